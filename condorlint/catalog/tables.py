@@ -1,0 +1,13 @@
+"""Reading the catalog's tab-separated data files."""
+
+from __future__ import annotations
+
+import os
+
+DATA_FOLDER = os.path.join(os.path.dirname(__file__), "data")
+
+
+def read_table(name: str) -> list[list[str]]:
+    """The rows of `data/<name>`, without blank lines and `#` comments."""
+    with open(os.path.join(DATA_FOLDER, name), encoding="utf-8") as stream:
+        return [line.split("\t") for line in stream.read().split("\n") if line and line[0] != "#"]

@@ -1,0 +1,54 @@
+"""HTCondor version numbers, and ranges of them as the data files write them."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from condorlint.source.errors import InputError
+
+# The newest release of each supported series, which is what `X.Y` alone means.
+_NEWEST_PATCH = {
+    10: (9, 3, 5, 1, 3, 1, 0, 1, 0, 0),
+    23: (28, 0, 0, 1, 0, 2, 2, 2, 1, 6, 29),
+    24: (24, 1, 2, 0, 0, 2, 1, 3, 1, 2, 3, 2, 24),
+    25: (14, 0, 1, 1, 0, 1, 1, 2, 2, 0, 1, 1, 2, 2, 1),
+}
+_NUMBER = re.compile(r"([0-9]{1,4})\.([0-9]{1,4})(?:\.([0-9]{1,4}))?")
+
+
+class Version(NamedTuple):
+    major: int
+    minor: int
+    patch: int
+
+    def __str__(self) -> str:
+        return f"{self.major}.{self.minor}.{self.patch}"
+
+    def within(self, ranges: str) -> bool:
+        """Test `since..until` ranges, separated by commas. `until` is excluded; either may be empty."""
+        for each in ranges.split(","):
+            since, _, until = each.strip().partition("..")
+            if (not since or self >= _numbers(since)) and (not until or self < _numbers(until)):
+                return True
+        return False
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(".")))
+
+
+def parse_version(text: str) -> Version:
+    match = _NUMBER.fullmatch(text.strip())
+    if match is None:
+        raise InputError(f"`{text}` is not an HTCondor version; write X.Y or X.Y.Z, such as 24.0")
+    major, minor = int(match[1]), int(match[2])
+    patches = _NEWEST_PATCH.get(major, ())
+    if minor >= len(patches):
+        known = ", ".join(f"{series}.0 to {series}.{len(each) - 1}" for series, each in _NEWEST_PATCH.items())
+        raise InputError(f"HTCondor {text} is not supported; condorlint knows {known}")
+    return Version(major, minor, int(match[3]) if match[3] else patches[minor])
+
+
+# Fixed, so that upgrading condorlint changes no verdict by itself.
+DEFAULT_VERSION = parse_version("25.0")

@@ -1,0 +1,1 @@
+"""The ClassAd language and its file formats."""

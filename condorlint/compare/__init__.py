@@ -1,0 +1,1 @@
+"""Differences between two sites, and users' policy tests."""

@@ -1,0 +1,1 @@
+"""Findings, rules, suppressions, baselines and fixes."""

@@ -1,0 +1,1 @@
+"""What the daemons would do, with the reasons."""

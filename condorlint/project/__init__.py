@@ -1,0 +1,1 @@
+"""Settings, finding and grouping files, and sites."""

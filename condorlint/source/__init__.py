@@ -1,0 +1,1 @@
+"""Files, spans, and text that remembers where each piece came from."""

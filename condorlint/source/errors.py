@@ -1,0 +1,18 @@
+"""The one kind of exception that ends a command with a message instead of an answer."""
+
+from __future__ import annotations
+
+
+class InputError(Exception):
+    """Input that condorlint cannot answer for. The text names the file, the line and the cause."""
+
+    def __init__(self, cause: str, path: str | None = None, line: int | None = None) -> None:
+        place = "" if path is None else f"{path}: " if line is None else f"{path}:{line}: "
+        super().__init__(place + cause)
+        self.cause = cause
+        self.path = path
+        self.line = line
+
+
+class LimitError(InputError):
+    """The input is past one of the limits in `condorlint.source.limits`."""

@@ -1,0 +1,92 @@
+"""Source files and spans of them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class SourceFile:
+    """Text with the name that reports give it. Compared by identity."""
+
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        *,
+        real_path: str | None = None,
+        encoding: str = "utf-8",
+        editable: bool = True,
+    ) -> None:
+        self.path = path
+        self.text = text
+        self.real_path = real_path  # None for text that is not on disk
+        self.encoding = encoding  # "utf-8-sig" or "utf-16" when a byte order mark was removed
+        self.editable = editable  # False for HTCondor's defaults and templates, -D, a command's output
+
+    def __repr__(self) -> str:
+        return f"SourceFile({self.path!r})"
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of `offset`, both from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def line_span(self, line: int) -> Span:
+        """One line, without its line end."""
+        start = self.line_starts[line - 1]
+        end = self.line_starts[line] - 1 if line < len(self.line_starts) else len(self.text)
+        if end > start and self.text[end - 1] == "\r":
+            end -= 1
+        return Span(self, start, end)
+
+
+class Span(NamedTuple):
+    """The characters of a file from `start` up to, but not including, `end`."""
+
+    file: SourceFile
+    start: int
+    end: int
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def text(self) -> str:
+        return self.file.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.file.position(self.start)[0]
+
+    @property
+    def column(self) -> int:
+        return self.file.position(self.start)[1]
+
+    @property
+    def end_line(self) -> int:
+        return self.file.position(max(self.start, self.end - 1))[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column just past the last character."""
+        return self.file.position(self.end - 1)[1] + 1 if self.end > self.start else self.column
+
+    @property
+    def place(self) -> str:
+        """`path:line`, or just the name of text that nobody can edit."""
+        return f"{self.path}:{self.line}" if self.file.editable else self.path
+
+    def contains(self, other: Span) -> bool:
+        return self.file is other.file and self.start <= other.start and other.end <= self.end
+
+    def through(self, other: Span) -> Span:
+        """The smallest span that holds both; they must be in one file."""
+        return Span(self.file, min(self.start, other.start), max(self.end, other.end))

@@ -1,0 +1,16 @@
+"""Bounds on input, far above real use, so that no input can hang condorlint or exhaust memory."""
+
+MIB = 1024 * 1024
+
+MAX_FILE_BYTES = 16 * MIB  # a configuration, settings, submit or map file
+MAX_LINE_CHARS = 4 * MIB
+MAX_SOURCES = 10_000  # files read for one configuration, repeats included
+MAX_EXPANDED_CHARS = 4 * MIB
+MAX_EXPANSION_STEPS = 200_000  # macros replaced in one value
+MAX_MACRO_DEPTH = 2_000
+MAX_AD_BYTES = 16 * MIB
+MAX_GZIP_RATIO = 500
+MAX_EXPRESSION_NESTING = 1_000
+MAX_EVALUATION_STEPS = 2_000_000
+MAX_STRING_CHARS = 16 * MIB  # a string built by an expression
+MAX_REGEX_SECONDS = 2.0

@@ -1,0 +1,169 @@
+"""Text that remembers where each piece was written and which macros brought it in."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from condorlint.source.files import SourceFile, Span
+
+ASCII_SPACE = " \t\n\r\f\v"
+_WORD = re.compile(f"[^,{ASCII_SPACE}]+")
+
+
+class Via(NamedTuple):
+    """One reference that brought text in: `$(name)`, a macro function or a `use` line."""
+
+    name: str
+    span: Span
+
+
+class Origin(NamedTuple):
+    """Where text was written, and the references that led to it, outermost first."""
+
+    span: Span
+    via: tuple[Via, ...] = ()
+
+    @property
+    def trail(self) -> list[Span]:
+        """Each reference, then the text itself, leaving out HTCondor's own defaults and templates."""
+        return [span for span in (*(step.span for step in self.via), self.span) if span.file.editable]
+
+
+class Segment(NamedTuple):
+    """A run of text with one origin. Offsets map one to one when it is as long as its span."""
+
+    start: int
+    end: int
+    span: Span
+    via: tuple[Via, ...]
+
+    def cut(self, start: int, end: int) -> Span:
+        """The part of the span behind the text from `start` to `end`."""
+        file, first, last = self.span
+        if last - first != self.end - self.start:
+            return self.span
+        return Span(file, first + max(start - self.start, 0), last - max(self.end - end, 0))
+
+
+class Traced:
+    """An immutable string with origins. With no segments it is plain text, and cheap."""
+
+    __slots__ = ("_starts", "segments", "text")
+
+    def __init__(self, text: str = "", segments: tuple[Segment, ...] = ()) -> None:
+        self.text = text
+        self.segments = segments
+        self._starts: list[int] | None = None
+
+    @classmethod
+    def at(cls, span: Span, text: str | None = None, via: tuple[Via, ...] = ()) -> Traced:
+        """The text of `span`, or other `text` that stands for it."""
+        text = span.text if text is None else text
+        return cls(text, (Segment(0, len(text), span, via),) if text else ())
+
+    @classmethod
+    def of_file(cls, file: SourceFile) -> Traced:
+        return cls.at(Span(file, 0, len(file.text)))
+
+    @classmethod
+    def join(cls, parts: Iterable[Traced]) -> Traced:
+        parts = [part for part in parts if part.text]
+        if len(parts) == 1:
+            return parts[0]
+        segments: list[Segment] = []
+        offset = 0
+        for part in parts:
+            segments += [Segment(a + offset, b + offset, span, via) for a, b, span, via in part.segments]
+            offset += len(part.text)
+        return cls("".join(part.text for part in parts), tuple(segments))
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def __repr__(self) -> str:
+        return f"Traced({self.text!r})"
+
+    def slice(self, start: int, end: int | None = None) -> Traced:
+        end = len(self.text) if end is None else min(end, len(self.text))
+        if start == 0 and end == len(self.text):
+            return self
+        segments = tuple(
+            Segment(
+                max(each.start, start) - start, min(each.end, end) - start, each.cut(start, end), each.via
+            )
+            for each in self._overlapping(start, end)
+        )
+        return Traced(self.text[start:end], segments)
+
+    def strip(self, chars: str = ASCII_SPACE) -> Traced:
+        end = len(self.text.rstrip(chars))
+        return self.slice(min(end, len(self.text) - len(self.text.lstrip(chars))), end)
+
+    def through(self, step: Via) -> Traced:
+        """The same text, brought in by one more reference."""
+        return Traced(
+            self.text, tuple(Segment(a, b, span, (step, *via)) for a, b, span, via in self.segments)
+        )
+
+    def words(self) -> list[Traced]:
+        """The items of a list as HTCondor splits most: at any run of commas and white space."""
+        return [self.slice(*match.span()) for match in _WORD.finditer(self.text)]
+
+    def origin(self, start: int = 0, end: int | None = None) -> Origin | None:
+        """Where the text from `start` to `end` was written; None for plain or empty text.
+
+        A range that draws on several definitions is placed in the innermost one that holds it
+        all, with each `$(X)` standing for what it brought in. An empty range is the point after
+        the character before it.
+        """
+        end = len(self.text) if end is None else min(end, len(self.text))
+        if start >= end:
+            return self._point(end)
+        touched = list(self._overlapping(start, end))
+        if not touched:
+            return None
+        first, last = touched[0], touched[-1]
+        depth = min(_shared_depth(first.via, each.via) for each in touched)
+        head, tail = (
+            each.via[depth].span if len(each.via) > depth else each.cut(start, end) for each in (first, last)
+        )
+        if head.file is tail.file and head.start <= tail.start:
+            return Origin(head.through(tail), first.via[:depth])
+        return Origin(head, first.via[:depth])
+
+    def span(self, start: int = 0, end: int | None = None) -> Span | None:
+        """The innermost place a user can edit to change that text; None if it is all HTCondor's."""
+        origin = self.origin(start, end)
+        return origin.trail[-1] if origin and origin.trail else None
+
+    def _point(self, offset: int) -> Origin | None:
+        near = self.origin(max(offset - 1, 0), max(offset, 1)) if self.text else None
+        if near is None:
+            return None
+        at = near.span.end if offset else near.span.start
+        return Origin(Span(near.span.file, at, at), near.via)
+
+    def _overlapping(self, start: int, end: int) -> Iterator[Segment]:
+        if start >= end:
+            return
+        index = 0
+        if len(self.segments) > 8:
+            if self._starts is None:
+                self._starts = [segment.start for segment in self.segments]
+            index = max(bisect_right(self._starts, start) - 1, 0)
+        for position in range(index, len(self.segments)):
+            segment = self.segments[position]
+            if segment.start >= end:
+                return
+            if segment.end > start:
+                yield segment
+
+
+def _shared_depth(left: tuple[Via, ...], right: tuple[Via, ...]) -> int:
+    for depth, (one, other) in enumerate(zip(left, right)):
+        if one != other:
+            return depth
+    return min(len(left), len(right))

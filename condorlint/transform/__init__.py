@@ -1,0 +1,1 @@
+"""The transform language, shared by routes and job transforms."""
