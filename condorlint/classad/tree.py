@@ -1,0 +1,222 @@
+"""The tree of a parsed ClassAd expression.
+
+Nodes are shared between callers and never change; they compare by identity. `start` and `end` are
+offsets into the text that was parsed. A tree can be `MAX_EXPRESSION_NESTING` levels deep, which is
+past Python's usual stack: use `walk`, or recurse under `condorlint.classad.stack.deeply`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import Final, NamedTuple
+
+from condorlint.classad.values import Scalar
+
+
+class Syntax(Enum):
+    OLD = "old"  # knobs and long-form ads: a string's only escape is \"
+    NEW = "new"  # C escapes
+
+
+class Scope(Enum):
+    BARE = "bare"
+    MY = "my"
+    TARGET = "target"
+    OTHER = "other"  # JOB.x, SomeAd.x, .x
+
+
+_SCOPES = {"my": Scope.MY, "self": Scope.MY, "target": Scope.TARGET, "other": Scope.TARGET}
+
+
+class Node:
+    __slots__ = ("end", "start")
+
+    start: int
+    end: int
+
+
+class Literal(Node):
+    """A constant. A minus sign that touches a number is part of it."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, start: int, end: int, value: Scalar) -> None:
+        self.start, self.end = start, end
+        self.value: Final = value
+
+
+class Hole(Node):
+    """An operand with unknown text in it. `text` is all of it as written, quotes included."""
+
+    __slots__ = ("text",)
+
+    def __init__(self, start: int, end: int, text: str) -> None:
+        self.start, self.end = start, end
+        self.text: Final = text
+
+
+class Reference(Node):
+    """`name` or `prefix.name`. The prefix is None for a bare name and empty for `.name`."""
+
+    __slots__ = ("name", "name_start", "prefix", "scope")
+
+    def __init__(
+        self, start: int, end: int, name: str, prefix: str | None = None, name_start: int | None = None
+    ) -> None:
+        self.start, self.end = start, end
+        self.name: Final = name
+        self.name_start: Final = start if name_start is None else name_start
+        self.prefix: Final = prefix
+        self.scope: Final = Scope.BARE if prefix is None else _SCOPES.get(prefix.lower(), Scope.OTHER)
+
+
+class Selection(Node):
+    """`base.name`, where the base is more than a bare name: `TARGET.a.b`, `f(x).b`."""
+
+    __slots__ = ("base", "name")
+
+    def __init__(self, start: int, end: int, base: Node, name: str) -> None:
+        self.start, self.end = start, end
+        self.base: Final = base
+        self.name: Final = name
+
+
+class Subscript(Node):
+    __slots__ = ("base", "index")
+
+    def __init__(self, start: int, end: int, base: Node, index: Node) -> None:
+        self.start, self.end = start, end
+        self.base: Final = base
+        self.index: Final = index
+
+
+class Parentheses(Node):
+    __slots__ = ("inner",)
+
+    def __init__(self, start: int, end: int, inner: Node) -> None:
+        self.start, self.end = start, end
+        self.inner: Final = inner
+
+
+class Unary(Node):
+    __slots__ = ("operand", "operator")
+
+    def __init__(self, start: int, end: int, operator: str, operand: Node) -> None:
+        self.start, self.end = start, end
+        self.operator: Final = operator
+        self.operand: Final = operand
+
+
+class Chain(Node):
+    """A run of binary operators of one precedence level, which group to the left.
+
+    `operators[i]` stands between `operands[i]` and `operands[i + 1]`. `is` and `isnt` are
+    given as `=?=` and `=!=`.
+    """
+
+    __slots__ = ("operands", "operators")
+
+    def __init__(self, start: int, end: int, operands: tuple[Node, ...], operators: tuple[str, ...]) -> None:
+        self.start, self.end = start, end
+        self.operands: Final = operands
+        self.operators: Final = operators
+
+
+class Conditional(Node):
+    __slots__ = ("condition", "otherwise", "then")
+
+    def __init__(self, start: int, end: int, condition: Node, then: Node, otherwise: Node) -> None:
+        self.start, self.end = start, end
+        self.condition: Final = condition
+        self.then: Final = then
+        self.otherwise: Final = otherwise
+
+
+class Elvis(Node):
+    """`preferred ?: fallback`. It is `tight` where it binds before every other operator."""
+
+    __slots__ = ("fallback", "preferred", "tight")
+
+    def __init__(self, start: int, end: int, preferred: Node, fallback: Node, tight: bool) -> None:
+        self.start, self.end = start, end
+        self.preferred: Final = preferred
+        self.fallback: Final = fallback
+        self.tight: Final = tight
+
+
+class Call(Node):
+    """A function call. The name spans `start` to `name_end`."""
+
+    __slots__ = ("arguments", "name", "name_end")
+
+    def __init__(self, start: int, end: int, name: str, name_end: int, arguments: tuple[Node, ...]) -> None:
+        self.start, self.end = start, end
+        self.name: Final = name
+        self.name_end: Final = name_end
+        self.arguments: Final = arguments
+
+
+class ListNode(Node):
+    __slots__ = ("items",)
+
+    def __init__(self, start: int, end: int, items: tuple[Node, ...]) -> None:
+        self.start, self.end = start, end
+        self.items: Final = items
+
+
+class Attribute(NamedTuple):
+    name: str
+    value: Node
+    start: int = 0  # of the name
+
+
+class AdNode(Node):
+    """`[a = 1; b = 2]`, in written order and with repeated names kept; the last one wins."""
+
+    __slots__ = ("attributes",)
+
+    def __init__(self, start: int, end: int, attributes: tuple[Attribute, ...]) -> None:
+        self.start, self.end = start, end
+        self.attributes: Final = attributes
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    """The nodes directly below `node`, in written order."""
+    if isinstance(node, (Literal, Reference, Hole)):
+        return ()
+    if isinstance(node, Chain):
+        return node.operands
+    if isinstance(node, Parentheses):
+        return (node.inner,)
+    if isinstance(node, Call):
+        return node.arguments
+    if isinstance(node, Unary):
+        return (node.operand,)
+    if isinstance(node, Conditional):
+        return (node.condition, node.then, node.otherwise)
+    if isinstance(node, Elvis):
+        return (node.preferred, node.fallback)
+    if isinstance(node, Selection):
+        return (node.base,)
+    if isinstance(node, Subscript):
+        return (node.base, node.index)
+    if isinstance(node, ListNode):
+        return node.items
+    assert isinstance(node, AdNode)
+    return tuple(attribute.value for attribute in node.attributes)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """`node` and all below it, in written order, parents first."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(children(node)))
+
+
+def without_parentheses(node: Node) -> Node:
+    while isinstance(node, Parentheses):
+        node = node.inner
+    return node
