@@ -11,3 +11,12 @@ def read_table(name: str) -> list[list[str]]:
     """The rows of `data/<name>`, without blank lines and `#` comments."""
     with open(os.path.join(DATA_FOLDER, name), encoding="utf-8") as stream:
         return [line.split("\t") for line in stream.read().split("\n") if line and line[0] != "#"]
+
+
+def escape(text: str) -> str:
+    """Any text as one cell of a table."""
+    return text.encode("unicode_escape").decode("ascii")
+
+
+def unescape(cell: str) -> str:
+    return cell.encode("ascii").decode("unicode_escape") if "\\" in cell else cell

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from condorlint.source.errors import InputError
@@ -34,6 +35,7 @@ class Version(NamedTuple):
         return False
 
 
+@cache
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(".")))
 
