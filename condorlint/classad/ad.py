@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
-from condorlint.classad.tree import Node, Syntax
+from condorlint.catalog.version import Version
+from condorlint.classad.parser import ExactText, ParseError, expression_of, parse, plain_value
+from condorlint.classad.tree import Node, shape
+from condorlint.classad.unparser import node_of, unparse, unparse_value
+from condorlint.classad.values import Value
 
-if TYPE_CHECKING:
-    from condorlint.catalog.version import Version
-    from condorlint.classad.values import Value
+__all__ = ["Ad", "Entry", "ExactText", "expression_of", "text_of", "text_of_value"]
 
 Entry = tuple[str, str]  # the name as it is spelt, and the expression in old syntax
 
@@ -53,45 +55,19 @@ class Ad:
         return f"Ad.of({dict(self.items())!r})"
 
 
-class ExactText(str):
-    """Old-syntax text that would not parse back to its expression, and so carries it.
-
-    It equals only an `ExactText` of the same node, so a cache keyed by text cannot confuse the two.
-    """
-
-    node: Node
-
-    def __new__(cls, text: str, node: Node) -> ExactText:
-        self = super().__new__(cls, text)
-        self.node = node
-        return self
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, ExactText) and other.node is self.node
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash(self.node)
-
-
-def expression_of(text: str, version: Version) -> Node:
-    """The tree of an attribute's text. Raises `ParseError`."""
-    from condorlint.classad.parser import parse
-
-    return text.node if isinstance(text, ExactText) else parse(text, version)
-
-
 def text_of(node: Node, version: Version) -> str:
     """Text to store in an ad, from which `expression_of` gives the same expression back."""
-    from condorlint.classad.unparser import unparse
-
-    return ExactText(unparse(node, version, Syntax.OLD), node)
+    text = unparse(node, version)
+    with suppress(ParseError):
+        if shape(parse(text, version)) == shape(node):
+            return text
+    return ExactText(text, node)
 
 
 def text_of_value(value: Value, version: Version) -> str:
     """Text to store in an ad, which evaluates to exactly `value`."""
-    from condorlint.classad.unparser import node_of
-
+    if isinstance(value, (int, str)):
+        text = unparse_value(value, version)
+        if isinstance(value, int) or plain_value(text) is not None:
+            return text
     return text_of(node_of(value, version), version)

@@ -32,9 +32,14 @@ class Undecided(Exception):
 class Context(Protocol):
     """The evaluation in progress, as a function sees it."""
 
-    version: Version
     scope: AdValue  # the ad in which the call is being evaluated
-    user_maps: Any  # as given to `Evaluator`; None when there are none
+
+    @property
+    def version(self) -> Version: ...
+
+    @property
+    def user_maps(self) -> Any:
+        """As given to `Evaluator`; None when there are none."""
 
     def evaluate(self, node: Node, scope: AdValue | None = None) -> Value:
         """The value of `node` in `scope`, by default the current one."""

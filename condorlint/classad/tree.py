@@ -1,8 +1,8 @@
 """The tree of a parsed ClassAd expression.
 
 Nodes are shared between callers and never change; they compare by identity. `start` and `end` are
-offsets into the text that was parsed. A tree can be `MAX_EXPRESSION_NESTING` levels deep, which is
-past Python's usual stack: use `walk`, or recurse under `condorlint.classad.stack.deeply`.
+offsets into the text that was parsed. A tree can be deeper than Python's
+stack: use `walk`, or recurse under `condorlint.classad.stack.deeply`.
 """
 
 from __future__ import annotations
@@ -37,13 +37,20 @@ class Node:
 
 
 class Literal(Node):
-    """A constant. A minus sign that touches a number is part of it."""
+    """A constant. A minus sign that touches a number is part of it.
 
-    __slots__ = ("value",)
+    `2K` and `relTime("02:00")` print as something other than their value: as `shown`, then `unit`.
+    """
 
-    def __init__(self, start: int, end: int, value: Scalar) -> None:
+    __slots__ = ("shown", "unit", "value")
+
+    def __init__(
+        self, start: int, end: int, value: Scalar, shown: Scalar | None = None, unit: str = ""
+    ) -> None:
         self.start, self.end = start, end
         self.value: Final = value
+        self.shown: Final = value if shown is None else shown
+        self.unit: Final = unit
 
 
 class Hole(Node):
@@ -220,3 +227,28 @@ def without_parentheses(node: Node) -> Node:
     while isinstance(node, Parentheses):
         node = node.inner
     return node
+
+
+def is_if_then_else(node: Node) -> bool:
+    return isinstance(node, Call) and len(node.arguments) == 3 and node.name.lower() == "ifthenelse"
+
+
+def shape(node: Node) -> tuple[object, ...]:
+    """A key that is equal for the same expression, however it is spaced and wherever it stands."""
+    return tuple((type(each), len(children(each)), _label(each)) for each in walk(node))
+
+
+def _label(node: Node) -> object:
+    if isinstance(node, Literal):
+        return repr(node.value), repr(node.shown), node.unit
+    if isinstance(node, Reference):
+        return node.prefix, node.name
+    if isinstance(node, (Selection, Call)):
+        return node.name
+    if isinstance(node, Chain):
+        return node.operators
+    if isinstance(node, Unary):
+        return node.operator
+    if isinstance(node, AdNode):
+        return tuple(attribute.name for attribute in node.attributes)
+    return node.text if isinstance(node, Hole) else None

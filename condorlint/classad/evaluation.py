@@ -1,0 +1,206 @@
+"""One evaluation in progress: the scope rules, the limits, and the record of what was read."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.classad import tree
+from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.calls import Aborted, Undecided
+from condorlint.classad.parser import ParseError
+from condorlint.classad.tree import Node
+from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value
+from condorlint.source.errors import LimitError
+from condorlint.source.limits import MAX_EVALUATION_STEPS
+
+if TYPE_CHECKING:
+    from condorlint.classad.compiler import Compiler
+
+_CHARS_PER_STEP = 8  # about one operand and its operator
+_OWN_NAMES = frozenset(("my", "self", "parent", "root", "toplevel", "currenttime"))
+_MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))
+
+
+class Settings(NamedTuple):
+    """What all the evaluations of one evaluator share."""
+
+    compiler: Compiler
+    now: int | None
+    user_maps: Any
+    unknown_functions: bool
+
+
+class Evaluation:
+    """The state that compiled code works on. It is also the `Context` that functions get."""
+
+    # Most evaluations never change these, so they are not set for each.
+    steps = 0
+    depth = 0
+    used_clock = False
+    used_random = False
+    used_whole_ad = False
+    reads: dict[tuple[Ad, str], None] | None = None  # in order; kept only when it is not None
+
+    def __init__(
+        self, settings: Settings, my: Ad, target: Ad | None, scopes: Mapping[str, Ad] | None
+    ) -> None:
+        self.settings = settings
+        self.constants = settings.compiler.constants
+        self.scope = self.top = AdValue(my)
+        if target is not None:
+            self.top.target = AdValue(target, None, self.top)
+        self._scopes = scopes
+        self._active: set[tuple[AdValue, str]] = set()
+
+    @property
+    def version(self) -> Version:
+        return self.settings.compiler.version
+
+    @property
+    def user_maps(self) -> Any:
+        return self.settings.user_maps
+
+    def restart(self) -> None:
+        self.scope, self.depth = self.top, 0
+        self._active.clear()
+
+    def bare(self, key: str) -> Value:
+        """The value of a bare name, given in lower case: from the current ads, or else the target."""
+        scope = self.scope
+        value = self.lookup(scope, key)
+        if value is None and scope.target is not None:
+            value = self.lookup(scope.target, key)
+        return UNDEFINED if value is None else value
+
+    def lookup(self, scope: AdValue, key: str) -> Value | None:
+        """The value of a name in `scope` or the ads around it; None if it has no meaning there."""
+        while True:
+            if self.reads is not None:
+                self.reads[scope.ad, key] = None
+            entry = scope.ad.entries.get(key)
+            if entry is not None:
+                value = self.constants.get(entry[1])
+                return self._attribute(scope, key, *entry) if value is None else value
+            if key in _OWN_NAMES:
+                return self._own_name(scope, key)
+            if scope.parent is None:
+                break
+            scope = scope.parent
+        if scope.target is not None and key in _MATCH_NAMES:
+            is_here = key == "ad" or key == ("left" if scope is self.top else "right")
+            return scope if is_here else scope.target
+        if self._scopes:
+            return next((AdValue(ad) for name, ad in self._scopes.items() if name.lower() == key), None)
+        return None
+
+    def _own_name(self, scope: AdValue, key: str) -> Value | None:
+        if key in ("my", "self"):
+            return scope
+        if key == "currenttime":
+            return self.now()
+        return scope.parent if key == "parent" else self.root(scope)
+
+    def root(self, scope: AdValue) -> AdValue:
+        """The outermost ad. In a match that is an ad around the two, which holds neither's attributes."""
+        while scope.parent is not None:
+            scope = scope.parent
+        return scope if scope.target is None else AdValue(Ad())
+
+    def _attribute(self, scope: AdValue, key: str, name: str, text: str) -> Value:
+        compiler = self.settings.compiler
+        value = compiler.constant(text)
+        if value is not None:
+            return value
+        try:
+            node = expression_of(text, compiler.version)
+        except ParseError as error:
+            return Unknown((_unparsable(name, error),))
+        if (scope, key) in self._active:
+            raise Aborted
+        self._active.add((scope, key))
+        try:
+            return self.within(scope, node)
+        finally:
+            self._active.remove((scope, key))
+
+    def within(self, scope: AdValue, node: Node) -> Value:
+        """The value of `node` in `scope`, one level of reference deeper."""
+        compiler = self.settings.compiler
+        if self.depth + 1 >= compiler.max_depth:
+            raise Aborted
+        self.spend(1 + (node.end - node.start) // _CHARS_PER_STEP)
+        outer, self.scope = self.scope, scope
+        self.depth += 1
+        try:
+            return compiler.code(node)(self)
+        finally:
+            self.depth -= 1
+            self.scope = outer
+
+    def select(self, base: Value, key: str) -> Value:
+        """`base.key`. On a list, it selects from each item."""
+        if isinstance(base, AdValue):
+            value = self.lookup(base, key)
+            return UNDEFINED if value is None else value
+        if isinstance(base, ListValue):
+            selected = [_detached(self.select(self._item(base, item), key)) for item in base.items]
+            return ListValue(selected, self.scope)
+        return base if base is UNDEFINED or isinstance(base, Unknown) else ERROR
+
+    def _item(self, values: ListValue, item: Node | Value) -> Value:
+        if not isinstance(item, Node):
+            self.spend(1)
+            return item
+        home = values.home if isinstance(item, (tree.AdNode, tree.ListNode)) else None
+        return self.within(home or self.scope, item)
+
+    def evaluate(self, node: Node, scope: AdValue | None = None) -> Value:
+        return _decided(self.within(scope or self.scope, node))
+
+    def items(self, values: ListValue) -> Iterator[Value]:
+        return (_decided(self._item(values, item)) for item in values.items)
+
+    def text(self, scope: AdValue, name: str) -> str | None:
+        if self.reads is not None:
+            self.reads[scope.ad, name.lower()] = None
+        return scope.ad.text(name)
+
+    def expression(self, scope: AdValue, name: str) -> Node | None:
+        text = self.text(scope, name)
+        try:
+            return None if text is None else expression_of(text, self.version)
+        except ParseError as error:
+            raise Undecided(_unparsable(name, error)) from None
+
+    def now(self) -> int:
+        self.used_clock = True
+        return int(time.time()) if self.settings.now is None else self.settings.now
+
+    def random(self) -> float:
+        from random import random
+
+        self.used_random = True
+        return random()
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_EVALUATION_STEPS:
+            raise LimitError(f"evaluating an expression takes more than {MAX_EVALUATION_STEPS:,} steps")
+
+
+def _unparsable(name: str, error: ParseError) -> str:
+    return f"attribute {name}, which does not parse ({error.message})"
+
+
+def _decided(value: Value) -> Value:
+    if isinstance(value, Unknown):
+        raise Undecided(*value.reasons)
+    return value
+
+
+def _detached(value: Value) -> Value:
+    """An ad that is selected from the items of a list no longer sees the ads around it."""
+    return AdValue(value.ad) if isinstance(value, AdValue) else value
