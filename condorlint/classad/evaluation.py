@@ -11,7 +11,7 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.calls import Aborted, Undecided
 from condorlint.classad.parser import ParseError
-from condorlint.classad.tree import Node
+from condorlint.classad.tree import BUILT_IN_NAMES, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_EVALUATION_STEPS
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from condorlint.classad.compiler import Compiler
 
 _CHARS_PER_STEP = 8  # about one operand and its operator
-_OWN_NAMES = frozenset(("my", "self", "parent", "root", "toplevel", "currenttime"))
 _MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))
 
 
@@ -84,8 +83,8 @@ class Evaluation:
             if entry is not None:
                 value = self.constants.get(entry[1])
                 return self._attribute(scope, key, *entry) if value is None else value
-            if key in _OWN_NAMES:
-                return self._own_name(scope, key)
+            if key in BUILT_IN_NAMES:
+                return self._built_in(scope, key)
             if scope.parent is None:
                 break
             scope = scope.parent
@@ -96,7 +95,7 @@ class Evaluation:
             return next((AdValue(ad) for name, ad in self._scopes.items() if name.lower() == key), None)
         return None
 
-    def _own_name(self, scope: AdValue, key: str) -> Value | None:
+    def _built_in(self, scope: AdValue, key: str) -> Value | None:
         if key in ("my", "self"):
             return scope
         if key == "currenttime":

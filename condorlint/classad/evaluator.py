@@ -81,11 +81,11 @@ class Evaluator:
         scopes: Mapping[str, Ad] | None = None,
     ) -> Trace:
         run = Evaluation(self._settings, my or _NO_AD, target, scopes)
-        run.reads = reads = {}
+        run.reads = {}
         value = self._run(node, run)
         varies = run.used_random or run.used_whole_ad or (run.used_clock and self._settings.now is None)
         result = ERROR if value is None else value
-        return Trace(result, value is None, tuple(reads), run.used_clock, run.used_random, not varies)
+        return Trace(result, value is None, tuple(run.reads), run.used_clock, run.used_random, not varies)
 
     def _run(self, node: Node, run: Evaluation) -> Value | None:
         code = self._settings.compiler.code

@@ -27,6 +27,7 @@ class Scope(Enum):
 
 
 _SCOPES = {"my": Scope.MY, "self": Scope.MY, "target": Scope.TARGET, "other": Scope.TARGET}
+BUILT_IN_NAMES = frozenset(("my", "self", "parent", "root", "toplevel", "currenttime"))  # No ad lacks these.
 
 
 class Node:
