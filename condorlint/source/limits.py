@@ -14,3 +14,4 @@ MAX_EXPRESSION_NESTING = 1_000
 MAX_EVALUATION_STEPS = 2_000_000
 MAX_STRING_CHARS = 16 * MIB  # a string built by an expression
 MAX_REGEX_SECONDS = 2.0
+MAX_REGEX_ITEMS = 100_000  # in one pattern, with its counted repeats written out

@@ -1,0 +1,101 @@
+"""A job's arguments and environment, in HTCondor's old (1) and new (2) syntax."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+from condorlint.classad.calls import Context
+from condorlint.classad.functions.c_numbers import low_32_bits
+from condorlint.classad.functions.signatures import INTEGER, LIST, STRING, OnUndefined, builtin, spend_on
+from condorlint.classad.strings import to_bytes
+from condorlint.classad.tree import Node
+from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Value
+
+_SPACES = " \t\r\n"
+_OLD_WORD = f"[^{_SPACES}]+"
+_NEW_WORD = f"(?:[^{_SPACES}']+|'[^']*')+"
+_ENVIRONMENT_DELIMITERS = "!#$%&*+,-/:;<>?@^`|~\x1f"  # an old environment may start with the one that it uses
+
+
+def _new_words(context: Context, text: str) -> list[str] | None:
+    """None if a quote is not closed. Inside single quotes, two of them are one."""
+    if text.count("'") % 2:
+        return None
+    context.spend(len(text) // 4)
+    return [
+        re.sub(r"'((?:[^']|'')*)'", lambda match: match[1].replace("''", "'"), word)
+        for word in re.findall(_NEW_WORD, text)
+    ]
+
+
+def _new_line(words: Iterable[str]) -> str:
+    """Only the runs of spaces and quotes are quoted, not the whole word."""
+    return " ".join(
+        re.sub(f"[{_SPACES}']+", lambda match: "'" + match[0].replace("'", "''") + "'", word) or "''"
+        for word in words
+    )
+
+
+def _args_to_list(context: Context, text: str, syntax: int = 2) -> Value:
+    syntax = low_32_bits(syntax)
+    words = re.findall(_OLD_WORD, text) if syntax == 1 else _new_words(context, text) if syntax == 2 else None
+    return ERROR if words is None else ListValue(words)
+
+
+def _list_to_args(context: Context, items: ListValue, syntax: int = 2) -> Value:
+    syntax = low_32_bits(syntax)
+    if syntax not in (1, 2):
+        return ERROR
+    words = []
+    for word in context.items(items):
+        if not isinstance(word, str):
+            return ERROR
+        spend_on(context, word)
+        words.append(word)
+    if syntax == 2:
+        return _new_line(words)
+    return ERROR if re.search(f"[{_SPACES}]", "".join(words)) else " ".join(words).lstrip(" ")
+
+
+def _add_variables(environment: dict[str, str], entries: Iterable[str]) -> bool:
+    """Whether all were valid. An entry with `$$` needs no `=`: it is expanded when the job matches."""
+    for entry in entries:
+        name, equals, _ = entry.partition("=")
+        if not name or not (equals or "$$" in entry):
+            return False
+        environment[name] = entry
+    return True
+
+
+def _environment_line(environment: dict[str, str]) -> str:
+    return _new_line(environment[name] for name in sorted(environment, key=to_bytes))
+
+
+def _env_v1_to_v2(context: Context, text: str) -> Value:
+    delimiter = text[0] if text and text[0] in _ENVIRONMENT_DELIMITERS else ";"
+    entries = (entry.lstrip(_SPACES) for entry in text.replace(delimiter, "\n").split("\n"))
+    environment: dict[str, str] = {}
+    return _environment_line(environment) if _add_variables(environment, filter(None, entries)) else ERROR
+
+
+def _merge_environment(context: Context, *arguments: Node) -> Value:
+    environment: dict[str, str] = {}
+    for text in map(context.evaluate, arguments):
+        entries = _new_words(context, text) if isinstance(text, str) else [] if text is UNDEFINED else None
+        if entries is None or not _add_variables(environment, entries):
+            return ERROR
+    return _environment_line(environment)
+
+
+_with_syntax = partial(builtin, optional=1, on_undefined=OnUndefined.ERROR)
+
+FUNCTIONS = (
+    _with_syntax("argsToList", _args_to_list, STRING, INTEGER, returns=LIST),
+    _with_syntax("listToArgs", _list_to_args, LIST, INTEGER, returns=STRING),
+    builtin("envV1ToV2", _env_v1_to_v2, STRING, returns=STRING),
+    builtin(
+        "mergeEnvironment", _merge_environment, STRING, optional=1, variadic=True, lazy=True, returns=STRING
+    ),
+)

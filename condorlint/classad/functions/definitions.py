@@ -1,0 +1,49 @@
+"""Following a reference to the expression that it names, without evaluating that."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.calls import Context
+from condorlint.classad.tree import Node, Reference, Selection
+from condorlint.classad.unparser import node_of
+from condorlint.classad.values import AdValue, ListValue, Value
+
+
+class Definition(NamedTuple):
+    node: Node | None  # None if the name is not an attribute
+    scope: AdValue  # where it was found, or where the search ended
+
+
+def base_of(reference: Reference | Selection) -> Node | None:
+    """What stands before the dot."""
+    if isinstance(reference, Selection):
+        return reference.base
+    if reference.prefix is None:
+        return None
+    return Reference(0, 0, reference.prefix or "root")
+
+
+def definition_in(context: Context, scope: AdValue, name: str) -> Definition:
+    """Look in `scope` and the ads around it."""
+    while (node := context.expression(scope, name)) is None:
+        if scope.parent is None:
+            # In a match the search ends in an ad around the two, which holds neither's attributes.
+            return Definition(None, scope if scope.target is None else AdValue(Ad()))
+        scope = scope.parent
+    return Definition(node, scope)
+
+
+def definition_of(context: Context, reference: Reference | Selection) -> Definition:
+    """Look where evaluation would."""
+    scope, base = context.scope, base_of(reference)
+    owner: Value = scope if base is None else context.evaluate(base)
+    if isinstance(owner, ListValue):
+        return Definition(node_of(context.evaluate(reference), context.version), scope)
+    if not isinstance(owner, AdValue):
+        return Definition(None, scope)
+    found = definition_in(context, owner, reference.name)
+    if found.node is None and base is None and scope.target is not None:
+        return definition_in(context, scope.target, reference.name)
+    return found

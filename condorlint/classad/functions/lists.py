@@ -1,0 +1,111 @@
+"""Searching and summarising lists."""
+
+from __future__ import annotations
+
+from functools import partial, reduce
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.calls import Context
+from condorlint.classad.functions.signatures import (
+    AD,
+    ANYTHING,
+    BOOLEAN,
+    INTEGER,
+    LIST,
+    NUMBER,
+    SCALAR,
+    STRING,
+    OnUndefined,
+    builtin,
+)
+from condorlint.classad.operators import BINARY
+from condorlint.classad.strings import to_bytes
+from condorlint.classad.tree import Node
+from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Value
+
+_COMPARISONS = {"is": "=?=", "isnt": "=!=", **{sign: sign for sign in ("<", "<=", "==", "!=", ">", ">=")}}
+
+
+def _size(context: Context, value: str | ListValue | AdValue) -> int:
+    if isinstance(value, str):
+        return len(value if value.isascii() else to_bytes(value))
+    return len(value.items if isinstance(value, ListValue) else value.ad.entries)
+
+
+def _member(context: Context, wanted: Value, items: ListValue, operator: str = "==") -> bool:
+    return any(BINARY[operator](item, wanted) is True for item in context.items(items))
+
+
+def _identical_member(context: Context, wanted: Value, items: Value) -> Value:
+    if not isinstance(items, ListValue) or isinstance(wanted, (ListValue, AdValue)):
+        return UNDEFINED if items is UNDEFINED else ERROR
+    return _member(context, wanted, items, "=?=")
+
+
+def _numbers(context: Context, items: ListValue) -> list[int | float] | None:
+    """None if an item is of another type."""
+    numbers = []
+    for item in context.items(items):
+        if isinstance(item, (int, float)):
+            numbers.append(item)
+        elif item is not UNDEFINED or not behaves(context.version, "summaries-skip-undefined"):
+            return None
+    return numbers
+
+
+def _sum(average: bool, context: Context, items: ListValue) -> Value:
+    numbers = _numbers(context, items)
+    if not numbers:
+        return ERROR if numbers is None else 0
+    total: Value = reduce(BINARY["+"], numbers[1:], numbers[0])
+    return BINARY["/"](total, float(len(numbers))) if average else total
+
+
+def _extreme(operator: str, context: Context, items: ListValue) -> Value:
+    """Comparing two numbers converts both to their common type, and that is what is returned."""
+    numbers = _numbers(context, items)
+    if not numbers:
+        return ERROR if numbers is None else UNDEFINED
+    best = numbers[0]
+    for number in numbers[1:]:
+        kind = float if float in (type(number), type(best)) else int
+        best = kind(number if BINARY[operator](number, best) is True else best)
+    return best
+
+
+def _compare_each(every: bool, context: Context, operator: Node, items: Node, other: Node) -> Value:
+    """A comparison that is undefined ends the search with false."""
+    spelling = context.evaluate(operator)
+    if not isinstance(spelling, str) or spelling not in _COMPARISONS:
+        return UNDEFINED if spelling is UNDEFINED else ERROR
+    values = context.evaluate(items)
+    if not isinstance(values, ListValue):
+        return UNDEFINED if values is UNDEFINED else ERROR
+    compare, right = BINARY[_COMPARISONS[spelling]], context.evaluate(other)
+    for item in context.items(values):
+        verdict = compare(item, right)
+        if verdict is not every:
+            return False if verdict is UNDEFINED else verdict
+    return every
+
+
+_summary = partial(builtin, returns=NUMBER | BOOLEAN)
+
+FUNCTIONS = (
+    builtin("size", _size, STRING | LIST | AD, returns=INTEGER),
+    builtin("member", _member, SCALAR, LIST, returns=BOOLEAN),
+    builtin(
+        "identicalMember",
+        _identical_member,
+        ANYTHING,
+        ANYTHING,
+        returns=BOOLEAN,
+        on_undefined=OnUndefined.DEPENDS,
+    ),
+    _summary("sum", partial(_sum, False), LIST),
+    _summary("avg", partial(_sum, True), LIST),
+    _summary("min", partial(_extreme, "<"), LIST),
+    _summary("max", partial(_extreme, ">"), LIST),
+    builtin("anyCompare", partial(_compare_each, False), STRING, LIST, ANYTHING, lazy=True, returns=BOOLEAN),
+    builtin("allCompare", partial(_compare_each, True), STRING, LIST, ANYTHING, lazy=True, returns=BOOLEAN),
+)

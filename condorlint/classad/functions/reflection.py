@@ -1,0 +1,193 @@
+"""Functions that work on expressions rather than on their values."""
+
+from __future__ import annotations
+
+import re
+
+from condorlint.classad import tree
+from condorlint.classad.calls import Aborted, Context, Undecided
+from condorlint.classad.functions.conversions import as_string
+from condorlint.classad.functions.definitions import base_of, definition_in, definition_of
+from condorlint.classad.functions.regexps import usable_pattern
+from condorlint.classad.functions.signatures import (
+    ANYTHING,
+    BOOLEAN,
+    INTEGER,
+    LIST,
+    NUMBER,
+    PROPER,
+    STRING,
+    OnUndefined,
+    builtin,
+)
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.strings import lower
+from condorlint.classad.tree import Node, Reference, Selection, Syntax
+from condorlint.classad.unparser import unparse
+from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Value, truth
+from condorlint.source.holes import has_hole, hole_labels
+
+_INDENTS = {"{ ": 3, "[ ": 4, "(": 0}
+# A `[` that follows an operand opens a subscript, not an ad.
+_LAYOUT_MARKS = r"""(?s)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\{ |(?<![\w)\]}"'])\[ | [\]}]|[(),]|; )"""
+
+
+def _if_then_else(context: Context, condition: Node, then: Node, otherwise: Node) -> Value:
+    verdict = truth(context.evaluate(condition))
+    return context.evaluate(then if verdict else otherwise) if isinstance(verdict, bool) else verdict
+
+
+def _eval(context: Context, value: Value) -> Value:
+    text = as_string(context, value)
+    context.spend(len(text))
+    try:
+        node = parse(text, context.version, syntax=Syntax.NEW)
+    except ParseError:
+        return ERROR
+    return context.evaluate(node)
+
+
+def _unparse(context: Context, name: Node) -> Value:
+    if not isinstance(name, (Reference, Selection)):
+        return ERROR
+    node = context.expression(context.scope, unparse(name, context.version, Syntax.NEW))
+    text = "" if node is None else unparse(node, context.version, Syntax.NEW)
+    if has_hole(text):
+        raise Undecided(*hole_labels(text))
+    return _laid_out(context, text)
+
+
+def _laid_out(context: Context, text: str) -> str:
+    """`text` with each item of a list or an ad on a line of its own."""
+    pieces = []
+    steps: list[int] = []  # of indentation, for each open bracket
+    margin, starts_item = 0, False
+    for piece in filter(None, re.split(_LAYOUT_MARKS, text)):
+        context.spend(1 + margin // 16)
+        if piece in (" }", " ]"):
+            step = steps.pop()
+            margin -= 2 * step
+            pieces.append("\n" + " " * (margin + step) + piece[1])
+            starts_item = False
+            continue
+        if starts_item:
+            pieces.append("\n" + " " * margin)
+        if piece in _INDENTS:
+            steps.append(_INDENTS[piece])
+            margin += 2 * steps[-1]
+        elif piece == ")":
+            steps.pop()
+        opens = piece in ("{ ", "[ ")
+        starts_item = opens or (piece in (",", "; ") and steps[-1] > 0)
+        pieces.append("\n" + " " * (margin - steps[-1]) + piece[0] if opens else piece)
+    return "".join(pieces)
+
+
+def _unresolved(context: Context, name: Node, wanted: Node | None = None) -> Value:
+    if not isinstance(name, (Reference, Selection)):
+        return ERROR
+    node = _enter(context, name)
+    if node is None:
+        return UNDEFINED
+    if wanted is None:
+        return ",".join(_missing_names(context, node))
+    text = context.evaluate(wanted)
+    if not isinstance(text, str):
+        raise Aborted
+    pattern = usable_pattern(text, "i")
+    if pattern is None:
+        return ERROR
+    return any(
+        pattern.nonempty_match_at(missing.encode("utf-8", "surrogateescape"), start, context.spend)
+        for missing in _missing_names(context, node)
+        for start in range(len(missing))
+    )
+
+
+def _missing_names(context: Context, node: Node) -> list[str]:
+    """The names that `node` uses, directly or through attributes, and its own ad lacks."""
+    names: dict[str, str] = {}
+    try:
+        _collect_missing(context, node, context.scope, names, {})
+    except Aborted:
+        return []
+    return [names[key][len("target.") * key.startswith("target.") :] for key in sorted(names)]
+
+
+def _collect_missing(
+    context: Context, node: Node, scope: AdValue, names: dict[str, str], followed: dict[Node, bool]
+) -> None:
+    """`followed` tells of each attribute met so far whether it is finished with."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        context.spend(1)
+        if isinstance(node, tree.Hole):
+            raise Undecided(*hole_labels(node.text))
+        if not isinstance(node, (Reference, Selection)):
+            pending.extend(reversed(tree.children(node)))
+            continue
+        base = base_of(node)
+        owner = scope if base is None else context.evaluate(base, scope)
+        if base is not None and owner is UNDEFINED:
+            name = f"{unparse(base, context.version, Syntax.NEW)}.{node.name}"
+            names.setdefault(lower(name), name)
+            continue
+        if not isinstance(owner, AdValue):
+            raise Aborted
+        found = definition_in(context, owner, node.name)
+        if found.node is None:
+            if lower(node.name) != "currenttime":
+                names.setdefault(lower(node.name), node.name)
+        elif found.node not in followed:
+            followed[found.node] = False
+            _collect_missing(context, found.node, found.scope, names, followed)
+            followed[found.node] = True
+        elif not followed[found.node]:
+            raise Aborted
+
+
+def _enter(context: Context, reference: Reference | Selection) -> Node | None:
+    """HTCondor stays in the ad where it looked last, for the rest of the expression that made the call."""
+    node, context.scope = definition_of(context, reference)
+    return node
+
+
+def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
+    if isinstance(expression, (Reference, Selection)):
+        expression = _enter(context, expression) or expression
+    values = context.evaluate(ads)
+    if not isinstance(values, ListValue):
+        return UNDEFINED if values is UNDEFINED else ERROR
+    return ListValue(_in_ad(context, expression, ad) for ad in context.items(values))
+
+
+def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
+    """Here, unlike in other nested ads, a bare name falls back to the other side of the match."""
+    if not isinstance(ad, AdValue):
+        return UNDEFINED if ad is UNDEFINED else ERROR
+    outermost = ad
+    while outermost.parent is not None:
+        outermost = outermost.parent
+    try:
+        return context.evaluate(expression, AdValue(ad.ad, ad.parent, outermost.target))
+    except Aborted:
+        return ERROR
+
+
+def _count_matches(context: Context, expression: Node, ads: Node) -> Value:
+    results = _in_each_ad(context, expression, ads)
+    if not isinstance(results, ListValue):
+        return 0 if results is UNDEFINED else ERROR
+    return sum(truth(result) is True for result in context.items(results))
+
+
+FUNCTIONS = (
+    builtin("ifThenElse", _if_then_else, BOOLEAN | NUMBER, ANYTHING, ANYTHING, lazy=True, returns=PROPER),
+    builtin("debug", lambda context, value: value, PROPER, returns=PROPER),
+    builtin("eval", _eval, PROPER, returns=PROPER, on_undefined=OnUndefined.ERROR),
+    builtin("unparse", _unparse, ANYTHING, lazy=True, returns=STRING),
+    builtin("unresolved", _unresolved, ANYTHING, STRING, optional=1, lazy=True, returns=STRING | BOOLEAN),
+    builtin("evalInEachContext", _in_each_ad, ANYTHING, LIST, lazy=True, returns=LIST),
+    builtin("countMatches", _count_matches, ANYTHING, LIST, lazy=True, returns=INTEGER),
+)

@@ -1,0 +1,98 @@
+"""PCRE patterns as HTCondor uses them: matched against bytes, here with a time limit."""
+
+from __future__ import annotations
+
+import time
+from functools import lru_cache
+from typing import TYPE_CHECKING, Callable, NamedTuple
+
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
+from condorlint.classad.stack import deeply
+from condorlint.classad.strings import from_bytes, to_bytes
+from condorlint.source.errors import LimitError
+from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_EVALUATION_STEPS, MAX_REGEX_SECONDS
+
+if TYPE_CHECKING:
+    import regex
+
+__all__ = ["Match", "Pattern", "PatternError", "Spend", "UnsupportedPattern", "compile_pattern"]
+
+# Is told of time taken as evaluation steps, so that many slow matches also reach a limit.
+Spend = Callable[[int], None]
+_STEPS_PER_SECOND = MAX_EVALUATION_STEPS / MAX_REGEX_SECONDS / 2
+
+
+class Match(NamedTuple):
+    start: int  # in bytes
+    end: int
+    groups: tuple[str, ...]  # the whole match, then each group up to the last one that took part
+
+
+class Pattern:
+    """Matching raises `LimitError` when it takes too long. The subject must have no holes."""
+
+    __slots__ = ("_translated",)
+
+    def __init__(self, translated: bytes) -> None:
+        self._translated = translated
+
+    def search(self, subject: str, spend: Spend | None = None) -> Match | None:
+        return self.search_from(to_bytes(subject), 0, spend)
+
+    def search_from(self, subject: bytes, start: int, spend: Spend | None = None) -> Match | None:
+        return _timed(_compiled(self._translated).search, subject, start, spend)
+
+    def nonempty_match_at(self, subject: bytes, start: int, spend: Spend | None = None) -> Match | None:
+        return _timed(_compiled(self._translated + rb"(?!\G)").match, subject, start, spend)
+
+
+def compile_pattern(text: str, options: str = "") -> Pattern:
+    """`options` holds any of `i m s x`, and `U` for repeats that are lazy unless marked.
+
+    Raises `PatternError` where HTCondor refuses the pattern, `UnsupportedPattern` where its meaning
+    is unknown, and `LimitError`.
+    """
+    outcome = _checked(text, options)
+    if isinstance(outcome, Pattern):
+        return outcome
+    raise type(outcome)(*outcome.args)
+
+
+@lru_cache(maxsize=4096)
+def _checked(text: str, options: str) -> Pattern | PatternError | UnsupportedPattern:
+    from condorlint.classad.pcre.translation import translate
+
+    if has_hole(text):
+        return UnsupportedPattern("unknown text")
+    try:
+        return Pattern(deeply(lambda: translate(to_bytes(text), options)))
+    except (PatternError, UnsupportedPattern) as problem:
+        return problem.with_traceback(None)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(translated: bytes) -> regex.Pattern[bytes]:
+    import regex
+
+    return deeply(lambda: regex.compile(translated))
+
+
+def _timed(
+    method: Callable[..., regex.Match[bytes] | None], subject: bytes, start: int, spend: Spend | None
+) -> Match | None:
+    began = time.process_time()
+    try:
+        match = method(subject, start, timeout=MAX_REGEX_SECONDS)
+    except (TimeoutError, MemoryError):
+        raise LimitError(
+            f"a regular expression takes longer than the limit of {MAX_REGEX_SECONDS:g} seconds to match"
+        ) from None
+    if spend:
+        spend(int((time.process_time() - began) * _STEPS_PER_SECOND))
+    if match is None:
+        return None
+    groups = [match[0], *match.groups()]
+    while groups[-1] is None:
+        groups.pop()
+    return Match(match.start(), match.end(), tuple(from_bytes(group or b"") for group in groups))

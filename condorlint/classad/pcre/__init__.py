@@ -1,0 +1,1 @@
+"""PCRE2 pattern syntax, checked and rewritten for the `regex` module."""

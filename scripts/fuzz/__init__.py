@@ -1,0 +1,1 @@
+"""Differential fuzzers: they put generated input to condorlint and to real HTCondor."""

@@ -1,0 +1,83 @@
+"""Compare condorlint's ClassAd parser and evaluator with a released HTCondor, on generated expressions.
+
+python -m scripts.fuzz.expressions --bin DIR --htcondor-version 25.7.2 --count 20000 --seed 1
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections import Counter
+from functools import cache
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad
+from condorlint.classad.adfiles.reader import one_ad_in_text
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.unparser import unparse_value
+from condorlint.classad.user_maps import UserMap, UserMaps
+from condorlint.source.holes import has_hole
+from scripts.fuzz.classad_library import CRASH, SYNTAX_ERROR, Case, real_answers
+from scripts.fuzz.expression_generator import USER_MAPS, Generator
+from scripts.fuzz.real import fuzzer_options
+
+_BATCH = 5000
+
+
+def own_answer(case: Case, evaluator: Evaluator) -> str:
+    version = evaluator.version
+    try:
+        node = parse(case.expr, version)
+    except ParseError:
+        return SYNTAX_ERROR
+    target = _ad(case.target, version) if case.target else None
+    return unparse_value(evaluator.evaluate(node, _ad(case.my, version), target), version)
+
+
+@cache
+def _ad(text: str, version: Version) -> Ad:
+    return one_ad_in_text(text, "<ad>", version)
+
+
+def _verdict(own: str, real: str) -> str:
+    if own == real:
+        return "agree"
+    if real == CRASH:
+        return "crash HTCondor"
+    if has_hole(own):
+        return "are unknown to condorlint"
+    return "differ"
+
+
+def main() -> int:
+    parser = fuzzer_options(__doc__)
+    parser.add_argument("--time-zone", default="UTC")
+    options = parser.parse_args()
+    os.environ["TZ"] = options.time_zone
+    time.tzset()
+    version = options.htcondor_version
+    generator = Generator(options.seed, version)
+    user_maps = UserMaps({name: UserMap(text, version) for name, text in USER_MAPS.items()})
+    evaluator = Evaluator(version, user_maps=user_maps)
+    verdicts: Counter[str] = Counter()
+    for done in range(0, options.count, _BATCH):
+        cases = [generator.case() for _ in range(min(_BATCH, options.count - done))]
+        for case, real in zip(cases, real_answers(options.bin, cases, USER_MAPS, options.time_zone)):
+            try:
+                own = own_answer(case, evaluator)
+            except Exception as error:  # That is a difference too, and the run should go on.
+                own = f"<{error!r}>"
+            verdict = _verdict(own, real)
+            verdicts[verdict] += 1
+            if verdict == "differ":
+                note = "" if case.target else "  (no target)"
+                print(f"{case.expr!a}{note}\n    HTCondor:   {real!a}\n    condorlint: {own!a}")
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in {"differ": 0, **verdicts}.items())
+    print(f"{options.count} expressions against {version}: {counts}")
+    return 1 if verdicts["differ"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
