@@ -45,7 +45,7 @@ class Entry(ctypes.Structure):
     _fields_ = (("name", ctypes.c_char_p), ("text", ctypes.POINTER(ctypes.c_char_p)))
 
     def decoded(self) -> tuple[str, str]:
-        return self.name.decode(), (self.text and self.text[0] or b"").decode()
+        return self.name.decode(), ((self.text and self.text[0]) or b"").decode()
 
 
 class Library:

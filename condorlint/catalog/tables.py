@@ -13,6 +13,11 @@ def read_table(name: str) -> list[list[str]]:
         return [line.split("\t") for line in stream.read().split("\n") if line and line[0] != "#"]
 
 
+def optional(cell: str) -> str | None:
+    """A cell in which `-` means none, or not known."""
+    return None if cell == "-" else cell
+
+
 def escape(text: str) -> str:
     """Any text as one cell of a table."""
     return text.encode("unicode_escape").decode("ascii")

@@ -27,17 +27,33 @@ class Version(NamedTuple):
         return f"{self.major}.{self.minor}.{self.patch}"
 
     def within(self, ranges: str) -> bool:
-        """Test `since..until` ranges, separated by commas. `until` is excluded; either may be empty."""
-        for each in ranges.split(","):
-            since, _, until = each.strip().partition("..")
-            if (not since or self >= _numbers(since)) and (not until or self < _numbers(until)):
-                return True
-        return False
+        """Test `since..until` ranges, separated by commas. `until` is excluded; either may be empty.
+
+        `never` stands for no range at all.
+        """
+        return any(since <= self and (not until or self < until) for since, until in _bounds(ranges))
+
+    def next_start(self, ranges: str) -> str | None:
+        """Where the first of the ranges that lie after this version begins."""
+        return _dotted(min((since for since, _ in _bounds(ranges) if self < since), default=()))
+
+    def last_end(self, ranges: str) -> str | None:
+        """Where the last of the ranges that lie before this version ends."""
+        return _dotted(max((until for _, until in _bounds(ranges) if until <= self), default=()))
 
 
 @cache
+def _bounds(ranges: str) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    pairs = [each.strip().partition("..") for each in ranges.split(",") if each != "never"]
+    return [(_numbers(since), _numbers(until)) for since, _, until in pairs]
+
+
 def _numbers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split(".")))
+    return tuple(map(int, text.split("."))) if text else ()
+
+
+def _dotted(numbers: tuple[int, ...]) -> str | None:
+    return ".".join(map(str, numbers)) or None
 
 
 def parse_version(text: str) -> Version:

@@ -1,0 +1,87 @@
+"""The ClassAd attributes that HTCondor itself sets or reads. Sites and users add others freely."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from condorlint.catalog.patterns import Patterns, is_pattern
+from condorlint.catalog.tables import optional, read_table
+
+
+class Attribute(NamedTuple):
+    """A row of `attributes.tsv`, whose header explains the columns."""
+
+    name: str
+    """The usual spelling, or the pattern that was matched."""
+    ads: frozenset[str]
+    type: str | None
+
+    @property
+    def is_pattern(self) -> bool:
+        """Patterns such as `Request<NAME>` are all broad: misspellings fit them too."""
+        return is_pattern(self.name)
+
+
+class PerJobAttribute(NamedTuple):
+    name: str
+    differs_by: str
+    """`job`, `submit` (the jobs of one submission share it) or `run` (set or changed once a job has run)."""
+    meaning: str
+    """A phrase that can follow "is": "the second at which the job was submitted"."""
+
+
+def find_attribute(name: str) -> Attribute | None:
+    """The attribute of that name in any letter case, or else the most specific pattern that it fits."""
+    if name.lower() in _rows():
+        return _attribute(name)
+    match = _patterns().match(name)
+    return _attribute(match.pattern) if match else None
+
+
+@cache
+def attribute_names(ad: str | None = None) -> tuple[str, ...]:
+    """The exact names that one kind of ad has, or that any has."""
+    names = (name for name, ads, _ in _rows().values() if ad is None or ad in ads.split(","))
+    return tuple(name for name in names if not is_pattern(name))
+
+
+def per_job_attribute(name: str) -> PerJobAttribute | None:
+    """Why `name` has a different value in nearly every job ad; None if it does not."""
+    return per_job_attributes().get(name.lower())
+
+
+@cache
+def per_job_attributes() -> Mapping[str, PerJobAttribute]:
+    """By lower-case name."""
+    return {row[0].lower(): PerJobAttribute(*row) for row in read_table("per_job_attributes.tsv")}
+
+
+def attribute_values(name: str) -> Mapping[int | str, str]:
+    """The only values that `name` takes, each number with its meaning; empty if the set is open."""
+    return _values().get(name.lower(), {})
+
+
+@cache
+def _values() -> Mapping[str, Mapping[int | str, str]]:
+    found: dict[str, dict[int | str, str]] = {}
+    for name, cell in read_table("attribute_values.tsv"):
+        pairs = (entry.partition("=") for entry in cell.split(", "))
+        found[name.lower()] = {int(value) if meaning else value: meaning for value, _, meaning in pairs}
+    return found
+
+
+@cache
+def _rows() -> Mapping[str, list[str]]:
+    return {row[0].lower(): row for row in read_table("attributes.tsv")}
+
+
+@cache
+def _patterns() -> Patterns:
+    return Patterns(name for name, _, _ in _rows().values() if is_pattern(name))
+
+
+def _attribute(name: str) -> Attribute:
+    spelling, ads, kind = _rows()[name.lower()]
+    return Attribute(spelling, frozenset(ads.split(",")), optional(kind))

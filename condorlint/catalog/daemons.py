@@ -1,0 +1,51 @@
+"""The names under which HTCondor's programs read configuration."""
+
+from __future__ import annotations
+
+# What DAEMON_LIST may name without the site saying which program to run.
+DAEMONS = frozenset(
+    {
+        "COLLECTOR",
+        "CREDD",
+        "CREDMON_KRB",
+        "CREDMON_OAUTH",
+        "DEFRAG",
+        "GANGLIAD",
+        "HAD",
+        "JOB_ROUTER",
+        "KBDD",
+        "LIBRARIAN",
+        "MASTER",
+        "METRICD",
+        "NEGOTIATOR",
+        "PLACEMENTD",
+        "REPLICATION",
+        "ROOSTER",
+        "SCHEDD",
+        "SHARED_PORT",
+        "STARTD",
+    }
+)
+
+# Every built-in name that can be a `SUBSYS.` prefix or fill `<SUBSYS>` in a knob's name.
+SUBSYSTEMS = DAEMONS | {
+    "ANNEX",
+    "ANNEXD",
+    "ARC_GAHP",
+    "C_GAHP",
+    "C_GAHP_WORKER_THREAD",
+    "DAGMAN",
+    "EC2_GAHP",
+    "FT_GAHP",
+    "GAHP",
+    "GCE_GAHP",
+    "GRIDMANAGER",
+    "PROCD",
+    "SHADOW",
+    "STARTER",
+    "SUBMIT",
+    "TOOL",
+    "TRANSFERD",
+    "TRANSFERER",
+    "VM_GAHP",
+}

@@ -1,0 +1,101 @@
+"""The configuration names that HTCondor knows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from condorlint.catalog.patterns import Patterns, is_broad, is_pattern
+from condorlint.catalog.tables import optional, read_table
+from condorlint.catalog.version import Version
+
+
+class Knob(NamedTuple):
+    """A row of `knobs.tsv`, whose header explains the columns."""
+
+    name: str
+    """The upper-case name, or the pattern that was matched."""
+    type: str | None
+    range: tuple[float | None, float | None]
+    """Least and greatest value allowed."""
+    check: str | None
+    restart: str | None
+    known: str
+    read: str
+    status: str
+    parts: tuple[tuple[str, str], ...] = ()
+    """What filled the pattern's placeholders, such as `(("N", "1"), ("NAME", "Start"))`."""
+
+    @property
+    def is_pattern(self) -> bool:
+        return is_pattern(self.name)
+
+    @property
+    def is_broad(self) -> bool:
+        """Whether misspellings of other knobs fit this pattern too, so that a match proves little."""
+        return is_broad(self.name)
+
+    def part(self, placeholder: str) -> str | None:
+        """What filled the first `<NAME>`, `<SUBSYS>` or `<N>`; ask without the angle brackets."""
+        return next((text for kind, text in self.parts if kind == placeholder), None)
+
+    def known_in(self, version: Version) -> bool:
+        return version.within(self.known)
+
+    def read_in(self, version: Version) -> bool:
+        return version.within(self.read)
+
+    def added_after(self, version: Version) -> str | None:
+        """If the knob is too new for `version`, the first later version that knows it."""
+        return None if self.known_in(version) else version.next_start(self.known)
+
+    def removed_by(self, version: Version) -> str | None:
+        """If `version` has dropped the knob, the first version that is known to lack it."""
+        return None if self.known_in(version) else version.last_end(self.known)
+
+
+def find_knob(name: str, daemons: Collection[str] = ()) -> Knob | None:
+    """The knob of any version that `name` is, or else the most specific pattern that it fits.
+
+    `name` has no `SUBSYS.` or local-name prefix. `daemons` are the site's own, as in its DAEMON_LIST.
+    """
+    if not is_pattern(name) and name.upper() in _rows():
+        return _knob(name.upper())
+    match = _patterns().match(name, daemons)
+    return _knob(match.pattern)._replace(parts=match.parts) if match else None
+
+
+@cache
+def knob_names() -> tuple[str, ...]:
+    """Every exact name of any version, in upper case."""
+    return tuple(name for name in _rows() if not is_pattern(name))
+
+
+@cache
+def knob_patterns() -> tuple[Knob, ...]:
+    return tuple(map(_knob, filter(is_pattern, _rows())))
+
+
+@cache
+def _rows() -> Mapping[str, list[str]]:
+    return {row[0]: row for row in read_table("knobs.tsv")}
+
+
+@cache
+def _patterns() -> Patterns:
+    return Patterns(filter(is_pattern, _rows()))
+
+
+@cache
+def _knob(name: str) -> Knob:
+    _, kind, limits, check, restart, known, read, status = _rows()[name]
+    least, _, greatest = (optional(limits) or "").partition(",")
+    bounds = (_number(least), _number(greatest))
+    return Knob(name, optional(kind), bounds, optional(check), optional(restart), known, read, status)
+
+
+def _number(text: str) -> float | None:
+    if not text:
+        return None
+    return float(text) if "." in text else int(text)

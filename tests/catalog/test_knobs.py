@@ -1,0 +1,72 @@
+import pytest
+
+from condorlint.catalog.knobs import find_knob, knob_names, knob_patterns
+from condorlint.catalog.version import parse_version
+
+
+def test_an_exact_row():
+    knob = find_knob("Negotiator_Interval")
+    assert (knob.name, knob.type, knob.check) == ("NEGOTIATOR_INTERVAL", "int", "strict")
+    assert not knob.is_pattern
+    assert not knob.is_broad
+
+
+def test_ranges_are_numbers():
+    assert find_knob("COLLECTOR_PORT").range == (0, 65535)
+    assert find_knob("START").range == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "parts"),
+    [
+        ("SUBMIT_REQUIREMENT_NAMES", "SUBMIT_REQUIREMENT_NAMES", []),
+        ("SUBMIT_REQUIREMENT_Big_Job", "SUBMIT_REQUIREMENT_<NAME>", ["Big_Job"]),
+        ("submit_requirement_Big_reason", "SUBMIT_REQUIREMENT_<NAME>_REASON", ["Big"]),
+        ("GROUP_QUOTA_DYNAMIC_group_a.b", "GROUP_QUOTA_DYNAMIC_<NAME>", ["group_a.b"]),
+        ("SLOT_TYPE_12", "SLOT_TYPE_<N>", ["12"]),
+        ("SLOT_TYPE_2_PARTITIONABLE", "SLOT_TYPE_<N>_PARTITIONABLE", ["2"]),
+        ("SLOT3_Colour", "SLOT<N>_<NAME>", ["3", "Colour"]),
+        ("JOB_ROUTER_ENVIRONMENT", "<SUBSYS>_ENVIRONMENT", ["JOB_ROUTER"]),
+        ("SYSTEM_PERIODIC_HOLD_TIME_LIMIT", "SYSTEM_PERIODIC_HOLD_<NAME>", ["TIME_LIMIT"]),
+        ("STARTD_CRON_X_RECONFIG_RERUN", "STARTD_CRON_<NAME>_RECONFIG_RERUN", ["X"]),
+    ],
+)
+def test_the_most_specific_row_wins(name, pattern, parts):
+    knob = find_knob(name)
+    assert (knob.name, [text for _, text in knob.parts]) == (pattern, parts)
+
+
+@pytest.mark.parametrize(
+    "name", ["", "MY_OWN_MACRO", "SLOT_TYPE_X", "SLOT_TYPE_<N>", "_LIMIT", "WATCHER_DEBUG"]
+)
+def test_unknown_names(name):
+    assert find_knob(name) is None
+
+
+def test_a_site_may_have_daemons_of_its_own():
+    assert find_knob("WATCHER_DEBUG", ["watcher"]).part("SUBSYS") == "WATCHER"
+
+
+def test_open_ended_patterns_are_broad():
+    assert find_knob("MATLAB_LIMIT").is_broad
+    assert not find_knob("STARTD_CRON_X_PERIOD").is_broad
+
+
+def test_a_removed_knob():
+    knob, old, new = find_knob("GSI_DAEMON_CERT"), parse_version("10.0"), parse_version("25.0")
+    assert knob.status == "removed"
+    assert not knob.known_in(new)
+    assert knob.read_in(old)
+    assert (knob.removed_by(new), knob.added_after(new)) == ("10.2", None)
+
+
+def test_a_new_knob():
+    knob, old, new = find_knob("CATALOG_SPACE"), parse_version("25.0"), parse_version("25.14")
+    assert (knob.known_in(old), knob.known_in(new)) == (False, True)
+    assert (knob.added_after(old), knob.added_after(new), knob.removed_by(old)) == ("25.12", None, None)
+
+
+def test_every_row_can_be_read():
+    assert [find_knob(name).name for name in knob_names()] == list(knob_names())
+    assert all(knob.is_pattern for knob in knob_patterns())
+    assert "NUM_SLOTS_TYPE_<N>" in {knob.name for knob in knob_patterns()}
