@@ -40,8 +40,7 @@ def test_defaults(release):
 
 def test_subsystem_defaults(release):
     ours = {name: text for name, text in defaults(parse_version(release)).items() if "." in name}
-    printed = config_val(release, "-raw", *ours).splitlines()
-    assert [line.rpartition(" = ")[2] for line in printed] == list(ours.values())
+    assert config_val(release, "-raw", *ours).splitlines() == list(ours.values())
 
 
 def test_templates(release):
