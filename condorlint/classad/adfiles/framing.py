@@ -1,0 +1,108 @@
+"""Cutting a file into ads, for the forms in which each ad stands between an opening and a closing mark."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Callable, NamedTuple
+
+from condorlint.classad.ad import Ad, Entry
+from condorlint.classad.adfiles.cursor import Cursor
+from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, Malformed
+from condorlint.classad.adfiles.surroundings import banner_end, excerpt
+from condorlint.classad.adfiles.texts import Texts
+from condorlint.source.errors import InputError
+
+# Possibly unclosed, so that a broken string spoils only its own line.
+STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*){0,10000}"?'
+_LOOK_AHEAD = 16 * 1024
+_BEFORE_A_VALUE = "=:,([{?>"  # and, as the empty string, a long run of space
+
+
+class Framing(NamedTuple):
+    opener: str
+    closer: str
+    list_opener: str
+    list_closer: str
+    content: str  # pattern for a piece of an ad that holds neither mark
+    filler: str  # pattern for what may stand between ads, besides space and banners
+    entries: Callable[[str, Texts], dict[str, Entry]]  # reads one ad; raises Malformed
+
+
+class FramedForm:
+    def __init__(self, cursor: Cursor, texts: Texts, framing: Framing) -> None:
+        self._cursor = cursor
+        self._texts = texts
+        self._framing = framing
+        marks = f"({re.escape(framing.opener)})|({re.escape(framing.closer)})"
+        self._next_mark = re.compile(f"(?:{framing.content}){{0,1000}}(?:{marks})?").match
+        self._filler = re.compile(rf"\s+|#.*|{framing.filler}", re.ASCII).match
+
+    def __iter__(self) -> Iterator[AdRecord | BadAd]:
+        cursor, framing = self._cursor, self._framing
+        in_list = lost = False
+        while cursor.look_ahead(_LOOK_AHEAD):
+            text, offset = cursor.text, cursor.offset
+            if filler := self._filler(text, offset):
+                cursor.advance(filler.end())
+            elif (end := banner_end(text, offset)) is not None:
+                cursor.advance(end)
+            elif text.startswith(framing.opener, offset):
+                record = self._read_ad()
+                yield record
+                if isinstance(record, BadAd) and record.error.cause == TRUNCATED:
+                    return
+                lost = False
+            elif text.startswith((framing.list_opener, framing.list_closer), offset):
+                in_list = text.startswith(framing.list_opener, offset)
+                cursor.advance(offset + len(framing.list_opener if in_list else framing.list_closer))
+            else:
+                if not lost:
+                    found = excerpt(text[offset : offset + 100])
+                    yield self._bad(f"expected an ad that starts with `{framing.opener}`, found {found}")
+                lost = True
+                cursor.advance(cursor.line_end())
+        if in_list and not lost:
+            yield self._bad(f"the file is truncated: it ends before the closing `{framing.list_closer}`")
+
+    def _bad(self, cause: str, lines: int = 0) -> BadAd:
+        return BadAd(InputError(cause, self._cursor.path, self._cursor.line + lines))
+
+    def _read_ad(self) -> AdRecord | BadAd:
+        cursor = self._cursor
+        while (end := self._end_of_ad()) is None:
+            if not cursor.extend():
+                return self._bad(TRUNCATED)
+        cursor.check_ad_size(end - cursor.offset, cursor.line)
+        record: AdRecord | BadAd
+        try:
+            entries = self._framing.entries(cursor.text[cursor.offset : end], self._texts)
+            record = AdRecord(Ad(entries), cursor.path, cursor.line)
+        except Malformed as error:
+            record = self._bad(error.cause, error.lines)
+        except RecursionError:
+            record = self._bad("this ad is nested too deeply")
+        cursor.advance(end)
+        return record
+
+    def _end_of_ad(self) -> int | None:
+        """Where the ad at the cursor closes, or the next one shows that it never will; None if not loaded."""
+        text, offset = self._cursor.text, self._cursor.offset
+        depth = 0
+        while (mark := self._next_mark(text, offset)) and mark.end() > offset:
+            offset = mark.end()
+            if mark.lastindex == 1:
+                if depth and _starts_afresh(text, mark.start(1)):
+                    return mark.start(1)
+                depth += 1
+            elif mark.lastindex == 2:
+                depth -= 1
+                if not depth:
+                    return offset
+        return None
+
+
+def _starts_afresh(text: str, offset: int) -> bool:
+    """Whether an opening mark is at the start of a line, in a place where no value could stand."""
+    before = text[max(0, offset - 200) : offset]
+    return before.endswith("\n") and before.rstrip()[-1:] not in _BEFORE_A_VALUE

@@ -1,0 +1,71 @@
+"""Ads as JSON objects, in an array (`-json`) or one after another (`-jsonl`)."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from condorlint.classad.ad import Ad, Entry
+from condorlint.classad.adfiles.framing import STRING, Framing
+from condorlint.classad.adfiles.records import Malformed
+from condorlint.classad.adfiles.surroundings import stray_character
+from condorlint.classad.adfiles.texts import Texts, nested_ad_source
+
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
+_CONSTANTS = {None: "undefined", True: "true", False: "false"}
+
+
+class _Number(str):
+    """A number as it is written, so that `1.0` stays a real and no digit is lost."""
+
+
+_DECODER = json.JSONDecoder(
+    parse_int=_Number,
+    parse_float=_Number,
+    parse_constant=lambda name: _Number(f'real("{name}")'),
+    strict=False,
+)
+
+
+def _entries(text: str, texts: Texts) -> dict[str, Entry]:
+    try:
+        members = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        stray = stray_character(text[error.pos : error.pos + 1])
+        cause = f"has {stray}" if stray else f"is not valid JSON: {error.msg.lower().removesuffix(' at')}"
+        raise Malformed(f"this ad {cause}", error.lineno - 1) from None
+    # A lone surrogate is no text, and the high ones would pass for unknown text.
+    if "\\u" in text and re.search("[\ud800-\udc7f\udd00-\udfff]", json.dumps(members, ensure_ascii=False)):
+        raise Malformed("this ad has a \\u escape that is half of a character")
+    ad = Ad()
+    for name, value in members.items():
+        ad.set(name, texts.from_new_syntax(name, _source(value)))
+    return ad.entries
+
+
+def _source(value: object) -> str:
+    """A JSON value in new syntax."""
+    if isinstance(value, _Number):
+        return str(value)
+    if isinstance(value, str):
+        # HTCondor marks an expression by escaping the slashes, but jq and Python drop those escapes.
+        if value.startswith("/Expr(") and value.endswith(")/"):
+            return value[len("/Expr(") : -len(")/")]
+        return f'"{value.translate(_ESCAPES)}"'
+    if isinstance(value, list):
+        return "{" + ",".join(map(_source, value)) + "}"
+    if isinstance(value, dict):
+        return nested_ad_source((name, _source(each)) for name, each in value.items())
+    assert value is None or isinstance(value, bool)
+    return _CONSTANTS[value]
+
+
+JSON_FORM = Framing(
+    opener="{",
+    closer="}",
+    list_opener="[",
+    list_closer="]",
+    content=f'[^{{}}"]+|{STRING}',
+    filler=",",
+    entries=_entries,
+)

@@ -1,0 +1,108 @@
+"""Reading a long dump quickly, by learning the attributes that its ads have.
+
+HTCondor prints an ad's attributes in order of name, and the ads of one queue share most names. So
+one regular expression, with an optional line for each name, can check a whole ad and find all its
+values. Nothing is built for an attribute that nobody asks for.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import compress
+
+from condorlint.classad.ad import Ad, Entry
+from condorlint.classad.adfiles.records import Malformed
+from condorlint.classad.adfiles.texts import LITERALS, Texts
+
+_EXPRESSION = r"\S.*(?<![\s;])"
+_MAX_COLUMNS = 2_000
+_FIRST_PATIENCE = 32  # ads read line by line before a pattern is worth compiling
+
+
+class Layout:
+    """The pattern for a set of columns: names, each with the patterns of the values seen for it."""
+
+    def __init__(self, columns: dict[str, tuple[str, set[str]]]) -> None:
+        self.keys = sorted(columns)
+        self.names = [columns[key][0] for key in self.keys]
+        self.groups = {key: group for group, key in enumerate(self.keys, 1)}
+        self._expressions = []
+        lines = []
+        for key, group in self.groups.items():
+            name, kinds = columns[key]
+            if _EXPRESSION in kinds:
+                self._expressions.append(group)
+            value = _EXPRESSION if _EXPRESSION in kinds else "|".join(sorted(kinds))
+            lines.append(f"(?:{re.escape(name)} = ({value})\n|)")
+        self._match = re.compile("".join(lines)).match
+
+    def read(self, text: str, offset: int, texts: Texts) -> MatchedAd | None:
+        """The ad at `offset`, if it fits the layout, is well formed and ends in a blank line."""
+        match = self._match(text, offset)
+        if match is None or match.lastindex is None or not text.startswith("\n", match.end()):
+            return None
+        for group in self._expressions:
+            value = match[group]
+            if value is not None and value not in texts.valid:
+                try:
+                    texts.check(self.names[group - 1], value)
+                except Malformed:
+                    return None
+        return MatchedAd(self, match)
+
+
+class MatchedAd(Ad):
+    """An ad that answers `text` from the file's own text until something needs its `entries`."""
+
+    __slots__ = ("_layout", "_match", "end")
+
+    def __init__(self, layout: Layout, match: re.Match[str]) -> None:
+        self._layout = layout
+        self._match: re.Match[str] | None = match
+        self.end = match.end()  # of the ad's last line, in the text it was read from
+
+    def __getattr__(self, name: str) -> dict[str, Entry]:
+        if name != "entries" or self._match is None:
+            raise AttributeError(name)
+        values = self._match.groups()
+        self.entries = dict(compress(zip(self._layout.keys, zip(self._layout.names, values)), values))
+        self._match = None
+        return self.entries
+
+    def text(self, name: str) -> str | None:
+        if self._match is None:
+            return super().text(name)
+        group = self._layout.groups.get(name.lower())
+        return None if group is None else self._match[group]
+
+    def __contains__(self, name: str) -> bool:
+        return self.text(name) is not None
+
+
+class Learner:
+    """Watches the ads that had to be read line by line, and widens `layout` ever less often."""
+
+    def __init__(self) -> None:
+        self.layout = Layout({})
+        self._columns: dict[str, tuple[str, set[str]]] = {}
+        self._kind_of = re.compile("|".join(f"({each})" for each in LITERALS)).fullmatch
+        self._widened = False
+        self._misfits = 0
+        self._patience = _FIRST_PATIENCE
+
+    def watch(self, entries: dict[str, Entry]) -> None:
+        keys = list(entries)
+        if keys != sorted(keys) or len(self._columns) + len(keys) > _MAX_COLUMNS:
+            return
+        for key, (name, text) in entries.items():
+            literal = self._kind_of(text)
+            kind = LITERALS[literal.lastindex - 1] if literal and literal.lastindex else _EXPRESSION
+            kinds = self._columns.setdefault(key, (name, set()))[1]
+            if kind not in kinds:
+                kinds.add(kind)
+                self._widened = True
+        self._misfits += 1
+        if self._widened and self._misfits >= self._patience:
+            self.layout = Layout(self._columns)
+            self._widened, self._misfits = False, 0
+            self._patience *= 2

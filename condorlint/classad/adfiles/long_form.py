@@ -1,0 +1,140 @@
+"""The `-long` form: a line `Name = value` for each attribute, and a blank line or banner between ads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.classad.ad import Ad, Entry
+from condorlint.classad.adfiles.cursor import Cursor
+from condorlint.classad.adfiles.layout import Learner
+from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, Malformed
+from condorlint.classad.adfiles.surroundings import banner_end, excerpt, stray_character
+from condorlint.classad.adfiles.texts import CACHE_CHARS, LITERALS, Texts
+from condorlint.source.errors import InputError
+
+_NAME = r"(?![Mm][Yy]\.)\w[\w.:-]*|'[^'\n]+'"
+_SPACE = " \t\r\f\v"
+_LOOK_AHEAD = 16 * 1024
+_DUMP_ATTRIBUTES = 20  # an ad with fewer was typed by hand, or cut down by -attributes
+_IN_EVERY_DUMP = frozenset({"mytype", "procid", "requirements", "targettype", "user"})
+
+
+class _Draft:
+    """An ad whose last line has not been seen yet."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.entries: dict[str, Entry] = {}
+        self.fault: InputError | None = None
+
+
+class LongForm:
+    def __init__(self, cursor: Cursor, texts: Texts) -> None:
+        self._cursor = cursor
+        self._texts = texts
+        self._learner = Learner()
+        self._earlier: list[str] = []  # the keys of an earlier ad
+        self._known: dict[str, tuple[str, Entry]] = {}  # lines, with the key and entry of each
+        self._known_chars = 0
+        self._literal_line = re.compile(f"({_NAME}) = ({'|'.join(LITERALS)})", re.ASCII).fullmatch
+        self._is_name = re.compile(_NAME, re.ASCII).fullmatch
+        self._next_break = re.compile(r"\n(?:\*\*\*.*)?\n").search
+
+    def __iter__(self) -> Iterator[AdRecord | BadAd]:
+        cursor, learner = self._cursor, self._learner
+        while cursor.look_ahead(_LOOK_AHEAD):
+            ad = learner.layout.read(cursor.text, cursor.offset, self._texts)
+            if ad is None:
+                yield from self._read_by_line()
+            else:
+                yield AdRecord(ad, cursor.path, cursor.line)
+                cursor.advance(ad.end + 1)
+
+    def _read_by_line(self) -> Iterator[AdRecord | BadAd]:
+        """Read on until a stretch of lines ends between two ads."""
+        cursor, known = self._cursor, self._known
+        draft = None
+        size = 0
+        while cursor.look_ahead(1):
+            first = cursor.line
+            stretch = self._take_stretch()
+            for number, line in enumerate(stretch.removesuffix("\n").split("\n"), first):
+                try:
+                    said = known.get(line) or (line and self._attribute(line))
+                except Malformed as error:
+                    cut = (draft or self._earlier) and not stretch.endswith("\n")
+                    cause = f"{error.cause}; the file may be truncated" if cut else error.cause
+                    draft = draft or _Draft(number)
+                    draft.fault = draft.fault or InputError(cause, cursor.path, number)
+                    continue
+                if said:
+                    draft = draft or _Draft(number)
+                    key, entry = said
+                    if draft.entries.setdefault(key, entry) is not entry:
+                        draft.entries[key] = (draft.entries[key][0], entry[1])
+                elif draft is not None and not line.lstrip().startswith("#"):
+                    yield self._finish(draft)
+                    draft, size = None, 0
+            if draft is None:
+                return
+            size += len(stretch)
+            cursor.check_ad_size(size, draft.line)
+        if draft is not None:
+            if draft.fault is None and _stops_short(draft.entries, self._earlier):
+                draft.fault = InputError(TRUNCATED, cursor.path, draft.line)
+            yield self._finish(draft)
+
+    def _take_stretch(self) -> str:
+        """Whole lines, up to the next plain break between ads if one is loaded."""
+        cursor = self._cursor
+        first_end = cursor.line_end()
+        found = self._next_break(cursor.text, cursor.offset)
+        end = found.end() if found else max(first_end, cursor.text.rfind("\n") + 1)
+        stretch = cursor.text[cursor.offset : end]
+        cursor.advance(end)
+        return stretch
+
+    def _finish(self, draft: _Draft) -> AdRecord | BadAd:
+        if draft.fault is not None:
+            return BadAd(draft.fault)
+        self._learner.watch(draft.entries)
+        self._earlier = list(draft.entries)
+        return AdRecord(Ad(draft.entries), self._cursor.path, draft.line)
+
+    def _attribute(self, line: str) -> tuple[str, Entry] | None:
+        """What a line sets; None for a blank line, comment or banner. Raises `Malformed`."""
+        literal = self._literal_line(line)
+        entry = (literal[1], literal[2]) if literal else self._typed_attribute(line.strip(_SPACE))
+        if entry is None:
+            return None
+        self._known_chars += len(line) + 50
+        if self._known_chars > CACHE_CHARS:
+            self._known.clear()
+            self._known_chars = 0
+        said = self._known[line] = (entry[0].lower(), entry)
+        return said
+
+    def _typed_attribute(self, line: str) -> Entry | None:
+        name, equals, value = (part.strip(_SPACE) for part in line.partition("="))
+        if equals and self._is_name(name):
+            value = value.removesuffix(";").rstrip(_SPACE)
+            if not value:
+                raise Malformed(f"{name} has no value")
+            self._texts.check(name, value)
+            return name, value
+        if not line or line.startswith("#") or banner_end(line) is not None:
+            return None
+        if stray := stray_character(name):
+            raise Malformed(f"{excerpt(line)} has {stray}")
+        if equals and (custom := re.fullmatch(r"(?:\+|[Mm][Yy]\.)(\w+)", name)):
+            raise Malformed(f"{excerpt(name)} is how a submit file spells it; in an ad write `{custom[1]}`")
+        raise Malformed(f"expected `Name = value`, found {excerpt(line)}")
+
+
+def _stops_short(last: dict[str, Entry], keys: list[str]) -> bool:
+    """Whether the last ad starts like one that has `keys`, but lacks an ending that every dump has."""
+    shared = [index for index, key in enumerate(keys) if key in last]
+    if len(keys) < _DUMP_ATTRIBUTES or not shared or 2 * len(shared) <= shared[-1]:
+        return False
+    return not _IN_EVERY_DUMP.isdisjoint(keys[shared[-1] + 1 :])

@@ -1,0 +1,139 @@
+"""Reading ads from a file in any of HTCondor's forms, which is recognised by its content."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad
+from condorlint.classad.adfiles.blocks import BLOCK_BYTES, text_blocks
+from condorlint.classad.adfiles.cursor import Cursor
+from condorlint.classad.adfiles.framing import FramedForm
+from condorlint.classad.adfiles.long_form import LongForm
+from condorlint.classad.adfiles.new_form import NEW_FORM
+from condorlint.classad.adfiles.records import AdRecord, BadAd
+from condorlint.classad.adfiles.surroundings import banner_end, mistaken_kind
+from condorlint.classad.adfiles.texts import Texts
+from condorlint.source.errors import InputError
+from condorlint.source.reading import STDIN_NAME
+
+_HEAD_CHARS = 32 * 1024
+
+
+class AdFile:
+    """The ads of a file, a pipe or standard input (`-`), read as they are asked for.
+
+    Iterating raises `InputError` for a file that cannot be opened or is not ads at all. Once an ad
+    has been yielded, every fault is a `BadAd`.
+
+    `Ad.text` and `in` are the cheap ways to read these ads; `Ad.entries` builds all attributes. Until
+    then an ad keeps a block of the file in memory, so keep the `copy()` of one that is to be kept.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], version: Version) -> None:
+        self._source = os.fspath(path)
+        self._version = version
+        self.path = STDIN_NAME if self._source == "-" else self._source
+        self.position = 0  # bytes read so far
+
+    @property
+    def size(self) -> int | None:
+        """In bytes, as stored; None for a pipe."""
+        is_file = self._source != "-" and os.path.isfile(self._source)
+        return os.path.getsize(self._source) if is_file else None
+
+    def __iter__(self) -> Iterator[AdRecord | BadAd]:
+        return _records(self.cursor(), self._version)
+
+    def cursor(self) -> Cursor:
+        return Cursor(text_blocks(self._blocks()), self.path)
+
+    def _blocks(self) -> Iterator[bytes]:
+        self.position = 0
+        try:
+            with nullcontext(sys.stdin.buffer) if self._source == "-" else open(self._source, "rb") as stream:
+                while block := stream.read(BLOCK_BYTES):
+                    self.position += len(block)
+                    yield block
+                    if len(block) < BLOCK_BYTES:
+                        break  # asking a terminal again would need a second Ctrl-D
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def read_one_ad(path: str | os.PathLike[str], version: Version) -> Ad:
+    """Raises `InputError` unless the file holds exactly one ad, which is well formed."""
+    return _only_ad(AdFile(path, version).cursor(), version)
+
+
+def ads_in_text(text: str, name: str, version: Version) -> Iterator[AdRecord | BadAd]:
+    """As iterating an `AdFile`, for text that messages call `name`."""
+    return _records(_text_cursor(text, name), version)
+
+
+def one_ad_in_text(text: str, name: str, version: Version) -> Ad:
+    return _only_ad(_text_cursor(text, name), version)
+
+
+def _text_cursor(text: str, name: str) -> Cursor:
+    return Cursor(text_blocks(iter([text.encode("utf-8", "surrogateescape")])), name)
+
+
+def _only_ad(cursor: Cursor, version: Version) -> Ad:
+    _skip_preamble(cursor)
+    if re.fullmatch(r"\[\s*\]\s*", cursor.text[cursor.offset :]) and not cursor.extend():
+        return Ad()  # among many ads, this is JSON for none
+    records = []
+    for record in islice(_records(cursor, version), 2):
+        if isinstance(record, BadAd):
+            raise record.error
+        records.append(record)
+    if not records:
+        raise InputError("holds no ad", cursor.path)
+    if len(records) > 1:
+        raise InputError("a second ad starts here, but only one is wanted", cursor.path, records[1].line)
+    return records[0].ad
+
+
+def _records(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:
+    records = iter(_form(cursor, Texts(version)))
+    yield from islice(records, 1)
+    try:
+        yield from records
+    except InputError as error:
+        yield BadAd(error)
+
+
+def _form(cursor: Cursor, texts: Texts) -> Iterable[AdRecord | BadAd]:
+    _skip_preamble(cursor)
+    head = cursor.text[cursor.offset : cursor.offset + _HEAD_CHARS]
+    if head.startswith("<"):
+        from condorlint.classad.adfiles.xml_form import XML_FORM
+
+        if "<!ENTITY" in head:
+            raise InputError("declares XML entities, which are never expanded", cursor.path)
+        return FramedForm(cursor, texts, XML_FORM)
+    if re.match(r'\[\s*(?:\{|\]|\Z)|\{\s*["“\']', head):
+        from condorlint.classad.adfiles.json_form import JSON_FORM
+
+        return FramedForm(cursor, texts, JSON_FORM)
+    if head.startswith(("[", "{", "//", "/*")):
+        return FramedForm(cursor, texts, NEW_FORM)
+    if kind := mistaken_kind(head):
+        raise InputError(kind, cursor.path)
+    return LongForm(cursor, texts)
+
+
+def _skip_preamble(cursor: Cursor) -> None:
+    blank = re.compile(r"\s+|#.*", re.ASCII).match
+    while cursor.look_ahead(_HEAD_CHARS):
+        skipped = blank(cursor.text, cursor.offset)
+        end = skipped.end() if skipped else banner_end(cursor.text, cursor.offset)
+        if end is None:
+            return
+        cursor.advance(end)

@@ -1,0 +1,86 @@
+"""Checking the text of attribute values, and converting it between syntaxes, with few parses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import text_of
+from condorlint.classad.adfiles.records import Malformed
+from condorlint.classad.adfiles.surroundings import stray_character
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import Node, Syntax
+
+# Patterns for the constants that make up most of a dump. All parse in old syntax.
+LITERALS = (
+    r'"[^"\n]*"',
+    "[1-9][0-9]*",
+    "0",
+    "false",
+    "true",
+    "-[1-9][0-9]*",
+    r"-?[0-9]+\.[0-9]+",
+    "undefined",
+)
+# The constants that read and print the same in either syntax.
+PLAIN = r'"[ !#-\[\]-~]*"|-?[1-9][0-9]{0,17}|0|false|true|undefined|0\.0'
+
+CACHE_CHARS = 1_000_000
+_DIGITS_ALIKE = str.maketrans("23456789", "11111111")
+
+
+def parse_value(text: str, version: Version, syntax: Syntax, subject: str) -> Node:
+    """Raises `Malformed`, with a cause that starts with `subject`."""
+    try:
+        return parse(text, version, syntax=syntax)
+    except ParseError as error:
+        stray = stray_character(text)
+        cause = f"has {stray}" if stray else f"does not parse: {error}"
+        raise Malformed(f"{subject} {cause}", text.count("\n", 0, error.start)) from None
+
+
+def nested_ad_source(attributes: Iterable[tuple[str, str]]) -> str:
+    """An ad in new syntax, from any names and the new-syntax text of their values."""
+    quoted = ((re.sub(r"['\\]", r"\\\g<0>", name), source) for name, source in attributes)
+    return "[" + ";".join(f"'{name}'={source}" for name, source in quoted) + "]"
+
+
+class Texts:
+    """Remembers a bounded amount of what one file has held so far."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.valid: set[str] = set()  # old-syntax texts
+        self._converted: dict[str, str] = {}
+        self._chars = 0
+        self._is_plain = re.compile(PLAIN).fullmatch
+
+    def check(self, name: str, text: str) -> None:
+        """Raise `Malformed` unless the old-syntax `text` parses."""
+        if text in self.valid:
+            return
+        # Jobs often differ only in a number. Only a date can be made invalid by its digits.
+        shape = text if "abstime" in text.lower() else "\0" + text.translate(_DIGITS_ALIKE)
+        if shape not in self.valid:
+            parse_value(text, self.version, Syntax.OLD, f"the value of {name}")
+        self._make_room(text)
+        self.valid.update((text, shape))
+
+    def from_new_syntax(self, name: str, text: str) -> str:
+        """The text for an `Ad` to hold. Raises `Malformed`."""
+        if self._is_plain(text):
+            return text
+        converted = self._converted.get(text)
+        if converted is None:
+            node = parse_value(text, self.version, Syntax.NEW, f"the value of {name}")
+            self._make_room(text)
+            converted = self._converted[text] = text_of(node, self.version)
+        return converted
+
+    def _make_room(self, text: str) -> None:
+        self._chars += len(text) + 50
+        if self._chars > CACHE_CHARS:
+            self.valid.clear()
+            self._converted.clear()
+            self._chars = 0
