@@ -13,11 +13,12 @@ the registry still lists it, so that it is the one list of names and argument co
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Callable, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Callable, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from condorlint.catalog.version import Version
     from condorlint.classad.tree import Node
+    from condorlint.classad.user_maps import UserMaps
     from condorlint.classad.values import AdValue, ListValue, Value
 
 
@@ -38,7 +39,7 @@ class Context(Protocol):
     def version(self) -> Version: ...
 
     @property
-    def user_maps(self) -> Any:
+    def user_maps(self) -> UserMaps | None:
         """As given to `Evaluator`; None when there are none."""
 
     def evaluate(self, node: Node, scope: AdValue | None = None) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
@@ -18,7 +18,9 @@ from condorlint.source.limits import MAX_EVALUATION_STEPS
 
 if TYPE_CHECKING:
     from condorlint.classad.compiler import Compiler
+    from condorlint.classad.user_maps import UserMaps
 
+_STEPS_PER_REFERENCE = 8
 _CHARS_PER_STEP = 8  # about one operand and its operator
 _MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))
 
@@ -28,7 +30,7 @@ class Settings(NamedTuple):
 
     compiler: Compiler
     now: int | None
-    user_maps: Any
+    user_maps: UserMaps | None
     unknown_functions: bool
 
 
@@ -38,6 +40,7 @@ class Evaluation:
     # Most evaluations never change these, so they are not set for each.
     steps = 0
     depth = 0
+    _active: tuple[tuple[AdValue, str], ...] = ()  # the attributes being evaluated
     used_clock = False
     used_random = False
     used_whole_ad = False
@@ -52,19 +55,18 @@ class Evaluation:
         if target is not None:
             self.top.target = AdValue(target, None, self.top)
         self._scopes = scopes
-        self._active: set[tuple[AdValue, str]] = set()
 
     @property
     def version(self) -> Version:
         return self.settings.compiler.version
 
     @property
-    def user_maps(self) -> Any:
+    def user_maps(self) -> UserMaps | None:
         return self.settings.user_maps
 
     def restart(self) -> None:
-        self.scope, self.depth = self.top, 0
-        self._active.clear()
+        """Forget where a stack overflow left off."""
+        self.scope, self.depth, self._active = self.top, 0, ()
 
     def bare(self, key: str) -> Value:
         """The value of a bare name, given in lower case: from the current ads, or else the target."""
@@ -117,20 +119,21 @@ class Evaluation:
             node = expression_of(text, compiler.version)
         except ParseError as error:
             return Unknown((_unparsable(name, error),))
-        if (scope, key) in self._active:
+        outer = self._active
+        if (scope, key) in outer:
             raise Aborted
-        self._active.add((scope, key))
+        self._active = (*outer, (scope, key))
         try:
             return self.within(scope, node)
         finally:
-            self._active.remove((scope, key))
+            self._active = outer
 
     def within(self, scope: AdValue, node: Node) -> Value:
         """The value of `node` in `scope`, one level of reference deeper."""
         compiler = self.settings.compiler
         if self.depth + 1 >= compiler.max_depth:
             raise Aborted
-        self.spend(1 + (node.end - node.start) // _CHARS_PER_STEP)
+        self.spend(_STEPS_PER_REFERENCE + (node.end - node.start) // _CHARS_PER_STEP)
         outer, self.scope = self.scope, scope
         self.depth += 1
         try:
@@ -143,6 +146,8 @@ class Evaluation:
         """`base.key`. On a list, it selects from each item."""
         if isinstance(base, AdValue):
             value = self.lookup(base, key)
+            if type(value) is AdValue and value.parent is None:
+                self.used_whole_ad = True
             return UNDEFINED if value is None else value
         if isinstance(base, ListValue):
             selected = [_detached(self.select(self._item(base, item), key)) for item in base.items]

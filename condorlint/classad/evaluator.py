@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
@@ -13,6 +13,9 @@ from condorlint.classad.evaluation import Evaluation, Settings
 from condorlint.classad.stack import deeply
 from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import ERROR, Value
+
+if TYPE_CHECKING:
+    from condorlint.classad.user_maps import UserMaps
 
 _NO_AD = Ad()
 
@@ -43,7 +46,7 @@ class Evaluator:
         version: Version,
         *,
         now: int | None = None,
-        user_maps: Any = None,
+        user_maps: UserMaps | None = None,
         unknown_functions: bool = False,
     ) -> None:
         """`now` fixes the clock. With `unknown_functions`, one that is not built in is unknown, not error."""

@@ -15,6 +15,8 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import ERROR, UNDEFINED, Unknown, Value, truth
 
+_MAX_DEPTH = 50  # Each level evaluates all below it again, so deeper parts count as one clause.
+
 
 class Reading(NamedTuple):
     name: str  # as it is written, such as `TARGET.Memory`
@@ -38,6 +40,7 @@ class _Place(NamedTuple):
     my: Ad | None
     target: Ad | None
     via: tuple[str, ...]
+    depth: int = 0
 
 
 def deciding_clauses(
@@ -68,8 +71,8 @@ class _Explainer:
             if (place.node, place.my) in seen:
                 continue
             seen.add((place.node, place.my))
-            causes = self._causes(place)
-            pending.extend(reversed(causes))
+            causes = self._causes(place) if place.depth < _MAX_DEPTH else []
+            pending.extend(cause._replace(depth=place.depth + 1) for cause in reversed(causes))
             if not causes:
                 trace = self._trace(place)
                 readings = self._readings(place, trace)
@@ -105,14 +108,15 @@ class _Explainer:
     def _deciding_operands(self, place: _Place, chain: tree.Chain) -> Sequence[Node]:
         decisive = chain.operators[0] == "||"
         undefined = []
-        for operand in chain.operands:
+        operands = tree.flattened(chain, chain.operators[0])
+        for operand in operands:
             verdict = self._verdict(place, operand)
             if verdict is decisive or verdict is None or verdict is ERROR or isinstance(verdict, Unknown):
                 return (operand,)
             if verdict is UNDEFINED:
                 undefined.append(operand)
         # Every alternative of an `||` failed, whether it was false or undefined.
-        return undefined if undefined and not decisive else chain.operands
+        return undefined if undefined and not decisive else operands
 
     def _definition(self, place: _Place, reference: tree.Reference) -> _Place | None:
         """The expression of the attribute that `reference` names."""
@@ -122,7 +126,7 @@ class _Explainer:
             Scope.BARE: [(place.my, place.target), (place.target, place.my)],
         }
         for owner, other in sides.get(reference.scope, ()):
-            text = owner and owner.text(reference.name)
+            text = owner.text(reference.name) if owner else None
             if text is not None:
                 try:
                     node = expression_of(text, self._evaluator.version)

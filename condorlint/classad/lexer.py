@@ -15,6 +15,7 @@ from ply.lex import LexToken, lex
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from condorlint.classad.strings import from_bytes
 from condorlint.classad.tree import Literal, Syntax
 from condorlint.classad.values import ERROR, MAX_INTEGER, MIN_INTEGER, UNDEFINED, Scalar
 from condorlint.source.holes import HOLE_CHARS, has_hole
@@ -35,7 +36,7 @@ OPERATOR_KINDS = {
     }.items()
     for operator in operators.split()
 }
-_SYMBOL_KINDS = {**OPERATOR_KINDS, "!": "NOT", "~": "NOT"}  # Any other symbol is its own kind.
+_SYMBOL_KINDS = {**OPERATOR_KINDS, "!": "NOT", "~": "NOT", "..": "."}  # Any other symbol is its own kind.
 OPERAND_ENDS = frozenset(("LITERAL", "NAME", "HOLE", ")", "]", "}"))
 
 _CONSTANTS: dict[str, Scalar] = {"true": True, "false": False, "undefined": UNDEFINED, "error": ERROR}
@@ -154,7 +155,7 @@ class _Rules:
             return _emit(t, "ELVIS", "?:")
         return _emit(t, "?", "?", t.lexpos + 1)
 
-    @_matching(r"\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|[-+*/%|^&<>!~?:;,.=()\[\]{}]")
+    @_matching(r"\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|\.\.|[-+*/%|^&<>!~?:;,.=()\[\]{}]")
     def t_symbol(self, t: LexToken) -> LexToken:
         return _emit(t, _SYMBOL_KINDS.get(t.value, t.value), t.value)
 
@@ -216,4 +217,4 @@ def _read_quoted(text: str, start: int, syntax: Syntax) -> tuple[str | None, int
 def _unescape(escape: re.Match[str]) -> str:
     if escape[1] is None:
         return _ESCAPED.get(escape[2], escape[2])
-    return bytes(int(code, 8) for code in escape[1].split("\\")[1:]).decode("utf-8", "surrogateescape")
+    return from_bytes(bytes(int(code, 8) for code in escape[1].split("\\")[1:]))

@@ -6,6 +6,7 @@ import math
 import operator
 from typing import Any, Callable
 
+from condorlint.classad.strings import to_bytes
 from condorlint.classad.time_text import whole_seconds
 from condorlint.classad.values import (
     ERROR,
@@ -39,10 +40,6 @@ def unfit(left: Value, right: Value) -> Value:
     return UNDEFINED if left is UNDEFINED or right is UNDEFINED else ERROR
 
 
-def _folded_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape").lower()
-
-
 def _comparison(compare: Callable[[Any, Any], bool]) -> Binary:
     def apply(left: Any, right: Any) -> Value:
         kind = type(left)
@@ -50,7 +47,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Binary:
             if kind is str:
                 if left.isascii() and right.isascii():
                     return compare(left.lower(), right.lower())
-                return compare(_folded_bytes(left), _folded_bytes(right))
+                return compare(to_bytes(left).lower(), to_bytes(right).lower())
             if kind in _NUMBERS:
                 return compare(left, right)
             if kind is AbsTime or kind is RelTime:

@@ -20,6 +20,8 @@ _SHORT_TEXT = 500
 class ParseError(InputError):
     """Text that HTCondor does not parse. `start` and `end` are offsets into it."""
 
+    beside_hole = False  # Unknown text touches the fault, and might hold the operator that is missing.
+
     def __init__(self, message: str, start: int, end: int) -> None:
         super().__init__(message)
         self.message = message
@@ -44,12 +46,15 @@ def plain_value(text: str) -> Scalar | None:
     """The value of the simple literals that most attributes are. None: the parser has to decide."""
     if not text.isascii():
         return None
-    if text.isdigit():
-        return int(text) if len(text) < 19 and (text[0] != "0" or len(text) == 1) else None
     if len(text) > 1 and text[0] == text[-1] == '"':
         content = text[1:-1]
         return None if '"' in content or "\\" in content or "\0" in content else content
-    return _PLAIN_WORDS.get(text.lower()) if len(text) < 10 else None
+    whole, point, fraction = text.removeprefix("-").partition(".")
+    if not whole.isdigit():
+        return _PLAIN_WORDS.get(text.lower())
+    if point:
+        return float(text) if fraction.isdigit() else None
+    return int(text) if len(whole) < 19 and (whole[0] != "0" or whole == "0") else None
 
 
 def _parse(text: str, version: Version, syntax: Syntax, prefix: bool) -> Node:

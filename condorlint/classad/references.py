@@ -108,7 +108,7 @@ def _scan(root: Node) -> tuple[tuple[tuple[str, str, bool], ...], bool]:
 
     Unlike `references`, this counts the names inside `[...]` as the outer ad's, as HTCondor does.
     """
-    names = {}
+    names: dict[tuple[str, str, bool], None] = {}
     has_holes = False
     for node in tree.walk(root):
         if isinstance(node, tree.Reference):

@@ -23,6 +23,12 @@ _STRAY_CHARACTERS = {
 
 
 def unexpected_token(stream: TokenStream) -> ParseError:
+    error = _describe(stream)
+    error.beside_hole = "HOLE" in (stream.previous.kind, stream.current.kind)
+    return error
+
+
+def _describe(stream: TokenStream) -> ParseError:
     found = stream.current
     if found.kind == "BAD" and found.value:
         return ParseError(found.value, found.start, found.end)
@@ -76,7 +82,7 @@ def _known_slip(stream: TokenStream) -> ParseError | None:
         return _at(found, _stray_character(text[found.start]))
     if last.kind == "LITERAL" and found.kind in ("NAME", "LITERAL"):
         number = text[last.start : found.end]
-        if re.fullmatch(r"(?i)-?[0-9.]+ ?(?:[KMGTP]i?B?|B)", number):
+        if re.fullmatch(r"(?i)-?[0-9.]+(?: ?[KMGTP]i?B?|B)", number):
             message = (
                 f"`{number}` has a unit suffix: expected a plain number, or a product such as `4 * 1024`"
             )
@@ -85,6 +91,9 @@ def _known_slip(stream: TokenStream) -> ParseError | None:
         return _at(found, "a single `=` does not compare: expected `==` or `=?=`")
     if found.kind in ("NOT", "SIGN") and last.kind == "ELVIS":
         return _at(found, f"the value after `?:` cannot start with `{found.value}`: put it in parentheses")
+    if found.kind == ":" and last.kind not in (*OPERAND_ENDS, ".") and _is_in_branch(stream):
+        message = f"expected {_expectation(stream)}, found `:`; HTCondor silently drops the unfinished branch"
+        return _at(found, message)
     if found.kind in (")", "]", "}") and not stream.openers:
         return _at(found, f"this `{found.kind}` closes nothing: expected {_expectation(stream)}")
     if (
@@ -94,6 +103,10 @@ def _known_slip(stream: TokenStream) -> ParseError | None:
     ):
         return _unclosed(stream.openers[-1], f"`{found.kind}`")
     return None
+
+
+def _is_in_branch(stream: TokenStream) -> bool:
+    return any(opener.closer == ":" for opener in stream.openers)
 
 
 def _stray_character(char: str) -> str:

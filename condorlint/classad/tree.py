@@ -230,6 +230,19 @@ def without_parentheses(node: Node) -> Node:
     return node
 
 
+def flattened(node: Node, operator: str) -> list[Node]:
+    """The terms that `&&` or `||` joins, however they are parenthesised; else just `node`."""
+    terms = []
+    pending = [node]
+    while pending:
+        node = without_parentheses(pending.pop())
+        if isinstance(node, Chain) and node.operators[0] == operator:
+            pending.extend(reversed(node.operands))
+        else:
+            terms.append(node)
+    return terms
+
+
 def is_if_then_else(node: Node) -> bool:
     return isinstance(node, Call) and len(node.arguments) == 3 and node.name.lower() == "ifthenelse"
 

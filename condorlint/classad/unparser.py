@@ -10,6 +10,7 @@ from typing import Union
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.parser import expression_of
+from condorlint.classad.strings import to_bytes
 from condorlint.classad.time_text import abs_time_text, rel_time_text
 from condorlint.classad.tree import Node, Syntax
 from condorlint.classad.values import AbsTime, AdValue, ListValue, Scalar, Special, Unknown, Value
@@ -146,4 +147,4 @@ def _escape(match: re.Match[str]) -> str:
     char = match[0]
     if char in _ESCAPES:
         return "\\" + _ESCAPES[char]
-    return "".join(f"\\{byte:03o}" for byte in char.encode("utf-8", "surrogateescape"))
+    return "".join(f"\\{byte:03o}" for byte in to_bytes(char))
