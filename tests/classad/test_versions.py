@@ -13,7 +13,7 @@ DIFFERENCES = [
     ("3 ?: 4 + 10", "3", "13"),
     ("3 ? : 4 + 10", "3", "3"),
     ("X ?: !false", "true", DOES_NOT_PARSE),
-    ("2K + 1", "2049.0", DOES_NOT_PARSE),
+    ("2K == 2048", "true", DOES_NOT_PARSE),
     ("9223372036854775808", "9223372036854775807", "0"),
     ('isReal(relTime("02:00"))', "false", "true"),
     ('isError(absTime("x"))', "true", DOES_NOT_PARSE),
@@ -32,8 +32,9 @@ def test_difference(version, text, expected):
 def test_htcondor_agrees(version, text, expected):
     environment = {"CONDOR_CONFIG": "ONLY_ENV", "_CONDOR_TEXT": f"({text})", "_CONDOR_PROBE": "$EVAL(TEXT)"}
     command = [real_program("condor_config_val", version), "PROBE"]
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=20, check=True)
-    assert run.stdout.strip() == (f"({text})" if expected == DOES_NOT_PARSE else expected)
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=20)
+    expands_to_nothing = "Not defined: PROBE" in run.stderr
+    assert (DOES_NOT_PARSE if expands_to_nothing else run.stdout.strip()) == expected
 
 
 def test_a_spaced_elvis_becomes_tight():
