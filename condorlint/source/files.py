@@ -90,3 +90,6 @@ class Span(NamedTuple):
     def through(self, other: Span) -> Span:
         """The smallest span that holds both; they must be in one file."""
         return Span(self.file, min(self.start, other.start), max(self.end, other.end))
+
+
+NOWHERE = Span(SourceFile("<unknown>", "", editable=False), 0, 0)

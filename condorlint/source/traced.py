@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from condorlint.source.files import SourceFile, Span
+from condorlint.source.files import NOWHERE, SourceFile, Span
 
 ASCII_SPACE = " \t\n\r\f\v"
 _WORD = re.compile(f"[^,{ASCII_SPACE}]+")
@@ -102,12 +102,6 @@ class Traced:
         end = len(self.text.rstrip(chars))
         return self.slice(min(end, len(self.text) - len(self.text.lstrip(chars))), end)
 
-    def through(self, step: Via) -> Traced:
-        """The same text, brought in by one more reference."""
-        return Traced(
-            self.text, tuple(Segment(a, b, span, (step, *via)) for a, b, span, via in self.segments)
-        )
-
     def words(self) -> list[Traced]:
         """The items of a list as HTCondor splits most: at any run of commas and white space."""
         return [self.slice(*match.span()) for match in _WORD.finditer(self.text)]
@@ -134,10 +128,10 @@ class Traced:
             return Origin(head.through(tail), first.via[:depth])
         return Origin(head, first.via[:depth])
 
-    def span(self, start: int = 0, end: int | None = None) -> Span | None:
-        """The innermost place a user can edit to change that text; None if it is all HTCondor's."""
+    def span(self, start: int = 0, end: int | None = None) -> Span:
+        """The innermost place a user can edit to change that text; failing that, where it is written."""
         origin = self.origin(start, end)
-        return origin.trail[-1] if origin and origin.trail else None
+        return NOWHERE if origin is None else (origin.trail or [origin.span])[-1]
 
     def _point(self, offset: int) -> Origin | None:
         near = self.origin(max(offset - 1, 0), max(offset, 1)) if self.text else None

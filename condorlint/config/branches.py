@@ -1,0 +1,144 @@
+"""Keeping track of `if`, `elif`, `else` and `endif` while a file is read.
+
+Arms that this host does not take, or may not, are read too, so that they can be checked; their
+definitions are then taken back out of the table.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from condorlint.config.conditions import Verdict
+from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
+from condorlint.config.rope import Rope
+from condorlint.config.statements import Kind, Statement
+from condorlint.source.holes import hole
+from condorlint.source.traced import Traced
+
+MAX_NESTING = 63
+
+
+class Conditional:
+    """An `if` that has not met its `endif`."""
+
+    def __init__(self, opening: Statement, parent: Branch | None) -> None:
+        self.opening = opening
+        self.parent = parent
+        self.branch: Branch | None = None
+        self.truth: bool | None = False  # of the current arm, given that the `if` is reached
+        self.replaced: dict[str, Definition | None] = {}  # what the current arm overwrote
+        self.earlier: bool | None = False  # whether an earlier arm was taken
+        self.is_exhausted = False  # some arm so far is certain to be taken
+        self.is_constant = False  # and on every host
+        self.tests_version = False
+        self.has_else = False
+        self.possible: list[dict[str, Definition]] = []  # what each arm of unknown truth defined
+
+
+class Branches:
+    def __init__(self, table: KnobTable) -> None:
+        self.table = table
+        self.open: list[Conditional] = []
+
+    @property
+    def current(self) -> Branch | None:
+        return self.open[-1].branch if self.open else None
+
+    @property
+    def taken(self) -> bool | None:
+        return True if self.current is None else self.current.taken
+
+    def store(self, definition: Definition) -> None:
+        if self.open and self.current is not None:
+            self.open[-1].replaced.setdefault(definition.key, self.table.entries.get(definition.key))
+            self.current.definitions[definition.key] = definition
+        self.table.entries[definition.key] = definition
+
+    def begin(self, opening: Statement) -> None:
+        self.open.append(Conditional(opening, self.current))
+
+    def reaches_next_arm(self) -> bool | None:
+        """Whether HTCondor evaluates the next `elif` of the innermost conditional."""
+        conditional = self.open[-1]
+        outer = True if conditional.parent is None else conditional.parent.taken
+        return _both(outer, False if conditional.is_exhausted else _negated(conditional.earlier))
+
+    def enter_arm(self, statement: Statement, verdict: Verdict | None) -> None:
+        """`verdict` is None for `else`."""
+        conditional = self.open[-1]
+        holds = True if verdict is None else verdict.truth
+        is_constant = verdict is None or not (verdict.tests_version or _depends_on_knobs(statement))
+        conditional.tests_version |= verdict is not None and verdict.tests_version
+        conditional.truth = False if conditional.is_exhausted else _both(_negated(conditional.earlier), holds)
+        branch = Branch(
+            statement, conditional.parent, conditional.opening, _both(self.reaches_next_arm(), holds)
+        )
+        branch.tests_version |= conditional.tests_version
+        branch.is_dead |= conditional.is_constant or (is_constant and holds is False)
+        conditional.branch = branch
+        conditional.is_exhausted |= holds is True
+        conditional.is_constant |= is_constant and holds is True
+        conditional.has_else |= verdict is None
+        if holds is None:
+            conditional.earlier = None
+
+    def leave_arm(self) -> None:
+        conditional = self.open.pop()
+        defined = {key: self.table.entries[key] for key in conditional.replaced}
+        for key, old in conditional.replaced.items():
+            if old is None:
+                del self.table.entries[key]
+            else:
+                self.table.entries[key] = old
+        if conditional.truth:
+            for definition in defined.values():
+                self.store(definition)
+        elif conditional.truth is None:
+            conditional.possible.append(defined)
+        conditional.replaced = {}
+        self.open.append(conditional)
+
+    def end(self) -> None:
+        self.leave_arm()
+        conditional = self.open.pop()
+        outcomes = conditional.possible + ([] if conditional.is_exhausted else [{}])
+        for key in dict.fromkeys(key for outcome in outcomes for key in outcome):
+            before = self.table.entries.get(key) or self.table.default(key)
+            self.store(_merged([outcome.get(key, before) for outcome in outcomes], conditional.opening))
+
+
+def _merged(candidates: list[Definition | None], opening: Statement) -> Definition:
+    """What a knob is after arms of unknown truth: unknown, unless they all agree."""
+    last = next(each for each in reversed(candidates) if each is not None)
+    if all(
+        each and each.rope.size == last.rope.size and each.raw.text == last.raw.text for each in candidates
+    ):
+        return last
+    return Definition(last.name, Rope([Traced.at(opening.span, hole(f"$({last.name})"))]), Provider.UNDECIDED)
+
+
+def _depends_on_knobs(statement: Statement) -> bool:
+    return "$" in statement.value.text or "defined" in statement.value.text.lower()
+
+
+def _both(left: bool | None, right: bool | None) -> bool | None:
+    return False if left is False or right is False else left and right
+
+
+def _negated(truth: bool | None) -> bool | None:
+    return None if truth is None else not truth
+
+
+def is_balanced(statements: Sequence[Statement]) -> bool:
+    """Whether the conditional lines among `statements` leave an enclosing conditional alone."""
+    has_else: list[bool] = []
+    for statement in statements:
+        if statement.kind is Kind.IF:
+            has_else.append(False)
+        elif statement.kind is Kind.ENDIF and has_else:
+            has_else.pop()
+        elif statement.kind in (Kind.ELIF, Kind.ELSE, Kind.ENDIF):
+            if not has_else or has_else[-1]:
+                return False
+            has_else[-1] = statement.kind is Kind.ELSE
+    return not has_else

@@ -1,0 +1,37 @@
+"""Running a program that a configuration names as a source. Reached only under `--allow-commands`."""
+
+from __future__ import annotations
+
+import shlex
+import subprocess
+import tempfile
+
+from condorlint.source.errors import InputError, LimitError
+from condorlint.source.files import SourceFile
+from condorlint.source.limits import MAX_COMMAND_SECONDS, MAX_FILE_BYTES, MIB
+from condorlint.source.reading import decode
+
+
+def run_command(command: str, folder: str) -> tuple[SourceFile, int]:
+    """The program's output and exit status. As in HTCondor, no shell is involved."""
+    with tempfile.TemporaryFile() as output:
+        try:
+            words = shlex.split(command[1:-1]) if command.startswith('"') else command.split()
+            status = subprocess.run(
+                words or [""],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                timeout=MAX_COMMAND_SECONDS,
+            ).returncode
+        except subprocess.TimeoutExpired:
+            raise LimitError(f"did not end within the limit of {MAX_COMMAND_SECONDS} seconds") from None
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot be run: {getattr(error, 'strerror', error)}") from None
+        output.seek(0)
+        data = output.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise LimitError(f"printed more than the limit of {MAX_FILE_BYTES // MIB} MiB")
+    file = decode(data, f"<{command} |>")
+    file.editable = False
+    return file, status

@@ -1,0 +1,155 @@
+"""A loaded configuration, as one daemon or tool sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from condorlint.classad.values import Unknown
+from condorlint.config.documents import Document
+from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.knobs import Branch, Definition, Provider
+from condorlint.config.numbers import read_boolean, read_integer, read_real
+from condorlint.config.options import Purpose
+from condorlint.config.problems import Problem, Unread
+from condorlint.config.state import LoadState, Step
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+_T = TypeVar("_T", bool, int, float)
+
+
+class Config:
+    """Names ignore case. What is unknown is a hole in the text (see `condorlint.source.holes`)."""
+
+    def __init__(self, state: LoadState) -> None:
+        self.options = state.options
+        self.version = state.version
+        self.sources = state.sources
+        self.is_complete = state.is_complete
+        self.has_root = state.has_root
+        self.documents: list[Document] = list(state.documents.values())
+        self.steps: list[Step] = state.steps
+        self.definitions: list[Definition] = state.definitions  # in load order, from every branch
+        self.problems: list[Problem] = list(state.problems)  # found while loading
+        self.unread: list[Unread] = list(state.unread)
+        self.expander: Expander = state.expander()
+        self._table = state.table
+        self._expansions: dict[Definition, Expansion] = {}
+        self._branch_expanders: dict[Branch, Expander] = {}
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return [document.file for document in self.documents]
+
+    def require_loadable(self) -> None:
+        """Raise for a configuration that HTCondor would refuse."""
+        for problem in self.problems:
+            if problem.is_fatal:
+                raise problem.as_error()
+
+    def keys(self) -> list[str]:
+        """The upper-case names, prefixes included, that have a value from anywhere but the defaults."""
+        return list(self._table.entries)
+
+    def definition(self, name: str) -> Definition | None:
+        """The definition that wins, a built-in default included."""
+        return self._table.find(name)
+
+    def default(self, name: str) -> Definition | None:
+        return self._table.find(name, lambda _key: None)
+
+    def is_set(self, name: str) -> bool:
+        """Whether the site gives the knob a value that is not empty, itself or through a template."""
+        found = self.definition(name)
+        return (
+            found is not None
+            and found.rope.size > 0
+            and found.provider not in (Provider.DEFAULT, Provider.DETECTED)
+        )
+
+    def definitions_of(self, name: str) -> list[Definition]:
+        """Every definition of a knob under any prefix and in any branch, in load order."""
+        return self._by_knob.get(name.upper().rpartition(".")[2], [])
+
+    @cached_property
+    def _by_knob(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            found.setdefault(definition.knob, []).append(definition)
+        return found
+
+    def raw(self, name: str) -> Traced:
+        """The unexpanded value; empty when undefined."""
+        found = self.definition(name)
+        return Traced() if found is None else found.raw
+
+    def expansion_of(self, definition: Definition) -> Expansion:
+        """Any definition, expanded as if it won and its branch were taken. Never raises."""
+        if definition not in self._expansions:
+            self._expansions[definition] = self._expander_in(definition.branch).expand(definition.raw)
+        return self._expansions[definition]
+
+    def _expander_in(self, branch: Branch | None) -> Expander:
+        if branch is None or branch.taken:
+            return self.expander
+        if branch not in self._branch_expanders:
+            arms = [arm for arm in branch.lineage() if not arm.taken]
+
+            def entry(key: str) -> Definition | None:
+                own = (arm.definitions[key] for arm in arms if key in arm.definitions)
+                return next(own, None) or self._table.entries.get(key)
+
+            def lookup(name: str) -> Traced | None:
+                found = self._table.find(name, entry)
+                return None if found is None else found.raw
+
+            # Another host, which takes this branch, may define names that this one does not.
+            self._branch_expanders[branch] = Expander(lookup, self.version, open_world=True)
+        return self._branch_expanders[branch]
+
+    def expand(self, text: Traced) -> Traced:
+        return self._checked(self.expander.expand(text))
+
+    def value(self, name: str) -> Traced:
+        """The expanded value; empty when undefined. A dry-run raises where HTCondor would exit or hang."""
+        found = self.definition(name)
+        if found is None:
+            return Traced()
+        if found.taken:
+            return self._checked(self.expansion_of(found))
+        return self.expand(found.raw)
+
+    def _checked(self, expansion: Expansion) -> Traced:
+        if expansion.problems and self.options.purpose is not Purpose.CHECK:
+            raise next(iter(expansion.problems)).as_error()
+        return expansion.value
+
+    def words(self, name: str) -> list[Traced]:
+        return self.value(name).words()
+
+    def is_unknown(self, name: str) -> bool:
+        return has_hole(self.value(name).text)
+
+    def integer(self, name: str, default: int) -> int:
+        """`default` when the value is empty or unknown, and under `check` when it is invalid."""
+        return self._typed(name, default, "an integer", lambda text: read_integer(text, self.version))
+
+    def real(self, name: str, default: float) -> float:
+        return self._typed(name, default, "a number", lambda text: read_real(text, self.version))
+
+    def boolean(self, name: str, default: bool) -> bool:
+        return self._typed(name, default, "true or false", lambda text: read_boolean(text, self.version))
+
+    def _typed(self, name: str, default: _T, wanted: str, read: Callable[[str], _T | Unknown | None]) -> _T:
+        value = self.value(name)
+        result = read(value.text) if value.text else default
+        if result is None and self.options.purpose is not Purpose.CHECK:
+            span = value.span()
+            cause = f"{name} must be {wanted}, not `{shorten(value.text)}`; HTCondor exits when it reads it"
+            raise InputError(cause, span.path, span.line if span.file.editable else None)
+        return default if result is None or isinstance(result, Unknown) else result

@@ -1,0 +1,306 @@
+"""Macro expansion, keeping origins, and ending where HTCondor would hang."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad
+from condorlint.config import functions
+from condorlint.config.macros import Macro, NearMacro, macros_in, scan
+from condorlint.config.problems import Problem, Trouble
+from condorlint.config.rope import Paste, Rope, standing_for
+from condorlint.source.characters import shorten
+from condorlint.source.errors import LimitError
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole, hole
+from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MAX_FUNCTION_DEPTH, MIB
+from condorlint.source.traced import Traced
+
+_COULD_BE_A_KNOB = re.compile(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
+_RESCANNED_CHARS_PER_STEP = 2_000
+
+
+class Reference(NamedTuple):
+    """One lookup that an expansion made."""
+
+    name: str
+    host: Traced
+    macro: Macro
+    value: Expansion | None  # None when the name is not defined, or is empty and has a default
+
+    @property
+    def span(self) -> Span:
+        return self.host.span(self.macro.start, self.macro.end)
+
+
+class Expansion:
+    """Expanded text, the lookups behind it and what went wrong. What went wrong is left as a hole."""
+
+    __slots__ = ("_value", "is_unfinished", "problems", "references", "rope", "steps")
+
+    def __init__(self) -> None:
+        self.rope = Rope(())
+        self.references: list[Reference] = []
+        self.problems: dict[Problem, None] = {}
+        self.steps = 0
+        self.is_unfinished = False  # the text after it could complete a macro that starts in it
+        self._value: Traced | None = None
+
+    @property
+    def value(self) -> Traced:
+        if self._value is None:
+            self._value = _with_dollars(self.rope.flat())
+        return self._value
+
+    def all_references(self) -> Iterator[Reference]:
+        """The lookups at every depth, those of each knob once."""
+        seen = {id(self)}
+        pending = [self]
+        while pending:
+            for reference in pending.pop().references:
+                yield reference
+                if reference.value is not None and id(reference.value) not in seen:
+                    seen.add(id(reference.value))
+                    pending.append(reference.value)
+
+
+_Work = Generator["_Work", Expansion, Expansion]
+
+
+class Expander:
+    """Expands text against one set of values. It remembers results, so make a new one when they change.
+
+    With `open_world`, a name that `lookup` lacks may be defined elsewhere and gives a hole. Without
+    `reads_environment`, so do `$ENV` and `$RANDOM_*`. `ad` is what `$EVAL` sees.
+    """
+
+    def __init__(
+        self,
+        lookup: Callable[[str], Traced | None],
+        version: Version,
+        *,
+        open_world: bool = False,
+        reads_environment: bool = False,
+        ad: Ad | None = None,
+    ) -> None:
+        self.lookup = lookup
+        self.version = version
+        self.open_world = open_world
+        self.reads_environment = reads_environment
+        self.ad = ad
+        self._done: dict[str, Expansion] = {}
+        self._active: dict[str, tuple[Traced, Macro]] = {}
+        self._draws = 0
+        self._function_depth = 0
+
+    def expand(self, text: Traced) -> Expansion:
+        """Nested values are expanded on an explicit stack, since chains of macros can be long."""
+        stack = [self._replace_all(text)]
+        result: Expansion | None = None
+        while stack:
+            try:
+                stack.append(next(stack[-1]) if result is None else stack[-1].send(result))
+                result = None
+            except StopIteration as finished:
+                stack.pop()
+                result = finished.value
+        assert result is not None
+        return result
+
+    def _replace_all(self, whole: Traced) -> _Work:
+        """HTCondor rescans from the start after each macro; here only where that can find a new one."""
+        result = Expansion()
+        parts: list[Traced | Paste] = []
+        text, settled = whole, 0
+        found = scan(text.text) if "$" in text.text else iter(())
+        while (macro := next(found, None)) is not None and result.steps <= MAX_EXPANSION_STEPS:
+            if isinstance(macro, NearMacro):
+                result.is_unfinished |= macro.bad is not None or text.text[macro.end : macro.end + 1] in "$"
+                continue
+            if macro.is_dollar:
+                continue
+            result.steps += 1
+            if macro.function:
+                new: Traced | Expansion = self._call(text, macro, result)
+            else:
+                new = yield from self._substitute(text, macro, result)
+            parts.append(text.slice(settled, macro.start))
+            if isinstance(new, Traced):
+                parts.append(new)
+                needs_rescan = "$" in new.text
+            else:
+                parts.append(Paste(macro.name, text, macro.start, macro.end, new.rope))
+                needs_rescan = new.is_unfinished
+            settled = macro.end
+            if needs_rescan or result.is_unfinished:
+                rest = Rope([*parts[-2:], text.slice(settled)])
+                if rest.size > MAX_EXPANDED_CHARS:
+                    break
+                del parts[-2:]
+                text, settled, result.is_unfinished = rest.flat(), 0, False
+                result.steps += len(text) // _RESCANNED_CHARS_PER_STEP + len(text.segments) // 8
+                found = scan(text.text)
+        result.rope = Rope([*parts, text.slice(settled)])
+        if result.steps > MAX_EXPANSION_STEPS or result.rope.size > MAX_EXPANDED_CHARS:
+            _abandon(whole, result)
+        return result
+
+    def _substitute(
+        self, text: Traced, macro: Macro, result: Expansion
+    ) -> Generator[_Work, Expansion, Traced | Expansion]:
+        name = macro.name
+        raw = None if has_hole(name) else self.lookup(name)
+        if raw is not None and (raw.text or macro.default_start is None):
+            value = self._begin(name, text, macro)
+            if value is None:
+                draws = self._draws
+                value = yield self._replace_all(raw)
+                self._finish(name, value, draws)
+            _absorb(result, Reference(name, text, macro, value))
+            return value
+        result.references.append(Reference(name, text, macro, None))
+        if raw is None and name and (self.open_world or has_hole(name)):
+            return _hole_for(text, macro)
+        start = macro.default_start
+        return Traced() if start is None else text.slice(start, macro.end - 1)
+
+    def _begin(self, name: str, text: Traced, macro: Macro) -> Expansion | None:
+        """The knob's expansion if no work is needed; else it is marked as under way."""
+        key = name.upper()
+        if key in self._active:
+            names = list(self._active)
+            loop = [*(self._active[each] for each in names[names.index(key) + 1 :]), (text, macro)]
+            broken = Expansion()
+            broken.rope = Rope([_hole_for(text, macro)])
+            broken.problems[_cycle(loop)] = None
+            return broken
+        if key not in self._done:
+            self._active[key] = (text, macro)
+        return self._done.get(key)
+
+    def _finish(self, name: str, value: Expansion, draws_before: int) -> None:
+        del self._active[name.upper()]
+        if self._draws == draws_before or value.problems:  # random values are drawn anew at each use
+            self._done[name.upper()] = value
+
+    def _call(self, text: Traced, macro: Macro, result: Expansion) -> Traced:
+        self._function_depth += 1
+        try:
+            if self._function_depth > MAX_FUNCTION_DEPTH:
+                raise LimitError(f"macro functions nest deeper than the limit of {MAX_FUNCTION_DEPTH}")
+            output = functions.call(macro, _Call(self, text, macro, result))
+            return standing_for(text, macro.start, macro.end, output)
+        except functions.UnknownResult:
+            pass
+        except functions.FunctionError as error:
+            result.problems[_function_problem(text, macro, str(error))] = None
+        except LimitError as error:
+            result.problems[Problem(Trouble.LIMIT, error.cause, text.span(macro.start, macro.end))] = None
+        finally:
+            self._function_depth -= 1
+        return _hole_for(text, macro)
+
+
+class _Call:
+    """One function call's view of the expander."""
+
+    def __init__(self, expander: Expander, host: Traced, macro: Macro, result: Expansion) -> None:
+        self.version = expander.version
+        self.ad = expander.ad
+        self._expander = expander
+        self._host = host
+        self._macro = macro
+        self._result = result
+
+    def knob(self, name: str) -> str | None:
+        expander = self._expander
+        raw = expander.lookup(name)
+        if raw is None:
+            if _COULD_BE_A_KNOB.fullmatch(name):
+                self._result.references.append(Reference(name, self._host, self._macro, None))
+                if expander.open_world:
+                    raise functions.UnknownResult
+            return None
+        value = expander._begin(name, self._host, self._macro)
+        if value is None:
+            draws = expander._draws
+            value = expander.expand(raw)
+            expander._finish(name, value, draws)
+        _absorb(self._result, Reference(name, self._host, self._macro, value))
+        return value.value.text
+
+    def has_dollar(self, item: str) -> bool:
+        raw = self._expander.lookup(item)
+        return "$" in (item if raw is None else raw.text)
+
+    def use_environment(self) -> None:
+        if not self._expander.reads_environment:
+            raise functions.UnknownResult
+        self._expander._draws += self._macro.function != "ENV"
+
+
+def _absorb(result: Expansion, reference: Reference) -> None:
+    assert reference.value is not None
+    result.references.append(reference)
+    result.problems.update(reference.value.problems)
+    result.steps += reference.value.steps
+
+
+def _hole_for(text: Traced, macro: Macro) -> Traced:
+    return standing_for(text, macro.start, macro.end, hole(shorten(text.text[macro.start : macro.end])))
+
+
+def _abandon(text: Traced, result: Expansion) -> None:
+    if not any(problem.trouble is Trouble.LIMIT for problem in result.problems):
+        limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} macros"
+        result.problems[
+            Problem(Trouble.LIMIT, f"this value expands past the limit of {limit}", text.span())
+        ] = None
+    result.rope = Rope([standing_for(text, 0, len(text), hole(shorten(text.text)))])
+    result.steps, result.is_unfinished = 0, False
+
+
+def _cycle(loop: list[tuple[Traced, Macro]]) -> Problem:
+    """The same problem whichever knob the loop was entered from: it starts at the last reference written."""
+    spans = [text.span(macro.start, macro.end) for text, macro in loop]
+    first = max(range(len(loop)), key=lambda i: (spans[i].file.editable, spans[i].path, spans[i].start))
+    loop, spans = loop[first:] + loop[:first], spans[first:] + spans[:first]
+    names = [macro.name for _, macro in loop]
+    outcome = "crashes" if any(macro.function for _, macro in loop) else "hangs"
+    return Problem(
+        Trouble.CYCLE,
+        f"{names[-1]} refers to itself ({shorten(' -> '.join([names[-1], *names]), 200)}), "
+        f"so HTCondor {outcome} when it is used",
+        spans[0],
+        f"leads back to {names[-1]}",
+        "remove one of the references; only a plain `$(NAME)` in NAME's own value means its earlier value",
+        tuple((span, f"refers to {name}") for span, name in zip(spans[1:9], names[1:]) if span.file.editable),
+    )
+
+
+def _function_problem(text: Traced, macro: Macro, cause: str) -> Problem:
+    advice = ""
+    if "(" in macro.body:
+        cause = f"gets only `{shorten(macro.body)}`: its argument ends at the first `)` and is not expanded"
+        advice = f"put the argument in a knob of its own, and write ${macro.function}(THAT_KNOB)"
+    span = text.span(macro.start, macro.end)
+    return Problem(Trouble.FUNCTION, f"${macro.function}() {cause}", span, "HTCondor exits here", advice)
+
+
+def _with_dollars(text: Traced) -> Traced:
+    """`$(DOLLAR)` is replaced last, so that its `$` starts no other macro."""
+    if "$(" not in text.text or "$(dollar)" not in text.text.lower():
+        return text
+    parts: list[Traced] = []
+    settled = 0
+    for macro in macros_in(text.text):
+        follows_dollar = bool(parts) and macro.start == settled and parts[-1].text == "$"
+        if macro.is_dollar:
+            kept = text.slice(macro.start, macro.end)
+            parts.append(text.slice(settled, macro.start))
+            parts.append(kept if follows_dollar else standing_for(text, macro.start, macro.end, "$"))
+            settled = macro.end
+    return Traced.join([*parts, text.slice(settled)])

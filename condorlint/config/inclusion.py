@@ -1,0 +1,126 @@
+"""Opening the file or program that an `include` line or a LOCAL_CONFIG knob names."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from condorlint.config.diagnosis import STOPS
+from condorlint.config.problems import Problem, Trouble
+from condorlint.config.state import LoadState
+from condorlint.config.statements import Statement
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError, LimitError
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+_OPTIONS = re.compile(
+    r"(?P<optional>ifexists?(?:\s+|\Z))?(?:(?P<command>command|output)(?:\s+into\s+(?P<cache>\S+).*|\s+(?!into\Z).*)?)?",
+    re.ASCII,
+)
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\")
+
+
+def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
+    options = _OPTIONS.fullmatch(statement.between.text)
+    if options is None:
+        message = f"`{shorten(statement.between.text)}` is not an option of `include`"
+        advice = "the options are `ifexist`, `command` and `command into FILE`, in lower case"
+        state.report(Problem(Trouble.INVALID_INCLUDE, message, statement.between.span(), STOPS, advice))
+        return None
+    name = state.expand(statement.value)
+    span = statement.value.span() if statement.value else statement.span
+    required = not options["optional"]
+    if options["cache"]:
+        cache = state.expand(statement.between.slice(*options.span("cache")))
+        path = None if has_hole(cache.text) else state.sources.locate(cache.text)
+        if path is not None and os.path.exists(path):
+            return open_source(state, cache, span, required)
+    if options["command"] or "|" in name.text:
+        return run_source(state, name, span, required, must_succeed=required and bool(options["cache"]))
+    return open_source(state, name, span, required)
+
+
+def locate(state: LoadState, name: Traced, span: Span) -> str | None:
+    """The path of a named file or folder, or None after noting why it stays unread."""
+    path = None
+    if has_hole(name.text):
+        reason = "its name is not known"
+    else:
+        reason = "it is outside the tree; --root stages a host's files"
+        path = None if _WINDOWS_PATH.match(name.text) else state.sources.locate(name.text)
+    if path is None:
+        state.leave_unread(shorten(name.text, 200), reason, span)
+    return path
+
+
+def open_source(state: LoadState, name: Traced, span: Span, required: bool) -> SourceFile | None:
+    path = locate(state, name, span) if name.text else ""
+    if path is None or os.path.isdir(path):
+        return None
+    if not os.path.exists(path):
+        return _missing(state, name.text, span) if required else None
+    return read_located(state, path, span)
+
+
+def read_located(state: LoadState, path: str, span: Span) -> SourceFile | None:
+    try:
+        return state.sources.cache.file(path)
+    except LimitError:
+        raise
+    except InputError as error:
+        # Permissions here say nothing of the host that the files are for.
+        state.leave_unread(os.path.normpath(path), f"it {error.cause}", span)
+        return None
+
+
+def beside(state: LoadState, name: str, span: Span) -> str | None:
+    """Where a relative `name` exists next to the file that names it, if it does."""
+    path = os.path.join(os.path.dirname(span.path), name)
+    is_there = name and span.file.real_path and not os.path.isabs(name) and os.path.exists(path)
+    return path if is_there and state.sources.may_read(path) else None
+
+
+def _missing(state: LoadState, name: str, span: Span) -> SourceFile | None:
+    shown = shorten(name, 200)
+    nearby = beside(state, name, span)
+    advice = ""
+    if nearby is not None:
+        advice = (
+            "a relative name starts at the working directory, not at this file; start it with $(CONFIG_ROOT)/"
+        )
+    if state.in_root:
+        message = f"`{shown}` does not exist" if name else "the file's name is empty"
+        state.report(Problem(Trouble.MISSING_SOURCE, message, span, STOPS, advice))
+    elif nearby is not None:
+        message = f"`{shown}` is beside this file, but HTCondor looks for it in the working directory"
+        state.report(Problem(Trouble.MISPLACED_SOURCE, message, span, "", advice, is_fatal=False))
+    if nearby is None or os.path.isdir(nearby):
+        state.leave_unread(shown, "it does not exist here", span)
+        return None
+    return read_located(state, nearby, span)
+
+
+def run_source(
+    state: LoadState, name: Traced, span: Span, required: bool, must_succeed: bool
+) -> SourceFile | None:
+    command = name.text.rstrip("| ")
+    shown = shorten(command, 200)
+    if "|" in name.text and not name.text.endswith("|") and not has_hole(name.text):
+        failure = "has a `|` that is not at its end; HTCondor runs one program, with no shell"
+    elif has_hole(command) or not state.sources.allow_commands:
+        reason = "its name is not known" if has_hole(command) else "it is a program; --allow-commands runs it"
+        state.leave_unread(shown, reason, span)
+        return None
+    else:
+        try:
+            output, status = state.sources.output_of(command)
+            if status == 0 or not must_succeed:
+                return output
+            failure = f"ended with status {status}"
+        except InputError as error:
+            failure = error.cause
+    if required:
+        state.report(Problem(Trouble.MISSING_SOURCE, f"the command `{shown}` {failure}", span, STOPS))
+    return None

@@ -1,0 +1,61 @@
+"""Reading text as a number or a boolean, the way knobs and macro functions are read."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, Value
+from condorlint.source.holes import has_hole, hole_labels
+from condorlint.source.traced import ASCII_SPACE
+
+_INTEGER = re.compile(r"\s*([-+]?)0*([0-9]+)\s*", re.ASCII)
+_REAL = re.compile(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)", re.IGNORECASE)
+_HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}", re.IGNORECASE)
+
+
+def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | None:
+    """The value of an expression with no ad, or with `ad` as MY. None if it does not parse."""
+    try:
+        node = parse(text, version)
+    except ParseError:
+        return Unknown(tuple(hole_labels(text))) if has_hole(text) else None
+    return Evaluator(version).evaluate(node, ad)
+
+
+def read_integer(text: str, version: Version) -> int | Unknown | None:
+    """None when HTCondor would not take the text as an integer."""
+    if digits := _INTEGER.fullmatch(text):
+        return max(MIN_INTEGER, min(MAX_INTEGER, int(digits[1] + digits[2][:20])))
+    value = evaluate_text(text, version)
+    if isinstance(value, float):
+        return int(value) if math.isfinite(value) and MIN_INTEGER <= value <= MAX_INTEGER else MIN_INTEGER
+    if isinstance(value, Unknown):
+        return value
+    return int(value) if isinstance(value, int) else None
+
+
+def read_real(text: str, version: Version) -> float | Unknown | None:
+    trimmed = text.strip(ASCII_SPACE)
+    if _REAL.fullmatch(trimmed):
+        return float(trimmed)
+    if _HEXADECIMAL.fullmatch(trimmed):
+        return float.fromhex(trimmed)
+    value = evaluate_text(text, version)
+    if isinstance(value, Unknown):
+        return value
+    return float(value) if isinstance(value, (int, float)) else None
+
+
+def read_boolean(text: str, version: Version, *, lenient: bool = False) -> bool | Unknown | None:
+    """With `lenient`, as the older knobs that first accept anything starting with `t` or `f`."""
+    if lenient and text.startswith(("t", "T", "f", "F")):
+        return text[0] in "tT"
+    value = evaluate_text(text, version)
+    if isinstance(value, Unknown):
+        return value
+    return value != 0 if isinstance(value, (int, float)) else None

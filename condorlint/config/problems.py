@@ -1,0 +1,51 @@
+"""What is wrong with a configuration, as data."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.source.errors import InputError
+from condorlint.source.files import Span
+
+
+class Trouble(Enum):
+    ENCODING = "encoding"
+    INVALID_LINE = "invalid line"
+    INVALID_NAME = "invalid name"
+    UNCLOSED_BLOCK = "unclosed block"
+    UNBALANCED_CONDITIONAL = "unbalanced conditional"
+    INVALID_CONDITION = "invalid condition"
+    INVALID_USE = "invalid use"
+    INVALID_INCLUDE = "invalid include"
+    INVALID_VALUE = "invalid value"  # of a knob that loading itself reads
+    MISSING_SOURCE = "missing source"
+    INCLUDE_LOOP = "include loop"
+    ERROR_STATEMENT = "error statement"
+    EMPTY_BLOCK = "empty block"
+    COLON_ASSIGNMENT = "colon assignment"
+    MISPLACED_SOURCE = "misplaced source"
+    CYCLE = "cycle"
+    FUNCTION = "function"
+    LIMIT = "limit"
+
+
+class Problem(NamedTuple):
+    trouble: Trouble
+    message: str
+    span: Span
+    label: str = ""
+    help: str = ""
+    related: tuple[tuple[Span, str], ...] = ()
+    is_fatal: bool = True  # HTCondor exits, hangs or crashes
+
+    def as_error(self) -> InputError:
+        return InputError(self.message, self.span.path, self.span.line if self.span.file.editable else None)
+
+
+class Unread(NamedTuple):
+    """A source that the configuration names and condorlint did not read."""
+
+    name: str
+    reason: str
+    span: Span

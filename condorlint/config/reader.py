@@ -1,0 +1,230 @@
+"""Carrying out the statements of one file or template."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from condorlint.catalog.switches import behaves
+from condorlint.catalog.templates import Template, templates
+from condorlint.config import diagnosis, inclusion
+from condorlint.config.branches import MAX_NESTING, is_balanced
+from condorlint.config.conditions import decide
+from condorlint.config.diagnosis import STOPS
+from condorlint.config.knobs import Provider
+from condorlint.config.lines import body_lines
+from condorlint.config.problems import Problem, Trouble
+from condorlint.config.state import LoadState, Step
+from condorlint.config.statements import (
+    CONDITIONALS,
+    Kind,
+    Statement,
+    block_end,
+    closed_block,
+    split_statement,
+    without_leading_colon,
+)
+from condorlint.config.use import Call, calls_in, instantiate
+from condorlint.source.characters import shorten
+from condorlint.source.errors import LimitError
+from condorlint.source.files import SourceFile
+from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_SOURCES
+from condorlint.source.traced import Traced, Via
+
+MAX_INCLUDE_DEPTH = 19
+
+
+def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[Statement, ...] = ()) -> None:
+    """`trail` holds the `include` lines that led here."""
+    state.sources_read += 1
+    if state.sources_read > MAX_SOURCES:
+        raise LimitError(f"the configuration reads more than the limit of {MAX_SOURCES:,} files", file.path)
+    document = state.documents[file] = state.sources.cache.document(file, state.version)
+    if problem := diagnosis.encoding_problem(file):
+        state.report(problem)
+    _Reader(state, document.statements, Provider.FILE, depth, trail).run()
+
+
+def apply_template(state: LoadState, template: Template, arguments: Traced, via: tuple[Via, ...]) -> None:
+    lines = body_lines(instantiate(template, arguments, via))
+    _Reader(state, [split_statement(line, state.version) for line in lines], Provider.TEMPLATE).run()
+
+
+class _Reader:
+    def __init__(
+        self,
+        state: LoadState,
+        statements: Sequence[Statement],
+        provider: Provider,
+        depth: int = 0,
+        trail: tuple[Statement, ...] = (),
+    ) -> None:
+        self.state = state
+        self.statements = statements
+        self.provider = provider
+        self.depth = depth
+        self.trail = trail
+        self.outer_conditionals = len(state.branches.open)
+        self.before: Statement | None = None
+        self.last_unreadable: Statement | None = None
+
+    @property
+    def inside_if(self) -> bool:
+        return len(self.state.branches.open) > self.outer_conditionals
+
+    def run(self) -> None:
+        index = 0
+        while index < len(self.statements):
+            statement = without_leading_colon(self.statements[index], self.inside_if, self.state.version)
+            if statement.kind is Kind.BLOCK:
+                statement, index = self._gather_block(statement, index)
+            if statement.kind in CONDITIONALS:
+                self._conditional(statement)
+            else:
+                self._record(Step(statement, self.state.branches.current))
+                self._carry_out(statement)
+            self.before = statement
+            index += 1
+        while self.inside_if:
+            opening = self.state.branches.open[-1].opening
+            self._unbalanced(opening, "`if` has no `endif` in this file", "add `endif` where it should end")
+            self.state.branches.end()
+
+    def _record(self, step: Step) -> None:
+        if self.provider is Provider.FILE:
+            self.state.steps.append(step)
+
+    def _gather_block(self, opener: Statement, index: int) -> tuple[Statement, int]:
+        end = block_end(self.statements, index)
+        is_skipped = self.state.branches.taken is False
+        if end is not None and not (is_skipped and not is_balanced(self.statements[index + 1 : end])):
+            return closed_block(opener, self.statements[index + 1 : end + 1]), end
+        if end is None:
+            self.state.report(diagnosis.unclosed_block(opener, self.statements[index + 1 :]))
+        # In a branch that is not taken HTCondor sees no block, so conditionals in its body count.
+        self.last_unreadable = opener
+        return opener, index if is_skipped else len(self.statements) - 1
+
+    def _conditional(self, statement: Statement) -> None:
+        branches = self.state.branches
+        keyword = statement.kind.value
+        if statement.kind is Kind.IF:
+            if len(branches.open) - self.outer_conditionals == MAX_NESTING:
+                self._unbalanced(statement, f"conditionals nest more than {MAX_NESTING} deep", "")
+            branches.begin(statement)
+        elif not self.inside_if:
+            self._unbalanced(statement, f"`{keyword}` has no `if` before it in this file", "")
+            return
+        elif statement.kind is Kind.ENDIF:
+            branches.end()
+            self._record(Step(statement, branches.current))
+            return
+        else:
+            if branches.open[-1].has_else:
+                advice = "`else if` is a plain `else`; write `elif`" if self._follows_else_if() else ""
+                self._unbalanced(statement, f"`{keyword}` comes after this conditional's `else`", advice)
+            branches.leave_arm()
+        self._enter_arm(statement)
+
+    def _follows_else_if(self) -> bool:
+        branch = self.state.branches.current
+        return branch is not None and branch.statement.value.text.lower().startswith("if")
+
+    def _enter_arm(self, statement: Statement) -> None:
+        state, branches = self.state, self.state.branches
+        verdict = None if statement.kind is Kind.ELSE else decide(statement.value, state.expander())
+        outer = branches.open[-1].parent
+        if verdict is not None and not (outer and outer.is_irrelevant):
+            invalid = [diagnosis.invalid_condition(statement, verdict)] if verdict.error else []
+            for problem in [*verdict.expansion.problems] or invalid:
+                state.report_if(branches.reaches_next_arm(), problem)
+        branches.enter_arm(statement, verdict)
+        self._record(Step(statement, branches.current, verdict.expansion if verdict else None))
+
+    def _unbalanced(self, statement: Statement, message: str, advice: str) -> None:
+        self.state.report_if(
+            True, Problem(Trouble.UNBALANCED_CONDITIONAL, message, statement.span, STOPS, advice)
+        )
+
+    def _carry_out(self, statement: Statement) -> None:
+        kind = statement.kind
+        if kind is Kind.ASSIGNMENT or (kind is Kind.BLOCK and statement.closing is not None):
+            self._assign(statement)
+        elif kind is Kind.USE:
+            self._use(statement)
+        elif kind is Kind.INCLUDE and self.state.branches.taken is not False:
+            self._include(statement)
+        elif kind in (Kind.ERROR, Kind.WARNING) and self.state.branches.taken:
+            text = shorten(self.state.expand(statement.value).text, 200)
+            if kind is Kind.ERROR:
+                message = f"the configuration stops itself: {text}"
+                self.state.report(Problem(Trouble.ERROR_STATEMENT, message, statement.span, STOPS))
+        elif kind is Kind.NO_OPERATOR:
+            self._unreadable(statement, diagnosis.unreadable_line(statement, self.before))
+
+    def _unreadable(self, statement: Statement, problem: Problem) -> None:
+        """A run of unreadable lines has one cause, such as a lost `@=` or `\\`, and is reported once."""
+        if has_hole(statement.line.text.text):
+            self.state.leave_unread(
+                shorten(statement.line.text.text), "a template fills it in", statement.span
+            )
+        elif not (self.before is self.last_unreadable and diagnosis.goes_on_from(self.before, statement)):
+            self.state.report(problem)
+        self.last_unreadable = statement
+
+    def _assign(self, statement: Statement) -> None:
+        state = self.state
+        name = state.expand(statement.name) if self.provider is Provider.FILE else statement.name
+        if has_hole(name.text):
+            state.leave_unread(shorten(name.text), "this knob's name is not known", statement.name.span())
+        elif not diagnosis.is_valid_name(name.text):
+            self._unreadable(statement, diagnosis.invalid_name(statement, name, self.before))
+        else:
+            if (
+                statement.operator == ":"
+                and name.text.lower() != "runbenchmarks"
+                and self.provider is Provider.FILE
+            ):
+                state.report(diagnosis.colon_assignment(statement))
+            if statement.closing and not statement.value and behaves(state.version, "empty-block-crashes"):
+                message = f"an empty `@=` block crashes HTCondor {state.version}"
+                state.report(
+                    Problem(Trouble.EMPTY_BLOCK, message, statement.span, help=f"write `{name.text} =`")
+                )
+            state.assign(name.text, statement, self.provider)
+
+    def _use(self, statement: Statement) -> None:
+        category = self.state.expand(statement.between)
+        known = templates(self.state.version)
+        if has_hole(category.text + statement.value.text):
+            self.state.leave_unread(
+                shorten(statement.line.text.text), "its template is not known", statement.span
+            )
+        if category.text.lower() in known:
+            for call in calls_in(statement.value):
+                if not self._call_template(category.text.lower(), call):
+                    break
+        elif not has_hole(category.text):
+            self.state.report(diagnosis.unknown_category(statement, category.text, self.state.version))
+
+    def _call_template(self, category: str, call: Call) -> bool:
+        template = templates(self.state.version)[category].get(call.name.text.lower())
+        origin = call.name.origin()
+        if template is not None and origin is not None:
+            via = (*origin.via, Via(f"use {template.category}:{template.name}", origin.span))
+            apply_template(self.state, template, call.arguments, via)
+        elif not has_hole(call.name.text):
+            self.state.report(diagnosis.unknown_template(category, call.name, self.state.version))
+        return template is not None
+
+    def _include(self, statement: Statement) -> None:
+        file = inclusion.included_file(self.state, statement)
+        if file is None:
+            return
+        trail = (*self.trail, statement)
+        # A file may include itself behind a condition that changes, so only the depth proves a loop.
+        if self.depth >= MAX_INCLUDE_DEPTH:
+            self.state.report(diagnosis.too_deep(trail, MAX_INCLUDE_DEPTH))
+            self.state.has_looped = True
+        elif not (self.state.has_looped and file in self.state.documents):
+            read_file(self.state, file, self.depth + 1, trail)

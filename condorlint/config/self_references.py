@@ -1,0 +1,43 @@
+"""`A = $(A) more`: the one kind of macro that is replaced when its line is read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from condorlint.config.expansion import Expander
+from condorlint.config.macros import Macro, is_path_function, macros_in
+from condorlint.config.rope import Paste, Rope
+from condorlint.source.traced import Traced
+
+
+def self_references(value: str, keys: Collection[str]) -> list[Macro]:
+    """The macros in `value` that name one of the upper-case `keys`."""
+    return [
+        macro
+        for macro in macros_in(value)
+        if (not macro.function or is_path_function(macro.function))
+        and macro.body.partition(":")[0].upper() in keys
+    ]
+
+
+def resolve_self_references(
+    value: Traced, keys: Collection[str], earlier: Callable[[str], Rope | None], expander: Expander
+) -> Rope:
+    """`value` with each reference to one of `keys` replaced by the `earlier`, unexpanded value."""
+    parts: list[Traced | Paste] = []
+    settled = 0
+    pending = self_references(value.text, keys)[::-1]
+    while pending:
+        macro = pending.pop()
+        parts.append(value.slice(settled, macro.start))
+        settled = macro.end
+        old = earlier(macro.name)
+        if macro.function or (old is None and expander.open_world):
+            parts.append(expander.expand(value.slice(macro.start, macro.end)).value)
+        elif old is not None and old.size:
+            parts.append(Paste(macro.name, value, macro.start, macro.end, old))
+        elif macro.default_start is not None:
+            default = value.slice(macro.default_start, macro.end - 1)
+            value, settled = Traced.join([default, value.slice(settled)]), 0
+            pending = self_references(value.text, keys)[::-1]
+    return Rope([*parts, value.slice(settled)])

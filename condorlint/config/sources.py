@@ -1,0 +1,83 @@
+"""The only way from a configuration's text to the file system, and the bounds on it."""
+
+from __future__ import annotations
+
+import os
+
+from condorlint.catalog.version import Version
+from condorlint.config.documents import Document, parse_document
+from condorlint.source.files import SourceFile
+from condorlint.source.reading import read_source
+
+
+class FileCache:
+    """Reads and parses each file once, so that all configurations that load it share its spans."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, SourceFile] = {}
+        self._documents: dict[tuple[SourceFile, Version], Document] = {}
+
+    def file(self, path: str) -> SourceFile:
+        key = path if path == "-" else os.path.realpath(path)
+        if key not in self._files:
+            self._files[key] = read_source(path, os.path.normpath(path))
+        return self._files[key]
+
+    def document(self, file: SourceFile, version: Version) -> Document:
+        if (file, version) not in self._documents:
+            self._documents[file, version] = parse_document(file, version)
+        return self._documents[file, version]
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` lies in `folder` once symlinks and `..` are resolved."""
+    inside = os.path.realpath(folder).rstrip(os.sep) + os.sep
+    return (os.path.realpath(path) + os.sep).startswith(inside)
+
+
+class Sources:
+    """Finds the files that a configuration names.
+
+    Only what lies in `tree`, or in the staged file system `root`, may be read. `base` stands for
+    HTCondor's working directory.
+    """
+
+    def __init__(
+        self,
+        tree: str = ".",
+        base: str = ".",
+        root: str | None = None,
+        allow_commands: bool = False,
+        cache: FileCache | None = None,
+    ) -> None:
+        self.tree = tree
+        self.base = base
+        self.root = root
+        self.allow_commands = allow_commands
+        self.cache = cache or FileCache()
+        self._outputs: dict[str, tuple[SourceFile, int]] = {}
+
+    def locate(self, name: str) -> str | None:
+        """The path here of the file or folder `name`, existing or not; None if it may not be read."""
+        path = os.path.join(self.base, name)
+        if self.root is not None and os.path.isabs(name):
+            staged = os.path.join(self.root, os.path.normpath(name).lstrip(os.sep))
+            if not (self.may_read(path) and os.path.exists(path) and not os.path.exists(staged)):
+                path = staged
+        return path if self.may_read(path) else None
+
+    def may_read(self, path: str) -> bool:
+        return is_within(path, self.tree) or (self.root is not None and is_within(path, self.root))
+
+    def name_for(self, path: str) -> str:
+        """The name by which a configuration reaches `path`."""
+        return path if os.path.isabs(path) or self.base == "." else os.path.relpath(path, self.base)
+
+    def output_of(self, command: str) -> tuple[SourceFile, int]:
+        """What a program prints, and its exit status. Only for `allow_commands`."""
+        from condorlint.config.commands import run_command
+
+        assert self.allow_commands
+        if command not in self._outputs:
+            self._outputs[command] = run_command(command, self.base)
+        return self._outputs[command]

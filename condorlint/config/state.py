@@ -1,0 +1,141 @@
+"""What has been read so far, while a configuration loads."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.config.branches import Branches
+from condorlint.config.documents import Document
+from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
+from condorlint.config.options import Options, Purpose
+from condorlint.config.problems import Problem, Trouble, Unread
+from condorlint.config.rope import Paste, Rope
+from condorlint.config.self_references import resolve_self_references, self_references
+from condorlint.config.sources import Sources
+from condorlint.config.statements import Statement
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.holes import hole
+from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
+from condorlint.source.traced import Traced
+
+
+class Step(NamedTuple):
+    """A statement of a user's file, as it was met."""
+
+    statement: Statement
+    branch: Branch | None  # the arm that holds it; for `if`, `elif` and `else`, the arm that it opens
+    expansion: Expansion | None = None  # of a condition, with the values set so far
+
+
+class LoadState:
+    def __init__(self, sources: Sources, options: Options, has_root: bool) -> None:
+        self.sources = sources
+        self.options = options
+        self.version = options.version
+        self.has_root = has_root
+        self.in_root = False  # reading a root or something that it names
+        self.table = KnobTable(options.version, options.subsystem, options.local_name)
+        self.branches = Branches(self.table)
+        self.documents: dict[SourceFile, Document] = {}
+        self.steps: list[Step] = []
+        self.definitions: list[Definition] = []
+        self.problems: dict[Problem, None] = {}
+        self.unread: dict[Unread, None] = {}
+        self.sources_read = 0
+        self.has_looped = False  # an include loop was reported, so files are not read again
+
+    @property
+    def is_complete(self) -> bool:
+        return self.options.assume_complete or (self.has_root and not self.unread)
+
+    def expander(self) -> Expander:
+        """For the values as they are now."""
+        return Expander(
+            self.raw,
+            self.version,
+            open_world=self.options.purpose is Purpose.CHECK and not self.is_complete,
+            reads_environment=self.options.purpose is Purpose.SHOW,
+        )
+
+    def raw(self, name: str) -> Traced | None:
+        definition = self.table.find(name)
+        return None if definition is None else definition.raw
+
+    def expand(self, text: Traced) -> Traced:
+        if "$" not in text.text:
+            return text
+        expansion = self.expander().expand(text)
+        for problem in expansion.problems:
+            self.report(problem)
+        return expansion.value
+
+    def value(self, name: str) -> Traced:
+        return self.expand(self.raw(name) or Traced())
+
+    def report(self, problem: Problem) -> None:
+        """A problem with the current line, which matters only to hosts that take its branch."""
+        branch = self.branches.current
+        if branch is None or not branch.is_irrelevant:
+            self.report_if(self.branches.taken, problem)
+
+    def report_if(self, is_reached: bool | None, problem: Problem) -> None:
+        if problem.is_fatal and not is_reached:
+            problem = problem._replace(
+                message=f"{problem.message} (on a host that gets here)", is_fatal=False
+            )
+        self.problems[problem] = None
+
+    def leave_unread(self, name: str, reason: str, span: Span) -> None:
+        self.unread[Unread(name, reason, span)] = None
+
+    def provide(self, name: str, text: str, provider: Provider) -> None:
+        """Define a knob from outside the files."""
+        definition = Definition.provided(name, text, provider)
+        self._define(definition, definition.raw)
+
+    def assign(self, name: str, statement: Statement, provider: Provider) -> None:
+        value = statement.value
+        if statement.operator.startswith("+") and (old := self.table.find(name)) and old.rope.size:
+            separator = statement.operator[1:-1]
+            joint = Traced(f" {separator} " if len(separator) > 1 else separator or " ")
+            value = Traced.join([Traced.at(statement.name.span(), f"$({name})"), joint, value])
+        self._define(Definition(name, Rope(()), provider, statement), value)
+
+    def _define(self, definition: Definition, value: Traced) -> None:
+        keys = self.table.own_keys(definition.key)
+        previous = self.table.entries.get(definition.key)
+        definition.branch = self.branches.current
+        definition.previous = previous
+        definition.extends = bool(self_references(value.text, keys))
+        if definition.extends:
+            definition.rope = self._extended(definition, value, keys)
+        else:
+            definition.rope = self._spelt_as_default(definition, value) or Rope([value])
+        if previous and (previous.branch is definition.branch or (previous.taken and definition.taken)):
+            pastes = (part.value for part in definition.rope.parts if isinstance(part, Paste))
+            previous.is_extended |= previous.rope in pastes
+        self.definitions.append(definition)
+        self.branches.store(definition)
+
+    def _extended(self, definition: Definition, value: Traced, keys: tuple[str, ...]) -> Rope:
+        def earlier(name: str) -> Rope | None:
+            found = self.table.find(name)
+            return None if found is None else found.rope
+
+        rope = resolve_self_references(value, keys, earlier, self.expander())
+        if rope.size <= MAX_EXPANDED_CHARS and rope.pieces <= MAX_EXPANSION_STEPS:
+            return rope
+        limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} pieces"
+        self.report(
+            Problem(Trouble.LIMIT, f"{definition.name} grows past the limit of {limit}", value.span())
+        )
+        return Rope([Traced.at(value.span(), hole(f"$({definition.name})"))])
+
+    def _spelt_as_default(self, definition: Definition, value: Traced) -> Rope | None:
+        """HTCondor keeps its own spelling of a boolean that only repeats the default."""
+        if definition.previous is None and value.text.lower() in ("true", "false"):
+            default = self.table.default(definition.key) or self.table.default(definition.knob)
+            if default is not None and default.raw.text.lower() == value.text.lower():
+                return Rope([Traced(default.raw.text, value.segments)])
+        return None

@@ -1,0 +1,105 @@
+"""What kind of statement a logical line is, and its parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
+from condorlint.config.lines import Line
+from condorlint.config.rope import standing_for
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+
+
+class Kind(Enum):
+    ASSIGNMENT = "assignment"
+    BLOCK = "block"
+    IF = "if"
+    ELIF = "elif"
+    ELSE = "else"
+    ENDIF = "endif"
+    USE = "use"
+    INCLUDE = "include"
+    ERROR = "error"
+    WARNING = "warning"
+    HEADING = "heading"  # `[Site]`, which HTCondor ignores
+    NO_OPERATOR = "no operator"
+
+
+CONDITIONALS = frozenset({Kind.IF, Kind.ELIF, Kind.ELSE, Kind.ENDIF})
+
+_CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
+_FIRST_WORD = re.compile(r"([^\s=:]*)\s*", re.ASCII)
+_OPERATOR = re.compile(r"([^=:@]*)([=:]|@=)\s*", re.ASCII)
+_OPERATOR_OR_APPEND = re.compile(r"([^=:@+]*)([=:]|@=|\+(?:([,;|&*])\3?)?=)\s*", re.ASCII)
+_KEYWORDS = {kind.value: kind for kind in (Kind.USE, Kind.INCLUDE, Kind.ERROR, Kind.WARNING)}
+_NOTHING = Traced()
+
+
+class Statement(NamedTuple):
+    """`name between operator value`. Macros in the parts are not expanded."""
+
+    kind: Kind
+    line: Line
+    name: Traced  # the first word: a knob's name or a keyword
+    between: Traced = _NOTHING  # a category, an include's options, or words that an assignment drops
+    operator: str = ""
+    value: Traced = _NOTHING  # also a condition; for a block its tag, and once closed its body
+    closing: Span | None = None  # the `@tag` line of a closed block
+
+    @property
+    def span(self) -> Span:
+        """The whole statement; for one in a template, the `use` line."""
+        span = self.line.text.span()
+        return span.through(self.closing) if self.closing and self.closing.file is span.file else span
+
+
+def split_statement(line: Line, version: Version) -> Statement:
+    text = line.text
+    if conditional := _CONDITIONAL.match(text.text):
+        keyword = text.slice(0, conditional.end(1))
+        return Statement(Kind(keyword.text.lower()), line, keyword, value=text.slice(conditional.end()))
+    word = _FIRST_WORD.match(text.text)
+    assert word is not None
+    name = text.slice(0, word.end(1))
+    operator = _OPERATOR_OR_APPEND if behaves(version, "plus-equals-appends") else _OPERATOR
+    rest = operator.match(text.text, word.end())
+    if rest is None:
+        is_heading = name.text == text.text and name.text.startswith("[")
+        return Statement(
+            Kind.HEADING if is_heading else Kind.NO_OPERATOR, line, name, value=text.slice(word.end())
+        )
+    kind = Kind.BLOCK if rest[2] == "@=" else Kind.ASSIGNMENT
+    if rest[2] == ":":
+        kind = _KEYWORDS.get(name.text.lower().removeprefix("@"), kind)
+    between = text.slice(*rest.span(1)).strip() if rest[1] else _NOTHING
+    return Statement(kind, line, name, between, rest[2], text.slice(rest.end()))
+
+
+def without_leading_colon(statement: Statement, inside_if: bool, version: Version) -> Statement:
+    """`:if`, and any line inside a conditional, may start with a colon that HTCondor ignores."""
+    text = statement.line.text
+    if text.text.startswith(":") and (inside_if or text.text.split(None, 1)[0] == ":if"):
+        return split_statement(statement.line._replace(text=text.slice(1), joints=()), version)
+    return statement
+
+
+def block_end(statements: Sequence[Statement], opener: int) -> int | None:
+    """The index of the `@tag` line that closes the block which starts at `opener`."""
+    closing = "@" + statements[opener].value.text
+    following = range(opener + 1, len(statements))
+    return next((index for index in following if statements[index].line.text.text == closing), None)
+
+
+def closed_block(opener: Statement, rest: Sequence[Statement]) -> Statement:
+    """The block's opening statement with its body as the value. `rest` ends with the `@tag` line."""
+    parts: list[Traced] = []
+    for statement in rest[:-1]:
+        if parts:
+            parts.append(standing_for(parts[-1], len(parts[-1]), len(parts[-1]), "\n"))
+        parts.append(statement.line.text)
+    return opener._replace(value=Traced.join(parts), closing=rest[-1].span)

@@ -1,0 +1,77 @@
+"""`use CATEGORY : Name(arguments)`: which templates a line names, and their text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.templates import Template
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.traced import Traced, Via
+
+_NAME = re.compile(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
+_PARAMETER = re.compile(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")
+_ARGUMENT = re.compile(r"[^,\s][^,]*", re.ASCII)
+_CLOSERS = {"(": ")", "[": "]"}
+_MAX_ROUNDS = 8  # a default may hold another parameter
+
+
+class Call(NamedTuple):
+    name: Traced
+    arguments: Traced
+
+
+def calls_in(value: Traced) -> Iterator[Call]:
+    position = 0
+    while name := _NAME.match(value.text, position):
+        position, arguments = name.end(), Traced()
+        if value.text.startswith("(", position):
+            closing = _closing_bracket(value.text, position)
+            if closing is not None:
+                arguments = value.slice(position + 1, closing)
+            position = (closing or position) + 1
+        yield Call(value.slice(*name.span(1)), arguments)
+
+
+def _closing_bracket(text: str, opening: int) -> int | None:
+    expected: list[str] = []
+    for position in range(opening, len(text)):
+        if text[position] in _CLOSERS:
+            expected.append(_CLOSERS[text[position]])
+        elif text[position] == expected[-1]:
+            expected.pop()
+            if not expected:
+                return position
+    return None
+
+
+def instantiate(template: Template, arguments: Traced, via: tuple[Via, ...]) -> Traced:
+    """The template's statements with `$(1)`, `$(2+)`, `$(1?)`, `$(0#)` and the like filled in."""
+    file = SourceFile(f"<use {template.category}:{template.name}>", template.body, editable=False)
+    body = Traced.at(Span(file, 0, len(file.text)), via=via)
+    for _ in range(_MAX_ROUNDS):
+        parts: list[Traced] = []
+        settled = 0
+        for parameter in _PARAMETER.finditer(body.text):
+            parts += [body.slice(settled, parameter.start()), _argument(body, parameter, arguments)]
+            settled = parameter.end()
+        if not parts:
+            break
+        body = Traced.join([*parts, body.slice(settled)])
+    return body
+
+
+def _argument(body: Traced, parameter: re.Match[str], arguments: Traced) -> Traced:
+    number, modifier = int(parameter[1][:9]), parameter[2]
+    given = [match.span() for match in _ARGUMENT.finditer(arguments.text)]
+    if number == 0:
+        value = Traced(str(len(given))) if modifier in ("#", "+") else arguments
+    elif number > len(given):
+        value = Traced() if parameter[3] is None else body.slice(*parameter.span(3))
+    elif modifier in ("#", "+"):
+        value = arguments.slice(given[number - 2][1] + 1 if number > 1 else 0)
+    else:
+        value = arguments.slice(*given[number - 1])
+    value = value.strip()
+    return Traced(str(int(bool(value.text)))) if modifier == "?" else value
