@@ -32,28 +32,32 @@ class Match(NamedTuple):
 class Pattern:
     """Matching raises `LimitError` when it takes too long. The subject must have no holes."""
 
-    __slots__ = ("_translated",)
+    __slots__ = ("_compiled", "_nonempty")
 
-    def __init__(self, translated: bytes) -> None:
-        self._translated = translated
+    def __init__(self, compiled: regex.Pattern[bytes]) -> None:
+        self._compiled = compiled
+        self._nonempty: regex.Pattern[bytes] | None = None
 
     def search(self, subject: str, spend: Spend | None = None) -> Match | None:
         return self.search_from(to_bytes(subject), 0, spend)
 
     def search_from(self, subject: bytes, start: int, spend: Spend | None = None) -> Match | None:
-        return _timed(_compiled(self._translated).search, subject, start, spend)
+        return _timed(self._compiled.search, subject, start, spend)
 
     def nonempty_match_at(self, subject: bytes, start: int, spend: Spend | None = None) -> Match | None:
-        return _timed(_compiled(self._translated + rb"(?!\G)").match, subject, start, spend)
+        self._nonempty = self._nonempty or _compiled(self._compiled.pattern + rb"(?!\G)")
+        return _timed(self._nonempty.match, subject, start, spend)
 
 
-def compile_pattern(text: str, options: str = "") -> Pattern:
+def compile_pattern(text: str, options: str = "", spend: Spend | None = None) -> Pattern:
     """`options` holds any of `i m s x`, and `U` for repeats that are lazy unless marked.
 
     Raises `PatternError` where HTCondor refuses the pattern, `UnsupportedPattern` where its meaning
     is unknown, and `LimitError`.
     """
+    began = time.process_time()
     outcome = _checked(text, options)
+    _charge(spend, began)
     if isinstance(outcome, Pattern):
         return outcome
     raise type(outcome)(*outcome.args)
@@ -66,16 +70,23 @@ def _checked(text: str, options: str) -> Pattern | PatternError | UnsupportedPat
     if has_hole(text):
         return UnsupportedPattern("unknown text")
     try:
-        return Pattern(deeply(lambda: translate(to_bytes(text), options)))
+        return Pattern(_compiled(deeply(lambda: translate(to_bytes(text), options))))
     except (PatternError, UnsupportedPattern) as problem:
         return problem.with_traceback(None)
 
 
-@lru_cache(maxsize=4096)
 def _compiled(translated: bytes) -> regex.Pattern[bytes]:
     import regex
 
-    return deeply(lambda: regex.compile(translated))
+    try:
+        return deeply(lambda: regex.compile(translated))
+    except regex.error as error:
+        raise UnsupportedPattern(str(error)) from None
+
+
+def _charge(spend: Spend | None, began: float) -> None:
+    if spend:
+        spend(int((time.process_time() - began) * _STEPS_PER_SECOND))
 
 
 def _timed(
@@ -88,8 +99,7 @@ def _timed(
         raise LimitError(
             f"a regular expression takes longer than the limit of {MAX_REGEX_SECONDS:g} seconds to match"
         ) from None
-    if spend:
-        spend(int((time.process_time() - began) * _STEPS_PER_SECOND))
+    _charge(spend, began)
     if match is None:
         return None
     groups = [match[0], *match.groups()]

@@ -1,4 +1,4 @@
-"""The maps that `userMap` consults: the text of a CLASSAD_USER_MAPFILE_<name> or CLASSAD_USER_MAPDATA_<name>."""
+"""The maps that `userMap` consults, from CLASSAD_USER_MAPFILE_<name> or CLASSAD_USER_MAPDATA_<name>."""
 
 from __future__ import annotations
 

@@ -6,11 +6,13 @@ python -m scripts.fuzz.expressions --bin DIR --htcondor-version 25.7.2 --count 2
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from collections import Counter
 from functools import cache
 
+from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.reader import one_ad_in_text
@@ -20,7 +22,8 @@ from condorlint.classad.unparser import unparse_value
 from condorlint.classad.user_maps import UserMap, UserMaps
 from condorlint.source.holes import has_hole
 from scripts.fuzz.classad_library import CRASH, SYNTAX_ERROR, Case, real_answers
-from scripts.fuzz.expression_generator import USER_MAPS, Generator
+from scripts.fuzz.expression_generator import Generator
+from scripts.fuzz.expression_parts import USER_MAPS
 from scripts.fuzz.real import fuzzer_options
 
 _BATCH = 5000
@@ -41,13 +44,19 @@ def _ad(text: str, version: Version) -> Ad:
     return one_ad_in_text(text, "<ad>", version)
 
 
-def _verdict(own: str, real: str) -> str:
+def _verdict(case: Case, own: str, real: str, version: Version) -> str:
+    """Whether they `agree` or `differ`, or a kind of difference that remains on purpose."""
     if own == real:
         return "agree"
     if real == CRASH:
         return "crash HTCondor"
     if has_hole(own):
         return "are unknown to condorlint"
+    if behaves(version, "hash-ordered-output") and sorted(own) == sorted(real):
+        return "differ only in HTCondor's hash order"
+    # A list or ad that `eval` or a selection made can be freed before HTCondor prints it.
+    if real in ("{  }", "[  ]") and own[0] == real[0] and re.search(r"(?i)eval|\.\w+\[", case.expr):
+        return "make HTCondor print freed memory"
     return "differ"
 
 
@@ -69,7 +78,7 @@ def main() -> int:
                 own = own_answer(case, evaluator)
             except Exception as error:  # That is a difference too, and the run should go on.
                 own = f"<{error!r}>"
-            verdict = _verdict(own, real)
+            verdict = _verdict(case, own, real, version)
             verdicts[verdict] += 1
             if verdict == "differ":
                 note = "" if case.target else "  (no target)"

@@ -1,4 +1,4 @@
-"""Run a real HTCondor program: in a scratch folder, with a time limit, and off the network where permitted."""
+"""Run a real HTCondor program in a scratch folder, with a time limit and, where permitted, no network."""
 
 from __future__ import annotations
 

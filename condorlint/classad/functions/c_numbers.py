@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import re
 
+from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER
+
 _NUMBER = (
     r"(?ai)\s*([-+]?(?:(?P<hex>0x(?:[0-9a-f]+\.?[0-9a-f]*|\.[0-9a-f]+)(?:p[-+]?\d+)?)"
     r"|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan))"
@@ -23,10 +25,9 @@ def leading_number(text: str) -> tuple[float, str] | None:
     return number, text[match.end() :]
 
 
-def truncate(number: float, bits: int = 64) -> int:
+def truncate(number: float) -> int:
     """The whole part of a real; the smallest integer if it does not fit."""
-    bound = 1 << (bits - 1)
-    return int(number) if -bound <= number < bound else -bound
+    return int(number) if MIN_INTEGER <= number <= MAX_INTEGER else MIN_INTEGER
 
 
 def low_32_bits(number: int) -> int:

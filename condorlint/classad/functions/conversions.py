@@ -21,6 +21,7 @@ from condorlint.classad.functions.signatures import (
     spend_on,
 )
 from condorlint.classad.strings import lower
+from condorlint.classad.time_text import whole_seconds
 from condorlint.classad.tree import Syntax
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, AdValue, ListValue, RelTime, Special, Value
@@ -38,20 +39,26 @@ _TYPE_TESTS = {
 }
 
 
+def seconds_of(time: AbsTime | RelTime) -> int:
+    return time.seconds if isinstance(time, AbsTime) else whole_seconds(time.seconds)
+
+
 def as_real(context: Context, value: Value) -> float | None:
     """`value` as `real()` takes it; None if it has no number."""
     if isinstance(value, (int, float)):
         return float(value)
     if isinstance(value, (AbsTime, RelTime)):
-        return float(truncate(value.seconds))
+        return float(seconds_of(value))
     found = leading_number(value) if isinstance(value, str) else None
     return None if found is None else found[0] * _scale(context, found[1])
 
 
 def as_integer(context: Context, value: Value) -> int | None:
     """`value` as `int()` takes it; None if it has no number."""
-    if isinstance(value, (int, float, AbsTime, RelTime)):
-        return truncate(value if isinstance(value, (int, float)) else value.seconds)
+    if isinstance(value, (int, float)):
+        return truncate(value)
+    if isinstance(value, (AbsTime, RelTime)):
+        return seconds_of(value)
     found = leading_number(value) if isinstance(value, str) else None
     return None if found is None else truncate(truncate(found[0]) * _scale(context, found[1]))
 
@@ -61,7 +68,7 @@ def as_string(context: Context, value: Value) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, RelTime):
-        value = RelTime(float(truncate(value.seconds)))
+        value = RelTime(float(seconds_of(value)))
     text = unparse_value(value, context.version, Syntax.NEW)
     spend_on(context, text)
     return text.split('"')[1] if isinstance(value, (AbsTime, RelTime)) else text
@@ -86,7 +93,7 @@ def _real(context: Context, value: Value) -> Value:
 def _bool(context: Context, value: bool | int | float | str | RelTime) -> Value:
     if isinstance(value, str):
         return {"true": True, "false": False}.get(lower(value), UNDEFINED)
-    return (truncate(value.seconds) if isinstance(value, RelTime) else value) != 0
+    return (seconds_of(value) if isinstance(value, RelTime) else value) != 0
 
 
 def _has_type(kind: type, context: Context, value: Value) -> bool:

@@ -29,10 +29,14 @@ def definition_in(context: Context, scope: AdValue, name: str) -> Definition:
     """Look in `scope` and the ads around it."""
     while (node := context.expression(scope, name)) is None:
         if scope.parent is None:
-            # In a match the search ends in an ad around the two, which holds neither's attributes.
-            return Definition(None, scope if scope.target is None else AdValue(Ad()))
+            return Definition(None, _around(scope))
         scope = scope.parent
     return Definition(node, scope)
+
+
+def _around(scope: AdValue) -> AdValue:
+    """Where a search that leaves `scope` ends: in a match, in an ad that holds neither side's attributes."""
+    return scope if scope.target is None else AdValue(Ad())
 
 
 def definition_of(context: Context, reference: Reference | Selection) -> Definition:
@@ -42,7 +46,8 @@ def definition_of(context: Context, reference: Reference | Selection) -> Definit
     if isinstance(owner, ListValue):
         return Definition(node_of(context.evaluate(reference), context.version), scope)
     if not isinstance(owner, AdValue):
-        return Definition(None, scope)
+        leaves_ad = isinstance(base, Reference) and base.prefix is None and base.name.lower() == "parent"
+        return Definition(None, _around(scope) if leaves_ad else scope)
     found = definition_in(context, owner, reference.name)
     if found.node is None and base is None and scope.target is not None:
         return definition_in(context, scope.target, reference.name)

@@ -15,7 +15,6 @@ from condorlint.classad.functions.signatures import (
     NUMBER,
     SCALAR,
     STRING,
-    OnUndefined,
     builtin,
 )
 from condorlint.classad.operators import BINARY
@@ -36,7 +35,8 @@ def _member(context: Context, wanted: Value, items: ListValue, operator: str = "
     return any(BINARY[operator](item, wanted) is True for item in context.items(items))
 
 
-def _identical_member(context: Context, wanted: Value, items: Value) -> Value:
+def _identical_member(context: Context, *arguments: Node) -> Value:
+    wanted, items = map(context.evaluate, arguments)
     if not isinstance(items, ListValue) or isinstance(wanted, (ListValue, AdValue)):
         return UNDEFINED if items is UNDEFINED else ERROR
     return _member(context, wanted, items, "=?=")
@@ -57,7 +57,8 @@ def _sum(average: bool, context: Context, items: ListValue) -> Value:
     numbers = _numbers(context, items)
     if not numbers:
         return ERROR if numbers is None else 0
-    total: Value = reduce(BINARY["+"], numbers[1:], numbers[0])
+    first: Value = numbers[0]
+    total = reduce(BINARY["+"], numbers[1:], first)
     return BINARY["/"](total, float(len(numbers))) if average else total
 
 
@@ -94,14 +95,7 @@ _summary = partial(builtin, returns=NUMBER | BOOLEAN)
 FUNCTIONS = (
     builtin("size", _size, STRING | LIST | AD, returns=INTEGER),
     builtin("member", _member, SCALAR, LIST, returns=BOOLEAN),
-    builtin(
-        "identicalMember",
-        _identical_member,
-        ANYTHING,
-        ANYTHING,
-        returns=BOOLEAN,
-        on_undefined=OnUndefined.DEPENDS,
-    ),
+    builtin("identicalMember", _identical_member, ANYTHING - LIST - AD, LIST, lazy=True, returns=BOOLEAN),
     _summary("sum", partial(_sum, False), LIST),
     _summary("avg", partial(_sum, True), LIST),
     _summary("min", partial(_extreme, "<"), LIST),

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from condorlint.classad import tree
 from condorlint.classad.calls import Aborted, Context, Undecided
-from condorlint.classad.functions.conversions import as_string
+from condorlint.classad.functions.conversions import as_string, seconds_of
 from condorlint.classad.functions.definitions import base_of, definition_in, definition_of
+from condorlint.classad.functions.indentation import indented
 from condorlint.classad.functions.regexps import usable_pattern
 from condorlint.classad.functions.signatures import (
     ANYTHING,
@@ -21,15 +20,13 @@ from condorlint.classad.functions.signatures import (
     builtin,
 )
 from condorlint.classad.parser import ParseError, parse
-from condorlint.classad.strings import lower
+from condorlint.classad.strings import lower, to_bytes
 from condorlint.classad.tree import Node, Reference, Selection, Syntax
 from condorlint.classad.unparser import unparse
-from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Value, truth
+from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, RelTime, Value, truth
 from condorlint.source.holes import has_hole, hole_labels
 
-_INDENTS = {"{ ": 3, "[ ": 4, "(": 0}
-# A `[` that follows an operand opens a subscript, not an ad.
-_LAYOUT_MARKS = r"""(?s)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\{ |(?<![\w)\]}"'])\[ | [\]}]|[(),]|; )"""
+_STEPS_PER_PARSED_CHAR = 4
 
 
 def _if_then_else(context: Context, condition: Node, then: Node, otherwise: Node) -> Value:
@@ -39,7 +36,7 @@ def _if_then_else(context: Context, condition: Node, then: Node, otherwise: Node
 
 def _eval(context: Context, value: Value) -> Value:
     text = as_string(context, value)
-    context.spend(len(text))
+    context.spend(_STEPS_PER_PARSED_CHAR * len(text))
     try:
         node = parse(text, context.version, syntax=Syntax.NEW)
     except ParseError:
@@ -54,33 +51,7 @@ def _unparse(context: Context, name: Node) -> Value:
     text = "" if node is None else unparse(node, context.version, Syntax.NEW)
     if has_hole(text):
         raise Undecided(*hole_labels(text))
-    return _laid_out(context, text)
-
-
-def _laid_out(context: Context, text: str) -> str:
-    """`text` with each item of a list or an ad on a line of its own."""
-    pieces = []
-    steps: list[int] = []  # of indentation, for each open bracket
-    margin, starts_item = 0, False
-    for piece in filter(None, re.split(_LAYOUT_MARKS, text)):
-        context.spend(1 + margin // 16)
-        if piece in (" }", " ]"):
-            step = steps.pop()
-            margin -= 2 * step
-            pieces.append("\n" + " " * (margin + step) + piece[1])
-            starts_item = False
-            continue
-        if starts_item:
-            pieces.append("\n" + " " * margin)
-        if piece in _INDENTS:
-            steps.append(_INDENTS[piece])
-            margin += 2 * steps[-1]
-        elif piece == ")":
-            steps.pop()
-        opens = piece in ("{ ", "[ ")
-        starts_item = opens or (piece in (",", "; ") and steps[-1] > 0)
-        pieces.append("\n" + " " * (margin - steps[-1]) + piece[0] if opens else piece)
-    return "".join(pieces)
+    return indented(context, text)
 
 
 def _unresolved(context: Context, name: Node, wanted: Node | None = None) -> Value:
@@ -94,11 +65,11 @@ def _unresolved(context: Context, name: Node, wanted: Node | None = None) -> Val
     text = context.evaluate(wanted)
     if not isinstance(text, str):
         raise Aborted
-    pattern = usable_pattern(text, "i")
+    pattern = usable_pattern(context, text, "i")
     if pattern is None:
         return ERROR
     return any(
-        pattern.nonempty_match_at(missing.encode("utf-8", "surrogateescape"), start, context.spend)
+        pattern.nonempty_match_at(to_bytes(missing), start, context.spend)
         for missing in _missing_names(context, node)
         for start in range(len(missing))
     )
@@ -159,7 +130,15 @@ def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
     values = context.evaluate(ads)
     if not isinstance(values, ListValue):
         return UNDEFINED if values is UNDEFINED else ERROR
-    return ListValue(_in_ad(context, expression, ad) for ad in context.items(values))
+    results = []
+    for item in values.items:
+        try:
+            (ad,) = context.items(ListValue([item], values.home))
+            result = _in_ad(context, expression, ad)
+        except Aborted:
+            result = ERROR
+        results.append(RelTime(float(seconds_of(result))) if isinstance(result, RelTime) else result)
+    return ListValue(results)
 
 
 def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
@@ -169,10 +148,7 @@ def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
     outermost = ad
     while outermost.parent is not None:
         outermost = outermost.parent
-    try:
-        return context.evaluate(expression, AdValue(ad.ad, ad.parent, outermost.target))
-    except Aborted:
-        return ERROR
+    return context.evaluate(expression, AdValue(ad.ad, ad.parent, outermost.target))
 
 
 def _count_matches(context: Context, expression: Node, ads: Node) -> Value:

@@ -19,10 +19,10 @@ class _ReplacementError(Exception):
     pass
 
 
-def usable_pattern(text: str, options: str) -> Pattern | None:
+def usable_pattern(context: Context, text: str, options: str) -> Pattern | None:
     """None for an invalid pattern. Options that mean nothing are ignored."""
     try:
-        return compile_pattern(text, "".join(option for option in "imsx" if option in options))
+        return compile_pattern(text, "".join(option for option in "imsx" if option in options), context.spend)
     except PatternError:
         return None
     except UnsupportedPattern as problem:
@@ -30,7 +30,7 @@ def usable_pattern(text: str, options: str) -> Pattern | None:
 
 
 def _regexp(context: Context, text: str, subject: str, options: str = "") -> Value:
-    pattern = usable_pattern(text, options)
+    pattern = usable_pattern(context, text, options)
     return ERROR if pattern is None else pattern.search(subject, context.spend) is not None
 
 
@@ -50,7 +50,7 @@ def _regexp_member(context: Context, text: str, subjects: ListValue, options: st
 def _string_list_member(
     context: Context, text: str, subjects: str, delimiters: str = DELIMITERS, options: str = ""
 ) -> Value:
-    pattern = usable_pattern(text, lower(options))
+    pattern = usable_pattern(context, text, lower(options))
     if pattern is None:
         return ERROR
     items = list_items(context, subjects, delimiters)
@@ -60,7 +60,7 @@ def _string_list_member(
 def _replace(
     implied: str, context: Context, text: str, subject: str, template: str, options: str = ""
 ) -> Value:
-    pattern = usable_pattern(text, options)
+    pattern = usable_pattern(context, text, options)
     if pattern is None:
         return ERROR
     try:

@@ -1,4 +1,4 @@
-"""How a built-in function is declared. The declared types are enforced here, so lint rules can rely on them."""
+"""Declaring a built-in function. The declared types are enforced here, so lint rules can rely on them."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class OnUndefined(Enum):
 
 
 class Signature(NamedTuple):
-    """An argument of a type that its parameter does not take makes the call `error`, or at best `undefined`."""
+    """An argument of a type that its parameter does not take makes the call `error` or `undefined`."""
 
     takes: tuple[Types, ...]  # for each parameter; the last one stands for all further ones
     returns: Types  # besides `undefined` and `error`
@@ -66,7 +66,7 @@ def builtin(
     pure: bool = True,
     switch: str | None = None,
 ) -> Builtin:
-    """The last `optional` parameters may be left out. A `lazy` function gets nodes, and checks its own types."""
+    """The last `optional` parameters may be left out. A `lazy` function gets nodes and checks types."""
     signature = Signature(takes, returns, OnUndefined.DEPENDS if lazy else on_undefined)
     most = None if variadic else len(takes)
     checked = run if lazy or not takes else _checking(run, signature)

@@ -26,7 +26,7 @@ def _user_map(
     """Given a preference, it chooses one item of the result: the preferred one, or else the first."""
     if not isinstance(name, str) or not isinstance(key, str):
         return ERROR if ERROR in (name, key) else default
-    result: str | Unknown | None = context.user_maps and context.user_maps.find(name, key, context.spend)
+    result = context.user_maps.find(name, key, context.spend) if context.user_maps else None
     if isinstance(result, Unknown):
         raise Undecided(*result.reasons)
     if result is None or preferred is None:

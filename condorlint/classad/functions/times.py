@@ -10,13 +10,14 @@ from typing import Callable
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.calls import Aborted, Context, Undecided
-from condorlint.classad.functions.c_numbers import divide, low_32_bits, truncate
+from condorlint.classad.functions.c_numbers import divide, low_32_bits
 from condorlint.classad.functions.conversions import as_integer
 from condorlint.classad.functions.signatures import (
     ABS_TIME,
     AD,
     INTEGER,
     NUMBER,
+    REAL,
     REL_TIME,
     SCALAR,
     STRING,
@@ -25,6 +26,7 @@ from condorlint.classad.functions.signatures import (
     builtin,
 )
 from condorlint.classad.functions.time_formats import Moment, format_moment
+from condorlint.classad.time_text import whole_seconds
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, AdValue, RelTime, Value
 
 _MOMENT_NAMES = ("Year", "Month", "Day", "Hours", "Minutes", "Seconds")
@@ -67,9 +69,9 @@ def _day_time(context: Context) -> RelTime:
 
 
 def _seconds_in_32_bits(value: int | float | RelTime) -> int:
-    if isinstance(value, float):
-        return truncate(value, 32)
-    return low_32_bits(truncate(value.seconds) if isinstance(value, RelTime) else value)
+    if isinstance(value, int):
+        return low_32_bits(value)
+    return whole_seconds(value.seconds if isinstance(value, RelTime) else value)
 
 
 def _abs_time(context: Context, value: Value | None = None, offset: Value | None = None) -> Value:
@@ -84,7 +86,7 @@ def _abs_time(context: Context, value: Value | None = None, offset: Value | None
         return value
     if offset == -1 and isinstance(value, int):
         raise Aborted
-    seconds = truncate(value.seconds) if isinstance(value, RelTime) else _seconds_in_32_bits(value)
+    seconds = _seconds_in_32_bits(value)
     return _local(seconds) if offset is None else AbsTime(seconds, offset)
 
 
@@ -100,7 +102,7 @@ def _rel_time(context: Context, value: int | float | str | AbsTime | RelTime) ->
 def _get_field(name: str, context: Context, value: AbsTime | RelTime) -> int:
     if isinstance(value, AbsTime):
         return _DATE_FIELDS[name](_calendar(time.localtime, value.seconds))
-    return _days_hours_minutes_seconds(truncate(value.seconds))[_DURATION_NAMES.index(name)]
+    return _days_hours_minutes_seconds(whole_seconds(value.seconds))[_DURATION_NAMES.index(name)]
 
 
 def _as_abs_time(context: Context, value: int | float | AbsTime) -> AbsTime:
@@ -117,7 +119,7 @@ def _moment(value: AbsTime) -> Moment:
 def _duration_fields(seconds: float) -> list[float]:
     """Only the first field that is not zero carries the sign."""
     size = abs(seconds)
-    fields: list[float] = [*_days_hours_minutes_seconds(truncate(size, 32))]
+    fields: list[float] = [*_days_hours_minutes_seconds(whole_seconds(size))]
     fields[-1] += size % 1 if math.isfinite(size) else math.nan
     if seconds < 0:
         first = next((index for index, field in enumerate(fields) if field > 0), -1)
@@ -191,7 +193,8 @@ FUNCTIONS = (
     _strict(
         "formatTime", _format_time, NUMBER | ABS_TIME | AD, STRING, optional=2, returns=STRING, pure=False
     ),
-    builtin("relTime", _rel_time, NUMBER | STRING | TIME, returns=REL_TIME),
+    # The parser makes a real of a literal string.
+    builtin("relTime", _rel_time, NUMBER | STRING | TIME, returns=REL_TIME | REAL),
     _lenient("splitTime", _split_time, NUMBER | TIME, returns=AD),
     _strict("interval", _interval, SCALAR, returns=STRING),
     _strict("getDays", partial(_get_field, "Days"), REL_TIME, returns=INTEGER),

@@ -86,6 +86,8 @@ class _Translator:
         self._depth = 0
         self._groups = 0
         self._names: dict[str, int] = {}
+        self._ended: set[int] = set()
+        self._shares_numbers = False
         self.refers = False
 
     def run(self) -> str:
@@ -103,6 +105,7 @@ class _Translator:
         branches = [self._branch()]
         while self._scanner.skip("|"):
             if share_numbers:
+                self._shares_numbers = True
                 most, self._groups = max(most, self._groups), first
             branches.append(self._branch())
         self._groups = max(most, self._groups)
@@ -199,7 +202,12 @@ class _Translator:
         return _Piece(f"(?{flag}:\\g<{self._number(group)}>)", 0, _LONGEST_LOOKBEHIND)
 
     def _call(self, group: str) -> _Piece:
-        return _Piece(f"(?{'R' if group in ('R', '0') else self._number(group)})", 0, _LONGEST_LOOKBEHIND)
+        """Only a group that has ended may be called: `regex` fills memory where recursion does not end."""
+        number = 0 if group in ("R", "0") else self._number(group)
+        if self._first_pass and (number not in self._ended or self._first_pass._shares_numbers):
+            raise UnsupportedPattern("recursion")
+        self.refers = True
+        return _Piece(f"(?{number})", 0, _LONGEST_LOOKBEHIND)
 
     def _number(self, group: str) -> int:
         """The number of a group that is given by name, by number, or by distance from here."""
@@ -255,7 +263,9 @@ class _Translator:
         self._groups += 1
         if name and self._names.setdefault(name, self._groups) != self._groups:
             raise PatternError(f"two groups are named {name}")
-        return self._group("(")
+        number, group = self._groups, self._group("(")
+        self._ended.add(number)
+        return group
 
     def _group(self, opening: str, options: frozenset[str] | None = None) -> _Piece:
         outer = self._options
@@ -274,4 +284,8 @@ class _Translator:
         ):
             raise PatternError("a lookbehind has no limit on its length")
         group = _choice(opening, branches)
-        return group._replace(shortest=0, longest=0) if opening.endswith(("=", "!")) else group
+        if not opening.endswith(("=", "!")):
+            return group
+        if _ASSERTIONS["K"] in group.text:
+            raise PatternError("`\\K` is inside a lookaround")
+        return group._replace(shortest=0, longest=0)
