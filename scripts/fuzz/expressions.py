@@ -10,7 +10,9 @@ import re
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -44,7 +46,7 @@ def _ad(text: str, version: Version) -> Ad:
     return one_ad_in_text(text, "<ad>", version)
 
 
-def _verdict(case: Case, own: str, real: str, version: Version) -> str:
+def _verdict(case: Case, own: str, real: str, evaluator: Evaluator) -> str:
     """Whether they `agree` or `differ`, or a kind of difference that remains on purpose."""
     if own == real:
         return "agree"
@@ -52,12 +54,27 @@ def _verdict(case: Case, own: str, real: str, version: Version) -> str:
         return "crash HTCondor"
     if has_hole(own):
         return "are unknown to condorlint"
-    if behaves(version, "hash-ordered-output") and sorted(own) == sorted(real):
+    if behaves(evaluator.version, "hash-ordered-output") and sorted(own) == sorted(real):
         return "differ only in HTCondor's hash order"
     # A list or ad that `eval` or a selection made can be freed before HTCondor prints it.
     if real in ("{  }", "[  ]") and own[0] == real[0] and re.search(r"(?i)eval|\.\w+\[", case.expr):
         return "make HTCondor print freed memory"
+    if own == SYNTAX_ERROR and real in (own_answer(each, evaluator) for each in _repairs(case)):
+        return "are malformed in a way that HTCondor overlooks"
     return "differ"
+
+
+def _repairs(case: Case) -> Iterator[Case]:
+    """The case as HTCondor may read it.
+
+    It drops the middle of a conditional if parsing that fails just before the colon, and it takes a
+    comment that is never closed for a repeat of the token before it.
+    """
+    text = case.expr
+    yield case._replace(expr=re.sub(r"(?s)([)\]}])\s*/\*.*", r"\1\1", text))
+    for question, colon in product(re.finditer(r"\?", text), re.finditer(":", text)):
+        if question.end() < colon.start():
+            yield case._replace(expr=f"{text[: question.end()]} {text[colon.start() :]}")
 
 
 def main() -> int:
@@ -78,7 +95,7 @@ def main() -> int:
                 own = own_answer(case, evaluator)
             except Exception as error:  # That is a difference too, and the run should go on.
                 own = f"<{error!r}>"
-            verdict = _verdict(case, own, real, version)
+            verdict = _verdict(case, own, real, evaluator)
             verdicts[verdict] += 1
             if verdict == "differ":
                 note = "" if case.target else "  (no target)"
