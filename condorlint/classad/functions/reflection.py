@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from condorlint.catalog.switches import behaves
 from condorlint.classad import tree
 from condorlint.classad.calls import Aborted, Context, Undecided
-from condorlint.classad.functions.conversions import as_string, seconds_of
+from condorlint.classad.functions.conversions import as_string
 from condorlint.classad.functions.definitions import base_of, definition_in, definition_of
 from condorlint.classad.functions.indentation import indented
 from condorlint.classad.functions.regexps import usable_pattern
@@ -21,6 +22,7 @@ from condorlint.classad.functions.signatures import (
 )
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.strings import lower, to_bytes
+from condorlint.classad.time_text import whole_seconds
 from condorlint.classad.tree import Node, Reference, Selection, Syntax
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, RelTime, Value, truth
@@ -125,9 +127,10 @@ def _enter(context: Context, reference: Reference | Selection) -> Node | None:
 
 
 def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
+    written_in = context.scope if isinstance(ads, tree.ListNode) else None
     if isinstance(expression, (Reference, Selection)):
         expression = _enter(context, expression) or expression
-    values = context.evaluate(ads)
+    values = context.evaluate(ads, written_in)
     if not isinstance(values, ListValue):
         return UNDEFINED if values is UNDEFINED else ERROR
     results = []
@@ -137,7 +140,7 @@ def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
             result = _in_ad(context, expression, ad)
         except Aborted:
             result = ERROR
-        results.append(RelTime(float(seconds_of(result))) if isinstance(result, RelTime) else result)
+        results.append(_as_item(context, result))
     return ListValue(results)
 
 
@@ -149,6 +152,12 @@ def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
     while outermost.parent is not None:
         outermost = outermost.parent
     return context.evaluate(expression, AdValue(ad.ad, ad.parent, outermost.target))
+
+
+def _as_item(context: Context, value: Value) -> Value:
+    if isinstance(value, RelTime) and behaves(context.version, "typed-time-literals"):
+        return RelTime(float(whole_seconds(value.seconds)))
+    return value
 
 
 def _count_matches(context: Context, expression: Node, ads: Node) -> Value:

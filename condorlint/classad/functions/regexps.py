@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from condorlint.catalog.switches import behaves
 from condorlint.classad.calls import Context, Undecided
 from condorlint.classad.functions.signatures import BOOLEAN, LIST, STRING, OnUndefined, builtin
 from condorlint.classad.functions.string_lists import DELIMITERS, list_items
@@ -51,9 +52,9 @@ def _string_list_member(
     context: Context, text: str, subjects: str, delimiters: str = DELIMITERS, options: str = ""
 ) -> Value:
     pattern = usable_pattern(context, text, lower(options))
-    if pattern is None:
-        return ERROR
     items = list_items(context, subjects, delimiters)
+    if pattern is None:
+        return UNDEFINED if not items and behaves(context.version, "empty-list-hides-bad-pattern") else ERROR
     return any(pattern.search(item, context.spend) for item in items) if items else UNDEFINED
 
 

@@ -64,6 +64,8 @@ def test_only_the_version_tests_can_be_in_the_wrong_case():
         ("splitTime(undefined)", "10.1", "error", "23.0", "undefined"),
         ('int("1.5k")', "23.0", "1024", "24.0", "1"),
         ('real("1.5k")', "23.0", "1536.0", "24.0", "1.5"),
+        ('stringList_regexpMember("(", "")', "23.0", "undefined", "24.0", "error"),
+        ("evalInEachContext(relTime(2.5), {[]})[0]", "23.0", 'relTime("2.5")', "24.0", 'relTime("02")'),
         ("splitTime(4310000000).Year", "24.0", "1970", "24.12", "2106"),
         ('versiongt("2", "1")', "25.7", "error", "25.13", "true"),
     ],
