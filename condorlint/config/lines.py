@@ -19,6 +19,7 @@ class Line(NamedTuple):
     ending_comment: Span | None = None  # a comment that ended the continuation and left its last character
     is_untrimmed: bool = False  # the file's last line, with no newline after it
     is_strict: bool = False  # it comes after `#opt:strict`
+    is_tag: bool = False  # a conditional that stands for a template's control tag
 
     @property
     def is_comment(self) -> bool:

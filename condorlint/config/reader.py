@@ -67,6 +67,7 @@ class _Reader:
         self.outer_conditionals = len(state.branches.open)
         self.before: Statement | None = None
         self.last_unreadable: Statement | None = None
+        self.is_balance_unknown = False  # a template may or may not print some conditional lines
 
     @property
     def inside_if(self) -> bool:
@@ -108,6 +109,8 @@ class _Reader:
     def _conditional(self, statement: Statement) -> None:
         branches = self.state.branches
         keyword = statement.kind.value
+        if statement.kind is not Kind.IF and self.inside_if:
+            self.is_balance_unknown |= statement.line.is_tag != branches.open[-1].opening.line.is_tag
         if statement.kind is Kind.IF:
             if len(branches.open) - self.outer_conditionals == MAX_NESTING:
                 self._unbalanced(statement, f"conditionals nest more than {MAX_NESTING} deep", "")
@@ -142,9 +145,9 @@ class _Reader:
         self._record(Step(statement, branches.current, verdict.expansion if verdict else None))
 
     def _unbalanced(self, statement: Statement, message: str, advice: str) -> None:
-        self.state.report_if(
-            True, Problem(Trouble.UNBALANCED_CONDITIONAL, message, statement.span, STOPS, advice)
-        )
+        if not (self.is_balance_unknown or statement.line.is_tag):
+            problem = Problem(Trouble.UNBALANCED_CONDITIONAL, message, statement.span, STOPS, advice)
+            self.state.report_if(True, problem)
 
     def _carry_out(self, statement: Statement) -> None:
         kind = statement.kind
@@ -164,7 +167,8 @@ class _Reader:
 
     def _unreadable(self, statement: Statement, problem: Problem) -> None:
         """A run of unreadable lines has one cause, such as a lost `@=` or `\\`, and is reported once."""
-        if has_hole(statement.line.text.text):
+        if has_hole(statement.line.text.text if statement.kind is Kind.NO_OPERATOR else statement.name.text):
+            self.is_balance_unknown = True
             self.state.leave_unread(
                 shorten(statement.line.text.text), "a template fills it in", statement.span
             )

@@ -1,0 +1,1 @@
+"""Configuration that Jinja, ERB, EPP, Go or Terraform renders before HTCondor reads it."""

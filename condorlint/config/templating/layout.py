@@ -1,0 +1,126 @@
+"""Matching a template's control tags, and deciding which constructs can be read as branches."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from condorlint.config.templating.tags import Role, Tag
+
+_OPENINGS = (Role.OPEN, Role.OPEN_OUTPUT, Role.OPEN_SILENT)
+_STATEMENT = (
+    r"(?i)#|@|\Z|[\w./\0]+\s*(?:[+]?=(?![=?!])|@=)"
+    r"|(?:use|include|warning|error)\b.*:|(?:if|elif|else|endif)\b"
+)
+_BLOCK_OPENING = r"([\w./\0]+)\s+@=\s*(.*)"
+
+
+class Row(NamedTuple):
+    """A line of the template. A tag that spans several lines makes them one."""
+
+    start: int
+    end: int  # before the line break
+    tags: list[Tag]
+    shape: str  # its trimmed text, with a NUL for each output tag and nothing for the others
+
+    @property
+    def is_only_control(self) -> bool:
+        return bool(self.tags) and not self.shape
+
+    @property
+    def looks_like_statement(self) -> bool:
+        return re.match(_STATEMENT, self.shape) is not None
+
+
+class Construct:
+    """A control tag with its `else` and `end` tags."""
+
+    def __init__(self, opening: Tag, block: Row | None) -> None:
+        self.opening = opening
+        self.block = block  # the opening line of the `@=` block that it starts in
+        self.end: int | None = None  # the index, among all tags, of its closing one
+        self.has_else = False
+        self.is_branch = opening.role is Role.OPEN  # else all of it is one hole
+
+
+def rows_of(text: str, tags: Iterable[Tag]) -> list[Row]:
+    rows: list[Row] = []
+    start = settled = 0
+    held: list[Tag] = []
+    shape: list[str] = []
+    for tag in (*tags, None):
+        stop = len(text) if tag is None else tag.start
+        while (end := text.find("\n", settled, stop)) >= 0:
+            rows.append(Row(start, end, held, "".join([*shape, text[settled:end]]).strip()))
+            start = settled = end + 1
+            held, shape = [], []
+        shape.append(text[settled:stop])
+        if tag is not None:
+            held.append(tag)
+            shape.append("\0" if tag.role is Role.OUTPUT else "")
+            settled = tag.end
+    return [*rows, Row(start, len(text), held, "".join(shape).strip())]
+
+
+def next_printed(rows: list[Row]) -> list[Row | None]:
+    """For each row, the next one that prints something, if only a line break."""
+    following: list[Row | None] = [None]
+    for row in rows[:0:-1]:
+        following.append(following[-1] if row.is_only_control else row)
+    return following[::-1]
+
+
+class Layout:
+    """`constructs` has an entry for each tag in order: None for one that is part of none."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.constructs: list[Construct | None] = []
+        self._open: list[Construct] = []
+        self._block: Row | None = None
+        self._closing = ""
+        self._holds_commands = False  # the block is a transform, which has conditionals of its own
+        self._above: Row | None = None
+        for row, below in zip(rows, next_printed(rows)):
+            can_branch = row.is_only_control and self._is_between_statements(row, below)
+            for tag in row.tags:
+                self.constructs.append(self._match(tag, can_branch))
+            if not row.is_only_control:
+                self._follow_blocks(row, below)
+                self._above = row
+        for unclosed in self._open:
+            unclosed.is_branch &= unclosed.block is None
+
+    def _is_between_statements(self, row: Row, below: Row | None) -> bool:
+        above = self._above
+        if above is not None and above.shape.endswith("\\") and not above.shape.startswith("#"):
+            return False
+        if self._block is not None:
+            return self._holds_commands
+        if above is None or below is None or below.looks_like_statement or above.shape[:1] in "#":
+            return True
+        ends_trimmed = above.shape.endswith("\0") and above.tags[-1].trims_after
+        return not (ends_trimmed or row.tags[0].trims_before)
+
+    def _match(self, tag: Tag, can_branch: bool) -> Construct | None:
+        if tag.role in _OPENINGS:
+            self._open.append(Construct(tag, self._block))
+        elif tag.role in (Role.OUTPUT, Role.SILENT) or not self._open:
+            return None
+        construct = self._open[-1]
+        if tag.role is Role.END:
+            self._open.pop().end = len(self.constructs)
+        elif construct.has_else:
+            return None
+        construct.has_else |= tag.role is Role.ELSE
+        construct.is_branch &= can_branch and construct.block is self._block
+        return construct
+
+    def _follow_blocks(self, row: Row, below: Row | None) -> None:
+        if self._block is not None:
+            if row.shape == self._closing:
+                self._block = None
+        elif opening := re.fullmatch(_BLOCK_OPENING, row.shape):
+            self._block, self._closing = row, "@" + opening[2]
+            is_an_ad = below is not None and below.shape.startswith("[")
+            self._holds_commands = bool(re.search("(?i)_ROUTE_|TRANSFORM", opening[1])) and not is_an_ad

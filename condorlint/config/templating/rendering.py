@@ -1,0 +1,125 @@
+"""What a template prints, as far as that is known: holes for output, conditionals for control tags."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.config.templating.layout import Construct, Layout, Row, next_printed, rows_of
+from condorlint.config.templating.tags import Role, Tag, tags_in
+from condorlint.source.characters import shorten
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.holes import hole
+from condorlint.source.traced import Traced
+
+
+class Rendering(NamedTuple):
+    text: Traced
+    branch_tags: set[Span]  # the tags that became `if`, `elif`, `else` or `endif` lines
+
+
+def render(file: SourceFile, language: str) -> Rendering:
+    return _Renderer(file, language).run()
+
+
+class _Renderer:
+    def __init__(self, file: SourceFile, language: str) -> None:
+        self.file = file
+        self.rows = rows_of(file.text, tags_in(file.text, language))
+        self.constructs = Layout(self.rows).constructs
+        self.parts: list[Traced] = []
+        self.branch_tags: set[Span] = set()
+        self.index = -1  # of the current tag
+        self.hidden: Construct | None = None  # the construct that is being passed over
+        self.joins_next = False  # the current line may go on in the next row
+        self.is_mid_line = False
+        self.unclosed: list[Tag] = []
+
+    def run(self) -> Rendering:
+        above: Row | None = None
+        for row, below in zip(self.rows, next_printed(self.rows)):
+            if self.hidden is None and not self._goes_on(above, row):
+                self._break_line(row.start - 1)
+            self._row(row, below)
+            above = above if row.is_only_control else row
+        for tag in self.unclosed:
+            self._branch(tag._replace(role=Role.END))
+        return Rendering(Traced.join(self.parts), self.branch_tags)
+
+    def _goes_on(self, above: Row | None, row: Row) -> bool:
+        """Whether no line break comes before `row`."""
+        if above is None or self.joins_next:
+            return True
+        first = row.tags[0] if row.tags else None
+        if first is None or self.file.text[row.start : first.start].strip() or above.shape[:1] in "#@":
+            return False
+        return first.trims_before and not above.shape.endswith("\\") and self._is_hole(self.index + 1, first)
+
+    def _is_hole(self, index: int, tag: Tag) -> bool:
+        construct = self.constructs[index]
+        return tag.role is Role.OUTPUT if construct is None else not construct.is_branch
+
+    def _break_line(self, offset: int) -> None:
+        if self.is_mid_line:
+            self.parts.append(Traced.at(Span(self.file, offset, offset), "\n"))
+        self.is_mid_line = False
+
+    def _add(self, start: int, end: int, text: str | None = None) -> None:
+        self.parts.append(Traced.at(Span(self.file, start, max(start, end)), text))
+        self.is_mid_line = True
+
+    def _row(self, row: Row, below: Row | None) -> None:
+        was_joining, self.joins_next = self.joins_next, False
+        settled, prints = row.start, not row.is_only_control
+        for tag in row.tags:
+            self.index += 1
+            if self.hidden is None and prints:
+                self._add(settled, tag.start)
+            self._tag(tag, row, below)
+            settled = tag.end
+        if self.hidden is None and prints:
+            self._add(settled, row.end)
+            last = row.tags[-1] if row.tags else None
+            # A line that is only output is taken to print its own line break.
+            if last and last.trims_after and not self.file.text[settled : row.end].strip():
+                self.joins_next |= row.shape != "\0" or not (below is None or below.looks_like_statement)
+        elif all(tag.role is Role.SILENT for tag in row.tags):
+            self.joins_next = was_joining
+
+    def _tag(self, tag: Tag, row: Row, below: Row | None) -> None:
+        construct = self.constructs[self.index]
+        if self.hidden is not None:
+            if self.index == self.hidden.end:
+                self._close_hidden(self.hidden.opening, tag, row, below)
+        elif construct is None:
+            if tag.role is Role.OUTPUT:
+                self._hole(tag.start, tag.end)
+        elif construct.is_branch:
+            self._branch(tag)
+            if construct.end is None and tag is construct.opening:
+                self.unclosed.append(tag)
+        elif construct.end is not None:
+            self.hidden = construct
+            if row.shape.startswith("#") and tag is not row.tags[0]:
+                self._break_line(tag.start)
+        else:
+            self._hole(tag.start, tag.end)
+
+    def _close_hidden(self, opening: Tag, closing: Tag, row: Row, below: Row | None) -> None:
+        self.hidden = None
+        if opening.role is not Role.OPEN_SILENT:
+            self._hole(opening.start, closing.end)
+            may_continue = "\\" in self.file.text[opening.start : closing.end] or closing.trims_after
+            ends_row = not self.file.text[closing.end : row.end].strip()
+            self.joins_next = may_continue and ends_row and not (below is None or below.looks_like_statement)
+
+    def _hole(self, start: int, end: int) -> None:
+        self._add(start, end, hole(shorten(self.file.text[start:end])))
+
+    def _branch(self, tag: Tag) -> None:
+        self._break_line(tag.start)
+        self.branch_tags.add(Span(self.file, tag.start, tag.end))
+        self._add(tag.start, tag.end, tag.role.value)
+        if tag.role in (Role.OPEN, Role.ELIF):
+            self._add(tag.start, tag.end, " ")
+            self._hole(tag.start, tag.end)
+        self._break_line(tag.end)

@@ -1,0 +1,151 @@
+"""Finding a template's tags, and what each does to the text around it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.config.templating.languages import EPP, ERB, GO, JINJA, TERRAFORM
+
+
+class Role(Enum):
+    OUTPUT = "output"
+    SILENT = "silent"  # a comment, an escape, or code that prints nothing
+    OPEN = "if"  # also a loop, whose body may not run
+    ELIF = "elif"
+    ELSE = "else"
+    END = "endif"
+    OPEN_OUTPUT = "filter"  # what it encloses is printed in another form
+    OPEN_SILENT = "macro"  # what it encloses is not printed here
+
+
+class Tag(NamedTuple):
+    """A tag that does several things, such as closing two loops, is given once for each."""
+
+    start: int
+    end: int
+    role: Role
+    trims_before: bool = False  # it removes the line break before it
+    trims_after: bool = False
+
+
+_STRING = r""""(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'"""
+_JINJA_WORDS = {
+    **dict.fromkeys(("if", "for"), Role.OPEN),
+    **dict.fromkeys(("endif", "endfor", "endmacro", "endset", "endcall", "endfilter"), Role.END),
+    **dict.fromkeys(("include", "include_yaml", "extends"), Role.OUTPUT),
+    **dict.fromkeys(("call", "filter"), Role.OPEN_OUTPUT),
+    "macro": Role.OPEN_SILENT,
+    "elif": Role.ELIF,
+    "else": Role.ELSE,
+}
+_GO_WORDS = {
+    **dict.fromkeys(("if", "range", "with", "block"), Role.OPEN),
+    **dict.fromkeys(("break", "continue"), Role.SILENT),
+    "define": Role.OPEN_SILENT,
+    "else": Role.ELSE,
+    "end": Role.END,
+}
+_CODE_WORD = (
+    r"(?P<ELIF>\}\s*elsif\b[^{]*\{|\b(?:elsif|when|rescue)\b)|(?P<ELSE>\}\s*else\s*\{|\belse\b)"
+    r"|(?P<END>\}|(?<![\w.:@$])end\b)|(?P<OPEN>\{%s)"
+)
+_RUBY_OPENING = r"|\bdo\b|(?:^|[;=(])[ \t]*(?:if|unless|case|begin|def|(?:while|until|for)\b(?!.*\bdo\b))\b"
+
+
+def _first_word(code: str) -> str:
+    return re.split(r"\W", code, maxsplit=1)[0]
+
+
+def _jinja_roles(opening: str, code: str) -> Sequence[Role]:
+    if opening != "{%":
+        return [Role.OUTPUT if opening == "{{" else Role.SILENT]
+    if _first_word(code) == "set" and "=" not in code:
+        return [Role.OPEN_SILENT]
+    return [_JINJA_WORDS.get(_first_word(code), Role.SILENT)]
+
+
+def _go_roles(_opening: str, code: str) -> Sequence[Role]:
+    if re.match(r"/\*|\$\w*\s*:?=", code):
+        return [Role.SILENT]
+    return [Role.ELIF if re.match(r"else\s+\w", code) else _GO_WORDS.get(_first_word(code), Role.OUTPUT)]
+
+
+def _terraform_roles(opening: str, code: str) -> Sequence[Role]:
+    return [Role.OUTPUT if opening == "${" else _JINJA_WORDS.get(_first_word(code), Role.SILENT)]
+
+
+def _code_roles(opening: str, code: str, words: str) -> Sequence[Role]:
+    """Ruby and Puppet tags hold any code: what counts is what it leaves open or closes."""
+    if opening == "<%#":
+        return [Role.SILENT]
+    roles: list[Role] = []
+    for word in re.finditer(words, re.sub(f"{_STRING}|#.*", "", code), re.MULTILINE):
+        role = Role[str(word.lastgroup)]
+        if role is Role.OPEN or roles[-1:] != [Role.OPEN]:
+            roles.append(role)
+        elif role is Role.END:
+            roles.pop()
+    if opening == "<%=":
+        return [Role.OPEN_OUTPUT if roles == [Role.OPEN] else Role.OUTPUT]
+    return roles or [Role.SILENT]
+
+
+class _Syntax(NamedTuple):
+    opening: str  # a pattern; its group `escape` is text that is dropped to print the rest as it is
+    roles: Callable[[str, str], Sequence[Role]]
+    trim_mark: str = "-"
+
+
+_EMBEDDED = r"(?<=<)(?P<escape>%)%|<%(?!%)[=#]?"
+_SYNTAXES = {
+    JINJA: _Syntax(r"\{[{%#]", _jinja_roles),
+    GO: _Syntax(r"\{\{", _go_roles),
+    TERRAFORM: _Syntax(r"(?P<escape>[$%])(?P=escape)\{|[$%]\{", _terraform_roles, "~"),
+    ERB: _Syntax(_EMBEDDED, lambda opening, code: _code_roles(opening, code, _CODE_WORD % _RUBY_OPENING)),
+    EPP: _Syntax(_EMBEDDED, lambda opening, code: _code_roles(opening, code, _CODE_WORD % "")),
+}
+_CLOSINGS = {"{{": "}}", "{%": "%}", "{#": "#}", "<%": "%>", "${": "}", "%{": "}"}
+
+
+def tags_in(text: str, language: str) -> Iterator[Tag]:
+    syntax = _SYNTAXES[language]
+    openings = re.compile(syntax.opening)
+    unclosed: set[str] = set()  # searching for the end of each of these again would be quadratic
+    position = 0
+    while found := openings.search(text, position):
+        position = found.end()
+        if found.lastgroup == "escape":
+            yield Tag(*found.span("escape"), Role.SILENT)
+            continue
+        opening, closing = found[0], _CLOSINGS[found[0][:2]]
+        stop = None if opening in unclosed else _end_of_code(text, position, closing)
+        if stop is None:
+            unclosed.add(opening)
+            position = text.find("\n", position) % (len(text) + 1)
+            yield Tag(found.start(), position, Role.OUTPUT)
+            continue
+        code, position = text[position:stop], stop + len(closing)
+        trims_before = code.startswith(syntax.trim_mark) and closing != "%>"  # `<%-` takes only the indent
+        trims_after = code.endswith(syntax.trim_mark)
+        code = code.strip("-+~").strip()
+        for role in syntax.roles(opening, code):
+            yield Tag(found.start(), position, role, trims_before, trims_after)
+        if (opening, code) == ("{%", "raw"):
+            end = re.compile(r"\{%[-+]?\s*endraw").search(text, position)
+            position = len(text) if end is None else end.start()
+
+
+def _end_of_code(text: str, start: int, closing: str) -> int | None:
+    """Where `closing` comes, outside the strings and braces of the languages that look for them."""
+    if closing in ("%>", "#}") or text.startswith(("/*", "- /*"), start):
+        stop = text.find(closing, start)
+        return None if stop < 0 else stop
+    depth = 0
+    for token in re.compile(_STRING + r"|%(?=\})|[{}]").finditer(text, start):
+        if depth <= 0 and text.startswith(closing, token.start()):
+            return token.start()
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+    return None
