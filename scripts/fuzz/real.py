@@ -35,10 +35,7 @@ def run(
     The file named CONFIG_NAME, empty unless given, is the program's whole configuration.
     """
     with tempfile.TemporaryDirectory(prefix="condorlint-fuzz-") as folder:
-        for name, text in {CONFIG_NAME: "", **(files or {})}.items():
-            path = Path(folder, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode("utf-8", "surrogateescape"))
+        write_files(folder, {CONFIG_NAME: "", **(files or {})})
         variables = {"PATH": os.defpath, "CONDOR_CONFIG": str(Path(folder, CONFIG_NAME)), "TZ": "UTC"}
         try:
             done = subprocess.run(
@@ -52,6 +49,13 @@ def run(
         except subprocess.TimeoutExpired as late:
             return Outcome(None, _text(late.stdout), _text(late.stderr))
     return Outcome(done.returncode, _text(done.stdout), _text(done.stderr))
+
+
+def write_files(folder: str, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode("utf-8", "surrogateescape"))
 
 
 def fuzzer_options(description: str | None) -> argparse.ArgumentParser:
