@@ -16,5 +16,5 @@ MAX_EVALUATION_STEPS = 2_000_000
 MAX_STRING_CHARS = 16 * MIB  # a string built by an expression
 MAX_REGEX_SECONDS = 2.0
 MAX_REGEX_ITEMS = 100_000  # in one pattern, with its counted repeats written out
-MAX_SOLVER_STEPS = 6_000_000  # for a series of questions, such as all pairs of routes
-MAX_SOLVER_STEPS_PER_QUESTION = 1_500_000
+MAX_SOLVER_STEPS = 2_000_000  # for a series of questions, such as all pairs of routes
+MAX_SOLVER_STEPS_PER_QUESTION = 500_000

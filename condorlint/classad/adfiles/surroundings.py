@@ -39,6 +39,8 @@ def mistaken_kind(head: str) -> str | None:
     if heading or re.search(_JOB_TOTALS, head):
         tool = "condor_status" if heading and heading[2] else "condor_q"
         return f"is the table that plain {tool} prints, not ads; save the output of `{tool} -long`"
+    if "\r" in head.strip() and "\n" not in head:
+        return "ends its lines with CR alone; save it with LF or CRLF line ends"
     if is_submit_file(head):
         return "is a submit file, not ads; `condor_submit -dry-run ADS FILE` writes its job ads"
     return None

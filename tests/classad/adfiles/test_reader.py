@@ -90,6 +90,7 @@ def test_no_ads(text):
         (b"universe = vanilla\n\nrequest_cpus = 2\nQueue 3\n", "is a submit file"),
         (b"executable = /bin/sleep\n", "is a submit file"),
         (b"\x7fELF\x02\x01\x00\x00", "binary data"),
+        (b"A = 1\rB = 2\r", "CR alone"),
         (b"BZh91AY&SY", "compressed with bzip2"),
         (b"\x1f\x8b\x08\x00" + b"\xff" * 30, "gzip data is damaged"),
         (b'<!DOCTYPE c [<!ENTITY e SYSTEM "other">]><c><a n="A"><s>&e;</s></a></c>', "XML entities"),

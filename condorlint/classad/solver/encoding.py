@@ -1,0 +1,148 @@
+"""Restating formulas over atoms as formulas over the cells of attributes.
+
+Where a cell does not settle a test, the test's outcome is a variable of its own. So the result has
+a solution whenever some ad satisfies the original, and having none is a proof.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.classad import tree
+from condorlint.classad.ad import Ad, text_of_value
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.functions.registry import find_function
+from condorlint.classad.solver.atoms import ANY_OUTCOME, IS_BOOLEAN, Atom, outcome_of
+from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
+from condorlint.classad.solver.domains import ABSENT, Domain
+from condorlint.classad.solver.formulas import TRUE, Formula, Member, all_of, any_of, bits, member, rewriter
+from condorlint.classad.solver.hints import expected_types, values_to_try
+from condorlint.classad.values import Scalar, Value
+
+
+class OpenTest(NamedTuple):
+    """A test whose outcome is a variable."""
+
+    atom: Atom
+    variable: int
+    outcomes: int
+    cells: int  # of its one attribute, where it is open
+
+
+class Tester:
+    """Evaluates atoms, and remembers the outcomes for later questions."""
+
+    def __init__(self, evaluator: Evaluator, budget: Budget) -> None:
+        self.evaluator = evaluator
+        self.budget = budget
+        self._known: dict[tuple[object, ...], int] = {}
+
+    def outcome(self, atom: Atom, *values: Value) -> int:
+        """`values` are those of the atom's attributes. The clock is taken as it stands."""
+        key = (atom.term, *values, *map(type, values))
+        self.budget.spend(1)
+        if key not in self._known:
+            self.budget.spend(EVALUATION_STEPS + len(atom.constants) // 16)
+            texts = {
+                name: text_of_value(each, self.evaluator.version)
+                for name, each in zip(atom.attributes, values)
+            }
+            self._known[key] = outcome_of(self.evaluator.evaluate(atom.term, Ad.of(texts)))
+        return self._known[key]
+
+    def clock_readings(self, atom: Atom) -> list[Scalar]:
+        """The time, if `atom` reads the clock."""
+        names = (node.name for node in tree.walk(atom.term) if isinstance(node, tree.Call))
+        functions = filter(None, (find_function(name, self.evaluator.version) for name in names))
+        if all(function.pure for function in functions):
+            return []
+        now = self.evaluator.evaluate(tree.Call(0, 0, "time", 0, ()))
+        return [now] if isinstance(now, int) else []
+
+
+class Encoding:
+    """The first variables are the attributes `names`, with their `domains`; the rest are `open_tests`."""
+
+    def __init__(self, goal: Formula, atoms: list[Atom], tester: Tester) -> None:
+        self._tester = tester
+        self._atoms = {index: atoms[index] for index in bits(goal.variables)}
+        self.names = list(dict.fromkeys(name for atom in self._atoms.values() for name in atom.attributes))
+        self.variable_of = {name: variable for variable, name in enumerate(self.names)}
+        self.domains = self._domains()
+        self.open_tests: list[OpenTest] = []
+        self._encoded = {index: self._encode(atom) for index, atom in self._atoms.items()}
+        self.goal = rewriter(self._restate, goal.variables, tester.budget)(goal)
+
+    def _domains(self) -> list[Domain]:
+        constants: dict[str, list[Scalar]] = {name: [] for name in self.names}
+        types: dict[str, list[type]] = {name: [] for name in self.names}
+        for atom in sorted(self._atoms.values(), key=lambda atom: atom.opaque):
+            for name in atom.attributes:
+                constants[name] += () if atom.opaque else atom.constants
+                types[name] += atom.types
+        guesses: dict[str, list[Scalar]] = {name: [] for name in self.names}
+        for atom in self._atoms.values():
+            if atom.opaque:
+                seeds = [*self._tester.clock_readings(atom), *atom.constants]
+                seeds += (value for name in atom.attributes for value in constants[name])
+                values = values_to_try(seeds, str in atom.types)
+                linked = [each for name in atom.attributes for each in dict.fromkeys(types[name])]
+                self._tester.budget.spend(len(seeds) + len(values) * len(atom.attributes))
+                for name in atom.attributes:
+                    guesses[name] += values
+                    types[name] = types[name] or linked
+        domains = [
+            Domain(constants[name] + guesses[name], expected_types(name, types[name])) for name in self.names
+        ]
+        self._tester.budget.spend(sum(len(domain.values) for domain in domains))
+        return domains
+
+    def _encode(self, atom: Atom) -> tuple[dict[int, int], OpenTest | None]:
+        """The cells on which `atom` has each outcome, and its variable if that is not all of them."""
+        settled: dict[int, int] = {}
+        open_cells = -1
+        if len(atom.attributes) == 1 and not (atom.opaque and self._tester.clock_readings(atom)):
+            domain = self.domains[self.variable_of[atom.attributes[0]]]
+            open_cells = 0
+            for cells in domain.groups(atom):
+                sample = domain.values[cells.bit_length() - 1]
+                is_wide = cells & ~domain.exact
+                outcome = ANY_OUTCOME if is_wide and atom.opaque else self._tester.outcome(atom, sample)
+                may_vary = is_wide and outcome & IS_BOOLEAN and type(sample) in atom.open_types
+                if may_vary or outcome == ANY_OUTCOME:
+                    open_cells |= cells
+                else:
+                    settled[outcome] = settled.get(outcome, 0) | cells
+        if not open_cells:
+            return settled, None
+        variable = len(self.names) + len(self.open_tests)
+        self.open_tests.append(
+            OpenTest(atom, variable, ANY_OUTCOME if atom.opaque else IS_BOOLEAN, open_cells)
+        )
+        return settled, self.open_tests[-1]
+
+    def _restate(self, test: Member) -> Formula:
+        atom, (settled, open_test) = self._atoms[test.variable], self._encoded[test.variable]
+        variables = [self.variable_of[name] for name in atom.attributes]
+        if open_test is not None and open_test.cells == -1:
+            defined = [Member(variable, ~ABSENT) for variable in variables]
+            needs_values = not test.values & ANY_OUTCOME & ~IS_BOOLEAN and _passes_undefined_on(atom.term)
+            return all_of(Member(open_test.variable, test.values), all_of(*defined) if needs_values else TRUE)
+        where = member(
+            variables[0], sum(cells for outcome, cells in settled.items() if outcome & test.values)
+        )
+        if open_test is None:
+            return where
+        return any_of(
+            where, all_of(Member(variables[0], open_test.cells), Member(open_test.variable, test.values))
+        )
+
+
+def _passes_undefined_on(term: tree.Node) -> bool:
+    """Whether `term` is neither true nor false when any of its attributes is undefined."""
+    return not any(
+        (isinstance(node, tree.Call) and node.arguments)
+        or isinstance(node, tree.ListNode)
+        or (isinstance(node, tree.Chain) and node.operators[0] == "=?=")
+        for node in tree.walk(term)
+    )

@@ -1,0 +1,108 @@
+"""Boolean formulas over variables with finitely many values. A set of values is the bits of an integer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Callable, Union
+
+from condorlint.classad.solver.budget import Budget
+
+
+class Member:
+    """The value of `variable` is one of `values`, which may be negative: all but a few."""
+
+    __slots__ = ("values", "variable", "variables")
+
+    def __init__(self, variable: int, values: int) -> None:
+        self.variable = variable
+        self.values = values
+        self.variables = 1 << variable
+
+
+class Junction:
+    """All of `parts` hold, or else any of them."""
+
+    __slots__ = ("is_all", "negation", "parts", "variables")
+
+    def __init__(self, is_all: bool, parts: tuple[Formula, ...]) -> None:
+        self.is_all = is_all
+        self.parts = parts
+        self.negation: Formula | None = None
+        self.variables: int = 0
+        for part in parts:
+            self.variables |= part.variables
+
+
+Formula = Union[Member, Junction]
+
+TRUE = Junction(True, ())
+FALSE = Junction(False, ())
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The positions of the set bits, lowest first."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+def member(variable: int, values: int) -> Formula:
+    return FALSE if values == 0 else TRUE if values == -1 else Member(variable, values)
+
+
+def all_of(*parts: Formula) -> Formula:
+    return _junction(True, parts)
+
+
+def any_of(*parts: Formula) -> Formula:
+    return _junction(False, parts)
+
+
+def _junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
+    """Flattened, and with one `Member` for each variable: a long chain of tests becomes a single set."""
+    decisive = FALSE if is_all else TRUE
+    kept: dict[object, Formula] = {}
+    for part in parts:
+        for each in part.parts if isinstance(part, Junction) and part.is_all == is_all else (part,):
+            key = each.variable if isinstance(each, Member) else each
+            earlier = kept.get(key)
+            if isinstance(earlier, Member) and isinstance(each, Member):
+                values = earlier.values & each.values if is_all else earlier.values | each.values
+                each = member(each.variable, values)
+            if each is decisive:
+                return decisive
+            kept[key] = each
+    if len(kept) > 1:
+        return Junction(is_all, tuple(kept.values()))
+    return next(iter(kept.values()), TRUE if is_all else FALSE)
+
+
+def negate(formula: Formula) -> Formula:
+    if isinstance(formula, Member):
+        return Member(formula.variable, ~formula.values)
+    if formula.negation is None:
+        formula.negation = _junction(not formula.is_all, [negate(part) for part in formula.parts])
+    return formula.negation
+
+
+def rewriter(
+    replace: Callable[[Member], Formula], variables: int, budget: Budget
+) -> Callable[[Formula], Formula]:
+    """A function that replaces each `Member` of one of `variables`, and visits shared parts once."""
+    done: dict[Formula, Formula] = {}
+
+    def rewrite(formula: Formula) -> Formula:
+        if not formula.variables & variables:
+            return formula
+        result = done.get(formula)
+        if result is None:
+            if isinstance(formula, Member):
+                result = replace(formula)
+            else:
+                budget.spend(len(formula.parts))
+                result = _junction(formula.is_all, [rewrite(part) for part in formula.parts])
+            done[formula] = result
+        return result
+
+    return rewrite

@@ -1,0 +1,77 @@
+"""What a name means in an expression, given how the expression sees the ad that is sought."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.classad import tree
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import expression_of
+from condorlint.classad.solver.questions import Seen
+from condorlint.classad.tree import Node, Scope
+from condorlint.classad.values import UNDEFINED
+
+# In a match these are free of each other and of the bare name, which could be either.
+MY_PREFIX, TARGET_PREFIX = "MY.", "TARGET."
+_NAMES_OF_ADS = (tree.BUILT_IN_NAMES - {"currenttime"}) | {"target", "other", "ad", "left", "right"}
+
+
+class View(NamedTuple):
+    seen: Seen
+    my: Ad | None = None
+
+
+class Definition(NamedTuple):
+    """The expression of a fixed attribute, and the view from inside it."""
+
+    node: Node
+    view: View
+
+
+class Names:
+    def __init__(self, base: Ad, version: Version) -> None:
+        self._base = base
+        self._version = version
+        self._spellings: dict[str, str] = {}
+        self._expressions: dict[str, Node] = {}
+
+    def meaning(self, node: tree.Reference, view: View) -> Node | Definition | None:
+        """A term, where a bare reference is a free attribute; a fixed attribute; or None for unknown."""
+        key, scope = node.name.lower(), node.scope
+        if scope is Scope.OTHER or key in _NAMES_OF_ADS:
+            return None
+        if view.seen is Seen.AS_TARGET:
+            mine = view.my.text(key) if view.my and scope is not Scope.TARGET else None
+            if mine is not None:
+                return Definition(self._expression(mine), view)
+            is_outside = scope is Scope.MY
+        else:
+            is_outside = scope is Scope.TARGET
+        if key == "currenttime":
+            return tree.Call(0, 0, "time", 0, ()) if scope is Scope.BARE and key not in self._base else None
+        if is_outside:
+            is_free = view.seen is Seen.IN_MATCH
+            return self._free(TARGET_PREFIX + node.name) if is_free else tree.Literal(0, 0, UNDEFINED)
+        text = self._base.text(key)
+        if text is None:
+            is_distinct = view.seen is Seen.IN_MATCH and scope is Scope.MY
+            return self._free(MY_PREFIX + node.name if is_distinct else node.name)
+        fixed = self._expression(text)
+        if view.seen is not Seen.AS_TARGET:
+            return Definition(fixed, view)
+        # From inside the target, a name that it lacks is looked for in MY.
+        return (
+            Definition(fixed, View(Seen.AS_MY))
+            if view.my is None or isinstance(fixed, tree.Literal)
+            else None
+        )
+
+    def _free(self, name: str) -> Node:
+        return tree.Reference(0, 0, self._spellings.setdefault(name.lower(), name))
+
+    def _expression(self, text: str) -> Node:
+        """Always the same node for a text, so that a circular reference shows."""
+        if text not in self._expressions:
+            self._expressions[text] = expression_of(text, self._version)
+        return self._expressions[text]
