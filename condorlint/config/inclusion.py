@@ -15,7 +15,7 @@ from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
-_OPTIONS = re.compile(
+INCLUDE_OPTIONS = re.compile(
     r"(?P<optional>ifexists?(?:\s+|\Z))?(?:(?P<command>command|output)(?:\s+into\s+(?P<cache>\S+).*|\s+(?!into\Z).*)?)?",
     re.ASCII,
 )
@@ -23,7 +23,7 @@ _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\")
 
 
 def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
-    options = _OPTIONS.fullmatch(statement.between.text)
+    options = INCLUDE_OPTIONS.fullmatch(statement.between.text)
     if options is None:
         message = f"`{shorten(statement.between.text)}` is not an option of `include`"
         advice = "the options are `ifexist`, `command` and `command into FILE`, in lower case"

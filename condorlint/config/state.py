@@ -13,7 +13,7 @@ from condorlint.config.problems import Problem, Trouble, Unread
 from condorlint.config.rope import Paste, Rope
 from condorlint.config.self_references import resolve_self_references, self_references
 from condorlint.config.sources import Sources
-from condorlint.config.statements import Statement
+from condorlint.config.statements import Statement, appended_value
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
@@ -97,9 +97,7 @@ class LoadState:
     def assign(self, name: str, statement: Statement, provider: Provider) -> None:
         value = statement.value
         if statement.operator.startswith("+") and (old := self.table.find(name)) and old.rope.size:
-            separator = statement.operator[1:-1]
-            joint = Traced(f" {separator} " if len(separator) > 1 else separator or " ")
-            value = Traced.join([Traced.at(statement.name.span(), f"$({name})"), joint, value])
+            value = appended_value(statement, name)
         self._define(Definition(name, Rope(()), provider, statement), value)
 
     def _define(self, definition: Definition, value: Traced) -> None:

@@ -80,6 +80,13 @@ def split_statement(line: Line, version: Version) -> Statement:
     return Statement(kind, line, name, between, rest[2], text.slice(rest.end()))
 
 
+def appended_value(statement: Statement, name: str) -> Traced:
+    """The value that `name += more` stands for when `name` already has one."""
+    separator = statement.operator[1:-1]
+    joint = Traced(f" {separator} " if len(separator) > 1 else separator or " ")
+    return Traced.join([Traced.at(statement.name.span(), f"$({name})"), joint, statement.value])
+
+
 def without_leading_colon(statement: Statement, inside_if: bool, version: Version) -> Statement:
     """`:if`, and any line inside a conditional, may start with a colon that HTCondor ignores."""
     text = statement.line.text
