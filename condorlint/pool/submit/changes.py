@@ -1,0 +1,67 @@
+"""What the submit path does to a job, as data."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.source.files import NOWHERE, Span
+from condorlint.source.traced import Traced
+
+
+class Stage(Enum):
+    """The steps of the path in order. The value is how reports name it."""
+
+    BUILT_IN = "built-in"
+    SUBMIT_ATTRS = "submit-attrs"
+    COMMANDS = "commands"
+    DEFAULTS = "defaults"
+    RANK = "rank"
+    FORCED_ATTRS = "forced-attrs"
+    CUSTOM_ATTRS = "custom-attrs"
+    REQUIREMENTS = "requirements"
+    QUEUE = "queue"
+    ROUNDING = "rounding"
+    TRANSFORMS = "transforms"
+    SUBMIT_REQUIREMENTS = "submit-requirements"
+
+
+class Setting(NamedTuple):
+    """A knob or a submit command with its expanded value. With no name, text of condor_submit's own."""
+
+    name: str
+    value: Traced
+    is_knob: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.value.text
+
+    @property
+    def span(self) -> Span:
+        """The line that holds the setting itself, whichever macros its value uses."""
+        origin = self.value.origin()
+        return NOWHERE if origin is None else (origin.trail or [origin.span])[0]
+
+
+class Change(NamedTuple):
+    stage: Stage
+    attribute: str
+    old: str | None
+    new: str | None  # None when the attribute is removed, or with `remark` when nothing was set
+    settings: tuple[Setting, ...] = ()  # what asked for it; for Rank and Requirements, each part in order
+    remark: str = ""
+
+
+class Refusal(NamedTuple):
+    stage: Stage
+    message: str  # what the user sees
+    span: Span = NOWHERE
+    reason: str = ""  # what the message does not tell
+
+
+class Note(NamedTuple):
+    """Something to tell about a line: a warning, an assumption, or a part that is not modelled."""
+
+    message: str
+    span: Span = NOWHERE

@@ -1,0 +1,100 @@
+"""The commands whose values go into one attribute each, and those that EXTENDED_SUBMIT_COMMANDS adds."""
+
+from __future__ import annotations
+
+from condorlint.catalog.submit_commands import submit_commands
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import AdNode, Literal, Node, Syntax
+from condorlint.classad.values import ERROR, UNDEFINED
+from condorlint.config.numbers import read_integer
+from condorlint.pool.submit.changes import Note, Setting
+from condorlint.pool.submit.draft import Draft, unquoted
+from condorlint.source.holes import has_hole
+
+_IDLE, _HELD = 1, 5
+_SUBMITTED_ON_HOLD = 15
+_NOTIFICATIONS = {"never": 0, "always": 1, "complete": 2, "error": 3}
+_NOTIFY_ON_START = {"start": 4}
+_SHORTEST_LEASE = 20
+
+
+def set_status(draft: Draft) -> None:
+    is_held, setting = draft.flag("hold", False), draft.command("hold")
+    draft.set("JobStatus", _HELD if is_held else _IDLE, setting)
+    if is_held:
+        draft.set("HoldReasonCode", _SUBMITTED_ON_HOLD, setting)
+        draft.set("HoldReason", "submitted on hold at user's request", setting)
+    draft.set("EnteredCurrentStatus", draft.submitter.now)
+
+
+def set_notification(draft: Draft) -> None:
+    setting = draft.command("notification") or draft.knob("JOB_DEFAULT_NOTIFICATION")
+    choices = {**_NOTIFICATIONS, **(_NOTIFY_ON_START if draft.behaves("notify-on-start") else {})}
+    if setting is None or setting.text.lower() in choices:
+        draft.set("JobNotification", 0 if setting is None else choices[setting.text.lower()], setting)
+    elif has_hole(setting.text):
+        draft.set_expression("JobNotification", setting)
+    else:
+        listed = ", ".join(f"'{choice.capitalize()}'" for choice in choices)
+        draft.refuse(f"Notification must be one of {listed}", setting)
+
+
+def set_plain_commands(draft: Draft) -> None:
+    for command in submit_commands(draft.version).values():
+        if command.reading not in (None, "special") and (setting := draft.command(command.name)):
+            _set(draft, command.other_names[0], setting, command.reading or "")
+
+
+def set_extended_commands(draft: Draft, declarations: str) -> None:
+    """`declarations` is the schedd's EXTENDED_SUBMIT_COMMANDS: an example of each value, giving its type."""
+    for line in declarations.split("\n"):
+        try:
+            node = parse(f"[{line}]", draft.version, syntax=Syntax.NEW)
+        except ParseError:
+            continue
+        for attribute in node.attributes if isinstance(node, AdNode) else ():
+            if setting := draft.description.setting(attribute.name):
+                _set(draft, attribute.name, setting, _reading_like(attribute.value))
+
+
+def set_lease(draft: Draft, has_lease: bool) -> None:
+    default = draft.knob("JOB_DEFAULT_LEASE_DURATION")
+    if has_lease and default is not None and "JobLeaseDuration" not in draft.ad:
+        draft.set_expression("JobLeaseDuration", default)
+    if 0 < int(draft.number("JobLeaseDuration") or 0) < _SHORTEST_LEASE:
+        cause = draft.command("job_lease_duration") or default
+        message = "JobLeaseDuration less than 20 seconds is not allowed, using 20 instead"
+        draft.warnings.append(Note(message) if cause is None else Note(message, cause.span))
+        draft.set("JobLeaseDuration", _SHORTEST_LEASE, cause)
+
+
+def _reading_like(example: Node) -> str:
+    value = example.value if isinstance(example, Literal) else None
+    if isinstance(value, str):
+        return "list" if "," in value else "path" if value.lower().startswith("file") else "string"
+    if isinstance(value, int):
+        return "boolean" if isinstance(value, bool) else "integer" if value < 0 else "count"
+    return "ignored" if value is UNDEFINED else "disabled" if value is ERROR else "expression"
+
+
+def _set(draft: Draft, attribute: str, setting: Setting, reading: str) -> None:
+    text = setting.text
+    if reading == "disabled":
+        draft.refuse(f"{setting.name}={text} has been disabled by the administrator.", setting)
+    elif reading in ("text", "string"):
+        draft.set(attribute, text if reading == "text" else unquoted(text), setting)
+    elif reading == "list":
+        draft.set(attribute, ",".join(unquoted(text).replace(",", " ").split()), setting)
+    elif reading == "path":
+        draft.set(attribute, draft.path(unquoted(text)), setting)
+    elif reading == "expression" or (has_hole(text) and reading != "ignored"):
+        draft.set_expression(attribute, setting)
+    elif reading == "boolean":
+        draft.set(attribute, bool(draft.boolean_in(setting)), setting)
+    elif reading in ("integer", "count"):
+        number = read_integer(text, draft.version)
+        if isinstance(number, int) and (number >= 0 or reading == "integer"):
+            draft.set(attribute, number, setting)
+        else:
+            wanted = "a non-negative integer" if isinstance(number, int) else "an integer"
+            draft.refuse(f"{setting.name}={text} is invalid, must eval to {wanted}.", setting)

@@ -1,0 +1,127 @@
+"""The variables of a submit file. Commands, `+Attr` lines and the user's own macros are all of one kind."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+from condorlint.catalog.submit_commands import submit_commands
+from condorlint.catalog.switches import behaves
+from condorlint.config.configuration import Config
+from condorlint.config.expansion import Expander
+from condorlint.config.rope import Rope
+from condorlint.config.self_references import resolve_self_references
+from condorlint.pool.submit.changes import Setting
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+
+CUSTOM_PREFIX = "MY."  # `+Attr` is another spelling of `MY.Attr`
+_HOST_FACTS = ("ARCH", "OPSYS", "OPSYSANDVER", "OPSYSMAJORVER", "OPSYSVER", "SPOOL")
+_BUILT_IN = {
+    "CLUSTER": "1",
+    "CLUSTERID": "1",
+    "PROCESS": "0",
+    "PROCID": "0",
+    "ROW": "0",
+    "ITEMINDEX": "0",
+    "STEP": "0",
+    "NODE": "",
+    "ISLINUX": "1",
+    "ISWINDOWS": "0",
+    "REQUEST_CPUS": "$(RequestCpus)",
+    "REQUEST_MEMORY": "$(RequestMemory)",
+}
+
+
+class Variable(NamedTuple):
+    name: str
+    value: Rope
+    span: Span
+
+
+class Description:
+    """The variables as they stand at one point of the file. It remembers which of them were read."""
+
+    def __init__(self, config: Config, path: str = "", now: int = 0) -> None:
+        self.config = config
+        self.version = config.version
+        self.path = path
+        self.variables: dict[str, Variable] = {}  # by upper-case name
+        self.used: set[str] = set()
+        self._built_in = {**_BUILT_IN, "SUBMIT_FILE": path, "SUBMIT_TIME": str(now)}
+        year, month, day = time.gmtime(min(max(now, 0), 2**35))[:3]
+        self._built_in.update(YEAR=str(year), MONTH=f"{month:02}", DAY=f"{day:02}")
+        if behaves(self.version, "submit-job-id-macro"):
+            self._built_in["JOBID"] = "$(ClusterId).$(ProcId)"
+        self._items: dict[str, Traced] = {}
+        self.expander = self._new_expander()
+
+    def assign(self, name: str, value: Traced, span: Span) -> None:
+        resolved = resolve_self_references(value, {name.upper()}, self._earlier, self.expander)
+        self.variables[name.upper()] = Variable(name, resolved, span)
+        self.expander = self._new_expander()
+
+    def move_to(self, cluster: int, process: int) -> None:
+        """Give `$(Cluster)` and `$(Process)` the values of the next job."""
+        self._built_in.update(CLUSTER=str(cluster), CLUSTERID=str(cluster))
+        self._built_in.update(PROCESS=str(process), PROCID=str(process))
+        self.expander = self._new_expander()
+
+    def take_item(self, row: int, step: int, items: dict[str, Traced]) -> None:
+        """Set the variables of a `queue` statement, by upper-case name, for one of its jobs."""
+        self._built_in.update(ROW=str(row), ITEMINDEX=str(row), STEP=str(step))
+        self._items = items
+        self.expander = self._new_expander()
+
+    def expand(self, text: Traced) -> Traced:
+        """Raises `InputError` where condor_submit would hang or abort."""
+        expansion = self.expander.expand(text)
+        for problem in expansion.problems:
+            raise problem.as_error()
+        return expansion.value
+
+    def command(self, name: str) -> Setting | None:
+        """A command of the catalog under any of its names; None if it is empty, or not in this version."""
+        known = submit_commands(self.version).get(name)
+        if known is None:
+            return None
+        defined = (each for each in (name, *known.other_names) if self._assigned(each) is not None)
+        written = next(defined, None)
+        return None if written is None else self.setting(written)
+
+    def setting(self, name: str) -> Setting | None:
+        """Any variable, expanded; None if that leaves nothing."""
+        raw = self._assigned(name)
+        value = None if raw is None else self.expand(raw)
+        return Setting(name, value) if value else None
+
+    def named(self, prefix: str) -> list[Variable]:
+        """The variables whose names start with `prefix`, in condor_submit's order."""
+        found = (each for key, each in self.variables.items() if key.startswith(prefix.upper()))
+        return sorted(found, key=lambda variable: variable.name.lower())
+
+    def _new_expander(self) -> Expander:
+        return Expander(self._lookup, self.version)
+
+    def _earlier(self, name: str) -> Rope | None:
+        variable = self.variables.get(name.upper())
+        return None if variable is None else variable.value
+
+    def _assigned(self, name: str) -> Traced | None:
+        for key in (f"SUBMIT.{name.upper()}", name.upper()):
+            if key in self._items:
+                self.used.add(key)
+                return self._items[key]
+            if key in self.variables:
+                self.used.add(key)
+                return self.variables[key].value.flat()
+        return None
+
+    def _lookup(self, name: str) -> Traced | None:
+        found = self._assigned(name)
+        if found is not None:
+            return found
+        key = name.upper()
+        if key in self._built_in:
+            return Traced(self._built_in[key])
+        return self.config.value(key) if key in _HOST_FACTS else None

@@ -1,0 +1,168 @@
+"""A job ad while condor_submit puts it together, with the cause of each attribute."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.ad import Ad, expression_of, text_of, text_of_value
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import Literal, Parentheses, Reference
+from condorlint.classad.values import Unknown, Value
+from condorlint.config.numbers import read_boolean
+from condorlint.pool.submit.changes import Change, Note, Refusal, Setting, Stage
+from condorlint.pool.submit.description import Description
+from condorlint.source.files import NOWHERE
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+
+class Submitter(NamedTuple):
+    """Who runs condor_submit, when and where."""
+
+    owner: str
+    now: int
+    folder: str
+    host_facts: Mapping[str, str] = {}  # stand-ins for those that the configuration leaves unknown
+
+
+class Draft:
+    """A refusal stops nothing: the first one is kept, and the steps go on with what they have."""
+
+    def __init__(self, description: Description, submitter: Submitter, cluster_ad: Ad | None = None) -> None:
+        """A job starts from the attributes of the first one in its cluster."""
+        self.description = description
+        self.submitter = submitter
+        self.config = description.config
+        self.version = description.version
+        self.command = description.command
+        self.ad = Ad() if cluster_ad is None else cluster_ad.copy()
+        self.is_first = cluster_ad is None
+        self.changes: list[Change] = []
+        self.refusal: Refusal | None = None
+        self.warnings: list[Note] = []  # condor_submit's own
+        self.unmodelled: list[Note] = []
+        self.unmeasured: list[Note] = []  # the files whose sizes are not known
+
+    def behaves(self, switch: str) -> bool:
+        return behaves(self.version, switch)
+
+    def knob(self, *names: str) -> Setting | None:
+        """The first of these knobs that is not empty."""
+        for name in names:
+            value = self.config.value(name)
+            if has_hole(value.text) and name in self.submitter.host_facts:
+                value = Traced(self.submitter.host_facts[name])
+            if value:
+                return Setting(name, value, is_knob=True)
+        return None
+
+    def flag(self, command: str, default: bool) -> bool:
+        setting = self.command(command)
+        value = None if setting is None else self.boolean_in(setting)
+        return default if value is None else value
+
+    def boolean_in(self, setting: Setting) -> bool | None:
+        value = read_boolean(setting.text, self.version)
+        if value is None:
+            self.refuse(f"{setting.name}={setting.text} is invalid, must eval to a boolean.", setting)
+        elif isinstance(value, Unknown):
+            self.unmodelled.append(Note(f"the value of {setting.name}, which is not known", setting.span))
+            return None
+        return value
+
+    def value(self, attribute: str) -> Value:
+        """What an attribute evaluates to in the job alone."""
+        evaluator = Evaluator(self.version, now=self.submitter.now)
+        return evaluator.evaluate(Reference(0, 0, attribute, None), self.ad)
+
+    def string(self, attribute: str) -> str:
+        """An attribute's value if it is a string, with any unknown parts; else empty."""
+        text = self.ad.text(attribute)
+        if text is None:
+            return ""
+        value = text.strip('"') if has_hole(text) else self.value(attribute)
+        return value if isinstance(value, str) else ""
+
+    def number(self, attribute: str) -> float | None:
+        """An attribute's value if it is written as a number."""
+        text = self.ad.text(attribute)
+        node = None if text is None or has_hole(text) else expression_of(text, self.version)
+        while isinstance(node, Parentheses):
+            node = node.inner
+        return node.value if isinstance(node, Literal) and isinstance(node.value, (int, float)) else None
+
+    def path(self, name: str, folder: str | None = None) -> str:
+        """`name` as an absolute path, from the job's own folder unless another is given."""
+        start = self.string("Iwd") if folder is None else folder
+        return name if has_hole(name[:1]) else re.sub("/+", "/", os.path.join(start, name))
+
+    def set(self, attribute: str, value: bool | float | str, cause: Setting | None = None) -> None:
+        is_unknown = isinstance(value, str) and has_hole(value)
+        text = text_of_value(value, self.version) if not is_unknown else _quoted(str(value))
+        self.store(attribute, text, () if cause is None else (cause,))
+
+    def set_default(self, attribute: str, value: bool | float | str) -> None:
+        if attribute not in self.ad:
+            self.set(attribute, value)
+
+    def set_expression(self, attribute: str, setting: Setting, stage: Stage | None = None) -> None:
+        self.set_composed(attribute, setting.text, (setting,), stage)
+
+    def set_composed(
+        self, attribute: str, text: str, parts: tuple[Setting, ...], stage: Stage | None = None
+    ) -> None:
+        """Store `text`, which was made of `parts`. The job is refused if it does not parse."""
+        try:
+            self.store(attribute, self.normalised(text), parts, stage)
+        except ParseError as error:
+            blamed, reason = next(filter(None, map(self._fault_in, parts)), (parts[0], error.message))
+            self.refuse(f"Parse error in expression: \n\t{attribute} = {text}", blamed, reason, stage)
+
+    def normalised(self, text: str) -> str:
+        """`text` as HTCondor prints it. Raises `ParseError`, unless an unknown part might make it valid."""
+        try:
+            return text_of(parse(text, self.version), self.version)
+        except ParseError:
+            if has_hole(text):
+                return text
+            raise
+
+    def store(
+        self, attribute: str, text: str, settings: tuple[Setting, ...], stage: Stage | None = None
+    ) -> None:
+        stage = stage or _stage_of(settings[0] if settings else None)
+        self.changes.append(Change(stage, attribute, self.ad.text(attribute), text, settings))
+        self.ad.set(attribute, text)
+
+    def refuse(
+        self, message: str, cause: Setting | None = None, reason: str = "", stage: Stage | None = None
+    ) -> None:
+        if self.refusal is None:
+            span = NOWHERE if cause is None else cause.span
+            self.refusal = Refusal(stage or _stage_of(cause), message, span, reason)
+
+    def _fault_in(self, part: Setting) -> tuple[Setting, str] | None:
+        try:
+            self.normalised(part.text)
+        except ParseError as error:
+            return part, f"{part.name}: {error.message}"
+        return None
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '\\"') + '"'
+
+
+def _stage_of(setting: Setting | None) -> Stage:
+    if setting is None or not setting.name:
+        return Stage.BUILT_IN
+    return Stage.DEFAULTS if setting.is_knob else Stage.COMMANDS

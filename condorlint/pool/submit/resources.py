@@ -1,0 +1,140 @@
+"""The `request_*` commands with their units and JOB_DEFAULT_ knobs, and what a job asks of a GPU."""
+
+from __future__ import annotations
+
+import re
+
+from condorlint.classad.ad import expression_of
+from condorlint.classad.references import references
+from condorlint.classad.tree import Chain, Conditional, Scope
+from condorlint.classad.values import wrap_integer
+from condorlint.pool.submit.changes import Note, Setting, Stage
+from condorlint.pool.submit.draft import Draft
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+KIB = 1024
+MIB = KIB * KIB
+SHORTEST_RESOURCE_NAME = 2
+_SIZE = r"(?i)\s*(?=[-+]?[0-9]|\.)([-+]?[0-9]{1,19})?(?:\.([0-9]{0,3})[0-9]*)?\s*(?:([kmgt])b?)?\s*"
+_UNIT_NAMES = {KIB: "kilobytes", MIB: "megabytes"}
+_STANDARD = {"cpus": None, "gpus": None, "disk": KIB, "memory": MIB}  # with the unit of each that is a size
+_ATTRIBUTES = {"cpus": "RequestCpus", "gpus": "RequestGPUs", "disk": "RequestDisk", "memory": "RequestMemory"}
+_GPU_LIMITS = (
+    ("gpus_minimum_capability", "GPUsMinCapability", "Capability", ">="),
+    ("gpus_maximum_capability", "GPUsMaxCapability", "Capability", "<="),
+    ("gpus_minimum_memory", "GPUsMinMemory", "GlobalMemoryMb", ">="),
+    ("gpus_minimum_runtime", "GPUsMinRuntime", "MaxSupportedVersion", ">="),
+)
+
+
+def read_size(text: str, unit: int) -> int | None:
+    """A size such as `1.5 GB` in units of `unit` bytes, rounded up. Only three decimals count."""
+    match = re.fullmatch(_SIZE, text)
+    if match is None:
+        return None
+    fraction = sum(int(digit) / 10**place for place, digit in enumerate(match[2] or "", 1))
+    scale = KIB ** ("kmgt".index(match[3].lower()) + 1) if match[3] else unit
+    return int(wrap_integer(int((int(match[1] or 0) + fraction) * scale + unit - 1)) / unit)
+
+
+def set_requests(draft: Draft) -> None:
+    for resource, unit in _STANDARD.items():
+        attribute = _ATTRIBUTES[resource]
+        setting = draft.command(f"request_{resource}")
+        if setting is None and attribute not in draft.ad:
+            setting = _default_request(draft, attribute)
+        if setting is None or setting.text.lower() == "undefined":
+            continue
+        if unit is None:
+            draft.set_expression(attribute, setting)
+        else:
+            _set_size(draft, attribute, setting, unit)
+    _set_custom_requests(draft)
+    if "RequestGPUs" in draft.ad:
+        _set_gpu_limits(draft)
+
+
+def require_gpu_limits(draft: Draft) -> None:
+    """Each limit becomes a clause of RequireGPUs, unless that already tests the same property."""
+    given = draft.ad.text("RequireGPUs")
+    if "RequestGPUs" not in draft.ad or has_hole(given or ""):
+        return
+    node = None if given is None else expression_of(given, draft.version)
+    uses = [] if node is None else references(node)
+    tested = {use.name.lower() for use in uses if use.scope is not Scope.TARGET}
+    clauses = [
+        f"{quality} {operator} {attribute}"
+        for _, attribute, quality, operator in _GPU_LIMITS
+        if attribute in draft.ad and quality.lower() not in tested and draft.behaves("submit-gpu-limits")
+    ]
+    if clauses and given is not None:
+        binds_loosely = isinstance(node, Conditional) or (isinstance(node, Chain) and "||" in node.operators)
+        clauses.insert(0, f"({given})" if binds_loosely else given)
+    if clauses:
+        draft.set_expression("RequireGPUs", Setting("", Traced(" && ".join(clauses))), Stage.REQUIREMENTS)
+
+
+def _default_request(draft: Draft, attribute: str) -> Setting | None:
+    if attribute == "RequestMemory" and "JobVMMemory" in draft.ad:
+        return Setting("", Traced("MY.JobVMMemory"))
+    return draft.knob(f"JOB_DEFAULT_{attribute.upper()}")
+
+
+def _set_size(draft: Draft, attribute: str, setting: Setting, unit: int) -> None:
+    is_list = attribute.startswith("Request") and draft.behaves("submit-size-lists")
+    first, _, retries = setting.text.partition(",") if is_list else (setting.text, "", "")
+    size = read_size(first, unit)
+    if size is None:
+        draft.set_expression(attribute, setting)
+        return
+    if retries:
+        draft.unmodelled.append(Note(f"the sizes to retry with in {setting.name}", setting.span))
+    strictness = draft.knob("SUBMIT_REQUEST_MISSING_UNITS") if draft.behaves("submit-checks-units") else None
+    if strictness is not None and not first.rstrip()[-1].isalpha():
+        command = setting.name.lower().replace("job_default_request", "request_")
+        start = f"{command}={setting.text} defaults to {_UNIT_NAMES[unit]}, but"
+        if strictness.text.lower() == "error":
+            draft.refuse(f"{start} must contain a units suffix", setting, f"{strictness.name} is error")
+        else:
+            draft.warnings.append(Note(f"{start} should contain a units suffix", setting.span))
+    draft.set(attribute, size, setting)
+
+
+def _set_custom_requests(draft: Draft) -> None:
+    for variable in draft.description.named("request_"):
+        resource = variable.name[len("request_") :]
+        if resource.lower() in _STANDARD or len(resource) < SHORTEST_RESOURCE_NAME or resource[0] == "_":
+            continue
+        setting = draft.description.setting(variable.name)
+        if resource.lower() in ("cpu", "gpu"):
+            advice = (
+                f"{variable.name} is not a valid submit keyword, did you mean request_{resource.lower()}s?"
+            )
+            draft.warnings.append(Note(advice, variable.span))
+        elif setting is not None:
+            draft.set_expression(f"Request{resource}", setting)
+
+
+def _set_gpu_limits(draft: Draft) -> None:
+    if setting := draft.command("require_gpus"):
+        draft.set_expression("RequireGPUs", setting)
+    for command, attribute, _, _ in _GPU_LIMITS:
+        setting = draft.command(command)
+        if setting is None:
+            continue
+        if attribute == "GPUsMinMemory":
+            _set_size(draft, attribute, setting, MIB)
+        elif attribute == "GPUsMinRuntime" and (runtime := _runtime_number(setting.text)) is not None:
+            draft.set(attribute, runtime, setting)
+        else:
+            draft.set_expression(attribute, setting)
+
+
+def _runtime_number(text: str) -> int | None:
+    """CUDA 12.1 is 12010."""
+    match = re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,2}))?", text)
+    if match is None:
+        return None
+    major = int(match[1])
+    return major if match[2] is None and major > 1000 else major * 1000 + int(match[2] or 0) * 10

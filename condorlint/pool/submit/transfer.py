@@ -1,0 +1,168 @@
+"""File transfer: its mode, the files named, and the sizes that follow from them."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from condorlint.pool.submit.changes import Note, Setting
+from condorlint.pool.submit.draft import Draft, unquoted
+from condorlint.pool.submit.resources import KIB, read_size
+from condorlint.pool.submit.universes import JobKind, Universe
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+ASSUMED_KIB = 1  # for a file that cannot be measured
+SIZE_ATTRIBUTES = ("ExecutableSize", "ImageSize", "DiskUsage", "TransferInputSizeMB")
+_MODES = {"YES": "YES", "TRUE": "YES", "NO": "NO", "FALSE": "NO", "IF_NEEDED": "IF_NEEDED"}
+_MOMENTS = ("ON_EXIT", "ON_EXIT_OR_EVICT", "ON_SUCCESS")
+
+
+def url_scheme(name: str) -> str | None:
+    match = re.match(r"([A-Za-z][A-Za-z0-9+.-]*)://.", name)
+    return match[1] if match else None
+
+
+def file_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def set_image_size(draft: Draft, kind: JobKind) -> None:
+    if kind.universe is Universe.VM:
+        draft.set("ExecutableSize", int(draft.number("JobVMMemory") or 0) * KIB)
+    elif draft.is_first:
+        draft.set("ExecutableSize", _measure(draft, draft.string("Cmd"), draft.command("executable")))
+    if not _set_stated_size(draft, "ImageSize", "image_size"):
+        draft.set_default("ImageSize", int(draft.number("ExecutableSize") or 0))
+
+
+def set_file_transfer(draft: Draft, kind: JobKind) -> None:
+    named = draft.command("transfer_input_files")
+    inputs = _listed(draft, named)
+    if kind.is_container:
+        inputs += _image_to_transfer(draft)
+    outputs = draft.command("transfer_output_files")
+    is_on = _set_mode(draft, kind) != "NO"
+    if not is_on and (inputs or outputs):
+        listed = "transfer_input_files" if inputs else "transfer_output_files"
+        fault = f'you specified files you want Condor to transfer via "{listed}"'
+        draft.refuse(f"{fault}, but you disabled should_transfer_files.", named or outputs)
+    if not is_on and kind.universe is not Universe.JAVA and draft.flag("transfer_executable", False):
+        fault = "You explicitly requested that the executable be transfered, but file transfer is off."
+        draft.refuse(fault, draft.command("transfer_executable"))
+    is_listed = bool(inputs)
+    if is_on and kind.universe is Universe.JAVA:
+        inputs.append(draft.string("Cmd"))
+        draft.set("Cmd", "java")
+        draft.set("TransferExecutable", False)
+    _set_disk_usage(draft, inputs, named)
+    if is_listed:
+        draft.set("TransferInput", ",".join(inputs), named)
+    if outputs is not None:
+        draft.set("TransferOutput", ",".join(_listed(draft, outputs)), outputs)
+    if remaps := draft.command("transfer_output_remaps"):
+        if unquoted(remaps.text) == remaps.text and not draft.behaves("submit-unquotes-file-lists"):
+            draft.refuse(f"transfer_output_remaps must be a quoted string, not: {remaps.text}", remaps)
+        draft.set("TransferOutputRemaps", unquoted(remaps.text), remaps)
+
+
+def _listed(draft: Draft, setting: Setting | None) -> list[str]:
+    if setting is None or setting.text == '""':
+        return []
+    return file_names(unquoted(setting.text) if draft.behaves("submit-unquotes-file-lists") else setting.text)
+
+
+def _set_mode(draft: Draft, kind: JobKind) -> str:
+    asked = draft.command("should_transfer_files") or _preset(draft, "ShouldTransferFiles")
+    if kind.universe is Universe.VM:
+        asked = Setting("", Traced("YES"))
+    cause = asked or draft.knob("SUBMIT_DEFAULT_SHOULD_TRANSFER_FILES")
+    mode = "IF_NEEDED" if cause is None else _MODES.get(cause.text.upper(), "IF_NEEDED")
+    if asked is not None and asked.text.upper() not in _MODES:
+        _refuse_value(draft, asked, "ShouldTransferFiles")
+    when = draft.command("when_to_transfer_output") or _preset(draft, "WhenToTransferOutput")
+    moment = "ON_EXIT" if when is None else when.text.upper()
+    if when is not None and moment not in _MOMENTS:
+        _refuse_value(draft, when, "WhenToTransferOutput")
+    if mode == "NO" and (when is not None or asked is None):
+        fault = f"WhenToTransferOutput specified as {moment} yet ShouldTransferFiles defined as NO."
+        draft.refuse(fault, when or cause)
+    if mode == "IF_NEEDED" and moment == "ON_EXIT_OR_EVICT":
+        if asked is not None:
+            pair = '"when_to_transfer_output = ON_EXIT_OR_EVICT" and "should_transfer_files = IF_NEEDED"'
+            draft.refuse(f"{pair} are incompatible.", when)
+        mode, cause = "YES", when
+    draft.set("ShouldTransferFiles", mode, cause)
+    if mode != "NO":
+        draft.set("WhenToTransferOutput", moment, when)
+    domain = draft.knob("FILESYSTEM_DOMAIN")
+    if mode != "YES" and domain is not None and "FileSystemDomain" not in draft.ad:
+        draft.set("FileSystemDomain", domain.text, domain)
+    return mode
+
+
+def _preset(draft: Draft, attribute: str) -> Setting | None:
+    text = draft.string(attribute)
+    return Setting("", Traced(text)) if text else None
+
+
+def _refuse_value(draft: Draft, setting: Setting, attribute: str) -> None:
+    if has_hole(setting.text):
+        draft.unmodelled.append(Note(f"the value of {attribute}, which is not known", setting.span))
+    else:
+        draft.refuse(f"invalid value ({setting.text}) for {attribute}.", setting)
+
+
+def _image_to_transfer(draft: Draft) -> list[str]:
+    setting = draft.command("container_image")
+    if setting is None:
+        return []
+    image = setting.text
+    pulled = ("docker://", "oras://") if draft.behaves("container-image-schemes") else ("docker://",)
+    shared = tuple(file_names(draft.config.value("CONTAINER_SHARED_FS").text))
+    is_local = draft.value("TransferContainer") is False or image.startswith(shared)
+    if draft.behaves("container-image-source"):
+        source = "local" if is_local else image.partition(":")[0] if ":" in image else "cedar"
+        draft.set("ContainerImageSource", source, setting)
+    if is_local or image.startswith(pulled):
+        return []
+    draft.set("ContainerImage", os.path.basename(image.removesuffix("/")), setting)
+    if draft.behaves("container-image-full-path"):
+        draft.set("ContainerImageFullPath", image, setting)
+    return [image]
+
+
+def _set_disk_usage(draft: Draft, inputs: list[str], cause: Setting | None) -> None:
+    if _set_stated_size(draft, "DiskUsage", "disk_usage"):
+        return
+    total = int(draft.number("ExecutableSize") or 0) + sum(_measure(draft, name, cause) for name in inputs)
+    if draft.value("TransferIn") is not False:
+        total += _measure(draft, draft.string("In"), draft.command("input"))
+    spare = KIB - 1 if draft.behaves("submit-input-size-rounds-up") else 0
+    draft.set("TransferInputSizeMB", (total + spare) // KIB)
+    draft.set("DiskUsage", total)
+
+
+def _set_stated_size(draft: Draft, attribute: str, command: str) -> bool:
+    setting = draft.command(command)
+    if setting is None:
+        return False
+    size = read_size(setting.text, KIB)
+    if has_hole(setting.text):
+        draft.set_expression(attribute, setting)
+    elif size is None or size < 1:
+        draft.refuse(f"'{setting.text}' is not valid for {command}. It must be >= 1", setting)
+    else:
+        draft.set(attribute, size, setting)
+    return True
+
+
+def _measure(draft: Draft, name: str, cause: Setting | None) -> int:
+    """A file's size in KiB. Only what lies in the tree is looked at."""
+    if not name or url_scheme(name):
+        return 0
+    path = None if has_hole(name) else draft.config.sources.locate(draft.path(name))
+    if path is not None and os.path.isfile(path):
+        return -(-os.path.getsize(path) // KIB)
+    draft.unmeasured.append(Note(name) if cause is None else Note(name, cause.span))
+    return ASSUMED_KIB
