@@ -49,7 +49,7 @@ TYPE_TESTS: dict[str, tuple[type, ...]] = {
 }
 LARGEST_NUMBER = 2**51  # up to here, integers and the halves between them are exact as reals
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_FOLDS = {"tolower": languages.TO_LOWER, "toupper": languages.TO_UPPER}
+_FOLDS = {"toLower": languages.TO_LOWER, "toUpper": languages.TO_UPPER}
 _LONGEST_BOUND = 200
 _PRINTED_TYPES: frozenset[type] = frozenset((int, float, ListValue, AdValue, AbsTime, RelTime))
 
@@ -76,7 +76,7 @@ def outcome_of(value: Value) -> int:
 
 
 class AtomReader:
-    """Recognises terms, which have only bare references, lower-case function names and no conditionals."""
+    """Recognises terms, which have only bare references, standard function names and no conditionals."""
 
     def __init__(self, version: Version, budget: Budget) -> None:
         self._delimiters = b", \t\r\n" if behaves(version, "string-lists-take-undefined") else b", "
@@ -105,7 +105,7 @@ class AtomReader:
         return _in_language(term, subject, languages.ordered(operator, to_bytes(other.value), self._budget))
 
     def _call(self, term: tree.Call) -> Atom | None:
-        name, arguments = term.name, term.arguments
+        name, arguments = term.name.lower(), term.arguments
         if name in TYPE_TESTS:
             atom = _against_constants(term, arguments[0], [])
             return atom and atom._replace(types=TYPE_TESTS[name])
@@ -138,13 +138,11 @@ class AtomReader:
             fields = items.translate(bytes.maketrans(delimiters, delimiters[:1] * len(delimiters)))
             members = filter(None, map(bytes.strip, fields.split(delimiters[:1])))
             return _against_constants(term, term.arguments[0], map(from_bytes, members))
-        if (
-            not item
-            or item != item.strip().translate(None, delimiters)
-            or delimiters.lower() != delimiters.upper()
-        ):
+        if item is None or delimiters.lower() != delimiters.upper():
             return None
-        caseless = term.name == "stringlistimember"
+        if not item or item != item.strip().translate(None, delimiters):  # in no list
+            return _against_constants(term, term.arguments[1], [])
+        caseless = term.name == "stringListIMember"
         fold = languages.TO_LOWER if caseless else _fold(term.arguments[1])
         language = languages.listing(item.lower() if caseless else item, delimiters, fold, self._budget)
         return _in_language(term, term.arguments[1], language)
@@ -161,7 +159,7 @@ class AtomReader:
         return Atom(term, attributes, tuple(constants), tuple(dict.fromkeys(types)), opaque=True)
 
     def _matching_strings(self, call: tree.Call) -> list[Scalar]:
-        text = _string(call.arguments[0]) if "regexp" in call.name else None
+        text = _string(call.arguments[0]) if "regexp" in call.name.lower() else None
         if text is None:
             return []
         automaton = Automaton(read_pattern(text, caseless=False)[0], None, self._budget)

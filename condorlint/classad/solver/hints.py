@@ -38,7 +38,7 @@ def values_to_try(constants: list[Scalar], with_strings: bool) -> list[Scalar]:
     strings = list(islice((each for each in distinct if isinstance(each, str)), _MOST_SEEDS))
     derived: list[float] = []
     for a, b in product(numbers, repeat=2):
-        derived += (a + b, abs(a - b), a * b, (a + 1) * b, a // b if b else 0)
+        derived += (a + b, a - b, -a - b, a * b, (a + 1) * b, a // b if b else 0)
     if with_strings:
         lengths = (each + more for each in numbers if 1 < each < _LONGEST_FILLER for more in (0, 1))
         strings += [a + b for a, b in product(strings, repeat=2)] + ["x" * int(each) for each in lengths]

@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, Member, bits, rewriter
 
+_HOPELESS = 1_000_000
+
 
 class Verdict(NamedTuple):
     accepted: bool
@@ -125,7 +127,11 @@ class _Chooser:
         if cost is None:
             self._budget.spend(1)
             if isinstance(formula, Member):
-                cost = self._theory.cost(formula.variable, self._domains[formula.variable], formula.values)
+                domain = self._domains[formula.variable]
+                is_possible = domain & formula.values  # Joining two tests can leave no value.
+                cost = (
+                    self._theory.cost(formula.variable, domain, formula.values) if is_possible else _HOPELESS
+                )
             else:
                 costs = [self.cost(part) for part in formula.parts]
                 cost = sum(costs) if formula.is_all else min(costs)

@@ -38,6 +38,8 @@ _NEGATIONS = {"!=": "==", "=!=": "=?="}
 # These take the values of a list's items; to other functions its text may matter.
 _OVER_ITEMS = frozenset(("member", "identicalmember", "size", "sum", "avg", "min", "max", "regexpmember"))
 _UNREPEATABLE = frozenset(("random", "eval"))
+# The values of their arguments do not settle the result.
+_REFLECTIVE = _UNREPEATABLE | {"unparse", "unresolved", "countmatches", "evalineachcontext", "sloteval"}
 
 Case = tuple[Formula, Node]  # when, and the term that then gives the value
 
@@ -178,7 +180,7 @@ class Translator:
 
     def _is_undefined(self, term: Node) -> Formula:
         if isinstance(term, tree.Reference):  # Testing its truth would suggest that it is a boolean.
-            return self._test(tree.Call(0, 0, "isundefined", 0, (term,))).true
+            return self._test(tree.Call(0, 0, "isUndefined", 0, (term,))).true
         return self._test(term).undefined
 
     def _chain(self, node: tree.Chain, view: View) -> list[Case]:
@@ -196,12 +198,7 @@ class Translator:
             failure = self._evaluator.evaluate(node)
             if outcome_of(failure) != ANY_OUTCOME:
                 return [(TRUE, node_of(failure, self._version))]
-        if (
-            not function
-            or function.lazy
-            or name in _UNREPEATABLE
-            or is_in_wrong_case(node.name, self._version)
-        ):
+        if not function or name in _REFLECTIVE or is_in_wrong_case(node.name, self._version):
             return self._unseen_value(node, view)
         arguments = [
             self._apply(each, view, lambda *items: tree.ListNode(0, 0, items))
@@ -209,7 +206,7 @@ class Translator:
             else self._cases(each, view)
             for each in node.arguments
         ]
-        cases = self._combine(arguments, lambda *terms: tree.Call(0, 0, name, 0, terms))
+        cases = self._combine(arguments, lambda *terms: tree.Call(0, 0, function.name, 0, terms))
         return cases or self._unseen_value(node, view)
 
     def _apply(self, node: Node, view: View, build: Callable[..., Node]) -> list[Case]:
