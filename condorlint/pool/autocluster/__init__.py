@@ -1,0 +1,1 @@
+"""Significant attributes, and the autoclusters that the schedd forms from them."""

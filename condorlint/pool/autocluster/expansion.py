@@ -1,0 +1,51 @@
+"""The names that one job's own expressions add to the schedd's list of significant attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.parser import ParseError
+from condorlint.classad.tree import Scope
+from condorlint.pool.autocluster.mentions import Mention, Role, mentions
+
+
+class Addition(NamedTuple):
+    mention: Mention
+    listed: str  # the attribute of the base list that leads to it
+
+    @property
+    def name(self) -> str:
+        return self.mention.name
+
+
+class Expansion(NamedTuple):
+    all: list[Addition]  # every way in which a name is reached, names of the base list included
+    added: dict[str, Addition]  # the first way to each, by lower-case name
+    looked_up: set[str]  # the attributes on which the result depends
+    is_complete: bool
+
+
+def expand(base: Mapping[str, str], job: Ad, version: Version) -> Expansion:
+    """`base` is the schedd's list, by lower-case name. No knob removes a name that is added here."""
+    additions = []
+    looked_up = set()
+    is_complete = True
+    for key, listed in base.items():
+        text = job.text(key)
+        if text is None:
+            continue
+        try:
+            result = mentions(expression_of(text, version), job, version)
+        except ParseError:
+            is_complete = False
+            continue
+        is_complete &= result.is_complete
+        looked_up |= {each.key for each in result.found if each.node.scope is not Scope.TARGET}
+        additions += [
+            Addition(each, listed) for each in result.found if each.role in (Role.PRESENT, Role.MISSING)
+        ]
+    first = {each.mention.key: each for each in reversed(additions)}
+    return Expansion(additions, first, looked_up, is_complete)

@@ -1,0 +1,141 @@
+"""The job attributes that matchmaking reads, whether or not the schedd sends them to the negotiator."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from condorlint.catalog.attributes import find_attribute
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.references import Use, function_calls, references
+from condorlint.classad.tree import BUILT_IN_NAMES, Literal, Node, Scope
+from condorlint.config.configuration import Config
+from condorlint.pool.autocluster.negotiator_list import with_running_job
+from condorlint.pool.autocluster.sources import Step, job_step, knob_step, slot_step
+from condorlint.pool.knob_expression import knob_expression
+from condorlint.pool.negotiator.knobs import MATCH_KNOBS
+from condorlint.pool.startd.slots import Slot, resources_of
+from condorlint.pool.startd.stock import MACHINE_FACT
+from condorlint.pool.submit.typical import TypicalJob
+
+
+class Need(NamedTuple):
+    name: str
+    step: Step | None  # the expression that reads it; None for the job's own Requirements and Rank
+    decides_match: bool  # False if only the choice among slots, or preemption, hangs on it
+    is_in_eval: bool = False  # It is named inside the text given to eval().
+    is_certain: bool = True  # False for a bare name that may be meant for the slot
+
+
+class _Read(NamedTuple):
+    use: Use
+    step: Callable[[], Step]
+    is_in_eval: bool
+
+
+def needs(slots: Sequence[Slot], negotiator: Config, job: TypicalJob) -> dict[str, Need]:
+    """By lower-case name, with the weightiest reason for each."""
+    found: dict[str, Need] = {}
+    for need in (*_own_needs(job), *_slot_needs(slots, job), *_negotiator_needs(slots, negotiator, job)):
+        known = found.setdefault(need.name.lower(), need)
+        if (need.decides_match, need.is_certain) > (known.decides_match, known.is_certain):
+            found[need.name.lower()] = need
+    return found
+
+
+def _own_needs(job: TypicalJob) -> Iterator[Need]:
+    step_in = partial(job_step, job)
+    for root in ("Requirements", "Rank"):
+        yield Need(root, None, root == "Requirements")
+        for read in _reads(_attribute(job.ad, root, step_in, job.version), job.ad, step_in, job.version):
+            if read.is_in_eval and read.use.scope is not Scope.TARGET and read.use.name in job.ad:
+                yield Need(read.use.name, read.step(), root == "Requirements", True)
+
+
+def _slot_needs(slots: Sequence[Slot], job: TypicalJob) -> Iterator[Need]:
+    seen = set()
+    for slot in slots:
+        step_in = partial(slot_step, slot)
+        for root in ("Requirements", *(f"Consumption{name}" for name in resources_of(slot.ad)), "Rank"):
+            for read in _reads(
+                _attribute(slot.ad, root, step_in, job.version), slot.ad, step_in, job.version
+            ):
+                if (root, read.use.node) not in seen and _asks_the_job(read.use, slot.ad):
+                    seen.add((root, read.use.node))
+                    yield from _need(read, job, root != "Rank")
+
+
+def _negotiator_needs(slots: Sequence[Slot], config: Config, job: TypicalJob) -> Iterator[Need]:
+    for slot in (with_running_job(each, config) for each in slots[:1]):
+        for expression in filter(None, (knob_expression(config, knob) for knob in MATCH_KNOBS)):
+            step = partial(knob_step, expression.knob, expression.text)
+            start = [] if expression.node is None else [(expression.node, step)]
+            for read in _reads(start, slot.ad, partial(slot_step, slot), job.version):
+                if _asks_the_job(read.use, slot.ad):
+                    yield from _need(read, job, False)
+
+
+def _asks_the_job(use: Use, slot: Ad) -> bool:
+    is_outside = use.scope is Scope.TARGET or (use.scope is Scope.BARE and use.name not in slot)
+    return is_outside and use.name.lower() not in BUILT_IN_NAMES
+
+
+def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[Need]:
+    name, step = read.use.name, read.step()
+    known = find_attribute(name)
+    is_standard = known is not None and not known.is_pattern
+    if known is not None and is_standard and "job" not in known.ads:
+        return  # RemoteOwner and the like: no job has it.
+    if step.attribute == "WithinResourceLimits" and step.span is None and name not in job.ad:
+        return  # A job that requests such a resource names the request in its own Requirements.
+    is_certain = (
+        read.use.scope is Scope.TARGET
+        or name in job.ad
+        or (known is not None and "slot" not in known.ads and is_standard)
+    )
+    yield Need(name, step, decides_match, read.is_in_eval, is_certain)
+
+
+_Expression = tuple[Node, Callable[[Node], Step]]  # with the step for any node in it
+
+
+def _attribute(
+    ad: Ad, name: str, step_in: Callable[[str, Node], Step], version: Version
+) -> list[_Expression]:
+    text = ad.text(name)
+    if text is not None and text is not MACHINE_FACT:
+        with suppress(ParseError):
+            return [(expression_of(text, version), partial(step_in, name))]
+    return []
+
+
+def _reads(
+    start: Sequence[_Expression], ad: Ad, step_in: Callable[[str, Node], Step], version: Version
+) -> Iterator[_Read]:
+    """Every reference that evaluation could come to, through the attributes of `ad` and through eval()."""
+    pending = deque(start)
+    followed = set()
+    while pending:
+        node, step = pending.popleft()
+        reads = [_Read(use, partial(step, use.node), False) for use in references(node)]
+        for literal, inner in _evaluated_texts(node, version):
+            reads += [_Read(use, partial(step, literal), True) for use in references(inner)]
+        for read in reads:
+            yield read
+            key = read.use.name.lower()
+            if read.use.scope in (Scope.BARE, Scope.MY) and key not in followed:
+                followed.add(key)
+                pending.extend(_attribute(ad, key, step_in, version))
+
+
+def _evaluated_texts(node: Node, version: Version) -> Iterator[tuple[Literal, Node]]:
+    for call in function_calls(node):
+        for argument in call.arguments if call.name.lower() == "eval" else ():
+            if isinstance(argument, Literal) and isinstance(argument.value, str):
+                with suppress(ParseError):
+                    yield argument, parse(argument.value, version)

@@ -1,0 +1,145 @@
+"""The negotiator's list of significant attributes: what slots and its own expressions ask of a job."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad import tree
+from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.parser import ParseError, plain_value
+from condorlint.config.configuration import Config
+from condorlint.pool.autocluster.mentions import Role, mentions
+from condorlint.pool.autocluster.sources import Reason, Source, Step, knob_step, slot_step, steps_to
+from condorlint.pool.knob_expression import knob_expression
+from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS
+from condorlint.pool.startd.slots import Slot
+from condorlint.pool.startd.stock import MACHINE_FACT
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+REMOVE = "REMOVE_SIGNIFICANT_ATTRIBUTES"
+REMOVE_REGEX = "REMOVE_SIGNIFICANT_ATTRIBUTES_REGEX"
+
+_COPIED_FROM_JOBS = ("STARTD_JOB_ATTRS", "STARTD_JOB_EXPRS", "SYSTEM_STARTD_JOB_ATTRS")
+# The names that are never significant, under the switch from which that holds.
+_DROPPED = {
+    None: (
+        "CurrentTime RemoteUserPrio RemoteUserResourcesInUse RemoteGroupResourcesInUse SubmittorPrio "
+        "SubmitterUserPrio SubmitterUserResourcesInUse SubmitterGroupResourcesInUse"
+    ),
+    "negotiator-prunes-significant": (
+        "LastHeardFrom RemoteUser RemoteOwner TotalJobRunTime MachineLastMatchTime JobCurrentStartDate "
+        "JobState Mips KFlops SlotID DSlotId PartitionableSlot DynamicSlot Offline PelicanPluginVersion"
+    ),
+    "negotiator-drops-user-floor": "RemoteUserFloor",
+}
+
+
+class Remover(NamedTuple):
+    """What takes a name off a list."""
+
+    knob: str
+    text: Traced  # the name in that knob, or its pattern
+
+
+def removers(config: Config) -> dict[str, Remover]:
+    """By lower-case name."""
+    return {word.text.lower(): Remover(REMOVE, word) for word in config.words(REMOVE)}
+
+
+def with_running_job(slot: Slot, config: Config) -> Slot:
+    """The slot as the negotiator takes it to be for its own expressions: with the attributes of a claim."""
+    ad = slot.ad.copy()
+    for knob in _COPIED_FROM_JOBS:
+        for word in config.words(knob):
+            ad.set(word.text, "true")
+    return slot._replace(ad=ad)
+
+
+class NegotiatorList:
+    """Each mapping is by lower-case name."""
+
+    def __init__(self, slots: Sequence[Slot], config: Config) -> None:
+        self._config = config
+        self.is_complete = True  # False if unknown text could add to it
+        self.asked: dict[str, list[Source]] = {}  # all that is referred to, before any is dropped
+        self.removed: dict[str, Remover] = {}  # those of them that a knob drops
+        self._explained: set[tuple[object, ...]] = set()
+        for slot in slots:
+            self._add_slot(slot)
+        if slots:
+            claimed = with_running_job(slots[0], config)
+            for knob in MATCH_KNOBS:
+                self._add_knob(knob, claimed)
+            self._add_knob(JOB_CONSTRAINT, Slot("", Ad(), {}))
+        self.names = dict(self._kept())
+
+    def _add_slot(self, slot: Slot) -> None:
+        for name, text in slot.ad.items():
+            if text is MACHINE_FACT or plain_value(text) is not None:
+                continue
+            try:
+                node = expression_of(text, self._config.version)
+            except ParseError:
+                self.is_complete = False
+                continue
+            if not isinstance(node, (tree.ListNode, tree.Literal)):
+                self._add(Reason.SLOT, name, node, slot, partial(slot_step, slot, name))
+
+    def _add_knob(self, knob: str, slot: Slot) -> None:
+        expression = knob_expression(self._config, knob)
+        if expression is not None and expression.node is not None:
+            self._add(
+                Reason.NEGOTIATOR, knob, expression.node, slot, partial(knob_step, knob, expression.text)
+            )
+        elif expression is not None:
+            self.is_complete &= not expression.is_unknown
+
+    def _add(
+        self, reason: Reason, root: str, node: tree.Node, slot: Slot, step: Callable[[tree.Node], Step]
+    ) -> None:
+        result = mentions(node, slot.ad, self._config.version)
+        self.is_complete &= result.is_complete
+        for mention in result.found:
+            if mention.role not in (Role.MISSING, Role.FOREIGN):
+                continue
+            # Each attribute of a slot is read by itself, so a longer chain to the same text says nothing new.
+            if (
+                reason is Reason.SLOT
+                and mention.holder
+                and not slot.ad.entries[mention.holder.key][1].startswith("{")
+            ):
+                continue
+            setting = slot.settings.get(root.lower())
+            identity = (mention.key, root.lower(), setting and setting.knob)
+            if identity not in self._explained:
+                self._explained.add(identity)
+                steps = tuple(steps_to(mention, partial(slot_step, slot), step))
+                example = slot.place if reason is Reason.SLOT else None
+                self.asked.setdefault(mention.key, []).append(Source(mention.name, reason, steps, example))
+
+    def _kept(self) -> Iterator[tuple[str, str]]:
+        version = self._config.version
+        lists = (names for switch, names in _DROPPED.items() if switch is None or behaves(version, switch))
+        keys = sorted(self.asked.keys() - " ".join(lists).lower().split())
+        if behaves(version, "negotiator-prunes-significant"):
+            found = {**self._matching_pattern(keys), **removers(self._config)}
+            self.removed = {key: found[key] for key in keys if key in found}
+        return ((key, self.asked[key][0].name) for key in keys if key not in self.removed)
+
+    def _matching_pattern(self, keys: Sequence[str]) -> dict[str, Remover]:
+        text = self._config.value(REMOVE_REGEX)
+        # The built-in pattern is for names that start so, and they are too rare to load the engine for.
+        may_match = self._config.is_set(REMOVE_REGEX) or any(key.startswith("slot") for key in keys)
+        if not text.text or has_hole(text.text) or not may_match:
+            return {}
+        from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+
+        try:
+            pattern = compile_pattern(text.text, "i")
+        except (PatternError, UnsupportedPattern):
+            return {}
+        return {key: Remover(REMOVE_REGEX, text) for key in keys if pattern.search(key)}

@@ -1,0 +1,59 @@
+"""The schedd's base list of significant attributes, before a job's own expressions add to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from condorlint.classad.references import references
+from condorlint.config.configuration import Config
+from condorlint.pool.autocluster.negotiator_list import NegotiatorList, Remover, removers
+from condorlint.pool.autocluster.sources import Reason, Source, Step, knob_step
+from condorlint.pool.knob_expression import knob_expression
+from condorlint.source.holes import has_hole
+
+OVERRIDE = "SIGNIFICANT_ATTRIBUTES"
+ADD = "ADD_SIGNIFICANT_ATTRIBUTES"
+
+_ALWAYS = ("ConcurrencyLimits", "FlockTo", "Rank", "Requirements")
+_START = "START_VANILLA_UNIVERSE"
+
+
+class ScheddList:
+    """That of a freshly started schedd: a running one keeps names until REMOVE_ or a restart purges them.
+
+    Each mapping is by lower-case name.
+    """
+
+    def __init__(self, negotiator: NegotiatorList, config: Config) -> None:
+        self._config = config
+        self.override = config.value(OVERRIDE)  # If it has text, it is the whole list.
+        self.is_complete = not has_hole(self.override.text)  # False if unknown text could add to the list
+        self.sources: dict[str, list[Source]] = {}
+        self.removed: dict[str, Remover] = {}  # the names that would be on the list but for a knob
+        if self.override.text:
+            self._add(self._listed(OVERRIDE))
+        else:
+            self._add(source for key in negotiator.names for source in negotiator.asked[key])
+            self._add(Source(name, Reason.ALWAYS) for name in _ALWAYS)
+            self._add((*self._start_references(), *self._listed(ADD)))
+            self.is_complete = negotiator.is_complete and not any(map(config.is_unknown, (ADD, _START)))
+            own = {key: remover for key, remover in removers(config).items() if self.sources.pop(key, None)}
+            self.removed = {
+                key: each for key, each in negotiator.removed.items() if key not in self.sources
+            } | own
+        self.names = {key: sources[0].name for key, sources in self.sources.items()}
+
+    def _add(self, sources: Iterable[Source]) -> None:
+        for source in sources:
+            self.sources.setdefault(source.name.lower(), []).append(source)
+
+    def _listed(self, knob: str) -> Iterator[Source]:
+        for word in self._config.words(knob):
+            if not has_hole(word.text):
+                yield Source(word.text, Reason.LISTED, (Step(None, knob, word.origin()),))
+
+    def _start_references(self) -> Iterator[Source]:
+        start = knob_expression(self._config, _START)
+        for use in references(start.node) if start and start.node else ():
+            if start and (use.node.prefix or "").upper() == "JOB":
+                yield Source(use.name, Reason.SCHEDD, (knob_step(_START, start.text, use.node),))

@@ -1,0 +1,116 @@
+"""The significant attributes of a pool, why each is, and what the lists that edit them really do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from condorlint.config.configuration import Config
+from condorlint.pool.autocluster.expansion import expand
+from condorlint.pool.autocluster.needs import Need, needs
+from condorlint.pool.autocluster.negotiator_list import REMOVE, NegotiatorList, removers
+from condorlint.pool.autocluster.schedd_list import ADD, OVERRIDE, ScheddList
+from condorlint.pool.autocluster.sources import Reason, Source, job_step, steps_to
+from condorlint.pool.startd.slots import Slot
+from condorlint.pool.submit.typical import TypicalJob
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+# What the negotiator gets of a job besides its significant attributes.
+ALWAYS_SENT = ("Owner", "ClusterId", "ProcId", "GlobalJobId", "AutoClusterId")
+
+
+class Outcome(Enum):
+    REMOVED = "removed"
+    RETURNS = "returns"  # A job's own expressions bring it back, and no list can stop that.
+    NOT_SIGNIFICANT = "not-significant"  # There was nothing to remove.
+    IGNORED = "ignored"  # SIGNIFICANT_ATTRIBUTES is set.
+
+
+class Removal(NamedTuple):
+    """A name that the site has in REMOVE_SIGNIFICANT_ATTRIBUTES."""
+
+    word: Traced
+    outcome: Outcome
+
+
+class Cause(Enum):
+    REMOVED = "removed"  # by REMOVE_SIGNIFICANT_ATTRIBUTES or its _REGEX
+    UNLISTED = "unlisted"  # SIGNIFICANT_ATTRIBUTES lacks it
+    UNSEEN = "unseen"  # It is named only in eval() text or past a circular reference, or is never listed.
+
+
+class Missing(NamedTuple):
+    """An attribute that matchmaking reads, but that the negotiator never gets."""
+
+    need: Need
+    cause: Cause
+    knob: str | None  # the list at fault
+    text: Traced | None  # the name or pattern in that list; for SIGNIFICANT_ATTRIBUTES, all of it
+
+
+class Significance:
+    """Each mapping is by lower-case name. Unknown text is passed over, and leaves `is_complete` false."""
+
+    def __init__(self, slots: Sequence[Slot], job: TypicalJob, negotiator: Config, schedd: Config) -> None:
+        """`slots` are those that the negotiator sees."""
+        self._slots, self._job, self._negotiator, self._schedd = slots, job, negotiator, schedd
+        self.negotiator = NegotiatorList(slots, negotiator)
+        self.schedd = ScheddList(self.negotiator, schedd)
+        self._expansion = expand(self.schedd.names, job.ad, job.version)
+        self.is_complete = self.schedd.is_complete and self._expansion.is_complete
+
+    @cached_property
+    def sources(self) -> dict[str, list[Source]]:
+        """Each significant attribute of the typical job, with every chain that makes it one."""
+        found = {key: list(sources) for key, sources in self.schedd.sources.items()}
+        step_in = partial(job_step, self._job)
+        seen = set()
+        for mention, listed in self._expansion.all:
+            holder = mention.holder.key if mention.holder else listed.lower()
+            if (mention.key, holder) not in seen:
+                seen.add((mention.key, holder))
+                steps = tuple(steps_to(mention, step_in, partial(step_in, listed)))
+                found.setdefault(mention.key, []).append(Source(mention.name, Reason.JOB, steps))
+        return found
+
+    @cached_property
+    def overridden(self) -> list[tuple[str, Traced]]:
+        """The lists that the site sets in vain, because it also sets SIGNIFICANT_ATTRIBUTES."""
+        knobs = (ADD, REMOVE) if self.schedd.override.text else ()
+        return [(knob, self._schedd.value(knob)) for knob in knobs if self._schedd.is_set(knob)]
+
+    @cached_property
+    def removals(self) -> list[Removal]:
+        listed = {**removers(self._negotiator), **removers(self._schedd)}
+        words = (each.text for each in listed.values() if each.text.span().file.editable)
+        return [Removal(word, self._outcome(word.text.lower())) for word in words if not has_hole(word.text)]
+
+    def _outcome(self, key: str) -> Outcome:
+        if self.schedd.override.text:
+            return Outcome.IGNORED
+        if key in self._expansion.added:
+            return Outcome.RETURNS
+        return Outcome.REMOVED if key in self.schedd.removed else Outcome.NOT_SIGNIFICANT
+
+    @cached_property
+    def missing(self) -> list[Missing]:
+        """What the typical job is matched without, those that decide a match first. Empty unless certain."""
+        lists_are_known = not has_hole(self.schedd.override.text) and self._expansion.is_complete
+        found = self._missing() if lists_are_known else ()
+        return sorted(found, key=lambda each: not each.need.decides_match)
+
+    def _missing(self) -> Iterator[Missing]:
+        sent = {*self.sources, *(name.lower() for name in ALWAYS_SENT)}
+        for key, need in needs(self._slots, self._negotiator, self._job).items():
+            if key in sent:
+                continue
+            remover = self.schedd.removed.get(key)
+            if self.schedd.override.text:
+                yield Missing(need, Cause.UNLISTED, OVERRIDE, self.schedd.override)
+            elif remover is not None:
+                yield Missing(need, Cause.REMOVED, *remover)
+            elif self.is_complete and need.is_certain:
+                yield Missing(need, Cause.UNSEEN, None, None)

@@ -1,0 +1,89 @@
+"""Why an attribute is significant: a chain of references that ends at a knob or a slot's ad."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import Node, shape, walk
+from condorlint.pool.autocluster.mentions import Mention
+from condorlint.pool.startd.slots import Slot
+from condorlint.pool.submit.typical import TypicalJob
+from condorlint.source.files import Span
+from condorlint.source.traced import Origin, Traced
+
+
+class Reason(Enum):
+    SLOT = "slot"  # an attribute of a slot names it
+    NEGOTIATOR = "negotiator"  # one of the negotiator's expressions does
+    ALWAYS = "always"  # the schedd lists it unasked
+    SCHEDD = "schedd"  # START_VANILLA_UNIVERSE names it
+    LISTED = "listed"  # in SIGNIFICANT_ATTRIBUTES or ADD_SIGNIFICANT_ATTRIBUTES
+    JOB = "job"  # a significant attribute of the job names it
+
+
+class Step(NamedTuple):
+    """An expression or a list that names the step before it, or the attribute itself."""
+
+    attribute: str | None  # whose expression it is; None for a knob that is not put in an ad
+    knob: str | None = None  # None if no knob gives that text
+    origin: Origin | None = None  # of the name in that text, with the macros that brought it in
+    listed_in: str | None = None  # the list, such as STARTD_ATTRS, that puts `knob` in the ad
+
+    @property
+    def span(self) -> Span | None:
+        """Where the site wrote the name, or the `use` line or macro that brings it in; None if it did not."""
+        trail = self.origin.trail if self.origin else ()
+        return trail[-1] if trail else None
+
+
+class Source(NamedTuple):
+    name: str
+    reason: Reason
+    steps: tuple[Step, ...] = ()  # nearest first: for QDate, the job's Requirements
+    example: str | None = (
+        None  # `path:line` of the slot, or the id of the job, if it was seen in a file of ads
+    )
+
+    @property
+    def written(self) -> Step | None:
+        """The nearest step that the site wrote. None if HTCondor or a user alone makes this chain."""
+        return next((step for step in self.steps if step.span), None)
+
+
+def knob_step(knob: str, text: Traced, node: Node) -> Step:
+    return Step(None, knob, text.origin(node.start, node.end))
+
+
+def slot_step(slot: Slot, attribute: str, node: Node) -> Step:
+    """`node` is in the expression of the slot's `attribute`."""
+    name = slot.ad.entries[attribute.lower()][0]
+    setting = slot.settings.get(name.lower())
+    if setting is None:
+        return Step(name)
+    return Step(name, setting.knob, setting.text.origin(node.start, node.end), setting.listed_in)
+
+
+def job_step(job: TypicalJob, attribute: str, node: Node) -> Step:
+    """`node` is in the expression of the job's `attribute`, which is put together from several settings."""
+    name = job.ad.entries[attribute.lower()][0]
+    wanted = shape(node)
+    for setting in job.origins.get(name.lower(), ()):
+        with suppress(ParseError):
+            for each in walk(parse(setting.text, job.version)):
+                if type(each) is type(node) and shape(each) == wanted:
+                    return Step(name, setting.name or None, setting.value.origin(each.start, each.end))
+    return Step(name)
+
+
+def steps_to(
+    mention: Mention, step_in: Callable[[str, Node], Step], outermost: Callable[[Node], Step]
+) -> Iterator[Step]:
+    """From the expression that has `mention`, out to the one where the search began."""
+    while mention.holder is not None:
+        yield step_in(mention.holder.name, mention.node)
+        mention = mention.holder
+    yield outermost(mention.node)

@@ -1,0 +1,51 @@
+"""A knob read as a ClassAd expression, as the daemon that evaluates it reads it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.catalog.scopes import expression_knob
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import Node
+from condorlint.config.configuration import Config
+from condorlint.config.options import Purpose
+from condorlint.source.errors import InputError
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+
+
+class KnobExpression(NamedTuple):
+    knob: str
+    text: Traced  # The offsets of `node` are into this.
+    node: Node | None  # None if the text does not parse
+
+    @property
+    def span(self) -> Span:
+        return self.text.span()
+
+    @property
+    def is_unknown(self) -> bool:
+        """It does not parse as it stands, but might once its unknown text is filled in."""
+        return self.node is None and has_hole(self.text.text)
+
+
+def knob_expression(config: Config, knob: str) -> KnobExpression | None:
+    """None for a knob with no value. A dry-run raises for a syntax error that stops the daemon."""
+    text = config.value(knob)
+    if not text.text:
+        return None
+    try:
+        return KnobExpression(knob, text, parse(text.text, config.version))
+    except ParseError as error:
+        known = expression_knob(knob)
+        effect = known.when_unparsable(config.version) if known else ""
+        if (
+            effect.endswith("exits")
+            and config.options.purpose is not Purpose.CHECK
+            and not has_hole(text.text)
+        ):
+            span = text.span(error.start, error.end)
+            cause = f"{knob} does not parse ({error.message}), so {effect}"
+            raise InputError(cause, span.path, span.line if span.file.editable else None) from None
+        return KnobExpression(knob, text, None)

@@ -1,0 +1,1 @@
+"""How the negotiator chooses a slot for a job."""

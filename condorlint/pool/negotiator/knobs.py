@@ -1,0 +1,28 @@
+"""The negotiator's expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.values import Unknown, truth
+from condorlint.config.configuration import Config
+from condorlint.pool.knob_expression import knob_expression
+from condorlint.pool.startd.slots import Slot
+
+PRE_JOB_RANK = "NEGOTIATOR_PRE_JOB_RANK"
+POST_JOB_RANK = "NEGOTIATOR_POST_JOB_RANK"
+PREEMPTION_RANK = "PREEMPTION_RANK"
+PREEMPTION_REQUIREMENTS = "PREEMPTION_REQUIREMENTS"
+SLOT_CONSTRAINT = "NEGOTIATOR_SLOT_CONSTRAINT"
+JOB_CONSTRAINT = "NEGOTIATOR_JOB_CONSTRAINT"
+MATCH_KNOBS = (PREEMPTION_REQUIREMENTS, PREEMPTION_RANK, PRE_JOB_RANK, POST_JOB_RANK)
+
+
+def visible_slots(slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> list[Slot]:
+    """The slots that NEGOTIATOR_SLOT_CONSTRAINT lets through, or may."""
+    constraint = knob_expression(config, SLOT_CONSTRAINT)
+    if constraint is None or constraint.node is None:
+        return list(slots)
+    verdicts = (truth(evaluator.evaluate(constraint.node, slot.ad)) for slot in slots)
+    return [slot for slot, verdict in zip(slots, verdicts) if verdict is True or isinstance(verdict, Unknown)]

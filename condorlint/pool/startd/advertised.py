@@ -1,0 +1,61 @@
+"""Slots from a dump of ads, with their policy as advertised or as a configuration would have it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad
+from condorlint.classad.adfiles.records import AdRecord
+from condorlint.classad.parser import ParseError, expression_of
+from condorlint.classad.unparser import unparse
+from condorlint.config.configuration import Config
+from condorlint.pool.startd.policy import SlotPolicy
+from condorlint.pool.startd.slots import Setting, Shape, Slot, constant, resources_of, shape_of, string_in
+
+
+def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure: bool = False) -> list[Slot]:
+    """With `reconfigure`, the policy in each ad is replaced by the one that `config` gives such a slot.
+
+    Without it, `config` only tells where the expressions that it shares with an ad are written.
+    """
+    policies: dict[Shape, dict[str, Setting]] = {}
+    slots = []
+    for record in records:
+        ad = record.ad.copy()
+        shape = shape_of(ad)
+        if shape not in policies:
+            policies[shape] = SlotPolicy(config, shape).settings
+        if reconfigure:
+            _apply(policies[shape], ad)
+        settings = {key: each for key, each in policies[shape].items() if _is_in(ad, each, config.version)}
+        for setting in settings.values():
+            ad.set(setting.name, setting.text.text)  # The same expression, spaced as its origins are.
+        place = f"{record.path}:{record.line}"
+        slots.append(Slot(string_in(ad, "Name") or place, ad, settings, place))
+    return slots
+
+
+@lru_cache(maxsize=8192)
+def canonical(text: str, version: Version) -> str:
+    """An expression as HTCondor prints it, so that spacing and the case of keywords make no difference."""
+    try:
+        return unparse(expression_of(text, version), version)
+    except ParseError:
+        return text
+
+
+def _is_in(ad: Ad, setting: Setting, version: Version) -> bool:
+    text = ad.text(setting.name)
+    return text is not None and canonical(text, version) == canonical(setting.text.text, version)
+
+
+def _apply(settings: dict[str, Setting], ad: Ad) -> None:
+    is_closed = constant(ad, "Requirements") is False  # It is draining or shutting down, whatever START says.
+    for resource in resources_of(ad):
+        ad.delete(f"Consumption{resource}")
+    for setting in settings.values():
+        ad.set(setting.name, setting.text.text)
+    if is_closed:
+        ad.set("Requirements", "false")

@@ -1,0 +1,74 @@
+"""A slot: its ad, and which parts of that come from the configuration."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import plain_value
+from condorlint.classad.values import Scalar
+from condorlint.source.traced import Traced
+
+STANDARD_RESOURCES = ("Cpus", "Memory", "Disk")
+
+
+class Setting(NamedTuple):
+    """An attribute that a startd derives from its configuration."""
+
+    name: str
+    text: Traced
+    knob: str | None = None  # None for an expression that the startd writes itself
+    listed_in: str | None = None  # the list, such as STARTD_ATTRS, that publishes the knob
+
+
+class Shape(NamedTuple):
+    """All about a slot that decides which knobs apply to it."""
+
+    slot_id: int
+    type_id: int
+    kind: str  # static, partitionable or dynamic
+    custom_resources: tuple[str, ...]
+
+
+class Slot(NamedTuple):
+    name: str
+    ad: Ad
+    settings: Mapping[str, Setting]  # by lower-case name; only those whose text is the one in `ad`
+    place: str | None = None  # `path:line` of an ad that was read from a file
+
+
+def constant(ad: Ad, name: str) -> Scalar | None:
+    """The value of an attribute that daemons write as a plain literal; None if it is absent or is not one."""
+    text = ad.text(name)
+    return None if text is None else plain_value(text)
+
+
+def string_in(ad: Ad, name: str) -> str | None:
+    value = constant(ad, name)
+    return value if isinstance(value, str) else None
+
+
+def number_in(ad: Ad, name: str) -> float | None:
+    value = constant(ad, name)
+    return value if isinstance(value, (int, float)) else None
+
+
+def is_partitionable(ad: Ad) -> bool:
+    return constant(ad, "PartitionableSlot") is True
+
+
+def resources_of(ad: Ad) -> list[str]:
+    """What the slot hands out to jobs, custom resources included."""
+    listed = Traced(string_in(ad, "MachineResources") or "").words()
+    return [word.text for word in listed if word.text.lower() != "swap"] or list(STANDARD_RESOURCES)
+
+
+def shape_of(ad: Ad) -> Shape:
+    is_dynamic = constant(ad, "DynamicSlot") is True
+    return Shape(
+        int(number_in(ad, "SlotID") or 1),
+        abs(int(number_in(ad, "SlotTypeID") or 0)),  # A dynamic slot has its parent's, negated.
+        "dynamic" if is_dynamic else "partitionable" if is_partitionable(ad) else "static",
+        tuple(name for name in resources_of(ad) if name.capitalize() not in STANDARD_RESOURCES),
+    )

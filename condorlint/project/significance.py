@@ -1,0 +1,33 @@
+"""Which job attributes are significant in a site's pool."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from condorlint.pool.autocluster.significance import Significance
+from condorlint.pool.evaluation import evaluator_for
+from condorlint.pool.negotiator.knobs import visible_slots
+from condorlint.pool.startd.slots import Slot
+from condorlint.pool.startd.stock import stock_slots
+from condorlint.pool.submit.typical import typical_job
+from condorlint.project.site import Site, per_site
+
+
+@per_site
+def significance(site: Site) -> Significance:
+    """From configuration alone: over the idle slots of each kind of worker in the pool, and a plain job."""
+    workers = (site.hosts_of("STARTD") if len(site.pool) > 1 else []) or [site]
+    stocks = [stock_slots(worker.config_as("STARTD")) for worker in workers]
+    found = significance_over(site, [slot for stock in stocks for slot in stock.slots])
+    found.is_complete &= all(stock.is_complete for stock in stocks)
+    return found
+
+
+def significance_over(site: Site, slots: Sequence[Slot]) -> Significance:
+    negotiator = site.config_of("NEGOTIATOR")
+    submitter = next(iter(site.hosts_of("SCHEDD")), site) if len(site.pool) > 1 else site
+    schedd = submitter.config_as("SCHEDD")
+    job = typical_job(submitter.config_as("SUBMIT"), schedd)
+    return Significance(
+        visible_slots(slots, negotiator, evaluator_for(negotiator, site.now)), job, negotiator, schedd
+    )
