@@ -8,6 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
+from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
 from condorlint.classad.solver import languages
 from condorlint.classad.solver.automata import Automaton, find_string
@@ -66,6 +67,7 @@ class Atom(NamedTuple):
     open_types: frozenset[type] = (
         frozenset()
     )  # whose values can make it true or false, whatever the constants
+    outcomes: int = IS_BOOLEAN  # that it can have where it is open
     opaque: bool = False  # nothing is known of it, and `constants` are only worth trying
 
 
@@ -80,6 +82,7 @@ class AtomReader:
 
     def __init__(self, version: Version, budget: Budget) -> None:
         self._delimiters = b", \t\r\n" if behaves(version, "string-lists-take-undefined") else b", "
+        self._version = version
         self._budget = budget
 
     def read(self, term: Node) -> Atom:
@@ -156,7 +159,12 @@ class AtomReader:
             node.value for node in nodes if isinstance(node, tree.Literal) and _is_plain(node.value)
         )
         types = [type(value) for value in constants] + ([str, int] if calls else [])
-        return Atom(term, attributes, tuple(constants), tuple(dict.fromkeys(types)), opaque=True)
+        outcomes = ANY_OUTCOME if self._can_be_boolean(term) else IS_UNDEFINED | IS_ERROR
+        return Atom(term, attributes, tuple(constants), tuple(types), outcomes=outcomes, opaque=True)
+
+    def _can_be_boolean(self, term: Node) -> bool:
+        function = find_function(term.name, self._version) if isinstance(term, tree.Call) else None
+        return function is None or not signature_of(function).returns.isdisjoint((bool, int, float))
 
     def _matching_strings(self, call: tree.Call) -> list[Scalar]:
         text = _string(call.arguments[0]) if "regexp" in call.name.lower() else None

@@ -25,7 +25,6 @@ class OpenTest(NamedTuple):
 
     atom: Atom
     variable: int
-    outcomes: int
     cells: int  # of its one attribute, where it is open
 
 
@@ -116,9 +115,7 @@ class Encoding:
         if not open_cells:
             return settled, None
         variable = len(self.names) + len(self.open_tests)
-        self.open_tests.append(
-            OpenTest(atom, variable, ANY_OUTCOME if atom.opaque else IS_BOOLEAN, open_cells)
-        )
+        self.open_tests.append(OpenTest(atom, variable, open_cells))
         return settled, self.open_tests[-1]
 
     def _restate(self, test: Member) -> Formula:

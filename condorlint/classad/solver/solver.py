@@ -62,7 +62,7 @@ class Solver:
 
     def _solve(self, conditions: Sequence[Condition]) -> Answer:
         encoding = Encoding(all_of(*map(self._goal, conditions)), self._translator.atoms, self._tester)
-        outcomes = [test.outcomes for test in encoding.open_tests]
+        outcomes = [test.atom.outcomes for test in encoding.open_tests]
         confirmed: dict[str, Value] = {}
 
         def confirm(values: dict[str, Value]) -> bool:

@@ -158,12 +158,12 @@ class WitnessFinder:
                     tree.children(test.atom.term)[0] for test in tests if domains[test.variable] == IS_TRUE
                 )
                 value = ListValue(item for item in items if isinstance(item, tree.Literal))
-            if value is not None:
+            if value is not None and all(self._passes(test, domains, {attribute: value}) for test in tests):
                 yield value
 
 
 def _decided(tests: list[OpenTest], domains: Sequence[int]) -> list[OpenTest]:
-    return [test for test in tests if domains[test.variable] != test.outcomes]
+    return [test for test in tests if domains[test.variable] != test.atom.outcomes]
 
 
 def _demands(tests: list[OpenTest], domains: Sequence[int]) -> Demands:
