@@ -1,0 +1,3 @@
+from condorlint.cli.main import run
+
+run()

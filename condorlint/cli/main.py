@@ -1,0 +1,76 @@
+"""The `condorlint` command."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from condorlint import __version__
+
+# Each command is the attribute `command` of a module, imported only when it is run.
+_COMMANDS = {
+    "check": "check",
+    "rule": "rule",
+    "show": "show",
+    "eval": "evaluate",
+    "routes": "routes",
+    "explain-route": "explain_route",
+    "autocluster": "autocluster",
+    "explain-submit": "explain_submit",
+    "explain-match": "explain_match",
+    "diff": "diff",
+    "test": "policy_tests",
+    "init": "init",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"condorlint.cli.{_COMMANDS[cmd_name]}").command
+        return command
+
+
+@click.group(
+    "condorlint",
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExamples:\n  condorlint check config\n  condorlint explain-route job.ad",
+)
+@click.version_option(__version__, "-V", "--version", prog_name="condorlint", message="%(prog)s %(version)s")
+def main() -> None:
+    """Lint HTCondor configuration and dry-run it, from the files alone."""
+
+
+def _end_quietly(number: int, _frame: object) -> NoReturn:
+    """By an exception, so that a half-written file is removed on the way out."""
+    raise SystemExit(128 + number)
+
+
+def run() -> None:
+    signal.signal(signal.SIGINT, _end_quietly)
+    signal.signal(signal.SIGTERM, _end_quietly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        main(prog_name="condorlint")
+    finally:
+        _flush_output()
+
+
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

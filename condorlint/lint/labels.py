@@ -1,0 +1,30 @@
+"""Turning origins and problems into the labels of a finding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from condorlint.config.problems import Problem
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.source.files import Span
+
+
+def outermost_first(trail: Sequence[Span], brings_in: str, what: str) -> tuple[Label, list[Label]]:
+    """For text that may be right elsewhere: the reference to it is the place to edit."""
+    labels = [*(Label(span, f"brings in {brings_in}") for span in trail[:-1]), Label(trail[-1], what)]
+    return labels[0], labels[1:]
+
+
+def innermost_first(trail: Sequence[Span], what: str, user: str) -> tuple[Label, list[Label]]:
+    """For text that is wrong in itself: it is the place to edit, and `user` is the knob that it spoils."""
+    return Label(trail[-1], what), [Label(span, f"{user} takes it in here") for span in trail[:-1][:1]]
+
+
+def finding_of(problem: Problem) -> Finding:
+    return Finding(
+        problem.message,
+        Label(problem.span, problem.label),
+        [Label(span, message) for span, message in problem.related],
+        help=problem.help,
+        severity=None if problem.is_fatal else Severity.WARNING,
+    )

@@ -1,0 +1,38 @@
+"""A rule's page, read from its docstring: a summary, paragraphs, then `Bad:` and `Good:` examples.
+
+`Bad (24.0):` says that the example is meant for that version of HTCondor.
+"""
+
+from __future__ import annotations
+
+import inspect
+import re
+import textwrap
+from typing import NamedTuple
+
+from condorlint.lint.registry import Rule
+
+_HEADING = re.compile(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
+
+
+class Example(NamedTuple):
+    title: str  # "Bad" or "Good"
+    version: str | None
+    text: str
+
+
+class Page(NamedTuple):
+    rule: Rule
+    summary: str
+    paragraphs: list[str]
+    examples: list[Example]
+
+
+def page_of(rule: Rule) -> Page:
+    prose, *rest = _HEADING.split(inspect.cleandoc(rule.check.__doc__ or "") + "\n")
+    summary, *paragraphs = (" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n"))
+    examples = [
+        Example(title, version, textwrap.dedent(text).strip("\n") + "\n")
+        for title, version, text in zip(rest[::3], rest[1::3], rest[2::3])
+    ]
+    return Page(rule, summary, paragraphs, examples)

@@ -1,0 +1,1 @@
+"""Rules about ClassAd expressions, wherever they are."""

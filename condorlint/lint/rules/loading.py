@@ -1,0 +1,257 @@
+"""Rules for all that makes HTCondor refuse to load a configuration.
+
+HTCondor stops at the first of these; the reader goes on, so that one run shows them all. In a
+branch that this host does not take, HTCondor checks nothing, and they are warnings.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.config.problems import Trouble
+from condorlint.lint.findings import Finding, Severity, replacing
+from condorlint.lint.labels import finding_of
+from condorlint.lint.registry import rule
+from condorlint.project.site import Site
+from condorlint.project.values import load_problems
+
+_REFUSED = "no daemon or tool starts with this configuration"
+
+
+def _findings(site: Site, *troubles: Trouble) -> Iterator[Finding]:
+    for problem in load_problems(site):
+        if problem.trouble in troubles:
+            yield finding_of(problem)._replace(effect=_REFUSED if problem.is_fatal else "")
+
+
+@rule("invalid-line", Severity.ERROR)
+def invalid_line(site: Site) -> Iterator[Finding]:
+    """A line is no assignment, keyword or comment.
+
+    HTCondor refuses the whole configuration. The usual causes are a lost `\\`, a comment in
+    another language's style, and an indented last line with no newline after it.
+
+    Bad:
+        ALLOW_READ = submit.example.org,
+            cm.example.org
+
+    Good:
+        ALLOW_READ = submit.example.org, \\
+            cm.example.org
+    """
+    return _findings(site, Trouble.INVALID_LINE)
+
+
+@rule("invalid-knob-name", Severity.ERROR)
+def invalid_knob_name(site: Site) -> Iterator[Finding]:
+    """A name holds something other than letters, digits, `_`, `.` and `/`.
+
+    HTCondor refuses the whole configuration. Macros in a name are expanded first.
+
+    Bad:
+        MAX-JOBS-RUNNING = 500
+
+    Good:
+        MAX_JOBS_RUNNING = 500
+    """
+    return _findings(site, Trouble.INVALID_NAME)
+
+
+@rule("byte-order-mark", Severity.ERROR)
+def byte_order_mark(site: Site) -> Iterator[Finding]:
+    """The file starts with a byte order mark, or is saved as UTF-16.
+
+    HTCondor reads bytes, and takes the mark as part of the first line, even of a comment. It
+    refuses the whole configuration. Some Windows editors and PowerShell save files this way.
+
+    Bad:
+        \ufeff# This line starts with an invisible mark.
+
+    Good:
+        # Saved as plain UTF-8.
+    """
+    return _findings(site, Trouble.ENCODING)
+
+
+@rule("unclosed-block", Severity.ERROR)
+def unclosed_block(site: Site) -> Iterator[Finding]:
+    """A `NAME @=tag` block has no closing `@tag` line.
+
+    HTCondor reads to the end of the file and refuses the configuration. The tag is case-sensitive,
+    nothing may follow it, and a `\\` on the line before swallows it.
+
+    Bad:
+        START @=end
+            KeyboardIdle > 900
+        @END
+
+    Good:
+        START @=end
+            KeyboardIdle > 900
+        @end
+    """
+    return _findings(site, Trouble.UNCLOSED_BLOCK)
+
+
+@rule("empty-block", Severity.ERROR)
+def empty_block(site: Site) -> Iterator[Finding]:
+    """An empty `@=` block replaces a value, which crashes HTCondor 10 and 23.0.
+
+    Every daemon and tool that reads the file crashes. A block that holds only comments is empty too.
+
+    Bad (23.0):
+        SUBMIT_ATTRS = Site
+        SUBMIT_ATTRS @=end
+        @end
+
+    Good (23.0):
+        SUBMIT_ATTRS =
+    """
+    return _findings(site, Trouble.EMPTY_BLOCK)
+
+
+@rule("unbalanced-conditional", Severity.ERROR)
+def unbalanced_conditional(site: Site) -> Iterator[Finding]:
+    """`if`, `elif`, `else` and `endif` do not pair up within the file.
+
+    HTCondor refuses the whole configuration. A conditional cannot span files.
+
+    Bad:
+        if version >= 24.0
+            MAX_JOBS_RUNNING = 500
+
+    Good:
+        if version >= 24.0
+            MAX_JOBS_RUNNING = 500
+        endif
+    """
+    return _findings(site, Trouble.UNBALANCED_CONDITIONAL)
+
+
+@rule("invalid-condition", Severity.ERROR)
+def invalid_condition(site: Site) -> Iterator[Finding]:
+    """An `if` or `elif` has a condition that HTCondor cannot test.
+
+    After expansion a condition must be a boolean, a number, `defined NAME` or `version OP X.Y`,
+    perhaps after one `!`. With anything else, comparisons and `&&` included, HTCondor refuses the
+    whole configuration.
+
+    Bad:
+        if $(DETECTED_CPUS) > 8
+            RESERVED_MEMORY = 4096
+        endif
+
+    Good:
+        IS_BIG = $(DETECTED_CPUS) > 8
+        if $INT(IS_BIG)
+            RESERVED_MEMORY = 4096
+        endif
+    """
+    return _findings(site, Trouble.INVALID_CONDITION)
+
+
+@rule("unknown-template", Severity.ERROR)
+def unknown_template(site: Site) -> Iterator[Finding]:
+    """A `use` line names a category or template that this version of HTCondor lacks.
+
+    HTCondor refuses the whole configuration. Sites cannot define templates, macros are not expanded
+    in a template's name, and a trailing comment is read as more names.
+
+    Bad:
+        use ROLE : Worker
+
+    Good:
+        use ROLE : Execute
+    """
+    return _findings(site, Trouble.INVALID_USE)
+
+
+@rule("invalid-load-option", Severity.ERROR)
+def invalid_load_option(site: Site) -> Iterator[Finding]:
+    """An option of `include`, or a knob that steers loading, is not valid.
+
+    HTCondor refuses the whole configuration. The options of `include` are lower case only.
+    `REQUIRE_LOCAL_CONFIG_FILE` must be true or false, and `LOCAL_CONFIG_DIR_EXCLUDE_REGEXP` a
+    regular expression.
+
+    Bad:
+        include optional : extra.conf
+
+    Good:
+        include ifexist : extra.conf
+    """
+    return _findings(site, Trouble.INVALID_INCLUDE, Trouble.INVALID_VALUE)
+
+
+@rule("missing-source", Severity.ERROR)
+def missing_source(site: Site) -> Iterator[Finding]:
+    """A file that `include` or `LOCAL_CONFIG_FILE` names does not exist.
+
+    HTCondor refuses the whole configuration. A relative name starts at the daemon's working
+    directory, not at the file that holds it; when a fragment relies on that, this is a warning.
+    A file outside the tree is not looked for: it is reported as unread.
+
+    Bad:
+        include : extra.conf
+
+    Good:
+        include ifexist : $(CONFIG_ROOT)/extra.conf
+    """
+    return _findings(site, Trouble.MISSING_SOURCE, Trouble.MISPLACED_SOURCE)
+
+
+@rule("include-loop", Severity.ERROR)
+def include_loop(site: Site) -> Iterator[Finding]:
+    """Files include each other, or includes nest more than 19 deep.
+
+    HTCondor refuses the whole configuration.
+
+    Bad:
+        include : $(CONFIG_ROOT)/condor_config
+
+    Good:
+        include ifexist : $(CONFIG_ROOT)/condor_config.local
+    """
+    return _findings(site, Trouble.INCLUDE_LOOP)
+
+
+@rule("error-statement", Severity.ERROR)
+def error_statement(site: Site) -> Iterator[Finding]:
+    """An `error :` line is reached.
+
+    The configuration, or a template that it uses, refuses to load on purpose.
+
+    Bad:
+        if ! defined CONDOR_HOST
+            error : set CONDOR_HOST first
+        endif
+
+    Good:
+        CONDOR_HOST = cm.example.org
+        if ! defined CONDOR_HOST
+            error : set CONDOR_HOST first
+        endif
+    """
+    return _findings(site, Trouble.ERROR_STATEMENT)
+
+
+@rule("colon-assignment", Severity.WARNING)
+def colon_assignment(site: Site) -> Iterator[Finding]:
+    """A knob is assigned with `:` instead of `=`.
+
+    It still assigns, but every daemon and tool prints a warning, and after `#opt:strict` HTCondor
+    refuses the configuration. `NAME := value` makes the `=` part of the value.
+
+    Bad:
+        MAX_JOBS_RUNNING : 500
+
+    Good:
+        MAX_JOBS_RUNNING = 500
+    """
+    for problem in load_problems(site):
+        if problem.trouble is Trouble.COLON_ASSIGNMENT:
+            span = problem.span
+            is_walrus = span.file.text.startswith("=", span.end)
+            is_safe = not (problem.is_fatal or is_walrus)
+            fix = replacing(span._replace(end=span.end + is_walrus), "=", is_safe=is_safe)
+            yield finding_of(problem)._replace(fix=fix, severity=Severity.ERROR if problem.is_fatal else None)

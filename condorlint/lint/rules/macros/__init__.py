@@ -1,0 +1,1 @@
+"""Rules about macros: references, cycles and functions."""

@@ -1,0 +1,1 @@
+"""Rules about autoclusters, ranks and preemption."""

@@ -1,0 +1,25 @@
+"""Finding the statement that a span lies in."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import SourceFile, Span
+
+
+def statement_around(site: Site, span: Span) -> Span:
+    """The whole statement, a block with its body; for a span in none, its line."""
+    starts, spans = _index(site).get(span.file, ([], []))
+    index = bisect_right(starts, span.start) - 1
+    return spans[index] if index >= 0 and span.start <= spans[index].end else span.file.line_span(span.line)
+
+
+@per_site
+def _index(site: Site) -> dict[SourceFile, tuple[list[int], list[Span]]]:
+    found: dict[SourceFile, set[Span]] = {}
+    for step in site.config.steps:
+        span = step.statement.span
+        found.setdefault(span.file, set()).add(span)
+    ordered = {file: sorted(spans, key=lambda span: span.start) for file, spans in found.items()}
+    return {file: ([span.start for span in spans], spans) for file, spans in ordered.items()}

@@ -1,0 +1,99 @@
+"""Finding the configuration files in and below a folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+
+from condorlint.catalog.version import Version
+from condorlint.config.documents import Document, parse_document
+from condorlint.config.sources import FileCache, is_within
+from condorlint.project.recognition import Hint, hint_of, is_configuration
+from condorlint.source.errors import InputError
+from condorlint.source.limits import MIB
+from condorlint.source.reading import read_source
+
+_SKIPPED_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", ".tox", ".nox", ".terraform", "__pycache__", "node_modules"}
+)
+_LARGEST_UNNAMED = MIB  # a bigger file is opened only if its name suggests configuration
+
+
+class Finder:
+    def __init__(self, cache: FileCache, version: Version, is_excluded: Callable[[str], bool]) -> None:
+        self.cache = cache
+        self.version = version
+        self.is_excluded = is_excluded
+
+    def recognise(self, path: str) -> Document | None:
+        """The file's document, if it is configuration. Raises if one named like it cannot be read."""
+        hint = hint_of(path)
+        if hint is Hint.AGAINST or not os.path.isfile(path) or self.is_excluded(path):
+            return None
+        if hint is Hint.NONE and not self._content_admits(path):
+            return None
+        document = self.cache.document(self.cache.file(path), self.version)
+        return document if is_configuration(document, hint) else None
+
+    def _content_admits(self, path: str) -> bool:
+        """Most such files are something else, so they are not kept in the cache."""
+        try:
+            file = read_source(path) if os.path.getsize(path) <= _LARGEST_UNNAMED else None
+            is_text = file is not None and "\0" not in file.text and not file.text.startswith("#!")
+            return (
+                file is not None
+                and is_text
+                and is_configuration(parse_document(file, self.version), Hint.NONE)
+            )
+        except InputError:
+            return False
+
+    def in_folder(self, folder: str, tree: str) -> list[Document]:
+        """Those directly in `folder`, in HTCondor's order."""
+        paths = (
+            entry.path for entry in _entries(folder) if not entry.is_symlink() or is_within(entry.path, tree)
+        )
+        return [document for path in paths if (document := self.recognise(path)) is not None]
+
+    def below(self, top: str, tree: str) -> Iterator[tuple[str, list[Document]]]:
+        """Each folder that holds configuration, parents first. Links to folders are not followed."""
+        pending = [top]
+        while pending:
+            folder = pending.pop()
+            if documents := self.in_folder(folder, tree):
+                yield folder, documents
+            pending += [entry.path for entry in reversed(_entries(folder)) if self._is_searched(entry)]
+
+    def _is_searched(self, entry: os.DirEntry[str]) -> bool:
+        return (
+            entry.is_dir(follow_symlinks=False)
+            and entry.name not in _SKIPPED_FOLDERS
+            and not entry.name.endswith("_cache")
+            and not os.path.exists(os.path.join(entry.path, "pyvenv.cfg"))
+            and not self.is_excluded(entry.path)
+        )
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(entries, key=lambda entry: os.fsencode(entry.name))
+    except OSError as error:
+        raise InputError(f"cannot be listed: {error.strerror}", os.path.normpath(folder)) from None
+
+
+def git_work_tree(path: str) -> str | None:
+    folder = os.path.abspath(path)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def tree_of(path: str, settings_folder: str | None) -> str:
+    """The folder outside which nothing that `path` names is read."""
+    folder = path if os.path.isdir(path) else os.path.dirname(path) or "."
+    if work_tree := git_work_tree(folder):
+        return work_tree
+    return next(each for each in (settings_folder, ".", folder) if each and is_within(folder, each))

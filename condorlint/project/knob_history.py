@@ -1,0 +1,131 @@
+"""How a knob came by its value: the answer that `show` gives."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.config.configuration import Config
+from condorlint.config.expansion import Expansion, Reference
+from condorlint.config.knobs import Definition, Provider
+from condorlint.config.rope import Paste
+from condorlint.source.holes import hole_labels
+
+_MAX_TREE_ROWS = 200
+
+
+class Fate(Enum):
+    WINS = "wins"
+    EXTENDED = "extended"  # the winner includes it
+    OVERRIDDEN = "overridden"
+    NOT_TAKEN = "branch not taken"
+    UNDECIDED = "branch may be taken"
+    OTHER_READER = "for another daemon"
+
+
+class Record(NamedTuple):
+    definition: Definition
+    fate: Fate
+
+
+class MacroRow(NamedTuple):
+    """One line of the expansion tree."""
+
+    depth: int
+    is_last: bool  # among its parent's macros
+    written: str
+    value: str | None  # None if the name is not defined
+    definition: Definition | None
+
+
+class KnobHistory(NamedTuple):
+    name: str
+    value: str | None  # None if undefined or empty, as HTCondor makes no difference
+    winner: Definition | None
+    records: list[Record]  # in load order
+    tree: list[MacroRow]
+    is_tree_cut: bool
+
+    @property
+    def unknowns(self) -> list[str]:
+        return hole_labels(self.value or "")
+
+
+def names_set_by_site(config: Config) -> list[str]:
+    own = (Provider.FILE, Provider.TEMPLATE, Provider.COMMAND_LINE, Provider.ENVIRONMENT)
+    names = {
+        each.key: each.name for each in config.definitions if each.provider in own and each.taken is not False
+    }
+    return sorted(names.values(), key=str.lower)
+
+
+def site_histories(config: Config) -> list[KnobHistory]:
+    """Every knob that the site sets. One that cannot be expanded does not hide the others."""
+    return [_history(config, name) for name in names_set_by_site(config)]
+
+
+def history_of(config: Config, name: str) -> KnobHistory:
+    """Raises where HTCondor would exit or hang on reading the knob."""
+    config.value(name)
+    return _history(config, name)
+
+
+def _history(config: Config, name: str) -> KnobHistory:
+    winner = config.definition(name)
+    value = (winner and config.expansion_of(winner).value.text) or None
+    default = config.default(name)
+    definitions = [*([default] if default and default.rope.size else []), *config.definitions_of(name)]
+    if "." in name:
+        definitions = [each for each in definitions if each.key == name.upper()]
+    included = _included(winner)
+    visible = {"", *(each.upper() for each in (config.options.subsystem, config.options.local_name or ""))}
+    records = [
+        Record(each, _fate(each, winner, id(each.rope) in included, "." in name or each.prefix in visible))
+        for each in definitions
+    ]
+    rows = [] if winner is None else _tree(config, config.expansion_of(winner))
+    return KnobHistory(name, value, winner, records, rows[:_MAX_TREE_ROWS], len(rows) > _MAX_TREE_ROWS)
+
+
+def _included(winner: Definition | None) -> set[int]:
+    found: set[int] = set()
+    pending = [] if winner is None else [winner.rope]
+    while pending:
+        for part in pending.pop().parts:
+            if isinstance(part, Paste) and id(part.value) not in found:
+                found.add(id(part.value))
+                pending.append(part.value)
+    return found
+
+
+def _fate(definition: Definition, winner: Definition | None, is_included: bool, is_visible: bool) -> Fate:
+    if definition is winner:
+        return Fate.WINS
+    if not definition.taken:
+        return Fate.UNDECIDED if definition.taken is None else Fate.NOT_TAKEN
+    if is_included:
+        return Fate.EXTENDED
+    return Fate.OVERRIDDEN if is_visible else Fate.OTHER_READER
+
+
+def _tree(config: Config, top: Expansion) -> list[MacroRow]:
+    """Depth first. A knob's own macros are listed only under its first use."""
+    rows: list[MacroRow] = []
+    seen: set[str] = set()
+    pending = _children(top, 0)
+    while pending and len(rows) <= _MAX_TREE_ROWS:
+        depth, is_last, (name, host, macro, value) = pending.pop()
+        written = host.text[macro.start : macro.end]
+        rows.append(
+            MacroRow(depth, is_last, written, value and value.value.text, value and config.definition(name))
+        )
+        if value is not None and name.upper() not in seen:
+            seen.add(name.upper())
+            pending += _children(value, depth + 1)
+    return rows
+
+
+def _children(expansion: Expansion, depth: int) -> list[tuple[int, bool, Reference]]:
+    """Last first, each name once."""
+    distinct = {each.name.upper(): each for each in expansion.references}
+    return [(depth, index == 0, each) for index, each in enumerate(reversed(distinct.values()))]

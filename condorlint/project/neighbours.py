@@ -1,0 +1,63 @@
+"""What the files around a fragment define and use. It only ever silences findings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+
+from condorlint.config.documents import Document
+from condorlint.config.statements import Kind
+from condorlint.source.files import SourceFile
+
+_WORD = re.compile(r"\w+", re.ASCII)
+
+
+class NameIndex:
+    """Upper-case names in a set of files, which are found and read on first use."""
+
+    def __init__(self, documents: Callable[[], Iterable[Document]]) -> None:
+        self._find = documents
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return list(self._find())
+
+    @cached_property
+    def values(self) -> dict[str, list[tuple[SourceFile, str]]]:
+        """For each knob, without its prefix, the values that files give it, as written."""
+        found: dict[str, list[tuple[SourceFile, str]]] = {}
+        for document in self.documents:
+            for statement in document.statements:
+                if statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK):
+                    knob = statement.name.text.upper().rpartition(".")[2]
+                    found.setdefault(knob, []).append((document.file, statement.value.text))
+        return found
+
+    @cached_property
+    def mentions(self) -> dict[str, set[SourceFile]]:
+        found: dict[str, set[SourceFile]] = {}
+        for document in self.documents:
+            text = "\n".join(f"{each.between.text} {each.value.text}" for each in document.statements)
+            for word in set(_WORD.findall(text.upper())):
+                found.setdefault(word, set()).add(document.file)
+        return found
+
+
+class Neighbours:
+    """The index without a site's own files."""
+
+    def __init__(self, index: NameIndex, own: Collection[SourceFile]) -> None:
+        self._index = index
+        self._own = frozenset(own)
+
+    def values(self, knob: str) -> list[str]:
+        """The unexpanded values that other files give `knob`, under any prefix."""
+        return [text for file, text in self._index.values.get(knob.upper(), ()) if file not in self._own]
+
+    def defines(self, knob: str) -> bool:
+        return bool(self.values(knob))
+
+    def mentions(self, word: str) -> bool:
+        """Whether another file has `word` in a value or condition, as a macro, list item or attribute."""
+        return any(file not in self._own for file in self._index.mentions.get(word.upper(), ()))

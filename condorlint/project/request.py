@@ -1,0 +1,23 @@
+"""What the user asked to have loaded."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.config.options import Purpose
+
+
+class Request(NamedTuple):
+    purpose: Purpose
+    paths: tuple[str, ...] = ()
+    site: str | None = None
+    version: Version | None = None  # None leaves it to the settings, then the default
+    subsystem: str | None = None
+    local_name: str | None = None
+    defines: tuple[tuple[str, str], ...] = ()
+    root: str | None = None
+    allow_commands: bool = False
+    complete: bool = False
+    skip_unrecognised: bool = False
+    now: int | None = None

@@ -1,0 +1,162 @@
+"""`.condorlint.toml`, or `[tool.condorlint]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version, parse_version
+from condorlint.config.sources import is_within
+from condorlint.project.discovery import tree_of
+from condorlint.project.toml_tables import Table
+from condorlint.source.errors import InputError
+from condorlint.source.reading import read_source
+
+SETTINGS_NAME = ".condorlint.toml"
+_KEYS = (
+    "htcondor-version", "select", "ignore", "fail-on", "baseline", "exclude", "known-knobs",
+    "known-attributes", "known-functions", "severity", "site",
+)  # fmt: skip
+_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root")
+
+
+class SiteSettings(NamedTuple):
+    name: str
+    paths: tuple[str, ...]  # from the current folder
+    defines: tuple[tuple[str, str], ...]
+    pool: str | None
+    version: Version | None
+    root: str | None
+    table: Table  # for errors that name its lines
+
+
+class Settings(NamedTuple):
+    """Rule names and severities are checked by `lint`, which knows them."""
+
+    table: Table | None = None
+    version: Version | None = None
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    fail_on: str | None = None
+    baseline: str | None = None
+    exclude: tuple[str, ...] = ()
+    known_knobs: tuple[str, ...] = ()
+    known_attributes: tuple[str, ...] = ()
+    known_functions: tuple[str, ...] = ()
+    severity: tuple[tuple[str, str], ...] = ()
+    sites: tuple[SiteSettings, ...] = ()
+
+    @property
+    def folder(self) -> str | None:
+        return None if self.table is None else _folder_of(self.table)
+
+    def knows_knob(self, name: str) -> bool:
+        return _matches_any(name, self.known_knobs)
+
+    def knows_attribute(self, name: str) -> bool:
+        return _matches_any(name, self.known_attributes)
+
+    def knows_function(self, name: str) -> bool:
+        return _matches_any(name, self.known_functions)
+
+    def excludes(self, path: str) -> bool:
+        """A pattern with no slash matches a name at any depth; a folder's match covers all in it."""
+        if not self.exclude:
+            return False
+        parts = os.path.relpath(path, self.folder).split(os.sep)
+        prefixes = ["/".join(parts[: count + 1]) for count in range(len(parts))]
+        return any(
+            fnmatchcase(candidate, form)
+            for pattern in (each.removeprefix("./").rstrip("/") for each in self.exclude)
+            for form in {pattern, pattern.replace("**/", "")}
+            for candidate in (prefixes if "/" in pattern else parts)
+        )
+
+
+def _matches_any(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name.upper(), pattern.upper()) for pattern in patterns)
+
+
+def find_settings(start: str = ".") -> Settings:
+    """The nearest settings in `start` or above it; empty ones if there are none."""
+    folder = start
+    while True:
+        for name in (SETTINGS_NAME, "pyproject.toml"):
+            path = os.path.normpath(os.path.join(folder, name))
+            if os.path.lexists(path) and (table := _table_in(path)) is not None:
+                return _read(table)
+        if os.path.abspath(folder) == os.sep:
+            return Settings()
+        folder = os.path.join(folder, os.pardir)
+
+
+def _table_in(path: str) -> Table | None:
+    if not is_within(path, tree_of(path, None)):
+        raise InputError("links to a file outside the tree", path)
+    file = read_source(path)
+    if os.path.basename(path) == SETTINGS_NAME:
+        return Table.parse(file)
+    if "tool.condorlint" not in file.text:
+        return None  # Somebody else's file, which need not even parse.
+    tools = Table.parse(file).table("tool")
+    return tools.table("condorlint") if "condorlint" in tools.values else None
+
+
+def _folder_of(table: Table) -> str:
+    return os.path.dirname(table.file.path) or "."
+
+
+def _read(table: Table) -> Settings:
+    table.allow_only(_KEYS)
+    sites = table.table("site")
+    baseline = table.get("baseline", str)
+    return Settings(
+        table,
+        _version(table),
+        table.texts("select"),
+        table.texts("ignore"),
+        table.get("fail-on", str),
+        None if baseline is None else path_in_tree(table, "baseline", baseline),
+        table.texts("exclude"),
+        table.texts("known-knobs"),
+        table.texts("known-attributes"),
+        table.texts("known-functions"),
+        tuple(table.table("severity").scalars().items()),
+        tuple(_site(name, sites.table(name)) for name in sites.values),
+    )
+
+
+def _version(table: Table) -> Version | None:
+    text = table.get("htcondor-version", str)
+    try:
+        return None if text is None else parse_version(text)
+    except InputError as error:
+        raise table.error("htcondor-version", error.cause) from None
+
+
+def _site(name: str, table: Table) -> SiteSettings:
+    table.allow_only(_SITE_KEYS)
+    paths = tuple(path_in_tree(table, "config", path) for path in table.texts("config"))
+    if not paths:
+        raise table.error(None, f'site `{name}` needs its sources, as in `config = ["config.d"]`')
+    root = table.get("root", str)
+    return SiteSettings(
+        name,
+        paths,
+        tuple(table.table("define").scalars().items()),
+        table.get("pool", str),
+        _version(table),
+        None if root is None else path_in_tree(table, "root", root),
+        table,
+    )
+
+
+def path_in_tree(table: Table, key: str, name: str, tree: str | None = None) -> str:
+    """A path that a TOML file gives relative to itself. It may not leave the tree."""
+    folder = _folder_of(table)
+    path = os.path.normpath(os.path.join(folder, name))
+    if "\0" in name or not is_within(path, tree or tree_of(folder, folder)):
+        raise table.error(key, f"`{name}` is outside the tree, so it is not read")
+    return path

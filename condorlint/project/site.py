@@ -1,0 +1,88 @@
+"""A site: one kind of host's configuration, with its analyses, each computed once on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
+
+from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.config.configuration import Config
+from condorlint.config.loading import Entry, load
+from condorlint.config.options import Options
+from condorlint.config.sources import Sources
+from condorlint.project.neighbours import NameIndex, Neighbours
+from condorlint.project.request import Request
+from condorlint.project.settings import Settings
+
+_T = TypeVar("_T")
+_TOOL = "TOOL"
+
+
+class Site:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        sources: Sources,
+        request: Request,
+        settings: Settings,
+        *,
+        name: str | None = None,
+        is_ordered: bool = True,
+    ) -> None:
+        self.entries = entries
+        self.sources = sources
+        self.request = request
+        self.settings = settings
+        self.name = name  # from the settings
+        self.is_ordered = is_ordered  # the files are known to load together, in this order
+        self.version = request.version or DEFAULT_VERSION
+        self.version_is_chosen = request.version is not None
+        self.now = request.now
+        self.pool: Sequence[Site] = (self,)  # the sites that work together, this one included
+        self.surroundings = NameIndex(list)
+        self.analyses: dict[object, Any] = {}
+        self._configs: dict[tuple[str, str | None], Config] = {}
+
+    @cached_property
+    def config(self) -> Config:
+        """As tools read it, or as `--subsystem` says."""
+        return self.config_as(_TOOL)
+
+    def config_as(self, subsystem: str, local_name: str | None = None) -> Config:
+        """This site's files as one of its daemons reads them. `--subsystem` overrides the daemon."""
+        request = self.request
+        key = ((request.subsystem or subsystem).upper(), request.local_name or local_name)
+        if key not in self._configs:
+            options = Options(self.version, request.purpose, *key, request.defines, request.complete)
+            self._configs[key] = load(self.entries, self.sources, options)
+        return self._configs[key]
+
+    def runs(self, daemon: str) -> bool:
+        """Whether DAEMON_LIST is known to name `daemon`."""
+        return any(word.text.upper() == daemon for word in self.config_as("MASTER").words("DAEMON_LIST"))
+
+    def hosts_of(self, daemon: str) -> list[Site]:
+        """The sites of the pool that run `daemon`, this one first."""
+        return sorted((site for site in self.pool if site.runs(daemon)), key=lambda site: site is not self)
+
+    def config_of(self, daemon: str) -> Config:
+        """What `daemon` reads: the configuration of a site in the pool that runs it, else this one."""
+        host = self if len(self.pool) == 1 else next(iter(self.hosts_of(daemon)), self)
+        return host.config_as(daemon)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.surroundings, self.config.files)
+
+
+def per_site(analysis: Callable[[Site], _T]) -> Callable[[Site], _T]:
+    """Make `analysis` run once for each site."""
+
+    @wraps(analysis)
+    def remembered(site: Site) -> _T:
+        if analysis not in site.analyses:
+            site.analyses[analysis] = analysis(site)
+        return cast(_T, site.analyses[analysis])
+
+    return remembered

@@ -1,0 +1,129 @@
+"""What `check` looks at: possibly many sites, and which of their files to report on."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from condorlint.config.documents import Document
+from condorlint.config.loading import Entry
+from condorlint.config.sources import is_within
+from condorlint.project.grouping import companions, fragment_groups, is_root
+from condorlint.project.neighbours import NameIndex
+from condorlint.project.site import Site
+from condorlint.project.workspace import Workspace, host_root, usual_place
+from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
+
+
+class Target(NamedTuple):
+    site: Site
+    focus: frozenset[SourceFile] | None = None  # report only on these files; None for all
+    is_editable: bool = True  # False for this host's own configuration, unless it was named
+
+
+def targets_of(workspace: Workspace) -> list[Target]:
+    request = workspace.request
+    paths = list(request.paths)
+    if paths == ["config"] and not os.path.lexists("config"):
+        workspace.notices.append("there is no ./config, so this is the same as `condorlint check`")
+        paths = []
+    if request.site is not None and not paths:
+        return [Target(workspace.named_site(request.site))]
+    if not paths:
+        return [] if request.skip_unrecognised else _default_targets(workspace)
+    if request.complete:
+        return [Target(workspace.site_of_paths(paths))]
+    targets = _targets_of_paths(workspace, paths)
+    if not targets and not request.skip_unrecognised:
+        raise InputError(f"no HTCondor configuration found in {', '.join(paths)}")
+    return targets
+
+
+def _default_targets(workspace: Workspace) -> list[Target]:
+    if workspace.settings.sites:
+        return [Target(site) for site in workspace.declared_sites.values()]
+    for path in filter(None, (usual_place(), ".")):
+        if workspace.request.complete:
+            return [Target(workspace.site_of_paths([path]))]
+        if targets := _targets_of_paths(workspace, [path]):
+            return targets
+    if own := host_root():
+        return [Target(workspace.site_of_paths([own]), is_editable=False)]
+    raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
+
+
+def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target]:
+    targets = list(_declared_targets(workspace, paths))
+    covered = {file for target in targets for file in target.site.config.files}
+    if workspace.request.site is not None:
+        return targets
+    named: dict[str, list[Document]] = {}
+    for path in paths:
+        if os.path.isdir(path):
+            targets += map(Target, _sites_below(workspace, path, covered))
+        elif (document := _named_document(workspace, path)) and document.file not in covered:
+            named.setdefault(os.path.dirname(path) or ".", []).append(document)
+    return targets + list(_named_targets(workspace, named, covered))
+
+
+def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Target]:
+    """The sites in the settings that load any of `paths`."""
+    chosen = workspace.request.site
+    folders = [path for path in paths if os.path.isdir(path)]
+    files = {os.path.realpath(path) for path in paths}
+    for site in workspace.declared_sites.values() if chosen is None else [workspace.named_site(chosen)]:
+        focus = frozenset(
+            file
+            for file in site.config.files
+            if file.real_path in files or any(is_within(file.path, folder) for folder in folders)
+        )
+        if focus:
+            yield Target(site, focus)
+
+
+def _named_document(workspace: Workspace, path: str) -> Document | None:
+    if workspace.request.skip_unrecognised and path != "-":
+        is_inside = not os.path.islink(path) or is_within(path, workspace.tree(path))
+        return workspace.finder.recognise(path) if is_inside else None
+    return workspace.cache.document(workspace.named_file(path), workspace.finder.version)
+
+
+def _named_targets(
+    workspace: Workspace, named: dict[str, list[Document]], covered: set[SourceFile]
+) -> Iterator[Target]:
+    for folder, documents in named.items():
+        for file in (document.file for document in documents if is_root(document.file.path)):
+            site = workspace.new_site(
+                [Entry(file, True)], file.path, folder if workspace.request.skip_unrecognised else "."
+            )
+            covered.update(site.config.files)
+            yield Target(site)
+    for folder, documents in named.items():
+        rest = {document.file: document for document in documents if document.file not in covered}
+        for group in fragment_groups(
+            folder, sorted(rest.values(), key=lambda each: os.fsencode(each.file.path))
+        ):
+            path = group.entries[0].file.path if group.entries[0].file.real_path else "-"
+            yield Target(workspace.new_site(group.entries, path, ".", group.is_ordered))
+
+
+def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> list[Site]:
+    """`covered` holds the files that other sites load, and gains these sites' files."""
+    below = workspace.finder.below(top, workspace.tree(top))
+    found = {os.path.normpath(folder): documents for folder, documents in below}
+    sites = []
+    for folder, documents in found.items():
+        for root in (each.file for each in documents if is_root(each.file.path) and each.file not in covered):
+            extras = [Entry(each.file, is_optional=True) for each in companions(root.path, found)]
+            sites.append(workspace.new_site([Entry(root, True), *extras], top, folder))
+            covered.update(sites[-1].config.files)
+    for folder, documents in found.items():
+        for group in fragment_groups(folder, [each for each in documents if each.file not in covered]):
+            sites.append(workspace.new_site(group.entries, top, ".", group.is_ordered))
+            covered.update(entry.file for entry in group.entries)
+    index = NameIndex(lambda: [document for documents in found.values() for document in documents])
+    for site in sites:
+        site.surroundings = index
+    return sites

@@ -1,0 +1,88 @@
+"""Reading TOML files whose keys and types are checked, with errors that name the line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from condorlint.source.characters import name_character
+from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
+from condorlint.source.suggestions import did_you_mean
+
+_T = TypeVar("_T")
+_TYPE_NAMES = {
+    str: "text in quotes",
+    bool: "true or false",
+    int: "a whole number",
+    list: "a list",
+    dict: "a table",
+}
+
+
+class Table:
+    """A TOML table. `start` is where its text starts, to find the lines of its keys."""
+
+    def __init__(self, values: dict[str, Any], file: SourceFile, name: str = "", start: int = 0) -> None:
+        self.values = values
+        self.file = file
+        self.name = name
+        self.start = start
+
+    @classmethod
+    def parse(cls, file: SourceFile) -> Table:
+        import tomli
+
+        try:
+            return cls(tomli.loads(file.text), file)
+        except (ValueError, RecursionError) as error:
+            place = re.search(r"\(at line (\d+), column (\d+)\)", str(error))
+            line = int(place[1]) if place else len(file.line_starts)
+            odd = re.search("[\u00a0\u2018\u2019\u201c\u201d]", file.line_span(line).text)
+            cause = f"it holds {name_character(odd[0])}" if odd else str(error).partition(" (at ")[0]
+            raise InputError(f"is not valid TOML: {cause}", file.path, line) from None
+
+    def _offset(self, key: str) -> int:
+        written = re.compile(rf"""^[^#\n]*?(?<![\w-])({re.escape(key)})["']?\s*[=.\]]""", re.MULTILINE)
+        match = written.search(self.file.text, self.file.text.rfind("\n", 0, self.start) + 1)
+        return match.start(1) if match else self.start
+
+    def line_of(self, key: str | None = None) -> int:
+        return self.file.position(self.start if key is None else self._offset(key))[0]
+
+    def error(self, key: str | None, cause: str) -> InputError:
+        return InputError(cause, self.file.path, self.line_of(key))
+
+    def allow_only(self, keys: Collection[str]) -> None:
+        for key in self.values:
+            if key not in keys:
+                advice = did_you_mean(key, keys, f"the keys are {', '.join(keys)}")
+                raise self.error(key, f"unknown key `{self.name}{key}`; {advice}")
+
+    def get(self, key: str, kind: type[_T]) -> _T | None:
+        value = self.values.get(key)
+        if value is not None and type(value) is not kind:
+            raise self.error(key, f"`{self.name}{key}` must be {_TYPE_NAMES[kind]}")
+        return value
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        items = self.get(key, list) or []
+        if not all(isinstance(item, str) for item in items):
+            raise self.error(key, f"`{self.name}{key}` must be a list of texts in quotes")
+        return tuple(items)
+
+    def table(self, key: str) -> Table:
+        return Table(self.get(key, dict) or {}, self.file, f"{self.name}{key}.", self._offset(key))
+
+    def scalars(self) -> dict[str, str]:
+        """Each value as a configuration would spell it; `A.B = 1` is the key `A.B`."""
+        found = {}
+        for key, value in self.values.items():
+            if isinstance(value, dict):
+                found.update({f"{key}.{inner}": text for inner, text in self.table(key).scalars().items()})
+            elif isinstance(value, (str, int, float)):
+                found[key] = str(value).lower() if isinstance(value, bool) else str(value)
+            else:
+                raise self.error(key, f"`{self.name}{key}` must be text, a number or a boolean")
+        return found

@@ -1,0 +1,170 @@
+"""From a request to the sites that answer it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+
+from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.config.documents import Document
+from condorlint.config.loading import Entry
+from condorlint.config.options import Purpose
+from condorlint.config.sources import FileCache, Sources, is_within
+from condorlint.project.discovery import Finder, tree_of
+from condorlint.project.grouping import ROOT_NAME, is_root
+from condorlint.project.neighbours import NameIndex
+from condorlint.project.recognition import is_config_folder
+from condorlint.project.request import Request
+from condorlint.project.settings import Settings, SiteSettings, find_settings
+from condorlint.project.site import Site
+from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
+from condorlint.source.suggestions import did_you_mean
+
+_USUAL_PLACES = (ROOT_NAME, "config", "config.d")
+_HOST_ROOT = "/etc/condor/condor_config"
+
+
+class Workspace:
+    """One run's settings and files. `notices` collects what the user should be told on the side."""
+
+    def __init__(
+        self, request: Request, settings: Settings | None = None, cache: FileCache | None = None
+    ) -> None:
+        self.settings = find_settings() if settings is None else settings
+        self._asked = request
+        self.request = request._replace(version=request.version or self.settings.version)
+        self.cache = cache or FileCache()
+        self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
+        self.notices: list[str] = []
+        if request.root is not None and not os.path.isdir(request.root):
+            raise InputError("--root needs a folder", request.root)
+
+    def tree(self, path: str) -> str:
+        return tree_of("." if path == "-" else path, self.settings.folder)
+
+    def one_site(self) -> Site:
+        """The one configuration that `show` and the dry-runs work on."""
+        if self.request.site is not None:
+            return self.named_site(self.request.site)
+        if self.request.paths:
+            return self.site_of_paths(self.request.paths)
+        if len(self.settings.sites) > 1:
+            names = ", ".join(site.name for site in self.settings.sites)
+            raise InputError(f"the settings have several sites; choose one with --site: {names}")
+        if self.settings.sites:
+            return self.named_site(self.settings.sites[0].name)
+        path = usual_place() or host_root()
+        if path is None:
+            raise InputError("no configuration found here or on this host; name it with -c PATH")
+        self.notices.append(f"reading {path}")
+        return self.site_of_paths([path])
+
+    def named_site(self, name: str) -> Site:
+        if name not in self.declared_sites:
+            known = list(self.declared_sites)
+            advice = did_you_mean(
+                name, known, f"the sites are {', '.join(known)}" if known else "none is declared"
+            )
+            raise InputError(f"the settings have no site `{name}`; {advice}")
+        return self.declared_sites[name]
+
+    @cached_property
+    def declared_sites(self) -> dict[str, Site]:
+        sites = {declared.name: self._declared_site(declared) for declared in self.settings.sites}
+        index = NameIndex(lambda: [each for site in sites.values() for each in site.config.documents])
+        for declared in self.settings.sites:
+            sites[declared.name].surroundings = index
+            sites[declared.name].pool = [
+                sites[each.name] for each in self.settings.sites if each.pool == declared.pool
+            ]
+        return sites
+
+    def _declared_site(self, declared: SiteSettings) -> Site:
+        for path in declared.paths:
+            if not os.path.exists(path):
+                raise declared.table.error(
+                    "config", f"site `{declared.name}` names `{path}`, which does not exist"
+                )
+        request = self.request._replace(
+            version=self._asked.version or declared.version or self.settings.version,
+            defines=tuple({**dict(declared.defines), **dict(self.request.defines)}.items()),
+            root=self.request.root or declared.root,
+            complete=True,
+        )
+        entries = [entry for path in declared.paths for entry in self._entries(path, may_be_empty=True)]
+        base = next(
+            (os.path.dirname(each.file.path) for each in entries if each.is_root), self.settings.folder
+        )
+        sources = Sources(
+            self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands, self.cache
+        )
+        return Site(entries, sources, request, self.settings, name=declared.name)
+
+    def site_of_paths(self, paths: Sequence[str]) -> Site:
+        """All that `paths` hold as one configuration, in the order given."""
+        entries = [entry for path in paths for entry in self._entries(path)]
+        is_folder_check = self.request.purpose is Purpose.CHECK and os.path.isdir(paths[0])
+        return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".")
+
+    def new_site(self, entries: Sequence[Entry], path: str, base: str, is_ordered: bool = True) -> Site:
+        """`path` is what the user named, and decides the tree."""
+        own = host_root()
+        is_hosts_own = own is not None and any(
+            each.file.real_path == os.path.realpath(own) for each in entries
+        )
+        root = self.request.root or (os.sep if is_hosts_own else None)
+        sources = Sources(self.tree(path), base, root, self.request.allow_commands, self.cache)
+        site = Site(entries, sources, self.request, self.settings, is_ordered=is_ordered)
+        if path != "-" and not self.request.complete:
+            site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))
+        return site
+
+    def _around(self, files: Sequence[SourceFile], sources: Sources) -> Iterator[Document]:
+        """The configuration in the files' folders, in `config.d` below them, or above `config.d`."""
+        folders = dict.fromkeys(os.path.dirname(file.path) or "." for file in files)
+        for folder in list(folders):
+            folders[os.path.join(folder, os.pardir if is_config_folder(folder) else "config.d")] = None
+        for folder in folders:
+            if os.path.isdir(folder) and sources.may_read(folder):
+                with suppress(InputError):  # a neighbour that cannot be read silences nothing
+                    yield from self.finder.in_folder(folder, sources.tree)
+
+    def _entries(self, path: str, may_be_empty: bool = False) -> list[Entry]:
+        if not os.path.isdir(path):
+            return [Entry(self.named_file(path), is_root(path))]
+        root = os.path.join(path, ROOT_NAME)
+        tree = self.tree(path)
+        entries = (
+            [Entry(self.cache.file(root), True)] if os.path.isfile(root) and is_within(root, tree) else []
+        )
+        found = [each for _, documents in self.finder.below(path, tree) for each in documents]
+        found.sort(
+            key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local"
+        )  # it overrides config.d
+        entries += [Entry(document.file, is_optional=True) for document in found]
+        if not entries and not may_be_empty:
+            raise InputError("holds no HTCondor configuration", path)
+        return entries
+
+    def named_file(self, path: str) -> SourceFile:
+        file = self.cache.file(path)
+        if file.text.count("\0") > 1:
+            line = file.position(file.text.index("\0"))[0]
+            raise InputError(
+                "holds NUL bytes: it is binary data, or UTF-16 without a byte order mark", file.path, line
+            )
+        return file
+
+
+def usual_place() -> str | None:
+    return next((path for path in _USUAL_PLACES if os.path.exists(path)), None)
+
+
+def host_root() -> str | None:
+    return next(
+        (path for path in (os.environ.get("CONDOR_CONFIG"), _HOST_ROOT) if path and os.path.isfile(path)),
+        None,
+    )

@@ -1,0 +1,39 @@
+"""Writing JSON reports."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from condorlint.config.problems import Unread
+from condorlint.report.safe_text import unicode_text
+from condorlint.source.files import Span
+
+SCHEMA = 1
+
+
+def to_json(value: object, indent: int | None = 2) -> str:
+    return json.dumps(_cleaned(value), indent=indent)
+
+
+def write_report(report: Mapping[str, object]) -> None:
+    sys.stdout.write(to_json({"schema": SCHEMA, **report}) + "\n")
+
+
+def _cleaned(value: object) -> object:
+    if isinstance(value, str):
+        return unicode_text(value)
+    if isinstance(value, Mapping):
+        return {unicode_text(key): _cleaned(item) for key, item in value.items()}
+    return [_cleaned(item) for item in value] if isinstance(value, (list, tuple)) else value
+
+
+def place(span: Span) -> dict[str, Any]:
+    """`line` is null for HTCondor's defaults and other text that is in no file."""
+    return {"path": span.path, "line": span.line if span.file.editable else None}
+
+
+def unread_sources(unread: list[Unread]) -> list[dict[str, Any]]:
+    return [{"name": each.name, "reason": each.reason, **place(each.span)} for each in unread]

@@ -1,0 +1,26 @@
+"""Notices and errors, which go to standard error whatever the format."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from condorlint.config.problems import Unread
+from condorlint.report.safe_text import count, visible
+
+_MAX_UNREAD = 10
+
+
+def notice(message: str) -> None:
+    sys.stderr.write(f"note: {visible(message)}\n")
+
+
+def error(message: str) -> None:
+    sys.stderr.write(f"error: {visible(message)}\n")
+
+
+def unread_notices(unread: Sequence[Unread]) -> None:
+    for each in unread[:_MAX_UNREAD]:
+        notice(f"{each.span.place}: `{each.name}` was not read: {each.reason}")
+    if len(unread) > _MAX_UNREAD:
+        notice(f"and {count(len(unread) - _MAX_UNREAD, 'more source')}; --format json lists them all")

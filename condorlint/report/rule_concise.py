@@ -1,0 +1,12 @@
+"""`rule` with one line for each rule."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from condorlint.lint.pages import Page
+
+
+def write_pages(pages: Sequence[Page]) -> None:
+    sys.stdout.writelines(f"{page.rule.name}: {page.rule.severity.word}: {page.summary}\n" for page in pages)

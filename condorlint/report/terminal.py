@@ -1,0 +1,82 @@
+"""The Rich console, and the pieces that every terminal report is made of."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+from rich.text import Text
+
+from condorlint.report.safe_text import visible
+
+DIM = "dim"
+GUTTER = "bold blue"
+CODE = "cyan"
+GOOD = "bold green"
+BAD = "bold red"
+CAUTION = "bold yellow"
+_NARROWEST = 40
+
+
+def open_console(color: str) -> Console:
+    """`color` is auto, always or never."""
+    return Console(
+        file=sys.stdout,
+        width=max(shutil.get_terminal_size().columns, _NARROWEST),
+        force_terminal=True if color == "always" else None,
+        color_system=None if color == "never" else "standard" if color == "always" else "auto",
+        no_color=False if color == "always" else None,
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Users' text, never read as markup."""
+    return Text(visible(text), style)
+
+
+def prose(text: str, style: str = "") -> Text:
+    """A sentence in which `quoted` parts stand out."""
+    result = plain(text, style)
+    result.highlight_regex(r"`[^`]+`", CODE)
+    return result
+
+
+def hanging(lead: Text, body: Text, width: int, indent: Text | None = None) -> list[Text]:
+    """`body` after `lead`, wrapped at spaces to line up under its own start or after `indent`.
+
+    A word that does not fit, such as a long path, stays whole so that it can be copied.
+    """
+    indent = Text(" " * lead.cell_len) if indent is None else indent
+    room = width - lead.cell_len
+    cuts: list[int] = []
+    used = offset = 0
+    for word in body.plain.split(" "):
+        if used and word and used + cell_len(word) > room:
+            cuts.append(offset)
+            used, room = 0, width - indent.cell_len
+        used += cell_len(word) + 1
+        offset += len(word) + 1
+    lines = [Text.assemble(indent if index else lead, part) for index, part in enumerate(body.divide(cuts))]
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def print_lines(console: Console, lines: Iterable[Text]) -> None:
+    """Lines that are already laid out. Rich's own layout would cost ten times as much."""
+    segments: list[Segment] = []
+    for line in lines:
+        if line.spans:
+            segments += line.render(console)
+        else:
+            segments.append(Segment(line.plain, console.get_style(line.style or Style.null())))
+        segments.append(Segment.line())
+    console.print(Segments(segments), crop=False, end="")

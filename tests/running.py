@@ -1,0 +1,59 @@
+"""Running the command line in-process, for tests."""
+
+import contextlib
+import io
+import json
+import os
+import sys
+import tempfile
+from typing import NamedTuple
+from unittest import mock
+
+from condorlint.cli.main import main
+from tests.loading import REFERENCE, write_files
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run(*args, cwd=None, stdin="", columns=80):
+    """Run `condorlint ARGS`. A fault in condorlint raises, instead of becoming a message."""
+    streams = [io.TextIOWrapper(io.BytesIO(data), "utf-8") for data in (stdin.encode(), b"", b"")]
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if "CONDOR_" not in name.upper() and "COLOR" not in name
+    }
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(
+            mock.patch.dict(os.environ, {**kept, "COLUMNS": str(columns), "CONDORLINT_DEBUG": "1"}, True)
+        )
+        stack.enter_context(mock.patch.multiple(sys, stdin=streams[0], stdout=streams[1], stderr=streams[2]))
+        stack.enter_context(mock.patch("condorlint.project.workspace._HOST_ROOT", None))
+        stack.callback(os.chdir, os.getcwd())
+        os.chdir(cwd or ".")
+        try:
+            main([str(arg) for arg in args], prog_name="condorlint")
+        except SystemExit as end:
+            status = end.code
+    for stream in streams[1:]:
+        stream.flush()
+    return Run(status, *(stream.buffer.getvalue().decode() for stream in streams[1:]))
+
+
+def findings_in(text, *args, name="condor_config", version=REFERENCE):
+    """The JSON findings of `check` on one file: a whole configuration, unless `name` makes it a fragment."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(folder, {name: text})
+        chosen = ["--htcondor-version", version] if version else []
+        complete = ["--complete"] if name == "condor_config" else []
+        result = run("check", name, "--format", "json", *chosen, *complete, *args, cwd=folder)
+    assert "error" not in result.json, result.err
+    return result.json["findings"]
