@@ -1,0 +1,80 @@
+"""Changing an ad, with or without a record of each change."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+
+
+class Stage(NamedTuple):
+    """Who makes an edit."""
+
+    kind: str  # such as "route" or "post-route transform"
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}".rstrip()
+
+
+class Edit(NamedTuple):
+    """One change. The values are the text of expressions, and None where the attribute is absent."""
+
+    attribute: str
+    old: str | None
+    new: str | None
+    stage: Stage
+    line: Traced | None  # the statement or setting that asks for it
+    overwritten_by: int | None = None  # the index of the next edit that gives it another value
+
+    @property
+    def span(self) -> Span | None:
+        return None if self.line is None else self.line.span()
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether it is bookkeeping that HTCondor does to every job."""
+        return self.line is None
+
+
+class Editor:
+    """Changes `ad` in place. `line` is what asks for a change; None for routine bookkeeping."""
+
+    def __init__(self, ad: Ad) -> None:
+        self.ad = ad
+        self.stage = Stage("")
+
+    def set(self, name: str, text: str, line: Traced | None = None) -> None:
+        self.ad.set(name, text)
+
+    def delete(self, name: str, line: Traced | None = None) -> None:
+        self.ad.delete(name)
+
+
+class RecordingEditor(Editor):
+    """Keeps `edits` in order. Setting the value that is there already is one; deleting nothing is not."""
+
+    def __init__(self, ad: Ad) -> None:
+        super().__init__(ad)
+        self.edits: list[Edit] = []
+        self._standing: dict[str, list[int]] = {}  # the edits behind each attribute's present value
+
+    def set(self, name: str, text: str, line: Traced | None = None) -> None:
+        self._record(name, text, line)
+        super().set(name, text, line)
+
+    def delete(self, name: str, line: Traced | None = None) -> None:
+        if name in self.ad:
+            self._record(name, None, line)
+        super().delete(name, line)
+
+    def _record(self, name: str, new: str | None, line: Traced | None) -> None:
+        name, old = self.ad.entries.get(name.lower(), (name, None))
+        standing = self._standing.setdefault(name.lower(), [])
+        while standing and new != old:
+            index = standing.pop()
+            self.edits[index] = self.edits[index]._replace(overwritten_by=len(self.edits))
+        standing.append(len(self.edits))
+        self.edits.append(Edit(name, old, new, self.stage, line))

@@ -1,0 +1,53 @@
+"""Reading the values of commands, once their macros are expanded."""
+
+from __future__ import annotations
+
+from condorlint.catalog.version import Version
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import Hole, Node, Syntax
+from condorlint.source.characters import shorten
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.statements import Command, Keyword
+
+EVALUATING = (Keyword.EVALSET, Keyword.EVALMACRO)
+STORING = (Keyword.SET, Keyword.DEFAULT)
+
+
+def parse_if_known(text: str, version: Version, syntax: Syntax = Syntax.OLD, prefix: bool = False) -> Node:
+    """Like `parse`, but text that unknown parts might repair is one unknown operand."""
+    try:
+        return parse(text, version, syntax=syntax, prefix=prefix)
+    except ParseError:
+        if has_hole(text):
+            return Hole(0, len(text), text)
+        raise
+
+
+def parse_evaluated(text: str, version: Version) -> Node:
+    """Text that is evaluated at once: backslashes are escapes, and what follows `node.end` is ignored."""
+    return parse_if_known(text, version, Syntax.NEW, prefix=True)
+
+
+def expression_in(command: Command, value: Traced, version: Version) -> Node | Problem:
+    """The tree of the expanded `value` of a SET, DEFAULT, EVALSET or EVALMACRO."""
+    try:
+        if command.keyword in EVALUATING:
+            return parse_evaluated(value.text, version)
+        return parse_if_known(value.text, version)
+    except ParseError as error:
+        subject = f"the value of {command.keyword.value} {shorten(command.target.text)}"
+        if not value.text.strip():
+            message, span = f"{subject} expands to nothing", command.value.span()
+        else:
+            message, span = f"{subject} does not parse: {error.message}", value.span(error.start, error.end)
+        return Problem(Cause.INVALID_EXPRESSION, Outcome.LINE_SKIPPED, message, span)
+
+
+def new_name_problem(command: Command, name: str) -> Problem | None:
+    """Why COPY or RENAME refuses `name`, if it does."""
+    if (name.isascii() and name.isidentifier()) or has_hole(name):
+        return None
+    message = f"{command.keyword.value} needs a plain attribute name to write to, not `{shorten(name)}`"
+    return Problem(Cause.INVALID_NAME, Outcome.LINE_SKIPPED, message, command.value.span())

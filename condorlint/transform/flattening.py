@@ -1,0 +1,118 @@
+"""Writing a bracketed route's own attributes into its expressions, as HTCondor does when it converts one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from condorlint.catalog.version import Version
+from condorlint.classad import tree
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.references import references
+from condorlint.classad.stack import deeply
+from condorlint.classad.tree import Literal, Node, Reference, Scope
+from condorlint.classad.values import AdValue, ListValue, Unknown, truth
+from condorlint.source.errors import LimitError
+from condorlint.source.limits import MAX_EXPANSION_STEPS
+
+
+class _Circular(Exception):
+    pass
+
+
+def refers_to(node: Node, attributes: Mapping[str, Node]) -> bool:
+    """Whether the expression reads its own ad, whose `attributes` have lower-case names."""
+    return any(
+        use.scope is Scope.MY or (use.scope is Scope.BARE and use.name.lower() in attributes)
+        for use in references(node)
+    )
+
+
+def flatten(node: Node, attributes: Mapping[str, Node], target_becomes: str | None, version: Version) -> Node:
+    """`node` with `attributes` written in, constants worked out, and another prefix in place of TARGET."""
+    try:
+        return deeply(lambda: _Flattener(attributes, target_becomes, version).flat(node))
+    except _Circular:
+        return deeply(lambda: _Flattener({}, target_becomes, version).flat(node))
+
+
+class _Flattener:
+    def __init__(self, attributes: Mapping[str, Node], target_becomes: str | None, version: Version) -> None:
+        self._attributes = attributes
+        self._target_becomes = target_becomes
+        self._evaluator = Evaluator(version, unknown_functions=True)
+        self._active: set[str] = set()
+        self._steps = 0
+
+    def flat(self, node: Node) -> Node:
+        self._steps += 1
+        if self._steps > MAX_EXPANSION_STEPS:
+            raise LimitError(f"a route's expression grows past the limit of {MAX_EXPANSION_STEPS:,} terms")
+        if isinstance(node, Reference):
+            return self._reference(node)
+        if isinstance(node, (Literal, tree.Hole, tree.AdNode)):
+            return node
+        parts = [self.flat(child) for child in tree.children(node)]
+        if isinstance(node, tree.Chain) and node.operators[0] in ("&&", "||"):
+            parts = _decisive(parts, node.operators[0] == "||")
+            if len(parts) == 1:
+                return parts[0]
+        rebuilt = _with_children(node, parts)
+        return self._constant(rebuilt) if all(map(_is_constant, parts)) else rebuilt
+
+    def _reference(self, node: Reference) -> Node:
+        if (node.prefix or "").lower() == "target":
+            return Reference(0, 0, node.name, self._target_becomes)
+        key = node.name.lower()
+        own = self._attributes.get(key) if node.scope in (Scope.BARE, Scope.MY) else None
+        if own is None or isinstance(own, tree.AdNode):
+            return node
+        if key in self._active:
+            raise _Circular
+        self._active.add(key)
+        inlined = self.flat(own)
+        self._active.remove(key)
+        return inlined
+
+    def _constant(self, node: Node) -> Node:
+        trace = self._evaluator.trace(node)
+        if isinstance(trace.value, (ListValue, AdValue, Unknown)) or not trace.repeatable:
+            return node
+        return Literal(0, 0, trace.value)
+
+
+def _is_constant(node: Node) -> bool:
+    return isinstance(node, Literal) or (
+        isinstance(node, tree.ListNode) and all(map(_is_constant, node.items))
+    )
+
+
+def _decisive(operands: list[Node], deciding: bool) -> list[Node]:
+    """A constant that decides `&&` or `||` replaces all before it, even what would be an error."""
+    for index, operand in enumerate(operands):
+        if isinstance(operand, Literal) and truth(operand.value) is deciding:
+            if all(isinstance(each, Literal) for each in operands[:index]) and index:
+                return operands[: index + 1]
+            return [Literal(0, 0, deciding)]
+    if deciding:
+        return operands
+    return [each for each in operands if not (isinstance(each, Literal) and each.value is True)] or operands
+
+
+def _with_children(node: Node, parts: Sequence[Node]) -> Node:
+    if isinstance(node, tree.Chain):
+        return tree.Chain(0, 0, tuple(parts), node.operators[: len(parts) - 1])
+    if isinstance(node, tree.Parentheses):
+        return tree.Parentheses(0, 0, parts[0])
+    if isinstance(node, tree.Call):
+        return tree.Call(0, 0, node.name, 0, tuple(parts))
+    if isinstance(node, tree.Unary):
+        return tree.Unary(0, 0, node.operator, parts[0])
+    if isinstance(node, tree.Conditional):
+        return tree.Conditional(0, 0, *parts)
+    if isinstance(node, tree.Elvis):
+        return tree.Elvis(0, 0, parts[0], parts[1], node.tight)
+    if isinstance(node, tree.Selection):
+        return tree.Selection(0, 0, parts[0], node.name)
+    if isinstance(node, tree.Subscript):
+        return tree.Subscript(0, 0, *parts)
+    return tree.ListNode(0, 0, tuple(parts))

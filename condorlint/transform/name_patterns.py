@@ -1,0 +1,67 @@
+"""The /patterns/ by which COPY, RENAME and DELETE pick attributes."""
+
+from __future__ import annotations
+
+import re
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.values import Unknown
+from condorlint.source.characters import shorten
+from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.statements import Command
+
+_MAX_NAMES = 5_000  # remembered for one pattern
+_GROUP = re.compile(r"\\([0-9])")
+
+Groups = tuple[str, ...]
+
+
+class NamePattern:
+    """Remembers its answer for each name, since the jobs of a queue have much the same names."""
+
+    def __init__(self, pattern: Pattern, command: Command) -> None:
+        self._pattern = pattern
+        self._is_anchored = "g" in (command.flags or "")  # HTCondor's bit for `g` is PCRE's for that.
+        self._ignores_case = not re.search(r"\(\?[\w^]*[-^]|\\[pP]", command.target.text)
+        self._misses: set[str] = set()  # in lower case
+        self._hits: dict[str, Groups] = {}
+
+    def matches_in(self, ad: Ad) -> list[tuple[str, Groups]]:
+        """Each matching name with its groups, in the order that HTCondor works through them."""
+        if len(self._misses) + len(self._hits) > _MAX_NAMES:
+            self._misses.clear()
+            self._hits.clear()
+        found = []
+        for key in ad.entries.keys() - self._misses:
+            name = ad.entries[key][0]
+            groups = self._hits.get(name) or self.groups_in(name)
+            if groups:
+                self._hits[name] = groups
+                found.append((name, groups))
+            elif self._ignores_case:
+                self._misses.add(key)
+        return sorted(found)
+
+    def groups_in(self, name: str) -> Groups | None:
+        match = self._pattern.search(name)
+        return None if match is None or (self._is_anchored and match.start) else match.groups
+
+
+def pattern_of(command: Command) -> NamePattern | Problem | Unknown:
+    """The pattern of a command that has `flags`."""
+    text = command.target.text
+    try:
+        return NamePattern(compile_pattern(text, "iU" if "U" in (command.flags or "") else "i"), command)
+    except PatternError as error:
+        message = f"the pattern `{shorten(text)}` does not compile: {error}"
+        return Problem(Cause.INVALID_REGEX, Outcome.LINE_SKIPPED, message, command.target.span())
+    except UnsupportedPattern:
+        return Unknown((f"the pattern /{shorten(text)}/",))
+
+
+def with_groups(template: str, groups: Groups) -> str:
+    """A reference past the last group that took part stays as it is."""
+    return _GROUP.sub(
+        lambda match: groups[int(match[1])] if int(match[1]) < len(groups) else match[0], template
+    )

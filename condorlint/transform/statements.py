@@ -1,0 +1,121 @@
+"""A parsed transform. Its parts are as written: no macro in them is expanded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple, Union
+
+from condorlint.classad.tree import Node
+from condorlint.config import statements as config_statements
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+from condorlint.transform.problems import Problem
+
+
+class Keyword(Enum):
+    SET = "SET"
+    DEFAULT = "DEFAULT"
+    EVALSET = "EVALSET"
+    EVALMACRO = "EVALMACRO"
+    COPY = "COPY"
+    RENAME = "RENAME"
+    DELETE = "DELETE"
+    NAME = "NAME"
+    REQUIREMENTS = "REQUIREMENTS"
+    UNIVERSE = "UNIVERSE"
+    TRANSFORM = "TRANSFORM"
+
+
+class Command(NamedTuple):
+    """`KEYWORD target value`. NAME, REQUIREMENTS, UNIVERSE and TRANSFORM do nothing unless `Lifted`."""
+
+    line: Traced
+    keyword: Keyword
+    target: Traced  # an attribute, EVALMACRO's variable, or a pattern without its slashes
+    value: Traced  # an expression, or the new name
+    flags: str | None = None  # the letters after a /pattern/; None when the target is a name
+    problem: Problem | None = None  # what keeps it from working for any job; a trial run misses it
+
+
+class Assignment(NamedTuple):
+    """`name = value`, or an `@=` block. `+A = 1` has the name `MY.A`."""
+
+    line: Traced
+    name: Traced
+    value: Traced
+    appended: Traced | None = None  # for `+=`, the value to take when the variable already has one
+
+
+class Lifted(NamedTuple):
+    """A NAME, REQUIREMENTS, UNIVERSE or TRANSFORM line. It takes effect at load, whatever encloses it."""
+
+    line: Traced
+    keyword: Keyword
+    value: Traced
+
+
+class Arm(NamedTuple):
+    line: Traced
+    condition: Traced | None  # None for `else`, which ignores the rest of its line
+    body: list[Statement]
+
+
+class Conditional(NamedTuple):
+    line: Traced  # the `if`
+    arms: list[Arm]
+
+
+class Include(NamedTuple):
+    line: Traced
+    parts: config_statements.Statement
+
+
+class Fault(NamedTuple):
+    """A line that ends the transform when it is reached, in a trial run too."""
+
+    line: Traced
+    problem: Problem
+
+
+class Opaque(NamedTuple):
+    """A line with unknown text where its keyword should be. It could hold any statements."""
+
+    line: Traced
+
+
+Statement = Union[Command, Assignment, Lifted, Conditional, Include, Fault, Opaque]
+
+
+class Transform(NamedTuple):
+    name: str
+    span: Span  # where it is defined
+    statements: list[Statement]
+    requirements: Traced | None  # the last REQUIREMENTS
+    condition: Node | None  # their tree, with offsets into `requirements`
+    universe: Traced | None  # the last UNIVERSE
+    rest: Traced  # what follows `TRANSFORM ...`, and is never run
+    problem: Problem | None  # why HTCondor cannot load it
+    is_bracketed: bool = False  # converted from `[ ... ]`; the spans point into that
+
+    def walk(self) -> Iterator[tuple[Statement, tuple[Arm, ...]]]:
+        """Each statement in written order, with the arms around it, outermost first."""
+        return walk(self.statements)
+
+    def commands(self) -> list[Command]:
+        return [statement for statement, _ in self.walk() if isinstance(statement, Command)]
+
+    @property
+    def is_partly_unknown(self) -> bool:
+        """Whether unknown text could hold further statements, REQUIREMENTS among them."""
+        return any(isinstance(statement, Opaque) for statement, _ in self.walk())
+
+
+def walk(
+    statements: Sequence[Statement], arms: tuple[Arm, ...] = ()
+) -> Iterator[tuple[Statement, tuple[Arm, ...]]]:
+    for statement in statements:
+        yield statement, arms
+        if isinstance(statement, Conditional):
+            for arm in statement.arms:
+                yield from walk(arm.body, (*arms, arm))

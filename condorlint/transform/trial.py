@@ -1,0 +1,27 @@
+"""The run with no job by which HTCondor checks a route when it loads it, and learns its settings."""
+
+from __future__ import annotations
+
+from condorlint.config.configuration import Config
+from condorlint.source.traced import Traced
+from condorlint.transform.statements import Command, Transform
+from condorlint.transform.variables import Variables
+from condorlint.transform.walker import Walker
+
+
+class Trial(Walker):
+    """Assignments and conditionals are carried out; commands are not. Methods raise `Stop`."""
+
+    def __init__(self, config: Config) -> None:
+        super().__init__(config, Variables(config))
+
+    def run(self, transform: Transform) -> None:
+        self._execute(transform.statements)
+
+    def setting(self, name: str) -> Traced | None:
+        """The expanded value of a variable, or else of the knob with that name."""
+        raw = self.variables.lookup(name)
+        return None if raw is None else self.variables.expand(raw)
+
+    def _command(self, command: Command) -> None:
+        pass

@@ -1,0 +1,178 @@
+"""The flow of a transform: assignments, conditionals and includes. What commands do is left to subclasses."""
+
+from __future__ import annotations
+
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+
+from condorlint.catalog.version import Version
+from condorlint.config.conditions import Verdict
+from condorlint.config.configuration import Config
+from condorlint.config.inclusion import INCLUDE_OPTIONS
+from condorlint.config.lines import logical_lines
+from condorlint.config.macros import NAME_CHARS
+from condorlint.config.reader import MAX_INCLUDE_DEPTH
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError, LimitError
+from condorlint.source.files import SourceFile
+from condorlint.source.holes import HOLE_CHARS, has_hole, hole, hole_labels
+from condorlint.source.limits import MAX_SOURCES
+from condorlint.source.traced import Traced
+from condorlint.transform.commands import fault
+from condorlint.transform.parser import parse_included
+from condorlint.transform.problems import Cause, Stop
+from condorlint.transform.statements import (
+    Arm,
+    Assignment,
+    Command,
+    Conditional,
+    Fault,
+    Include,
+    Keyword,
+    Opaque,
+    Statement,
+    walk,
+)
+from condorlint.transform.variables import Variables
+
+_is_variable_name = re.compile(f"[{NAME_CHARS}{HOLE_CHARS}]+").fullmatch
+
+
+class Walker(ABC):
+    """Methods raise `Stop` where HTCondor gives up."""
+
+    def __init__(self, config: Config, variables: Variables) -> None:
+        self.config = config
+        self.variables = variables
+        self.unknowns: dict[str, None] = {}  # the labels of what the result hangs on
+        self._depth = 0
+        self._included = 0
+
+    @abstractmethod
+    def _command(self, command: Command) -> None:
+        """Carry out a command that is reached."""
+
+    def _blur_command(self, command: Command, unknown: str) -> None:
+        """Make unknown what a command would change, because it may or may not be reached."""
+        if command.keyword is Keyword.EVALMACRO:
+            self.variables.values[command.target.text.upper()] = Traced(unknown)
+
+    def _complex_condition(self, arm: Arm, verdict: Verdict) -> bool | None:
+        """The truth of a condition that is an expression."""
+        message = f"`{shorten(verdict.text)}` is not a simple condition: {verdict.error}"
+        advice = "compute it with EVALMACRO, then test that variable"
+        raise _stop(arm.line, Cause.INVALID_CONDITION, message, advice, arm.condition)
+
+    def _execute(self, statements: Sequence[Statement]) -> None:
+        for statement in statements:
+            if type(statement) is Command:
+                self._command(statement)
+            elif type(statement) is Assignment:
+                self._assign(statement)
+            elif type(statement) is Conditional:
+                self._choose(statement)
+            elif type(statement) is Include:
+                self._include(statement)
+            elif type(statement) is Opaque:
+                self._note(statement.line.text)
+            elif type(statement) is Fault:
+                raise Stop(statement.problem)
+
+    def _note(self, text: str) -> None:
+        self.unknowns.update(dict.fromkeys(hole_labels(text)))
+
+    def _assign(self, assignment: Assignment) -> None:
+        name = self.variables.expand(assignment.name).text
+        if not _is_variable_name(name) and not assignment.line.text.startswith(("+", "-")):
+            message = f"`{shorten(name)}` cannot be the name of a variable"
+            raise _stop(assignment.line, Cause.INVALID_NAME, message, part=assignment.name)
+        if assignment.appended is not None and self.variables.lookup(name):
+            self.variables.assign(name, assignment.appended)
+        else:
+            self.variables.assign(name, assignment.value)
+
+    def _choose(self, conditional: Conditional) -> None:
+        is_settled = False
+        for index, arm in enumerate(conditional.arms):
+            truth = self._truth(arm)  # Even after an arm has run, an invalid `elif` is fatal.
+            if is_settled or truth is False:
+                continue
+            if truth is None:
+                self._blur(conditional.arms[index:])
+                return
+            is_settled = True
+            self._execute(arm.body)
+
+    def _truth(self, arm: Arm) -> bool | None:
+        if arm.condition is None:
+            return True
+        verdict = self.variables.decide(arm.condition)
+        if verdict.is_complex:
+            return self._complex_condition(arm, verdict)
+        if verdict.error:
+            message = f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"
+            raise _stop(arm.line, Cause.INVALID_CONDITION, message, part=arm.condition)
+        return verdict.truth
+
+    def _blur(self, arms: Sequence[Arm]) -> None:
+        """Which of `arms` runs is not known."""
+        unknown = hole(f"`{shorten(arms[0].line.text)}`")
+        self._note(unknown)
+        for statement, _ in walk([each for arm in arms for each in arm.body]):
+            if isinstance(statement, Assignment):
+                self.variables.values[statement.name.text.upper()] = Traced(unknown)
+            elif isinstance(statement, Command):
+                self._blur_command(statement, unknown)
+
+    def _include(self, include: Include) -> None:
+        file = self._included_file(include)
+        if file is None:
+            return
+        if self._depth >= MAX_INCLUDE_DEPTH:
+            raise _stop(
+                include.line, Cause.INVALID_INCLUDE, f"includes nest more than {MAX_INCLUDE_DEPTH} deep"
+            )
+        self._included += 1
+        if self._included > MAX_SOURCES:
+            raise LimitError(f"a transform includes more than the limit of {MAX_SOURCES:,} files", file.path)
+        self._depth += 1
+        try:
+            self._execute(_statements_of(file, self.config.version))
+        finally:
+            self._depth -= 1
+
+    def _included_file(self, include: Include) -> SourceFile | None:
+        options = INCLUDE_OPTIONS.fullmatch(include.parts.between.text)
+        if options is None:
+            message = f"`{shorten(include.parts.between.text)}` is not an option of `include`"
+            raise _stop(include.line, Cause.INVALID_INCLUDE, message)
+        name, sources = self.variables.expand(include.parts.value).text, self.config.sources
+        try:
+            if has_hole(name):
+                pass
+            elif options["command"] or name.endswith("|"):
+                if sources.allow_commands:
+                    return sources.output_of(name.rstrip("| "))[0]
+            elif (path := sources.locate(name)) is not None:
+                if os.path.exists(path):
+                    return sources.cache.file(path)
+                if options["optional"]:
+                    return None
+                if not self.config.expander.open_world:
+                    raise _stop(include.line, Cause.INVALID_INCLUDE, f"`{shorten(name, 200)}` does not exist")
+        except InputError:
+            pass  # What cannot be read here may be readable on the host.
+        self._note(hole(f"the unread `{shorten(include.line.text, 200)}`"))
+        return None
+
+
+@lru_cache(maxsize=64)
+def _statements_of(file: SourceFile, version: Version) -> list[Statement]:
+    return parse_included(logical_lines(Traced.of_file(file)), version)
+
+
+def _stop(line: Traced, cause: Cause, message: str, advice: str = "", part: Traced | None = None) -> Stop:
+    return Stop(fault(line, cause, message, advice, part).problem)
