@@ -109,7 +109,7 @@ class _Converter:
     def value_of(self, key: str) -> Value | None:
         node = self._nodes.get(key)
         if node is None or isinstance(node, Literal):
-            return node and node.value
+            return None if node is None else node.value
         ad = Ad.of({name: text_of(each, self._version) for name, each in self._nodes.items()})
         return Evaluator(self._version).evaluate(node, ad)
 

@@ -24,7 +24,6 @@ from condorlint.config.configuration import Config
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.transform.commands import fault
 from condorlint.transform.editing import Editor, Stage
 from condorlint.transform.expressions import (
     EVALUATING,
@@ -39,7 +38,7 @@ from condorlint.transform.problems import Cause, Outcome, Problem, Stop
 from condorlint.transform.statements import Arm, Command, Keyword, Transform
 from condorlint.transform.variables import Variables
 from condorlint.transform.verdicts import Truth, Verdict, verdict_of
-from condorlint.transform.walker import Walker
+from condorlint.transform.walker import Walker, complex_condition
 
 _MOVING = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 
@@ -117,11 +116,7 @@ class Run(Walker):
             return None
         if found is Truth.TRUE:
             return not verdict.is_negated
-        message = (
-            f"`{shorten(verdict.text)}` is {found.value}, and an expression in `if` works only when true"
-        )
-        advice = "compute it with EVALMACRO, then test that variable"
-        raise Stop(fault(arm.line, Cause.INVALID_CONDITION, message, advice, arm.condition).problem)
+        raise complex_condition(arm, verdict, f"is {found.value}; an expression in `if` works only when true")
 
     def _command(self, command: Command) -> None:
         if command.problem is not None:

@@ -62,9 +62,7 @@ class Walker(ABC):
 
     def _complex_condition(self, arm: Arm, verdict: Verdict) -> bool | None:
         """The truth of a condition that is an expression."""
-        message = f"`{shorten(verdict.text)}` is not a simple condition: {verdict.error}"
-        advice = "compute it with EVALMACRO, then test that variable"
-        raise _stop(arm.line, Cause.INVALID_CONDITION, message, advice, arm.condition)
+        raise complex_condition(arm, verdict, f"is not a simple condition: {verdict.error}")
 
     def _execute(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
@@ -176,3 +174,10 @@ def _statements_of(file: SourceFile, version: Version) -> list[Statement]:
 
 def _stop(line: Traced, cause: Cause, message: str, advice: str = "", part: Traced | None = None) -> Stop:
     return Stop(fault(line, cause, message, advice, part).problem)
+
+
+def complex_condition(arm: Arm, verdict: Verdict, predicate: str) -> Stop:
+    """The failure of a condition that is an expression. `predicate` says what is wrong with it."""
+    message = f"`{shorten(verdict.text)}` {predicate}"
+    advice = "compute it with EVALMACRO, then test that variable"
+    return _stop(arm.line, Cause.INVALID_CONDITION, message, advice, arm.condition)

@@ -1,0 +1,1 @@
+"""The job router: its table (`loading`), where jobs go (`routing`), and why (`explanation`)."""

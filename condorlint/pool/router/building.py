@@ -1,0 +1,182 @@
+"""Making the routed job: the router's own edits, the transforms, and the stamps."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.ad import Ad, text_of_value
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
+from condorlint.pool.router.credentials import Credentials
+from condorlint.pool.router.jobs import job_id, value_in
+from condorlint.pool.router.remaps import parse_remaps, remapped
+from condorlint.pool.router.table import GRID, Route, RouteTable
+from condorlint.source.traced import Traced
+from condorlint.transform.editing import Editor, Stage
+from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.running import Interpreter, Run
+from condorlint.transform.statements import Transform
+from condorlint.transform.verdicts import MATCHING, Truth, Verdict
+
+ROUTER, PRE, ROUTE, POST = "router", "pre-route transform", "route", "post-route transform"  # stage kinds
+
+DELETED = (
+    "ClusterId", "ProcId", "QDate", "GlobalJobId", "User", "UserLog", "UserLogUseXML", "CoreSize",
+    "BufferSize", "BufferBlockSize", "CondorVersion", "CondorPlatform", "RemoteWallClockTime",
+    "LastRemoteWallClockTime", "ServerTime", "AutoClusterId", "AutoClusterAttrs", "TotalSubmitProcs",
+    "StageInStart", "StageInFinish", "DAGManNodesLog", "DAGManNodesMask", "TimerRemove", "SUBMIT_Iwd",
+)  # fmt: skip
+_COUNTERS = (
+    "ExitStatus", "CompletionDate", "NumCkpts", "NumRestarts", "NumSystemHolds", "CommittedTime",
+    "CommittedSlotTime", "CumulativeSlotTime", "TotalSuspensions", "LastSuspensionTime",
+    "CumulativeSuspensionTime", "CommittedSuspensionTime",
+)  # fmt: skip
+RESET = {
+    "JobStatus": "1", "ExitBySignal": "false", "RemoteUserCpu": "0.0", "RemoteSysCpu": "0.0",
+    **dict.fromkeys(_COUNTERS, "0"),
+}  # fmt: skip
+STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")  # set last, over anything that a transform did
+
+
+class Fate(Enum):
+    ROUTED = "routed"
+    EDITED = "edited"  # in place; a later poll matches it again
+    FAILED = "failed"  # No other route is tried; a later poll picks the same one.
+    UNROUTED = "unrouted"
+
+
+class Consulted(NamedTuple):
+    """A pre- or post-route transform that the job reached."""
+
+    stage: Stage
+    transform: Transform
+    verdict: Verdict  # It ran if this is one of `verdicts.MATCHING`.
+    seen: Ad | None  # the ad that it did not run on; kept only in an explanation
+
+
+class Built(NamedTuple):
+    fate: Fate
+    failure: Problem | None
+    skipped: list[Problem]
+    consulted: list[Consulted]
+    unknowns: tuple[str, ...]
+
+
+class Builder:
+    def __init__(self, table: RouteTable, config: Config, evaluator: Evaluator) -> None:
+        self._table = table
+        self._evaluator = evaluator
+        self._version = config.version
+        self._interpreter = Interpreter(config, evaluator)
+        self._credentials = Credentials(config, evaluator)
+        self._deleted = DELETED + ("OsUser",) * behaves(config.version, "router-deletes-os-user")
+        self._pre = [(Stage(PRE, each.name), each) for each in table.pre]
+        self._post = [(Stage(POST, each.name), each) for each in table.post]
+
+    def build(self, job: Ad, route: Route, editor: Editor, explains: bool = False) -> Built:
+        """Turn `editor.ad`, a copy of `job`, into what the route makes of it."""
+        run = self._interpreter.start(editor)
+        consulted: list[Consulted] = []
+        in_place = self._is_true("EditJobInPlace", route, job, run)
+        try:
+            if in_place:
+                self._transform(route, run, consulted if explains else None)
+            else:
+                is_sandboxed = self._is_true("JobShouldBeSandboxed", route, job, run)
+                self._prepare(route, editor, is_sandboxed)
+                self._transform(route, run, consulted if explains else None)
+                self._stamp(job, route, editor)
+                run.unknowns.update(dict.fromkeys(self._credentials.add(job, route, editor, is_sandboxed)))
+        except Stop as stop:
+            return Built(Fate.FAILED, stop.problem, run.skipped, consulted, tuple(run.unknowns))
+        return Built(
+            Fate.EDITED if in_place else Fate.ROUTED, None, run.skipped, consulted, tuple(run.unknowns)
+        )
+
+    def _is_true(self, setting: str, route: Route, job: Ad, run: Run) -> bool:
+        expression = route.expressions.get(setting)
+        verdict = Truth.FALSE if expression is None else self._interpreter.verdicts.of(expression.node, job)
+        if isinstance(verdict, Unknown):
+            run.unknowns.update(dict.fromkeys(verdict.reasons))
+        return verdict is Truth.TRUE
+
+    def _prepare(self, route: Route, editor: Editor, is_sandboxed: bool) -> None:
+        editor.stage = Stage(ROUTER)
+        for name in self._deleted:
+            editor.delete(name)
+        for name, text in RESET.items():
+            editor.set(name, text)
+        universe = editor.ad.text("JobUniverse")
+        if universe is None:
+            raise Stop(
+                Problem(Cause.INCOMPLETE_JOB, Outcome.ABORTS, "the job has no JobUniverse", route.span)
+            )
+        editor.set("Remote_JobUniverse", universe)
+        editor.set("JobUniverse", str(route.universe.value), route.universe.source or _whole(route))
+        if route.universe.value == GRID:
+            editor.delete("CurrentHosts")
+            resource = route.grid_resource or _whole(route)
+            editor.set(
+                "GridResource",
+                self._quoted(route.grid_resource.text if route.grid_resource else ""),
+                resource,
+            )
+            if not is_sandboxed:
+                self._remap_output(editor)
+
+    def _remap_output(self, editor: Editor) -> None:
+        remaps = value_in(editor.ad, "TransferOutputRemaps", self._evaluator)
+        if not isinstance(remaps, str) or not remaps:
+            return
+        editor.delete("TransferOutputRemaps")
+        rules = parse_remaps(remaps)
+        for name in ("Out", "Err"):
+            path = value_in(editor.ad, name, self._evaluator)
+            if isinstance(path, str) and remapped(rules, path) != path:
+                editor.set(name, self._quoted(remapped(rules, path)))
+
+    def _transform(self, route: Route, run: Run, consulted: list[Consulted] | None) -> None:
+        if not route.is_entry:
+            self._consult(self._pre, run, consulted)
+        _apply(run, route.transform, Stage(ROUTE, route.name))
+        if not route.is_entry:
+            self._consult(self._post, run, consulted)
+
+    def _consult(
+        self, stages: list[tuple[Stage, Transform]], run: Run, consulted: list[Consulted] | None
+    ) -> None:
+        for stage, transform in stages:
+            verdict = run.verdict(transform)
+            if consulted is not None:
+                seen = None if verdict in MATCHING else run.editor.ad.copy()
+                consulted.append(Consulted(stage, transform, verdict, seen))
+            if verdict in MATCHING:
+                _apply(run, transform, stage)
+            elif isinstance(verdict, Unknown):
+                run.apply_in_doubt(transform, stage)
+
+    def _stamp(self, job: Ad, route: Route, editor: Editor) -> None:
+        editor.stage = Stage(ROUTER)
+        for name, value in zip(STAMPS, (job_id(job, self._evaluator), self._table.name, route.name)):
+            editor.set(name, self._quoted(value))
+        editor.delete("RoutedToJobId")
+        if not isinstance(value_in(job, "Owner", self._evaluator), (str, Unknown)):
+            message = "the job's Owner is not a string"
+            raise Stop(Problem(Cause.INCOMPLETE_JOB, Outcome.JOB_FAILS, message, route.span))
+
+    def _quoted(self, text: str) -> str:
+        return text_of_value(text, self._version)
+
+
+def _apply(run: Run, transform: Transform, stage: Stage) -> None:
+    if not run.apply(transform, stage):
+        assert run.failure is not None
+        raise Stop(run.failure)
+
+
+def _whole(route: Route) -> Traced:
+    """What to blame for a setting that the route leaves at its default."""
+    return Traced.at(route.span, route.name)

@@ -1,0 +1,71 @@
+"""Stage 1 of a poll: the query by which the router finds its candidates in the queue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.classad.ad import Ad, text_of_value
+from condorlint.classad.parser import plain_value
+from condorlint.classad.tree import Node
+from condorlint.pool.router.table import Route, RouteTable
+from condorlint.source.traced import Traced
+from condorlint.transform.expressions import parse_if_known
+
+# The query sits in an ad of its own, as its Requirements, and has the job as TARGET. So a bare name
+# reaches the job, except that `Requirements` is the query itself.
+QUERY_AD = Ad.of({"Requirements": "Requirements"})
+
+
+class Condition(NamedTuple):
+    """One thing that a candidate must satisfy. Evaluate `node` in `QUERY_AD`, with the job as TARGET."""
+
+    failure: str  # what is so of a job that fails it
+    text: Traced  # has no spans when it is built into the router
+    node: Node
+
+
+def conditions_of(table: RouteTable, version: Version) -> tuple[list[Condition], Condition | None]:
+    """The conditions that are built into the router, and the site's source constraint."""
+    built_in = {
+        "it has no ProcId of 0 or more": "ProcId >= 0",
+        "it is not idle": "JobStatus == 1",
+        "its input is still being spooled": "StageInStart is undefined || StageInFinish isnt undefined",
+        "a router has finished with it": 'Managed isnt "ScheddDone"',
+        "a router or the grid manager has claimed it": 'Managed isnt "External"',
+        "it has no Owner": "Owner isnt undefined",
+        "this router made it": f"RoutedBy isnt {text_of_value(table.name, version)}",
+    }
+    basics = [
+        Condition(failure, Traced(text), parse_if_known(text, version)) for failure, text in built_in.items()
+    ]
+    constraint = table.source_constraint
+    return basics, constraint and Condition("it fails JOB_ROUTER_SOURCE_JOB_CONSTRAINT", *constraint)
+
+
+def plainly_meets_basics(job: Ad) -> bool:
+    """True for most waiting jobs, whose times and ids differ too much for remembered results to help."""
+    text = job.text
+    return (
+        text("jobstatus") == "1"
+        and (text("procid") or "").isdigit()
+        and (text("stageinstart") is None or (text("stageinfinish") or "").isdigit())
+        and text("managed") is None
+        and text("routedby") is None
+        and type(plain_value(text("owner") or "")) is str
+    )
+
+
+def in_query_order(routes: Iterable[Route]) -> list[Route]:
+    """The routes' requirements are joined with `||` in order of name, so an error in one hides later ones."""
+    return sorted(routes, key=lambda route: route.name.lower())
+
+
+def without_prior_routing(job: Ad) -> Ad:
+    """An idle copy with no trace of routing or spooling, as `-ignore-prior-routing` makes it."""
+    fresh = job.copy()
+    for name in ("Managed", "RoutedBy", "StageInStart", "StageInFinish"):
+        fresh.delete(name)
+    fresh.set("JobStatus", "1")
+    return fresh

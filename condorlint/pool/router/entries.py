@@ -1,0 +1,156 @@
+"""Routes in the old syntax: JOB_ROUTER_ENTRIES, its file and its command, over JOB_ROUTER_DEFAULTS."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.strings import to_bytes
+from condorlint.config.configuration import Config
+from condorlint.pool.router.table import Caveat, Omission, Omitted
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError
+from condorlint.source.holes import has_hole, hole_ranges, reveal
+from condorlint.source.traced import Traced
+from condorlint.transform.bracketed import Field, convert, read_bracketed
+from condorlint.transform.parser import parse_transform
+from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.statements import Keyword, Lifted, Transform
+
+_COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
+_LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
+_SWITCH = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
+_NOT_SPACE = re.compile(r"\S", re.ASCII)
+
+
+class Entries:
+    """All that the old knobs give. `is_complete` is false when some of it could not be read."""
+
+    def __init__(self, config: Config) -> None:
+        self.transforms: list[Transform] = []
+        self.ignored: list[Omitted] = []
+        self.problems: list[Problem] = []
+        self.caveats: list[Caveat] = []
+        self.are_used = False
+        self._config = config
+        values = {knob: value for knob in _LABELS if (value := config.value(knob))}
+        if reason := _why_ignored(config):
+            found = {knob: config.definition(knob) for knob in values}
+            self.ignored = [
+                Omitted(knob, Omission.IGNORED, reason, at.span) for knob, at in found.items() if at
+            ]
+            return
+        self.are_used = bool(values)
+        defaults = self._defaults()
+        for knob, value in values.items():
+            text = value if knob == _KNOB else self._read(knob, value)
+            self.transforms += self._entries_in(text, _LABELS[knob], defaults)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.caveats
+
+    def _read(self, knob: str, name: Traced) -> Traced:
+        sources, shown = self._config.sources, shorten(name.text, 200)
+        try:
+            if has_hole(name.text):
+                pass
+            elif knob == _COMMAND:
+                if sources.allow_commands:
+                    return Traced.of_file(sources.output_of(name.text)[0])
+            elif (path := sources.locate(name.text)) is not None:
+                if not os.path.exists(path) and self._config.is_complete:
+                    message = f"{knob} names `{shown}`, which does not exist"
+                    self.problems.append(Problem(Cause.INVALID_SETTING, Outcome.ABORTS, message, name.span()))
+                    return Traced()
+                return Traced.of_file(sources.cache.file(path))
+        except InputError:
+            pass  # What cannot be read here may be readable on the host.
+        verb = "prints" if knob == _COMMAND else "holds"
+        self.caveats.append(Caveat(f"the routes that `{shown}` {verb} ({knob})", name.span()))
+        return Traced()
+
+    def _defaults(self) -> dict[str, Field]:
+        text = self._config.value("JOB_ROUTER_DEFAULTS").strip()
+        merges = self._config.boolean("MERGE_JOB_ROUTER_DEFAULT_ADS", False)
+        if text and not text.text.startswith("["):
+            text, merges = Traced.join([Traced("["), text, Traced("]")]), False
+        fields: dict[str, Field] = {}
+        offset = 0
+        while found := re.compile(r"[^\s\]]").search(text.text, offset):
+            ad = read_bracketed(text, found.start(), self._config.version)
+            fields.update(ad.fields)
+            offset = ad.end
+            if ad.is_unknown:
+                self.caveats.append(Caveat("the unknown text in JOB_ROUTER_DEFAULTS", ad.text.span()))
+            if ad.problem is not None:
+                message = f"in JOB_ROUTER_DEFAULTS, {ad.problem.message}"
+                self.problems.append(ad.problem._replace(outcome=Outcome.ROUTER_DISABLED, message=message))
+            if ad.problem is not None or not merges:
+                break
+        return fields
+
+    def _entries_in(self, text: Traced, label: str, defaults: dict[str, Field]) -> Iterator[Transform]:
+        version, holes = self._config.version, dict(hole_ranges(text.text))
+        offset = count = 0
+        while found := _NOT_SPACE.search(text.text, offset):
+            start, name = found.start(), f"{label}:{count}"
+            if start in holes:
+                offset = holes[start]
+                self.caveats.append(Caveat(reveal(text.text[start:offset]), text.span(start, offset)))
+                continue
+            count += 1
+            if not text.text.startswith(("[", "/*"), start):
+                transform = parse_transform(name, text.slice(start), version)
+                offset = len(text.text.rstrip()) - len(transform.rest)
+                yield transform._replace(name=_own_name(transform))
+                continue
+            ad = read_bracketed(text, start, version)
+            transform, offset = convert(name, ad, defaults, version), max(ad.end, start + 1)
+            if ad.is_unknown:
+                self.caveats.append(Caveat(f"the unknown text in route {name}", transform.span))
+            elif ad.problem is not None and text.text[offset:].lstrip()[:1] not in ("", "["):
+                lost = "; the entries after it are lost too" * ("[" in text.text[start + len(ad.text) :])
+                yield transform._replace(problem=ad.problem._replace(message=ad.problem.message + lost))
+                return
+            else:
+                yield transform
+
+
+def _why_ignored(config: Config) -> str | None:
+    version = config.version
+    if not behaves(version, "bracketed-routes"):
+        return f"HTCondor {version} no longer reads it"
+    if config.boolean(_SWITCH, behaves(version, "router-entries-by-default")) or config.is_unknown(_SWITCH):
+        return None
+    return f"it is read only when {_SWITCH} is true"
+
+
+def _own_name(transform: Transform) -> str:
+    lifted = (statement for statement, _ in transform.walk() if isinstance(statement, Lifted))
+    return next((each.value.text for each in lifted if each.keyword is Keyword.NAME), transform.name)
+
+
+def hash_order(names: Sequence[str]) -> list[str]:
+    """The order in which entries are tried without JOB_ROUTER_ROUTE_NAMES.
+
+    It is that of a chained hash table, which starts with 7 buckets and grows when it is 80% full.
+    """
+    buckets: list[list[str]] = [[] for _ in range(7)]
+    for count, name in enumerate(names, 1):
+        buckets[_hash(name) % len(buckets)].insert(0, name)
+        if count >= 0.8 * len(buckets):
+            earlier = [each for bucket in buckets for each in bucket]
+            buckets = [[] for _ in range(2 * len(buckets) + 1)]
+            for each in earlier:
+                buckets[_hash(each) % len(buckets)].insert(0, each)
+    return [name for bucket in buckets for name in bucket]
+
+
+def _hash(name: str) -> int:
+    total = 0
+    for byte in to_bytes(reveal(name)):
+        total = (total * 33 + byte) % 2**64
+    return total

@@ -1,0 +1,162 @@
+"""Routing one job with the reason for every decision, and following it through later polls."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.explain import Clause, deciding_clauses
+from condorlint.classad.tree import Node
+from condorlint.pool.router.building import Consulted, Fate
+from condorlint.pool.router.candidacy import QUERY_AD, Condition
+from condorlint.pool.router.hooks import TRANSLATE, hooks_for
+from condorlint.pool.router.jobs import job_id, value_in
+from condorlint.pool.router.matching import Matcher
+from condorlint.pool.router.routing import Result, Router, result_of, unrouted
+from condorlint.pool.router.table import Hook, Route
+from condorlint.source.limits import MIB
+from condorlint.transform.editing import Edit, RecordingEditor, Stage
+from condorlint.transform.statements import Transform
+from condorlint.transform.verdicts import MATCHING, Truth, Verdict
+
+MAX_POLLS = 25
+_MAX_GROWTH = MIB // 16  # of an ad over those polls
+
+
+class Finding(NamedTuple):
+    """A condition's verdict. Unless it is true, `clauses` are those that decided it, with the job's values.
+
+    A clause with an empty `via` has offsets into the condition's text: the route's or transform's
+    `requirements`, or `Condition.text`.
+    """
+
+    verdict: Verdict
+    clauses: list[Clause]
+
+
+class Standing(Enum):
+    CHOSEN = "chosen"
+    ALSO_MATCHES = "also matches"  # but another comes first, or round robin picks another
+    FULL = "full"  # It matches, and has no room.
+    UNREACHED = "unreached"  # It matches and has room, but the job does not get to stage 2.
+    NO_MATCH = "no match"
+    UNKNOWN = "unknown"
+
+
+class Tried(NamedTuple):
+    route: Route
+    standing: Standing
+    first_stage: Finding  # in the query for candidates: TARGET is the job, and MY is not
+    second_stage: Finding  # against the job alone: MY is the job, and there is no TARGET
+    has_room: bool
+
+
+class Gate(NamedTuple):
+    """A pre- or post-route transform that the job reached, and its REQUIREMENTS at that point."""
+
+    stage: Stage
+    transform: Transform
+    finding: Finding
+
+    @property
+    def ran(self) -> bool:
+        return self.finding.verdict in MATCHING
+
+
+class Poll(NamedTuple):
+    job: Ad  # as this poll finds it
+    result: Result
+    unmet: list[tuple[Condition, Finding]]  # the conditions of candidacy that are not true; usually none
+    tried: list[Tried]  # every route, in the order they are tried
+    gates: list[Gate]
+    edits: list[Edit]  # in order, up to any failure; the stage kinds are those of `building`
+    hooks: list[Hook]  # those that would run; with a translate hook, see `hooks.TRANSLATE_WARNING`
+
+
+class Ending(Enum):
+    SETTLES = "settles"  # The last poll does not edit it in place.
+    EDITED_FOR_EVER = "edited for ever"  # The last poll leaves the job as some poll found it.
+    STILL_EDITED = "still edited"  # It goes on changing for as long as condorlint follows it.
+
+
+class Explanation(NamedTuple):
+    id: str
+    first: Poll
+    later_polls: list[Poll]  # only after an edit in place
+    ending: Ending
+
+
+def explain(router: Router, job: Ad) -> Explanation:
+    """Like `router.route(job)`, and the job takes up room in the same way. Later polls take up none."""
+    job = router.as_seen(job)
+    before = router.matcher.next_poll()  # A job that is edited in place gives its room back.
+    polls = [_poll(router, router.matcher, job)]
+    ending = Ending.SETTLES
+    while polls[-1].result.fate is Fate.EDITED and ending is Ending.SETTLES:
+        edited = polls[-1].result.ad
+        assert edited is not None
+        if any(edited.entries == poll.job.entries for poll in polls):
+            ending = Ending.EDITED_FOR_EVER
+        elif len(polls) == MAX_POLLS or _size(edited) > _size(job) + _MAX_GROWTH:
+            ending = Ending.STILL_EDITED
+        else:
+            polls.append(_poll(router, before.next_poll(), edited))
+    return Explanation(job_id(job, router.evaluator), polls[0], polls[1:], ending)
+
+
+def _size(ad: Ad) -> int:
+    return sum(len(text) for _, text in ad.items())
+
+
+def _poll(router: Router, matcher: Matcher, job: Ad) -> Poll:
+    had_room = {route for route, room in matcher.room.items() if room}
+    choice = matcher.choose(job)
+    conditions = matcher.basics + ([matcher.constraint] if matcher.constraint else [])
+    findings = [
+        (each, _in_query(router, matcher.in_query(each.node, job), each.node, job)) for each in conditions
+    ]
+    unmet = [(condition, finding) for condition, finding in findings if finding.verdict is not Truth.TRUE]
+    tried = [_try(router, route, job, route in had_room, choice.route) for route in router.table.routes]
+    if choice.route is None:
+        return Poll(job, unrouted(choice), unmet, tried, [], [], [])
+    editor = RecordingEditor(job.copy())
+    built = router.builder.build(job, choice.route, editor, explains=True)
+    gates = [_gate(router, each) for each in built.consulted]
+    hooks = _hooks(router, job, built.fate)
+    return Poll(job, result_of(choice, built, editor.ad), unmet, tried, gates, editor.edits, hooks)
+
+
+def _in_query(router: Router, verdict: Verdict, node: Node | None, job: Ad) -> Finding:
+    return Finding(verdict, [] if node is None else deciding_clauses(router.evaluator, node, QUERY_AD, job))
+
+
+def _on_job(router: Router, verdict: Verdict, node: Node | None, job: Ad | None) -> Finding:
+    return Finding(
+        verdict, [] if node is None or job is None else deciding_clauses(router.evaluator, node, job)
+    )
+
+
+def _try(router: Router, route: Route, job: Ad, has_room: bool, chosen: Route | None) -> Tried:
+    first = _in_query(router, router.matcher.first_stage(route, job), route.candidate_condition, job)
+    second = _on_job(router, router.matcher.second_stage(route, job), route.condition, job)
+    if route is chosen:
+        standing = Standing.CHOSEN
+    elif second.verdict not in MATCHING:
+        standing = Standing.NO_MATCH if isinstance(second.verdict, Truth) else Standing.UNKNOWN
+    elif not has_room:
+        standing = Standing.FULL
+    else:
+        standing = Standing.UNREACHED if chosen is None else Standing.ALSO_MATCHES
+    return Tried(route, standing, first, second, has_room)
+
+
+def _gate(router: Router, consulted: Consulted) -> Gate:
+    stage, transform, verdict, seen = consulted
+    return Gate(stage, transform, _on_job(router, verdict, transform.condition, seen))
+
+
+def _hooks(router: Router, job: Ad, fate: Fate) -> list[Hook]:
+    keyword = value_in(job, "HookKeyword", router.evaluator)
+    hooks = hooks_for(router.config, keyword) if isinstance(keyword, str) else router.table.hooks
+    return [hook for hook in hooks if fate is Fate.ROUTED or hook.event == TRANSLATE]

@@ -1,0 +1,166 @@
+"""Choosing a job's route, in the router's two stages, with the routes filling up as jobs are given them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from copy import copy
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.values import Unknown
+from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, plainly_meets_basics
+from condorlint.pool.router.table import Route, RouteTable
+from condorlint.transform.memo import Evaluations
+from condorlint.transform.verdicts import MATCHING, Truth, Verdict, verdict_of
+
+
+class Obstacle(Enum):
+    DISABLED = "disabled"
+    NOT_A_CANDIDATE = "not a candidate"  # a built-in condition or the source constraint
+    BLOCKED = "blocked"  # A route's requirements are an error in stage 1.
+    NO_MATCH = "no match"
+    STAGES_DISAGREE = "stages disagree"  # It meets a route's requirements in one stage only.
+    FULL = "full"
+    UNKNOWN = "unknown"  # No route is sure to match, but one may.
+
+
+class Reason(NamedTuple):
+    """Why a job gets no route. It holds nothing of the job, so jobs can be counted by it."""
+
+    obstacle: Obstacle
+    text: str  # a clause about the job, such as "it is not idle"
+    route: Route | None = None  # the route that it is about
+
+
+class Choice(NamedTuple):
+    """Either a route or a reason.
+
+    Unknown requirements are taken as not met, and any other unknown condition as met; `unknowns`
+    has the labels of what was unknown.
+    """
+
+    route: Route | None
+    reason: Reason | None = None
+    unknowns: tuple[str, ...] = ()
+
+
+_DISABLED = Reason(Obstacle.DISABLED, "the router is disabled")
+_NO_MATCH = Reason(Obstacle.NO_MATCH, "it meets no route's requirements")
+_UNKNOWN = Reason(Obstacle.UNKNOWN, "it meets no route's requirements for certain")
+_ROUTER_FULL = Reason(Obstacle.FULL, "the router has reached JOB_ROUTER_MAX_JOBS")
+_PASSING = (Truth.FALSE, Truth.UNDEFINED)  # `||` goes on after these
+
+
+class Matcher:
+    """One poll. Routes start empty, except those in `full`, and each job counts as idle on its route."""
+
+    def __init__(self, table: RouteTable, evaluator: Evaluator, full: Collection[Route] = ()) -> None:
+        self.table = table
+        self.room = {route: 0 if route in full else route.capacity for route in table.routes}
+        self.taken = 0
+        self.basics, self.constraint = conditions_of(table, evaluator.version)
+        self.queried = in_query_order(route for route in table.routes if self.room[route])
+        self.in_query = Evaluations(evaluator, verdict_of, QUERY_AD).of
+        self.on_job = Evaluations(evaluator, verdict_of).of
+        self._site_conditions = [self.constraint] if self.constraint else []
+        self._unknowns: list[str] = []
+
+    def next_poll(self) -> Matcher:
+        """A matcher that starts from the present state, and leaves this one as it is."""
+        later = copy(self)
+        later.room, later._unknowns = dict(self.room), []
+        later.queried = [route for route in self.queried if self.room[route]]
+        return later
+
+    def first_stage(self, route: Route, job: Ad) -> Verdict:
+        return (
+            Truth.TRUE if route.candidate_condition is None else self.in_query(route.candidate_condition, job)
+        )
+
+    def second_stage(self, route: Route, job: Ad) -> Verdict:
+        """The route matches if this is one of `verdicts.MATCHING`."""
+        return Truth.TRUE if route.condition is None else self.on_job(route.condition, job)
+
+    def choose(self, job: Ad) -> Choice:
+        """The job's route, in which it then takes up room."""
+        self._unknowns.clear()
+        reason = self._not_a_candidate(job) or self._not_queried(job)
+        if reason is None and 0 <= self.table.max_jobs.value <= self.taken:
+            reason = _ROUTER_FULL
+        route = None if reason else self._pick(job)
+        if route is not None:
+            self.room[route] -= 1
+            self.taken += 1
+        elif reason is None:
+            reason = self._why_none(job, was_queried=True)
+        return Choice(route, reason, tuple(dict.fromkeys(self._unknowns)) if self._unknowns else ())
+
+    def _is_unknown(self, verdict: Verdict) -> bool:
+        if isinstance(verdict, Unknown):
+            self._unknowns += verdict.reasons
+        return isinstance(verdict, Unknown)
+
+    def _not_a_candidate(self, job: Ad) -> Reason | None:
+        if self.table.problems:
+            return _DISABLED
+        site = self._site_conditions
+        for condition in site if plainly_meets_basics(job) else self.basics + site:
+            verdict = self.in_query(condition.node, job)
+            if verdict is not Truth.TRUE and not self._is_unknown(verdict):
+                return Reason(Obstacle.NOT_A_CANDIDATE, condition.failure)
+        return None
+
+    def _not_queried(self, job: Ad) -> Reason | None:
+        could_pass = False
+        for route in self.queried:
+            verdict = self.first_stage(route, job)
+            if verdict is Truth.TRUE:
+                return None
+            if verdict in _PASSING:
+                continue
+            if self._is_unknown(verdict):
+                could_pass = True
+            elif could_pass:
+                break
+            else:
+                assert isinstance(verdict, Truth)
+                outcome = "an error" if verdict is Truth.ERROR else verdict.value
+                return Reason(
+                    Obstacle.BLOCKED, f"the requirements of {route.name} are {outcome} for it", route
+                )
+        return None if could_pass else self._why_none(job, was_queried=False)
+
+    def _pick(self, job: Ad) -> Route | None:
+        matches = []
+        room, on_job = self.room, self.on_job
+        for route in self.table.order:
+            if room[route]:
+                verdict = Truth.TRUE if route.condition is None else on_job(route.condition, job)
+                if type(verdict) is not Truth:
+                    self._is_unknown(verdict)
+                elif verdict in MATCHING:
+                    if not self.table.is_round_robin:
+                        return route
+                    matches.append(route)
+        return matches[self.taken % len(matches)] if matches else None
+
+    def _why_none(self, job: Ad, was_queried: bool) -> Reason:
+        if self._unknowns:
+            return _UNKNOWN
+        matching = [route for route in self.table.routes if self.second_stage(route, job) in MATCHING]
+        for route in matching:
+            if self.room[route]:
+                text = (
+                    f"it meets the requirements of {route.name}, but not when the router looks for candidates"
+                )
+                return Reason(Obstacle.STAGES_DISAGREE, text, route)
+        if matching:
+            names = ", ".join(route.name for route in matching)
+            return Reason(Obstacle.FULL, f"every route that it matches is full: {names}", matching[0])
+        for route in self.queried if was_queried else ():
+            if self.first_stage(route, job) is Truth.TRUE:
+                text = f"it meets the requirements of {route.name} only when the router looks for candidates"
+                return Reason(Obstacle.STAGES_DISAGREE, text, route)
+        return _NO_MATCH

@@ -1,0 +1,36 @@
+"""TransferOutputRemaps, `from=to;from=to`, as the router applies it to a grid job's files."""
+
+from __future__ import annotations
+
+import re
+
+from condorlint.source.traced import ASCII_SPACE
+
+_MAX_STEPS = 128
+_RULE = r"(?:\A|(?<=;))((?:\\=|[^=;])*)=((?:\\;|[^;])*)"
+
+
+def parse_remaps(text: str) -> dict[str, str]:
+    """The first rule for a name counts. A backslash protects `=` in a name and `;` in its target."""
+    rules: dict[str, str] = {}
+    for name, target in re.findall(_RULE, re.sub("[\t\n]", "", text)):
+        rules.setdefault(
+            name.replace("\\=", "=").strip(ASCII_SPACE), target.replace("\\;", ";").strip(ASCII_SPACE)
+        )
+    return rules
+
+
+def remapped(rules: dict[str, str], path: str) -> str:
+    """Rules apply again to their own result, and else to the path's folder. A loop leaves `path` alone."""
+    head, tail = path, ""
+    result = path
+    for _ in range(_MAX_STEPS):
+        if head in rules:
+            head = rules[head]
+            result = head + tail
+        elif "/" in head:
+            head, _, last = head.rpartition("/")
+            tail = f"/{last}{tail}"
+        else:
+            return result
+    return path

@@ -1,0 +1,180 @@
+"""Loading one route: the trial run, and the settings that it fixes."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
+from condorlint.classad.parser import ParseError
+from condorlint.classad.tree import Literal, Node, Syntax
+from condorlint.config.configuration import Config
+from condorlint.config.knobs import Definition
+from condorlint.config.numbers import read_integer
+from condorlint.pool.router.table import GRID, Expression, Route, Setting
+from condorlint.source.characters import shorten
+from condorlint.source.holes import hole_labels
+from condorlint.source.traced import Traced
+from condorlint.transform.bracketed import is_bracketed, parse_bracketed
+from condorlint.transform.expressions import parse_if_known
+from condorlint.transform.parser import parse_transform
+from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.statements import Assignment, Transform
+from condorlint.transform.trial import Trial
+
+JOB_EXPRESSIONS = (
+    "EditJobInPlace", "JobShouldBeSandboxed", "JobFailureTest", "SendIDTokens", "UseSharedX509UserProxy",
+    "SharedX509UserProxy",
+)  # fmt: skip
+_UNIVERSES = (
+    "standard", "pipe", "linda", "pvm", "vanilla", "pvmd", "scheduler", "mpi", "grid", "java", "parallel",
+    "local", "vm",
+)  # fmt: skip
+_INT_LIMIT = 2**31
+
+
+def route_transform(name: str, definition: Definition, config: Config) -> Transform:
+    """The body of a JOB_ROUTER_ROUTE_<name> knob, in either syntax."""
+    version, span = config.version, definition.span
+    if not is_bracketed(definition.raw):
+        return parse_transform(name, definition.raw, version, span)
+    body = config.expansion_of(definition).value
+    if behaves(version, "bracketed-routes"):
+        return parse_bracketed(name, body, version, span)
+    message = f"HTCondor {version} no longer reads a route that is written as `[ ... ]`"
+    advice = "write it as statements, such as `REQUIREMENTS ...` and `SET Name value`"
+    problem = Problem(Cause.REMOVED_SYNTAX, Outcome.ROUTE_DROPPED, message, span, advice)
+    return parse_bracketed(name, body, version, span)._replace(problem=problem)
+
+
+def load_route(transform: Transform, config: Config, is_entry: bool = False) -> Route | Problem:
+    """The route, or the problem that drops it or makes the daemon exit."""
+    if transform.problem is not None:
+        return transform.problem
+    try:
+        return _Loader(transform, config).load(is_entry)
+    except Stop as stop:
+        aborts = stop.problem.outcome is Outcome.ABORTS
+        return stop.problem if aborts else stop.problem._replace(outcome=Outcome.ROUTE_DROPPED)
+
+
+def universe_number(text: str) -> int:
+    """What a UNIVERSE statement means; 0 if HTCondor ignores it."""
+    digits = re.match(r"[-+]?[0-9]{1,9}", text)
+    if digits:
+        return int(digits[0])
+    return _UNIVERSES.index(text.lower()) + 1 if text.lower() in _UNIVERSES else 0
+
+
+def parse_pasted(text: Traced, version: Version, subject: str) -> Node:
+    """Text as stage 1 reads it, inside parentheses. Raises `Stop` if it does not parse there."""
+    try:
+        node = parse_if_known(text.text, version, Syntax.NEW)
+    except ParseError as error:
+        message, span = f"{subject} does not parse: {error.message}", text.span(error.start, error.end)
+        raise Stop(Problem(Cause.INVALID_REQUIREMENTS, Outcome.ABORTS, message, span)) from None
+    if text.text[node.end :].strip():
+        try:
+            parse_if_known(f"({text.text})", version, Syntax.NEW)
+        except ParseError:
+            tail = text.slice(node.end).strip()
+            message = f"`{shorten(tail.text)}` after {subject} breaks the query that it is pasted into"
+            problem = Problem(Cause.INVALID_REQUIREMENTS, Outcome.ABORTS, message, tail.span(), "remove it")
+            raise Stop(problem) from None
+    return node
+
+
+def knob_setting(config: Config, knob: str, default: int) -> Setting:
+    return Setting(config.integer(knob, default), config.value(knob) or None)
+
+
+class _Loader:
+    def __init__(self, transform: Transform, config: Config) -> None:
+        self._transform = transform
+        self._config = config
+        self._trial = Trial(config)
+
+    def load(self, is_entry: bool) -> Route:
+        transform, trial = self._transform, self._trial
+        trial.run(transform)
+        expressions = {name: found for name in JOB_EXPRESSIONS if (found := self._expression(name))}
+        max_jobs = self._limit("MaxJobs", "JOB_ROUTER_DEFAULT_MAX_JOBS_PER_ROUTE", 100)
+        max_idle_jobs = self._limit("MaxIdleJobs", "JOB_ROUTER_DEFAULT_MAX_IDLE_JOBS_PER_ROUTE", 50)
+        universe = self._universe()
+        return Route(
+            transform,
+            universe=universe,
+            grid_resource=self._grid_resource(universe) if universe.value == GRID else None,
+            max_jobs=max_jobs,
+            max_idle_jobs=max_idle_jobs,
+            expressions=expressions,
+            variables=trial.variables.values,
+            candidate_condition=self._candidate_condition(),
+            is_entry=is_entry,
+            unknowns=tuple(trial.unknowns),
+        )
+
+    def _setting(self, name: str) -> Traced | None:
+        value = self._trial.setting(name)
+        if value is not None:
+            self._note(value)
+        return value
+
+    def _note(self, text: Traced) -> None:
+        self._trial.unknowns.update(dict.fromkeys(hole_labels(text.text)))
+
+    def _expression(self, name: str) -> Expression | None:
+        text = self._setting(name)
+        if text is not None and not text.text and name == "SendIDTokens":
+            return Expression(text, Literal(0, 0, ""))
+        with suppress(ParseError):  # HTCondor takes one that does not parse as not set.
+            return Expression(text, parse_if_known(text.text, self._config.version)) if text else None
+        return None
+
+    def _integer(self, name: str) -> Setting | None:
+        text = self._setting(name)
+        number = read_integer(text.text, self._config.version) if text else None
+        return (
+            Setting(max(-_INT_LIMIT, min(number, _INT_LIMIT - 1)), text) if isinstance(number, int) else None
+        )
+
+    def _limit(self, name: str, knob: str, default: int) -> Setting:
+        return self._integer(name) or knob_setting(self._config, knob, default)
+
+    def _universe(self) -> Setting:
+        written = self._transform.universe
+        if written is not None:
+            self._note(written)
+            if number := universe_number(written.text):
+                return Setting(number, written)
+        return self._integer("TargetUniverse") or Setting(GRID)
+
+    def _grid_resource(self, universe: Setting) -> Traced | None:
+        value = self._setting("GridResource")
+        if value is not None:
+            value = value.strip()
+            is_quoted = value.text.startswith('"') and value.text.endswith('"')
+            return value.slice(1, max(1, len(value) - 1)) if is_quoted else value
+        if behaves(self._config.version, "grid-route-needs-resource") and not self._trial.unknowns:
+            reason = "it is a grid route" if universe.source else "with no universe it is a grid route"
+            advice = "set GridResource, or add a line such as `UNIVERSE vanilla`"
+            raise self._dropping(Cause.MISSING_GRID_RESOURCE, f"{reason}, and it has no GridResource", advice)
+        return None
+
+    def _candidate_condition(self) -> Node | None:
+        requirements, config = self._transform.requirements, self._config
+        if requirements is not None:
+            return parse_pasted(requirements, config.version, "REQUIREMENTS")
+        could_have_some = config.expander.open_world or self._transform.is_partly_unknown
+        if could_have_some or config.value("JOB_ROUTER_SOURCE_JOB_CONSTRAINT"):
+            return None
+        advice = "add `REQUIREMENTS true` to take every job"
+        for statement, _ in self._transform.walk():
+            if isinstance(statement, Assignment) and statement.name.text.lower() == "requirements":
+                advice = "`REQUIREMENTS = ...` sets a variable; remove the `=`"
+        message = "it has no REQUIREMENTS, and JOB_ROUTER_SOURCE_JOB_CONSTRAINT is not set"
+        raise self._dropping(Cause.MISSING_REQUIREMENTS, message, advice)
+
+    def _dropping(self, cause: Cause, message: str, advice: str) -> Stop:
+        return Stop(Problem(cause, Outcome.ROUTE_DROPPED, message, self._transform.span, advice))

@@ -1,0 +1,85 @@
+"""Routing a queue, one job after another and with no trace kept.
+
+    router = Router(load_table(config), config, evaluator_for(config, now))
+    for job in jobs:
+        result = router.route(job)  # or `router.match(job)`, which runs no transform
+
+`explanation.explain(router, job)` takes the place of either for a job that needs its reasons.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.config.configuration import Config
+from condorlint.pool.router.building import Builder, Built, Fate
+from condorlint.pool.router.candidacy import without_prior_routing
+from condorlint.pool.router.matching import Choice, Matcher, Reason
+from condorlint.pool.router.table import Route, RouteTable
+from condorlint.transform.editing import Editor
+from condorlint.transform.problems import Problem
+
+
+class Result(NamedTuple):
+    """What one poll does with one job."""
+
+    fate: Fate
+    route: Route | None
+    ad: Ad | None  # the routed or edited job; `AdWriter` prints its values as HTCondor does
+    reason: Reason | None = None  # why it is unrouted
+    failure: Problem | None = None  # why it failed; with the outcome ABORTS the daemon goes down too
+    skipped: tuple[Problem, ...] = ()  # lines that had no effect
+    unknowns: tuple[str, ...] = ()  # the labels of the unknowns that this job's result hangs on
+
+
+class Router:
+    """One poll over a queue: each job that is given a route takes up room in it.
+
+    The routes in `full` have none from the start. With `ignore_prior_routing`, jobs are made idle
+    and lose the marks of earlier routing first. No job that is passed in is changed. An evaluation
+    that is past one of condorlint's limits raises `LimitError`, and the next job can still be routed.
+    """
+
+    def __init__(
+        self,
+        table: RouteTable,
+        config: Config,
+        evaluator: Evaluator,
+        *,
+        full: Collection[Route] = (),
+        ignore_prior_routing: bool = False,
+    ) -> None:
+        self.table = table
+        self.config = config
+        self.evaluator = evaluator
+        self.matcher = Matcher(table, evaluator, full)
+        self.builder = Builder(table, config, evaluator)
+        self._ignores_prior_routing = ignore_prior_routing
+
+    def as_seen(self, job: Ad) -> Ad:
+        """The job that the router works on."""
+        return without_prior_routing(job) if self._ignores_prior_routing else job
+
+    def match(self, job: Ad) -> Choice:
+        return self.matcher.choose(self.as_seen(job))
+
+    def route(self, job: Ad) -> Result:
+        job = self.as_seen(job)
+        choice = self.matcher.choose(job)
+        if choice.route is None:
+            return unrouted(choice)
+        editor = Editor(job.copy())
+        return result_of(choice, self.builder.build(job, choice.route, editor), editor.ad)
+
+
+def unrouted(choice: Choice) -> Result:
+    return Result(Fate.UNROUTED, None, None, choice.reason, unknowns=choice.unknowns)
+
+
+def result_of(choice: Choice, built: Built, ad: Ad) -> Result:
+    unknowns = tuple(dict.fromkeys(choice.unknowns + built.unknowns))
+    kept = None if built.failure else ad
+    return Result(built.fate, choice.route, kept, None, built.failure, tuple(built.skipped), unknowns)

@@ -1,0 +1,131 @@
+"""What the job router has loaded, and what it left out. `loading.load_table` makes it."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.classad.tree import Node
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+from condorlint.transform.problems import Problem
+from condorlint.transform.statements import Transform
+
+GRID = 9
+
+
+class Setting(NamedTuple):
+    """A value, with the expanded text that gives it; that is None for a built-in default."""
+
+    value: int
+    source: Traced | None = None
+
+
+class Expression(NamedTuple):
+    """Text and its tree, whose offsets point into the text."""
+
+    text: Traced
+    node: Node
+
+
+class Route:
+    """A route that loads. Routes compare by identity."""
+
+    def __init__(
+        self,
+        transform: Transform,
+        *,
+        universe: Setting,
+        grid_resource: Traced | None,
+        max_jobs: Setting,
+        max_idle_jobs: Setting,
+        expressions: dict[str, Expression],
+        variables: dict[str, Traced],
+        candidate_condition: Node | None,
+        is_entry: bool,
+        unknowns: tuple[str, ...],
+    ) -> None:
+        self.transform = transform
+        self.name = transform.name
+        self.span = transform.span
+        self.requirements = transform.requirements  # None matches every job
+        self.condition = transform.condition  # as stage 2 reads them
+        self.candidate_condition = candidate_condition  # as stage 1 reads them, with backslashes as escapes
+        self.universe = universe
+        self.grid_resource = grid_resource  # without its quotes; None unless a grid route has one
+        self.max_jobs = max_jobs
+        self.max_idle_jobs = max_idle_jobs
+        self.expressions = expressions  # the per-job settings that it has, such as "EditJobInPlace"
+        self.variables = variables  # unexpanded and by upper-case name, after the trial run
+        self.is_entry = is_entry  # from JOB_ROUTER_ENTRIES, so no pre- or post-route transform applies
+        self.unknowns = unknowns  # the labels of unknown text that its settings hang on
+
+    def __repr__(self) -> str:
+        return f"Route({self.name!r})"
+
+    @property
+    def capacity(self) -> int:
+        """How many idle jobs fill it. With 0 it is always full."""
+        jobs, idle = self.max_jobs.value, self.max_idle_jobs.value
+        return max(0, jobs if idle < 0 else min(jobs, idle))
+
+
+class Omission(Enum):
+    DROPPED = "dropped"  # It does not load.
+    UNDEFINED = "undefined"  # listed, but missing or empty
+    UNLISTED = "unlisted"
+    REPLACED = "replaced"  # by another with its name
+    IGNORED = "ignored"  # JOB_ROUTER_ENTRIES or a relative, in a version that does not read it
+
+
+class Omitted(NamedTuple):
+    """A route that the router does not use."""
+
+    name: str
+    kind: Omission
+    reason: str
+    span: Span  # the fault, else the name in the list, else the definition
+    transform: Transform | None = None
+    problem: Problem | None = None  # why it is dropped, or would be if it were listed
+    route: Route | None = None  # what it would be, if it loads
+
+
+class Hook(NamedTuple):
+    """A program that the daemon would run. condorlint never does."""
+
+    event: str  # TRANSLATE_JOB, UPDATE_JOB_INFO, JOB_FINALIZE or JOB_CLEANUP
+    knob: str
+    program: Traced
+
+
+class Caveat(NamedTuple):
+    """Something that condorlint cannot see, and that the answer is conditional on."""
+
+    text: str  # a noun phrase
+    span: Span | None = None
+
+
+class RouteTable(NamedTuple):
+    """When the router is disabled, the rest still says what it would hold but for `problems`."""
+
+    pre: list[Transform]  # in running order
+    routes: list[Route]  # in the order they are tried, each once
+    post: list[Transform]
+    order: list[Route]  # with a name that is listed twice twice, as round robin counts them
+    omitted: list[Omitted]
+    problems: list[Problem]  # why the router is disabled or exits
+    name: str  # JOB_ROUTER_NAME
+    source_constraint: Expression | None  # evaluated with the job as TARGET, and no MY
+    max_jobs: Setting  # over all routes; negative for no limit
+    is_round_robin: bool
+    is_hash_ordered: bool  # There are entries, and no JOB_ROUTER_ROUTE_NAMES to order them.
+    hook_keyword: Traced  # for jobs without a HookKeyword of their own
+    hooks: list[Hook]
+    caveats: list[Caveat]
+
+    @property
+    def enabled(self) -> bool:
+        return not self.problems
+
+    def route_named(self, name: str) -> Route | None:
+        return next((route for route in self.routes if route.name.lower() == name.lower()), None)
