@@ -11,10 +11,11 @@ from condorlint.classad.adfiles.cursor import Cursor
 from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, Malformed
 from condorlint.classad.adfiles.surroundings import banner_end, excerpt
 from condorlint.classad.adfiles.texts import Texts
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, LimitError
+from condorlint.source.limits import MAX_NESTED_PARTS
 
 # Possibly unclosed, so that a broken string spoils only its own line.
-STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*){0,10000}"?'
+STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*){0,1000000}"?'
 _LOOK_AHEAD = 16 * 1024
 _BEFORE_A_VALUE = "=:,([{?>"  # and, as the empty string, a long run of space
 
@@ -88,13 +89,16 @@ class FramedForm:
     def _end_of_ad(self) -> int | None:
         """Where the ad at the cursor closes, or the next one shows that it never will; None if not loaded."""
         text, offset = self._cursor.text, self._cursor.offset
-        depth = 0
+        depth = opened = 0
         while (mark := self._next_mark(text, offset)) and mark.end() > offset:
             offset = mark.end()
             if mark.lastindex == 1:
                 if depth and _starts_afresh(text, mark.start(1)):
                     return mark.start(1)
-                depth += 1
+                depth, opened = depth + 1, opened + 1
+                if opened > MAX_NESTED_PARTS:
+                    cause = f"this ad has more than the limit of {MAX_NESTED_PARTS:,} nested parts"
+                    raise LimitError(cause, self._cursor.path, self._cursor.line)
             elif mark.lastindex == 2:
                 depth -= 1
                 if not depth:

@@ -39,7 +39,7 @@ class LongForm:
         self._known_chars = 0
         self._literal_line = re.compile(f"({_NAME}) = ({'|'.join(LITERALS)})", re.ASCII).fullmatch
         self._is_name = re.compile(_NAME, re.ASCII).fullmatch
-        self._next_break = re.compile(r"\n(?:\*\*\*.*)?\n").search
+        self._next_break = re.compile(r"\n(?:\*\*\*.*)?\n+").search
 
     def __iter__(self) -> Iterator[AdRecord | BadAd]:
         cursor, learner = self._cursor, self._learner

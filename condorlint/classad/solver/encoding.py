@@ -13,10 +13,12 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.solver.atoms import ANY_OUTCOME, IS_BOOLEAN, Atom, outcome_of
+from condorlint.classad.solver.automata import find_string
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
 from condorlint.classad.solver.domains import ABSENT, Domain
 from condorlint.classad.solver.formulas import TRUE, Formula, Member, all_of, any_of, bits, member, rewriter
 from condorlint.classad.solver.hints import expected_types, values_to_try
+from condorlint.classad.strings import from_bytes
 from condorlint.classad.values import Scalar, Value
 
 
@@ -73,28 +75,31 @@ class Encoding:
         self.goal = rewriter(self._restate, goal.variables, tester.budget)(goal)
 
     def _domains(self) -> list[Domain]:
-        constants: dict[str, list[Scalar]] = {name: [] for name in self.names}
-        types: dict[str, list[type]] = {name: [] for name in self.names}
+        tests: dict[str, list[Atom]] = {name: [] for name in self.names}
         for atom in sorted(self._atoms.values(), key=lambda atom: atom.opaque):
             for name in atom.attributes:
-                constants[name] += () if atom.opaque else atom.constants
-                types[name] += atom.types
-        guesses: dict[str, list[Scalar]] = {name: [] for name in self.names}
-        for atom in self._atoms.values():
-            if atom.opaque:
-                seeds = [*self._tester.clock_readings(atom), *atom.constants]
-                seeds += (value for name in atom.attributes for value in constants[name])
-                values = values_to_try(seeds, str in atom.types)
-                linked = [each for name in atom.attributes for each in dict.fromkeys(types[name])]
-                self._tester.budget.spend(len(seeds) + len(values) * len(atom.attributes))
-                for name in atom.attributes:
-                    guesses[name] += values
-                    types[name] = types[name] or linked
-        domains = [
-            Domain(constants[name] + guesses[name], expected_types(name, types[name])) for name in self.names
-        ]
-        self._tester.budget.spend(sum(len(domain.values) for domain in domains))
+                tests[name].append(atom)
+        domains = []
+        for name, atoms in tests.items():
+            constants = [value for atom in atoms if not atom.opaque for value in atom.constants]
+            types = [each for atom in atoms for each in atom.types]
+            for atom in atoms:
+                if atom.opaque:
+                    linked = [other for each in atom.attributes for other in tests[each]]
+                    constants += self._guesses(atom, linked)
+                    types = types or [each for other in linked for each in other.types]
+            domains.append(Domain(constants, expected_types(name, types)))
+            self._tester.budget.spend(len(domains[-1].values))
         return domains
+
+    def _guesses(self, atom: Atom, linked: list[Atom]) -> list[Scalar]:
+        """Values to try for an opaque atom, given all the tests on its attributes."""
+        seeds = [*self._tester.clock_readings(atom), *atom.constants]
+        for other in linked:
+            example = other.language and find_string([(other.language, True)], self._tester.budget)
+            seeds += [from_bytes(example)] if isinstance(example, bytes) else other.constants
+        self._tester.budget.spend(len(linked) + len(seeds))
+        return values_to_try(seeds, str in atom.types)
 
     def _encode(self, atom: Atom) -> tuple[dict[int, int], OpenTest | None]:
         """The cells on which `atom` has each outcome, and its variable if that is not all of them."""

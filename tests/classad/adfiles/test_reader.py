@@ -131,6 +131,11 @@ def test_ad_size_is_limited(text, tmp_path, monkeypatch):
         read_bytes(text.encode(), tmp_path)
 
 
+def test_nested_parts_are_limited():
+    with pytest.raises(LimitError, match="ads:1: this ad has more than the limit"):
+        read_text("[" * 100_001)
+
+
 def test_one_ad(tmp_path):
     (tmp_path / "ad").write_text("RequestGpus=1")
     assert read_one_ad(tmp_path / "ad", DEFAULT_VERSION).text("requestgpus") == "1"

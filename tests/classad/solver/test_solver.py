@@ -66,6 +66,7 @@ def chosen(answer):
         ("Memory / Cpus > 4000 && Cpus >= 8", "Memory = 32008; Cpus = 8"),
         ('Owner == Group && Group == "cms"', 'Owner = "cms"; Group = "cms"'),
         ('substr(Owner, 0, 3) == "cms"', 'Owner = "cms"'),
+        ('Owner == Group && regexp("^cms", Group)', 'Owner = "cms"; Group = "cms"'),
         ("max({x ?: 1, 4}) > 8", "x = 9"),
         ("time() - QDate < 60", "QDate = 999941"),
         ("y == 2 || site(x)", "y = 2"),
