@@ -18,6 +18,7 @@ from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
+from condorlint.transform.bracketed import is_bracketed, parse_bracketed
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Stop
 from condorlint.transform.statements import (
@@ -51,8 +52,8 @@ class Body(NamedTuple):
 
     kind: BodyKind
     value: KnobValue
-    transform: Transform  # one in the bracketed syntax has no statements
-    expansions: dict[Traced, Expansion]  # of each command's target and value, variable's value and condition
+    transform: Transform
+    expansions: dict[Traced, Expansion]  # of each value and condition that has macros
 
     @property
     def name(self) -> str:
@@ -94,10 +95,12 @@ def _parsed(value: KnobValue) -> Body | None:
     if kind is None or definition.knob == f"{kind.value}NAMES":
         return None
     name = definition.name.rpartition(".")[2][len(kind.value) :]
-    is_bracketed = definition.raw.text.lstrip().startswith("[")
-    text = Traced() if is_bracketed else definition.raw
-    transform = parse_transform(name, text, value.config.version, definition.span)
-    return Body(kind, value, transform._replace(is_bracketed=is_bracketed), {})
+    version = value.config.version
+    if is_bracketed(definition.raw):
+        transform = parse_bracketed(name, value.text, version, definition.span)
+    else:
+        transform = parse_transform(name, definition.raw, version, definition.span)
+    return Body(kind, value, transform, {})
 
 
 def _assigned(statements: Sequence[Statement]) -> Iterator[str]:
@@ -165,9 +168,7 @@ def _expand_all(
 
 def _parts_with_macros(statement: Statement) -> list[Traced]:
     parts: list[Traced] = []
-    if isinstance(statement, Command):
-        parts = [statement.target, statement.value]
-    elif isinstance(statement, Assignment):
+    if isinstance(statement, (Command, Assignment)):
         parts = [statement.value]
     elif isinstance(statement, Conditional):
         parts = [arm.condition for arm in statement.arms if arm.condition]
