@@ -9,7 +9,7 @@ from typing import TypeVar
 from condorlint.classad.values import Unknown
 from condorlint.config.documents import Document
 from condorlint.config.expansion import Expander, Expansion
-from condorlint.config.knobs import Branch, Definition, Provider
+from condorlint.config.knobs import Branch, Definition, Provider, split_prefix
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.config.options import Purpose
 from condorlint.config.problems import Problem, Unread
@@ -74,7 +74,7 @@ class Config:
 
     def definitions_of(self, name: str) -> list[Definition]:
         """Every definition of a knob under any prefix and in any branch, in load order."""
-        return self._by_knob.get(name.upper().rpartition(".")[2], [])
+        return self._by_knob.get(split_prefix(name.upper())[1], [])
 
     @cached_property
     def _by_knob(self) -> dict[str, list[Definition]]:
@@ -104,12 +104,10 @@ class Config:
                 own = (arm.definitions[key] for arm in arms if key in arm.definitions)
                 return next(own, None) or self._table.entries.get(key)
 
-            def lookup(name: str) -> Traced | None:
-                found = self._table.find(name, entry)
-                return None if found is None else found.raw
-
             # Another host, which takes this branch, may define names that this one does not.
-            self._branch_expanders[branch] = Expander(lookup, self.version, open_world=True)
+            self._branch_expanders[branch] = Expander(
+                lambda name: self._table.raw(name, entry), self.version, open_world=True
+            )
         return self._branch_expanders[branch]
 
     def expand(self, text: Traced) -> Traced:

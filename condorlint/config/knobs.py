@@ -7,10 +7,18 @@ from enum import Enum
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
+from condorlint.config.expansion import UNSET
 from condorlint.config.rope import Rope
 from condorlint.config.statements import Statement
 from condorlint.source.files import NOWHERE, SourceFile, Span
 from condorlint.source.traced import Traced
+
+
+def split_prefix(key: str) -> tuple[str, str]:
+    """An upper-case name's subsystem or local-name prefix, and the rest. Subgroups have dots of their own."""
+    group = ("." + key).find(".GROUP_")
+    prefix, _, rest = key.rpartition(".") if group < 0 else (key[: max(group - 1, 0)], "", key[group:])
+    return prefix, rest
 
 
 class Provider(Enum):
@@ -88,11 +96,11 @@ class Definition:
     @property
     def knob(self) -> str:
         """The upper-case name without a subsystem or local-name prefix."""
-        return self.key.rpartition(".")[2]
+        return split_prefix(self.key)[1]
 
     @property
     def prefix(self) -> str:
-        return self.key.rpartition(".")[0]
+        return split_prefix(self.key)[0]
 
     @property
     def raw(self) -> Traced:
@@ -143,6 +151,17 @@ class KnobTable:
             if found := entry(key) or self.default(key):
                 return found
         return None
+
+    def raw(self, name: str, entry: Callable[[str], Definition | None] | None = None) -> Traced | None:
+        """The lookup that an `Expander` needs."""
+        found = self.find(name, entry)
+        if found is None:
+            return None
+        return (
+            UNSET
+            if found.provider is Provider.DEFAULT and not (found.rope.size or found.prefix)
+            else found.raw
+        )
 
     def own_keys(self, key: str) -> tuple[str, ...]:
         """The names that count as a reference to itself in a definition of `key`."""
