@@ -11,6 +11,7 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.calls import Aborted, Undecided
 from condorlint.classad.parser import ParseError
+from condorlint.classad.time_text import as_computed_item
 from condorlint.classad.tree import BUILT_IN_NAMES, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value
 from condorlint.source.errors import LimitError
@@ -151,7 +152,7 @@ class Evaluation:
             return UNDEFINED if value is None else value
         if isinstance(base, ListValue):
             selected = [_detached(self.select(self._item(base, item), key)) for item in base.items]
-            return ListValue(selected, self.scope)
+            return ListValue((as_computed_item(value, self.version) for value in selected), self.scope)
         return base if base is UNDEFINED or isinstance(base, Unknown) else ERROR
 
     def _item(self, values: ListValue, item: Node | Value) -> Value:
@@ -206,5 +207,7 @@ def _decided(value: Value) -> Value:
 
 
 def _detached(value: Value) -> Value:
-    """An ad that is selected from the items of a list no longer sees the ads around it."""
+    """An ad or a list that is selected from the items of a list no longer sees the ads around it."""
+    if isinstance(value, ListValue):
+        return ListValue(value.items, AdValue(Ad()))
     return AdValue(value.ad) if isinstance(value, AdValue) else value

@@ -15,6 +15,7 @@ from ply.lex import LexToken, lex
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from condorlint.classad.functions.c_numbers import leading_number
 from condorlint.classad.strings import from_bytes
 from condorlint.classad.tree import Literal, Syntax
 from condorlint.classad.values import ERROR, MAX_INTEGER, MIN_INTEGER, UNDEFINED, Scalar
@@ -114,7 +115,7 @@ class _Rules:
             return _emit(t, "EQUALITY", _WORD_OPERATORS[word])
         return _emit(t, "NAME", t.value)
 
-    @_matching(r"-?(?:0[xX][0-9a-fA-F]*|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d*)?)")
+    @_matching(r"\.\.\d+|-?(?:0[xX][0-9a-fA-F]+\.\d+|0[xX][0-9a-fA-F]*|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d*)?)")
     def t_number(self, t: LexToken) -> LexToken:
         lexer = t.lexer
         if t.value[0] == "-" and lexer.previous_kind in OPERAND_ENDS:
@@ -167,7 +168,8 @@ def _number_fault(text: str) -> str | None:
     digits = text.lstrip("-").lower()
     negative = text[0] == "-"  # HTCondor misses a leading zero behind a minus sign.
     if digits.startswith("0x"):
-        return None if negative and digits != "0x" else f"`{text}` is hexadecimal: expected a decimal number"
+        accepted = "." in digits or (negative and digits != "0x")
+        return None if accepted else f"`{text}` is hexadecimal: expected a decimal number"
     if digits[-1] in "e+-":
         return f"`{text}` is an unfinished number: expected digits after the `e`"
     if digits[-1] == "." or ".e" in digits:
@@ -180,9 +182,9 @@ def _number_fault(text: str) -> str | None:
 def _number(text: str, version: Version) -> int | float:
     digits = text.lstrip("-").lower()
     if digits.startswith("0x"):
-        return 0
+        return (leading_number(text) or (0.0,))[0] if "." in digits else 0
     if not digits.isdigit():
-        return float(text)
+        return 0.0 if digits.startswith("..") else float(text)
     magnitude = int(digits.lstrip("0")[:20] or "0")  # Twenty digits are already too many.
     number = -magnitude if text[0] == "-" else magnitude
     nearest = min(max(number, MIN_INTEGER), MAX_INTEGER)

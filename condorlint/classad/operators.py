@@ -125,7 +125,11 @@ def _time_sum(left: Value, right: Value) -> Value | None:
 def _time_difference(left: Value, right: Value) -> Value | None:
     if isinstance(left, AbsTime) and isinstance(right, AbsTime):
         return RelTime(float(left.seconds - right.seconds))
-    return _time_sum(left, RelTime(-right.seconds)) if isinstance(right, RelTime) else None
+    if not isinstance(right, RelTime):
+        return None
+    if isinstance(left, AbsTime):
+        return AbsTime(left.seconds - whole_seconds(right.seconds), left.offset)
+    return RelTime(left.seconds - right.seconds) if isinstance(left, RelTime) else None
 
 
 def _time_product(left: Any, right: Any) -> Value | None:

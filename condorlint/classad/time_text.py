@@ -6,7 +6,10 @@ import math
 import re
 import time
 
-from condorlint.classad.values import AbsTime, RelTime
+from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
+from condorlint.classad.functions.c_numbers import low_32_bits
+from condorlint.classad.values import AbsTime, RelTime, Value
 
 _ZONE = r"(?a)(?<=.)(?:[zZ]\s*|([+-])(\d\d):?(\d\d))\Z"
 # Read from the right, so `1:30` is minutes and seconds. The text is reversed to match it.
@@ -53,7 +56,7 @@ def read_rel_time(text: str) -> RelTime | None:
     if match is None:
         return None
     seconds, minutes, hours, days, minus = (part[::-1] for part in match.groups(""))
-    whole = _int32(_count(days) * _DAY + _count(hours) * 3600 + _count(minutes) * 60)
+    whole = low_32_bits(_count(days) * _DAY + _count(hours) * 3600 + _count(minutes) * 60)
     total = whole + float("0" + seconds)
     return RelTime(-total if minus else total)
 
@@ -63,13 +66,16 @@ def _count(digits: str) -> int:
     return number if number < _INT_RANGE else 0
 
 
-def _int32(number: int) -> int:
-    return (number + _INT_RANGE) % (2 * _INT_RANGE) - _INT_RANGE
-
-
 def whole_seconds(seconds: float) -> int:
     """A duration cut to a 32-bit integer, as the processor does it."""
     return int(seconds) if abs(seconds) < _INT_RANGE else -_INT_RANGE
+
+
+def as_computed_item(value: Value, version: Version) -> Value:
+    """`value` once it is put in a list that evaluation makes, where a duration loses its fraction."""
+    if isinstance(value, RelTime) and behaves(version, "typed-time-literals"):
+        return RelTime(float(whole_seconds(value.seconds)))
+    return value
 
 
 def abs_time_text(value: AbsTime) -> str:
@@ -89,7 +95,7 @@ def rel_time_text(value: RelTime) -> str:
         direction * (abs(whole) % above // unit)
         for above, unit in ((2 * _INT_RANGE, _DAY), (_DAY, 3600), (3600, 60), (60, 1))
     )
-    text = f"{seconds + (size % 1 if math.isfinite(size) else math.nan):02g}"
+    text = "-nan" if math.isinf(size) else f"{seconds + size % 1:02g}"
     if days or hours or minutes:
         text = f"{minutes:02}:{text}"
     if days or hours:

@@ -18,6 +18,12 @@ X, Y = hole("X"), hole("Y")
 # As HTCondor 25.7.2 answers them with MY and TARGET.
 OBSERVED = [
     ("-0x1F", "0"),
+    ("0x1F.8", "31.5"),
+    ("..5", "0.0"),
+    ("int(absTime(0, 0) - relTime(2147483648))", "2147483648"),
+    ('relTime(real("INF"))', 'relTime("-24855+-3:-14:-nan")'),
+    ("{[r = relTime(2.5)]}.r", '{ relTime("02") }'),
+    ("{[L = {[]}]}.L.A", "{ { undefined } }"),
     ("1 << 64", "1"),
     ("-8 >> -1", "-8"),
     ("-8 >>> 0", "0"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from condorlint.catalog.switches import behaves
 from condorlint.classad import tree
 from condorlint.classad.calls import Aborted, Context, Undecided
 from condorlint.classad.functions.conversions import as_string
@@ -22,10 +21,10 @@ from condorlint.classad.functions.signatures import (
 )
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.strings import lower, to_bytes
-from condorlint.classad.time_text import whole_seconds
+from condorlint.classad.time_text import as_computed_item
 from condorlint.classad.tree import Node, Reference, Selection, Syntax
 from condorlint.classad.unparser import unparse
-from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, RelTime, Value, truth
+from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Value, truth
 from condorlint.source.holes import has_hole, hole_labels
 
 _STEPS_PER_PARSED_CHAR = 4
@@ -140,7 +139,7 @@ def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
             result = _in_ad(context, expression, ad)
         except Aborted:
             result = ERROR
-        results.append(_as_item(context, result))
+        results.append(as_computed_item(result, context.version))
     return ListValue(results)
 
 
@@ -152,12 +151,6 @@ def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
     while outermost.parent is not None:
         outermost = outermost.parent
     return context.evaluate(expression, AdValue(ad.ad, ad.parent, outermost.target))
-
-
-def _as_item(context: Context, value: Value) -> Value:
-    if isinstance(value, RelTime) and behaves(context.version, "typed-time-literals"):
-        return RelTime(float(whole_seconds(value.seconds)))
-    return value
 
 
 def _count_matches(context: Context, expression: Node, ads: Node) -> Value:
