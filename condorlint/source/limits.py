@@ -9,6 +9,7 @@ MAX_COMMAND_SECONDS = 60  # a program run under --allow-commands
 MAX_EXPANDED_CHARS = 4 * MIB
 MAX_EXPANSION_STEPS = 200_000  # macros replaced in one value
 MAX_FUNCTION_DEPTH = 50  # macro functions that name knobs that call macro functions
+MAX_FUNCTION_CHARS = 64 * MIB  # the long results of macro functions, together
 MAX_AD_BYTES = 16 * MIB
 MAX_NESTED_PARTS = 100_000  # ads and subscripts inside one ad
 MAX_GZIP_RATIO = 500

@@ -48,7 +48,7 @@ class AdFile:
         return os.path.getsize(self._source) if is_file else None
 
     def __iter__(self) -> Iterator[AdRecord | BadAd]:
-        return _records(self.cursor(), self._version)
+        return records_in(self.cursor(), self._version)
 
     def cursor(self) -> Cursor:
         return Cursor(text_blocks(self._blocks()), self.path)
@@ -73,7 +73,7 @@ def read_one_ad(path: str | os.PathLike[str], version: Version) -> Ad:
 
 def ads_in_text(text: str, name: str, version: Version) -> Iterator[AdRecord | BadAd]:
     """As iterating an `AdFile`, for text that messages call `name`."""
-    return _records(_text_cursor(text, name), version)
+    return records_in(_text_cursor(text, name), version)
 
 
 def one_ad_in_text(text: str, name: str, version: Version) -> Ad:
@@ -89,7 +89,7 @@ def _only_ad(cursor: Cursor, version: Version) -> Ad:
     if re.fullmatch(r"\[\s*\]\s*", cursor.text[cursor.offset :]) and not cursor.extend():
         return Ad()  # among many ads, this is JSON for none
     records = []
-    for record in islice(_records(cursor, version), 2):
+    for record in islice(records_in(cursor, version), 2):
         if isinstance(record, BadAd):
             raise record.error
         records.append(record)
@@ -100,7 +100,8 @@ def _only_ad(cursor: Cursor, version: Version) -> Ad:
     return records[0].ad
 
 
-def _records(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:
+def records_in(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:
+    """As iterating an `AdFile`, from a cursor that may have looked ahead."""
     records = iter(_form(cursor, Texts(version)))
     yield from islice(records, 1)
     try:

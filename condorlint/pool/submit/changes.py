@@ -24,6 +24,7 @@ class Stage(Enum):
     ROUNDING = "rounding"
     TRANSFORMS = "transforms"
     SUBMIT_REQUIREMENTS = "submit-requirements"
+    STORING = "storing"
 
 
 class Setting(NamedTuple):
@@ -32,6 +33,7 @@ class Setting(NamedTuple):
     name: str
     value: Traced
     is_knob: bool = False
+    line: Span | None = None  # where it is set, if that is not where the value starts
 
     @property
     def text(self) -> str:
@@ -40,6 +42,8 @@ class Setting(NamedTuple):
     @property
     def span(self) -> Span:
         """The line that holds the setting itself, whichever macros its value uses."""
+        if self.line is not None:
+            return self.line
         origin = self.value.origin()
         return NOWHERE if origin is None else (origin.trail or [origin.span])[0]
 
@@ -52,10 +56,14 @@ class Change(NamedTuple):
     settings: tuple[Setting, ...] = ()  # what asked for it; for Rank and Requirements, each part in order
     remark: str = ""
 
+    @property
+    def span(self) -> Span:
+        return self.settings[0].span if self.settings else NOWHERE
+
 
 class Refusal(NamedTuple):
     stage: Stage
-    message: str  # what the user sees
+    message: str | None  # what the user sees; None when the schedd does not live to answer
     span: Span = NOWHERE
     reason: str = ""  # what the message does not tell
 

@@ -11,6 +11,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expander
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
+from condorlint.config.sources import Sources
 from condorlint.pool.submit.changes import Setting
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -42,8 +43,9 @@ class Variable(NamedTuple):
 class Description:
     """The variables as they stand at one point of the file. It remembers which of them were read."""
 
-    def __init__(self, config: Config, path: str = "", now: int = 0) -> None:
+    def __init__(self, config: Config, sources: Sources, path: str = "", now: int = 0) -> None:
         self.config = config
+        self.sources = sources
         self.version = config.version
         self.path = path
         self.variables: dict[str, Variable] = {}  # by upper-case name
@@ -93,7 +95,8 @@ class Description:
         """Any variable, expanded; None if that leaves nothing."""
         raw = self._assigned(name)
         value = None if raw is None else self.expand(raw)
-        return Setting(name, value) if value else None
+        variable = self.variables.get(name.upper())
+        return Setting(name, value, line=None if variable is None else variable.span) if value else None
 
     def named(self, prefix: str) -> list[Variable]:
         """The variables whose names start with `prefix`, in condor_submit's order."""

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of, text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
@@ -58,7 +59,8 @@ class Draft:
             if has_hole(value.text) and name in self.submitter.host_facts:
                 value = Traced(self.submitter.host_facts[name])
             if value:
-                return Setting(name, value, is_knob=True)
+                definition = self.config.definition(name)
+                return Setting(name, value, True, None if definition is None else definition.span)
         return None
 
     def flag(self, command: str, default: bool) -> bool:
@@ -102,8 +104,9 @@ class Draft:
         return name if has_hole(name[:1]) else re.sub("/+", "/", os.path.join(start, name))
 
     def set(self, attribute: str, value: bool | float | str, cause: Setting | None = None) -> None:
-        is_unknown = isinstance(value, str) and has_hole(value)
-        text = text_of_value(value, self.version) if not is_unknown else _quoted(str(value))
+        text = (
+            string_text(value, self.version) if isinstance(value, str) else text_of_value(value, self.version)
+        )
         self.store(attribute, text, () if cause is None else (cause,))
 
     def set_default(self, attribute: str, value: bool | float | str) -> None:
@@ -158,8 +161,9 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '\\"') + '"'
+def string_text(value: str, version: Version) -> str:
+    """A string as an attribute's text. Unknown parts stay in their places."""
+    return '"' + value.replace('"', '\\"') + '"' if has_hole(value) else text_of_value(value, version)
 
 
 def _stage_of(setting: Setting | None) -> Stage:

@@ -97,7 +97,7 @@ def _set_mode(draft: Draft, kind: JobKind) -> str:
         draft.set("WhenToTransferOutput", moment, when)
     domain = draft.knob("FILESYSTEM_DOMAIN")
     if mode != "YES" and domain is not None and "FileSystemDomain" not in draft.ad:
-        draft.set("FileSystemDomain", domain.text, domain)
+        draft.set("FileSystemDomain", domain.text)
     return mode
 
 
@@ -161,7 +161,7 @@ def _measure(draft: Draft, name: str, cause: Setting | None) -> int:
     """A file's size in KiB. Only what lies in the tree is looked at."""
     if not name or url_scheme(name):
         return 0
-    path = None if has_hole(name) else draft.config.sources.locate(draft.path(name))
+    path = None if has_hole(name) else draft.description.sources.locate(draft.path(name))
     if path is not None and os.path.isfile(path):
         return -(-os.path.getsize(path) // KIB)
     draft.unmeasured.append(Note(name) if cause is None else Note(name, cause.span))

@@ -1,0 +1,171 @@
+"""JOB_TRANSFORM_NAMES: the edits that the schedd makes to a job as it is submitted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.ad import Ad
+from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
+from condorlint.pool.submit.changes import Change, Setting, Stage
+from condorlint.pool.submit.listing import Ignored, Omission
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole, hole_labels
+from condorlint.source.traced import Traced
+from condorlint.transform import editing
+from condorlint.transform.bracketed import parse_bracketed
+from condorlint.transform.expressions import STORING
+from condorlint.transform.parser import parse_transform
+from condorlint.transform.problems import Problem
+from condorlint.transform.running import Interpreter
+from condorlint.transform.statements import Transform
+from condorlint.transform.verdicts import MATCHING, Verdict
+
+PREFIX = "JOB_TRANSFORM_"
+
+
+class JobTransform(NamedTuple):
+    entry: Traced  # the name in the list
+    transform: Transform | None  # also one that the schedd ignores, as far as it could be parsed
+    ignored: Ignored | None = None
+
+    @property
+    def name(self) -> str:
+        return self.entry.text
+
+    @property
+    def knob(self) -> str:
+        return PREFIX + self.name
+
+    @property
+    def span(self) -> Span:
+        """Its definition, or what is wrong with it."""
+        return (
+            self.ignored.span
+            if self.ignored
+            else self.transform.span
+            if self.transform
+            else self.entry.span()
+        )
+
+
+class Application(NamedTuple):
+    """One transform on one job."""
+
+    listed: JobTransform
+    verdict: Verdict | None  # of its REQUIREMENTS; None if it is ignored
+    changes: Sequence[Change] = ()
+    skipped: Sequence[Problem] = ()  # lines that did nothing
+    failure: Problem | None = None
+    before: Ad | None = None  # the job that its REQUIREMENTS turned down
+
+    @property
+    def is_applied(self) -> bool:
+        return self.verdict in MATCHING
+
+
+class Transformed(NamedTuple):
+    ad: Ad  # what the submit requirements see
+    applications: list[Application]  # up to the first that fails
+    touched: dict[str, Change]  # by lower-case name: the last change to each attribute that the schedd stores
+    unknowns: list[str]
+
+
+def job_transforms(config: Config) -> list[JobTransform]:
+    """Every listed name in order, those that the schedd ignores included."""
+    return [_load(config, entry) for entry in config.words(f"{PREFIX}NAMES") if entry.text.upper() != "NAMES"]
+
+
+def _load(config: Config, entry: Traced) -> JobTransform:
+    definition = config.definition(PREFIX + entry.text)
+    body = Traced() if definition is None else definition.raw.strip()
+    if definition is None or not body:
+        is_unknown = has_hole(entry.text) or (definition is None and config.expander.open_world)
+        return JobTransform(
+            entry, None, Ignored(Omission.UNKNOWN if is_unknown else Omission.UNDEFINED, entry.span())
+        )
+    if not body.text.startswith("["):
+        transform = parse_transform(entry.text, body, config.version, definition.span)
+    elif behaves(config.version, "bracketed-job-transforms"):
+        transform = parse_bracketed(
+            entry.text, config.value(PREFIX + entry.text).strip(), config.version, definition.span
+        )
+    else:
+        return JobTransform(entry, None, Ignored(Omission.REMOVED_SYNTAX, definition.span))
+    problem = transform.problem
+    return JobTransform(
+        entry, transform, problem and Ignored(Omission.UNPARSABLE, problem.span, problem.message)
+    )
+
+
+def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, job: Ad) -> Transformed:
+    """`job` is left as it is."""
+    editor = _JobEditor(job, interpreter)
+    run = editor.run
+    applications = []
+    for listed in transforms:
+        transform = None if listed.ignored else listed.transform
+        if transform is None:
+            run.unknowns.update(dict.fromkeys(hole_labels(listed.name)))
+            applications.append(Application(listed, None))
+            continue
+        verdict = run.verdict(transform)
+        changes, skipped_before = editor.begin(transform), len(run.skipped)
+        stage = editing.Stage("job transform", listed.knob)
+        if isinstance(verdict, Unknown):
+            run.apply_in_doubt(transform, stage)
+        elif verdict in MATCHING:
+            run.apply(transform, stage)
+        before = None if verdict in MATCHING else editor.ad.copy()
+        applications.append(
+            Application(listed, verdict, changes, run.skipped[skipped_before:], run.failure, before)
+        )
+        if run.failure is not None:
+            break
+    return Transformed(editor.ad, applications, editor.touched, list(run.unknowns))
+
+
+class _JobEditor(editing.Editor):
+    """Edits a copy of the job, and notes which attributes the schedd will carry over to its queue."""
+
+    def __init__(self, job: Ad, interpreter: Interpreter) -> None:
+        super().__init__(job.copy())
+        self.run = interpreter.start(self)
+        self.touched: dict[str, Change] = {}
+        self._submitted = job
+        self._leaves_undefined = behaves(interpreter.version, "removed-attribute-is-undefined")
+        self._changes: list[Change] = []
+        self._expressions: dict[Traced, Traced] = {}
+
+    def begin(self, transform: Transform) -> list[Change]:
+        """The list that will hold the changes of `transform`."""
+        self._expressions = {
+            each.line: each.value for each in transform.commands() if each.keyword in STORING
+        }
+        self._changes = []
+        return self._changes
+
+    def set(self, name: str, text: str, line: Traced | None = None) -> None:
+        assert line is not None
+        written = None if has_hole(text) else self._expressions.get(line)
+        value = Traced.at(line.span(), text) if written is None else self.run.variables.expand(written)
+        self.touched[name.lower()] = self._record(name, text, line, value)
+        super().set(name, text)
+
+    def delete(self, name: str, line: Traced | None = None) -> None:
+        assert line is not None
+        if self._leaves_undefined and name in self._submitted:
+            self.set(name, "undefined", line)
+        elif name in self.ad:
+            change = self._record(name, None, line, Traced())
+            if name.lower() in self.touched or not line.text.upper().startswith("RENAME"):
+                self.touched[name.lower()] = change
+            super().delete(name)
+
+    def _record(self, name: str, new: str | None, line: Traced, value: Traced) -> Change:
+        name, old = self.ad.entries.get(name.lower(), (name, None))
+        setting = Setting(self.stage.name, value, is_knob=True, line=line.span())
+        self._changes.append(Change(Stage.TRANSFORMS, name, old, new, (setting,)))
+        return self._changes[-1]

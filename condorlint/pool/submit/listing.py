@@ -1,0 +1,26 @@
+"""The names in JOB_TRANSFORM_NAMES and SUBMIT_REQUIREMENT_NAMES, and why the schedd may pass one over."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.source.files import Span
+
+
+class Omission(Enum):
+    UNDEFINED = "it is not defined"
+    UNKNOWN = "its text is not known here"  # It may well work on the host.
+    UNPARSABLE = "it does not parse"
+    REMOVED_SYNTAX = "this version no longer reads the bracketed syntax"
+
+
+class Ignored(NamedTuple):
+    """The schedd logs one line about it, and carries on without it."""
+
+    omission: Omission
+    span: Span
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.omission.value, self.detail)))

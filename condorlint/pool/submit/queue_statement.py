@@ -1,0 +1,117 @@
+"""The arguments of a `queue` statement: how many jobs, and the values of their variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.version import Version
+from condorlint.config.numbers import read_integer
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError
+from condorlint.source.files import Span
+from condorlint.source.holes import hole
+from condorlint.source.traced import Traced
+
+_MAX_COUNT = 2**31 - 1
+_KEYWORD = r"(?i)(?<!\S)(in|from|matching)(?![^\s(])\s*"
+_COUNT = r"(?s)(.*[^\w\s,.]\s*[0-9]*|[0-9][0-9.]*|)(.*)"  # what is left names the variables
+_DEFAULT_VARIABLE = "ITEM"
+
+Items = dict[str, Traced]
+
+
+class Queue(NamedTuple):
+    span: Span
+    repeats: int
+    variables: tuple[str, ...] = ()  # in upper case
+    rows: list[Traced] | None = None  # None when there is no list, or it is not modelled
+    unmodelled: str = ""  # why one job stands in for an unknown number
+
+    @property
+    def size(self) -> int:
+        return self.repeats * (1 if self.rows is None else len(self.rows))
+
+    def jobs(self) -> Iterator[tuple[int, int, Items]]:
+        """The row, the step within it, and the variables of each job."""
+        for index, row in enumerate([None] if self.rows is None else self.rows):
+            items = self._items(row)
+            for step in range(self.repeats):
+                yield index, step, items
+
+    def _items(self, row: Traced | None) -> Items:
+        """Each variable takes a word of the row, and the last one takes the rest."""
+        if row is None:
+            return {name: Traced.at(self.span, hole(f"$({name.capitalize()})")) for name in self.variables}
+        items = {}
+        for name in self.variables[:-1]:
+            field = re.match(r"([^,\s]*)\s*,?\s*", row.text)
+            assert field is not None
+            items[name], row = row.slice(0, field.end(1)), row.slice(field.end())
+        return {**items, self.variables[-1]: row}
+
+
+def parse_queue(
+    arguments: Traced,
+    span: Span,
+    version: Version,
+    following: Iterator[Traced],
+    lines_of: Callable[[Traced], list[Traced] | None],
+) -> Queue:
+    """`arguments` are expanded. A list in parentheses takes its further lines from `following`.
+
+    `lines_of` reads a named file, and gives None for one that is left unread.
+    """
+    keyword = re.search(_KEYWORD, arguments.text)
+    if keyword is None:
+        return _counted(arguments.text, span, version)
+    head = re.fullmatch(_COUNT, arguments.text[: keyword.start()])
+    assert head is not None
+    variables = tuple(head[2].upper().replace(",", " ").split()) or (_DEFAULT_VARIABLE,)
+    queue = _counted(head[1], span, version)._replace(variables=variables)
+    form, source = keyword[1].lower(), arguments.slice(keyword.end())
+    opening = re.match(r"(?:\[[^\]]*\]\s*|[a-z]+\s*(?=\())?(\()?", source.text, re.IGNORECASE)
+    assert opening is not None
+    lines = list(_enclosed(source.slice(opening.end()), span, following)) if opening[1] else None
+    if form == "matching" or opening[0] not in ("", "("):
+        named = (
+            "`queue ... matching`" if form == "matching" else f"`queue ... {form} {opening[0].rstrip('( ')}`"
+        )
+        return queue._replace(unmodelled=named)
+    if form == "in":
+        return queue._replace(
+            rows=[word for line in lines or [source] for word in line.words() if lines != []]
+        )
+    rows = lines_of(source) if lines is None else lines
+    return (
+        queue._replace(unmodelled="the unread items of `queue ... from`")
+        if rows is None
+        else queue._replace(rows=rows)
+    )
+
+
+def _counted(text: str, span: Span, version: Version) -> Queue:
+    count = read_integer(text, version) if text.strip() else 1
+    if count is None or (isinstance(count, int) and not 0 <= count <= _MAX_COUNT):
+        cause = f"`{shorten(text.strip())}` is not a number of jobs from 0 to {_MAX_COUNT:,}"
+        raise InputError(cause, span.path, span.line)
+    return (
+        Queue(span, count)
+        if isinstance(count, int)
+        else Queue(span, 1, unmodelled="the unknown count of `queue`")
+    )
+
+
+def _enclosed(first: Traced, span: Span, following: Iterator[Traced]) -> Iterator[Traced]:
+    is_closed = first.text.rstrip().endswith(")")
+    first = (first.slice(0, first.text.rindex(")")) if is_closed else first).strip()
+    if first:
+        yield first
+    if is_closed:
+        return
+    for line in following:
+        if line.text.startswith(")"):
+            return
+        yield line
+    raise InputError("the list of this `queue` statement has no closing `)`", span.path, span.line)

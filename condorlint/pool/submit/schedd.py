@@ -1,0 +1,214 @@
+"""The schedd's steps for a new job: its own attributes, rounding, transforms and submit requirements."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.explain import Clause, deciding_clauses
+from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
+from condorlint.pool.submit.changes import Change, Refusal, Setting, Stage
+from condorlint.pool.submit.draft import Submitter, string_text
+from condorlint.pool.submit.job_transforms import Application, Transformed, job_transforms, transform_job
+from condorlint.pool.submit.rounding import RAW, is_number, rounded_text, rounding_rules
+from condorlint.pool.submit.submit_requirements import (
+    Check,
+    Result,
+    check_job,
+    schedd_ad,
+    schedd_name,
+    submit_requirements,
+)
+from condorlint.source.holes import has_hole, hole_labels
+from condorlint.transform.problems import Outcome
+from condorlint.transform.running import Interpreter
+
+_TRANSFORM_FAILED = "Failed to apply a required job transform."
+_JOB_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_SUBMISSION", "MAX_JOBS_PER_OWNER")
+
+
+class Job:
+    """A job on the submit path. The first refusal ends its way."""
+
+    def __init__(self, ad: Ad, changes: Iterable[Change] = (), refusal: Refusal | None = None) -> None:
+        self.ad = ad
+        self.id = f"{ad.text('ClusterId')}.{ad.text('ProcId') or 0}"
+        self.changes = list(changes)
+        self.refusal = refusal
+        self.applications: list[Application] = []
+        self.checks: list[Check] = []
+        self.unknowns: list[str] = []  # the labels of what the schedd's answer hangs on
+
+    def set(
+        self, stage: Stage, name: str, text: str, settings: tuple[Setting, ...] = (), remark: str = ""
+    ) -> None:
+        self.changes.append(Change(stage, name, self.ad.text(name), text, settings, remark))
+        self.ad.set(name, text)
+
+    def steps(self) -> list[Change]:
+        """The changes that the job or the site asked for, in the order of the stages."""
+        order = list(Stage)
+        asked = (change for change in self.changes if change.stage is not Stage.BUILT_IN)
+        return sorted(asked, key=lambda change: order.index(change.stage))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.refusal = self.refusal or refusal
+
+
+class SubmitPolicy:
+    """All that a schedd's configuration does to new jobs. Loading it raises nothing under `check`."""
+
+    def __init__(self, config: Config, evaluator: Evaluator) -> None:
+        self.config = config
+        self.evaluator = evaluator
+        self.rounding = rounding_rules(config)
+        self.transforms = job_transforms(config)
+        self.requirements = submit_requirements(config)
+        self.ad = schedd_ad(config)
+        self._interpreter = Interpreter(config, evaluator)
+        knobs = ("SYSTEM_SECURE_JOB_ATTRS", "SECURE_JOB_ATTRS")
+        self._secure = {name.text.lower() for knob in knobs for name in config.words(knob)}
+
+    def limit_exceeded(self, jobs: int) -> Refusal | None:
+        """For a submission of that many jobs to an empty queue."""
+        for knob in _JOB_LIMITS:
+            limit = self.config.integer(knob, jobs)
+            if jobs > limit >= 0:
+                reason = f"it has {jobs:,} jobs, and {knob} is {limit:,}"
+                span = self.config.value(knob).span()
+                return Refusal(Stage.QUEUE, f"Number of submitted jobs would exceed {knob}", span, reason)
+        return None
+
+    def receive(self, job: Job, submitter: Submitter, cluster_size: int) -> None:
+        """Vet an ad that comes from condor_submit, and add the schedd's own attributes."""
+        version, owner = self.config.version, submitter.owner
+        for key, change in {each.attribute.lower(): each for each in job.changes if each.new}.items():
+            self._vet(job, key, change, owner)
+        name = f"{schedd_name(self.config)}#{job.id}#{submitter.now}"
+        texts = {
+            "Owner": owner,
+            "User": f"{owner}@{self.config.value('UID_DOMAIN').text}",
+            "GlobalJobId": name,
+        }
+        if behaves(version, "schedd-sets-os-user"):
+            texts["OsUser"] = owner
+        for attribute, text in texts.items():
+            job.set(Stage.BUILT_IN, attribute, string_text(text, version))
+        job.set(Stage.BUILT_IN, "TotalSubmitProcs", str(cluster_size))
+
+    def admit(self, job: Job) -> None:
+        """Round, transform and check `job`."""
+        seen = self.edit(job)
+        if job.refusal is not None:
+            return
+        job.checks = list(check_job(self.requirements, self.evaluator, self.ad, seen))
+        for check in job.checks:
+            if isinstance(check.value, Unknown):
+                job.unknowns += check.value.reasons
+            if check.result is Result.REFUSED:
+                job.refuse(Refusal(Stage.SUBMIT_REQUIREMENTS, check.message, check.requirement.span))
+
+    def edit(self, job: Job) -> Ad:
+        """Round and transform `job`. Gives the ad as the transforms left it, before the schedd stored it."""
+        for key in [key for key in job.ad.entries if key in self.rounding]:
+            self._round(job, key)
+        if job.refusal is not None:
+            return job.ad
+        result = transform_job(self.transforms, self._interpreter, job.ad)
+        job.applications = result.applications
+        job.unknowns += result.unknowns
+        job.changes += (change for each in result.applications for change in each.changes)
+        failure = result.applications[-1].failure if result.applications else None
+        if failure is None:
+            self._store(job, result)
+        elif failure.outcome is Outcome.ABORTS:
+            job.refuse(
+                Refusal(Stage.TRANSFORMS, None, failure.span, f"the schedd exits or hangs: {failure.message}")
+            )
+        else:
+            job.refuse(Refusal(Stage.TRANSFORMS, _TRANSFORM_FAILED, failure.span, failure.message))
+        return result.ad
+
+    def why_skipped(self, application: Application) -> list[Clause]:
+        transform = application.listed.transform
+        if transform is None or transform.condition is None or application.before is None:
+            return []
+        return deciding_clauses(self.evaluator, transform.condition, application.before)
+
+    def _vet(self, job: Job, key: str, change: Change, owner: str) -> None:
+        name, text = change.attribute, change.new or ""
+        if not _is_attribute_name(name):
+            cluster = job.id.partition(".")[0]
+            job.refuse(
+                Refusal(Stage.QUEUE, f"Got invalid attribute named {name} for job {cluster}.-1", change.span)
+            )
+        elif key in self._secure:
+            job.changes.append(_dropped(Stage.QUEUE, change))
+            job.ad.delete(name)
+        elif key == "owner" and text not in ("undefined", string_text(owner, self.config.version)):
+            if has_hole(text + owner):
+                job.unknowns += hole_labels(text + owner)
+            else:
+                wanted = text.strip('"')
+                message = f"Setting owner to {wanted} when active owner is {owner} is not permitted"
+                job.refuse(Refusal(Stage.QUEUE, message, change.span, "only a queue super user may"))
+
+    def _round(self, job: Job, key: str, stage: Stage = Stage.ROUNDING) -> None:
+        rule, (name, stored), version = self.rounding[key], job.ad.entries[key], self.config.version
+        if not is_number(stored, version):
+            return
+        if rule.error:
+            job.refuse(Refusal(stage, None, rule.span, f"the schedd exits: in {rule.knob}, {rule.error}"))
+        job.unknowns += hole_labels(rule.text.text)
+        # An ad from a queue has been rounded before.
+        given = (job.ad.text(name + RAW) if stage is Stage.ROUNDING else None) or stored
+        rounded = rounded_text(rule, given, version)
+        if rounded is not None:
+            settings = (Setting(rule.knob, rule.text, is_knob=True),)
+            job.set(Stage.BUILT_IN, name + RAW, given, settings)
+            if rounded != stored:
+                job.set(stage, name, rounded, settings)
+
+    def _store(self, job: Job, result: Transformed) -> None:
+        """The schedd sets each edited attribute in its queue, where it can remove nothing."""
+        renamed = job.ad.entries.keys() - result.ad.entries.keys() - result.touched.keys()
+        for change in list(job.changes):
+            if change.stage is Stage.TRANSFORMS and change.attribute.lower() in renamed:
+                remark = "RENAME leaves the old name in the queue"
+                job.changes.append(
+                    change._replace(stage=Stage.STORING, old=None, new=change.old, remark=remark)
+                )
+        for key, change in result.touched.items():
+            name, text = change.attribute, change.new or "undefined"
+            if key in self._secure or key == "procid":
+                job.changes.append(_dropped(Stage.STORING, change))
+            elif not _is_attribute_name(name) or (
+                key in ("owner", "clusterid") and _differs(job, name, text)
+            ):
+                reason = f"the schedd does not let a transform set {name}"
+                job.refuse(Refusal(Stage.STORING, _TRANSFORM_FAILED, change.span, reason))
+            elif change.new is None:
+                job.ad.set(name, text)
+                remark = "the queue keeps the name of a removed attribute"
+                job.changes.append(change._replace(stage=Stage.STORING, old=None, new=text, remark=remark))
+            else:
+                job.ad.set(name, text)
+                if key in self.rounding:
+                    self._round(job, key, Stage.STORING)
+
+
+def _is_attribute_name(name: str) -> bool:
+    return has_hole(name) or re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) is not None
+
+
+def _differs(job: Job, name: str, text: str) -> bool:
+    present = job.ad.text(name) or ""
+    return present != text and not has_hole(present + text)
+
+
+def _dropped(stage: Stage, change: Change) -> Change:
+    return change._replace(stage=stage, old=None, new=None, remark="ignored: only the schedd sets it")

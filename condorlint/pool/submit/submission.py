@@ -1,0 +1,170 @@
+"""A submit file or a job ad, followed along the whole submit path."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from condorlint.catalog.submit_commands import submit_commands
+from condorlint.config.configuration import Config
+from condorlint.config.sources import Sources
+from condorlint.pool.submit.changes import Note, Refusal, Stage
+from condorlint.pool.submit.condor_submit import compose
+from condorlint.pool.submit.description import Description
+from condorlint.pool.submit.draft import Draft, Submitter
+from condorlint.pool.submit.queue_statement import Queue
+from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.submit_file import SubmitFileReader
+from condorlint.pool.submit.submit_requirements import Result
+from condorlint.pool.submit.transfer import SIZE_ATTRIBUTES
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
+from condorlint.source.limits import MAX_SUBMITTED_JOBS
+from condorlint.source.suggestions import did_you_mean
+
+_LATE_MATERIALIZATION = {"MAX_MATERIALIZE", "MAX_IDLE", "MATERIALIZE_MAX_IDLE"}
+_AT_COMMIT = (Stage.TRANSFORMS, Stage.SUBMIT_REQUIREMENTS, Stage.STORING)
+_MAX_SUGGESTIONS = 20
+
+
+class Submission:
+    """Jobs that enter the queue together, or not at all."""
+
+    def __init__(self, jobs: list[Job], size: int) -> None:
+        self.jobs = jobs  # those that were followed
+        self.size = size
+        self.warnings: list[Note] = []  # condor_submit's own
+        self.unmodelled: list[Note] = []
+        self.unmeasured: list[Note] = []  # files that count with an assumed size
+
+    @property
+    def refused_job(self) -> Job | None:
+        """Every job is sent before the first one is transformed."""
+        refused = [(job.refusal.stage in _AT_COMMIT, job) for job in self.jobs if job.refusal]
+        return min(refused, key=lambda pair: pair[0])[1] if refused else None
+
+    @property
+    def refusal(self) -> Refusal | None:
+        job = self.refused_job
+        return None if job is None else job.refusal
+
+    @property
+    def messages(self) -> list[str]:
+        """What the user sees: the one refusal, or else every warning of the schedd, the last one first."""
+        if refusal := self.refusal:
+            return [] if refusal.message is None else [refusal.message]
+        checks = [check for job in self.jobs for check in job.checks if check.result is Result.WARNED]
+        return [check.message or "" for check in reversed(checks)]
+
+    @property
+    def unknowns(self) -> list[str]:
+        return list(dict.fromkeys(label for job in self.jobs for label in job.unknowns))
+
+
+def submit_ad(job: Job, policy: SubmitPolicy) -> Submission:
+    """The schedd's steps alone."""
+    policy.admit(job)
+    return Submission([job], 1)
+
+
+def submit_file(
+    file: SourceFile, config: Config, policy: SubmitPolicy, submitter: Submitter, sources: Sources
+) -> Submission:
+    """`config` is condor_submit's, and `sources` finds the files that the submit file names."""
+    description = Description(config, sources, file.path, submitter.now)
+    reader = SubmitFileReader(description)
+    clusters = _Clusters(description, submitter, policy.config.value("EXTENDED_SUBMIT_COMMANDS").text)
+    for queue in reader.queues(file):
+        clusters.add(queue)
+    if not clusters.sizes:
+        raise InputError("has no `queue` statement, so condor_submit submits nothing", file.path)
+    submission = Submission([], sum(clusters.sizes.values()))
+    is_late = bool(description.variables.keys() & _LATE_MATERIALIZATION)
+    too_many = None if is_late else policy.limit_exceeded(submission.size)
+    for cluster, draft in clusters.drafts:
+        job = Job(draft.ad.copy(), draft.changes, draft.refusal or too_many)
+        if job.refusal is None:
+            policy.receive(job, submitter, clusters.sizes[cluster])
+            policy.admit(job)
+        submission.jobs.append(job)
+    drafts = [draft for _, draft in clusters.drafts]
+    unmodelled = list(_unmodelled_commands(description))
+    unused = _unused_lines(description) if drafts and not any(draft.refusal for draft in drafts) else ()
+    submission.unmodelled = _distinct(reader.unmodelled, unmodelled, *(each.unmodelled for each in drafts))
+    submission.warnings = _distinct(reader.warnings, *(each.warnings for each in drafts), unused)
+    submission.unmeasured = _distinct(*(each.unmeasured for each in drafts))
+    for job in submission.jobs if submission.unmeasured else ():
+        if any(name.lower() in check.reads for check in job.checks for name in SIZE_ATTRIBUTES):
+            job.unknowns.append("the sizes of the job's files")
+    return submission
+
+
+class _Clusters:
+    """Composes the jobs of each `queue` statement. Another executable starts another cluster."""
+
+    def __init__(self, description: Description, submitter: Submitter, extended_commands: str) -> None:
+        self.drafts: list[tuple[int, Draft]] = []
+        self.sizes: Counter[int] = Counter()
+        self._description = description
+        self._submitter = submitter
+        self._extended_commands = extended_commands
+        self._cluster = 0
+        self._executable: str | None = None
+        self._first: Draft | None = None
+
+    def add(self, queue: Queue) -> None:
+        room = min(MAX_SUBMITTED_JOBS - len(self.drafts), queue.size)
+        for row, step, items in islice(queue.jobs(), room):
+            self._description.take_item(row, step, items)
+            self._add_job(is_new_row=step == 0)
+        self.sizes[self._cluster] += queue.size - room
+        self._description.take_item(0, 0, {})
+
+    def _add_job(self, is_new_row: bool) -> None:
+        if is_new_row:
+            self._description.move_to(1, 0)
+            setting = self._description.command("executable")
+            executable = "" if setting is None else setting.text
+            if executable != self._executable:
+                self._cluster, self._executable, self._first = self._cluster + 1, executable, None
+        process = self.sizes[self._cluster]
+        self._description.move_to(self._cluster, process)
+        draft = Draft(self._description, self._submitter, None if self._first is None else self._first.ad)
+        compose(draft, self._cluster, process, self._extended_commands)
+        if self._first is None:
+            self._first = draft
+        else:
+            own = {(change.stage, change.attribute.lower()) for change in draft.changes}
+            inherited = [
+                each for each in self._first.changes if (each.stage, each.attribute.lower()) not in own
+            ]
+            draft.changes[:0] = inherited
+        self.drafts.append((self._cluster, draft))
+        self.sizes[self._cluster] += 1
+
+
+def _unmodelled_commands(description: Description) -> Iterator[Note]:
+    commands = submit_commands(description.version)
+    for variable in description.variables.values():
+        command = commands.get(variable.name.lower())
+        if command is not None and command.reading is None:
+            description.setting(variable.name)  # The macros in it are used, even so.
+            yield Note(f"`{variable.name}`", variable.span)
+
+
+def _unused_lines(description: Description) -> Iterator[Note]:
+    unused = [
+        each for key, each in description.variables.items() if key not in description.used and "." not in key
+    ]
+    for index, variable in enumerate(unused):
+        names = [name for name in submit_commands(description.version) if name != variable.name.lower()]
+        guess = did_you_mean(variable.name, names) if index < _MAX_SUGGESTIONS else ""
+        yield Note(
+            "; ".join(filter(None, (f"nothing reads `{shorten(variable.name)}`", guess))), variable.span
+        )
+
+
+def _distinct(*groups: Iterable[Note]) -> list[Note]:
+    return list(dict.fromkeys(note for group in groups for note in group))

@@ -1,0 +1,205 @@
+"""Reading a submit file, with the lines, conditions and macros of configuration."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from condorlint.catalog.switches import behaves
+from condorlint.config.branches import MAX_NESTING
+from condorlint.config.conditions import decide
+from condorlint.config.diagnosis import is_valid_name
+from condorlint.config.inclusion import INCLUDE_OPTIONS
+from condorlint.config.lines import logical_lines
+from condorlint.config.reader import MAX_INCLUDE_DEPTH
+from condorlint.config.statements import (
+    CONDITIONALS,
+    Kind,
+    Statement,
+    appended_value,
+    closed_block,
+    split_statement,
+    without_leading_colon,
+)
+from condorlint.pool.submit.changes import Note
+from condorlint.pool.submit.description import CUSTOM_PREFIX, Description
+from condorlint.pool.submit.queue_statement import Queue, parse_queue
+from condorlint.source.characters import shorten
+from condorlint.source.errors import InputError, LimitError
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_SOURCES
+from condorlint.source.traced import Traced
+
+
+class _Conditional:
+    def __init__(self, opening: Statement, is_reached: bool) -> None:
+        self.opening = opening
+        self.is_settled = not is_reached  # no later arm can be taken
+        self.is_taken = False
+        self.has_else = False
+
+
+class SubmitFileReader:
+    """Assigns to `description` as it goes. Raises `InputError` for a file that condor_submit cannot read."""
+
+    def __init__(self, description: Description) -> None:
+        self.warnings: list[Note] = []
+        self.unmodelled: list[Note] = []
+        self._description = description
+        self._sources = description.sources
+        self._version = description.version
+        self._files_read = 0
+
+    def queues(self, file: SourceFile, depth: int = 0) -> Iterator[Queue]:
+        """Each `queue` statement, at which the description is as that statement's jobs see it."""
+        lines = (line for line in logical_lines(Traced.of_file(file)) if not line.is_comment)
+        statements = (split_statement(line, self._version) for line in lines)
+        conditionals: list[_Conditional] = []
+        for written in statements:
+            statement = without_leading_colon(written, bool(conditionals), self._version)
+            if statement.kind in CONDITIONALS:
+                self._branch(statement, conditionals)
+            elif conditionals and not conditionals[-1].is_taken:
+                continue
+            elif not _is_queue(statement):
+                self._carry_out(statement, statements, depth)
+            elif depth:
+                raise _error(statement.span, "`queue` is not allowed in an included file")
+            else:
+                yield self._queue(statement, statements)
+                self._refuse_more(statements)
+                conditionals.clear()  # condor_submit starts afresh after each `queue`.
+        if conditionals:
+            raise _error(conditionals[-1].opening.span, "`if` has no `endif` in this file")
+
+    def _queue(self, statement: Statement, rest: Iterator[Statement]) -> Queue:
+        arguments = self._description.expand(statement.line.text.slice(len(statement.name))).strip()
+        following = (each.line.text.strip() for each in rest)
+        queue = parse_queue(arguments, statement.span, self._version, following, self._item_lines)
+        if queue.unmodelled:
+            self.unmodelled.append(Note(f"{queue.unmodelled}; one item stands in for all", queue.span))
+        return queue
+
+    def _item_lines(self, name: Traced) -> list[Traced] | None:
+        file = self._open(name, name.span(), is_command=False, is_required=True)
+        if file is None:
+            return None
+        return [line.text.strip() for line in logical_lines(Traced.of_file(file))]
+
+    def _refuse_more(self, rest: Iterator[Statement]) -> None:
+        can_end = behaves(self._version, "submit-can-end-at-queue")
+        if can_end and self._description.config.boolean("SUBMIT_PREVENT_MULTI_QUEUE", False):
+            for statement in rest:
+                raise _error(
+                    statement.span, "nothing may follow `queue` while SUBMIT_PREVENT_MULTI_QUEUE is true"
+                )
+
+    def _branch(self, statement: Statement, conditionals: list[_Conditional]) -> None:
+        keyword = statement.kind.value
+        if statement.kind is Kind.IF:
+            if len(conditionals) == MAX_NESTING:
+                raise _error(statement.span, f"conditionals nest more than {MAX_NESTING} deep")
+            conditionals.append(_Conditional(statement, not conditionals or conditionals[-1].is_taken))
+        elif not conditionals:
+            raise _error(statement.span, f"`{keyword}` has no `if` before it since the last `queue`")
+        elif statement.kind is Kind.ENDIF:
+            conditionals.pop()
+            return
+        current = conditionals[-1]
+        if current.has_else:
+            raise _error(statement.span, f"`{keyword}` comes after this conditional's `else`")
+        current.has_else = statement.kind is Kind.ELSE
+        current.is_taken = not current.is_settled and (current.has_else or self._holds(statement))
+        current.is_settled |= current.is_taken
+
+    def _holds(self, statement: Statement) -> bool:
+        verdict = decide(statement.value, self._description.expander)
+        for problem in verdict.expansion.problems:
+            raise problem.as_error()
+        if verdict.error:
+            raise _error(
+                statement.span, f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"
+            )
+        if verdict.truth is None:
+            self.unmodelled.append(Note("a condition that is not known here, taken as false", statement.span))
+        return bool(verdict.truth)
+
+    def _carry_out(self, statement: Statement, rest: Iterator[Statement], depth: int) -> None:
+        kind, span = statement.kind, statement.span
+        if kind is Kind.INCLUDE:
+            self._include(statement, depth)
+        elif kind is Kind.USE:
+            self.unmodelled.append(Note(f"`{shorten(statement.line.text.text)}`", span))
+        elif kind is Kind.WARNING:
+            self.warnings.append(Note(self._description.expand(statement.value).text, span))
+        elif kind is Kind.ERROR:
+            message = shorten(self._description.expand(statement.value).text, 200)
+            raise _error(span, f"the submit file stops itself: {message}")
+        elif kind not in (Kind.ASSIGNMENT, Kind.BLOCK) or statement.between or statement.operator == ":":
+            raise _error(span, f"`{shorten(statement.line.text.text)}` is neither `name = value` nor `queue`")
+        else:
+            self._assign(_whole_block(statement, rest) if kind is Kind.BLOCK else statement)
+
+    def _assign(self, statement: Statement) -> None:
+        name, value = self._description.expand(statement.name).text, statement.value
+        if name.startswith(("+", "-")) and statement.operator == "=":
+            name, value = CUSTOM_PREFIX + name[1:], value if name[0] == "+" else Traced()
+        elif has_hole(name):
+            self.unmodelled.append(Note("a line whose name is not known here", statement.span))
+            return
+        elif not is_valid_name(name) or name.lower() == "queue":
+            raise _error(statement.span, f"`{shorten(name)}` cannot be the name of a command or macro")
+        if statement.operator.startswith("+") and self._description.expander.lookup(name):
+            value = appended_value(statement, name)
+        self._description.assign(name, value, statement.span)
+
+    def _include(self, statement: Statement, depth: int) -> None:
+        options = INCLUDE_OPTIONS.fullmatch(statement.between.text)
+        if options is None:
+            raise _error(statement.span, f"`{shorten(statement.between.text)}` is not an option of `include`")
+        if depth >= MAX_INCLUDE_DEPTH:
+            raise _error(statement.span, f"includes nest more than {MAX_INCLUDE_DEPTH} deep")
+        name = self._description.expand(statement.value)
+        file = self._open(name, statement.span, bool(options["command"]), not options["optional"])
+        if file is not None:
+            next(self.queues(file, depth + 1), None)
+
+    def _open(self, name: Traced, span: Span, is_command: bool, is_required: bool) -> SourceFile | None:
+        self._files_read += 1
+        if self._files_read > MAX_SOURCES:
+            raise LimitError(f"a submit file reads more than the limit of {MAX_SOURCES:,} files", span.path)
+        if has_hole(name.text) or name.text == "-":
+            reason = "it is not known here"
+        elif is_command or name.text.endswith("|"):
+            if self._sources.allow_commands:
+                return self._sources.output_of(name.text.rstrip("| "))[0]
+            reason = "it is a program; --allow-commands runs it"
+        elif (path := self._sources.locate(name.text)) is None:
+            reason = "it is outside the tree; --root stages a host's files"
+        elif os.path.exists(path):
+            return self._sources.cache.file(path)
+        elif is_required:
+            raise _error(span, f"`{shorten(name.text, 200)}` does not exist in the working directory")
+        else:
+            return None
+        self.unmodelled.append(Note(f"`{shorten(name.text, 200)}` was not read: {reason}", span))
+        return None
+
+
+def _is_queue(statement: Statement) -> bool:
+    after = statement.line.text.text[len(statement.name) :].lstrip()
+    return statement.name.text.lower() == "queue" and not after.startswith(("=", ":"))
+
+
+def _whole_block(opener: Statement, rest: Iterator[Statement]) -> Statement:
+    body = []
+    for statement in rest:
+        body.append(statement)
+        if statement.line.text.text == "@" + opener.value.text:
+            return closed_block(opener, body)
+    raise _error(opener.span, f"the block has no closing `@{shorten(opener.value.text)}`")
+
+
+def _error(span: Span, cause: str) -> InputError:
+    return InputError(cause, span.path, span.line)

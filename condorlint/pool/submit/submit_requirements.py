@@ -1,0 +1,192 @@
+"""SUBMIT_REQUIREMENT_NAMES: the tests that a job must pass to enter the queue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.catalog.attributes import attribute_names
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator, Trace
+from condorlint.classad.explain import Clause, deciding_clauses
+from condorlint.classad.parser import ParseError
+from condorlint.classad.tree import Node
+from condorlint.classad.values import AdValue, ListValue, Unknown, Value, truth
+from condorlint.config.configuration import Config
+from condorlint.pool.submit.draft import string_text
+from condorlint.pool.submit.listing import Ignored, Omission
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole, hole, hole_labels
+from condorlint.source.traced import Traced
+from condorlint.transform.expressions import parse_evaluated, parse_if_known
+
+PREFIX = "SUBMIT_REQUIREMENT_"
+
+
+class Expression(NamedTuple):
+    """The schedd reads one expression, with escapes in its strings, and ignores what follows `node.end`."""
+
+    text: Traced
+    node: Node | None
+    ignored: Ignored | None  # why there is no node
+
+
+class SubmitRequirement(NamedTuple):
+    entry: Traced  # the name in the list
+    test: Expression
+    reason: Expression
+    is_warning: bool
+
+    @property
+    def name(self) -> str:
+        return self.entry.text
+
+    @property
+    def knob(self) -> str:
+        return PREFIX + self.name
+
+    @property
+    def span(self) -> Span:
+        """Its test, or what is wrong with that."""
+        return self.test.ignored.span if self.test.ignored else self.test.text.span()
+
+
+class Result(Enum):
+    PASSED = "passed"
+    WARNED = "warned"
+    REFUSED = "refused"
+    UNKNOWN = "unknown"
+    IGNORED = "ignored"
+    NOT_REACHED = "not reached"
+
+
+class Check(NamedTuple):
+    """One requirement on one job."""
+
+    requirement: SubmitRequirement
+    result: Result
+    value: Value | None = None  # None if it was not evaluated, or ran into a circular reference
+    message: str | None = None  # what the user sees
+    clauses: Sequence[Clause] = ()  # why it is not true
+    reads: tuple[str, ...] = ()  # the job's attributes, in lower case
+    remarks: Sequence[str] = ()  # on what would surprise its author
+
+
+def submit_requirements(config: Config) -> list[SubmitRequirement]:
+    """Every listed name in order, those that the schedd ignores included."""
+    return [
+        SubmitRequirement(
+            entry,
+            _expression(config, entry, ""),
+            _expression(config, entry, "_REASON"),
+            config.boolean(f"{PREFIX}{entry.text}_IS_WARNING", False),
+        )
+        for entry in config.words(f"{PREFIX}NAMES")
+        if entry.text != "NAMES"
+    ]
+
+
+def schedd_ad(config: Config) -> Ad:
+    """MY in a submit requirement. What only a running schedd knows, such as its job counts, is unknown."""
+    ad = Ad.of({name: hole(f"the schedd's {name}") for name in attribute_names("schedd")})
+    host = config.value("FULL_HOSTNAME").text
+    ad.delete("CurrentTime")
+    ad.delete("TargetType")
+    ad.set("MyType", '"Scheduler"')
+    ad.set("Machine", string_text(host, config.version))
+    ad.set("Name", string_text(schedd_name(config), config.version))
+    for knob in ("SCHEDD_ATTRS", "SCHEDD_EXPRS", "SYSTEM_SCHEDD_ATTRS"):
+        for name in config.words(knob):
+            text = config.value(f"SCHEDD_{name.text}").text or config.value(name.text).text
+            if _parses(text, config):
+                ad.set(name.text, text)
+    return ad
+
+
+def schedd_name(config: Config) -> str:
+    name, host = config.value("SCHEDD_NAME").text, config.value("FULL_HOSTNAME").text
+    return name if "@" in name else f"{name}@{host}" if name and name != host else host
+
+
+def check_job(
+    requirements: Sequence[SubmitRequirement], evaluator: Evaluator, schedd: Ad, job: Ad
+) -> Iterator[Check]:
+    """The first refusal ends the checking."""
+    is_refused = False
+    for requirement in requirements:
+        check = (
+            Check(requirement, Result.NOT_REACHED)
+            if is_refused
+            else _check(requirement, evaluator, schedd, job)
+        )
+        is_refused |= check.result is Result.REFUSED
+        yield check
+
+
+def _parses(text: str, config: Config) -> bool:
+    try:
+        parse_if_known(text, config.version)
+    except ParseError:
+        return False
+    return True
+
+
+def _expression(config: Config, entry: Traced, suffix: str) -> Expression:
+    text = config.value(f"{PREFIX}{entry.text}{suffix}")
+    if not text:
+        is_unknown = has_hole(entry.text) or config.expander.open_world
+        return Expression(
+            text, None, Ignored(Omission.UNKNOWN if is_unknown else Omission.UNDEFINED, entry.span())
+        )
+    try:
+        return Expression(text, parse_evaluated(text.text, config.version), None)
+    except ParseError as error:
+        return Expression(
+            text, None, Ignored(Omission.UNPARSABLE, text.span(error.start, error.end), error.message)
+        )
+
+
+def _check(requirement: SubmitRequirement, evaluator: Evaluator, schedd: Ad, job: Ad) -> Check:
+    node = requirement.test.node
+    if node is None:
+        labels = tuple(hole_labels(requirement.name))
+        return (
+            Check(requirement, Result.UNKNOWN, Unknown(labels))
+            if labels
+            else Check(requirement, Result.IGNORED)
+        )
+    scopes = {"SCHEDD": schedd, "JOB": job}
+    trace = evaluator.trace(node, schedd, job, scopes)
+    check = Check(
+        requirement, Result.PASSED, None if trace.aborted else trace.value, reads=trace.names_read(job)
+    )
+    verdict = truth(trace.value)
+    if verdict is True or isinstance(verdict, Unknown):
+        return check if verdict is True else check._replace(result=Result.UNKNOWN)
+    subject = f"Submit requirement {requirement.name}"
+    if verdict is False:
+        reason = requirement.reason.node
+        said = None if reason is None else evaluator.evaluate(reason, schedd, job, scopes)
+        message = said if isinstance(said, str) else f"{subject} not met."
+        if isinstance(said, Unknown):
+            message = hole(requirement.reason.text.text)
+    elif trace.aborted or isinstance(trace.value, (ListValue, AdValue)):
+        message = f"{subject} failed to evaluate."
+    else:
+        message = f"{subject} evaluated to non-boolean."
+    result = Result.WARNED if verdict is False and requirement.is_warning else Result.REFUSED
+    clauses = deciding_clauses(evaluator, node, schedd, job, scopes)
+    remarks = list(_misread_names(trace, schedd, job))
+    if requirement.is_warning and verdict is not False:
+        remarks.append("a result that is not a boolean refuses the job, even for a warning")
+    elif verdict is False and requirement.reason.text and not isinstance(said, (str, Unknown)):
+        remarks.append(f"{requirement.knob}_REASON gives no string, so the user sees the stock message")
+    return check._replace(result=result, message=message, clauses=clauses, remarks=remarks)
+
+
+def _misread_names(trace: Trace, schedd: Ad, job: Ad) -> Iterator[str]:
+    for key in trace.names_read(schedd):
+        if key in job and key not in trace.names_read(job):
+            name = job.entries[key][0]
+            yield f"`{name}` is read from the schedd's ad, which is MY here; the job's is `TARGET.{name}`"

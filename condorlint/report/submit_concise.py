@@ -1,0 +1,28 @@
+"""`explain-submit` with one line for each job."""
+
+from __future__ import annotations
+
+import sys
+
+from condorlint.pool.submit.submission import Submission
+from condorlint.project.submissions import SubmitReport
+from condorlint.report import notices
+from condorlint.report.safe_text import visible
+
+
+def write_submissions(report: SubmitReport) -> None:
+    for assumption in report.assumptions:
+        notices.notice(assumption)
+    for submission in report.submissions:
+        for note in submission.unmodelled:
+            notices.notice(f"{note.span.place}: not modelled: {note.message}")
+        outcome = visible(outcome_line(submission))
+        sys.stdout.writelines(f"{visible(job.id)}: {outcome}\n" for job in submission.jobs)
+
+
+def outcome_line(submission: Submission) -> str:
+    refusal = submission.refusal
+    said = "; ".join(submission.messages) or ("" if refusal is None else refusal.reason)
+    line = ": ".join(filter(None, ("accepted" if refusal is None else "refused", said)))
+    doubts = ", ".join(submission.unknowns)
+    return f"{line} (hangs on {doubts})" if doubts else line

@@ -1,0 +1,142 @@
+"""The steps of one job on the submit path, as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from condorlint.classad.explain import Clause
+from condorlint.classad.unparser import unparse, unparse_value
+from condorlint.classad.values import Unknown
+from condorlint.pool.submit.changes import Change, Stage
+from condorlint.pool.submit.job_transforms import Application
+from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.submit_requirements import Check, Result
+from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, prose
+from condorlint.source.characters import shorten
+from condorlint.source.files import NOWHERE, Span
+
+_HEADINGS = {
+    Stage.SUBMIT_ATTRS: "Site attributes (SUBMIT_ATTRS)",
+    Stage.COMMANDS: "Submit commands",
+    Stage.DEFAULTS: "Defaults for what the file leaves out",
+    Stage.RANK: "Rank",
+    Stage.FORCED_ATTRS: "Forced site attributes (+Name in SUBMIT_ATTRS)",
+    Stage.CUSTOM_ATTRS: "The file's own attributes (+Name)",
+    Stage.REQUIREMENTS: "Requirements",
+    Stage.QUEUE: "Arrival at the schedd",
+    Stage.ROUNDING: "Rounding",
+    Stage.TRANSFORMS: "Job transforms",
+    Stage.SUBMIT_REQUIREMENTS: "Submit requirements",
+    Stage.STORING: "As the queue stores it",
+}
+_RESULT_STYLES = {Result.PASSED: GOOD, Result.REFUSED: BAD, Result.NOT_REACHED: DIM}
+_MAX_VALUE_CHARS = 600
+_MAX_CLAUSES = 5
+_WIDEST = 120  # On a wider terminal the places would be too far from their lines.
+
+
+class StepLines:
+    """Lays out rows, each with the place that caused it at the right margin."""
+
+    def __init__(self, policy: SubmitPolicy, width: int) -> None:
+        self.width = min(width, _WIDEST)
+        self._policy = policy
+        self._version = policy.config.version
+
+    def of(self, job: Job) -> Iterator[Text]:
+        changes = {stage: list(group) for stage, group in groupby(job.steps(), lambda change: change.stage)}
+        for stage, heading in _HEADINGS.items():
+            if stage is Stage.TRANSFORMS:
+                lines = [line for each in job.applications for line in self._transform(each)]
+            elif stage is Stage.SUBMIT_REQUIREMENTS:
+                lines = [line for each in job.checks for line in self._check(each)]
+            else:
+                lines = [line for each in changes.get(stage, ()) for line in self._change(each, 1)]
+            if lines:
+                yield from (Text(heading, "bold"), *lines, Text())
+
+    def row(self, depth: int, body: Text, span: Span = NOWHERE, cause: str = "") -> list[Text]:
+        margin = "  " * depth
+        lines = hanging(Text(margin), body, self.width, Text(margin + "    "))
+        where = plain("  ".join(filter(None, (cause, "" if span is NOWHERE else span.place))), DIM)
+        if not where:
+            return lines
+        if lines[-1].cell_len + where.cell_len + 2 > self.width:
+            lines.append(Text())
+        lines[-1] = Text.assemble(
+            lines[-1], " " * max(self.width - lines[-1].cell_len - where.cell_len, 0), where
+        )
+        return lines
+
+    def _change(self, change: Change, depth: int) -> Iterator[Text]:
+        if change.stage in (Stage.RANK, Stage.REQUIREMENTS) and change.new and change.settings[1:]:
+            yield from self._parts(change)
+            return
+        body = plain(change.attribute, CODE)
+        if change.new is not None:
+            body.append(plain(f" = {shorten(change.new, _MAX_VALUE_CHARS)}"))
+        elif not change.remark:
+            body.append(" is removed")
+        if change.old not in (None, change.new):
+            body.append(plain(f"  (was {shorten(change.old or '', 40)})", DIM))
+        if change.remark:
+            body.append(prose(f"  ({change.remark})", CAUTION))
+        knob = change.settings[0].name if change.settings and change.settings[0].is_knob else ""
+        is_telling = change.stage in (Stage.RANK, Stage.REQUIREMENTS) and not change.remark
+        yield from self.row(depth, body, change.span, knob if is_telling else "")
+
+    def _parts(self, change: Change) -> Iterator[Text]:
+        operator = "+ " if change.stage is Stage.RANK else "&& "
+        for index, part in enumerate(change.settings):
+            text = shorten(f"({part.text})" if part.name else part.text, _MAX_VALUE_CHARS)
+            body = Text.assemble((operator if index else "", DIM), plain(text))
+            yield from self.row(
+                1, body, part.span, part.name if part.is_knob else "" if part.name else "generated"
+            )
+
+    def _transform(self, application: Application) -> Iterator[Text]:
+        listed, verdict = application.listed, application.verdict
+        if verdict is None:
+            said = prose(f"ignored: {listed.ignored}", CAUTION)
+        elif isinstance(verdict, Unknown):
+            said = plain(f"may apply: its REQUIREMENTS hang on {', '.join(verdict.reasons)}", CAUTION)
+        elif application.is_applied:
+            said = Text("failed", BAD) if application.failure else Text("applied", GOOD)
+        else:
+            said = Text(f"skipped: its REQUIREMENTS are {verdict.value}", DIM)
+        yield from self.row(1, Text.assemble(plain(listed.name, "bold"), "  ", said), listed.span)
+        yield from self._clauses(self._policy.why_skipped(application))
+        for change in application.changes:
+            yield from self._change(change, 2)
+        for problem in application.skipped:
+            yield from self.row(2, prose(f"line skipped: {problem.message}", CAUTION), problem.span)
+
+    def _check(self, check: Check) -> Iterator[Text]:
+        requirement = check.requirement
+        said = Text(check.result.value, _RESULT_STYLES.get(check.result, CAUTION))
+        if isinstance(check.value, Unknown):
+            said.append(plain(f": it hangs on {', '.join(check.value.reasons)}"))
+        elif check.result is Result.IGNORED:
+            said.append(prose(f": {requirement.test.ignored}"))
+        yield from self.row(1, Text.assemble(plain(requirement.name, "bold"), "  ", said), requirement.span)
+        yield from self._clauses(check.clauses)
+        for remark in check.remarks:
+            yield from self.row(2, prose(remark, CAUTION))
+
+    def _clauses(self, clauses: Sequence[Clause]) -> Iterator[Text]:
+        for clause in clauses[:_MAX_CLAUSES]:
+            written = unparse(clause.node, self._version)
+            value = "circular" if clause.aborted else shorten(unparse_value(clause.value, self._version))
+            readings = ", ".join(
+                f"{each.name} = {shorten(unparse_value(each.value, self._version))}"
+                for each in clause.readings[:_MAX_CLAUSES]
+                if each.name != written
+            )
+            body = Text.assemble(plain(shorten(written, _MAX_VALUE_CHARS), CODE), plain(f" is {value}"))
+            if written != value:
+                yield from self.row(2, Text.assemble(body, plain(readings and f", with {readings}")))
+        if clauses[_MAX_CLAUSES:]:
+            yield from self.row(2, Text(f"... and {len(clauses) - _MAX_CLAUSES:,} more", DIM))
