@@ -101,10 +101,15 @@ class Branches:
     def end(self) -> None:
         self.leave_arm()
         conditional = self.open.pop()
-        outcomes = conditional.possible + ([] if conditional.is_exhausted else [{}])
-        for key in dict.fromkeys(key for outcome in outcomes for key in outcome):
-            before = self.table.entries.get(key) or self.table.default(key)
-            self.store(_merged([outcome.get(key, before) for outcome in outcomes], conditional.opening))
+        outcomes = len(conditional.possible) + (not conditional.is_exhausted)
+        candidates: dict[str, list[Definition | None]] = {}
+        for defined in conditional.possible:
+            for key, definition in defined.items():
+                candidates.setdefault(key, []).append(definition)
+        for key, found in candidates.items():
+            if len(found) < outcomes:
+                found.append(self.table.entries.get(key) or self.table.default(key))
+            self.store(_merged(found, conditional.opening))
 
 
 def _merged(candidates: list[Definition | None], opening: Statement) -> Definition:

@@ -15,11 +15,11 @@ from condorlint.source.traced import ASCII_SPACE, Traced
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}
-_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(?:\.\d+|e[-+]?\d*)*", _FLAGS)
+_NUMBER = re.compile(r"-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*", _FLAGS)
 _NAME = re.compile(r"(?=.*[a-z])[\w./]+", _FLAGS)
 _DEFINED = re.compile(r"defined(?:\s+([\w./:\s]*))?", _FLAGS)
 _VERSION = re.compile(
-    r"version\s*(!?)([<=>]=?)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?[a-z\d.\s<=>]*", _FLAGS
+    r"version\s*(!(?==))?([<=>]=?)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?[a-z\d.\s<=>]*", _FLAGS
 )
 _COMPARISONS = {
     "<": operator.lt,

@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Generator, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.config import functions
-from condorlint.config.macros import Macro, NearMacro, macros_in, scan
+from condorlint.config.macros import Macro, NearMacro, macros_in, may_become_macro, scan, stretches
 from condorlint.config.problems import Problem, Trouble
 from condorlint.config.rope import Paste, Rope, standing_for
 from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
-from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MAX_FUNCTION_DEPTH, MIB
+from condorlint.source.limits import (
+    MAX_EXPANDED_CHARS,
+    MAX_EXPANSION_STEPS,
+    MAX_FUNCTION_CHARS,
+    MAX_FUNCTION_DEPTH,
+    MIB,
+)
 from condorlint.source.traced import Traced
 
 _COULD_BE_A_KNOB = re.compile(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
-_RESCANNED_CHARS_PER_STEP = 2_000
+_RESCANNED_CHARS_PER_STEP = 200
+_SMALL_CHARS = 1_000  # a function may give this much any number of times
+_MAX_CYCLES = 50  # described by one expander
+_MAX_INHERITED_PROBLEMS = 20
+# The value of an HTCondor knob that has no default: known to be empty, but a function takes it for no knob.
+UNSET = Traced()
 
 
 class Reference(NamedTuple):
@@ -51,9 +63,17 @@ class Expansion:
 
     @property
     def value(self) -> Traced:
-        if self._value is None:
-            self._value = _with_dollars(self.rope.flat())
-        return self._value
+        if self._value is not None:
+            return self._value
+        flat = self.rope.flat()
+        value = _with_dollars(flat)
+        if value is not flat or not self.rope.is_large:
+            self._value = value
+        return value
+
+    @property
+    def is_past_limit(self) -> bool:
+        return self.steps > MAX_EXPANSION_STEPS
 
     def all_references(self) -> Iterator[Reference]:
         """The lookups at every depth, those of each knob once."""
@@ -93,7 +113,9 @@ class Expander:
         self.ad = ad
         self._done: dict[str, Expansion] = {}
         self._active: dict[str, tuple[Traced, Macro]] = {}
+        self._cycles: list[Problem] = []
         self._draws = 0
+        self._function_chars = 0
         self._function_depth = 0
 
     def expand(self, text: Traced) -> Expansion:
@@ -111,42 +133,57 @@ class Expander:
         return result
 
     def _replace_all(self, whole: Traced) -> _Work:
-        """HTCondor rescans from the start after each macro; here only where that can find a new one."""
         result = Expansion()
         parts: list[Traced | Paste] = []
-        text, settled = whole, 0
-        found = scan(text.text) if "$" in text.text else iter(())
-        while (macro := next(found, None)) is not None and result.steps <= MAX_EXPANSION_STEPS:
+        rest = Traced()
+        for start, end in stretches(whole.text):
+            stretch = whole.slice(start, end)
+            if result.is_unfinished:
+                stretch = _to_rescan([rest, stretch], result)
+            else:
+                parts.append(rest)
+            rest = yield from self._replace_in(stretch, parts, result)
+            if result.is_past_limit:
+                break
+        result.rope = Rope([*parts, rest])
+        if result.is_past_limit or result.rope.size > MAX_EXPANDED_CHARS:
+            _abandon(whole, result)
+        return result
+
+    def _replace_in(
+        self, text: Traced, parts: list[Traced | Paste], result: Expansion
+    ) -> Generator[_Work, Expansion, Traced]:
+        """Add to `parts` all up to the last macro, and return the rest.
+
+        HTCondor rescans from the start after each macro; here only where that can find a new one.
+        """
+        settled = 0
+        found = scan(text.text)
+        while (macro := next(found, None)) is not None and not result.is_past_limit:
+            result.steps += 1
             if isinstance(macro, NearMacro):
-                result.is_unfinished |= macro.bad is not None or text.text[macro.end : macro.end + 1] in "$"
+                result.is_unfinished |= may_become_macro(text.text, macro)
                 continue
             if macro.is_dollar:
                 continue
-            result.steps += 1
             if macro.function:
                 new: Traced | Expansion = self._call(text, macro, result)
             else:
                 new = yield from self._substitute(text, macro, result)
-            parts.append(text.slice(settled, macro.start))
             if isinstance(new, Traced):
-                parts.append(new)
+                part: Traced | Paste = new
                 needs_rescan = "$" in new.text
             else:
-                parts.append(Paste(macro.name, text, macro.start, macro.end, new.rope))
+                part = Paste(macro.name, text, macro.start, macro.end, new.rope)
                 needs_rescan = new.is_unfinished
+            replaced = [text.slice(settled, macro.start), part]
             settled = macro.end
             if needs_rescan or result.is_unfinished:
-                rest = Rope([*parts[-2:], text.slice(settled)])
-                if rest.size > MAX_EXPANDED_CHARS:
-                    break
-                del parts[-2:]
-                text, settled, result.is_unfinished = rest.flat(), 0, False
-                result.steps += len(text) // _RESCANNED_CHARS_PER_STEP + len(text.segments) // 8
+                text, settled = _to_rescan([*replaced, text.slice(settled)], result), 0
                 found = scan(text.text)
-        result.rope = Rope([*parts, text.slice(settled)])
-        if result.steps > MAX_EXPANSION_STEPS or result.rope.size > MAX_EXPANDED_CHARS:
-            _abandon(whole, result)
-        return result
+            else:
+                parts += replaced
+        return text.slice(settled)
 
     def _substitute(
         self, text: Traced, macro: Macro, result: Expansion
@@ -171,11 +208,13 @@ class Expander:
         """The knob's expansion if no work is needed; else it is marked as under way."""
         key = name.upper()
         if key in self._active:
-            names = list(self._active)
-            loop = [*(self._active[each] for each in names[names.index(key) + 1 :]), (text, macro)]
+            if len(self._cycles) < _MAX_CYCLES:
+                names = list(self._active)
+                loop = [*(self._active[each] for each in names[names.index(key) + 1 :]), (text, macro)]
+                self._cycles.append(_cycle(loop))
             broken = Expansion()
             broken.rope = Rope([_hole_for(text, macro)])
-            broken.problems[_cycle(loop)] = None
+            broken.problems[self._cycles[-1]] = None
             return broken
         if key not in self._done:
             self._active[key] = (text, macro)
@@ -191,7 +230,12 @@ class Expander:
         try:
             if self._function_depth > MAX_FUNCTION_DEPTH:
                 raise LimitError(f"macro functions nest deeper than the limit of {MAX_FUNCTION_DEPTH}")
+            if self._function_chars > MAX_FUNCTION_CHARS:
+                raise LimitError(
+                    f"macro functions give more than the limit of {MAX_FUNCTION_CHARS // MIB} MiB"
+                )
             output = functions.call(macro, _Call(self, text, macro, result))
+            self._function_chars += len(output) * (len(output) > _SMALL_CHARS)
             return standing_for(text, macro.start, macro.end, output)
         except functions.UnknownResult:
             pass
@@ -218,7 +262,7 @@ class _Call:
     def knob(self, name: str) -> str | None:
         expander = self._expander
         raw = expander.lookup(name)
-        if raw is None:
+        if raw is None or raw is UNSET:
             if _COULD_BE_A_KNOB.fullmatch(name):
                 self._result.references.append(Reference(name, self._host, self._macro, None))
                 if expander.open_world:
@@ -245,8 +289,21 @@ class _Call:
 def _absorb(result: Expansion, reference: Reference) -> None:
     assert reference.value is not None
     result.references.append(reference)
-    result.problems.update(reference.value.problems)
+    result.problems.update(dict.fromkeys(islice(reference.value.problems, _MAX_INHERITED_PROBLEMS)))
     result.steps += reference.value.steps
+
+
+def _to_rescan(parts: list[Traced | Paste], result: Expansion) -> Traced:
+    """`parts` as one text, with the work of that charged to `result`."""
+    rope = Rope(parts)
+    result.is_unfinished = False
+    result.steps += rope.size // _RESCANNED_CHARS_PER_STEP + rope.pieces // 4
+    if rope.size > MAX_EXPANDED_CHARS or result.is_past_limit:
+        result.steps += MAX_EXPANSION_STEPS + 1
+        return Traced()
+    text = rope.flat()
+    result.steps += len(text.segments) // 8
+    return text
 
 
 def _hole_for(text: Traced, macro: Macro) -> Traced:
@@ -260,7 +317,7 @@ def _abandon(text: Traced, result: Expansion) -> None:
             Problem(Trouble.LIMIT, f"this value expands past the limit of {limit}", text.span())
         ] = None
     result.rope = Rope([standing_for(text, 0, len(text), hole(shorten(text.text)))])
-    result.steps, result.is_unfinished = 0, False
+    result.steps, result.is_unfinished = MAX_EXPANSION_STEPS + 1, False  # so is whatever uses it
 
 
 def _cycle(loop: list[tuple[Traced, Macro]]) -> Problem:

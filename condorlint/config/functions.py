@@ -159,7 +159,7 @@ def _substring(body: str, caller: Caller) -> str:
 
 
 def _choice(body: str, caller: Caller) -> str:
-    keep_empty = not behaves(caller.version, "choice-skips-empty-entries")
+    keep_empty = behaves(caller.version, "choice-counts-empty-arguments")
     arguments = [each.strip(ASCII_SPACE) for each in body.split(",") if each or keep_empty]
     if len(arguments) < 2:
         raise FunctionError("needs an index and a list")
@@ -168,7 +168,7 @@ def _choice(body: str, caller: Caller) -> str:
         listed = caller.knob(entries[0])
         if listed is None:
             raise FunctionError(f"takes its list from `{shorten(entries[0])}`, which is not a knob")
-        entries = _entries(_known(listed), keep_empty)
+        entries = _entries(_known(listed), behaves(caller.version, "choice-counts-empty-entries"))
     if not 0 <= index < len(entries):
         raise FunctionError(f"has index {index}, but its {len(entries)} entries count from 0")
     return entries[index]

@@ -117,6 +117,7 @@ def _restore_detected(state: LoadState, facts: dict[str, str]) -> None:
 
 
 def _apply_automatic_templates(state: LoadState) -> None:
+    state.in_automatic_template = True
     keys = {key for key in (*state.table.entries, *defaults(state.version)) if key.startswith("AUTO_USE_")}
     for key in sorted(keys, key=str.lower):
         match, trigger = AUTO_USE.match(key), state.table.find(key)
@@ -125,6 +126,7 @@ def _apply_automatic_templates(state: LoadState) -> None:
             continue
         verdict = decide(condition, state.expander())
         if verdict.truth:
+            state.template_has_failed = False
             apply_template(state, template, Traced(), (Via(trigger.name, trigger.span),))
         elif verdict.truth is None and not verdict.error and trigger.provider is not Provider.DEFAULT:
             state.leave_unread(

@@ -16,10 +16,12 @@ FUNCTIONS = (
 
 _OPENING = re.compile(r"\$(\$?[A-Za-z0-9_]*)(\()?")
 _PATH_FUNCTION = re.compile("F(?i:[abdfnpquwx]*)")
-# In a default, `(` skips to the next `)` without nesting.
-_NAME_AND_DEFAULT = re.compile(
-    rf"[{NAME_CHARS}{HOLE_CHARS}]*(?::(?:[{NAME_CHARS}{HOLE_CHARS}$ ,\\:]|\([^)]*\))*)?"
-)
+_IN_DEFAULT = rf"[{NAME_CHARS}{HOLE_CHARS}$ ,\\:]*"
+_UP_TO_PARENTHESIS = re.compile(rf"[{NAME_CHARS}{HOLE_CHARS}]*(:{_IN_DEFAULT})?")
+_REST_OF_DEFAULT = re.compile(rf"(?:\([^)]*\){_IN_DEFAULT})*")  # `(` skips to the next `)`, without nesting
+_MENTION = re.compile(rf"(?<!\$)\$(?:\(([{NAME_CHARS}]*)[:)]|([A-Za-z_]+)\(([^$()]*))")
+_BRACKETS_AND_GAPS = re.compile(r"\$\w*\(|[()\s,]")
+_MIN_STRETCH = 200
 
 
 class Macro(NamedTuple):
@@ -65,6 +67,8 @@ def is_path_function(word: str) -> bool:
 def scan(text: str, start: int = 0) -> Iterator[Macro | NearMacro]:
     """Each `$` from `start` on, left to right. The inside of a valid macro is not searched."""
     last_closing = text.rfind(")")
+    # Defaults that skip to a `)` in one that failed go on to fail where it did.
+    failed_at = failed_closing = -1
     while opening := _OPENING.search(text, start):
         word, start = opening[1], opening.end()
         if not opening[2] or not (not word or word in FUNCTIONS or is_path_function(word)):
@@ -73,9 +77,15 @@ def scan(text: str, start: int = 0) -> Iterator[Macro | NearMacro]:
         if start > last_closing:
             stop = len(text)
         elif word in ("", "ENV"):
-            body = _NAME_AND_DEFAULT.match(text, start)
+            body = _UP_TO_PARENTHESIS.match(text, start)
             assert body is not None
             stop = body.end()
+            if body[1] and text.startswith("(", stop):
+                if stop > failed_closing:
+                    rest = _REST_OF_DEFAULT.match(text, stop)
+                    assert rest is not None
+                    failed_at, failed_closing = rest.end(), text.rfind(")", stop, rest.end())
+                stop = failed_at
         else:
             stop = text.index(")", start)
         if text.startswith(")", stop):
@@ -85,6 +95,28 @@ def scan(text: str, start: int = 0) -> Iterator[Macro | NearMacro]:
             yield NearMacro(opening.start(), start, word, stop)
 
 
+def may_become_macro(text: str, near: NearMacro) -> bool:
+    """Whether replacing a later macro, or adding to `text`, could complete it."""
+    if near.bad is None:
+        return text[near.end : near.end + 1] in "$"
+    return text[near.bad : near.bad + 1] in "$(" or text.find("$", near.end, near.bad) >= 0
+
+
+def stretches(text: str) -> Iterator[tuple[int, int]]:
+    """`text` cut where no macro is open, so that rescanning one stretch of a long value stays cheap."""
+    start = depth = 0
+    if len(text) > _MIN_STRETCH and "$" in text:
+        for token in _BRACKETS_AND_GAPS.finditer(text):
+            if token[0].endswith("("):
+                depth += depth > 0 or token[0] != "("
+            elif token[0] == ")":
+                depth -= depth > 0
+            elif not depth and token.end() - start > _MIN_STRETCH:
+                yield start, token.end()
+                start = token.end()
+    yield start, len(text)
+
+
 def macros_in(text: str) -> list[Macro]:
     return [found for found in scan(text) if isinstance(found, Macro)] if "$" in text else []
 
@@ -92,12 +124,9 @@ def macros_in(text: str) -> list[Macro]:
 def names_mentioned(text: str) -> set[str]:
     """Upper-case names that `text` may look up, in defaults and functions' arguments too."""
     names: set[str] = set()
-    pending = [text]
-    while pending:
-        for macro in macros_in(pending.pop()):
-            if macro.function != "ENV":
-                arguments = macro.body.split(",") if macro.function else [macro.name]
-                names.update(argument.strip().upper() for argument in arguments)
-            if "$" in macro.body:
-                pending.append(macro.body + ")")
+    for name, function, arguments in _MENTION.findall(text):
+        if not function:
+            names.add(name.upper())
+        elif function != "ENV" and (function in FUNCTIONS or is_path_function(function)):
+            names.update(argument.strip().upper() for argument in arguments.split(","))
     return names

@@ -13,8 +13,10 @@ from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, Value
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import ASCII_SPACE
 
-_INTEGER = re.compile(r"\s*([-+]?)0*([0-9]+)\s*", re.ASCII)
-_REAL = re.compile(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)", re.IGNORECASE)
+_INTEGER = re.compile(r"\s*([-+]?)([0-9]+)\s*", re.ASCII)
+_REAL = re.compile(
+    r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)", re.IGNORECASE
+)
 _HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}", re.IGNORECASE)
 
 
@@ -30,7 +32,7 @@ def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | 
 def read_integer(text: str, version: Version) -> int | Unknown | None:
     """None when HTCondor would not take the text as an integer."""
     if digits := _INTEGER.fullmatch(text):
-        return max(MIN_INTEGER, min(MAX_INTEGER, int(digits[1] + digits[2][:20])))
+        return max(MIN_INTEGER, min(MAX_INTEGER, int(digits[1] + (digits[2].lstrip("0")[:20] or "0"))))
     value = evaluate_text(text, version)
     if isinstance(value, float):
         return int(value) if math.isfinite(value) and MIN_INTEGER <= value <= MAX_INTEGER else MIN_INTEGER

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from condorlint.source.errors import LimitError
+
+_MAX_WIDTH_DIGITS = 4
 _FORMAT = re.compile(
-    r"(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>[0-9]{0,6})(?P<precision>(?:\.[0-9]{0,6})?)"
+    r"(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>(?:[1-9][0-9]*)?)(?P<precision>(?:\.[0-9]*)?)"
     r"(?P<length>[hlLqjzt]*)(?P<letter>[diouxXcfFeEgGs])(?P<after>.*)",
     re.DOTALL,
 )
@@ -48,4 +51,8 @@ class Format(NamedTuple):
 
 def parse_format(text: str) -> Format | None:
     match = _FORMAT.fullmatch(text)
-    return None if match is None else Format(**match.groupdict())
+    if match is None:
+        return None
+    if any(len(match[part].lstrip(".0")) > _MAX_WIDTH_DIGITS for part in ("width", "precision")):
+        raise LimitError(f"a format is wider than the limit of {10**_MAX_WIDTH_DIGITS - 1:,} characters")
+    return Format(**match.groupdict())

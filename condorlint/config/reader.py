@@ -32,6 +32,7 @@ from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced, Via
 
 MAX_INCLUDE_DEPTH = 19
+_MAX_BROKEN_BLOCKS = 20  # each, in a branch that is not taken, costs a search of the rest of the file
 
 
 def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[Statement, ...] = ()) -> None:
@@ -67,15 +68,21 @@ class _Reader:
         self.outer_conditionals = len(state.branches.open)
         self.before: Statement | None = None
         self.last_unreadable: Statement | None = None
+        self.is_too_deep = False
+        self.broken_blocks = 0
         self.is_balance_unknown = False  # a template may or may not print some conditional lines
 
     @property
     def inside_if(self) -> bool:
         return len(self.state.branches.open) > self.outer_conditionals
 
+    @property
+    def has_stopped(self) -> bool:
+        return self.is_too_deep or self.state.template_has_failed
+
     def run(self) -> None:
         index = 0
-        while index < len(self.statements):
+        while index < len(self.statements) and not self.has_stopped:
             statement = without_leading_colon(self.statements[index], self.inside_if, self.state.version)
             if statement.kind is Kind.BLOCK:
                 statement, index = self._gather_block(statement, index)
@@ -96,14 +103,17 @@ class _Reader:
             self.state.steps.append(step)
 
     def _gather_block(self, opener: Statement, index: int) -> tuple[Statement, int]:
-        end = block_end(self.statements, index)
         is_skipped = self.state.branches.taken is False
+        if is_skipped and self.broken_blocks > _MAX_BROKEN_BLOCKS:
+            return opener, index
+        end = block_end(self.statements, index)
         if end is not None and not (is_skipped and not is_balanced(self.statements[index + 1 : end])):
             return closed_block(opener, self.statements[index + 1 : end + 1]), end
         if end is None:
             self.state.report(diagnosis.unclosed_block(opener, self.statements[index + 1 :]))
         # In a branch that is not taken HTCondor sees no block, so conditionals in its body count.
         self.last_unreadable = opener
+        self.broken_blocks += 1
         return opener, index if is_skipped else len(self.statements) - 1
 
     def _conditional(self, statement: Statement) -> None:
@@ -113,7 +123,12 @@ class _Reader:
             self.is_balance_unknown |= statement.line.is_tag != branches.open[-1].opening.line.is_tag
         if statement.kind is Kind.IF:
             if len(branches.open) - self.outer_conditionals == MAX_NESTING:
-                self._unbalanced(statement, f"conditionals nest more than {MAX_NESTING} deep", "")
+                message = f"conditionals nest more than {MAX_NESTING} deep"
+                if statement.line.is_tag or self.is_balance_unknown:
+                    raise LimitError(message, statement.span.path, statement.span.line)
+                self._unbalanced(statement, message, "")
+                self.is_too_deep = True
+                return
             branches.begin(statement)
         elif not self.inside_if:
             self._unbalanced(statement, f"`{keyword}` has no `if` before it in this file", "")
@@ -145,7 +160,7 @@ class _Reader:
         self._record(Step(statement, branches.current, verdict.expansion if verdict else None))
 
     def _unbalanced(self, statement: Statement, message: str, advice: str) -> None:
-        if not (self.is_balance_unknown or statement.line.is_tag):
+        if not (self.is_balance_unknown or self.has_stopped or statement.line.is_tag):
             problem = Problem(Trouble.UNBALANCED_CONDITIONAL, message, statement.span, STOPS, advice)
             self.state.report_if(True, problem)
 

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 from condorlint.config.expansion import Expander
-from condorlint.config.macros import Macro, is_path_function, macros_in
+from condorlint.config.macros import Macro, NearMacro, is_path_function, scan
 from condorlint.config.rope import Paste, Rope
 from condorlint.source.traced import Traced
 
 
 def self_references(value: str, keys: Collection[str]) -> list[Macro]:
     """The macros in `value` that name one of the upper-case `keys`."""
-    return [
-        macro
-        for macro in macros_in(value)
-        if (not macro.function or is_path_function(macro.function))
-        and macro.body.partition(":")[0].upper() in keys
-    ]
+    return list(_own_macros(value, keys)) if "$" in value else []
+
+
+def _own_macros(value: str, keys: Collection[str]) -> Iterator[Macro]:
+    for macro in scan(value):
+        if isinstance(macro, NearMacro) or (macro.function and not is_path_function(macro.function)):
+            continue
+        if macro.body.partition(":")[0].upper() in keys:
+            yield macro
 
 
 def resolve_self_references(
@@ -26,9 +29,8 @@ def resolve_self_references(
     """`value` with each reference to one of `keys` replaced by the `earlier`, unexpanded value."""
     parts: list[Traced | Paste] = []
     settled = 0
-    pending = self_references(value.text, keys)[::-1]
-    while pending:
-        macro = pending.pop()
+    pending = _own_macros(value.text, keys)
+    while (macro := next(pending, None)) is not None:
         parts.append(value.slice(settled, macro.start))
         settled = macro.end
         old = earlier(macro.name)
@@ -39,5 +41,5 @@ def resolve_self_references(
         elif macro.default_start is not None:
             default = value.slice(macro.default_start, macro.end - 1)
             value, settled = Traced.join([default, value.slice(settled)]), 0
-            pending = self_references(value.text, keys)[::-1]
+            pending = _own_macros(value.text, keys)
     return Rope([*parts, value.slice(settled)])

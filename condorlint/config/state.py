@@ -19,6 +19,8 @@ from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
 
+_OF_EXPANSION = (Trouble.CYCLE, Trouble.FUNCTION, Trouble.LIMIT)
+
 
 class Step(NamedTuple):
     """A statement of a user's file, as it was met."""
@@ -43,6 +45,8 @@ class LoadState:
         self.problems: dict[Problem, None] = {}
         self.unread: dict[Unread, None] = {}
         self.sources_read = 0
+        self.in_automatic_template = False  # where a bad line ends only the template
+        self.template_has_failed = False
         self.has_looped = False  # an include loop was reported, so files are not read again
 
     @property
@@ -59,8 +63,7 @@ class LoadState:
         )
 
     def raw(self, name: str) -> Traced | None:
-        definition = self.table.find(name)
-        return None if definition is None else definition.raw
+        return self.table.raw(name)
 
     def expand(self, text: Traced) -> Traced:
         if "$" not in text.text:
@@ -84,6 +87,10 @@ class LoadState:
             problem = problem._replace(
                 message=f"{problem.message} (on a host that gets here)", is_fatal=False
             )
+        elif problem.is_fatal and self.in_automatic_template and problem.trouble not in _OF_EXPANSION:
+            message = f"{problem.message} (HTCondor skips the rest of this template)"
+            problem = problem._replace(message=message, label="", is_fatal=False)
+            self.template_has_failed = True
         self.problems[problem] = None
 
     def leave_unread(self, name: str, reason: str, span: Span) -> None:
@@ -105,7 +112,9 @@ class LoadState:
         previous = self.table.entries.get(definition.key)
         definition.branch = self.branches.current
         definition.previous = previous
-        definition.extends = bool(self_references(value.text, keys))
+        # In a variable of the environment, `$(A)` means the earlier value only if a file gave one.
+        may_extend = previous is not None or definition.provider is not Provider.ENVIRONMENT
+        definition.extends = may_extend and bool(self_references(value.text, keys))
         if definition.extends:
             definition.rope = self._extended(definition, value, keys)
         else:

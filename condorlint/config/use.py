@@ -23,11 +23,12 @@ class Call(NamedTuple):
 
 
 def calls_in(value: Traced) -> Iterator[Call]:
-    position = 0
+    position, is_unclosed = 0, False
     while name := _NAME.match(value.text, position):
         position, arguments = name.end(), Traced()
         if value.text.startswith("(", position):
-            closing = _closing_bracket(value.text, position)
+            closing = None if is_unclosed else _closing_bracket(value.text, position)
+            is_unclosed = closing is None
             if closing is not None:
                 arguments = value.slice(position + 1, closing)
             position = (closing or position) + 1
