@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from condorlint.config.problems import Unread
 from condorlint.lint.choice import Choice
-from condorlint.lint.findings import Diagnostic, Severity
-from condorlint.lint.registry import all_rules
-from condorlint.lint.statement_index import statement_around
+from condorlint.lint.findings import Diagnostic, Finding, Severity
+from condorlint.lint.fingerprints import fingerprints
+from condorlint.lint.registry import Rule, all_rules, findings_of
+from condorlint.lint.statement_index import line_or_statement, subject_of
+from condorlint.lint.suppressions import is_suppressed
 from condorlint.project.site import Site
 from condorlint.project.targets import Target
 from condorlint.source.files import SourceFile, Span
@@ -18,8 +22,11 @@ from condorlint.source.files import SourceFile, Span
 class Outcome(NamedTuple):
     diagnostics: list[Diagnostic]  # in order of file and position
     files: list[SourceFile]
+    editable: frozenset[SourceFile]  # those that fixes may change
     unread: list[Unread]
     sites: list[Site]
+    in_baseline: int = 0
+    fixed: int = 0
 
     def fails(self, threshold: Severity | None) -> bool:
         return threshold is not None and any(each.severity >= threshold for each in self.diagnostics)
@@ -27,66 +34,89 @@ class Outcome(NamedTuple):
 
 def check_targets(targets: Sequence[Target], choice: Choice) -> Outcome:
     found: list[Diagnostic] = []
-    files: dict[SourceFile, None] = {}
+    files: Counter[SourceFile] = Counter()  # how many sites load each
+    editable: set[SourceFile] = set()
     unread: dict[Unread, None] = {}
-    for site, focus, _ in targets:
-        shown = [file for file in site.config.files if focus is None or file in focus]
-        shown = [file for file in shown if file.real_path is None or not site.settings.excludes(file.path)]
-        files.update(dict.fromkeys(shown))
-        unread.update((each, None) for each in site.config.unread if each.span.file in files)
+    for target in targets:
+        site = target.site
+        shown = _shown_files(target)
         hidden = set(site.config.files).difference(shown)
+        files.update(shown)
+        editable.update(file for file in shown if target.is_editable and _can_be_rewritten(file))
+        unread.update((each, None) for each in site.config.unread if each.span.file not in hidden)
         found += [each for each in check_site(site, choice) if not _is_hidden(each, hidden, site)]
-    return Outcome(_merged(found), list(files), list(unread), [target.site for target in targets])
+    merged = _merged(found, files)
+    named = [each._replace(fingerprint=name) for each, name in zip(merged, fingerprints(merged))]
+    return Outcome(named, list(files), frozenset(editable), list(unread), [each.site for each in targets])
+
+
+def _shown_files(target: Target) -> list[SourceFile]:
+    """`exclude` hides what a root or a site brings in, but not a file that the user named."""
+    site = target.site
+    named = set(map(os.path.normpath, site.request.paths))
+    return [
+        file
+        for file in site.config.files
+        if (target.focus is None or file in target.focus)
+        and (file.real_path is None or file.path in named or not site.settings.excludes(file.path))
+    ]
+
+
+def _can_be_rewritten(file: SourceFile) -> bool:
+    return file.real_path is not None and file.encoding != "utf-16"  # whose bytes decoding does not keep
 
 
 def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> bool:
     """A finding in a file that was not asked about still shows if one that was takes part in it."""
     if diagnostic.span.file not in hidden:
         return False
-    return site.settings.excludes(diagnostic.span.path) or all(
-        label.span.file in hidden for label in diagnostic.finding.related
-    )
+    related = (label.span.file for label in diagnostic.finding.related)
+    return site.settings.excludes(diagnostic.span.path) or all(file in hidden for file in related)
 
 
 def check_site(site: Site, choice: Choice) -> list[Diagnostic]:
-    sites = () if site.name is None else (site.name,)
-    found = [
-        Diagnostic(
-            rule.name, choice.severities.get(rule.name) or finding.severity or rule.severity, finding, sites
-        )
-        for rule in choice.rules
-        for finding in rule.check(site)
-    ]
-    return _without_superseded(found, site)
-
-
-def _without_superseded(found: list[Diagnostic], site: Site) -> list[Diagnostic]:
-    explained: set[tuple[str, Span]] = set()
-    for diagnostic in found:
-        for lesser in all_rules()[diagnostic.rule].supersedes:
-            explained.add((lesser, _unit(site, diagnostic.span)))
-    lessers = {name for name, _ in explained}
+    found = [(rule, finding) for rule in choice.rules for finding in findings_of(rule, site)]
     return [
-        each
-        for each in found
-        if each.rule not in lessers or (each.rule, _unit(site, each.span)) not in explained
+        Diagnostic(
+            rule.name,
+            choice.severities.get(rule.name) or finding.severity or rule.severity,
+            finding,
+            () if site.name is None else (site.name,),
+            _tree_path(site, finding.at.span.file),
+            subject_of(site, finding.at.span),
+        )
+        for rule, finding in _without_superseded(found, site)
+        if not is_suppressed(site, rule, finding.at.span)
     ]
 
 
-def _unit(site: Site, span: Span) -> Span:
-    """The statement; in a block, whose lines are statements of their own, the line."""
-    statement = statement_around(site, span)
-    is_block = statement.file.line_span(statement.end_line).text.lstrip().startswith("@")
-    return span.file.line_span(span.line) if is_block else statement
+def _tree_path(site: Site, file: SourceFile) -> str:
+    return file.path if file.real_path is None else os.path.relpath(file.path, site.sources.tree)
 
 
-def _merged(found: Iterable[Diagnostic]) -> list[Diagnostic]:
+def _without_superseded(found: list[tuple[Rule, Finding]], site: Site) -> list[tuple[Rule, Finding]]:
+    explained = {
+        (lesser, line_or_statement(site, finding.at.span))
+        for rule, finding in found
+        for lesser in rule.supersedes
+    }
+    return [
+        each for each in found if (each[0].name, line_or_statement(site, each[1].at.span)) not in explained
+    ]
+
+
+def _merged(found: Iterable[Diagnostic], loaders: Counter[SourceFile]) -> list[Diagnostic]:
     """A finding that several sites share is reported once, naming them."""
     merged: dict[tuple[str, Span, str], Diagnostic] = {}
+    times: Counter[tuple[str, Span, str]] = Counter()
     for diagnostic in found:
         key = (diagnostic.rule, diagnostic.span, diagnostic.finding.message)
         first = merged.setdefault(key, diagnostic)
         merged[key] = first._replace(sites=tuple(dict.fromkeys(first.sites + diagnostic.sites)))
-    return sorted(
-        merged.values(), key=lambda each: (each.span.path, each.span.start, -each.severity, each.rule)
-    )
+        times[key] += 1
+    kept = [
+        each
+        for key, each in merged.items()
+        if not all_rules()[each.rule].needs_every_site or times[key] >= loaders[each.span.file]
+    ]
+    return sorted(kept, key=lambda each: (each.span.path, each.span.start, -each.severity, each.rule))

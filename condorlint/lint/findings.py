@@ -59,6 +59,9 @@ class Diagnostic(NamedTuple):
     severity: Severity
     finding: Finding
     sites: tuple[str, ...] = ()  # the sites from the settings that have it
+    tree_path: str = ""  # the file from the top of its tree, the same from any current folder
+    subject: str = ""  # the first word of its statement: the knob, mostly
+    fingerprint: str = ""
 
     @property
     def span(self) -> Span:

@@ -21,22 +21,26 @@ class Rule(NamedTuple):
     family: str  # the module or package below `lint/rules` that holds it
     check: Check
     supersedes: Sequence[str]
+    needs_every_site: bool
 
 
 _rules: dict[str, Rule] = {}
 
 
-def rule(name: str, severity: Severity, *, supersedes: Sequence[str] = ()) -> Callable[[Check], Check]:
+def rule(
+    name: str, severity: Severity, *, supersedes: Sequence[str] = (), needs_every_site: bool = False
+) -> Callable[[Check], Check]:
     """Register a rule. Its name is permanent.
 
     One cause gives one finding: where this rule fires, findings of the rules that it `supersedes`
-    are dropped if they point at the same statement.
+    are dropped if they point at the same statement. With `needs_every_site`, a finding in a file that
+    sites share stands only if all of them have it.
     """
 
     def register(check: Check) -> Check:
         assert name not in _rules, f"two rules are called {name}"
         family = check.__module__.removeprefix(rules_package.__name__ + ".").partition(".")[0]
-        _rules[name] = Rule(name, severity, family, check, supersedes)
+        _rules[name] = Rule(name, severity, family, check, supersedes, needs_every_site)
         return check
 
     return register
@@ -47,6 +51,14 @@ def all_rules() -> dict[str, Rule]:
     for module in _modules(rules_package.__path__[0], rules_package.__name__):
         importlib.import_module(module)
     return dict(sorted(_rules.items()))
+
+
+def findings_of(rule: Rule, site: Site) -> list[Finding]:
+    """Each rule runs once for a site."""
+    if rule.check not in site.analyses:
+        site.analyses[rule.check] = list(rule.check(site))
+    findings: list[Finding] = site.analyses[rule.check]
+    return findings
 
 
 def families() -> list[str]:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
+
+_FIRST_WORD = re.compile(r"\s*([^\s=:]+)")
 
 
 def statement_around(site: Site, span: Span) -> Span:
@@ -13,6 +16,19 @@ def statement_around(site: Site, span: Span) -> Span:
     starts, spans = _index(site).get(span.file, ([], []))
     index = bisect_right(starts, span.start) - 1
     return spans[index] if index >= 0 and span.start <= spans[index].end else span.file.line_span(span.line)
+
+
+def line_or_statement(site: Site, span: Span) -> Span:
+    """The statement; in a block, whose lines are statements of their own, the line."""
+    statement = statement_around(site, span)
+    is_block = statement.file.line_span(statement.end_line).text.lstrip().startswith("@")
+    return span.file.line_span(span.line) if is_block else statement
+
+
+def subject_of(site: Site, span: Span) -> str:
+    statement = statement_around(site, span)
+    word = _FIRST_WORD.match(statement.file.text, statement.start, statement.end)
+    return word[1] if word else ""
 
 
 @per_site

@@ -116,9 +116,8 @@ def _tree(config: Config, top: Expansion) -> list[MacroRow]:
     while pending and len(rows) <= _MAX_TREE_ROWS:
         depth, is_last, (name, host, macro, value) = pending.pop()
         written = host.text[macro.start : macro.end]
-        rows.append(
-            MacroRow(depth, is_last, written, value and value.value.text, value and config.definition(name))
-        )
+        found = (None, None) if value is None else (value.value.text, config.definition(name))
+        rows.append(MacroRow(depth, is_last, written, *found))
         if value is not None and name.upper() not in seen:
             seen.add(name.upper())
             pending += _children(value, depth + 1)

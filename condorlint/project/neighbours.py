@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
 from condorlint.config.documents import Document
+from condorlint.config.knobs import split_prefix
 from condorlint.config.statements import Kind
 from condorlint.source.files import SourceFile
 
@@ -30,7 +31,7 @@ class NameIndex:
         for document in self.documents:
             for statement in document.statements:
                 if statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK):
-                    knob = statement.name.text.upper().rpartition(".")[2]
+                    knob = split_prefix(statement.name.text.upper())[1]
                     found.setdefault(knob, []).append((document.file, statement.value.text))
         return found
 

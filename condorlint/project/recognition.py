@@ -12,6 +12,7 @@ from condorlint.catalog.templates import templates
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.documents import Document
+from condorlint.config.knobs import split_prefix
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Kind, Statement, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
@@ -31,6 +32,7 @@ _SUBMIT_COMMANDS = frozenset(
     {"executable", "universe", "arguments", "request_memory", "transfer_input_files"}
 )
 _AD_ATTRIBUTES = frozenset({"mytype", "clusterid", "jobstatus", "jobuniverse"})
+_COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
 _POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 
 
@@ -88,9 +90,7 @@ def is_configuration(document: Document, hint: Hint) -> bool:
     if foreign and foreign * 2 > known:
         return False
     if not readable and not unreadable:
-        return hint is Hint.STRONG or (
-            hint is Hint.WEAK and is_numbered(document.file.path) and "condor" in text.lower()
-        )
+        return hint is Hint.STRONG or (hint is Hint.WEAK and _has_commented_out_settings(document))
     if hint is Hint.NONE:
         return known > 0 and known * 4 >= readable and unreadable * 3 <= max(readable, known * 3)
     if known:
@@ -99,7 +99,12 @@ def is_configuration(document: Document, hint: Hint) -> bool:
         return readable >= unreadable and (
             macro_like > 0 or "condor" in os.path.abspath(document.file.path).lower()
         )
-    return not unreadable and macro_like * 2 >= readable
+    return not unreadable and macro_like * 3 >= readable
+
+
+def _has_commented_out_settings(document: Document) -> bool:
+    text = document.file.text
+    return is_numbered(document.file.path) and bool("condor" in text.lower() or _COMMENTED_OUT.search(text))
 
 
 def _tally(document: Document) -> _Tally:
@@ -147,8 +152,9 @@ def _is_known(statement: Statement) -> bool:
     if statement.name.text.lower().removeprefix("@") == "use":
         category = (statement.between or statement.value).text.lower().split()
         return bool(category) and category[0] in templates(DEFAULT_VERSION)
-    name = statement.name.text.rpartition(".")[2]
-    if statement.operator == ":" or ("_" not in name and name not in _POLICY_WORDS):
+    written = statement.name.text
+    name = split_prefix(written.upper())[1]
+    if statement.operator == ":" or ("_" not in name and written not in _POLICY_WORDS):
         return False  # Short names such as LOG and BIN are common everywhere.
     knob = find_knob(name)
-    return knob is not None and not knob.is_broad
+    return knob is not None and not (knob.is_broad and knob.name.startswith("<"))

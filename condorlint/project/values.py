@@ -9,7 +9,7 @@ from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.scopes import expression_knob
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expansion
-from condorlint.config.knobs import Definition, Provider
+from condorlint.config.knobs import Definition, Provider, split_prefix
 from condorlint.config.macros import names_mentioned
 from condorlint.config.problems import Problem, Trouble
 from condorlint.project.site import Site, per_site
@@ -91,7 +91,7 @@ def macros_used(site: Site) -> set[str]:
         used.update(each.name.upper() for each in (step.expansion.references if step.expansion else ()))
     for value in knob_values(site):
         used.update(reference.name.upper() for reference in value.expansion.references)
-    return {name.rpartition(".")[2] for name in used}
+    return {split_prefix(name)[1] for name in used}
 
 
 def _config_for(site: Site, prefix: str) -> Config:
@@ -116,7 +116,9 @@ def _readers(site: Site) -> list[str]:
     )
     conditions = (step.expansion for step in config.steps if step.expansion is not None)
     if any(used.name.upper() in _NAMES_THE_READER for each in conditions for used in each.all_references()):
-        readers.update(dict.fromkeys(filter(SUBSYSTEMS.__contains__, map(_reader_of, config.definitions))))
+        readers.update(
+            (name, None) for name in map(_reader_of, config.definitions) if name and name in SUBSYSTEMS
+        )
     return sorted(readers, key=lambda name: name not in SUBSYSTEMS)[:_MAX_PREFIXES]
 
 

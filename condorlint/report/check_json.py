@@ -18,6 +18,8 @@ def write_check(outcome: Outcome) -> None:
             "complete": all(site.config.is_complete for site in outcome.sites),
             "files": [file.path for file in outcome.files],
             "unread": unread_sources(outcome.unread),
+            "fixed": outcome.fixed,
+            "in_baseline": outcome.in_baseline,
             "findings": [finding_json(diagnostic) for diagnostic in outcome.diagnostics],
         }
     )
@@ -37,6 +39,7 @@ def finding_json(diagnostic: Diagnostic) -> dict[str, Any]:
         "help": finding.help,
         "related": [{**_range(label.span), "message": label.message} for label in finding.related],
         "sites": diagnostic.sites,
+        "fingerprint": diagnostic.fingerprint,
         "fix": fix
         and {
             "title": fix.title,

@@ -43,7 +43,7 @@ def diagnostic_lines(diagnostic: Diagnostic, width: int) -> Iterator[Text]:
         "expands to": plain(shorten(finding.expands_to, _MAX_EXPANSION_CHARS)),
         "effect": prose(finding.effect),
         "help": prose(finding.help),
-        "fix": prose(f"{fix.title} ({'--fix' if fix.is_safe else '--unsafe-fixes'})" if fix else ""),
+        "fix": prose(f"{fix.title} ({'--fix' if fix.is_safe else '--fix --unsafe-fixes'})" if fix else ""),
         "sites": plain(", ".join(diagnostic.sites)),
         "more": plain(f"condorlint rule {diagnostic.rule}", DIM),
     }

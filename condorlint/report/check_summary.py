@@ -1,11 +1,12 @@
-"""The closing words of `check`: what was read, for which version, and what was found."""
+"""The words that the formats of `check` share: what was read, for which version, and what was found."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 
 from condorlint.lint.engine import Outcome
-from condorlint.lint.findings import Severity
+from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.safe_text import count
 
 _MAX_NAMED_FILES = 3
@@ -32,12 +33,27 @@ def what_was_found(outcome: Outcome) -> str:
         for severity in reversed(Severity)
         if totals[severity]
     ]
-    return ", ".join(parts) or "no findings"
+    asides = [
+        *([f"{outcome.fixed:,} fixed"] if outcome.fixed else []),
+        *([f"{outcome.in_baseline:,} in the baseline"] if outcome.in_baseline else []),
+    ]
+    return (", ".join(parts) or "no findings") + (f" ({', '.join(asides)})" if asides else "")
 
 
-def remarks(outcome: Outcome) -> list[str]:
+def remarks(outcome: Outcome) -> Iterator[str]:
+    fixes = Counter(each.finding.fix.is_safe for each in outcome.diagnostics if each.finding.fix)
+    if fixes[True]:
+        yield f"`--fix` repairs {fixes[True]:,} without changing behaviour."
+    if fixes[False]:
+        yield f"`--diff --unsafe-fixes` shows {count(fixes[False], 'likely repair')}."
     fragments = [site for site in outcome.sites if not site.config.is_complete]
-    if not fragments:
-        return []
-    subject = "This is" if len(fragments) == len(outcome.sites) else "Some of this is"
-    return [f"{subject} part of a configuration, so names it lacks count as unknown (see --complete)."]
+    if fragments:
+        subject = "Read as a fragment" if len(fragments) == len(outcome.sites) else "Partly read as fragments"
+        yield f"{subject}: missing names count as unknown (see `--complete`)."
+
+
+def explanation(diagnostic: Diagnostic) -> list[str]:
+    """A finding's words, for formats that have one message and show the source themselves."""
+    finding = diagnostic.finding
+    notes = {"Effect": finding.effect, "Help": finding.help, "Sites": ", ".join(diagnostic.sites)}
+    return [finding.message, *(f"{title}: {text}" for title, text in notes.items() if text)]

@@ -12,11 +12,16 @@ _MAX_UNREAD = 10
 
 
 def notice(message: str) -> None:
-    sys.stderr.write(f"note: {visible(message)}\n")
+    _write("note", message)
 
 
 def error(message: str) -> None:
-    sys.stderr.write(f"error: {visible(message)}\n")
+    _write("error", message)
+
+
+def _write(kind: str, message: str) -> None:
+    # CI runners take `##[` anywhere in a line as a command.
+    sys.stderr.write(f"{kind}: {visible(message).replace('##[', '## [')}\n")
 
 
 def unread_notices(unread: Sequence[Unread]) -> None:

@@ -10,14 +10,12 @@ from condorlint.report.safe_text import visible
 
 
 def write_knobs(histories: Sequence[KnobHistory]) -> None:
-    for history in histories:
-        span = history.winner and history.winner.span
-        where = (
-            ""
-            if span is None
-            else f"{span.place}:{span.column}: "
-            if span.file.editable
-            else f"{span.path}: "
-        )
-        value = "is not defined" if history.winner is None else f"= {history.value or ''}".rstrip()
-        sys.stdout.write(visible(f"{where}{history.name} {value}") + "\n")
+    sys.stdout.writelines(visible(_line(history)) + "\n" for history in histories)
+
+
+def _line(history: KnobHistory) -> str:
+    if history.winner is None:
+        return f"{history.name} is not defined"
+    span = history.winner.span
+    where = f"{span.place}:{span.column}" if span.file.editable else span.path
+    return f"{where}: {history.name} = {history.value or ''}".rstrip()

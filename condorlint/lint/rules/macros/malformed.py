@@ -13,9 +13,10 @@ from condorlint.config.macros import FUNCTIONS, NearMacro, scan
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.project.expressions import expressions
-from condorlint.project.site import Site
-from condorlint.project.values import KnobValue, knob_values
+from condorlint.project.site import Site, per_site
+from condorlint.project.values import KnobValue, knob_values, written_definitions
 from condorlint.source.characters import name_character, shorten
+from condorlint.source.files import Span
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
@@ -43,7 +44,7 @@ class _Context(NamedTuple):
 
     def is_code(self, text: str, position: int) -> bool:
         """In an expression and outside its strings, where no `$` can be right."""
-        return self.is_expression and text[:position].replace('\\"', "").count('"') % 2 == 0
+        return self.is_expression and _count_quotes(text[:position]) % 2 == 0
 
     def is_knob(self, name: str) -> bool:
         if self.site.config.definitions_of(name) or self.site.neighbours.defines(name):
@@ -70,42 +71,63 @@ def malformed_macro_reference(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD = (JobStatus == 1) && NumJobStarts > 10
     """
-    read_as_expression = {each.value.definition: each for each in expressions(site)}
     spoilt = {
-        each.text.span(each.error.start, each.error.end)[:2]: each
-        for each in expressions(site)
-        if each.error is not None
+        each.text.span(each.error.start, each.error.end)[:2]: each for each in expressions(site) if each.error
     }
+    live = {value.definition for value in knob_values(site)}
+    overridden = [each for each in written_definitions(site) if each not in live and not each.is_extended]
     seen = set()
-    for value in knob_values(site):
-        if not _is_suspect(value.definition.raw.text):
-            continue
-        text = value.definition.raw if value.is_another_language else value.expansion.rope.flat()
-        context = _Context(
-            site, value.definition in read_as_expression, bool(_FOR_A_SHELL.search(value.definition.knob))
-        )
-        for slip in _slips(text, value, context):
-            span = text.span(slip.start, slip.end)
-            if span in seen or not span.file.editable or not _is_own(text, slip, value):
+    for value in [*knob_values(site), *(KnobValue(each, site.config) for each in overridden)]:
+        for span, written, slip in _slips_of(site, value):
+            if span in seen:
                 continue
             seen.add(span)
-            written = text.text[slip.start : slip.end]
             user = spoilt.get(span[:2])
             effect = f"the text stays in the value of {value.definition.name} as it is"
             if user is not None:
-                effect = (
-                    f"the text stays as it is, so {user.name} does not parse and {user.when_unparsable()}"
-                )
+                effect = f"the text stays, so {user.name} does not parse and {user.when_unparsable()}"
+            is_in_force = value.definition in live and value.definition.taken is not False
             yield Finding(
                 f"`{shorten(written)}` in {value.definition.name} is not a macro reference: {slip.cause}",
                 Label(span, "not expanded"),
                 effect=effect,
                 help=slip.help,
                 fix=replacing(span, slip.repair) if slip.repair and span.text == written else None,
-                severity=None
-                if user is not None or value.definition.taken is not False
-                else Severity.WARNING,
+                severity=None if is_in_force else Severity.WARNING,
             )
+
+
+@per_site
+def _read_as_expressions(site: Site) -> set[str]:
+    """The expression knobs, and the macros that are pasted into one outside its strings."""
+    names = set()
+    for expression in expressions(site):
+        names.add(expression.value.definition.knob)
+        text = expression.text
+        quotes = 0
+        for segment in text.segments if expression.error else ():
+            if segment.via and quotes % 2 == 0:
+                names.add(segment.via[-1].name.upper())
+            quotes += _count_quotes(text.text[segment.start : segment.end])
+    return names
+
+
+def _count_quotes(text: str) -> int:
+    return text.count('"') - text.count('\\"')
+
+
+def _slips_of(site: Site, value: KnobValue) -> Iterator[tuple[Span, str, _Slip]]:
+    definition = value.definition
+    if not _is_suspect(definition.raw.text):
+        return
+    text = definition.raw if value.is_another_language else value.expansion.rope.flat()
+    context = _Context(
+        site, definition.knob in _read_as_expressions(site), bool(_FOR_A_SHELL.search(definition.knob))
+    )
+    for slip in _slips(text, value, context):
+        span = text.span(slip.start, slip.end)
+        if span.file.editable and _is_own(text, slip, value):
+            yield span, text.text[slip.start : slip.end], slip
 
 
 def _is_suspect(raw: str) -> bool:

@@ -1,0 +1,52 @@
+"""The findings that a repository has accepted, so that only new ones are reported."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from condorlint.lint.engine import Outcome
+from condorlint.lint.findings import Diagnostic
+from condorlint.source.errors import InputError
+from condorlint.source.holes import reveal
+from condorlint.source.reading import read_source
+from condorlint.source.writing import atomic_write
+
+FORMAT_VERSION = 1
+_FORMAT_KEY = "condorlint_baseline"
+
+
+def write_baseline(path: str, diagnostics: Sequence[Diagnostic]) -> None:
+    """Only the fingerprint is read back; the rest is for whoever reviews the file."""
+    entries = [
+        {
+            "path": each.tree_path,
+            "rule": each.rule,
+            "message": reveal(each.finding.message),
+            "fingerprint": each.fingerprint,
+        }
+        for each in diagnostics
+    ]
+    with atomic_write(path) as stream:
+        stream.write(
+            json.dumps({_FORMAT_KEY: FORMAT_VERSION, "findings": entries}, indent=2).encode() + b"\n"
+        )
+
+
+def read_baseline(path: str) -> frozenset[str]:
+    try:
+        content = json.loads(read_source(path).text)
+        if content[_FORMAT_KEY] != FORMAT_VERSION:
+            raise InputError(
+                f"is a baseline of format {content[_FORMAT_KEY]}, which needs a newer condorlint", path
+            )
+        return frozenset(entry["fingerprint"] for entry in content["findings"])
+    except json.JSONDecodeError as error:
+        raise InputError(f"is not valid JSON: {error.msg}", path, error.lineno) from None
+    except (LookupError, TypeError, ValueError, RecursionError):
+        raise InputError("is not a baseline; --write-baseline makes one", path) from None
+
+
+def without_baseline(outcome: Outcome, accepted: frozenset[str]) -> Outcome:
+    new = [each for each in outcome.diagnostics if each.fingerprint not in accepted]
+    return outcome._replace(diagnostics=new, in_baseline=len(outcome.diagnostics) - len(new))

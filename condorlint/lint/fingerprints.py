@@ -1,0 +1,25 @@
+"""Names for findings that stay the same when lines move or messages are reworded.
+
+Baselines store them, so what goes into one must never change.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from condorlint.lint.findings import Diagnostic
+
+
+def fingerprints(diagnostics: Iterable[Diagnostic]) -> list[str]:
+    """From the rule, the file, the knob and the marked text. Like findings are numbered in order."""
+    import hashlib
+
+    seen: Counter[str] = Counter()
+    found = []
+    for diagnostic in diagnostics:
+        marked = "".join(diagnostic.span.text.partition("\n")[0].split())
+        key = "\n".join((diagnostic.rule, diagnostic.tree_path, diagnostic.subject.upper(), marked))
+        seen[key] += 1
+        found.append(hashlib.sha256(f"{key}\n{seen[key]}".encode("utf-8", "surrogatepass")).hexdigest()[:32])
+    return found

@@ -1,0 +1,61 @@
+"""`# condorlint: ignore[rule, rule] reason` and `# condorlint: ignore-file[rule]` comments."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.config.documents import Document
+from condorlint.lint.registry import Rule
+from condorlint.lint.statement_index import statement_around
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.traced import Traced
+
+_ADDRESSED = re.compile(r"#+\s*condorlint\s*:\s*(?=ignore|disable|noqa|skip)", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"ignore(-file)?\s*\[([^\]]*)\]")
+
+
+class Suppression(NamedTuple):
+    comment: Span
+    names: list[Traced]  # of rules or families; none if the comment is malformed
+    scope: Span | None  # None if no statement follows
+
+    def covers(self, span: Span) -> bool:
+        scope = self.scope
+        return scope is not None and scope.file is span.file and scope.start <= span.start <= scope.end
+
+    def names_rule(self, rule: Rule) -> bool:
+        return any(name.text in (rule.name, rule.family) for name in self.names)
+
+
+@per_site
+def suppressions(site: Site) -> dict[SourceFile, list[Suppression]]:
+    documents = (each for each in site.config.documents if "condorlint" in each.file.text.lower())
+    return {document.file: list(_in_document(site, document)) for document in documents}
+
+
+def is_suppressed(site: Site, rule: Rule, span: Span) -> bool:
+    return any(each.covers(span) and each.names_rule(rule) for each in suppressions(site).get(span.file, ()))
+
+
+def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
+    lines = [statement.span for statement in document.statements]
+    starts = [line.start for line in lines]
+    for comment in document.comments:
+        addressed = _ADDRESSED.match(comment.text.text)
+        if addressed is None:
+            continue
+        span = comment.text.span()
+        directive = _DIRECTIVE.match(comment.text.text, addressed.end())
+        names = [] if directive is None else comment.text.slice(*directive.span(2)).words()
+        following = bisect_left(starts, span.end)
+        if directive is not None and directive[1]:
+            yield Suppression(span, names, Span(span.file, 0, len(span.file.text)))
+        elif following == len(lines):
+            yield Suppression(span, names, None)
+        else:  # Above a block it covers the block; inside one, the next line.
+            whole = statement_around(site, lines[following])
+            yield Suppression(span, names, whole if whole.start >= span.end else lines[following])
