@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from condorlint.catalog.scopes import expression_knob
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node
+from condorlint.classad.values import ERROR, Unknown, Value
 from condorlint.config.configuration import Config
 from condorlint.config.options import Purpose
 from condorlint.source.errors import InputError
 from condorlint.source.files import Span
-from condorlint.source.holes import has_hole
+from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
 
 
@@ -28,6 +31,11 @@ class KnobExpression(NamedTuple):
     def is_unknown(self) -> bool:
         """It does not parse as it stands, but might once its unknown text is filled in."""
         return self.node is None and has_hole(self.text.text)
+
+    def value(self, evaluator: Evaluator, my: Ad, target: Ad | None = None) -> Value:
+        if self.node is not None:
+            return evaluator.evaluate(self.node, my, target)
+        return Unknown(tuple(hole_labels(self.text.text))) if self.is_unknown else ERROR
 
 
 def knob_expression(config: Config, knob: str) -> KnobExpression | None:

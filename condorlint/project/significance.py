@@ -12,6 +12,8 @@ from condorlint.pool.startd.stock import stock_slots
 from condorlint.pool.submit.typical import typical_job
 from condorlint.project.site import Site, per_site
 
+DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
+
 
 @per_site
 def significance(site: Site) -> Significance:

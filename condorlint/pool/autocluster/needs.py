@@ -89,8 +89,8 @@ def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[Need]:
     name, step = read.use.name, read.step()
     known = find_attribute(name)
     is_standard = known is not None and not known.is_pattern
-    if known is not None and is_standard and "job" not in known.ads:
-        return  # RemoteOwner and the like: no job has it.
+    if known is not None and is_standard and ("job" not in known.ads or "negotiator-job" in known.ads):
+        return  # No job has RemoteOwner and the like, and the negotiator itself adds SubmitterGroup.
     if step.attribute == "WithinResourceLimits" and step.span is None and name not in job.ad:
         return  # A job that requests such a resource names the request in its own Requirements.
     is_certain = (

@@ -50,12 +50,16 @@ def removers(config: Config) -> dict[str, Remover]:
     return {word.text.lower(): Remover(REMOVE, word) for word in config.words(REMOVE)}
 
 
+def copied_from_jobs(config: Config) -> list[str]:
+    """The attributes of a running job that its slot advertises."""
+    return [word.text for knob in _COPIED_FROM_JOBS for word in config.words(knob)]
+
+
 def with_running_job(slot: Slot, config: Config) -> Slot:
     """The slot as the negotiator takes it to be for its own expressions: with the attributes of a claim."""
     ad = slot.ad.copy()
-    for knob in _COPIED_FROM_JOBS:
-        for word in config.words(knob):
-            ad.set(word.text, "true")
+    for name in copied_from_jobs(config):
+        ad.set(name, "true")
     return slot._replace(ad=ad)
 
 

@@ -96,6 +96,11 @@ class Significance:
         return Outcome.REMOVED if key in self.schedd.removed else Outcome.NOT_SIGNIFICANT
 
     @cached_property
+    def needs(self) -> dict[str, Need]:
+        """The job attributes that matchmaking reads."""
+        return needs(self._slots, self._negotiator, self._job)
+
+    @cached_property
     def missing(self) -> list[Missing]:
         """What the typical job is matched without, those that decide a match first. Empty unless certain."""
         lists_are_known = not has_hole(self.schedd.override.text) and self._expansion.is_complete
@@ -104,7 +109,7 @@ class Significance:
 
     def _missing(self) -> Iterator[Missing]:
         sent = {*self.sources, *(name.lower() for name in ALWAYS_SENT)}
-        for key, need in needs(self._slots, self._negotiator, self._job).items():
+        for key, need in self.needs.items():
             if key in sent:
                 continue
             remover = self.schedd.removed.get(key)

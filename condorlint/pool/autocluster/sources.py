@@ -39,6 +39,26 @@ class Step(NamedTuple):
         trail = self.origin.trail if self.origin else ()
         return trail[-1] if trail else None
 
+    @property
+    def macros(self) -> list[str]:
+        """The other macros through which the name gets into `knob`, outermost first."""
+        vias = self.origin.via if self.origin and self.span else ()
+        own = (self.knob or "").upper()
+        return [
+            via.name for via in vias if via.span.file.editable and via.name.upper().rpartition(".")[2] != own
+        ]
+
+    def describe(self, owner: str, is_last: bool) -> str:
+        """As in `Requirements <- APPEND_REQUIREMENTS, file:line`. `owner` goes before a bare attribute."""
+        if self.knob is None:
+            return f"{owner}{self.attribute}"
+        knob = self.knob + (f" in {self.listed_in}" if self.listed_in else "")
+        knob += "".join(f" via {macro}" for macro in self.macros)
+        knob += f", {self.span.place}" if self.span else ", by default"
+        if self.attribute is None or self.attribute.upper() == self.knob.upper():
+            return knob
+        return f"{self.attribute} <- {knob}" if is_last else f"{self.attribute} ({knob})"
+
 
 class Source(NamedTuple):
     name: str
@@ -52,6 +72,17 @@ class Source(NamedTuple):
     def written(self) -> Step | None:
         """The nearest step that the site wrote. None if HTCondor or a user alone makes this chain."""
         return next((step for step in self.steps if step.span), None)
+
+    @property
+    def chain(self) -> str:
+        """What follows `Name <- ` in reports."""
+        if self.reason is Reason.ALWAYS:
+            return "the schedd, always"
+        owner = "the job's " if self.reason is Reason.JOB else "the slot's "
+        text = " <- ".join(step.describe(owner, step is self.steps[-1]) for step in self.steps)
+        if self.example is None or self.written:
+            return text
+        return f"{text}, as in {'job ' if self.reason is Reason.JOB else ''}{self.example}"
 
 
 def knob_step(knob: str, text: Traced, node: Node) -> Step:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.values import Unknown, truth
@@ -19,10 +20,18 @@ JOB_CONSTRAINT = "NEGOTIATOR_JOB_CONSTRAINT"
 MATCH_KNOBS = (PREEMPTION_REQUIREMENTS, PREEMPTION_RANK, PRE_JOB_RANK, POST_JOB_RANK)
 
 
+class Daemons(NamedTuple):
+    """The configuration of each daemon that has a say in a match."""
+
+    startd: Config
+    negotiator: Config
+    schedd: Config
+
+
 def visible_slots(slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> list[Slot]:
     """The slots that NEGOTIATOR_SLOT_CONSTRAINT lets through, or may."""
     constraint = knob_expression(config, SLOT_CONSTRAINT)
-    if constraint is None or constraint.node is None:
+    if constraint is None:
         return list(slots)
-    verdicts = (truth(evaluator.evaluate(constraint.node, slot.ad)) for slot in slots)
+    verdicts = (truth(constraint.value(evaluator, slot.ad)) for slot in slots)
     return [slot for slot, verdict in zip(slots, verdicts) if verdict is True or isinstance(verdict, Unknown)]

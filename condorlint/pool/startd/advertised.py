@@ -13,6 +13,7 @@ from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
 from condorlint.pool.startd.policy import SlotPolicy
 from condorlint.pool.startd.slots import Setting, Shape, Slot, constant, resources_of, shape_of, string_in
+from condorlint.source.holes import hole
 
 
 def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure: bool = False) -> list[Slot]:
@@ -34,6 +35,8 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
             ad.set(setting.name, setting.text.text)  # The same expression, spaced as its origins are.
         place = f"{record.path}:{record.line}"
         slots.append(Slot(string_in(ad, "Name") or place, ad, settings, place))
+    if reconfigure:
+        _mark_unpublished(slots, config)
     return slots
 
 
@@ -59,3 +62,12 @@ def _apply(settings: dict[str, Setting], ad: Ad) -> None:
         ad.set(setting.name, setting.text.text)
     if is_closed:
         ad.set("Requirements", "false")
+
+
+def _mark_unpublished(slots: list[Slot], config: Config) -> None:
+    """What the configuration newly copies from running jobs is not in the dump, so it is unknown."""
+    running = [slot.ad for slot in slots if "JobId" in slot.ad]
+    for word in (*config.words("STARTD_JOB_ATTRS"), *config.words("STARTD_JOB_EXPRS")):
+        if not any(word.text in ad for ad in running):
+            for ad in running:
+                ad.set(word.text, hole(f"the running job's {word.text}"))

@@ -1,0 +1,150 @@
+"""Whether a job could have a slot: as a free one, or by preempting its holder."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from condorlint.classad.ad import Ad, text_of_value
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.parser import parse
+from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
+from condorlint.pool.knob_expression import knob_expression
+from condorlint.pool.negotiator.accounts import holder_of, is_same_submitter
+from condorlint.pool.negotiator.consumption import consuming, has_consumption_policy
+from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS, SLOT_CONSTRAINT
+from condorlint.pool.negotiator.objections import knob_objections, own, readings_of, requirement_objections
+from condorlint.pool.negotiator.verdicts import Kind, Objection, Obstacle, Verdict
+from condorlint.pool.startd.slots import Slot, constant, is_partitionable, number_in, resources_of, string_in
+
+_HIGHER = "MY.Rank > MY.CurrentRank"
+_AS_HIGH = "MY.Rank >= MY.CurrentRank"
+
+
+class Examiner:
+    """`slots` already have what the negotiator adds about their holders."""
+
+    def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
+        self._slots = slots
+        self._evaluator = evaluator
+        self._preempts = config.boolean("NEGOTIATOR_CONSIDER_PREEMPTION", True)
+        self._preempts_early = config.boolean("NEGOTIATOR_CONSIDER_EARLY_PREEMPTION", False)
+        self._merges_slots = config.boolean("ALLOW_PSLOT_PREEMPTION", False)
+        self._constraint = knob_expression(config, SLOT_CONSTRAINT)
+        self._policy = knob_expression(config, PREEMPTION_REQUIREMENTS)
+        self._exclusions = [self._excluded(slot) for slot in slots]
+        self._children: dict[str, list[Slot]] = {}
+        for slot in filter(_is_dynamic, slots):
+            self._children.setdefault(re.sub("_[0-9]+@", "@", slot.name, count=1), []).append(slot)
+
+    def verdicts(self, job: Ad, submitter: str) -> list[Verdict]:
+        return [
+            Verdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
+            for slot, objections in zip(self._slots, self._exclusions)
+        ]
+
+    def _excluded(self, slot: Slot) -> tuple[Objection, ...]:
+        """Why the slot is offered to no job at all."""
+        ad = slot.ad
+        if self._constraint:
+            unmet = tuple(
+                knob_objections(self._evaluator, Obstacle.SLOT_CONSTRAINT, self._constraint, slot, None)
+            )
+            if unmet:
+                return unmet
+        if not self._preempts:
+            if string_in(ad, "State") in ("Claimed", "Preempting") and not is_partitionable(ad):
+                return (Objection(Obstacle.NO_PREEMPTION),)
+        elif _is_retiring(ad) and not self._preempts_early:
+            readings = readings_of(self._evaluator, ad, Ad(), "RetirementTimeRemaining")
+            return (Objection(Obstacle.RETIRING, readings=readings),)
+        if self._merges_slots and _is_dynamic(slot) and constant(ad, "PslotRollupInformation") is True:
+            return (Objection(Obstacle.PART_OF_MACHINE),)
+        return ()
+
+    def _verdict(self, slot: Slot, job: Ad, submitter: str) -> Verdict:
+        if objections := self._mismatch(slot, job):
+            merged = self._merged(slot, job, submitter) if self._merges_slots and self._preempts else None
+            return merged or Verdict(slot, None, objections)
+        holder = holder_of(slot.ad) if self._preempts else None
+        if holder is None:
+            return Verdict(slot, Kind.FREE)
+        return self._preemption(slot, job, is_same_submitter(holder, submitter))
+
+    def _mismatch(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
+        request = consuming(self._evaluator, slot.ad, job) if has_consumption_policy(slot.ad) else job
+        if isinstance(request, Objection):
+            return (request,)
+        return tuple(requirement_objections(self._evaluator, slot, request))
+
+    def _preemption(self, slot: Slot, job: Ad, is_own: bool) -> Verdict:
+        obstacle = Obstacle.SAME_SUBMITTER if is_own else Obstacle.EQUAL_RANK
+        not_higher = self._rank_objection(obstacle, _HIGHER, slot, job)
+        if not_higher is None:
+            return Verdict(slot, Kind.RANK)
+        if is_own or isinstance(not_higher.value, Unknown):
+            return Verdict(slot, None, (not_higher,))
+        if lower := self._rank_objection(Obstacle.LOWER_RANK, _AS_HIGH, slot, job):
+            return Verdict(slot, None, (lower,))
+        if unmet := self._policy_objections(slot, job):
+            return Verdict(slot, None, (not_higher, *unmet))
+        return Verdict(slot, Kind.PRIORITY)
+
+    def _rank_objection(self, obstacle: Obstacle, test: str, slot: Slot, job: Ad) -> Objection | None:
+        value = self._evaluator.evaluate(parse(test, self._evaluator.version), slot.ad, job)
+        if value is True:
+            return None
+        return Objection(
+            obstacle, test, value, readings_of(self._evaluator, slot.ad, job, "Rank", "CurrentRank")
+        )
+
+    def _policy_objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
+        """An empty PREEMPTION_REQUIREMENTS allows everything. Any other must be the boolean true."""
+        policy, obstacle = self._policy, Obstacle.PREEMPTION_REQUIREMENTS
+        if policy is None:
+            return ()
+        value = policy.value(self._evaluator, slot.ad, job)
+        if value is True:
+            return ()
+        unmet = tuple(knob_objections(self._evaluator, obstacle, policy, slot, job))
+        return unmet or (Objection(obstacle, policy.text.text, value, (), policy.knob, policy.span),)
+
+    def _merged(self, slot: Slot, job: Ad, submitter: str) -> Verdict | None:
+        """A partitionable slot takes back dynamic ones, lowest rank first, until the job fits."""
+        rank = self._evaluator.evaluate(own("Rank"), slot.ad, job)
+        rank = rank if isinstance(rank, (int, float)) else 0
+        merged = slot._replace(ad=slot.ad.copy())
+        kind = Kind.RANK
+        evicted: list[str] = []
+        for child in sorted(self._children.get(slot.name, ()), key=_current_rank):
+            if (
+                _current_rank(child) > rank
+                or _is_retiring(child.ad)
+                or string_in(child.ad, "State") == "Preempting"
+            ):
+                continue
+            if _current_rank(child) == rank:
+                is_own = is_same_submitter(holder_of(child.ad) or "", submitter)
+                if is_own or self._policy is None or self._policy_objections(child, job):
+                    continue
+                kind = Kind.PRIORITY
+            evicted.append(child.name)
+            for name in resources_of(slot.ad):
+                total = (number_in(merged.ad, name) or 0) + (number_in(child.ad, name) or 0)
+                merged.ad.set(name, text_of_value(total, self._evaluator.version))
+            if not any(requirement_objections(self._evaluator, merged, job)):
+                return Verdict(merged, kind, evicts=tuple(evicted))
+        return None
+
+
+def _is_dynamic(slot: Slot) -> bool:
+    return constant(slot.ad, "DynamicSlot") is True
+
+
+def _is_retiring(slot: Ad) -> bool:
+    return (number_in(slot, "RetirementTimeRemaining") or 0) > 0
+
+
+def _current_rank(slot: Slot) -> float:
+    return number_in(slot.ad, "CurrentRank") or 0

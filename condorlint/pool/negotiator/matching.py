@@ -1,0 +1,104 @@
+"""One job against a pool's slots, as the negotiator would see it if the job were the only one waiting.
+
+Fair share, group quotas and concurrency limits are not simulated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.references import reach
+from condorlint.classad.values import merge_unknowns
+from condorlint.pool.autocluster.expansion import expand
+from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
+from condorlint.pool.negotiator.accounts import Accounts
+from condorlint.pool.negotiator.candidates import Examiner
+from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
+from condorlint.pool.negotiator.knobs import Daemons
+from condorlint.pool.negotiator.objections import own
+from condorlint.pool.negotiator.ranking import Candidate, Ranker
+from condorlint.pool.negotiator.remarks import Remark, Remarks
+from condorlint.pool.negotiator.verdicts import Kind, Verdict
+from condorlint.pool.startd.slots import Slot
+
+
+class Match(NamedTuple):
+    id: str
+    submitter: str
+    request: Ad  # what the negotiator has of the job
+    verdicts: list[Verdict]  # one for each slot, in the order given
+    candidates: list[Candidate]  # the best first
+    flat_levels: list[FlatLevel]
+    remarks: list[Remark]
+
+    @property
+    def best(self) -> list[Candidate]:
+        """The winner, or all that tie for it; none if the job gets no slot."""
+        if any(remark.blocks for remark in self.remarks):
+            return []
+        return [each for each in self.candidates if each.numbers == self.candidates[0].numbers]
+
+    @property
+    def slot(self) -> str | None:
+        """In a tie, the first of the equals; HTCondor may take any of them."""
+        return next((each.verdict.slot.name for each in self.best), None)
+
+    @property
+    def kind(self) -> Kind | None:
+        return next((each.verdict.kind for each in self.best), None)
+
+    @property
+    def tied(self) -> list[str]:
+        best = self.best
+        return [each.verdict.slot.name for each in best] if len(best) > 1 else []
+
+    @property
+    def deciding_level(self) -> str | None:
+        """The level that puts the winner before the runner-up; None for a tie, or with no runner-up."""
+        return self.candidates[0].differs_at(self.candidates[1]) if len(self.candidates) > 1 else None
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """What the answer hangs on that the input does not settle."""
+        objections = (each.value for verdict in self.verdicts for each in verdict.objections)
+        scores = (score.value for each in self.candidates for score in each.scores)
+        return merge_unknowns((*objections, *scores)).reasons
+
+
+class Negotiator:
+    def __init__(
+        self,
+        slots: Sequence[Slot],
+        significance: Significance,
+        priorities: Mapping[str, float],
+        daemons: Daemons,
+        evaluator: Evaluator,
+    ) -> None:
+        """`significance` is over `slots`. `priorities` are effective ones, by submitter."""
+        config = daemons.negotiator
+        self._listed = significance.schedd.names
+        self._evaluator = evaluator
+        self.accounts = Accounts(slots, priorities, config, evaluator)
+        self.slots = [self.accounts.claimed(slot) for slot in slots]
+        self.ranker = Ranker(config, evaluator)
+        self._examiner = Examiner(self.slots, config, evaluator)
+        self._remarks = Remarks(significance, self.accounts, daemons, evaluator)
+
+    def match(self, job_id: str, job: Ad) -> Match:
+        submitter = self.accounts.submitter_of(job)
+        request = self._request(job)
+        self.accounts.sign(request, submitter)
+        verdicts = self._examiner.verdicts(request, submitter)
+        candidates = self.ranker.ranked(verdicts, request)
+        flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))
+        remarks = self._remarks.about(job, request, verdicts, candidates)
+        return Match(job_id, submitter, request, verdicts, candidates, flat, remarks)
+
+    def _request(self, job: Ad) -> Ad:
+        """The schedd sends the significant attributes and a few others, with all that those refer to."""
+        version = self._evaluator.version
+        sent = (*self._listed, *expand(self._listed, job, version).added, *ALWAYS_SENT)
+        return Ad({key: job.entries[key] for key in reach(map(own, sent), job, version).present})

@@ -1,0 +1,179 @@
+"""What else an administrator should know about a match: hidden causes, assumptions and later hurdles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from condorlint.catalog.attributes import attribute_values
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.parser import ParseError, expression_of
+from condorlint.classad.references import Use, reach, references
+from condorlint.classad.tree import Scope
+from condorlint.classad.unparser import unparse_value
+from condorlint.classad.values import Unknown, truth
+from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
+from condorlint.pool.autocluster.schedd_list import OVERRIDE
+from condorlint.pool.autocluster.significance import Significance
+from condorlint.pool.autocluster.sources import slot_step
+from condorlint.pool.knob_expression import knob_expression
+from condorlint.pool.negotiator.accounts import Accounts, holder_of
+from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS, Daemons
+from condorlint.pool.negotiator.objections import own
+from condorlint.pool.negotiator.ranking import Candidate
+from condorlint.pool.negotiator.verdicts import Kind, Obstacle, Verdict
+from condorlint.pool.startd.slots import Slot, constant
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+
+_IDLE = 1
+_UNMATCHED_UNIVERSES = (7, 12)  # scheduler and local
+_PRIORITIES = frozenset(("remoteuserprio", "submitteruserprio", "submittorprio"))
+_SCHEDD_START = "START_VANILLA_UNIVERSE"
+_MAX_NAMED = 5
+
+
+class Remark(NamedTuple):
+    topic: str
+    message: str
+    span: Span | None = None
+    blocks: bool = False  # The job gets no slot because of it.
+
+
+class Remarks:
+    def __init__(
+        self, significance: Significance, accounts: Accounts, daemons: Daemons, evaluator: Evaluator
+    ) -> None:
+        startd, negotiator, schedd = daemons
+        self._significance = significance
+        self._accounts = accounts
+        self._evaluator = evaluator
+        self._version = evaluator.version
+        self._copied = {name.lower() for name in copied_from_jobs(startd)}
+        self._job_constraint = knob_expression(negotiator, JOB_CONSTRAINT)
+        self._schedd_start = knob_expression(schedd, _SCHEDD_START)
+        knobs = (knob_expression(negotiator, knob) for knob in MATCH_KNOBS)
+        self._nodes = [each.node for each in knobs if each and each.node]
+
+    def about(
+        self, job: Ad, request: Ad, verdicts: Sequence[Verdict], candidates: Sequence[Candidate]
+    ) -> list[Remark]:
+        """`request` is what the negotiator has of `job`."""
+        return [
+            *self._not_offered(job),
+            *self._withheld(job, request),
+            *self._shadowed(job, verdicts),
+            *self._assumed_priorities(job, verdicts),
+            *(self._later_hurdles(job, request, candidates[0].verdict.slot) if candidates else ()),
+        ]
+
+    def _not_offered(self, job: Ad) -> Iterator[Remark]:
+        status, universe = constant(job, "JobStatus"), constant(job, "JobUniverse")
+        if isinstance(universe, int) and universe in _UNMATCHED_UNIVERSES:
+            name = attribute_values("JobUniverse")[universe]
+            yield Remark(
+                "universe",
+                f"a job in the {name} universe runs on the schedd's host and needs no slot",
+                blocks=True,
+            )
+        if isinstance(status, int) and status != _IDLE:
+            state = attribute_values("JobStatus").get(status, "not idle")
+            yield Remark("status", f"the job is {state.lower()}; this is what it would get if it were idle")
+        constraint = self._job_constraint
+        if constraint is not None and constraint.node is not None:
+            value = constraint.value(self._evaluator, job)
+            if truth(value) is not True:
+                shown = unparse_value(value, self._version)
+                message = f"{JOB_CONSTRAINT} is {shown} for this job, so the schedd does not offer it"
+                yield Remark(
+                    "job-constraint", message, constraint.span, blocks=not isinstance(value, Unknown)
+                )
+
+    def _withheld(self, job: Ad, request: Ad) -> Iterator[Remark]:
+        schedd = self._significance.schedd
+        for key, need in self._significance.needs.items():
+            if key not in job or key in request or (key == "rank" and constant(job, key) is not None):
+                continue
+            remover = schedd.removed.get(key)
+            span = need.step and need.step.span
+            if schedd.override.text:
+                cause, span = f"{OVERRIDE} lacks it", schedd.override.span()
+            elif remover is not None:
+                cause, span = f"{remover.knob} removes it", remover.text.span()
+            else:
+                cause = (
+                    "a name inside eval() is not significant" if need.is_in_eval else "it is not significant"
+                )
+            yield Remark(
+                "withheld", f"the job has `{need.name}`, but the negotiator never sees it: {cause}", span
+            )
+
+    def _shadowed(self, job: Ad, verdicts: Sequence[Verdict]) -> Iterator[Remark]:
+        """A bare name that an idle slot finds in the waiting job, and a busy one in itself."""
+        busy = next((each.slot for each in verdicts if "JobId" in each.slot.ad), None)
+        if busy is None:
+            return
+        for root in ("Start", "Rank"):
+            for use in self._uses(busy.ad.text(root)):
+                name = use.name
+                if (
+                    use.scope is Scope.BARE
+                    and name.lower() in self._copied
+                    and name in job
+                    and name in busy.ad
+                ):
+                    yield Remark(
+                        "shadowed",
+                        f"on a busy slot, `{name}` in {root} is the running job's; "
+                        f"write `TARGET.{name}` for the waiting job's",
+                        slot_step(busy, root, use.node).span,
+                    )
+
+    def _uses(self, text: str | None) -> list[Use]:
+        try:
+            return references(expression_of(text, self._version)) if text else []
+        except ParseError:
+            return []
+
+    def _assumed_priorities(self, job: Ad, verdicts: Sequence[Verdict]) -> Iterator[Remark]:
+        contested = [
+            verdict.slot.ad
+            for verdict in verdicts
+            if verdict.kind in (Kind.RANK, Kind.PRIORITY)
+            or any(
+                each.obstacle is Obstacle.PREEMPTION_REQUIREMENTS and each.readings
+                for each in verdict.objections
+            )
+        ]
+        if not contested:
+            return
+        found = reach(self._nodes, contested[0], self._version)
+        read = _PRIORITIES.intersection((*found.present, *found.external))
+        users = [holder_of(ad) for ad in contested] if "remoteuserprio" in read else []
+        users += [self._accounts.submitter_of(job)] if read - {"remoteuserprio"} else []
+        assumed = [
+            user for user in dict.fromkeys(users) if user and self._accounts.given_priority(user) is None
+        ]
+        if assumed:
+            named = ", ".join(assumed[:_MAX_NAMED]) + (" and others" if assumed[_MAX_NAMED:] else "")
+            assumption = f"a newcomer's priority, {self._accounts.default_priority:g},"
+            message = f"{assumption} is assumed for {named}; give real ones with --priority"
+            yield Remark("priorities", message)
+
+    def _later_hurdles(self, job: Ad, request: Ad, slot: Slot) -> Iterator[Remark]:
+        whole = Ad({**request.entries, **job.entries})
+        if self._evaluator.evaluate(own("Start"), slot.ad, whole) is False:
+            yield Remark(
+                "startd", f"{slot.name} would refuse the claim: its Start is false for the whole job ad"
+            )
+        start = self._schedd_start
+        scopes = {"JOB": job, "SLOT": slot.ad}
+        if start and start.node and self._evaluator.evaluate(start.node, scopes=scopes) is False:
+            message = f"the schedd would not start the job on {slot.name}: {_SCHEDD_START} is false"
+            yield Remark("schedd", message, start.span)
+        if limits := job.text("ConcurrencyLimits"):
+            yield Remark(
+                "limits",
+                f"the job also has to fit its concurrency limits, {shorten(limits)}, which are not simulated",
+            )

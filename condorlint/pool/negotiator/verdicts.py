@@ -1,0 +1,51 @@
+"""What the negotiator makes of one slot for one job."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.classad.explain import Reading
+from condorlint.classad.values import Value
+from condorlint.pool.startd.slots import Slot
+from condorlint.source.files import Span
+
+
+class Kind(Enum):
+    """How a job could get a slot, from the least preferred way to the most."""
+
+    PRIORITY = "priority"
+    RANK = "rank"
+    FREE = "free"
+
+
+class Obstacle(Enum):
+    """In the order in which the negotiator comes to them."""
+
+    SLOT_CONSTRAINT = "slot-constraint"
+    NO_PREEMPTION = "no-preemption"
+    RETIRING = "retiring"
+    PART_OF_MACHINE = "part-of-machine"  # a dynamic slot, under ALLOW_PSLOT_PREEMPTION
+    CONSUMPTION = "consumption"
+    SLOT_REQUIREMENTS = "slot-requirements"
+    JOB_REQUIREMENTS = "job-requirements"
+    SAME_SUBMITTER = "same-submitter"
+    PREEMPTION_REQUIREMENTS = "preemption-requirements"
+    EQUAL_RANK = "equal-rank"  # no obstacle by itself, but it leaves only preemption by priority
+    LOWER_RANK = "lower-rank"
+
+
+class Objection(NamedTuple):
+    obstacle: Obstacle
+    clause: str = ""  # the part of an expression that decides
+    value: Value = False  # of the clause; with an unknown one, the slot may be a candidate after all
+    readings: tuple[Reading, ...] = ()
+    holder: str | None = None  # the knob or attribute that has the clause
+    span: Span | None = None  # where the configuration has it
+
+
+class Verdict(NamedTuple):
+    slot: Slot  # as the negotiator's expressions see it
+    kind: Kind | None  # None for a slot that the job cannot have
+    objections: tuple[Objection, ...] = ()
+    evicts: tuple[str, ...] = ()  # the dynamic slots that a partitionable one would take back

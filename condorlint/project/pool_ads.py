@@ -1,0 +1,62 @@
+"""Reading files of jobs and slots. A malformed ad is reported and passed over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.adfiles.reader import AdFile
+from condorlint.classad.adfiles.records import AdRecord, BadAd
+from condorlint.pool.sketches import complete_sketch
+from condorlint.pool.startd.advertised import advertised_slots
+from condorlint.pool.startd.slots import Slot, string_in
+from condorlint.project.site import Site
+from condorlint.source.errors import InputError
+
+_SLOT_TYPES = ("machine", "slot")
+_MAX_TOLD = 20
+
+
+class PoolAds:
+    def __init__(self, site: Site, tell: Callable[[str], None]) -> None:
+        """`tell` is given the first few faults, as they are met."""
+        self._site = site
+        self._tell = tell
+        self.faults: list[InputError] = []  # those that were told
+        self.fault_count = 0
+        self.filled: dict[str, None] = {}  # the attributes that sketches of jobs were given
+
+    def jobs(self, path: str) -> Iterator[tuple[str, Ad]]:
+        """Each with its id. An ad is cheap to read by `text`; keep only a copy of one."""
+        for index, (ad, name, line) in enumerate(self._records(path)):
+            if index == 0 and _type_of(ad) in _SLOT_TYPES:
+                raise InputError("holds slot ads, not jobs; give those with --slots", name, line)
+            cluster = ad.text("ClusterId")
+            if cluster is None:
+                self.filled.update(dict.fromkeys(complete_sketch(ad, index)))
+                cluster = ad.text("ClusterId")
+            yield f"{cluster}.{ad.text('ProcId') or '?'}", ad
+
+    def slots(self, path: str, *, reconfigure: bool = False) -> list[Slot]:
+        """Ads of other kinds, as `condor_status -any` prints them, are left out."""
+        records = (each for each in self._records(path) if _type_of(each.ad) in ("", *_SLOT_TYPES))
+        slots = advertised_slots(records, self._site.config_of("STARTD"), reconfigure=reconfigure)
+        if not slots:
+            raise InputError(
+                "holds no slot ad; `condor_status -long` prints them", AdFile(path, self._site.version).path
+            )
+        return slots
+
+    def _records(self, path: str) -> Iterator[AdRecord]:
+        for record in AdFile(path, self._site.version):
+            if not isinstance(record, BadAd):
+                yield record
+                continue
+            self.fault_count += 1
+            if self.fault_count <= _MAX_TOLD:
+                self.faults.append(record.error)
+                self._tell(str(record.error))
+
+
+def _type_of(ad: Ad) -> str:
+    return (string_in(ad, "MyType") or "").lower()

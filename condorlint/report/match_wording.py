@@ -1,0 +1,82 @@
+"""The sentences of `explain-match`, which every format shares."""
+
+from __future__ import annotations
+
+from condorlint.catalog.version import Version
+from condorlint.classad.unparser import unparse_value
+from condorlint.classad.values import UNDEFINED, Value
+from condorlint.pool.negotiator.flat_levels import FlatLevel, Sameness
+from condorlint.pool.negotiator.knobs import PREEMPTION_RANK
+from condorlint.pool.negotiator.ranking import JOB_RANK, KIND
+from condorlint.pool.negotiator.verdicts import Obstacle
+from condorlint.source.characters import shorten
+
+NOT_SIMULATED = (
+    "Fair share and group quotas are not simulated: each job is matched as if it were the only one waiting."
+)
+
+_SLOT_FIRST = ("slot", "waiting job")
+_JOB_FIRST = ("waiting job", "slot")
+
+# What follows "3 slots", and the ads that are MY and TARGET in the clause.
+OBSTACLES: dict[Obstacle, tuple[str, tuple[str, str] | None]] = {
+    Obstacle.SLOT_CONSTRAINT: ("hidden from the negotiator", ("slot", "none")),
+    Obstacle.NO_PREEMPTION: ("claimed, and NEGOTIATOR_CONSIDER_PREEMPTION is false", None),
+    Obstacle.RETIRING: ("with retirement time left, and NEGOTIATOR_CONSIDER_EARLY_PREEMPTION is false", None),
+    Obstacle.PART_OF_MACHINE: (
+        "offered only through a partitionable slot, under ALLOW_PSLOT_PREEMPTION",
+        None,
+    ),
+    Obstacle.CONSUMPTION: ("whose consumption policy cannot be met", _SLOT_FIRST),
+    Obstacle.SLOT_REQUIREMENTS: ("refusing the job", _SLOT_FIRST),
+    Obstacle.JOB_REQUIREMENTS: ("refused by the job", _JOB_FIRST),
+    Obstacle.SAME_SUBMITTER: (
+        "held by the same submitter, which only a higher slot Rank preempts",
+        _SLOT_FIRST,
+    ),
+    Obstacle.PREEMPTION_REQUIREMENTS: ("claimed, and not to be preempted by priority", _SLOT_FIRST),
+    Obstacle.EQUAL_RANK: ("claimed, and not to be preempted by rank", _SLOT_FIRST),
+    Obstacle.LOWER_RANK: ("preferring the running job", _SLOT_FIRST),
+}
+
+
+def level_name(level: str) -> str:
+    return {JOB_RANK: "the job's Rank", KIND: "the kind of match"}.get(level, level)
+
+
+def level_scopes(level: str) -> tuple[str, str] | None:
+    """The ads that are MY and TARGET."""
+    return None if level == KIND else _JOB_FIRST if level == JOB_RANK else _SLOT_FIRST
+
+
+def shown_value(value: Value, version: Version) -> str:
+    """A whole real number is shown without its fraction, to keep tables narrow."""
+    if isinstance(value, float):
+        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:.7g}"
+    return shorten(unparse_value(value, version), 40)
+
+
+def flat_message(flat: FlatLevel, version: Version) -> str:
+    value = shown_value(flat.value, version)
+    amount = "as good as equal" if flat.why is Sameness.PRECISION else value
+    claim = f"{level_name(flat.level)} cannot tell the slots apart"
+    return f"{claim}: it is {amount} for all {flat.slots:,}, because {_why(flat)}"
+
+
+def _why(flat: FlatLevel) -> str:
+    names = ", ".join(f"`{name}`" for name in flat.names)
+    if flat.why is Sameness.PRECISION:
+        return "the negotiator keeps only a 32-bit float, of about seven digits"
+    if flat.why is Sameness.CONSTANT:
+        return "it reads no attribute"
+    if flat.why is Sameness.ALIKE:
+        return f"it comes to the same from their {names}"
+    is_about_victim = flat.level == PREEMPTION_RANK
+    if flat.why is Sameness.UNDEFINED:
+        advice = "; a slot has its running job's attributes only if STARTD_JOB_ATTRS lists them"
+        return f"the slots lack {names}{advice if is_about_victim and flat.value is UNDEFINED else ''}"
+    if flat.level == JOB_RANK:
+        return f"it reads only the job's own {names}; the slot is TARGET"
+    first = flat.names[0]
+    advice = f". For the running job's, add {first} to STARTD_JOB_ATTRS and write `MY.{first}`"
+    return f"it reads only {names} of TARGET, which is the waiting job{advice if is_about_victim else ''}"
