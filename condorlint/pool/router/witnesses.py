@@ -1,0 +1,144 @@
+"""Finding a job that the router would take up, and that meets some routes' requirements but not others'."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from condorlint.classad import tree
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.parser import parse
+from condorlint.classad.references import references
+from condorlint.classad.solver.budget import Budget, OutOfBudget
+from condorlint.classad.solver.questions import Condition, Impossible, Seen, Undecided, Witness
+from condorlint.classad.solver.solver import Solver
+from condorlint.pool.router.candidacy import QUERY_AD
+from condorlint.pool.router.matching import Choice, Matcher
+from condorlint.pool.router.reach import OUT_OF_BUDGET, Example
+from condorlint.pool.router.table import Route, RouteTable, Setting
+from condorlint.pool.sketches import complete_sketch
+from condorlint.source.errors import InputError
+from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_SOLVER_STEPS
+
+# Every job has these, and a sketch is given them, so no witness may rest on their absence.
+_OF_EVERY_JOB = {
+    "ClusterId": "isInteger(ClusterId) && ClusterId >= 1",
+    "ProcId": "isInteger(ProcId)",
+    "Owner": 'isString(Owner) && Owner != ""',
+    "JobUniverse": "isInteger(JobUniverse) && JobUniverse >= 1",
+}
+_ALWAYS = tree.Literal(0, 0, True)
+_STEPS_PER_ROUTE = 3  # what it costs to run a job through the router
+
+
+def budget_for(table: RouteTable) -> Budget:
+    """It grows in step with the table, while the number of pairs grows with its square."""
+    size = sum(len(route.requirements or "") for route in table.routes)
+    steps = min(200_000 + 1_000 * len(table.routes) + 10 * size, MAX_SOLVER_STEPS)
+    return Budget(steps, per_question=steps // 4)
+
+
+class JobFinder:
+    """Asks about a router whose routes are all empty. With `is_open`, the configuration is a fragment."""
+
+    def __init__(self, table: RouteTable, evaluator: Evaluator, budget: Budget, is_open: bool) -> None:
+        self.table = table
+        self.budget = budget
+        takes_all = table.source_constraint is not None or not is_open
+        self.unknown = {  # Their requirements may not be the ones in view.
+            route
+            for route in table.routes
+            if route.transform.is_partly_unknown or (route.requirements is None and not takes_all)
+        }
+        self.routes = [route for route in table.routes if route.capacity and route not in self.unknown]
+        self._sees_all_routes = not (is_open or self.unknown or table.caveats)
+        running = table._replace(
+            routes=self.routes, order=self.routes, problems=[], max_jobs=Setting(-1), is_round_robin=False
+        )
+        self._matcher = Matcher(running, evaluator)
+        self._usual = Ad()
+        complete_sketch(self._usual)
+        base, self._of_candidates = self._candidacy(evaluator)
+        self._solver = Solver(evaluator, base, budget)
+        queried = tuple(route.candidate_condition or _ALWAYS for route in self._matcher.queried)
+        self._query = tree.Chain(0, 0, (*queried, tree.Literal(0, 0, False)), ("||",) * len(queried))
+
+    def find(
+        self, meeting: Sequence[Route], missing: Sequence[Route] = ()
+    ) -> Example | Impossible | Undecided:
+        """A job to which the router gives some route."""
+        conditions = self._conditions(meeting, missing)
+        own_query = meeting[0].candidate_condition or _ALWAYS
+        # The whole query grows with the table, so it is asked for only when less will not do.
+        for query in (_ALWAYS, own_query, self._query):
+            answer = self._solver.solve([*conditions, _in_query(query)])
+            if isinstance(answer, Witness):
+                if found := self._routed(answer, meeting, missing):
+                    return found
+            elif query is _ALWAYS or (query is self._query and self._sees_all_routes):
+                return answer
+        return Undecided("no job that the router would take up was found", self.budget.exhausted)
+
+    def is_impossible(self, meeting: Sequence[Route], missing: Sequence[Route] = ()) -> bool:
+        """Whether it is proved, whatever the query for candidates lets through."""
+        return isinstance(self._solver.solve(self._conditions(meeting, missing)), Impossible)
+
+    def _conditions(self, meeting: Sequence[Route], missing: Sequence[Route]) -> list[Condition]:
+        return [
+            *(Condition(route.condition or _ALWAYS) for route in meeting),
+            *(Condition(route.condition or _ALWAYS, holds=False) for route in missing),
+            *self._of_candidates,
+        ]
+
+    def _routed(
+        self, witness: Witness, meeting: Sequence[Route], missing: Sequence[Route]
+    ) -> Example | Undecided | None:
+        """The witness as the router takes it, with a sketch's usual values wherever they will do."""
+        try:
+            job, choice = witness.ad, self._choice(witness.ad)
+            for name, text in self._usual.items():
+                if job.text(name) != text:
+                    plainer = job.copy()
+                    plainer.set(name, text)
+                    if self._agree(job, plainer, [*meeting, *missing]) and self._choice(plainer) == choice:
+                        job = plainer
+        except OutOfBudget:
+            return OUT_OF_BUDGET
+        except InputError as error:
+            return Undecided(error.cause)
+        if choice.route is None:
+            return None
+        is_sketch = job.text("ClusterId") == self._usual.text("ClusterId")
+        typed = Ad.of({name: text for name, text in job.items() if text != self._usual.text(name)})
+        return Example(job, typed if is_sketch else job, choice.route, witness.natural, choice.unknowns)
+
+    def _choice(self, job: Ad) -> Choice:
+        self.budget.spend(_STEPS_PER_ROUTE * len(self.routes))
+        return self._matcher.next_poll().choose(job)
+
+    def _agree(self, job: Ad, other: Ad, routes: Sequence[Route]) -> bool:
+        verdict = self._matcher.second_stage
+        return all(verdict(route, job) is verdict(route, other) for route in routes)
+
+    def _candidacy(self, evaluator: Evaluator) -> tuple[Ad, list[Condition]]:
+        """A sketch's usual attributes, less those that the site looks at; and what those must satisfy."""
+        constraint = self._matcher.constraint
+        of_site = [constraint.node] if constraint and not has_hole(constraint.text.text) else []
+        named = _names_in([*of_site, *(route.condition or _ALWAYS for route in self.routes)]) - {"jobstatus"}
+        basics = [each.node for each in self._matcher.basics if _names_in([each.node]) & named]
+        conditions = [_in_query(node) for node in (*of_site, *basics)]
+        base = self._usual.copy()
+        for name, condition in _OF_EVERY_JOB.items():
+            if name.lower() in named:
+                base.delete(name)
+                conditions.append(Condition(parse(condition, evaluator.version)))
+        return base, conditions
+
+
+def _in_query(node: tree.Node) -> Condition:
+    return Condition(node, seen=Seen.AS_TARGET, my=QUERY_AD)
+
+
+def _names_in(nodes: Iterable[tree.Node]) -> set[str]:
+    return {use.name.lower() for node in nodes for use in references(node)}
