@@ -87,8 +87,9 @@ def _read_entries(state: LoadState, entries: Sequence[Entry], facts: dict[str, s
                 state.provide("CONFIG_ROOT", folder, Provider.DETECTED)
             state.in_root = True
             read_file(state, entry.file)
-            _detect(state, facts, _SET_AFTER_THE_ROOT)
-            local_sources.read()
+            if not _has_dump(state):
+                _detect(state, facts, _SET_AFTER_THE_ROOT)
+                local_sources.read()
             state.in_root = False
         elif not (entry.is_optional and entry.file in state.documents):
             read_file(state, entry.file, depth=1)

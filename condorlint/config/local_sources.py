@@ -65,6 +65,7 @@ class LocalSources:
     def _read_folders(self, folders: Traced) -> None:
         state = self.state
         for name in folders.words():
+            is_excluded = self._exclusion()
             folder = inclusion.locate(state, name, name.span())
             if folder is None:
                 continue
@@ -77,7 +78,6 @@ class LocalSources:
                         name.text, f"it cannot be listed from here: {error.strerror}", name.span()
                     )
                 continue
-            is_excluded = self._exclusion()
             for path in (os.path.join(folder, each) for each in names if not is_excluded(each)):
                 if state.sources.may_read(path):
                     self._load(inclusion.read_located(state, path, name.span()))

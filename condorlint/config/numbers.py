@@ -17,7 +17,7 @@ _INTEGER = re.compile(r"\s*([-+]?)([0-9]+)\s*", re.ASCII)
 _REAL = re.compile(
     r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)", re.IGNORECASE
 )
-_HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}", re.IGNORECASE)
+_HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}(?:\.[0-9a-f]{0,200})?(?:p[-+]?[0-9]{1,2})?", re.IGNORECASE)
 
 
 def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | None:

@@ -9,7 +9,7 @@ def path_parts(path: str, letters: str, suffix: str | None = None) -> str:
     """`suffix`, when the file name ends in it, is dropped in place of the extension."""
     letters = letters.lower()
     quote = "" if "q" not in letters else "'" if "a" in letters else '"'
-    path = _unquoted(path, quote)
+    path = quote + _unquoted(path, quote) + quote  # quotes are added first, and count as part of the name
     slash = next((letter for letter in reversed(letters) if letter in "wu"), None)
     if slash is not None:
         path = path.replace("/", "\\") if slash == "w" else path.replace("\\", "/")
@@ -19,7 +19,12 @@ def path_parts(path: str, letters: str, suffix: str | None = None) -> str:
     stem, extension = (name[:dot], name[dot:]) if dot > 0 else (name, "")
     if suffix is not None and name.lower().endswith(suffix.lower()):
         stem, extension = name[: len(name) - len(suffix)], ""
-    return quote + _select(folder, stem, extension, letters) + quote
+    selected = _select(folder, stem, extension, letters)
+    if selected not in ("", quote):
+        return quote + selected.removeprefix(quote).removesuffix(quote) + quote
+    # Of nothing, only one quote is left, unless it is cut off just after the opening one.
+    is_at_start = stem == quote if "n" in letters else "d" in letters and "x" not in letters
+    return quote * (2 if is_at_start and not folder else 1)
 
 
 def _unquoted(path: str, quote: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import NamedTuple
 
@@ -33,20 +34,34 @@ class Format(NamedTuple):
         if isinstance(value, int):
             text = self._integer(value, flags)
         else:
-            text = f"%{flags}{self.width}{self.precision}{self.letter}" % value
+            is_finite = isinstance(value, float) and math.isfinite(value)
+            form = (
+                f"%{flags if is_finite else flags.replace('0', '')}{self.width}{self.precision}{self.letter}"
+            )
+            data = value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
+            text = (form.encode() % data).decode("utf-8", "surrogateescape")  # widths count bytes
         return self.before.replace("%%", "%") + text + self.after.replace("%%", "%")
 
     def _integer(self, value: int, flags: str) -> str:
         bits = 8 if self.letter == "c" else {"": 32, "h": 16, "hh": 8}.get(self.length, 64)
         value %= 2**bits
-        if self.letter not in "di":
-            flags = flags.replace("+", "").replace(" ", "")
-        elif value >= 2 ** (bits - 1):
-            value -= 2**bits
+        prefix = ""
+        if self.letter in "di":
+            value -= 2**bits * (value >= 2 ** (bits - 1))
+            prefix = "-" if value < 0 else "+" if "+" in flags else " " * (" " in flags)
+        elif self.letter in "xX" and "#" in flags and value:
+            prefix = "0" + self.letter
+        digits = f"%{self.letter}" % abs(value)
         if self.precision:
-            flags = flags.replace("0", "")
-        text: str = f"%{flags}{self.width}{self.precision}{self.letter}" % value
-        return text.replace("0o", "0")
+            digits = digits.lstrip("0").zfill(int(self.precision[1:] or 0))
+        if self.letter == "o" and "#" in flags and not digits.startswith("0"):
+            digits = "0" + digits
+        width = int(self.width or 0)
+        if "-" in flags:
+            return (prefix + digits).ljust(width)
+        if "0" in flags and not self.precision:
+            digits = digits.zfill(width - len(prefix))
+        return (prefix + digits).rjust(width)
 
 
 def parse_format(text: str) -> Format | None:

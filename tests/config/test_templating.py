@@ -73,7 +73,7 @@ def test_language(name, text, language):
         ("j2", "A = x {% if a %}y{% else %}z{% endif %} w\nB = 1\n", ["A=x ? w", "B=1"]),
         ("j2", "A = x, \\\n{% for a in b %}\n {{ a }}, \\\n{% endfor %}\n z\nB = 1\n", ["A=x, ? z", "B=1"]),
         ("j2", "A = \\\n{% if a %}\n y\n{% else %}\n z\n{% endif %}\nB = 1\n", ["A=?", "B=1"]),
-        ("j2", "A = \\\n{% for a in b %}\n x{% if c %}, \\{% endif %}\n{% endfor %}\nB = 1\n", ["A=?", "B=1"]),
+        ("j2", "A = \\\n{% for a in b %}\nx{% if c %}, \\{% endif %}\n{% endfor %}\nB = 1\n", ["A=?", "B=1"]),
         ("j2", "A = x, \\\n{# note #}\n y\n", ["A=x, y"]),
         ("j2", "A = x\n{%- if a -%}\n, y\n{%- endif %}\nB = 1\n", ["A=x?", "B=1"]),
         ("j2", "{% macro m() %}\nnot a statement\n{% endmacro %}\nA = 1\n", ["A=1"]),
@@ -87,7 +87,8 @@ def test_language(name, text, language):
          ["A?=1", "B?=1", "C=1"]),
         ("erb", "<% @a.each { |x| %>\nA = 1\n<% } %>\n<% unless a then %>\nB = 1\n<% end %>\nC = 1\n",
          ["A?=1", "B?=1", "C=1"]),
-        ("erb", "<%\n if a\n b = 'end'\n end\n c = 1 if d # do\n%>\n<%# if %>\nA = <%%= a %>\n", ["A=<%= a %>"]),
+        ("erb", "<%\n if a\n b = 'end'\n end\n c = 1 if d # do\n%>\n<%# if %>\nA = <%%= a %>\n",
+         ["A=<%= a %>"]),
         ("epp", "<%- | $a | -%>\n<% if $a { -%>\nA = 1\n<% } elsif $b { -%>\nB = <%= $b %>\n<% } else { -%>\n"
          "<% } -%>\nC = 1\n", ["A?=1", "B?=?", "C=1"]),
         ("tmpl", "{{/* it's */}}\n{{ $a := 1 }}\n{{- with .A }}\nA = {{ . }}\n{{- else if .B }}\nB = 1\n"

@@ -1,0 +1,156 @@
+"""Compare condorlint's reading of configuration with a released HTCondor, on generated files or given ones.
+
+python -m scripts.fuzz.configs --bin DIR --htcondor-version 25.7.2 --count 5000 --seed 1 [FILE...]
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+
+from condorlint.catalog.version import Version
+from condorlint.config.functions import UnknownResult
+from condorlint.config.loading import Entry, load
+from condorlint.config.options import Options, Purpose
+from condorlint.config.problems import Trouble
+from condorlint.config.sources import Sources
+from condorlint.source.holes import HOLE_CHARS, reveal
+from condorlint.source.reading import read_source
+from scripts.fuzz.config_generator import Case, Generator
+from scripts.fuzz.real import CONFIG_NAME, fuzzer_options, run, write_files
+
+_SEPARATOR = "FUZZ_SEPARATOR"  # a knob that is printed after each value, since values can span lines
+_ENVIRONMENT = {
+    f"_CONDOR_{_SEPARATOR}": _SEPARATOR,
+    "_CONDOR_NETWORK_INTERFACE": "127.0.0.1",  # as a daemon, the tool needs an address, and has no network
+}
+
+
+class Answer(NamedTuple):
+    values: list[str]  # of the case's names, up to the one that failed
+    failure: str = ""
+
+
+def own_answer(case: Case, version: Version) -> Answer | None:
+    """None for a case that names a program or a file outside its folder, which HTCondor is not given."""
+    environment = {**dict(case.environment), **_ENVIRONMENT}
+    unknown_draws = patch("os.urandom", side_effect=UnknownResult)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.dict(os.environ, environment, clear=True),
+        unknown_draws,
+    ):
+        write_files(folder, case.files)
+        sources = Sources(tree=folder, base=folder)
+        root = Entry(sources.cache.file(os.path.join(folder, CONFIG_NAME)), is_root=True)
+        config = load([root], sources, Options(version, Purpose.SHOW, case.subsystem, case.local_name))
+        if any("program" in each.reason or "outside" in each.reason for each in config.unread):
+            return None
+        values: list[str] = []
+        problems = [problem for problem in config.problems if problem.is_fatal]
+        for name in case.names:
+            expansion = config.expander.expand(config.raw(name))
+            if problems := problems or list(expansion.problems):
+                return Answer(values, f"{problems[0].trouble.value}: {problems[0].message}")
+            values.append(expansion.value.text)
+    return Answer(values)
+
+
+def real_answer(case: Case, folder: Path, may_hang: bool) -> Answer:
+    command = [folder / "condor_config_val", "-subsystem", case.subsystem]
+    command += ["-local-name", case.local_name] if case.local_name else []
+    command += [word for name in case.names for word in (name, _SEPARATOR)]
+    environment = {**dict(case.environment), **_ENVIRONMENT}
+    outcome = run(command, case.files, environment=environment, timeout=0.5 if may_hang else 3)
+    values = [value.removesuffix("\n") for value in outcome.stdout.split(f"{_SEPARATOR}\n")[:-1]]
+    if len(values) == len(case.names):
+        return Answer(values)
+    ending = "hang" if outcome.status is None else "crash" if outcome.status < 0 else "exit"
+    return Answer(values, f"{ending}: " + re.sub("Not defined: .*", "", outcome.stderr).strip())
+
+
+def differences(case: Case, own: Answer, real: Answer) -> Iterator[str]:
+    for name, ours, theirs in zip(case.names, own.values, real.values):
+        known = re.split(f"[{HOLE_CHARS}]+", ours)  # a hole, such as a host fact, matches anything
+        if not re.fullmatch(".*".join(map(re.escape, known)), theirs, re.DOTALL):
+            yield f"{name}: HTCondor {theirs!a}, condorlint {reveal(ours)!a}"
+    lost_output = real.failure.startswith(("hang", "crash"))
+    if bool(own.failure) != bool(real.failure) or (len(own.values) != len(real.values) and not lost_output):
+        yield f"HTCondor, after {len(real.values)} values: {real.failure[:300]!a}"
+        yield f"condorlint, after {len(own.values)} values: {own.failure!a}"
+
+
+def compare(case: Case, folder: Path, version: Version) -> tuple[str, list[str]]:
+    """A verdict, and how the two differ."""
+    try:
+        own = own_answer(case, version)
+    except Exception as error:  # That is a difference too, and the run should go on.
+        return "differ", [repr(error)]
+    if own is None:
+        return "name something outside their folder", []
+    real = real_answer(case, folder, may_hang=own.failure.startswith(Trouble.CYCLE.value))
+    found = list(differences(case, own, real))
+    if found and "entries count from 0" in own.failure:
+        return "make HTCondor read past the end of a $CHOICE list", []
+    return "differ" if found else "fail in both" if own.failure else "agree", found
+
+
+def shrunk(case: Case, folder: Path, version: Version) -> Case:
+    """The case without the lines that its difference does not need."""
+    for name, text in case.files.items():
+        lines = re.findall(r".*\n|.+", text)
+        for index in reversed(range(len(lines))):
+            kept = lines[:index] + lines[index + 1 :]
+            smaller = case._replace(files={**case.files, name: "".join(kept)})
+            if compare(smaller, folder, version)[1]:
+                case, lines = smaller, kept
+    return case
+
+
+def case_of_file(path: str, version: Version) -> Case:
+    """A file alone as the root, with every knob that it sets. It loses its local sources."""
+    file = read_source(path)
+    text = file.text + "\n\nLOCAL_CONFIG_FILE =\nLOCAL_CONFIG_DIR =\n"
+    names = load([Entry(file)], Sources(tree=os.devnull), Options(version)).keys()
+    return Case({CONFIG_NAME: text}, names)
+
+
+def main() -> int:
+    parser = fuzzer_options(__doc__)
+    parser.add_argument("files", nargs="*", help="compare these files, each alone, instead of generated ones")
+    parser.add_argument(
+        "--shrink", action="store_true", help="drop the lines that a difference does not need"
+    )
+    options = parser.parse_args()
+    version = options.htcondor_version
+    generator = Generator(options.seed, version)
+    cases = [case_of_file(path, version) for path in options.files]
+    verdicts: Counter[str] = Counter(differ=0)
+    for number in range(len(cases) or options.count):
+        case = cases[number] if cases else generator.case()
+        verdict, found = compare(case, options.bin, version)
+        verdicts[verdict] += 1
+        if found and options.shrink:
+            case = shrunk(case, options.bin, version)
+            found = compare(case, options.bin, version)[1]
+        if found:
+            print(
+                options.files[number] if cases else ascii(case._replace(names=[])),
+                *found[:4],
+                sep="\n    ",
+                flush=True,
+            )
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
+    print(f"{sum(verdicts.values())} configurations against {version}: {counts}")
+    return 1 if verdicts["differ"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,76 @@
+"""What is not known is a hole, never empty text; and branches that are not taken are still read."""
+
+import pytest
+
+from condorlint.config.macros import names_mentioned
+from condorlint.config.options import Purpose
+from condorlint.source.holes import hole_labels
+from tests.loading import config_of
+
+
+def checked(text, **options):
+    return config_of(text, purpose=Purpose.CHECK, **options)
+
+
+@pytest.mark.parametrize("value", ["$(NOPE)", "$(NOPE:5)", "$INT(NOPE)", "$(A)"])
+def test_a_fragment_may_get_a_name_from_elsewhere(value):
+    assert hole_labels(checked(f"A = {value}\n", is_root=False).value("A").text) == [value]
+
+
+def test_a_name_that_is_nowhere_is_empty_when_nothing_else_can_define_it():
+    text = "A = <$(NOPE)>\n"
+    configs = [
+        checked(text),
+        checked(text, is_root=False, assume_complete=True),
+        config_of(text, is_root=False),
+    ]
+    assert [config.value("A").text for config in configs] == ["<>"] * 3
+
+
+def test_a_root_with_an_unread_source_is_not_complete():
+    config = checked("include : $ENV(WHERE)\nA = $(NOPE)\n")
+    assert (config.is_complete, config.is_unknown("A"), config.problems) == (False, True, [])
+
+
+@pytest.mark.parametrize("value", ["$ENV(SECRET)", "$RANDOM_INTEGER(1,9)", "$RANDOM_CHOICE(p,q)"])
+def test_only_show_reads_the_environment_and_draws(value, monkeypatch):
+    monkeypatch.setenv("SECRET", "s")
+    unknown = {purpose: config_of(f"A = {value}\n", purpose=purpose).is_unknown("A") for purpose in Purpose}
+    assert unknown == {Purpose.CHECK: True, Purpose.DRY_RUN: True, Purpose.SHOW: False}
+
+
+def test_host_facts_are_unknown_until_defined():
+    text = "B = $(DETECTED_CPUS) * 2\nA = $INT(B)\n"
+    assert config_of(text).is_unknown("A")
+    assert config_of(text, defines=(("detected_cpus", "4"),)).value("A").text == "8"
+
+
+def test_a_define_is_seen_by_conditions_and_wins_or_extends():
+    config = config_of("if $(F)\nB = 1\nendif\nF = 0\nL = a\n", defines=(("F", "1"), ("L", "$(L) b")))
+    assert [config.value(name).text for name in "BFL"] == ["1", "1", "a b"]
+
+
+def test_after_an_undecided_if_a_knob_is_known_only_if_every_arm_agrees():
+    text = "C = 1\nD = 1\nif $ENV(X)\nA = 1\nB = 1\nC = 1\nD = 2\nelse\nA = 1\nB = 2\nendif\n"
+    assert [checked(text).is_unknown(name) for name in "ABCD"] == [False, True, False, True]
+
+
+def test_a_branch_that_is_not_taken_changes_nothing_but_can_be_expanded():
+    config = checked("B = 0\nif $(IsSchedd)\nB = 1\nA = $(B)$(NOPE)\nendif\n")
+    (skipped,) = config.definitions_of("A")
+    assert (config.definition("A"), config.value("B").text, skipped.taken) == (None, "0", False)
+    value = config.expansion_of(skipped).value.text
+    assert (value[0], hole_labels(value)) == ("1", ["$(NOPE)"])
+
+
+@pytest.mark.parametrize(
+    ("condition", "fatal"),
+    [("true", [True]), ("$(IsSchedd)", [False]), ("$ENV(X)", [False]), ("false", []), ("version < 9.0", [])],
+)
+def test_a_bad_line_matters_to_the_hosts_that_reach_it(condition, fatal):
+    assert [problem.is_fatal for problem in checked(f"if {condition}\nwords only\nendif\n").problems] == fatal
+
+
+def test_names_mentioned():
+    text = "$(a) $(B:$(C:$(D))) $CHOICE(I, L) $ENV(E) $$(F) $(G-1) $(H_$(J)) $int(K)"
+    assert names_mentioned(text) == set("ABCDILJ")
