@@ -15,11 +15,14 @@ from condorlint.source.traced import ASCII_SPACE, Traced
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}
-_NUMBER = re.compile(r"-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*", _FLAGS)
-_NAME = re.compile(r"(?=.*[a-z])[\w./]+", _FLAGS)
+_NUMBER = re.compile(r"-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*\.?", _FLAGS)
+_NAME = re.compile(r"(?=.*[a-z])(?!\D*\.\Z)[\w./]+", _FLAGS)
 _DEFINED = re.compile(r"defined(?:\s+([\w./:\s]*))?", _FLAGS)
+# What follows the first comparison is ignored.
 _VERSION = re.compile(
-    r"version\s*(!(?==))?([<=>]=?)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?[a-z\d.\s<=>]*", _FLAGS
+    r"version(?=.*[<=>])\s*(!(?==))?([<=>]=?|)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?"
+    r"(?:[a-z\d\s<=>]|!=|\.(?=\d|\Z))*",
+    _FLAGS,
 )
 _COMPARISONS = {
     "<": operator.lt,
@@ -122,4 +125,4 @@ def _compare_versions(text: str, running: Version) -> bool:
     if not any(char in ASCII_SPACE for char in text):
         raise _Rejected("a version test needs a space in it, as in `version >= 24.0`")
     wanted = (int(match[3]), int(match[4]), int(match[5]) if match[5] else running.patch)
-    return bool(_COMPARISONS[match[2]](tuple(running), wanted)) != bool(match[1])
+    return bool(_COMPARISONS[match[2] or "="](tuple(running), wanted)) != bool(match[1])

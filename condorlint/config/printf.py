@@ -51,7 +51,7 @@ class Format(NamedTuple):
             prefix = "-" if value < 0 else "+" if "+" in flags else " " * (" " in flags)
         elif self.letter in "xX" and "#" in flags and value:
             prefix = "0" + self.letter
-        digits = f"%{self.letter}" % abs(value)
+        digits: str = f"%{self.letter}" % abs(value)
         if self.precision:
             digits = digits.lstrip("0").zfill(int(self.precision[1:] or 0))
         if self.letter == "o" and "#" in flags and not digits.startswith("0"):

@@ -47,7 +47,8 @@ def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[S
 
 
 def apply_template(state: LoadState, template: Template, arguments: Traced, via: tuple[Via, ...]) -> None:
-    lines = body_lines(instantiate(template, arguments, via))
+    counts_blanks = behaves(state.version, "blank-template-arguments-count")
+    lines = body_lines(instantiate(template, arguments, via, counts_blanks=counts_blanks))
     _Reader(state, [split_statement(line, state.version) for line in lines], Provider.TEMPLATE).run()
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from condorlint.catalog.templates import Template
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.traced import Traced, Via
+from condorlint.source.traced import ASCII_SPACE, Traced, Via
 
 _NAME = re.compile(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
 _PARAMETER = re.compile(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")
-_ARGUMENT = re.compile(r"[^,\s][^,]*", re.ASCII)
+_ARGUMENT = re.compile("[^,]+")
 _CLOSERS = {"(": ")", "[": "]"}
 _MAX_ROUNDS = 8  # a default may hold another parameter
 
@@ -47,15 +47,22 @@ def _closing_bracket(text: str, opening: int) -> int | None:
     return None
 
 
-def instantiate(template: Template, arguments: Traced, via: tuple[Via, ...]) -> Traced:
+def instantiate(
+    template: Template, arguments: Traced, via: tuple[Via, ...], *, counts_blanks: bool = False
+) -> Traced:
     """The template's statements with `$(1)`, `$(2+)`, `$(1?)`, `$(0#)` and the like filled in."""
     file = SourceFile(f"<use {template.category}:{template.name}>", template.body, editable=False)
     body = Traced.at(Span(file, 0, len(file.text)), via=via)
+    given = [
+        match.span()
+        for match in _ARGUMENT.finditer(arguments.text)
+        if counts_blanks or match[0].strip(ASCII_SPACE)
+    ]
     for _ in range(_MAX_ROUNDS):
         parts: list[Traced] = []
         settled = 0
         for parameter in _PARAMETER.finditer(body.text):
-            parts += [body.slice(settled, parameter.start()), _argument(body, parameter, arguments)]
+            parts += [body.slice(settled, parameter.start()), _argument(body, parameter, arguments, given)]
             settled = parameter.end()
         if not parts:
             break
@@ -63,9 +70,10 @@ def instantiate(template: Template, arguments: Traced, via: tuple[Via, ...]) -> 
     return body
 
 
-def _argument(body: Traced, parameter: re.Match[str], arguments: Traced) -> Traced:
+def _argument(
+    body: Traced, parameter: re.Match[str], arguments: Traced, given: list[tuple[int, int]]
+) -> Traced:
     number, modifier = int(parameter[1][:9]), parameter[2]
-    given = [match.span() for match in _ARGUMENT.finditer(arguments.text)]
     if number == 0:
         value = Traced(str(len(given))) if modifier in ("#", "+") else arguments
     elif number > len(given):

@@ -1,4 +1,4 @@
-"""Random configurations that use every kind of statement. None names a program, or a path outside its folder."""
+"""Random configurations with every kind of statement. None names a program as a source."""
 
 from __future__ import annotations
 
@@ -8,131 +8,8 @@ from typing import NamedTuple
 
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
+from scripts.fuzz import config_parts as parts
 from scripts.fuzz.real import CONFIG_NAME
-
-# Each may refer to itself and to those after it, so that cycles stay rare.
-KNOBS = ("A", "B", "C", "D", "NEGOTIATOR_INTERVAL", "MAX_FILE_DESCRIPTORS", "TRUST_UID_DOMAIN", "E")
-_CONSTANTS = "N = 2\nR = 2.5\nP = /data/run/out.tar.gz\nL = x, y ,z\nX = $(N) * 3\nW = N\nEMPTY =\n"
-_NAMES = (
-    "N",
-    "R",
-    "P",
-    "L",
-    "X",
-    "W",
-    "EMPTY",
-    "NOPE",
-    "MINUTE",
-    "SUBSYSTEM",
-    "LOCALNAME",
-    "IsSchedd",
-    "DOLLAR",
-)
-_PREFIXES = ("SCHEDD.", "schedd.", "TOOL.", "MINE.", "SCHEDD.MINE.", "COLLECTOR.")
-_NUMBERS = ("0", "1", "2", "3", "-1", "-2", "010", "+1", " 1", "1 ", "2.9", "1e1", "0x10", "4294967297", "5m")
-_WORDS = (
-    "x", "one two", "true", "TRUE", "False", '"q r"', "'s'", "a,b", "a,,b", "# note", "é", "1+2", "7/2", "N",
-    "{1,\"a\"}", "[a=1]", "undefined", 'strcat("a","b")', "=", ":", ";", "@", "(", ")", "\\ ", "a.b", "\t",
-)  # fmt: skip
-_NEAR_MACROS = (
-    "$",
-    "$$",
-    "$(",
-    "$()",
-    "${N}",
-    "$N",
-    "$( N )",
-    "$(N-1)",
-    "$$(N)",
-    "$$([1])",
-    "$int(N)",
-    "$(:x)",
-)
-_PATHS = (
-    "/a/b/c.d",
-    "a/b/",
-    "/",
-    "c",
-    ".rc",
-    "a.b.c",
-    "a.b/c",
-    '"/a b/c.d"',
-    "'x/y.z'",
-    "a\\b\\c.d",
-    "c.",
-    "",
-)
-_FORMATS = {
-    "INT": (
-        "%d",
-        "%5d",
-        "%-4dx",
-        "%03d",
-        "%x",
-        "%#x",
-        "%#o",
-        "%u",
-        "%lld",
-        "%+d",
-        "% d",
-        "n=%d%%",
-        "%.3d",
-        "%.0d",
-    ),
-    "REAL": ("%f", "%.2f", "%.0f", "%g", "%e", "%8.1f", "%G", " %lf", "%#g", "%+07.2f"),
-    "STRING": ("%s", "%6s", "%-6s.", "%.2s", "<%s>", "%06s"),
-}
-_ODD_FORMATS = ("", "x", "%", "%%", "%d", "%f", "%s", "%v")
-_CONDITIONS = (
-    "true", "false", "YES", "no", "t", "F", "0", "1", "-1", "0.0", ".5", "1e0", "$(NOPE)", "$(N)", "$(IsSchedd)",
-    "$INT(X)", "$EVAL(1>2)", "defined", "defined use ROLE", "defined use role:execute", "defined use ROLE:Nope",
-    "defined $(W)", "defined $(NOPE)", "defined 5", "defined yes",
-)  # fmt: skip
-_CONDITION_PARTS = (
-    "defined ", "version ", "use ", "ROLE", ":", "N", "e", "_", "/", "1", "0", "25", "8.1", ".", "-", "+", " ",
-    ">", "=", "!", "v", "true", "&&", "(", ")", "$(L)", "#",
-)  # fmt: skip
-_ARGUMENTS = (
-    "1",
-    "2",
-    "50%",
-    "x y",
-    "$(N)",
-    "",
-    " ",
-    "f(1,2)",
-    "[a,b]",
-    "cpus=1",
-    '"s"',
-    "-x",
-    "true",
-)
-_ODD_LINES = (
-    "", "  ", "# note", "# note \\", "#opt:oldcomment", "#opt:newcomment", "#opt:strict", "[Site]", "\\",
-    "warning : $(N)", "use = 1", "include = 1", "RunBenchmarks : 1", "use ROLE :", "$(W) = 3", "HOSTNAME = h",
-    "SUBSYSTEM = S", "OPSYS = os", "UID_DOMAIN =", "DOLLAR = d", "A_$(N) = 1", "@warning 3 : x",
-)  # fmt: skip
-_BAD_LINES = (
-    "error : stop", "error 7 : x", "[Site Policy]", "else", "endif", "elif true", "elseif true", "if", "if true",
-    "word", "MY-KNOB = 1", "= 1", "@end", "use ROLE", "use NOPE : x", "use ROLE : Nope", "include other : f1",
-    "include : nope", "A@=x", "A @ = 1", ": A = 1", "if = 1", "use : ROLE", "\ufeffA = 1", "A\u00a0= 1",
-)  # fmt: skip
-_FOLDER_FILES = (
-    "10-x",
-    "100-x",
-    "9-x",
-    "B",
-    "_u",
-    "a",
-    "a.bak",
-    "a~",
-    ".h",
-    "#c",
-    "s.sh",
-    "r.rpmnew",
-    "sub/z",
-)
-_NOISE = ' \t\r\\$():=,@#!"\n'
 
 
 class Case(NamedTuple):
@@ -161,9 +38,9 @@ class Generator:
         return [make() for _ in range(self.random.randint(least, most))]
 
     def case(self) -> Case:
-        self.files, self.names = {}, [*KNOBS, "SCHEDD.A", "A_2", "OPSYS", "UID_DOMAIN", "SUBSYSTEM"]
+        self.files, self.names = {}, [*parts.KNOBS, "SCHEDD.A", "A_2", "OPSYS", "UID_DOMAIN", "SUBSYSTEM"]
         local_sources = self.local_sources() if self.chance(0.15) else ""
-        self.files[CONFIG_NAME] = _CONSTANTS + local_sources + self.file(0)
+        self.files[CONFIG_NAME] = parts.CONSTANTS + local_sources + self.file(0)
         environment = [("FUZZ", self.pick("v", "", "$(N)", "a b"))]
         if self.chance(0.04):
             environment.append((self.pick("_CONDOR_A", "_condor_a"), self.value("A")))
@@ -179,7 +56,7 @@ class Generator:
         text = self.statements(depth, 2 if depth else 5)
         if self.chance(0.08):
             at = self.random.randrange(len(text))
-            text = text[:at] + self.pick("", *_NOISE) + text[at + self.chance(0.4) :]
+            text = text[:at] + self.pick("", *parts.NOISE) + text[at + self.chance(0.4) :]
         if self.chance(0.04):
             text = text.replace("\n", "\r\n")
         return text[:-1] + self.pick("", " ", "\\") if self.chance(0.06) else text
@@ -196,20 +73,20 @@ class Generator:
             self.block: 6,
             self.use: 6,
             self.automatic_use: 2,
-            lambda: self.pick(*_ODD_LINES): 6,
-            lambda: self.pick(*_BAD_LINES): 1,
+            lambda: self.pick(*parts.ODD_LINES): 6,
+            lambda: self.pick(*parts.BAD_LINES): 1,
             lambda: self.conditional(depth + 1): 12 * (depth < 3),
             lambda: self.include(depth + 1): 3 * (depth < 3),
         }
         return self.random.choices(list(kinds), list(kinds.values()))[0]()
 
     def spelt(self, knob: str) -> str:
-        return (self.pick(*_PREFIXES) if self.chance(0.15) else "") + (
+        return (self.pick(*parts.PREFIXES) if self.chance(0.15) else "") + (
             knob.lower() if self.chance(0.1) else knob
         )
 
     def assignment(self) -> str:
-        knob = self.pick(*KNOBS, "A", "A", "B", "C")
+        knob = self.pick(*parts.KNOBS, "A", "A", "B", "C")
         odd = (
             " : ",
             ":",
@@ -228,14 +105,14 @@ class Generator:
         return self.spelt(knob) + operator + self.value(knob)
 
     def continued(self) -> str:
-        knob = self.pick(*KNOBS)
+        knob = self.pick(*parts.KNOBS)
         lines = self.several(
             lambda: self.pick(self.value(knob), self.value(knob), "# note", "#", "", "  x"), 4, 2
         )
         return f"{knob} = " + self.pick("\\\n", " \\\n  ", "\\ \n", "\\\\\n").join(lines)
 
     def block(self) -> str:
-        knob, tag = self.pick(*KNOBS), self.pick("end", "end", "", "a b", "X")
+        knob, tag = self.pick(*parts.KNOBS), self.pick("end", "end", "", "a b", "X")
         odd = ("", "# note", "if true\nendif", "else", "@END", "x \\", "B = 1", "#opt:oldcomment")
         lines = self.several(lambda: self.pick(*odd) if self.chance(0.3) else "  " + self.value(knob), 3, 0)
         return "\n".join(
@@ -250,9 +127,9 @@ class Generator:
     def piece(self, knob: str, depth: int = 0) -> str:
         roll = self.random.random()
         if roll < 0.3 or depth > 2:
-            return self.pick(*_WORDS, *_NUMBERS, *_PATHS)
+            return self.pick(*parts.WORDS, *parts.NUMBERS, *parts.PATHS)
         if roll < 0.36:
-            return self.pick(*_NEAR_MACROS)
+            return self.pick(*parts.NEAR_MACROS)
         if roll < 0.62:
             return f"$({self.name(knob)})"
         if roll < 0.74:
@@ -267,27 +144,29 @@ class Generator:
         return self.function(knob)
 
     def name(self, knob: str, may_be_itself: bool = True) -> str:
-        later = KNOBS[KNOBS.index(knob) + 1 :]
+        later = parts.KNOBS[parts.KNOBS.index(knob) + 1 :]
         if self.chance(0.003):
-            return self.pick(*KNOBS)
+            return self.pick(*parts.KNOBS)
         if may_be_itself and self.chance(0.3):
             return self.spelt(knob)
-        return self.spelt(self.pick(*later)) if later and self.chance(0.4) else self.pick(*_NAMES)
+        return self.spelt(self.pick(*later)) if later and self.chance(0.4) else self.pick(*parts.NAMES)
 
     def function(self, knob: str) -> str:
         def number() -> str:
             if self.chance(0.25):
-                return self.pick(*_NUMBERS, self.name(knob, False))
+                return self.pick(*parts.NUMBERS, self.name(knob, False))
             return self.pick("N", "R", "1+1", "true", "1>2", "0", "1", "-1" if self.chance(0.5) else "2")
 
         def item() -> str:
-            return self.pick(self.name(knob, False), self.name(knob, False), self.pick(*_WORDS), "P", "$(N)")
+            return self.pick(
+                self.name(knob, False), self.name(knob, False), self.pick(*parts.WORDS), "P", "$(N)"
+            )
 
         def path() -> str:
-            return self.pick(self.name(knob), "P", self.pick(*_PATHS), self.pick(*_PATHS))
+            return self.pick(self.name(knob), "P", self.pick(*parts.PATHS), self.pick(*parts.PATHS))
 
         def formatted(function: str, argument: str) -> str:
-            form = self.pick(*_ODD_FORMATS) if self.chance(0.1) else self.pick(*_FORMATS[function])
+            form = self.pick(*parts.ODD_FORMATS) if self.chance(0.1) else self.pick(*parts.FORMATS[function])
             return f"${function}({argument}{self.pick('', ',' + form)})"
 
         letters = "".join(self.several(lambda: self.pick(*"pnnxxbqawufN"), 3, 0)) + self.pick("", "", "d")
@@ -300,9 +179,7 @@ class Generator:
             lambda: f"$CHOICE({number()},{self.pick('L', 'a,b,c,d', 'a,,c, d', 'a, ,c,', item())})",
             lambda: f"$ENV({self.pick('FUZZ', 'UNSET')}{self.pick('', ':d', ':', ':$(N)', ':-1')})",
             lambda: f"$RANDOM_CHOICE({self.pick('y', 'N', 'y, y', 'y,,y', 'y,', ' N', '', 'EMPTY')})",
-            lambda: (
-                f"$RANDOM_INTEGER({self.pick('3,3', '1, 4, 9', '-2,-2,', '3x,3', '3,3,x', '2,1', '1,N', '1,,1')})"
-            ),
+            lambda: f"$RANDOM_INTEGER({self.pick(*parts.RANGES)})",
             lambda: f"$BASENAME({path()}{self.pick('', '', ',.gz', ', .D', ',', ',c')})",
             lambda: f"$DIRNAME({path()})",
             lambda: f"$F{letters}({path()})",
@@ -314,7 +191,7 @@ class Generator:
         roll = self.random.random()
         if roll < 0.07:
             return self.pick("", "defined ", "version ") + "".join(
-                self.several(lambda: self.pick(*_CONDITION_PARTS), 4)
+                self.several(lambda: self.pick(*parts.CONDITION_PARTS), 4)
             )
         if roll < 0.4:
             major, minor, _ = self.version
@@ -323,7 +200,7 @@ class Generator:
             )
             text = f"version {self.pick('<', '<=', '==', '=', '!=', '>=', '>')}{self.pick(' ', '')}{wanted}"
         else:
-            text = self.pick(self.pick(*_CONDITIONS), f"defined {self.name('A')}")
+            text = self.pick(self.pick(*parts.CONDITIONS), f"defined {self.name('A')}")
         return self.pick("", "", "", "!", "! ") + text
 
     def conditional(self, depth: int) -> str:
@@ -349,7 +226,7 @@ class Generator:
         template = self.template()
         call = template.name
         if "$(1" in template.body or self.chance(0.1):
-            arguments = [self.pick("1", "2"), *self.several(lambda: self.pick(*_ARGUMENTS), 3, 0)]
+            arguments = [self.pick("1", "2"), *self.several(lambda: self.pick(*parts.ARGUMENTS), 3, 0)]
             call += self.pick("(", " (") + self.pick(",", ", ").join(arguments[self.chance(0.15) :]) + ")"
         calls = self.pick(call, call, call.lower(), f"{call}, {call}", f"{call} {call}")
         return f"{self.pick('use', 'use', 'USE', '@use')} {template.category}{self.pick(':', ' : ')}{calls}"
@@ -369,15 +246,13 @@ class Generator:
     def local_sources(self) -> str:
         def setting() -> str:
             return self.pick(
-                f"LOCAL_CONFIG_DIR = {self.pick('d1', 'd2, d1', '$(LOCAL_CONFIG_DIR) d2', 'nope d2', 'l1', '')}\n",
-                f"LOCAL_CONFIG_DIR = {self.pick('d1', 'd1/ d1')}\n",
-                f"LOCAL_CONFIG_FILE = {self.pick('l1', 'l2 l1', 'l1,l1', '$(LOCAL_CONFIG_FILE), l3', 'd1', '')}\n",
-                f"LOCAL_CONFIG_FILE = {self.pick('l1, l2, l3', 'l3', 'nope l2')}\n",
+                f"LOCAL_CONFIG_DIR = {self.pick(*parts.FOLDER_LISTS)}\n",
+                f"LOCAL_CONFIG_FILE = {self.pick(*parts.FILE_LISTS)}\n",
                 f"REQUIRE_LOCAL_CONFIG_FILE = {self.pick('false', 'False', 'fine', '0', 'no', '')}\n",
                 f"LOCAL_CONFIG_DIR_EXCLUDE_REGEXP = {self.pick('x$', '^[[:digit:]]', 'b', '', '(')}\n",
             )
 
-        in_folders = self.several(lambda: self.pick("d1/", "d2/") + self.pick(*_FOLDER_FILES), 6)
+        in_folders = self.several(lambda: self.pick("d1/", "d2/") + self.pick(*parts.FOLDER_FILES), 6)
         for name in (*in_folders, "l1", "l2", "l3"):
             self.files[name] = f"ORDER = $(ORDER) {name}\n" + (setting() if self.chance(0.3) else "")
         self.names.append("ORDER")

@@ -26,11 +26,9 @@ from condorlint.source.reading import read_source
 from scripts.fuzz.config_generator import Case, Generator
 from scripts.fuzz.real import CONFIG_NAME, fuzzer_options, run, write_files
 
-_SEPARATOR = "FUZZ_SEPARATOR"  # a knob that is printed after each value, since values can span lines
-_ENVIRONMENT = {
-    f"_CONDOR_{_SEPARATOR}": _SEPARATOR,
-    "_CONDOR_NETWORK_INTERFACE": "127.0.0.1",  # as a daemon, the tool needs an address, and has no network
-}
+_END = "FUZZ_END"  # printed after each value, since values can span lines
+# As a daemon the tool needs an address, and it has no network.
+_ENVIRONMENT = {"_CONDOR_NETWORK_INTERFACE": "127.0.0.1"}
 
 
 class Answer(NamedTuple):
@@ -66,14 +64,17 @@ def own_answer(case: Case, version: Version) -> Answer | None:
 def real_answer(case: Case, folder: Path, may_hang: bool) -> Answer:
     command = [folder / "condor_config_val", "-subsystem", case.subsystem]
     command += ["-local-name", case.local_name] if case.local_name else []
-    command += [word for name in case.names for word in (name, _SEPARATOR)]
+    # Asked for a name directly, the tool also tries prefixes that daemons do not.
+    probes = {f"FUZZ_{index}": f"$({name}){_END}" for index, name in enumerate(case.names)}
+    command += probes
     environment = {**dict(case.environment), **_ENVIRONMENT}
+    environment.update((f"_CONDOR_{probe}", text) for probe, text in probes.items())
     outcome = run(command, case.files, environment=environment, timeout=0.5 if may_hang else 3)
-    values = [value.removesuffix("\n") for value in outcome.stdout.split(f"{_SEPARATOR}\n")[:-1]]
+    values = outcome.stdout.split(f"{_END}\n")[:-1]
     if len(values) == len(case.names):
         return Answer(values)
     ending = "hang" if outcome.status is None else "crash" if outcome.status < 0 else "exit"
-    return Answer(values, f"{ending}: " + re.sub("Not defined: .*", "", outcome.stderr).strip())
+    return Answer(values, f"{ending}: {outcome.stderr.strip()}")
 
 
 def differences(case: Case, own: Answer, real: Answer) -> Iterator[str]:
