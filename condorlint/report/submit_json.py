@@ -13,6 +13,8 @@ from condorlint.pool.submit.submit_requirements import Check
 from condorlint.project.submissions import SubmitReport
 from condorlint.report.json_output import place, unread_sources, write_report
 
+_MAX_MESSAGES = 50  # Each job repeats the warnings of all.
+
 
 def write_submissions(report: SubmitReport) -> None:
     config, submissions = report.policy.config, report.submissions
@@ -38,7 +40,7 @@ def _notes(notes: Sequence[Note]) -> list[dict[str, Any]]:
 
 def _jobs(submission: Submission) -> Iterator[dict[str, Any]]:
     """The verdict is the whole submission's; `refusal` is the job's own."""
-    verdict = {"accepted": submission.refusal is None, "messages": submission.messages}
+    verdict = {"accepted": submission.refusal is None, "messages": submission.messages[:_MAX_MESSAGES]}
     for job in submission.jobs:
         yield {
             "id": job.id,

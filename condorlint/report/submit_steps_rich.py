@@ -48,6 +48,8 @@ class StepLines:
 
     def of(self, job: Job) -> Iterator[Text]:
         changes = {stage: list(group) for stage, group in groupby(job.steps(), lambda change: change.stage)}
+        for stage in changes.keys() & {Stage.COMMANDS, Stage.CUSTOM_ATTRS}:
+            changes[stage].sort(key=lambda change: (change.span.path, change.span.start))
         for stage, heading in _HEADINGS.items():
             if stage is Stage.TRANSFORMS:
                 lines = [line for each in job.applications for line in self._transform(each)]
@@ -117,8 +119,8 @@ class StepLines:
     def _check(self, check: Check) -> Iterator[Text]:
         requirement = check.requirement
         said = Text(check.result.value, _RESULT_STYLES.get(check.result, CAUTION))
-        if isinstance(check.value, Unknown):
-            said.append(plain(f": it hangs on {', '.join(check.value.reasons)}"))
+        if check.unknowns:
+            said.append(plain(f": it hangs on {', '.join(check.unknowns)}"))
         elif check.result is Result.IGNORED:
             said.append(prose(f": {requirement.test.ignored}"))
         yield from self.row(1, Text.assemble(plain(requirement.name, "bold"), "  ", said), requirement.span)

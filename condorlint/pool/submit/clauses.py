@@ -13,7 +13,7 @@ from condorlint.pool.submit.description import CUSTOM_PREFIX
 from condorlint.pool.submit.draft import Draft
 from condorlint.pool.submit.resources import SHORTEST_RESOURCE_NAME
 from condorlint.pool.submit.transfer import file_names, url_scheme
-from condorlint.pool.submit.universes import DOCKER_IMAGE, JobKind, Universe, image_kind
+from condorlint.pool.submit.universes import DOCKER_IMAGE, JobKind, Universe, grid_type, image_kind
 from condorlint.source.traced import Traced
 
 _OPSYS_NAMES = frozenset(
@@ -71,7 +71,7 @@ def _is_matched(draft: Draft, kind: JobKind) -> bool:
     if kind.universe is not Universe.GRID:
         return True
     return (
-        draft.string("GridResource").lower().split()[:1] == ["condor"]
+        grid_type(draft) == "condor"
         and draft.behaves("submit-condor-c-requirements")
         and draft.config.boolean("SUBMIT_GENERATE_CONDOR_C_REQUIREMENTS", True)
     )
@@ -83,7 +83,7 @@ def _generated(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str
     yield from _custom_resources(draft, mentioned)
     if draft.value("EncryptExecuteDirectory") is True and "encryptexecutedirectory" not in mentioned:
         yield "TARGET.HasEncryptExecuteDirectory"
-    if kind.universe is Universe.MPI and "hasmpi" not in mentioned:
+    if kind.universe is Universe.MPI and "hasmpi" not in mentioned and draft.behaves("submit-mpi-clause"):
         yield "TARGET.HasMPI"
     if kind.transfers_files:
         yield from _file_transfer(draft, mentioned)
@@ -108,7 +108,11 @@ def _platform(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str]
             yield "StringListMember(My.DockerNetworkType, TARGET.DockerNetworks)"
     elif kind.is_container:
         image = DOCKER_IMAGE if "DockerImage" in draft.ad else image_kind(draft.string("ContainerImage"))
-        yield from ("TARGET.HasContainer", f"TARGET.{image.slot_attribute}")
+        is_renamed = image is DOCKER_IMAGE and draft.behaves("container-asks-for-docker-repo")
+        yield from (
+            "TARGET.HasContainer",
+            f"TARGET.{'HasDockerRepo' if is_renamed else image.slot_attribute}",
+        )
     elif not mentioned & _OPSYS_NAMES:
         yield f'(TARGET.OpSys == "{_host_fact(draft, "OPSYS")}")'
 
@@ -187,7 +191,8 @@ def _transfer_abilities(draft: Draft, mentioned: set[str]) -> Iterator[str]:
         or draft.string("WhenToTransferOutput").upper() == "ON_SUCCESS"
     ):
         yield 'versioncmp(split(TARGET.CondorVersion)[1], "8.9.7") >= 0'
-    remaps = (remap.partition("=")[2].strip() for remap in draft.string("TransferOutputRemaps").split(";"))
+    remapped = draft.string("TransferOutputRemaps") if draft.behaves("submit-remaps-need-plugins") else ""
+    remaps = (remap.partition("=")[2].strip() for remap in remapped.split(";"))
     names = (*file_names(draft.string("TransferInput")), draft.string("OutputDestination"), *remaps)
     schemes = {scheme.rpartition("+")[2] for scheme in map(url_scheme, names) if scheme}
     methods = sorted(schemes, key=str.lower)

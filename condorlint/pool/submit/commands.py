@@ -6,7 +6,7 @@ from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import AdNode, Literal, Node, Syntax
 from condorlint.classad.values import ERROR, UNDEFINED
-from condorlint.config.numbers import read_integer
+from condorlint.config.numbers import read_boolean, read_integer
 from condorlint.pool.submit.changes import Note, Setting
 from condorlint.pool.submit.draft import Draft, unquoted
 from condorlint.source.holes import has_hole
@@ -37,6 +37,13 @@ def set_notification(draft: Draft) -> None:
     else:
         listed = ", ".join(f"'{choice.capitalize()}'" for choice in choices)
         draft.refuse(f"Notification must be one of {listed}", setting)
+
+
+def check_getenv(draft: Draft) -> None:
+    setting = draft.command("getenv")
+    copies_all = setting is not None and read_boolean(setting.text, draft.version) is True
+    if copies_all and not draft.config.boolean("SUBMIT_ALLOW_GETENV", True):
+        draft.refuse("getenv = true is not allowed", setting, "SUBMIT_ALLOW_GETENV is false")
 
 
 def set_plain_commands(draft: Draft) -> None:

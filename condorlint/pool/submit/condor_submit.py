@@ -27,6 +27,8 @@ _POLICY_DEFAULTS = {
     "PeriodicRemove": False,
     "OnExitHold": False,
     "OnExitRemove": True,
+    "EncryptExecuteDirectory": False,
+    "CoreSize": 0,
 }
 
 
@@ -40,16 +42,17 @@ def compose(draft: Draft, cluster: int, process: int, extended_commands: str = "
     program.set_folder(draft)
     program.set_program(draft, kind)
     universes.set_machine_count(draft, kind)
+    commands.check_getenv(draft)
     commands.set_status(draft)
     program.set_streams(draft)
     commands.set_notification(draft)
     clauses.set_rank(draft, kind)
-    resources.set_requests(draft)
+    resources.set_requests(draft, kind)
     accounting.set_concurrency_limits(draft)
     accounting.set_accounting_group(draft)
     commands.set_plain_commands(draft)
     commands.set_extended_commands(draft, extended_commands)
-    transfer.set_image_size(draft, kind)
+    transfer.set_image_size(draft, kind, measures=process == 0)
     transfer.set_file_transfer(draft, kind)
     _set_remaining_defaults(draft, kind)
     _set_site_overrides(draft, listed)
@@ -132,12 +135,8 @@ def _set_remaining_defaults(draft: Draft, kind: JobKind) -> None:
         draft.set_default("MaxJobRetirementTime", 0)
     commands.set_lease(draft, kind.has_lease)
     if draft.behaves("submit-sets-policy-defaults"):
-        draft.set_default("CoreSize", 0)
-        draft.set_default("EncryptExecuteDirectory", False)
-    elif not draft.config.boolean("SUBMIT_INSERT_DEFAULT_POLICY_EXPRS", False):
-        return
-    for attribute, value in _POLICY_DEFAULTS.items():
-        draft.set_default(attribute, value)
+        for attribute, value in _POLICY_DEFAULTS.items():
+            draft.set_default(attribute, value)
 
 
 def _set_custom_attributes(draft: Draft) -> None:

@@ -61,17 +61,14 @@ class Description:
     def assign(self, name: str, value: Traced, span: Span) -> None:
         resolved = resolve_self_references(value, {name.upper()}, self._earlier, self.expander)
         self.variables[name.upper()] = Variable(name, resolved, span)
+        self._items = {}
         self.expander = self._new_expander()
 
-    def move_to(self, cluster: int, process: int) -> None:
-        """Give `$(Cluster)` and `$(Process)` the values of the next job."""
-        self._built_in.update(CLUSTER=str(cluster), CLUSTERID=str(cluster))
-        self._built_in.update(PROCESS=str(process), PROCID=str(process))
-        self.expander = self._new_expander()
-
-    def take_item(self, row: int, step: int, items: dict[str, Traced]) -> None:
-        """Set the variables of a `queue` statement, by upper-case name, for one of its jobs."""
-        self._built_in.update(ROW=str(row), ITEMINDEX=str(row), STEP=str(step))
+    def move_to(self, cluster: int, process: int, row: int, step: int, items: dict[str, Traced]) -> None:
+        """Set what differs for each job. `items` are the variables of its `queue`, by upper-case name."""
+        numbers = {"CLUSTER": cluster, "CLUSTERID": cluster, "PROCESS": process, "PROCID": process}
+        numbers.update(ROW=row, ITEMINDEX=row, STEP=step)
+        self._built_in.update((name, str(number)) for name, number in numbers.items())
         self._items = items
         self.expander = self._new_expander()
 

@@ -35,7 +35,7 @@ class Draft:
     """A refusal stops nothing: the first one is kept, and the steps go on with what they have."""
 
     def __init__(self, description: Description, submitter: Submitter, cluster_ad: Ad | None = None) -> None:
-        """A job starts from the attributes of the first one in its cluster."""
+        """A later job starts from the attributes of the latest cluster."""
         self.description = description
         self.submitter = submitter
         self.config = description.config

@@ -18,9 +18,9 @@ from condorlint.transform import editing
 from condorlint.transform.bracketed import parse_bracketed
 from condorlint.transform.expressions import STORING
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import Cause, Problem
 from condorlint.transform.running import Interpreter
-from condorlint.transform.statements import Transform
+from condorlint.transform.statements import Command, Conditional, Keyword, Statement, Transform
 from condorlint.transform.verdicts import MATCHING, Verdict
 
 PREFIX = "JOB_TRANSFORM_"
@@ -94,10 +94,23 @@ def _load(config: Config, entry: Traced) -> JobTransform:
         )
     else:
         return JobTransform(entry, None, Ignored(Omission.REMOVED_SYNTAX, definition.span))
+    _forgive_separators(transform.statements)
     problem = transform.problem
     return JobTransform(
         entry, transform, problem and Ignored(Omission.UNPARSABLE, problem.span, problem.message)
     )
+
+
+def _forgive_separators(statements: list[Statement]) -> None:
+    """`SET A= 1` spoils the name in a route, but the schedd's queue gets a plain `A`."""
+    for index, statement in enumerate(statements):
+        if isinstance(statement, Conditional):
+            for arm in statement.arms:
+                _forgive_separators(arm.body)
+        elif isinstance(statement, Command) and statement.keyword in (*STORING, Keyword.EVALSET):
+            problem = statement.problem
+            if problem is not None and problem.cause is Cause.STRAY_SEPARATOR:
+                statements[index] = statement._replace(problem=None)
 
 
 def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, job: Ad) -> Transformed:

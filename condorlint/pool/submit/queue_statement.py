@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.config.numbers import read_integer
 from condorlint.source.characters import shorten
@@ -33,10 +34,19 @@ class Queue(NamedTuple):
     def size(self) -> int:
         return self.repeats * (1 if self.rows is None else len(self.rows))
 
-    def jobs(self) -> Iterator[tuple[int, int, Items]]:
+    def jobs(self, version: Version) -> Iterator[tuple[int, int, Items]]:
         """The row, the step within it, and the variables of each job."""
+        items: Items = {}
+        keeps_values = behaves(version, "short-item-keeps-values")
         for index, row in enumerate([None] if self.rows is None else self.rows):
-            items = self._items(row)
+            fields = self._items(row)
+            if keeps_values:
+                items = {
+                    **items,
+                    **{name: text for name, text in fields.items() if text or name == self.variables[0]},
+                }
+            elif row is None or row:  # A blank line in a file of items repeats the one before.
+                items = fields
             for step in range(self.repeats):
                 yield index, step, items
 
@@ -96,6 +106,8 @@ def _counted(text: str, span: Span, version: Version) -> Queue:
     if count is None or (isinstance(count, int) and not 0 <= count <= _MAX_COUNT):
         cause = f"`{shorten(text.strip())}` is not a number of jobs from 0 to {_MAX_COUNT:,}"
         raise InputError(cause, span.path, span.line)
+    if count == 0 and behaves(version, "queue-zero-submits-one"):
+        count = 1
     return (
         Queue(span, count)
         if isinstance(count, int)

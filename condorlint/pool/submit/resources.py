@@ -10,6 +10,7 @@ from condorlint.classad.tree import Chain, Conditional, Scope
 from condorlint.classad.values import wrap_integer
 from condorlint.pool.submit.changes import Note, Setting, Stage
 from condorlint.pool.submit.draft import Draft
+from condorlint.pool.submit.universes import JobKind, Universe, grid_type
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -38,11 +39,12 @@ def read_size(text: str, unit: int) -> int | None:
     return int(wrap_integer(int((int(match[1] or 0) + fraction) * scale + unit - 1)) / unit)
 
 
-def set_requests(draft: Draft) -> None:
+def set_requests(draft: Draft, kind: JobKind) -> None:
+    takes_defaults = kind.universe is not Universe.GRID or grid_type(draft) != "batch"
     for resource, unit in _STANDARD.items():
         attribute = _ATTRIBUTES[resource]
         setting = draft.command(f"request_{resource}")
-        if setting is None and attribute not in draft.ad:
+        if setting is None and attribute not in draft.ad and takes_defaults:
             setting = _default_request(draft, attribute)
         if setting is None or setting.text.lower() == "undefined":
             continue

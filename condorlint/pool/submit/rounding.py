@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of, text_of_value
+from condorlint.classad.ad import expression_of, text_of_value
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Literal
 from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, wrap_integer
@@ -45,10 +44,6 @@ class Rule(NamedTuple):
     @property
     def span(self) -> Span:
         return self.text.span()
-
-    @property
-    def is_unknown(self) -> bool:
-        return self.digits is None and self.percent is None and not self.error and not self.is_off
 
     @property
     def is_off(self) -> bool:
@@ -100,21 +95,6 @@ def rounded_text(rule: Rule, text: str, version: Version) -> str | None:
     if rule.digits is None and rule.percent is None:
         return None
     return _rounded(text, rule.digits, rule.percent, version)
-
-
-def round_ad(ad: Ad, rules: Mapping[str, Rule], version: Version) -> None:
-    """Round `ad` in place. One that a schedd has rounded before is rounded anew from its `_RAW` values."""
-    for key, rule in rules.items():
-        entry = ad.entries.get(key)
-        if entry is not None and is_number(entry[1], version):
-            name, stored = entry
-            given = ad.text(name + RAW) or stored
-            rounded = rounded_text(rule, given, version)
-            if rounded is not None:
-                ad.set(name + RAW, given)
-                ad.set(name, rounded)
-            elif rule.is_off:
-                ad.set(name, given)
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,6 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.explain import Clause, deciding_clauses
-from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.submit.changes import Change, Refusal, Setting, Stage
 from condorlint.pool.submit.draft import Submitter, string_text
@@ -107,8 +106,7 @@ class SubmitPolicy:
             return
         job.checks = list(check_job(self.requirements, self.evaluator, self.ad, seen))
         for check in job.checks:
-            if isinstance(check.value, Unknown):
-                job.unknowns += check.value.reasons
+            job.unknowns += check.unknowns
             if check.result is Result.REFUSED:
                 job.refuse(Refusal(Stage.SUBMIT_REQUIREMENTS, check.message, check.requirement.span))
 
@@ -187,7 +185,7 @@ class SubmitPolicy:
             if key in self._secure or key == "procid":
                 job.changes.append(_dropped(Stage.STORING, change))
             elif not _is_attribute_name(name) or (
-                key in ("owner", "clusterid") and _differs(job, name, text)
+                key in ("owner", "user", "clusterid") and _differs(job, name, text)
             ):
                 reason = f"the schedd does not let a transform set {name}"
                 job.refuse(Refusal(Stage.STORING, _TRANSFORM_FAILED, change.span, reason))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.config.configuration import Config
@@ -21,12 +20,13 @@ from condorlint.pool.submit.transfer import SIZE_ATTRIBUTES
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
-from condorlint.source.limits import MAX_SUBMITTED_JOBS
+from condorlint.source.limits import MAX_SUBMITTED_CHARS, MAX_SUBMITTED_JOBS
 from condorlint.source.suggestions import did_you_mean
 
 _LATE_MATERIALIZATION = {"MAX_MATERIALIZE", "MAX_IDLE", "MATERIALIZE_MAX_IDLE"}
 _AT_COMMIT = (Stage.TRANSFORMS, Stage.SUBMIT_REQUIREMENTS, Stage.STORING)
 _MAX_SUGGESTIONS = 20
+_CHARS_PER_ENTRY = 50
 
 
 class Submission:
@@ -110,39 +110,38 @@ class _Clusters:
         self._description = description
         self._submitter = submitter
         self._extended_commands = extended_commands
+        self._chars = 0
         self._cluster = 0
         self._executable: str | None = None
-        self._first: Draft | None = None
+        self._base: Draft | None = None
 
     def add(self, queue: Queue) -> None:
-        room = min(MAX_SUBMITTED_JOBS - len(self.drafts), queue.size)
-        for row, step, items in islice(queue.jobs(), room):
-            self._description.take_item(row, step, items)
-            self._add_job(is_new_row=step == 0)
-        self.sizes[self._cluster] += queue.size - room
-        self._description.take_item(0, 0, {})
+        variable = self._description.variables.get("EXECUTABLE")
+        executable = "" if variable is None else variable.value.flat().text
+        if executable != self._executable and queue.size:
+            self._cluster, self._executable = self._cluster + 1, executable
+        first = self.sizes[self._cluster]
+        self.sizes[self._cluster] += queue.size
+        for process, (row, step, items) in enumerate(queue.jobs(self._description.version), first):
+            if len(self.drafts) == MAX_SUBMITTED_JOBS or self._chars > MAX_SUBMITTED_CHARS:
+                break
+            self._description.move_to(self._cluster, process, row, step, items)
+            self._add_job(process)
 
-    def _add_job(self, is_new_row: bool) -> None:
-        if is_new_row:
-            self._description.move_to(1, 0)
-            setting = self._description.command("executable")
-            executable = "" if setting is None else setting.text
-            if executable != self._executable:
-                self._cluster, self._executable, self._first = self._cluster + 1, executable, None
-        process = self.sizes[self._cluster]
-        self._description.move_to(self._cluster, process)
-        draft = Draft(self._description, self._submitter, None if self._first is None else self._first.ad)
+    def _add_job(self, process: int) -> None:
+        base = self._base
+        draft = Draft(self._description, self._submitter, None if base is None else base.ad)
         compose(draft, self._cluster, process, self._extended_commands)
-        if self._first is None:
-            self._first = draft
-        else:
+        if base is not None:
             own = {(change.stage, change.attribute.lower()) for change in draft.changes}
-            inherited = [
-                each for each in self._first.changes if (each.stage, each.attribute.lower()) not in own
+            draft.changes[:0] = [
+                each for each in base.changes if (each.stage, each.attribute.lower()) not in own
             ]
-            draft.changes[:0] = inherited
+        if process == 0:
+            self._base = draft
         self.drafts.append((self._cluster, draft))
-        self.sizes[self._cluster] += 1
+        self._chars += sum(len(text) + _CHARS_PER_ENTRY for _, text in draft.ad.items())
+        self._chars += len(self._description.variables) * _CHARS_PER_ENTRY
 
 
 def _unmodelled_commands(description: Description) -> Iterator[Note]:

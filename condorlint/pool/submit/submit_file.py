@@ -85,7 +85,8 @@ class SubmitFileReader:
         file = self._open(name, name.span(), is_command=False, is_required=True)
         if file is None:
             return None
-        return [line.text.strip() for line in logical_lines(Traced.of_file(file))]
+        numbers = range(1, len(file.line_starts) + (not file.text.endswith("\n") and bool(file.text)))
+        return [Traced.at(file.line_span(number)).strip() for number in numbers]
 
     def _refuse_more(self, rest: Iterator[Statement]) -> None:
         can_end = behaves(self._version, "submit-can-end-at-queue")

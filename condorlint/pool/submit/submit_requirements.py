@@ -12,12 +12,12 @@ from condorlint.classad.evaluator import Evaluator, Trace
 from condorlint.classad.explain import Clause, deciding_clauses
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Node
-from condorlint.classad.values import AdValue, ListValue, Unknown, Value, truth
+from condorlint.classad.values import AdValue, ListValue, Unknown, truth
 from condorlint.config.configuration import Config
 from condorlint.pool.submit.draft import string_text
 from condorlint.pool.submit.listing import Ignored, Omission
 from condorlint.source.files import Span
-from condorlint.source.holes import has_hole, hole, hole_labels
+from condorlint.source.holes import has_hole, hole, hole_labels, reveal
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import parse_evaluated, parse_if_known
 
@@ -66,11 +66,11 @@ class Check(NamedTuple):
 
     requirement: SubmitRequirement
     result: Result
-    value: Value | None = None  # None if it was not evaluated, or ran into a circular reference
     message: str | None = None  # what the user sees
     clauses: Sequence[Clause] = ()  # why it is not true
     reads: tuple[str, ...] = ()  # the job's attributes, in lower case
     remarks: Sequence[str] = ()  # on what would surprise its author
+    unknowns: Sequence[str] = ()  # the labels of what the result hangs on
 
 
 def submit_requirements(config: Config) -> list[SubmitRequirement]:
@@ -150,43 +150,50 @@ def _expression(config: Config, entry: Traced, suffix: str) -> Expression:
 def _check(requirement: SubmitRequirement, evaluator: Evaluator, schedd: Ad, job: Ad) -> Check:
     node = requirement.test.node
     if node is None:
-        labels = tuple(hole_labels(requirement.name))
-        return (
-            Check(requirement, Result.UNKNOWN, Unknown(labels))
-            if labels
-            else Check(requirement, Result.IGNORED)
-        )
-    scopes = {"SCHEDD": schedd, "JOB": job}
-    trace = evaluator.trace(node, schedd, job, scopes)
-    check = Check(
-        requirement, Result.PASSED, None if trace.aborted else trace.value, reads=trace.names_read(job)
-    )
+        unknowns = hole_labels(requirement.name)
+        return Check(requirement, Result.UNKNOWN if unknowns else Result.IGNORED, unknowns=unknowns)
+    trace = evaluator.trace(node, schedd, job, _scopes(schedd, job))
+    unknowns = list(trace.value.reasons) if isinstance(trace.value, Unknown) else []
+    misread = [key for key in trace.names_read(schedd) if key in job and key not in trace.names_read(job)]
+    if unknowns and "name" in misread:
+        # The test was written for the job's Name, so any host's name gives the likely answer.
+        schedd = schedd.copy()
+        schedd.set("Name", reveal(schedd.text("Name") or ""))
+        trace = evaluator.trace(node, schedd, job, _scopes(schedd, job))
     verdict = truth(trace.value)
+    remarks = [
+        f"`{name}` is read from the schedd's ad, which is MY here; the job's is `TARGET.{name}`"
+        for name in (job.entries[key][0] for key in misread)
+    ]
+    check = Check(requirement, Result.PASSED, reads=trace.names_read(job), remarks=remarks, unknowns=unknowns)
     if verdict is True or isinstance(verdict, Unknown):
         return check if verdict is True else check._replace(result=Result.UNKNOWN)
-    subject = f"Submit requirement {requirement.name}"
-    if verdict is False:
-        reason = requirement.reason.node
-        said = None if reason is None else evaluator.evaluate(reason, schedd, job, scopes)
-        message = said if isinstance(said, str) else f"{subject} not met."
-        if isinstance(said, Unknown):
-            message = hole(requirement.reason.text.text)
-    elif trace.aborted or isinstance(trace.value, (ListValue, AdValue)):
-        message = f"{subject} failed to evaluate."
-    else:
-        message = f"{subject} evaluated to non-boolean."
-    result = Result.WARNED if verdict is False and requirement.is_warning else Result.REFUSED
-    clauses = deciding_clauses(evaluator, node, schedd, job, scopes)
-    remarks = list(_misread_names(trace, schedd, job))
-    if requirement.is_warning and verdict is not False:
-        remarks.append("a result that is not a boolean refuses the job, even for a warning")
-    elif verdict is False and requirement.reason.text and not isinstance(said, (str, Unknown)):
-        remarks.append(f"{requirement.knob}_REASON gives no string, so the user sees the stock message")
-    return check._replace(result=result, message=message, clauses=clauses, remarks=remarks)
+    check = check._replace(clauses=deciding_clauses(evaluator, node, schedd, job, _scopes(schedd, job)))
+    return _unmet(check, evaluator, schedd, job) if verdict is False else _not_boolean(check, trace)
 
 
-def _misread_names(trace: Trace, schedd: Ad, job: Ad) -> Iterator[str]:
-    for key in trace.names_read(schedd):
-        if key in job and key not in trace.names_read(job):
-            name = job.entries[key][0]
-            yield f"`{name}` is read from the schedd's ad, which is MY here; the job's is `TARGET.{name}`"
+def _scopes(schedd: Ad, job: Ad) -> dict[str, Ad]:
+    return {"SCHEDD": schedd, "JOB": job}
+
+
+def _unmet(check: Check, evaluator: Evaluator, schedd: Ad, job: Ad) -> Check:
+    requirement, reason = check.requirement, check.requirement.reason
+    check = check._replace(result=Result.WARNED if requirement.is_warning else Result.REFUSED)
+    said = None if reason.node is None else evaluator.evaluate(reason.node, schedd, job, _scopes(schedd, job))
+    if isinstance(said, (str, Unknown)):
+        return check._replace(message=said if isinstance(said, str) else hole(reason.text.text))
+    if reason.text:
+        remark = f"{requirement.knob}_REASON gives no string, so the user sees the stock message"
+        check = check._replace(remarks=[*check.remarks, remark])
+    return check._replace(message=f"Submit requirement {requirement.name} not met.")
+
+
+def _not_boolean(check: Check, trace: Trace) -> Check:
+    if check.requirement.is_warning:
+        remark = "a result that is not a boolean refuses the job, even for a warning"
+        check = check._replace(remarks=[*check.remarks, remark])
+    has_failed = trace.aborted or isinstance(trace.value, (ListValue, AdValue))
+    fault = "failed to evaluate" if has_failed else "evaluated to non-boolean"
+    return check._replace(
+        result=Result.REFUSED, message=f"Submit requirement {check.requirement.name} {fault}."
+    )

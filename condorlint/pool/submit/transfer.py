@@ -27,10 +27,11 @@ def file_names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-def set_image_size(draft: Draft, kind: JobKind) -> None:
+def set_image_size(draft: Draft, kind: JobKind, measures: bool) -> None:
+    """Only the first job of a cluster `measures` its executable."""
     if kind.universe is Universe.VM:
         draft.set("ExecutableSize", int(draft.number("JobVMMemory") or 0) * KIB)
-    elif draft.is_first:
+    elif measures:
         draft.set("ExecutableSize", _measure(draft, draft.string("Cmd"), draft.command("executable")))
     if not _set_stated_size(draft, "ImageSize", "image_size"):
         draft.set_default("ImageSize", int(draft.number("ExecutableSize") or 0))
@@ -118,13 +119,14 @@ def _image_to_transfer(draft: Draft) -> list[str]:
     if setting is None:
         return []
     image = setting.text
-    pulled = ("docker://", "oras://") if draft.behaves("container-image-schemes") else ("docker://",)
+    scheme = url_scheme(image)
+    is_pulled = scheme in ("docker", "oras") if draft.behaves("container-image-schemes") else bool(scheme)
     shared = tuple(file_names(draft.config.value("CONTAINER_SHARED_FS").text))
     is_local = draft.value("TransferContainer") is False or image.startswith(shared)
     if draft.behaves("container-image-source"):
         source = "local" if is_local else image.partition(":")[0] if ":" in image else "cedar"
         draft.set("ContainerImageSource", source, setting)
-    if is_local or image.startswith(pulled):
+    if is_local or is_pulled:
         return []
     draft.set("ContainerImage", os.path.basename(image.removesuffix("/")), setting)
     if draft.behaves("container-image-full-path"):

@@ -60,6 +60,10 @@ def image_kind(image: str) -> ImageKind:
     return _SIF_IMAGE if image.endswith(".sif") else _FOLDER_IMAGE
 
 
+def grid_type(draft: Draft) -> str:
+    return draft.string("GridResource").lower().partition(" ")[0]
+
+
 def choose_universe(draft: Draft) -> JobKind:
     setting = draft.command("universe") or draft.knob("DEFAULT_UNIVERSE")
     kind = JobKind() if setting is None else _named_kind(draft, setting)
@@ -136,7 +140,8 @@ def _set_images(draft: Draft, kind: JobKind) -> None:
         if image.startswith(_REFUSED_SCHEMES) and draft.behaves("container-image-schemes"):
             draft.refuse(f"'{container.text}' is not a valid container image", container)
         draft.set("ContainerImage", image, container)
-        draft.set(image_kind(image).job_attribute, True, container)
+        if docker is None:
+            draft.set(image_kind(image).job_attribute, True, container)
     elif "ContainerImage" not in draft.ad and "DockerImage" not in draft.ad:
         draft.refuse("container jobs require a container_image or docker_image")
 
