@@ -24,6 +24,8 @@ def _new_words(context: Context, text: str) -> list[str] | None:
     if text.count("'") % 2:
         return None
     context.spend(len(text) // 4)
+    if "'" not in text:
+        return re.findall(_OLD_WORD, text)
     return [
         re.sub(r"'((?:[^']|'')*)'", lambda match: match[1].replace("''", "'"), word)
         for word in re.findall(_NEW_WORD, text)
@@ -32,6 +34,9 @@ def _new_words(context: Context, text: str) -> list[str] | None:
 
 def _new_line(words: Iterable[str]) -> str:
     """Only the runs of spaces and quotes are quoted, not the whole word."""
+    words = list(words)
+    if all(words) and not re.search(f"[{_SPACES}']", "".join(words)):
+        return " ".join(words)
     return " ".join(
         re.sub(f"[{_SPACES}']+", lambda match: "'" + match[0].replace("'", "''") + "'", word) or "''"
         for word in words
