@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, text_of
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import AdNode, Literal, Node, Syntax, without_parentheses
@@ -17,7 +16,7 @@ from condorlint.config.rope import standing_for
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
-from condorlint.transform.flattening import flatten, refers_to
+from condorlint.transform.flattening import as_ad, flatten, refers_to
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Cause, Outcome, Problem
 from condorlint.transform.statements import Opaque, Transform
@@ -110,8 +109,7 @@ class _Converter:
         node = self._nodes.get(key)
         if node is None or isinstance(node, Literal):
             return None if node is None else node.value
-        ad = Ad.of({name: text_of(each, self._version) for name, each in self._nodes.items()})
-        return Evaluator(self._version).evaluate(node, ad)
+        return Evaluator(self._version).evaluate(node, as_ad(self._nodes, self._version))
 
     def lines(self) -> list[Traced]:
         lines = [

@@ -52,6 +52,16 @@ class Editor:
     def delete(self, name: str, line: Traced | None = None) -> None:
         self.ad.delete(name)
 
+    def tidy(self, deleted: Ad, reset: Ad) -> None:
+        """Routine bookkeeping in bulk: delete the names of one ad, and set the attributes of the other."""
+        entries = self.ad.entries
+        for key in deleted.entries.keys() & entries.keys():
+            del entries[key]
+        for key, entry in reset.entries.items():
+            old = entries.setdefault(key, entry)
+            if old[1] != entry[1]:
+                entries[key] = (old[0], entry[1])
+
 
 class RecordingEditor(Editor):
     """Keeps `edits` in order. Setting the value that is there already is one; deleting nothing is not."""
@@ -69,6 +79,12 @@ class RecordingEditor(Editor):
         if name in self.ad:
             self._record(name, None, line)
         super().delete(name, line)
+
+    def tidy(self, deleted: Ad, reset: Ad) -> None:
+        for name, _ in deleted.items():
+            self.delete(name)
+        for name, text in reset.items():
+            self.set(name, text)
 
     def _record(self, name: str, new: str | None, line: Traced | None) -> None:
         name, old = self.ad.entries.get(name.lower(), (name, None))

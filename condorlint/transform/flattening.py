@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
+from condorlint.classad.ad import Ad, text_of
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.references import references
 from condorlint.classad.stack import deeply
@@ -25,6 +26,10 @@ def refers_to(node: Node, attributes: Mapping[str, Node]) -> bool:
         use.scope is Scope.MY or (use.scope is Scope.BARE and use.name.lower() in attributes)
         for use in references(node)
     )
+
+
+def as_ad(attributes: Mapping[str, Node], version: Version) -> Ad:
+    return Ad.of({name: text_of(node, version) for name, node in attributes.items()})
 
 
 def flatten(node: Node, attributes: Mapping[str, Node], target_becomes: str | None, version: Version) -> Node:
@@ -57,7 +62,11 @@ class _Flattener:
             if len(parts) == 1:
                 return parts[0]
         rebuilt = _with_children(node, parts)
-        return self._constant(rebuilt) if all(map(_is_constant, parts)) else rebuilt
+        if not all(map(_is_constant, parts)):
+            return rebuilt
+        if isinstance(node, tree.Call) and references(node):  # Some functions look at a name, not its value.
+            return self._constant(node, as_ad(self._attributes, self._evaluator.version)) or rebuilt
+        return self._constant(rebuilt) or rebuilt
 
     def _reference(self, node: Reference) -> Node:
         if (node.prefix or "").lower() == "target":
@@ -73,10 +82,10 @@ class _Flattener:
         self._active.remove(key)
         return inlined
 
-    def _constant(self, node: Node) -> Node:
-        trace = self._evaluator.trace(node)
+    def _constant(self, node: Node, ad: Ad | None = None) -> Literal | None:
+        trace = self._evaluator.trace(node, ad)
         if isinstance(trace.value, (ListValue, AdValue, Unknown)) or not trace.repeatable:
-            return node
+            return None
         return Literal(0, 0, trace.value)
 
 

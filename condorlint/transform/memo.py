@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from condorlint.classad.ad import Ad
@@ -22,12 +22,13 @@ class Memo(Generic[_T]):
     """A decision tree for each subject: a fork names what is read next, and a leaf is the result.
 
     Which name is read next must depend only on what the earlier reads found. When the trees outgrow
-    their budget, all is forgotten. A result may not be None or a list.
+    their budget, the largest go. A result may not be None or a list.
     """
 
     def __init__(self) -> None:
         self._roots: dict[Hashable, Any] = {}
-        self._size = 0
+        self._sizes: dict[Hashable, int] = {}
+        self._total = 0
 
     def find(self, subject: Hashable, read: _Reader) -> _T | None:
         node = self._roots.get(subject)
@@ -35,20 +36,44 @@ class Memo(Generic[_T]):
             node = node[1].get(read(node[0]))
         return node
 
+    def find_each(self, subjects: Iterable[Hashable], read: _Reader) -> Iterator[_T | None]:
+        """Like `find` for one subject after another, but each name is read only once."""
+        texts: dict[str, str | None] = {}
+        for subject in subjects:
+            node = self._roots.get(subject)
+            while type(node) is list:
+                name, branches = node
+                if name not in texts:
+                    texts[name] = read(name)
+                node = branches.get(texts[name])
+            yield node
+
     def keep(self, subject: Hashable, names: Iterable[str], read: _Reader, result: _T, size: int) -> None:
         """`names` are those that were read, in order; `size` is about the bytes that `result` takes."""
-        if self._size > _BUDGET:
-            self._roots.clear()
-            self._size = 0
+        if self._total > _BUDGET:
+            self._make_room()
         branches, key = self._roots, subject
         for name in names:
             fork = branches.get(key)
             if type(fork) is not list:
                 fork = branches[key] = [name, {}]
-                self._size += _BYTES_PER_FORK + (len(key) if isinstance(key, str) else 0)
-            branches, key = fork[1], read(name)
+                size += _BYTES_PER_FORK
+            text = read(name)
+            branches, key = fork[1], text
+            if text not in branches:
+                size += len(text or "")
         branches[key] = result
-        self._size += size + _BYTES_PER_FORK // 2 + (len(key) if isinstance(key, str) else 0)
+        size += _BYTES_PER_FORK // 2
+        self._sizes[subject] = self._sizes.get(subject, 0) + size
+        self._total += size
+
+    def _make_room(self) -> None:
+        """A large tree reads something that few jobs share, and is the least use."""
+        by_size = sorted(self._sizes, key=self._sizes.__getitem__)
+        while self._total > _BUDGET // 2:
+            subject = by_size.pop()
+            self._total -= self._sizes.pop(subject)
+            del self._roots[subject]
 
 
 class Evaluations(Generic[_T]):
@@ -64,6 +89,10 @@ class Evaluations(Generic[_T]):
         self._convert = convert
         self._against = against
         self._memo: Memo[_T] = Memo()
+
+    def remembered(self, nodes: Iterable[Node], job: Ad) -> Iterator[_T | None]:
+        """The result for each node, or None where `of` has to work it out."""
+        return self._memo.find_each(nodes, job.text)
 
     def of(self, node: Node, job: Ad) -> _T:
         result = self._memo.find(node, job.text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern
@@ -60,6 +61,7 @@ def pattern_of(command: Command) -> NamePattern | Problem | Unknown:
         return Unknown((f"the pattern /{shorten(text)}/",))
 
 
+@lru_cache(maxsize=1024)
 def with_groups(template: str, groups: Groups) -> str:
     """A reference past the last group that took part stays as it is."""
     return _GROUP.sub(

@@ -9,10 +9,8 @@ for transform in transforms:
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
-from condorlint.catalog.version import Version
 from condorlint.classad.ad import text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, plain_value
@@ -40,7 +38,11 @@ from condorlint.transform.variables import Variables
 from condorlint.transform.verdicts import Truth, Verdict, verdict_of
 from condorlint.transform.walker import Walker, complex_condition
 
-_MOVING = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
+# Looking a member up on its enum takes longer than the comparison that it is wanted for.
+_SET, _EVALSET, _RENAME, _DELETE = Keyword.SET, Keyword.EVALSET, Keyword.RENAME, Keyword.DELETE
+_MOVING = (Keyword.COPY, _RENAME, _DELETE)
+_MAX_MEANINGS = 4_096
+_MAX_MEANING_CHARS = 1_000
 
 
 class Interpreter:
@@ -54,10 +56,25 @@ class Interpreter:
         self.variable_texts = Evaluations(evaluator, self._for_variable)
         self.patterns: dict[Traced, NamePattern | Problem | Unknown] = {}
         self._expansions: Memo[Any] = Memo()
+        self._meanings: dict[Traced, str | Node | Problem] = {}
 
     def start(self, editor: Editor, presets: Mapping[str, str] | None = None) -> Run:
         """Begin one job. `presets` are variables that it starts with, such as `IsClusterAd`."""
         return Run(self, editor, Variables(self.config, editor.ad, self._expansions, presets))
+
+    def meaning(self, command: Command, value: Traced) -> str | Node | Problem:
+        """The expanded `value` as the text that SET and DEFAULT store, or as a tree to evaluate."""
+        found = self._meanings.get(value)
+        if found is None:
+            found = expression_in(command, value, self.version)
+            if isinstance(found, Node) and command.keyword in STORING:
+                is_string = isinstance(plain_value(value.text), str)
+                found = value.text if is_string else text_of(found, self.version)
+            if len(self._meanings) == _MAX_MEANINGS:
+                self._meanings.clear()
+            if len(value) <= _MAX_MEANING_CHARS:
+                self._meanings[value] = found
+        return found
 
     def _for_attribute(self, value: Value | None) -> str | Truth:
         return Truth.CIRCULAR if value is None else text_of_value(value, self.version)
@@ -124,13 +141,14 @@ class Run(Walker):
                 raise Stop(command.problem)
             self.skipped.append(command.problem)
             return
-        keyword = command.keyword
-        value = self.variables.expand(command.value)
+        keyword, value = command.keyword, command.value
+        if "$" in value.text:
+            value = self.variables.expand(value)
         if keyword in STORING:
-            if keyword is Keyword.SET or command.target.text not in self.editor.ad:
-                self._store(command, value)
+            if keyword is _SET or command.target.text not in self.editor.ad:
+                self._assign_expression(command, value)
         elif keyword in EVALUATING:
-            self._evaluate(command, value)
+            self._assign_expression(command, value)
         elif command.flags is not None:
             self._move_matches(command, value.text)
         elif keyword in _MOVING:
@@ -153,21 +171,17 @@ class Run(Walker):
         if name:
             self.editor.set(name, text, command.line)
 
-    def _store(self, command: Command, value: Traced) -> None:
-        node = expression_in(command, value, self.config.version)
-        if isinstance(node, Problem):
-            self.skipped.append(node)
-        elif isinstance(plain_value(value.text), str):
-            self._set(command, command.target.text, value.text)
+    def _assign_expression(self, command: Command, value: Traced) -> None:
+        meaning = self._interpreter.meaning(command, value)
+        if isinstance(meaning, str):
+            self._set(command, command.target.text, meaning)
+        elif isinstance(meaning, Problem):
+            self.skipped.append(meaning)
         else:
-            self._set(command, command.target.text, _standard_text(node, self.config.version))
+            self._evaluate(command, meaning)
 
-    def _evaluate(self, command: Command, value: Traced) -> None:
-        node = expression_in(command, value, self.config.version)
-        if isinstance(node, Problem):
-            self.skipped.append(node)
-            return
-        sets_attribute, name = command.keyword is Keyword.EVALSET, command.target.text
+    def _evaluate(self, command: Command, node: Node) -> None:
+        sets_attribute, name = command.keyword is _EVALSET, command.target.text
         texts = self._interpreter.attribute_texts if sets_attribute else self._interpreter.variable_texts
         text = texts.of(node, self.editor.ad)
         if not isinstance(text, str):
@@ -192,20 +206,15 @@ class Run(Walker):
             self.unknowns.update(dict.fromkeys(pattern.reasons))
 
     def _move(self, command: Command, name: str, new_name: str) -> None:
-        if command.keyword is Keyword.DELETE:
+        if command.keyword is _DELETE:
             self.editor.delete(name, command.line)
             return
         text = self.editor.ad.text(name)
         if problem := new_name_problem(command, new_name):
             self.skipped.append(problem)
-        elif has_hole(name) or has_hole(new_name):
+        elif has_hole(name + new_name):
             self._note(f"{name} {new_name}")
         elif text is not None:
-            if command.keyword is Keyword.RENAME:
+            if command.keyword is _RENAME:
                 self.editor.delete(name, command.line)
             self._set(command, new_name, text)
-
-
-@lru_cache(maxsize=1024)
-def _standard_text(node: Node, version: Version) -> str:
-    return text_of(node, version)

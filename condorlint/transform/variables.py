@@ -47,7 +47,8 @@ class Variables:
         presets: Mapping[str, str] | None = None,
     ) -> None:
         self.values = dict(_BUILT_IN)  # unexpanded, by upper-case name
-        self.values.update((name.upper(), Traced(text)) for name, text in (presets or {}).items())
+        if presets:
+            self.values.update((name.upper(), Traced(text)) for name, text in presets.items())
         self._config = config
         self._job = job
         self._memo = memo
@@ -80,7 +81,8 @@ class Variables:
         known: Verdict | None = self._memo.find(condition, self._read) if self._memo else None
         if known is None:
             known = self._compute(condition, condition, lambda expander: decide(condition, expander))
-        self._checked(known.expansion)
+        if known.expansion.problems:
+            self._checked(known.expansion)
         return known
 
     def assign(self, name: str, value: Traced) -> None:

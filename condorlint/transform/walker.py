@@ -93,16 +93,13 @@ class Walker(ABC):
             self.variables.assign(name, assignment.value)
 
     def _choose(self, conditional: Conditional) -> None:
-        is_settled = False
         for index, arm in enumerate(conditional.arms):
-            truth = self._truth(arm)  # Even after an arm has run, an invalid `elif` is fatal.
-            if is_settled or truth is False:
-                continue
+            truth = self._truth(arm)
             if truth is None:
-                self._blur(conditional.arms[index:])
-                return
-            is_settled = True
-            self._execute(arm.body)
+                return self._blur(conditional.arms[index:])
+            if truth:
+                return self._execute(arm.body)
+        return None
 
     def _truth(self, arm: Arm) -> bool | None:
         if arm.condition is None:

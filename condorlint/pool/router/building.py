@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
@@ -22,6 +23,7 @@ from condorlint.transform.statements import Transform
 from condorlint.transform.verdicts import MATCHING, Truth, Verdict
 
 ROUTER, PRE, ROUTE, POST = "router", "pre-route transform", "route", "post-route transform"  # stage kinds
+_ROUTER_STAGE = Stage(ROUTER)
 
 DELETED = (
     "ClusterId", "ProcId", "QDate", "GlobalJobId", "User", "UserLog", "UserLogUseXML", "CoreSize",
@@ -72,7 +74,8 @@ class Builder:
         self._version = config.version
         self._interpreter = Interpreter(config, evaluator)
         self._credentials = Credentials(config, evaluator)
-        self._deleted = DELETED + ("OsUser",) * behaves(config.version, "router-deletes-os-user")
+        deleted = DELETED + ("OsUser",) * behaves(config.version, "router-deletes-os-user")
+        self._deleted, self._reset = Ad.of(dict.fromkeys(deleted, "")), Ad.of(RESET)
         self._pre = [(Stage(PRE, each.name), each) for each in table.pre]
         self._post = [(Stage(POST, each.name), each) for each in table.post]
 
@@ -104,11 +107,8 @@ class Builder:
         return verdict is Truth.TRUE
 
     def _prepare(self, route: Route, editor: Editor, is_sandboxed: bool) -> None:
-        editor.stage = Stage(ROUTER)
-        for name in self._deleted:
-            editor.delete(name)
-        for name, text in RESET.items():
-            editor.set(name, text)
+        editor.stage = _ROUTER_STAGE
+        editor.tidy(self._deleted, self._reset)
         universe = editor.ad.text("JobUniverse")
         if universe is None:
             raise Stop(
@@ -159,7 +159,7 @@ class Builder:
                 run.apply_in_doubt(transform, stage)
 
     def _stamp(self, job: Ad, route: Route, editor: Editor) -> None:
-        editor.stage = Stage(ROUTER)
+        editor.stage = _ROUTER_STAGE
         for name, value in zip(STAMPS, (job_id(job, self._evaluator), self._table.name, route.name)):
             editor.set(name, self._quoted(value))
         editor.delete("RoutedToJobId")
@@ -177,6 +177,7 @@ def _apply(run: Run, transform: Transform, stage: Stage) -> None:
         raise Stop(run.failure)
 
 
+@lru_cache(maxsize=1024)
 def _whole(route: Route) -> Traced:
     """What to blame for a setting that the route leaves at its default."""
     return Traced.at(route.span, route.name)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from condorlint.catalog.switches import behaves
 from condorlint.classad.strings import to_bytes
 from condorlint.config.configuration import Config
+from condorlint.pool.router.routes import load_route
 from condorlint.pool.router.table import Caveat, Omission, Omitted
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
@@ -22,7 +23,7 @@ from condorlint.transform.statements import Keyword, Lifted, Transform
 _COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
 _LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
 _SWITCH = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
-_NOT_SPACE = re.compile(r"\S", re.ASCII)
+_TWO_MORE = re.compile(r"\S.", re.ASCII | re.DOTALL)  # HTCondor ignores a single last character.
 
 
 class Entries:
@@ -93,30 +94,58 @@ class Entries:
         return fields
 
     def _entries_in(self, text: Traced, label: str, defaults: dict[str, Field]) -> Iterator[Transform]:
-        version, holes = self._config.version, dict(hole_ranges(text.text))
+        holes = dict(hole_ranges(text.text))
         offset = count = 0
-        while found := _NOT_SPACE.search(text.text, offset):
+        while found := _TWO_MORE.search(text.text, offset):
             start, name = found.start(), f"{label}:{count}"
             if start in holes:
                 offset = holes[start]
                 self.caveats.append(Caveat(reveal(text.text[start:offset]), text.span(start, offset)))
                 continue
             count += 1
-            if not text.text.startswith(("[", "/*"), start):
-                transform = parse_transform(name, text.slice(start), version)
-                offset = len(text.text.rstrip()) - len(transform.rest)
-                yield transform._replace(name=_own_name(transform))
-                continue
-            ad = read_bracketed(text, start, version)
-            transform, offset = convert(name, ad, defaults, version), max(ad.end, start + 1)
-            if ad.is_unknown:
-                self.caveats.append(Caveat(f"the unknown text in route {name}", transform.span))
-            elif ad.problem is not None and text.text[offset:].lstrip()[:1] not in ("", "["):
-                lost = "; the entries after it are lost too" * ("[" in text.text[start + len(ad.text) :])
-                yield transform._replace(problem=ad.problem._replace(message=ad.problem.message + lost))
-                return
+            if text.text.startswith(("[", "/*"), start):
+                transform, offset = self._ad_entry(name, text, start, defaults)
             else:
+                transform, offset = self._statement_entry(name, text, start)
+            if transform is not None:
                 yield transform
+
+    def _ad_entry(
+        self, name: str, text: Traced, start: int, defaults: dict[str, Field]
+    ) -> tuple[Transform | None, int]:
+        """The entry, and where the next one is looked for."""
+        ad = read_bracketed(text, start, self._config.version)
+        transform, end = convert(name, ad, defaults, self._config.version), max(ad.end, start + 1)
+        if ad.is_unknown:
+            self.caveats.append(Caveat(f"the unknown text in route {name}", transform.span))
+            return None, end
+        if ad.problem is None or text.text[end:].lstrip().startswith("["):
+            return transform, end
+        return _losing(transform, ad.problem, text.text[start + len(ad.text) :]), len(text)
+
+    def _statement_entry(self, name: str, text: Traced, start: int) -> tuple[Transform, int]:
+        """Whatever is not an ad is read as statements, up to a TRANSFORM line."""
+        transform = parse_transform(name, text.slice(start), self._config.version)
+        lifted = [statement for statement, _ in transform.walk() if isinstance(statement, Lifted)]
+        name = next((each.value.text for each in lifted if each.keyword is Keyword.NAME), name)
+        transform = transform._replace(name=name)
+        if any(each.keyword is Keyword.TRANSFORM for each in lifted):
+            return transform, len(text.text.rstrip()) - len(transform.rest)
+        loaded = load_route(transform, self._config)
+        if isinstance(loaded, Problem):
+            return _losing(transform, loaded, text.text[start:]), len(text)
+        if not has_hole(text.text[start:]):
+            message = "the entry is not an ad, and no line such as `TRANSFORM 1` ends it"
+            transform = transform._replace(
+                problem=Problem(Cause.INVALID_AD, Outcome.ABORTS, message, transform.span)
+            )
+        return transform, len(text)
+
+
+def _losing(transform: Transform, problem: Problem, rest: str) -> Transform:
+    """An entry whose `problem` makes HTCondor skip the `rest` of the text."""
+    lost = "; the entries after it are lost too" if "[" in rest else ""
+    return transform._replace(problem=problem._replace(message=problem.message + lost))
 
 
 def _why_ignored(config: Config) -> str | None:
@@ -126,11 +155,6 @@ def _why_ignored(config: Config) -> str | None:
     if config.boolean(_SWITCH, behaves(version, "router-entries-by-default")) or config.is_unknown(_SWITCH):
         return None
     return f"it is read only when {_SWITCH} is true"
-
-
-def _own_name(transform: Transform) -> str:
-    lifted = (statement for statement, _ in transform.walk() if isinstance(statement, Lifted))
-    return next((each.value.text for each in lifted if each.keyword is Keyword.NAME), transform.name)
 
 
 def hash_order(names: Sequence[str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.tree import Literal
 from condorlint.classad.values import Unknown
 from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, plainly_meets_basics
 from condorlint.pool.router.table import Route, RouteTable
@@ -50,7 +51,9 @@ _DISABLED = Reason(Obstacle.DISABLED, "the router is disabled")
 _NO_MATCH = Reason(Obstacle.NO_MATCH, "it meets no route's requirements")
 _UNKNOWN = Reason(Obstacle.UNKNOWN, "it meets no route's requirements for certain")
 _ROUTER_FULL = Reason(Obstacle.FULL, "the router has reached JOB_ROUTER_MAX_JOBS")
-_PASSING = (Truth.FALSE, Truth.UNDEFINED)  # `||` goes on after these
+_TRUE, _FALSE = Truth.TRUE, Truth.FALSE  # These are faster to reach than the enum's attributes.
+_PASSING = (_FALSE, Truth.UNDEFINED)  # `||` goes on after these
+_ALWAYS = Literal(0, 0, True)
 
 
 class Matcher:
@@ -63,9 +66,14 @@ class Matcher:
         self.basics, self.constraint = conditions_of(table, evaluator.version)
         self.queried = in_query_order(route for route in table.routes if self.room[route])
         self.in_query = Evaluations(evaluator, verdict_of, QUERY_AD).of
-        self.on_job = Evaluations(evaluator, verdict_of).of
+        self._on_job = Evaluations(evaluator, verdict_of)
         self._site_conditions = [self.constraint] if self.constraint else []
         self._unknowns: list[str] = []
+        self._find_open_routes()
+
+    def _find_open_routes(self) -> None:
+        self._open = [route for route in self.table.order if self.room[route]]
+        self._open_conditions = [route.condition or _ALWAYS for route in self._open]
 
     def next_poll(self) -> Matcher:
         """A matcher that starts from the present state, and leaves this one as it is."""
@@ -75,13 +83,11 @@ class Matcher:
         return later
 
     def first_stage(self, route: Route, job: Ad) -> Verdict:
-        return (
-            Truth.TRUE if route.candidate_condition is None else self.in_query(route.candidate_condition, job)
-        )
+        return _TRUE if route.candidate_condition is None else self.in_query(route.candidate_condition, job)
 
     def second_stage(self, route: Route, job: Ad) -> Verdict:
         """The route matches if this is one of `verdicts.MATCHING`."""
-        return Truth.TRUE if route.condition is None else self.on_job(route.condition, job)
+        return _TRUE if route.condition is None else self._on_job.of(route.condition, job)
 
     def choose(self, job: Ad) -> Choice:
         """The job's route, in which it then takes up room."""
@@ -93,6 +99,8 @@ class Matcher:
         if route is not None:
             self.room[route] -= 1
             self.taken += 1
+            if not self.room[route]:
+                self._find_open_routes()
         elif reason is None:
             reason = self._why_none(job, was_queried=True)
         return Choice(route, reason, tuple(dict.fromkeys(self._unknowns)) if self._unknowns else ())
@@ -108,7 +116,7 @@ class Matcher:
         site = self._site_conditions
         for condition in site if plainly_meets_basics(job) else self.basics + site:
             verdict = self.in_query(condition.node, job)
-            if verdict is not Truth.TRUE and not self._is_unknown(verdict):
+            if verdict is not _TRUE and not self._is_unknown(verdict):
                 return Reason(Obstacle.NOT_A_CANDIDATE, condition.failure)
         return None
 
@@ -116,7 +124,7 @@ class Matcher:
         could_pass = False
         for route in self.queried:
             verdict = self.first_stage(route, job)
-            if verdict is Truth.TRUE:
+            if verdict is _TRUE:
                 return None
             if verdict in _PASSING:
                 continue
@@ -134,16 +142,16 @@ class Matcher:
 
     def _pick(self, job: Ad) -> Route | None:
         matches = []
-        room, on_job = self.room, self.on_job
-        for route in self.table.order:
-            if room[route]:
-                verdict = Truth.TRUE if route.condition is None else on_job(route.condition, job)
-                if type(verdict) is not Truth:
-                    self._is_unknown(verdict)
-                elif verdict in MATCHING:
-                    if not self.table.is_round_robin:
-                        return route
-                    matches.append(route)
+        for route, known in zip(self._open, self._on_job.remembered(self._open_conditions, job)):
+            if known is _FALSE:
+                continue
+            verdict = known or self.second_stage(route, job)
+            if verdict in MATCHING:
+                if not self.table.is_round_robin:
+                    return route
+                matches.append(route)
+            elif verdict not in _PASSING:
+                self._is_unknown(verdict)
         return matches[self.taken % len(matches)] if matches else None
 
     def _why_none(self, job: Ad, was_queried: bool) -> Reason:
@@ -160,7 +168,7 @@ class Matcher:
             names = ", ".join(route.name for route in matching)
             return Reason(Obstacle.FULL, f"every route that it matches is full: {names}", matching[0])
         for route in self.queried if was_queried else ():
-            if self.first_stage(route, job) is Truth.TRUE:
+            if self.first_stage(route, job) is _TRUE:
                 text = f"it meets the requirements of {route.name} only when the router looks for candidates"
                 return Reason(Obstacle.STAGES_DISAGREE, text, route)
         return _NO_MATCH
