@@ -1,4 +1,4 @@
-"""What `autocluster` and `explain-match` share: opening their inputs, and ending after malformed ads."""
+"""What the commands that read a queue share: opening their inputs, and ending after malformed ads."""
 
 from __future__ import annotations
 
@@ -30,8 +30,8 @@ def open_pool(request: Request, *ad_paths: str | None) -> tuple[Site, PoolAds]:
     return site, PoolAds(site, notices.error)
 
 
-def closing_status(ads: PoolAds) -> int:
-    if ads.filled:
+def closing_status(ads: PoolAds, report_names_sketches: bool = False) -> int:
+    if ads.filled and not report_names_sketches:
         notices.notice(f"a job without ClusterId is a sketch; filled in {', '.join(ads.filled)}")
     if not ads.fault_count:
         return FINE

@@ -25,6 +25,8 @@ class PoolAds:
         self.faults: list[InputError] = []  # those that were told
         self.fault_count = 0
         self.filled: dict[str, None] = {}  # the attributes that sketches of jobs were given
+        self.file: AdFile | None = None  # the one that is being read
+        self.line = 0  # where its latest ad starts
 
     def jobs(self, path: str) -> Iterator[tuple[str, Ad]]:
         """Each with its id. An ad is cheap to read by `text`; keep only a copy of one."""
@@ -47,15 +49,21 @@ class PoolAds:
             )
         return slots
 
+    def reject(self, fault: InputError) -> None:
+        """Count an ad that the answer leaves out."""
+        self.fault_count += 1
+        if self.fault_count <= _MAX_TOLD:
+            self.faults.append(fault)
+            self._tell(str(fault))
+
     def _records(self, path: str) -> Iterator[AdRecord]:
-        for record in AdFile(path, self._site.version):
-            if not isinstance(record, BadAd):
+        self.file = AdFile(path, self._site.version)
+        for record in self.file:
+            if isinstance(record, BadAd):
+                self.reject(record.error)
+            else:
+                self.line = record.line
                 yield record
-                continue
-            self.fault_count += 1
-            if self.fault_count <= _MAX_TOLD:
-                self.faults.append(record.error)
-                self._tell(str(record.error))
 
 
 def _type_of(ad: Ad) -> str:

@@ -23,6 +23,10 @@ class AdWriter:
         entries = ad.entries
         return "".join([self._lines[entries[key]] for key in sorted(entries)]) + "\n"
 
+    def value(self, name: str, text: str) -> str:
+        """What `format` prints after the `=`."""
+        return self._lines[name, text].partition(" = ")[2][:-1]
+
     def write(self, ad: Ad, stream: BinaryIO) -> None:
         stream.write(self.format(ad).encode("utf-8", "surrogateescape"))
 
