@@ -13,6 +13,7 @@ from condorlint.source.files import SourceFile
 from condorlint.source.traced import Traced
 
 _DUMP_HEADINGS = ("# Configuration from machine:", "# condor_config_val $CondorVersion:")
+_DUMP_TRAILER = "\n# Contributing configuration file(s):"
 
 
 class Document(NamedTuple):
@@ -28,7 +29,7 @@ class Document(NamedTuple):
     @property
     def is_dump(self) -> bool:
         """Whether `condor_config_val -dump` or `-summary` wrote it."""
-        return self.file.text.startswith(_DUMP_HEADINGS)
+        return self.file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in self.file.text
 
 
 def parse_document(file: SourceFile, version: Version) -> Document:
