@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
@@ -71,7 +71,7 @@ class Builder:
     def __init__(self, table: RouteTable, config: Config, evaluator: Evaluator) -> None:
         self._table = table
         self._evaluator = evaluator
-        self._version = config.version
+        self._quoted = lru_cache(maxsize=1024)(partial(text_of_value, version=config.version))
         self._interpreter = Interpreter(config, evaluator)
         self._credentials = Credentials(config, evaluator)
         deleted = DELETED + ("OsUser",) * behaves(config.version, "router-deletes-os-user")
@@ -160,15 +160,17 @@ class Builder:
 
     def _stamp(self, job: Ad, route: Route, editor: Editor) -> None:
         editor.stage = _ROUTER_STAGE
-        for name, value in zip(STAMPS, (job_id(job, self._evaluator), self._table.name, route.name)):
-            editor.set(name, self._quoted(value))
+        texts = (
+            f'"{job_id(job, self._evaluator)}"',
+            self._quoted(self._table.name),
+            self._quoted(route.name),
+        )
+        for name, text in zip(STAMPS, texts):
+            editor.set(name, text)
         editor.delete("RoutedToJobId")
         if not isinstance(value_in(job, "Owner", self._evaluator), (str, Unknown)):
             message = "the job's Owner is not a string"
             raise Stop(Problem(Cause.INCOMPLETE_JOB, Outcome.JOB_FAILS, message, route.span))
-
-    def _quoted(self, text: str) -> str:
-        return text_of_value(text, self._version)
 
 
 def _apply(run: Run, transform: Transform, stage: Stage) -> None:
