@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.pool.submit.submission import Submission
+from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
 from condorlint.project.submissions import SubmitReport
 from condorlint.report import notices
 from condorlint.report.safe_text import visible
@@ -22,7 +22,9 @@ def write_submissions(report: SubmitReport) -> None:
 
 def outcome_line(submission: Submission) -> str:
     refusal = submission.refusal
-    said = "; ".join(submission.messages) or ("" if refusal is None else refusal.reason)
+    said = "; ".join(dict.fromkeys(submission.messages[:MAX_MESSAGES])) or (
+        "" if refusal is None else refusal.reason
+    )
     line = ": ".join(filter(None, ("accepted" if refusal is None else "refused", said)))
     doubts = ", ".join(submission.unknowns)
     return f"{line} (hangs on {doubts})" if doubts else line

@@ -8,12 +8,10 @@ from typing import Any
 from condorlint.classad.values import Unknown
 from condorlint.pool.submit.changes import Change, Note, Refusal
 from condorlint.pool.submit.job_transforms import Application
-from condorlint.pool.submit.submission import Submission
+from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
 from condorlint.pool.submit.submit_requirements import Check
 from condorlint.project.submissions import SubmitReport
 from condorlint.report.json_output import place, unread_sources, write_report
-
-_MAX_MESSAGES = 50  # Each job repeats the warnings of all.
 
 
 def write_submissions(report: SubmitReport) -> None:
@@ -40,7 +38,7 @@ def _notes(notes: Sequence[Note]) -> list[dict[str, Any]]:
 
 def _jobs(submission: Submission) -> Iterator[dict[str, Any]]:
     """The verdict is the whole submission's; `refusal` is the job's own."""
-    verdict = {"accepted": submission.refusal is None, "messages": submission.messages[:_MAX_MESSAGES]}
+    verdict = {"accepted": submission.refusal is None, "messages": submission.messages[:MAX_MESSAGES]}
     for job in submission.jobs:
         yield {
             "id": job.id,

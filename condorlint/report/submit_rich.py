@@ -100,13 +100,8 @@ def _verdict(submission: Submission, steps: StepLines) -> Iterator[Text]:
         verdict = Text.assemble(("Refused", BAD), f" by {'condor_submit' if is_early else 'the schedd'}")
         verdict.append(f", and with it all {submission.size:,} jobs" if submission.size > 1 else "")
     yield Text.assemble(verdict, ". The user sees:" if messages else ".")
-    for message in messages[:_MAX_ROWS]:
-        lead = Text("  WARNING: ", CAUTION) if refusal is None else Text("  ERROR: ", BAD)
-        for line in message.split("\n")[:_MAX_ROWS]:
-            yield from hanging(lead, plain(line.strip()), steps.width)
-            lead = Text(" " * lead.cell_len)
-    if messages[_MAX_ROWS:]:
-        yield Text(f"  ... and {len(messages) - _MAX_ROWS:,} more", DIM)
+    lead = Text("  WARNING: ", CAUTION) if refusal is None else Text("  ERROR: ", BAD)
+    yield from _messages(lead, messages, steps.width)
     if refusal is not None and refusal.stage is not Stage.SUBMIT_REQUIREMENTS:
         if refusal.reason:
             yield from steps.row(1, prose(f"cause: {refusal.reason}"))
@@ -115,6 +110,17 @@ def _verdict(submission: Submission, steps: StepLines) -> Iterator[Text]:
     if submission.unknowns:
         doubt = f"The answer hangs on what is not known here: {', '.join(submission.unknowns)}."
         yield from hanging(Text(), prose(doubt, CAUTION), steps.width)
+
+
+def _messages(lead: Text, messages: Sequence[str], width: int) -> Iterator[Text]:
+    distinct = list(Counter(messages).items())
+    for message, times in distinct[:_MAX_ROWS]:
+        lines = [plain(line.strip()) for line in message.split("\n")[:_MAX_ROWS]]
+        lines[-1].append(f"  ({times:,} times)" if times > 1 else "", DIM)
+        for index, line in enumerate(lines):
+            yield from hanging(Text(" " * lead.cell_len) if index else lead, line, width)
+    if distinct[_MAX_ROWS:]:
+        yield Text(f"  ... and {len(distinct) - _MAX_ROWS:,} more", DIM)
 
 
 def _tally(submissions: Sequence[Submission], steps: StepLines) -> Iterator[Text]:

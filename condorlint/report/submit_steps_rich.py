@@ -110,7 +110,8 @@ class StepLines:
         else:
             said = Text(f"skipped: its REQUIREMENTS are {verdict.value}", DIM)
         yield from self.row(1, Text.assemble(plain(listed.name, "bold"), "  ", said), listed.span)
-        yield from self._clauses(self._policy.why_skipped(application))
+        if listed.span.file.editable:  # HTCondor's own transforms get one line.
+            yield from self._clauses(self._policy.why_skipped(application))
         for change in application.changes:
             yield from self._change(change, 2)
         for problem in application.skipped:

@@ -144,7 +144,7 @@ def _set_custom_attributes(draft: Draft) -> None:
         attribute = variable.name[len(CUSTOM_PREFIX) :]
         given = draft.description.setting(variable.name)
         setting = Setting(
-            f"+{attribute}", Traced.at(variable.span, "undefined") if given is None else given.value
+            f"+{attribute}", Traced("undefined") if given is None else given.value, line=variable.span
         )
         if attribute:
             draft.set_expression(attribute, setting, Stage.CUSTOM_ATTRS)

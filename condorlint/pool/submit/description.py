@@ -13,7 +13,9 @@ from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
 from condorlint.config.sources import Sources
 from condorlint.pool.submit.changes import Setting
+from condorlint.source.errors import LimitError
 from condorlint.source.files import Span
+from condorlint.source.limits import MAX_EXPANDED_CHARS, MIB
 from condorlint.source.traced import Traced
 
 CUSTOM_PREFIX = "MY."  # `+Attr` is another spelling of `MY.Attr`
@@ -60,6 +62,10 @@ class Description:
 
     def assign(self, name: str, value: Traced, span: Span) -> None:
         resolved = resolve_self_references(value, {name.upper()}, self._earlier, self.expander)
+        if resolved.size > MAX_EXPANDED_CHARS:
+            raise LimitError(
+                f"this value grows past the limit of {MAX_EXPANDED_CHARS // MIB} MiB", span.path, span.line
+            )
         self.variables[name.upper()] = Variable(name, resolved, span)
         self._items = {}
         self.expander = self._new_expander()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
@@ -12,7 +14,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of, text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
-from condorlint.classad.tree import Literal, Parentheses, Reference
+from condorlint.classad.tree import Literal, Reference, without_parentheses
 from condorlint.classad.values import Unknown, Value
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.submit.changes import Change, Note, Refusal, Setting, Stage
@@ -91,12 +93,12 @@ class Draft:
         return value if isinstance(value, str) else ""
 
     def number(self, attribute: str) -> float | None:
-        """An attribute's value if it is written as a number."""
+        """An attribute's value if it is written as a finite number."""
         text = self.ad.text(attribute)
         node = None if text is None or has_hole(text) else expression_of(text, self.version)
-        while isinstance(node, Parentheses):
-            node = node.inner
-        return node.value if isinstance(node, Literal) and isinstance(node.value, (int, float)) else None
+        inner = None if node is None else without_parentheses(node)
+        value = inner.value if isinstance(inner, Literal) else None
+        return value if isinstance(value, (int, float)) and math.isfinite(value) else None
 
     def path(self, name: str, folder: str | None = None) -> str:
         """`name` as an absolute path, from the job's own folder unless another is given."""
@@ -129,7 +131,7 @@ class Draft:
     def normalised(self, text: str) -> str:
         """`text` as HTCondor prints it. Raises `ParseError`, unless an unknown part might make it valid."""
         try:
-            return text_of(parse(text, self.version), self.version)
+            return _as_printed(text, self.version)
         except ParseError:
             if has_hole(text):
                 return text
@@ -164,6 +166,12 @@ def unquoted(text: str) -> str:
 def string_text(value: str, version: Version) -> str:
     """A string as an attribute's text. Unknown parts stay in their places."""
     return '"' + value.replace('"', '\\"') + '"' if has_hole(value) else text_of_value(value, version)
+
+
+@lru_cache(maxsize=128)
+def _as_printed(text: str, version: Version) -> str:
+    """The jobs of a submission mostly share their expressions."""
+    return text_of(parse(text, version), version)
 
 
 def _stage_of(setting: Setting | None) -> Stage:

@@ -54,12 +54,10 @@ class Queue(NamedTuple):
         """Each variable takes a word of the row, and the last one takes the rest."""
         if row is None:
             return {name: Traced.at(self.span, hole(f"$({name.capitalize()})")) for name in self.variables}
-        items = {}
-        for name in self.variables[:-1]:
-            field = re.match(r"([^,\s]*)\s*,?\s*", row.text)
-            assert field is not None
-            items[name], row = row.slice(0, field.end(1)), row.slice(field.end())
-        return {**items, self.variables[-1]: row}
+        items, rest = dict.fromkeys(self.variables, Traced()), 0
+        for name, field in zip(self.variables[:-1], re.finditer(r"([^,\s]*)\s*,?\s*", row.text)):
+            items[name], rest = row.slice(*field.span(1)), field.end()
+        return {**items, self.variables[-1]: row.slice(rest)}
 
 
 def parse_queue(

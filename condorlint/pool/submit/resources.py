@@ -17,7 +17,7 @@ from condorlint.source.traced import Traced
 KIB = 1024
 MIB = KIB * KIB
 SHORTEST_RESOURCE_NAME = 2
-_SIZE = r"(?i)\s*(?=[-+]?[0-9]|\.)([-+]?[0-9]{1,19})?(?:\.([0-9]{0,3})[0-9]*)?\s*(?:([kmgt])b?)?\s*"
+_SIZE = r"(?i)\s*(?=[-+]?[0-9]|\.)([-+]?[0-9]{1,19})?(?:\.([0-9]{0,3})[0-9]*)?(?:\s*([kmgt])b?)?\s*"
 _UNIT_NAMES = {KIB: "kilobytes", MIB: "megabytes"}
 _STANDARD = {"cpus": None, "gpus": None, "disk": KIB, "memory": MIB}  # with the unit of each that is a size
 _ATTRIBUTES = {"cpus": "RequestCpus", "gpus": "RequestGPUs", "disk": "RequestDisk", "memory": "RequestMemory"}

@@ -23,6 +23,7 @@ from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_SUBMITTED_CHARS, MAX_SUBMITTED_JOBS
 from condorlint.source.suggestions import did_you_mean
 
+MAX_MESSAGES = 50  # for a report that repeats the warnings of all jobs with each one
 _LATE_MATERIALIZATION = {"MAX_MATERIALIZE", "MAX_IDLE", "MATERIALIZE_MAX_IDLE"}
 _AT_COMMIT = (Stage.TRANSFORMS, Stage.SUBMIT_REQUIREMENTS, Stage.STORING)
 _MAX_SUGGESTIONS = 20
@@ -127,6 +128,7 @@ class _Clusters:
                 break
             self._description.move_to(self._cluster, process, row, step, items)
             self._add_job(process)
+            self._chars += (len(self._description.variables) + len(items)) * _CHARS_PER_ENTRY
 
     def _add_job(self, process: int) -> None:
         base = self._base
@@ -141,7 +143,6 @@ class _Clusters:
             self._base = draft
         self.drafts.append((self._cluster, draft))
         self._chars += sum(len(text) + _CHARS_PER_ENTRY for _, text in draft.ad.items())
-        self._chars += len(self._description.variables) * _CHARS_PER_ENTRY
 
 
 def _unmodelled_commands(description: Description) -> Iterator[Note]:

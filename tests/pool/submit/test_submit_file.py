@@ -78,6 +78,7 @@ def test_a_program_runs_only_when_allowed(line):
         (["queue from nothing"], "job:2: `nothing` does not exist"),
         (["include : loop"], "loop:1: includes nest more than 19 deep"),
         (["a = $(b)", "b = $(a)", "+A = $(a)"], "refers to itself"),
+        (["a = x", *["a = $(a)$(a)"] * 40], "job:25: this value grows past the limit"),
         (["text @=end"], "job:2: the block has no closing `@end`"),
         (["if true", "else", "else"], "job:4: `else` comes after this conditional's `else`"),
         (["if false"], "job:2: `if` has no `endif`"),
@@ -87,6 +88,10 @@ def test_a_file_that_cannot_be_read_names_the_line(lines, error):
     result = explain(submit_text(*lines), files={"loop": "include : loop\n"})
     assert result.status == 2
     assert error in result.err
+
+
+def test_an_infinite_number_is_kept():
+    assert first_job(submit_text("job_lease_duration = 1e999"))["ad"]["JobLeaseDuration"] == 'real("INF")'
 
 
 def test_a_file_with_no_queue_statement_is_an_error():
