@@ -52,6 +52,9 @@ def findings_in(text, *args, name="condor_config", version=REFERENCE):
     """The JSON findings of `check` on one file: a whole configuration, unless `name` makes it a fragment."""
     with tempfile.TemporaryDirectory() as folder:
         write_files(folder, {name: text})
+        if name.startswith("config.d/"):
+            name = "condor_config"
+            write_files(folder, {name: "LOCAL_CONFIG_DIR = config.d\n"})
         chosen = ["--htcondor-version", version] if version else []
         complete = ["--complete"] if name == "condor_config" else []
         result = run("check", name, "--format", "json", *chosen, *complete, *args, cwd=folder)

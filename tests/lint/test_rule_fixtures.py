@@ -8,7 +8,8 @@ A marker line says what fires on the line above it, and all else must stay quiet
 The carets cover the finding's span, or the part of it on its first line; `#^^^` starts in column 1.
 The words after the colon must occur in the finding. Marker lines are removed before the check.
 A first line `# test: version=24.0 fragment` picks the version (`version=default` for none), and
-checks the file as part of a configuration. Files named `quiet*` hold only correct look-alikes.
+checks the file as part of a configuration; `config.d/NAME` there has a root load it under that name.
+Files named `quiet*` hold only correct look-alikes.
 """
 
 import re
@@ -49,6 +50,7 @@ def test_findings_match_markers(path):
     options = lines[0].split() if lines[0].startswith("# test:") else []
     version = next((word[len("version=") :] for word in options if word.startswith("version=")), REFERENCE)
     name = path.name if "fragment" in options else "condor_config"
+    name = next((word for word in options if word.startswith("config.d/")), name)
     found = findings_in(
         "\n".join(lines),
         "--select",
@@ -74,10 +76,15 @@ def test_page_examples_behave_as_they_say(name):
     assert page.paragraphs
     assert {example.title for example in page.examples} == {"Bad", "Good"}
     for example in page.examples:
-        found = findings_in(example.text, version=example.version or REFERENCE)
+        file = example.text.split()[1] if example.text.startswith("# config.d/") else "condor_config"
+        found = findings_in(example.text.removesuffix("\n"), name=file, version=example.version or REFERENCE)
         if example.title == "Bad":
             assert name in [finding["rule"] for finding in found]
         else:
             assert [
                 each["message"] for each in found if each["rule"] == name or each["severity"] != "info"
             ] == []
+
+
+def test_rules_supersede_only_rules_that_exist():
+    assert {name for rule in all_rules().values() for name in rule.supersedes} - set(all_rules()) == set()

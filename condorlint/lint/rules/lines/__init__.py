@@ -1,0 +1,1 @@
+"""Rules about lines that HTCondor reads, but not as they look."""

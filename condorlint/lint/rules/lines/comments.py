@@ -1,0 +1,162 @@
+"""Comments that HTCondor does not take as comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.catalog.defaults import detected_names
+from condorlint.catalog.scopes import expression_knob
+from condorlint.catalog.value_forms import value_form
+from condorlint.config.knobs import split_prefix
+from condorlint.config.state import Step
+from condorlint.config.statements import Kind, Statement
+from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.expressions import expressions
+from condorlint.project.knob_names import is_free_text, is_htcondors
+from condorlint.project.site import Site
+from condorlint.project.statements import checked_steps, outside_strings, unreadable_lines
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+
+_HASH = re.compile(r"(?:^|(?<=\s))#")
+_SLASHES = re.compile(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
+_SPOILT = [
+    "expression-syntax",
+    "invalid-value",
+    "unquoted-string",
+    "arguments-in-path",
+    "slot-layout",
+]
+
+
+@rule("trailing-comment", Severity.ERROR, supersedes=_SPOILT)
+def trailing_comment(site: Site) -> Iterator[Finding]:
+    """A comment after a value is part of the value.
+
+    Only a line that starts with `#` is a comment. A number, a boolean or an expression with a
+    remark after it makes the daemon exit or drop the policy; in a list each word of the remark
+    becomes an item, and in a path or a host name it becomes part of the name. A `#` inside a
+    string, a pattern or a command line is left alone.
+
+    Bad:
+        NEGOTIATOR_INTERVAL = 30   # seconds
+
+    Good:
+        # seconds
+        NEGOTIATOR_INTERVAL = 30
+    """
+    broken = {
+        each.text.span(each.error.start, each.error.end)[:2]: each for each in expressions(site) if each.error
+    }
+    for statement, branch, _ in checked_steps(site):
+        start = _comment_start(statement, site)
+        if start is None:
+            continue
+        name = statement.name.text
+        span = _to_end_of_line(statement.value.span(start, start + 1))
+        form = value_form(split_prefix(name.upper())[1], site.version)
+        user = broken.get(span[:2])
+        effect = f"the value is `{shorten(statement.value.text)}`, remark and all"
+        is_refused = user is not None or (form is not None and form.is_refusal and form.form != "period")
+        if user is not None:
+            effect = f"{user.name} does not parse, so {user.when_unparsable()}"
+        elif form is not None and is_refused:
+            effect += f", so {form.outcome}"
+        yield Finding(
+            f"the comment after {name} is part of its value",
+            Label(span, "not a comment"),
+            effect=effect,
+            help="move it to a line of its own, above the statement",
+            fix=_moved_above(statement, span),
+            severity=None if is_refused and (branch is None or branch.taken) else Severity.WARNING,
+        )
+
+
+def _comment_start(statement: Statement, site: Site) -> int | None:
+    if statement.kind is not Kind.ASSIGNMENT or statement.line.ending_comment is not None:
+        return None
+    name, text = statement.name.text, outside_strings(statement.value.text)
+    found = _HASH.search(text)
+    if found is not None and name.upper() not in detected_names(site.version):
+        # In free text, only what is spaced like a comment.
+        is_spaced = found.start() > 0 and text[found.end() : found.end() + 1] == " " and "'" not in text
+        return found.start() if is_spaced or not is_free_text(name) else None
+    found = _SLASHES.search(text)
+    if found is None or is_free_text(name) or not is_htcondors(name):
+        return None
+    knob = split_prefix(name.upper())[1]
+    form = value_form(knob, site.version)
+    takes_classad_comments = expression_knob(knob) or (form and form.form in ("int", "double", "bool"))
+    return None if takes_classad_comments and found[0][0] == "/" else found.start()
+
+
+def _to_end_of_line(span: Span) -> Span:
+    line = span.file.line_span(span.line)
+    return Span(span.file, span.start, max(line.start + len(line.text.rstrip()), span.end))
+
+
+def _moved_above(statement: Statement, comment: Span) -> Fix | None:
+    if comment.end < statement.span.end or not comment.text.startswith(("#", "//", ";")):
+        return None
+    file, first = comment.file, comment.file.line_span(statement.span.line)
+    before = file.text[file.line_span(comment.line).start : comment.start]
+    start = comment.start - (len(before) - len(before.rstrip()))
+    indent = first.text[: len(first.text) - len(first.text.lstrip())]
+    remark = comment.text if comment.text[0] == "#" else "# " + comment.text.lstrip("/; ")
+    edits = [
+        Edit(Span(file, first.start, first.start), f"{indent}{remark}\n"),
+        Edit(Span(file, start, comment.end), ""),
+    ]
+    return Fix("move the comment above the statement", edits)
+
+
+@rule(
+    "comment-in-continuation",
+    Severity.WARNING,
+    supersedes=[*_SPOILT, "invalid-line", "invalid-knob-name", "broken-line", "dropped-words"],
+)
+def comment_in_continuation(site: Site) -> Iterator[Finding]:
+    """A comment line inside a `\\` continuation ends the value, and leaves its last character in it.
+
+    The manual says that such a line is skipped, but only one that itself ends in `\\` is. Any lines
+    after it are read as statements of their own, which usually stops the configuration from loading.
+
+    Bad:
+        ALLOW_READ = one.example.org, \\
+        #   two.example.org,
+            three.example.org
+
+    Good:
+        ALLOW_READ = one.example.org, \\
+        #   two.example.org, \\
+            three.example.org
+    """
+    steps = checked_steps(site)
+    for step, following in zip(steps, [*steps[1:], None]):
+        comment = step.statement.line.ending_comment
+        if comment is None:
+            continue
+        orphan = _orphan(site, comment, following)
+        end = Span(comment.file, comment.end, comment.end)
+        yield Finding(
+            f"this comment ends the value of {step.statement.name.text}, and its last character "
+            f"`{comment.text[-1]}` becomes part of it",
+            Label(comment, "not skipped"),
+            []
+            if orphan is None
+            else [Label(orphan, "read as a statement of its own, which HTCondor refuses")],
+            effect=f"the value ends in `{shorten(step.statement.value.text[-40:])}`",
+            help="end the comment with `\\` too"
+            if orphan
+            else "remove the `\\` from the line above the comment",
+            fix=Fix("end the comment with `\\`", [Edit(end, " \\")]) if orphan else None,
+            severity=Severity.ERROR if orphan and (step.branch is None or step.branch.taken) else None,
+        )
+
+
+def _orphan(site: Site, comment: Span, following: Step | None) -> Span | None:
+    span = None if following is None else following.statement.span
+    is_next = span is not None and span.file is comment.file and span.line == comment.line + 1
+    return span if span is not None and is_next and (span.file, span.line) in unreadable_lines(site) else None

@@ -1,0 +1,144 @@
+"""How a file is named or saved, where that changes what HTCondor reads."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from condorlint.config.statements import Kind
+from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.project.expressions import expressions
+from condorlint.project.knob_names import is_free_text
+from condorlint.project.recognition import is_config_folder
+from condorlint.project.site import Site
+from condorlint.project.statements import checked_steps, outside_strings
+from condorlint.source.characters import name_character
+from condorlint.source.files import Span
+from condorlint.source.traced import ASCII_SPACE
+
+_BACKUP = re.compile(
+    r"[._-](?:bak|bkp|backup|old|orig|original|save|saved|disabled?|off|unused|tmp|rej|swp|copy|rpmorig|dpkg-new"
+    r"|dpkg-bak|ucf-\w+|puppet-bak)(?:[._-]?[0-9][0-9._-]*)?\Z|\.(?:conf|config)[._-][0-9._-]{6,}\Z",
+    re.IGNORECASE,
+)
+_PLAIN = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\u2013": "-", "\u201c": '"', "\u201d": '"'}
+_PASTED = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+@rule("backup-file-loaded", Severity.WARNING)
+def backup_file_loaded(site: Site) -> Iterator[Finding]:
+    """A backup or a disabled file lies in a `config.d` folder, and HTCondor reads it.
+
+    Only a few endings are skipped, such as `~` and `.rpmsave`; `.bak`, `.orig` and `.disabled` are
+    not. A backup sorts after its original, so its old values win.
+
+    Bad:
+        # config.d/50-site.conf.bak
+        MAX_JOBS_RUNNING = 200
+
+    Good:
+        # config.d/50-site.conf~
+        MAX_JOBS_RUNNING = 200
+    """
+    config = site.config
+    named = {entry.file for entry in site.entries}
+    for document in config.documents:
+        file = document.file
+        is_from_folder = file not in named and not _is_named_by_a_line(site, file.path)
+        if not (document.statements and _BACKUP.search(file.path)):
+            continue
+        if is_from_folder or (is_config_folder(os.path.dirname(file.path)) and not _has_own_exclusion(site)):
+            yield Finding(
+                f"{os.path.basename(file.path)} looks like a backup, but HTCondor reads it",
+                Label(document.statements[0].span, "this takes effect"),
+                effect="it is read after the file that it was copied from, and overrides it",
+                help="move it out of the folder, or end its name with `~`",
+            )
+
+
+def _is_named_by_a_line(site: Site, path: str) -> bool:
+    includes = (
+        step.statement.value.text for step in site.config.steps if step.statement.kind is Kind.INCLUDE
+    )
+    return any(
+        os.path.basename(path) in text for text in (site.config.value("LOCAL_CONFIG_FILE").text, *includes)
+    )
+
+
+def _has_own_exclusion(site: Site) -> bool:
+    knob = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
+    return site.config.is_set(knob) or site.neighbours.defines(knob)
+
+
+@rule(
+    "pasted-character",
+    Severity.WARNING,
+    supersedes=["invalid-value", "arguments-in-path", "invalid-security-setting"],
+)
+def pasted_character(site: Site) -> Iterator[Finding]:
+    """A value holds a no-break space, a curly quote or a dash from a web page or word processor.
+
+    To HTCondor a no-break space is a letter, so it separates no list items and is not trimmed, and
+    a curly quote quotes nothing.
+
+    Bad:
+        ALLOW_READ = one.example.org\u00a0two.example.org
+
+    Good:
+        ALLOW_READ = one.example.org two.example.org
+    """
+    explained = {
+        each.text.span(each.error.start, each.error.end)[:2] for each in expressions(site) if each.error
+    }
+    for step in checked_steps(site):
+        value, name = step.statement.value, step.statement.name.text
+        if step.statement.kind is not Kind.ASSIGNMENT or value.text.isascii():
+            continue
+        found = [
+            (match[0], value.span(*match.span())) for match in _PASTED.finditer(outside_strings(value.text))
+        ]
+        if found and not any(span[:2] in explained for _, span in found):
+            char, span = found[0]
+            fix = Fix("write the plain characters", [Edit(at, _PLAIN[each]) for each, at in found])
+            yield Finding(
+                f"{name} holds {name_character(char)}, which HTCondor takes as part of a word",
+                Label(span, "looks like a space" if _PLAIN[char] == " " else ""),
+                help="retype it",
+                fix=fix,
+                severity=Severity.INFO if is_free_text(name) and char != "\u00a0" else None,
+            )
+
+
+@rule("missing-final-newline", Severity.WARNING)
+def missing_final_newline(site: Site) -> Iterator[Finding]:
+    """The last line has no newline after it, so HTCondor keeps its trailing spaces or backslash.
+
+    Every other line is trimmed. A path or a name with a space after it is another name. Without
+    anything to trim, a missing newline does no harm and is not reported.
+
+    Bad:
+        # The file ends right after the backslash.
+        SPOOL = /var/spool/condor \\
+
+    Good:
+        SPOOL = /var/spool/condor
+    """
+    for step in checked_steps(site):
+        statement = step.statement
+        text = statement.value.text
+        if (
+            statement.kind is Kind.ASSIGNMENT
+            and statement.line.is_untrimmed
+            and text.endswith(("\\", *ASCII_SPACE))
+        ):
+            file = statement.span.file
+            kept = "`\\`" if text.endswith("\\") else "trailing white space"
+            end = Span(file, len(file.text), len(file.text))
+            yield Finding(
+                f"the file has no final newline, so the {kept} stays in the value of {statement.name.text}",
+                Label(statement.value.span(len(text) - 1)),
+                help="end the file with a newline",
+                fix=replacing(end, "\n")._replace(title="add the newline"),
+            )

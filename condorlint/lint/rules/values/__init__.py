@@ -1,0 +1,1 @@
+"""Rules about what a knob is set to."""

@@ -1,0 +1,104 @@
+"""Valid settings that the rest of the configuration makes pointless."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.catalog.value_forms import Prerequisite, prerequisites
+from condorlint.config.knobs import Definition, Provider
+from condorlint.config.loading import OVERWRITTEN
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.site import Site
+from condorlint.project.values import KnobValue, knob_values, macros_used, written_definitions
+from condorlint.source.holes import has_hole
+
+_MAX_LOOKBACK = 200  # definitions of one knob, so that a long chain of them stays linear
+
+
+@rule("setting-has-no-effect", Severity.INFO)
+def setting_has_no_effect(site: Site) -> Iterator[Finding]:
+    """A valid setting does nothing, or less than it seems to, because of another one.
+
+    Its feature is switched off or its daemon is not run, a more specific knob replaces it, or
+    HTCondor overwrites it with what it detects. One file may serve hosts of several roles, so this
+    is only `info`.
+
+    Bad:
+        NEGOTIATOR_CONSIDER_PREEMPTION = false
+        PREEMPTION_REQUIREMENTS = RemoteUserPrio > 1.2 * TARGET.SubmitterUserPrio
+
+    Good:
+        NEGOTIATOR_CONSIDER_PREEMPTION = true
+        PREEMPTION_REQUIREMENTS = RemoteUserPrio > 1.2 * TARGET.SubmitterUserPrio
+    """
+    reported: set[Prerequisite] = set()
+    for value in knob_values(site):
+        needed = prerequisites().get(value.definition.knob)
+        if needed is not None and needed not in reported and (reason := _unmet(site, value, needed)):
+            reported.add(needed)
+            other = value.config.definition(needed.knob)
+            yield Finding(
+                f"{value.definition.name} has no effect{reason}",
+                Label(value.definition.name_span),
+                [Label(other.name_span, "because of this")] if other and other.statement else [],
+                help=f"change {needed.knob}, or remove this setting",
+            )
+    for definition in written_definitions(site):
+        yield from _hidden(site, definition)
+
+
+def _unmet(site: Site, value: KnobValue, needed: Prerequisite) -> str | None:
+    """Why the setting is idle, as the end of a sentence."""
+    config, (knob, requirement) = value.config, needed
+    definition = value.definition
+    if (
+        definition.provider is not Provider.FILE
+        or not definition.taken
+        or definition.knob in macros_used(site)
+    ):
+        return None
+    other, text = config.definition(knob), config.value(knob).text.strip()
+    is_stated = other is not None and other.provider is Provider.FILE and site.is_ordered
+    is_in_doubt = has_hole(text) or any(each.prefix or not each.taken for each in config.definitions_of(knob))
+    if not (config.is_complete or is_stated) or is_in_doubt or site.neighbours.defines(knob):
+        return None
+    if not value.text.text.strip() or _is_off(value.text.text):
+        return None
+    if requirement == "unset":
+        return f" on vanilla jobs, where {knob} replaces it" if text else None
+    if requirement.startswith("+"):
+        is_missing = is_stated and config.is_complete and requirement[1:] not in text.upper()
+        return f": {knob} does not start {requirement[1:]}" if is_missing else None
+    if requirement.startswith("="):
+        return None if text.lower() == requirement[1:] else f" unless {knob} is `{requirement[1:]}`"
+    if not text:
+        return f" while {knob} is not set"
+    return f" while {knob} is {text}" if requirement != "set" and _is_off(text) else None
+
+
+def _is_off(text: str) -> bool:
+    return text.strip().lower() in ("false", "0")
+
+
+def _hidden(site: Site, definition: Definition) -> Iterator[Finding]:
+    if definition.key in OVERWRITTEN and not any(document.is_dump for document in site.config.documents):
+        instead = {"DETECTED_CPUS": "set NUM_CPUS", "IP_ADDRESS": "set NETWORK_INTERFACE"}.get(definition.key)
+        yield Finding(
+            f"{definition.name} has no effect: HTCondor sets it again after reading the files",
+            Label(definition.name_span),
+            help=instead
+            or ("set NETWORK_HOSTNAME" if "HOSTNAME" in definition.key else "use a name of your own"),
+        )
+    elif definition.extends and not definition.prefix and site.is_ordered:
+        every = site.config.definitions_of(definition.knob)
+        prefixed = next(
+            (each for each in every[:_MAX_LOOKBACK] if each.prefix and each.taken and each.statement), None
+        )
+        if prefixed is not None and definition in every[every.index(prefixed) : _MAX_LOOKBACK]:
+            yield Finding(
+                f"this addition to {definition.name} does not reach {prefixed.name}",
+                Label(definition.name_span),
+                [Label(prefixed.name_span, "fixed when this line was read")],
+                help=f"move it above {prefixed.name}, or extend that too",
+            )

@@ -1,0 +1,77 @@
+"""Knobs that name a program."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.catalog.value_forms import ValueForm, value_form
+from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.site import Site
+from condorlint.project.statements import is_placeholder
+from condorlint.project.values import KnobValue, knob_values
+from condorlint.source.characters import shorten
+from condorlint.source.holes import has_hole
+
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|.*\\|.*\.exe\Z", re.IGNORECASE)
+# A folder's name may hold a space, so `/opt/my tools/run` is one path; `/bin/sh /opt/run` is not.
+_REST_OF_A_PATH = re.compile(r"\w[^/=]*/[^=]*")
+
+
+@rule("arguments-in-path", Severity.ERROR)
+def arguments_in_path(site: Site) -> Iterator[Finding]:
+    """A knob that names a program also holds its arguments.
+
+    HTCondor takes the whole value, spaces included, as the file's name, and finds no such program.
+    Most of these knobs have a twin for the arguments; otherwise, name a script that adds them.
+
+    Bad:
+        SCHEDD_CRON_JOBLIST = TIDY
+        SCHEDD_CRON_TIDY_PERIOD = 1h
+        SCHEDD_CRON_TIDY_EXECUTABLE = /opt/site/tidy --older-than 30
+
+    Good:
+        SCHEDD_CRON_JOBLIST = TIDY
+        SCHEDD_CRON_TIDY_PERIOD = 1h
+        SCHEDD_CRON_TIDY_EXECUTABLE = /opt/site/tidy
+        SCHEDD_CRON_TIDY_ARGS = --older-than 30
+    """
+    daemons = {word.text.upper() for word in site.config.words("DAEMON_LIST")}
+    for value in knob_values(site):
+        knob = value.definition.knob
+        form = value_form(knob, site.version)
+        if form is None and knob in daemons:
+            form = ValueForm("program", f"{knob}_ARGS", "the master cannot start it", True)
+        if form is not None and form.form == "program":
+            yield from _arguments(site, value, form)
+
+
+def _arguments(site: Site, value: KnobValue, form: ValueForm) -> Iterator[Finding]:
+    text = value.text.strip()
+    program, *rest = text.text.split(None, 1) or [""]
+    if not rest or _WINDOWS_PATH.match(text.text) or _REST_OF_A_PATH.fullmatch(rest[0]) or rest[0][0] == "#":
+        return
+    takes_sudo = value.definition.knob == "DOCKER" and program.endswith("sudo")
+    if takes_sudo or has_hole(rest[0][0]) or is_placeholder(text.text):
+        return
+    span = text.span(len(text) - len(rest[0]))
+    fix = None
+    if (
+        form.detail
+        and span.text == rest[0]
+        and not site.config.is_set(form.detail)
+        and span.line == span.end_line
+    ):
+        gap = text.span(len(program), len(text) - len(rest[0]))
+        fix = Fix(f"move them to {form.detail}", [Edit(gap, f"\n{form.detail} = ")])
+    yield Finding(
+        f"{value.definition.name} names a program, so `{shorten(rest[0])}` is taken as part of its file name",
+        Label(span, "not arguments here"),
+        effect=form.outcome,
+        help=f"put the arguments in {form.detail}"
+        if form.detail
+        else "name a script that adds the arguments",
+        fix=fix if value.definition.span.contains(span) else None,
+        severity=None if value.definition.taken else Severity.WARNING,
+    )

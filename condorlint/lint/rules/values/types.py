@@ -1,0 +1,205 @@
+"""Values that do not have the form in which their knob is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.scopes import expression_knob
+from condorlint.catalog.value_forms import ValueForm, debug_flags, value_form
+from condorlint.catalog.version import Version
+from condorlint.classad.values import Unknown
+from condorlint.config.knobs import Provider
+from condorlint.config.numbers import read_boolean, read_integer, read_real
+from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.project.site import Site
+from condorlint.project.statements import is_placeholder
+from condorlint.project.values import KnobValue, knob_values
+from condorlint.source.characters import shorten
+from condorlint.source.holes import has_hole
+from condorlint.source.suggestions import closest
+from condorlint.source.traced import Traced
+
+_TRUTH_WORDS = {
+    **dict.fromkeys(("yes", "y", "on", "t", "enabled", "enable", '"true"'), "true"),
+    **dict.fromkeys(("no", "n", "off", "f", "disabled", "disable", "none", '"false"'), "false"),
+}
+_SECONDS = {
+    "s": 1,
+    "sec": 1,
+    "second": 1,
+    "m": 60,
+    "min": 60,
+    "minute": 60,
+    "h": 3600,
+    "hour": 3600,
+    "d": 86400,
+    "day": 86400,
+}
+_WITH_UNIT = re.compile(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
+_LOG_SIZE = re.compile(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
+_PERIOD = re.compile(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_NAMES_A_PLACE = ("_HOST", "_DOMAIN", "_DIR", "_FILE", "_MAPFILE", "_INTERFACE", "_DIRECTORY")
+
+
+class _Fault(NamedTuple):
+    cause: str
+    help: str = ""
+    repair: str | None = None
+    part: Traced | None = None  # when only that part of the value is at fault
+
+
+@rule("invalid-value", Severity.ERROR)
+def invalid_value(site: Site) -> Iterator[Finding]:
+    """A value is not the number, boolean or word that its knob takes, or is out of range.
+
+    Nothing is checked at load; the daemon that reads the knob exits when it does. Numbers and
+    booleans may be constant expressions such as `5 * 60`, but take no units, quotes or `;`, and
+    `yes` and `no` are not booleans. Quotes or a `;` around a path or a host name become part of it.
+
+    Bad:
+        NEGOTIATOR_CONSIDER_PREEMPTION = no
+
+    Good:
+        NEGOTIATOR_CONSIDER_PREEMPTION = false
+    """
+    for value in knob_values(site):
+        definition, text = value.definition, value.text.strip()
+        if not text or has_hole(text.text) or is_placeholder(text.text) or re.search(r"\s#", text.text):
+            continue
+        form = None if expression_knob(definition.knob) else value_form(definition.knob, site.version)
+        check = None if form is None else _CHECKS.get(form.form)
+        if form is not None and check is not None:
+            fault = check(text, form, site.version)
+        else:
+            form, fault = None, _stray_punctuation(text, definition.knob)
+        if fault is not None and (definition.provider is not Provider.TEMPLATE or text.span().file.editable):
+            yield _finding(value, fault.part or text, fault, form)
+
+
+def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm | None) -> Finding:
+    definition, span = value.definition, text.span()
+    is_here = definition.span.contains(span)
+    is_refused = form is not None and form.is_refusal and definition.taken
+    return Finding(
+        f"{definition.name} is `{shorten(value.text.text.strip())}`, {fault.cause}",
+        Label(span),
+        [] if is_here or not definition.span.file.editable else [Label(definition.name_span, "used here")],
+        effect="" if form is None else form.outcome,
+        help=fault.help or (f"write `{fault.repair}`" if fault.repair else ""),
+        fix=replacing(span, fault.repair) if fault.repair and span.text == text.text else None,
+        severity=None if is_refused else Severity.WARNING,
+    )
+
+
+def _boolean(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
+    word = value.text.lower()
+    if word == form.detail or read_boolean(value.text, version, lenient=form.is_lenient) is not None:
+        return None
+    repair = _TRUTH_WORDS.get(word.rstrip(";")) or closest(word, ("true", "false"))
+    return _Fault("which is not a boolean", "" if repair else "write `true` or `false`", repair)
+
+
+def _number(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
+    text = value.text
+    number = read_integer(text, version) if form.form == "int" else read_real(text, version)
+    if isinstance(number, Unknown):
+        return None
+    if number is None:
+        return _Fault(
+            "which is not an integer" if form.form == "int" else "which is not a number", *_as_a_number(text)
+        )
+    least, greatest = form.bounds
+    if least is not None and number < least:
+        return _Fault(f"below its minimum of {least}", f"write at least {least}")
+    if greatest is not None and number > greatest:
+        return _Fault(f"above its maximum of {greatest}", f"write at most {greatest}")
+    return None
+
+
+def _as_a_number(text: str) -> tuple[str, str | None]:
+    """Advice, and the number that was probably meant."""
+    plain = text.strip('";').replace(",", "")
+    if re.fullmatch(r"-?\d+(\.\d+)?", plain):
+        return "", plain
+    if with_unit := _WITH_UNIT.fullmatch(text):
+        seconds = _SECONDS.get(with_unit[2].removesuffix("s") or "s")
+        if seconds is not None and with_unit[2] != "m":
+            return f"it takes no unit; in seconds, that is {int(with_unit[1]) * seconds}", None
+        return "it takes no unit; write a plain number, or a product such as `4 * 1024`", None
+    if re.fullmatch(r"\d+(\.\d+)?\s*%", text):
+        return "it takes no percentage; write a plain number", None
+    if re.fullmatch(r"[A-Za-z_]\w*", text) and text.isupper():
+        return f"for the value of a knob, write `$({text})`", None
+    return "write a number, or a constant expression such as `5 * 60`", None
+
+
+def _word(value: Traced, form: ValueForm, _version: Version) -> _Fault | None:
+    allowed = form.detail.split()
+    if value.text.lower() in map(str.lower, allowed):
+        return None
+    guess = closest(value.text.strip('";'), allowed)
+    return _Fault(f"which is not one of {', '.join(allowed)}", repair=guess)
+
+
+def _log_size(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+    if _LOG_SIZE.fullmatch(value.text):
+        return None
+    return _Fault(
+        "which is not a size or a time", "write a whole number with a unit, such as `100 MB` or `1 day`"
+    )
+
+
+def _period(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+    if _PERIOD.fullmatch(value.text):
+        return None
+    return _Fault("which is not a period", "write a whole number, with `s`, `m` or `h` right after it")
+
+
+def _debug_flags(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+    for word in re.finditer(r"(?<!\w)(?:D_)?([A-Z_]+)", value.text.upper()):
+        guess = None if word[1] in debug_flags() else closest(word[1], sorted(debug_flags()))
+        if guess is not None:
+            return _Fault(
+                f"in which {word[0]} is not a flag", repair=f"D_{guess}", part=value.slice(*word.span())
+            )
+    return None
+
+
+def _rounding(value: Traced, _form: ValueForm, version: Version) -> _Fault | None:
+    from condorlint.pool.submit.rounding import parse_rule
+
+    if not parse_rule("", value, version).error:
+        return None
+    return _Fault(
+        "which is no way of rounding", "write a percentage such as `25%`, or a number of digits up to 9"
+    )
+
+
+def _stray_punctuation(value: Traced, name: str) -> _Fault | None:
+    knob = find_knob(name)
+    if knob is None or knob.is_broad or not (knob.type == "path" or name.endswith(_NAMES_A_PLACE)):
+        return None
+    text = value.text
+    if text.startswith("= "):
+        return _Fault("with a second `=` in it", repair=text[1:].strip())
+    if text.endswith(";"):
+        return _Fault("and the `;` is part of the name", repair=text.rstrip("; "))
+    if text[0] in "\"'" and text[-1] == text[0] and text.count(text[0]) == 2 and not expression_knob(name):
+        return _Fault("and the quotes are part of the name", "remove the quotes", text[1:-1])
+    return None
+
+
+_CHECKS: dict[str, Callable[[Traced, ValueForm, Version], _Fault | None]] = {
+    "bool": _boolean,
+    "int": _number,
+    "double": _number,
+    "words": _word,
+    "log-size": _log_size,
+    "period": _period,
+    "debug": _debug_flags,
+    "rounding": _rounding,
+}
