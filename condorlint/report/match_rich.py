@@ -13,6 +13,7 @@ from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
 from condorlint.pool.negotiator.accounts import holder_of
 from condorlint.pool.negotiator.flat_levels import Sameness
+from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
 from condorlint.pool.negotiator.matching import Match, Negotiator
 from condorlint.pool.negotiator.ranking import JOB_RANK, Ranker
 from condorlint.pool.negotiator.verdicts import Kind, Objection, Obstacle
@@ -127,7 +128,10 @@ def _group(members: Sequence[tuple[str, Objection]], version: Version, width: in
             Text("    "), plain(shorten(first.clause, _MAX_CLAUSE_CHARS), CODE), width, Text("      ")
         )
     if scopes:
-        where = ", ".join(filter(None, (first.holder, first.span and first.span.place)))
+        is_default = first.holder == PREEMPTION_REQUIREMENTS and first.span is None
+        where = ", ".join(
+            filter(None, (first.holder, first.span.place if first.span else "by default" * is_default))
+        )
         context = f"{where and f'in {where}; '}MY = {scopes[0]}, TARGET = {scopes[1]}"
         yield from hanging(Text("    "), plain(context, DIM), width, Text("      "))
     variants: dict[str, list[str]] = {}

@@ -9,7 +9,8 @@ from rich.text import Text
 from condorlint.catalog.version import Version
 from condorlint.pool.negotiator.accounts import holder_of
 from condorlint.pool.negotiator.matching import Match
-from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Ranker
+from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Ranker, Score
+from condorlint.pool.negotiator.verdicts import Kind
 from condorlint.report.match_wording import level_name, level_scopes, shown_value
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, hanging, plain
@@ -52,18 +53,16 @@ def ranking_table(match: Match, version: Version, width: int) -> Iterator[Text]:
 
 
 def _cells(candidate: Candidate, best: Candidate, version: Version) -> Iterator[Text]:
-    kind = candidate.verdict.kind
     loses_at = candidate.differs_at(best)
     for level, score in zip(LEVELS, candidate.scores):
-        text = (
-            kind.value
-            if kind and level == KIND
-            else "-"
-            if score.value is None
-            else shown_value(score.value, version)
-        )
-        text = shorten(text, _MAX_CELL_CHARS)
+        text = shorten(_cell_text(level, score, candidate.verdict.kind, version), _MAX_CELL_CHARS)
         yield plain(f"{text}<", CAUTION) if level == loses_at else plain(f"{text} ")
+
+
+def _cell_text(level: str, score: Score, kind: Kind | None, version: Version) -> str:
+    if score.value is None:
+        return kind.value if kind and level == KIND else "-"
+    return shown_value(score.number if isinstance(score.value, (int, float)) else score.value, version)
 
 
 def level_key(match: Match, ranker: Ranker, width: int) -> Iterator[Text]:

@@ -134,11 +134,11 @@ class _Walk:
 
 @lru_cache(maxsize=4096)
 def _references(root: Node) -> tuple[tuple[tree.Reference, ...], bool]:
-    """The first reference to each name, and whether there is unknown text."""
+    """The first reference to each name, and whether there is unknown text outside strings."""
     first: dict[tuple[str, str], tree.Reference] = {}
     has_holes = False
     for node in tree.walk(root):
         if isinstance(node, tree.Reference):
             first.setdefault(((node.prefix or "").lower(), node.name.lower()), node)
-        has_holes |= isinstance(node, tree.Hole)
+        has_holes |= isinstance(node, tree.Hole) and not node.text.startswith('"')
     return tuple(first.values()), has_holes

@@ -88,16 +88,12 @@ def _asks_the_job(use: Use, slot: Ad) -> bool:
 def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[Need]:
     name, step = read.use.name, read.step()
     known = find_attribute(name)
-    is_standard = known is not None and not known.is_pattern
-    if known is not None and is_standard and ("job" not in known.ads or "negotiator-job" in known.ads):
-        return  # No job has RemoteOwner and the like, and the negotiator itself adds SubmitterGroup.
+    ads = known.ads if known is not None and not known.is_pattern else frozenset()
+    if "negotiator-job" in ads or ("job" not in ads and not ads.isdisjoint(("slot", "negotiator-slot"))):
+        return  # The negotiator itself adds SubmitterGroup and the like, and no job has RemoteOwner.
     if step.attribute == "WithinResourceLimits" and step.span is None and name not in job.ad:
         return  # A job that requests such a resource names the request in its own Requirements.
-    is_certain = (
-        read.use.scope is Scope.TARGET
-        or name in job.ad
-        or (known is not None and "slot" not in known.ads and is_standard)
-    )
+    is_certain = read.use.scope is Scope.TARGET or name in job.ad or ("job" in ads and "slot" not in ads)
     yield Need(name, step, decides_match, read.is_in_eval, is_certain)
 
 

@@ -110,12 +110,8 @@ class NegotiatorList:
         for mention in result.found:
             if mention.role not in (Role.MISSING, Role.FOREIGN):
                 continue
-            # Each attribute of a slot is read by itself, so a longer chain to the same text says nothing new.
-            if (
-                reason is Reason.SLOT
-                and mention.holder
-                and not slot.ad.entries[mention.holder.key][1].startswith("{")
-            ):
+            # Every attribute but a list is also read by itself, and that gives a shorter chain.
+            if mention.holder and not slot.ad.entries[mention.holder.key][1].lstrip().startswith("{"):
                 continue
             setting = slot.settings.get(root.lower())
             identity = (mention.key, root.lower(), setting and setting.knob)

@@ -74,19 +74,17 @@ class Accounts:
     def priority(self, submitter: str) -> float:
         return self.given_priority(submitter) or self.default_priority
 
-    def claimed(self, slot: Slot) -> Slot:
-        """The slot with what the negotiator adds about its holder."""
-        holder = holder_of(slot.ad)
+    def describe_holder(self, ad: Ad) -> None:
+        """Add to a slot's ad what the negotiator tells expressions about its holder."""
+        holder = holder_of(ad)
         if holder is None:
-            return slot
-        ad = slot.ad.copy()
+            return
         self._describe(ad, "Remote", holder, single_precision(self.priority(holder)))
         if pending := ad.text("PreemptingRank"):
             ad.set("CurrentRank", pending)
-        return slot._replace(ad=ad)
 
-    def sign(self, request: Ad, submitter: str) -> None:
-        """Add what the negotiator tells expressions about the job's submitter."""
+    def describe_submitter(self, request: Ad, submitter: str) -> None:
+        """Add to a job's ad what the negotiator tells expressions about its submitter."""
         self._describe(request, "Submitter", submitter, self.priority(submitter))
         request.set("SubmittorPrio", text_of_value(self.priority(submitter), self._version))
         request.set("SubmitterNegotiatingGroup", text_of_value(self._group(submitter), self._version))

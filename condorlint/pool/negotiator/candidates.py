@@ -14,7 +14,7 @@ from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.accounts import holder_of, is_same_submitter
 from condorlint.pool.negotiator.consumption import consuming, has_consumption_policy
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS, SLOT_CONSTRAINT
-from condorlint.pool.negotiator.objections import knob_objections, own, readings_of, requirement_objections
+from condorlint.pool.negotiator.objections import Requirements, knob_objections, own, readings_of
 from condorlint.pool.negotiator.verdicts import Kind, Objection, Obstacle, Verdict
 from condorlint.pool.startd.slots import Slot, constant, is_partitionable, number_in, resources_of, string_in
 
@@ -28,6 +28,7 @@ class Examiner:
     def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
         self._slots = slots
         self._evaluator = evaluator
+        self._requirements = Requirements(evaluator)
         self._preempts = config.boolean("NEGOTIATOR_CONSIDER_PREEMPTION", True)
         self._preempts_early = config.boolean("NEGOTIATOR_CONSIDER_EARLY_PREEMPTION", False)
         self._merges_slots = config.boolean("ALLOW_PSLOT_PREEMPTION", False)
@@ -39,6 +40,7 @@ class Examiner:
             self._children.setdefault(re.sub("_[0-9]+@", "@", slot.name, count=1), []).append(slot)
 
     def verdicts(self, job: Ad, submitter: str) -> list[Verdict]:
+        self._requirements = Requirements(self._evaluator)  # What it remembers is of use for one job.
         return [
             Verdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
             for slot, objections in zip(self._slots, self._exclusions)
@@ -76,7 +78,7 @@ class Examiner:
         request = consuming(self._evaluator, slot.ad, job) if has_consumption_policy(slot.ad) else job
         if isinstance(request, Objection):
             return (request,)
-        return tuple(requirement_objections(self._evaluator, slot, request))
+        return self._requirements.objections(slot, request)
 
     def _preemption(self, slot: Slot, job: Ad, is_own: bool) -> Verdict:
         obstacle = Obstacle.SAME_SUBMITTER if is_own else Obstacle.EQUAL_RANK
@@ -133,7 +135,7 @@ class Examiner:
             for name in resources_of(slot.ad):
                 total = (number_in(merged.ad, name) or 0) + (number_in(child.ad, name) or 0)
                 merged.ad.set(name, text_of_value(total, self._evaluator.version))
-            if not any(requirement_objections(self._evaluator, merged, job)):
+            if not self._requirements.objections(merged, job):
                 return Verdict(merged, kind, evicts=tuple(evicted))
         return None
 

@@ -28,10 +28,26 @@ class Daemons(NamedTuple):
     schedd: Config
 
 
+def as_fetched(slot: Slot) -> Slot:
+    """A copy of the slot with what the negotiator changes in every ad that it gets from the collector."""
+    ad = slot.ad.copy()
+    ad.set("MachineMatchCount", "0")
+    if own := ad.text("NegotiatorRequirements"):
+        ad.set("Requirements", own)
+        return slot._replace(
+            ad=ad, settings={key: each for key, each in slot.settings.items() if key != "requirements"}
+        )
+    return slot._replace(ad=ad)
+
+
 def visible_slots(slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> list[Slot]:
-    """The slots that NEGOTIATOR_SLOT_CONSTRAINT lets through, or may."""
+    """The slots that NEGOTIATOR_SLOT_CONSTRAINT lets through, or may, as they are fetched."""
     constraint = knob_expression(config, SLOT_CONSTRAINT)
     if constraint is None:
-        return list(slots)
+        return list(map(as_fetched, slots))
     verdicts = (truth(constraint.value(evaluator, slot.ad)) for slot in slots)
-    return [slot for slot, verdict in zip(slots, verdicts) if verdict is True or isinstance(verdict, Unknown)]
+    return [
+        as_fetched(slot)
+        for slot, verdict in zip(slots, verdicts)
+        if verdict is True or isinstance(verdict, Unknown)
+    ]

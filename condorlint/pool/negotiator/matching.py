@@ -17,7 +17,7 @@ from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
 from condorlint.pool.negotiator.accounts import Accounts
 from condorlint.pool.negotiator.candidates import Examiner
 from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
-from condorlint.pool.negotiator.knobs import Daemons
+from condorlint.pool.negotiator.knobs import Daemons, as_fetched
 from condorlint.pool.negotiator.objections import own
 from condorlint.pool.negotiator.ranking import Candidate, Ranker
 from condorlint.pool.negotiator.remarks import Remark, Remarks
@@ -82,7 +82,9 @@ class Negotiator:
         self._listed = significance.schedd.names
         self._evaluator = evaluator
         self.accounts = Accounts(slots, priorities, config, evaluator)
-        self.slots = [self.accounts.claimed(slot) for slot in slots]
+        self.slots = list(map(as_fetched, slots))
+        for slot in self.slots:
+            self.accounts.describe_holder(slot.ad)
         self.ranker = Ranker(config, evaluator)
         self._examiner = Examiner(self.slots, config, evaluator)
         self._remarks = Remarks(significance, self.accounts, daemons, evaluator)
@@ -90,7 +92,7 @@ class Negotiator:
     def match(self, job_id: str, job: Ad) -> Match:
         submitter = self.accounts.submitter_of(job)
         request = self._request(job)
-        self.accounts.sign(request, submitter)
+        self.accounts.describe_submitter(request, submitter)
         verdicts = self._examiner.verdicts(request, submitter)
         candidates = self.ranker.ranked(verdicts, request)
         flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))

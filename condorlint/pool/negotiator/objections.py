@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.explain import Clause, Reading, deciding_clauses
 from condorlint.classad.tree import Reference
 from condorlint.classad.unparser import unparse
+from condorlint.classad.values import merge_unknowns, truth
 from condorlint.pool.autocluster.sources import Step, knob_step, slot_step
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.verdicts import Objection, Obstacle
@@ -21,16 +22,62 @@ def own(name: str) -> Reference:
 
 
 _OWN_REQUIREMENTS = own("Requirements")
+_MAX_CLAUSES = 8
 
 
-def requirement_objections(evaluator: Evaluator, slot: Slot, job: Ad) -> Iterator[Objection]:
-    """Why the slot refuses the job, and why the job refuses the slot."""
-    for clause in deciding_clauses(evaluator, _OWN_REQUIREMENTS, slot.ad, job):
-        yield _objection(evaluator, Obstacle.SLOT_REQUIREMENTS, clause, _step_in(slot, clause))
-    for clause in deciding_clauses(evaluator, _OWN_REQUIREMENTS, job, slot.ad):
-        yield _objection(
-            evaluator, Obstacle.JOB_REQUIREMENTS, clause, Step(clause.via[-1] if clause.via else None)
+class Requirements:
+    """Tests one job against slots. Slots that are alike in all that was read share one explanation."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._explained: dict[tuple[object, ...], tuple[Objection, ...]] = {}
+
+    def objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
+        """Why the slot refuses the job, and why the job refuses the slot."""
+        return (
+            *self._one_way(Obstacle.SLOT_REQUIREMENTS, slot, slot.ad, job),
+            *self._one_way(Obstacle.JOB_REQUIREMENTS, slot, job, slot.ad),
         )
+
+    def _one_way(self, obstacle: Obstacle, slot: Slot, my: Ad, target: Ad) -> tuple[Objection, ...]:
+        trace = self._evaluator.trace(_OWN_REQUIREMENTS, my, target)
+        if truth(trace.value) is True:
+            return ()
+        key = (
+            obstacle,
+            *((ad is my, name, ad.text(name), slot.settings.get(name)) for ad, name in trace.reads),
+        )
+        if key not in self._explained or not trace.repeatable:
+            clauses = deciding_clauses(self._evaluator, _OWN_REQUIREMENTS, my, target)
+            found = [
+                _objection(
+                    self._evaluator,
+                    obstacle,
+                    clause,
+                    _step_in(slot, clause) if my is slot.ad else _step_in_job(clause),
+                )
+                for clause in clauses
+            ]
+            # With random(), the second evaluation can come out true.
+            self._explained[key] = _condensed(found) or (Objection(obstacle, "Requirements", trace.value),)
+        return self._explained[key]
+
+
+def _condensed(objections: Sequence[Objection]) -> tuple[Objection, ...]:
+    """A long run of alternatives, all of which fail, is one objection."""
+    if len(objections) <= _MAX_CLAUSES:
+        return tuple(objections)
+    clause = f"{objections[0].clause}, and {len(objections) - 1:,} other clauses"
+    readings = {reading.name: reading for each in objections for reading in each.readings}
+    unknown = merge_unknowns(each.value for each in objections)
+    value = unknown if unknown.reasons else objections[0].value
+    return (
+        objections[0]._replace(clause=clause, value=value, readings=tuple(readings.values())[:_MAX_CLAUSES]),
+    )
+
+
+def _step_in_job(clause: Clause) -> Step:
+    return Step(clause.via[-1] if clause.via else None)
 
 
 def knob_objections(

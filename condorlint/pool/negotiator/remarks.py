@@ -77,6 +77,8 @@ class Remarks:
                 f"a job in the {name} universe runs on the schedd's host and needs no slot",
                 blocks=True,
             )
+        if "Requirements" not in job:
+            yield Remark("requirements", "the job has no Requirements, so it accepts no slot", blocks=True)
         if isinstance(status, int) and status != _IDLE:
             state = attribute_values("JobStatus").get(status, "not idle")
             yield Remark("status", f"the job is {state.lower()}; this is what it would get if it were idle")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad
+from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.records import AdRecord
 from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.unparser import unparse
@@ -22,9 +22,10 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
     Without it, `config` only tells where the expressions that it shares with an ad are written.
     """
     policies: dict[Shape, dict[str, Setting]] = {}
+    shared: dict[Entry, Entry] = {}  # Most of a slot's attributes are the same in thousands of others.
     slots = []
     for record in records:
-        ad = record.ad.copy()
+        ad = Ad({key: shared.setdefault(entry, entry) for key, entry in record.ad.entries.items()})
         shape = shape_of(ad)
         if shape not in policies:
             policies[shape] = SlotPolicy(config, shape).settings
