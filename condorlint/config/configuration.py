@@ -12,12 +12,13 @@ from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Branch, Definition, Provider, split_prefix
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.config.options import Purpose
-from condorlint.config.problems import Problem, Unread
+from condorlint.config.problems import Problem, Trouble, Unread
 from condorlint.config.state import LoadState, Step
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_TOTAL_EXPANDED_CHARS, MIB
 from condorlint.source.traced import Traced
 
 _T = TypeVar("_T", bool, int, float)
@@ -40,6 +41,8 @@ class Config:
         self.expander: Expander = state.expander()
         self._table = state.table
         self._expansions: dict[Definition, Expansion] = {}
+        self._expanded_chars = 0
+        self._too_much: Problem | None = None
         self._branch_expanders: dict[Branch, Expander] = {}
 
     @property
@@ -91,8 +94,18 @@ class Config:
     def expansion_of(self, definition: Definition) -> Expansion:
         """Any definition, expanded as if it won and its branch were taken. Never raises."""
         if definition not in self._expansions:
-            self._expansions[definition] = self._expander_in(definition.branch).expand(definition.raw)
+            expansion = self._expander_in(definition.branch).expand(definition.raw)
+            if expansion.rope.is_large:
+                self._count_towards_limit(expansion, definition)
+            self._expansions[definition] = expansion
         return self._expansions[definition]
+
+    def _count_towards_limit(self, expansion: Expansion, definition: Definition) -> None:
+        self._expanded_chars += expansion.rope.size
+        if self._expanded_chars > MAX_TOTAL_EXPANDED_CHARS:
+            message = f"the values together expand past the limit of {MAX_TOTAL_EXPANDED_CHARS // MIB} MiB"
+            self._too_much = self._too_much or Problem(Trouble.LIMIT, message, definition.span)
+            expansion.abandon(definition.raw, self._too_much)
 
     def _expander_in(self, branch: Branch | None) -> Expander:
         if branch is None or branch.taken:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.config import functions
+from condorlint.config.macro_problems import cycle_problem, function_problem
 from condorlint.config.macros import Macro, NearMacro, macros_in, may_become_macro, scan, stretches
 from condorlint.config.problems import Problem, Trouble
 from condorlint.config.rope import Paste, Rope, standing_for
@@ -74,6 +75,13 @@ class Expansion:
     @property
     def is_past_limit(self) -> bool:
         return self.steps > MAX_EXPANSION_STEPS
+
+    def abandon(self, text: Traced, problem: Problem) -> None:
+        """Make all of `text` a hole, and so whatever uses it."""
+        if not any(each.trouble is Trouble.LIMIT for each in self.problems):
+            self.problems[problem] = None
+        self.rope = Rope([standing_for(text, 0, len(text), hole(shorten(text.text)))])
+        self.steps, self.is_unfinished = MAX_EXPANSION_STEPS + 1, False
 
     def all_references(self) -> Iterator[Reference]:
         """The lookups at every depth, those of each knob once."""
@@ -147,7 +155,10 @@ class Expander:
                 break
         result.rope = Rope([*parts, rest])
         if result.is_past_limit or result.rope.size > MAX_EXPANDED_CHARS:
-            _abandon(whole, result)
+            limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} macros"
+            result.abandon(
+                whole, Problem(Trouble.LIMIT, f"this value expands past the limit of {limit}", whole.span())
+            )
         return result
 
     def _replace_in(
@@ -211,7 +222,7 @@ class Expander:
             if len(self._cycles) < _MAX_CYCLES:
                 names = list(self._active)
                 loop = [*(self._active[each] for each in names[names.index(key) + 1 :]), (text, macro)]
-                self._cycles.append(_cycle(loop))
+                self._cycles.append(cycle_problem(loop))
             broken = Expansion()
             broken.rope = Rope([_hole_for(text, macro)])
             broken.problems[self._cycles[-1]] = None
@@ -240,7 +251,7 @@ class Expander:
         except functions.UnknownResult:
             pass
         except functions.FunctionError as error:
-            result.problems[_function_problem(text, macro, str(error))] = None
+            result.problems[function_problem(text, macro, str(error))] = None
         except LimitError as error:
             result.problems[Problem(Trouble.LIMIT, error.cause, text.span(macro.start, macro.end))] = None
         finally:
@@ -308,43 +319,6 @@ def _to_rescan(parts: list[Traced | Paste], result: Expansion) -> Traced:
 
 def _hole_for(text: Traced, macro: Macro) -> Traced:
     return standing_for(text, macro.start, macro.end, hole(shorten(text.text[macro.start : macro.end])))
-
-
-def _abandon(text: Traced, result: Expansion) -> None:
-    if not any(problem.trouble is Trouble.LIMIT for problem in result.problems):
-        limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} macros"
-        result.problems[
-            Problem(Trouble.LIMIT, f"this value expands past the limit of {limit}", text.span())
-        ] = None
-    result.rope = Rope([standing_for(text, 0, len(text), hole(shorten(text.text)))])
-    result.steps, result.is_unfinished = MAX_EXPANSION_STEPS + 1, False  # so is whatever uses it
-
-
-def _cycle(loop: list[tuple[Traced, Macro]]) -> Problem:
-    """The same problem whichever knob the loop was entered from: it starts at the last reference written."""
-    spans = [text.span(macro.start, macro.end) for text, macro in loop]
-    first = max(range(len(loop)), key=lambda i: (spans[i].file.editable, spans[i].path, spans[i].start))
-    loop, spans = loop[first:] + loop[:first], spans[first:] + spans[:first]
-    names = [macro.name for _, macro in loop]
-    outcome = "crashes" if any(macro.function for _, macro in loop) else "hangs"
-    return Problem(
-        Trouble.CYCLE,
-        f"{names[-1]} refers to itself ({shorten(' -> '.join([names[-1], *names]), 200)}), "
-        f"so HTCondor {outcome} when it is used",
-        spans[0],
-        f"leads back to {names[-1]}",
-        "remove one of the references; only a plain `$(NAME)` in NAME's own value means its earlier value",
-        tuple((span, f"refers to {name}") for span, name in zip(spans[1:9], names[1:]) if span.file.editable),
-    )
-
-
-def _function_problem(text: Traced, macro: Macro, cause: str) -> Problem:
-    advice = ""
-    if "(" in macro.body:
-        cause = f"gets only `{shorten(macro.body)}`: its argument ends at the first `)` and is not expanded"
-        advice = f"put the argument in a knob of its own, and write ${macro.function}(THAT_KNOB)"
-    span = text.span(macro.start, macro.end)
-    return Problem(Trouble.FUNCTION, f"${macro.function}() {cause}", span, "HTCondor exits here", advice)
 
 
 def _with_dollars(text: Traced) -> Traced:

@@ -160,7 +160,9 @@ def _substring(body: str, caller: Caller) -> str:
 
 def _choice(body: str, caller: Caller) -> str:
     keep_empty = behaves(caller.version, "choice-counts-empty-arguments")
-    arguments = [each.strip(ASCII_SPACE) for each in body.split(",") if each or keep_empty]
+    keep_all = behaves(caller.version, "choice-counts-empty-entries")
+    listing = body if keep_all else body.removesuffix(",")
+    arguments = [each.strip(ASCII_SPACE) for each in listing.split(",") if each or keep_empty]
     if len(arguments) < 2:
         raise FunctionError("needs an index and a list")
     index, entries = _integer_item(arguments[0], caller, " as its index"), arguments[1:]
@@ -168,7 +170,7 @@ def _choice(body: str, caller: Caller) -> str:
         listed = caller.knob(entries[0])
         if listed is None:
             raise FunctionError(f"takes its list from `{shorten(entries[0])}`, which is not a knob")
-        entries = _entries(_known(listed), behaves(caller.version, "choice-counts-empty-entries"))
+        entries = _entries(_known(listed), keep_all)
     if not 0 <= index < len(entries):
         raise FunctionError(f"has index {index}, but its {len(entries)} entries count from 0")
     return entries[index]

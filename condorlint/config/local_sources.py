@@ -64,6 +64,8 @@ class LocalSources:
 
     def _read_folders(self, folders: Traced) -> None:
         state = self.state
+        if folders:
+            self._files_are_required()  # only to check it: HTCondor reads it here too
         for name in folders.words():
             is_excluded = self._exclusion()
             folder = inclusion.locate(state, name, name.span())

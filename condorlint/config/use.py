@@ -74,13 +74,15 @@ def _argument(
     body: Traced, parameter: re.Match[str], arguments: Traced, given: list[tuple[int, int]]
 ) -> Traced:
     number, modifier = int(parameter[1][:9]), parameter[2]
+    value = Traced()
     if number == 0:
         value = Traced(str(len(given))) if modifier in ("#", "+") else arguments
-    elif number > len(given):
-        value = Traced() if parameter[3] is None else body.slice(*parameter.span(3))
-    elif modifier in ("#", "+"):
-        value = arguments.slice(given[number - 2][1] + 1 if number > 1 else 0)
-    else:
+    elif modifier in ("#", "+") and number <= len(given) + 1:
+        start = given[number - 2][1] if number > 1 else 0
+        value = arguments.slice(start + arguments.text.startswith(",", start))
+    elif number <= len(given):
         value = arguments.slice(*given[number - 1])
+    if number and not value and parameter[3] is not None:
+        value = body.slice(*parameter.span(3))
     value = value.strip()
     return Traced(str(int(bool(value.text)))) if modifier == "?" else value

@@ -7,6 +7,7 @@ MAX_LINE_CHARS = 4 * MIB
 MAX_SOURCES = 10_000  # files read for one configuration, repeats included
 MAX_COMMAND_SECONDS = 60  # a program run under --allow-commands
 MAX_EXPANDED_CHARS = 4 * MIB
+MAX_TOTAL_EXPANDED_CHARS = 512 * MIB  # the long values of one configuration, together
 MAX_EXPANSION_STEPS = 200_000  # macros replaced in one value
 MAX_FUNCTION_DEPTH = 50  # macro functions that name knobs that call macro functions
 MAX_FUNCTION_CHARS = 64 * MIB  # the long results of macro functions, together

@@ -69,6 +69,7 @@ def test_conditions(condition, expected):
         ("A = 1\nA += 2\nA +&&= 3\n", {"25.10": "3", "25.11": "1 2 && 3"}),
         ("A @=end\n@end\n", {"10.1": FATAL, "23.0.3": FATAL, "23.0.6": "", "23.4": FATAL, "24.0": ""}),
         ("A = $CHOICE(1,x,,z)\n", {"23.0": "", "24.0": "z", "25.12": "z", "25.14": ""}),
+        ("A = $CHOICE(2,x,y,)\n", {"23.0": FATAL, "25.14": ""}),
         ("L = x,,z\nA = $CHOICE(1,L)\n", {"23.0": "z", "25.12": "z", "25.14": ""}),
         ("A = $BASENAME(a.c,.c)\n", {"24.11": "a.c,.c", "24.12": "a"}),
         ("A = $(CONFIG_ROOT)\n", {"10.1": "", "23.0": "."}),
@@ -81,6 +82,19 @@ def test_conditions(condition, expected):
 )
 def test_versions(text, by_version):
     assert {version: outcome(text, version) for version in by_version} == by_version
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"), [("1", "100%"), ("1,", "100%"), ("1, ", ""), ("1,,", ",")]
+)
+def test_the_rest_of_a_templates_arguments(arguments, expected):
+    assert outcome(f"use FEATURE : PartitionableSlot({arguments})\n", name="SLOT_TYPE_1") == expected
+
+
+def test_a_second_reading_of_folders_checks_whether_files_are_required(tmp_path):
+    late = "LOCAL_CONFIG_DIR = d\nREQUIRE_LOCAL_CONFIG_FILE = no\n"
+    write_files(tmp_path, {"condor_config": "LOCAL_CONFIG_FILE = late\n", "late": late})
+    assert [each.trouble for each in config_in(tmp_path).problems] == [Trouble.INVALID_VALUE]
 
 
 def test_an_automatic_template_that_fails_is_only_cut_short():

@@ -44,6 +44,8 @@ ENDLESS = {
     "doubling a dollar": "K0 = $\n" + repeated("K{next} = $(K{this})$(K{this})", 40),
     "doubling in functions": "K0 = x\n" + repeated("K{next} = $F(K{this})$F(K{this})", 40),
     "doubling itself": "A = x\n" + "A = $(A)$(A)\n" * 40,
+    "many huge values": "B = " + "x" * 1_000_000 + "\n" + repeated("K{this} = $(B)", 1000),
+    "many huge results": "B = " + "x" * 1_000_000 + "\n" + repeated("K{this} = $SUBSTR(B,1)", 1000),
     "deep functions": "K0 = 1\n" + repeated("K{this} = $INT(K{next})", 200),
     "deep names": "A = " + "$(" * 3000 + ")" * 3000 + "\n",
     "deep defaults": "A = " + "$(X:" * 5000 + ")" * 5000 + "\n",

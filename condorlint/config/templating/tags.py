@@ -35,7 +35,7 @@ _STRING = r""""(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'"""
 _JINJA_WORDS = {
     **dict.fromkeys(("if", "for"), Role.OPEN),
     **dict.fromkeys(("endif", "endfor", "endmacro", "endset", "endcall", "endfilter"), Role.END),
-    **dict.fromkeys(("include", "include_yaml", "extends"), Role.OUTPUT),
+    **dict.fromkeys(("include", "extends"), Role.OUTPUT),
     **dict.fromkeys(("call", "filter"), Role.OPEN_OUTPUT),
     "macro": Role.OPEN_SILENT,
     "elif": Role.ELIF,
