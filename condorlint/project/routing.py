@@ -58,3 +58,10 @@ def _finder(site: Site) -> JobFinder:
 
     table, is_open = route_table(site), router_config(site).expander.open_world
     return JobFinder(table, router_evaluator(site), budget_for(table), is_open)
+
+
+def routing_site(site: Site) -> Site:
+    """The site whose router a dry-run means: this one, unless only another of its pool runs a router."""
+    if len(site.pool) == 1 or route_table(site).routes:
+        return site
+    return next(iter(site.hosts_of(SUBSYSTEM)), site)

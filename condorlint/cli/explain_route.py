@@ -1,0 +1,117 @@
+"""`condorlint explain-route`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from itertools import chain, islice
+
+import click
+
+from condorlint.cli.output import Output, examples, reporting
+from condorlint.cli.pool_inputs import closing_status
+from condorlint.cli.site_options import open_site, site_options
+from condorlint.config.options import Purpose
+from condorlint.pool.router.explanation import Explanation
+from condorlint.pool.router.loading import SUBSYSTEM
+from condorlint.pool.router.tally import Tally
+from condorlint.project.pool_ads import PoolAds
+from condorlint.project.request import Request
+from condorlint.project.route_runs import QueuedJob, RouteRun
+from condorlint.project.routing import routing_site
+from condorlint.report import notices, routed_json, routes_concise
+from condorlint.report.progress import with_progress
+from condorlint.report.safe_text import count
+
+
+@click.command(
+    "explain-route",
+    epilog=examples(
+        "echo 'RequestGpus = 1' | condorlint explain-route - -c config.d",
+        "condor_q -all -long | condorlint explain-route - --summary --ignore-prior-routing",
+        "condorlint explain-route queue.ads --job 42.0 --full Gpu",
+    ),
+)
+@click.argument("path", metavar="JOBS")
+@click.option(
+    "--job", "ids", multiple=True, metavar="ID", help="Explain this job or cluster of the queue. Repeatable."
+)
+@click.option("--full", multiple=True, metavar="ROUTE", help="Take this route as full. Repeatable.")
+@click.option(
+    "--ignore-prior-routing", is_flag=True, help="Take every job as idle, and as not yet routed or claimed."
+)
+@click.option("--summary", is_flag=True, help="Only count the jobs; run transforms only for --output.")
+@click.option("--output", "target", metavar="FILE", help="Write the routed ads here, in -long form.")
+@click.option("-v", "--verbose", is_flag=True, help="Show the router's routine edits, and long values whole.")
+@site_options(Purpose.DRY_RUN, now=True)
+@reporting("rich", "concise", "json")
+def command(
+    request: Request,
+    output: Output,
+    path: str,
+    ids: tuple[str, ...],
+    full: tuple[str, ...],
+    ignore_prior_routing: bool,
+    summary: bool,
+    target: str | None,
+    verbose: bool,
+) -> int:
+    """Show which route a job gets, why not the others, and which line changes what.
+
+    JOBS is a file of job ads; - is standard input. One job is explained, and several are counted by route.
+    """
+    _check_usage(request, path, ids, summary, target)
+    site = routing_site(open_site(request, SUBSYSTEM))
+    run = RouteRun(site, PoolAds(site, notices.error), full, ignore_prior_routing)
+    jobs = run.read(path)
+    head = list(islice(jobs, 2))
+    counts = summary or (output.format == "rich" and not ids and len(head) > 1)
+    with ExitStack() as stack:
+        queue: Iterator[QueuedJob] = chain(head, jobs)
+        if (
+            counts or not sys.stdout.isatty()
+        ):  # A bar would get in the way of lines that are printed as it runs.
+            queue = stack.enter_context(closing(with_progress(queue, run.ads, output.color)))
+        if counts:
+            _report_tally(output, run, run.tally(queue, not summary, target), verbose)
+        else:
+            _report_jobs(output, run, stack.enter_context(closing(run.explain(queue, ids, target))), verbose)
+    if target is not None:
+        notices.notice(f"wrote {count(run.written, 'routed ad')} to {target}")
+    return closing_status(run.ads, report_names_sketches=output.format != "concise")
+
+
+def _check_usage(request: Request, path: str, ids: Sequence[str], summary: bool, target: str | None) -> None:
+    if path == "-" and "-" in request.paths:
+        raise click.UsageError("standard input can hold the jobs or the configuration, not both")
+    if summary and ids:
+        raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
+    if target in ("-", ""):
+        raise click.UsageError("--output needs a file, since the report goes to standard output")
+    inputs = [each for each in (path, *request.paths) if os.path.isfile(each)]
+    if target and os.path.isfile(target) and any(os.path.samefile(target, each) for each in inputs):
+        raise click.UsageError(f"--output would overwrite {target}, which is an input")
+
+
+def _report_tally(output: Output, run: RouteRun, tally: Tally, verbose: bool) -> None:
+    if output.format == "json":
+        routed_json.write_tally(run, tally)
+    elif output.format == "concise":
+        routes_concise.write_tally(tally)
+    else:
+        from condorlint.report.routed_queue_rich import print_tally
+
+        print_tally(output.console(), run, tally, verbose)
+
+
+def _report_jobs(output: Output, run: RouteRun, jobs: Iterable[Explanation], verbose: bool) -> None:
+    if output.format == "json":
+        routed_json.write_jobs(run, jobs)
+    elif output.format == "concise":
+        routes_concise.write_jobs(jobs)
+    else:
+        from condorlint.report.routed_job_rich import print_jobs
+
+        print_jobs(output.console(), run, jobs, verbose)

@@ -1,0 +1,115 @@
+"""Counting what becomes of a queue, in memory that does not grow with it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable
+from copy import copy
+from typing import Generic, NamedTuple, TypeVar
+
+from condorlint.classad.ad import Ad
+from condorlint.pool.router.building import Fate
+from condorlint.pool.router.explanation import Ending
+from condorlint.pool.router.matching import Choice, Matcher, Obstacle, Reason
+from condorlint.pool.router.routing import Result, Router
+from condorlint.pool.router.settling import follow
+from condorlint.pool.router.table import Route
+from condorlint.transform.problems import Problem
+
+_T = TypeVar("_T", bound=Hashable)
+_MAX_GROUPS = 1_000
+_OTHER_FULL = Reason(Obstacle.FULL, "every route that it matches is full")
+
+
+class Group(Generic[_T]):
+    """The jobs of which one thing is true."""
+
+    __slots__ = ("first_job", "jobs", "what")
+
+    def __init__(self, what: _T, first_job: str) -> None:
+        self.what = what
+        self.first_job = first_job
+        self.jobs = 0
+
+
+class Groups(dict[Hashable, Group[_T]]):
+    def add(self, what: _T, job_id: str, key: Hashable = None) -> None:
+        """With a `key`, the first `what` stands for all that share it."""
+        key = what if key is None else key
+        if key not in self:
+            self[key] = Group(what, job_id)
+        self[key].jobs += 1
+
+    def largest_first(self) -> list[Group[_T]]:
+        return sorted(self.values(), key=lambda group: -group.jobs)
+
+
+class Sequel(NamedTuple):
+    """What the later polls do with a job that `editor` edits in place."""
+
+    editor: Route
+    ending: Ending
+    fate: Fate  # in the last of them
+    route: Route | None
+
+
+class Tally:
+    """One poll. Without `transforms`, jobs are only matched, so none is known to fail or be edited."""
+
+    def __init__(self, router: Router, transforms: bool) -> None:
+        self.router = router
+        self.transforms = transforms
+        self.matched = dict.fromkeys(router.table.routes, 0)
+        self.fates: Counter[tuple[Route, Fate]] = Counter()
+        self.unrouted: Groups[Reason] = Groups()
+        self.failures: Groups[Problem] = Groups()
+        self.skipped: Groups[Problem] = Groups()
+        self.sequels: Groups[Sequel] = Groups()
+        self.unknowns: Groups[str] = Groups()
+        self._edits_in_place = any("EditJobInPlace" in route.expressions for route in self.matched)
+
+    @property
+    def total(self) -> int:
+        return sum(self.matched.values()) + self.total_of(Fate.UNROUTED)
+
+    def total_of(self, fate: Fate) -> int:
+        if fate is Fate.UNROUTED:
+            return sum(group.jobs for group in self.unrouted.values())
+        return sum(self.fates[route, fate] for route in self.matched)
+
+    def add(self, job_id: str, job: Ad) -> Result | None:
+        """Put a job through the router. None if it is only matched."""
+        router = self.router
+        if not self.transforms:
+            self._count_choice(job_id, router.match(job))
+            return None
+        before = router.matcher.next_poll() if self._edits_in_place else None
+        result = router.route(job)
+        if result.route is not None:
+            if before is not None and result.fate is Fate.EDITED:
+                ending, last = follow(router.as_seen(job), result, lambda ad: self._later_poll(before, ad))
+                self.sequels.add(Sequel(result.route, ending, last.fate, last.route), job_id)
+            self.fates[result.route, result.fate] += 1
+        self._count_choice(job_id, result)
+        # A message can quote the job, so problems are told apart by their place.
+        if result.failure is not None:
+            self.failures.add(result.failure, job_id, (result.failure.cause, result.failure.span))
+        for key, problem in {(each.cause, each.span): each for each in result.skipped}.items():
+            self.skipped.add(problem, job_id, key)
+        return result
+
+    def _later_poll(self, before: Matcher, job: Ad) -> Result:
+        router = copy(self.router)
+        router.matcher = before.next_poll()
+        return router.route(job)
+
+    def _count_choice(self, job_id: str, choice: Choice | Result) -> None:
+        if choice.route is not None:
+            self.matched[choice.route] += 1
+        elif choice.reason is not None:
+            # Only the sets of full routes can be as many as the jobs.
+            is_surplus = len(self.unrouted) >= _MAX_GROUPS and choice.reason.obstacle is Obstacle.FULL
+            self.unrouted.add(_OTHER_FULL if is_surplus else choice.reason, job_id)
+        for label in choice.unknowns:
+            if label in self.unknowns or len(self.unknowns) < _MAX_GROUPS:
+                self.unknowns.add(label, job_id)

@@ -1,0 +1,48 @@
+"""`routes` and `explain-route`, with one line for each route or job."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+
+from condorlint.pool.router.explanation import Explanation
+from condorlint.pool.router.tally import Tally
+from condorlint.project.routing import route_reaches, route_table
+from condorlint.project.site import Site
+from condorlint.report.route_wording import ENDLESS, reach_message, result_phrase, router_state
+from condorlint.report.safe_text import visible
+
+
+def _write(line: str) -> None:
+    sys.stdout.write(visible(line) + "\n")
+
+
+def write_routes(site: Site) -> None:
+    table = route_table(site)
+    if not table.enabled:
+        _write(router_state(table))
+    for reach in route_reaches(site):
+        route, message = reach.route, reach_message(reach)
+        requirements = route.requirements.text if route.requirements else "true"
+        _write(f"{route.span.place}: {route.name}: {requirements}{message and f' ({message})'}")
+    for omitted in table.omitted:
+        _write(f"{omitted.span.place}: {omitted.name}: {omitted.kind.value}: {omitted.reason}")
+
+
+def write_jobs(explanations: Iterable[Explanation]) -> None:
+    for job in explanations:
+        sequel = ENDLESS.get(job.ending) or (
+            result_phrase(job.later_polls[-1].result) if job.later_polls else ""
+        )
+        unknowns = ", ".join(job.first.result.unknowns)
+        doubt = unknowns and f" (conditional on {unknowns})"
+        _write(f"{job.id}: {result_phrase(job.first.result)}{sequel and f'; then {sequel}'}{doubt}")
+
+
+def write_tally(tally: Tally) -> None:
+    for route, jobs in tally.matched.items():
+        _write(f"{jobs} matched {route.name}")
+    for reason in tally.unrouted.largest_first():
+        _write(f"{reason.jobs} unrouted: {reason.what.text}")
+    for failure in tally.failures.largest_first():
+        _write(f"{failure.jobs} failed: {failure.what.span.place}: {failure.what.message}")

@@ -1,0 +1,39 @@
+"""Indented rows for a terminal, each with the place that caused it at the right margin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from condorlint.report.terminal import DIM, hanging, plain, prose
+from condorlint.source.files import NOWHERE, Span
+
+_WIDEST = 120  # On a wider terminal the places would be too far from their lines.
+
+
+class Rows:
+    def __init__(self, width: int) -> None:
+        self.width = min(width, _WIDEST)
+
+    def row(self, depth: int, body: Text, span: Span = NOWHERE, cause: str = "") -> list[Text]:
+        margin = "  " * depth
+        lines = hanging(Text(margin), body, self.width, Text(margin + "    "))
+        where = plain("  ".join(filter(None, (cause, "" if span is NOWHERE else span.place))), DIM)
+        if not where:
+            return lines
+        if lines[-1].cell_len + where.cell_len + 2 > self.width:
+            lines.append(Text())
+        lines[-1] = Text.assemble(
+            lines[-1], " " * max(self.width - lines[-1].cell_len - where.cell_len, 0), where
+        )
+        return lines
+
+    def marked(self, depth: int, sign: str, style: str, message: str) -> list[Text]:
+        """A sentence after a sign such as `!`, which carries the emphasis where there is no colour."""
+        return hanging(Text.assemble("  " * depth, (sign, style), " "), prose(message), self.width)
+
+    def section(self, heading: str, lines: Iterable[Text]) -> list[Text]:
+        """Nothing, if there are no `lines`."""
+        body = list(lines)
+        return [Text(), *hanging(Text(), plain(heading, "bold"), self.width), *body] if body else []
