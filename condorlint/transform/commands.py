@@ -98,5 +98,7 @@ def _with_value(command: Command, offset: int, version: Version) -> Command | Op
         return Opaque(line)
     outcome = Outcome.JOB_FAILS if behaves(version, "missing-argument-fails") else Outcome.LINE_SKIPPED
     message = f"{command.keyword.value} needs two arguments"
+    if outcome is Outcome.LINE_SKIPPED:
+        message += f", and HTCondor {version} can crash without the second"
     advice = "separate the name from the value with a space" if "=" in command.target.text else ""
     return command._replace(problem=Problem(Cause.MISSING_ARGUMENT, outcome, message, line.span(), advice))

@@ -15,6 +15,8 @@ from condorlint.classad.values import AdValue, ListValue, Unknown, truth
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_EXPANSION_STEPS
 
+_OWN = (Scope.BARE, Scope.MY)
+
 
 class _Circular(Exception):
     pass
@@ -22,10 +24,7 @@ class _Circular(Exception):
 
 def refers_to(node: Node, attributes: Mapping[str, Node]) -> bool:
     """Whether the expression reads its own ad, whose `attributes` have lower-case names."""
-    return any(
-        use.scope is Scope.MY or (use.scope is Scope.BARE and use.name.lower() in attributes)
-        for use in references(node)
-    )
+    return any(use.scope in _OWN and use.name.lower() in attributes for use in references(node))
 
 
 def as_ad(attributes: Mapping[str, Node], version: Version) -> Ad:
@@ -72,7 +71,7 @@ class _Flattener:
         if (node.prefix or "").lower() == "target":
             return Reference(0, 0, node.name, self._target_becomes)
         key = node.name.lower()
-        own = self._attributes.get(key) if node.scope in (Scope.BARE, Scope.MY) else None
+        own = self._attributes.get(key) if node.scope in _OWN else None
         if own is None or isinstance(own, tree.AdNode):
             return node
         if key in self._active:

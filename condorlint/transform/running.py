@@ -14,8 +14,8 @@ from typing import Any
 from condorlint.classad.ad import text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, plain_value
-from condorlint.classad.tree import Node
-from condorlint.classad.unparser import unparse_value
+from condorlint.classad.tree import AdNode, ListNode, Node
+from condorlint.classad.unparser import node_of, unparse
 from condorlint.classad.values import Unknown, Value
 from condorlint.config import conditions
 from condorlint.config.configuration import Config
@@ -82,7 +82,18 @@ class Interpreter:
     def _for_variable(self, value: Value | None) -> str | Truth:
         if value is None:
             return Truth.CIRCULAR
-        return value if isinstance(value, str) else unparse_value(value, self.version)
+        return value if isinstance(value, str) else self._printed(node_of(value, self.version))
+
+    def _printed(self, node: Node) -> str:
+        """As usual, except that an outermost ad is printed in the long form."""
+        if isinstance(node, ListNode) and node.items:
+            return "{ " + ",".join(map(self._printed, node.items)) + " }"
+        if not isinstance(node, AdNode):
+            return unparse(node, self.version)
+        lines = {
+            name.lower(): f"{name} = {unparse(value, self.version)}" for name, value, _ in node.attributes
+        }
+        return "\n".join(lines[key] for key in sorted(lines, key=lambda key: (len(key), key))) + "\n"
 
 
 class Run(Walker):

@@ -21,6 +21,10 @@ class Generator:
     def __init__(self, seed: int, version: Version) -> None:
         self._random = Random(seed)
         self._pick = self._random.choice
+        # Without a second argument, older versions read outside the line, and may or may not crash.
+        is_steady = behaves(version, "missing-argument-fails")
+        self._odd_lines = parts.ODD_LINES + parts.SHORT_LINES * is_steady
+        self._own_fields = parts.OWN_FIELDS + ('label = ""',) * is_steady
         self._bracketed_chance = 0.3 if behaves(version, "bracketed-routes") else 0.01
 
     def case(self) -> Case:
@@ -111,7 +115,7 @@ class Generator:
             return f"{pick(['COPY', 'RENAME'])} {pick(parts.PATTERNS)}{separator}{pick(parts.NEW_NAMES)}"
         if roll < 0.82:
             return f"DELETE {self._mostly(parts.ATTRIBUTES, parts.PATTERNS, 0.4)}"
-        return self._conditional(depth) if roll < 0.94 and depth < 2 else pick(parts.ODD_LINES)
+        return self._conditional(depth) if roll < 0.94 and depth < 2 else pick(self._odd_lines)
 
     def _conditional(self, depth: int) -> str:
         arms = [f"{word} {self._mostly(parts.CONDITIONS, parts.ODD_CONDITIONS)}" for word in ("if", "elif")]
@@ -121,7 +125,7 @@ class Generator:
         )
 
     def _fields(self) -> list[str]:
-        fields = [self._pick(parts.OWN_FIELDS) for _ in range(self._random.randint(0, 6))]
+        fields = [self._pick(self._own_fields) for _ in range(self._random.randint(0, 6))]
         values = tuple(value for value in parts.VALUES if "$" not in value or "SITE" in value)
         for _ in range(self._random.randint(0, 4)):
             prefix = self._pick(["set_", "eval_set_", "Eval_Set_"])
@@ -134,7 +138,8 @@ class Generator:
         fields = self._fields() + [f'Name = "{name}"'] * (name is not None and self._chance(0.95))
         fields.append(self._pick([*["TargetUniverse = 5"] * 3, 'GridResource = "batch pbs"', "x = 1"]))
         requirements = self._pick(parts.OWN_USES) if self._chance(0.4) else self._test()
-        fields += [f"Requirements = {requirements}"] * self._chance(0.9) + ["a b"] * self._chance(0.02)
+        fields += [f"Requirements = {requirements}"] * self._chance(0.9)
+        fields += ["a b"] * (name is None and self._chance(0.02))  # Among entries it can make HTCondor loop.
         self._random.shuffle(fields)
         return self._pick(["", "", "/* a [note] */ "]) + "[ " + self._pick(["; ", ";\n"]).join(fields) + " ]"
 

@@ -71,7 +71,7 @@ PATTERNS = (
 )  # fmt: skip
 NEW_NAMES = (r"Old_\0", r"\1_x", r"N\2", "Fixed", r"\2\1", r"a-\0", r"$(y:p)_\0")
 ODD_LINES = (
-    "nonsense", "SET", "SET NewA", "SET NewA=1", "SET NewA =", "SET NewA =1", "DELETE", "COPY Cpus",
+    "nonsense", "SET", "SET NewA =1", "DELETE",
     "&& true", "$(x)", "queue = 1", "use ROLE : Submit", "error : stop", "warning : note", "endif", "else",
     "if true", "TRANSFORM", "TRANSFORM 2", "NAME other", "NAME : x", "REQUIREMENTS", "REQUIREMENTS = false",
     "UNIVERSE", "REQUIREMENTS(false)", "+Cpus = 77", "MY.Vo = shadow", "-Mem = 1", "set_NewA = 1", "x : 1",
@@ -82,6 +82,7 @@ ODD_LINES = (
     "x y = 1", "SET NewA : 1", ":if true\n:SET NewA 3\n:endif", "= 1", "UNIVERSE 7", "REQUIREMENTS Cpus > 1",
     "transform = 1", "SET = 1", "EVALSET NewA , , 1", "x =$(x)$(x)",
 )  # fmt: skip
+SHORT_LINES = ("SET NewA", "SET NewA=1", "SET NewA =", "COPY Cpus")
 UNIVERSES = (
     *["UNIVERSE vanilla"] * 6, "UNIVERSE 5", "UNIVERSE Local", "TargetUniverse = 5",
     'GridResource = "batch slurm"', 'GridResource = "batch slurm"', "GridResource = batch $(SITE)", "",
@@ -109,7 +110,6 @@ OWN_FIELDS = (
     'MaxIdleJobs = "1"', "MaxJobs = limit", "EditJobInPlace = TARGET.Cpus > limit", "Mem = 123",
     "off = false", "OverrideRoutingEntry = false", 'vos = {"cms", label}', "delete_Vo = false",
     "delete_Tag = true", 'copy_Cpus = "NewA"', 'copy_Vo = label', "copy_Mem = 5", 'Copy_NewA = "Extra"',
-    'label = ""',
 )  # fmt: skip
 OWN_USES = (
     "TARGET.Cpus > limit", "Cpus < MY.limit", "Cpus == twice", "sum * 2 > 5", "label", "off || Flag",

@@ -20,7 +20,7 @@ from condorlint.pool.router.building import Fate
 from condorlint.pool.router.jobs import job_id
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
 from condorlint.pool.router.routing import Router
-from condorlint.transform.problems import Outcome
+from condorlint.transform.problems import Cause, Outcome
 from scripts.fuzz.real import CONFIG_NAME, run
 
 _ROUTE = re.compile(
@@ -81,8 +81,10 @@ def own_routing(
             return None
         table = load_table(config)
         if not table.enabled:
-            aborts = all(problem.outcome is Outcome.ABORTS for problem in table.problems)
-            return None if aborts else Routing([], {})
+            # A disabled router never builds the query that broken requirements would make it exit on.
+            aborts = [each.cause for each in table.problems if each.outcome is Outcome.ABORTS]
+            exits = len(aborts) == len(table.problems) or set(aborts) - {Cause.INVALID_REQUIREMENTS}
+            return None if exits else Routing([], {})
         return _route_all(
             Router(table, config, evaluator_for(config), ignore_prior_routing=ignore_prior_routing), jobs
         )

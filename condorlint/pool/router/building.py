@@ -132,7 +132,7 @@ class Builder:
         if not isinstance(remaps, str) or not remaps:
             return
         editor.delete("TransferOutputRemaps")
-        rules = parse_remaps(remaps)
+        rules = parse_remaps(remaps, self._evaluator.version)
         for name in ("Out", "Err"):
             path = value_in(editor.ad, name, self._evaluator)
             if isinstance(path, str) and remapped(rules, path) != path:

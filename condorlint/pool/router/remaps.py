@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 
+from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
 from condorlint.source.traced import ASCII_SPACE
 
 _MAX_STEPS = 128
-_RULE = r"(?:\A|(?<=;))((?:\\=|[^=;])*)=((?:\\;|[^;])*)"
+_RULE = r"(?:\A|(?<=;))((?:\\=|[^={}])*)=((?:\\;|[^;])*);?"
 
 
-def parse_remaps(text: str) -> dict[str, str]:
+def parse_remaps(text: str, version: Version) -> dict[str, str]:
     """The first rule for a name counts. A backslash protects `=` in a name and `;` in its target."""
     rules: dict[str, str] = {}
-    for name, target in re.findall(_RULE, re.sub("[\t\n]", "", text)):
+    rule = _RULE.format(";" if behaves(version, "remaps-skip-rules-without-target") else "")
+    for name, target in re.findall(rule, re.sub("[\t\n]", "", text)):
         rules.setdefault(
             name.replace("\\=", "=").strip(ASCII_SPACE), target.replace("\\;", ";").strip(ASCII_SPACE)
         )

@@ -1,0 +1,19 @@
+from condorlint.source.limits import MIB
+from condorlint.transform.memo import Memo
+
+
+def test_a_result_is_found_only_for_the_values_that_were_read():
+    memo = Memo()
+    memo.keep("rule", ["a", "b"], {"a": "1"}.get, "result", 0)
+    assert memo.find("rule", {"a": "1", "unread": "9"}.get) == "result"
+    assert list(memo.find_each(["other", "rule"], {"a": "1"}.get)) == [None, "result"]
+    assert memo.find("rule", {"a": "1", "b": "2"}.get) is None
+
+
+def test_the_subject_that_fills_the_memory_is_the_one_forgotten():
+    memo = Memo()
+    memo.keep("steady", ["a"], {"a": "1"}.get, "kept", 0)
+    for number in range(100):
+        memo.keep("varied", ["a"], {"a": str(number)}.get, "large", MIB)
+    assert memo.find("steady", {"a": "1"}.get) == "kept"
+    assert memo.find("varied", {"a": "0"}.get) is None
