@@ -70,3 +70,5 @@ def parse_version(text: str) -> Version:
 
 # Fixed, so that upgrading condorlint changes no verdict by itself.
 DEFAULT_VERSION = parse_version("25.0")
+OLDEST_VERSION = parse_version("10.0")
+NEWEST_VERSION = parse_version(f"{max(_NEWEST_PATCH)}.{len(_NEWEST_PATCH[max(_NEWEST_PATCH)]) - 1}")

@@ -1,0 +1,157 @@
+"""Settings that nothing reads because of their names."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from condorlint.catalog.daemons import SUBSYSTEMS
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.spelling import Slip, is_knob_word, mistaken_names
+from condorlint.catalog.templates import templates
+from condorlint.config.knobs import Definition
+from condorlint.config.loading import AUTO_USE
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.renaming import renaming
+from condorlint.lint.rules.names.prefixes import ineffective_prefixes
+from condorlint.project.misspellings import Misspelling, misspellings
+from condorlint.project.named_lists import disagreements, names_are_known
+from condorlint.project.names import is_used, knob_of, named_definitions, site_daemons
+from condorlint.project.retirements import retired_definitions
+from condorlint.project.site import Site
+from condorlint.project.values import macros_used
+from condorlint.source.suggestions import closest
+
+_IGNORED = "HTCondor takes it for a macro of the site's own, and says nothing"
+_NAMESPACE_SIZE = 3  # this many unknown names with the same first word are some other program's
+_MAX_UNDEFINED_MACROS = 50
+
+
+@rule("unknown-knob", Severity.WARNING)
+def unknown_knob(site: Site) -> Iterator[Finding]:
+    """A name is close to a real knob's, and nothing refers to it.
+
+    HTCondor accepts any name, so the setting is ignored without a word and the real knob keeps its
+    old value. Close means a wrong letter, a plural, or a word that is swapped, dropped or added, also
+    in a family such as `MAX_NUM_<SUBSYS>_LOG`. The rule also knows names that the manual gives but no
+    daemon reads, and `AUTO_USE_` names that match no template. A less certain guess is only `info`.
+
+    A name that a value, a list or a neighbouring file mentions is the site's own. Name those that
+    only an outside script reads in condorlint's settings.
+
+    Bad:
+        MAX_RUNNING_JOBS = 5000
+
+    Good:
+        MAX_JOBS_RUNNING = 5000
+    """
+    explained = _explained_elsewhere(site)
+    for each in misspellings(site):
+        if each.definition.knob not in explained:
+            yield _near_miss(each)
+    for definition in named_definitions(site):
+        if definition.knob.startswith("AUTO_USE_"):
+            yield from _automatic_template(site, definition)
+        elif (meant := mistaken_names().get(definition.knob)) and not is_used(site, definition.knob):
+            yield Finding(
+                f"no daemon reads {definition.name}, although it is documented; the knob is {meant}",
+                Label(definition.name_span),
+                effect="the setting is ignored",
+                help=f"write `{meant}`",
+                fix=renaming([definition], meant),
+                severity=Severity.INFO if site.config.is_set(meant) else None,
+            )
+
+
+def _explained_elsewhere(site: Site) -> set[str]:
+    return {
+        *disagreements(site).explained,
+        *(each.definition.knob for each in retired_definitions(site)),
+        *(each.definition.knob for each in ineffective_prefixes(site)),
+    }
+
+
+def _near_miss(misspelling: Misspelling) -> Finding:
+    definition = misspelling.definition
+    own = {word.upper(): word for word in definition.name.split("_") if not word.isupper()}
+    meant = "_".join(own.get(word, word) for word in misspelling.meant.split("_"))
+    advice = f"did you mean `{meant}`?"
+    daemon = definition.knob.replace(misspelling.meant, "", 1).strip("_")
+    if misspelling.slip is Slip.ADDED_WORD and daemon in SUBSYSTEMS and not definition.prefix:
+        advice += f" To set it for one daemon only, write `{daemon}.{meant}`"
+    return Finding(
+        f"{definition.name} is not a knob, but {meant} is",
+        Label(definition.name_span, "nothing reads this name"),
+        effect=_IGNORED,
+        help=advice,
+        fix=renaming([definition], meant) if misspelling.is_likely and "<" not in meant else None,
+        severity=None if misspelling.is_likely else Severity.INFO,
+    )
+
+
+def _automatic_template(site: Site, definition: Definition) -> Iterator[Finding]:
+    known = templates(site.version)
+    match = AUTO_USE.match(definition.knob)
+    if (match and match[2].lower() in known.get(match[1].lower(), ())) or is_used(site, definition.knob):
+        return
+    everything = [template for category in known.values() for template in category.values()]
+    names = {f"AUTO_USE_{each.category}_{each.name}": each.name.upper() for each in everything}
+    same = (full for full, name in names.items() if definition.knob.endswith(f"_{name}"))
+    meant = closest(definition.knob, names) or next(same, None)
+    yield Finding(
+        f"{definition.name} names no template of HTCondor {site.version}",
+        Label(definition.name_span),
+        effect="no template is applied",
+        help=f"did you mean `{meant}`?" if meant else "the form is AUTO_USE_<category>_<template>",
+        fix=renaming([definition], meant) if meant else None,
+    )
+
+
+@rule("unused-setting", Severity.INFO, needs_every_site=True)
+def unused_setting(site: Site) -> Iterator[Finding]:
+    """A name is neither a knob nor mentioned anywhere in a whole configuration.
+
+    It may be a leftover, a knob remembered wrongly, or an attribute that is missing from
+    `STARTD_ATTRS` or `SUBMIT_ATTRS`. It may as well be read by a script through `condor_config_val`,
+    or be newer than condorlint's catalog, so this is never more than `info`. Several names that share
+    a first word of their own, such as `APEL_`, are taken to be another program's.
+
+    Bad:
+        RackNumber = 12
+
+    Good:
+        RackNumber = 12
+        STARTD_ATTRS = $(STARTD_ATTRS) RackNumber
+    """
+    if not names_are_known(site):
+        return
+    reported = _explained_elsewhere(site).union(each.definition.knob for each in misspellings(site))
+    unused = {
+        each.knob: each
+        for each in named_definitions(site)
+        if each.knob not in reported and _has_no_reader(site, each.knob) and not is_used(site, each.knob)
+    }
+    families = Counter(name.partition("_")[0] for name in unused)
+    undefined = sorted(name for name in macros_used(site) if site.config.definition(name) is None)
+    for name, definition in unused.items():
+        first = name.partition("_")[0]
+        is_foreign = families[first] >= _NAMESPACE_SIZE and not is_knob_word(first)
+        if is_foreign or first in site_daemons(site) - SUBSYSTEMS:
+            continue
+        if closest(name, undefined[:_MAX_UNDEFINED_MACROS]) is None:  # Else the reference is the mistake.
+            yield Finding(
+                f"nothing in HTCondor or in this configuration is known to read {definition.name}",
+                Label(definition.name_span),
+                help="remove it, correct the name, or list it in STARTD_ATTRS or the like",
+            )
+
+
+def _has_no_reader(site: Site, name: str) -> bool:
+    knob = knob_of(site, name)
+    if knob is None:
+        return not name.startswith("AUTO_USE_")
+    if knob.name == "SLOT<N>_<NAME>":
+        attribute = knob.part("NAME") or ""
+        return find_knob(attribute) is None and not is_used(site, attribute)
+    return knob.read == "never" and name not in mistaken_names()

@@ -1,0 +1,252 @@
+"""Access lists that let in too many, or too few."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.config.knobs import Provider
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.access import (
+    AccessList,
+    Entry,
+    access_lists,
+    is_one_machine,
+    security_settings,
+    setting_for,
+)
+from condorlint.project.names import is_written
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
+
+_POWERS = {
+    "ADMINISTRATOR": "stop and reconfigure daemons, and change user priorities",
+    "CONFIG": "change the configuration, where remote changes are enabled",
+    "DEFAULT": "act at every level that has no list of its own",
+    "DAEMON": "act as one of the pool's daemons",
+    "NEGOTIATOR": "act as the negotiator, and hand out slots",
+    "ADVERTISE_STARTD": "add a machine to the pool, and receive users' jobs",
+    "ADVERTISE_SCHEDD": "add a schedd to the pool, and run jobs",
+    "ADVERTISE_MASTER": "advertise a master",
+    "WRITE": "submit jobs",
+}
+_FOR_ADMINISTRATORS = ("ADMINISTRATOR", "CONFIG", "DEFAULT")
+_FEATURES = ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY")
+_STRANGERS = ("unauthenticated@unmapped", "anonymous@unmapped", "CONDOR_ANONYMOUS_USER@unmapped")
+
+
+@rule("open-access", Severity.WARNING)
+def open_access(site: Site) -> Iterator[Finding]:
+    """A powerful access level is open to everyone, or authentication proves nothing.
+
+    `ALLOW_ADMINISTRATOR` and `ALLOW_CONFIG` should never admit every user. For `WRITE` and the daemons'
+    levels, `*` is judged together with the `SEC_*` and `DENY_*` knobs and the security templates: it is
+    reported when strangers need not authenticate. With the method `CLAIMTOBE`, a client is whoever it
+    says it is. Read access, and a pool on one machine's loopback address, are not judged.
+
+    Bad:
+        ALLOW_ADMINISTRATOR = *
+
+    Good:
+        ALLOW_ADMINISTRATOR = root@$(UID_DOMAIN), condor@$(UID_DOMAIN)
+    """
+    yield from (finding for finding in _wide_entries(site) if finding.severity is None)
+    yield from _claimed_identities(site)
+
+
+@rule("broad-access", Severity.INFO)
+def broad_access(site: Site) -> Iterator[Finding]:
+    """A powerful access level admits a whole domain, or everyone who can authenticate.
+
+    That can be right, where a map file gives only trusted identities a name in the domain. Otherwise
+    any user can act as an administrator or as a daemon.
+
+    Bad:
+        use SECURITY : Strong
+        ALLOW_DAEMON = *
+
+    Good:
+        use SECURITY : Strong
+        ALLOW_DAEMON = condor@$(UID_DOMAIN)
+    """
+    return (finding for finding in _wide_entries(site) if finding.severity is Severity.INFO)
+
+
+@per_site
+def _wide_entries(site: Site) -> list[Finding]:
+    found: dict[Span, Finding] = {}
+    for access in access_lists(site):
+        if not access.allows or access.level not in _POWERS:
+            continue
+        for entry in access.entries:
+            verdict = (
+                _judge(site, access, entry) if entry.user.startswith("*") and is_written(entry.word) else None
+            )
+            if verdict is None or is_one_machine(site):
+                continue
+            who, is_open = verdict
+            span = entry.word.span()
+            advice = "name the identities that need it, such as `condor@$(UID_DOMAIN)`"
+            if is_open or span not in found:
+                found[span] = Finding(
+                    f"{access.value.definition.name} admits {who}",
+                    Label(span),
+                    effect=f"they can {_POWERS[access.level]}",
+                    help=f"{advice}, and require authentication" if "without" in who else advice,
+                    severity=None if is_open else Severity.INFO,
+                )
+    return list(found.values())
+
+
+def _judge(site: Site, access: AccessList, entry: Entry) -> tuple[str, bool] | None:
+    """Whom an entry with a wildcard for its user lets in, and whether that is surely too many."""
+    config, level = access.value.config, access.level
+    is_for_administrators = level in _FOR_ADMINISTRATORS
+    if entry.is_everyone:
+        if setting_for(config, "DENY_{}", level).text in ("*", "*/*"):
+            return None
+        if is_for_administrators:
+            return "everyone", True
+        if _admits_strangers(site, access):
+            return "everyone, without authentication", True
+        return None if level == "WRITE" else ("every identity", False)
+    if entry.is_any_user:
+        is_many = is_for_administrators and "*" in entry.host
+        return (f"every user of the hosts {entry.host}", False) if is_many else None
+    if not entry.user.startswith("*@") or level == "WRITE":
+        return None
+    domain = entry.user[2:]
+    is_everyones = domain.lower() == config.value("UID_DOMAIN").text.strip().lower()
+    if is_everyones:
+        return "every user in UID_DOMAIN", is_for_administrators and entry.host == "*"
+    return ("every user of a domain", False) if is_for_administrators else None
+
+
+def _admits_strangers(site: Site, access: AccessList) -> bool:
+    """Whether it is known that a client which proves nothing gets past the level's other settings."""
+    config, level = access.value.config, access.level
+    demands = [setting_for(config, f"SEC_{{}}_{feature}", level).text.upper() for feature in _FEATURES]
+    methods = setting_for(config, "SEC_{}_AUTHENTICATION_METHODS", level).text.upper()
+    denied = [
+        entry
+        for each in access_lists(site)
+        if not each.allows and each.level in (level, "DEFAULT")
+        for entry in each.entries
+    ]
+    if any(
+        has_hole(entry.word.text) or (entry.user != "*" and any(map(entry.admits, _STRANGERS)))
+        for entry in denied
+    ):
+        return False
+    if "CLAIMTOBE" in methods or any(map(has_hole, demands)):  # The first has a finding of its own.
+        return False
+    if any(demand.startswith(("R", "Y", "T")) for demand in demands) or _some_daemon_requires(site, level):
+        return "ANONYMOUS" in methods
+    return config.is_complete or bool(demands[0])
+
+
+def _some_daemon_requires(site: Site, level: str) -> bool:
+    """Under a daemon's prefix, or in a branch that this host does not take."""
+    return any(
+        each.feature in _FEATURES
+        and each.level in (level, "DEFAULT")
+        and each.value.text.text[:1] in ("R", "r")
+        for each in security_settings(site)
+        if each.value.definition.prefix or not each.value.definition.taken
+    )
+
+
+def _claimed_identities(site: Site) -> Iterator[Finding]:
+    seen = set()
+    for setting in security_settings(site):
+        if setting.level not in _POWERS or setting.value.definition.prefix in ("TOOL", "SUBMIT"):
+            continue
+        for span in (word.span() for word in setting.words if word.text.upper() == "CLAIMTOBE"):
+            if span.file not in seen and not is_one_machine(site):
+                seen.add(span.file)
+                yield Finding(
+                    f"{setting.value.definition.name} accepts CLAIMTOBE, which proves nothing",
+                    Label(span),
+                    effect="a client can give any name, root and condor included, and is believed",
+                    help="use IDTOKENS, or FS for clients on the same host",
+                )
+
+
+@rule("missing-access", Severity.WARNING)
+def missing_access(site: Site) -> Iterator[Finding]:
+    """The access lists leave out the pool's own daemons, or admit nobody.
+
+    Since HTCondor 9.0, `ALLOW_DAEMON` and the `ALLOW_ADVERTISE_*` lists no longer fall back on
+    `ALLOW_WRITE`, so a collector with only a write list refuses every other host's ads. On a host without
+    a collector that is `info`. The rule also reports a `DENY_*` of `*`, which beats every `ALLOW_*`
+    entry, and lists of users at a level that never authenticates.
+
+    Bad:
+        use ROLE : CentralManager
+        ALLOW_WRITE = *@example.org
+
+    Good:
+        use ROLE : CentralManager
+        ALLOW_WRITE = *@example.org
+        ALLOW_DAEMON = condor@example.org
+    """
+    written = [each for each in access_lists(site) if each.value.definition.provider is Provider.FILE]
+    allowing = [each for each in written if each.allows and each.entries]
+    for access in allowing:
+        yield from _cancelled(site, access)
+    writers = [each for each in allowing if each.level == "WRITE"]
+    if writers and site.config.is_complete and not site.config.boolean("LEGACY_ALLOW_SEMANTICS", False):
+        yield from _write_lists_for_daemons(site, writers)
+
+
+def _cancelled(site: Site, access: AccessList) -> Iterator[Finding]:
+    config, definition = access.value.config, access.value.definition
+    if access.daemon or not definition.taken:
+        return
+    denied = config.value(f"DENY_{access.level}").strip()
+    if denied.text in ("*", "*/*"):
+        yield Finding(
+            f"DENY_{access.level} refuses everyone, including those in {definition.name}",
+            Label(denied.span()),
+            [Label(definition.name_span, "has no effect")],
+            effect=f"nobody has {access.level} access, since a DENY entry beats any ALLOW entry",
+            help="remove it: whoever is not allowed is refused anyway",
+        )
+    demand = setting_for(config, "SEC_{}_AUTHENTICATION", access.level)
+    needs_names = not any(has_hole(each.word.text) or each.admits(_STRANGERS[0]) for each in access.entries)
+    # The schedd makes those who submit authenticate, whatever the setting.
+    if demand.text.upper() == "NEVER" and needs_names and config.is_complete and access.level != "WRITE":
+        yield Finding(
+            f"{definition.name} admits only named users, but authentication is NEVER at that level",
+            Label(demand.span()),
+            [Label(definition.name_span, "matches no unauthenticated client")],
+            effect=f"clients have no name, so they are refused {access.level} access",
+            help="set it to REQUIRED",
+        )
+
+
+def _write_lists_for_daemons(site: Site, writers: list[AccessList]) -> Iterator[Finding]:
+    levels = {each.level for each in access_lists(site) if each.allows and each.entries}
+    has_daemon_list = any(level.startswith(("DAEMON", "DEFAULT", "ADVERTISE_")) for level in levels)
+    for_daemons = [each for each in writers if each.daemon in ("COLLECTOR", "STARTD")]
+    if has_daemon_list:
+        for access in for_daemons:
+            yield Finding(
+                f"{access.value.definition.name} no longer authorises daemons, since HTCondor 9.0",
+                Label(access.value.definition.name_span),
+                help=f"list other hosts' daemons in ALLOW_DAEMON_{access.daemon}, or remove it",
+                severity=Severity.INFO,
+            )
+    elif not is_one_machine(site):
+        access = (for_daemons or writers)[0]
+        is_collector = site.runs("COLLECTOR") or access.daemon == "COLLECTOR"
+        yield Finding(
+            f"{access.value.definition.name} is set, but not ALLOW_DAEMON or an ALLOW_ADVERTISE_* list",
+            Label(access.value.definition.name_span),
+            effect="the collector refuses the ads of every other host"
+            if is_collector
+            else "this host refuses other hosts' daemons, unless a match has introduced them",
+            help="set ALLOW_DAEMON to the daemons' identity, or add `use SECURITY : recommended`",
+            severity=None if is_collector else Severity.INFO,
+        )

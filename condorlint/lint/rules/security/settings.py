@@ -1,0 +1,125 @@
+"""Security knobs with a word that they cannot take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.project.access import SecuritySetting, access_lists, security_settings
+from condorlint.project.names import is_written
+from condorlint.project.site import Site
+from condorlint.source.characters import shorten
+from condorlint.source.holes import has_hole
+from condorlint.source.suggestions import closest
+from condorlint.source.traced import Traced
+
+_DEMANDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER")
+_OTHER_DEMANDS = {"YES": "REQUIRED", "TRUE": "REQUIRED", "FALSE": "NEVER", "NO": "NEVER", "NONE": "NEVER"}
+_METHODS = {
+    "AUTHENTICATION_METHODS": (
+        *("IDTOKENS", "SCITOKENS", "SSL", "KERBEROS", "PASSWORD", "FS", "FS_REMOTE", "MUNGE", "NTSSPI"),
+        *("CLAIMTOBE", "ANONYMOUS", "IDTOKEN", "TOKEN", "TOKENS", "SCITOKEN", "GSI"),
+    ),
+    "CRYPTO_METHODS": ("AES", "BLOWFISH", "3DES", "TRIPLEDES"),
+}
+_ACCOUNTS = ("root", "condor")
+
+
+@rule("invalid-security-setting", Severity.ERROR, supersedes=["invalid-value"])
+def invalid_security_setting(site: Site) -> Iterator[Finding]:
+    """A security knob holds a word that it cannot take.
+
+    `SEC_*_AUTHENTICATION`, `_ENCRYPTION`, `_INTEGRITY` and `_NEGOTIATION` take `REQUIRED`, `PREFERRED`,
+    `OPTIONAL` or `NEVER`, and HTCondor looks at the first letter only: `PASSWORD` means `PREFERRED`, `FS`
+    means `NEVER`, `ON` means `OPTIONAL`, and with any other letter the daemon exits. An unknown method in
+    a `_METHODS` list is skipped; ciphers must be in upper case. In an access list, a word without `@`
+    is a host, not a user.
+
+    Bad:
+        SEC_DEFAULT_AUTHENTICATION = PASSWORD
+
+    Good:
+        SEC_DEFAULT_AUTHENTICATION = REQUIRED
+        SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD
+    """
+    findings: list[Finding] = []
+    for setting in security_settings(site):
+        words = [word for word in setting.words if not _is_unknown(word)]
+        if words and "=" not in setting.value.text.text:  # Else two settings have merged.
+            if setting.feature in _METHODS:
+                findings += _unknown_methods(setting, words)
+            elif not setting.feature.endswith("_METHODS"):
+                findings += _not_a_demand(site, setting, words)
+    yield from {
+        finding.at.span: finding for finding in reversed([*findings, *_users_as_hosts(site)])
+    }.values()
+
+
+def _is_unknown(word: Traced) -> bool:
+    return has_hole(word.text) or any(mark in word.text for mark in "$@<{%")
+
+
+def _unknown_methods(setting: SecuritySetting, words: Sequence[Traced]) -> Iterator[Finding]:
+    known, definition = _METHODS[setting.feature], setting.value.definition
+    is_cipher = setting.feature == "CRYPTO_METHODS"
+    unknown = [word for word in words if (word.text if is_cipher else word.text.upper()) not in known]
+    is_all = len(unknown) == len(setting.words)
+    for word in unknown:
+        meant = closest(word.text.strip("\"';"), known)
+        yield Finding(
+            f"{definition.name} names `{shorten(word.text)}`, which is not "
+            + ("a cipher that HTCondor knows" if is_cipher else "an authentication method"),
+            Label(word.span()),
+            effect="no method is left, so connections that need one fail" if is_all else "it is skipped",
+            help=f"did you mean `{meant}`?" if meant else f"choose from {', '.join(known[:8])}",
+            fix=replacing(word.span(), meant) if meant and word.span().text == word.text else None,
+            severity=None if is_all and definition.taken else Severity.WARNING,
+        )
+
+
+def _not_a_demand(site: Site, setting: SecuritySetting, words: Sequence[Traced]) -> Iterator[Finding]:
+    definition = setting.value.definition
+    wrong = next((word for word in words if word.text.upper() not in (*_DEMANDS, *_OTHER_DEMANDS)), None)
+    if wrong is None:
+        return
+    text = setting.value.text.text.strip().upper()
+    meanings = {**_OTHER_DEMANDS, **{demand: demand for demand in _DEMANDS}}
+    reading = next((meaning for word, meaning in meanings.items() if word[0] == text[0]), None)
+    meant = closest(wrong.text.strip("\"';"), _DEMANDS)
+    is_certain = bool(definition.taken) and (site.config.is_complete or not definition.extends)
+    if reading is not None:
+        effect = f"HTCondor looks at the first letter only, and takes the value for {reading}"
+        severity = Severity.INFO if meant == reading else Severity.WARNING
+    elif is_certain and not _is_unknown(setting.words[0]):
+        effect, severity = "a daemon or tool exits when it opens a connection", Severity.ERROR
+    else:
+        effect, severity = "the word is ignored, or stops the daemon if it comes first", Severity.WARNING
+    advice = f"did you mean `{meant}`?" if meant else f"write one of {', '.join(_DEMANDS)}"
+    for feature, methods in _METHODS.items():
+        if wrong.text.upper() in methods:
+            advice = f"`{wrong.text}` belongs in SEC_{setting.level}_{feature}"
+    yield Finding(
+        f"{definition.name} takes {', '.join(_DEMANDS[:3])} or NEVER, not `{shorten(wrong.text)}`",
+        Label(wrong.span()),
+        effect=effect,
+        help=advice,
+        fix=replacing(wrong.span(), meant) if meant and wrong.span().text == wrong.text else None,
+        severity=severity,
+    )
+
+
+def _users_as_hosts(site: Site) -> Iterator[Finding]:
+    for access in access_lists(site):
+        for word in (entry.word for entry in access.entries):
+            # A container may well be called `condor`, so only the literal word in a list of users counts.
+            has_users = word.text in _ACCOUNTS and (word.text == "root" or access.level == "ADMINISTRATOR")
+            origin = word.origin() if has_users and is_written(word) else None
+            if origin is not None and access.value.definition.span.contains(origin.span):
+                yield Finding(
+                    f"`{word.text}` in {access.value.definition.name} is a host's name, since it has no `@`",
+                    Label(word.span()),
+                    effect=f"the entry does not match the user {word.text}",
+                    help=f"write `{word.text}@$(UID_DOMAIN)`",
+                    severity=Severity.WARNING,
+                )

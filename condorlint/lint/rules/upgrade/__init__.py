@@ -1,0 +1,1 @@
+"""What a version of HTCondor removed, discourages or reads differently."""

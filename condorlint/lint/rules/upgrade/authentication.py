@@ -1,0 +1,109 @@
+"""Authentication methods and identities that a version has dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.catalog.switches import behaves
+from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.project.access import AccessList, Entry, access_lists, security_settings
+from condorlint.project.names import is_written
+from condorlint.project.retirements import is_under_version_test
+from condorlint.project.site import Site
+from condorlint.source.files import SourceFile, Span
+from condorlint.source.holes import has_hole
+
+_NEW_IDENTITY = "condor@password"
+_OLD_USER = "condor_pool@"
+_MAX_RELATED = 3
+
+
+@rule("removed-authentication-method", Severity.ERROR, supersedes=["invalid-value"])
+def removed_authentication_method(site: Site) -> Iterator[Finding]:
+    """A list of authentication methods names GSI, which HTCondor no longer has.
+
+    The method is skipped, so whoever has only a grid certificate cannot connect. It is an error when
+    the list has no other method, and `info` unless a version is chosen. A file gets one finding.
+
+    Bad:
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, GSI
+
+    Good:
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL
+    """
+    if behaves(site.version, "gsi-authentication"):
+        return
+    by_file: dict[SourceFile, dict[Span, tuple[str, bool]]] = {}
+    for setting in security_settings(site):
+        definition = setting.value.definition
+        if setting.feature == "AUTHENTICATION_METHODS" and not is_under_version_test(definition):
+            for span in (word.span() for word in setting.words if word.text.upper() == "GSI"):
+                by_file.setdefault(span.file, {}).setdefault(span, (definition.name, len(setting.words) == 1))
+    for uses in by_file.values():
+        first, *others = sorted(uses, key=lambda span: not uses[span][1])
+        name, is_alone = uses[first]
+        severity = Severity.ERROR if is_alone else Severity.WARNING
+        yield Finding(
+            f"{name} names GSI, which HTCondor {site.version} does not have",
+            Label(first),
+            [Label(span, "and here") for span in others[:_MAX_RELATED]],
+            effect="nobody can authenticate" if is_alone else "the method is skipped",
+            help="use IDTOKENS, SCITOKENS or SSL instead",
+            severity=severity if site.version_is_chosen else Severity.INFO,
+        )
+
+
+@rule("changed-identity", Severity.WARNING)
+def changed_identity(site: Site) -> Iterator[Finding]:
+    """An access list expects the pool password's old identity, `condor_pool@<UID_DOMAIN>`.
+
+    Since HTCondor 23.9, daemons that authenticate with PASSWORD are `condor@password`. A list that
+    admits only the old name refuses them once both ends are upgraded. Keep both names while the pool is
+    mixed. `condor_pool@*` needs no change, since HTCondor takes it to cover `condor@*` too. Unless a
+    version is chosen, this is `info`.
+
+    Bad:
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, PASSWORD
+        ALLOW_DAEMON = condor_pool@example.org
+
+    Good:
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, PASSWORD
+        ALLOW_DAEMON = condor_pool@example.org, condor@password
+    """
+    if not behaves(site.version, "password-identity") or not _uses_password(site):
+        return
+    by_file: dict[SourceFile, dict[Span, str]] = {}
+    for access in access_lists(site):
+        definition = access.value.definition
+        old = [each for each in access.entries if each.user.startswith(_OLD_USER) and is_written(each.word)]
+        if old and not is_under_version_test(definition) and not _covers_new_identity(site, access):
+            span = old[0].word.span()
+            by_file.setdefault(span.file, {}).setdefault(span, definition.name)
+    for uses in by_file.values():
+        first, *others = uses
+        is_plain = not others and first.text.startswith(_OLD_USER) and "/" not in first.text
+        yield Finding(
+            f"{uses[first]} names condor_pool, but PASSWORD authenticates as {_NEW_IDENTITY} since 23.9",
+            Label(first),
+            [Label(span, "and here") for span in others[:_MAX_RELATED]],
+            effect="the entry no longer matches daemons that use the pool password",
+            help=f"add `{_NEW_IDENTITY}` to the list",
+            fix=replacing(first, f"{first.text}, {_NEW_IDENTITY}") if is_plain else None,
+            severity=None if site.version_is_chosen else Severity.INFO,
+        )
+
+
+def _uses_password(site: Site) -> bool:
+    return any(word.text.upper() == "PASSWORD" for each in security_settings(site) for word in each.words)
+
+
+def _covers_new_identity(site: Site, access: AccessList) -> bool:
+    is_equivalent = site.config.boolean("USE_POOL_USERNAME_EQUIVALENT", True)
+
+    def covers(entry: Entry) -> bool:
+        if entry.user == "*":  # One host does not stand in for the pool.
+            return entry.host == "*" or has_hole(entry.host)
+        return entry.admits(_NEW_IDENTITY) or (is_equivalent and entry.admits(f"{_OLD_USER}password"))
+
+    return any(map(covers, access.entries))

@@ -1,0 +1,93 @@
+"""Routes, transforms and slot policies that an upgrade undoes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.catalog.switches import behaves
+from condorlint.classad.references import references
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.expressions import expressions
+from condorlint.project.retirements import is_under_version_test
+from condorlint.project.site import Site
+from condorlint.project.transform_bodies import BodyKind, bodies
+
+_SWITCHES = {
+    BodyKind.ROUTE: ("bracketed-routes", "24.10"),
+    BodyKind.JOB_TRANSFORM: ("bracketed-job-transforms", "25.8"),
+}
+
+
+@rule("bracketed-syntax", Severity.ERROR, supersedes=["unusable-route"])
+def bracketed_syntax(site: Site) -> Iterator[Finding]:
+    """A route or job transform is written as an ad, `[ ... ]`.
+
+    The router drops such a route since HTCondor 24.10, and the schedd such a transform since 25.8.
+    For a version that still reads it this is `info`, and a warning when no version is chosen.
+
+    Bad (25.8):
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Lease
+        JOB_TRANSFORM_Lease = [ set_JobLeaseDuration = 7200; ]
+
+    Good (25.8):
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Lease
+        JOB_TRANSFORM_Lease = SET JobLeaseDuration 7200
+    """
+    for body in bodies(site):
+        definition = body.definition
+        if not body.transform.is_bracketed or body.kind not in _SWITCHES or is_under_version_test(definition):
+            continue
+        switch, since = _SWITCHES[body.kind]
+        is_read = behaves(site.version, switch)
+        severity = Severity.ERROR if site.version_is_chosen else Severity.WARNING
+        yield Finding(
+            f"{body.title} is in the bracketed syntax, which HTCondor "
+            + (f"stops reading in {since}" if is_read else f"no longer reads, since {since}"),
+            Label(definition.name_span),
+            effect="" if is_read else f"the {body.kind.noun} is dropped",
+            help="write it with commands such as REQUIREMENTS, SET and EVALSET; "
+            "`condor_transform_ads -help convert` tells how to translate it",
+            severity=Severity.INFO if is_read else severity,
+        )
+
+
+@rule("rank-on-partitionable-slot", Severity.INFO)
+def rank_on_partitionable_slot(site: Site) -> Iterator[Finding]:
+    """The startd has a `RANK`, but its slots are partitionable, as they are by default since 23.0.
+
+    A job that ranks higher can then preempt only a dynamic slot that is already large enough for it,
+    and the rank does not decide who gets the free resources. Static slots restore the old behaviour.
+
+    Bad:
+        RANK = TARGET.Owner == "ana"
+
+    Good:
+        use FEATURE : StaticSlots
+        RANK = TARGET.Owner == "ana"
+    """
+    config = site.config
+    for each in expressions(site):
+        if each.value.definition.knob != "RANK" or each.node is None or not references(each.node):
+            continue
+        if (
+            config.is_complete
+            and not config.boolean("ALLOW_PSLOT_PREEMPTION", False)
+            and _is_partitioned(site)
+        ):
+            yield Finding(
+                "RANK has little effect, because this machine's slots are partitionable",
+                Label(each.value.definition.name_span),
+                effect="a job of higher rank preempts only a dynamic slot that is already large enough",
+                help="for static slots, add `use FEATURE : StaticSlots` and restart the startd",
+            )
+
+
+def _is_partitioned(site: Site) -> bool:
+    config = site.config_as("STARTD")
+    counts = {each.knob for each in config.definitions if each.knob.startswith("NUM_SLOTS")}
+    if not counts:
+        return behaves(site.version, "stock-slot-is-partitionable") and config.boolean(
+            "SLOT_TYPE_0_PARTITIONABLE", True
+        )
+    return all(config.boolean(f"SLOT_TYPE_{knob.rpartition('_')[2]}_PARTITIONABLE", False) for knob in counts)
