@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import closing
 
 import click
 
@@ -15,6 +16,7 @@ from condorlint.pool.submit.rounding import Rule, parse_rule
 from condorlint.project.autoclusters import Autoclustering
 from condorlint.project.request import Request
 from condorlint.report import autocluster_concise, autocluster_json
+from condorlint.report.progress import with_progress
 
 
 def _rules(texts: Sequence[str], version: Version) -> dict[str, Rule]:
@@ -72,7 +74,8 @@ def command(
         site, None if slots is None else ads.slots(slots, reconfigure=reconfigures), rounding
     )
     if jobs is not None:
-        result.read_queue(ads.jobs(jobs), keep_jobs=not summary)
+        with closing(with_progress(ads.jobs(jobs), ads, output.color)) as queue:
+            result.read_queue(queue, keep_jobs=not summary)
     if output.format == "json":
         autocluster_json.write_autoclusters(result, ads, summary)
     elif output.format == "concise":

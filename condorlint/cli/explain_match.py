@@ -12,7 +12,7 @@ from condorlint.cli.output import Output, examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.project.matches import negotiator_for
+from condorlint.project.matches import matches_of, negotiator_for
 from condorlint.project.request import Request
 from condorlint.report import match_concise, match_json
 from condorlint.source.errors import InputError
@@ -56,12 +56,12 @@ def command(
     fair share and group quotas are not simulated.
     """
     site, ads = open_pool(request, jobs, slots)
+    negotiator = negotiator_for(site, ads.slots(slots, reconfigure=reconfigures), priorities)
     waiting = ads.jobs(jobs)
     first = next(waiting, None)
     if first is None:
-        raise InputError("holds no job ad that can be read", jobs)
-    negotiator = negotiator_for(site, ads.slots(slots, reconfigure=reconfigures), priorities)
-    matches = (negotiator.match(job_id, ad) for job_id, ad in chain([first], waiting))
+        raise InputError("holds no job ad that can be read", ads.file.path if ads.file else None)
+    matches = matches_of(chain([first], waiting), negotiator, ads)
     if output.format == "json":
         match_json.write_matches(matches, negotiator, site, ads)
     elif output.format == "concise":

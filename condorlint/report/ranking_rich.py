@@ -37,8 +37,9 @@ def ranking_table(match: Match, version: Version, width: int) -> Iterator[Text]:
     name_size = max(name.cell_len for name in names)
     holders = [Text("held by", DIM), *(plain(holder_of(each.verdict.slot.ad) or "", DIM) for each in shown)]
     has_holders = any(holders[1:]) and name_size + max(each.cell_len for each in holders) + 1 <= room
+    winners = len(match.best)
     for index, (name, row, holder) in enumerate(zip(names, rows, holders)):
-        sign = ("=" if match.tied else ">") if 0 < index <= len(match.best) else " "
+        sign = ("=" if winners > 1 else ">") if 0 < index <= winners else " "
         line = Text.assemble((f"{sign} ", GOOD), name, " " * (name_size - name.cell_len + 1))
         for cell, size in zip(row, sizes):
             line.append(Text.assemble(" " * (size - cell.cell_len + 1), cell))

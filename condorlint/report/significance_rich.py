@@ -27,8 +27,8 @@ def marked(sign: str, style: str, message: str, width: int, depth: int = 1) -> l
 def significance_lines(result: Autoclustering, width: int) -> Iterator[Text]:
     slots = "the configured slots" if result.slots is None else count(len(result.slots), "slot ad")
     jobs = "a plain job" if result.queue is None else "the queue"
-    title = Text(count(len(result.sources), "significant attribute"), "bold")
-    yield from hanging(Text(), Text.assemble(title, (f"  for {slots} and {jobs}", DIM)), width)
+    headline = Text(count(len(result.sources), "significant attribute"), "bold")
+    yield from hanging(Text(), Text.assemble(headline, (f"  for {slots} and {jobs}", DIM)), width)
     by_site = [source for sources in result.sources.values() for source in sources if source.written]
     others = [sources[0] for sources in result.sources.values() if not any(each.written for each in sources)]
     sections = {

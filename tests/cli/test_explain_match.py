@@ -101,3 +101,11 @@ def test_a_bad_priority(priority):
 def test_a_knob_that_stops_the_negotiator_is_refused():
     result = explain(config="-", stdin="\nPREEMPTION_RANK = 1 +\n")
     assert (result.status, ":2: PREEMPTION_RANK does not parse" in result.err) == (2, True)
+
+
+def test_a_job_that_goes_past_a_limit_leaves_the_others_answered():
+    doubling = "".join(f"A{n} = strcat(A{n + 1}, A{n + 1})\n" for n in range(20)) + f'A20 = "{"x" * 4000}"\n'
+    ads = f"Requirements = size(A0) > 0\n{doubling}\nRequirements = true\n"
+    result = explain("--format", "json", jobs="-", stdin=ads)
+    assert (result.status, [job["id"] for job in result.json["jobs"]]) == (2, ["2.0"])
+    assert ":1: job 1.0: " in result.err

@@ -6,6 +6,7 @@ Fair share, group quotas and concurrency limits are not simulated.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
@@ -24,6 +25,9 @@ from condorlint.pool.negotiator.remarks import Remark, Remarks
 from condorlint.pool.negotiator.verdicts import Kind, Verdict
 from condorlint.pool.startd.slots import Slot
 
+_IDS = ("clusterid", "procid", "globaljobid", "autoclusterid")
+_MAX_RECENT = 16  # Jobs that differ only in their ids share an answer, and mostly come in runs.
+
 
 class Match(NamedTuple):
     id: str
@@ -39,7 +43,7 @@ class Match(NamedTuple):
         """The winner, or all that tie for it; none if the job gets no slot."""
         if any(remark.blocks for remark in self.remarks):
             return []
-        return [each for each in self.candidates if each.numbers == self.candidates[0].numbers]
+        return list(takewhile(lambda each: each.numbers == self.candidates[0].numbers, self.candidates))
 
     @property
     def slot(self) -> str | None:
@@ -80,7 +84,9 @@ class Negotiator:
         """`significance` is over `slots`. `priorities` are effective ones, by submitter."""
         config = daemons.negotiator
         self._listed = significance.schedd.names
+        self._needed = significance.needs
         self._evaluator = evaluator
+        self._recent: dict[tuple[object, ...], tuple[list[Verdict], list[Candidate]]] = {}
         self.accounts = Accounts(slots, priorities, config, evaluator)
         self.slots = list(map(as_fetched, slots))
         for slot in self.slots:
@@ -90,17 +96,24 @@ class Negotiator:
         self._remarks = Remarks(significance, self.accounts, daemons, evaluator)
 
     def match(self, job_id: str, job: Ad) -> Match:
+        version = self._evaluator.version
+        significant = (*self._listed, *expand(self._listed, job, version).added)
+        # The schedd sends these and a few others, with all that they refer to.
+        sent = reach(map(own, (*significant, *ALWAYS_SENT)), job, version).present
+        request = Ad({key: job.entries[key] for key in sent})
         submitter = self.accounts.submitter_of(job)
-        request = self._request(job)
         self.accounts.describe_submitter(request, submitter)
-        verdicts = self._examiner.verdicts(request, submitter)
-        candidates = self.ranker.ranked(verdicts, request)
+        read = {*significant, *self._needed}
+        likeness = (
+            submitter,
+            *(entry for key, entry in request.entries.items() if key in read or key not in _IDS),
+        )
+        if likeness not in self._recent:
+            if len(self._recent) >= _MAX_RECENT:
+                del self._recent[next(iter(self._recent))]
+            verdicts = self._examiner.verdicts(request, submitter)
+            self._recent[likeness] = verdicts, self.ranker.ranked(verdicts, request)
+        verdicts, candidates = self._recent[likeness]
         flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))
         remarks = self._remarks.about(job, request, verdicts, candidates)
         return Match(job_id, submitter, request, verdicts, candidates, flat, remarks)
-
-    def _request(self, job: Ad) -> Ad:
-        """The schedd sends the significant attributes and a few others, with all that those refer to."""
-        version = self._evaluator.version
-        sent = (*self._listed, *expand(self._listed, job, version).added, *ALWAYS_SENT)
-        return Ad({key: job.entries[key] for key in reach(map(own, sent), job, version).present})

@@ -190,3 +190,11 @@ def test_a_partitionable_slot_takes_back_only_what_it_may():
     result = match(text, parent, *children, job={"RequestCpus": 2})
     assert (result.kind, result.best[0].verdict.evicts) == (Kind.PRIORITY, ("p_1@h", "p_3@h"))
     assert match(text, parent, *children, job={"RequestCpus": 3}).slot is None
+
+
+@pytest.mark.parametrize("start", ["TARGET.ProcId == SlotID", 'eval("TARGET.ProcId") == SlotID'])
+def test_jobs_do_not_share_an_answer_when_their_ids_are_read(start):
+    site = site_with("")
+    negotiator = negotiator_for(site, slots_with(site, [{"Start": start}] * 2))
+    found = [negotiator.match(f"1.{proc}", ad_with(JOB, {"ProcId": proc})).slot for proc in (1, 2, 3)]
+    assert found == ["s1", "s2", None]
