@@ -93,7 +93,7 @@ def _pieces(node: Node, syntax: Syntax) -> Sequence[_Piece]:
     if isinstance(node, tree.ListNode):
         return ("{ ", *_joined(",", zip(node.items)), " }")
     if isinstance(node, tree.AdNode):
-        attributes = ((unparse_name(name, syntax), " = ", value) for name, value in _stored_attributes(node))
+        attributes = ((unparse_name(name, syntax), " = ", value) for name, value in stored_attributes(node))
         return ("[ ", *_joined("; ", attributes), " ]")
     assert isinstance(node, tree.Hole)
     return (node.text,)
@@ -103,7 +103,7 @@ def _joined(separator: str, groups: Iterable[Sequence[_Piece]]) -> list[_Piece]:
     return [piece for group in groups for piece in (separator, *group)][1:]
 
 
-def _stored_attributes(node: tree.AdNode) -> list[tuple[str, Node]]:
+def stored_attributes(node: tree.AdNode) -> list[tuple[str, Node]]:
     """Shortest name first; a repeated name has its first spelling and its last value."""
     stored: dict[str, tuple[str, Node]] = {}
     for name, value, _ in node.attributes:

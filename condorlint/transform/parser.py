@@ -77,6 +77,7 @@ class _Builder:
     def __init__(self, lines: Iterable[Line], version: Version, lifts: bool) -> None:
         self.lifted: list[Lifted] = []
         self._lines = [parts.split_statement(line, version) for line in lines]
+        self._last_index = {each.line.text.text: index for index, each in enumerate(self._lines)}
         self._version = version
         self._lifts = lifts
         self._top: list[Statement] = []
@@ -134,7 +135,8 @@ class _Builder:
     def _block(self, opener: parts.Statement, index: int) -> int:
         """Take in the block that starts at `index`, and give the index of its last line."""
         line = opener.line.text
-        end = parts.block_end(self._lines, index)
+        is_closed = self._last_index.get(f"@{opener.value.text}", 0) > index
+        end = parts.block_end(self._lines, index) if is_closed else None
         if end is None:
             message = f"the block has no closing `@{shorten(opener.value.text)}`"
             self._add(fault(line, Cause.UNCLOSED_BLOCK, message))

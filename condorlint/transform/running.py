@@ -15,12 +15,14 @@ from condorlint.classad.ad import text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, plain_value
 from condorlint.classad.tree import AdNode, ListNode, Node
-from condorlint.classad.unparser import node_of, unparse
+from condorlint.classad.unparser import node_of, stored_attributes, unparse
 from condorlint.classad.values import Unknown, Value
 from condorlint.config import conditions
 from condorlint.config.configuration import Config
 from condorlint.source.characters import shorten
+from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_ATTRIBUTES, MAX_COMMAND_CHARS
 from condorlint.source.traced import Traced
 from condorlint.transform.editing import Editor, Stage
 from condorlint.transform.expressions import (
@@ -82,18 +84,19 @@ class Interpreter:
     def _for_variable(self, value: Value | None) -> str | Truth:
         if value is None:
             return Truth.CIRCULAR
-        return value if isinstance(value, str) else self._printed(node_of(value, self.version))
-
-    def _printed(self, node: Node) -> str:
-        """As usual, except that an outermost ad is printed in the long form."""
+        if isinstance(value, str):
+            return value
+        node = node_of(value, self.version)
         if isinstance(node, ListNode) and node.items:
             return "{ " + ",".join(map(self._printed, node.items)) + " }"
+        return self._printed(node)
+
+    def _printed(self, node: Node) -> str:
+        """As usual, except that an ad is printed in the long form."""
         if not isinstance(node, AdNode):
             return unparse(node, self.version)
-        lines = {
-            name.lower(): f"{name} = {unparse(value, self.version)}" for name, value, _ in node.attributes
-        }
-        return "\n".join(lines[key] for key in sorted(lines, key=lambda key: (len(key), key))) + "\n"
+        lines = (f"{name} = {unparse(value, self.version)}" for name, value in stored_attributes(node))
+        return "\n".join(lines) + "\n"
 
 
 class Run(Walker):
@@ -155,6 +158,10 @@ class Run(Walker):
         keyword, value = command.keyword, command.value
         if "$" in value.text:
             value = self.variables.expand(value)
+            if len(value.text) > len(command.value.text) + MAX_COMMAND_CHARS:
+                raise _too_much(
+                    command, f"macros add more than the limit of {MAX_COMMAND_CHARS:,} characters"
+                )
         if keyword in STORING:
             if keyword is _SET or command.target.text not in self.editor.ad:
                 self._assign_expression(command, value)
@@ -211,6 +218,8 @@ class Run(Walker):
         if isinstance(pattern, NamePattern):
             for name, groups in pattern.matches_in(self.editor.ad):
                 self._move(command, name, with_groups(template, groups))
+            if command.keyword is Keyword.COPY and len(self.editor.ad.entries) > MAX_ATTRIBUTES:
+                raise _too_much(command, f"the job grows past the limit of {MAX_ATTRIBUTES:,} attributes")
         elif isinstance(pattern, Problem):
             self.skipped.append(pattern)
         else:
@@ -229,3 +238,8 @@ class Run(Walker):
             if command.keyword is _RENAME:
                 self.editor.delete(name, command.line)
             self._set(command, new_name, text)
+
+
+def _too_much(command: Command, cause: str) -> LimitError:
+    span = command.line.span()
+    return LimitError(cause, span.path, span.line)

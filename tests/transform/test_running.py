@@ -76,6 +76,15 @@ def test_a_cycle_of_variables_would_hang_htcondor():
     assert run_of("a = $(b)\nb = $(a)\nSET A $(a)").failure.outcome is Outcome.ABORTS
 
 
-def test_a_variable_that_keeps_doubling_is_refused():
-    with pytest.raises(LimitError):
-        run_of(f"x = {'a' * 1000}\n" + "x = $(x)$(x)\n" * 40)
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"x = {'a' * 1000}\n" + "x = $(x)$(x)\n" * 40,
+        'SET A "$(MY.A)$(MY.A)"\n' * 40,
+        "".join(f"COPY /.*/ n{number}\\0\n" for number in range(40)),
+    ],
+    ids=["variable", "value", "ad"],
+)
+def test_what_keeps_doubling_is_refused(text):
+    with pytest.raises(LimitError, match=r"^transform:\d+: .* limit"):
+        run_of(text, A='"a"')

@@ -53,7 +53,7 @@ def load_route(transform: Transform, config: Config, is_entry: bool = False) -> 
     if transform.problem is not None:
         return transform.problem
     try:
-        return _Loader(transform, config).load(is_entry)
+        return _Loader(transform, config, is_entry).load()
     except Stop as stop:
         aborts = stop.problem.outcome is Outcome.ABORTS
         return stop.problem if aborts else stop.problem._replace(outcome=Outcome.ROUTE_DROPPED)
@@ -90,12 +90,13 @@ def knob_setting(config: Config, knob: str, default: int) -> Setting:
 
 
 class _Loader:
-    def __init__(self, transform: Transform, config: Config) -> None:
+    def __init__(self, transform: Transform, config: Config, is_entry: bool) -> None:
+        self._is_entry = is_entry
         self._transform = transform
         self._config = config
         self._trial = Trial(config)
 
-    def load(self, is_entry: bool) -> Route:
+    def load(self) -> Route:
         transform, trial = self._transform, self._trial
         trial.run(transform)
         expressions = {name: found for name in JOB_EXPRESSIONS if (found := self._expression(name))}
@@ -111,7 +112,7 @@ class _Loader:
             expressions=expressions,
             variables=trial.variables.values,
             candidate_condition=self._candidate_condition(),
-            is_entry=is_entry,
+            is_entry=self._is_entry,
             unknowns=tuple(trial.unknowns),
         )
 
@@ -156,7 +157,9 @@ class _Loader:
             value = value.strip()
             is_quoted = value.text.startswith('"') and value.text.endswith('"')
             return value.slice(1, max(1, len(value) - 1)) if is_quoted else value
-        if behaves(self._config.version, "grid-route-needs-resource") and not self._trial.unknowns:
+        could_have_defaults = self._is_entry and self._config.expander.open_world
+        is_certain = not (self._trial.unknowns or could_have_defaults)
+        if is_certain and behaves(self._config.version, "grid-route-needs-resource"):
             reason = "it is a grid route" if universe.source else "with no universe it is a grid route"
             advice = "set GridResource, or add a line such as `UNIVERSE vanilla`"
             raise self._dropping(Cause.MISSING_GRID_RESOURCE, f"{reason}, and it has no GridResource", advice)

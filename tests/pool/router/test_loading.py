@@ -135,5 +135,11 @@ def test_entries_beside_unknown_text_are_still_read():
     assert ([route.name for route in table.routes], table.omitted, len(table.caveats)) == (["a"], [], 2)
 
 
+def test_defaults_in_another_file_may_complete_an_entry():
+    text = "JOB_ROUTER_ENTRIES = [Requirements = true]\n"
+    assert fragment(text, version="23.0").omitted == []
+    assert table_of(text, version="23.0").omitted[0].problem.cause is Cause.MISSING_GRID_RESOURCE
+
+
 def test_hash_order():
     assert hash_order(["Alpha", "Beta", "Gamma", "Delta"]) == ["Beta", "Alpha", "Delta", "Gamma"]
