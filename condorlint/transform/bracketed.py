@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
@@ -16,13 +17,14 @@ from condorlint.config.rope import standing_for
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
-from condorlint.transform.flattening import as_ad, flatten, refers_to
+from condorlint.transform.flattening import as_ad, flatten, own_references
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Cause, Outcome, Problem
 from condorlint.transform.statements import Opaque, Transform
 
 _BRACKET_OR_SKIPPED = r"""(?s)[][]|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|//[^\n]*|/\*.*?(?:\*/|\Z)"""
 _EDITS = ("copy_", "delete_", "set_", "eval_set_")  # in the order they run
+_LIFTED = ("requirements", "targetuniverse")
 _JOB_EXPRESSIONS = frozenset(
     ("editjobinplace", "failureratethreshold", "jobfailuretest", "jobshouldbesandboxed",
      "overrideroutingentry", "sharedx509userproxy", "usesharedx509userproxy")
@@ -104,6 +106,7 @@ class _Converter:
         self._fields = dict(sorted(fields.items()))
         self._nodes = {key: field.node for key, field in fields.items()}
         self._version = version
+        self._lent: dict[str, str] = {}  # own attributes that are left in `eval_set_` expressions
 
     def value_of(self, key: str) -> Value | None:
         node = self._nodes.get(key)
@@ -112,17 +115,26 @@ class _Converter:
         return Evaluator(self._version).evaluate(node, as_ad(self._nodes, self._version))
 
     def lines(self) -> list[Traced]:
-        lines = [
-            self._setting(key, field) for key, field in self._fields.items() if not key.startswith(_EDITS)
+        """Attributes that `eval_set_` still needs are put into the job for as long as that takes."""
+        settings = {key: self._setting(key) for key in self._fields if not key.startswith(_EDITS)}
+        *early, evaluated = (
+            [self._edit(prefix, key) for key in self._fields if key.startswith(prefix)] for prefix in _EDITS
+        )
+        lent = [
+            (name, self._fields[key])
+            for key, name in sorted(self._lent.items())
+            if settings.get(key) and key not in _LIFTED and f"set_{key}" not in self._fields
         ]
-        for prefix in _EDITS:
-            lines += [self._edit(prefix, key) for key in self._fields if key.startswith(prefix)]
+        lending = [_line(f"SET {name} ", field, _reference_to(name, field)) for name, field in lent]
+        returning = [_line(f"DELETE {name}", field, "") for name, field in lent]
+        lines = chain(settings.values(), *early, lending, evaluated, returning)
         return [line for line in lines if line is not None]
 
     def _flat(self, node: Node, target_becomes: str | None) -> str:
         return unparse(flatten(node, self._nodes, target_becomes, self._version), self._version)
 
-    def _setting(self, key: str, field: Field) -> Traced | None:
+    def _setting(self, key: str) -> Traced | None:
+        field = self._fields[key]
         if key == "requirements":
             return _line("REQUIREMENTS ", field, self._flat(field.node, None))
         if key == "targetuniverse":
@@ -130,11 +142,10 @@ class _Converter:
             if has_hole(field.value.text):
                 return _line("UNIVERSE ", field, hole("TargetUniverse"))
             return _line("UNIVERSE ", field, str(universe)) if type(universe) is int and universe else None
-        inner = without_parentheses(field.node)
         if key in _JOB_EXPRESSIONS:
             text = self._flat(field.node, "MY")
-        elif key != "gridresource" and isinstance(inner, Literal) and isinstance(inner.value, str):
-            text = inner.value
+        elif key != "gridresource" and (string := _string_in(field)) is not None:
+            text = string
         else:
             text = unparse(field.node, self._version)
         return _line(f"{field.name.text} = ", field, text) if text and key != "name" else None
@@ -147,9 +158,20 @@ class _Converter:
         if prefix == "copy_":
             new_name = field.value.text if has_hole(field.value.text) else self.value_of(key)
             return _line(head, field, new_name) if isinstance(new_name, str) else None
-        if prefix == "eval_set_" and refers_to(field.node, self._nodes):
-            return _line(head, field, self._flat(field.node, "MY"))
-        return _line(head, field, unparse(field.node, self._version))
+        node = field.node
+        if prefix == "eval_set_" and own_references(node, self._nodes):
+            node = flatten(node, self._nodes, "MY", self._version)
+            self._lent.update(own_references(node, self._nodes))
+        return _line(head, field, unparse(node, self._version))
+
+
+def _string_in(field: Field) -> str | None:
+    node = without_parentheses(field.node)
+    return node.value if isinstance(node, Literal) and isinstance(node.value, str) else None
+
+
+def _reference_to(name: str, field: Field) -> str:
+    return f"$({name})" if _string_in(field) is None else f'"$({name})"'
 
 
 def _line(head: str, field: Field, value: str) -> Traced:

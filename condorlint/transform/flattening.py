@@ -11,20 +11,32 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.references import references
 from condorlint.classad.stack import deeply
 from condorlint.classad.tree import Literal, Node, Reference, Scope
-from condorlint.classad.values import AdValue, ListValue, Unknown, truth
+from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, truth
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_EXPANSION_STEPS
 
 _OWN = (Scope.BARE, Scope.MY)
+_LEAVES = (Literal, tree.Hole, tree.AdNode)
 
 
-class _Circular(Exception):
-    pass
+class _GivesUp(Exception):
+    """HTCondor leaves the expression as it is, but for its TARGET prefixes."""
 
 
-def refers_to(node: Node, attributes: Mapping[str, Node]) -> bool:
-    """Whether the expression reads its own ad, whose `attributes` have lower-case names."""
-    return any(use.scope in _OWN and use.name.lower() in attributes for use in references(node))
+def own_references(node: Node, attributes: Mapping[str, Node]) -> dict[str, str]:
+    """The `attributes` that the expression reads, also through each other, as it spells them.
+
+    The keys of both are lower-case names.
+    """
+    found: dict[str, str] = {}
+    pending = [node]
+    while pending:
+        for use in references(pending.pop()):
+            key = use.name.lower()
+            if use.scope in _OWN and key in attributes and key not in found:
+                found[key] = use.name
+                pending.append(attributes[key])
+    return found
 
 
 def as_ad(attributes: Mapping[str, Node], version: Version) -> Ad:
@@ -35,8 +47,16 @@ def flatten(node: Node, attributes: Mapping[str, Node], target_becomes: str | No
     """`node` with `attributes` written in, constants worked out, and another prefix in place of TARGET."""
     try:
         return deeply(lambda: _Flattener(attributes, target_becomes, version).flat(node))
-    except _Circular:
-        return deeply(lambda: _Flattener({}, target_becomes, version).flat(node))
+    except _GivesUp:
+        return deeply(lambda: _retargeted(node, target_becomes))
+
+
+def _retargeted(node: Node, prefix: str | None) -> Node:
+    if isinstance(node, Reference):
+        return Reference(0, 0, node.name, prefix) if (node.prefix or "").lower() == "target" else node
+    if isinstance(node, _LEAVES):
+        return node
+    return _with_children(node, [_retargeted(child, prefix) for child in tree.children(node)])
 
 
 class _Flattener:
@@ -53,13 +73,15 @@ class _Flattener:
             raise LimitError(f"a route's expression grows past the limit of {MAX_EXPANSION_STEPS:,} terms")
         if isinstance(node, Reference):
             return self._reference(node)
-        if isinstance(node, (Literal, tree.Hole, tree.AdNode)):
+        if isinstance(node, _LEAVES):
             return node
         parts = [self.flat(child) for child in tree.children(node)]
         if isinstance(node, tree.Chain) and node.operators[0] in ("&&", "||"):
             parts = _decisive(parts, node.operators[0] == "||")
             if len(parts) == 1:
                 return parts[0]
+        if isinstance(node, tree.Elvis) and not node.tight and (chosen := _loose_elvis(*parts)):
+            return chosen
         rebuilt = _with_children(node, parts)
         if not all(map(_is_constant, parts)):
             return rebuilt
@@ -68,14 +90,12 @@ class _Flattener:
         return self._constant(rebuilt) or rebuilt
 
     def _reference(self, node: Reference) -> Node:
-        if (node.prefix or "").lower() == "target":
-            return Reference(0, 0, node.name, self._target_becomes)
         key = node.name.lower()
         own = self._attributes.get(key) if node.scope in _OWN else None
         if own is None or isinstance(own, tree.AdNode):
-            return node
+            return _retargeted(node, self._target_becomes)
         if key in self._active:
-            raise _Circular
+            raise _GivesUp
         self._active.add(key)
         inlined = self.flat(own)
         self._active.remove(key)
@@ -92,6 +112,15 @@ def _is_constant(node: Node) -> bool:
     return isinstance(node, Literal) or (
         isinstance(node, tree.ListNode) and all(map(_is_constant, node.items))
     )
+
+
+def _loose_elvis(preferred: Node, fallback: Node) -> Node | None:
+    """Where `?:` binds loosely, a constant before it is mistaken for the condition of `? :`."""
+    if not isinstance(preferred, Literal) or preferred.value is UNDEFINED:
+        return None
+    if truth(preferred.value) is True:
+        raise _GivesUp
+    return fallback if truth(preferred.value) is False else Literal(0, 0, ERROR)
 
 
 def _decisive(operands: list[Node], deciding: bool) -> list[Node]:

@@ -115,5 +115,7 @@ OWN_USES = (
     "TARGET.Cpus > limit", "Cpus < MY.limit", "Cpus == twice", "sum * 2 > 5", "label", "off || Flag",
     "Tag > 1 && off", "member(TARGET.Vo, vos)", "strcat(label, TARGET.Vo)",
     "ifThenElse(limit isnt undefined, limit, Cpus)", "Name", "MY.Extra ?: TARGET.Cpus", "Cpus && !off",
-    "off ? Vo : Cpus", "Tag > 1 || !off", "limit + TARGET.Cpus + 1",
+    "off ? Vo : Cpus",
+    "limit ?: Cpus", "off ?: Cpus", "label ?: 1", "TARGET.Mem ?: Mem",
+    "Tag > 1 || !off", "limit + TARGET.Cpus + 1",
 )  # fmt: skip

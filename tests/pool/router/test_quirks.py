@@ -142,6 +142,15 @@ CASES = {
         {"A": "3", "B": "undefined"},
         N=2,
     ),
+    "a circular route expression is not simplified": entries(
+        "[TargetUniverse = 5; Requirements = Requirements || true]", UNROUTED
+    ),
+    "an attribute that is not pasted in is lent to the job": entries(
+        f"[{VANILLA}; N = 3; eval_set_A = N ?: 7]", {"A": "3", "N": None}, N=1
+    )._replace(version=OLD),
+    "a loose ?: once took 0 for undefined": entries(
+        f"[{VANILLA}; m = 0; eval_set_A = m ?: 7]", {"A": "7"}
+    )._replace(version=OLD),
     "a constant decides past an error": entries(
         f"[{VANILLA}; on = true; eval_set_A = Owner > 1 || on]", {"A": "true"}
     ),
