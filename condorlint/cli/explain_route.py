@@ -68,16 +68,17 @@ def command(
     jobs = run.read(path)
     head = list(islice(jobs, 2))
     counts = summary or (output.format == "rich" and not ids and len(head) > 1)
+    are_few = bool(ids) and all("." in each for each in ids)
     with ExitStack() as stack:
         queue: Iterator[QueuedJob] = chain(head, jobs)
-        if (
-            counts or not sys.stdout.isatty()
-        ):  # A bar would get in the way of lines that are printed as it runs.
+        # A bar would get in the way of lines that are printed while the queue is read.
+        if counts or are_few or not sys.stdout.isatty():
             queue = stack.enter_context(closing(with_progress(queue, run.ads, output.color)))
         if counts:
             _report_tally(output, run, run.tally(queue, not summary, target), verbose)
         else:
-            _report_jobs(output, run, stack.enter_context(closing(run.explain(queue, ids, target))), verbose)
+            explained = stack.enter_context(closing(run.explain(queue, ids, target)))
+            _report_jobs(output, run, list(explained) if are_few else explained, verbose)
     if target is not None:
         notices.notice(f"wrote {count(run.written, 'routed ad')} to {target}")
     return closing_status(run.ads, report_names_sketches=output.format != "concise")

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from rich.text import Text
 
 from condorlint.catalog.version import Version
-from condorlint.classad.explain import Clause
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.router.building import PRE, ROUTE, ROUTER, STAMPS
-from condorlint.pool.router.explanation import Gate, Poll
+from condorlint.pool.router.explanation import Finding, Gate, Poll
 from condorlint.pool.router.remarks import edit_remarks
-from condorlint.report.route_wording import clause_message, verdict_word
+from condorlint.report.route_wording import clause_message
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, plain, prose
 from condorlint.source.characters import shorten
 from condorlint.source.files import NOWHERE, Span
+from condorlint.source.traced import Traced
 from condorlint.transform.editing import Edit, Stage
 
 _MAX_CLAUSES = 5
@@ -28,9 +28,12 @@ _MAX_NEW_CHARS = 300
 _MAX_OLD_CHARS = 80
 
 
-def clause_lines(depth: int, clauses: Sequence[Clause], version: Version, rows: Rows) -> Iterator[Text]:
+def clause_lines(
+    depth: int, finding: Finding, condition: Traced | None, version: Version, rows: Rows
+) -> Iterator[Text]:
+    clauses = finding.clauses
     for clause in clauses[:_MAX_CLAUSES]:
-        yield from rows.row(depth, prose(clause_message(clause, version)))
+        yield from rows.row(depth, prose(clause_message(clause, condition, version)))
     if len(clauses) > _MAX_CLAUSES:
         yield from rows.row(depth, Text(f"and {count(len(clauses) - _MAX_CLAUSES, 'more clause')}", DIM))
 
@@ -82,10 +85,7 @@ class EditLines:
             return
         said = "may run: its REQUIREMENTS are unknown" if isinstance(verdict, Unknown) else "skipped"
         yield from self._stage(gate.stage, gate.transform.span, indexes, said)
-        clauses = gate.finding.clauses
-        yield from clause_lines(2, clauses, self._version, self._rows)
-        if not clauses:
-            yield from self._rows.row(2, Text(f"its REQUIREMENTS are {verdict_word(verdict)}"))
+        yield from clause_lines(2, gate.finding, gate.transform.requirements, self._version, self._rows)
 
     def _stage(self, stage: Stage, span: Span, indexes: list[int], said: str = "") -> Iterator[Text]:
         title = Text.assemble(f"{stage.kind} ", plain(stage.name, "bold"))

@@ -29,10 +29,14 @@ def problem_lines(problem: Problem, rows: Rows) -> Iterator[Text]:
         yield from rows.marked(2, "help:", "bold", problem.help)
 
 
-def disabled_lines(table: RouteTable, rows: Rows) -> Iterator[Text]:
+def idle_lines(table: RouteTable, rows: Rows) -> Iterator[Text]:
+    """Why the router routes no job at all, if it does not."""
+    if table.enabled and not table.routes:
+        yield from rows.marked(1, "!", BAD, "the router runs, but has no route to give a job")
     for problem in table.problems:
         yield Text()
-        yield from rows.marked(0, f"{problem.outcome.value.capitalize()}:", BAD, problem.message)
+        effect = Text(f"{problem.outcome.value.capitalize()}: ", BAD)
+        yield from rows.row(0, Text.assemble(effect, prose(problem.message)))
         yield from problem_lines(problem, rows)
 
 
@@ -64,10 +68,8 @@ def hook_lines(heading: str, hooks: Sequence[Hook], rows: Rows) -> list[Text]:
     return rows.section(f"{heading} (condorlint never runs them)", lines)
 
 
-def caveat_lines(table: RouteTable, rows: Rows, unknowns: Sequence[str] = ()) -> list[Text]:
-    lines = [line for label in unknowns for line in rows.row(1, prose(label))]
-    for caveat in table.caveats:
-        lines += rows.row(1, prose(caveat.text), caveat.span or NOWHERE)
+def caveat_lines(table: RouteTable, rows: Rows) -> list[Text]:
+    lines = (line for each in table.caveats for line in rows.row(1, prose(each.text), each.span or NOWHERE))
     return rows.section("The answer is conditional on", lines)
 
 

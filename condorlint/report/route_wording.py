@@ -10,16 +10,17 @@ from condorlint.classad import tree
 from condorlint.classad.ad import expression_of
 from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
-from condorlint.classad.values import Unknown, Value
+from condorlint.classad.values import Unknown, Value, truth
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import Ending
 from condorlint.pool.router.reach import Access, Example, Reach
-from condorlint.pool.router.remarks import scope_remark
+from condorlint.pool.router.remarks import resource_remark, scope_remark
 from condorlint.pool.router.routing import Result
 from condorlint.pool.router.table import GRID, Route, RouteTable
 from condorlint.project.route_runs import RouteRun
 from condorlint.source.characters import shorten
-from condorlint.transform.verdicts import Verdict
+from condorlint.source.traced import Traced
+from condorlint.transform.verdicts import Truth, Verdict
 
 _MAX_NAMES = 8
 _MAX_READINGS = 5
@@ -43,22 +44,26 @@ def router_state(table: RouteTable) -> str:
     return "; ".join(f"{problem.outcome.value}: {problem.message}" for problem in table.problems)
 
 
-def universe_name(route: Route) -> str:
+def _universe_name(route: Route) -> str:
     number = route.universe.value
     meaning = attribute_values("JobUniverse").get(number)
     return f"the {meaning} universe" if meaning else f"universe {number}"
 
 
+def copy_destination(route: Route) -> str:
+    if route.universe.value != GRID:
+        return _universe_name(route)
+    resource = f"`{route.grid_resource.text}`" if route.grid_resource else "with no GridResource"
+    return f"{_universe_name(route)}, {resource}"
+
+
 def destination(route: Route) -> str:
-    place = universe_name(route)
-    if route.universe.value == GRID:
-        place += f", `{route.grid_resource.text}`" if route.grid_resource else ", with no GridResource"
     in_place = route.expressions.get("EditJobInPlace")
-    if in_place is None or (isinstance(in_place.node, tree.Literal) and not in_place.node.value):
-        return place
-    if isinstance(in_place.node, tree.Literal) and isinstance(in_place.node.value, (int, float)):
-        return "nowhere: it edits the job in place, and a later poll matches it again"
-    return f"{place}; but it edits the job in place if `{shorten(in_place.text.text)}`"
+    if in_place is not None and _is_true(in_place.node):
+        return "nowhere: it edits the job in place, for a later poll"
+    if in_place is None or isinstance(in_place.node, tree.Literal):
+        return copy_destination(route)
+    return f"{copy_destination(route)}; but it edits the job in place if `{shorten(in_place.text.text)}`"
 
 
 def limits(route: Route) -> str:
@@ -85,10 +90,23 @@ def reach_message(reach: Reach) -> str:
     return messages.get(reach.access, "")
 
 
-def scope_remarks(reach: Reach) -> list[str]:
-    """`TARGET.` is always a mistake; `MY.` works while another route lets the job through."""
-    scopes = [tree.Scope.TARGET, *[tree.Scope.MY] * (reach.access is Access.NEVER_FOUND)]
-    return [remark for scope in scopes if (remark := scope_remark(reach.route, scope))]
+def route_notes(route: Route, table: RouteTable) -> list[str]:
+    """`MY.` is harmless while a route for every job lets them all through."""
+    notes = [scope_remark(route, tree.Scope.TARGET)]
+    if (remark := scope_remark(route, tree.Scope.MY)) and not any(map(_takes_every_job, table.routes)):
+        notes.append(remark)
+    if "EditJobInPlace" not in route.expressions:
+        notes.append(resource_remark(route))
+    return list(filter(None, notes))
+
+
+def _takes_every_job(route: Route) -> bool:
+    return route.condition is None or _is_true(route.condition)
+
+
+def _is_true(node: tree.Node) -> bool:
+    node = tree.without_parentheses(node)
+    return isinstance(node, tree.Literal) and truth(node.value) is True
 
 
 def witness_text(example: Example, version: Version) -> str:
@@ -108,13 +126,25 @@ def verdict_word(verdict: Verdict) -> str:
     return "unknown" if isinstance(verdict, Unknown) else verdict.value
 
 
+def verdict_phrase(verdict: Verdict) -> str:
+    """What can follow "is"."""
+    return "an error" if verdict is Truth.ERROR else verdict_word(verdict)
+
+
 def _value_text(value: Value, version: Version) -> str:
     return "unknown" if isinstance(value, Unknown) else shorten(unparse_value(value, version))
 
 
-def clause_message(clause: Clause, version: Version) -> str:
+def clause_text(clause: Clause, condition: Traced | None, version: Version) -> str:
+    """As the site wrote it, if it is in `condition` itself."""
+    node = clause.node
+    written = condition.text[node.start : node.end] if condition and not clause.via else ""
+    return written or unparse(node, version)
+
+
+def clause_message(clause: Clause, condition: Traced | None, version: Version) -> str:
     """Such as "`RequestGpus > 0`: RequestGpus is undefined"."""
-    written = unparse(clause.node, version)
+    written = clause_text(clause, condition, version)
     value = "a circular reference" if clause.aborted else _value_text(clause.value, version)
     facts = [f"{name} is {_value_text(read, version)}" for name, read in clause.readings[:_MAX_READINGS]]
     if value not in ("false", "undefined") and all(name != written for name, _ in clause.readings):
@@ -124,11 +154,12 @@ def clause_message(clause: Clause, version: Version) -> str:
 
 
 def fate_phrase(fate: Fate, route: Route | None) -> str:
-    """What can follow "is" or "are"."""
+    """What can follow "it is"."""
     if route is None:
         return "not routed"
-    verbs = {Fate.ROUTED: "routed by", Fate.EDITED: "edited in place by", Fate.FAILED: "failed by"}
-    return f"{verbs[fate]} {route.name}"
+    if fate is Fate.FAILED:
+        return f"given to {route.name}, where it fails"
+    return f"{'routed' if fate is Fate.ROUTED else 'edited in place'} by {route.name}"
 
 
 def result_phrase(result: Result) -> str:
@@ -139,7 +170,7 @@ def result_phrase(result: Result) -> str:
 
 ENDLESS = {
     Ending.EDITED_FOR_EVER: "edited for ever",
-    Ending.STILL_EDITED: "still being changed at every poll when condorlint stops following",
+    Ending.STILL_EDITED: "edited anew at every poll, for as long as condorlint follows it",
 }
 
 

@@ -16,7 +16,14 @@ from condorlint.pool.router.routing import Result
 from condorlint.project.route_runs import RouteRun
 from condorlint.report import route_table_rich as shared
 from condorlint.report.route_edits_rich import EditLines, clause_lines
-from condorlint.report.route_wording import ENDLESS, destination, fate_phrase, run_notes, verdict_word
+from condorlint.report.route_wording import (
+    ENDLESS,
+    copy_destination,
+    fate_phrase,
+    listed,
+    run_notes,
+    verdict_phrase,
+)
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
@@ -25,9 +32,10 @@ from condorlint.transform.verdicts import MATCHING, Truth
 
 _FATE_STYLES = {Fate.ROUTED: GOOD, Fate.EDITED: CAUTION}
 _STANDING_STYLES = {Standing.CHOSEN: GOOD, Standing.NO_MATCH: DIM}
-_ENDLESS_POLLS_SHOWN = 2
+_OF_PRIOR_ROUTING = ("JobStatus", "Managed", "RoutedBy", "StageInStart")
+_ENDLESS_POLLS_SHOWN = 1
 _ENDLESS_ADVICE = (
-    "each poll starts again from the first route, so the job is never routed; "
+    "each poll starts again from the first route, so it gets no further; "
     "make the edit turn the route's REQUIREMENTS false"
 )
 _RETRIED = "no other route is tried, and a later poll picks the same one again"
@@ -36,15 +44,12 @@ _RETRIED = "no other route is tried, and a later poll picks the same one again"
 def print_jobs(console: Console, run: RouteRun, jobs: Iterable[Explanation], verbose: bool) -> None:
     rows = Rows(console.width)
     report = _JobLines(run, rows, verbose)
-    unknowns: dict[str, None] = {}
     printed = False
     for job in jobs:
         print_lines(console, [*[Text()] * printed, *report.of(job)])
         printed = True
-        for poll in (job.first, *job.later_polls):
-            unknowns.update(dict.fromkeys(poll.result.unknowns))
     if printed:
-        closing = [*shared.omitted_lines(run.table, rows), *shared.caveat_lines(run.table, rows, [*unknowns])]
+        closing = [*shared.omitted_lines(run.table, rows), *shared.caveat_lines(run.table, rows)]
         print_lines(console, [*closing, *shared.footer_lines(run.config, rows, *run_notes(run))])
 
 
@@ -72,21 +77,24 @@ class _JobLines:
             yield from self._poll(poll)
         if hidden := len(job.later_polls) - len(shown):
             yield from (Text(), Text(f"And {count(hidden, 'more poll')}; -v shows them.", DIM))
+        hooks = {hook.knob: hook for poll in (job.first, *shown) for hook in poll.hooks}
+        yield from shared.hook_lines("Hooks that would run", list(hooks.values()), rows)
 
     def _headline(self, subject: str, result: Result) -> Iterator[Text]:
-        verb = "may be" if result.unknowns and result.route is None else "is"
-        title = plain(f"{subject} {verb} ", "bold")
-        title.append(plain(fate_phrase(result.fate, result.route), _FATE_STYLES.get(result.fate, BAD)))
+        is_open = result.reason is not None and result.reason.obstacle is Obstacle.UNKNOWN
+        said = "may get no route" if is_open else f"is {fate_phrase(result.fate, result.route)}"
+        title = plain(f"{subject} ", "bold")
+        title.append(plain(said, _FATE_STYLES.get(result.fate, BAD)))
         if result.reason is not None:
             title.append(prose(f": {result.reason.text}", "not bold"))
         yield from self._rows.row(0, title)
         if result.unknowns:
-            yield from self._rows.marked(1, "?", CAUTION, "some of this hangs on what is not known here")
+            yield from self._rows.marked(1, "?", CAUTION, f"this is conditional on {listed(result.unknowns)}")
 
     def _poll(self, poll: Poll) -> Iterator[Text]:
         rows, table = self._rows, self._run.table
+        yield from shared.idle_lines(table, rows)
         if not table.enabled:
-            yield from shared.disabled_lines(table, rows)
             return
         if failure := poll.result.failure:
             effect = _RETRIED if failure.outcome is Outcome.JOB_FAILS else failure.outcome.value
@@ -101,16 +109,16 @@ class _JobLines:
         yield from rows.section("Edits, up to the failure" if failure else "Edits", edits)
         skipped = (x for each in poll.result.skipped for x in rows.row(1, prose(each.message), each.span))
         yield from rows.section("Lines that had no effect", skipped)
-        yield from shared.hook_lines("Hooks that would run", poll.hooks, rows)
 
     def _unmet(self, poll: Poll) -> Iterator[Text]:
         for condition, finding in poll.unmet:
             if condition.text.segments:
-                title = Text(f"JOB_ROUTER_SOURCE_JOB_CONSTRAINT, which is {verdict_word(finding.verdict)}")
+                title = Text(f"JOB_ROUTER_SOURCE_JOB_CONSTRAINT, which is {verdict_phrase(finding.verdict)}")
                 yield from self._rows.row(1, title, condition.text.span())
             depth = 2 if condition.text.segments else 1
-            yield from clause_lines(depth, finding.clauses, self._version, self._rows)
-        if any(each.text.text.startswith(("JobStatus", "Managed", "RoutedBy")) for each, _ in poll.unmet):
+            yield from clause_lines(depth, finding, condition.text, self._version, self._rows)
+        read = (name for _, each in poll.unmet for clause in each.clauses for name, _ in clause.readings)
+        if any(name in _OF_PRIOR_ROUTING and name in poll.job for name in read):
             yield Text("  --ignore-prior-routing takes it as a new, idle job", DIM)
 
     def _tried(self, number: int, tried: Tried, poll: Poll) -> Iterator[Text]:
@@ -120,8 +128,8 @@ class _JobLines:
             1, Text.assemble(f"{number}. ", plain(route.name, "bold"), "  ", verdict), route.span
         )
         if standing is Standing.CHOSEN and poll.result.fate is Fate.ROUTED:
-            yield from rows.row(3, prose(f"to {destination(route).partition('; but')[0]}"))
-        yield from clause_lines(3, tried.second_stage.clauses, self._version, rows)
+            yield from rows.row(3, prose(f"to {copy_destination(route)}"))
+        yield from clause_lines(3, tried.second_stage, route.requirements, self._version, rows)
         first, second = tried.first_stage.verdict, tried.second_stage.verdict
         if first is Truth.TRUE and second not in MATCHING and (remark := scope_remark(route, Scope.TARGET)):
             yield from rows.marked(3, "!", CAUTION, remark)
@@ -139,12 +147,12 @@ class _JobLines:
     def _as_candidate(self, tried: Tried, obstacle: Obstacle) -> Iterator[Text]:
         """Why the route keeps the job from being found at all."""
         rows, finding = self._rows, tried.first_stage
-        said = f"when the router looks for candidates, the requirements are {verdict_word(finding.verdict)}"
+        said = f"when the router looks for candidates, the requirements are {verdict_phrase(finding.verdict)}"
         if obstacle is Obstacle.BLOCKED:
             said += ", which hides the job from every route that does not sort before this one by name"
         yield from rows.marked(3, "!", BAD, said)
         if finding.verdict is not tried.second_stage.verdict:
-            yield from clause_lines(4, finding.clauses, self._version, rows)
+            yield from clause_lines(4, finding, tried.route.requirements, self._version, rows)
             if remark := scope_remark(tried.route, Scope.MY):
                 yield from rows.marked(3, "!", CAUTION, remark)
 

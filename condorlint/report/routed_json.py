@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.unparser import unparse, unparse_value
+from condorlint.classad.unparser import unparse_value
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import Explanation, Finding, Poll, Tried
 from condorlint.pool.router.remarks import edit_remarks
@@ -16,9 +16,10 @@ from condorlint.pool.router.tally import Group, Tally
 from condorlint.project.route_runs import RouteRun
 from condorlint.report.json_output import SCHEMA, place, to_json, write_report
 from condorlint.report.pool_json import optional_place
-from condorlint.report.route_wording import verdict_word
+from condorlint.report.route_wording import clause_text, verdict_word
 from condorlint.report.routes_json import hook_json, problem_json, router_json
 from condorlint.source.errors import InputError
+from condorlint.source.traced import Traced
 
 
 def write_jobs(run: RouteRun, explanations: Iterable[Explanation]) -> None:
@@ -103,14 +104,16 @@ def _poll(run: RouteRun, poll: Poll) -> dict[str, Any]:
         "reason": result.reason and result.reason.text,
         "failure": result.failure and problem_json(result.failure),
         "ad": None if result.ad is None else _ad(run, result.ad),
-        "unmet": [{"condition": each.text.text, **_finding(run, finding)} for each, finding in poll.unmet],
+        "unmet": [
+            {"condition": each.text.text, **_finding(run, finding, each.text)} for each, finding in poll.unmet
+        ],
         "tried": [_tried(run, each) for each in poll.tried],
         "transforms": [
             {
                 "stage": each.stage.kind,
                 "name": each.stage.name,
                 "ran": each.ran,
-                **_finding(run, each.finding),
+                **_finding(run, each.finding, each.transform.requirements),
             }
             for each in poll.gates
         ],
@@ -129,17 +132,17 @@ def _tried(run: RouteRun, tried: Tried) -> dict[str, Any]:
     return {
         "route": tried.route.name,
         "verdict": tried.standing.value,
-        **_finding(run, tried.second_stage),
+        **_finding(run, tried.second_stage, tried.route.requirements),
         "value_as_candidate": verdict_word(tried.first_stage.verdict),
         **place(tried.route.span),
     }
 
 
-def _finding(run: RouteRun, finding: Finding) -> dict[str, Any]:
+def _finding(run: RouteRun, finding: Finding, condition: Traced | None) -> dict[str, Any]:
     version = run.config.version
     clauses = [
         {
-            "clause": unparse(clause.node, version),
+            "clause": clause_text(clause, condition, version),
             "value": unparse_value(clause.value, version),
             "attributes": {name: unparse_value(value, version) for name, value in clause.readings},
         }

@@ -37,7 +37,7 @@ def print_tally(console: Console, run: RouteRun, tally: Tally, verbose: bool) ->
 
     lines = [
         *rows.row(0, _headline(tally)),
-        *shared.disabled_lines(table, rows),
+        *shared.idle_lines(table, rows),
         *_table(tally, block, rows),
         *rows.section(
             "Routes that got no job", hanging(Text("  "), plain(", ".join(idle)), rows.width) * bool(idle)

@@ -11,7 +11,7 @@ from condorlint.project.routing import route_overlaps, route_reaches, route_tabl
 from condorlint.project.site import Site
 from condorlint.report.json_output import place, unread_sources, write_report
 from condorlint.report.pool_json import optional_place
-from condorlint.report.route_wording import reach_message, scope_remarks
+from condorlint.report.route_wording import reach_message, route_notes
 from condorlint.source.traced import Traced
 from condorlint.transform.problems import Problem
 from condorlint.transform.statements import Transform
@@ -28,7 +28,7 @@ def write_routes(site: Site) -> None:
             "source_constraint": table.source_constraint and table.source_constraint.text.text,
             "max_jobs": table.max_jobs.value,
             "pre_route_transforms": [_transform(each) for each in table.pre],
-            "routes": [_route(each) for each in route_reaches(site)],
+            "routes": [_route(each, table) for each in route_reaches(site)],
             "post_route_transforms": [_transform(each) for each in table.post],
             "overlaps": [
                 {
@@ -93,7 +93,7 @@ def _transform(transform: Transform) -> dict[str, Any]:
     return {"name": transform.name, "requirements": _text(transform.requirements), **place(transform.span)}
 
 
-def _route(reach: Reach) -> dict[str, Any]:
+def _route(reach: Reach, table: RouteTable) -> dict[str, Any]:
     route = reach.route
     is_reached = reach.access in (Access.REACHED, Access.NEARLY_SHADOWED)
     return {
@@ -106,5 +106,5 @@ def _route(reach: Reach) -> dict[str, Any]:
         "reach": reach.access.value,
         "covered_by": [each.name for each in reach.cover],
         "example": _witness(reach.example) if is_reached and reach.example else None,
-        "notes": list(filter(None, (reach_message(reach), *scope_remarks(reach)))),
+        "notes": list(filter(None, (reach_message(reach), *route_notes(route, table)))),
     }

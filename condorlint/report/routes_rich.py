@@ -11,12 +11,11 @@ from rich.text import Text
 from condorlint.catalog.version import Version
 from condorlint.pool.router.overlaps import Overlap, Overlaps
 from condorlint.pool.router.reach import Access, Reach
-from condorlint.pool.router.remarks import resource_remark
 from condorlint.pool.router.table import RouteTable
 from condorlint.project.routing import route_overlaps, route_reaches, route_table, router_config
 from condorlint.project.site import Site
 from condorlint.report import route_table_rich as shared
-from condorlint.report.route_wording import destination, limits, reach_message, scope_remarks, witness_text
+from condorlint.report.route_wording import destination, limits, reach_message, route_notes, witness_text
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, print_lines, prose
@@ -36,9 +35,11 @@ def print_routes(console: Console, site: Site, verbose: bool) -> None:
     routes = [*rows.marked(1, "!", CAUTION, _HASH_ORDER)] if table.is_hash_ordered else []
     for number, reach in enumerate(route_reaches(site), 1):
         routes += _route(number, reach, site.version, rows, verbose)
+        for note in route_notes(reach.route, table):
+            routes += rows.marked(3, "!", CAUTION, note)
     lines = [
         *_heading(table, rows),
-        *shared.disabled_lines(table, rows),
+        *shared.idle_lines(table, rows),
         *rows.section("Pre-route transforms", _transforms(table.pre, rows)),
         *rows.section(f"Routes, {order}", routes),
         *rows.section("Post-route transforms", _transforms(table.post, rows)),
@@ -49,7 +50,9 @@ def print_routes(console: Console, site: Site, verbose: bool) -> None:
         *shared.caveat_lines(table, rows),
     ]
     is_disjoint = len(table.routes) > 1 and overlaps == ([], [], 0)
-    lines += shared.footer_lines(router_config(site), rows, "No job is offered two routes." * is_disjoint)
+    lines += shared.footer_lines(
+        router_config(site), rows, "No two routes can take the same job." * is_disjoint
+    )
     print_lines(console, lines)
 
 
@@ -57,11 +60,10 @@ def _heading(table: RouteTable, rows: Rows) -> Iterator[Text]:
     title = plain(f"Job router {table.name}: ", "bold")
     title.append(*((count(len(table.routes), "route"), "bold") if table.enabled else ("disabled", BAD)))
     yield from rows.row(0, title)
-    if table.enabled and not table.routes:
-        yield from rows.marked(1, "!", BAD, "it runs, but has no route to give a job")
     if constraint := table.source_constraint:
         text = shorten(constraint.text.text, _MAX_CHARS)
-        yield from rows.row(1, prose(f"takes only jobs that meet `{text}`"), constraint.text.span())
+        yield from rows.row(1, Text("takes only jobs that meet"), constraint.text.span())
+        yield from rows.row(3, plain(text, CODE))
     if table.max_jobs.value >= 0 and table.max_jobs.source:
         most = Text(f"takes at most {count(table.max_jobs.value, 'job')} over all routes")
         yield from rows.row(1, most, table.max_jobs.source.span())
@@ -94,9 +96,6 @@ def _route(number: int, reach: Reach, version: Version, rows: Rows, verbose: boo
         yield from rows.marked(3, *_SIGNS.get(reach.access, ("!", BAD)), message)
     if reach.access is Access.NEARLY_SHADOWED and reach.example:
         yield Text.assemble("        such as ", plain(witness_text(reach.example, version), CODE))
-    is_in_place = "EditJobInPlace" in route.expressions
-    for remark in filter(None, (*scope_remarks(reach), None if is_in_place else resource_remark(route))):
-        yield from rows.marked(3, "!", CAUTION, remark)
 
 
 def _overlaps(
