@@ -39,7 +39,7 @@ def run(
         variables = {"PATH": os.defpath, "CONDOR_CONFIG": str(Path(folder, CONFIG_NAME)), "TZ": "UTC"}
         try:
             done = subprocess.run(
-                [*_without_network(), *command],
+                [*without_network(), *command],
                 input=stdin.encode("utf-8", "surrogateescape"),
                 capture_output=True,
                 cwd=folder,
@@ -77,7 +77,7 @@ def _text(output: bytes | None) -> str:
 
 
 @cache
-def _without_network() -> list[str]:
+def without_network() -> list[str]:
     unshare = shutil.which("unshare")
     if unshare and subprocess.run([unshare, "-n", "true"], capture_output=True).returncode == 0:
         return [unshare, "-n"]

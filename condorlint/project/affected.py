@@ -1,0 +1,100 @@
+"""The sites that a set of changed files belongs to."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from condorlint.config.loading import Entry
+from condorlint.config.sources import is_within
+from condorlint.project.grouping import ROOT_NAME, companions, fragment_groups
+from condorlint.project.recognition import Hint, hint_of, is_config_folder
+from condorlint.project.site import Site
+from condorlint.project.workspace import Workspace
+
+
+def loads(site: Site, path: str) -> bool:
+    real_path = os.path.realpath(path)
+    return any(file.real_path == real_path for file in site.config.files)
+
+
+def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, list[str]]:
+    """Each site with those of `paths` that matter to it. A path that does not exist was deleted."""
+    found = {site: own for site, own in _declared(workspace, paths) if own}
+    placed = {path for own in found.values() for path in own}
+    rest = [path for path in paths if path not in placed and _may_be_configuration(workspace, path)]
+    if workspace.request.site is None:
+        for site, own in _rooted(workspace, rest):
+            found[site] = own
+            placed.update(own)
+        found.update(_fragments(workspace, [path for path in rest if path not in placed]))
+    return found
+
+
+def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    settings = workspace.settings
+    real_paths = {path: os.path.realpath(path) for path in paths}
+    for declared in settings.sites:
+        if workspace.request.site in (None, declared.name):
+            site = workspace.declared_sites[declared.name]
+            files = {file.real_path for file in (*site.config.files, declared.table.file)}
+            yield site, [path for path in paths if real_paths[path] in files or _was_deleted_from(path, site)]
+
+
+def _was_deleted_from(path: str, site: Site) -> bool:
+    """What a deleted file belonged to cannot be asked of it, so any site of its tree may have lost it."""
+    return (
+        not os.path.lexists(path) and hint_of(path) is not Hint.AGAINST and is_within(path, site.sources.tree)
+    )
+
+
+def _may_be_configuration(workspace: Workspace, path: str) -> bool:
+    if not os.path.lexists(path):
+        return hint_of(path) is not Hint.AGAINST
+    is_inside = not os.path.islink(path) or is_within(path, workspace.tree(path))
+    return is_inside and workspace.finder.recognise(path) is not None
+
+
+def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    below: dict[str, list[str]] = {}
+    for path in paths:
+        if root := _nearest_root(path, workspace.tree(path)):
+            below.setdefault(root, []).append(path)
+    for root, candidates in below.items():
+        folder, tree = os.path.dirname(root) or ".", workspace.tree(root)
+        children = (os.path.normpath(os.path.join(folder, name)) for name in sorted(os.listdir(folder)))
+        folders = [folder, *(each for each in children if os.path.isdir(each) and is_config_folder(each))]
+        found = {each: workspace.finder.in_folder(each, tree) for each in folders if is_within(each, tree)}
+        extras = [Entry(each.file, is_optional=True) for each in companions(root, found)]
+        site = workspace.new_site([Entry(workspace.cache.file(root), True), *extras], root, folder)
+        if own := [path for path in candidates if not os.path.lexists(path) or loads(site, path)]:
+            yield site, own
+
+
+def _nearest_root(path: str, tree: str) -> str | None:
+    folder = os.path.dirname(path) or "."
+    while is_within(folder, tree):
+        root = os.path.normpath(os.path.join(folder, ROOT_NAME))
+        if os.path.isfile(root) and is_within(root, tree):
+            return root
+        if os.path.realpath(folder) == os.sep:
+            break
+        folder = os.path.normpath(os.path.join(folder, os.pardir))
+    return None
+
+
+def _fragments(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    by_folder: dict[str, list[str]] = {}
+    for path in paths:
+        by_folder.setdefault(os.path.dirname(path) or ".", []).append(path)
+    for folder, candidates in by_folder.items():
+        documents = (
+            workspace.finder.in_folder(folder, workspace.tree(folder)) if os.path.isdir(folder) else []
+        )
+        fragments = [each for each in documents if os.path.basename(each.file.path) != ROOT_NAME]
+        for group in fragment_groups(folder, fragments):
+            files = {entry.file.real_path for entry in group.entries}
+            if own := [
+                path for path in candidates if not os.path.lexists(path) or os.path.realpath(path) in files
+            ]:
+                yield workspace.new_site(group.entries, folder, ".", group.is_ordered), own

@@ -1,0 +1,3 @@
+"""The version of condorlint."""
+
+VERSION = "0.1.0"

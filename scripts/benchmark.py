@@ -1,0 +1,224 @@
+"""Compare condorlint's CPU time and peak memory with those of HTCondor's own tools.
+
+    python -m scripts.benchmark --bin DIR [--jobs 100000] [--only check] [--scaling]
+
+DIR holds condor_job_router_info and condor_upgrade_check; the latter needs the `htcondor` package
+in the Python given by --peer-python. Both sides run in turn on one generated workload, and their
+answers are compared. `--scaling` shows instead what ten times the input costs, and needs no peer.
+"""
+
+from __future__ import annotations
+
+import argparse
+import compileall
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import condorlint
+from scripts.fuzz.real import without_network
+
+CONDORLINT = [sys.executable, "-m", "condorlint"]
+SITE = ["-c", "condor_config", "--htcondor-version", "25.7.2", "--format", "json"]
+ROUTES = 20
+SHORT_RUN_REPEATS = 9
+NOT_COMPARED = (b"managed", b"managedmanager")  # The tool puts these on a routed ad; the daemon does not.
+
+
+class Cost(NamedTuple):
+    seconds: float  # of CPU, user and system
+    megabytes: float
+
+
+class Row(NamedTuple):
+    work: str
+    ours: Cost
+    peers: Cost
+    target: str
+
+
+def measure(command: list[str], folder: Path, output: str, allowed: tuple[int, ...] = (0,)) -> Cost:
+    """Standard output goes to the file `output` in `folder`, and standard error beside it."""
+    variables = {"CONDOR_CONFIG": "condor_config", "CONDOR_IDS": f"{os.getuid()}.{os.getgid()}"}
+    with open(folder / output, "wb") as out, open(folder / f"{output}.err", "wb") as err:
+        process = subprocess.Popen(
+            command, cwd=folder, stdout=out, stderr=err, env={**os.environ, **variables}
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in allowed:
+        complaint = (folder / f"{output}.err").read_text()[-500:]
+        sys.exit(f"{' '.join(command)} ended with {process.returncode}: {complaint}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def require(is_true: bool, claim: str) -> None:
+    if not is_true:
+        sys.exit(f"not true, so the figures mean nothing: {claim}")
+
+
+def make_workload(folder: Path, jobs: int, routes: int = ROUTES) -> None:
+    script = Path(__file__).with_name("make_workload.py")
+    subprocess.run([sys.executable, script, folder, "--jobs", str(jobs), "--routes", str(routes)], check=True)
+
+
+def time_check(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
+    """These runs are short, so each side's median of several, taken in turn, counts."""
+    ours = [*CONDORLINT, "check", "condor_config", "--color", "always", "--htcondor-version", "25.7.2"]
+    peer = [*without_network(), options.peer_python, str(options.bin / "condor_upgrade_check"), "--all"]
+    pairs = [
+        (measure(ours, folder, "ours", (0, 1)), measure(peer, folder, "peer", (0, 1)))
+        for _ in range(SHORT_RUN_REPEATS)
+    ]
+    require("Checked condor_config" in (folder / "ours").read_text(), "condorlint checked the file")
+    require("Traceback" not in (folder / "peer.err").read_text(), "condor_upgrade_check ran its checks")
+    medians = (sorted(side)[SHORT_RUN_REPEATS // 2] for side in zip(*pairs))
+    yield Row("check", *medians, "2x")
+
+
+def time_matching(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
+    tool = [
+        *without_network(),
+        str(options.bin / "condor_job_router_info"),
+        "-jobads",
+        "jobs.ads",
+        "-match-jobs",
+    ]
+    peers = measure(tool, folder, "peer")
+    ours = measure([*CONDORLINT, "explain-route", "jobs.ads", "--summary", *SITE], folder, "ours")
+    summary = json.loads((folder / "ours").read_text())
+    measure([*tool, "-diagnostic"], folder, "peer")  # Only this, slower, run names the routes.
+    with open(folder / "peer") as out, open(folder / "peer.err") as err:
+        lines = (
+            re.search(r"Found candidate job src=[\d.]+,route=(.*)", line)
+            for log in (out, err)
+            for line in log
+        )
+        theirs = Counter(match[1] for match in lines if match)
+    require(bool(theirs) and theirs == +Counter(summary["routes"]), "each route gets the same number of jobs")
+    yield Row("explain-route --summary", ours, peers, "0.4x, 150 MB")
+    ours = measure([*CONDORLINT, "autocluster", "jobs.ads", "--summary", *SITE], folder, "ours")
+    clusters = json.loads((folder / "ours").read_text())
+    require(0 < clusters["count"] <= options.jobs, "the queue was sorted into autoclusters")
+    yield Row("autocluster --summary", ours, peers, "0.6x, 300 MB")
+
+
+def time_routing(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
+    tool = [*without_network(), str(options.bin / "condor_job_router_info"), "-jobads", "jobs.ads"]
+    peers = measure([*tool, "-route-jobs", "peer.ads"], folder, "peer")
+    command = [*CONDORLINT, "explain-route", "jobs.ads", "--summary", "--output", "ours.ads", *SITE]
+    ours = measure(command, folder, "ours")
+    mine, theirs = (sorted(_digests(folder / name)) for name in ("ours.ads", "peer.ads"))
+    require(bool(mine) and mine == theirs, "every routed ad is the same")
+    yield Row("explain-route --summary --output", ours, peers, "1x, 200 MB")
+
+
+def _digests(path: Path) -> Iterator[int]:
+    """One number for each ad, whatever the order of its attributes."""
+    lines: list[bytes] = []
+    with open(path, "rb") as stream:
+        for line in chain(stream, [b"\n"]):
+            if line.strip() and line.partition(b" ")[0].lower() not in NOT_COMPARED:
+                lines.append(line)
+            elif lines and not line.strip():
+                yield hash(frozenset(lines))
+                lines = []
+
+
+def _lines(folder: Path, size: int) -> list[str]:
+    text = "".join(f"TERM_{n} = Memory > {n}\nSTART = $(START) || $(TERM_{n})\n" for n in range(size // 2))
+    (folder / "condor_config").write_text(text)
+    return ["check", "condor_config"]
+
+
+def _files(folder: Path, size: int) -> list[str]:
+    (folder / "config.d").mkdir()
+    for n in range(size):
+        (folder / f"config.d/{n:05}.conf").write_text(
+            f"Flag{n} = true\nSTARTD_ATTRS = $(STARTD_ATTRS) Flag{n}\n"
+        )
+    return ["check", "config.d"]
+
+
+def _routes(command: str) -> Callable[[Path, int], list[str]]:
+    def prepare(folder: Path, size: int) -> list[str]:
+        make_workload(folder, 1, size)
+        return [command, *SITE[command == "check" :]]
+
+    return prepare
+
+
+def _jobs(folder: Path, size: int) -> list[str]:
+    make_workload(folder, size)
+    return ["explain-route", "jobs.ads", *SITE, "--summary"]
+
+
+def _slots(folder: Path, size: int) -> list[str]:
+    slot = 'Name = "slot1@node{0}"\nMyType = "Machine"\nMemory = {0}\nRequirements = true\nRank = 0\n\n'
+    (folder / "slots.ads").write_text("".join(map(slot.format, range(size))))
+    (folder / "job.ad").write_text("Requirements = TARGET.Memory > 100\n")
+    (folder / "condor_config").write_text("")
+    return ["explain-match", "job.ad", "--slots", "slots.ads", *SITE]
+
+
+GROWING = [
+    ("configuration lines", 1_000, _lines),
+    ("files", 100, _files),
+    ("routes, in check", 20, _routes("check")),
+    ("routes, in routes", 20, _routes("routes")),
+    ("jobs", 5_000, _jobs),
+    ("slots", 500, _slots),
+]
+
+
+def show_scaling() -> None:
+    print("| Input | Small | CPU | Ten times as much | Ratio |\n|---|---|---|---|---|")
+    for name, size, prepare in GROWING:
+        seconds = []
+        for count in (size, 10 * size):
+            with tempfile.TemporaryDirectory() as scratch:
+                command = [*CONDORLINT, *prepare(Path(scratch), count)]
+                seconds.append(measure(command, Path(scratch), "out", (0, 1)).seconds)
+        small, large = seconds
+        print(f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f}x |", flush=True)
+
+
+def main() -> None:
+    parts = {"check": time_check, "matching": time_matching, "routing": time_routing}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--bin", type=lambda text: Path(text).resolve(), metavar="DIR")
+    parser.add_argument("--peer-python", default=sys.executable, metavar="PYTHON")
+    parser.add_argument("--jobs", type=int, default=100_000)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--scaling", action="store_true")
+    options = parser.parse_args()
+    compileall.compile_dir(Path(condorlint.__file__).parent, quiet=1)  # as installing does
+    if options.scaling:
+        return show_scaling()
+    if options.bin is None:
+        parser.error("--bin is needed")
+    print("| Work | condorlint | Peer | CPU ratio | Memory ratio | Target |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        make_workload(Path(scratch), 1 if options.only == "check" else options.jobs)
+        for name, part in parts.items():
+            for work, ours, peers, target in (
+                part(Path(scratch), options) if options.only in (None, name) else ()
+            ):
+                costs = " | ".join(
+                    f"{each.seconds:.2f} s, {each.megabytes:,.0f} MB" for each in (ours, peers)
+                )
+                ratios = " | ".join(f"{mine / theirs:.2f}x" for mine, theirs in zip(ours, peers))
+                print(f"| `{work}` | {costs} | {ratios} | {target} |", flush=True)
+    return None
+
+
+if __name__ == "__main__":
+    main()

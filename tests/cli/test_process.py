@@ -1,0 +1,78 @@
+"""What only a real process shows."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import condorlint
+from condorlint.cli.main import main
+from tests.loading import FIXTURES, write_files
+from tests.running import run
+
+COMMAND = [sys.executable, "-m", "condorlint"]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(FIXTURES.parent)}
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": ENVIRONMENT}
+
+
+def test_version():
+    assert (
+        subprocess.run([*COMMAND, "--version"], **PIPES).stdout
+        == f"condorlint {condorlint.__version__}\n".encode()
+    )
+
+
+@pytest.mark.parametrize("name", main.list_commands(None))
+def test_every_help_has_an_example(name):
+    assert f"condorlint {name}" in run(name, "--help").out.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize("form", ["rich", "concise", "json"])
+def test_a_closed_pipe_ends_quietly(form):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, "rule", "--format", form], **{**PIPES, "stdout": writer})
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_ctrl_c_ends_quietly(tmp_path):
+    os.mkfifo(tmp_path / "ad")
+    process = subprocess.Popen([*COMMAND, "eval", "--my", "ad", "1"], cwd=tmp_path, **PIPES)
+    with open(tmp_path / "ad", "w"):  # returns once the command is reading
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60) == (b"", b"")
+    assert process.returncode == 130
+
+
+@pytest.mark.parametrize("form", ["rich", "concise", "json", "sarif", "github"])
+def test_an_ascii_locale_and_accented_paths(tmp_path, form):
+    write_files(tmp_path, {"é è/config.d/a": 'APPEND_RANK = QDate + size("é\udce9")\n'})
+    variables = {**ENVIRONMENT, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run([*COMMAND, "check", "--format", form], cwd=tmp_path, **{**PIPES, "env": variables})
+    assert done.returncode == 1
+    assert b"per-job-requirement" in done.stdout
+
+
+def test_only_the_rich_format_imports_rich(tmp_path):
+    write_files(tmp_path, {"condor_config": "APPEND_RANK = QDate\n"})
+    command = [sys.executable, "-X", "importtime", "-m", "condorlint", "check", "--format"]
+    imported = [
+        b" rich." in subprocess.run([*command, form], cwd=tmp_path, **PIPES).stderr
+        for form in ("json", "rich")
+    ]
+    assert imported == [False, True]
+
+
+def test_shell_completion():
+    variables = {
+        "_CONDORLINT_COMPLETE": "bash_complete",
+        "COMP_WORDS": "condorlint explain-r",
+        "COMP_CWORD": "1",
+    }
+    assert (
+        subprocess.run(COMMAND, **{**PIPES, "env": {**ENVIRONMENT, **variables}}).stdout
+        == b"plain,explain-route\n"
+    )
