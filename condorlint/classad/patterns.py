@@ -16,7 +16,7 @@ from condorlint.source.limits import MAX_EVALUATION_STEPS, MAX_REGEX_SECONDS
 if TYPE_CHECKING:
     import regex
 
-__all__ = ["Match", "Pattern", "PatternError", "Spend", "UnsupportedPattern", "compile_pattern"]
+__all__ = ["Match", "Pattern", "PatternError", "Spend", "UnsupportedPattern", "compile_pattern", "refusal_of"]
 
 # Is told of time taken as evaluation steps, so that many slow matches also reach a limit.
 Spend = Callable[[int], None]
@@ -61,6 +61,19 @@ def compile_pattern(text: str, options: str = "", spend: Spend | None = None) ->
     if isinstance(outcome, Pattern):
         return outcome
     raise type(outcome)(*outcome.args)
+
+
+def refusal_of(text: str, options: str = "") -> str | None:
+    """Why HTCondor refuses the pattern, if it is known to. This is cheaper than compiling it."""
+    from condorlint.classad.pcre.translation import translate
+
+    try:
+        deeply(lambda: translate(to_bytes(text), options))
+    except PatternError as problem:
+        return str(problem)
+    except (UnsupportedPattern, LimitError):
+        pass
+    return None
 
 
 @lru_cache(maxsize=4096)

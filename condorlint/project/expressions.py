@@ -14,7 +14,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.project.values import KnobValue, knob_values, macros_used
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
-from condorlint.source.traced import Traced
+from condorlint.source.traced import Origin, Traced
 
 _SIZE = re.compile(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
 
@@ -41,6 +41,10 @@ class Expression(NamedTuple):
     def name(self) -> str:
         return self.value.definition.name
 
+    @property
+    def is_plain_text(self) -> bool:
+        return self.node is None and self.knob is not None and self.knob.falls_back_to_text
+
     def when_unparsable(self) -> str:
         """What follows if the text does not parse, as a clause."""
         if self.knob is not None:
@@ -53,13 +57,17 @@ class Expression(NamedTuple):
 
     def trail(self, start: int, end: int) -> list[Span]:
         """From the place in this knob's own definitions, through each macro, to the text itself."""
-        origin = self.text.origin(start, end)
-        if origin is None:
-            return [self.value.definition.span]
-        knob = self.value.definition.knob
-        own = [index for index, step in enumerate(origin.via) if step.name.upper().rpartition(".")[2] == knob]
-        inner = origin._replace(via=origin.via[own[-1] + 1 :]) if own else origin
-        return inner.trail or origin.trail or [self.value.definition.span]
+        return trail_of(self.text.origin(start, end), self.value.definition)
+
+
+def trail_of(origin: Origin | None, definition: Definition) -> list[Span]:
+    """The way to some text in the value of `definition`, without the steps by which a knob extends itself."""
+    if origin is None:
+        return [definition.span]
+    knob = definition.knob
+    own = [index for index, step in enumerate(origin.via) if step.name.upper().rpartition(".")[2] == knob]
+    inner = origin._replace(via=origin.via[own[-1] + 1 :]) if own else origin
+    return inner.trail or origin.trail or [definition.span]
 
 
 @per_site
@@ -78,6 +86,12 @@ def listings(site: Site) -> dict[str, list[Listing]]:
 
 @per_site
 def expressions(site: Site) -> list[Expression]:
+    return [each for each in possible_expressions(site) if not each.is_plain_text]
+
+
+@per_site
+def possible_expressions(site: Site) -> list[Expression]:
+    """The `expressions`, and the values that HTCondor tries as one and then takes as plain text."""
     return list(_expressions(site))
 
 
@@ -117,7 +131,6 @@ def _parsed(
     try:
         node = parse(text.text, value.config.version, prefix=knob is not None and knob.ignores_trailing_text)
     except ParseError as error:
-        if knob is None or not knob.falls_back_to_text:
-            yield Expression(value, knob, published, text, None, error)
+        yield Expression(value, knob, published, text, None, error)
     else:
         yield Expression(value, knob, published, text, node, None)

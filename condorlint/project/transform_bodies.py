@@ -16,6 +16,7 @@ from condorlint.config.rope import standing_for
 from condorlint.project.site import Site, per_site
 from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
+from condorlint.source.files import NOWHERE
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import is_bracketed, parse_bracketed
@@ -128,16 +129,21 @@ class _StaticVariables(Variables):
     def lookup(self, name: str) -> Traced | None:
         key = name.upper()
         if key not in self.values and (self._is_shared(key) or key.startswith("MY.")):
-            return Traced(hole(f"$({name})"))
+            return _unknown(name)
         found = super().lookup(name)
         return None if found is None else _without_eval(found)
 
     def forget(self, name: str) -> None:
-        self.values[name.upper()] = Traced(hole(f"$({name})"))
+        self.values[name.upper()] = _unknown(name)
 
     def expansion_of(self, text: Traced) -> Expansion:
         expander = Expander(self.lookup, self._config.version, open_world=self.open_world)
         return expander.expand(_without_eval(text))
+
+
+def _unknown(name: str) -> Traced:
+    """It has an origin, so that it can be traced to the reference that brings it in."""
+    return Traced.at(NOWHERE, hole(f"$({name})"))
 
 
 def _without_eval(text: Traced) -> Traced:

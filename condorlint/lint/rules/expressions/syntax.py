@@ -1,16 +1,23 @@
-"""Expressions that do not parse."""
+"""Expressions that do not parse, or parse only in part."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
+from condorlint.classad.parser import ParseError
 from condorlint.config.expansion import Reference
-from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import innermost_first
 from condorlint.lint.registry import rule
-from condorlint.project.expressions import Expression, expressions
+from condorlint.lint.rules.expressions.reporting import Fault, Part, expanded_text, findings
+from condorlint.project.expression_types import string_of
+from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions
 from condorlint.project.site import Site
+from condorlint.project.statements import is_placeholder
+from condorlint.source.characters import shorten
 from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
 
 
 @rule("expression-syntax", Severity.ERROR)
@@ -28,36 +35,89 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
         SYSTEM_PERIODIC_REMOVE = (JobStatus == 5 && NumHolds > 4)
     """
     seen: set[Span] = set()
-    for expression in expressions(site):
+    for expression in scoped_expressions(site):
         error = expression.error
-        if error is None or error.beside_hole:
+        if error is None or error.beside_hole or expression.body is not None or _is_other_text(expression):
             continue
-        trail = expression.trail(error.start, error.end)
+        gap = _gap_at_fault(expression, error)
+        is_at_gap = gap is not None and gap.span.file.editable
+        trail = [gap.span] if gap and is_at_gap else expression.trail(error.start, error.end)
         if trail[-1] in seen:
             continue
         seen.add(trail[-1])
-        at, related = innermost_first(trail, "", expression.name)
-        empty = _empty_macros(expression)
+        at, related = innermost_first(trail, "expands to nothing" if is_at_gap else "", expression.name)
+        is_certain = expression.value.definition.taken is not False and not expression.falls_back_to_text
         yield Finding(
-            f"{expression.name} is not a valid expression: {error.message}",
+            f"{expression.name} is not a valid expression: "
+            + (f"{gap.name} is empty, so an operand is missing" if gap else error.message),
             at,
-            [*related, *(Label(each.span, "expands to nothing") for each in empty[:3])],
-            expands_to=""
-            if expression.text.text == expression.value.definition.written.text
-            else expression.text.text,
-            effect=expression.when_unparsable(),
-            help=f"give {empty[0].name} a value, or remove the reference"
-            if empty
-            else "correct the expression",
-            severity=None if expression.value.definition.taken is not False else Severity.WARNING,
+            related,
+            expands_to=expanded_text(expression),
+            effect=expression.when_unparsable,
+            help=f"give {gap.name} a value, or a default as in `$({gap.name}:True)`"
+            if gap
+            else _advice(expression, error),
+            severity=None if is_certain else Severity.WARNING,
         )
 
 
-def _empty_macros(expression: Expression) -> list[Reference]:
-    return [
-        reference
-        for reference in expression.value.expansion.all_references()
-        if reference.span.file.editable
-        and reference.macro.default_start is None
-        and (reference.value.rope.size == 0 if reference.value else expression.value.config.is_complete)
-    ]
+def _advice(expression: ScopedExpression, error: ParseError) -> str:
+    definition = expression.value.definition
+    if error.start <= 1 and f"$({definition.knob})" in expression.written.text.upper():
+        return f"{definition.name} has no earlier value; give a default, as in `$({definition.name}:False)`"
+    return "correct the expression"
+
+
+def _is_other_text(expression: ScopedExpression) -> bool:
+    """Text that an installer replaces, or that HTCondor may rightly take as it stands."""
+    text = expression.text.text
+    if expression.falls_back_to_text:
+        return re.match(r"\s*(?:\w*\(|[\w.]+\s*(?:\?|=[=?!]|!=))", text) is None
+    return is_placeholder(re.sub(r'"[^"]*"|\$\{', "", text))
+
+
+def _gap_at_fault(expression: ScopedExpression, error: ParseError) -> Reference | None:
+    """The empty macro that stands where the parser misses an operand."""
+    fault = expression.text.origin(error.start, error.end)
+    for reference in expression.expansion.all_references() if expression.expansion and fault else ():
+        is_empty = reference.value.rope.size == 0 if reference.value else expression.value.config.is_complete
+        if is_empty and reference.macro.default_start is None and fault:
+            first, second = sorted((reference.span, fault.span), key=lambda span: span.start)
+            if first.file is second.file and not first.file.text[first.end : second.start].strip(" \t\r\n\\"):
+                return reference
+    return None
+
+
+@rule("ignored-text", Severity.WARNING)
+def ignored_text(site: Site) -> Iterator[Finding]:
+    """Text follows a complete expression in a knob, and HTCondor ignores it.
+
+    A few knobs, such as the reasons of periodic policy, are read only up to the end of their first
+    expression, and so is any expression whose outermost operator is `? :`. A missing operator, or a
+    parenthesis that closes too early, then silently drops the rest. A stray `)` or `;` is only `info`.
+
+    Bad:
+        SYSTEM_PERIODIC_HOLD_REASON = "too many starts: " NumJobStarts
+
+    Good:
+        SYSTEM_PERIODIC_HOLD_REASON = strcat("too many starts: ", NumJobStarts)
+    """
+    return findings((each for each in scoped_expressions(site) if each.body is None), _leftover, site)
+
+
+def _leftover(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    node, rest, text = expression.node, expression.leftover, expression.text.text
+    if node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
+        return
+    if expression.falls_back_to_text and string_of(node) is None:
+        return
+    is_harmless = expression.is_read_whole
+    start = text.index(rest, node.end)
+    yield Fault(
+        Part(start, start + len(rest)),
+        f"{expression.name} ignores `{shorten(rest, 40)}` after its expression",
+        "ignored",
+        f"only `{expression.source(node)}` counts",
+        "remove it" if is_harmless else "add the missing operator, or join strings with strcat()",
+        severity=Severity.INFO if is_harmless else None,
+    )

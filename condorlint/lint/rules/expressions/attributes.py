@@ -1,0 +1,158 @@
+"""Names that were meant to be other attributes, or macros."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.classad.tree import Scope
+from condorlint.config.knobs import Provider
+from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.expressions.names import (
+    Reading,
+    strangers,
+    times_named,
+)
+from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
+from condorlint.project.attribute_spelling import speller
+from condorlint.project.expressions import listings
+from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.scripts import scripts
+from condorlint.project.site import Site
+from condorlint.project.site_attributes import own_attribute, site_attributes
+from condorlint.source.holes import hole_ranges, reveal
+from condorlint.source.suggestions import closest
+from condorlint.source.traced import Traced
+from condorlint.transform.statements import Keyword
+
+_LIST_FOR = {"slot": "STARTD_ATTRS", "job": "SUBMIT_ATTRS", "schedd": "SCHEDD_ATTRS"}
+_OR_DECLARE = "if the name is right, add it to `known-attributes` in the settings"
+
+
+@rule("misspelt-attribute", Severity.WARNING)
+def misspelt_attribute(site: Site) -> Iterator[Finding]:
+    """An attribute is unknown, and very close to one that HTCondor or the site sets.
+
+    An attribute that no ad has is `undefined`, so nothing starts or nothing fires, and HTCondor logs
+    nothing. Letters, plurals, underscores, abbreviations and the order of words are compared, also
+    in what a transform sets or reads with `$(MY.name)` and in `STARTD_JOB_ATTRS`. Names that the
+    configuration publishes or sets are trusted; list others under `known-attributes` in the settings.
+
+    Bad:
+        START = TARGET.RequestMemroy <= 8192
+
+    Good:
+        START = TARGET.RequestMemory <= 8192
+    """
+    yield from findings(sound_expressions(site), _misspellings, site)
+    for item, holder in _job_attributes_named(site):
+        name, span = item.text, item.span()
+        is_trusted = own_attribute(name) or times_named(site)[name.lower()] or site.neighbours.mentions(name)
+        if is_trusted or site.settings.knows_attribute(name) or not name.isidentifier() or span.text != name:
+            continue
+        guess = speller(site).meant(name, ["job"], only_htcondors=True)
+        if guess is not None and span.file.editable:
+            yield Finding(
+                f"{holder} names `{name}`, which is not a job attribute but is close to {guess}",
+                Label(span, f"did you mean `{guess}`?"),
+                effect=f"HTCondor takes it for an attribute of the site's own, and {guess} is not affected",
+                help=f"write `{guess}`; {_OR_DECLARE}",
+                fix=replacing(span, guess),
+            )
+
+
+def _job_attributes_named(site: Site) -> Iterator[tuple[Traced, str]]:
+    for found in listings(site).values():
+        yield from ((each.item, each.holder.name) for each in found if each.kind.source == "job")
+    for script in scripts(site):
+        for command in (reading.command for reading in script.readings if reading.attribute):
+            yield command.target, f"{command.keyword.value} in {script.title}"
+
+
+def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    for reference, _, guess in strangers(expression, site, Reading.MISSPELT):
+        yield _misspelt(expression, Part(reference.name_start, reference.end), reference.name, guess)
+    for reference in expression.references:
+        prefix = reference.prefix
+        if prefix and reference.scope is Scope.OTHER and closest(prefix, ["TARGET"]):
+            yield _misspelt(
+                expression, Part(reference.start, reference.start + len(prefix)), prefix, "TARGET"
+            )
+    for part, name in job_macros(expression):
+        if not own_attribute(name) and not site_attributes(site).added_to(name):
+            meant = speller(site).meant(name, ["job"], only_htcondors=True)
+            if meant is not None:
+                fault = _misspelt(expression, part, name, meant)
+                yield fault._replace(effect="the reference expands to nothing", replacement=None)
+
+
+def job_macros(expression: ScopedExpression) -> Iterator[tuple[Part, str]]:
+    """Each `$(MY.name)` in a statement of a transform, with the name."""
+    text = expression.text.text
+    for start, end in hole_ranges(text) if expression.body else ():
+        label = reveal(text[start:end])
+        if label.upper().startswith("$(MY.") and label[5:-1].isidentifier():
+            yield Part(start, end), label[5:-1]
+
+
+def _misspelt(expression: ScopedExpression, part: Part, name: str, guess: str) -> Fault:
+    return Fault(
+        part,
+        f"{expression.name} refers to `{name}`, which is not a known attribute but is close to {guess}",
+        f"did you mean `{guess}`?",
+        when_undefined(expression),
+        f"write `{guess}`; {_OR_DECLARE}",
+        guess,
+    )
+
+
+@rule("macro-used-as-attribute", Severity.WARNING)
+def macro_used_as_attribute(site: Site) -> Iterator[Finding]:
+    """An expression names a macro without `$( )`, and no list such as `STARTD_ATTRS` puts it in the ad.
+
+    A bare name, like `MY.name`, is an attribute of an ad, and knobs are not in any ad until a list
+    publishes them. The name is `undefined`, and HTCondor logs nothing. The same goes for the variables
+    of a transform. Where the list could be in a file that was not read, the finding is only `info`.
+
+    Bad:
+        LONGEST_RUN = 86400
+        PREEMPT = TotalJobRunTime > LONGEST_RUN
+
+    Good:
+        LONGEST_RUN = 86400
+        PREEMPT = TotalJobRunTime > $(LONGEST_RUN)
+    """
+    return findings(sound_expressions(site), _bare_macros, site)
+
+
+def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    # In `Limit ?: $(Limit)` the macro is the default for an attribute of the same name.
+    defaults = {
+        each.name.upper() for each in (expression.expansion.references if expression.expansion else ())
+    }
+    for reference, reading, _ in strangers(expression, site, Reading.MACRO, Reading.VARIABLE):
+        name = reference.name
+        is_variable = reading is Reading.VARIABLE
+        if not is_variable and name.upper() in defaults:
+            continue
+        is_expanded = expression.keyword is not Keyword.REQUIREMENTS
+        advice = f"write `$({name})`" if is_expanded else "write its value out: REQUIREMENTS expand no macros"
+        if expression.my in _LIST_FOR and expression.body is None:
+            advice += f", or add {name} to {_LIST_FOR[expression.my]}"
+        kind = "variable" if is_variable else "macro"
+        yield Fault(
+            reference,
+            f"{expression.name} uses the {kind} {name} as an attribute, but it is not in the ad",
+            f"an attribute, not the {kind}",
+            when_undefined(expression),
+            advice,
+            f"$({name})" if is_expanded else None,
+            None if is_variable or _is_surely_unpublished(name, expression, site) else Severity.INFO,
+        )
+
+
+def _is_surely_unpublished(name: str, expression: ScopedExpression, site: Site) -> bool:
+    definition = expression.value.config.definition(name)
+    if definition is not None and definition.provider in (Provider.DEFAULT, Provider.DETECTED):
+        return True
+    return site.config.is_complete and expression.my not in site_attributes(site).unlisted_in

@@ -1,0 +1,208 @@
+"""Tests whose result cannot vary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.classad import tree
+from condorlint.classad.tree import Node, is_if_then_else, without_parentheses
+from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong_status
+from condorlint.lint.rules.expressions.contradictions import contradictions
+from condorlint.lint.rules.expressions.names import Reading, strangers
+from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
+from condorlint.project.expression_types import (
+    BOOLEAN,
+    COMPARISONS,
+    EQUALITIES,
+    LOGIC,
+    ORDERINGS,
+    STRING,
+    noun_for,
+    number_of,
+    string_of,
+    types_of,
+)
+from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.site import Site
+
+
+@rule("constant-condition", Severity.WARNING)
+def constant_condition(site: Site) -> Iterator[Finding]:
+    """A test cannot vary, or says the reverse of what it seems to.
+
+    The policy then fires for every job or for none, and HTCondor logs nothing. The causes are: a
+    conditional that swallows the comparison before it; tests of one attribute that contradict each
+    other or cover every value; a made-up keyword such as `defined` or `yes`; a value of the wrong type,
+    or one that the attribute never has; `X == "a" || "b"`; an attribute compared with itself; and a
+    whole expression in quotes. Constants and macros that serve as switches are left alone.
+
+    Bad:
+        SYSTEM_PERIODIC_REMOVE = JobStatus == "Held" && NumHolds > 4
+
+    Good:
+        SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && NumHolds > 4
+    """
+    return findings(sound_expressions(site), _constant_parts, site)
+
+
+def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    """The later checks would report the consequences of what the earlier ones find."""
+    for check in (_made_up_words, _non_tests, _wrong_result, bad_comparisons, contradictions, wrong_status):
+        if faults := list(check(expression, site)):
+            yield from faults
+            return
+
+
+def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    for reference, reading, meant in strangers(expression, site, Reading.KEYWORD, Reading.NUMBERED):
+        word = reference.name
+        kind = "keyword" if reading is Reading.KEYWORD else "constant"
+        is_reversed = word.lower() == "defined"
+        effect = (
+            "the test says the reverse of what it seems to" if is_reversed else when_undefined(expression)
+        )
+        yield Fault(
+            reference,
+            f"{expression.name} uses `{word}`, which is not a {kind}",
+            "an attribute that no ad has",
+            effect,
+            "write `isnt undefined` for `is defined`, and `is undefined` for `isnt defined`"
+            if is_reversed
+            else f"write `{meant}`",
+            None if is_reversed else meant,
+        )
+
+
+def _tested(expression: ScopedExpression) -> Iterator[tuple[Node, tree.Chain | None]]:
+    """Each part whose truth is asked for, with the chain of `&&` or `||` that holds it."""
+    if expression.result == "boolean" and expression.node is not None:
+        yield expression.node, None
+    for node in expression.nodes:
+        if isinstance(node, tree.Chain) and node.operators[0] in LOGIC:
+            yield from ((operand, node) for operand in node.operands)
+        elif isinstance(node, tree.Unary) and node.operator == "!":
+            yield node.operand, None
+        elif isinstance(node, tree.Conditional):
+            yield node.condition, None
+        elif isinstance(node, tree.Call) and is_if_then_else(node):
+            yield node.arguments[0], None
+
+
+def _non_tests(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    for part, chain in _tested(expression):
+        node = without_parentheses(part)
+        if isinstance(node, tree.Conditional):
+            yield from _swallowing(node, expression, site)
+        elif part is expression.node:
+            continue
+        elif types_of(node, expression, site) == STRING:
+            yield _lone_value(node, chain, expression, "a string is an error where a test is needed")
+        elif chain is not None and _is_lone_number(node, chain, expression):
+            yield _lone_value(node, chain, expression, "a number other than 0 counts as true")
+
+
+def _is_lone_number(node: Node, chain: tree.Chain, expression: ScopedExpression) -> bool:
+    """0 and 1 are switches, unless they follow a comparison with a number on the same line."""
+    if not isinstance(node, tree.Literal) or (number := number_of(node, expression)) is None:
+        return False
+    here, whole = (expression.text.origin(each.start, each.end) for each in (node, chain))
+    if here is None or whole is None or here.via != whole.via:
+        return False
+    return number not in (0, 1) or (number == 1 and _follows_equality(node, chain, expression))
+
+
+def _follows_equality(node: Node, chain: tree.Chain, expression: ScopedExpression) -> bool:
+    first = chain.operands[0]
+    is_equality = isinstance(first, tree.Chain) and first.operators[0] in EQUALITIES
+    return is_equality and first is not node and number_of(tree.children(first)[-1], expression) is not None
+
+
+def _lone_value(node: Node, chain: tree.Chain | None, expression: ScopedExpression, effect: str) -> Fault:
+    value = expression.source(node)
+    first = None if chain is None else without_parentheses(chain.operands[0])
+    advice = "compare it with something"
+    if isinstance(first, tree.Chain) and first.operators[0] in COMPARISONS and isinstance(node, tree.Literal):
+        advice = (
+            f"repeat the comparison: `{expression.source(first.operands[0])} {first.operators[0]} {value}`"
+        )
+    return Fault(
+        node,
+        f"in {expression.name}, `{value}` stands alone where a test is needed",
+        "not a test",
+        effect,
+        advice,
+    )
+
+
+def _swallowing(node: tree.Conditional, expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    """`a > b ? 10 : 20`, where `a > (b ? 10 : 20)` was meant."""
+    if not isinstance(node.condition, tree.Chain):
+        return
+    values = [each for each in (node.then, node.otherwise) if _is_no_truth(each, expression, site)]
+    if not values and _orders_a_test(node.condition, expression, site):
+        values = [each for each in (node.then, node.otherwise) if not types_of(each, expression, site)]
+    if values:
+        is_error = types_of(values[0], expression, site) == STRING
+        yield Fault(
+            node,
+            f"in {expression.name}, `? :` takes the whole comparison as its condition, and gives "
+            f"`{expression.source(values[0])}` where a test is needed",
+            "`? :` binds last",
+            "a string is an error there"
+            if is_error
+            else "a number other than 0 counts as true, so the test holds whatever is compared",
+            "put parentheses round the conditional that is being compared",
+        )
+
+
+def _orders_a_test(condition: tree.Chain, expression: ScopedExpression, site: Site) -> bool:
+    """Whether it ends in `a > isUndefined(b)` or `a > b is undefined`."""
+    last: Node = condition
+    while isinstance(last, tree.Chain) and last.operators[0] in LOGIC:
+        last = last.operands[-1]
+    if not isinstance(last, tree.Chain):
+        return False
+    first, final = last.operands[0], last.operands[-1]
+    if last.operators[0] in ORDERINGS:
+        return types_of(final, expression, site) == BOOLEAN
+    is_ordering = isinstance(first, tree.Chain) and first.operators[0] in ORDERINGS
+    return is_ordering and types_of(final, expression, site) != BOOLEAN
+
+
+def _is_no_truth(node: Node, expression: ScopedExpression, site: Site) -> bool:
+    number = number_of(node, expression)
+    if number is not None:
+        return number not in (0, 1)
+    return noun_for(types_of(node, expression, site)) in ("a string", "a number")
+
+
+def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    node, knob, name = expression.node, expression.knob, expression.name
+    if node is None or knob is None:
+        return
+    found = noun_for(types_of(node, expression, site))
+    advice, meant = "compare it with something", None
+    if found == "a string" and knob.result in ("boolean", "number"):
+        effect = f"{name} is never true" if knob.result == "boolean" else "HTCondor gets no number from it"
+        meant = string_of(node) or None
+        advice = "remove the quotes" if meant else advice
+    elif found == "a number" and knob.result == "boolean" and _is_quantity(node, expression):
+        effect = f"a number other than 0 counts as true, so {name} always holds"
+    elif found not in (None, "a string") and knob.name.endswith("_REASON"):
+        effect, advice = "the job gets HTCondor's stock message", "write the reason as text in double quotes"
+    else:
+        return
+    yield Fault(
+        node, f"{name} is {found}, where HTCondor needs a {knob.result}", str(found), effect, advice, meant
+    )
+
+
+def _is_quantity(node: Node, expression: ScopedExpression) -> bool:
+    """A time or a size, as opposed to a switch or a count of things that are present."""
+    number = number_of(node, expression)
+    if number is not None:
+        return number not in (0, 1)
+    node = without_parentheses(node)
+    return isinstance(node, tree.Chain) and node.operators[0] == "-"

@@ -1,0 +1,173 @@
+"""What a name that no ad has was meant to be. Each reading has its own rule, and a name gets one reading."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.catalog.attributes import attribute_values
+from condorlint.classad import tree
+from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
+from condorlint.config.knobs import Provider
+from condorlint.project.attribute_spelling import speller
+from condorlint.project.expression_types import ads_searched, comparisons
+from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.site import Site, per_site
+from condorlint.project.site_attributes import own_attribute, site_attributes
+from condorlint.source.suggestions import closest
+from condorlint.transform.statements import Assignment, Command, Keyword
+
+_KEYWORDS = {
+    **dict.fromkeys(("yes", "on"), "True"),
+    **dict.fromkeys(("no", "off"), "False"),
+    "defined": "undefined",
+}
+_KEYWORDS_IN_TESTS = {  # Elsewhere these may be strings.
+    **dict.fromkeys(("always", "enabled", "all", "any", "t"), "True"),
+    **dict.fromkeys(("never", "disabled", "f"), "False"),
+}
+_MEANS_UNDEFINED = ("null", "nil", "none", "undef")  # No ad has them, so they work.
+
+
+class Reading(Enum):
+    QUOTED = "a string in single quotes"
+    KEYWORD = "a keyword that ClassAds lack"
+    NUMBERED = "the name of a numbered value"
+    LISTED = "a string that the attribute it is compared with can be"
+    MACRO = "a macro"
+    VARIABLE = "a variable of the transform"
+    MISSPELT = "another attribute"
+    FOREIGN = "a string, or an attribute that something else sets"
+
+
+class Stranger(NamedTuple):
+    reference: tree.Reference
+    reading: Reading
+    meant: str = ""  # the keyword, number or attribute
+
+
+def strangers(expression: ScopedExpression, site: Site, *readings: Reading) -> list[Stranger]:
+    return [each for each in _strangers(site).get(expression, {}).values() if each.reading in readings]
+
+
+def reading_of(reference: tree.Reference, expression: ScopedExpression, site: Site) -> Reading | None:
+    stranger = _strangers(site).get(expression, {}).get(reference)
+    return None if stranger is None else stranger.reading
+
+
+@per_site
+def _strangers(site: Site) -> dict[ScopedExpression, dict[tree.Reference, Stranger]]:
+    reader = _Reader(site)
+    return {each: reader.strangers_in(each) for each in sound_expressions(site) if each.references}
+
+
+@per_site
+def times_named(site: Site) -> Counter[str]:
+    """How many expressions refer to each lower-case name."""
+    names = ({each.name.lower() for each in expression.references} for expression in sound_expressions(site))
+    return Counter(name for found in names for name in found)
+
+
+class _Reader:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._attributes = site_attributes(site)
+        self._variables: dict[object, set[str]] = {}
+
+    def strangers_in(self, expression: ScopedExpression) -> dict[tree.Reference, Stranger]:
+        compared = {one: other for each in comparisons(expression) for one, other in each.both_ways()}
+        found = (self._read(each, expression, compared.get(each)) for each in expression.references)
+        return {each.reference: each for each in found if each is not None}
+
+    def _read(
+        self, reference: tree.Reference, expression: ScopedExpression, other: Node | None
+    ) -> Stranger | None:
+        name, attributes = reference.name, self._attributes
+        if reference.scope is Scope.OTHER or not name.isascii() or name.lower() in BUILT_IN_NAMES:
+            return None
+        ads = ads_searched(reference, expression)
+        is_quoted = expression.text.text[reference.start] == "'"
+        if (
+            not is_quoted
+            and (value := _as_value_of(other, reference))
+            and "any" not in attributes.added_to(name)
+        ):
+            return value
+        own = own_attribute(name)
+        is_obscure = own is not None and own.ads == {"unspecified"} and not attributes.added_to(name)
+        if any(attributes.has(ad, name) for ad in ads) and not (is_obscure and (is_quoted or name.islower())):
+            return None
+        if is_quoted:
+            return Stranger(reference, Reading.QUOTED)
+        if macro := self._as_macro(reference, expression):
+            return macro
+        if is_obscure:
+            return Stranger(reference, Reading.FOREIGN)
+        if attributes.added_to(name) or own or name.lower() in (*_MEANS_UNDEFINED, "target"):
+            return None
+        if reference.scope is Scope.BARE and (
+            keyword := _keyword_for(name, expression.result == "boolean" and other is None)
+        ):
+            return Stranger(reference, Reading.KEYWORD, keyword)
+        if guess := speller(self._site).meant(name, ads):
+            return Stranger(reference, Reading.MISSPELT, guess)
+        return None if attributes.is_known(name) else Stranger(reference, Reading.FOREIGN)
+
+    def _as_macro(self, reference: tree.Reference, expression: ScopedExpression) -> Stranger | None:
+        name = reference.name
+        if reference.scope is Scope.TARGET or (own_attribute(name) and not name.isupper()):
+            return None
+        if name.upper() in self._variables_of(expression):
+            return Stranger(reference, Reading.VARIABLE)
+        config = expression.value.config
+        definition = config.definition(name) or next(iter(config.definitions_of(name)), None)
+        if definition is None or definition.knob == expression.value.definition.knob:
+            return None
+        is_built_in = definition.provider in (Provider.DEFAULT, Provider.DETECTED)
+        return None if is_built_in and not name.isupper() else Stranger(reference, Reading.MACRO)
+
+    def _variables_of(self, expression: ScopedExpression) -> set[str]:
+        """Without those that are computed from a job attribute of the same name."""
+        body = expression.body
+        if body is None or body.transform.is_bracketed:
+            return set()
+        if body.definition not in self._variables:
+            assigned = [
+                (each.name if isinstance(each, Assignment) else each.target, each.value)
+                for each, _ in body.transform.walk()
+                if isinstance(each, Assignment)
+                or (isinstance(each, Command) and each.keyword is Keyword.EVALMACRO)
+            ]
+            names = {name.text.upper() for name, _ in assigned}
+            shared = {name.text.upper() for name, value in assigned if _names_bare(value.text, name.text)}
+            self._variables[body.definition] = names - shared
+        return self._variables[body.definition]
+
+
+def _names_bare(text: str, name: str) -> bool:
+    return name.upper() in re.findall(r"(?<!\$\()\b\w+", text.upper())
+
+
+def _as_value_of(other: Node | None, reference: tree.Reference) -> Stranger | None:
+    """`State == Claimed` or `JobStatus == HELD`."""
+    if not isinstance(other, tree.Reference) or reference.scope is not Scope.BARE:
+        return None
+    word = reference.name.lower()
+    for value, meaning in attribute_values(other.name).items():
+        if isinstance(value, str) and value.lower() == word:
+            return Stranger(reference, Reading.LISTED)
+        if meaning.lower() == word:
+            return Stranger(reference, Reading.NUMBERED, str(value))
+    return None
+
+
+def _keyword_for(name: str, is_test: bool) -> str | None:
+    word = name.lower()
+    if word in _KEYWORDS:
+        return _KEYWORDS[word]
+    if is_test and word in _KEYWORDS_IN_TESTS:
+        return _KEYWORDS_IN_TESTS[word]
+    guess = closest(word, ("True", "False", "undefined")) if len(word) > 2 else None
+    return guess if guess is not None and set(word) <= set(guess.lower()) else None

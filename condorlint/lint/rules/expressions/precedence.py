@@ -1,0 +1,220 @@
+"""Operators that group otherwise than they seem to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from condorlint.classad import tree
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.tree import Node
+from condorlint.classad.values import UNDEFINED
+from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.expressions.reporting import Fault, expanded_text, findings
+from condorlint.project.expression_types import BOOLEAN, EQUALITIES, ORDERINGS, UNKNOWN, types_of
+from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.site import Site
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced, Via
+
+_MOST_PER_EXPRESSION = 20  # Each takes a search of the tree.
+_ASSOCIATIVE = ("&&", "||", "+", "*", "&", "|", "^")
+
+
+class _Paste(NamedTuple):
+    """The stretch of an expanded text that one reference brought in."""
+
+    start: int
+    end: int
+    via: tuple[Via, ...]  # the last one is the reference
+
+
+@rule("precedence-after-expansion", Severity.WARNING, supersedes=["constant-condition"])
+def precedence_after_expansion(site: Site) -> Iterator[Finding]:
+    """A macro's value has a looser operator than the one that it is pasted beside.
+
+    Macros are pasted as text, without parentheses. `$(TRUSTED) && $(SMALL)`, where TRUSTED is `a || b`,
+    means `a || (b && small)`: the second test no longer applies to `a`. The same happens when a knob
+    extends itself, and when `60 * 60` follows a `/`.
+
+    Bad:
+        START = TARGET.Owner == "ana" || TARGET.Owner == "ben"
+        START = $(START) && TARGET.RequestCpus <= 2
+
+    Good:
+        START = TARGET.Owner == "ana" || TARGET.Owner == "ben"
+        START = ($(START)) && TARGET.RequestCpus <= 2
+    """
+    seen: set[Span] = set()
+    for expression in sound_expressions(site):
+        if expression.text.text == expression.written.text or len(expression.nodes) < 3:
+            continue
+        for paste, inner, outer in islice(_regrouped(expression), _MOST_PER_EXPRESSION):
+            finding = _finding(expression, paste, inner, outer)
+            if finding is not None and finding.at.span not in seen:
+                seen.add(finding.at.span)
+                yield finding
+
+
+def _pastes(text: Traced) -> list[_Paste]:
+    """Outermost first, without the white space at their ends."""
+    found: list[_Paste] = []
+    entered: list[int] = []
+    previous: tuple[Via, ...] = ()
+    for start, via in (*((each.start, each.via) for each in text.segments), (len(text), ())):
+        depth = next(
+            (i for i, pair in enumerate(zip(previous, via)) if pair[0] != pair[1]),
+            min(len(previous), len(via)),
+        )
+        while len(entered) > depth:
+            found.append(_Paste(entered[-1], start, previous[: len(entered)]))
+            entered.pop()
+        entered += [start] * (len(via) - depth)
+        previous = via
+    return sorted(
+        (_trimmed(each, text.text) for each in found),
+        key=lambda each: (each.start, -each.end, -len(each.via)),
+    )
+
+
+def _trimmed(paste: _Paste, text: str) -> _Paste:
+    start, end, via = paste
+    while start < end and text[start].isspace():
+        start += 1
+    while start < end and text[end - 1].isspace():
+        end -= 1
+    return _Paste(start, end, via)
+
+
+def _regrouped(expression: ScopedExpression) -> Iterator[tuple[_Paste, str, str]]:
+    """Each paste that is not one part of the tree, with its own operator and the one that splits it."""
+    wholes = {(node.start, node.end) for node in expression.nodes}
+    starts, ends = {start for start, _ in wholes}, {end for _, end in wholes}
+    runs_from: dict[int, list[tree.Chain]] = {}
+    runs_to: set[tuple[int, tree.Chain]] = set()
+    for chain in expression.chains:
+        for operator, operand in zip(("+", *chain.operators), chain.operands):
+            runs_to.add((operand.end, chain))
+            if operator in _ASSOCIATIVE:
+                runs_from.setdefault(operand.start, []).append(chain)
+    settled = 0
+    for paste in _pastes(expression.text):
+        start, end, _ = paste
+        if start < settled or (start, end) in wholes or start not in starts or end not in ends:
+            continue
+        if any((end, chain) in runs_to for chain in runs_from.get(start, ())):
+            continue
+        inner = _loosest_operator(expression, paste)
+        outer = None if inner is None else _splitting_operator(expression, paste)
+        if inner is not None and outer is not None and not (outer == "unary -" and inner in "*/"):
+            settled = end
+            yield paste, inner, outer.removeprefix("unary ")
+
+
+def _loosest_operator(expression: ScopedExpression, paste: _Paste) -> str | None:
+    try:
+        return _operator_of(
+            parse(expression.text.text[paste.start : paste.end], expression.version, syntax=expression.syntax)
+        )
+    except ParseError:
+        return None
+
+
+def _operator_of(node: Node) -> str | None:
+    if isinstance(node, tree.Chain):
+        return node.operators[0]
+    if isinstance(node, tree.Unary):
+        return f"unary {node.operator}"
+    return "? :" if isinstance(node, tree.Conditional) else "?:" if isinstance(node, tree.Elvis) else None
+
+
+def _splitting_operator(expression: ScopedExpression, paste: _Paste) -> str | None:
+    """The operator beside the paste that takes a piece of it as its operand."""
+    text = expression.text.text
+    for node in reversed(expression.nodes):
+        takes_head = node.start < paste.start < node.end < paste.end
+        takes_tail = paste.start < node.start < paste.end < node.end
+        if (takes_head or takes_tail) and isinstance(node, tree.Chain):
+            edge = paste.start if takes_head else paste.end
+            return next(op for op, right in zip(node.operators, node.operands[1:]) if right.end > edge)
+        if takes_head or takes_tail:
+            return _operator_of(node)
+    before = text[: paste.start].rstrip()[-1:]
+    return before if before in ("-", "/", "%") else None
+
+
+def _finding(expression: ScopedExpression, paste: _Paste, inner: str, outer: str) -> Finding | None:
+    name, reference = paste.via[-1]
+    value = expression.text.origin(paste.start, paste.end)
+    if value is None or not (reference.file.editable or value.span.file.editable):
+        return None
+    at = reference if reference.file.editable else value.span
+    has_source = reference.file.editable and value.span.file.editable and not reference.contains(value.span)
+    inner = inner.removeprefix("unary ")
+    return Finding(
+        f"in {expression.name}, `{outer}` applies to only part of {name}, whose `{inner}` binds later",
+        Label(at, "pasted as text"),
+        [Label(value.span, f"`{inner}` is its outermost operator")] if has_source else [],
+        expanded_text(expression),
+        f"`{outer}` takes the nearest piece of {name} as its operand, not the whole value",
+        f"write `({at.text})`" if at is reference else "put the value in parentheses",
+        replacing(at, f"({at.text})") if "\n" not in at.text else None,
+    )
+
+
+@rule("tight-fallback", Severity.WARNING, supersedes=["elvis-precedence"])
+def tight_fallback(site: Site) -> Iterator[Finding]:
+    """`?:` binds tighter than every other operator, so it guards less than it seems to.
+
+    In `X > 1 ?: false` only the `1` is guarded, and the test is still `undefined` without X. `!X ?: true`
+    is `!(X ?: true)`. Before HTCondor 23.10 it bound last, and these are right.
+
+    Bad:
+        SYSTEM_PERIODIC_HOLD = NumJobStarts > 10 ?: false
+
+    Good:
+        SYSTEM_PERIODIC_HOLD = (NumJobStarts > 10) ?: false
+    """
+    return findings(sound_expressions(site), _fallbacks, site)
+
+
+def _fallbacks(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    if "?" not in expression.text.text:
+        return
+    for node in expression.nodes:
+        if isinstance(node, tree.Unary) and node.operator == "!" and (elvis := _tight(node.operand)):
+            yield _guards_too_little(expression, node, elvis)
+        elif isinstance(node, tree.Chain) and (elvis := _tight(node.operands[-1])):
+            guards_constant = (
+                isinstance(elvis.preferred, tree.Literal) and elvis.preferred.value is not UNDEFINED
+            )
+            if guards_constant or _is_for_the_test(elvis, node, expression, site):
+                yield _guards_too_little(expression, node, elvis)
+
+
+def _is_for_the_test(elvis: tree.Elvis, chain: tree.Chain, expression: ScopedExpression, site: Site) -> bool:
+    """In `a > b ?: false` the fallback suits the comparison, and not `b`."""
+    compared = types_of(chain.operands[0], expression, site)
+    is_for_no_boolean = chain.operators[0] in ORDERINGS or (
+        chain.operators[0] in EQUALITIES and compared not in (UNKNOWN, BOOLEAN)
+    )
+    return is_for_no_boolean and types_of(elvis.fallback, expression, site) == BOOLEAN
+
+
+def _tight(node: Node) -> tree.Elvis | None:
+    return node if isinstance(node, tree.Elvis) and node.tight else None
+
+
+def _guards_too_little(expression: ScopedExpression, whole: Node, elvis: tree.Elvis) -> Fault:
+    text = expression.text.text
+    repaired = f"({text[whole.start : elvis.preferred.end]}){text[elvis.preferred.end : whole.end]}"
+    return Fault(
+        whole,
+        f"in {expression.name}, `?:` guards only `{expression.source(elvis.preferred)}`",
+        "`?:` binds first",
+        f"`{expression.source(elvis.fallback)}` is not the result when the left side is undefined",
+        "put parentheses round all that `?:` should guard",
+        repaired,
+    )

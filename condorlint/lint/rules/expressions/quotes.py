@@ -1,0 +1,282 @@
+"""Strings with no quotes, the wrong ones, or too many."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.classad import tree
+from condorlint.classad.tree import Node, Scope
+from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.expressions.attributes import job_macros
+from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
+from condorlint.lint.rules.expressions.reporting import Fault, expanded_text, findings
+from condorlint.project.expression_types import STRING, UNKNOWN, comparisons, types_of
+from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions, sound_expressions
+from condorlint.project.site import Site
+from condorlint.project.site_attributes import own_attribute, site_attributes
+from condorlint.project.statements import is_placeholder
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+from condorlint.source.holes import HOLE_CHARS, has_hole, reveal
+from condorlint.transform.statements import Keyword
+
+_UNPARSABLE = ["expression-syntax", "invalid-transform", "ignored-text", "ignored-expression-text"]
+# Operators, quotes, comments, calls, macros, placeholders and quantities: signs that text is not plain.
+_NOT_PLAIN = (
+    rf"""["$<>{{}}\[\]?|&*+“”{HOLE_CHARS}]|(?<![\w/])=|=(?![\w/])|\s#|\w\(|^[(!']|;$|\s[-/%]$"""
+    r"|(?i:\s(?:is|isnt|and|or)\s+(?:undefined|true|false)\b|^-?[0-9.]+ ?(?:[KMGTP]i?B?|B)$)"
+)
+_JOINED_WORDS = r"[A-Za-z_]\w*(?:[-./]\w+)*"
+_LIKE_AN_ATTRIBUTE = r"[a-z][A-Z]|[A-Z]{2}[a-z]|_[A-Z][a-z]|^_|^(?i:orig|has|is|want|default)_"
+_HOST_NAMES = (
+    r"\$\((?:FULL_HOSTNAME|HOSTNAME|IP(?:V[46])?_ADDRESS|OPSYS|OPSYSANDVER|OPSYS\w*NAME|ARCH|USERNAME)\)"
+)
+_STRING = r'"(?:[^"\\]|\\.)*"'
+
+
+@rule("unquoted-string", Severity.ERROR, supersedes=_UNPARSABLE)
+def unquoted_string(site: Site) -> Iterator[Finding]:
+    """A word, path or host name has no quotes where HTCondor reads a ClassAd expression.
+
+    Published attributes, expression knobs and the values in transforms are expressions. A path or a
+    sentence does not parse, and is dropped. A single word or a host name does parse, as the name of an
+    attribute, and is silently `undefined`; that is a warning. `$(MY.name)` in a transform gives a
+    string without its quotes. Words that are attributes of HTCondor or of the site are left alone.
+
+    Bad:
+        NodeGroup = training
+        STARTD_ATTRS = $(STARTD_ATTRS) NodeGroup
+
+    Good:
+        NodeGroup = "training"
+        STARTD_ATTRS = $(STARTD_ATTRS) NodeGroup
+    """
+    for expression in scoped_expressions(site):
+        if _may_be_text(expression):
+            yield from _whole_value(expression, site)
+    yield from findings(sound_expressions(site), _operands, site)
+
+
+def _may_be_text(expression: ScopedExpression) -> bool:
+    if expression.may_be_plain_text:
+        return False
+    own = own_attribute(expression.attribute or "")
+    return expression.result in ("string", "any") and (own is None or own.type in ("string", None))
+
+
+def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
+    text, span = expression.text.text.strip(), expression.written.strip().span()
+    name, node = expression.name, expression.node
+    severity: Severity | None = Severity.WARNING
+    if not text or not span.file.editable or is_placeholder(text):
+        return
+    if node is not None and not expression.leftover:
+        if not _is_bare_text(node, expression, site):
+            return
+        effect = f"HTCondor reads `{shorten(text)}` as an attribute that no ad has, so the value is undefined"
+    elif re.search(_NOT_PLAIN, re.sub(_HOST_NAMES, "host", reveal(text)) if _is_host_text(text) else text):
+        return
+    elif node is not None:
+        if site_attributes(site).is_known(expression.source(node)) and expression.result != "string":
+            return
+        effect = (
+            f"HTCondor reads only `{expression.source(node)}`, as an expression, and gets no text from it"
+        )
+    elif expression.falls_back_to_text:
+        effect = "it does not parse, so it counts as text only until a job names a container image of its own"
+        severity = Severity.INFO
+    else:
+        effect = f"it does not parse, so {expression.when_unparsable}"
+        severity = Severity.WARNING if expression.value.definition.taken is False else None
+    quoted = f'"{span.text}"'
+    is_one_line = (
+        span.text == expression.written.text.strip() and "\\" not in span.text and "\n" not in span.text
+    )
+    yield Finding(
+        f"{name} is an expression, but the text `{shorten(text)}` has no quotes",
+        Label(span, "not a string"),
+        expands_to=expanded_text(expression),
+        effect=effect,
+        help=f"write `{shorten(quoted)}`" if is_one_line else "put the text in double quotes",
+        fix=replacing(span, quoted) if is_one_line else None,
+        severity=severity,
+    )
+
+
+def _is_host_text(text: str) -> bool:
+    """Whether it has unknown text, all of it facts about the host that are known to be bare words."""
+    return has_hole(text) and "$" not in text and "$" not in re.sub(_HOST_NAMES, "", reveal(text))
+
+
+def _is_bare_text(node: Node, expression: ScopedExpression, site: Site, is_string: bool = False) -> bool:
+    """Whether `node` is a word, or words joined by `.`, `-` or `/`, none of which names anything."""
+    text = expression.text.text[node.start : node.end]
+    if _is_host_text(text):
+        return re.fullmatch(_JOINED_WORDS, re.sub(_HOST_NAMES, "host", reveal(text))) is not None
+    if not re.fullmatch(_JOINED_WORDS, text, re.ASCII):
+        return False
+    inside = [each for each in tree.walk(node) if isinstance(each, tree.Reference)]
+    if not inside or any(each.scope in (Scope.MY, Scope.TARGET) for each in inside):
+        return False
+    attributes = site_attributes(site)
+    if not isinstance(node, tree.Reference) or node.prefix is not None:
+        words = [(each.prefix or each.name).lower() for each in inside]
+        known = [
+            word
+            for word in words
+            if attributes.is_known(word) and word != (expression.attribute or "").lower()
+        ]
+        is_scoped = any((each.prefix or "").isupper() for each in inside) or own_attribute(inside[0].name)
+        is_mixed = re.search(_LIKE_AN_ATTRIBUTE, text) is not None
+        return not is_mixed and not is_scoped and (not known or (text.islower() and len(known) < len(inside)))
+    is_foreign = reading_of(node, expression, site) is Reading.FOREIGN
+    return is_foreign and not _may_be_an_attribute(node.name, expression, site, is_string)
+
+
+def _may_be_an_attribute(name: str, expression: ScopedExpression, site: Site, is_compared: bool) -> bool:
+    """Jobs and cron probes bring attributes that no file shows, so the spelling has to decide."""
+    if name.lower() == (expression.attribute or "").lower() or expression.keyword is Keyword.EVALMACRO:
+        return True
+    if not is_compared and expression.keyword is Keyword.EVALSET:
+        own = own_attribute(expression.attribute or "")
+        if (own is None or own.type != "string") and expression.written.text == expression.text.text:
+            return True
+    if not re.search(_LIKE_AN_ATTRIBUTE, name) or (is_compared and name[-1].isdigit()):
+        return False
+    is_closed = site.config.is_complete and not site_attributes(site).has_probes
+    is_constant = expression.attribute is not None and expression.body is None and not is_compared
+    return not (is_closed and is_constant and times_named(site)[name.lower()] == 1)
+
+
+def _operands(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    listed = {each.reference for each in strangers(expression, site, Reading.LISTED)}
+    for comparison in comparisons(expression):
+        for word, other in comparison.both_ways():
+            if word in listed or (
+                not isinstance(word, tree.Literal)
+                and _is_text_attribute(other, expression, site)
+                and _is_bare_text(word, expression, site, is_string=True)
+            ):
+                text = expression.source(word)
+                yield Fault(
+                    word,
+                    f"{expression.name} compares {expression.source(other)} with the unquoted `{text}`",
+                    "an attribute, not a string",
+                    "the text is looked up as an attribute, so the comparison does not test for it",
+                    f'write `"{text}"`',
+                    f'"{expression.text.text[word.start : word.end]}"',
+                    Severity.WARNING,
+                )
+    operands = {(node.start, node.end) for node in expression.nodes if isinstance(node, tree.Hole)}
+    for part, name in job_macros(expression):
+        own = own_attribute(name)
+        if part in operands and own is not None and own.type == "string":
+            yield Fault(
+                part,
+                f"{expression.name} pastes in the job's {name} without quotes",
+                "gives the text without its quotes",
+                "the text is read as an expression, so it is undefined or does not parse",
+                f'write `"$(MY.{name})"`, or just `{name}`',
+                severity=Severity.WARNING,
+            )
+
+
+def _is_text_attribute(node: Node, expression: ScopedExpression, site: Site) -> bool:
+    types = types_of(node, expression, site)
+    if types == UNKNOWN and isinstance(node, tree.Reference):
+        return (
+            node.scope is Scope.TARGET and expression.my not in ("any", "daemon") and site.config.is_complete
+        )
+    return types == STRING and not isinstance(node, tree.Literal)
+
+
+@rule("single-quoted-string", Severity.WARNING)
+def single_quoted_string(site: Site) -> Iterator[Finding]:
+    """Text in single quotes is the name of an attribute, not a string.
+
+    It parses, and is `undefined`, so a comparison with it is never true. Strings take double quotes.
+
+    Bad:
+        START = TARGET.Owner == 'ana'
+
+    Good:
+        START = TARGET.Owner == "ana"
+    """
+    return findings(sound_expressions(site), _single_quotes, site)
+
+
+def _single_quotes(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    holes = (node for node in expression.nodes if isinstance(node, tree.Hole) and node.text.startswith("'"))
+    nodes: list[Node] = [each.reference for each in strangers(expression, site, Reading.QUOTED)]
+    for node in (*nodes, *holes):
+        inner = expression.text.text[node.start + 1 : node.end - 1]
+        yield Fault(
+            node,
+            f"{expression.name} has {expression.source(node)} in single quotes, which do not make a string",
+            "the name of an attribute",
+            "no ad has such an attribute, so it is undefined; HTCondor logs nothing",
+            f'write `"{shorten(inner)}"`',
+            None if '"' in inner or "\\" in inner else f'"{inner}"',
+        )
+
+
+@rule("doubled-quotes", Severity.ERROR, supersedes=_UNPARSABLE)
+def doubled_quotes(site: Site) -> Iterator[Finding]:
+    """A macro whose value is in quotes is used inside quotes.
+
+    Macros are pasted as text, so the macro's opening quote ends the string around it. The result does
+    not parse, or, where HTCondor ignores what follows an expression (as in `EVALSET`), it is cut short.
+
+    Bad:
+        SITE = "North Campus"
+        START = TARGET.WantSite == "$(SITE)"
+
+    Good:
+        SITE = "North Campus"
+        START = TARGET.WantSite == $(SITE)
+    """
+    seen: set[Span] = set()
+    for expression in scoped_expressions(site):
+        is_broken = expression.leftover or (expression.error is not None and not expression.may_be_plain_text)
+        for name, span in _quoted_in_quotes(expression) if is_broken else ():
+            if span not in seen and span.file.editable:
+                seen.add(span)
+                yield _doubled(expression, name, span)
+
+
+def _quoted_in_quotes(expression: ScopedExpression) -> Iterator[tuple[str, Span]]:
+    """Each macro whose first character is a quote that closes a string opened outside it."""
+    text = expression.text
+    if text.text.replace('\\"', "").count('"') % 2:
+        return
+    for string in re.finditer(_STRING, text.text):
+        first, inside, last = (
+            text.origin(at, at + 1) for at in (string.start(), string.end() - 2, string.end() - 1)
+        )
+        if first is None or inside is None or last is None:
+            continue
+        entered = [step for step in last.via if step not in inside.via and step not in first.via]
+        if entered and last.via[: len(first.via)] == first.via:
+            yield entered[0]
+
+
+def _doubled(expression: ScopedExpression, name: str, span: Span) -> Finding:
+    around = Span(span.file, max(span.start - 1, 0), span.end + 1)
+    is_alone = around.text == f'"{span.text}"'
+    if expression.node is None:
+        effect = f"it does not parse, so {expression.when_unparsable}"
+    else:
+        effect = f"HTCondor reads only `{expression.source(expression.node)}`, and ignores the rest"
+    return Finding(
+        f"{expression.name} puts {name} in quotes, but its value has quotes already",
+        Label(around if is_alone else span, "quoted twice"),
+        expands_to=expanded_text(expression),
+        effect=effect,
+        help=f"write `{span.text}` without the quotes"
+        if is_alone
+        else f"join the pieces with `strcat(...)`, or take the quotes out of {name}",
+        fix=replacing(around, span.text) if is_alone else None,
+        severity=Severity.WARNING if expression.value.definition.taken is False else None,
+    )

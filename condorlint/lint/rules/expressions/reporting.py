@@ -1,0 +1,80 @@
+"""Findings about a part of an expression, placed where that part is written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from condorlint.classad.tree import Node
+from condorlint.lint.findings import Finding, Severity, replacing
+from condorlint.lint.labels import innermost_first
+from condorlint.project.scoped_expressions import ScopedExpression
+from condorlint.project.site import Site
+from condorlint.source.files import NOWHERE, Span
+
+
+class Part(NamedTuple):
+    """Offsets into an expression's text."""
+
+    start: int
+    end: int
+
+
+class Fault(NamedTuple):
+    """A finding that is not yet placed. `replacement` is the likely repair of the text of `part`."""
+
+    part: Node | Part
+    message: str
+    label: str
+    effect: str
+    help: str
+    replacement: str | None = None
+    severity: Severity | None = None
+
+
+Inspection = Callable[[ScopedExpression, Site], Iterable[Fault]]
+
+
+def findings(expressions: Iterable[ScopedExpression], inspect: Inspection, site: Site) -> Iterator[Finding]:
+    """Text that several expressions share is reported once, and text that HTCondor ships not at all."""
+    seen: set[Span] = set()
+    for expression in expressions:
+        for fault in inspect(expression, site):
+            start, end = fault.part.start, fault.part.end
+            origin = expression.text.origin(start, end)
+            is_the_sites = origin is not None and (origin.span.file.editable or origin.span == NOWHERE)
+            if is_the_sites and (span := expression.text.span(start, end)).file.editable and span not in seen:
+                seen.add(span)
+                yield _placed(fault, expression)
+
+
+def expanded_text(expression: ScopedExpression) -> str:
+    """What to show as the expansion: nothing, if the text is as it was written."""
+    return "" if expression.text.text == expression.written.text else expression.text.text
+
+
+def _placed(fault: Fault, expression: ScopedExpression) -> Finding:
+    start, end = fault.part.start, fault.part.end
+    at, related = innermost_first(expression.trail(start, end), fault.label, expression.name)
+    is_as_written = at.span.text == expression.text.text[start:end]
+    return Finding(
+        fault.message,
+        at,
+        related,
+        "" if is_as_written and not related else expanded_text(expression),
+        fault.effect,
+        fault.help,
+        replacing(at.span, fault.replacement) if fault.replacement is not None and is_as_written else None,
+        fault.severity,
+    )
+
+
+def when_undefined(expression: ScopedExpression, value: str = "undefined") -> str:
+    """The effect of a part that is always `undefined`, or always `error`."""
+    outcomes = {
+        "boolean": f"so a test of it never makes {expression.name} true",
+        "number": f"so {expression.name} gives no number where it depends on it",
+        "string": f"so {expression.name} gives no text where it depends on it",
+    }
+    rest = outcomes.get(expression.result, "and so is what is computed from it")
+    return f"it is always {value}, {rest}; HTCondor logs nothing"

@@ -1,0 +1,252 @@
+"""Attributes that are looked for in the wrong ad."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.classad import tree
+from condorlint.classad.tree import BUILT_IN_NAMES, Reference, Scope
+from condorlint.classad.values import UNDEFINED
+from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.expressions.names import Reading, strangers
+from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
+from condorlint.project.expression_types import ads_searched
+from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.site import Site
+from condorlint.project.site_attributes import own_attribute, site_attributes
+from condorlint.project.transform_bodies import BodyKind
+from condorlint.project.values import macros_used
+from condorlint.transform.statements import Keyword
+
+_CATALOGUED_ADS = ("job", "slot", "schedd")
+_PREFIXES = {"job": "job", "slot": "slot", "machine": "slot", "startd": "slot", "schedd": "schedd"}
+_CHOOSES_A_JOB = ("candidate job", "waiting job")
+
+
+@rule("wrong-scope", Severity.WARNING)
+def wrong_scope(site: Site) -> Iterator[Finding]:
+    """An attribute is looked for in an ad that does not have it, or in a TARGET that does not exist.
+
+    Each knob has its own MY and TARGET. In `START` and `PREEMPTION_RANK`, MY is the slot and TARGET
+    the job that wants it. In a submit requirement, MY is the schedd. Periodic policy and transforms
+    see the job alone. The slot ad has an attribute of its running job only if `STARTD_JOB_ATTRS` names
+    it. In the wrong ad the attribute is `undefined`, and HTCondor logs nothing. Where a file or host
+    that is not in view could supply it, the finding is only `info`.
+
+    Bad:
+        SYSTEM_PERIODIC_HOLD = TARGET.NumJobStarts > 10
+
+    Good:
+        SYSTEM_PERIODIC_HOLD = NumJobStarts > 10
+    """
+    return findings(filter(_has_own_scopes, sound_expressions(site)), _misplaced, site)
+
+
+def _has_own_scopes(expression: ScopedExpression) -> bool:
+    """The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own."""
+    body = expression.body
+    if body is None:
+        return True
+    is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is BodyKind.ROUTE
+    return not is_routers and not body.transform.is_bracketed
+
+
+def _misplaced(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    explained = {each.reference for each in strangers(expression, site, *set(Reading) - {Reading.FOREIGN})}
+    scopes: dict[str, set[Scope]] = {}
+    for reference in expression.references:
+        scopes.setdefault(reference.name.lower(), set()).add(reference.scope)
+    tries_both = any(map(_tests_for_undefined, expression.nodes))
+    reported = set()
+    for reference in expression.references:
+        used_as = scopes[reference.name.lower()]
+        if reference in explained or reference.name.lower() in BUILT_IN_NAMES or not reference.name.isascii():
+            continue
+        fault = _no_such_ad(reference, expression, site) or _not_in_ad(reference, expression, site, used_as)
+        if fault is not None and not (tries_both and len(used_as) > 1) and fault.message not in reported:
+            reported.add(fault.message)
+            yield fault
+
+
+def _tests_for_undefined(node: tree.Node) -> bool:
+    return (
+        isinstance(node, tree.Elvis)
+        or (isinstance(node, tree.Call) and node.name.lower() == "isundefined")
+        or (isinstance(node, tree.Literal) and node.value is UNDEFINED)
+    )
+
+
+def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+    name, scope, attributes = reference.name, reference.scope, site_attributes(site)
+    meant: str | None = name
+    if expression.my == "scopes":
+        own = own_attribute(name)
+        if scope is Scope.OTHER or (scope is Scope.BARE and own is None):
+            return None
+        meant = f"{'SLOT' if own is not None and 'job' not in own.ads else 'JOB'}.{name}"
+        cause = "it sees only the ads JOB, SLOT, OWNER and SCHEDD"
+    elif scope is Scope.TARGET and expression.target is None:
+        if expression.keyword is Keyword.EVALSET and not attributes.has("job", name):
+            return None  # It was meant to stay an expression, which is another mistake.
+        own = own_attribute(name)
+        meant = name if own is None or attributes.has(expression.my, name) else None
+        cause = f"it is evaluated with {_ad(expression.my)} alone, and has no TARGET"
+    elif scope is Scope.MY and expression.my == "empty":
+        meant, cause = f"TARGET.{name}", f"MY is an empty ad there, and the {_role(expression)} is TARGET"
+    elif scope is Scope.OTHER and (ad := _PREFIXES.get((reference.prefix or "").lower())):
+        if expression.my == "schedd" or attributes.added_to(reference.prefix or ""):
+            return None
+        meant = {expression.target: f"TARGET.{name}", expression.my: f"MY.{name}"}.get(ad)
+        cause = f"no ad is called {reference.prefix} there"
+    else:
+        return None
+    return Fault(
+        reference,
+        f"{expression.name} uses `{reference.prefix or name}`, but {cause}",
+        "always undefined",
+        when_undefined(expression),
+        f"write `{meant}`, and likewise for the others" if meant else _how_to_copy(name, expression.my),
+        meant,
+    )
+
+
+def _not_in_ad(
+    reference: Reference, expression: ScopedExpression, site: Site, used_as: set[Scope]
+) -> Fault | None:
+    name, attributes = reference.name, site_attributes(site)
+    ads, own = ads_searched(reference, expression), own_attribute(reference.name)
+    if not ads or any(ad not in _CATALOGUED_ADS for ad in ads):
+        return None
+    if any(attributes.has(ad, name) for ad in ads):
+        return _only_in_negotiator(reference, expression, site)
+    owner = _owner_of(reference, expression, site, used_as)
+    if owner is None:
+        return None
+    sides = {expression.target: "TARGET", expression.my: "MY"}
+    prefix = sides.get(owner)
+    is_running_jobs = owner == "job" and "slot" in ads and _may_mean_running_job(expression)
+    meant = None if prefix is None or is_running_jobs else f"{prefix}.{name}"
+    searched = " or ".join(f"the {ad} ad" for ad in ads)
+    cause = f"it is an attribute of the {owner}" if own or owner != "job" else "only jobs have it"
+    return Fault(
+        reference,
+        f"{expression.name} looks for {name} in {searched}, but {cause}",
+        f"{sides[ads[0]]} is the {_role(expression) if reference.scope is Scope.TARGET else ads[0]}",
+        when_undefined(expression),
+        f"write `{meant}`" if meant else _how_to_copy(name, ads[0]),
+        meant,
+        None if _is_certain(reference, expression, site, ads[0]) else Severity.INFO,
+    )
+
+
+def _owner_of(
+    reference: Reference, expression: ScopedExpression, site: Site, used_as: set[Scope]
+) -> str | None:
+    """The ad that has a name which the ads searched are not known to have."""
+    attributes = site_attributes(site)
+    owners = [ad for ad in (expression.target, expression.my, *_CATALOGUED_ADS) if ad in _CATALOGUED_ADS]
+    owner = next((ad for ad in owners if attributes.has(ad, reference.name)), None)
+    if own_attribute(reference.name) is not None:
+        return owner
+    if reference.scope is Scope.MY and expression.target == "job":
+        is_jobs = (
+            Scope.TARGET in used_as or expression.my == "schedd" or attributes.has("job", reference.name)
+        )
+        is_site_macro = reference.name.upper() in macros_used(site) or site.neighbours.defines(reference.name)
+        return "job" if is_jobs and not is_site_macro else None
+    is_slots_own = reference.scope is Scope.TARGET and expression.my == "slot" and len(used_as) == 1
+    return owner if is_slots_own and owner == "slot" else None
+
+
+def _may_mean_running_job(expression: ScopedExpression) -> bool:
+    return expression.knob is not None and expression.knob.target_role == "waiting job"
+
+
+def _is_certain(reference: Reference, expression: ScopedExpression, site: Site, ad: str) -> bool:
+    """Whether nothing out of view is likely to put the attribute in `ad`."""
+    attributes, is_own = site_attributes(site), own_attribute(reference.name) is not None
+    if ad == "job":
+        return is_own
+    if ad in attributes.unlisted_in or (not is_own and attributes.has_probes):
+        return False
+    if ad == "schedd":
+        return is_own or site.config.is_complete
+    is_startds = expression.knob is None or expression.knob.evaluators[0] in ("startd", "starter")
+    hosts = [site] if is_startds and expression.my == "slot" else site.hosts_of("STARTD")
+    return bool(hosts) and all(host.config.is_complete for host in hosts)
+
+
+def _only_in_negotiator(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+    own, knob = own_attribute(reference.name), expression.knob
+    if own is None or knob is None or own.ads != {"negotiator-slot"} or "negotiator" in knob.evaluators:
+        return None
+    if site_attributes(site).added_to(reference.name):
+        return None
+    return Fault(
+        reference,
+        f"{expression.name} uses {reference.name}, which only the negotiator's copy of a slot ad has",
+        f"the {knob.evaluators[0]} does not have it",
+        when_undefined(expression),
+        "test it in the negotiator, as in PREEMPTION_REQUIREMENTS",
+    )
+
+
+def _ad(kind: str) -> str:
+    return "one ad" if kind in ("any", "daemon") else f"the {kind} ad"
+
+
+def _role(expression: ScopedExpression) -> str:
+    return (expression.knob.target_role if expression.knob else None) or expression.target or ""
+
+
+def _how_to_copy(name: str, into: str) -> str:
+    if into == "slot":
+        return f"for the running job's value, add {name} to STARTD_JOB_ATTRS on the execute points"
+    if into == "job":
+        return (
+            f"add {name} to SYSTEM_JOB_MACHINE_ATTRS and read MachineAttr{name}0, for the job's latest slot"
+        )
+    return f"use an attribute that {_ad(into)} has"
+
+
+@rule("shadowed-attribute", Severity.WARNING)
+def shadowed_attribute(site: Site) -> Iterator[Finding]:
+    """A bare name is meant for the job that wants a slot, but `STARTD_JOB_ATTRS` puts it in the slot ad too.
+
+    A bare name is looked up in MY first. On a busy slot it then reads the running job, so `RANK`
+    gives every other job the running job's rank and never preempts. In `START`, which a busy slot
+    consults only for preemption, the finding is `info`.
+
+    Bad:
+        STARTD_JOB_ATTRS = $(STARTD_JOB_ATTRS) Tier
+        RANK = Tier
+
+    Good:
+        STARTD_JOB_ATTRS = $(STARTD_JOB_ATTRS) Tier
+        RANK = TARGET.Tier
+    """
+    return findings(sound_expressions(site), _shadowed, site)
+
+
+def _shadowed(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    knob = expression.knob
+    if knob is None or knob.my != "slot" or knob.target_role not in _CHOOSES_A_JOB:
+        return
+    copied = site_attributes(site).from_running_job
+    of_running_job = {each.name.lower() for each in expression.references if each.scope is Scope.MY}
+    of_other_job = {each.name.lower() for each in expression.references if each.scope is Scope.TARGET}
+    for reference in expression.references:
+        name, key = reference.name, reference.name.lower()
+        if reference.scope is not Scope.BARE or key not in copied or key in of_other_job:
+            continue
+        if knob.target_role == "candidate job" or key in of_running_job:
+            yield Fault(
+                reference,
+                f"on a busy slot, {name} in {expression.name} is the running job's, through {copied[key]}",
+                "found in the slot ad first",
+                f"the {knob.target_role}'s own {name} has no say in preemption",
+                f"write `TARGET.{name}`",
+                f"TARGET.{name}",
+                Severity.INFO if knob.name.endswith("START") else None,
+            )
