@@ -76,6 +76,9 @@ def command(
             queue = stack.enter_context(closing(with_progress(queue, run.ads, output.color)))
         if counts:
             _report_tally(output, run, run.tally(queue, not summary, target), verbose)
+        elif output.format == "concise":
+            courses = stack.enter_context(closing(run.follow(queue, ids, target)))
+            routes_concise.write_jobs(list(courses) if are_few else courses)
         else:
             explained = stack.enter_context(closing(run.explain(queue, ids, target)))
             _report_jobs(output, run, list(explained) if are_few else explained, verbose)
@@ -110,8 +113,6 @@ def _report_tally(output: Output, run: RouteRun, tally: Tally, verbose: bool) ->
 def _report_jobs(output: Output, run: RouteRun, jobs: Iterable[Explanation], verbose: bool) -> None:
     if output.format == "json":
         routed_json.write_jobs(run, jobs)
-    elif output.format == "concise":
-        routes_concise.write_jobs(jobs)
     else:
         from condorlint.report.routed_job_rich import print_jobs
 

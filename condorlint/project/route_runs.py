@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import Explanation, explain
 from condorlint.pool.router.routing import Result
+from condorlint.pool.router.settling import Course, Follower
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.pool.router.tally import Tally
 from condorlint.project.pool_ads import PoolAds
@@ -19,6 +20,8 @@ from condorlint.project.site import Site
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.writing import atomic_write
+
+_T = TypeVar("_T")
 
 
 class QueuedJob(NamedTuple):
@@ -63,6 +66,32 @@ class RouteRun:
         self, jobs: Iterable[QueuedJob], wanted: Sequence[str] = (), target: str | None = None
     ) -> Generator[Explanation, None, None]:
         """Those with one of the `wanted` ids or cluster ids, or else all. `target` gets all routed ads."""
+
+        def examine(job: QueuedJob) -> tuple[Result, Explanation]:
+            explanation = explain(self.router, job.ad)
+            return explanation.first.result, explanation
+
+        return self._each(jobs, wanted, target, examine)
+
+    def follow(
+        self, jobs: Iterable[QueuedJob], wanted: Sequence[str] = (), target: str | None = None
+    ) -> Generator[tuple[str, Course], None, None]:
+        """Like `explain`, but without the reasons, which take most of the time. Each comes with its id."""
+        follower = Follower(self.router)
+
+        def examine(job: QueuedJob) -> tuple[Result, tuple[str, Course]]:
+            course = follower.course_of(job.ad)
+            return course.first, (job.id, course)
+
+        return self._each(jobs, wanted, target, examine)
+
+    def _each(
+        self,
+        jobs: Iterable[QueuedJob],
+        wanted: Sequence[str],
+        target: str | None,
+        examine: Callable[[QueuedJob], tuple[Result, _T]],
+    ) -> Generator[_T, None, None]:
         ids, found = set(wanted), set()
         with _opened(target) as sink:
             for job in jobs:
@@ -70,9 +99,9 @@ class RouteRun:
                 found |= names
                 try:
                     if names or not ids:
-                        explanation = explain(self.router, job.ad)
-                        self._write(explanation.first.result, sink)
-                        yield explanation
+                        result, answer = examine(job)
+                        self._write(result, sink)
+                        yield answer
                     elif sink is None:
                         self.router.match(job.ad)
                     else:

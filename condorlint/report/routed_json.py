@@ -21,6 +21,8 @@ from condorlint.report.routes_json import hook_json, problem_json, router_json
 from condorlint.source.errors import InputError
 from condorlint.source.traced import Traced
 
+_MAX_CLAUSES = 20  # A job that is on no list of thousands fails each of its terms.
+
 
 def write_jobs(run: RouteRun, explanations: Iterable[Explanation]) -> None:
     """An `InputError` that cuts the list short becomes one of the run's faults, so the JSON stays whole."""
@@ -146,9 +148,14 @@ def _finding(run: RouteRun, finding: Finding, condition: Traced | None) -> dict[
             "value": unparse_value(clause.value, version),
             "attributes": {name: unparse_value(value, version) for name, value in clause.readings},
         }
-        for clause in finding.clauses
+        for clause in finding.clauses[:_MAX_CLAUSES]
     ]
-    return {"value": verdict_word(finding.verdict), "clauses": clauses}
+    more = len(finding.clauses) - len(clauses)
+    return {
+        "value": verdict_word(finding.verdict),
+        "clauses": clauses,
+        **({"more_clauses": more} if more else {}),
+    }
 
 
 def _steps(run: RouteRun, poll: Poll) -> Sequence[dict[str, Any]]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
-from condorlint.pool.router.explanation import Explanation
+from condorlint.pool.router.building import Fate
+from condorlint.pool.router.settling import Course
 from condorlint.pool.router.tally import Tally
 from condorlint.project.routing import route_reaches, route_table
 from condorlint.project.site import Site
@@ -29,14 +30,14 @@ def write_routes(site: Site) -> None:
         _write(f"{omitted.span.place}: {omitted.name}: {omitted.kind.value}: {omitted.reason}")
 
 
-def write_jobs(explanations: Iterable[Explanation]) -> None:
-    for job in explanations:
-        sequel = ENDLESS.get(job.ending) or (
-            result_phrase(job.later_polls[-1].result) if job.later_polls else ""
-        )
-        unknowns = ", ".join(job.first.result.unknowns)
-        doubt = unknowns and f" (conditional on {unknowns})"
-        _write(f"{job.id}: {result_phrase(job.first.result)}{sequel and f'; then {sequel}'}{doubt}")
+def write_jobs(courses: Iterable[tuple[str, Course]]) -> None:
+    for job_id, (first, last, ending) in courses:
+        line = f"{job_id}: {result_phrase(first)}"
+        if first.fate is Fate.EDITED:
+            line += f"; then {ENDLESS.get(ending) or result_phrase(last)}"
+        if unknowns := dict.fromkeys((*first.unknowns, *last.unknowns)):
+            line += f" (conditional on {', '.join(unknowns)})"
+        _write(line)
 
 
 def write_tally(tally: Tally) -> None:

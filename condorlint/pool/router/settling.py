@@ -3,14 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import MAX_POLLS, Ending
-from condorlint.pool.router.routing import Result
+from condorlint.pool.router.routing import Result, Router
 from condorlint.source.limits import MIB
 
 _MAX_GROWTH = MIB // 16  # of an ad over those polls
+
+
+class Course(NamedTuple):
+    """What the polls do with a job, without the reasons."""
+
+    first: Result
+    last: Result  # the same, unless the first edits it in place
+    ending: Ending
+
+
+class Follower:
+    """Routes jobs as `router.route` does. Later polls take up no room."""
+
+    def __init__(self, router: Router) -> None:
+        self._router = router
+        self._edits_in_place = any("EditJobInPlace" in route.expressions for route in router.table.routes)
+
+    def course_of(self, job: Ad) -> Course:
+        router = self._router
+        if not self._edits_in_place:
+            result = router.route(job)
+            return Course(result, result, Ending.SETTLES)
+        before = router.matcher.next_poll()
+
+        def later_poll(edited: Ad) -> Result:
+            later = copy(router)
+            later.matcher = before.next_poll()
+            return later.route(edited)
+
+        first = router.route(job)
+        ending, last = follow(router.as_seen(job), first, later_poll)
+        return Course(first, last, ending)
 
 
 def follow(job: Ad, result: Result, poll: Callable[[Ad], Result]) -> tuple[Ending, Result]:

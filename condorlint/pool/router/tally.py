@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable
-from copy import copy
 from typing import Generic, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import Ending
-from condorlint.pool.router.matching import Choice, Matcher, Obstacle, Reason
+from condorlint.pool.router.matching import Choice, Obstacle, Reason
 from condorlint.pool.router.routing import Result, Router
-from condorlint.pool.router.settling import follow
+from condorlint.pool.router.settling import Follower
 from condorlint.pool.router.table import Route
 from condorlint.transform.problems import Problem
 
@@ -66,7 +65,7 @@ class Tally:
         self.skipped: Groups[Problem] = Groups()
         self.sequels: Groups[Sequel] = Groups()
         self.unknowns: Groups[str] = Groups()
-        self._edits_in_place = any("EditJobInPlace" in route.expressions for route in self.matched)
+        self._follower = Follower(router)
 
     @property
     def total(self) -> int:
@@ -79,17 +78,14 @@ class Tally:
 
     def add(self, job_id: str, job: Ad) -> Result | None:
         """Put a job through the router. None if it is only matched."""
-        router = self.router
         if not self.transforms:
-            self._count_choice(job_id, router.match(job))
+            self._count_choice(job_id, self.router.match(job))
             return None
-        before = router.matcher.next_poll() if self._edits_in_place else None
-        result = router.route(job)
+        result, last, ending = self._follower.course_of(job)
         if result.route is not None:
-            if before is not None and result.fate is Fate.EDITED:
-                ending, last = follow(router.as_seen(job), result, lambda ad: self._later_poll(before, ad))
-                self.sequels.add(Sequel(result.route, ending, last.fate, last.route), job_id)
             self.fates[result.route, result.fate] += 1
+            if result.fate is Fate.EDITED:
+                self.sequels.add(Sequel(result.route, ending, last.fate, last.route), job_id)
         self._count_choice(job_id, result)
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:
@@ -97,11 +93,6 @@ class Tally:
         for key, problem in {(each.cause, each.span): each for each in result.skipped}.items():
             self.skipped.add(problem, job_id, key)
         return result
-
-    def _later_poll(self, before: Matcher, job: Ad) -> Result:
-        router = copy(self.router)
-        router.matcher = before.next_poll()
-        return router.route(job)
 
     def _count_choice(self, job_id: str, choice: Choice | Result) -> None:
         if choice.route is not None:
