@@ -56,7 +56,7 @@ class _Context(NamedTuple):
         return knob is not None and not knob.is_pattern and "_" in name
 
 
-@rule("malformed-macro-reference", Severity.ERROR, supersedes=["expression-syntax"])
+@rule("malformed-macro-reference", Severity.ERROR, supersedes=["expression-syntax", "invalid-transform", "invalid-value", "unquoted-string", "slot-layout"])
 def malformed_macro_reference(site: Site) -> Iterator[Finding]:
     """Something looks like a macro reference, but HTCondor leaves it in the value as text.
 
@@ -147,6 +147,8 @@ def _slips(text: Traced, value: KnobValue, context: _Context) -> Iterator[_Slip]
     for found in scan(text.text):
         if isinstance(found, NearMacro) and not found.word.startswith("$") and found.start >= covered:
             here = context
+            if value.is_another_language and found.bad is not None and text.text.startswith("$(", found.bad):
+                continue  # The inner macro is replaced first, when the line runs.
             if value.is_another_language:
                 line = text.text[text.text.rfind("\n", 0, found.start) + 1 : found.start]
                 here = context._replace(

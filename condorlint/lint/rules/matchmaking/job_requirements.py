@@ -12,11 +12,13 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.labels import outermost_first
 from condorlint.lint.registry import rule
+from condorlint.lint.rules.matchmaking.per_job_paths import other_paths
 from condorlint.project.expressions import Expression, expressions
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 
 _CLOCK_FUNCTIONS = ("time", "currenttime", "daytime")
+_SLOWS = "so the negotiator matches each group separately and its cycles slow down"
 _SPLITS = {
     "job": "no two jobs can share an autocluster",
     "submit": "jobs from different submits cannot share an autocluster",
@@ -72,11 +74,11 @@ def _finding(
     return Finding(message, *labels, expands_to=expands_to, effect=effect, help=advice)
 
 
-@rule("per-job-requirement", Severity.WARNING)
+@rule("per-job-requirement", Severity.WARNING, supersedes=["constant-rank"])
 def per_job_requirement(site: Site) -> Iterator[Finding]:
-    """A value that differs for each job, such as `QDate`, is added to every job's Requirements or Rank.
+    """A value that differs for each job, such as `QDate`, takes part in matchmaking.
 
-    The schedd groups jobs into autoclusters by every attribute that Requirements and Rank refer to,
+    The schedd groups jobs into autoclusters by every attribute that either side of a match refers to,
     and the negotiator matches one job of each group. With `QDate`, `ClusterId` or the like among
     them, each submit becomes its own group and negotiation cycles slow down.
     `REMOVE_SIGNIFICANT_ATTRIBUTES` does not help: the schedd adds back whatever Requirements refers to.
@@ -84,12 +86,33 @@ def per_job_requirement(site: Site) -> Iterator[Finding]:
     The value may arrive directly, through macros, or through an attribute in `SUBMIT_ATTRS`. To make
     jobs wait for the job router, require a flag that the route sets. To edit jobs, use a job transform.
 
+    It counts in the same way in START, RANK, any attribute that a slot publishes, the negotiator's
+    ranks, `JOB_DEFAULT_REQUEST*` and `ADD_SIGNIFICANT_ATTRIBUTES`, and where a route or transform
+    edits Requirements, Rank or a request. There, a value that only jobs which have run differ in is
+    information. Periodic policies make nothing significant.
+
     Bad:
         APPEND_REQUIREMENTS = (MY.WasRouted =?= true) || (time() - QDate > 30)
 
     Good:
         APPEND_REQUIREMENTS = (MY.WasRouted =?= true)
     """
+    appended = list(_in_appended(site))
+    yield from appended
+    seen = {label.span for finding in appended for label in (finding.at, *finding.related)}
+    for varying, message, trail, advice in other_paths(site):
+        if seen.isdisjoint(trail):
+            seen.update(trail)
+            yield Finding(
+                message,
+                *outermost_first(trail, varying.name, varying.meaning),
+                effect=f"{_SPLITS[varying.differs_by]}, {_SLOWS}",
+                help=advice,
+                severity=Severity.INFO if varying.differs_by == "run" else None,
+            )
+
+
+def _in_appended(site: Site) -> Iterator[Finding]:
     for knob, attribute, parts in _appended(site):
         found: set[str] = set()
         for part, use in ((each, use) for each in parts for use in references(each.node)):
@@ -100,8 +123,7 @@ def per_job_requirement(site: Site) -> Iterator[Finding]:
                     knob,
                     f"{knob.name} makes every job's {attribute} depend on {varying.name}",
                     outermost_first(part.trail(use.node), varying.name, varying.meaning),
-                    f"{_SPLITS[varying.differs_by]}, so the negotiator matches each group separately and its "
-                    "cycles slow down; REMOVE_SIGNIFICANT_ATTRIBUTES does not help",
+                    f"{_SPLITS[varying.differs_by]}, {_SLOWS}; REMOVE_SIGNIFICANT_ATTRIBUTES does not help",
                     "to make jobs wait for the router, require only a flag that the route sets; "
                     "a plain edit is better done in a job transform",
                 )

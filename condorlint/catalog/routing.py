@@ -1,0 +1,53 @@
+"""Facts for judging routes and transforms: the variables that are read, and when attributes get values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from condorlint.catalog.tables import read_table
+
+
+class RouteVariable(NamedTuple):
+    name: str
+    reader: str  # "router", or "ce" for the transforms that HTCondor-CE installs
+    type: str  # "boolean", "integer", "number" or "text"
+
+    @property
+    def is_setting(self) -> bool:
+        return self.reader == "router"
+
+
+class Timing(Enum):
+    MATCH = "match"  # an expression that is evaluated against each slot
+    POLICY = "policy"  # an expression that is evaluated while the job is queued
+    RUN = "run"  # absent or 0 until the job has run or been held
+    CHANGING = "changing"  # there from the start, and updated later
+
+
+@cache
+def route_variables() -> Mapping[str, RouteVariable]:
+    """By upper-case name."""
+    return {row[0].upper(): RouteVariable(*row) for row in read_table("route_variables.tsv")}
+
+
+def route_setting(name: str) -> RouteVariable | None:
+    """The variable of that name that the router itself reads."""
+    variable = route_variables().get(name.upper())
+    return variable if variable is not None and variable.is_setting else None
+
+
+def timing_of(attribute: str) -> Timing | None:
+    return _timings().get(attribute.lower())
+
+
+@cache
+def _timings() -> Mapping[str, Timing]:
+    return {name.lower(): Timing(timing) for name, timing in read_table("job_attribute_times.tsv")}
+
+
+@cache
+def grid_types() -> list[str]:
+    return [name for (name,) in read_table("grid_types.tsv")]

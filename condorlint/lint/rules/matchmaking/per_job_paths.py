@@ -1,0 +1,148 @@
+"""The ways, other than APPEND_REQUIREMENTS and its like, by which a per-job value becomes significant."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from condorlint.catalog.attributes import PerJobAttribute, per_job_attribute
+from condorlint.catalog.routing import Timing, timing_of
+from condorlint.classad.references import references
+from condorlint.classad.tree import Node, Scope
+from condorlint.pool.router.table import GRID
+from condorlint.project.expressions import Expression, expressions
+from condorlint.project.scripts import Reading, Script, scripts, why_absent
+from condorlint.project.site import Site
+from condorlint.project.transform_bodies import BodyKind
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+from condorlint.transform.expressions import STORING
+from condorlint.transform.problems import Problem
+
+if TYPE_CHECKING:
+    from condorlint.pool.autocluster.sources import Source
+
+_ALWAYS_SIGNIFICANT = (
+    "requirements", "rank", "concurrencylimits", "requestcpus", "requestmemory", "requestdisk", "requestgpus",
+)  # fmt: skip
+
+
+class Path(NamedTuple):
+    attribute: PerJobAttribute
+    message: str
+    trail: list[Span]  # from the place to edit to the name itself
+    help: str
+
+
+def other_paths(site: Site) -> Iterator[Path]:
+    paths = list(_through_transforms(site))
+    yield from paths
+    if _could_have_more(site, {path.trail[-1] for path in paths}):
+        yield from _through_the_pool(site)
+
+
+def _through_transforms(site: Site) -> Iterator[Path]:
+    """These count under any condition, so they are not left to the model's one plain job."""
+    stored: dict[tuple[bool, str], list[tuple[Script, Reading]]] = {}
+    for script in scripts(site):
+        for reading in script.readings if script.may_be_listed else ():
+            if reading.command.keyword in STORING:
+                key = (script.kind is BodyKind.JOB_TRANSFORM, reading.attribute.lower())
+                stored.setdefault(key, []).append((script, reading))
+    pending: deque[tuple[Script, Reading, str, list[Span]]] = deque(
+        (script, reading, f"{script.title} makes the job's {reading.attribute}", [])
+        for (_, name), setters in stored.items()
+        for script, reading in (setters if name in _ALWAYS_SIGNIFICANT else ())
+    )
+    while pending:
+        script, reading, subject, way_in = pending.popleft()
+        for name, trail in _names_in(site, script, reading):
+            if (varying := per_job_attribute(name)) and _is_matched_with_slots(script):
+                advice = (
+                    f"test a flag that few jobs differ in, and keep {varying.name} for the periodic policies"
+                )
+                yield Path(varying, f"{subject} depend on {varying.name}", way_in + trail, advice)
+            elif name.lower() not in _ALWAYS_SIGNIFICANT:
+                setters = stored.pop((script.kind is BodyKind.JOB_TRANSFORM, name.lower()), [])
+                pending.extend((*setter, subject, way_in or trail) for setter in setters)
+
+
+def _is_matched_with_slots(script: Script) -> bool:
+    route = script.loaded
+    return route is None or (
+        not isinstance(route, Problem) and (route.universe.value != GRID or script.may_edit_in_place)
+    )
+
+
+def _names_in(site: Site, script: Script, reading: Reading) -> Iterator[tuple[str, list[Span]]]:
+    """What the expression refers to in the job, and what `$(MY.x)` writes into its text."""
+    if reading.node is None:
+        return
+    for use in references(reading.node):
+        if use.scope in (Scope.BARE, Scope.MY) and (trail := _trail(reading.value, use.node)):
+            yield use.name, trail
+    for used in script.lookups_in(reading.command.value):
+        name = used.name[3:]
+        if used.name.upper().startswith("MY.") and not why_absent(site, script, name):
+            yield name, [used.span]
+
+
+def _trail(text: Traced, node: Node) -> list[Span]:
+    origin = text.origin(node.start, node.end)
+    return origin.trail if origin and origin.span.file.editable else []
+
+
+def _could_have_more(site: Site, explained: set[Span]) -> bool:
+    """Whether a per-job value is named where it might count. The model of the pool is slow to import."""
+    nodes = [each.node for each in expressions(site) if _takes_part_in_matching(each)]
+    names = {use.name for node in nodes if node for use in references(node)}
+    for script in scripts(site):
+        for reading in script.readings if script.kind is BodyKind.JOB_TRANSFORM else ():
+            if reading.command.keyword in STORING and timing_of(reading.attribute) is not Timing.POLICY:
+                names.update(
+                    name for name, trail in _names_in(site, script, reading) if trail[-1] not in explained
+                )
+    names.update(word.text for word in site.config.words("ADD_SIGNIFICANT_ATTRIBUTES"))
+    return any(map(per_job_attribute, names))
+
+
+def _takes_part_in_matching(expression: Expression) -> bool:
+    knob = expression.knob
+    if knob is None or expression.listings:
+        return True
+    return bool({knob.my, knob.target} & {"slot", "scopes"}) or knob.name == "NEGOTIATOR_JOB_CONSTRAINT"
+
+
+def _through_the_pool(site: Site) -> Iterator[Path]:
+    from condorlint.project.significance import significance
+
+    own_files = set(site.config.files)
+    removed_elsewhere = " ".join(site.neighbours.values("REMOVE_SIGNIFICANT_ATTRIBUTES")).lower()
+    for key, sources in significance(site).sources.items():
+        varying = per_job_attribute(key)
+        for source in sources if varying and key not in removed_elsewhere else ():
+            path = _path_of(source, varying) if varying else None
+            if path is not None and path.trail[0].file in own_files:
+                yield path
+
+
+def _path_of(source: Source, varying: PerJobAttribute) -> Path | None:
+    from condorlint.pool.autocluster.sources import Reason
+
+    origin = source.steps[0].origin if source.steps else None
+    if origin is None or not origin.span.file.editable:
+        return None
+    if source.reason is not Reason.JOB and origin.span.text.upper().startswith("MY."):
+        return None  # It is meant as an attribute of the slot.
+    knob = source.steps[0].knob
+    own = [via for via in origin.via if via.name.upper().rpartition(".")[2] != (knob or "").upper()]
+    advice = {
+        Reason.LISTED: "take it out of the list, and restart the schedd: a reconfig keeps the name",
+        Reason.JOB: f"use a constant, or a value that few jobs differ in, instead of {varying.name}",
+    }.get(
+        source.reason,
+        "use a value that few jobs differ in, then restart the schedd: a reconfig keeps the name",
+    )
+    message = f"{knob} makes {varying.name} a significant attribute of every job"
+    return Path(varying, message, origin._replace(via=tuple(own)).trail, advice)

@@ -1,0 +1,1 @@
+"""Rules about routes: which jobs they take, and what becomes of those."""

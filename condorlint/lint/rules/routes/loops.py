@@ -1,0 +1,137 @@
+"""Routes that edit the same job again and again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.references import function_calls, references
+from condorlint.classad.tree import Literal, Node
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.transforms.ineffective import fails_to_supply
+from condorlint.project.scripts import (
+    Reading,
+    may_have_translate_hook,
+    router_may_edit_in_place,
+    script_of,
+)
+from condorlint.project.site import Site
+from condorlint.source.holes import has_hole
+from condorlint.transform.statements import Keyword
+
+if TYPE_CHECKING:
+    from condorlint.pool.router.table import Route, RouteTable
+
+_TRANSFORM_LISTS = ("JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES", "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES")
+_ENDS_CANDIDACY = {"JOBSTATUS", "MANAGED", "ROUTEDBY"}
+
+
+@rule("route-loop", Severity.WARNING)
+def route_loop(site: Site) -> Iterator[Finding]:
+    """A route edits jobs in place, and the edited job still meets its REQUIREMENTS.
+
+    With `EditJobInPlace` the job is not marked as routed, so the router matches it again at every
+    poll. It is edited for ever, and never reaches a later route. Have the route set a flag that its
+    REQUIREMENTS test. Nothing is reported where a translate hook could make that change.
+
+    Bad:
+        JOB_ROUTER_ROUTE_NAMES = Boost
+        JOB_ROUTER_ROUTE_Boost @=end
+          EditJobInPlace = true
+          UNIVERSE vanilla
+          REQUIREMENTS Owner == "ana"
+          EVALSET JobPrio JobPrio + 1
+        @end
+
+    Good:
+        JOB_ROUTER_ROUTE_NAMES = Boost
+        JOB_ROUTER_ROUTE_Boost @=end
+          EditJobInPlace = true
+          UNIVERSE vanilla
+          REQUIREMENTS Owner == "ana" && Boosted =!= true
+          SET Boosted true
+          EVALSET JobPrio JobPrio + 1
+        @end
+    """
+    if not router_may_edit_in_place(site) or may_have_translate_hook(site):
+        return
+    from condorlint.project.routing import route_table
+
+    table = route_table(site)
+    watched: set[str] = set()  # what decides whether a job gets to this route
+    for route in table.routes:
+        watched.update(use.name.upper() for use in (references(route.condition) if route.condition else ()))
+        in_place = route.expressions.get("EditJobInPlace")
+        if in_place and route.capacity and _matches_again(site, table, route, in_place.node, watched):
+            yield Finding(
+                f"route {route.name} edits a job in place, and then matches it again",
+                Label(in_place.text.span(), "the job stays a candidate"),
+                [Label(route.requirements.span(), "still true after the edit")] if route.requirements else [],
+                effect="the job is edited at every poll, and never reaches a later route",
+                help="add `SET Edited true` to the route, and `&& Edited =!= true` to its REQUIREMENTS",
+            )
+
+
+def _matches_again(site: Site, table: RouteTable, route: Route, in_place: Node, watched: set[str]) -> bool:
+    from condorlint.project.route_questions import has_job_edited_in_place
+
+    stages = [route.transform] if route.is_entry else [*table.pre, route.transform, *table.post]
+    editors = [script_of(site, each) for each in stages]
+    own = script_of(site, route)
+    if own is None or fails_to_supply(site, own, "EDITJOBINPLACE", "REQUIREMENTS"):
+        return False
+    if any(each is None or each.hides_statements for each in editors) or not _sees_all_stages(site, route):
+        return False
+    constraint = table.source_constraint
+    tests = [each for each in (route.condition, in_place, constraint and constraint.node) if each]
+    if any(call.name.lower() in ("eval", "time") for test in tests for call in function_calls(test)):
+        return False
+    tested = {use.name.upper() for test in tests for use in references(test)}
+    result = Ad()
+    for script in filter(None, editors):
+        for reading in script.readings:
+            if _may_change(reading, _ENDS_CANDIDACY):
+                return False
+            if _may_change(reading, tested) or _may_change(reading, watched):
+                is_certain = not reading.arms and (script.is_route or script.transform.condition is None)
+                constant = _constant_stored(reading) if is_certain else None
+                if constant is None:
+                    return False
+                result.set(reading.command.target.text, constant)
+    return has_job_edited_in_place(site, route, result)
+
+
+def _sees_all_stages(site: Site, route: Route) -> bool:
+    config = site.config_as("JOB_ROUTER")
+    if route.is_entry:
+        return site.config.is_complete
+    is_in_view = all(
+        config.is_set(f"JOB_ROUTER_TRANSFORM_{word.text}")
+        for knob in _TRANSFORM_LISTS
+        for word in config.words(knob)
+    )
+    return is_in_view and (site.config.is_complete or not any(map(site.neighbours.defines, _TRANSFORM_LISTS)))
+
+
+def _may_change(reading: Reading, names: set[str]) -> bool:
+    command = reading.command
+    if command.flags is not None or has_hole(command.target.text):
+        return True
+    changed = [] if command.keyword in (Keyword.COPY, Keyword.EVALMACRO) else [command.target.text]
+    if command.keyword in (Keyword.COPY, Keyword.RENAME):
+        changed.append(reading.value.text)
+    return any(name.upper() in names or has_hole(name) for name in changed)
+
+
+def _constant_stored(reading: Reading) -> str | None:
+    keyword, node = reading.command.keyword, reading.node
+    if keyword is Keyword.DELETE:
+        return "undefined"
+    is_constant = (
+        keyword in (Keyword.SET, Keyword.EVALSET)
+        and isinstance(node, Literal)
+        and "\\" not in reading.value.text
+    )
+    return reading.value.text[: node.end] if node and is_constant else None

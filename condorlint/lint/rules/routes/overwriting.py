@@ -1,0 +1,158 @@
+"""Edits of a route that later steps of the router undo."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from condorlint.classad.tree import Literal
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.scripts import (
+    Script,
+    script_of,
+    scripts,
+)
+from condorlint.project.site import Site
+from condorlint.source.holes import reveal
+from condorlint.transform.statements import Assignment, Command, Conditional, Keyword, Lifted, Statement, walk
+
+if TYPE_CHECKING:
+    from condorlint.pool.router.table import RouteTable
+
+_REPLACING = (Keyword.SET, Keyword.EVALSET, Keyword.DELETE)
+
+
+@rule("overwritten-edit", Severity.WARNING)
+def overwritten_edit(site: Site) -> Iterator[Finding]:
+    """A route sets an attribute that a post-route transform then replaces for every job.
+
+    Post-route transforms run after the route, so its value never reaches the routed job. On an
+    HTCondor-CE this is the fate of `SET RequestMemory`: the stock transform computes it anew from
+    `maxMemory` and the route's variable `default_maxMemory`. The router itself sets `RouteName`,
+    `RoutedBy` and `RoutedFromJobId` last of all.
+
+    Bad:
+        JOB_ROUTER_ROUTE_NAMES = Local
+        JOB_ROUTER_ROUTE_Local @=end
+          UNIVERSE vanilla
+          REQUIREMENTS true
+          SET JobLeaseDuration 600
+        @end
+        JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES = Lease
+        JOB_ROUTER_TRANSFORM_Lease @=end
+          SET JobLeaseDuration 7200
+        @end
+
+    Good:
+        JOB_ROUTER_ROUTE_NAMES = Local
+        JOB_ROUTER_ROUTE_Local @=end
+          UNIVERSE vanilla
+          REQUIREMENTS true
+          SET JobLeaseDuration 600
+        @end
+        JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES = Lease
+        JOB_ROUTER_TRANSFORM_Lease @=end
+          DEFAULT JobLeaseDuration 7200
+        @end
+    """
+    if not any(script.is_route and script.attributes_set for script in scripts(site)):
+        return
+    from condorlint.project.routing import route_table
+
+    table = route_table(site)
+    replaced, read = _replaced_unread(site, table)
+    for route in table.routes:
+        script = script_of(site, route)
+        if script is not None and not script.hides_statements:
+            yield from _lost_edits(site, script, {} if route.is_entry else replaced, read)
+
+
+def _lost_edits(
+    site: Site, script: Script, replaced: dict[str, tuple[Script, Command]], read_later: set[str]
+) -> Iterator[Finding]:
+    from condorlint.pool.router.building import STAMPS
+
+    stamps = set() if script.may_edit_in_place else set(map(str.upper, STAMPS)) - read_later
+    # What a line reads of the attribute that it sets, as in `SET A $(MY.A) + 1`, is the value from before.
+    read = {
+        word
+        for statement, _ in script.lines
+        for word in _words_read(script, [statement])
+        if not isinstance(statement, Lifted)
+        and not (
+            isinstance(statement, Command)
+            and statement.keyword in _REPLACING
+            and word == statement.target.text.upper()
+        )
+    }
+    for reading in script.readings:
+        key, at = (
+            reading.attribute.upper(),
+            Label(reading.command.target.span(), "never reaches the routed job"),
+        )
+        if key in read or reading.problem or not at.span.file.editable:
+            continue
+        subject = f"in {script.title}, {reading.title} is always overwritten"
+        if key in stamps:
+            advice = "use another attribute; the name of the route is the one in JOB_ROUTER_ROUTE_NAMES"
+            yield Finding(f"{subject} by the router", at, effect="the line does nothing", help=advice)
+        elif key in replaced and (site.is_ordered or replaced[key][1].line.span().file is at.span.file):
+            later, command = replaced[key]
+            yield Finding(
+                f"{subject} by the post-route transform {later.body.name}",
+                at,
+                [Label(command.line.span(), "runs afterwards, for every job")],
+                effect=f"the route's {reading.attribute} is lost",
+                help=f"set what {later.body.name} computes it from, or have that transform use DEFAULT",
+            )
+
+
+def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Script, Command]], set[str]]:
+    """What post-route transforms replace for every job before any of them reads it; then what they read."""
+    replaced: dict[str, tuple[Script, Command]] = {}
+    read: set[str] = set()
+    if site.config_as("JOB_ROUTER").is_unknown("JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES"):
+        return replaced, read
+    for transform in table.post:
+        script = script_of(site, transform)
+        if script is None or script.hides_statements:
+            break
+        condition = transform.condition
+        applies_to_all = condition is None or (isinstance(condition, Literal) and condition.value is True)
+        faulty = {each.command.line for each in script.readings if each.problem}
+        for statement in script.transform.statements:
+            inside = [each for each, _ in walk([statement])]
+            if any(isinstance(each, Command) and each.flags is not None and each.value for each in inside):
+                return replaced, read  # A pattern may save any attribute under another name.
+            read |= _words_read(script, inside)
+            for key, command in _always_replaced(statement).items() if applies_to_all else ():
+                if key not in read and command.line not in faulty:
+                    replaced.setdefault(key, (script, command))
+    return replaced, read
+
+
+def _always_replaced(statement: Statement) -> dict[str, Command]:
+    if isinstance(statement, Command) and statement.keyword in _REPLACING and statement.flags is None:
+        return {statement.target.text.upper(): statement}
+    if not isinstance(statement, Conditional) or statement.arms[-1].condition is not None:
+        return {}
+    first, *others = (
+        {key: command for each in arm.body for key, command in _always_replaced(each).items()}
+        for arm in statement.arms
+    )
+    return {key: command for key, command in first.items() if all(key in arm for arm in others)}
+
+
+def _words_read(script: Script, statements: list[Statement]) -> set[str]:
+    """In upper case, each word that could name an attribute that the statements read."""
+    texts = []
+    for statement in statements:
+        if isinstance(statement, Conditional):
+            texts += [arm.line.text for arm in statement.arms]
+        elif isinstance(statement, (Command, Assignment, Lifted)):
+            texts += [statement.value.text, reveal(script.body.expanded(statement.value).text)]
+        if isinstance(statement, Command) and statement.keyword in (Keyword.COPY, Keyword.RENAME):
+            texts.append(statement.target.text)
+    return set(re.findall(r"\w+", " ".join(texts).upper()))

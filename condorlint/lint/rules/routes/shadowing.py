@@ -1,0 +1,141 @@
+"""Routes whose jobs are all taken by earlier ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from condorlint.classad.references import references
+from condorlint.classad.tree import Scope
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.routes.usability import heading_of
+from condorlint.lint.rules.transforms.ineffective import fails_to_supply
+from condorlint.project.scripts import Script, all_scripts, script_of
+from condorlint.project.site import Site, per_site
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+
+if TYPE_CHECKING:
+    from condorlint.pool.router.reach import Reach
+    from condorlint.pool.router.table import Route
+
+_LIST = "JOB_ROUTER_ROUTE_NAMES"
+
+
+@rule("shadowed-route", Severity.WARNING)
+def shadowed_route(site: Site) -> Iterator[Finding]:
+    """Every job that a route matches is taken by routes that are listed before it.
+
+    A job gets the first route that it matches and that has room, so the later route is used only
+    once the earlier ones are full. This is proved, not guessed, and shown with a job that goes astray.
+    Put narrow routes first and the catch-all last.
+
+    Overflow can be the purpose. A route that takes the same jobs as one with a `MaxJobs` or
+    `MaxIdleJobs` of its own is left alone, as is round robin. Where the later route has another
+    destination and may be a fallback, the finding is information.
+
+    Bad:
+        JOB_ROUTER_ROUTE_NAMES = Rest Wide
+        JOB_ROUTER_ROUTE_Rest @=end
+          UNIVERSE vanilla
+          REQUIREMENTS true
+        @end
+        JOB_ROUTER_ROUTE_Wide @=end
+          UNIVERSE vanilla
+          REQUIREMENTS RequestCpus > 8
+          SET JobPrio 10
+        @end
+
+    Good:
+        JOB_ROUTER_ROUTE_NAMES = Wide Rest
+        JOB_ROUTER_ROUTE_Rest @=end
+          UNIVERSE vanilla
+          REQUIREMENTS true
+        @end
+        JOB_ROUTER_ROUTE_Wide @=end
+          UNIVERSE vanilla
+          REQUIREMENTS RequestCpus > 8
+          SET JobPrio 10
+        @end
+    """
+    if sum(script.is_route for script in all_scripts(site)) < 2:
+        return
+    from condorlint.pool.router.reach import Access
+    from condorlint.project.route_questions import is_covered
+    from condorlint.project.routing import route_reaches, route_table
+
+    if route_table(site).is_round_robin:
+        return
+    for reach in route_reaches(site):
+        # A route can also lose its jobs to an error in the query, which is reported where it is.
+        if reach.access is Access.SHADOWED and is_covered(site, reach.route, reach.cover):
+            yield from _finding(site, reach)
+        elif reach.access is Access.NEARLY_SHADOWED:
+            yield from _finding(site, reach, "ordinary jobs")
+
+
+def _finding(site: Site, reach: Reach, jobs: str = "jobs") -> Iterator[Finding]:
+    route, cover = reach.route, reach.cover
+    script = script_of(site, route)
+    hiders = [each for earlier in cover if (each := script_of(site, earlier))]
+    if (
+        script is None
+        or len(hiders) < len(cover)
+        or not all(_takes_what_it_says(site, each) for each in hiders)
+    ):
+        return
+    at = _entries(site).get(route.name.lower(), heading_of(script))
+    files = {at.file, *(_entries(site).get(each.name.lower(), each.span).file for each in cover)}
+    severity = _severity(site, route, cover, hiders)
+    if severity is None or (len(files) > 1 and not site.is_ordered):
+        return
+    names = ", ".join(each.name for each in cover)
+    takes, full = ("takes", "it is") if len(cover) == 1 else ("take", "they are")
+    effect = f"{route.name} gets a job only when {full} full"
+    if reach.example is not None and reach.example.route is not route:
+        values = ", ".join(f"{name} = {text}" for name, text in reach.example.sketch.items())
+        job = f"a job with {shorten(values, 200)}" if values else "any plain job"
+        effect = f"{job} goes to {reach.example.route.name}; {effect}"
+    yield Finding(
+        f"route {route.name} is shadowed: {names} {takes} all its {jobs} first",
+        Label(at, "tried too late"),
+        [_how_it_takes_them(earlier, each) for earlier, each in zip(cover, hiders)][:5],
+        effect=effect,
+        help=f"list {route.name} before {cover[0].name} in {_LIST}, or narrow the REQUIREMENTS of {names}",
+        severity=severity,
+    )
+
+
+def _takes_what_it_says(site: Site, script: Script) -> bool:
+    """A job that is edited in place comes back, and faulty REQUIREMENTS have findings of their own."""
+    condition = script.transform.condition
+    uses_target = condition is not None and any(use.scope is Scope.TARGET for use in references(condition))
+    return not (script.may_edit_in_place or uses_target or fails_to_supply(site, script, "REQUIREMENTS"))
+
+
+@per_site
+def _entries(site: Site) -> dict[str, Span]:
+    """Where each route is first listed, by lower-case name."""
+    return {word.text.lower(): word.span() for word in reversed(site.config_as("JOB_ROUTER").words(_LIST))}
+
+
+def _severity(site: Site, route: Route, cover: tuple[Route, ...], hiders: list[Script]) -> Severity | None:
+    from condorlint.project.route_questions import is_covered
+
+    is_limited = all(each.variables.keys() & {"MAXJOBS", "MAXIDLEJOBS"} for each in hiders)
+    takes_the_same = any(is_covered(site, each, [route]) for each in cover)
+    goes_elsewhere = all(_destination(each) != _destination(route) for each in cover)
+    if is_limited and takes_the_same:
+        return None
+    return Severity.INFO if goes_elsewhere and (is_limited or takes_the_same) else Severity.WARNING
+
+
+def _destination(route: Route) -> tuple[int, str]:
+    return route.universe.value, route.grid_resource.text if route.grid_resource else ""
+
+
+def _how_it_takes_them(route: Route, script: Script) -> Label:
+    if route.requirements is None:
+        return Label(heading_of(script), "has no REQUIREMENTS, so it takes every job")
+    return Label(route.requirements.span(), f"{route.name} takes these jobs first")

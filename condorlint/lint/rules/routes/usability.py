@@ -1,0 +1,165 @@
+"""Routes that get no job, or have nowhere to send one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.catalog.routing import grid_types
+from condorlint.classad.references import references
+from condorlint.classad.tree import Scope
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.routes.stages import source_constraints
+from condorlint.lint.rules.transforms.ineffective import fails_to_supply
+from condorlint.lint.script_findings import in_each_script
+from condorlint.pool.router.table import GRID, Route
+from condorlint.project.scripts import Script, all_scripts, may_have_translate_hook
+from condorlint.project.site import Site, per_site
+from condorlint.project.transform_bodies import BodyKind
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
+from condorlint.source.suggestions import did_you_mean
+from condorlint.source.traced import Traced
+from condorlint.transform.problems import Cause, Problem
+
+_DESTINATIONS = ("GRIDRESOURCE", "JOBUNIVERSE", "TARGETUNIVERSE", "UNIVERSE", "EDITJOBINPLACE")
+_DROPPED = "the router drops the route, and gives no reason"
+_NOWHERE = "the route's jobs become grid jobs that have nowhere to go"
+
+
+@rule("unusable-route", Severity.ERROR)
+def unusable_route(site: Site) -> Iterator[Finding]:
+    """A route has no destination, no requirements, or no room for any job.
+
+    A route is for the grid universe unless it says otherwise, and then needs a `GridResource` that
+    starts with a grid type; without one, its jobs go nowhere. A route without REQUIREMENTS is dropped
+    unless `JOB_ROUTER_SOURCE_JOB_CONSTRAINT` is set. `MaxJobs = -1` is not unlimited: a route with
+    `MaxJobs` of 0 or less is always full. A limit of 0, which may be meant to pause it, is a warning.
+    So are REQUIREMENTS that contradict the source constraint.
+
+    Bad:
+        JOB_ROUTER_ROUTE_NAMES = Local
+        JOB_ROUTER_ROUTE_Local @=end
+          REQUIREMENTS RequestCpus > 8
+        @end
+
+    Good:
+        JOB_ROUTER_ROUTE_NAMES = Local
+        JOB_ROUTER_ROUTE_Local @=end
+          UNIVERSE vanilla
+          REQUIREMENTS RequestCpus > 8
+        @end
+    """
+    return in_each_script(site, lambda script: _findings(site, script))
+
+
+def heading_of(script: Script) -> Span:
+    """What stands for the route as a whole."""
+    span = script.transform.span
+    return span._replace(end=span.start + 1) if script.is_entry else script.body.definition.name_span
+
+
+def _findings(site: Site, script: Script) -> Iterator[Finding]:
+    route = script.loaded if script.may_be_listed else None
+    if isinstance(route, Problem):
+        parts = {Cause.MISSING_REQUIREMENTS: ("REQUIREMENTS",), Cause.MISSING_GRID_RESOURCE: _DESTINATIONS}
+        if route.cause in parts and not fails_to_supply(site, script, *parts[route.cause]):
+            message = f"{script.title} is dropped: {route.message}"
+            yield Finding(message, Label(heading_of(script)), effect=_DROPPED, help=route.help)
+    elif route is not None:
+        yield from _limits(script, route)
+        yield from _destination(site, script, route)
+        yield from _no_candidates(site, script)
+
+
+def _limits(script: Script, route: Route) -> Iterator[Finding]:
+    for name, limit in (("MaxJobs", route.max_jobs), ("MaxIdleJobs", route.max_idle_jobs)):
+        if limit.source is not None and (limit.value == 0 or (limit.value < 0 and name == "MaxJobs")):
+            yield Finding(
+                f"{script.title} is always full, because its {name} is {limit.value}",
+                Label(
+                    limit.source.span(), "leaves no room" if limit.value == 0 else "does not mean unlimited"
+                ),
+                effect="the route never gets a job",
+                help="give it a large number for no limit; to switch the route off, take it out of the list",
+                severity=Severity.WARNING if limit.value == 0 else None,
+            )
+
+
+def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
+    text, node = script.transform.requirements, script.transform.condition
+    texts = [each.text for each, _ in source_constraints(site)]
+    if text is None or node is None or any("\\" in each for each in (text.text, *texts)):
+        return  # A backslash, like a wrong scope, has a finding of its own.
+    own = references(node)
+    of_site = [use for _, each in source_constraints(site) for use in references(each)]
+    has_wrong_scope = any(use.scope is Scope.TARGET for use in own) or any(
+        use.scope is Scope.MY for use in of_site
+    )
+    tested = {"jobstatus", *(use.name.lower() for use in of_site)}
+    if has_wrong_scope or not any(use.name.lower() in tested for use in own):
+        return
+    from condorlint.project.route_questions import matches_only_non_candidates
+
+    if matches_only_non_candidates(site, script.body.name):
+        yield Finding(
+            f"{script.title} matches only jobs that the router does not look at",
+            Label(text.span(), "true for no candidate"),
+            [Label(each.span(), "candidates must meet this") for each, _ in source_constraints(site)],
+            effect="the route never gets a job",
+            help="the router takes only idle jobs that meet JOB_ROUTER_SOURCE_JOB_CONSTRAINT; change either",
+            severity=Severity.WARNING,
+        )
+
+
+def _destination(site: Site, script: Script, route: Route) -> Iterator[Finding]:
+    if route.universe.value != GRID or script.hides_statements or script.may_edit_in_place:
+        return
+    is_edited = script.attributes_set.union(_set_by_transforms(site)).intersection(_DESTINATIONS[:2])
+    if is_edited or may_have_translate_hook(site) or fails_to_supply(site, script, *_DESTINATIONS):
+        return
+    resource = route.grid_resource
+    if resource and "GRIDRESOURCE" in script.variables:
+        yield from _grid_type(script, resource)
+    elif not resource or has_hole(resource.text):
+        yield from _no_resource(site, script, route)
+
+
+def _no_resource(site: Site, script: Script, route: Route) -> Iterator[Finding]:
+    is_certain = not route.unknowns and site.config.is_complete
+    is_in_doubt = route.universe.source is None and (
+        script.transform.universe or "TARGETUNIVERSE" in script.variables
+    )
+    could_come_from_elsewhere = script.is_entry or site.neighbours.mentions("GridResource") or script.arms
+    if not is_certain and (is_in_doubt or could_come_from_elsewhere or site.config.is_set("GridResource")):
+        return
+    kind = "is a grid route" if route.universe.source else "has no UNIVERSE, so it is a grid route,"
+    yield Finding(
+        f"{script.title} {kind} and has no GridResource",
+        Label(heading_of(script), "no destination"),
+        effect=_NOWHERE,
+        help='add `UNIVERSE vanilla` for a local pool, or a line such as `GridResource = "batch slurm"`',
+        severity=None if is_certain else Severity.WARNING,
+    )
+
+
+def _grid_type(script: Script, resource: Traced) -> Iterator[Finding]:
+    word = (resource.text.split() or [""])[0]
+    if word.lower() not in grid_types() and not has_hole(word) and word[:1] not in ("$", "@", "<"):
+        advice = did_you_mean(word, grid_types(), "start it with a type such as `batch`, `condor` or `arc`")
+        if word.startswith('"'):
+            advice = "remove what follows the closing quote, which makes the quotes part of the value"
+        yield Finding(
+            f"the GridResource of {script.title} starts with `{shorten(word)}`, which is not a grid type",
+            Label(resource.span()),
+            effect=_NOWHERE,
+            help=advice,
+            severity=Severity.WARNING,
+        )
+
+
+@per_site
+def _set_by_transforms(site: Site) -> set[str]:
+    transforms = (each for each in all_scripts(site) if each.kind is BodyKind.ROUTER_TRANSFORM)
+    return {name for each in transforms for name in each.attributes_set}

@@ -1,0 +1,1 @@
+"""Rules about the statements of routes, router transforms and job transforms."""

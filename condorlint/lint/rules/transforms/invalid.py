@@ -1,0 +1,199 @@
+"""Statements that HTCondor cannot carry out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.config.problems import Trouble
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.lint.rules.routes.stages import source_constraints
+from condorlint.lint.script_findings import has_placeholder, in_each_script
+from condorlint.project.scripts import Reading, Script, old_entries
+from condorlint.project.site import Site
+from condorlint.project.transform_bodies import BodyKind
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
+from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.statements import Arm, Command, Conditional, Fault, Lifted
+
+_DISABLED = "the whole router is disabled, and no job is routed"
+_IN_THE_ROUTER = {
+    Outcome.LINE_SKIPPED: "the line is skipped, and the job is routed without this edit",
+    Outcome.JOB_FAILS: "a job that reaches this line fails to be routed, and no other route is tried",
+    Outcome.ROUTE_DROPPED: "the router drops the route, so its jobs take another or stay idle",
+    Outcome.ABORTS: "the router exits or hangs",
+}
+_EFFECTS = {
+    BodyKind.ROUTE: _IN_THE_ROUTER,
+    BodyKind.ROUTER_TRANSFORM: {**_IN_THE_ROUTER, Outcome.ROUTE_DROPPED: _DISABLED},
+    BodyKind.JOB_TRANSFORM: {
+        Outcome.LINE_SKIPPED: "the line is skipped, and the job is queued without this edit",
+        Outcome.JOB_FAILS: "the schedd refuses a job that reaches this line",
+        Outcome.ROUTE_DROPPED: "the schedd ignores the whole transform",
+        Outcome.ABORTS: "the schedd exits or hangs",
+    },
+}
+_ADVICE = {  # by the character at which the parser stops
+    "$": "a macro or variable is written `$(name)`, and an attribute of the job `$(MY.Name)`",
+    ";": "remove the `;`: a statement ends with its line",
+    "#": "move the comment to a line of its own",
+}
+_MISSING_PARTS = (Cause.MISSING_REQUIREMENTS, Cause.MISSING_GRID_RESOURCE)  # for `unusable-route`
+
+
+@rule("invalid-transform", Severity.ERROR)
+def invalid_transform(site: Site) -> Iterator[Finding]:
+    """A statement of a route, router transform or job transform cannot be carried out.
+
+    What follows depends on the fault, and HTCondor logs little or nothing. An expression that does
+    not parse, `SET A= 1` or a bad pattern makes it skip the line. An unknown keyword drops a route,
+    and in a transform fails each job that reaches it. So does a comparison in `if`, which takes only
+    a boolean, a number, `defined` or a version test. REQUIREMENTS that do not parse, as with a macro
+    in them, drop a route, disable the router, or make the schedd ignore the transform.
+
+    `JOB_ROUTER_ENTRIES` and `JOB_ROUTER_DEFAULTS` are checked for the versions that read them.
+
+    Bad:
+        JOB_TRANSFORM_NAMES = Wide
+        JOB_TRANSFORM_Wide @=end
+          if RequestCpus > 8
+            SET JobPrio 5
+          endif
+        @end
+
+    Good:
+        JOB_TRANSFORM_NAMES = Wide
+        JOB_TRANSFORM_Wide @=end
+          EVALMACRO is_wide RequestCpus > 8
+          if $(is_wide)
+            SET JobPrio 5
+          endif
+        @end
+    """
+    yield from in_each_script(site, _findings)
+    yield from _in_source_constraint(site)
+    entries = old_entries(site)
+    for problem in entries.problems if entries else ():
+        if problem.cause is Cause.INVALID_AD:
+            yield Finding(problem.message, Label(problem.span), effect=_DISABLED, help="correct the ad")
+
+
+def _in_source_constraint(site: Site) -> Iterator[Finding]:
+    """It parses by itself, but is pasted into one query with the routes' REQUIREMENTS."""
+    for text, node in source_constraints(site):
+        tail = text.slice(node.end).strip()
+        if tail.text.startswith("//"):
+            yield Finding(
+                "a comment after JOB_ROUTER_SOURCE_JOB_CONSTRAINT breaks the query that it is pasted into",
+                Label(tail.span(), "hides the rest of the query"),
+                effect=_IN_THE_ROUTER[Outcome.ABORTS],
+                help=_ADVICE["#"],
+            )
+
+
+def _findings(script: Script) -> Iterator[Finding]:
+    found = {problem.span: problem for problem in (*_line_problems(script), *_macro_problems(script))}
+    at_load = script.loaded or script.transform.problem
+    if isinstance(at_load, Problem) and at_load.cause not in _MISSING_PARTS:
+        known = found.get(at_load.span)
+        if known is not None:
+            found[known.span] = known._replace(outcome=at_load.outcome)
+        elif at_load is script.transform.problem or not (found or script.hides_statements):
+            found[at_load.span] = at_load
+    dormant = {each.line.span().place for each, arms in script.lines if script.is_dormant(arms)}
+    values = {each.problem: each for each in script.readings if each.problem}
+    for problem in found.values():
+        at, related = Label(problem.span, problem.cause.value), []
+        reading = values.get(problem)
+        if reading is not None and not _is_within(problem.span, reading.command.line.span()):
+            at, related = Label(reading.command.value.span(), "takes it in here"), [at]
+        yield Finding(
+            f"in {script.title}, {problem.message}",
+            at,
+            related,
+            expands_to=reading.value.text if reading and reading.value is not reading.command.value else "",
+            effect=_EFFECTS[script.kind][problem.outcome],
+            help=problem.help or _advice(problem),
+            severity=Severity.WARNING if problem.span.place in dormant and problem is not at_load else None,
+        )
+
+
+def _is_within(span: Span, outer: Span) -> bool:
+    return span.file is outer.file and outer.start <= span.start <= outer.end
+
+
+def _advice(problem: Problem) -> str:
+    return _ADVICE.get(problem.span.text, "correct the statement")
+
+
+def _line_problems(script: Script) -> Iterator[Problem]:
+    readings = iter(script.readings)
+    follows_a_fault = lacks_a_keyword = False
+    for statement, arms in script.lines:
+        problems: list[Problem | None] = []
+        if isinstance(statement, Command):
+            problems = [_command_problem(next(readings))]
+        elif isinstance(statement, Conditional):
+            for arm in statement.arms:
+                problems.append(
+                    _condition_problem(script, arm, is_tried=not arms and arm is statement.arms[0])
+                )
+        elif isinstance(statement, Fault):
+            cause = statement.problem.cause
+            # The rest of a broken line, and the `endif` of a misspelt `if`, are no faults of their own.
+            is_sequel = {
+                Cause.UNKNOWN_KEYWORD: follows_a_fault and not statement.problem.help.startswith("did you"),
+                Cause.UNBALANCED: lacks_a_keyword or script.hides_statements,
+            }.get(cause)
+            if not is_sequel and cause is not Cause.ERROR_STATEMENT:
+                problems = [_when_tried(script, statement.problem, not arms)]
+            lacks_a_keyword |= cause is Cause.UNKNOWN_KEYWORD
+        is_unparsed = isinstance(statement, Lifted) and script.transform.problem is not None
+        follows_a_fault = any(problems) or is_unparsed or isinstance(statement, Fault)
+        yield from filter(None, problems)
+
+
+def _when_tried(script: Script, problem: Problem, is_tried: bool) -> Problem:
+    """The router tries a route once without a job, and drops it if that run meets a fault."""
+    return problem._replace(outcome=Outcome.ROUTE_DROPPED) if script.is_route and is_tried else problem
+
+
+def _command_problem(reading: Reading) -> Problem | None:
+    command = reading.command
+    if reading.problem is not None and has_placeholder(reading.value.text):
+        return None
+    if reading.problem is not None or command.flags is None or has_hole(command.target.text):
+        return reading.problem
+    from condorlint.transform.name_patterns import pattern_of
+
+    found = pattern_of(command)
+    return found if isinstance(found, Problem) else None
+
+
+def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> Problem | None:
+    if arm.condition is None:
+        return None
+    verdict = script.verdict_of(arm.condition)
+    if not verdict.error:
+        return None
+    cause = "is an expression, which `if` cannot take" if verdict.is_complex else "is not a valid condition"
+    advice = "compute it with `EVALMACRO name ...`, then write `if $(name)`"
+    if not verdict.is_complex:
+        advice = f"{verdict.error}; test a variable with `if $(name)`, or the job with `if defined MY.Name`"
+    span = arm.condition.span() if arm.condition else arm.line.span()
+    problem = Problem(
+        Cause.INVALID_CONDITION, Outcome.JOB_FAILS, f"`{shorten(verdict.text)}` {cause}", span, advice
+    )
+    return _when_tried(script, problem, is_tried)
+
+
+def _macro_problems(script: Script) -> Iterator[Problem]:
+    """The loops among knobs are found without the transform."""
+    of_knobs = {each.span for each in script.body.value.expansion.problems if each.trouble is Trouble.CYCLE}
+    for part in script.expanded_parts():
+        expansion = script.body.expansions.get(part)
+        for each in expansion.problems if expansion else ():
+            if each.trouble is Trouble.FUNCTION or (each.trouble is Trouble.CYCLE and not of_knobs):
+                yield Problem(Cause.MACRO, Outcome.ABORTS, each.message, each.span, each.help)
