@@ -105,7 +105,8 @@ class EditLines:
         if edit.overwritten_by is not None and not edit.is_routine:
             later = self._poll.edits[edit.overwritten_by]
             who = "the router" if later.stage.kind == ROUTER else later.stage
-            what = "deleted" if later.new is None else f"overwritten with `{shorten(later.new)}`"
+            verb = "set again to" if edit.new is None else "overwritten with"
+            what = "deleted" if later.new is None else f"{verb} `{shorten(later.new)}`"
             where = f" at {later.span.place}" if later.span else ""
             yield from rows.marked(3, "!", CAUTION, f"{what} by {who}{where}")
         if index in self._remarks:

@@ -63,7 +63,7 @@ def _heading(table: RouteTable, rows: Rows) -> Iterator[Text]:
     if constraint := table.source_constraint:
         text = shorten(constraint.text.text, _MAX_CHARS)
         yield from rows.row(1, Text("takes only jobs that meet"), constraint.text.span())
-        yield from rows.row(3, plain(text, CODE))
+        yield from hanging(Text("    "), plain(text, CODE), rows.width)
     if table.max_jobs.value >= 0 and table.max_jobs.source:
         most = Text(f"takes at most {count(table.max_jobs.value, 'job')} over all routes")
         yield from rows.row(1, most, table.max_jobs.source.span())

@@ -110,3 +110,12 @@ def test_the_router_of_another_site_in_the_pool_is_meant(tmp_path):
     write_files(tmp_path, {".condorlint.toml": settings, "ce.conf": ce, "node.conf": "START = true\n"})
     report = run("routes", "--site", "node", "--format", "json", cwd=tmp_path).json
     assert [each["name"] for each in report["routes"]] == ["A"]
+
+
+def test_a_witness_outlasts_the_moment_of_the_report(listing, tmp_path):
+    constraint = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT = time() < TARGET.x509UserProxyExpiration\n"
+    report = listing(routes(A="REQUIREMENTS x", B="") + constraint, "--now", 1_700_000_000)
+    ad = re.search(r"\[ \w+ = .* \]", report.out)[0]
+    next_week = ("--now", 1_700_600_000, "--format", "concise")
+    result = run("explain-route", "-", "-c", "site.conf", *next_week, stdin=ad, cwd=tmp_path)
+    assert result.out == "1.0: routed by A\n"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad
+from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import parse
+from condorlint.classad.parser import parse, plain_value
 from condorlint.classad.references import references
 from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.classad.solver.questions import Condition, Impossible, Seen, Undecided, Witness
@@ -29,6 +29,7 @@ _OF_EVERY_JOB = {
     "JobUniverse": "isInteger(JobUniverse) && JobUniverse >= 1",
 }
 _ALWAYS = tree.Literal(0, 0, True)
+_YEAR = 365 * 24 * 3600
 _STEPS_PER_ROUTE = 3  # what it costs to run a job through the router
 
 
@@ -57,6 +58,7 @@ class JobFinder:
             routes=self.routes, order=self.routes, problems=[], max_jobs=Setting(-1), is_round_robin=False
         )
         self._matcher = Matcher(running, evaluator)
+        self._now = evaluator.evaluate(parse("time()", evaluator.version))
         self._usual = Ad()
         complete_sketch(self._usual)
         base, self._of_candidates = self._candidacy(evaluator)
@@ -94,15 +96,15 @@ class JobFinder:
     def _routed(
         self, witness: Witness, meeting: Sequence[Route], missing: Sequence[Route]
     ) -> Example | Undecided | None:
-        """The witness as the router takes it, with a sketch's usual values wherever they will do."""
+        """The witness as the router takes it, with better values wherever they will do."""
         try:
             job, choice = witness.ad, self._choice(witness.ad)
-            for name, text in self._usual.items():
+            for name, text in [*self._usual.items(), *self._postponed(witness.chosen)]:
                 if job.text(name) != text:
-                    plainer = job.copy()
-                    plainer.set(name, text)
-                    if self._agree(job, plainer, [*meeting, *missing]) and self._choice(plainer) == choice:
-                        job = plainer
+                    better = job.copy()
+                    better.set(name, text)
+                    if self._agree(job, better, [*meeting, *missing]) and self._choice(better) == choice:
+                        job = better
         except OutOfBudget:
             return OUT_OF_BUDGET
         except InputError as error:
@@ -112,6 +114,15 @@ class JobFinder:
         is_sketch = job.text("ClusterId") == self._usual.text("ClusterId")
         typed = Ad.of({name: text for name, text in job.items() if text != self._usual.text(name)})
         return Example(job, typed if is_sketch else job, choice.route, witness.natural, choice.unknowns)
+
+    def _postponed(self, chosen: Ad) -> list[Entry]:
+        """The solver meets `time() < Expiration` by a second, which is over before anyone can paste it."""
+        values = ((name, plain_value(text)) for name, text in chosen.items())
+        return [
+            (name, str(value + _YEAR))
+            for name, value in values
+            if type(value) is int and type(self._now) is int and self._now > _YEAR > abs(value - self._now)
+        ]
 
     def _choice(self, job: Ad) -> Choice:
         self.budget.spend(_STEPS_PER_ROUTE * len(self.routes))
