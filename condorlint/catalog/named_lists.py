@@ -61,7 +61,9 @@ def memberships(name: str) -> list[Membership]:
         if name.startswith(head) and name.endswith(tail) and len(name) > len(head + tail):
             found.setdefault(kind, Membership(kind, form, name[len(head) : len(name) - len(tail)]))
     knob = find_knob(name) if found else None
-    return [] if knob is not None and not knob.is_pattern else list(found.values())
+    if knob is not None and not knob.is_pattern:
+        return []  # A knob in its own right, such as JOB_TRANSFORM_NAMES.
+    return list(found.values())
 
 
 def _words(cell: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
@@ -80,6 +81,7 @@ def _unlikeliness(name: str, guess: Guess) -> tuple[int, bool, int, str]:
     return guess.slip.value, not is_usual, edit_distance(name, guess.name, 6), guess.name
 
 
+@lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     return word[:-3] + "Y" if word.endswith("IES") else word[:-1] if word[2:].endswith("S") else word
 
@@ -130,6 +132,8 @@ def _by_letters(name: str) -> Iterator[Guess]:
 
 
 def _is_typo(word: str, other: str) -> bool:
+    if len(word) < 5 and sorted(word) != sorted(other):
+        return False  # RACK is not RANK.
     return not is_knob_word(word) and _stem(word) not in _variants() and are_alike(word, other)
 
 
@@ -178,12 +182,25 @@ def _pattern_words() -> frozenset[str]:
     return frozenset(word for name in names for word in name.replace("<N>", "").split("_") if word.isalpha())
 
 
+@cache
+def _pattern_words_by_end() -> dict[tuple[int, str, int], set[str]]:
+    """By first or last letter, since one end survives a slip, and by each length within reach."""
+    found: dict[tuple[int, str, int], set[str]] = {}
+    for word in _pattern_words():
+        for end, length in product((0, -1), range(len(word) - 2, len(word) + 3)):
+            found.setdefault((end, word[end], length), set()).add(word)
+    return found
+
+
 @lru_cache(maxsize=1024)
 def _respellings(word: str) -> list[str]:
     words = _pattern_words()
+    near = [_pattern_words_by_end().get((end, word[end], len(word)), set()) for end in (0, -1)]
+    synonyms = (other + plural for other in _variants().get(_stem(word), ()) for plural in ("", "S"))
+    choices = words.intersection(synonyms).union(*near)
     halves = ((word[:cut], word[cut:]) for cut in range(3, min(len(word), 20)))
     return [
-        *sorted(other for other in words if other != word and are_alike(word, other)),
+        *sorted(other for other in choices if other != word and are_alike(word, other)),
         *(
             f"{left}_{right}"
             for left, right in halves
@@ -195,7 +212,7 @@ def _respellings(word: str) -> list[str]:
 def _with_one_word_changed(name: str) -> Iterator[Guess]:
     """Patterns that `name` would fit with one of their fixed words put right."""
     words = name.split("_")
-    if not _pattern_words().intersection(words):
+    if "" in words or _pattern_words().isdisjoint(words):
         return
     present = find_knob(name)
     for place, word in enumerate(words):
@@ -203,18 +220,21 @@ def _with_one_word_changed(name: str) -> Iterator[Guess]:
         for following in words[place + 1 : place + 2]:
             if not word[-1:].isdigit():
                 changes.append((2, word + following, Slip.LETTERS))
-            if {word, following} <= _pattern_words():
+            if word in _pattern_words() and (following in _pattern_words() or place + 2 == len(words)):
                 changes.append((2, f"{following}_{word}", Slip.ORDER))
         for width, text, slip in changes:
             changed = "_".join([*words[:place], text, *words[place + width :]])
             knob = find_knob(changed)
-            if knob is None or not knob.is_pattern or _fixed_words(knob.name) < 2:
+            if knob is None or not knob.is_pattern or _says_little(knob.name):
                 continue
             is_in_fixed_part = all(part in name for kind, part in knob.parts if kind == "NAME")
             if is_in_fixed_part and (present is None or _fixed_words(knob.name) > _fixed_words(present.name)):
                 yield Guess(changed, slip)
 
 
+def _says_little(pattern: str) -> bool:
+    return _fixed_words(pattern) < 2 or "<SUBSYS>_<NAME>" in pattern
+
+
 def _fixed_words(pattern: str) -> int:
-    """A daemon's name counts, unless anything may follow it."""
-    return sum("<NAME>" not in word for word in pattern.replace("<SUBSYS>_<NAME>", "<NAME>").split("_"))
+    return sum("<NAME>" not in word for word in pattern.split("_"))

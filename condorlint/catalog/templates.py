@@ -17,6 +17,13 @@ class Template(NamedTuple):
     """Statements, one to a line, with arguments such as `$(1)` still in place."""
 
 
+def versions_with(category: str, name: str) -> str:
+    """The ranges of versions that have the template, for `Version.within`; `never` if none does."""
+    wanted = (category.lower(), name.lower())
+    rows = (row for row in read_table("templates.tsv") if (row[0].lower(), row[1].lower()) == wanted)
+    return ",".join(row[2] for row in rows) or "never"
+
+
 @cache
 def templates(version: Version) -> Mapping[str, Mapping[str, Template]]:
     """Templates by lower-case category, then by lower-case name."""

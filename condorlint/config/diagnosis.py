@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from condorlint.catalog.templates import templates
+from condorlint.catalog.templates import templates, versions_with
 from condorlint.catalog.version import Version
 from condorlint.config.conditions import Verdict
 from condorlint.config.macros import NAME_CHARS
@@ -187,6 +187,10 @@ def unknown_template(category: str, name: Traced, version: Version) -> Problem:
         advice = "there are no trailing comments; move the comment to a line of its own"
     elif name.text.startswith("$"):
         advice = "macros are not expanded in a template's name; choose between `use` lines with `if`"
+    elif first := version.next_start(ranges := versions_with(category, name.text)):
+        advice = f"it needs HTCondor {first} or later; guard the line with `if version >= {first}`"
+    elif ended := version.last_end(ranges):
+        advice = f"HTCondor {ended} removed it; drop the line, or guard it with `if version < {ended}`"
     elif home is not None:
         advice = f"it is in another category: `use {home.upper()} : {name.text}`"
     else:

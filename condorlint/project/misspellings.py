@@ -10,7 +10,7 @@ from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.spelling import Guess, Slip, guesses, is_knob_word
 from condorlint.config.knobs import Definition
-from condorlint.project.names import is_used, knob_of, named_definitions, site_daemons, words_mentioned
+from condorlint.project.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
 
 _SLOT_OVERRIDES = ("SLOT<N>_<NAME>", "SLOT_TYPE_<N>_<NAME>")
@@ -41,8 +41,8 @@ def _misspelling(site: Site, definition: Definition) -> Misspelling | None:
     knob = knob_of(site, name)
     if (knob is not None and not _is_doubtful(site, knob)) or is_used(site, name):
         return None
-    if knob is None and _belongs_to_added_daemon(site, name):
-        return None
+    if knob is None and any(map(name.startswith, daemons_in(site, name))):
+        return None  # A daemon that is not HTCondor's own reads what it likes.
     for guess in sorted(guesses(name, site.version), key=lambda guess: not _is_suffixed(name, guess)):
         if _is_plausible(name, guess) and (knob is None or _beats(guess, knob, name)):
             return Misspelling(definition, guess.name, guess.slip, _is_likely(definition, guess))
@@ -55,13 +55,6 @@ def _is_doubtful(site: Site, knob: Knob) -> bool:
         return False
     part = (knob.part("NAME") or "").partition(".")[0]
     return part not in words_mentioned(site) and not site.neighbours.mentions(part)
-
-
-def _belongs_to_added_daemon(site: Site, name: str) -> bool:
-    """A daemon that is not HTCondor's own reads what it likes."""
-    return any(
-        name.startswith(f"{daemon}_") for daemon in site_daemons(site) - SUBSYSTEMS if daemon.isalpha()
-    )
 
 
 def _is_plausible(name: str, guess: Guess) -> bool:
@@ -99,7 +92,8 @@ def _is_likely(definition: Definition, guess: Guess) -> bool:
         return len(name) > 4
     if guess.slip is Slip.DROPPED_WORD:
         return name.count("_") >= 2
-    return guess.word in SUBSYSTEMS or (is_knob_word(guess.word) and guess.name.count("_") >= 2)
+    is_for_one_daemon = guess.word in SUBSYSTEMS and guess.name in name
+    return is_for_one_daemon or (is_knob_word(guess.word) and guess.name.count("_") >= 2)
 
 
 def _in_slot_override(site: Site, definition: Definition, knob: Knob) -> Misspelling | None:

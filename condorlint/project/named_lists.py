@@ -164,9 +164,10 @@ def _unlisted(site: Site) -> Iterator[Member]:
             yield member
 
 
-def list_is_known(site: Site, kind: NamedList) -> bool:
-    """Whether no unknown text or placeholder could add a name to the list."""
-    return not any(_NOT_A_NAME.search(name) for name in _ever_listed(site).get(kind, ()))
+@per_site
+def open_lists(site: Site) -> set[NamedList]:
+    """Those to which unknown text or a placeholder could add any name."""
+    return {kind for kind, names in _ever_listed(site).items() if any(map(_NOT_A_NAME.search, names))}
 
 
 def list_is_set(site: Site, kind: NamedList) -> bool:
@@ -216,8 +217,10 @@ class _Spare:
         holders = [each for each in holders if f"_{name}_" in f"_{each.knob}_"]
         for body in item.kind.bodies:
             ending = body.partition("*")[2].rpartition("_")[2]
+            start = body.replace("*", name).removesuffix(ending).rstrip("_")
             for definition in holders:
-                if definition.knob.endswith(ending) and not _is_extra(definition, item.kind):
+                fits = definition.knob.endswith(ending) or definition.knob.startswith(start)
+                if fits and not _is_extra(definition, item.kind):
                     self.taken.update(each.knob for each in holders)
                     return Undefined(item, definition, body.replace("*", item.name))
         return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.templates import templates
@@ -16,6 +17,7 @@ from condorlint.project.values import macros_used, written_definitions
 from condorlint.source.traced import Traced
 
 WORD = re.compile(r"\w+", re.ASCII)
+_MAX_WORDS = 12
 _PLAIN_NAME = re.compile(r"[\w.]+", re.ASCII)
 
 
@@ -44,15 +46,26 @@ def words_mentioned(site: Site) -> set[str]:
 def site_daemons(site: Site) -> frozenset[str]:
     """The upper-case names that any DAEMON_LIST in view may hold."""
     config = site.config
-    own = [config.expansion_of(each).value.text for each in config.definitions_of("DAEMON_LIST")]
+    own = [
+        config.expansion_of(each).value.text
+        for each in config.definitions_of("DAEMON_LIST")
+        if not each.is_extended
+    ]
     return frozenset(WORD.findall(" ".join([*own, *site.neighbours.values("DAEMON_LIST")]).upper()))
+
+
+def daemons_in(site: Site, name: str) -> frozenset[str]:
+    """The daemons that the site adds, and whose names are words of `name`."""
+    words = name.split("_")[:_MAX_WORDS]
+    runs = ("_".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
+    return frozenset(run for run in runs if run in site_daemons(site) and run not in SUBSYSTEMS)
 
 
 def knob_of(site: Site, name: str) -> Knob | None:
     """As `find_knob`, with the daemons that the site adds."""
     knob = find_knob(name)
     if knob is None or knob.is_broad:
-        daemons = [daemon for daemon in site_daemons(site) if daemon in name]
+        daemons = daemons_in(site, name)
         return find_knob(name, daemons) if daemons else knob
     return knob
 

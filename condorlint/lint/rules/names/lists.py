@@ -17,19 +17,21 @@ from condorlint.project.named_lists import (
     Undefined,
     disagreements,
     items,
-    list_is_known,
     list_is_set,
     names_are_known,
+    open_lists,
 )
 from condorlint.project.names import WORD
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
+from condorlint.source.files import Span
 
 _SEVERITIES = {
     "fatal": Severity.ERROR,
     "error": Severity.ERROR,
     "warning": Severity.WARNING,
     "if-set": Severity.WARNING,
+    "if-misspelt": Severity.WARNING,
     "info": Severity.INFO,
 }
 _LACKS = {"hook keyword": "has no hooks", "group": "has no quota", "daemon": "has no program"}
@@ -38,7 +40,7 @@ _SET_WHILE_RUNNING = ("ENABLE_RUNTIME_CONFIG", "ENABLE_PERSISTENT_CONFIG")
 _MODES_WITH_PERIOD = ("PERIODIC", "WAITFOREXIT")
 
 
-@rule("listed-but-undefined", Severity.ERROR)
+@rule("listed-but-undefined", Severity.ERROR, supersedes=["group-quota"])
 def listed_but_undefined(site: Site) -> Iterator[Finding]:
     """A name in a list such as `JOB_ROUTER_ROUTE_NAMES` has no definition behind it.
 
@@ -62,11 +64,20 @@ def listed_but_undefined(site: Site) -> Iterator[Finding]:
             DEFAULT JobLeaseDuration 7200
         @end
     """
+    reported: set[Span] = set()
     for undefined in disagreements(site).undefined:
+        item = undefined.item
         severity = _severity(site, undefined)
-        if severity is not None and not _may_be_supplied(site, undefined.item):
-            finding = _stray(undefined, undefined.stray) if undefined.stray else _missing(undefined)
-            yield finding._replace(effect=undefined.item.kind.undefined_effect, severity=severity)
+        if severity is None or _may_be_supplied(site, item):
+            continue
+        finding = (
+            _stray(undefined, undefined.stray)
+            if undefined.stray
+            else _pasted_value(item) or _missing(undefined)
+        )
+        if finding.at.span not in reported:
+            reported.add(finding.at.span)
+            yield finding._replace(effect=item.kind.undefined_effect, severity=severity)
 
 
 def _severity(site: Site, undefined: Undefined) -> Severity | None:
@@ -74,8 +85,8 @@ def _severity(site: Site, undefined: Undefined) -> Severity | None:
     severity = _SEVERITIES[item.kind.undefined]
     is_certain = names_are_known(site) and item.holder.taken is True
     if undefined.stray or undefined.meant:
-        return max(severity, Severity.WARNING) if is_certain else Severity.WARNING
-    if not names_are_known(site) or (item.kind.thing == "group" and _groups_need_no_quota(site)):
+        return severity if is_certain else Severity.WARNING
+    if not names_are_known(site) or item.kind.undefined == "if-misspelt":
         return None
     if item.kind.thing == "attribute" and _may_be_in_the_ad(site, item):
         return Severity.INFO
@@ -90,13 +101,6 @@ def _may_be_supplied(site: Site, item: Item) -> bool:
     return not site.config.is_complete and any(map(site.neighbours.defines, item.kind.bodies_of(item.name)))
 
 
-@per_site
-def _groups_need_no_quota(site: Site) -> bool:
-    knobs = [each.knob for each in site.config.definitions]
-    shares_surplus = any(knob.startswith(("GROUP_ACCEPT_SURPLUS", "GROUP_AUTOREGROUP")) for knob in knobs)
-    return shares_surplus or not any(knob.startswith("GROUP_QUOTA_") for knob in knobs)
-
-
 def _may_be_in_the_ad(site: Site, item: Item) -> bool:
     """HTCondor, a cron job or `condor_config_val -set` may supply it, and then the list does no harm."""
     config = site.config
@@ -104,6 +108,23 @@ def _may_be_in_the_ad(site: Site, item: Item) -> bool:
         find_attribute(item.name) is not None
         or config.is_set(f"{item.holder.knob.rpartition('_')[0]}_CRON_JOBLIST")
         or any(config.boolean(knob, False) for knob in _SET_WHILE_RUNNING)
+    )
+
+
+def _pasted_value(item: Item) -> Finding | None:
+    """For `STARTD_ATTRS = $(Rack)`, where the list wants the name."""
+    origin = item.word.origin()
+    is_value = not item.name.isidentifier() or item.name.lower() in ("true", "false")
+    if item.kind.thing != "attribute" or not is_value or origin is None or not origin.via:
+        return None
+    name, span = origin.via[-1]
+    if name.upper() in (item.holder.key, item.holder.knob) or not span.file.editable:
+        return None
+    return Finding(
+        f"{item.holder.name} takes names, but $({name}) puts the value in it",
+        Label(span),
+        help=f"write `{name}`",
+        fix=replacing(span, name),
     )
 
 
@@ -170,7 +191,7 @@ def defined_but_unlisted(site: Site) -> Iterator[Finding]:
 
 def _is_ignored(site: Site, member: Member) -> bool:
     kind, name = member.kind, member.name.upper()
-    if not list_is_known(site, kind) or (kind.unlisted == "if-set" and not list_is_set(site, kind)):
+    if kind in open_lists(site) or (kind.unlisted == "if-set" and not list_is_set(site, kind)):
         return False
     return not _parked_names(site).issuperset(WORD.findall(name))
 

@@ -17,7 +17,7 @@ from condorlint.lint.renaming import renaming
 from condorlint.lint.rules.names.prefixes import ineffective_prefixes
 from condorlint.project.misspellings import Misspelling, misspellings
 from condorlint.project.named_lists import disagreements, names_are_known
-from condorlint.project.names import is_used, knob_of, named_definitions, site_daemons
+from condorlint.project.names import daemons_in, is_used, knob_of, named_definitions
 from condorlint.project.retirements import retired_definitions
 from condorlint.project.site import Site
 from condorlint.project.values import macros_used
@@ -137,7 +137,7 @@ def unused_setting(site: Site) -> Iterator[Finding]:
     for name, definition in unused.items():
         first = name.partition("_")[0]
         is_foreign = families[first] >= _NAMESPACE_SIZE and not is_knob_word(first)
-        if is_foreign or first in site_daemons(site) - SUBSYSTEMS:
+        if is_foreign or daemons_in(site, name):
             continue
         if closest(name, undefined[:_MAX_UNDEFINED_MACROS]) is None:  # Else the reference is the mistake.
             yield Finding(

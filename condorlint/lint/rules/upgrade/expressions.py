@@ -32,7 +32,14 @@ _POWERS = {"B": 0, "K": 1, "M": 2, "G": 3, "T": 4}
 _DURATIONS = ("INTERVAL", "TIMEOUT", "TIME", "DELAY", "DURATION", "PERIOD", "WORKLIFE", "LIFETIME")
 _TAKES_EXPRESSION = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO)
 _ARITHMETIC = ("+", "-", "*", "/", "%")
-_SYNTAX_RULES = ["expression-syntax", "invalid-value", "unquoted-string", "unusable-route"]
+_LOGIC = ("&&", "||")
+_SYNTAX_RULES = [
+    "expression-syntax",
+    "invalid-value",
+    "invalid-transform",
+    "unquoted-string",
+    "unusable-route",
+]
 
 
 class _Text(NamedTuple):
@@ -139,7 +146,7 @@ def _suffixed(site: Site, each: _Text, literal: tree.Literal) -> Finding:
     )
 
 
-@rule("elvis-precedence", Severity.WARNING)
+@rule("elvis-precedence", Severity.WARNING, supersedes=["tight-fallback"])
 def elvis_precedence(site: Site) -> Iterator[Finding]:
     """An expression with `?:` means one thing before HTCondor 23.10 and another since.
 
@@ -166,7 +173,7 @@ def _ambiguous_elvises(site: Site) -> Iterator[Finding]:
             continue
         for old, new in _differing(each, loose, tight):
             is_unlikely = _is_constant_sum(old.fallback) if is_tight else _compares_constants(old.fallback)
-            if is_unlikely or site.version_is_chosen:
+            if is_unlikely or (site.version_is_chosen and not (is_tight and _guards_too_little(old))):
                 now, other = (new, old) if is_tight else (old, new)
                 yield Finding(
                     f"in {each.definition.name}, HTCondor {site.version} reads `{_reading(each, now)}`, "
@@ -198,6 +205,12 @@ def _differing(each: _Text, loose: tree.Node, tight: tree.Node) -> Iterator[tupl
                 yield old, new
 
 
+def _guards_too_little(old: tree.Elvis) -> bool:
+    """As in `x > 1 ?: false` and `!x ?: true`, about which `tight-fallback` has more to say."""
+    node = old.preferred
+    return isinstance(node, tree.Unary) or (isinstance(node, tree.Chain) and node.operators[0] not in _LOGIC)
+
+
 def _reading(each: _Text, node: tree.Elvis) -> str:
     texts = ((shorten(each.quote(part), 30), part) for part in (node.preferred, node.fallback))
     operands = (f"({text})" if isinstance(part, (tree.Chain, tree.Unary)) else text for text, part in texts)
@@ -218,7 +231,7 @@ def _is_constant_sum(node: tree.Node) -> bool:
 
 def _compares_constants(node: tree.Node) -> bool:
     """As in `x ?: 0 > 5`."""
-    while isinstance(node, tree.Chain) and node.operators[0] in ("&&", "||"):
+    while isinstance(node, tree.Chain) and node.operators[0] in _LOGIC:
         node = node.operands[0]
     return isinstance(node, tree.Chain) and node.operators[0] not in _ARITHMETIC and _is_constant(node)
 

@@ -164,7 +164,7 @@ def _is_plain_alias(site: Site, definitions: Sequence[Definition], new: str) -> 
     return (
         config.is_complete
         and len(config.definitions_of(old)) == len(definitions)
-        and not (config.definitions_of(new) or is_used(site, new) or has_slot_values)
+        and not (config.definitions_of(new) or is_used_as_macro(site, new) or has_slot_values)
     )
 
 

@@ -1,0 +1,71 @@
+"""What the rule fixtures cannot show about names and upgrades: other files, settings and fixes."""
+
+import pytest
+
+from tests.loading import REFERENCE, write_files
+from tests.running import run
+
+FAMILIES = ("--select", "names,upgrade,security", "--htcondor-version", REFERENCE)
+
+
+def rules_in(folder, files):
+    write_files(folder, files)
+    result = run("check", "10-a.conf", "--format", "json", *FAMILIES, cwd=folder)
+    return [finding["rule"] for finding in result.json["findings"]]
+
+
+def fixed(folder, text, *options):
+    write_files(folder, {"condor_config": text})
+    run("check", "condor_config", "--complete", "--fix", *options, *FAMILIES, cwd=folder)
+    return (folder / "condor_config").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "neighbour"),
+    [
+        ("MAX_RUNNING_JOBS = 5", "unknown-knob", "MAX_JOBS_RUNNING = $(MAX_RUNNING_JOBS)"),
+        ("DAEMON_LIST = MASTER SCHED", "listed-but-undefined", "SCHED = /usr/sbin/sched"),
+        ("SCHED.SPOOL = /var/spool", "ineffective-prefix", "SCHEDD2_ARGS = -local-name sched"),
+        ("START = $(CpuIdle)", "removed-macro", "CpuIdle = LoadAvg < 0.3"),
+    ],
+)
+def test_a_neighbouring_file_silences(tmp_path, text, rule, neighbour):
+    assert rules_in(tmp_path, {"10-a.conf": f"{text}\n"}) == [rule]
+    assert rules_in(tmp_path, {"20-b.conf": f"{neighbour}\nUSE_SHARED_PORT = True\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "STARTD_JOB_EXPRS = $(STARTD_JOB_EXPRS) JobPrio\n",
+            "STARTD_JOB_ATTRS = $(STARTD_JOB_ATTRS) JobPrio\n",
+        ),
+        ("PREEMPT = CurrentTime > 5 && CurrentTime < 9\n", "PREEMPT = time() > 5 && time() < 9\n"),
+        ("STARTD_JOB_ATTRS = Owner\nSTARTD_JOB_EXPRS = JobPrio\n", None),
+        ("MAX_RUNNING_JOBS = 5\n", None),
+    ],
+)
+def test_safe_fixes_keep_behaviour(tmp_path, before, after):
+    assert fixed(tmp_path, before) == (after or before)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "SCHEDD.QUEUE_SUPER_USER = $(SCHEDD.QUEUE_SUPER_USER) a\n",
+            "SCHEDD.QUEUE_SUPER_USERS = $(SCHEDD.QUEUE_SUPER_USERS) a\n",
+        ),
+        ("HOSTALLOW_READ = a\nHOSTALLOW_CLIENT_TOOL = b\n", "ALLOW_READ = a\nALLOW_CLIENT_TOOL = b\n"),
+        ("SCHEDD_INTERVAL = 5m\n", "SCHEDD_INTERVAL = 5 * 60\n"),
+        ("PREEMPT = 1 / 2K\n", "PREEMPT = 1 / (2 * 1024)\n"),
+        (
+            "JOB_TRANSFORM_A @=end\n SET A 1\n@end\n",
+            "JOB_TRANSFORM_A @=end\n SET A 1\n@end\nJOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) A\n",
+        ),
+        ("JOB_TRANSFORM_NAMES = A\nA = SET A 1\n", "JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = SET A 1\n"),
+    ],
+)
+def test_likely_repairs(tmp_path, before, after):
+    assert fixed(tmp_path, before, "--unsafe-fixes") == after
