@@ -14,9 +14,9 @@ from condorlint.pool.submit.changes import Change, Stage
 from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submit_requirements import Check, Result
-from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, prose
+from condorlint.report.rows_rich import Rows
+from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, plain, prose
 from condorlint.source.characters import shorten
-from condorlint.source.files import NOWHERE, Span
 
 _HEADINGS = {
     Stage.SUBMIT_ATTRS: "Site attributes (SUBMIT_ATTRS)",
@@ -35,14 +35,11 @@ _HEADINGS = {
 _RESULT_STYLES = {Result.PASSED: GOOD, Result.REFUSED: BAD, Result.NOT_REACHED: DIM}
 _MAX_VALUE_CHARS = 600
 _MAX_CLAUSES = 5
-_WIDEST = 120  # On a wider terminal the places would be too far from their lines.
 
 
-class StepLines:
-    """Lays out rows, each with the place that caused it at the right margin."""
-
+class StepLines(Rows):
     def __init__(self, policy: SubmitPolicy, width: int) -> None:
-        self.width = min(width, _WIDEST)
+        super().__init__(width)
         self._policy = policy
         self._version = policy.config.version
 
@@ -59,19 +56,6 @@ class StepLines:
                 lines = [line for each in changes.get(stage, ()) for line in self._change(each, 1)]
             if lines:
                 yield from (Text(heading, "bold"), *lines, Text())
-
-    def row(self, depth: int, body: Text, span: Span = NOWHERE, cause: str = "") -> list[Text]:
-        margin = "  " * depth
-        lines = hanging(Text(margin), body, self.width, Text(margin + "    "))
-        where = plain("  ".join(filter(None, (cause, "" if span is NOWHERE else span.place))), DIM)
-        if not where:
-            return lines
-        if lines[-1].cell_len + where.cell_len + 2 > self.width:
-            lines.append(Text())
-        lines[-1] = Text.assemble(
-            lines[-1], " " * max(self.width - lines[-1].cell_len - where.cell_len, 0), where
-        )
-        return lines
 
     def _change(self, change: Change, depth: int) -> Iterator[Text]:
         if change.stage in (Stage.RANK, Stage.REQUIREMENTS) and change.new and change.settings[1:]:
