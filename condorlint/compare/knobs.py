@@ -1,0 +1,151 @@
+"""The knobs whose expanded values differ, for tools and for each daemon that reads something else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+from functools import partial
+from typing import NamedTuple
+
+from condorlint.catalog.daemons import DAEMONS, SUBSYSTEMS
+from condorlint.catalog.defaults import defaults
+from condorlint.compare.causes import Cause, Causes
+from condorlint.compare.readings import Reading, Readings, differ
+from condorlint.compare.sides import SitePair
+from condorlint.compare.spelling import Form, form_of
+from condorlint.config.configuration import Config
+from condorlint.config.knobs import Provider, split_prefix
+from condorlint.config.macros import names_mentioned
+from condorlint.config.statements import Kind as StatementKind
+from condorlint.project.site import Site
+
+_MAX_READERS = 40  # each costs a load of both sides
+_ALL_READERS = sorted({*DAEMONS, "GRIDMANAGER", "SHADOW", "STARTER", "SUBMIT"})
+_NOT_THE_SITES = (Provider.DEFAULT, Provider.DETECTED)
+
+
+class Kind(Enum):
+    SITE = "site"  # The site sets it, on one side at least.
+    DERIVED = "derived"  # a built-in default that uses something that the site changed
+    DEFAULT = "default"  # a built-in default that differs between the versions
+
+
+class KnobChange(NamedTuple):
+    name: str  # with `reader` as its prefix
+    reader: str | None  # the subsystem or local name for which it holds; None for any without its own
+    old: Reading
+    new: Reading
+    causes: list[Cause]
+    kind: Kind
+    unaffected: tuple[str, ...] = ()  # the readers for which nothing changes
+
+    @property
+    def knob(self) -> str:
+        return split_prefix(self.name.upper())[1]
+
+    @property
+    def form(self) -> Form:
+        return form_of(self.knob)
+
+
+class _View:
+    """Both sides, as one reader sees them."""
+
+    def __init__(self, pair: SitePair, reader: str | None) -> None:
+        self.reader = reader
+        self.old, self.new = map(Readings, pair.both(partial(_config_for, reader)))
+        self._causes = Causes(self.old, self.new)
+
+    def names(self) -> set[str]:
+        """All that can differ."""
+        old, new = self.old.config, self.new.config
+        before, after = defaults(old.version), defaults(new.version)
+        built_in = (
+            name for name in {*before, *after} if before.get(name) != after.get(name) or "$" in after[name]
+        )
+        return {*old.keys(), *new.keys(), *built_in}
+
+    def differs(self, name: str) -> bool:
+        old, new = self.old[name], self.new[name]
+        providers = {each.definition and each.definition.provider for each in (old, new)}
+        is_new_fact = Provider.DETECTED in providers and providers <= {*_NOT_THE_SITES, None}
+        return differ(name, old, new) and not (is_new_fact and not (old.text and new.text))
+
+    def adds_to(self, general: _View, name: str) -> bool:
+        """Whether a change for this reader is other than the one that all see."""
+        sides = ((self.old[name], general.old[name]), (self.new[name], general.new[name]))
+        has_own = any(own.definition and own.definition.prefix for own, _ in sides)
+        return has_own or any(differ(name, own, usual) for own, usual in sides)
+
+    def change(self, name: str) -> KnobChange:
+        old, new, causes = self.old[name], self.new[name], self._causes.of(name)
+        written = [
+            each
+            for each in (new.definition, old.definition)
+            if each is not None and each.provider not in _NOT_THE_SITES
+        ]
+        kind = (
+            Kind.SITE
+            if written
+            else Kind.DEFAULT
+            if all(each.is_built_in for each in causes)
+            else Kind.DERIVED
+        )
+        spelling = written[0].name[-len(name) :] if written else name
+        return KnobChange(
+            ".".join(filter(None, (self.reader, spelling))), self.reader, old, new, causes, kind
+        )
+
+
+def knob_changes(pair: SitePair) -> list[KnobChange]:
+    """In order of name."""
+    general = _View(pair, None)
+    readers = [] if pair.new.request.subsystem or pair.new.request.local_name else _readers(general)
+    views = [_View(pair, reader) for reader in readers]
+    changes = []
+    for name in filter(general.differs, _general_names(general, pair, readers)):
+        unaffected = tuple(str(view.reader) for view in views if not view.differs(name))
+        changes.append(general.change(name)._replace(unaffected=unaffected))
+    for view in views:
+        names = {knob for prefix, knob in map(split_prefix, view.names()) if prefix in ("", view.reader)}
+        changes += [view.change(name) for name in names if view.differs(name) and view.adds_to(general, name)]
+    return sorted(changes, key=lambda change: (change.knob, change.name.upper()))
+
+
+def _general_names(view: _View, pair: SitePair, readers: list[str]) -> set[str]:
+    """A prefixed name that has no view of its own is compared as it stands."""
+    request = pair.new.request
+    chosen = {name.upper() for name in (request.subsystem, request.local_name) if name}
+    names = [(name, *split_prefix(name)) for name in view.names()]
+    if chosen:
+        return {knob for _, prefix, knob in names if not prefix or prefix in chosen}
+    return {name for name, prefix, _ in names if prefix not in readers}
+
+
+def _config_for(reader: str | None, site: Site) -> Config:
+    if reader is None:
+        config = site.config
+    else:
+        config = site.config_as(reader) if reader in SUBSYSTEMS else site.config_as("TOOL", reader)
+    config.require_loadable()
+    return config
+
+
+def _readers(view: _View) -> list[str]:
+    found = {reader for side in (view.old, view.new) for reader in _readers_of(side.config)} - {"TOOL"}
+    return sorted(found, key=lambda name: (name not in SUBSYSTEMS, name))[:_MAX_READERS]
+
+
+def _readers_of(config: Config) -> Iterator[str]:
+    """Those that have a prefix in it, and those that its conditions or includes can tell apart."""
+    yield from (each.prefix for each in config.definitions if each.prefix and "." not in each.prefix)
+    for step in config.steps:
+        names = names_mentioned(step.statement.value.text)
+        names.update(
+            each.name.upper() for each in (step.expansion.all_references() if step.expansion else ())
+        )
+        yield from (name[2:] for name in names if name.startswith("IS") and name[2:] in SUBSYSTEMS)
+        is_assignment = step.statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
+        steers_loading = not is_assignment or step.statement.name.text.upper().startswith("LOCAL_CONFIG_")
+        if steers_loading and not names.isdisjoint(("SUBSYSTEM", "LOCALNAME")):
+            yield from _ALL_READERS

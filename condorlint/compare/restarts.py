@@ -1,0 +1,41 @@
+"""Which changes a `condor_reconfig` is known not to bring into effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.version import Version
+from condorlint.compare.knobs import KnobChange
+
+# A startd lays out its slots and their resources once, when it starts.
+_SLOT_LAYOUT = (
+    "NUM_SLOTS", "SLOT_TYPE_<N>", "SLOT_TYPE_<N>_PARTITIONABLE", "MACHINE_RESOURCE_NAMES",
+    "MACHINE_RESOURCE_<NAME>", "MACHINE_RESOURCE_GPUS", "MACHINE_RESOURCE_INVENTORY_<NAME>",
+    "MACHINE_RESOURCE_INVENTORY_GPUS",
+)  # fmt: skip
+
+
+class Need(Enum):
+    RESTART = "restart"
+    NEW_JOBS = "new-jobs"  # It is read once for each job, so running ones keep the old value.
+    SCHEDD_LIST = "schedd-restart"  # The name is an attribute that stays significant.
+
+
+class Restart(NamedTuple):
+    name: str
+    need: Need
+
+
+def restarts(changes: Sequence[KnobChange], lingering: Sequence[str], version: Version) -> Iterator[Restart]:
+    for change in changes:
+        knob = find_knob(change.knob)
+        if knob is None or not knob.read_in(version):
+            continue
+        if knob.restart == "yes" or knob.name in _SLOT_LAYOUT:
+            yield Restart(change.name, Need.RESTART)
+        elif knob.restart == "new-jobs":
+            yield Restart(change.name, Need.NEW_JOBS)
+    yield from (Restart(name, Need.SCHEDD_LIST) for name in lingering)
