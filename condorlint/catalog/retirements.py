@@ -8,6 +8,8 @@ from typing import NamedTuple
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.tables import optional, read_table
 
+NO_FAMILY = "leftovers"  # of knobs that have no row, and so no successor
+
 
 class Retirement(NamedTuple):
     """A row of `retired_knobs.tsv`, whose header explains the columns."""
@@ -38,7 +40,7 @@ def retirement(name: str) -> Retirement | None:
     if ended is None:
         return None
     harm = "warning" if knob and knob.status == "removed" else "info"  # That it has no reader is only a hint.
-    return Retirement(f"{name.partition('_')[0]}_*", ended, harm, None, "the setting is ignored", "remove it")
+    return Retirement(NO_FAMILY, ended, harm, None, "the setting is ignored", "remove it")
 
 
 def _unread_from(knob: Knob) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.retirements import NO_FAMILY
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import OLDEST_VERSION
 from condorlint.config.expansion import Reference
@@ -31,8 +32,9 @@ def removed_knob(site: Site) -> Iterator[Finding]:
     """A knob is set that this version of HTCondor no longer reads.
 
     The setting is ignored, nearly always without a word. A family in one file, such as `GSI_*` or
-    `HOSTALLOW_*`, is one finding. It is an error where the pool loses something that it depends on, and
-    `info` for a harmless leftover or when the knob's successor is set too.
+    `HOSTALLOW_*`, is one finding, and so are the knobs that belong to none. It is an error where the
+    pool loses something that it depends on, and `info` for a harmless leftover or when the knob's
+    successor is set too.
 
     Unless a version is chosen, with `--htcondor-version` or in the settings, it is `info`, or a
     warning if no supported version reads the knob. Lines under an `if version` test are left alone.
@@ -45,13 +47,17 @@ def removed_knob(site: Site) -> Iterator[Finding]:
     """
     for family in _families(site, gone=True):
         first, fate = family[0].definition, family[0].retirement
-        is_one = len({each.definition.knob for each in family}) == 1
+        names = list(dict.fromkeys(each.definition.knob for each in family))
+        since = f", since {fate.since}" if len({each.retirement.since for each in family}) == 1 else ""
+        advice = f"use {fate.successor}" if fate.successor and len(names) == 1 else fate.advice
+        if fate.family == NO_FAMILY and len(names) > 1:
+            advice = f"remove {', '.join(names)}"
         yield Finding(
-            f"HTCondor no longer reads {_subject(family)}, since {fate.since}",
+            f"HTCondor no longer reads {_subject(family)}{since}",
             Label(first.name_span),
             _others(family),
             effect=fate.effect,
-            help=f"use {fate.successor}" if fate.successor and is_one else fate.advice,
+            help=advice,
             fix=_succession(site, family),
             severity=max(_severity(site, each) for each in family),
         )
@@ -74,7 +80,8 @@ def _is_deliberate(site: Site, retired: Retired) -> bool:
 
 def _subject(family: Sequence[Retired]) -> str:
     first, count = family[0], len({each.definition.knob for each in family}) - 1
-    more = f" and {count} related knob{'s' * (count > 1)}" if count else ""
+    kind = "other" if first.retirement.family == NO_FAMILY else "related"
+    more = f" and {count} {kind} knob{'s' * (count > 1)}" if count else ""
     return first.definition.name + more
 
 
@@ -127,7 +134,8 @@ def deprecated_knob(site: Site) -> Iterator[Finding]:
     yield from _old_spellings(site)
     for family in _families(site, gone=False) if site.version_is_chosen else ():
         fate = family[0].retirement
-        when = "a later version" if site.version.within(fate.gone) else f"HTCondor {fate.since}"
+        is_vague = site.version.within(fate.gone) or len({each.retirement.since for each in family}) > 1
+        when = "a later version" if is_vague else f"HTCondor {fate.since}"
         yield Finding(
             f"{when} stops reading {_subject(family)}",
             Label(family[0].definition.name_span),
