@@ -49,14 +49,17 @@ def staged_paths(tree: str, commit: str) -> list[str]:
 
 
 @contextmanager
-def in_revision(tree: str, commit: str) -> Iterator[None]:
-    """Make the current folder its twin in a scratch copy of `commit`, where relative paths mean old files."""
+def in_revision(tree: str, commit: str, *, every_file: bool = False) -> Iterator[None]:
+    """Make the current folder its twin in a scratch copy of `commit`, where relative paths mean old files.
+
+    Files that are named like another language's are left out, unless `every_file` is asked for.
+    """
     here = os.getcwd()
     inside = os.path.relpath(here, tree)
     with tempfile.TemporaryDirectory(prefix="condorlint-") as scratch:
         copy = os.path.join(scratch, os.path.basename(os.path.abspath(tree)) or "tree")
         os.makedirs(os.path.join(copy, ".git"))  # marks the top of the tree
-        _copy_files(tree, commit, copy)
+        _copy_files(tree, commit, copy, every_file)
         twin = copy if inside.startswith(os.pardir) else os.path.join(copy, inside)
         os.makedirs(twin, exist_ok=True)
         os.chdir(twin)
@@ -66,7 +69,7 @@ def in_revision(tree: str, commit: str) -> Iterator[None]:
             os.chdir(here)
 
 
-def _copy_files(tree: str, commit: str, copy: str) -> None:
+def _copy_files(tree: str, commit: str, copy: str, every_file: bool) -> None:
     entries = []
     for row in filter(None, _git(tree, "ls-tree", "-r", "-z", "-l", "--full-tree", commit).split(b"\0")):
         facts, _, name = row.partition(b"\t")
@@ -78,7 +81,7 @@ def _copy_files(tree: str, commit: str, copy: str) -> None:
             and is_plain
             and size.isdigit()
             and int(size) <= MAX_FILE_BYTES
-            and _may_be_read(path)
+            and (every_file or _may_be_read(path))
         ):
             entries.append((mode == _SYMLINK_MODE, os.path.join(copy, path), blob))
     for _, path, _ in entries:  # Folders first, so that nothing is ever written through a link.
