@@ -249,10 +249,11 @@ def is_if_then_else(node: Node) -> bool:
 
 def shape(node: Node) -> tuple[object, ...]:
     """A key that is equal for the same expression, however it is spaced and wherever it stands."""
-    return tuple((type(each), len(children(each)), _label(each)) for each in walk(node))
+    return tuple((type(each), len(children(each)), label(each)) for each in walk(node))
 
 
-def _label(node: Node) -> object:
+def label(node: Node) -> object:
+    """What tells a node from others of its type, apart from its children."""
     if isinstance(node, Literal):
         return repr(node.value), repr(node.shown), node.unit
     if isinstance(node, Reference):

@@ -56,12 +56,21 @@ class Finder:
         return [document for path in paths if (document := self.recognise(path)) is not None]
 
     def below(self, top: str, tree: str) -> Iterator[tuple[str, list[Document]]]:
-        """Each folder that holds configuration, parents first. Links to folders are not followed."""
+        """Each folder that holds configuration, parents first."""
+        for folder in self.folders(top):
+            if documents := self.in_folder(folder, tree):
+                yield folder, documents
+
+    def files_ending(self, suffix: str, top: str) -> Iterator[str]:
+        paths = (entry.path for folder in self.folders(top) for entry in _entries(folder))
+        return (path for path in paths if path.endswith(suffix) and not self.is_excluded(path))
+
+    def folders(self, top: str) -> Iterator[str]:
+        """`top` and those below it that are worth a search. Links to folders are not followed."""
         pending = [top]
         while pending:
             folder = pending.pop()
-            if documents := self.in_folder(folder, tree):
-                yield folder, documents
+            yield folder
             pending += [entry.path for entry in reversed(_entries(folder)) if self._is_searched(entry)]
 
     def _is_searched(self, entry: os.DirEntry[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.reader import AdFile
@@ -30,7 +30,10 @@ class PoolAds:
 
     def jobs(self, path: str) -> Iterator[tuple[str, Ad]]:
         """Each with its id. An ad is cheap to read by `text`; keep only a copy of one."""
-        for index, (ad, name, line) in enumerate(self._records(path)):
+        return self.jobs_among(self._records(path))
+
+    def jobs_among(self, records: Iterable[AdRecord]) -> Iterator[tuple[str, Ad]]:
+        for index, (ad, name, line) in enumerate(records):
             if index == 0 and _type_of(ad) in _SLOT_TYPES:
                 raise InputError("holds slot ads, not jobs; give those with --slots", name, line)
             cluster = ad.text("ClusterId")
@@ -41,12 +44,13 @@ class PoolAds:
 
     def slots(self, path: str, *, reconfigure: bool = False) -> list[Slot]:
         """Ads of other kinds, as `condor_status -any` prints them, are left out."""
-        records = (each for each in self._records(path) if _type_of(each.ad) in ("", *_SLOT_TYPES))
-        slots = advertised_slots(records, self._site.config_of("STARTD"), reconfigure=reconfigure)
+        return self.slots_among(self._records(path), AdFile(path, self._site.version).path, reconfigure)
+
+    def slots_among(self, records: Iterable[AdRecord], name: str, reconfigure: bool) -> list[Slot]:
+        of_slots = (each for each in records if _type_of(each.ad) in ("", *_SLOT_TYPES))
+        slots = advertised_slots(of_slots, self._site.config_of("STARTD"), reconfigure=reconfigure)
         if not slots:
-            raise InputError(
-                "holds no slot ad; `condor_status -long` prints them", AdFile(path, self._site.version).path
-            )
+            raise InputError("holds no slot ad; `condor_status -long` prints them", name)
         return slots
 
     def reject(self, fault: InputError) -> None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, TypeVar
 
+from condorlint.catalog.version import Version, parse_version
 from condorlint.source.characters import name_character
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -19,6 +21,20 @@ _TYPE_NAMES = {
     list: "a list",
     dict: "a table",
 }
+_QUOTED_OR_COMMENT = (
+    r"""(?s)"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|#[^\n]*"""
+    r"""|(?:"(?:\\.|[^"\\])*"|'[^']*')(?P<after_key>[ \t]*[=.\]])?"""
+)
+
+
+@lru_cache(maxsize=4)
+def _keys_only(file: SourceFile) -> str:
+    """The text with its comments and quoted values blanked, so that none of them passes for a key."""
+    return re.sub(
+        _QUOTED_OR_COMMENT,
+        lambda found: found[0] if found["after_key"] else re.sub(".", " ", found[0]),
+        file.text,
+    )
 
 
 class Table:
@@ -44,8 +60,10 @@ class Table:
             raise InputError(f"is not valid TOML: {cause}", file.path, line) from None
 
     def _offset(self, key: str) -> int:
+        if key not in self.values:
+            return self.start
         written = re.compile(rf"""^[^#\n]*?(?<![\w-])({re.escape(key)})["']?\s*[=.\]]""", re.MULTILINE)
-        match = written.search(self.file.text, self.file.text.rfind("\n", 0, self.start) + 1)
+        match = written.search(_keys_only(self.file), self.file.text.rfind("\n", 0, self.start) + 1)
         return match.start(1) if match else self.start
 
     def line_of(self, key: str | None = None) -> int:
@@ -72,8 +90,25 @@ class Table:
             raise self.error(key, f"`{self.name}{key}` must be a list of texts in quotes")
         return tuple(items)
 
+    def version(self, key: str) -> Version | None:
+        text = self.get(key, str)
+        try:
+            return None if text is None else parse_version(text)
+        except InputError as error:
+            raise self.error(key, error.cause) from None
+
     def table(self, key: str) -> Table:
         return Table(self.get(key, dict) or {}, self.file, f"{self.name}{key}.", self._offset(key))
+
+    def tables(self, key: str) -> list[Table]:
+        """Those that `[[key]]` headings open."""
+        items = self.values.get(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+            raise self.error(key, f"start each {key} with `[[{key}]]`, in double brackets")
+        heading = re.compile(rf"""^[ \t]*\[\[[ \t"']*{re.escape(key)}[ \t"']*\]\]""", re.MULTILINE)
+        starts = [match.start() for match in heading.finditer(_keys_only(self.file))]
+        starts += [self._offset(key)] * (len(items) - len(starts))  # an inline array has no headings
+        return [Table(item, self.file, self.name, start) for item, start in zip(items, starts)]
 
     def scalars(self) -> dict[str, str]:
         """Each value as a configuration would spell it; `A.B = 1` is the key `A.B`."""

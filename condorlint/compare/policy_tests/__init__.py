@@ -1,0 +1,1 @@
+"""A site's own assertions about its policy: the `*.condortest.toml` files."""

@@ -1,0 +1,46 @@
+"""The dry-runs' own reports, as the explanation of a failed test."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from condorlint.compare.policy_tests.results import Evidence, Failure, KnobValue, Matching, Routing
+from condorlint.project.submissions import SubmitReport
+from condorlint.report.autocluster_rich import print_autoclusters
+from condorlint.report.match_rich import print_matches
+from condorlint.report.routed_job_rich import print_jobs
+from condorlint.report.show_rich import print_knobs
+from condorlint.report.submit_rich import print_submissions
+
+_DOCUMENT_WIDTH = 100
+
+
+def explanation_lines(failures: Sequence[Failure], console: Console) -> list[Text]:
+    """Laid out and coloured for `console`. Failures with one cause share its explanation."""
+    with console.capture() as captured:
+        for index, evidence in enumerate({id(each.evidence): each.evidence for each in failures}.values()):
+            console.line(min(index, 1))
+            _print(console, evidence)
+    return [Text.from_ansi(line) for line in captured.get().split("\n")[:-1]]
+
+
+def explanation_text(failures: Sequence[Failure]) -> str:
+    console = Console(file=io.StringIO(), width=_DOCUMENT_WIDTH, color_system=None)
+    return "\n".join(line.plain for line in explanation_lines(failures, console))
+
+
+def _print(console: Console, evidence: Evidence) -> None:
+    if isinstance(evidence, Routing):
+        print_jobs(console, evidence.run, [evidence.job], verbose=False)
+    elif isinstance(evidence, SubmitReport):
+        print_submissions(console, evidence, shows_ad=False)
+    elif isinstance(evidence, Matching):
+        print_matches(console, [evidence.match], evidence.negotiator, evidence.site, evidence.is_reconfigured)
+    elif isinstance(evidence, KnobValue):
+        print_knobs(console, evidence.config, [evidence.history], in_detail=True)
+    else:
+        print_autoclusters(console, evidence, summary=True)
