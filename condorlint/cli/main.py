@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -11,7 +12,7 @@ from typing import NoReturn
 
 import click
 
-from condorlint import __version__
+from condorlint.release import VERSION
 
 # Each command is the attribute `command` of a module, imported only when it is run.
 _COMMANDS = {
@@ -47,7 +48,7 @@ class _LazyGroup(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  condorlint check config\n  condorlint explain-route job.ad",
 )
-@click.version_option(__version__, "-V", "--version", prog_name="condorlint", message="%(prog)s %(version)s")
+@click.version_option(VERSION, "-V", "--version", prog_name="condorlint", message="%(prog)s %(version)s")
 def main() -> None:
     """Lint HTCondor configuration and dry-run it, from the files alone."""
 
@@ -58,6 +59,8 @@ def _end_quietly(number: int, _frame: object) -> NoReturn:
 
 
 def run() -> None:
+    # Little of what is made is cyclic garbage, and searching for it at the usual rate costs a third of a run.
+    gc.set_threshold(200_000, 20, 100)
     signal.signal(signal.SIGINT, _end_quietly)
     signal.signal(signal.SIGTERM, _end_quietly)
     for stream in (sys.stdout, sys.stderr):
@@ -67,6 +70,7 @@ def run() -> None:
         main(prog_name="condorlint")
     finally:
         _flush_output()
+        gc.freeze()  # spares the collection at exit
 
 
 def _flush_output() -> None:
