@@ -88,7 +88,7 @@ def _distance(
         return 0
     if len(words) > 1 and sorted(words) == sorted(theirs):
         return 2
-    if len(theirs) > 3 and words == theirs[:-1]:
+    if (len(theirs) > 3 and words == theirs[:-1]) or (len(theirs) > 1 and words == (*theirs, "time")):
         return 3
     if len(words) != len(theirs):
         is_slip = len(letters) > 6 and edit_distance(letters, their_letters, 1) == 1
@@ -109,4 +109,6 @@ def _word_distance(word: str, theirs: str, is_alone: bool) -> int | None:
         return 1 if is_slip and not is_another_word else None
     if distance == 2 and len(shorter) > 6 and word[0] == theirs[0]:
         return 2
-    return 3 if not is_alone and len(shorter) > 2 and longer.startswith(shorter) else None
+    without_vowels = longer[0] + re.sub("[aeiour]", "", longer[1:])
+    is_abbreviation = len(shorter) > 2 and (longer.startswith(shorter) or shorter == without_vowels)
+    return 3 if is_abbreviation and not is_alone else None

@@ -156,6 +156,7 @@ def _read_list(found: SiteAttributes, knob: str, items: list[str]) -> None:
         found.add(kind.published_as.replace("<NAME>", name).replace("<N>", "0"), kind.ad)
         if kind.source == "job" and not knob.startswith("SYSTEM_"):
             found.from_running_job[name.lower()] = knob
+            found.add(name, "job")
 
 
 def _written_by_transforms(site: Site) -> Iterator[str]:

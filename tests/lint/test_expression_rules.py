@@ -56,6 +56,17 @@ def test_severity_follows_what_is_known(text, rule, whole, fragment):
     assert verdicts(text, name="10-site.conf") == [(rule, fragment)]
 
 
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ('U = "ana"\nSTART = stringListMember(Owner, "$(U),ben")\n', "doubled-quotes"),
+        ("BASE = /scratch\nDir = $(BASE)/a\nSTARTD_ATTRS = Dir\n", "unquoted-string"),
+    ],
+)
+def test_wrong_quotes_are_not_also_a_syntax_error(text, rule):
+    assert verdicts(text) == [(rule, "error")]
+
+
 def test_unknown_text_is_not_judged():
     text = (
         "START = $(A) && $(B) == Owner || regexp($(C), Name) && $(D) & $(F)\nSTARTD_ATTRS = X\nX = $(E)/bin\n"

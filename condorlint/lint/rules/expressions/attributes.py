@@ -139,6 +139,8 @@ def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         advice = f"write `$({name})`" if is_expanded else "write its value out: REQUIREMENTS expand no macros"
         if expression.my in _LIST_FOR and expression.body is None:
             advice += f", or add {name} to {_LIST_FOR[expression.my]}"
+        if reference.scope is Scope.TARGET:
+            advice, is_expanded = f"add {name} to STARTD_ATTRS", False
         kind = "variable" if is_variable else "macro"
         yield Fault(
             reference,
@@ -155,4 +157,7 @@ def _is_surely_unpublished(name: str, expression: ScopedExpression, site: Site) 
     definition = expression.value.config.definition(name)
     if definition is not None and definition.provider in (Provider.DEFAULT, Provider.DETECTED):
         return True
-    return site.config.is_complete and expression.my not in site_attributes(site).unlisted_in
+    return site.config.is_complete and not site_attributes(site).unlisted_in & {
+        expression.my,
+        expression.target,
+    }

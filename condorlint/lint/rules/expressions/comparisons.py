@@ -24,7 +24,7 @@ from condorlint.project.expression_types import (
 )
 from condorlint.project.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
-from condorlint.project.site_attributes import site_attributes
+from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.source.suggestions import closest
 
 _NEGATIVE = ("!=", "=!=")
@@ -123,12 +123,8 @@ def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Sit
         return None
     if left.name.lower() != right.name.lower() or tree.Scope.OTHER in (left.scope, right.scope):
         return None
-    if left.scope is not right.scope:
-        is_in_my = site_attributes(site).has(expression.my, left.name)
-        if {left.scope, right.scope} != {tree.Scope.BARE, tree.Scope.MY if is_in_my else None}:
-            return None
-        if left.name.lower() in site_attributes(site).from_running_job:
-            return None  # This is `shadowed-attribute`.
+    if _side(left, expression, site) is not _side(right, expression, site):
+        return None
     return Fault(
         comparison.node,
         f"{expression.name} compares {left.name} with itself",
@@ -136,6 +132,19 @@ def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Sit
         "the comparison has one result, whatever the value",
         f"to compare the two ads, write `MY.{left.name}` and `TARGET.{left.name}`",
     )
+
+
+def _side(reference: tree.Reference, expression: ScopedExpression, site: Site) -> tree.Scope:
+    """Where a bare name is found, if that is always the same ad."""
+    name, attributes = reference.name, site_attributes(site)
+    if reference.scope is not tree.Scope.BARE or name.lower() in attributes.from_running_job:
+        return reference.scope
+    if attributes.has(expression.my, name):
+        return tree.Scope.MY
+    is_in_view = (
+        site.config.is_complete and site.runs("STARTD") and expression.my not in attributes.unlisted_in
+    )
+    return tree.Scope.TARGET if is_in_view and own_attribute(name) else reference.scope
 
 
 def wrong_status(expression: ScopedExpression, site: Site) -> Iterator[Fault]:

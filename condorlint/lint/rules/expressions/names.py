@@ -16,6 +16,7 @@ from condorlint.project.expression_types import ads_searched, comparisons
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site, per_site
 from condorlint.project.site_attributes import own_attribute, site_attributes
+from condorlint.project.values import macros_used
 from condorlint.source.suggestions import closest
 from condorlint.transform.statements import Assignment, Command, Keyword
 
@@ -117,8 +118,12 @@ class _Reader:
 
     def _as_macro(self, reference: tree.Reference, expression: ScopedExpression) -> Stranger | None:
         name = reference.name
-        if reference.scope is Scope.TARGET or (own_attribute(name) and not name.isupper()):
+        if own_attribute(name) and not name.isupper():
             return None
+        if reference.scope is Scope.TARGET:
+            is_unused = name.upper() not in macros_used(self._site) and self._site.config.is_set(name)
+            is_for_slots = expression.target == "slot" and is_unused and self._site.runs("STARTD")
+            return Stranger(reference, Reading.MACRO) if is_for_slots else None
         if name.upper() in self._variables_of(expression):
             return Stranger(reference, Reading.VARIABLE)
         config = expression.value.config

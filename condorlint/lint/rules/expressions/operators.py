@@ -17,9 +17,11 @@ from condorlint.project.expression_types import (
     INTEGER,
     ORDERINGS,
     STRING,
+    Comparison,
     comparisons,
     noun_for,
     number_of,
+    string_of,
     types_of,
 )
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
@@ -35,12 +37,13 @@ def _operator_at(chain: tree.Chain, index: int, expression: ScopedExpression) ->
     return Part(end - len(between.lstrip()), start + len(between.rstrip()))
 
 
-@rule("undefined-comparison", Severity.WARNING)
+@rule("undefined-comparison", Severity.WARNING, supersedes=["constant-condition"])
 def undefined_comparison(site: Site) -> Iterator[Finding]:
     """`== undefined` and `!= undefined` are never true.
 
     An ordinary comparison with `undefined` is itself `undefined`, whatever the other side is; the same
-    goes for `error`. Only `=?=` and `=!=`, also written `is` and `isnt`, can test for them.
+    goes for `error`. Only `=?=` and `=!=`, also written `is` and `isnt`, can test for them. In quotes,
+    `"undefined"` is only a string.
 
     Bad:
         START = TARGET.AcctGroup != undefined
@@ -55,6 +58,7 @@ def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Ite
     for comparison in comparisons(expression):
         meant = _IDENTITY_FOR.get(comparison.operator)
         special = next((one for one, _ in comparison.both_ways() if _is_special(one)), None)
+        yield from _quoted_keyword(comparison, expression)
         if meant is None or special is None:
             continue
         part = _operator_at(comparison.node, 0, expression)
@@ -67,6 +71,20 @@ def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Ite
                 when_undefined(expression),
                 f"write `{meant}`",
                 meant,
+            )
+
+
+def _quoted_keyword(comparison: Comparison, expression: ScopedExpression) -> Iterator[Fault]:
+    for one, other in comparison.both_ways():
+        is_quoted = (string_of(other) or "").lower() == "undefined"
+        if is_quoted and isinstance(one, tree.Reference) and comparison.operator in ("=?=", "=!="):
+            yield Fault(
+                other,
+                f"in {expression.name}, {expression.source(other)} is a string, not the value `undefined`",
+                "in quotes",
+                f"the test does not tell whether {one.name} is missing",
+                "remove the quotes",
+                "undefined",
             )
 
 

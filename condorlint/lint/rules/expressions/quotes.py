@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
+from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
@@ -28,6 +29,7 @@ _NOT_PLAIN = (
     rf"""["$<>{{}}\[\]?|&*+“”{HOLE_CHARS}]|(?<![\w/])=|=(?![\w/])|\s#|\w\(|^[(!']|;$|\s[-/%]$"""
     r"|(?i:\s(?:is|isnt|and|or)\s+(?:undefined|true|false)\b|^-?[0-9.]+ ?(?:[KMGTP]i?B?|B)$)"
 )
+_URL = r"\w+://[\w.:/?&=%~+-]+"
 _JOINED_WORDS = r"[A-Za-z_]\w*(?:[-./]\w+)*"
 _LIKE_AN_ATTRIBUTE = r"[a-z][A-Z]|[A-Z]{2}[a-z]|_[A-Z][a-z]|^_|^(?i:orig|has|is|want|default)_"
 _HOST_NAMES = (
@@ -56,7 +58,8 @@ def unquoted_string(site: Site) -> Iterator[Finding]:
     for expression in scoped_expressions(site):
         if _may_be_text(expression):
             yield from _whole_value(expression, site)
-    yield from findings(sound_expressions(site), _operands, site)
+    for inspect in (_compared_words, _pasted_arguments, _pasted_job_strings):
+        yield from findings(sound_expressions(site), inspect, site)
 
 
 def _may_be_text(expression: ScopedExpression) -> bool:
@@ -76,7 +79,7 @@ def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
         if not _is_bare_text(node, expression, site):
             return
         effect = f"HTCondor reads `{shorten(text)}` as an attribute that no ad has, so the value is undefined"
-    elif re.search(_NOT_PLAIN, re.sub(_HOST_NAMES, "host", reveal(text)) if _is_host_text(text) else text):
+    elif not _is_plain(text):
         return
     elif node is not None:
         if site_attributes(site).is_known(expression.source(node)) and expression.result != "string":
@@ -103,6 +106,18 @@ def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
         fix=replacing(span, quoted) if is_one_line else None,
         severity=severity,
     )
+
+
+def is_misquoted(expression: ScopedExpression) -> bool:
+    """Whether it fails to parse for having no quotes, or too many."""
+    is_bare = _may_be_text(expression) and _is_plain(expression.text.text.strip())
+    return is_bare or any(_quoted_in_quotes(expression))
+
+
+def _is_plain(text: str) -> bool:
+    if _is_host_text(text):
+        text = re.sub(_HOST_NAMES, "host", reveal(text))
+    return not re.search(_NOT_PLAIN, text) or re.fullmatch(_URL, text, re.ASCII) is not None
 
 
 def _is_host_text(text: str) -> bool:
@@ -150,7 +165,7 @@ def _may_be_an_attribute(name: str, expression: ScopedExpression, site: Site, is
     return not (is_closed and is_constant and times_named(site)[name.lower()] == 1)
 
 
-def _operands(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
     listed = {each.reference for each in strangers(expression, site, Reading.LISTED)}
     for comparison in comparisons(expression):
         for word, other in comparison.both_ways():
@@ -169,6 +184,32 @@ def _operands(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
                     f'"{expression.text.text[word.start : word.end]}"',
                     Severity.WARNING,
                 )
+
+
+def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    """A macro that brings a bare word in where a function takes a string."""
+    for call in expression.calls if expression.text.text != expression.written.text else ():
+        function = find_function(call.name, expression.version)
+        if function is None:
+            continue
+        for index, word in enumerate(call.arguments):
+            if not isinstance(word, tree.Reference) or signature_of(function).parameter(index) != STRING:
+                continue
+            inside, outside = (expression.text.origin(each.start, each.end) for each in (word, call))
+            is_pasted = inside is not None and outside is not None and len(inside.via) > len(outside.via)
+            if is_pasted and _is_bare_text(word, expression, site, is_string=True):
+                yield Fault(
+                    word,
+                    f"{expression.name} gives {call.name}() the unquoted `{expression.source(word)}`",
+                    "an attribute, not a string",
+                    "the text is looked up as an attribute, and is undefined",
+                    "put quotes round the macro's value, or round the reference to it",
+                    severity=Severity.WARNING,
+                )
+                break
+
+
+def _pasted_job_strings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
     operands = {(node.start, node.end) for node in expression.nodes if isinstance(node, tree.Hole)}
     for part, name in job_macros(expression):
         own = own_attribute(name)

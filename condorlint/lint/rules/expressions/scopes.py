@@ -125,7 +125,7 @@ def _not_in_ad(
         return None
     sides = {expression.target: "TARGET", expression.my: "MY"}
     prefix = sides.get(owner)
-    is_running_jobs = owner == "job" and "slot" in ads and _may_mean_running_job(expression)
+    is_running_jobs = owner == "job" and "slot" in ads and _may_mean_running_job(name, expression)
     meant = None if prefix is None or is_running_jobs else f"{prefix}.{name}"
     searched = " or ".join(f"the {ad} ad" for ad in ads)
     cause = f"it is an attribute of the {owner}" if own or owner != "job" else "only jobs have it"
@@ -159,7 +159,10 @@ def _owner_of(
     return owner if is_slots_own and owner == "slot" else None
 
 
-def _may_mean_running_job(expression: ScopedExpression) -> bool:
+def _may_mean_running_job(name: str, expression: ScopedExpression) -> bool:
+    own = own_attribute(name)
+    if own is not None and "negotiator-job" in own.ads:
+        return False
     return expression.knob is not None and expression.knob.target_role == "waiting job"
 
 

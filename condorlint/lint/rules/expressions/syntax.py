@@ -7,9 +7,11 @@ from collections.abc import Iterator
 
 from condorlint.classad.parser import ParseError
 from condorlint.config.expansion import Reference
+from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import innermost_first
 from condorlint.lint.registry import rule
+from condorlint.lint.rules.expressions.quotes import is_misquoted
 from condorlint.lint.rules.expressions.reporting import Fault, Part, expanded_text, findings
 from condorlint.project.expression_types import string_of
 from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions
@@ -39,9 +41,13 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
         error = expression.error
         if error is None or error.beside_hole or expression.body is not None or _is_other_text(expression):
             continue
+        if _lacks_another_hosts_value(expression):
+            continue
         gap = _gap_at_fault(expression, error)
         is_at_gap = gap is not None and gap.span.file.editable
         trail = [gap.span] if gap and is_at_gap else expression.trail(error.start, error.end)
+        if is_misquoted(expression):
+            trail = trail[:1]  # The macro that holds the text is right in itself.
         if trail[-1] in seen:
             continue
         seen.add(trail[-1])
@@ -61,9 +67,22 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
         )
 
 
+def _extends_nothing(expression: ScopedExpression) -> bool:
+    definition = expression.value.definition
+    return definition.previous is None and f"$({definition.knob})" in expression.written.text.upper()
+
+
+def _lacks_another_hosts_value(expression: ScopedExpression) -> bool:
+    """As in `if defined X`, then `X = $(X) || more`: a host that takes the branch has an earlier value."""
+    definition = expression.value.definition
+    return definition.taken is False and (
+        definition.provider is Provider.TEMPLATE or _extends_nothing(expression)
+    )
+
+
 def _advice(expression: ScopedExpression, error: ParseError) -> str:
     definition = expression.value.definition
-    if error.start <= 1 and f"$({definition.knob})" in expression.written.text.upper():
+    if error.start <= 1 and _extends_nothing(expression):
         return f"{definition.name} has no earlier value; give a default, as in `$({definition.name}:False)`"
     return "correct the expression"
 
