@@ -84,9 +84,12 @@ class Causes:
             ]
             return applying or [Cause(Action.LAPSES, each) for each in lost]
         is_reordered = list(map(written_key, before)) != list(map(written_key, after))
-        respelt = [each for each, other in zip(after, before) if each.written.text != other.written.text]
-        is_only_cause = is_reordered or not self._changed_inputs(name)
-        return [Cause(Action.CHANGED, each) for each in respelt[:1] if is_only_cause]
+        if not is_reordered and self._changed_inputs(name):
+            return []
+        # What is left is a space that counts, or an edit to an `if` whose truth is unknown.
+        respelt = (each for each, other in zip(after, before) if each.written.text != other.written.text)
+        found = next(respelt, new.definition(name))
+        return [] if found is None else [Cause(Action.CHANGED, found)]
 
 
 def _in_effect(config: Config, name: str) -> list[Definition]:

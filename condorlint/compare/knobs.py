@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import DAEMONS, SUBSYSTEMS
 from condorlint.catalog.defaults import defaults
+from condorlint.catalog.version import Version
 from condorlint.compare.causes import Cause, Causes
 from condorlint.compare.readings import Reading, Readings, differ
 from condorlint.compare.sides import SitePair
@@ -21,6 +23,7 @@ from condorlint.project.site import Site
 
 _MAX_READERS = 40  # each costs a load of both sides
 _ALL_READERS = sorted({*DAEMONS, "GRIDMANAGER", "SHADOW", "STARTER", "SUBMIT"})
+_COMPUTED = "$"  # stands for the name in a macro that holds another
 _NOT_THE_SITES = (Provider.DEFAULT, Provider.DETECTED)
 
 
@@ -57,13 +60,19 @@ class _View:
         self._causes = Causes(self.old, self.new)
 
     def names(self) -> set[str]:
-        """All that can differ."""
+        """All that can differ: what either side sets, and the defaults that change or use what does."""
         old, new = self.old.config, self.new.config
-        before, after = defaults(old.version), defaults(new.version)
-        built_in = (
-            name for name in {*before, *after} if before.get(name) != after.get(name) or "$" in after[name]
-        )
-        return {*old.keys(), *new.keys(), *built_in}
+        revised = defaults(old.version).items() ^ defaults(new.version).items()
+        users = _defaults_by_macro(new.version)
+        found = {*old.keys(), *new.keys(), *(name for name, _ in revised), *users.get(_COMPUTED, ())}
+        pending = list(found)
+        while pending:
+            key = pending.pop()
+            for name in {key, split_prefix(key)[1]}:
+                if name in users and self.old[name].text != self.new[name].text:
+                    pending += users[name] - found
+                    found |= users[name]
+        return found
 
     def differs(self, name: str) -> bool:
         old, new = self.old[name], self.new[name]
@@ -120,6 +129,17 @@ def _general_names(view: _View, pair: SitePair, readers: list[str]) -> set[str]:
     if chosen:
         return {knob for _, prefix, knob in names if not prefix or prefix in chosen}
     return {name for name, prefix, _ in names if prefix not in readers}
+
+
+@cache
+def _defaults_by_macro(version: Version) -> dict[str, set[str]]:
+    """The built-in defaults that use each name."""
+    users: dict[str, set[str]] = {}
+    for name, text in defaults(version).items():
+        if "$" in text:
+            for used in {_COMPUTED} if re.search(r"\$\w*\([^)]*\$", text) else names_mentioned(text):
+                users.setdefault(used, set()).add(name)
+    return users
 
 
 def _config_for(reader: str | None, site: Site) -> Config:

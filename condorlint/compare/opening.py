@@ -67,7 +67,7 @@ def since_revision(request: Request, revision: str, version: Version | None) -> 
     with new.entered():
         settings = find_settings()
         _fill(new, _at_version(request, version), settings, cache, _sites_in_history)
-        with in_revision(tree, commit):
+        with in_revision(tree, commit, every_file=True):
             old = Side(label, ".", f"at {revision}")
             with old.entered():
                 _fill_from_copy(old, request, new, settings, cache)

@@ -12,12 +12,11 @@ from condorlint.compare.causes import Cause
 from condorlint.compare.comparison import Comparison, SiteComparison
 from condorlint.compare.jobs import JobChange, Verdict
 from condorlint.pool.autocluster.sources import Source
-from condorlint.pool.router.table import Route, RouteTable
+from condorlint.pool.router.table import RouteTable
 from condorlint.project.pool_ads import PoolAds
 from condorlint.report.check_json import finding_json
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
 from condorlint.source.limits import MIB
-from condorlint.transform.statements import Transform
 
 Entry = dict[str, Any]
 
@@ -88,12 +87,12 @@ def _site(site: SiteComparison) -> Entry:
 
 
 def _table(table: RouteTable) -> Entry:
-    lists: dict[str, Iterable[Route | Transform]] = {
-        "order": table.order,
-        "pre": table.pre,
-        "post": table.post,
+    return {
+        "enabled": table.enabled,
+        "order": [route.name for route in table.order],
+        "pre": [transform.name for transform in table.pre],
+        "post": [transform.name for transform in table.post],
     }
-    return {"enabled": table.enabled, **{key: [each.name for each in items] for key, items in lists.items()}}
 
 
 def _knobs(site: SiteComparison) -> Iterator[Entry]:

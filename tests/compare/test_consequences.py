@@ -1,0 +1,56 @@
+"""Significant attributes, restarts and findings."""
+
+import pytest
+
+from tests.comparing import diff_of, routes
+
+
+def names(entries):
+    return [each["name"] for each in entries]
+
+
+def test_significant_attributes_gained_and_lost():
+    report = diff_of("START = TARGET.Old\n", "START = TARGET.New\n")
+    significant = report["significant_attributes"]
+    assert (names(significant["gained"]), names(significant["lost"])) == (["New"], ["Old"])
+    assert "new/condor_config:1" in significant["gained"][0]["chain"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("NUM_CPUS = 4", "NUM_CPUS = 8", [("NUM_CPUS", "restart")]),
+        ("N = 4\nNUM_CPUS = $(N)", "N = 8\nNUM_CPUS = $(N)", [("NUM_CPUS", "restart")]),
+        ("SLOT_TYPE_1 = cpus=1", "SLOT_TYPE_1 = cpus=2", [("SLOT_TYPE_1", "restart")]),
+        ("", "DAGMAN_MAX_JOBS_IDLE = 7", [("DAGMAN_MAX_JOBS_IDLE", "new-jobs")]),
+        ("", "START = TARGET.Mine", []),
+        ("START = TARGET.Mine", "", [("Mine", "schedd-restart")]),
+        ("ADD_SIGNIFICANT_ATTRIBUTES = Mine", "", [("Mine", "schedd-restart")]),
+        ("START = TARGET.Mine", "REMOVE_SIGNIFICANT_ATTRIBUTES = Mine", []),
+        ("START = TARGET.Mine", "SIGNIFICANT_ATTRIBUTES = Requirements", []),
+        ("APPEND_REQUIREMENTS = QDate > 1", "", []),
+    ],
+)
+def test_restarts(old, new, expected):
+    report = diff_of(old + "\n", new + "\n")
+    assert [(each["name"], each["need"]) for each in report["restart"]] == expected
+
+
+def test_findings_gained_and_lost():
+    broken = "START = (Cpus > 1\n"
+    report = diff_of(routes(A="true") + broken, routes(A="true").replace("= A", "= A Missing"))
+    gained, lost = report["findings"]["gained"], report["findings"]["lost"]
+    assert [("Missing" in each["message"], each["path"]) for each in gained] == [(True, "new/condor_config")]
+    assert [("START" in each["message"], each["path"]) for each in lost] == [(True, "old/condor_config")]
+
+
+def test_finding_that_moves_or_is_reformatted_stays():
+    report = diff_of("START = (Cpus>1\n", "NUM_CPUS = 1\n\nstart = ( Cpus > 1\n")
+    assert report["findings"] == {"gained": [], "lost": []}
+
+
+def test_a_suppression_loses_a_finding_but_is_no_difference():
+    broken = "START = (Cpus > 1\n"
+    (finding,) = diff_of("A = 1\n", broken)["findings"]["gained"]
+    report = diff_of(broken, f"# condorlint: ignore[{finding['rule']}] known\n{broken}")
+    assert (len(report["findings"]["lost"]), report["differs"]) == (1, False)
