@@ -60,8 +60,6 @@ class Table:
             raise InputError(f"is not valid TOML: {cause}", file.path, line) from None
 
     def _offset(self, key: str) -> int:
-        if key not in self.values:
-            return self.start
         written = re.compile(rf"""^[^#\n]*?(?<![\w-])({re.escape(key)})["']?\s*[=.\]]""", re.MULTILINE)
         match = written.search(_keys_only(self.file), self.file.text.rfind("\n", 0, self.start) + 1)
         return match.start(1) if match else self.start
@@ -98,7 +96,8 @@ class Table:
             raise self.error(key, error.cause) from None
 
     def table(self, key: str) -> Table:
-        return Table(self.get(key, dict) or {}, self.file, f"{self.name}{key}.", self._offset(key))
+        start = self._offset(key) if key in self.values else self.start
+        return Table(self.get(key, dict) or {}, self.file, f"{self.name}{key}.", start)
 
     def tables(self, key: str) -> list[Table]:
         """Those that `[[key]]` headings open."""
