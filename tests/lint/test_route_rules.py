@@ -1,7 +1,10 @@
 """What the fixtures of the route and transform rules cannot show: fixes, overlaps and large inputs."""
 
+import itertools
+
 import pytest
 
+from condorlint.lint.rules.routes import shadowing
 from tests.loading import REFERENCE, write_files
 from tests.running import findings_in, run
 
@@ -95,3 +98,26 @@ def test_a_long_chain_of_attributes_is_followed():
     chain = [f"SET A{n} A{n + 1}" for n in range(1100)]
     text = transform("SET Rank A0", *chain, "SET A1100 QDate")
     assert rules_in(text, "--select", "per-job-requirement") == ["per-job-requirement"]
+
+
+CONDITIONS = [
+    "RequestCpus > 4",
+    "RequestCpus > 8 && RequestGpus > 0",
+    "RequestGpus is undefined",
+    'Owner == "cms"',
+    'Owner =?= "cmsprod" || Owner =?= "atlas"',
+    'regexp("^cms", Owner)',
+]
+
+
+def test_the_quick_look_at_routes_hides_no_shadow(monkeypatch):
+    def shadowed(pair):
+        text = routes(**{name: f"UNIVERSE vanilla\nREQUIREMENTS {each}" for name, each in zip("AB", pair)})
+        return bool(rules_in(text, "--select", "shadowed-route"))
+
+    pairs = list(itertools.permutations(CONDITIONS, 2))
+    with_the_look = list(filter(shadowed, pairs))
+    monkeypatch.setattr(shadowing, "are_plainly_apart", lambda *_: False)
+    assert with_the_look == list(filter(shadowed, pairs))
+    assert ('regexp("^cms", Owner)', 'Owner == "cms"') not in with_the_look  # `==` ignores case
+    assert ("RequestCpus > 4", "RequestCpus > 8 && RequestGpus > 0") in with_the_look

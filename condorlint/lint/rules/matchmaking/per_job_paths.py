@@ -12,7 +12,8 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.pool.router.table import GRID
 from condorlint.project.expressions import Expression, expressions
-from condorlint.project.scripts import Reading, Script, scripts, why_absent
+from condorlint.project.routed_job import why_absent
+from condorlint.project.scripts import Reading, Script, scripts
 from condorlint.project.site import Site
 from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.files import Span

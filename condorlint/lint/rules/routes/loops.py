@@ -11,12 +11,8 @@ from condorlint.classad.tree import Literal, Node
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
-from condorlint.project.scripts import (
-    Reading,
-    may_have_translate_hook,
-    router_may_edit_in_place,
-    script_of,
-)
+from condorlint.project.routed_job import may_have_translate_hook, router_may_edit_in_place
+from condorlint.project.scripts import Reading, script_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.transform.statements import Keyword

@@ -9,6 +9,7 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.lint.rules.routes.apartness import are_plainly_apart
 from condorlint.lint.rules.routes.usability import heading_of
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.project.scripts import Script, all_scripts, script_of
@@ -62,11 +63,15 @@ def shadowed_route(site: Site) -> Iterator[Finding]:
     if sum(script.is_route for script in all_scripts(site)) < 2:
         return
     from condorlint.pool.router.reach import Access
-    from condorlint.project.route_questions import is_covered
-    from condorlint.project.routing import route_reaches, route_table
+    from condorlint.project.routing import route_reaches, route_table, router_evaluator
 
-    if route_table(site).is_round_robin:
+    table = route_table(site)
+    conditions = [route.condition for route in table.routes]
+    constraint = table.source_constraint.node if table.source_constraint else None
+    if table.is_round_robin or are_plainly_apart(conditions, constraint, router_evaluator(site)):
         return
+    from condorlint.project.route_questions import is_covered
+
     for reach in route_reaches(site):
         # A route can also lose its jobs to an error in the query, which is reported where it is.
         if reach.access is Access.SHADOWED and is_covered(site, reach.route, reach.cover):

@@ -13,7 +13,8 @@ from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.lint.script_findings import in_each_script
 from condorlint.pool.router.table import GRID, Route
-from condorlint.project.scripts import Script, all_scripts, may_have_translate_hook
+from condorlint.project.routed_job import may_have_translate_hook
+from condorlint.project.scripts import Script, all_scripts
 from condorlint.project.site import Site, per_site
 from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.characters import shorten

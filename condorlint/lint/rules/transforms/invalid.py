@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.routing import route_setting
 from condorlint.config.problems import Trouble
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
@@ -115,7 +116,7 @@ def _findings(script: Script) -> Iterator[Finding]:
             related,
             expands_to=reading.value.text if reading and reading.value is not reading.command.value else "",
             effect=_EFFECTS[script.kind][problem.outcome],
-            help=problem.help or _advice(problem),
+            help=_advice(problem),
             severity=Severity.WARNING if problem.span.place in dormant and problem is not at_load else None,
         )
 
@@ -125,7 +126,10 @@ def _is_within(span: Span, outer: Span) -> bool:
 
 
 def _advice(problem: Problem) -> str:
-    return _ADVICE.get(problem.span.text, "correct the statement")
+    text = problem.span.text
+    if problem.cause is Cause.UNKNOWN_KEYWORD and route_setting(text):
+        return f"a route's setting is a variable: write `{text} = ...`"
+    return problem.help or _ADVICE.get(text, "correct the statement")
 
 
 def _line_problems(script: Script) -> Iterator[Problem]:

@@ -13,7 +13,8 @@ from condorlint.config.macros import macros_in
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.scripts import Script, tested_name, variables_set, why_absent
+from condorlint.project.routed_job import why_absent
+from condorlint.project.scripts import Script, tested_name, variables_set
 from condorlint.project.site import Site, per_site
 from condorlint.project.values import knob_values
 from condorlint.source.holes import has_hole

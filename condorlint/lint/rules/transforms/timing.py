@@ -8,11 +8,12 @@ from typing import NamedTuple
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad.references import Use, function_calls, references
-from condorlint.classad.tree import Node, Scope
+from condorlint.classad.tree import Node, Reference, Scope, flattened
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.scripts import Reading, Script, sees_a_copy, why_absent
+from condorlint.project.routed_job import sees_a_copy, why_absent
+from condorlint.project.scripts import Reading, Script
 from condorlint.project.site import Site
 from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.files import Span
@@ -93,7 +94,7 @@ def _finding(script: Script, reading: Reading, node: Node, late: _LateInput, mom
     elif timing_of(reading.attribute) is Timing.POLICY:
         outcome += ", so the policy does not follow the job"
     is_evalset = command.keyword is Keyword.EVALSET
-    setter = "set_" if script.transform.is_bracketed else "SET"
+    advice = f"use {'set_' if script.transform.is_bracketed else 'SET'}, which stores the expression itself"
     names_itself = any(use.name.lower() == name.lower() for use in references(node))
     can_store = is_evalset and not names_itself and "\\" not in reading.value.text
     keyword_end = len(command.keyword.value)
@@ -102,7 +103,7 @@ def _finding(script: Script, reading: Reading, node: Node, late: _LateInput, mom
         Label(command.line.span(0, keyword_end), f"evaluates once, when the job is {moment}"),
         [Label(late.span, late.reason)],
         effect=outcome,
-        help=f"use {setter}, which stores the expression itself",
+        help=advice if is_evalset else f"write `{name} = ...`, which keeps the text, and use that in a SET",
         fix=rewriting(command.line, 0, keyword_end, "SET") if can_store else None,
     )
 
@@ -120,6 +121,14 @@ def _late_inputs(
         if use.node not in as_text and not is_the_sites and (reason := _why_late(use, timing, is_new)):
             name = reading.value.text[use.node.start : use.node.end]
             yield _LateInput(name, reading.value.span(use.node.start, use.node.end), reason)
+    # `Requirements =?= true` asks about the expression, but these want it whole.
+    wanted_whole = [
+        *flattened(node, "&&"),
+        *(each for call in calls if call.name.lower() == "strcat" for each in call.arguments),
+    ]
+    for each in wanted_whole:
+        if isinstance(each, Reference) and each.name.lower() == "requirements":
+            yield _LateInput("the job's Requirements", reading.value.span(each.start, each.end), _NO_SLOT)
     if timing in _STAYS_AN_EXPRESSION:
         for used in script.lookups_in(reading.command.value):
             if used.name.upper().startswith("MY.") and timing_of(used.name[3:]) in _STAYS_AN_EXPRESSION:
