@@ -12,6 +12,8 @@ from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_FILE_BYTES, MIB
 
 STDIN_NAME = "<stdin>"
+# Pipes such as a shell's `<(command)`. Opening any other could wait for ever for a writer.
+_ALREADY_OPEN = ("/dev/fd/", "/dev/stdin", "/proc/self/fd/")
 
 
 def encoding_of(head: bytes) -> str:
@@ -29,20 +31,21 @@ def decode(data: bytes, path: str, real_path: str | None = None) -> SourceFile:
 
 
 def read_source(path: str | os.PathLike[str], shown_as: str | None = None) -> SourceFile:
-    """Read a regular file, or standard input for `-`."""
+    """Read a regular file, a pipe that is already open, or standard input for `-`."""
     if path == "-":
         return decode(_bounded(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), STDIN_NAME), STDIN_NAME)
     name = shown_as or os.fspath(path)
     try:
         mode = os.stat(path).st_mode
-        if not stat.S_ISREG(mode):
+        is_stream = stat.S_ISFIFO(mode) and os.fspath(path).startswith(_ALREADY_OPEN)
+        if not (is_stream or stat.S_ISREG(mode)):
             kind = "a folder" if stat.S_ISDIR(mode) else "a pipe, socket or device"
             raise InputError(f"is {kind}, not a file", name)
         with open(path, "rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from None
-    return decode(_bounded(data, name), name, os.path.realpath(path))
+    return decode(_bounded(data, name), name, None if is_stream else os.path.realpath(path))
 
 
 def _bounded(data: bytes, name: str) -> bytes:

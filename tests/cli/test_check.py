@@ -95,6 +95,14 @@ def test_one_cause_gives_one_finding(text):
     assert len(findings_in(text)) == 1
 
 
+def test_process_substitution():
+    reader, writer = os.pipe()
+    os.write(writer, b"NUM_CPUS = 4\n")
+    os.close(writer)
+    assert run("show", "NUM_CPUS", "-c", f"/dev/fd/{reader}").out.startswith("NUM_CPUS = 4\n")
+    os.close(reader)
+
+
 def test_standard_input():
     result = run("check", "-", "--format", "concise", stdin="APPEND_RANK = QDate\n")
     assert result.out.startswith("<stdin>:1:15: warning[per-job-requirement]")
