@@ -89,7 +89,7 @@ class _Path:
         if entry is None:
             return None
         with suppress(ParseError):
-            return self._writer.value(*entry)
+            return self._writer.value(entry[1])
         return entry[1]
 
 

@@ -12,10 +12,10 @@ from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown, Value, truth
 from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Ending
 from condorlint.pool.router.reach import Access, Example, Reach
 from condorlint.pool.router.remarks import resource_remark, scope_remark
 from condorlint.pool.router.routing import Result
+from condorlint.pool.router.settling import Ending
 from condorlint.pool.router.table import GRID, Route, RouteTable
 from condorlint.project.route_runs import RouteRun
 from condorlint.source.characters import shorten

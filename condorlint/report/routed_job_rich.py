@@ -9,10 +9,11 @@ from rich.text import Text
 
 from condorlint.classad.tree import Scope
 from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Ending, Explanation, Poll, Standing, Tried
+from condorlint.pool.router.explanation import Explanation, Poll, Standing, Tried
 from condorlint.pool.router.matching import Obstacle
 from condorlint.pool.router.remarks import scope_remark
 from condorlint.pool.router.routing import Result
+from condorlint.pool.router.settling import Ending
 from condorlint.project.route_runs import RouteRun
 from condorlint.report import route_table_rich as shared
 from condorlint.report.route_edits_rich import EditLines, clause_lines

@@ -127,7 +127,7 @@ def _poll(run: RouteRun, poll: Poll) -> dict[str, Any]:
 
 
 def _ad(run: RouteRun, ad: Ad) -> dict[str, str]:
-    return {name: run.writer.value(name, text) for name, text in ad.items()}
+    return {name: run.writer.value(text) for name, text in ad.items()}
 
 
 def _tried(run: RouteRun, tried: Tried) -> dict[str, Any]:
@@ -165,8 +165,8 @@ def _steps(run: RouteRun, poll: Poll) -> Sequence[dict[str, Any]]:
             "stage": edit.stage.kind,
             "name": edit.stage.name or None,
             "attribute": edit.attribute,
-            "old": edit.old and value(edit.attribute, edit.old),
-            "new": edit.new and value(edit.attribute, edit.new),
+            "old": edit.old and value(edit.old),
+            "new": edit.new and value(edit.new),
             **optional_place(edit.span),
             "routine": edit.is_routine,
             "overwritten_by": edit.overwritten_by,

@@ -263,3 +263,10 @@ def test_a_job_cannot_steer_the_terminal(explain):
     result = explain(routes(R='REQUIREMENTS Name == "a"'), 'Name = "[red]\x1b[2J"\n')
     assert "[red]" in result.out
     assert "\x1b" not in result.out
+
+
+def test_each_job_of_a_queue_is_shown_its_own_values(explain):
+    jobs = "x = 1\n\nx = 2\n\nx = y\ny = 3\n\nx = y\ny = 4\n\nx = 1\n"
+    report = explain(routes(R="REQUIREMENTS x > 9"), jobs, "--format", "json").json
+    values = [job["tried"][0]["clauses"][0]["attributes"]["x"] for job in report["jobs"]]
+    assert values == ["1", "2", "3", "4", "1"]

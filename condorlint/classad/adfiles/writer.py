@@ -30,7 +30,7 @@ class AdWriter:
             entries = [(name, respelt.get(text, text)) for name, text in entries]
         return reveal("\n".join([*map(" = ".join, entries), "\n"]))
 
-    def value(self, name: str, text: str) -> str:
+    def value(self, text: str) -> str:
         """What `format` prints after the `=`."""
         return reveal(text if self._is_plain(text) else self._spellings[text])
 

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.explain import Clause, deciding_clauses
+from condorlint.classad.explain import Clause
 from condorlint.classad.tree import Node
 from condorlint.pool.router.building import Consulted, Fate
 from condorlint.pool.router.candidacy import QUERY_AD, Condition
@@ -14,14 +14,11 @@ from condorlint.pool.router.hooks import TRANSLATE, hooks_for
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.matching import Matcher
 from condorlint.pool.router.routing import Result, Router, result_of, unrouted
+from condorlint.pool.router.settling import Ending, follow
 from condorlint.pool.router.table import Hook, Route
-from condorlint.source.limits import MIB
 from condorlint.transform.editing import Edit, RecordingEditor, Stage
 from condorlint.transform.statements import Transform
 from condorlint.transform.verdicts import MATCHING, Truth, Verdict
-
-MAX_POLLS = 25
-_MAX_GROWTH = MIB // 16  # of an ad over those polls
 
 
 class Finding(NamedTuple):
@@ -74,12 +71,6 @@ class Poll(NamedTuple):
     hooks: list[Hook]  # those that would run; with a translate hook, see `hooks.TRANSLATE_WARNING`
 
 
-class Ending(Enum):
-    SETTLES = "settles"  # The last poll does not edit it in place.
-    EDITED_FOR_EVER = "edited for ever"  # The last poll leaves the job as some poll found it.
-    STILL_EDITED = "still edited"  # It goes on changing for as long as condorlint follows it.
-
-
 class Explanation(NamedTuple):
     id: str
     first: Poll
@@ -92,21 +83,13 @@ def explain(router: Router, job: Ad) -> Explanation:
     job = router.as_seen(job)
     before = router.matcher.next_poll()  # A job that is edited in place gives its room back.
     polls = [_poll(router, router.matcher, job)]
-    ending = Ending.SETTLES
-    while polls[-1].result.fate is Fate.EDITED and ending is Ending.SETTLES:
-        edited = polls[-1].result.ad
-        assert edited is not None
-        if any(edited.entries == poll.job.entries for poll in polls):
-            ending = Ending.EDITED_FOR_EVER
-        elif len(polls) == MAX_POLLS or _size(edited) > _size(job) + _MAX_GROWTH:
-            ending = Ending.STILL_EDITED
-        else:
-            polls.append(_poll(router, before.next_poll(), edited))
+
+    def later_poll(edited: Ad) -> Result:
+        polls.append(_poll(router, before.next_poll(), edited))
+        return polls[-1].result
+
+    ending, _ = follow(job, polls[0].result, later_poll)
     return Explanation(job_id(job, router.evaluator), polls[0], polls[1:], ending)
-
-
-def _size(ad: Ad) -> int:
-    return sum(len(text) for _, text in ad.items())
 
 
 def _poll(router: Router, matcher: Matcher, job: Ad) -> Poll:
@@ -128,13 +111,11 @@ def _poll(router: Router, matcher: Matcher, job: Ad) -> Poll:
 
 
 def _in_query(router: Router, verdict: Verdict, node: Node | None, job: Ad) -> Finding:
-    return Finding(verdict, [] if node is None else deciding_clauses(router.evaluator, node, QUERY_AD, job))
+    return Finding(verdict, [] if node is None else router.clauses.of(node, job, QUERY_AD))
 
 
 def _on_job(router: Router, verdict: Verdict, node: Node | None, job: Ad | None) -> Finding:
-    return Finding(
-        verdict, [] if node is None or job is None else deciding_clauses(router.evaluator, node, job)
-    )
+    return Finding(verdict, [] if node is None or job is None else router.clauses.of(node, job))
 
 
 def _try(router: Router, route: Route, job: Ad, has_room: bool, chosen: Route | None) -> Tried:

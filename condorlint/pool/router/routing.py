@@ -17,6 +17,7 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
 from condorlint.pool.router.building import Builder, Built, Fate
 from condorlint.pool.router.candidacy import without_prior_routing
+from condorlint.pool.router.clauses import DecidingClauses
 from condorlint.pool.router.matching import Choice, Matcher, Reason
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.transform.editing import Editor
@@ -57,6 +58,7 @@ class Router:
         self.evaluator = evaluator
         self.matcher = Matcher(table, evaluator, full)
         self.builder = Builder(table, config, evaluator)
+        self.clauses = DecidingClauses(evaluator)
         self._ignores_prior_routing = ignore_prior_routing
 
     def as_seen(self, job: Ad) -> Ad:

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
+from enum import Enum
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import MAX_POLLS, Ending
 from condorlint.pool.router.routing import Result, Router
 from condorlint.source.limits import MIB
 
+MAX_POLLS = 25
 _MAX_GROWTH = MIB // 16  # of an ad over those polls
+
+
+class Ending(Enum):
+    SETTLES = "settles"  # The last poll does not edit it in place.
+    EDITED_FOR_EVER = "edited for ever"  # The last poll leaves the job as some poll found it.
+    STILL_EDITED = "still edited"  # It goes on changing for as long as condorlint follows it.
 
 
 class Course(NamedTuple):

@@ -8,10 +8,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Ending
 from condorlint.pool.router.matching import Choice, Obstacle, Reason
 from condorlint.pool.router.routing import Result, Router
-from condorlint.pool.router.settling import Follower
+from condorlint.pool.router.settling import Ending, Follower
 from condorlint.pool.router.table import Route
 from condorlint.transform.problems import Problem
 

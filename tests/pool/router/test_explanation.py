@@ -1,6 +1,7 @@
 from condorlint.classad.values import UNDEFINED
 from condorlint.pool.router.building import POST, ROUTE, ROUTER, Fate
-from condorlint.pool.router.explanation import MAX_POLLS, Ending, Standing, explain
+from condorlint.pool.router.explanation import Standing, explain
+from condorlint.pool.router.settling import MAX_POLLS, Ending
 from condorlint.transform.verdicts import Truth
 from tests.pool.router.routers import job, router_of, routes, transforms
 
