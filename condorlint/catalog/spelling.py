@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache, lru_cache
 from itertools import product
-from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob, knob_names, knob_patterns
 from condorlint.catalog.tables import read_table
 from condorlint.catalog.version import Version
 from condorlint.source.suggestions import edit_distance
+from condorlint.source.tuples import NamedTuple
 
 _MAX_WORDS = 12
 _ANY_SUBSYSTEM = "<SUBSYS>"

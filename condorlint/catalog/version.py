@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from condorlint.source.errors import InputError
+from condorlint.source.tuples import NamedTuple
 
 # The newest release of each supported series, which is what `X.Y` alone means.
 _NEWEST_PATCH = {

@@ -13,7 +13,9 @@ the registry still lists it, so that it is the one list of names and argument co
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Callable, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Callable, Protocol
+
+from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from condorlint.catalog.version import Version

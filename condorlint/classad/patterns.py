@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from functools import lru_cache
-from typing import TYPE_CHECKING, Callable, NamedTuple
+from typing import TYPE_CHECKING, Callable
 
 from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.stack import deeply
@@ -12,6 +12,7 @@ from condorlint.classad.strings import from_bytes, to_bytes
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_EVALUATION_STEPS, MAX_REGEX_SECONDS
+from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     import regex

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
-from typing import Final, NamedTuple
+from typing import Final
 
 from condorlint.classad.values import Scalar
+from condorlint.source.tuples import NamedTuple
 
 
 class Syntax(Enum):

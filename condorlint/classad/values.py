@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, Final, NamedTuple, Union
+from typing import TYPE_CHECKING, Final, Union
+
+from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from condorlint.classad.ad import Ad

@@ -6,12 +6,13 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from condorlint.report import notices
 from condorlint.source.errors import InputError
+from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rich.console import Console

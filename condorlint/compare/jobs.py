@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 import sys
 from contextlib import suppress
-from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
@@ -17,6 +16,7 @@ from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.project.routing import new_router
 from condorlint.project.site import Site
 from condorlint.project.submissions import submit_policy
+from condorlint.source.tuples import NamedTuple
 
 REFUSED, ACCEPTED = "refused", "accepted"  # The other outcomes are the router's.
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import re
-from typing import NamedTuple
 
 from condorlint.catalog.defaults import detected_names
 from condorlint.catalog.templates import templates
@@ -12,6 +11,7 @@ from condorlint.catalog.version import Version
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.source.holes import HOLE_CHARS, has_hole
 from condorlint.source.traced import ASCII_SPACE, Traced
+from condorlint.source.tuples import NamedTuple
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Generator, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
@@ -26,6 +25,7 @@ from condorlint.source.limits import (
     MIB,
 )
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 
 _COULD_BE_A_KNOB = re.compile(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
 _RESCANNED_CHARS_PER_STEP = 200

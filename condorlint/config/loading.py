@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.switches import behaves
@@ -22,6 +21,7 @@ from condorlint.config.state import LoadState
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced, Via
+from condorlint.source.tuples import NamedTuple
 
 _SET_AFTER_THE_ROOT = ("HOSTNAME", "FULL_HOSTNAME")
 _SET_LAST = (

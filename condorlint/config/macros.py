@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.source.holes import HOLE_CHARS
+from condorlint.source.tuples import NamedTuple
 
 NAME_CHARS = "A-Za-z0-9_./"
 FUNCTIONS = (

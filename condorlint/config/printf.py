@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from typing import NamedTuple
 
 from condorlint.source.errors import LimitError
+from condorlint.source.tuples import NamedTuple
 
 _MAX_WIDTH_DIGITS = 4
 _FORMAT = re.compile(

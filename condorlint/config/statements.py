@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import Enum
-from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -13,6 +12,7 @@ from condorlint.config.lines import Line
 from condorlint.config.rope import standing_for
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 
 
 class Kind(Enum):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.templates import Template
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import ASCII_SPACE, Traced, Via
+from condorlint.source.tuples import NamedTuple
 
 _NAME = re.compile(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
 _PARAMETER = re.compile(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")

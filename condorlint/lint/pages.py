@@ -8,9 +8,9 @@ from __future__ import annotations
 import inspect
 import re
 import textwrap
-from typing import NamedTuple
 
 from condorlint.lint.registry import Rule
+from condorlint.source.tuples import NamedTuple
 
 _HEADING = re.compile(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
 

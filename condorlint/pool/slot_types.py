@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 
 # Any beginning of these names stands for the resource.
 _STANDARD = {

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.evaluator import Evaluator
@@ -13,6 +12,7 @@ from condorlint.classad.values import ListValue
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site, per_site
 from condorlint.project.site_attributes import own_attribute, site_attributes
+from condorlint.source.tuples import NamedTuple
 
 EQUALITIES = ("==", "!=", "=?=", "=!=")
 ORDERINGS = ("<", "<=", ">", ">=")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.scopes import AttributeList, ExpressionKnob, attribute_list, expression_knob
 from condorlint.classad.parser import ParseError, parse
@@ -15,6 +14,7 @@ from condorlint.project.values import KnobValue, knob_values, macros_used
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Origin, Traced
+from condorlint.source.tuples import NamedTuple
 
 _SIZE = re.compile(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
@@ -12,6 +11,7 @@ from condorlint.catalog.spelling import Guess, Slip, guesses, is_knob_word
 from condorlint.config.knobs import Definition
 from condorlint.project.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
+from condorlint.source.tuples import NamedTuple
 
 _SLOT_OVERRIDES = ("SLOT<N>_<NAME>", "SLOT_TYPE_<N>_<NAME>")
 _CAMEL_CASE = re.compile(r"[A-Za-z0-9]*[a-z][A-Za-z0-9]*")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.daemons import DAEMONS
 from condorlint.catalog.named_lists import NamedList, list_kind, memberships
@@ -23,6 +22,7 @@ from condorlint.project.values import knob_values
 from condorlint.source.holes import HOLE_CHARS, has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 
 _NOT_A_NAME = re.compile(f"[{HOLE_CHARS}@<>$%{{}}\\\\]")  # unknown text, a placeholder or a broken macro
 _SLOT_PREFIX = re.compile(r"SLOT(_TYPE_)?[0-9]+_")

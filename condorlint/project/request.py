@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
+from condorlint.source.tuples import NamedTuple
 
 
 class Request(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad.tree import Node
@@ -19,6 +19,7 @@ from condorlint.project.values import KnobValue, knob_values, macros_used
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.commands import fault
 from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
 from condorlint.transform.problems import Cause, Problem

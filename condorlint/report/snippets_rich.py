@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,6 +10,7 @@ from rich.text import Text
 from condorlint.report.safe_text import visible
 from condorlint.report.terminal import GUTTER, hanging, prose
 from condorlint.source.files import Span
+from condorlint.source.tuples import NamedTuple
 
 _MAX_LINES = 4
 _CUT = "..."

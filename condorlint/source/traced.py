@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from condorlint.source.files import NOWHERE, SourceFile, Span
+from condorlint.source.tuples import NamedTuple
 
 ASCII_SPACE = " \t\n\r\f\v"
 _WORD = re.compile(f"[^,{ASCII_SPACE}]+")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from condorlint.classad.tree import Node
 from condorlint.config.conditions import Verdict
 from condorlint.config.configuration import Config
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
 from condorlint.transform.name_patterns import pattern_of
 from condorlint.transform.problems import Problem, Stop

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import string
 from enum import Enum
-from typing import NamedTuple, Union
+from typing import Union
+
+from condorlint.source.tuples import NamedTuple
 
 
 def byte_set(members: bytes | range) -> int:

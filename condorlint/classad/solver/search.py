@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, Member, bits, rewriter
+from condorlint.source.tuples import NamedTuple
 
 _HOPELESS = 1_000_000
 

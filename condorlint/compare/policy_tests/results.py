@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
-from typing import NamedTuple, Union
+from typing import Union
 
 from condorlint.config.configuration import Config
 from condorlint.pool.negotiator.matching import Match, Negotiator
@@ -16,6 +16,7 @@ from condorlint.project.knob_history import KnobHistory
 from condorlint.project.route_runs import RouteRun
 from condorlint.project.site import Site
 from condorlint.project.submissions import SubmitReport
+from condorlint.source.tuples import NamedTuple
 
 
 class Routing(NamedTuple):

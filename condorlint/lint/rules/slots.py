@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
@@ -19,6 +18,7 @@ from condorlint.project.values import knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
+from condorlint.source.tuples import NamedTuple
 
 _TYPE_KNOB = re.compile(r"(NUM_SLOTS_TYPE|SLOT_TYPE)_(\d{1,6})(_\w+)?")
 _EXITS = "the startd exits"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from enum import Enum
-from typing import NamedTuple
 
 from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
@@ -18,6 +17,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.project.values import macros_used
 from condorlint.source.suggestions import closest
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Assignment, Command, Keyword
 
 _KEYWORDS = {

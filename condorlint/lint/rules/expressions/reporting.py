@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Severity, replacing
@@ -11,6 +10,7 @@ from condorlint.lint.labels import innermost_first
 from condorlint.project.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
 from condorlint.source.files import NOWHERE, Span
+from condorlint.source.tuples import NamedTuple
 
 
 class Part(NamedTuple):

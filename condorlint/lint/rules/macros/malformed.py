@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import find_knob
@@ -19,6 +18,7 @@ from condorlint.source.characters import name_character, shorten
 from condorlint.source.files import Span
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 
 _OTHER_BRACKETS = re.compile(r"\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|\s+\(([\w.]+)\))", re.ASCII)
 _NO_DOLLAR = re.compile(r"(?<![\w$)])[%&@]?\(([A-Za-z_][\w.]*)\)", re.ASCII)

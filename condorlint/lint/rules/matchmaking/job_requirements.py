@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.attributes import per_job_attribute
 from condorlint.classad.references import function_calls, references
@@ -16,6 +15,7 @@ from condorlint.lint.rules.matchmaking.per_job_paths import other_paths
 from condorlint.project.expressions import Expression, expressions
 from condorlint.project.site import Site
 from condorlint.source.files import Span
+from condorlint.source.tuples import NamedTuple
 
 _CLOCK_FUNCTIONS = ("time", "currenttime", "daytime")
 _SLOWS = "so the negotiator matches each group separately and its cycles slow down"

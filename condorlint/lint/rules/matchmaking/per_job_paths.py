@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.attributes import PerJobAttribute, per_job_attribute
 from condorlint.catalog.routing import Timing, timing_of
@@ -18,6 +18,7 @@ from condorlint.project.site import Site
 from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import STORING
 from condorlint.transform.problems import Problem
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import Timing, timing_of
@@ -18,6 +17,7 @@ from condorlint.project.site import Site
 from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import EVALUATING
 from condorlint.transform.statements import Keyword
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import route_setting, route_variables
@@ -16,6 +15,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Assignment, Keyword
 
 _OLD_COMMAND = r"(?i)(set|eval_?set|copy|delete|rename)_(\w+)"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.switches import behaves
@@ -25,6 +24,7 @@ from condorlint.project.values import knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Keyword
 
 _SUFFIXED_NUMBER = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)

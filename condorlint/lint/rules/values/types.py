@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.scopes import expression_knob
@@ -22,6 +21,7 @@ from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
+from condorlint.source.tuples import NamedTuple
 
 _TRUTH_WORDS = {
     **dict.fromkeys(("yes", "y", "on", "t", "enabled", "enable", '"true"'), "true"),
