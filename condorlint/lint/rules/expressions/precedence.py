@@ -164,7 +164,7 @@ def _finding(expression: ScopedExpression, paste: _Paste, inner: str, outer: str
     )
 
 
-@rule("tight-fallback", Severity.WARNING, supersedes=["elvis-precedence"])
+@rule("tight-fallback", Severity.WARNING)
 def tight_fallback(site: Site) -> Iterator[Finding]:
     """`?:` binds tighter than every other operator, so it guards less than it seems to.
 

@@ -23,7 +23,7 @@ from condorlint.source.files import Span
 from condorlint.source.holes import HOLE_CHARS, has_hole, reveal
 from condorlint.transform.statements import Keyword
 
-_UNPARSABLE = ["expression-syntax", "invalid-transform", "ignored-text", "ignored-expression-text"]
+_UNPARSABLE = ["expression-syntax", "invalid-transform", "ignored-text", "ignored-transform-text"]
 # Operators, quotes, comments, calls, macros, placeholders and quantities: signs that text is not plain.
 _NOT_PLAIN = (
     rf"""["$<>{{}}\[\]?|&*+“”{HOLE_CHARS}]|(?<![\w/])=|=(?![\w/])|\s#|\w\(|^[(!']|;$|\s[-/%]$"""
