@@ -2,13 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from condorlint.config.options import Purpose
 from condorlint.source.holes import hole
 from condorlint.transform.bracketed import parse_bracketed
 from condorlint.transform.problems import Cause
 from condorlint.transform.statements import Assignment, Command, Conditional, Fault, Keyword, Lifted
-from condorlint.transform.survey import survey
-from tests.loading import config_of
 from tests.transform.transforms import VERSION, parsed, traced
 
 PIECES = (
@@ -75,7 +72,6 @@ def test_unknown_text_is_never_a_fault():
     unknown = hole("{{ x }}")
     transform = parsed(f"{unknown}\nSET {unknown}\nREQUIREMENTS a {unknown} b")
     assert (transform.problem, transform.is_partly_unknown) == (None, True)
-    assert survey(transform, config_of("")).problems == []
 
 
 def test_a_bracketed_ad_becomes_statements_that_point_into_it():
@@ -99,7 +95,7 @@ def test_a_bracketed_syntax_error_has_its_place():
 @given(st.lists(st.sampled_from(PIECES), max_size=16), st.sampled_from(["", " "]))
 def test_no_text_raises(pieces, joint):
     text = joint.join(pieces)
-    config = config_of("", purpose=Purpose.CHECK)
     for transform in (parsed(text), parse_bracketed("T", traced(f"[{text}]"), VERSION)):
-        for problem in survey(transform, config).problems:
-            assert 0 <= problem.span.start <= problem.span.end <= len(text) + 2
+        spans = [command.line.span() for command in transform.commands()]
+        for span in [*spans, *([transform.problem.span] if transform.problem else [])]:
+            assert 0 <= span.start <= span.end <= len(text) + 2

@@ -15,6 +15,9 @@ from condorlint.source.files import Span
 from condorlint.source.traced import Origin, Traced
 from condorlint.source.tuples import NamedTuple
 
+_MAX_STEPS = 12
+_GAP = "..."
+
 
 class Reason(Enum):
     SLOT = "slot"  # an attribute of a slot names it
@@ -51,7 +54,7 @@ class Step(NamedTuple):
     def describe(self, owner: str, is_last: bool) -> str:
         """As in `Requirements <- APPEND_REQUIREMENTS, file:line`. `owner` goes before a bare attribute."""
         if self.knob is None:
-            return f"{owner}{self.attribute}"
+            return _GAP if self.attribute == _GAP else f"{owner}{self.attribute}"
         knob = self.knob + (f" in {self.listed_in}" if self.listed_in else "")
         knob += "".join(f" via {macro}" for macro in self.macros)
         knob += f", {self.span.place}" if self.span else ", by default"
@@ -113,8 +116,13 @@ def job_step(job: TypicalJob, attribute: str, node: Node) -> Step:
 def steps_to(
     mention: Mention, step_in: Callable[[str, Node], Step], outermost: Callable[[Node], Step]
 ) -> Iterator[Step]:
-    """From the expression that has `mention`, out to the one where the search began."""
+    """From the expression that has `mention` out to where the search began; a long way has a gap."""
+    for _ in range(_MAX_STEPS):
+        if mention.holder is not None:
+            yield step_in(mention.holder.name, mention.node)
+            mention = mention.holder
+    if mention.holder is not None:
+        yield Step(_GAP)
     while mention.holder is not None:
-        yield step_in(mention.holder.name, mention.node)
         mention = mention.holder
     yield outermost(mention.node)
