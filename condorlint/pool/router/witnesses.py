@@ -36,7 +36,7 @@ _STEPS_PER_ROUTE = 3  # what it costs to run a job through the router
 def budget_for(table: RouteTable) -> Budget:
     """It grows in step with the table, while the number of pairs grows with its square."""
     size = sum(len(route.requirements or "") for route in table.routes)
-    steps = min(200_000 + 8_000 * len(table.routes) + 10 * size, MAX_SOLVER_STEPS)
+    steps = min(200_000 + 4_000 * len(table.routes) + 10 * size, MAX_SOLVER_STEPS)
     return Budget(steps, per_question=steps // 4)
 
 
