@@ -10,6 +10,7 @@ from condorlint.compare.job_groups import JobGroups
 from condorlint.compare.jobs import JobChange, JobComparer, JobOptions
 from condorlint.compare.knobs import knob_changes
 from condorlint.compare.matching import unmatched
+from condorlint.compare.named_files import file_changes
 from condorlint.compare.restarts import restarts
 from condorlint.compare.routes import router_change
 from condorlint.compare.sides import Sides, SitePair
@@ -28,6 +29,7 @@ class SiteComparison:
         self.name = pair.name
         self.knobs = knob_changes(pair)
         self.router = router_change(pair)
+        self.files = file_changes(pair)
         self.caveats: list[str] = []
         # What belongs to the pool is told once, by the sites that run a schedd.
         self.has_queue = is_alone or any(
@@ -56,6 +58,7 @@ class SiteComparison:
     def differs(self) -> bool:
         return bool(
             self.knobs
+            or self.files
             or self.router.differs
             or self.significance.gained
             or self.significance.lost

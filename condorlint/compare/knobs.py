@@ -23,6 +23,8 @@ from condorlint.project.site import Site
 
 _MAX_READERS = 40  # each costs a load of both sides
 _ALL_READERS = sorted({*DAEMONS, "GRIDMANAGER", "SHADOW", "STARTER", "SUBMIT"})
+_TOOL = "TOOL"
+_ANY_DAEMON = "DAEMON"  # reads the plain knobs, where tools have some of their own
 _COMPUTED = "$"  # stands for the name in a macro that holds another
 _NOT_THE_SITES = (Provider.DEFAULT, Provider.DETECTED)
 
@@ -54,9 +56,9 @@ class KnobChange(NamedTuple):
 class _View:
     """Both sides, as one reader sees them."""
 
-    def __init__(self, pair: SitePair, reader: str | None) -> None:
-        self.reader = reader
-        self.old, self.new = map(Readings, pair.both(partial(_config_for, reader)))
+    def __init__(self, pair: SitePair, read_as: str, is_general: bool = False) -> None:
+        self.reader = None if is_general else read_as
+        self.old, self.new = map(Readings, pair.both(partial(_config_for, read_as)))
         self._causes = Causes(self.old, self.new)
 
     def names(self) -> set[str]:
@@ -108,8 +110,10 @@ class _View:
 
 def knob_changes(pair: SitePair) -> list[KnobChange]:
     """In order of name."""
-    general = _View(pair, None)
+    general = _View(pair, _TOOL, is_general=True)
     readers = [] if pair.new.request.subsystem or pair.new.request.local_name else _readers(general)
+    if _TOOL in readers:
+        general = _View(pair, _ANY_DAEMON, is_general=True)
     views = [_View(pair, reader) for reader in readers]
     changes = []
     for name in filter(general.differs, _general_names(general, pair, readers)):
@@ -142,17 +146,15 @@ def _defaults_by_macro(version: Version) -> dict[str, set[str]]:
     return users
 
 
-def _config_for(reader: str | None, site: Site) -> Config:
-    if reader is None:
-        config = site.config
-    else:
-        config = site.config_as(reader) if reader in SUBSYSTEMS else site.config_as("TOOL", reader)
+def _config_for(reader: str, site: Site) -> Config:
+    is_subsystem = reader in SUBSYSTEMS or reader == _ANY_DAEMON
+    config = site.config_as(reader) if is_subsystem else site.config_as(_TOOL, reader)
     config.require_loadable()
     return config
 
 
 def _readers(view: _View) -> list[str]:
-    found = {reader for side in (view.old, view.new) for reader in _readers_of(side.config)} - {"TOOL"}
+    found = {reader for side in (view.old, view.new) for reader in _readers_of(side.config)}
     return sorted(found, key=lambda name: (name not in SUBSYSTEMS, name))[:_MAX_READERS]
 
 

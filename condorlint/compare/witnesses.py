@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import product, zip_longest
+from typing import NamedTuple, Optional
 
 from condorlint.classad import tree
 from condorlint.classad.solver.questions import Undecided
@@ -19,6 +19,9 @@ from condorlint.project.routing import new_router
 from condorlint.source.errors import LimitError
 from condorlint.source.traced import Traced
 
+Move = tuple[Optional[Route], Optional[Route]]  # None for no route
+
+_MAX_WITNESSES = 200
 _TRUE = tree.Literal(0, 0, True)
 
 
@@ -32,7 +35,7 @@ class Witness(NamedTuple):
 
 class Witnesses(NamedTuple):
     found: list[Witness]
-    is_exhaustive: bool  # False if the solver could not decide a question, or its budget ran out
+    is_exhaustive: bool  # False if the solver could not decide a question, or the search was cut short
 
 
 def route_witnesses(pair: SitePair) -> Witnesses:
@@ -59,7 +62,7 @@ class _Search:
 
     def run(self) -> None:
         before, after = self._old_table.source_constraint, self._new_table.source_constraint
-        questions = [(_joined(before, after), list(self._possible_moves()))]
+        questions = [(_joined(before, after), _in_turns(self._possible_moves()))]
         if _constraint_key(before) != _constraint_key(after):
             questions.append((_joined(before, _negated(after)), [(route, None) for route in self._old]))
             questions.append((_joined(_negated(before), after), [(None, route) for route in self._new]))
@@ -69,11 +72,11 @@ class _Search:
                 finder = JobFinder(table, self._routers[1].evaluator, self._budget, is_open=False)
                 for old, new in moves:
                     self._show(finder, old, new)
-                    if self._budget.exhausted:
+                    if self._budget.exhausted or len(self.found) >= _MAX_WITNESSES:
                         self.is_exhaustive = False
                         return
 
-    def _possible_moves(self) -> Iterator[tuple[Route | None, Route | None]]:
+    def _possible_moves(self) -> Iterator[Move]:
         """Pairs of an old and a new outcome, less those that equal requirements rule out."""
         first_old, first_new = (self._first_places(routes) for routes in (self._old, self._new))
         olds, news = (list(enumerate([*routes, None])) for routes in (self._old, self._new))
@@ -114,6 +117,14 @@ class _Search:
         elif move[0] != move[1]:
             self.found.setdefault(move, Witness(example, old, new))
         return old.route, new.route
+
+
+def _in_turns(moves: Iterable[Move]) -> list[Move]:
+    """One for each old route, then a second for each, so that a search that is cut short covers them all."""
+    by_route: dict[Route | None, list[Move]] = {}
+    for move in moves:
+        by_route.setdefault(move[0], []).append(move)
+    return [move for turn in zip_longest(*by_route.values()) for move in turn if move is not None]
 
 
 def _usable(table: RouteTable) -> list[Route]:

@@ -46,6 +46,7 @@ def _report(comparison: Comparison) -> Entry:
         "differs": comparison.differs,
         "sites": [_site(site) for site in comparison.sites],
         "knobs": gathered(_knobs),
+        "files": gathered(lambda site: ({"name": each.name} for each in site.files)),
         "routes": gathered(_routes),
         "witnesses": gathered(_witnesses),
         "significant_attributes": {

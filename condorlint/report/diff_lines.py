@@ -48,8 +48,7 @@ def value_lines(change: KnobChange, place: str, verbose: bool) -> list[Line]:
     old, new, name, form = change.old, change.new, change.name, change.form
     sign = CHANGED if old.text and new.text else ADDED if new.text else REMOVED
     if any(each.rows or "\n" in each.text for each in (old, new)):
-        rows = [[line] for line in _row_lines(old.as_rows(form), new.as_rows(form), verbose)]
-        return [Line(sign, name, 0, place), *capped(rows, None if verbose else _MAX_ROWS, "line", 1)]
+        return [Line(sign, name, 0, place), *row_lines(old.as_rows(form), new.as_rows(form), verbose)]
     return text_lines(name, old.text, new.text, verbose, form=form, place=place)
 
 
@@ -87,6 +86,12 @@ def _item_lines(old: str, new: str, depth: int) -> list[Line]:
     own = [(sign, [item for item in items if item not in shared]) for sign, items in sides]
     lines = [Line(sign, _cut(reveal(", ".join(items)), False), depth) for sign, items in own if items]
     return [*lines, Line(REMARK, count(len(kept), "unchanged item"), depth)]
+
+
+def row_lines(old: Sequence[Row], new: Sequence[Row], verbose: bool) -> list[Line]:
+    return capped(
+        [[line] for line in _row_lines(old, new, verbose)], None if verbose else _MAX_ROWS, "line", 1
+    )
 
 
 def _row_lines(old: Sequence[Row], new: Sequence[Row], verbose: bool) -> Iterator[Line]:

@@ -21,6 +21,7 @@ from condorlint.report.diff_lines import (
     Line,
     Section,
     capped,
+    row_lines,
     value_lines,
 )
 from condorlint.report.route_wording import destination, limits, listed, router_state
@@ -55,6 +56,7 @@ def summary(comparison: Comparison) -> str:
     numbers = {
         "knob": len(kinds) - kinds.count(Kind.DEFAULT),
         "built-in default": kinds.count(Kind.DEFAULT),
+        "file": sum(len(site.files) for site in sites),
         "route": sum(len(site.router.routes) for site in sites),
         "route order": sum(site.router.orders[0].is_reordered for site in sites),
         "significant attribute": sum(
@@ -110,6 +112,8 @@ class Plan:
             [line for each in built_in for line in value_lines(each, "", self._verbose)],
             is_folded=True,
         )
+        files = [[Line(CHANGED, name), *row_lines(old, new, self._verbose)] for name, old, new in site.files]
+        yield Section("Maps and included transforms", capped(files, self._most, "file"))
         yield Section("Routes", list(self._router(site.router)))
         yield Section("Jobs that would change route", witness_lines(site, self._most))
         if site.jobs is not None:

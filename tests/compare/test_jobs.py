@@ -1,5 +1,3 @@
-import tracemalloc
-
 from condorlint.compare.job_groups import JobGroups
 from condorlint.compare.jobs import JobChange, Verdict
 from tests.comparing import diff_of, routes, run_diff
@@ -35,7 +33,8 @@ def test_attributes_differ_on_the_same_route():
 
 
 def test_layout_clock_and_chance_change_no_job():
-    body = 'true\nSET A {}\nEVALSET T time()\nEVALSET R random()\nSET E "$ENV(HOME)"\nSET N $RANDOM_INTEGER(1,999)'
+    body = "true\nSET A {}\nEVALSET T time()\nEVALSET R random()\nSET N $RANDOM_INTEGER(1,999)"
+    body += '\nSET E "$ENV(HOME)"'
     report = diff_of(routes(R=body.format("1+X")), routes(R=body.format("1 + X")), jobs=["X = 1"] * 3)
     assert (report["jobs"], report["differs"]) == ([], False)
 
@@ -109,18 +108,20 @@ def test_malformed_ad_leaves_a_whole_report():
 
 
 def test_groups_do_not_grow_with_the_queue():
-    groups = JobGroups()
-
-    def size_after(numbers):
-        for number in numbers:
+    def kept_after(jobs):
+        groups = JobGroups()
+        for number in range(jobs):
             refused = Verdict("refused", None, f"job {number} is too big")
             groups.add(JobChange(f"{number}.0", Verdict("accepted"), refused, {f"A{number}": ("1", "2")}, ()))
-        return tracemalloc.get_traced_memory()[0]
+        assert sum(group.jobs for group in groups.largest_first()) == jobs
+        return [(len(group.examples), len(group.attributes)) for group in groups.largest_first()]
 
-    tracemalloc.start()
-    try:
-        early, late = size_after(range(1000)), size_after(range(1000, 6000))
-    finally:
-        tracemalloc.stop()
-    assert late - early < 10_000
-    assert sum(group.jobs for group in groups.largest_first()) == 6000
+    assert kept_after(1000) == kept_after(3000)
+
+
+def test_named_files_differ_without_jobs():
+    root = "CLASSAD_USER_MAPFILE_M = users\n" + routes(R="true\ninclude : edits")
+    old = {"condor_config": root, "users": "* user a\n", "edits": "SET A 1+1\n"}
+    assert not diff_of(old, {**old, "users": "# all\n*  user  a\n", "edits": "SET A 1 + 1\n"})["differs"]
+    report = diff_of(old, {**old, "users": "* user b\n", "edits": "SET A 2\n"})
+    assert [each["name"] for each in report["files"]] == ["users", "edits"]

@@ -174,6 +174,11 @@ def test_daemon_with_its_own_value_is_unaffected():
     assert (knob["name"], knob["unaffected"]) == ("N", ["SCHEDD"])
 
 
+def test_prefix_for_tools_hides_nothing():
+    assert values_in(diff_of("N = 1\nTOOL.N = 5\n", "N = 2\nTOOL.N = 5\n")) == {"N": ("1", "2")}
+    assert values_in(diff_of("N = 1\n", "N = 1\nTOOL.N = 5\n")) == {"TOOL.N": ("1", "5")}
+
+
 def test_branch_that_one_daemon_takes():
     text = "if $(IsSchedd)\nN = {}\nendif\n"
     assert values_in(diff_of(text.format(1), text.format(2))) == {"SCHEDD.N": ("1", "2")}
