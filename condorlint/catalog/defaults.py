@@ -16,7 +16,8 @@ def defaults(version: Version) -> Mapping[str, str]:
     A knob that HTCondor lists without a default has the empty text.
     """
     rows = read_table("defaults.tsv")
-    found = {name: unescape(text) for name, versions, text in rows if version.within(versions)}
+    current = set(filter(version.within, {row[1] for row in rows}))
+    found = {name: unescape(text) for name, versions, text in rows if versions in current}
     found["CONDOR_VERSION"] = str(version)
     return found
 

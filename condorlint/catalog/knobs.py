@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from condorlint.catalog.patterns import Patterns, is_broad, is_pattern
 from condorlint.catalog.tables import optional, read_table
@@ -60,6 +60,11 @@ def find_knob(name: str, daemons: Collection[str] = ()) -> Knob | None:
 
     `name` has no `SUBSYS.` or local-name prefix. `daemons` are the site's own, as in its DAEMON_LIST.
     """
+    return _find(name, frozenset(daemons))
+
+
+@lru_cache(maxsize=65_536)
+def _find(name: str, daemons: frozenset[str]) -> Knob | None:
     if not is_pattern(name) and name.upper() in _rows():
         return _knob(name.upper())
     match = _patterns().match(name, daemons)
@@ -78,8 +83,9 @@ def knob_patterns() -> tuple[Knob, ...]:
 
 
 @cache
-def _rows() -> Mapping[str, list[str]]:
-    return {row[0]: row for row in read_table("knobs.tsv")}
+def _rows() -> Mapping[str, str]:
+    """The other cells are split only for the few knobs that are asked about."""
+    return {row[0]: row[1] for row in read_table("knobs.tsv", splits=1)}
 
 
 @cache
@@ -89,7 +95,7 @@ def _patterns() -> Patterns:
 
 @cache
 def _knob(name: str) -> Knob:
-    _, kind, limits, check, restart, known, read, status = _rows()[name]
+    kind, limits, check, restart, known, read, status = _rows()[name].split("\t")
     least, _, greatest = (optional(limits) or "").partition(",")
     bounds = (_number(least), _number(greatest))
     return Knob(name, optional(kind), bounds, optional(check), optional(restart), known, read, status)

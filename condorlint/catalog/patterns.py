@@ -35,20 +35,33 @@ class Patterns:
         self._entries = [
             (each.partition("<")[0].upper(), each.rpartition(">")[2].upper(), each) for each in ordered
         ]
+        self._by_initial: dict[str, list[tuple[str, str, str]]] = {}
 
     def match(self, name: str, daemons: Collection[str] = ()) -> PatternMatch | None:
         """`daemons` are further names that `<SUBSYS>` may stand for."""
         upper = name.upper()
-        for prefix, suffix, pattern in self._entries:
+        for prefix, suffix, pattern in self._starting_with(upper[:1]):
             # The fixed ends rule out nearly every pattern, so that few are ever compiled.
-            if upper.startswith(prefix) and upper.endswith(suffix):
-                subsystems = SUBSYSTEMS.union(daemons) if "<SUBSYS>" in pattern else frozenset()
-                found = _compile(pattern, subsystems).fullmatch(name)
-                if found:
-                    return PatternMatch(
-                        pattern, tuple(zip(re.findall(_PLACEHOLDER, pattern), found.groups()))
-                    )
+            if upper.endswith(suffix) and upper.startswith(prefix):
+                if found := _match(pattern, name, daemons):
+                    return found
         return None
+
+    def _starting_with(self, initial: str) -> list[tuple[str, str, str]]:
+        if initial not in self._by_initial:
+            self._by_initial[initial] = [each for each in self._entries if each[0][:1] in ("", initial)]
+        return self._by_initial[initial]
+
+
+def _match(pattern: str, name: str, daemons: Collection[str]) -> PatternMatch | None:
+    subsystems: frozenset[str] = frozenset()
+    if "<SUBSYS>" in pattern:
+        upper = name.upper()
+        subsystems = frozenset(each for each in SUBSYSTEMS.union(daemons) if each.upper() in upper)
+        if not subsystems:
+            return None
+    found = _compile(pattern, subsystems).fullmatch(name)
+    return found and PatternMatch(pattern, tuple(zip(re.findall(_PLACEHOLDER, pattern), found.groups())))
 
 
 def _specificity(pattern: str) -> tuple[int, int]:

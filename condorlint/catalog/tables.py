@@ -7,10 +7,10 @@ import os
 DATA_FOLDER = os.path.join(os.path.dirname(__file__), "data")
 
 
-def read_table(name: str) -> list[list[str]]:
-    """The rows of `data/<name>`, without blank lines and `#` comments."""
+def read_table(name: str, splits: int = -1) -> list[list[str]]:
+    """The rows of `data/<name>`, without blank lines and `#` comments. `splits` is as for `split`."""
     with open(os.path.join(DATA_FOLDER, name), encoding="utf-8") as stream:
-        return [line.split("\t") for line in stream.read().split("\n") if line and line[0] != "#"]
+        return [line.split("\t", splits) for line in stream.read().split("\n") if line and line[0] != "#"]
 
 
 def optional(cell: str) -> str | None:

@@ -49,10 +49,11 @@ def body_lines(body: Traced) -> Iterator[Line]:
     """The statements of a multi-line value or a template, where backslashes join nothing."""
     start = 0
     for text in body.text.split("\n"):
-        line = body.slice(start, start + len(text)).strip()
+        kept = text.strip(ASCII_SPACE)
+        if kept and not kept.startswith("#"):
+            first = start + text.index(kept[0])
+            yield Line(body.slice(first, first + len(kept)))
         start += len(text) + 1
-        if line.text and not line.text.startswith("#"):
-            yield Line(line)
 
 
 class _Physical(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -104,6 +105,11 @@ def block_end(statements: Sequence[Statement], opener: int) -> int | None:
 
 def closed_block(opener: Statement, rest: Sequence[Statement]) -> Statement:
     """The block's opening statement with its body as the value. `rest` ends with the `@tag` line."""
+    return _closed_block(opener, tuple(rest))
+
+
+@lru_cache(maxsize=4096)  # Every daemon that reads the file then has the very same body.
+def _closed_block(opener: Statement, rest: tuple[Statement, ...]) -> Statement:
     parts: list[Traced] = []
     for statement in rest[:-1]:
         if parts:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 
 from condorlint.lint.engine import Outcome
@@ -18,6 +17,8 @@ _FORMAT_KEY = "condorlint_baseline"
 
 def write_baseline(path: str, diagnostics: Sequence[Diagnostic]) -> None:
     """Only the fingerprint is read back; the rest is for whoever reviews the file."""
+    import json
+
     entries = [
         {
             "path": each.tree_path,
@@ -34,6 +35,8 @@ def write_baseline(path: str, diagnostics: Sequence[Diagnostic]) -> None:
 
 
 def read_baseline(path: str) -> frozenset[str]:
+    import json
+
     try:
         content = json.loads(read_source(path).text)
         if content[_FORMAT_KEY] != FORMAT_VERSION:

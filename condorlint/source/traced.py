@@ -90,6 +90,9 @@ class Traced:
         end = len(self.text) if end is None else min(end, len(self.text))
         if start == 0 and end == len(self.text):
             return self
+        if len(self.segments) == 1 and self.segments[0].start <= start < end <= self.segments[0].end:
+            only = self.segments[0]  # as in nearly every line of a file
+            return Traced(self.text[start:end], (Segment(0, end - start, only.cut(start, end), only.via),))
         segments = tuple(
             Segment(
                 max(each.start, start) - start, min(each.end, end) - start, each.cut(start, end), each.via
@@ -117,8 +120,8 @@ class Traced:
         if start >= end:
             return self._point(end)
         touched = list(self._overlapping(start, end))
-        if not touched:
-            return None
+        if len(touched) <= 1:
+            return Origin(touched[0].cut(start, end), touched[0].via) if touched else None
         first, last = touched[0], touched[-1]
         depth = min(_shared_depth(first.via, each.via) for each in touched)
         head, tail = (

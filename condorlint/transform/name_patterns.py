@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern, refusal_of
 from condorlint.classad.values import Unknown
 from condorlint.source.characters import shorten
 from condorlint.transform.problems import Cause, Outcome, Problem
@@ -54,12 +54,26 @@ def pattern_of(command: Command) -> NamePattern | Problem | Unknown:
     """The pattern of a command that has `flags`."""
     text = command.target.text
     try:
-        return NamePattern(compile_pattern(text, "iU" if "U" in (command.flags or "") else "i"), command)
+        return NamePattern(compile_pattern(text, _options(command)), command)
     except PatternError as error:
-        message = f"the pattern `{shorten(text)}` does not compile: {error}"
-        return Problem(Cause.INVALID_REGEX, Outcome.LINE_SKIPPED, message, command.target.span())
+        return _refused(command, str(error))
     except UnsupportedPattern:
         return Unknown((f"the pattern /{shorten(text)}/",))
+
+
+def pattern_problem(command: Command) -> Problem | None:
+    """The problem that `pattern_of` would give, without the cost of compiling."""
+    refusal = refusal_of(command.target.text, _options(command))
+    return None if refusal is None else _refused(command, refusal)
+
+
+def _options(command: Command) -> str:
+    return "iU" if "U" in (command.flags or "") else "i"
+
+
+def _refused(command: Command, cause: str) -> Problem:
+    message = f"the pattern `{shorten(command.target.text)}` does not compile: {cause}"
+    return Problem(Cause.INVALID_REGEX, Outcome.LINE_SKIPPED, message, command.target.span())
 
 
 @lru_cache(maxsize=1024)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from condorlint.catalog.version import Version
 from condorlint.classad.parser import ParseError
@@ -33,6 +34,7 @@ _LIFTED = re.compile(r"(name|requirements|universe|transform)\s+(?![\s=:])", re.
 _ENDING = re.compile(r"^[ \t]*transform[ \t]+[^\s=:].*", re.ASCII | re.IGNORECASE | re.MULTILINE)
 
 
+@lru_cache(maxsize=4096)  # The rules and each daemon's model ask for the same bodies.
 def parse_transform(name: str, body: Traced, version: Version, span: Span | None = None) -> Transform:
     """Parse the raw, unexpanded `body`. `span` is where it is defined. Faults are data; nothing raises."""
     ending = _ENDING.search(body.text)

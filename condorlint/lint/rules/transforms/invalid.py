@@ -170,10 +170,9 @@ def _command_problem(reading: Reading) -> Problem | None:
         return None
     if reading.problem is not None or command.flags is None or has_hole(command.target.text):
         return reading.problem
-    from condorlint.transform.name_patterns import pattern_of
+    from condorlint.transform.name_patterns import pattern_problem
 
-    found = pattern_of(command)
-    return found if isinstance(found, Problem) else None
+    return pattern_problem(command)
 
 
 def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> Problem | None:
