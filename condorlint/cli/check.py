@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -13,11 +14,11 @@ from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache
 from condorlint.lint import baseline as baselines
-from condorlint.lint.choice import FAIL_ON, choose
+from condorlint.lint.choice import FAIL_ON, Choice, choose
 from condorlint.lint.engine import Outcome, check_targets
 from condorlint.lint.fixing import Repair, repair, save
 from condorlint.project.request import Request
-from condorlint.project.settings import find_settings
+from condorlint.project.settings import settings_for
 from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.report import notices
@@ -76,7 +77,7 @@ def command(
         raise click.UsageError("--fix and --diff need files, not standard input")
     if unsafe_fixes and not (fix or diff):
         notices.notice("--unsafe-fixes changes nothing without --fix or --diff")
-    settings = find_settings()
+    settings = settings_for(request)
     choice = choose(settings, select, ignore, fail_on)
     baseline = None if write_baseline else baseline or settings.baseline
     accepted = frozenset() if baseline is None else baselines.read_baseline(baseline)
@@ -84,7 +85,7 @@ def command(
 
     def check(cache: FileCache) -> Outcome:
         workspace = Workspace(request, settings, cache)
-        outcome = check_targets(targets_of(workspace), choice)
+        outcome = _outcome(workspace, choice)
         remarks.update(dict.fromkeys(workspace.notices))
         return baselines.without_baseline(outcome, accepted)
 
@@ -104,6 +105,18 @@ def command(
         )
     _report(outcome, output)
     return FOUND if outcome.fails(choice.fail_on) else FINE
+
+
+def _outcome(workspace: Workspace, choice: Choice) -> Outcome:
+    request = workspace.request
+    is_a_file_list = not request.complete and not any(
+        path == "-" or os.path.isdir(path) for path in request.paths
+    )
+    if request.skip_unrecognised and is_a_file_list:
+        from condorlint.lint.hook import check_changed_files
+
+        return check_changed_files(workspace, choice)
+    return check_targets(targets_of(workspace), choice)
 
 
 def _show_diff(result: Repair, output: Output) -> int:

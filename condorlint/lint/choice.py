@@ -18,6 +18,7 @@ FAIL_ON = (*SEVERITIES, "never")
 
 class Choice(NamedTuple):
     rules: list[Rule]
+    ignored: list[Rule]  # these still supersede, or ignoring a cause would bring out its symptoms
     severities: dict[str, Severity]  # where the settings override a rule's own
     fail_on: Severity | None
 
@@ -31,14 +32,14 @@ def choose(
     if select:
         selected, ignored = rules_named(select), set()
     ignored |= rules_named(ignore)
-    rules = [
-        rule
-        for name, rule in all_rules().items()
-        if (not selected or name in selected) and name not in ignored
-    ]
+    wanted = [rule for name, rule in all_rules().items() if not selected or name in selected]
+    rules = [rule for rule in wanted if rule.name not in ignored]
+    silent = [rule for rule in wanted if rule.name in ignored and rule.supersedes]
     if settings.fail_on not in (None, *FAIL_ON):
         raise _settings_error(settings, "fail-on", f"`fail-on` must be one of {', '.join(FAIL_ON)}")
-    return Choice(rules, _severities(settings), SEVERITIES.get(fail_on or settings.fail_on or "warning"))
+    return Choice(
+        rules, silent, _severities(settings), SEVERITIES.get(fail_on or settings.fail_on or "warning")
+    )
 
 
 def rules_named(names: Sequence[str], error: Callable[[str], InputError] = InputError) -> set[str]:

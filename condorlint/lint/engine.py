@@ -75,7 +75,9 @@ def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> b
 
 
 def check_site(site: Site, choice: Choice) -> list[Diagnostic]:
-    found = [(rule, finding) for rule in choice.rules for finding in findings_of(rule, site)]
+    found = [
+        (rule, finding) for rule in (*choice.rules, *choice.ignored) for finding in findings_of(rule, site)
+    ]
     return [
         Diagnostic(
             rule.name,
@@ -86,7 +88,7 @@ def check_site(site: Site, choice: Choice) -> list[Diagnostic]:
             subject_of(site, finding.at.span),
         )
         for rule, finding in _without_superseded(found, site)
-        if not is_suppressed(site, rule, finding.at.span)
+        if rule not in choice.ignored and not is_suppressed(site, rule, finding.at.span)
     ]
 
 
@@ -96,9 +98,10 @@ def _tree_path(site: Site, file: SourceFile) -> str:
 
 def _without_superseded(found: list[tuple[Rule, Finding]], site: Site) -> list[tuple[Rule, Finding]]:
     explained = {
-        (lesser, line_or_statement(site, finding.at.span))
+        (lesser, line_or_statement(site, label.span))
         for rule, finding in found
         for lesser in rule.supersedes
+        for label in (finding.at, *finding.related)
     }
     return [
         each for each in found if (each[0].name, line_or_statement(site, each[1].at.span)) not in explained

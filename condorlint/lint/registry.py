@@ -33,7 +33,7 @@ def rule(
     """Register a rule. Its name is permanent.
 
     One cause gives one finding: where this rule fires, findings of the rules that it `supersedes`
-    are dropped if they point at the same statement. With `needs_every_site`, a finding in a file that
+    are dropped if they point at a statement that it marks. With `needs_every_site`, a finding in a file that
     sites share stands only if all of them have it.
     """
 

@@ -7,15 +7,14 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.documents import Document
-from condorlint.config.knobs import split_prefix
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Kind, Statement, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.project.knob_names import is_htcondors
 from condorlint.source.holes import has_hole
 
 _OTHER_LANGUAGES = re.compile(
@@ -31,8 +30,9 @@ _MAP_LINE = re.compile(
 _SUBMIT_COMMANDS = frozenset(
     {"executable", "universe", "arguments", "request_memory", "transfer_input_files"}
 )
-_AD_ATTRIBUTES = frozenset({"mytype", "clusterid", "jobstatus", "jobuniverse"})
+_AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
 _COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
+_AD_TYPE = re.compile(r'^MyType = "', re.MULTILINE)
 _POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 
 
@@ -87,7 +87,7 @@ def is_configuration(document: Document, hint: Hint) -> bool:
     if hint is Hint.AGAINST or text.startswith("#!") or "\0" in text:
         return False
     readable, unreadable, known, macro_like, foreign = _tally(document)
-    if foreign and foreign * 2 > known:
+    if (foreign and foreign * 2 > known) or _AD_TYPE.search(text):
         return False
     if not readable and not unreadable:
         return hint is Hint.STRONG or (hint is Hint.WEAK and _has_commented_out_settings(document))
@@ -152,9 +152,6 @@ def _is_known(statement: Statement) -> bool:
     if statement.name.text.lower().removeprefix("@") == "use":
         category = (statement.between or statement.value).text.lower().split()
         return bool(category) and category[0] in templates(DEFAULT_VERSION)
-    written = statement.name.text
-    name = split_prefix(written.upper())[1]
-    if statement.operator == ":" or ("_" not in name and written not in _POLICY_WORDS):
-        return False  # Short names such as LOG and BIN are common everywhere.
-    knob = find_knob(name)
-    return knob is not None and not (knob.is_broad and knob.name.startswith("<"))
+    name = statement.name.text
+    is_distinctive = "_" in name or name in _POLICY_WORDS  # Names such as LOG and BIN are common everywhere.
+    return statement.operator != ":" and is_distinctive and is_htcondors(name)

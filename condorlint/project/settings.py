@@ -8,8 +8,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version, parse_version
+from condorlint.config.options import Purpose
 from condorlint.config.sources import is_within
 from condorlint.project.discovery import tree_of
+from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
 from condorlint.source.errors import InputError
 from condorlint.source.reading import read_source
@@ -90,6 +92,19 @@ def find_settings(start: str = ".") -> Settings:
         if os.path.abspath(folder) == os.sep:
             return Settings()
         folder = os.path.join(folder, os.pardir)
+
+
+def settings_for(request: Request) -> Settings:
+    """Those of the current folder; with none, `check FOLDER` takes the ones in that folder."""
+    settings = find_settings()
+    is_one_path = request.purpose is Purpose.CHECK and len(request.paths) == 1
+    if (
+        settings.table is None
+        and is_one_path
+        and os.path.isfile(os.path.join(request.paths[0], SETTINGS_NAME))
+    ):
+        return find_settings(request.paths[0])
+    return settings
 
 
 def _table_in(path: str) -> Table | None:

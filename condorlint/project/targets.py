@@ -32,9 +32,10 @@ def targets_of(workspace: Workspace) -> list[Target]:
     if request.site is not None and not paths:
         return [Target(workspace.named_site(request.site))]
     if not paths:
-        return [] if request.skip_unrecognised else _default_targets(workspace)
+        return _default_targets(workspace)
     if request.complete:
-        return [Target(workspace.site_of_paths(paths))]
+        paths = [path for path in paths if os.path.isdir(path) or _named_document(workspace, path)]
+        return [Target(workspace.site_of_paths(paths))] if paths else []
     targets = _targets_of_paths(workspace, paths)
     if not targets and not request.skip_unrecognised:
         raise InputError(f"no HTCondor configuration found in {', '.join(paths)}")
@@ -84,20 +85,17 @@ def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Ta
 
 
 def _named_document(workspace: Workspace, path: str) -> Document | None:
-    if workspace.request.skip_unrecognised and path != "-":
-        is_inside = not os.path.islink(path) or is_within(path, workspace.tree(path))
-        return workspace.finder.recognise(path) if is_inside else None
+    if workspace.request.skip_unrecognised and os.path.isfile(path):
+        return workspace.finder.recognise(path)
     return workspace.cache.document(workspace.named_file(path), workspace.finder.version)
 
 
 def _named_targets(
     workspace: Workspace, named: dict[str, list[Document]], covered: set[SourceFile]
 ) -> Iterator[Target]:
-    for folder, documents in named.items():
+    for documents in named.values():
         for file in (document.file for document in documents if is_root(document.file.path)):
-            site = workspace.new_site(
-                [Entry(file, True)], file.path, folder if workspace.request.skip_unrecognised else "."
-            )
+            site = workspace.new_site([Entry(file, True)], file.path, ".")
             covered.update(site.config.files)
             yield Target(site)
     for folder, documents in named.items():

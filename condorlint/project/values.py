@@ -81,6 +81,13 @@ def load_problems(site: Site) -> list[Problem]:
 
 
 @per_site
+def macros_of_transforms(site: Site) -> set[str]:
+    """The macros that transforms use, which they expand with their own variables and the job in view."""
+    bodies = (value for value in knob_values(site) if value.is_another_language)
+    return {used.name.upper() for value in bodies for used in value.expansion.all_references()}
+
+
+@per_site
 def macros_used(site: Site) -> set[str]:
     """The knobs, in upper case and without prefixes, that the site's other values or conditions refer to."""
     used: set[str] = set()

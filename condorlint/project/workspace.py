@@ -17,7 +17,7 @@ from condorlint.project.grouping import ROOT_NAME, is_root
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
-from condorlint.project.settings import Settings, SiteSettings, find_settings
+from condorlint.project.settings import Settings, SiteSettings, settings_for
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -33,8 +33,8 @@ class Workspace:
     def __init__(
         self, request: Request, settings: Settings | None = None, cache: FileCache | None = None
     ) -> None:
-        self.settings = find_settings() if settings is None else settings
-        self._asked = request
+        self.settings = settings_for(request) if settings is None else settings
+        self.asked = request
         self.request = request._replace(version=request.version or self.settings.version)
         self.cache = cache or FileCache()
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
@@ -89,7 +89,7 @@ class Workspace:
                     "config", f"site `{declared.name}` names `{path}`, which does not exist"
                 )
         request = self.request._replace(
-            version=self._asked.version or declared.version or self.settings.version,
+            version=self.asked.version or declared.version or self.settings.version,
             defines=tuple({**dict(declared.defines), **dict(self.request.defines)}.items()),
             root=self.request.root or declared.root,
             complete=True,
@@ -160,7 +160,9 @@ class Workspace:
 
 
 def usual_place() -> str | None:
-    return next((path for path in _USUAL_PLACES if os.path.exists(path)), None)
+    return next(
+        (path for path in _USUAL_PLACES if os.path.exists(path) and is_within(path, tree_of(".", None))), None
+    )
 
 
 def host_root() -> str | None:

@@ -8,11 +8,11 @@ import sys
 from typing import Any
 from urllib.parse import quote
 
-from condorlint import __version__
 from condorlint.lint.engine import Outcome
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.lint.pages import page_of
 from condorlint.lint.registry import all_rules
+from condorlint.release import VERSION
 from condorlint.report.check_summary import explanation
 from condorlint.report.json_output import to_json
 from condorlint.report.safe_text import visible
@@ -25,7 +25,7 @@ _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: 
 def write_check(outcome: Outcome) -> None:
     names = sorted({diagnostic.rule for diagnostic in outcome.diagnostics})
     run = {
-        "tool": {"driver": {"name": "condorlint", "version": __version__, "rules": list(map(_rule, names))}},
+        "tool": {"driver": {"name": "condorlint", "version": VERSION, "rules": list(map(_rule, names))}},
         "columnKind": "unicodeCodePoints",
         "results": [_result(each, names.index(each.rule)) for each in outcome.diagnostics],
     }

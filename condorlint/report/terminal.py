@@ -23,9 +23,15 @@ CAUTION = "bold yellow"
 _NARROWEST = 40
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1, which means that there are findings."""
+        raise BrokenPipeError
+
+
 def open_console(color: str) -> Console:
     """`color` is auto, always or never."""
-    return Console(
+    return _Console(
         file=sys.stdout,
         width=max(shutil.get_terminal_size().columns, _NARROWEST),
         force_terminal=True if color == "always" else None,

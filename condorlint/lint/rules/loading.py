@@ -28,16 +28,14 @@ def _findings(site: Site, *troubles: Trouble) -> Iterator[Finding]:
 def invalid_line(site: Site) -> Iterator[Finding]:
     """A line is no assignment, keyword or comment.
 
-    HTCondor refuses the whole configuration. The usual causes are a lost `\\`, a comment in
+    HTCondor refuses the whole configuration. The usual causes are a missing `=`, a comment in
     another language's style, and an indented last line with no newline after it.
 
     Bad:
-        ALLOW_READ = submit.example.org,
-            cm.example.org
+        MAX_JOBS_RUNNING 500
 
     Good:
-        ALLOW_READ = submit.example.org, \\
-            cm.example.org
+        MAX_JOBS_RUNNING = 500
     """
     return _findings(site, Trouble.INVALID_LINE)
 
@@ -95,16 +93,15 @@ def unclosed_block(site: Site) -> Iterator[Finding]:
 
 @rule("empty-block", Severity.ERROR)
 def empty_block(site: Site) -> Iterator[Finding]:
-    """An empty `@=` block replaces a value, which crashes HTCondor 10 and 23.0.
+    """An `@=` block is empty, which crashes HTCondor before 23.0.6 and 23.5.
 
     Every daemon and tool that reads the file crashes. A block that holds only comments is empty too.
 
-    Bad (23.0):
-        SUBMIT_ATTRS = Site
+    Bad (23.0.3):
         SUBMIT_ATTRS @=end
         @end
 
-    Good (23.0):
+    Good (23.0.3):
         SUBMIT_ATTRS =
     """
     return _findings(site, Trouble.EMPTY_BLOCK)

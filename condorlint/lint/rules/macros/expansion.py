@@ -9,23 +9,15 @@ from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import finding_of
 from condorlint.lint.registry import rule
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import knob_values, load_problems
+from condorlint.project.values import knob_values, load_problems, macros_of_transforms
 
 
 @per_site
 def _problems(site: Site) -> list[Problem]:
-    values = knob_values(site)
-    # A transform expands the macros that it uses with its own variables and the job in view.
-    deferred = {
-        used.name.upper()
-        for value in values
-        if value.is_another_language
-        for used in value.expansion.all_references()
-    }
     found = {(problem.trouble, problem.span): problem for problem in load_problems(site)}
-    for value in values:
+    for value in knob_values(site):
         for problem in value.expansion.problems:
-            is_deferred = value.is_another_language or value.definition.key in deferred
+            is_deferred = value.is_another_language or value.definition.key in macros_of_transforms(site)
             if problem.span.file.editable and not (is_deferred and problem.trouble is Trouble.FUNCTION):
                 found.setdefault((problem.trouble, problem.span), problem)
     return list(found.values())
