@@ -93,7 +93,7 @@ def _stems(name: str) -> list[str]:
 @cache
 def _variants() -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
-    for row in read_table("word_variants.tsv"):
+    for row in (words.split() for (words,) in read_table("word_variants.tsv")):
         for word in row:
             found.setdefault(word, set()).update(row)
     return found
