@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import sys
 
 import click
 
@@ -40,11 +41,12 @@ def command(request: Request, output: Output, named: tuple[str, ...]) -> int:
     outcome = run_tests(request, named)
     for message in outcome.notices:
         notices.notice(message)
-    for message in outcome.errors:
-        notices.error(message)
     report = importlib.import_module(f"condorlint.report.tests_{output.format}")
     if output.format == "rich":
         report.print_tests(output.console(), outcome)
     else:
         report.write_tests(outcome)
+    sys.stdout.flush()
+    for message in outcome.errors:
+        notices.error(message)
     return NO_ANSWER if outcome.errors else FOUND if any(each.failures for each in outcome.results) else FINE

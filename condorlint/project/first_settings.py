@@ -65,7 +65,7 @@ def _sections(layout: Layout, version: str | None) -> Iterator[str]:
     yield "# Settings for condorlint. Every key is optional.\n"
     if version is None:
         yield (
-            "# Name the version that the pool runs, and `check` also tells what is too old or too new for it.\n"
+            "# Name the pool's version, and `check` also tells what is too old or too new for it.\n"
             f'# htcondor-version = "{DEFAULT_VERSION.major}.{DEFAULT_VERSION.minor}"\n'
         )
     else:

@@ -6,14 +6,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
+from condorlint.config.configuration import Config
 from condorlint.config.documents import Document
 from condorlint.config.knobs import split_prefix
 from condorlint.config.loading import Entry
 from condorlint.config.statements import Kind
-from condorlint.project.grouping import companions, is_root
+from condorlint.project.grouping import ROOT_NAME, companions, is_root
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.site import Site
 from condorlint.project.values import knob_values, macros_of_transforms
@@ -26,7 +28,9 @@ _PLUMBING_NAMES = frozenset(
     {"etc", "files", "conf", "config", "configs", "condor", "htcondor", "condor-ce", "condorconfig", "image"}
 )
 _SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old"})
+_STAGE_NAMES = frozenset({"prod", "production", "dev", "development", "staging", "testing", "itb"})
 _LONE_NAME = "main"
+_LOCAL_NAME = f"{ROOT_NAME}.local"
 
 
 class Host(NamedTuple):
@@ -62,37 +66,41 @@ class Layout:
     def _rooted(self, root: Document) -> Host:
         path = root.file.path
         folder = os.path.dirname(path) or os.curdir
-        alone = self._workspace.new_site([Entry(root.file, True)], os.curdir, folder).config
-        extras = [each for each in companions(path, self._found) if each.file not in alone.files]
-        entries = [Entry(root.file, True), *(Entry(each.file) for each in extras)]
-        site = self._workspace.new_site(entries, os.curdir, folder)
-        # The root names its companions by their paths on the host, which is why they were not read.
-        stood_for = {_is_local(each.file.path) for each in extras}
-        unread = [each.name for each in alone.unread if _is_local(each.name) not in stood_for]
-        doubt = f"it names `{unread[0]}`, which is not here" if unread else _doubt_about(site, folder)
-        return Host(
-            _role_name(folder), [path, *self._paths(extras)], _pool(folder), doubt, site.config.documents
-        )
+        loaded = self._site_of([root], folder).config.files
+        extras = [each for each in companions(path, self._found) if each.file not in loaded]
+        site = self._site_of([root, *extras], folder)
+        doubt = _doubt_about(site, folder, _lacking(site.config, extras))
+        return _host(folder, [os.path.normpath(path), *self._paths(extras)], doubt, site)
 
     def _of_role(self, folder: str) -> Host:
-        def is_sibling(other: str) -> bool:
-            return other != folder and _pool(other) == _pool(folder)
+        shared = [each for each in self._free if _is_shared_with(each, folder)]
+        common, own = [document for each in shared for document in self._found[each]], self._found[folder]
+        site = self._site_of([*common, *own])
+        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
+        doubt = doubt or self._doubt_about_role(folder, shared) or _clash(common, own)
+        return _host(folder, self._paths([*common, *own]), doubt, site)
 
-        shared = [each for each in self._free if _is_shared(each) and is_sibling(each)]
-        common = [document for each in shared for document in self._found[each]]
-        own = self._found[folder]
-        site = self._workspace.new_site([Entry(each.file) for each in (*common, *own)], os.curdir, os.curdir)
-        if len(shared) > 1:
-            doubt = f"it may take any of {', '.join(shared)}"
-        elif site.config.unread:
-            doubt = f"it names `{site.config.unread[0].name}`, which is not here"
-        elif not shared and not site.config.is_set("DAEMON_LIST"):
-            doubt = "it chooses no daemons, so it may only add to files from elsewhere"
-        else:
-            doubt = _doubt_about(site, folder) or _clash(common, own)
-        return Host(
-            _role_name(folder), self._paths([*common, *own]), _pool(folder), doubt, site.config.documents
-        )
+    def _doubt_about_role(self, folder: str, shared: Sequence[str]) -> str:
+        """Drop-in files usually add to a package's or an image's, so only company shows a whole host."""
+        role = _role_folder(folder)
+        others = {each: _role_folder(each) for each in self._roles if each != folder}
+        related = [each for each, other in others.items() if _leads_to(other, role) or _leads_to(role, other)]
+        if related or len(shared) > 1:
+            return f"it is not clear whether it goes with {' and '.join(related[:1] or shared[:2])}"
+        if shared:
+            return ""
+        siblings = (each for each, other in others.items() if other[:-1] == role[:-1])
+        if folder in self._with_daemons and not self._with_daemons.isdisjoint(siblings):
+            return ""
+        return "it may only add to the files of a package, an image or another folder"
+
+    @cached_property
+    def _with_daemons(self) -> set[str]:
+        return {each for each in self._roles if self._site_of(self._found[each]).config.is_set("DAEMON_LIST")}
+
+    def _site_of(self, documents: Sequence[Document], base: str = os.curdir) -> Site:
+        entries = [Entry(each.file, is_root(each.file.path)) for each in documents]
+        return self._workspace.new_site(entries, os.curdir, base)
 
     def _paths(self, documents: Sequence[Document]) -> list[str]:
         """By folder, so that new files count too, where a folder stands for just these files."""
@@ -110,8 +118,22 @@ class Layout:
         return list(paths)
 
 
-def _is_local(path: str) -> bool:
-    return path.endswith(".local")
+def _host(folder: str, paths: list[str], doubt: str, site: Site) -> Host:
+    """Roles that lie side by side work together, unless they are stages of one service."""
+    role = _role_folder(folder)
+    name = role[-1] if role else _LONE_NAME
+    pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or _LONE_NAME
+    return Host(name, paths, pool, doubt, site.config.documents)
+
+
+def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
+    """The unread sources of a root, but for its companions, which it names by their paths on the host."""
+    names = list(dict.fromkeys(each.name for each in config.unread))
+    if any(each.file.path.endswith(_LOCAL_NAME) for each in extras):
+        names = [name for name in names if not name.endswith(_LOCAL_NAME)]
+    has_drop_ins = any(not each.file.path.endswith(_LOCAL_NAME) for each in extras)
+    drop_in_folder = next(filter(is_config_folder, names), None) if has_drop_ins else None
+    return [name for name in names if name != drop_in_folder]
 
 
 def _role_folder(folder: str) -> list[str]:
@@ -122,21 +144,23 @@ def _role_folder(folder: str) -> list[str]:
     return parts
 
 
-def _role_name(folder: str) -> str:
-    return next(reversed(_role_folder(folder)), _LONE_NAME)
-
-
-def _pool(folder: str) -> str:
-    """Roles that lie side by side work together."""
-    return "/".join(_role_folder(folder)[:-1]) or _LONE_NAME
+def _leads_to(above: Sequence[str], below: Sequence[str]) -> bool:
+    return above == below[: len(above)]
 
 
 def _is_shared(folder: str) -> bool:
-    return _role_name(folder).lower() in _SHARED_NAMES
+    return any(name.lower() in _SHARED_NAMES for name in _role_folder(folder)[-1:])
 
 
-def _doubt_about(site: Site, folder: str) -> str:
+def _is_shared_with(folder: str, other: str) -> bool:
+    """`common` serves `ce` beside it, and `roles/ce` too."""
+    return _is_shared(folder) and _leads_to(_role_folder(folder)[:-1], _role_folder(other))
+
+
+def _doubt_about(site: Site, folder: str, unread: Sequence[str]) -> str:
     config = site.config
+    if unread:
+        return f"it names `{unread[0]}`, which is not read here"
     if _SAMPLE_NAMES.intersection(folder.lower().split(os.sep)):
         return "by its folder's name it is not deployed"
     if any(re.search("[\udc80-\udcff]", file.path) for file in config.files):
@@ -172,7 +196,7 @@ def _clash(shared: Sequence[Document], own: Sequence[Document]) -> str:
         for early in own:
             late_name, early_name = (os.path.basename(each.file.path) for each in (late, early))
             if os.fsencode(early_name) <= os.fsencode(late_name) and (both := _knobs(early) & _knobs(late)):
-                return f"{late.file.path} and {early.file.path} both set {min(both)}, and their order is not clear"
+                return f"{late_name} and {early_name} both set {min(both)}, and their order is not clear"
     return ""
 
 

@@ -7,7 +7,7 @@ from condorlint.report.route_wording import reach_message
 from condorlint.report.safe_text import count
 
 _UNREAD_HELP = "`complete = true` says that unread sources change nothing"
-_UNKNOWN_HELP = "`define` gives a host's facts, and can set any knob"
+_UNKNOWN_HELP = "an unknown is never a pass; `define` can give a host's facts"
 
 
 def subject_of(failure: Failure) -> str:

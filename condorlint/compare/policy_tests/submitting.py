@@ -18,7 +18,8 @@ def verdict_failures(report: SubmitReport, expect: Expectations, doubts: Sequenc
     wanted = expect.accepted if expect.is_about_submitting else True
     if wanted is not None and (doubts or is_accepted != wanted):
         actual = ": ".join(filter(None, (_verdict(is_accepted), said)))
-        yield Failure("accepted", expect.table.line_of("accepted"), _verdict(wanted), actual, report, doubts)
+        line = expect.table.line_of("accepted" if expect.is_about_submitting else None)
+        yield Failure("accepted", line, _verdict(wanted), actual, report, doubts)
     elif expect.message is not None:
         part = _respaced(expect.message)
         is_met = any(part in _respaced(message) for message in messages)
