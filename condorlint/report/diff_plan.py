@@ -54,8 +54,8 @@ def summary(comparison: Comparison) -> str:
     sites, findings = comparison.sites, comparison.findings
     kinds = [change.kind for site in sites for change in site.knobs]
     numbers = {
-        "knob": len(kinds) - kinds.count(Kind.DEFAULT),
-        "built-in default": kinds.count(Kind.DEFAULT),
+        "knob": kinds.count(Kind.SITE),
+        "built-in default": len(kinds) - kinds.count(Kind.SITE),
         "file": sum(len(site.files) for site in sites),
         "route": sum(len(site.router.routes) for site in sites),
         "route order": sum(site.router.orders[0].is_reordered for site in sites),
