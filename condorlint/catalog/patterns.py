@@ -42,9 +42,12 @@ class Patterns:
         upper = name.upper()
         for prefix, suffix, pattern in self._starting_with(upper[:1]):
             # The fixed ends rule out nearly every pattern, so that few are ever compiled.
-            if upper.endswith(suffix) and upper.startswith(prefix):
-                if found := _match(pattern, name, daemons):
-                    return found
+            if (
+                upper.endswith(suffix)
+                and upper.startswith(prefix)
+                and (found := _match(pattern, name, daemons))
+            ):
+                return found
         return None
 
     def _starting_with(self, initial: str) -> list[tuple[str, str, str]]:

@@ -9,6 +9,15 @@ from functools import cache
 from condorlint.catalog.tables import read_table
 from condorlint.source.tuples import NamedTuple
 
+# What the router removes from its copy of a job before any transform runs.
+DELETED = (
+    "ClusterId", "ProcId", "QDate", "GlobalJobId", "User", "UserLog", "UserLogUseXML", "CoreSize",
+    "BufferSize", "BufferBlockSize", "CondorVersion", "CondorPlatform", "RemoteWallClockTime",
+    "LastRemoteWallClockTime", "ServerTime", "AutoClusterId", "AutoClusterAttrs", "TotalSubmitProcs",
+    "StageInStart", "StageInFinish", "DAGManNodesLog", "DAGManNodesMask", "TimerRemove", "SUBMIT_Iwd",
+)  # fmt: skip
+STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")  # set last, over anything that a transform did
+
 
 class RouteVariable(NamedTuple):
     name: str

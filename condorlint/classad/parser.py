@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any, Callable, NoReturn
@@ -15,6 +16,7 @@ from condorlint.source.limits import MAX_EXPRESSION_NESTING
 
 _PLAIN_WORDS: dict[str, Scalar] = {"true": True, "false": False, "undefined": UNDEFINED}
 _SHORT_TEXT = 500
+_DEPENDS_ON_SYNTAX = re.compile(r"""\\|["']\s*["']""")  # escapes, and adjacent strings
 
 
 class ParseError(InputError):
@@ -39,6 +41,8 @@ def parse(text: str, version: Version, *, syntax: Syntax = Syntax.OLD, prefix: b
     value = plain_value(text)
     if value is not None:
         return tree.Literal(0, len(text), value)
+    if syntax is Syntax.NEW and not _DEPENDS_ON_SYNTAX.search(text):
+        syntax = Syntax.OLD  # so that one parse serves both
     return (_parse_short if len(text) <= _SHORT_TEXT else _parse_long)(text, version, syntax, prefix)
 
 

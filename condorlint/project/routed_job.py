@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
+from condorlint.catalog.routing import DELETED, STAMPS
 from condorlint.project.scripts import Script, all_scripts
 from condorlint.project.site import Site, per_site
 from condorlint.project.transform_bodies import BodyKind
@@ -49,8 +50,6 @@ def why_absent(site: Site, script: Script, attribute: str) -> str | None:
 
 @cache
 def _absent_while_routed() -> dict[str, str]:
-    from condorlint.pool.router.building import DELETED, STAMPS
-
     return {
         **dict.fromkeys(map(str.upper, DELETED), "the router removes it before any transform runs"),
         **dict.fromkeys(map(str.upper, STAMPS), "the router sets it after the last transform"),

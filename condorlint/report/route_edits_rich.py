@@ -8,10 +8,11 @@ from itertools import groupby
 
 from rich.text import Text
 
+from condorlint.catalog.routing import STAMPS
 from condorlint.catalog.version import Version
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
-from condorlint.pool.router.building import PRE, ROUTE, ROUTER, STAMPS
+from condorlint.pool.router.building import PRE, ROUTE, ROUTER
 from condorlint.pool.router.explanation import Finding, Gate, Poll
 from condorlint.pool.router.remarks import edit_remarks
 from condorlint.report.route_wording import clause_message

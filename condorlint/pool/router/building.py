@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from functools import lru_cache, partial
 
+from condorlint.catalog.routing import DELETED, STAMPS
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
@@ -25,12 +26,6 @@ from condorlint.transform.verdicts import MATCHING, Truth, Verdict
 ROUTER, PRE, ROUTE, POST = "router", "pre-route transform", "route", "post-route transform"  # stage kinds
 _ROUTER_STAGE = Stage(ROUTER)
 
-DELETED = (
-    "ClusterId", "ProcId", "QDate", "GlobalJobId", "User", "UserLog", "UserLogUseXML", "CoreSize",
-    "BufferSize", "BufferBlockSize", "CondorVersion", "CondorPlatform", "RemoteWallClockTime",
-    "LastRemoteWallClockTime", "ServerTime", "AutoClusterId", "AutoClusterAttrs", "TotalSubmitProcs",
-    "StageInStart", "StageInFinish", "DAGManNodesLog", "DAGManNodesMask", "TimerRemove", "SUBMIT_Iwd",
-)  # fmt: skip
 _COUNTERS = (
     "ExitStatus", "CompletionDate", "NumCkpts", "NumRestarts", "NumSystemHolds", "CommittedTime",
     "CommittedSlotTime", "CumulativeSlotTime", "TotalSuspensions", "LastSuspensionTime",
@@ -40,7 +35,6 @@ RESET = {
     "JobStatus": "1", "ExitBySignal": "false", "RemoteUserCpu": "0.0", "RemoteSysCpu": "0.0",
     **dict.fromkeys(_COUNTERS, "0"),
 }  # fmt: skip
-STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")  # set last, over anything that a transform did
 
 
 class Fate(Enum):

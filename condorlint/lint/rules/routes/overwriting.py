@@ -6,15 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from condorlint.catalog.routing import STAMPS
 from condorlint.classad.tree import Literal
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.scripts import (
-    Script,
-    script_of,
-    scripts,
-)
+from condorlint.project.scripts import Script, all_scripts, script_of, scripts
 from condorlint.project.site import Site
+from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.holes import reveal
 from condorlint.transform.statements import Assignment, Command, Conditional, Keyword, Lifted, Statement, walk
 
@@ -57,7 +55,7 @@ def overwritten_edit(site: Site) -> Iterator[Finding]:
           DEFAULT JobLeaseDuration 7200
         @end
     """
-    if not any(script.is_route and script.attributes_set for script in scripts(site)):
+    if not _has_contested_attribute(site):
         return
     from condorlint.project.routing import route_table
 
@@ -69,11 +67,18 @@ def overwritten_edit(site: Site) -> Iterator[Finding]:
             yield from _lost_edits(site, script, {} if route.is_entry else replaced, read)
 
 
+def _has_contested_attribute(site: Site) -> bool:
+    """Whether a route sets what the router or any transform replaces. Only then does their order matter."""
+    replaced = set(map(str.upper, STAMPS))
+    for script in all_scripts(site):
+        if script.kind is BodyKind.ROUTER_TRANSFORM:
+            replaced.update(*map(_always_replaced, script.transform.statements))
+    return any(script.is_route and replaced & script.attributes_set for script in scripts(site))
+
+
 def _lost_edits(
     site: Site, script: Script, replaced: dict[str, tuple[Script, Command]], read_later: set[str]
 ) -> Iterator[Finding]:
-    from condorlint.pool.router.building import STAMPS
-
     stamps = set() if script.may_edit_in_place else set(map(str.upper, STAMPS)) - read_later
     # What a line reads of the attribute that it sets, as in `SET A $(MY.A) + 1`, is the value from before.
     read = {

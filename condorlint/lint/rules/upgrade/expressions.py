@@ -167,8 +167,10 @@ def elvis_precedence(site: Site) -> Iterator[Finding]:
 def _ambiguous_elvises(site: Site) -> Iterator[Finding]:
     is_tight = behaves(site.version, "tight-elvis")
     for each in _texts(site):
-        loose = each.read_by(OLDEST_VERSION) if "?:" in each.text.text else None
-        tight = each.read_by(DEFAULT_VERSION) if loose else None
+        tight = (
+            each.read_by(site.version if is_tight else DEFAULT_VERSION) if "?:" in each.text.text else None
+        )
+        loose = each.read_by(OLDEST_VERSION) if tight and _has_unbracketed_elvis(tight) else None
         if loose is None or tight is None:
             continue
         for old, new in _differing(each, loose, tight):
@@ -183,6 +185,11 @@ def _ambiguous_elvises(site: Site) -> Iterator[Finding]:
                     help="add brackets to say which is meant",
                     severity=None if is_unlikely else Severity.INFO,
                 )
+
+
+def _has_unbracketed_elvis(root: tree.Node) -> bool:
+    parents = (node for node in tree.walk(root) if not isinstance(node, (tree.Parentheses, tree.Call)))
+    return any(isinstance(child, tree.Elvis) for node in parents for child in tree.children(node))
 
 
 def _differing(each: _Text, loose: tree.Node, tight: tree.Node) -> Iterator[tuple[tree.Elvis, tree.Elvis]]:
