@@ -23,6 +23,10 @@ class OwnFolderSources(Sources):
         is_missing = own is None or not os.path.exists(own)
         return usual if self._is_file and is_missing and usual and os.path.exists(usual) else own
 
+    def name_for(self, path: str) -> str:
+        """Never absolute, so that CONFIG_ROOT does not tell the sides apart."""
+        return os.path.relpath(path, self.base)
+
 
 class CopiedSources(Sources):
     """For a copy of a work tree, whose current folder is the twin of `original`."""

@@ -166,6 +166,23 @@ def test_two_roots_each_read_their_own_files(tmp_path, name):
     assert values_in(result.json) == {"A": ("1", "2")}
 
 
+@pytest.mark.parametrize(
+    ("inside", "old", "new"),
+    [
+        ("", "{}/a", "{}/b"),
+        ("", "{}/a/condor_config", "b/condor_config"),
+        ("a", ".", "../b"),
+        ("a", "condor_config", "{}/b"),
+    ],
+)
+def test_where_a_side_lies_is_no_difference(tmp_path, inside, old, new):
+    for side in "ab":
+        files = {"condor_config": "LOCAL_CONFIG_DIR = $(CONFIG_ROOT)/local\n", "local/x": "NUM_CPUS = 1\n"}
+        write_files(tmp_path / side, files)
+    result = run("diff", old.format(tmp_path), new.format(tmp_path), cwd=tmp_path / inside)
+    assert (result.status, result.out.splitlines()[-1]) == (0, "No differences.")
+
+
 def test_versions_alone(tmp_path):
     write_files(tmp_path, {"condor_config": "A = 1\n"})
     assert run("diff", "--to-version", "25.0", cwd=tmp_path).status == 0
