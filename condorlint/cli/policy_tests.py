@@ -24,9 +24,10 @@ from condorlint.report import notices
     ),
 )
 @click.argument("named", nargs=-1, metavar="[FILE|FOLDER]...")
+@click.option("-v", "--verbose", is_flag=True, help="Explain failures with every edit and attribute.")
 @site_options(Purpose.DRY_RUN, now=True)
 @reporting("rich", "concise", "json", "junit")
-def command(request: Request, output: Output, named: tuple[str, ...]) -> int:
+def command(request: Request, output: Output, named: tuple[str, ...], verbose: bool) -> int:
     """Run the site's own tests of its policy.
 
     With no FILE, run every *.condortest.toml below this folder. --site and -c serve the tests that name
@@ -43,7 +44,7 @@ def command(request: Request, output: Output, named: tuple[str, ...]) -> int:
         notices.notice(message)
     report = importlib.import_module(f"condorlint.report.tests_{output.format}")
     if output.format == "rich":
-        report.print_tests(output.console(), outcome)
+        report.print_tests(output.console(), outcome, verbose)
     else:
         report.write_tests(outcome)
     sys.stdout.flush()

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from condorlint.catalog.version import Version, parse_version
+from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
 from condorlint.config.sources import is_within
 from condorlint.project.discovery import tree_of
@@ -129,7 +129,7 @@ def _read(table: Table) -> Settings:
     baseline = table.get("baseline", str)
     return Settings(
         table,
-        _version(table),
+        table.version("htcondor-version"),
         table.texts("select"),
         table.texts("ignore"),
         table.get("fail-on", str),
@@ -143,14 +143,6 @@ def _read(table: Table) -> Settings:
     )
 
 
-def _version(table: Table) -> Version | None:
-    text = table.get("htcondor-version", str)
-    try:
-        return None if text is None else parse_version(text)
-    except InputError as error:
-        raise table.error("htcondor-version", error.cause) from None
-
-
 def _site(name: str, table: Table) -> SiteSettings:
     table.allow_only(_SITE_KEYS)
     paths = tuple(path_in_tree(table, "config", path) for path in table.texts("config"))
@@ -162,7 +154,7 @@ def _site(name: str, table: Table) -> SiteSettings:
         paths,
         tuple(table.table("define").scalars().items()),
         table.get("pool", str),
-        _version(table),
+        table.version("htcondor-version"),
         None if root is None else path_in_tree(table, "root", root),
         table,
     )

@@ -48,7 +48,7 @@ def submitters_config(site: Site) -> Config:
     return host.config_as("SUBMIT")
 
 
-def explain_submit(site: Site, path: str, owner: str | None = None) -> SubmitReport:
+def explain_submit(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitReport:
     """`path` holds a submit file or job ads, which its content tells apart."""
     cursor = AdFile(path, site.version).cursor()
     cursor.look_ahead(_HEAD_CHARS)
@@ -58,16 +58,21 @@ def explain_submit(site: Site, path: str, owner: str | None = None) -> SubmitRep
         pass
     if len(cursor.text) > MAX_FILE_BYTES:
         raise LimitError(f"is larger than the limit of {MAX_FILE_BYTES // MIB} MiB", cursor.path)
-    return explain_submit_file(site, SourceFile(cursor.path, cursor.text), owner)
+    return explain_submit_file(site, SourceFile(cursor.path, cursor.text), owner, folder)
 
 
-def explain_submit_file(site: Site, file: SourceFile, owner: str | None = None) -> SubmitReport:
+def explain_submit_file(
+    site: Site, file: SourceFile, owner: str | None = None, folder: str = "."
+) -> SubmitReport:
+    """`folder` is where condor_submit is run."""
     config, policy = submitters_config(site), submit_policy(site)
     config.require_loadable()
     own = site.sources
-    sources = Sources(tree_of(file.path, site.settings.folder), ".", own.root, own.allow_commands, own.cache)
+    sources = Sources(
+        tree_of(file.path, site.settings.folder), folder, own.root, own.allow_commands, own.cache
+    )
     submitter = Submitter(
-        owner or SKETCH_OWNER, int(time.time()) if site.now is None else site.now, os.getcwd()
+        owner or SKETCH_OWNER, int(time.time()) if site.now is None else site.now, os.path.abspath(folder)
     )
     submission = submit_file(file, config, policy, submitter, sources)
     assumptions = [] if owner else [f"the job is submitted by `{SKETCH_OWNER}`; --owner names someone else"]

@@ -19,12 +19,12 @@ from condorlint.report.submit_rich import print_submissions
 _DOCUMENT_WIDTH = 100
 
 
-def explanation_lines(failures: Sequence[Failure], console: Console) -> list[Text]:
+def explanation_lines(failures: Sequence[Failure], console: Console, verbose: bool = False) -> list[Text]:
     """Laid out and coloured for `console`. Failures with one cause share its explanation."""
     with console.capture() as captured:
         for index, evidence in enumerate({id(each.evidence): each.evidence for each in failures}.values()):
             console.line(min(index, 1))
-            _print(console, evidence)
+            _print(console, evidence, verbose)
     return [Text.from_ansi(line) for line in captured.get().split("\n")[:-1]]
 
 
@@ -33,11 +33,11 @@ def explanation_text(failures: Sequence[Failure]) -> str:
     return "\n".join(line.plain for line in explanation_lines(failures, console))
 
 
-def _print(console: Console, evidence: Evidence) -> None:
+def _print(console: Console, evidence: Evidence, verbose: bool) -> None:
     if isinstance(evidence, Routing):
-        print_jobs(console, evidence.run, [evidence.job], verbose=False)
+        print_jobs(console, evidence.run, [evidence.job], verbose)
     elif isinstance(evidence, SubmitReport):
-        print_submissions(console, evidence, shows_ad=False)
+        print_submissions(console, evidence, shows_ad=verbose)
     elif isinstance(evidence, Matching):
         print_matches(console, [evidence.match], evidence.negotiator, evidence.site, evidence.is_reconfigured)
     elif isinstance(evidence, KnobValue):

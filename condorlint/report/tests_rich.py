@@ -19,14 +19,14 @@ _MARGIN = "   |"
 _MAX_VALUE_CHARS = 2_000
 
 
-def print_tests(console: Console, outcome: Outcome) -> None:
+def print_tests(console: Console, outcome: Outcome, verbose: bool) -> None:
     rows = Rows(console.width)
     for path, results in outcome.by_file.items():
         marked = (Text.assemble("  ", _MARKS[each.status], " ", plain(each.name)) for each in results)
         print_lines(console, [plain(path, "bold"), *marked, Text()])
     for result in outcome.results:
         if result.failures:
-            print_lines(console, [*_failed(console, result), Text()])
+            print_lines(console, [*_failed(console, result, verbose), Text()])
     if outcome.unreached:
         routes = (line for each in outcome.unreached for line in _unreached(each, rows))
         print_lines(console, [Text("Routes that no test reaches", "bold"), *routes, Text()])
@@ -34,14 +34,14 @@ def print_tests(console: Console, outcome: Outcome) -> None:
     print_lines(console, [Text(summary(outcome) + ".", GOOD if all_pass else BAD)])
 
 
-def _failed(console: Console, result: Result) -> Iterator[Text]:
+def _failed(console: Console, result: Result, verbose: bool) -> Iterator[Text]:
     from condorlint.report.tests_explanations import explanation_lines  # These are slow to import.
 
     yield Text.assemble(("failed", BAD), plain(f": {result.name}", "bold"))
     width = console.width
     console.width = room = width - len(_MARGIN) - 1
     try:
-        explanation = explanation_lines(result.failures, console)
+        explanation = explanation_lines(result.failures, console, verbose)
     finally:
         console.width = width
     for failure in result.failures:

@@ -432,6 +432,20 @@ def test_a_configuration_includes_from_its_own_folder(project):
     assert project("", files=files, args=["sub"]).status == 0
 
 
+def test_a_submit_file_is_submitted_from_its_own_folder(project):
+    files = {
+        "sub/b.condortest.toml": "[[test]]\njob-file = 'job.sub'\nexpect.attributes.RequestMemory = 77\n",
+        "sub/job.sub": "executable = /bin/true\ninclude : sizes\nqueue\n",
+        "sub/sizes": "request_memory = 77\n",
+    }
+    assert project("", SCHEDD, files, ["sub"]).status == 0
+
+
+def test_the_owner_counts_in_routing(failures):
+    config = ONE + route("A", 'REQUIREMENTS Owner == "amy"')
+    assert not failures("job = 'Owner = \"bob\"'\nowner = 'amy'\nexpect.route = 'A'", config)
+
+
 def test_several_sites_need_a_choice_and_untested_ones_show_their_routes(tmp_path):
     demo = shutil.copytree(FIXTURES / "demo", tmp_path / "demo")
     (demo / "policy.condortest.toml").write_text("[[test]]\nexpect.knobs.NEGOTIATOR_INTERVAL = 30\n")
@@ -461,6 +475,8 @@ def test_a_failure_on_a_terminal_and_in_one_line():
         "1 failed",
     ):
         assert part in result.out
+    assert "RoutedBy" not in result.out
+    assert "RoutedBy" in run("test", "-v", cwd=FIXTURES / "policy-tests").out
     assert run("test", "--format", "concise", cwd=FIXTURES / "policy-tests").out == (
         "routes.condortest.toml:6: One GPU is enough for the GPU queue: "
         "expect.route: expected Gpu, got Default\n"

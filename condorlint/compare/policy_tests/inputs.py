@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -43,13 +44,13 @@ class Inputs:
         return is_submit_file(cursor.text)
 
     def submitted(self, source: AdSource) -> SubmitReport:
-        site, owner = self._site, self._owner
+        site, owner, folder = self._site, self._owner, os.path.dirname(source.path) or os.curdir
         if not self.is_submit_file(source):
             report = explain_ads(site, source.path, self._few(source), owner)
         elif source.text is None:
-            report = explain_submit(site, source.path, owner)
+            report = explain_submit(site, source.path, owner, folder)
         else:
-            report = explain_submit_file(site, SourceFile(source.path, _in_place(source)), owner)
+            report = explain_submit_file(site, SourceFile(source.path, _in_place(source)), owner, folder)
         if any(not each.jobs for each in report.submissions):
             raise InputError("queues no job", source.path, source.line)
         if any(each.size > len(each.jobs) for each in report.submissions):
