@@ -10,9 +10,10 @@ import re
 import textwrap
 
 from condorlint.lint.registry import Rule
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.tuples import NamedTuple
 
-_HEADING = re.compile(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
+_HEADING = lazy_pattern(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
 
 
 class Example(NamedTuple):

@@ -6,6 +6,7 @@ import re
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
 
@@ -19,7 +20,7 @@ _STANDARD = {
     "disk": "disk",
 }
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)"
-_AMOUNT = re.compile(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER})|([kmgtp])i?b?)?", re.IGNORECASE)
+_AMOUNT = lazy_pattern(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER})|([kmgtp])i?b?)?", re.IGNORECASE)
 _AUTOMATIC = ("auto", "automatic", "min", "minimal")
 _MEGABYTES = {"g": 1024, "t": 1024**2, "p": 1024**3}
 

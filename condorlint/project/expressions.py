@@ -13,10 +13,11 @@ from condorlint.project.site import Site, per_site
 from condorlint.project.values import KnobValue, knob_values, macros_used
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Origin, Traced
 from condorlint.source.tuples import NamedTuple
 
-_SIZE = re.compile(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
+_SIZE = lazy_pattern(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
 
 
 class Listing(NamedTuple):

@@ -20,12 +20,13 @@ from condorlint.project.names import (
 from condorlint.project.site import Site, per_site
 from condorlint.project.values import knob_values
 from condorlint.source.holes import HOLE_CHARS, has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
 
-_NOT_A_NAME = re.compile(f"[{HOLE_CHARS}@<>$%{{}}\\\\]")  # unknown text, a placeholder or a broken macro
-_SLOT_PREFIX = re.compile(r"SLOT(_TYPE_)?[0-9]+_")
+_NOT_A_NAME = lazy_pattern(f"[{HOLE_CHARS}@<>$%{{}}\\\\]")  # unknown text, a placeholder or a broken macro
+_SLOT_PREFIX = lazy_pattern(r"SLOT(_TYPE_)?[0-9]+_")
 _MAX_COMPARISONS = 20_000  # of missing names with unlisted ones
 
 

@@ -14,11 +14,12 @@ from condorlint.config.knobs import Definition
 from condorlint.config.macros import names_mentioned
 from condorlint.project.site import Site, per_site
 from condorlint.project.values import macros_used, written_definitions
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
-WORD = re.compile(r"\w+", re.ASCII)
+WORD = lazy_pattern(r"\w+", re.ASCII)
 _MAX_WORDS = 12
-_PLAIN_NAME = re.compile(r"[\w.]+", re.ASCII)
+_PLAIN_NAME = lazy_pattern(r"[\w.]+", re.ASCII)
 
 
 @per_site

@@ -12,6 +12,7 @@ from condorlint.project.scripts import all_scripts
 from condorlint.project.site import Site, per_site
 from condorlint.project.values import knob_values
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.transform.statements import Keyword
 
 _LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
@@ -20,7 +21,7 @@ _RESOURCE = r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)"
 _RESOURCE_FORMS = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
 _OLD_ROUTER_KNOBS = ("JOB_ROUTER_DEFAULTS", "JOB_ROUTER_ENTRIES")
 _CRON_LISTS = ("STARTD_CRON_JOBLIST", "BENCHMARKS_JOBLIST")
-_WORD = re.compile(r"\w+", re.ASCII)
+_WORD = lazy_pattern(r"\w+", re.ASCII)
 
 
 class SiteAttributes:

@@ -9,8 +9,9 @@ from condorlint.config.state import Step
 from condorlint.project.site import Site, per_site
 from condorlint.project.values import load_problems
 from condorlint.source.files import SourceFile
+from condorlint.source.lazy_patterns import lazy_pattern
 
-_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
+_STRING = lazy_pattern(r'"(?:\\.|[^"\\])*"')
 
 
 @per_site

@@ -17,10 +17,11 @@ from condorlint.project.statements import is_placeholder
 from condorlint.project.values import knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
 from condorlint.source.tuples import NamedTuple
 
-_TYPE_KNOB = re.compile(r"(NUM_SLOTS_TYPE|SLOT_TYPE)_(\d{1,6})(_\w+)?")
+_TYPE_KNOB = lazy_pattern(r"(NUM_SLOTS_TYPE|SLOT_TYPE)_(\d{1,6})(_\w+)?")
 _EXITS = "the startd exits"
 _RESTART = "; a new layout needs a restart of the startd"
 _TOTALS = {"cpus": "NUM_CPUS", "memory": "MEMORY"}

@@ -16,16 +16,17 @@ from condorlint.project.values import macros_used
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 
-_STATEMENT = re.compile(
+_STATEMENT = lazy_pattern(
     r"(?:([A-Za-z_][\w.]*)(\s*)(?:=(?![=?!])|\s@=)|(?i:use)\s+\w+\s*:|(?i:include)[\w ]*:)", re.ASCII
 )
-_SECOND_SETTING = re.compile(
+_SECOND_SETTING = lazy_pattern(
     r"(?<=[\s;])([A-Za-z_][\w.]*)\s*=(?![=?!])|(?<=\s)(?i:use)\s+[A-Z]+\s*:", re.ASCII
 )
-_OPEN_ENDED = re.compile(r"(?:[,({?:+*<>=]|&&|\|\|)\Z")
-_GOES_ON = re.compile(r"[,(){}?:+*<>!\"]|&&|\|\||\$\(")
-_HOLDS_PAIRS = re.compile(
+_OPEN_ENDED = lazy_pattern(r"(?:[,({?:+*<>=]|&&|\|\|)\Z")
+_GOES_ON = lazy_pattern(r"[,(){}?:+*<>!\"]|&&|\|\||\$\(")
+_HOLDS_PAIRS = lazy_pattern(
     r"SLOT_TYPE_\d+\Z|JOB_ROUTER_(ENTRIES|DEFAULTS|ROUTE_|TRANSFORM_)|JOB_TRANSFORM_|_METRICS\Z"
 )
 _LESSER = [

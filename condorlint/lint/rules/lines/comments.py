@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from condorlint.catalog.defaults import detected_names
@@ -19,9 +18,10 @@ from condorlint.project.site import Site
 from condorlint.project.statements import checked_steps, outside_strings, unreadable_lines
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
+from condorlint.source.lazy_patterns import lazy_pattern
 
-_HASH = re.compile(r"(?:^|(?<=\s))#")
-_SLASHES = re.compile(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
+_HASH = lazy_pattern(r"(?:^|(?<=\s))#")
+_SLASHES = lazy_pattern(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
 _SPOILT = [
     "expression-syntax",
     "invalid-value",

@@ -16,15 +16,16 @@ from condorlint.project.site import Site
 from condorlint.project.statements import checked_steps, outside_strings
 from condorlint.source.characters import name_character
 from condorlint.source.files import Span
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import ASCII_SPACE
 
-_BACKUP = re.compile(
+_BACKUP = lazy_pattern(
     r"[._-](?:bak|bkp|backup|old|orig|original|save|saved|disabled?|off|unused|tmp|rej|swp|copy|rpmorig|dpkg-new"
     r"|dpkg-bak|ucf-\w+|puppet-bak)(?:[._-]?[0-9][0-9._-]*)?\Z|\.(?:conf|config)[._-][0-9._-]{6,}\Z",
     re.IGNORECASE,
 )
 _PLAIN = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\u2013": "-", "\u201c": '"', "\u201d": '"'}
-_PASTED = re.compile(f"[{''.join(_PLAIN)}]")
+_PASTED = lazy_pattern(f"[{''.join(_PLAIN)}]")
 
 
 @rule("backup-file-loaded", Severity.WARNING)

@@ -16,16 +16,17 @@ from condorlint.project.site import Site, per_site
 from condorlint.project.values import KnobValue, knob_values, written_definitions
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.files import Span
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
 
-_OTHER_BRACKETS = re.compile(r"\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|\s+\(([\w.]+)\))", re.ASCII)
-_NO_DOLLAR = re.compile(r"(?<![\w$)])[%&@]?\(([A-Za-z_][\w.]*)\)", re.ASCII)
-_FOR_A_SHELL = re.compile(
+_OTHER_BRACKETS = lazy_pattern(r"\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|\s+\(([\w.]+)\))", re.ASCII)
+_NO_DOLLAR = lazy_pattern(r"(?<![\w$)])[%&@]?\(([A-Za-z_][\w.]*)\)", re.ASCII)
+_FOR_A_SHELL = lazy_pattern(
     r"(?:^|_)(?:ARGS|ARGUMENTS|ENV|ENVIRONMENT|CMD|COMMAND|SCRIPT|PROMPT)(?:_|$)|ENV$", re.IGNORECASE
 )
-_SHELL_COMMAND = re.compile(r"\(|/?[a-z][a-z0-9_/.-]*(?: +[-+/\w$'\"]|-\w+\))")
+_SHELL_COMMAND = lazy_pattern(r"\(|/?[a-z][a-z0-9_/.-]*(?: +[-+/\w$'\"]|-\w+\))")
 _LONGEST_REFERENCE = 200
 
 
@@ -56,7 +57,11 @@ class _Context(NamedTuple):
         return knob is not None and not knob.is_pattern and "_" in name
 
 
-@rule("malformed-macro-reference", Severity.ERROR, supersedes=["expression-syntax", "invalid-transform", "invalid-value", "unquoted-string", "slot-layout"])
+@rule(
+    "malformed-macro-reference",
+    Severity.ERROR,
+    supersedes=["expression-syntax", "invalid-transform", "invalid-value", "unquoted-string", "slot-layout"],
+)
 def malformed_macro_reference(site: Site) -> Iterator[Finding]:
     """Something looks like a macro reference, but HTCondor leaves it in the value as text.
 

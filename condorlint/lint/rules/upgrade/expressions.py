@@ -23,11 +23,12 @@ from condorlint.project.transform_bodies import bodies
 from condorlint.project.values import knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Keyword
 
-_SUFFIXED_NUMBER = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)
+_SUFFIXED_NUMBER = lazy_pattern(r"[0-9][BKMGT]\b", re.IGNORECASE)
 _POWERS = {"B": 0, "K": 1, "M": 2, "G": 3, "T": 4}
 _DURATIONS = ("INTERVAL", "TIMEOUT", "TIME", "DELAY", "DURATION", "PERIOD", "WORKLIFE", "LIFETIME")
 _TAKES_EXPRESSION = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from condorlint.config.knobs import Definition, Provider
@@ -14,10 +13,11 @@ from condorlint.project.knob_names import is_htcondors
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 
-_GATHERED = re.compile(r"(_ATTRS|_EXPRS|_NAMES|_JOBLIST|DAEMON_LIST|_VOLUMES|_PLUGINS|_LIBS)\Z")
-_LIST = re.compile(rf"{_GATHERED.pattern}|^(ALLOW|DENY)_|_METHODS\Z|_DEBUG\Z|^FLOCK_|_USERS\Z")
-_LOST_SELF_REFERENCE = re.compile(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
+_GATHERED = lazy_pattern(r"(_ATTRS|_EXPRS|_NAMES|_JOBLIST|DAEMON_LIST|_VOLUMES|_PLUGINS|_LIBS)\Z")
+_LIST = lazy_pattern(rf"{_GATHERED.pattern}|^(ALLOW|DENY)_|_METHODS\Z|_DEBUG\Z|^FLOCK_|_USERS\Z")
+_LOST_SELF_REFERENCE = lazy_pattern(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
 
 
 @rule("overwritten-setting", Severity.WARNING, supersedes=["defined-but-unlisted"])

@@ -19,6 +19,7 @@ from condorlint.project.statements import is_placeholder
 from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
@@ -39,9 +40,9 @@ _SECONDS = {
     "d": 86400,
     "day": 86400,
 }
-_WITH_UNIT = re.compile(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
-_LOG_SIZE = re.compile(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
-_PERIOD = re.compile(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_WITH_UNIT = lazy_pattern(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
+_LOG_SIZE = lazy_pattern(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
+_PERIOD = lazy_pattern(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 _NAMES_A_PLACE = ("_HOST", "_DOMAIN", "_DIR", "_FILE", "_MAPFILE", "_INTERFACE", "_DIRECTORY")
 
 
