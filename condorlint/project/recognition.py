@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from enum import IntEnum
-from typing import NamedTuple
 
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import DEFAULT_VERSION
@@ -17,6 +16,7 @@ from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.project.knob_names import is_htcondors
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern
+from condorlint.source.tuples import NamedTuple
 
 _OTHER_LANGUAGES = lazy_pattern(
     r".*\.(ads?|bash|bat|cc?|cmake|cpp|css|[ct]sv|dag|diff|go|[tx]?gz|h|hpp|html|ini|ipynb|jar|java|jpg|[jt]s"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
@@ -15,6 +14,7 @@ from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
 from condorlint.source.errors import InputError
 from condorlint.source.reading import read_source
+from condorlint.source.tuples import NamedTuple
 
 SETTINGS_NAME = ".condorlint.toml"
 _KEYS = (

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.parser import ParseError, parse
@@ -18,6 +17,7 @@ from condorlint.project.scoped_expressions import ScopedExpression, sound_expres
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced, Via
+from condorlint.source.tuples import NamedTuple
 
 _MOST_PER_EXPRESSION = 20  # Each takes a search of the tree.
 _ASSOCIATIVE = ("&&", "||", "+", "*", "&", "|", "^")
