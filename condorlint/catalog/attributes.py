@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import filterfalse
 
 from condorlint.catalog.patterns import Patterns, is_pattern
 from condorlint.catalog.tables import optional, read_table
@@ -43,8 +44,9 @@ def find_attribute(name: str) -> Attribute | None:
 @cache
 def attribute_names(ad: str | None = None) -> tuple[str, ...]:
     """The exact names that one kind of ad has, or that any has."""
-    names = (name for name, ads, _ in _rows().values() if ad is None or ad in ads.split(","))
-    return tuple(name for name in names if not is_pattern(name))
+    rows = _rows().values()
+    wanted = {ads for ads in {row[1] for row in rows} if ad is None or ad in ads.split(",")}
+    return tuple(filterfalse(is_pattern, [name for name, ads, _ in rows if ads in wanted]))
 
 
 def per_job_attribute(name: str) -> PerJobAttribute | None:
@@ -56,6 +58,16 @@ def per_job_attribute(name: str) -> PerJobAttribute | None:
 def per_job_attributes() -> Mapping[str, PerJobAttribute]:
     """By lower-case name."""
     return {row[0].lower(): PerJobAttribute(*row) for row in read_table("per_job_attributes.tsv")}
+
+
+def seconds_kind(name: str) -> str | None:
+    """`duration`, `date` or `past`, if `name` counts seconds."""
+    return _seconds_kinds().get(name.lower())
+
+
+@cache
+def _seconds_kinds() -> Mapping[str, str]:
+    return {name.lower(): kind for name, kind in read_table("attribute_seconds.tsv")}
 
 
 def attribute_values(name: str) -> Mapping[int | str, str]:

@@ -15,11 +15,16 @@ def defaults(version: Version) -> Mapping[str, str]:
 
     A knob that HTCondor lists without a default has the empty text.
     """
-    rows = read_table("defaults.tsv")
+    rows = _rows()
     current = set(filter(version.within, {row[1] for row in rows}))
     found = {name: unescape(text) for name, versions, text in rows if versions in current}
     found["CONDOR_VERSION"] = str(version)
     return found
+
+
+@cache
+def _rows() -> list[list[str]]:
+    return read_table("defaults.tsv")
 
 
 @cache

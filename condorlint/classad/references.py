@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from condorlint.catalog.version import Version
@@ -23,7 +23,8 @@ class Use(NamedTuple):
     node: tree.Reference
 
 
-def references(node: Node) -> list[Use]:
+@lru_cache(maxsize=1024)
+def references(node: Node) -> Sequence[Use]:
     """Each reference in written order, unreachable ones included, but not those in `eval("...")` text.
 
     A name that an enclosing `[...]` defines is left out.

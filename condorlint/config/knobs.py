@@ -67,7 +67,9 @@ class Definition:
         "extends",
         "is_extended",
         "key",
+        "knob",
         "name",
+        "prefix",
         "previous",
         "provider",
         "rope",
@@ -77,6 +79,7 @@ class Definition:
     def __init__(self, name: str, rope: Rope, provider: Provider, statement: Statement | None = None) -> None:
         self.name = name  # as spelt, with any prefix
         self.key = name.upper()
+        self.prefix, self.knob = split_prefix(self.key)  # a subsystem or local name, and the rest
         self.rope = rope
         self.provider = provider
         self.statement = statement
@@ -92,15 +95,6 @@ class Definition:
 
     def __repr__(self) -> str:
         return f"Definition({self.name} = {self.raw.text!r})"
-
-    @property
-    def knob(self) -> str:
-        """The upper-case name without a subsystem or local-name prefix."""
-        return split_prefix(self.key)[1]
-
-    @property
-    def prefix(self) -> str:
-        return split_prefix(self.key)[0]
 
     @property
     def raw(self) -> Traced:

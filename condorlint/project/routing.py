@@ -9,13 +9,13 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
-from condorlint.pool.router.overlaps import Overlaps, overlaps_of_routes
-from condorlint.pool.router.reach import Reach, reach_of_routes
-from condorlint.pool.router.routing import Router
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.project.site import Site, per_site
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # `check` seldom needs more than the table, so the rest is imported on first use.
+    from condorlint.pool.router.overlaps import Overlaps
+    from condorlint.pool.router.reach import Reach
+    from condorlint.pool.router.routing import Router
     from condorlint.pool.router.witnesses import JobFinder
 
 
@@ -36,6 +36,8 @@ def router_evaluator(site: Site) -> Evaluator:
 
 def new_router(site: Site, full: Sequence[Route] = (), ignore_prior_routing: bool = False) -> Router:
     """A router for one pass over a queue: its routes fill up as it goes."""
+    from condorlint.pool.router.routing import Router
+
     table, config, evaluator = route_table(site), router_config(site), router_evaluator(site)
     return Router(table, config, evaluator, full=full, ignore_prior_routing=ignore_prior_routing)
 
@@ -43,18 +45,22 @@ def new_router(site: Site, full: Sequence[Route] = (), ignore_prior_routing: boo
 @per_site
 def route_reaches(site: Site) -> list[Reach]:
     """Whether each route is reached or shadowed, at the cost of a few questions a route."""
+    from condorlint.pool.router.reach import reach_of_routes
+
     return reach_of_routes(_finder(site)) if route_table(site).routes else []
 
 
 @per_site
 def route_overlaps(site: Site) -> Overlaps:
     """This asks about every pair, with what `route_reaches` leaves of the budget."""
+    from condorlint.pool.router.overlaps import overlaps_of_routes
+
     return overlaps_of_routes(_finder(site), route_reaches(site))
 
 
 @per_site
 def _finder(site: Site) -> JobFinder:
-    from condorlint.pool.router.witnesses import JobFinder, budget_for  # The solver is slow to import.
+    from condorlint.pool.router.witnesses import JobFinder, budget_for
 
     table, is_open = route_table(site), router_config(site).expander.open_world
     return JobFinder(table, router_evaluator(site), budget_for(table), is_open)

@@ -62,7 +62,6 @@ def shadowed_route(site: Site) -> Iterator[Finding]:
     """
     if sum(script.is_route for script in all_scripts(site)) < 2:
         return
-    from condorlint.pool.router.reach import Access
     from condorlint.project.routing import route_reaches, route_table, router_evaluator
 
     table = route_table(site)
@@ -70,6 +69,7 @@ def shadowed_route(site: Site) -> Iterator[Finding]:
     constraint = table.source_constraint.node if table.source_constraint else None
     if table.is_round_robin or are_plainly_apart(conditions, constraint, router_evaluator(site)):
         return
+    from condorlint.pool.router.reach import Access
     from condorlint.project.route_questions import is_covered
 
     for reach in route_reaches(site):

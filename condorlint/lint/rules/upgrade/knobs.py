@@ -245,9 +245,12 @@ def removed_macro(site: Site) -> Iterator[Finding]:
 
 
 def _was_built_in(site: Site, name: str) -> bool:
-    if not defaults(OLDEST_VERSION).get(name) or name in defaults(site.version):
+    if (
+        site.config.definitions_of(name)
+        or name in defaults(site.version)
+        or name in detected_names(site.version)
+    ):
         return False
-    is_elsewhere = site.settings.knows_knob(name) or site.neighbours.defines(name)
-    return (
-        not site.config.definitions_of(name) and not is_elsewhere and name not in detected_names(site.version)
-    )
+    if not defaults(OLDEST_VERSION).get(name):
+        return False
+    return not (site.settings.knows_knob(name) or site.neighbours.defines(name))
