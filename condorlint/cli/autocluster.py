@@ -62,7 +62,7 @@ def command(
     roundings: tuple[str, ...],
     summary: bool,
 ) -> int:
-    """Show which job attributes are significant and why, and what splits a queue into autoclusters.
+    """Show what splits a queue into autoclusters, and why.
 
     JOBS is a file of job ads; - is standard input. Without it, the configuration alone is used.
     """

@@ -50,7 +50,7 @@ def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequen
 def command(
     request: Request, output: Output, jobs: str, slots: str, reconfigures: bool, priorities: dict[str, float]
 ) -> int:
-    """Show which slot a job would get, whom it would preempt, and why.
+    """Show which slot a job would get, and why.
 
     JOBS is a file of job ads; - is standard input. Each is matched as if it were the only one waiting:
     fair share and group quotas are not simulated.

@@ -58,7 +58,7 @@ def command(
     target: str | None,
     verbose: bool,
 ) -> int:
-    """Show which route a job gets, why not the others, and which line changes what.
+    """Show which route a job gets, why, and what is changed.
 
     JOBS is a file of job ads; - is standard input. One job is explained, and several are counted by route.
     """

@@ -23,7 +23,7 @@ from condorlint.report import routes_concise, routes_json
 @site_options(Purpose.DRY_RUN, now=True)
 @reporting("rich", "concise", "json")
 def command(request: Request, output: Output, verbose: bool) -> int:
-    """Show the job router's routes in order, and which are dropped, shadowed or overlapping.
+    """Show the routes in order: dropped, shadowed, overlapping.
 
     Each overlap comes with a job that can be pasted into explain-route.
     """

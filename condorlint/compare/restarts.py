@@ -10,13 +10,6 @@ from condorlint.catalog.version import Version
 from condorlint.compare.knobs import KnobChange
 from condorlint.source.tuples import NamedTuple
 
-# A startd lays out its slots and their resources once, when it starts.
-_SLOT_LAYOUT = (
-    "NUM_SLOTS", "SLOT_TYPE_<N>", "SLOT_TYPE_<N>_PARTITIONABLE", "MACHINE_RESOURCE_NAMES",
-    "MACHINE_RESOURCE_<NAME>", "MACHINE_RESOURCE_GPUS", "MACHINE_RESOURCE_INVENTORY_<NAME>",
-    "MACHINE_RESOURCE_INVENTORY_GPUS",
-)  # fmt: skip
-
 
 class Need(Enum):
     RESTART = "restart"
@@ -34,7 +27,7 @@ def restarts(changes: Sequence[KnobChange], lingering: Sequence[str], version: V
         knob = find_knob(change.knob)
         if knob is None or not knob.read_in(version):
             continue
-        if knob.restart == "yes" or knob.name in _SLOT_LAYOUT:
+        if knob.restart == "yes":
             yield Restart(change.name, Need.RESTART)
         elif knob.restart == "new-jobs":
             yield Restart(change.name, Need.NEW_JOBS)

@@ -12,7 +12,7 @@ from condorlint.config.sources import is_within
 from condorlint.project.grouping import companions, fragment_groups, is_root
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
-from condorlint.project.workspace import Workspace, host_root, usual_place
+from condorlint.project.workspace import Workspace, host_root, staged_root, usual_place
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 
@@ -50,7 +50,7 @@ def _default_targets(workspace: Workspace) -> list[Target]:
             return [Target(workspace.site_of_paths([path]))]
         if targets := _targets_of_paths(workspace, [path]):
             return targets
-    if own := host_root():
+    if own := staged_root(workspace.request.root) or host_root():
         return [Target(workspace.site_of_paths([own]), is_editable=False)]
     raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
 

@@ -56,7 +56,7 @@ class Workspace:
             raise InputError(f"the settings have several sites; choose one with --site: {names}")
         if self.settings.sites:
             return self.named_site(self.settings.sites[0].name)
-        path = usual_place() or host_root()
+        path = usual_place() or staged_root(self.request.root) or host_root()
         if path is None:
             raise InputError("no configuration found here or on this host; name it with -c PATH")
         self.notices.append(f"reading {path}")
@@ -163,6 +163,14 @@ def usual_place() -> str | None:
     return next(
         (path for path in _USUAL_PLACES if os.path.exists(path) and is_within(path, tree_of(".", None))), None
     )
+
+
+def staged_root(root: str | None) -> str | None:
+    """The root file of the host that `--root` stands for."""
+    if root is None or os.path.realpath(root) == os.sep:
+        return None
+    path = os.path.join(root, _HOST_ROOT.lstrip(os.sep))
+    return path if os.path.isfile(path) and is_within(path, root) else None
 
 
 def host_root() -> str | None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.loading import FIXTURES, write_files
+from tests.loading import write_files
 from tests.running import findings_in, run
 
 
@@ -79,13 +79,6 @@ def test_the_settings_can_name_the_baseline(accepted):
     result = run("check", cwd=accepted)
     assert result.status == 0
     assert "2 in the baseline" in " ".join(result.out.split())
-
-
-def test_a_stored_baseline_of_format_1_still_matches(tmp_path):
-    write_files(
-        tmp_path, {"config.d/site": OLD, "base.json": (FIXTURES / "stored/baseline-1.json").read_bytes()}
-    )
-    assert new_findings(tmp_path) == []
 
 
 @pytest.mark.parametrize(

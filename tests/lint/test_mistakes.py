@@ -1,14 +1,26 @@
-"""Model-labelled mistakes, each with a corrected twin."""
+"""Model-labelled mistakes, each with a corrected twin, and configurations that are correct throughout."""
 
 import pytest
 
-from tests.loading import read_cases
+from tests.loading import FIXTURES, read_cases
 from tests.running import findings_in
 
+CASES = [case for path in sorted(FIXTURES.glob("cases/*mistakes*.jsonl")) for case in read_cases(path.name)]
 
-@pytest.mark.parametrize("case", read_cases("mistakes.jsonl"), ids=lambda case: case["name"])
+
+def alarms(findings):
+    return [each["message"] for each in findings if each["severity"] != "info"]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_the_mistake_is_caught_and_its_twin_is_quiet(case):
     good, bad = (findings_in(case[text], version=case["version"]) for text in ("good", "bad"))
-    assert [each["message"] for each in good if each["severity"] != "info"] == []
+    assert alarms(good) == []
     fresh = [each for each in bad if each["rule"] not in {noise["rule"] for noise in good}]
     assert any(each["line"] <= line <= each["end_line"] for each in fresh for line in case["lines"])
+
+
+@pytest.mark.parametrize("name", ["condor_config", "fragment.conf"])
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("correct/*")), ids=lambda path: path.name)
+def test_a_correct_configuration_raises_no_alarm(path, name):
+    assert alarms(findings_in(path.read_bytes(), name=name)) == []

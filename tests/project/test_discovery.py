@@ -143,6 +143,16 @@ def test_this_hosts_own_is_checked_last_and_never_fixed_unless_named(tmp_path, m
     assert own.read_text() == "NUM_CPUS = 4\n"
 
 
+def test_a_staged_hosts_root_is_found_and_followed(tmp_path):
+    staged = {
+        "no-host/condor_config": "LOCAL_CONFIG_DIR = /etc/condor/config.d\n",
+        "etc/condor/config.d/a": QDATE,
+    }
+    write_files(tmp_path / "stage", staged)
+    write_files(tmp_path, {"empty/.keep": ""})
+    assert files_checked(tmp_path / "empty", "--root", "../stage") == [f"../stage/{name}" for name in staged]
+
+
 def test_links_out_of_the_tree_loops_and_pipes_are_passed_over(tmp_path):
     write_files(tmp_path, {"secret/condor_config": QDATE, "site/config.d/a": "NUM_CPUS = 4\n"})
     folder = tmp_path / "site/config.d"
