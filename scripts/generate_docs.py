@@ -62,6 +62,7 @@ def report_picture() -> str:
     console = Console(file=io.StringIO(), record=True, width=96, force_terminal=True)
     print_check(console, outcome)
     picture = console.export_svg(title=f"condorlint check --select {','.join(PICTURED_RULES)}")
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)  # or some viewers drop the indents
     # Without Rich's web fonts the picture loads nothing from elsewhere.
     return picture[: picture.index("@font-face")] + picture[picture.index(".terminal-") :]
 
