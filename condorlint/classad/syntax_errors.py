@@ -68,6 +68,8 @@ def _foreign_operator(stream: TokenStream) -> ParseError | None:
             end = start + len(wrong)
             if text.startswith(wrong, start) and end > found.start:
                 return ParseError(f"`{wrong}` is not an operator: write `{right}`", start, end)
+    if text[: last.end].lower().split()[-2:] == ["is", "not"]:
+        return _at(last, "`is not` is not an operator: write `isnt`")
     for token in (found, last):
         if token.kind == "NAME" and token.value.lower() in _FOREIGN_WORDS:
             return _at(

@@ -107,11 +107,17 @@ def _expressions(site: Site) -> Iterator[Expression]:
         knob = expression_knob(value.definition.knob)
         if knob is not None and knob.listed_in and not _may_be_listed(site, value, knob, lists):
             knob = None
-        published = tuple(
-            each for each in listings(site).get(value.definition.knob, ()) if each.kind.source == "config"
-        )
+        published = _publishing(site, value.definition.knob)
         if (knob or published) and value.text.text.strip():
             yield from _parsed(value, knob, published)
+
+
+def _publishing(site: Site, knob: str) -> tuple[Listing, ...]:
+    """`SLOT1_Name` and `SLOT_TYPE_1_Name` give some slots their own value of a listed `Name`."""
+    found = listings(site).get(knob, [])
+    if not found and knob.startswith("SLOT") and (own := re.fullmatch(r"SLOT(?:_TYPE_)?\d+_(\w+)", knob)):
+        found = [each for each in listings(site).get(own[1], ()) if each.kind.ad == "slot"]
+    return tuple(each for each in found if each.kind.source == "config")
 
 
 def _may_be_listed(site: Site, value: KnobValue, knob: ExpressionKnob, lists: dict[str, set[str]]) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
-from condorlint.catalog.scopes import ExpressionKnob
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.scopes import ExpressionKnob, expression_knob
 from condorlint.classad import tree
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
@@ -15,7 +18,7 @@ from condorlint.project.expressions import Expression, possible_expressions, tra
 from condorlint.project.scripts import scripts
 from condorlint.project.site import Site, per_site
 from condorlint.project.transform_bodies import Body
-from condorlint.project.values import KnobValue
+from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -126,6 +129,20 @@ def sound_expressions(site: Site) -> list[ScopedExpression]:
     ]
 
 
+def computed_numbers(site: Site) -> Iterator[ScopedExpression]:
+    """The knobs that take a plain number, and get it by arithmetic on macros."""
+    for value in knob_values(site):
+        definition = value.definition
+        if "$" not in definition.written.text or not re.search(r"[*/%-]", definition.written.text):
+            continue
+        knob = None if expression_knob(definition.knob) else find_knob(definition.knob)
+        if knob is not None and knob.type in ("int", "long", "double"):
+            found = ScopedExpression(definition.name, value, definition.written, value.text)
+            with suppress(ParseError):
+                found.node = parse(value.text.text, found.version)
+                yield found
+
+
 def _of_knob(expression: Expression) -> ScopedExpression:
     value, knob = expression.value, expression.knob
     found = ScopedExpression(expression.name, value, value.definition.written, expression.text)
@@ -136,7 +153,7 @@ def _of_knob(expression: Expression) -> ScopedExpression:
         found.my, found.target, found.result = knob.my, knob.target, knob.result
     else:
         ads = {listing.kind.ad for listing in expression.listings}
-        found.attribute = expression.name.rpartition(".")[2]
+        found.attribute = re.sub(r"(?i)^SLOT(?:_TYPE_)?\d+_", "", expression.name.rpartition(".")[2])
         found.my = ads.pop() if len(ads) == 1 else "any"
         found.target = _MATCHED_WITH.get(found.my, "any")
     return found

@@ -16,7 +16,7 @@ from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.transform.statements import Keyword
 
 _LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
-_DEFAULT_LISTS = ("SYSTEM_STARTD_ATTRS", "SYSTEM_STARTD_JOB_ATTRS")
+_DEFAULT_LISTS = ("SYSTEM_STARTD_ATTRS", "SYSTEM_STARTD_JOB_ATTRS", "SYSTEM_JOB_MACHINE_ATTRS")
 _RESOURCE = r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)"
 _RESOURCE_FORMS = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
 _OLD_ROUTER_KNOBS = ("JOB_ROUTER_DEFAULTS", "JOB_ROUTER_ENTRIES")
@@ -152,9 +152,10 @@ def _read_list(found: SiteAttributes, knob: str, items: list[str]) -> None:
     kind = attribute_list(knob)
     if kind is None:
         return
+    ad = "master" if knob.startswith("MASTER_") else kind.ad
     for item in items:
         name = item[3:] if item[:3].upper() == "MY." else item.removeprefix("+")
-        found.add(kind.published_as.replace("<NAME>", name).replace("<N>", "0"), kind.ad)
+        found.add(kind.published_as.replace("<NAME>", name).replace("<N>", "0"), ad)
         if kind.source == "job" and not knob.startswith("SYSTEM_"):
             found.from_running_job[name.lower()] = knob
             found.add(name, "job")

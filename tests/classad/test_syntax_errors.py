@@ -40,6 +40,7 @@ def error_in(text):
         ("a ‹===› 1", "write `=?=`"),
         ("a ‹**› 2", "write `pow(a, b)`"),
         ("a ‹AND› b", "`AND` is not an operator: write `&&`"),
+        ("a is ‹not› undefined", "`is not` is not an operator: write `isnt`"),
         ("a && ‹not› b", "write `!`"),
         ("a ?: ‹!›b", "put it in parentheses"),
         ("a > ‹4G›", "`4G` has a unit suffix"),

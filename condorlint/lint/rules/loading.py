@@ -212,7 +212,7 @@ def include_loop(site: Site) -> Iterator[Finding]:
     return _findings(site, Trouble.INCLUDE_LOOP)
 
 
-@rule("error-statement", Severity.ERROR)
+@rule("error-statement", Severity.ERROR, supersedes=["expression-syntax"])
 def error_statement(site: Site) -> Iterator[Finding]:
     """An `error :` line is reached.
 

@@ -91,8 +91,8 @@ def job_macros(expression: ScopedExpression) -> Iterator[tuple[Part, str]]:
     text = expression.text.text
     for start, end in hole_ranges(text) if expression.body else ():
         label = reveal(text[start:end])
-        if label.upper().startswith("$(MY.") and label[5:-1].isidentifier():
-            yield Part(start, end), label[5:-1]
+        if label.upper().startswith("$(MY.") and (name := label[5:-1].partition(":")[0]).isidentifier():
+            yield Part(start, end), name
 
 
 def _misspelt(expression: ScopedExpression, part: Part, name: str, guess: str) -> Fault:

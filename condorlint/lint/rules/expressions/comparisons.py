@@ -8,6 +8,7 @@ from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened
+from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.reporting import Fault, when_undefined
 from condorlint.project.expression_types import (
     BOOLEAN,
@@ -30,13 +31,21 @@ from condorlint.source.suggestions import closest
 _NEGATIVE = ("!=", "=!=")
 _IDENTITIES = ("=?=", "=!=")
 _HELD = 5
+# Attributes that hold one name: whether it has an `@`, and how to test the other form.
+_NAME_FORMS = {
+    "owner": (False, "test User, which has the domain"),
+    "machine": (False, "test Name, which has the slot"),
+    "user": (True, "add the domain, or test Owner"),
+    "remoteuser": (True, "add the domain"),
+    "remoteowner": (True, "add the domain"),
+}
 
 
 def bad_comparisons(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
     for comparison in comparisons(expression):
         if isinstance(comparison.left, tree.Literal) and isinstance(comparison.right, tree.Literal):
             continue
-        for check in (_mismatch, _impossible_value, _with_itself):
+        for check in (_mismatch, _impossible_value, _impossible_name, _with_itself):
             if fault := check(comparison, expression, site):
                 yield fault
                 break
@@ -114,6 +123,27 @@ def _impossible_value(comparison: Comparison, expression: ScopedExpression, site
             f'write `"{guess}"`' if guess else f"{one.name} is one of {listing}",
             f'"{guess}"' if guess else None,
         )
+    return None
+
+
+def _impossible_name(comparison: Comparison, expression: ScopedExpression, site: Site) -> Fault | None:
+    for one, other in comparison.both_ways() if comparison.operator in EQUALITIES else ():
+        text = string_of(other)
+        if not text or not isinstance(one, tree.Reference) or one.name.lower() not in _NAME_FORMS:
+            continue
+        if "*" in text or text.lower() == "undefined" or types_of(one, expression, site) != STRING:
+            continue  # These have findings of their own.
+        has_at, advice = _NAME_FORMS[one.name.lower()]
+        is_list = "," in text or "|" in text
+        if is_list:
+            cause, advice = "is one name, not a list", f'write `stringListMember({one.name}, "a, b")`'
+        elif has_at != ("@" in text):
+            cause = f"{'always' if has_at else 'never'} has an `@`"
+        else:
+            continue
+        message = f"{expression.name} tests `{expression.source(comparison.node)}`, but {one.name} {cause}"
+        severity = Severity.INFO if has_at and not is_list else None
+        return Fault(other, message, "", _outcome(comparison), advice, severity=severity)
     return None
 
 

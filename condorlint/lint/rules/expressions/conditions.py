@@ -10,6 +10,7 @@ from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong_status
 from condorlint.lint.rules.expressions.contradictions import contradictions
+from condorlint.lint.rules.expressions.dates import impossible_times
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
 from condorlint.project.expression_types import (
@@ -35,8 +36,9 @@ def constant_condition(site: Site) -> Iterator[Finding]:
     The policy then fires for every job or for none, and HTCondor logs nothing. The causes are: a
     conditional that swallows the comparison before it; tests of one attribute that contradict each
     other or cover every value; a made-up keyword such as `defined` or `yes`; a value of the wrong type,
-    or one that the attribute never has; `X == "a" || "b"`; an attribute compared with itself; and a
-    whole expression in quotes. Constants and macros that serve as switches are left alone.
+    or one that the attribute never has; `X == "a" || "b"`; an attribute compared with itself; a date
+    compared with a length of time; and a whole expression, or the name in `isUndefined()`, in quotes.
+    Constants and macros that serve as switches are left alone.
 
     Bad:
         SYSTEM_PERIODIC_REMOVE = JobStatus == "Held" && NumHolds > 4
@@ -49,7 +51,8 @@ def constant_condition(site: Site) -> Iterator[Finding]:
 
 def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
     """The later checks would report the consequences of what the earlier ones find."""
-    for check in (_made_up_words, _non_tests, _wrong_result, bad_comparisons, contradictions, wrong_status):
+    shapes = (_made_up_words, _non_tests, _quoted_names, _wrong_result)
+    for check in (*shapes, bad_comparisons, contradictions, impossible_times, wrong_status):
         if faults := list(check(expression, site)):
             yield from faults
             return
@@ -73,6 +76,23 @@ def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
             else f"write `{meant}`",
             None if is_reversed else meant,
         )
+
+
+def _quoted_names(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    for call in expression.calls:
+        if call.name.lower() != "isundefined" or len(call.arguments) != 1:
+            continue
+        (argument,) = call.arguments
+        name = string_of(argument) or ""
+        if name and f'"{name}"' in expression.text.span(call.start, call.end).text:
+            yield Fault(
+                argument,
+                f'in {expression.name}, {call.name}() tests the string "{name}", not the attribute',
+                "in quotes",
+                "a string is never undefined, so the test is always false",
+                "remove the quotes",
+                name,
+            )
 
 
 def _tested(expression: ScopedExpression) -> Iterator[tuple[Node, tree.Chain | None]]:

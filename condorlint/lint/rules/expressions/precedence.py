@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node
 from condorlint.classad.values import UNDEFINED
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import Fault, expanded_text, findings
+from condorlint.lint.rules.expressions.attributes import job_macros
+from condorlint.lint.rules.expressions.reporting import Fault, Part, expanded_text, findings
 from condorlint.project.expression_types import BOOLEAN, EQUALITIES, ORDERINGS, UNKNOWN, types_of
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.scoped_expressions import ScopedExpression, computed_numbers, sound_expressions
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced, Via
@@ -31,13 +33,13 @@ class _Paste(NamedTuple):
     via: tuple[Via, ...]  # the last one is the reference
 
 
-@rule("precedence-after-expansion", Severity.WARNING, supersedes=["constant-condition"])
+@rule("precedence-after-expansion", Severity.WARNING, supersedes=["constant-condition", "wrong-operator"])
 def precedence_after_expansion(site: Site) -> Iterator[Finding]:
     """A macro's value has a looser operator than the one that it is pasted beside.
 
     Macros are pasted as text, without parentheses. `$(TRUSTED) && $(SMALL)`, where TRUSTED is `a || b`,
     means `a || (b && small)`: the second test no longer applies to `a`. The same happens when a knob
-    extends itself, and when `60 * 60` follows a `/`.
+    extends itself, and when `60 * 60` follows a `/`, in a plain number as in a policy.
 
     Bad:
         START = TARGET.Owner == "ana" || TARGET.Owner == "ben"
@@ -48,7 +50,7 @@ def precedence_after_expansion(site: Site) -> Iterator[Finding]:
         START = ($(START)) && TARGET.RequestCpus <= 2
     """
     seen: set[Span] = set()
-    for expression in sound_expressions(site):
+    for expression in (*sound_expressions(site), *computed_numbers(site)):
         if expression.text.text == expression.written.text or len(expression.nodes) < 3:
             continue
         for paste, inner, outer in islice(_regrouped(expression), _MOST_PER_EXPRESSION):
@@ -56,6 +58,24 @@ def precedence_after_expansion(site: Site) -> Iterator[Finding]:
             if finding is not None and finding.at.span not in seen:
                 seen.add(finding.at.span)
                 yield finding
+    yield from findings(sound_expressions(site), _pasted_policies, site)
+
+
+def _pasted_policies(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    """A job's own policy is as its user wrote it, often with `||`. Its Requirements come bracketed."""
+    policies = {part: name for part, name in job_macros(expression) if timing_of(name) is Timing.POLICY}
+    for node in expression.nodes if policies else ():
+        operator = (_operator_of(node) or "").removeprefix("unary ")
+        for operand in tree.children(node) if operator in ("&&", "!") else ():
+            if name := policies.get(Part(operand.start, operand.end)):
+                yield Fault(
+                    operand,
+                    f"in {expression.name}, `{operator}` may apply to only part of the job's {name}",
+                    "pasted as text",
+                    f"where the job's own has `||`, `{operator}` takes only the nearest piece",
+                    "put parentheses round the reference",
+                    severity=Severity.INFO,
+                )
 
 
 def _pastes(text: Traced) -> list[_Paste]:
@@ -148,10 +168,13 @@ def _splitting_operator(expression: ScopedExpression, paste: _Paste) -> str | No
 def _finding(expression: ScopedExpression, paste: _Paste, inner: str, outer: str) -> Finding | None:
     name, reference = paste.via[-1]
     value = expression.text.origin(paste.start, paste.end)
-    if value is None or not (reference.file.editable or value.span.file.editable):
+    is_own_reference = reference.file.editable and "$" in reference.text  # and not a `use` line
+    if value is None or not (is_own_reference or value.span.file.editable):
         return None
-    at = reference if reference.file.editable else value.span
-    has_source = reference.file.editable and value.span.file.editable and not reference.contains(value.span)
+    at = reference if is_own_reference else value.span
+    if name.upper() == expression.name.upper():
+        name = "its earlier value"
+    has_source = is_own_reference and value.span.file.editable and not reference.contains(value.span)
     inner = inner.removeprefix("unary ")
     return Finding(
         f"in {expression.name}, `{outer}` applies to only part of {name}, whose `{inner}` binds later",

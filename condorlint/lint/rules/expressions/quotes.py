@@ -6,22 +6,19 @@ import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
-from condorlint.classad.functions.registry import find_function, signature_of
-from condorlint.classad.tree import Node, Scope
+from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.attributes import job_macros
-from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
+from condorlint.lint.rules.expressions.bare_words import is_bare_text, unquoted_words, with_host_words
+from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, expanded_text, findings
-from condorlint.project.expression_types import STRING, UNKNOWN, comparisons, types_of
 from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions, sound_expressions
 from condorlint.project.site import Site
 from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.project.statements import is_placeholder
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.holes import HOLE_CHARS, has_hole, reveal
-from condorlint.transform.statements import Keyword
+from condorlint.source.holes import HOLE_CHARS
 
 _UNPARSABLE = ["expression-syntax", "invalid-transform", "ignored-text", "ignored-transform-text"]
 # Operators, quotes, comments, calls, macros, placeholders and quantities: signs that text is not plain.
@@ -30,11 +27,6 @@ _NOT_PLAIN = (
     r"|(?i:\s(?:is|isnt|and|or)\s+(?:undefined|true|false)\b|^-?[0-9.]+ ?(?:[KMGTP]i?B?|B)$)"
 )
 _URL = r"\w+://[\w.:/?&=%~+-]+"
-_JOINED_WORDS = r"[A-Za-z_]\w*(?:[-./]\w+)*"
-_LIKE_AN_ATTRIBUTE = r"[a-z][A-Z]|[A-Z]{2}[a-z]|_[A-Z][a-z]|^_|^(?i:orig|has|is|want|default)_"
-_HOST_NAMES = (
-    r"\$\((?:FULL_HOSTNAME|HOSTNAME|IP(?:V[46])?_ADDRESS|OPSYS|OPSYSANDVER|OPSYS\w*NAME|ARCH|USERNAME)\)"
-)
 _STRING = r'"(?:[^"\\]|\\.)*"'
 
 
@@ -58,8 +50,7 @@ def unquoted_string(site: Site) -> Iterator[Finding]:
     for expression in scoped_expressions(site):
         if _may_be_text(expression):
             yield from _whole_value(expression, site)
-    for inspect in (_compared_words, _pasted_arguments, _pasted_job_strings):
-        yield from findings(sound_expressions(site), inspect, site)
+    yield from findings(sound_expressions(site), unquoted_words, site)
 
 
 def _may_be_text(expression: ScopedExpression) -> bool:
@@ -76,7 +67,7 @@ def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
     if not text or not span.file.editable or is_placeholder(text):
         return
     if node is not None and not expression.leftover:
-        if not _is_bare_text(node, expression, site):
+        if not is_bare_text(node, expression, site):
             return
         effect = f"HTCondor reads `{shorten(text)}` as an attribute that no ad has, so the value is undefined"
     elif not _is_plain(text):
@@ -115,122 +106,8 @@ def is_misquoted(expression: ScopedExpression) -> bool:
 
 
 def _is_plain(text: str) -> bool:
-    if _is_host_text(text):
-        text = re.sub(_HOST_NAMES, "host", reveal(text))
+    text = with_host_words(text)
     return not re.search(_NOT_PLAIN, text) or re.fullmatch(_URL, text, re.ASCII) is not None
-
-
-def _is_host_text(text: str) -> bool:
-    """Whether it has unknown text, all of it facts about the host that are known to be bare words."""
-    return has_hole(text) and "$" not in text and "$" not in re.sub(_HOST_NAMES, "", reveal(text))
-
-
-def _is_bare_text(node: Node, expression: ScopedExpression, site: Site, is_string: bool = False) -> bool:
-    """Whether `node` is a word, or words joined by `.`, `-` or `/`, none of which names anything."""
-    text = expression.text.text[node.start : node.end]
-    if _is_host_text(text):
-        return re.fullmatch(_JOINED_WORDS, re.sub(_HOST_NAMES, "host", reveal(text))) is not None
-    if not re.fullmatch(_JOINED_WORDS, text, re.ASCII):
-        return False
-    inside = [each for each in tree.walk(node) if isinstance(each, tree.Reference)]
-    if not inside or any(each.scope in (Scope.MY, Scope.TARGET) for each in inside):
-        return False
-    attributes = site_attributes(site)
-    if not isinstance(node, tree.Reference) or node.prefix is not None:
-        words = [(each.prefix or each.name).lower() for each in inside]
-        known = [
-            word
-            for word in words
-            if attributes.is_known(word) and word != (expression.attribute or "").lower()
-        ]
-        is_scoped = any((each.prefix or "").isupper() for each in inside) or own_attribute(inside[0].name)
-        is_mixed = re.search(_LIKE_AN_ATTRIBUTE, text) is not None
-        return not is_mixed and not is_scoped and (not known or (text.islower() and len(known) < len(inside)))
-    is_foreign = reading_of(node, expression, site) is Reading.FOREIGN
-    return is_foreign and not _may_be_an_attribute(node.name, expression, site, is_string)
-
-
-def _may_be_an_attribute(name: str, expression: ScopedExpression, site: Site, is_compared: bool) -> bool:
-    """Jobs and cron probes bring attributes that no file shows, so the spelling has to decide."""
-    if name.lower() == (expression.attribute or "").lower() or expression.keyword is Keyword.EVALMACRO:
-        return True
-    if not is_compared and expression.keyword is Keyword.EVALSET:
-        own = own_attribute(expression.attribute or "")
-        if (own is None or own.type != "string") and expression.written.text == expression.text.text:
-            return True
-    if not re.search(_LIKE_AN_ATTRIBUTE, name) or (is_compared and name[-1].isdigit()):
-        return False
-    is_closed = site.config.is_complete and not site_attributes(site).has_probes
-    is_constant = expression.attribute is not None and expression.body is None and not is_compared
-    return not (is_closed and is_constant and times_named(site)[name.lower()] == 1)
-
-
-def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    listed = {each.reference for each in strangers(expression, site, Reading.LISTED)}
-    for comparison in comparisons(expression):
-        for word, other in comparison.both_ways():
-            if word in listed or (
-                not isinstance(word, tree.Literal)
-                and _is_text_attribute(other, expression, site)
-                and _is_bare_text(word, expression, site, is_string=True)
-            ):
-                text = expression.source(word)
-                yield Fault(
-                    word,
-                    f"{expression.name} compares {expression.source(other)} with the unquoted `{text}`",
-                    "an attribute, not a string",
-                    "the text is looked up as an attribute, so the comparison does not test for it",
-                    f'write `"{text}"`',
-                    f'"{expression.text.text[word.start : word.end]}"',
-                    Severity.WARNING,
-                )
-
-
-def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    """A macro that brings a bare word in where a function takes a string."""
-    for call in expression.calls if expression.text.text != expression.written.text else ():
-        function = find_function(call.name, expression.version)
-        if function is None:
-            continue
-        for index, word in enumerate(call.arguments):
-            if not isinstance(word, tree.Reference) or signature_of(function).parameter(index) != STRING:
-                continue
-            inside, outside = (expression.text.origin(each.start, each.end) for each in (word, call))
-            is_pasted = inside is not None and outside is not None and len(inside.via) > len(outside.via)
-            if is_pasted and _is_bare_text(word, expression, site, is_string=True):
-                yield Fault(
-                    word,
-                    f"{expression.name} gives {call.name}() the unquoted `{expression.source(word)}`",
-                    "an attribute, not a string",
-                    "the text is looked up as an attribute, and is undefined",
-                    "put quotes round the macro's value, or round the reference to it",
-                    severity=Severity.WARNING,
-                )
-                break
-
-
-def _pasted_job_strings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    operands = {(node.start, node.end) for node in expression.nodes if isinstance(node, tree.Hole)}
-    for part, name in job_macros(expression):
-        own = own_attribute(name)
-        if part in operands and own is not None and own.type == "string":
-            yield Fault(
-                part,
-                f"{expression.name} pastes in the job's {name} without quotes",
-                "gives the text without its quotes",
-                "the text is read as an expression, so it is undefined or does not parse",
-                f'write `"$(MY.{name})"`, or just `{name}`',
-                severity=Severity.WARNING,
-            )
-
-
-def _is_text_attribute(node: Node, expression: ScopedExpression, site: Site) -> bool:
-    types = types_of(node, expression, site)
-    if types == UNKNOWN and isinstance(node, tree.Reference):
-        return (
-            node.scope is Scope.TARGET and expression.my not in ("any", "daemon") and site.config.is_complete
-        )
-    return types == STRING and not isinstance(node, tree.Literal)
 
 
 @rule("single-quoted-string", Severity.WARNING)

@@ -84,6 +84,8 @@ def _reads_only(reference: tree.Reference, ad: str, expression: ScopedExpression
         return False  # An attribute of the site's own may be an expression about the other ad.
     if reference.scope is Scope.MY:
         return expression.my == ad
+    if own.ads == {f"negotiator-{ad}"}:
+        return True
     is_all_in_view = expression.my == ad or (site.config.is_complete and bool(site.hosts_of("STARTD")))
     return is_all_in_view and not attributes.has(other, name) and other not in attributes.unlisted_in
 
@@ -96,6 +98,8 @@ def _fault(reference: tree.Reference, chooser: str, expression: ScopedExpression
     elif "PREEMPTION" in expression.name.upper():
         owner, candidate = "waiting job", "slot"
         advice = f"for the job that would be evicted, write `MY.{name}` and add {name} to STARTD_JOB_ATTRS"
+        if own_attribute(remote := name.replace("Submitter", "Remote")) and remote != name:
+            advice = f"for the job that would be evicted, write `{remote}`"
     else:
         owner, candidate = "job", "slot"
         advice = (

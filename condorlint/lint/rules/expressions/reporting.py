@@ -10,6 +10,8 @@ from condorlint.lint.labels import innermost_first
 from condorlint.project.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
 from condorlint.source.files import NOWHERE, Span
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Origin
 from condorlint.source.tuples import NamedTuple
 
 
@@ -42,10 +44,19 @@ def findings(expressions: Iterable[ScopedExpression], inspect: Inspection, site:
         for fault in inspect(expression, site):
             start, end = fault.part.start, fault.part.end
             origin = expression.text.origin(start, end)
-            is_the_sites = origin is not None and (origin.span.file.editable or origin.span == NOWHERE)
+            is_the_sites = origin is not None and (
+                origin.span.file.editable or _is_pasted_by_the_site(origin, expression.text.text[start:end])
+            )
             if is_the_sites and (span := expression.text.span(start, end)).file.editable and span not in seen:
                 seen.add(span)
                 yield _placed(fault, expression)
+
+
+def _is_pasted_by_the_site(origin: Origin, text: str) -> bool:
+    """Unknown text, such as the host's name, is judged at the reference that brings it in."""
+    reference = origin.via[-1].span if origin.via else None
+    is_own_reference = reference is not None and reference.file.editable and "$" in reference.text
+    return origin.span == NOWHERE or (has_hole(text) and is_own_reference)
 
 
 def expanded_text(expression: ScopedExpression) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
@@ -11,6 +12,7 @@ from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
+from condorlint.project.attribute_spelling import speller
 from condorlint.project.expression_types import ads_searched
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site
@@ -31,8 +33,9 @@ def wrong_scope(site: Site) -> Iterator[Finding]:
     Each knob has its own MY and TARGET. In `START` and `PREEMPTION_RANK`, MY is the slot and TARGET
     the job that wants it. In a submit requirement, MY is the schedd. Periodic policy and transforms
     see the job alone. The slot ad has an attribute of its running job only if `STARTD_JOB_ATTRS` names
-    it. In the wrong ad the attribute is `undefined`, and HTCondor logs nothing. Where a file or host
-    that is not in view could supply it, the finding is only `info`.
+    it, and the job one of its slot only through `SYSTEM_JOB_MACHINE_ATTRS`. In the wrong ad the attribute
+    is `undefined`, and HTCondor logs nothing. Where a file or host that is not in view could supply it,
+    the finding is only `info`; there is none if the settings declare sites and that host is not one.
 
     Bad:
         SYSTEM_PERIODIC_HOLD = TARGET.NumJobStarts > 10
@@ -40,16 +43,16 @@ def wrong_scope(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD = NumJobStarts > 10
     """
-    return findings(filter(_has_own_scopes, sound_expressions(site)), _misplaced, site)
+    return findings(sound_expressions(site), _misplaced, site)
 
 
-def _has_own_scopes(expression: ScopedExpression) -> bool:
+def _has_own_scope(reference: Reference, expression: ScopedExpression) -> bool:
     """The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own."""
     body = expression.body
     if body is None:
         return True
     is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is BodyKind.ROUTE
-    return not is_routers and not body.transform.is_bracketed
+    return (reference.scope is Scope.BARE or not is_routers) and not body.transform.is_bracketed
 
 
 def _misplaced(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
@@ -59,7 +62,7 @@ def _misplaced(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         scopes.setdefault(reference.name.lower(), set()).add(reference.scope)
     tries_both = any(map(_tests_for_undefined, expression.nodes))
     reported = set()
-    for reference in expression.references:
+    for reference in (each for each in expression.references if _has_own_scope(each, expression)):
         used_as = scopes[reference.name.lower()]
         if reference in explained or reference.name.lower() in BUILT_IN_NAMES or not reference.name.isascii():
             continue
@@ -122,6 +125,9 @@ def _not_in_ad(
         return _only_in_negotiator(reference, expression, site)
     owner = _owner_of(reference, expression, site, used_as)
     if owner is None:
+        return _never_recorded(reference, expression, site)
+    is_certain = _is_certain(reference, expression, site, ads[0])
+    if not is_certain and ads[0] == "slot" and site.name is not None and not site.hosts_of("STARTD"):
         return None
     sides = {expression.target: "TARGET", expression.my: "MY"}
     prefix = sides.get(owner)
@@ -134,9 +140,35 @@ def _not_in_ad(
         f"{expression.name} looks for {name} in {searched}, but {cause}",
         f"{sides[ads[0]]} is the {_role(expression) if reference.scope is Scope.TARGET else ads[0]}",
         when_undefined(expression),
-        f"write `{meant}`" if meant else _how_to_copy(name, ads[0]),
+        f"write `{meant}`" if meant else _counterpart(name, ads, site) or _how_to_copy(name, ads[0]),
         meant,
-        None if _is_certain(reference, expression, site, ads[0]) else Severity.INFO,
+        None if is_certain else Severity.INFO,
+    )
+
+
+def _counterpart(name: str, ads: list[str], site: Site) -> str | None:
+    """Advice to use the attribute that the ads searched have in place of `name`."""
+    other = speller(site).meant(name, ads, only_htcondors=True)
+    if "job" in ads and own_attribute(f"Request{name}"):
+        other = f"Request{name}"
+    return other and f"did you mean `{other}`?"
+
+
+def _never_recorded(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+    """A job can ask for more by itself, but policy for every job cannot count on that."""
+    recorded = re.fullmatch(r"(?i)MachineAttr(\w+)\d", reference.name)
+    if recorded is None or expression.knob is None or expression.knob.evaluators[0] != "schedd":
+        return None
+    attributes = site_attributes(site)
+    names = (f"MachineAttr{recorded[1]}0", "JobMachineAttrs")
+    if not site.config.is_complete or "job" in attributes.unlisted_in or any(map(attributes.added_to, names)):
+        return None
+    return Fault(
+        reference,
+        f"{expression.name} uses {reference.name}, but SYSTEM_JOB_MACHINE_ATTRS does not name {recorded[1]}",
+        "not copied from the slot",
+        when_undefined(expression),
+        f"add {recorded[1]} to SYSTEM_JOB_MACHINE_ATTRS",
     )
 
 
@@ -168,9 +200,12 @@ def _may_mean_running_job(name: str, expression: ScopedExpression) -> bool:
 
 def _is_certain(reference: Reference, expression: ScopedExpression, site: Site, ad: str) -> bool:
     """Whether nothing out of view is likely to put the attribute in `ad`."""
-    attributes, is_own = site_attributes(site), own_attribute(reference.name) is not None
-    if ad == "job":
+    attributes, own = site_attributes(site), own_attribute(reference.name)
+    is_own = own is not None
+    if ad == "job" or (own is not None and own.ads == {"negotiator-job"}):
         return is_own
+    if expression.my == "job" and is_own and reference.name.lower().startswith("request"):
+        return True  # A free slot has no running job to copy it from.
     if ad in attributes.unlisted_in or (not is_own and attributes.has_probes):
         return False
     if ad == "schedd":
@@ -182,13 +217,14 @@ def _is_certain(reference: Reference, expression: ScopedExpression, site: Site, 
 
 def _only_in_negotiator(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
     own, knob = own_attribute(reference.name), expression.knob
-    if own is None or knob is None or own.ads != {"negotiator-slot"} or "negotiator" in knob.evaluators:
+    if own is None or knob is None or "negotiator" in knob.evaluators:
         return None
-    if site_attributes(site).added_to(reference.name):
+    ad = next((ad for ad in ("slot", "job") if own.ads == {f"negotiator-{ad}"}), None)
+    if ad is None or site_attributes(site).added_to(reference.name):
         return None
     return Fault(
         reference,
-        f"{expression.name} uses {reference.name}, which only the negotiator's copy of a slot ad has",
+        f"{expression.name} uses {reference.name}, which only the negotiator's copy of a {ad} ad has",
         f"the {knob.evaluators[0]} does not have it",
         when_undefined(expression),
         "test it in the negotiator, as in PREEMPTION_REQUIREMENTS",

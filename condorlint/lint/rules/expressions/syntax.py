@@ -82,7 +82,7 @@ def _lacks_another_hosts_value(expression: ScopedExpression) -> bool:
 
 def _advice(expression: ScopedExpression, error: ParseError) -> str:
     definition = expression.value.definition
-    if error.start <= 1 and _extends_nothing(expression):
+    if not expression.text.text[: error.start].strip("( ") and _extends_nothing(expression):
         return f"{definition.name} has no earlier value; give a default, as in `$({definition.name}:False)`"
     return "correct the expression"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 
-from condorlint.catalog.attributes import per_job_attribute
+from condorlint.catalog.attributes import find_attribute, per_job_attribute
 from condorlint.classad.references import function_calls, references
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
@@ -18,6 +18,7 @@ from condorlint.source.files import Span
 from condorlint.source.tuples import NamedTuple
 
 _CLOCK_FUNCTIONS = ("time", "currenttime", "daytime")
+_COARSE_DIGITS = 3  # Values rounded to thousands make few groups.
 _SLOWS = "so the negotiator matches each group separately and its cycles slow down"
 _SPLITS = {
     "job": "no two jobs can share an autocluster",
@@ -89,7 +90,8 @@ def per_job_requirement(site: Site) -> Iterator[Finding]:
     It counts in the same way in START, RANK, any attribute that a slot publishes, the negotiator's
     ranks, `JOB_DEFAULT_REQUEST*` and `ADD_SIGNIFICANT_ATTRIBUTES`, and where a route or transform
     edits Requirements, Rank or a request. There, a value that only jobs which have run differ in is
-    information. Periodic policies make nothing significant.
+    information. Periodic policies make nothing significant. A number that `SCHEDD_ROUND_ATTR_<name>`
+    rounds to tens or hundreds is information, and one that it rounds further is left alone.
 
     Bad:
         APPEND_REQUIREMENTS = (MY.WasRouted =?= true) || (time() - QDate > 30)
@@ -103,13 +105,27 @@ def per_job_requirement(site: Site) -> Iterator[Finding]:
     for varying, message, trail, advice in other_paths(site):
         if seen.isdisjoint(trail):
             seen.update(trail)
-            yield Finding(
+            finding = Finding(
                 message,
                 *outermost_first(trail, varying.name, varying.meaning),
                 effect=f"{_SPLITS[varying.differs_by]}, {_SLOWS}",
                 help=advice,
                 severity=Severity.INFO if varying.differs_by == "run" else None,
             )
+            yield from _eased_by_rounding(finding, varying.name, site)
+
+
+def _eased_by_rounding(finding: Finding, attribute: str, site: Site) -> Iterator[Finding]:
+    from condorlint.pool.submit.rounding import rounding_rules
+
+    known = find_attribute(attribute)
+    is_text = known is not None and known.type == "string"
+    rounding = None if is_text else rounding_rules(site.config_of("SCHEDD")).get(attribute.lower())
+    if rounding is None or not (rounding.digits or rounding.percent):
+        yield finding
+    elif rounding.digits and rounding.digits < _COARSE_DIGITS:
+        effect = f"{rounding.knob} rounds it, but jobs whose rounded values differ are still kept apart"
+        yield finding._replace(effect=effect, severity=Severity.INFO)
 
 
 def _in_appended(site: Site) -> Iterator[Finding]:
@@ -119,7 +135,7 @@ def _in_appended(site: Site) -> Iterator[Finding]:
             varying = per_job_attribute(use.name) if use.scope in (Scope.BARE, Scope.MY) else None
             if varying is not None and varying.name not in found:
                 found.add(varying.name)
-                yield _finding(
+                finding = _finding(
                     knob,
                     f"{knob.name} makes every job's {attribute} depend on {varying.name}",
                     outermost_first(part.trail(use.node), varying.name, varying.meaning),
@@ -127,6 +143,7 @@ def _in_appended(site: Site) -> Iterator[Finding]:
                     "to make jobs wait for the router, require only a flag that the route sets; "
                     "a plain edit is better done in a job transform",
                 )
+                yield from _eased_by_rounding(finding, varying.name, site)
 
 
 @rule("time-dependent-requirement", Severity.WARNING)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from condorlint.catalog.attributes import PerJobAttribute, per_job_attribute
 from condorlint.catalog.routing import Timing, timing_of
+from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.pool.router.table import GRID
@@ -21,6 +22,7 @@ from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import STORING
 from condorlint.transform.problems import Problem
+from condorlint.transform.statements import Keyword
 
 if TYPE_CHECKING:
     from condorlint.pool.autocluster.sources import Source
@@ -49,7 +51,7 @@ def _through_transforms(site: Site) -> Iterator[Path]:
     stored: dict[tuple[bool, str], list[tuple[Script, Reading]]] = {}
     for script in scripts(site):
         for reading in script.readings if script.may_be_listed else ():
-            if reading.command.keyword in STORING:
+            if reading.command.keyword in STORING or _copies_its_inputs(reading):
                 key = (script.kind is BodyKind.JOB_TRANSFORM, reading.attribute.lower())
                 stored.setdefault(key, []).append((script, reading))
     pending: deque[tuple[Script, Reading, str, list[Span]]] = deque(
@@ -70,6 +72,18 @@ def _through_transforms(site: Site) -> Iterator[Path]:
                 pending.extend((*setter, subject, way_in or trail) for setter in setters)
 
 
+def _copies_its_inputs(reading: Reading) -> bool:
+    """Whether EVALSET's result differs wherever an input does, as a sum's does and a test's does not."""
+    if reading.node is None or reading.command.keyword is not Keyword.EVALSET:
+        return False
+    return all(
+        isinstance(each, (tree.Reference, tree.Literal, tree.Parentheses))
+        or (isinstance(each, tree.Chain) and set(each.operators) <= {"+", "-", "*"})
+        or (isinstance(each, tree.Call) and each.name.lower() in ("strcat", "string"))
+        for each in tree.walk(reading.node)
+    )
+
+
 def _is_matched_with_slots(script: Script) -> bool:
     route = script.loaded
     return route is None or (
@@ -81,7 +95,10 @@ def _names_in(site: Site, script: Script, reading: Reading) -> Iterator[tuple[st
     """What the expression refers to in the job, and what `$(MY.x)` writes into its text."""
     if reading.node is None:
         return
+    is_evaluated = reading.command.keyword not in STORING
     for use in references(reading.node):
+        if is_evaluated and why_absent(site, script, use.name):
+            continue
         if use.scope in (Scope.BARE, Scope.MY) and (trail := _trail(reading.value, use.node)):
             yield use.name, trail
     for used in script.lookups_in(reading.command.value):

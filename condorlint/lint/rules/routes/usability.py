@@ -158,6 +158,14 @@ def _grid_type(script: Script, resource: Traced) -> Iterator[Finding]:
             help=advice,
             severity=Severity.WARNING,
         )
+    elif '"' in resource.text and not has_hole(resource.text):
+        yield Finding(
+            f"the GridResource of {script.title} is `{shorten(resource.text)}`, with quotes inside",
+            Label(resource.span(), "only the outer quotes are removed"),
+            effect="the quotes become part of the destination's name",
+            help="take the inner quotes out, also where a macro brings them in",
+            severity=Severity.WARNING,
+        )
 
 
 @per_site

@@ -12,7 +12,9 @@ from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.script_findings import rewriting
 from condorlint.project.scripts import Reading, Script, all_scripts
 from condorlint.project.site import Site, per_site
+from condorlint.project.site_attributes import own_attribute
 from condorlint.project.transform_bodies import BodyKind
+from condorlint.project.values import knob_values
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.tuples import NamedTuple
@@ -57,7 +59,10 @@ def _readers(site: Site) -> dict[BodyKind, _Readers]:
 
 
 def unread_variables(site: Site, script: Script) -> Iterator[Dud]:
-    if not script.assignments or script.transform.is_bracketed:
+    if script.transform.is_bracketed:
+        yield from _without_prefix(site, script)
+        return
+    if not script.assignments:
         return
     own, others = _Readers([script]), _readers(site)[script.kind]
     misused = _used_bare(script)
@@ -77,6 +82,29 @@ def unread_variables(site: Site, script: Script) -> Iterator[Dud]:
             yield from _shell_style(script, name, *shell_style[key])
         elif not others.may_read(key) and (dud := _dud(site, script, assignment, key in misused)):
             yield dud
+
+
+def _without_prefix(site: Site, script: Script) -> Iterator[Dud]:
+    """In the bracketed syntax, a job attribute without `set_` is the ad's own, for other fields to read."""
+    for name in (each.name for each in script.assignments if site.config.is_complete):
+        own = own_attribute(name.text)
+        if own is None or "job" not in own.ads or name.text.upper() in route_variables():
+            continue
+        if name.text.upper() not in _read_in_brackets(site):
+            finding = Finding(
+                f"in {script.title}, `{name.text} =` lacks `set_`, so it does not reach the job",
+                Label(name.span(), "nothing reads it"),
+                effect="the job is not changed",
+                help=f"write `set_{name.text}`",
+            )
+            yield Dud(finding)
+
+
+@per_site
+def _read_in_brackets(site: Site) -> set[str]:
+    """The words, in upper case, that stand anywhere but before a `=`. Conversion has replaced them."""
+    texts = (each.text.text for each in knob_values(site) if each.definition.knob.startswith("JOB_"))
+    return {word for text in texts for word in re.findall(r"\b\w+\b(?!\s*=[^=?!])", text.upper())}
 
 
 def _used_bare(script: Script) -> set[str]:
