@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from condorlint.catalog.version import Version
@@ -32,6 +32,10 @@ class Ad:
     def text(self, name: str) -> str | None:
         entry = self.entries.get(name.lower())
         return None if entry is None else entry[1]
+
+    def texts(self, keys: tuple[str, ...]) -> Sequence[str | None]:
+        """The `text` of each lower-case name. For an ad from a file this is faster than asking one by one."""
+        return [entry and entry[1] for entry in map(self.entries.get, keys)]
 
     def set(self, name: str, text: str) -> None:
         """Store an expression. As in HTCondor, an attribute that exists keeps the spelling of its name."""

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
-from condorlint.classad.ad import Ad
+from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.tree import Node
 from condorlint.classad.values import Value
 from condorlint.source.limits import MIB
 
 _T = TypeVar("_T")
+_K = TypeVar("_K")
+_S = TypeVar("_S", bound=Hashable)
 _Reader = Callable[[str], "str | None"]
 
 _BUDGET = 12 * MIB  # roughly bytes
 _BYTES_PER_FORK = 400
+_MAX_USUAL_NAMES = 64
 
 
 class Memo(Generic[_T]):
@@ -29,6 +32,7 @@ class Memo(Generic[_T]):
         self._roots: dict[Hashable, Any] = {}
         self._sizes: dict[Hashable, int] = {}
         self._total = 0
+        self._usual_names: tuple[str, ...] = ()  # the first that any fork named
 
     def find(self, subject: Hashable, read: _Reader) -> _T | None:
         node = self._roots.get(subject)
@@ -36,17 +40,28 @@ class Memo(Generic[_T]):
             node = node[1].get(read(node[0]))
         return node
 
-    def find_each(self, subjects: Iterable[Hashable], read: _Reader) -> Iterator[_T | None]:
-        """Like `find` for one subject after another, but each name is read only once."""
-        texts: dict[str, str | None] = {}
-        for subject in subjects:
-            node = self._roots.get(subject)
-            while type(node) is list:
-                name, branches = node
-                if name not in texts:
-                    texts[name] = read(name)
-                node = branches.get(texts[name])
-            yield node
+    def find_in(self, subject: Hashable, entries: Mapping[str, Entry]) -> _T | None:
+        """Like `find`, where what is read is the text of an ad's attributes."""
+        node = self._roots.get(subject)
+        while type(node) is list:
+            entry = entries.get(node[0])
+            node = node[1].get(entry and entry[1])
+        return node
+
+    def sift(
+        self, subjects: Iterable[tuple[_K, _S]], ad: Ad, unwanted: Container[_T]
+    ) -> Iterator[tuple[_K, _S, _T | None]]:
+        """Each labelled subject whose result is not known to be `unwanted`, with it if that is at hand."""
+        roots, texts = self._roots, dict(zip(self._usual_names, ad.texts(self._usual_names)))
+        for label, subject in subjects:
+            node = roots.get(subject)
+            try:
+                while type(node) is list:
+                    node = node[1][texts[node[0]]]
+            except KeyError:
+                node = None
+            if node not in unwanted:
+                yield label, subject, node
 
     def keep(self, subject: Hashable, names: Iterable[str], read: _Reader, result: _T, size: int) -> None:
         """`names` are those that were read, in order; `size` is about the bytes that `result` takes."""
@@ -58,6 +73,8 @@ class Memo(Generic[_T]):
             if type(fork) is not list:
                 fork = branches[key] = [name, {}]
                 size += _BYTES_PER_FORK
+                if len(self._usual_names) < _MAX_USUAL_NAMES and name not in self._usual_names:
+                    self._usual_names += (name,)
             text = read(name)
             branches, key = fork[1], text
             if text not in branches:
@@ -89,10 +106,17 @@ class Evaluations(Generic[_T]):
         self._convert = convert
         self._against = against
         self._memo: Memo[_T] = Memo()
+        self.recall = self._memo.find_in  # what `of` would give, if that is known
 
-    def remembered(self, nodes: Iterable[Node], job: Ad) -> Iterator[_T | None]:
-        """The result for each node, or None where `of` has to work it out."""
-        return self._memo.find_each(nodes, job.text)
+    def sift(
+        self, nodes: Iterable[tuple[_K, Node]], job: Ad, unwanted: Container[_T]
+    ) -> Iterator[tuple[_K, _T]]:
+        """The label of each node in turn with its result, unless that is `unwanted`."""
+        for label, node, known in self._memo.sift(nodes, job, unwanted):
+            if known is not None:
+                yield label, known
+            elif (result := self.of(node, job)) not in unwanted:
+                yield label, result
 
     def of(self, node: Node, job: Ad) -> _T:
         result = self._memo.find(node, job.text)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
-from itertools import filterfalse
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern, refusal_of
@@ -36,7 +34,7 @@ class NamePattern:
             self._misses.clear()
             self._hits.clear()
         found = []
-        for key in filterfalse(self._misses.__contains__, ad.entries):
+        for key in set(ad.entries) - self._misses:
             name = ad.entries[key][0]
             groups = self._hits.get(name) or self.groups_in(name)
             if groups:
@@ -77,7 +75,6 @@ def _refused(command: Command, cause: str) -> Problem:
     return Problem(Cause.INVALID_REGEX, Outcome.LINE_SKIPPED, message, command.target.span())
 
 
-@lru_cache(maxsize=1024)
 def with_groups(template: str, groups: Groups) -> str:
     """A reference past the last group that took part stays as it is."""
     return _GROUP.sub(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from condorlint.config.configuration import Config
 from condorlint.source.traced import Traced
-from condorlint.transform.statements import Command, Transform
+from condorlint.transform.statements import Transform
 from condorlint.transform.variables import Variables
 from condorlint.transform.walker import Walker
 
@@ -22,6 +22,3 @@ class Trial(Walker):
         """The expanded value of a variable, or else of the knob with that name."""
         raw = self.variables.lookup(name)
         return None if raw is None else self.variables.expand(raw)
-
-    def _command(self, command: Command) -> None:
-        pass

@@ -1,10 +1,9 @@
-"""The flow of a transform: assignments, conditionals and includes. What commands do is left to subclasses."""
+"""The flow of a transform: assignments, conditionals and includes. What commands do is left to `steps`."""
 
 from __future__ import annotations
 
 import os
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -41,7 +40,7 @@ from condorlint.transform.variables import Variables
 _is_variable_name = re.compile(f"[{NAME_CHARS}{HOLE_CHARS}]+").fullmatch
 
 
-class Walker(ABC):
+class Walker:
     """Methods raise `Stop` where HTCondor gives up."""
 
     def __init__(self, config: Config, variables: Variables) -> None:
@@ -50,10 +49,6 @@ class Walker(ABC):
         self.unknowns: dict[str, None] = {}  # the labels of what the result hangs on
         self._depth = 0
         self._included = 0
-
-    @abstractmethod
-    def _command(self, command: Command) -> None:
-        """Carry out a command that is reached."""
 
     def _blur_command(self, command: Command, unknown: str) -> None:
         """Make unknown what a command would change, because it may or may not be reached."""
@@ -66,20 +61,22 @@ class Walker(ABC):
 
     def _execute(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
-            if type(statement) is Command:
-                self._command(statement)
-            elif type(statement) is Assignment:
-                self._assign(statement)
-            elif type(statement) is Conditional:
-                self._choose(statement)
-            elif type(statement) is Include:
-                self._include(statement)
-            elif type(statement) is Opaque:
-                self._note(statement.line.text)
-            elif type(statement) is Fault:
-                raise Stop(statement.problem)
+            self.follow(statement)
 
-    def _note(self, text: str) -> None:
+    def follow(self, statement: Statement) -> None:
+        """Carry out a statement, unless it is a command."""
+        if type(statement) is Assignment:
+            self._assign(statement)
+        elif type(statement) is Conditional:
+            self.choose(statement)
+        elif type(statement) is Include:
+            self._include(statement)
+        elif type(statement) is Opaque:
+            self.note(statement.line.text)
+        elif type(statement) is Fault:
+            raise Stop(statement.problem)
+
+    def note(self, text: str) -> None:
         self.unknowns.update(dict.fromkeys(hole_labels(text)))
 
     def _assign(self, assignment: Assignment) -> None:
@@ -92,7 +89,7 @@ class Walker(ABC):
         else:
             self.variables.assign(name, assignment.value)
 
-    def _choose(self, conditional: Conditional) -> None:
+    def choose(self, conditional: Conditional) -> None:
         for index, arm in enumerate(conditional.arms):
             truth = self._truth(arm)
             if truth is None:
@@ -115,7 +112,7 @@ class Walker(ABC):
     def _blur(self, arms: Sequence[Arm]) -> None:
         """Which of `arms` runs is not known."""
         unknown = hole(f"`{shorten(arms[0].line.text)}`")
-        self._note(unknown)
+        self.note(unknown)
         for statement, _ in walk([each for arm in arms for each in arm.body]):
             if isinstance(statement, Assignment):
                 self.variables.values[statement.name.text.upper()] = Traced(unknown)
@@ -160,8 +157,14 @@ class Walker(ABC):
                     raise _stop(include.line, Cause.INVALID_INCLUDE, f"`{shorten(name, 200)}` does not exist")
         except InputError:
             pass  # What cannot be read here may be readable on the host.
-        self._note(hole(f"the unread `{shorten(include.line.text, 200)}`"))
+        self.note(hole(f"the unread `{shorten(include.line.text, 200)}`"))
         return None
+
+
+def is_plain(assignment: Assignment) -> bool:
+    """Whether all that it does is to give a valid name its value as written."""
+    has_macro = "$" in assignment.name.text + assignment.value.text
+    return not has_macro and assignment.appended is None and bool(_is_variable_name(assignment.name.text))
 
 
 @lru_cache(maxsize=64)

@@ -1,3 +1,4 @@
+from condorlint.classad.ad import Ad
 from condorlint.source.limits import MIB
 from condorlint.transform.memo import Memo
 
@@ -6,7 +7,7 @@ def test_a_result_is_found_only_for_the_values_that_were_read():
     memo = Memo()
     memo.keep("rule", ["a", "b"], {"a": "1"}.get, "result", 0)
     assert memo.find("rule", {"a": "1", "unread": "9"}.get) == "result"
-    assert list(memo.find_each(["other", "rule"], {"a": "1"}.get)) == [None, "result"]
+    assert memo.find_in("rule", Ad.of({"A": "1"}).entries) == "result"
     assert memo.find("rule", {"a": "1", "b": "2"}.get) is None
 
 

@@ -8,13 +8,17 @@ values. Nothing is built for an attribute that nobody asks for.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from itertools import compress
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.records import Malformed
-from condorlint.classad.adfiles.texts import LITERALS, Texts
+from condorlint.classad.adfiles.texts import LITERALS, STRING, Texts
 
 _EXPRESSION = r"\S.*(?<![\s;])"
+_STRING_LINE = r'"(?=[^"]*"\n).*"'  # `STRING` at the end of a line; two simple scans beat one with a set
+_ABSENT = "(){0}"  # a last group that never takes part, to stand for any name that is not a column
 _MAX_COLUMNS = 2_000
 _FIRST_PATIENCE = 32  # ads read line by line before a pattern is worth compiling
 
@@ -32,9 +36,16 @@ class Layout:
             name, kinds = columns[key]
             if _EXPRESSION in kinds:
                 self._expressions.append(group)
-            value = _EXPRESSION if _EXPRESSION in kinds else "|".join(sorted(kinds))
+            value = (
+                _EXPRESSION if _EXPRESSION in kinds else "|".join(sorted(kinds)).replace(STRING, _STRING_LINE)
+            )
             lines.append(f"(?:{re.escape(name)} = ({value})\n|)")
-        self._match = re.compile("".join(lines)).match
+        self._match = re.compile("".join(lines) + _ABSENT).match
+        self.groups_of = lru_cache(maxsize=64)(self._groups_of)
+
+    def _groups_of(self, keys: tuple[str, ...]) -> tuple[int, ...]:
+        absent = len(self.groups) + 1
+        return tuple(self.groups.get(key, absent) for key in keys)
 
     def read(self, text: str, offset: int, texts: Texts) -> MatchedAd | None:
         """The ad at `offset`, if it fits the layout, is well formed and ends in a blank line."""
@@ -54,26 +65,28 @@ class Layout:
 class MatchedAd(Ad):
     """An ad that answers `text` from the file's own text until something needs its `entries`."""
 
-    __slots__ = ("_layout", "_match", "end")
-
     def __init__(self, layout: Layout, match: re.Match[str]) -> None:
         self._layout = layout
         self._match: re.Match[str] | None = match
         self.end = match.end()  # of the ad's last line, in the text it was read from
 
-    def __getattr__(self, name: str) -> dict[str, Entry]:
-        if name != "entries" or self._match is None:
-            raise AttributeError(name)
-        values = self._match.groups()
-        self.entries = dict(compress(zip(self._layout.keys, zip(self._layout.names, values)), values))
-        self._match = None
-        return self.entries
+    @cached_property
+    def entries(self) -> dict[str, Entry]:  # type: ignore[override]
+        assert self._match is not None
+        values, self._match = self._match.groups(), None
+        return dict(compress(zip(self._layout.keys, zip(self._layout.names, values)), values))
 
     def text(self, name: str) -> str | None:
         if self._match is None:
             return super().text(name)
         group = self._layout.groups.get(name.lower())
         return None if group is None else self._match[group]
+
+    def texts(self, keys: tuple[str, ...]) -> Sequence[str | None]:
+        if self._match is None:
+            return super().texts(keys)
+        groups = self._layout.groups_of(keys)
+        return self._match.group(*groups) if len(groups) > 1 else [self._match[each] for each in groups]
 
     def __contains__(self, name: str) -> bool:
         return self.text(name) is not None

@@ -12,9 +12,10 @@ from condorlint.classad.adfiles.surroundings import stray_character
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node, Syntax
 
+STRING = r'"[^"\n]*"'
 # Patterns for the constants that make up most of a dump. All parse in old syntax.
 LITERALS = (
-    r'"[^"\n]*"',
+    STRING,
     "[1-9][0-9]*",
     "0",
     "false",

@@ -16,6 +16,7 @@ from condorlint.transform.expressions import parse_if_known
 # The query sits in an ad of its own, as its Requirements, and has the job as TARGET. So a bare name
 # reaches the job, except that `Requirements` is the query itself.
 QUERY_AD = Ad.of({"Requirements": "Requirements"})
+_BASIC_KEYS = ("jobstatus", "procid", "stageinstart", "stageinfinish", "managed", "routedby", "owner")
 
 
 class Condition(NamedTuple):
@@ -46,14 +47,14 @@ def conditions_of(table: RouteTable, version: Version) -> tuple[list[Condition],
 
 def plainly_meets_basics(job: Ad) -> bool:
     """True for most waiting jobs, whose times and ids differ too much for remembered results to help."""
-    text = job.text
+    status, proc, started, finished, managed, router, owner = job.texts(_BASIC_KEYS)
     return (
-        text("jobstatus") == "1"
-        and (text("procid") or "").isdigit()
-        and (text("stageinstart") is None or (text("stageinfinish") or "").isdigit())
-        and text("managed") is None
-        and text("routedby") is None
-        and type(plain_value(text("owner") or "")) is str
+        status == "1"
+        and (proc or "").isdigit()
+        and (started is None or (finished or "").isdigit())
+        and managed is None
+        and router is None
+        and type(plain_value(owner or "")) is str
     )
 
 

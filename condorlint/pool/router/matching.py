@@ -51,8 +51,8 @@ _DISABLED = Reason(Obstacle.DISABLED, "the router is disabled")
 _NO_MATCH = Reason(Obstacle.NO_MATCH, "it meets no route's requirements")
 _UNKNOWN = Reason(Obstacle.UNKNOWN, "it meets no route's requirements for certain")
 _ROUTER_FULL = Reason(Obstacle.FULL, "the router has reached JOB_ROUTER_MAX_JOBS")
-_TRUE, _FALSE = Truth.TRUE, Truth.FALSE  # These are faster to reach than the enum's attributes.
-_PASSING = (_FALSE, Truth.UNDEFINED)  # `||` goes on after these
+_TRUE = Truth.TRUE  # This is faster to reach than the enum's attribute.
+_PASSING = (Truth.FALSE, Truth.UNDEFINED)  # `||` goes on after these
 _ALWAYS = Literal(0, 0, True)
 
 
@@ -64,22 +64,26 @@ class Matcher:
         self.room = {route: 0 if route in full else route.capacity for route in table.routes}
         self.taken = 0
         self.basics, self.constraint = conditions_of(table, evaluator.version)
-        self.queried = in_query_order(route for route in table.routes if self.room[route])
-        self.in_query = Evaluations(evaluator, verdict_of, QUERY_AD).of
+        self.queried = [  # the routes in stage 1, each with its condition
+            (route, route.candidate_condition or _ALWAYS)
+            for route in in_query_order(table.routes)
+            if self.room[route]
+        ]
+        self._in_query = Evaluations(evaluator, verdict_of, QUERY_AD)
+        self.in_query = self._in_query.of
         self._on_job = Evaluations(evaluator, verdict_of)
         self._site_conditions = [self.constraint] if self.constraint else []
         self._unknowns: list[str] = []
         self._find_open_routes()
 
     def _find_open_routes(self) -> None:
-        self._open = [route for route in self.table.order if self.room[route]]
-        self._open_conditions = [route.condition or _ALWAYS for route in self._open]
+        self._open = [(route, route.condition or _ALWAYS) for route in self.table.order if self.room[route]]
 
     def next_poll(self) -> Matcher:
         """A matcher that starts from the present state, and leaves this one as it is."""
         later = copy(self)
         later.room, later._unknowns = dict(self.room), []
-        later.queried = [route for route in self.queried if self.room[route]]
+        later.queried = [(route, node) for route, node in self.queried if self.room[route]]
         return later
 
     def first_stage(self, route: Route, job: Ad) -> Verdict:
@@ -122,12 +126,9 @@ class Matcher:
 
     def _not_queried(self, job: Ad) -> Reason | None:
         could_pass = False
-        for route in self.queried:
-            verdict = self.first_stage(route, job)
+        for route, verdict in self._in_query.sift(self.queried, job, _PASSING):
             if verdict is _TRUE:
                 return None
-            if verdict in _PASSING:
-                continue
             if self._is_unknown(verdict):
                 could_pass = True
             elif could_pass:
@@ -142,15 +143,12 @@ class Matcher:
 
     def _pick(self, job: Ad) -> Route | None:
         matches = []
-        for route, known in zip(self._open, self._on_job.remembered(self._open_conditions, job)):
-            if known is _FALSE:
-                continue
-            verdict = known or self.second_stage(route, job)
+        for route, verdict in self._on_job.sift(self._open, job, _PASSING):
             if verdict in MATCHING:
                 if not self.table.is_round_robin:
                     return route
                 matches.append(route)
-            elif verdict not in _PASSING:
+            else:
                 self._is_unknown(verdict)
         return matches[self.taken % len(matches)] if matches else None
 
@@ -167,7 +165,7 @@ class Matcher:
         if matching:
             names = ", ".join(route.name for route in matching)
             return Reason(Obstacle.FULL, f"every route that it matches is full: {names}", matching[0])
-        for route in self.queried if was_queried else ():
+        for route, _ in self.queried if was_queried else ():
             if self.first_stage(route, job) is _TRUE:
                 text = f"it meets the requirements of {route.name} only when the router looks for candidates"
                 return Reason(Obstacle.STAGES_DISAGREE, text, route)

@@ -63,7 +63,7 @@ class JobFinder:
         complete_sketch(self._usual)
         base, self._of_candidates = self._candidacy(evaluator)
         self._solver = Solver(evaluator, base, budget)
-        queried = tuple(route.candidate_condition or _ALWAYS for route in self._matcher.queried)
+        queried = tuple(condition for _, condition in self._matcher.queried)
         self._query = tree.Chain(0, 0, (*queried, tree.Literal(0, 0, False)), ("||",) * len(queried))
 
     def find(

@@ -1,0 +1,190 @@
+"""What each command does. It is worked out once, as a step that holds only what depends on the job."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Callable
+
+from condorlint.classad.ad import text_of
+from condorlint.classad.parser import plain_value
+from condorlint.classad.tree import Node
+from condorlint.classad.values import Unknown
+from condorlint.source.characters import shorten
+from condorlint.source.errors import LimitError
+from condorlint.source.holes import has_hole
+from condorlint.source.limits import MAX_ATTRIBUTES, MAX_COMMAND_CHARS
+from condorlint.source.traced import Traced
+from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
+from condorlint.transform.name_patterns import NamePattern, pattern_of, with_groups
+from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.statements import Assignment, Command, Conditional, Keyword, Lifted, Statement
+from condorlint.transform.walker import is_plain
+
+if TYPE_CHECKING:
+    from condorlint.transform.running import Interpreter, Run
+
+Step = Callable[["Run"], None]
+
+_MOVING = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
+_MAX_REMEMBERED = 4_096
+_LONGEST_REMEMBERED = 1_000
+
+
+class Planner:
+    """Makes steps, and keeps a bounded number of them for later jobs."""
+
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._interpreter = interpreter
+        # By the identity of the statements, which are held so that no others can take it.
+        self._plans: dict[int, tuple[Sequence[Statement], list[Step]]] = {}
+        self._expanded: dict[tuple[Traced, Traced], Step] = {}  # by line and expanded value
+        self._moves: dict[tuple[Traced, str, str], Step] = {}  # by line, matching name and template
+        self._patterns: dict[Traced, NamePattern | Problem | Unknown] = {}
+
+    def steps_for(self, statements: Sequence[Statement]) -> list[Step]:
+        plan = self._plans.get(id(statements))
+        if plan is None:
+            _make_room(self._plans)
+            steps = [self._step(each) for each in statements if type(each) is not Lifted]
+            plan = self._plans[id(statements)] = (statements, steps)
+        return plan[1]
+
+    def _step(self, statement: Statement) -> Step:
+        if type(statement) is Conditional:
+            return lambda run: run.choose(statement)
+        if type(statement) is Assignment and is_plain(statement):
+            variable = {statement.name.text.upper(): statement.value}
+            return lambda run: run.variables.values.update(variable)
+        if type(statement) is not Command:
+            return lambda run: run.follow(statement)
+        if statement.problem is not None:
+            return _failing(statement.problem)
+        if "$" in statement.value.text:
+            return self._expanding(statement)
+        return self._command(statement, statement.value)
+
+    def _expanding(self, command: Command) -> Step:
+        line, written, steps = command.line, command.value, self._expanded
+
+        def expand(run: Run) -> None:
+            value = run.variables.expand(written)
+            step = steps.get((line, value))
+            if step is None:
+                if len(value) > len(written) + MAX_COMMAND_CHARS:
+                    cause = f"macros add more than the limit of {MAX_COMMAND_CHARS:,} characters"
+                    raise _too_much(command, cause)
+                step = self._command(command, value)
+                if len(value) <= _LONGEST_REMEMBERED:
+                    _make_room(steps)
+                    steps[line, value] = step
+            step(run)
+
+        return expand
+
+    def _command(self, command: Command, value: Traced) -> Step:
+        """`value` has its macros expanded."""
+        if command.keyword is Keyword.DEFAULT:
+            name, step = command.target.text, self._assigning(command, value)
+            return lambda run: None if name in run.editor.ad else step(run)
+        if command.keyword in STORING or command.keyword in EVALUATING:
+            return self._assigning(command, value)
+        if command.flags is not None:
+            return self._moving_matches(command, value.text)
+        if command.keyword in _MOVING:
+            return _moving(command, command.target.text, value.text)
+        return lambda _: None
+
+    def _assigning(self, command: Command, value: Traced) -> Step:
+        name, line, version = command.target.text, command.line, self._interpreter.version
+        node = expression_in(command, value, version)
+        if isinstance(node, Problem):
+            return _failing(node)
+        if command.keyword in EVALUATING:
+            return self._evaluating(command, node)
+        text = value.text if isinstance(plain_value(value.text), str) else text_of(node, version)
+        return lambda run: run.set(name, text, line)
+
+    def _evaluating(self, command: Command, node: Node) -> Step:
+        name, line, sets_attribute = command.target.text, command.line, command.keyword is Keyword.EVALSET
+        texts = self._interpreter.attribute_texts if sets_attribute else self._interpreter.variable_texts
+        recall = texts.recall
+
+        def evaluate(run: Run) -> None:
+            ad = run.editor.ad
+            text = recall(node, ad.entries) or texts.of(node, ad)
+            if not isinstance(text, str):
+                run.skipped.append(_circular(command))
+            elif sets_attribute:
+                run.set(name, text, line)
+            else:
+                run.variables.values[name.upper()] = Traced(text)
+
+        return evaluate
+
+    def _moving_matches(self, command: Command, template: str) -> Step:
+        line, moves, can_grow = command.line, self._moves, command.keyword is Keyword.COPY
+        if line not in self._patterns:
+            self._patterns[line] = pattern_of(command)
+        pattern = self._patterns[line]
+        if isinstance(pattern, Problem):
+            return _failing(pattern)
+        if isinstance(pattern, Unknown):
+            return lambda run: run.unknowns.update(dict.fromkeys(pattern.reasons))
+
+        def move_matches(run: Run) -> None:
+            for name, groups in pattern.matches_in(run.editor.ad):
+                step = moves.get((line, name, template))
+                if step is None:
+                    step = _moving(command, name, with_groups(template, groups))
+                    if len(name) + len(template) <= _LONGEST_REMEMBERED:
+                        _make_room(moves)
+                        moves[line, name, template] = step
+                step(run)
+            if can_grow and len(run.editor.ad.entries) > MAX_ATTRIBUTES:
+                raise _too_much(command, f"the job grows past the limit of {MAX_ATTRIBUTES:,} attributes")
+
+        return move_matches
+
+
+def _moving(command: Command, name: str, new_name: str) -> Step:
+    line, key, renames = command.line, name.lower(), command.keyword is Keyword.RENAME
+    if command.keyword is Keyword.DELETE:
+        return lambda run: run.editor.delete(name, line)
+    if problem := new_name_problem(command, new_name):
+        return _failing(problem)
+    if has_hole(name + new_name):
+        return lambda run: run.note(f"{name} {new_name}")
+
+    def move(run: Run) -> None:
+        entry = run.editor.ad.entries.get(key)
+        if entry is not None:
+            if renames:
+                run.editor.delete(name, line)
+            run.set(new_name, entry[1], line)
+
+    return move
+
+
+def _failing(problem: Problem) -> Step:
+    def fail(run: Run) -> None:
+        if problem.outcome is Outcome.JOB_FAILS:
+            raise Stop(problem)
+        run.skipped.append(problem)
+
+    return fail
+
+
+def _circular(command: Command) -> Problem:
+    subject = f"the value of {command.keyword.value} {shorten(command.target.text)}"
+    message = f"{subject} runs into a circular reference"
+    return Problem(Cause.CIRCULAR, Outcome.LINE_SKIPPED, message, command.value.span())
+
+
+def _too_much(command: Command, cause: str) -> LimitError:
+    span = command.line.span()
+    return LimitError(cause, span.path, span.line)
+
+
+def _make_room(remembered: dict[Any, Any]) -> None:
+    if len(remembered) >= _MAX_REMEMBERED:
+        remembered.clear()
