@@ -48,7 +48,7 @@ def test_a_folder_yields_its_configuration_and_no_look_alike(tmp_path):
     assert sorted(files_checked(tmp_path, ".")) == sorted(CONFIGURATION)
 
 
-@pytest.mark.parametrize("name", LOOK_ALIKES.keys() - {"node_modules/x/condor_config"})
+@pytest.mark.parametrize("name", sorted(LOOK_ALIKES.keys() - {"node_modules/x/condor_config"}))
 def test_the_hook_skips_a_named_look_alike(tmp_path, name):
     write_files(tmp_path, LOOK_ALIKES)
     result = run("check", "--skip-unrecognised", name, "--format", "json", cwd=tmp_path)
