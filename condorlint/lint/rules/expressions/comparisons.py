@@ -52,6 +52,8 @@ def bad_comparisons(expression: ScopedExpression, site: Site) -> Iterator[Fault]
 
 
 def _outcome(comparison: Comparison) -> str:
+    if comparison.operator not in EQUALITIES:
+        return "the comparison has one result, whatever the value"
     return f"the comparison is {'always' if comparison.operator in _NEGATIVE else 'never'} true"
 
 
@@ -61,11 +63,7 @@ def _mismatch(comparison: Comparison, expression: ScopedExpression, site: Site) 
         if isinstance(one, tree.Literal) or not noun_for(mine) or not noun_for(theirs) or mine & theirs:
             continue
         is_identity = comparison.operator in _IDENTITIES
-        is_no_truth = (
-            mine == BOOLEAN
-            and comparison.operator in EQUALITIES
-            and number_of(other, expression) not in (None, 0, 1)
-        )
+        is_no_truth = mine == BOOLEAN and number_of(other, expression) not in (None, 0, 1)
         if mine | theirs <= BOOLEAN | NUMBER and not is_identity and not is_no_truth:
             continue
         nouns = [noun_for(mine), noun_for(theirs)]

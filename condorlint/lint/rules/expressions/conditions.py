@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
 from condorlint.classad.tree import Node, is_if_then_else, without_parentheses
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong_status
 from condorlint.lint.rules.expressions.contradictions import contradictions
-from condorlint.lint.rules.expressions.dates import impossible_times
+from condorlint.lint.rules.expressions.dates import impossible_times, is_now
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
 from condorlint.project.expression_types import (
@@ -111,16 +112,38 @@ def _tested(expression: ScopedExpression) -> Iterator[tuple[Node, tree.Chain | N
 
 
 def _non_tests(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    reported: set[tree.Chain] = set()  # `"a" || "b"` is one mistake.
     for part, chain in _tested(expression):
         node = without_parentheses(part)
         if isinstance(node, tree.Conditional):
             yield from _swallowing(node, expression, site)
-        elif part is expression.node:
+        elif part is expression.node or chain in reported:
             continue
-        elif types_of(node, expression, site) == STRING:
-            yield _lone_value(node, chain, expression, "a string is an error where a test is needed")
-        elif chain is not None and _is_lone_number(node, chain, expression):
-            yield _lone_value(node, chain, expression, "a number other than 0 counts as true")
+        elif effect := _why_no_test(node, chain, expression, site):
+            reported.update(filter(None, [chain]))
+            yield _lone_value(node, chain, expression, effect)
+
+
+def _why_no_test(
+    node: Node, chain: tree.Chain | None, expression: ScopedExpression, site: Site
+) -> str | None:
+    if types_of(node, expression, site) == STRING:
+        return "a string is an error where a test is needed"
+    if chain is not None and (
+        _is_lone_number(node, chain, expression) or _lacks_its_comparison(node, expression)
+    ):
+        return "a number other than 0 counts as true"
+    return None
+
+
+def _lacks_its_comparison(node: Node, expression: ScopedExpression) -> bool:
+    """A code that is never 0, the time since something, or a choice between limits."""
+    if isinstance(node, tree.Reference):
+        codes = attribute_values(node.name)
+        return 1 in codes and 0 not in codes
+    if isinstance(node, tree.Call) and is_if_then_else(node):
+        return any(number_of(each, expression) not in (None, 0, 1) for each in node.arguments[1:])
+    return isinstance(node, tree.Chain) and node.operators[0] == "-" and is_now(node.operands[0])
 
 
 def _is_lone_number(node: Node, chain: tree.Chain, expression: ScopedExpression) -> bool:

@@ -58,12 +58,16 @@ def _difference(comparison: Comparison, expression: ScopedExpression) -> _Sum | 
     return total
 
 
-def _kind_of(node: Node) -> str | None:
+def is_now(node: Node) -> bool:
     if isinstance(node, tree.Call):
-        return "now" if node.name.lower() == "time" else None
-    if not isinstance(node, tree.Reference):
-        return None
-    return "now" if node.name.lower() == "currenttime" else seconds_kind(node.name)
+        return node.name.lower() == "time"
+    return isinstance(node, tree.Reference) and node.name.lower() == "currenttime"
+
+
+def _kind_of(node: Node) -> str | None:
+    if is_now(node):
+        return "now"
+    return seconds_kind(node.name) if isinstance(node, tree.Reference) else None
 
 
 def _outcome(comparison: Comparison, is_left_larger: bool) -> str:
@@ -81,7 +85,7 @@ def _date_as_duration(
         f"{date} counts the seconds since 1970",
         _outcome(comparison, excess > 0),
         "subtract a date from it, such as EnteredCurrentStatus, or leave it out"
-        if _kind_of(node) == "now"
+        if is_now(node)
         else f"for the time since then, write `time() - {date}`",
     )
 
