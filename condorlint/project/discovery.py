@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
 from condorlint.config.sources import FileCache, is_within
-from condorlint.project.recognition import Hint, hint_of, is_configuration
+from condorlint.project.recognition import Hint, hint_of, is_configuration, may_name_a_knob
 from condorlint.source.errors import InputError
 from condorlint.source.limits import MIB
 from condorlint.source.reading import read_source
@@ -38,13 +38,12 @@ class Finder:
     def _content_admits(self, path: str) -> bool:
         """Most such files are something else, so they are not kept in the cache."""
         try:
-            file = read_source(path) if os.path.getsize(path) <= _LARGEST_UNNAMED else None
-            is_text = file is not None and "\0" not in file.text and not file.text.startswith("#!")
-            return (
-                file is not None
-                and is_text
-                and is_configuration(parse_document(file, self.version), Hint.NONE)
-            )
+            if os.path.getsize(path) > _LARGEST_UNNAMED:
+                return False
+            file = read_source(path)
+            if "\0" in file.text or file.text.startswith("#!") or not may_name_a_knob(file.text):
+                return False
+            return is_configuration(parse_document(file, self.version), Hint.NONE)
         except InputError:
             return False
 

@@ -34,6 +34,7 @@ _SUBMIT_COMMANDS = frozenset(
 _AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
 _COMMENTED_OUT = lazy_pattern(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
 _AD_TYPE = lazy_pattern(r'^MyType = "', re.MULTILINE)
+_FIRST_WORD = lazy_pattern(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
 _POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 
 
@@ -81,6 +82,11 @@ class _Tally(NamedTuple):
     known: int  # statements that name one of HTCondor's own knobs or templates
     macro_like: int  # assignments in the style of a site's own macros
     foreign: int  # lines typical of a map file, a submit file or an ad
+
+
+def may_name_a_knob(text: str) -> bool:
+    """A quick test that spares parsing: a file whose name gives no hint is configuration only if it passes."""
+    return any(_is_use(word) or _is_telling(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
 
 
 def is_configuration(document: Document, hint: Hint) -> bool:
@@ -150,9 +156,16 @@ def _is_macro_like(statement: Statement) -> bool:
 
 
 def _is_known(statement: Statement) -> bool:
-    if statement.name.text.lower().removeprefix("@") == "use":
+    if _is_use(statement.name.text):
         category = (statement.between or statement.value).text.lower().split()
         return bool(category) and category[0] in templates(DEFAULT_VERSION)
-    name = statement.name.text
-    is_distinctive = "_" in name or name in _POLICY_WORDS  # Names such as LOG and BIN are common everywhere.
-    return statement.operator != ":" and is_distinctive and is_htcondors(name)
+    return statement.operator != ":" and _is_telling(statement.name.text)
+
+
+def _is_use(word: str) -> bool:
+    return word.lower().removeprefix("@") == "use"
+
+
+def _is_telling(name: str) -> bool:
+    """Names such as LOG and BIN are HTCondor's, but are common everywhere."""
+    return ("_" in name or name in _POLICY_WORDS) and is_htcondors(name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rich.console import Console
 from rich.text import Text
@@ -40,14 +41,20 @@ def diagnostic_lines(diagnostic: Diagnostic, width: int) -> Iterator[Text]:
     yield from snippets(marks, width)
     fix = finding.fix
     notes = {
-        "expands to": plain(shorten(finding.expands_to, _MAX_EXPANSION_CHARS)),
-        "effect": prose(finding.effect),
-        "help": prose(finding.help),
-        "fix": prose(f"{fix.title} ({'--fix' if fix.is_safe else '--fix --unsafe-fixes'})" if fix else ""),
-        "sites": plain(", ".join(diagnostic.sites)),
-        "more": plain(f"condorlint rule {diagnostic.rule}", DIM),
+        "expands to": shorten(finding.expands_to, _MAX_EXPANSION_CHARS),
+        "effect": finding.effect,
+        "help": finding.help,
+        "fix": f"{fix.title} ({'--fix' if fix.is_safe else '--fix --unsafe-fixes'})" if fix else "",
+        "sites": ", ".join(diagnostic.sites),
+        "more": f"condorlint rule {diagnostic.rule}",
     }
-    for title, body in notes.items():
-        if body:
-            lead = Text.assemble((" " * gutter_width(marks) + " = ", GUTTER), (f"{title}: ", "bold"))
-            yield from hanging(lead, body, width)
+    gutter = gutter_width(marks)
+    for title, text in notes.items():
+        if text:
+            yield from _note(title, text, gutter, width)
+
+
+@lru_cache(maxsize=256)  # The findings of one rule share most of their notes.
+def _note(title: str, text: str, gutter: int, width: int) -> list[Text]:
+    body = prose(text) if title in ("effect", "help", "fix") else plain(text, DIM if title == "more" else "")
+    return hanging(Text.assemble((" " * gutter + " = ", GUTTER), (f"{title}: ", "bold")), body, width)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import shutil
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 from condorlint.report.safe_text import visible
 
@@ -60,15 +61,18 @@ def hanging(lead: Text, body: Text, width: int, indent: Text | None = None) -> l
 
     A word that does not fit, such as a long path, stays whole so that it can be copied.
     """
-    indent = Text(" " * lead.cell_len) if indent is None else indent
     room = width - lead.cell_len
+    if 0 < body.cell_len <= room and not body.plain.endswith(" "):
+        return [Text.assemble(lead, body)]
+    indent = Text(" " * lead.cell_len) if indent is None else indent
     cuts: list[int] = []
     used = offset = 0
     for word in body.plain.split(" "):
-        if used and word and used + cell_len(word) > room:
+        cells = len(word) if word.isascii() else cell_len(word)
+        if used and word and used + cells > room:
             cuts.append(offset)
             used, room = 0, width - indent.cell_len
-        used += cell_len(word) + 1
+        used += cells + 1
         offset += len(word) + 1
     lines = [Text.assemble(indent if index else lead, part) for index, part in enumerate(body.divide(cuts))]
     for line in lines:
@@ -80,9 +84,12 @@ def print_lines(console: Console, lines: Iterable[Text]) -> None:
     """Lines that are already laid out. Rich's own layout would cost ten times as much."""
     segments: list[Segment] = []
     for line in lines:
-        if line.spans:
-            segments += line.render(console)
-        else:
-            segments.append(Segment(line.plain, console.get_style(line.style or Style.null())))
-        segments.append(Segment.line())
+        segments += _rendered(console, line.plain, line.style, tuple(line.spans))
     console.print(Segments(segments), crop=False, end="")
+
+
+@lru_cache(maxsize=256)  # Most lines of a long report recur: gutters, advice and effects.
+def _rendered(console: Console, text: str, style: str | Style, spans: tuple[Span, ...]) -> list[Segment]:
+    if spans:
+        return list(Text(text, style, spans=list(spans)).render(console, end="\n"))
+    return [Segment(text, console.get_style(style or Style.null())), Segment.line()]
