@@ -62,13 +62,14 @@ def plain_value(text: str) -> Scalar | None:
 
 
 def _parse(text: str, version: Version, syntax: Syntax, prefix: bool) -> Node:
-    from condorlint.classad.syntax_errors import unexpected_token
     from condorlint.classad.token_stream import TokenStream
 
     stream = TokenStream(text, version, syntax, prefix)
     try:
         node: Node = _ply_parser().parse(lexer=stream)
     except _Stuck:
+        from condorlint.classad.syntax_errors import unexpected_token
+
         raise unexpected_token(stream) from None
     if len(text) >= MAX_EXPRESSION_NESTING:
         _check_nesting(node)

@@ -8,6 +8,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -68,13 +69,15 @@ def run() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         main(prog_name="condorlint")
-    finally:
-        _flush_output()
-        gc.freeze()  # spares the collection at exit
+    except SystemExit as end:
+        if isinstance(end.code, int):
+            _exit_at_once(end.code)
+        raise
 
 
-def _flush_output() -> None:
-    try:
-        sys.stdout.flush()
-    except OSError:  # Python would try again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _exit_at_once(status: int) -> NoReturn:
+    """Every file is closed by now, and freeing each object first would add a twentieth to a check."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)

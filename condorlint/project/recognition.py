@@ -85,7 +85,7 @@ class _Tally(NamedTuple):
 
 
 def may_name_a_knob(text: str) -> bool:
-    """A quick test that spares parsing: a file whose name gives no hint is configuration only if it passes."""
+    """Spares parsing: a file whose name gives no hint is configuration only if this holds."""
     return any(_is_use(word) or _is_telling(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
 
 
