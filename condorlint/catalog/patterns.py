@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.source.tuples import NamedTuple
@@ -31,40 +31,52 @@ class Patterns:
     """Finds the most specific pattern that a name fits, ignoring case."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        ordered = sorted(patterns, key=_specificity, reverse=True)
-        self._entries = [
-            (each.partition("<")[0].upper(), each.rpartition(">")[2].upper(), each) for each in ordered
-        ]
-        self._by_initial: dict[str, list[tuple[str, str, str]]] = {}
+        # A name can fit only the patterns whose key word it has, so that few are ever tried or compiled.
+        self._by_word: dict[str, list[tuple[int, str]]] = {}
+        for rank, pattern in enumerate(sorted(patterns, key=_specificity, reverse=True)):
+            fixed = (word for word in pattern.upper().split("_") if not is_pattern(word))
+            self._by_word.setdefault(max(fixed, key=len, default=""), []).append((rank, pattern))
 
     def match(self, name: str, daemons: Collection[str] = ()) -> PatternMatch | None:
         """`daemons` are further names that `<SUBSYS>` may stand for."""
         upper = name.upper()
-        for prefix, suffix, pattern in self._starting_with(upper[:1]):
-            # The fixed ends rule out nearly every pattern, so that few are ever compiled.
-            if (
-                upper.endswith(suffix)
-                and upper.startswith(prefix)
-                and (found := _match(pattern, name, daemons))
-            ):
+        words = {"", *upper.split("_")}
+        for _, pattern in sorted(each for word in words for each in self._by_word.get(word, ())):
+            start, end = _fixed_ends(pattern)
+            if upper.startswith(start) and upper.endswith(end) and (found := _match(pattern, name, daemons)):
                 return found
         return None
 
-    def _starting_with(self, initial: str) -> list[tuple[str, str, str]]:
-        if initial not in self._by_initial:
-            self._by_initial[initial] = [each for each in self._entries if each[0][:1] in ("", initial)]
-        return self._by_initial[initial]
+
+@cache
+def _fixed_ends(pattern: str) -> tuple[str, str]:
+    return pattern.partition("<")[0].upper(), pattern.rpartition(">")[2].upper()
 
 
 def _match(pattern: str, name: str, daemons: Collection[str]) -> PatternMatch | None:
     subsystems: frozenset[str] = frozenset()
     if "<SUBSYS>" in pattern:
-        upper = name.upper()
-        subsystems = frozenset(each for each in SUBSYSTEMS.union(daemons) if each.upper() in upper)
+        padded = f"_{name.upper()}_"
+        subsystems = frozenset(
+            _subsystems_in(padded).union(each for each in daemons if each.upper() in padded)
+        )
         if not subsystems:
             return None
     found = _compile(pattern, subsystems).fullmatch(name)
     return found and PatternMatch(pattern, tuple(zip(re.findall(_PLACEHOLDER, pattern), found.groups())))
+
+
+def _subsystems_in(padded: str) -> set[str]:
+    by_word = _subsystems_by_first_word()
+    return {each for word in padded.split("_") for each in by_word.get(word, ()) if f"_{each}_" in padded}
+
+
+@cache
+def _subsystems_by_first_word() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in SUBSYSTEMS:
+        found.setdefault(name.partition("_")[0], []).append(name)
+    return found
 
 
 def _specificity(pattern: str) -> tuple[int, int]:

@@ -25,7 +25,7 @@ class ValueForm(NamedTuple):
 
 
 class Prerequisite(NamedTuple):
-    knob: str
+    knobs: tuple[str, ...]  # any one will do
     requirement: str
 
 
@@ -69,7 +69,8 @@ def debug_flags() -> frozenset[str]:
 
 @cache
 def prerequisites() -> dict[str, Prerequisite]:
-    return {name: Prerequisite(*rest) for name, *rest in read_table("prerequisites.tsv")}
+    rows = read_table("prerequisites.tsv")
+    return {name: Prerequisite(tuple(knobs.split()), requirement) for name, knobs, requirement in rows}
 
 
 @cache

@@ -15,6 +15,7 @@ from condorlint.source.tuples import NamedTuple
 _LEVEL = "ADMINISTRATOR|ADVERTISE_(?:MASTER|SCHEDD|STARTD)|CLIENT|CONFIG|DAEMON|DEFAULT|NEGOTIATOR|READ|WRITE"
 _ACCESS_LIST = rf"(ALLOW|DENY)_({_LEVEL})(?:_(\w+))?"
 _SETTING = rf"SEC_({_LEVEL})_(AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION|\w+_METHODS)"
+_EVERY_ADDRESS = ("0.0.0.0/0", "::/0", "*.*.*.*")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]", "lo")
 
 
@@ -94,4 +95,4 @@ def _entry(word: Traced) -> Entry:
     user, slash, host = word.text.partition("/")
     if "@" in user or (slash and user == "*"):
         return Entry(word, user, host or "*")
-    return Entry(word, "*", word.text)
+    return Entry(word, "*", "*" if word.text in _EVERY_ADDRESS else word.text)

@@ -12,6 +12,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.tuples import NamedTuple
 
+_MAX_SEARCHES = 2_000  # names that nothing reads; a real site has a few dozen
 _SLOT_OVERRIDES = ("SLOT<N>_<NAME>", "SLOT_TYPE_<N>_<NAME>")
 _CAMEL_CASE = lazy_pattern(r"[A-Za-z0-9]*[a-z][A-Za-z0-9]*")
 
@@ -25,21 +26,26 @@ class Misspelling(NamedTuple):
 
 @per_site
 def misspellings(site: Site) -> list[Misspelling]:
-    verdicts: dict[str, Misspelling | None] = {}
-    found = []
+    suspects: dict[str, Definition] = {}
     for definition in named_definitions(site):
-        if definition.knob not in verdicts:
-            verdicts[definition.knob] = _misspelling(site, definition)
-        if verdict := verdicts[definition.knob]:
-            found.append(verdict._replace(definition=definition))
-    return found
+        if len(suspects) < _MAX_SEARCHES and _is_suspect(site, definition.knob):
+            suspects.setdefault(definition.knob, definition)
+    verdicts = {name: _misspelling(site, definition) for name, definition in suspects.items()}
+    return [
+        verdict._replace(definition=each)
+        for each in named_definitions(site)
+        if (verdict := verdicts.get(each.knob))
+    ]
+
+
+def _is_suspect(site: Site, name: str) -> bool:
+    knob = knob_of(site, name)
+    return (knob is None or _is_doubtful(site, knob)) and not is_used(site, name)
 
 
 def _misspelling(site: Site, definition: Definition) -> Misspelling | None:
     name = definition.knob
     knob = knob_of(site, name)
-    if (knob is not None and not _is_doubtful(site, knob)) or is_used(site, name):
-        return None
     if knob is None and any(map(name.startswith, daemons_in(site, name))):
         return None  # A daemon that is not HTCondor's own reads what it likes.
     for guess in sorted(guesses(name, site.version), key=lambda guess: not _is_suffixed(name, guess)):

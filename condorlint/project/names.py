@@ -18,7 +18,7 @@ from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
 WORD = lazy_pattern(r"\w+", re.ASCII)
-_MAX_WORDS = 12
+_MAX_ADDED_DAEMONS = 500  # each name is searched for all of them
 _PLAIN_NAME = lazy_pattern(r"[\w.]+", re.ASCII)
 
 
@@ -57,9 +57,12 @@ def site_daemons(site: Site) -> frozenset[str]:
 
 def daemons_in(site: Site, name: str) -> frozenset[str]:
     """The daemons that the site adds, and whose names are words of `name`."""
-    words = name.split("_")[:_MAX_WORDS]
-    runs = ("_".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
-    return frozenset(run for run in runs if run in site_daemons(site) and run not in SUBSYSTEMS)
+    return frozenset(each for each in _added_daemons(site) if f"_{each}_" in f"_{name}_")
+
+
+@per_site
+def _added_daemons(site: Site) -> list[str]:
+    return sorted(site_daemons(site) - SUBSYSTEMS)[:_MAX_ADDED_DAEMONS]
 
 
 def knob_of(site: Site, name: str) -> Knob | None:

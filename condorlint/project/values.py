@@ -9,6 +9,7 @@ from condorlint.catalog.scopes import expression_knob
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expansion
 from condorlint.config.knobs import Definition, Provider, split_prefix
+from condorlint.config.loading import OVERWRITTEN
 from condorlint.config.macros import names_mentioned
 from condorlint.config.problems import Problem, Trouble
 from condorlint.project.site import Site, per_site
@@ -94,7 +95,8 @@ def macros_used(site: Site) -> set[str]:
     for step in site.config.steps:
         statement = step.statement
         names = names_mentioned(f"{statement.name.text} {statement.between.text} {statement.value.text}")
-        used |= names - {statement.name.text.upper()}
+        own = statement.name.text.upper()
+        used |= names - {own, split_prefix(own)[1]}
         used.update(each.name.upper() for each in (step.expansion.references if step.expansion else ()))
     for value in knob_values(site):
         used.update(reference.name.upper() for reference in value.expansion.references)
@@ -132,6 +134,8 @@ def _readers(site: Site) -> list[str]:
 def _live(config: Config, is_ordered: bool) -> Iterator[Definition]:
     gone = _restated_defaults(config)
     for definition in config.definitions:
+        if definition.provider is Provider.DETECTED and definition.key not in OVERWRITTEN:
+            continue  # It stands in for a value that came out empty, which is worth checking.
         earlier = definition.previous
         is_certain = earlier is not None and (definition.taken or definition.branch is earlier.branch)
         if earlier is not None and is_certain and (is_ordered or earlier.span.file is definition.span.file):

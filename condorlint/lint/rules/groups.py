@@ -90,6 +90,13 @@ def _on_its_own(config: Config, group: _Group, lacks_parent: bool) -> Iterator[F
             Label(group.static.name_span),
             help=f"for a share of the pool, write GROUP_QUOTA_DYNAMIC_{name}",
         )
+    elif group.dynamic and group.quota == 0 and "/" in group.dynamic.written.text:
+        yield Finding(
+            f"{group.dynamic.name} is 0, because dividing whole numbers drops the remainder",
+            Label(group.dynamic.written.span()),
+            effect=f"{name} has no share of its own",
+            help="write one of them with a decimal point, as in `1.0/3`",
+        )
     elif not (group.static or group.dynamic) and config.is_complete and not _takes_surplus(config, name):
         yield Finding(
             f"{name} has no quota and takes no surplus, so its jobs get no slots",

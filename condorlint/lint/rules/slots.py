@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from itertools import islice
 
 from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.numbers import read_integer
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.pool.slot_types import Share, shares_of
+from condorlint.project.merges import swallowed_knobs
+from condorlint.project.misspellings import misspellings
+from condorlint.project.named_lists import names_are_known
 from condorlint.project.site import Site
 from condorlint.project.statements import is_placeholder
-from condorlint.project.values import knob_values
+from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern
@@ -22,7 +26,11 @@ from condorlint.source.suggestions import closest
 from condorlint.source.tuples import NamedTuple
 
 _TYPE_KNOB = lazy_pattern(r"(NUM_SLOTS_TYPE|SLOT_TYPE)_(\d{1,6})(_\w+)?")
+_MISSING_COMMA = lazy_pattern(r"=\s*[^\s=:]+(\s+)\w+\s*=")
 _EXITS = "the startd exits"
+_TOO_MANY = "the startd cannot make them all, and exits"
+_RESOURCES = ("cpus", "memory", "disk", "swap")
+_ROUNDING = 1.001
 _RESTART = "; a new layout needs a restart of the startd"
 _TOTALS = {"cpus": "NUM_CPUS", "memory": "MEMORY"}
 
@@ -51,77 +59,105 @@ def slot_layout(site: Site) -> Iterator[Finding]:
         SLOT_TYPE_1 = cpus=1, memory=25%
         NUM_SLOTS_TYPE_1 = 3
     """
-    values = [
-        (each, match) for each in knob_values(site) if (match := _TYPE_KNOB.fullmatch(each.definition.knob))
-    ]
-    for value, match in values:
-        text = value.text
-        if (
-            match[1] == "SLOT_TYPE"
-            and not match[3]
-            and not has_hole(text.text)
-            and not is_placeholder(text.text)
-        ):
-            faults = _miswritten(site, value.definition, shares_of(text, site.version))
-            for finding in list(faults)[:1]:
-                yield finding if value.definition.taken else finding._replace(severity=Severity.WARNING)
-    if values and site.is_ordered:
+    numbers = set()
+    for value in knob_values(site):
+        if match := _TYPE_KNOB.fullmatch(value.definition.knob):
+            numbers.add(int(match[2]))
+            if match[1] == "SLOT_TYPE" and not match[3]:
+                yield from islice(_miswritten(site, value), 1)
+    if site.is_ordered and (numbers or site.config.definitions_of("NUM_SLOTS")):
         config = site.config_as("STARTD")
-        numbers = sorted({int(match[2]) for _, match in values})
-        yield from _unpaired(site, config, numbers)
-        yield from _oversubscribed(config, [each for number in numbers if (each := _counted(config, number))])
+        counted = [each for number in sorted(numbers) if (each := _counted(config, number))]
+        uncounted = list(_uncounted(site, config, sorted(numbers)))
+        yield from uncounted
+        yield from _unmade(site, config, counted, is_explained=bool(uncounted))
+        yield from _plain_count(config, counted)
+        yield from _oversubscribed(config, counted)
 
 
-def _miswritten(site: Site, definition: Definition, shares: list[Share]) -> Iterator[Finding]:
-    name = definition.name
-    takes_sizes = behaves(site.version, "slot-type-takes-sizes")
-    for share in shares:
-        at, written = Label(share.text.span()), shorten(share.text.text)
-        if gap := re.search(r"=\s*[^\s=:]+(\s+)\w+\s*=", share.text.text.partition(":")[0]):
-            space = share.text.span(*gap.span(1))
-            yield Finding(
-                f"{name} mixes commas and spaces, so `{written}` is read as one item",
-                at,
-                effect="the first resource gets a wrong share, and the second share is lost",
-                help="put a comma between all items" + _RESTART,
-                fix=Fix("add the comma", [Edit(space, ", ")]),
-            )
-        elif share.name is not None and (not share.name or share.text.text.endswith("=")):
-            message = f"{name} is split at spaces, so `{written}` is an item of its own"
-            yield Finding(message, at, effect=_EXITS, help="write `name=amount` with no spaces")
-        elif share.name is None and (share.amount or (share.fraction or 0) > 1):
-            advice = "write `cpus=4`, or a share of everything such as `25%`; compute sizes with `$INT()`"
-            yield Finding(f"`{written}` in {name} names no resource", at, effect=_EXITS, help=advice)
-        elif share.name is not None and not share.is_clean:
-            advice = "write a number, a percentage, a fraction or `auto`; compute sizes with `$INT()`"
-            message = f"the startd reads only the first number of `{written}` in {name}"
-            yield Finding(message, at, help=advice, severity=Severity.WARNING)
-        elif share.resource in ("disk", "swap") and share.amount and not takes_sizes:
-            message = (
-                f"{name} gives {share.resource} as an amount, which HTCondor {site.version} does not take"
-            )
-            yield Finding(message, at, effect=_EXITS, help="write a percentage, a fraction or `auto`")
-        elif share.has_unit and not takes_sizes and not share.text.text.lower().endswith(("m", "mb")):
-            message = f"HTCondor {site.version} ignores the unit in `{written}` of {name}"
-            yield Finding(message, at, effect=f"the slot gets {share.amount:g} MB", help="write megabytes")
-        elif share.name and share.resource is None and (guess := _misspelt_resource(site, share.name)):
-            effect = _EXITS if share.amount else "the share is ignored"
-            message = f"`{share.name}` in {name} is not a resource"
-            severity = None if share.amount else Severity.WARNING
-            yield Finding(message, at, effect=effect, help=f"did you mean `{guess}`?", severity=severity)
+def _miswritten(site: Site, value: KnobValue) -> Iterator[Finding]:
+    text, definition = value.text, value.definition
+    if has_hole(text.text) or is_placeholder(text.text):
+        return
+    for share in shares_of(text, site.version):
+        finding = (
+            _badly_split(definition.name, share)
+            or _bad_amount(definition.name, share, site.version)
+            or _bad_resource(definition.name, share, site)
+        )
+        if finding is not None:
+            yield finding if definition.taken else finding._replace(severity=Severity.WARNING)
 
 
-def _misspelt_resource(site: Site, name: str) -> str | None:
-    knobs = (f"MACHINE_RESOURCE_{name}", f"MACHINE_RESOURCE_INVENTORY_{name}")
-    if name.lower() == "gpus" or any(
-        site.config.definitions_of(each) or site.neighbours.defines(each) for each in knobs
-    ):
+def _badly_split(knob: str, share: Share) -> Finding | None:
+    text = share.text.text
+    at, written = Label(share.text.span()), shorten(text)
+    if gap := _MISSING_COMMA.search(text.partition(":")[0]):
+        return Finding(
+            f"{knob} mixes commas and spaces, so `{written}` is read as one item",
+            at,
+            effect="the first resource gets a wrong share, and the second share is lost",
+            help="put a comma between all items" + _RESTART,
+            fix=Fix("add the comma", [Edit(share.text.span(*gap.span(1)), ", ")]),
+        )
+    if share.name is not None and (not share.name or text.endswith("=")):
+        message = f"{knob} is split at spaces, so `{written}` is an item of its own"
+        return Finding(message, at, effect=_EXITS, help="write `name=amount` with no spaces")
+    return None
+
+
+def _bad_amount(knob: str, share: Share, version: Version) -> Finding | None:
+    at, written = Label(share.text.span()), shorten(share.text.text)
+    if share.name is None and (share.amount or (share.fraction or 0) > 1):
+        advice = "write `cpus=4`, or a share of everything such as `25%`; compute sizes with `$INT()`"
+        return Finding(f"`{written}` in {knob} names no resource", at, effect=_EXITS, help=advice)
+    if share.name is not None and not share.is_clean:
+        advice = "write a number, a percentage, a fraction or `auto`; compute sizes with `$INT()`"
+        advice = "separate the items with commas" if ";" in written else advice
+        message = f"the startd reads only the first number of `{written}` in {knob}"
+        return Finding(message, at, help=advice, severity=Severity.WARNING)
+    if behaves(version, "slot-type-takes-sizes"):
         return None
-    return (
-        "cpus"
-        if name.lower() in ("cores", "core")
-        else closest(name, ("cpus", "memory", "disk", "swap", "GPUs"))
+    if share.resource in ("disk", "swap") and share.amount:
+        message = f"{knob} gives {share.resource} as an amount, which HTCondor {version} does not take"
+        return Finding(message, at, effect=_EXITS, help="write a percentage, a fraction or `auto`")
+    if share.has_unit and not written.lower().endswith(("m", "mb")):
+        message = f"HTCondor {version} ignores the unit in `{written}` of {knob}"
+        return Finding(message, at, effect=f"the slot gets {share.amount:g} MB", help="write megabytes")
+    return None
+
+
+def _bad_resource(knob: str, share: Share, site: Site) -> Finding | None:
+    name = share.name
+    if not name or share.resource or name.lower() == "gpus" or _is_declared(site, name):
+        return None
+    guess = "cpus" if name.lower() in ("cores", "core") else closest(name, (*_RESOURCES, "GPUs"))
+    if guess is None and not (share.amount and names_are_known(site)):
+        return None  # A share of what the host may not have is allowed, so that hosts can share a file.
+    return Finding(
+        f"`{name}` in {knob} is not a resource",
+        Label(share.text.span()),
+        effect=_EXITS if share.amount else "the share is ignored",
+        help=f"did you mean `{guess}`?" if guess else f"declare it with MACHINE_RESOURCE_{name}",
+        severity=None if share.amount else Severity.WARNING,
     )
+
+
+def _is_declared(site: Site, resource: str) -> bool:
+    return any(_is_in_view(site, f"MACHINE_RESOURCE_{how}{resource}") for how in ("", "INVENTORY_"))
+
+
+def _is_in_view(site: Site, knob: str) -> bool:
+    """Also when its name is misspelt or its line is swallowed, which are mistakes of their own."""
+    if site.config.definitions_of(knob) or site.neighbours.defines(knob):
+        return True
+    return knob.upper() in swallowed_knobs(site) or any(
+        each.meant == knob.upper() for each in misspellings(site)
+    )
+
+
+def _is_absent(site: Site, knob: str) -> bool:
+    return site.config.is_complete and not _is_in_view(site, knob)
 
 
 def _counted(config: Config, number: int) -> _SlotType | None:
@@ -135,83 +171,108 @@ def _counted(config: Config, number: int) -> _SlotType | None:
     return _SlotType(number, count, count_definition, config.definition(f"SLOT_TYPE_{number}"), shares)
 
 
-def _unpaired(site: Site, config: Config, numbers: list[int]) -> Iterator[Finding]:
-    def is_absent(knob: str) -> bool:
-        return config.is_complete and not config.definitions_of(knob) and not site.neighbours.defines(knob)
-
-    uncounted = []
+def _uncounted(site: Site, config: Config, numbers: list[int]) -> Iterator[Finding]:
     for number in numbers:
-        own = [config.definition(f"SLOT_TYPE_{number}{suffix}") for suffix in ("", "_PARTITIONABLE")]
-        first = next((each for each in own if each and each.provider is Provider.FILE), None)
-        count = config.definition(f"NUM_SLOTS_TYPE_{number}")
+        shares, flag = (config.definition(f"SLOT_TYPE_{number}{end}") for end in ("", "_PARTITIONABLE"))
+        first = next((each for each in (shares, flag) if each and each.provider is Provider.FILE), None)
         if number == 0:
-            for zero in (each for each in (own[0], count) if each and each.statement):
+            for zero in (
+                each for each in (shares, config.definition("NUM_SLOTS_TYPE_0")) if each and each.statement
+            ):
                 message = f"{zero.name} is not allowed: slot types count from 1"
                 yield Finding(message, Label(zero.name_span), effect=_EXITS, help="use another number")
-        elif first is not None and is_absent(f"NUM_SLOTS_TYPE_{number}"):
-            uncounted.append(number)
+        elif first is not None and _is_absent(site, f"NUM_SLOTS_TYPE_{number}"):
             yield Finding(
                 f"slot type {number} has no count, so no such slot is made",
                 Label(first.name_span),
                 help=f"set NUM_SLOTS_TYPE_{number}{_RESTART}",
             )
-    counted = [each for number in numbers if (each := _counted(config, number))]
-    for each in counted:
+
+
+def _unmade(site: Site, config: Config, types: list[_SlotType], *, is_explained: bool) -> Iterator[Finding]:
+    """`is_explained` when a type lacks its count, so that one wrong number is one finding."""
+    for each in types:
+        at = Label(each.count_definition.name_span)
+        knobs = (f"SLOT_TYPE_{each.number}", f"SLOT_TYPE_{each.number}_PARTITIONABLE")
         if each.number > config.integer("MAX_SLOT_TYPES", 10):
             message = f"slot type {each.number} is above MAX_SLOT_TYPES, so no such slot is made"
-            yield Finding(message, Label(each.count_definition.name_span), help="use a lower number")
-        elif (
-            is_absent(f"SLOT_TYPE_{each.number}")
-            and not uncounted
-            and is_absent(f"SLOT_TYPE_{each.number}_PARTITIONABLE")
-        ):
+            yield Finding(message, at, help="use a lower number")
+        elif not is_explained and all(_is_absent(site, knob) for knob in knobs):
             yield Finding(
                 f"{each.count_definition.name} counts a slot type that is not defined",
-                Label(each.count_definition.name_span),
+                at,
                 effect="these slots evenly share whatever the other types leave",
                 help=f"define SLOT_TYPE_{each.number}{_RESTART}",
                 severity=Severity.WARNING,
             )
+
+
+def _plain_count(config: Config, types: list[_SlotType]) -> Iterator[Finding]:
     plain = config.definition("NUM_SLOTS")
-    total = sum(each.slots for each in counted)
-    if counted and plain and plain.provider is Provider.FILE and config.integer("NUM_SLOTS", total) != total:
+    if plain is None or plain.provider is not Provider.FILE:
+        return
+    total = sum(each.slots for each in types)
+    wanted, cores = config.integer("NUM_SLOTS", total), config.integer("NUM_CPUS", 0)
+    if types and wanted != total:
         yield Finding(
             f"NUM_SLOTS is ignored, because slot types are counted; there are {total} slots",
             Label(plain.name_span),
-            [Label(counted[0].count_definition.name_span, "this decides")],
+            [Label(types[0].count_definition.name_span, "this decides")],
             help="remove NUM_SLOTS",
+            severity=Severity.WARNING,
+        )
+    elif not types and config.is_complete and 0 < cores < wanted:
+        yield Finding(
+            f"NUM_SLOTS asks for {wanted} slots, but each needs one of the {cores} cores of NUM_CPUS",
+            Label(plain.name_span),
+            effect=_TOO_MANY,
+            help="lower NUM_SLOTS, or raise NUM_CPUS" + _RESTART,
             severity=Severity.WARNING,
         )
 
 
 def _oversubscribed(config: Config, types: list[_SlotType]) -> Iterator[Finding]:
     """Backfill slots share the machine a second time, so they are added up apart."""
-    for is_backfill in (False, True):
-        group = [
-            each
-            for each in types
-            if config.boolean(f"SLOT_TYPE_{each.number}_BACKFILL", False) is is_backfill
-        ]
-        for resource in ("cpus", "memory", "disk", "swap"):
-            total = config.integer(_TOTALS[resource], 0) if resource in _TOTALS else 0
-            needs = [(each, each.slots * _fraction(each, resource, total)) for each in group]
-            needed = sum(fraction for _, fraction in needs)
-            if needed > 1.001:
-                culprits = [each for each, fraction in needs if fraction]
-                last = culprits[-1]
-                yield Finding(
-                    f"the slots need {needed:.0%} of the machine's {resource}",
-                    Label(last.count_definition.name_span, f"{last.slots} of type {last.number}"),
-                    [Label(each.definition.written.span(), "") for each in culprits[-4:] if each.definition],
-                    effect="the startd cannot make them all, and exits",
-                    help="lower the counts or the shares" + _RESTART,
-                )
-                return
+    groups: dict[bool, list[_SlotType]] = {}
+    for each in types:
+        groups.setdefault(config.boolean(f"SLOT_TYPE_{each.number}_BACKFILL", False), []).append(each)
+    for group in groups.values():
+        named = {_resource_of(share): None for each in group for share in each.shares if share.name}
+        findings = (_too_much(config, group, resource) for resource in {**dict.fromkeys(_RESOURCES), **named})
+        yield from islice(filter(None, findings), 1)
+
+
+def _too_much(config: Config, types: list[_SlotType], resource: str) -> Finding | None:
+    total = _total(config, resource)
+    needs = [(each, each.slots * _fraction(each, resource, total)) for each in types]
+    needed = sum(fraction for _, fraction in needs)
+    if needed <= _ROUNDING or not (total or resource in _RESOURCES):
+        return None
+    culprits = [each for each, fraction in needs if fraction]
+    last = culprits[-1]
+    return Finding(
+        f"the slots need {needed:.0%} of the machine's {resource}",
+        Label(last.count_definition.name_span, f"{last.slots} of type {last.number}"),
+        [Label(each.definition.written.span()) for each in culprits[-4:] if each.definition],
+        effect=_TOO_MANY,
+        help="lower the counts or the shares" + _RESTART,
+    )
+
+
+def _total(config: Config, resource: str) -> int:
+    """0 when only the host knows it."""
+    text = config.value(_TOTALS.get(resource, f"MACHINE_RESOURCE_{resource}")).text
+    total = read_integer(text or "0", config.version)
+    return total if isinstance(total, int) else 0
+
+
+def _resource_of(share: Share) -> str:
+    return share.resource or (share.name or "").lower()
 
 
 def _fraction(slot_type: _SlotType, resource: str, total: int) -> float:
-    """How much of the machine one slot takes, at least. `total` is 0 when only the host knows it."""
-    named = [each for each in slot_type.shares if each.resource == resource]
+    """How much of the machine one slot takes, at least."""
+    named = [each for each in slot_type.shares if _resource_of(each) == resource]
     share = next(reversed(named or [each for each in slot_type.shares if each.name is None]), None)
     if share is None:
         return 0

@@ -5,34 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.config.state import Step
 from condorlint.config.statements import Kind, Statement
-from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
+from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_free_text, is_htcondors
+from condorlint.project.knob_names import is_htcondors
+from condorlint.project.merges import (
+    Cause,
+    Merge,
+    backslash_at,
+    holds_pairs,
+    is_open_ended,
+    joints_in_value,
+    merge_in,
+)
 from condorlint.project.site import Site
 from condorlint.project.statements import checked_steps, outside_strings, unreadable_lines
-from condorlint.project.values import macros_used
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_STATEMENT = lazy_pattern(
-    r"(?:([A-Za-z_][\w.]*)(\s*)(?:=(?![=?!])|\s@=)|(?i:use)\s+\w+\s*:|(?i:include)[\w ]*:)", re.ASCII
-)
-_SECOND_SETTING = lazy_pattern(
-    r"(?<=[\s;])([A-Za-z_][\w.]*)\s*=(?![=?!])|(?<=\s)(?i:use)\s+[A-Z]+\s*:", re.ASCII
-)
-_OPEN_ENDED = lazy_pattern(r"(?:[,({?:+*<>=]|&&|\|\|)\Z")
-_GOES_ON = lazy_pattern(r"[,(){}?:+*<>!\"]|&&|\|\||\$\(")
-_HOLDS_PAIRS = lazy_pattern(
-    r"SLOT_TYPE_\d+\Z|JOB_ROUTER_(ENTRIES|DEFAULTS|ROUTE_|TRANSFORM_)|JOB_TRANSFORM_|_METRICS\Z"
-)
+_GOES_ON = (*',(){}?:+*<>!"', "&&", "||", "$(")
+_LONGEST_WORD = 200
 _LESSER = [
     "invalid-line", "invalid-knob-name", "expression-syntax", "invalid-value", "dropped-words",
     "trailing-comment", "unquoted-string", "arguments-in-path", "unknown-knob", "listed-but-undefined",
-    "invalid-transform", "invalid-security-setting", "slot-layout",
+    "invalid-transform", "invalid-security-setting", "slot-layout", "unused-setting", "overwritten-setting",
 ]  # fmt: skip
 
 
@@ -56,157 +53,155 @@ def broken_line(site: Site) -> Iterator[Finding]:
     steps = checked_steps(site)
     for step, following in zip(steps, [*steps[1:], None]):
         statement = step.statement
-        findings = []
-        if statement.kind is Kind.BLOCK:
-            findings = list(_swallowed_block(statement))
-        elif statement.kind is Kind.ASSIGNMENT:
-            findings = [*_joints(site, statement), *_second_setting(site, statement)][:1]
-            findings += _lost_backslash(site, statement, following)
+        merge = merge_in(site, statement)
+        findings = [_MERGES[merge.cause](merge) if merge else _glued_words(statement)]
+        if following is not None:
+            findings.append(_lost_backslash(site, statement, following.statement))
         is_reached = step.branch is None or step.branch.taken
-        yield from (each if is_reached else each._replace(severity=Severity.WARNING) for each in findings)
+        for finding in filter(None, findings):
+            yield finding if is_reached else finding._replace(severity=Severity.WARNING)
     yield from _carriage_returns(site)
 
 
-def _may_hold_pairs(statement: Statement, before: str) -> bool:
-    name = statement.name.text.upper()
-    return bool(is_free_text(name) or _HOLDS_PAIRS.search(name)) or "[" in before
+def _stray_backslash(merge: Merge) -> Finding:
+    name, backslash = merge.host.name.text, merge.seam
+    before = backslash.file.text[backslash.file.line_span(backslash.line).start : backslash.start]
+    padded = backslash._replace(start=backslash.start - len(before) + len(before.rstrip(" \t")))
+    swallowed = shorten(merge.swallowed.text)
+    return Finding(
+        f"a stray `\\` makes the next line, `{swallowed} ...`, part of the value of {name}",
+        Label(backslash.through(merge.swallowed), "joined into one value"),
+        effect=f"that line has no effect, and {name} is `{shorten(merge.host.value.text)}`",
+        help="remove the `\\`",
+        fix=Fix("remove the `\\`", [Edit(padded, "")]),
+    )
 
 
-def _is_a_setting(site: Site, name: str) -> bool:
-    return is_htcondors(name) or name.upper() in macros_used(site)
+def _same_line(merge: Merge) -> Finding:
+    first, second = merge.host.name.text, shorten(merge.swallowed.text)
+    is_one_line = merge.seam.line == merge.swallowed.line
+    return Finding(
+        f"{second} is on the same line as {first}, so it is part of that value",
+        Label(merge.swallowed, "not a statement"),
+        effect=f"{second} is never set, and {first} is `{shorten(merge.host.value.text)}`",
+        help="start a new line here",
+        fix=Fix("start a new line", [Edit(merge.seam, "\n")]) if is_one_line else None,
+    )
 
 
-def _joints(site: Site, statement: Statement) -> Iterator[Finding]:
-    line, name = statement.line.text, statement.name.text
+def _open_block(merge: Merge) -> Finding:
+    host, inner = merge.host, merge.swallowed
+    assert host.closing is not None
+    tag, line = host.closing.text, inner.file.line_span(inner.line)
+    is_miswritten = merge.seam.text.startswith("@")
+    adding = Fix(f"add `{tag}`", [Edit(line._replace(end=line.start), f"{tag}\n")])
+    related = [Label(merge.seam, f"not exactly `{tag}`")] if is_miswritten else []
+    return Finding(
+        f"the block of {host.name.text} is not closed before {inner.text} starts, and swallows it",
+        Label(host.span._replace(end=line.start + len(line.text.rstrip())), f"no `{tag}` in between"),
+        [*related, Label(inner, "part of the block")],
+        effect=f"{inner.text} is never set",
+        help=f"end the block with a line `{tag}` before {inner.text}",
+        fix=replacing(merge.seam, tag) if is_miswritten else adding,
+    )
+
+
+_MERGES = {
+    Cause.STRAY_BACKSLASH: _stray_backslash,
+    Cause.SAME_LINE: _same_line,
+    Cause.OPEN_BLOCK: _open_block,
+}
+
+
+def _glued_words(statement: Statement) -> Finding | None:
+    """The next line's indent is dropped, so it does not keep two words apart."""
+    if statement.kind is not Kind.ASSIGNMENT or not statement.line.joints:
+        return None
+    line = statement.line.text
     text = outside_strings(line.text)
-    value_start = len(line) - len(statement.value)
-    for joint in statement.line.joints:
-        if not value_start <= joint < len(text):
-            continue
-        swallowed = _STATEMENT.match(text, joint)
-        backslash = _backslash_before(line.span(joint, joint + 1))
-        if swallowed and _is_swallowed(site, statement, swallowed):
-            span = line.span(joint, swallowed.end(1) if swallowed[1] else swallowed.end())
-            space = len(backslash.file.text[: backslash.start]) - len(
-                backslash.file.text[: backslash.start].rstrip(" \t")
-            )
-            yield Finding(
-                f"a stray `\\` makes the next line, `{shorten(span.text)} ...`, part of the value of {name}",
-                Label(backslash.through(span), "joined into one value"),
-                effect=f"that line has no effect, and {name} is `{shorten(statement.value.text)}`",
-                help="remove the `\\`",
-                fix=Fix("remove the `\\`", [Edit(backslash._replace(start=backslash.start - space), "")]),
-            )
-        elif text[joint - 1].isalnum() and text[joint].isalnum() and line.span(joint, joint + 1).column > 1:
-            glued = (
-                re.findall(r"[^\s,]*", text[:joint][::-1])[0][::-1] + re.findall(r"[^\s,]*", text[joint:])[0]
-            )
-            yield Finding(
-                f"the `\\` in {name} joins two words into `{shorten(glued)}`",
+    for joint in joints_in_value(statement):
+        if text[joint - 1 : joint + 1].isalnum() and line.span(joint, joint + 1).column > 1:
+            left = re.split(r"[\s,]", text[max(joint - _LONGEST_WORD, 0) : joint])[-1]
+            right = re.split(r"[\s,]", text[joint : joint + _LONGEST_WORD])[0]
+            backslash = backslash_at(statement, joint)
+            return Finding(
+                f"the `\\` in {statement.name.text} joins two words into `{shorten(left + right)}`",
                 Label(backslash, "the next line's indent is dropped"),
                 help="put a space before the `\\`",
                 fix=Fix("put a space before the `\\`", [Edit(backslash, " \\")]),
                 severity=Severity.WARNING,
             )
+    return None
 
 
-def _is_swallowed(site: Site, statement: Statement, match: re.Match[str]) -> bool:
-    name = match[1]
-    if name is None:
-        return not is_free_text(statement.name.text)
-    if _may_hold_pairs(statement, match.string[: match.start()]):
-        return (
-            bool(match[2]) and "_" in name and "[" not in match.string[: match.start()] and is_htcondors(name)
-        )
-    return _is_a_setting(site, name) or (
-        bool(match[2]) and not _OPEN_ENDED.search(match.string[: match.start()].rstrip())
-    )
-
-
-def _backslash_before(continued: Span) -> Span:
-    """The `\\` that joins on the line where `continued` is."""
-    position = continued.file.text.rfind("\\", 0, continued.start)
-    return Span(continued.file, position, position + 1) if position >= 0 else continued
-
-
-def _second_setting(site: Site, statement: Statement) -> Iterator[Finding]:
-    first, text = statement.name.text, outside_strings(statement.value.text)
-    if ("=" not in text and ":" not in text) or "#" in text:
-        return
-    for match in _SECOND_SETTING.finditer(text):
-        name = match[1]
-        is_knob = name is None or (_is_a_setting(site, name) and ("_" in name or name.isupper()))
-        if (
-            is_knob
-            and not _may_hold_pairs(statement, text[: match.start()])
-            and is_htcondors(statement.name.text)
-        ):
-            span = statement.value.span(match.start(), match.end(1) if name else match.end())
-            gap = statement.value.span(len(text[: match.start()].rstrip("; \t")), match.start())
-            yield Finding(
-                f"{shorten(span.text)} is on the same line as {first}, so it is part of that value",
-                Label(span, "not a statement"),
-                effect=f"{shorten(span.text)} is never set, and {first} is `{shorten(statement.value.text)}`",
-                help="start a new line here",
-                fix=Fix("start a new line", [Edit(gap, "\n")]) if gap.line == span.line else None,
-            )
-            return
-
-
-def _lost_backslash(site: Site, statement: Statement, following: Step | None) -> Iterator[Finding]:
-    if following is None or has_hole(following.statement.name.text):
-        return
-    whole, rest, value = statement.span, following.statement, statement.value.text
-    if (
-        rest.span.file is not whole.file
-        or rest.span.line != whole.end_line + 1
-        or statement.line.ending_comment
-    ):
-        return
-    is_refused = (whole.file, rest.span.line) in unreadable_lines(site)
-    is_misread = rest.kind is Kind.ASSIGNMENT and rest.value.text.startswith(("=", "?=", "!="))
-    is_misread |= rest.kind is Kind.ASSIGNMENT and rest.between.text.endswith(("<", ">", "!"))
-    commented = re.search(r"\\\s+#", outside_strings(value))
-    is_open = not value or _OPEN_ENDED.search(value) or value.count("(") > value.count(")") or commented
-    goes_on = _GOES_ON.match(rest.line.text.text) or (
-        rest.span.column > whole.column and not rest.line.is_untrimmed
-    )
-    if (whole.file, whole.line) in unreadable_lines(site) or not (
-        (is_refused or is_misread) and (is_open or goes_on)
-    ):
-        return
-    end = Span(whole.file, whole.end, whole.end)
-    name = statement.name.text
-    yield Finding(
+def _lost_backslash(site: Site, statement: Statement, rest: Statement) -> Finding | None:
+    if statement.kind is not Kind.ASSIGNMENT or not _continues(site, statement, rest):
+        return None
+    name, whole = statement.name.text, statement.span
+    end = whole._replace(start=whole.end)
+    is_refused = _is_refused(site, rest)
+    reading = f"read as an assignment to {shorten(rest.name.text)}"
+    advice = "end the line above with `\\`"
+    has_comment = _has_comment_after_backslash(statement)
+    return Finding(
         f"this line is meant to continue {name}, but the line above does not end in `\\`",
-        Label(
-            rest.span,
-            "HTCondor stops reading here"
-            if is_refused
-            else f"read as an assignment to {shorten(rest.name.text)}",
-        ),
+        Label(rest.span, "HTCondor stops reading here" if is_refused else reading),
         [Label(end, "the value ends here")],
         effect="no daemon or tool starts with this configuration" if is_refused else f"{name} is cut short",
-        help="nothing may follow the `\\`; move the comment" if commented else "end the line above with `\\`",
-        fix=None if commented else Fix("end the line above with `\\`", [Edit(end, " \\")]),
+        help="nothing may follow the `\\`; move the comment" if has_comment else advice,
+        fix=None if has_comment else Fix(advice, [Edit(end, " \\")]),
     )
 
 
-def _swallowed_block(statement: Statement) -> Iterator[Finding]:
-    if statement.closing is None:
-        return
-    tag = statement.closing.text[1:]
-    inner = re.search(rf"^([\w.]+)\s+@=\s*{re.escape(tag)}$", statement.value.text, re.MULTILINE)
-    if inner is not None:
-        span = statement.value.span(*inner.span())
-        start = span.file.line_span(span.line).start
-        yield Finding(
-            f"the block of {statement.name.text} is not closed before {inner[1]} starts, and swallows it",
-            Label(statement.span._replace(end=span.end), f"no `@{tag}` in between"),
-            effect=f"{inner[1]} is never set",
-            help=f"add a line `@{tag}` before {inner[1]}",
-            fix=Fix(f"add `@{tag}`", [Edit(Span(span.file, start, start), f"@{tag}\n")]),
-        )
+def _continues(site: Site, statement: Statement, rest: Statement) -> bool:
+    """Whether `rest` is the second half of `statement`."""
+    is_no_statement = _is_refused(site, rest) or _is_a_comparison(rest)
+    if not (is_no_statement or _is_one_more_pair(statement, rest)) or has_hole(rest.name.text):
+        return False
+    is_next = rest.span.file is statement.span.file and rest.span.line == statement.span.end_line + 1
+    if not is_next or statement.line.ending_comment or _is_refused(site, statement):
+        return False
+    return (
+        _is_unfinished(statement) or rest.line.text.text.startswith(_GOES_ON) or _is_indented(rest, statement)
+    )
+
+
+def _is_refused(site: Site, statement: Statement) -> bool:
+    refused = unreadable_lines(site)
+    return bool(refused) and (statement.span.file, statement.span.line) in refused
+
+
+def _is_a_comparison(rest: Statement) -> bool:
+    """`A == b` and `A <= b` are read as assignments to A."""
+    return rest.kind is Kind.ASSIGNMENT and (
+        rest.value.text.startswith(("=", "?=", "!=")) or rest.between.text.endswith(("<", ">", "!"))
+    )
+
+
+def _is_one_more_pair(statement: Statement, rest: Statement) -> bool:
+    """The rest of a slot type or an environment is an assignment as it stands."""
+    value = statement.value.text
+    if rest.kind is not Kind.ASSIGNMENT or "=" not in value:
+        return False
+    if value.startswith('"') and value.count('"') == 1:
+        return rest.value.text.endswith('"') and rest.value.text.count('"') == 1
+    is_list_of_pairs = value.endswith(",") and holds_pairs(statement.name.text)
+    is_a_knob = "_" in rest.name.text and is_htcondors(rest.name.text)
+    return is_list_of_pairs and _is_indented(rest, statement) and not is_a_knob
+
+
+def _is_unfinished(statement: Statement) -> bool:
+    value = statement.value.text
+    is_unclosed = value.count("(") > value.count(")") or value.count('"') == 1
+    return not value or is_open_ended(value) or is_unclosed or _has_comment_after_backslash(statement)
+
+
+def _has_comment_after_backslash(statement: Statement) -> bool:
+    return re.search(r"\\\s+#", outside_strings(statement.value.text)) is not None
+
+
+def _is_indented(rest: Statement, statement: Statement) -> bool:
+    return rest.span.column > statement.span.column and not rest.line.is_untrimmed
 
 
 def _carriage_returns(site: Site) -> Iterator[Finding]:

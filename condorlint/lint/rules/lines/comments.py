@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.catalog.defaults import detected_names
@@ -12,16 +13,19 @@ from condorlint.config.state import Step
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.expressions import expressions
 from condorlint.project.knob_names import is_free_text, is_htcondors
+from condorlint.project.names import words_mentioned
 from condorlint.project.site import Site
 from condorlint.project.statements import checked_steps, outside_strings, unreadable_lines
+from condorlint.project.syntax_errors import unparsable_at
+from condorlint.project.values import load_problems
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.lazy_patterns import lazy_pattern
 
-_HASH = lazy_pattern(r"(?:^|(?<=\s))#")
+_HASH = lazy_pattern(r"(?:^|(?<=\s))#|#(?= )")
 _SLASHES = lazy_pattern(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
+_MOVE_IT = "move it to a line of its own, above the statement"
 _SPOILT = [
     "expression-syntax",
     "invalid-value",
@@ -29,16 +33,19 @@ _SPOILT = [
     "arguments-in-path",
     "slot-layout",
 ]
+_KEYWORDS = (Kind.USE, Kind.INCLUDE, Kind.IF, Kind.ELIF)
+_SPOILT_KEYWORDS = ["unknown-template", "invalid-condition", "missing-source"]
 
 
-@rule("trailing-comment", Severity.ERROR, supersedes=_SPOILT)
+@rule("trailing-comment", Severity.ERROR, supersedes=[*_SPOILT, *_SPOILT_KEYWORDS])
 def trailing_comment(site: Site) -> Iterator[Finding]:
     """A comment after a value is part of the value.
 
     Only a line that starts with `#` is a comment. A number, a boolean or an expression with a
     remark after it makes the daemon exit or drop the policy; in a list each word of the remark
-    becomes an item, and in a path or a host name it becomes part of the name. A `#` inside a
-    string, a pattern or a command line is left alone.
+    becomes an item, and in a path or a host name it becomes part of the name. After `use`, `include`
+    or `if` it stops the configuration from loading. A `#` inside a string, a pattern, a command line
+    or prose is left alone.
 
     Bad:
         NEGOTIATOR_INTERVAL = 30   # seconds
@@ -47,17 +54,16 @@ def trailing_comment(site: Site) -> Iterator[Finding]:
         # seconds
         NEGOTIATOR_INTERVAL = 30
     """
-    broken = {
-        each.text.span(each.error.start, each.error.end)[:2]: each for each in expressions(site) if each.error
-    }
     for statement, branch, _ in checked_steps(site):
+        if statement.kind in _KEYWORDS:
+            yield from _after_keyword(site, statement)
         start = _comment_start(statement, site)
         if start is None:
             continue
         name = statement.name.text
         span = _to_end_of_line(statement.value.span(start, start + 1))
         form = value_form(split_prefix(name.upper())[1], site.version)
-        user = broken.get(span[:2])
+        user = unparsable_at(site, span)
         effect = f"the value is `{shorten(statement.value.text)}`, remark and all"
         is_refused = user is not None or (form is not None and form.is_refusal and form.form != "period")
         if user is not None:
@@ -68,9 +74,25 @@ def trailing_comment(site: Site) -> Iterator[Finding]:
             f"the comment after {name} is part of its value",
             Label(span, "not a comment"),
             effect=effect,
-            help="move it to a line of its own, above the statement",
+            help=_MOVE_IT,
             fix=_moved_above(statement, span),
             severity=None if is_refused and (branch is None or branch.taken) else Severity.WARNING,
+        )
+
+
+def _after_keyword(site: Site, statement: Statement) -> Iterator[Finding]:
+    found = _HASH.search(statement.value.text)
+    problems = [each for each in load_problems(site) if statement.span.contains(each.span)] if found else []
+    if found and problems:
+        span = _to_end_of_line(statement.value.span(*found.span()))
+        is_fatal = any(each.is_fatal for each in problems)
+        yield Finding(
+            f"the comment is read as part of this `{statement.kind.value}` line",
+            Label(span, "not a comment"),
+            effect="no daemon or tool starts with this configuration" if is_fatal else "",
+            help=_MOVE_IT,
+            fix=_moved_above(statement, span),
+            severity=None if is_fatal else Severity.WARNING,
         )
 
 
@@ -80,9 +102,7 @@ def _comment_start(statement: Statement, site: Site) -> int | None:
     name, text = statement.name.text, outside_strings(statement.value.text)
     found = _HASH.search(text)
     if found is not None and name.upper() not in detected_names(site.version):
-        # In free text, only what is spaced like a comment.
-        is_spaced = found.start() > 0 and text[found.end() : found.end() + 1] == " " and "'" not in text
-        return found.start() if is_spaced or not is_free_text(name) else None
+        return found.start() if _starts_a_remark(site, name, found) else None
     found = _SLASHES.search(text)
     if found is None or is_free_text(name) or not is_htcondors(name):
         return None
@@ -90,6 +110,16 @@ def _comment_start(statement: Statement, site: Site) -> int | None:
     form = value_form(knob, site.version)
     takes_classad_comments = expression_knob(knob) or (form and form.form in ("int", "double", "bool"))
     return None if takes_classad_comments and found[0][0] == "/" else found.start()
+
+
+def _starts_a_remark(site: Site, name: str, mark: re.Match[str]) -> bool:
+    before, after = mark.string[: mark.start()], mark.string[mark.end() :]
+    if is_free_text(name):
+        return before[-1:].isspace() and after.startswith(" ") and "'" not in mark.string
+    if is_htcondors(name):
+        return True
+    is_ordinal = after[:1].isdigit() and name.upper() not in words_mentioned(site)  # as in `ticket #42`
+    return not is_ordinal and not before[-1:].strip()
 
 
 def _to_end_of_line(span: Span) -> Span:

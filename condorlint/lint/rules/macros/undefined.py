@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.spelling import are_alike
 from condorlint.catalog.value_forms import value_form
 from condorlint.config.expansion import Reference
-from condorlint.config.knobs import Definition, Provider, split_prefix
-from condorlint.config.state import Step
+from condorlint.config.knobs import Provider, split_prefix
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
+from condorlint.project.early_reads import early_reads
 from condorlint.project.expressions import expressions
 from condorlint.project.knob_names import is_htcondors
+from condorlint.project.names import is_used
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import KnobValue, knob_values, macros_of_transforms, macros_used
+from condorlint.project.values import KnobValue, knob_values, macros_of_transforms
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 
@@ -26,7 +28,13 @@ _MAX_SUGGESTIONS = 200  # each one searches all names
 @rule(
     "undefined-macro",
     Severity.WARNING,
-    supersedes=["expression-syntax", "invalid-value", "overwritten-setting"],
+    supersedes=[
+        "expression-syntax",
+        "invalid-value",
+        "overwritten-setting",
+        "unknown-knob",
+        "unused-setting",
+    ],
 )
 def undefined_macro(site: Site) -> Iterator[Finding]:
     """A `$(NAME)` refers to a name that nothing defines, and expands to nothing.
@@ -34,7 +42,8 @@ def undefined_macro(site: Site) -> Iterator[Finding]:
     The rest of the value is used as if the reference were not there: an expression no longer
     parses, a path starts at `/`, a knob falls back to its default. This is reported only for a
     complete configuration. An undefined item of a list may be an optional hook, so it is only
-    `info` unless it is close to a defined name; `$(NAME:)` says that empty is meant.
+    `info` unless it is close to a defined name; `$(NAME:)` says that empty is meant. A condition may
+    test what is not defined, so there the name must be close to one that is set and never used.
 
     Bad:
         TOO_LONG = TotalJobRunTime > 48 * $(HOUR)
@@ -51,9 +60,27 @@ def undefined_macro(site: Site) -> Iterator[Finding]:
         if value.is_another_language or value.definition.key in macros_of_transforms(site):
             continue
         for reference in value.expansion.references:
-            if reference.span not in seen and _is_undefined(site, reference) and _is_written(reference):
+            is_new = _is_undefined(site, reference) and reference.span not in seen
+            if is_new and _is_written(reference) and not _is_guarded(value, reference.name):
                 seen.add(reference.span)
                 yield _undefined(site, value, reference, may_suggest=len(seen) <= _MAX_SUGGESTIONS)
+    yield from _in_conditions(site)
+
+
+def _in_conditions(site: Site) -> Iterator[Finding]:
+    for step, names in early_reads(site)[:_MAX_SUGGESTIONS]:
+        for name in names:
+            is_unknown = not (
+                site.config.definitions_of(name) or _is_from_elsewhere(site, name) or is_htcondors(name)
+            )
+            if is_unknown and (guess := _unused_twin(site, name)):
+                yield Finding(
+                    f"`{step.statement.kind.value}` reads {name}, which is not defined",
+                    Label(step.statement.value.span()),
+                    _unused_definition(site, guess),
+                    effect="the line is decided as if it were empty",
+                    help=f"did you mean `{guess}`?",
+                )
 
 
 def _is_written(reference: Reference) -> bool:
@@ -67,12 +94,25 @@ def _is_undefined(site: Site, reference: Reference) -> bool:
     if reference.value is not None or macro.function or macro.default_start is not None or has_hole(name):
         return False
     knob = split_prefix(name.upper())[1]
-    if not name or site.settings.knows_knob(name) or site.neighbours.defines(knob):
+    if not name or _is_from_elsewhere(site, name):
         return False
     if any(each.key == name.upper() or knob == name.upper() for each in site.config.definitions_of(knob)):
         return False  # for another daemon, or in another branch
     known = find_knob(knob)
+    if known is not None and known.is_pattern and _unused_twin(site, name):
+        return True
     return known is None or known.is_broad or (knob != name.upper() and site.config.is_set(knob))
+
+
+def _is_from_elsewhere(site: Site, name: str) -> bool:
+    return site.settings.knows_knob(name) or site.neighbours.defines(split_prefix(name.upper())[1])
+
+
+def _is_guarded(value: KnobValue, name: str) -> bool:
+    """Inside `if defined NAME`."""
+    branch = value.definition.branch
+    conditions = (arm.statement.value.text.upper().split() for arm in (branch.lineage() if branch else ()))
+    return ["DEFINED", name.upper()] in conditions
 
 
 def _undefined(site: Site, value: KnobValue, reference: Reference, may_suggest: bool) -> Finding:
@@ -89,21 +129,19 @@ def _undefined(site: Site, value: KnobValue, reference: Reference, may_suggest: 
         advice = f"{attribute.name} is a ClassAd attribute; write it without `$( )`"
     else:
         advice = f"define {name}, or write `$({name}:)` if it may be empty"
+    severity = Severity.ERROR if spoilt and value.definition.taken else None
     is_optional = (
         guess is None and attribute is None and spoilt is None and _may_be_optional(value, reference)
     )
     return Finding(
         f"{holder} uses `$({name})`, which is not defined",
         Label(reference.span, "expands to nothing"),
+        _unused_definition(site, guess) if guess else [],
         expands_to=value.text.text,
         effect=spoilt or ("" if value.text.text.strip() else f"{holder} is empty"),
         help=advice,
         fix=fix if reference.span.text == f"$({name})" else None,
-        severity=Severity.INFO
-        if is_optional
-        else Severity.ERROR
-        if spoilt and value.definition.taken
-        else None,
+        severity=Severity.INFO if is_optional else severity,
     )
 
 
@@ -132,88 +170,39 @@ def _may_be_optional(value: KnobValue, reference: Reference) -> bool:
 
 
 def _intended(site: Site, name: str) -> str | None:
-    own = {each.key: each.name for each in site.config.definitions if each.provider is not Provider.DETECTED}
-    unused = [spelt for key, spelt in own.items() if key not in macros_used(site)]
     built_in = [*detected_names(site.version), *(key for key, text in defaults(site.version).items() if text)]
-    guesses = (closest(name, names) for names in (unused, own.values(), built_in))
-    # Names that differ only in a number, such as HOST_1 and HOST_2, are siblings rather than slips.
-    return next((each for each in guesses if each and _letters(each) != _letters(name)), None)
+    own = [each.name for each in site.config.definitions if each.provider is not Provider.DETECTED]
+    return _unused_twin(site, name) or _slip_for(name, own) or _slip_for(name, built_in)
+
+
+def _unused_twin(site: Site, name: str) -> str | None:
+    """A macro with nearly this name that the site defines, and that nothing reads."""
+    return _slip_for(name, _unused(site)[:_MAX_SUGGESTIONS])
+
+
+def _unused_definition(site: Site, name: str) -> list[Label]:
+    definitions = site.config.definitions_of(name) if name in _unused(site) else []
+    return [Label(each.name_span, "nothing reads this") for each in definitions[-1:]]
+
+
+@per_site
+def _unused(site: Site) -> list[str]:
+    own = (each for each in site.config.definitions if each.provider is Provider.FILE)
+    return [each.name for each in own if not is_used(site, each.knob) and not is_htcondors(each.name)]
+
+
+def _slip_for(name: str, names: list[str]) -> str | None:
+    guess = closest(name, names)
+    return None if guess is None or _are_siblings(name.upper(), guess.upper()) else guess
+
+
+def _are_siblings(one: str, other: str) -> bool:
+    """Close on purpose, as HOST_1 and HOST_2 or IS_CPU_NODE and IS_GPU_NODE."""
+    differing = set(one.split("_")) ^ set(other.split("_"))
+    if len(differing) == 2 and max(map(len, differing)) <= 3:
+        return not are_alike(*differing)
+    return _letters(one) == _letters(other)
 
 
 def _letters(name: str) -> str:
-    return "".join(char for char in name.upper() if not char.isdigit())
-
-
-@rule("condition-before-definition", Severity.WARNING)
-def condition_before_definition(site: Site) -> Iterator[Finding]:
-    """An `if` tests a macro that is defined only later.
-
-    Macros in values see the final configuration, but a condition is decided as its line is read.
-    The later definition does not count, so the other branch is taken. A conditional that itself
-    supplies the definition is fine. `HOSTNAME` and `FULL_HOSTNAME` are not yet set in the root file.
-
-    Bad:
-        if defined WANT_DEFRAG
-            DAEMON_LIST = $(DAEMON_LIST) DEFRAG
-        endif
-        WANT_DEFRAG = true
-
-    Good:
-        WANT_DEFRAG = true
-        if defined WANT_DEFRAG
-            DAEMON_LIST = $(DAEMON_LIST) DEFRAG
-        endif
-    """
-    if not (site.config.is_complete and site.is_ordered):
-        return
-    order = {id(step.statement): index for index, step in enumerate(site.config.steps)}
-    for step in site.config.steps:
-        if (
-            step.expansion is None
-            or step.branch is None
-            or (step.branch.parent and step.branch.parent.is_irrelevant)
-        ):
-            continue
-        for name in dict.fromkeys(_tested_names(step)):
-            definitions = site.config.definitions_of(name)
-            if definitions and _comes_too_late(definitions, step, order, site):
-                first = definitions[0]
-                is_own = first.statement is not None
-                yield Finding(
-                    f"`{step.statement.kind.value}` tests {name} before it is defined",
-                    Label(step.statement.value.span(), "decided as this line is read"),
-                    [Label(first.name_span, "defined only here")] if is_own else [],
-                    effect="the condition does not see the definition",
-                    help=f"move the definition of {name} above"
-                    if is_own
-                    else "move the conditional to a local file",
-                )
-                break
-
-
-def _tested_names(step: Step) -> Iterator[str]:
-    assert step.expansion is not None
-    yield from (
-        reference.name for reference in step.expansion.all_references() if reference.macro.function != "ENV"
-    )
-    words = step.expansion.value.text.lstrip("! ").split()
-    if len(words) == 2 and words[0].lower() == "defined":
-        yield words[1]
-
-
-def _comes_too_late(definitions: list[Definition], step: Step, order: dict[int, int], site: Site) -> bool:
-    first = definitions[0]
-    if first.provider is Provider.DETECTED:
-        is_in_root = any(entry.is_root and entry.file is step.statement.span.file for entry in site.entries)
-        return is_in_root and first.key in ("HOSTNAME", "FULL_HOSTNAME")
-    if first.provider is not Provider.FILE or order.get(id(first.statement), 0) < order[id(step.statement)]:
-        return False
-    assert step.branch is not None
-    default = site.config.default(first.name)
-    arms = (arm for each in definitions if each.branch for arm in each.branch.lineage())
-    is_supplied = any(arm.opening is step.branch.opening for arm in arms)
-    return (
-        not is_supplied
-        and first.taken is True
-        and (default is None or default.raw.text.lower() != first.raw.text.lower())
-    )
+    return "".join(char for char in name if not char.isdigit())

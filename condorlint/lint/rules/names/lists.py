@@ -10,6 +10,7 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
+from condorlint.project.merges import swallowed_knobs
 from condorlint.project.misspellings import misspellings
 from condorlint.project.named_lists import (
     Item,
@@ -98,7 +99,10 @@ def _may_be_supplied(site: Site, item: Item) -> bool:
         site.config.is_set(knob) or site.neighbours.defines(knob) for knob in _OLD_ROUTES
     ):
         return True
-    return not site.config.is_complete and any(map(site.neighbours.defines, item.kind.bodies_of(item.name)))
+    bodies = item.kind.bodies_of(item.name.upper())
+    if not swallowed_knobs(site).isdisjoint(bodies):
+        return True  # The broken line is the mistake.
+    return not site.config.is_complete and any(map(site.neighbours.defines, bodies))
 
 
 def _may_be_in_the_ad(site: Site, item: Item) -> bool:

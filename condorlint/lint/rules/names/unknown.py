@@ -74,8 +74,7 @@ def _explained_elsewhere(site: Site) -> set[str]:
 
 def _near_miss(misspelling: Misspelling) -> Finding:
     definition = misspelling.definition
-    own = {word.upper(): word for word in definition.name.split("_") if not word.isupper()}
-    meant = "_".join(own.get(word, word) for word in misspelling.meant.split("_"))
+    meant = _spelt_like(definition.name, misspelling.meant)
     advice = f"did you mean `{meant}`?"
     daemon = definition.knob.replace(misspelling.meant, "", 1).strip("_")
     if misspelling.slip is Slip.ADDED_WORD and daemon in SUBSYSTEMS and not definition.prefix:
@@ -88,6 +87,14 @@ def _near_miss(misspelling: Misspelling) -> Finding:
         fix=renaming([definition], meant) if misspelling.is_likely and "<" not in meant else None,
         severity=None if misspelling.is_likely else Severity.INFO,
     )
+
+
+def _spelt_like(written: str, meant: str) -> str:
+    """`meant`, with the words that it shares with `written` in the case that they have there."""
+    spellings: dict[str, list[str]] = {}
+    for word in reversed(written.split("_")):
+        spellings.setdefault(word.upper(), []).append(word)
+    return "_".join((spellings.get(word) or [word]).pop() for word in meant.split("_"))
 
 
 def _automatic_template(site: Site, definition: Definition) -> Iterator[Finding]:

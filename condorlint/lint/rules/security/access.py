@@ -33,6 +33,7 @@ _POWERS = {
 }
 _FOR_ADMINISTRATORS = ("ADMINISTRATOR", "CONFIG", "DEFAULT")
 _FEATURES = ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY")
+_NAMELESS = ("unauthenticated@", "anonymous@", "CONDOR_ANONYMOUS_USER@")
 _STRANGERS = ("unauthenticated@unmapped", "anonymous@unmapped", "CONDOR_ANONYMOUS_USER@unmapped")
 
 
@@ -43,7 +44,8 @@ def open_access(site: Site) -> Iterator[Finding]:
     `ALLOW_ADMINISTRATOR` and `ALLOW_CONFIG` should never admit every user. For `WRITE` and the daemons'
     levels, `*` is judged together with the `SEC_*` and `DENY_*` knobs and the security templates: it is
     reported when strangers need not authenticate. With the method `CLAIMTOBE`, a client is whoever it
-    says it is. Read access, and a pool on one machine's loopback address, are not judged.
+    says it is, and with `QUEUE_ALL_USERS_TRUSTED` any user may act as another. Read access, and a pool
+    on one machine's loopback address, are not judged.
 
     Bad:
         ALLOW_ADMINISTRATOR = *
@@ -53,6 +55,7 @@ def open_access(site: Site) -> Iterator[Finding]:
     """
     yield from (finding for finding in _wide_entries(site) if finding.severity is None)
     yield from _claimed_identities(site)
+    yield from _trusted_queue(site)
 
 
 @rule("broad-access", Severity.INFO)
@@ -80,9 +83,7 @@ def _wide_entries(site: Site) -> list[Finding]:
         if not access.allows or access.level not in _POWERS:
             continue
         for entry in access.entries:
-            verdict = (
-                _judge(site, access, entry) if entry.user.startswith("*") and is_written(entry.word) else None
-            )
+            verdict = _judge(site, access, entry) if is_written(entry.word) else None
             if verdict is None or is_one_machine(site):
                 continue
             who, is_open = verdict
@@ -100,9 +101,11 @@ def _wide_entries(site: Site) -> list[Finding]:
 
 
 def _judge(site: Site, access: AccessList, entry: Entry) -> tuple[str, bool] | None:
-    """Whom an entry with a wildcard for its user lets in, and whether that is surely too many."""
+    """Whom a wide entry lets in, and whether that is surely too many."""
     config, level = access.value.config, access.level
     is_for_administrators = level in _FOR_ADMINISTRATORS
+    if entry.user.startswith(_NAMELESS) and entry.host == "*":
+        return "everyone who does not authenticate", True
     if entry.is_everyone:
         if setting_for(config, "DENY_{}", level).text in ("*", "*/*"):
             return None
@@ -171,6 +174,21 @@ def _claimed_identities(site: Site) -> Iterator[Finding]:
                     effect="a client can give any name, root and condor included, and is believed",
                     help="use IDTOKENS, or FS for clients on the same host",
                 )
+
+
+def _trusted_queue(site: Site) -> Iterator[Finding]:
+    knob = "QUEUE_ALL_USERS_TRUSTED"
+    if not site.config.definitions_of(knob) or is_one_machine(site):
+        return
+    config = site.config_as("SCHEDD")
+    definition = config.definition(knob)
+    if definition is not None and definition.provider is Provider.FILE and config.boolean(knob, False):
+        yield Finding(
+            f"{definition.name} lets every user act as any other in the job queue",
+            Label(definition.name_span),
+            effect="whoever may submit can also edit others' jobs, and run jobs in their names",
+            help="name those who need it in QUEUE_SUPER_USERS",
+        )
 
 
 @rule("missing-access", Severity.WARNING)

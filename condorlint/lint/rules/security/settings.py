@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.access import SecuritySetting, access_lists, security_settings
+from condorlint.project.access import SecuritySetting, access_lists, security_settings, setting_for
 from condorlint.project.names import is_written
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
@@ -23,6 +23,10 @@ _METHODS = {
     ),
     "CRYPTO_METHODS": ("AES", "BLOWFISH", "3DES", "TRIPLEDES"),
 }
+_DEPENDANTS = {
+    "NEGOTIATION": ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY"),
+    "AUTHENTICATION": ("ENCRYPTION", "INTEGRITY"),
+}
 _ACCOUNTS = ("root", "condor")
 
 
@@ -34,7 +38,7 @@ def invalid_security_setting(site: Site) -> Iterator[Finding]:
     `OPTIONAL` or `NEVER`, and HTCondor looks at the first letter only: `PASSWORD` means `PREFERRED`, `FS`
     means `NEVER`, `ON` means `OPTIONAL`, and with any other letter the daemon exits. An unknown method in
     a `_METHODS` list is skipped; ciphers must be in upper case. In an access list, a word without `@`
-    is a host, not a user.
+    is a host, not a user. Encryption and integrity cannot be `REQUIRED` where authentication is `NEVER`.
 
     Bad:
         SEC_DEFAULT_AUTHENTICATION = PASSWORD
@@ -46,11 +50,12 @@ def invalid_security_setting(site: Site) -> Iterator[Finding]:
     findings: list[Finding] = []
     for setting in security_settings(site):
         words = [word for word in setting.words if not _is_unknown(word)]
-        if words and "=" not in setting.value.text.text:  # Else two settings have merged.
-            if setting.feature in _METHODS:
+        text = setting.value.text.text.strip()
+        if words and "=" not in text:  # Else two settings have merged.
+            if setting.feature in _METHODS and not (text[0] == text[-1] == '"'):  # Else an invalid value.
                 findings += _unknown_methods(setting, words)
             elif not setting.feature.endswith("_METHODS"):
-                findings += _not_a_demand(site, setting, words)
+                findings += [*_not_a_demand(site, setting, words), *_contradictions(site, setting)]
     yield from {
         finding.at.span: finding for finding in reversed([*findings, *_users_as_hosts(site)])
     }.values()
@@ -107,6 +112,24 @@ def _not_a_demand(site: Site, setting: SecuritySetting, words: Sequence[Traced])
         fix=replacing(wrong.span(), meant) if meant and wrong.span().text == wrong.text else None,
         severity=severity,
     )
+
+
+def _contradictions(site: Site, setting: SecuritySetting) -> Iterator[Finding]:
+    definition, never = setting.value.definition, setting.words[0]
+    if never.text.upper() != "NEVER" or not definition.taken or not site.config.is_complete:
+        return
+    for feature in _DEPENDANTS.get(setting.feature, ()):
+        demand = setting_for(setting.value.config, f"SEC_{{}}_{feature}", setting.level)
+        if demand.text.upper() == "REQUIRED":
+            yield Finding(
+                f"{definition.name} is NEVER, but {feature.lower()} is REQUIRED at that level, and needs it",
+                Label(never.span()),
+                [Label(demand.span(), "required here")] if demand.span().file.editable else [],
+                effect="connections at that level fail",
+                help=f"write OPTIONAL here, or stop requiring {feature.lower()}",
+                severity=Severity.WARNING,
+            )
+            return
 
 
 def _users_as_hosts(site: Site) -> Iterator[Finding]:

@@ -112,10 +112,10 @@ def _unit_suffixes(site: Site) -> Iterator[Finding]:
 
 def _numbers(site: Site) -> Iterator[_Text]:
     for value in knob_values(site):
-        if _SUFFIXED_NUMBER.search(value.text.text) and not is_under_version_test(value.definition):
-            knob = find_knob(value.definition.knob)
-            if knob and knob.type in ("int", "long", "double") and knob.check in ("strict", "ad"):
-                yield _Text(value.definition, value.text)
+        knob = find_knob(value.definition.knob)
+        is_number = knob and knob.type in ("int", "long", "double") and knob.check in ("strict", "ad")
+        if is_number and not is_under_version_test(value.definition):
+            yield _Text(value.definition, value.text)
 
 
 def _suffixed(site: Site, each: _Text, literal: tree.Literal) -> Finding:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import Prerequisite, prerequisites
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
@@ -13,6 +14,7 @@ from condorlint.project.site import Site
 from condorlint.project.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.source.holes import has_hole
 
+_POLICY_DAEMONS = ("NEGOTIATOR", "SCHEDD", "STARTD")
 _MAX_LOOKBACK = 200  # definitions of one knob, so that a long chain of them stays linear
 
 
@@ -34,41 +36,53 @@ def setting_has_no_effect(site: Site) -> Iterator[Finding]:
     """
     reported: set[Prerequisite] = set()
     for value in knob_values(site):
-        needed = prerequisites().get(value.definition.knob)
-        if needed is not None and needed not in reported and (reason := _unmet(site, value, needed)):
+        needed = prerequisites().get(value.definition.knob) or _its_daemon(value.definition)
+        if needed is None or needed in reported or not _is_active(site, value):
+            continue
+        reasons = [_unmet(site, value, knob, needed.requirement) for knob in needed.knobs]
+        if all(reasons):
             reported.add(needed)
-            other = value.config.definition(needed.knob)
+            other = value.config.definition(needed.knobs[0])
             yield Finding(
-                f"{value.definition.name} has no effect{reason}",
+                f"{value.definition.name} has no effect{reasons[0]}",
                 Label(value.definition.name_span),
                 [Label(other.name_span, "because of this")] if other and other.statement else [],
-                help=f"change {needed.knob}, or remove this setting",
+                help=f"change {' or '.join(needed.knobs)}, or remove this setting",
             )
     for definition in written_definitions(site):
         yield from _hidden(site, definition)
 
 
-def _unmet(site: Site, value: KnobValue, needed: Prerequisite) -> str | None:
+def _its_daemon(definition: Definition) -> Prerequisite | None:
+    """A policy counts only on the host of the daemon that reads it."""
+    knob = expression_knob(definition.knob)
+    reader = knob.evaluators[0].upper() if knob else None
+    return Prerequisite(("DAEMON_LIST",), f"+{reader}") if reader in _POLICY_DAEMONS else None
+
+
+def _is_active(site: Site, value: KnobValue) -> bool:
+    """Whether the site switches something on with it, and has no other use for it."""
+    definition, text = value.definition, value.text.text
+    is_in_force = definition.provider is Provider.FILE and definition.taken is True
+    return (
+        is_in_force and definition.knob not in macros_used(site) and bool(text.strip()) and not _is_off(text)
+    )
+
+
+def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | None:
     """Why the setting is idle, as the end of a sentence."""
-    config, (knob, requirement) = value.config, needed
-    definition = value.definition
-    if (
-        definition.provider is not Provider.FILE
-        or not definition.taken
-        or definition.knob in macros_used(site)
-    ):
-        return None
+    config = value.config
     other, text = config.definition(knob), config.value(knob).text.strip()
     is_stated = other is not None and other.provider is Provider.FILE and site.is_ordered
     is_in_doubt = has_hole(text) or any(each.prefix or not each.taken for each in config.definitions_of(knob))
     if not (config.is_complete or is_stated) or is_in_doubt or site.neighbours.defines(knob):
         return None
-    if not value.text.text.strip() or _is_off(value.text.text):
-        return None
     if requirement == "unset":
         return f" on vanilla jobs, where {knob} replaces it" if text else None
     if requirement.startswith("+"):
-        is_missing = is_stated and config.is_complete and requirement[1:] not in text.upper()
+        # A file that chooses the host's daemons is not one that serves every role.
+        is_beside = other is not None and other.span.file is value.definition.span.file
+        is_missing = is_beside and config.is_complete and requirement[1:] not in text.upper()
         return f": {knob} does not start {requirement[1:]}" if is_missing else None
     if requirement.startswith("="):
         return None if text.lower() == requirement[1:] else f" unless {knob} is `{requirement[1:]}`"

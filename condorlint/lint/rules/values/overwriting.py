@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
-from condorlint.config.statements import Kind
+from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_htcondors
+from condorlint.project.knob_names import is_gathered, is_htcondors, is_list
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
+from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern
 
-_GATHERED = lazy_pattern(r"(_ATTRS|_EXPRS|_NAMES|_JOBLIST|DAEMON_LIST|_VOLUMES|_PLUGINS|_LIBS)\Z")
-_LIST = lazy_pattern(rf"{_GATHERED.pattern}|^(ALLOW|DENY)_|_METHODS\Z|_DEBUG\Z|^FLOCK_|_USERS\Z")
+_ANYTHING = "*"  # what an included file may use
 _LOST_SELF_REFERENCE = lazy_pattern(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
 
 
@@ -25,9 +25,10 @@ def overwritten_setting(site: Site) -> Iterator[Finding]:
     """A knob is set again in a way that discards what it held.
 
     The last assignment wins without a message. This reports a knob set twice in one file, a list
-    that one file builds up and a later one replaces, and a value that starts where its
-    `$(NAME)` should be, as when a shell or a template has eaten it. A later file that overrides
-    a plain value is what `config.d` is for, and is not reported.
+    that one file builds up and a later one replaces, a policy that replaces what a `use` line has
+    just added to it, and a value that starts where its `$(NAME)` should be, as when a shell or a
+    template has eaten it. A later file that overrides a plain value is what `config.d` is for, and
+    is not reported.
 
     Bad:
         ALLOW_READ = cm.example.org
@@ -39,38 +40,50 @@ def overwritten_setting(site: Site) -> Iterator[Finding]:
     """
     dumps = {document.file for document in site.config.documents if document.is_dump}
     for new in site.config.definitions:
-        if (
-            new.extends
-            or new.statement is None
-            or (new.branch and new.branch.is_irrelevant)
-            or new.span.file in dumps
-        ):
+        is_irrelevant = new.branch is not None and new.branch.is_irrelevant
+        if new.extends or new.statement is None or is_irrelevant or (dumps and new.span.file in dumps):
             continue
         old = new.previous
-        if (
-            new.provider is Provider.FILE
-            and _LOST_SELF_REFERENCE.match(new.written.text)
-            and is_htcondors(new.name)
-        ):
+        if _has_lost_its_start(new):
             yield _eaten(new)
-        elif old is not None and old.statement is not None and _is_a_slip(site, old, new):
+        elif old is not None and _discards(site, old, new) and not _is_an_override(site, old, new):
             yield _overwritten(old, new)
 
 
-def _is_a_slip(site: Site, old: Definition, new: Definition) -> bool:
-    if old.branch is not new.branch or old.is_extended or not (old.rope.size and new.rope.size):
+def _has_lost_its_start(definition: Definition) -> bool:
+    starts_halfway = _LOST_SELF_REFERENCE.match(definition.written.text) is not None
+    return starts_halfway and definition.provider is Provider.FILE and is_htcondors(definition.name)
+
+
+def _discards(site: Site, old: Definition, new: Definition) -> bool:
+    """Whether `new` throws away something that `old` held, before anything has used it."""
+    # A template has conditionals of its own.
+    is_in_line = old.branch is new.branch or (
+        old.provider is Provider.TEMPLATE and old.taken and not new.branch
+    )
+    if old.statement is None or not is_in_line or old.is_extended:
         return False
-    if old.span == new.span or Provider.FILE not in (old.provider, new.provider) or _was_used(site, old, new):
+    if not (old.rope.size and new.rope.size) or old.span == new.span or _was_used(site, old, new):
         return False
-    is_list = _LIST.search(new.knob) is not None
-    if is_list and (not _lost_items(old, new) or has_hole(new.written.text)):
-        return False
-    is_gathered = old.extends and _GATHERED.search(new.knob) is not None
+    return not is_list(new.knob) or (bool(_lost_items(old, new)) and not has_hole(new.written.text))
+
+
+def _is_an_override(site: Site, old: Definition, new: Definition) -> bool:
+    """Later files adapt earlier ones, and files adapt templates, on purpose."""
+    is_built_up = old.extends and is_gathered(new.knob)
+    if new.provider is not Provider.FILE:
+        is_same_file = old.provider is Provider.FILE and old.span.file is new.span.file
+        return not is_same_file or old.written.text.lower() == new.written.text.lower()
     if old.span.file is not new.span.file:
-        return site.is_ordered and is_gathered and new.provider is Provider.FILE
-    if old.provider is Provider.TEMPLATE:
-        return is_gathered  # Overriding a template's choices is the way to adapt it.
-    return new.provider is Provider.FILE or old.written.text.lower() != new.written.text.lower()
+        return not (site.is_ordered and is_built_up)
+    return old.provider is Provider.TEMPLATE and not (is_built_up or _drops_a_policy(old, new))
+
+
+def _drops_a_policy(old: Definition, new: Definition) -> bool:
+    """A template has added an alternative to a policy, and the new value does not bring it back."""
+    clauses = names_mentioned(old.written.text) - {old.key}
+    is_added_to = old.extends and "||" in old.written.text
+    return is_added_to and clauses.isdisjoint(names_mentioned(new.written.text))
 
 
 def _lost_items(old: Definition, new: Definition) -> list[str]:
@@ -80,26 +93,29 @@ def _lost_items(old: Definition, new: Definition) -> list[str]:
 
 
 @per_site
-def _early_uses(site: Site) -> dict[str, list[tuple[object, int]]]:
+def _early_uses(site: Site) -> dict[str, list[Span]]:
     """Where conditions, includes and knob names read a macro as their line is read."""
-    uses: dict[str, list[tuple[object, int]]] = {}
+    uses: dict[str, list[Span]] = {}
     for statement, _, expansion in site.config.steps:
-        is_early = statement.kind not in (Kind.ASSIGNMENT, Kind.BLOCK)
-        names = names_mentioned(statement.line.text.text if is_early else statement.name.text)
+        names = _read_at_once(statement)
         if expansion is not None:
-            names |= {each.name.upper() for each in expansion.all_references()} | set(
-                statement.value.text.upper().split()
-            )
-        if statement.kind is Kind.INCLUDE:
-            names.add("*")  # The included file may use anything.
+            names.update(each.name.upper() for each in expansion.all_references())
+            names.update(statement.value.text.upper().split())
         for name in names:
-            uses.setdefault(name, []).append((statement.span.file, statement.span.start))
+            uses.setdefault(name, []).append(statement.span)
     return uses
 
 
+def _read_at_once(statement: Statement) -> set[str]:
+    if statement.kind is Kind.INCLUDE:
+        return {_ANYTHING}
+    is_assignment = statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK)
+    return names_mentioned(statement.name.text if is_assignment else statement.line.text.text)
+
+
 def _was_used(site: Site, old: Definition, new: Definition) -> bool:
-    places = (place for name in (old.key, "*") for place in _early_uses(site).get(name, ()))
-    return any(file is new.span.file and old.span.start < start < new.span.start for file, start in places)
+    uses = (span for name in (old.key, _ANYTHING) for span in _early_uses(site).get(name, ()))
+    return any(use.file is new.span.file and old.span.start < use.start < new.span.start for use in uses)
 
 
 def _extending(definition: Definition) -> Fix | None:
@@ -124,22 +140,27 @@ def _eaten(definition: Definition) -> Finding:
 
 
 def _overwritten(old: Definition, new: Definition) -> Finding:
-    is_list = _LIST.search(new.knob) is not None
     is_same = old.written.text.lower().split() == new.written.text.lower().split()
-    if is_list:
-        lost = shorten(", ".join(_lost_items(old, new)))
-        message = f"{new.name} is set again without its earlier value, which drops {lost}"
-        advice = f"to add to it, write `{new.name} = $({new.name}) ...`"
-    else:
-        message = f"{new.name} is set twice" + (", to the same value" if is_same else "; the later line wins")
-        advice = "remove one of them, or correct the name of the one that meant another knob"
-    if new.provider is Provider.TEMPLATE:
-        message, advice = f"this template sets {new.name} again", "put the `use` line first"
+    message, advice = _wording(old, new, is_same)
     return Finding(
         message,
         Label(new.name_span, "" if is_same else "replaces it"),
         [Label(old.name_span, "set here" if is_same else "this is lost")],
         help=advice,
-        fix=_extending(new) if is_list else None,
+        fix=_extending(new) if is_list(new.knob) else None,
         severity=Severity.INFO if is_same else None,
     )
+
+
+def _wording(old: Definition, new: Definition, is_same: bool) -> tuple[str, str]:
+    name = new.name
+    if new.provider is Provider.TEMPLATE:
+        return f"this template sets {name} again", "put the `use` line first"
+    if is_list(new.knob):
+        lost = shorten(", ".join(_lost_items(old, new)))
+        message = f"{name} is set again without its earlier value, which drops {lost}"
+        return message, f"to add to it, write `{name} = $({name}) ...`"
+    if old.provider is Provider.TEMPLATE:
+        return f"{name} replaces the policy that a template has added to it", "put the `use` line last"
+    message = f"{name} is set twice" + (", to the same value" if is_same else "; the later line wins")
+    return message, "remove one of them, or correct the name of the one that meant another knob"

@@ -14,6 +14,8 @@ from condorlint.config.knobs import Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
+from condorlint.project.knob_names import is_list
+from condorlint.project.names import is_used
 from condorlint.project.site import Site
 from condorlint.project.statements import is_placeholder
 from condorlint.project.values import KnobValue, knob_values
@@ -43,6 +45,9 @@ _SECONDS = {
 _WITH_UNIT = lazy_pattern(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
 _LOG_SIZE = lazy_pattern(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
 _PERIOD = lazy_pattern(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_STRAY_SEPARATOR = lazy_pattern(r"(?<=[ ,])\\(?= )|(?<=\w);(?= [\w*])")
+_NAME = ValueForm("name", "", "", is_refusal=False)
+_CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
 _NAMES_A_PLACE = ("_HOST", "_DOMAIN", "_DIR", "_FILE", "_MAPFILE", "_INTERFACE", "_DIRECTORY")
 
 
@@ -53,13 +58,14 @@ class _Fault(NamedTuple):
     part: Traced | None = None  # when only that part of the value is at fault
 
 
-@rule("invalid-value", Severity.ERROR)
+@rule("invalid-value", Severity.ERROR, supersedes=["listed-but-undefined"])
 def invalid_value(site: Site) -> Iterator[Finding]:
     """A value is not the number, boolean or word that its knob takes, or is out of range.
 
     Nothing is checked at load; the daemon that reads the knob exits when it does. Numbers and
     booleans may be constant expressions such as `5 * 60`, but take no units, quotes or `;`, and
-    `yes` and `no` are not booleans. Quotes or a `;` around a path or a host name become part of it.
+    `yes` and `no` are not booleans. Quotes or a `;` around a path, a host name or a list become part of
+    it. A port range must not end below its start.
 
     Bad:
         NEGOTIATOR_CONSIDER_PREEMPTION = no
@@ -68,32 +74,72 @@ def invalid_value(site: Site) -> Iterator[Finding]:
         NEGOTIATOR_CONSIDER_PREEMPTION = false
     """
     for value in knob_values(site):
-        definition, text = value.definition, value.text.strip()
-        if not text or has_hole(text.text) or is_placeholder(text.text) or re.search(r"\s#", text.text):
+        form = _form_of(site, value.definition.knob)
+        if form is None or form.form not in _CHECKS:
             continue
-        form = None if expression_knob(definition.knob) else value_form(definition.knob, site.version)
-        check = None if form is None else _CHECKS.get(form.form)
-        if form is not None and check is not None:
-            fault = check(text, form, site.version)
-        else:
-            form, fault = None, _stray_punctuation(text, definition.knob)
-        if fault is not None and (definition.provider is not Provider.TEMPLATE or text.span().file.editable):
+        text = value.text.strip()
+        is_the_sites = text and (
+            value.definition.provider is not Provider.TEMPLATE or text.span().file.editable
+        )
+        fault = (
+            _CHECKS[form.form](text, form, site.version) if is_the_sites and _is_final(text.text) else None
+        )
+        if fault is not None:
             yield _finding(value, fault.part or text, fault, form)
+    yield from _reversed_port_ranges(site)
 
 
-def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm | None) -> Finding:
+def _form_of(site: Site, name: str) -> ValueForm | None:
+    if expression_knob(name):
+        return None
+    form, knob = value_form(name, site.version), find_knob(name)
+    if form is not None and form.form == "program":
+        return _NAME
+    if form is not None or knob is None:
+        return form
+    if knob.name == "<NAME>_LIMIT":
+        return None if is_used(site, name) else _CONCURRENCY_LIMIT
+    holds_names = knob.type == "path" or name.endswith(_NAMES_A_PLACE) or is_list(name)
+    return _NAME if holds_names and not knob.is_broad else None
+
+
+def _is_final(text: str) -> bool:
+    """Nothing in it is unknown, still to be filled in, or a comment."""
+    return not (has_hole(text) or is_placeholder(text) or " #" in text or "\t#" in text)
+
+
+def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> Finding:
     definition, span = value.definition, text.span()
     is_here = definition.span.contains(span)
-    is_refused = form is not None and form.is_refusal and definition.taken
+    severity = Severity.ERROR if form.is_refusal and definition.taken else Severity.WARNING
     return Finding(
         f"{definition.name} is `{shorten(value.text.text.strip())}`, {fault.cause}",
         Label(span),
         [] if is_here or not definition.span.file.editable else [Label(definition.name_span, "used here")],
-        effect="" if form is None else form.outcome,
+        effect=form.outcome,
         help=fault.help or (f"write `{fault.repair}`" if fault.repair else ""),
         fix=replacing(span, fault.repair) if fault.repair and span.text == text.text else None,
-        severity=None if is_refused else Severity.WARNING,
+        # Such a name may as well be one that a script reads.
+        severity=Severity.INFO if form is _CONCURRENCY_LIMIT else severity,
     )
+
+
+def _reversed_port_ranges(site: Site) -> Iterator[Finding]:
+    config = site.config
+    for direction in ("", "IN_", "OUT_"):
+        low, high = (config.definition(f"{direction}{end}PORT") for end in ("LOW", "HIGH"))
+        if low is None or high is None or not (site.is_ordered or low.span.file is high.span.file):
+            continue
+        first, last = (config.integer(each.name, 0) for each in (low, high))
+        if 0 < last < first:
+            yield Finding(
+                f"{high.name} is {last}, below {low.name}, which is {first}",
+                Label(high.written.span()),
+                [Label(low.written.span(), "the range starts here")],
+                effect="the range is ignored, so daemons use ports that a firewall may block",
+                help="swap the two values",
+                severity=Severity.WARNING,
+            )
 
 
 def _boolean(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
@@ -180,16 +226,16 @@ def _rounding(value: Traced, _form: ValueForm, version: Version) -> _Fault | Non
     )
 
 
-def _stray_punctuation(value: Traced, name: str) -> _Fault | None:
-    knob = find_knob(name)
-    if knob is None or knob.is_broad or not (knob.type == "path" or name.endswith(_NAMES_A_PLACE)):
-        return None
+def _stray_punctuation(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
     text = value.text
     if text.startswith("= "):
         return _Fault("with a second `=` in it", repair=text[1:].strip())
     if text.endswith(";"):
         return _Fault("and the `;` is part of the name", repair=text.rstrip("; "))
-    if text[0] in "\"'" and text[-1] == text[0] and text.count(text[0]) == 2 and not expression_knob(name):
+    if stray := _STRAY_SEPARATOR.search(text):
+        advice = "items are separated by commas or spaces; a `\\` continues a line only at its very end"
+        return _Fault(f"in which `{stray[0]}` separates nothing", advice, part=value.slice(*stray.span()))
+    if text[0] in "\"'" and text[-1] == text[0] and text.count(text[0]) == 2:
         return _Fault("and the quotes are part of the name", "remove the quotes", text[1:-1])
     return None
 
@@ -203,4 +249,5 @@ _CHECKS: dict[str, Callable[[Traced, ValueForm, Version], _Fault | None]] = {
     "period": _period,
     "debug": _debug_flags,
     "rounding": _rounding,
+    "name": _stray_punctuation,
 }

@@ -1,0 +1,123 @@
+"""Macros that are read before they are given their value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.config.knobs import Definition, Provider
+from condorlint.config.state import Step
+from condorlint.config.statements import Kind
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import rule
+from condorlint.project.early_reads import early_reads
+from condorlint.project.knob_names import is_htcondors
+from condorlint.project.site import Site, per_site
+from condorlint.project.values import knob_values
+
+
+@rule("condition-before-definition", Severity.WARNING, supersedes=["missing-source", "overwritten-setting"])
+def condition_before_definition(site: Site) -> Iterator[Finding]:
+    """An `if` tests a macro that is defined only later.
+
+    Macros in values see the final configuration, but a condition is decided as its line is read.
+    The later definition does not count, so the other branch is taken. The same goes for a switch that
+    is changed after its last test, and for a macro in the name of an included file. A conditional that
+    itself supplies the definition is fine. `HOSTNAME` and `FULL_HOSTNAME` are not yet set in the root
+    file.
+
+    Bad:
+        if defined WANT_DEFRAG
+            DAEMON_LIST = $(DAEMON_LIST) DEFRAG
+        endif
+        WANT_DEFRAG = true
+
+    Good:
+        WANT_DEFRAG = true
+        if defined WANT_DEFRAG
+            DAEMON_LIST = $(DAEMON_LIST) DEFRAG
+        endif
+    """
+    if not (site.config.is_complete and site.is_ordered):
+        return
+    last_readers = {name.upper(): step for step, names in early_reads(site) for name in names}
+    for step, names in early_reads(site):
+        for name in names:
+            finding = _defined_later(site, step, name)
+            if finding is None and last_readers[name.upper()] is step:
+                finding = _changed_later(site, step, name)
+            if finding is not None:
+                yield finding
+                break
+
+
+def _defined_later(site: Site, step: Step, name: str) -> Finding | None:
+    definitions = site.config.definitions_of(name)
+    if not definitions or _supplies(step, definitions):
+        return None
+    first, statement = definitions[0], step.statement
+    verb = "uses" if statement.kind is Kind.INCLUDE else "tests"
+    finding = Finding(
+        f"`{statement.kind.value}` {verb} {name} before it is defined",
+        Label(statement.value.span(), "decided as this line is read"),
+        effect="this line does not see the definition",
+    )
+    if first.provider is Provider.DETECTED:
+        is_in_root = any(entry.is_root and entry.file is statement.span.file for entry in site.entries)
+        is_unset = (
+            is_in_root and statement.kind is not Kind.INCLUDE and first.key in ("HOSTNAME", "FULL_HOSTNAME")
+        )
+        return finding._replace(help="move the conditional to a local file") if is_unset else None
+    if not _is_after(site, first, step) or _has_value_of(first, site.config.default(name)):
+        return None
+    related = [Label(first.name_span, "defined only here")]
+    return finding._replace(related=related, help=f"move the definition of {name} above")
+
+
+def _changed_later(site: Site, step: Step, name: str) -> Finding | None:
+    """For a switch of the site's own, whose last value nothing reads."""
+    definitions = site.config.definitions_of(name)
+    if len(definitions) < 2 or is_htcondors(name) or _supplies(step, definitions):
+        return None
+    seen, last = definitions[-2:]
+    is_changed = seen.taken and not _is_after(site, seen, step) and not _has_value_of(last, seen)
+    if not (is_changed and last.rope.size and _is_after(site, last, step)) or last.knob in _in_values(site):
+        return None
+    return Finding(
+        f"`{step.statement.kind.value}` reads {name} before it is given its last value",
+        Label(step.statement.value.span(), "decided as this line is read"),
+        [Label(last.name_span, "changed only here")],
+        effect="the change has no effect",
+        help=f"set {name} before this line",
+    )
+
+
+def _supplies(step: Step, definitions: list[Definition]) -> bool:
+    """Whether the conditional is there to define the macro."""
+    if step.branch is None or step.statement.kind is Kind.INCLUDE:
+        return False
+    arms = (arm for each in definitions if each.branch for arm in each.branch.lineage())
+    return any(arm.opening is step.branch.opening for arm in arms)
+
+
+def _is_after(site: Site, definition: Definition, step: Step) -> bool:
+    order = _load_order(site)
+    is_made = definition.provider is Provider.FILE and definition.taken is True
+    return is_made and order.get(id(definition.statement), -1) > order[id(step.statement)]
+
+
+def _has_value_of(definition: Definition, other: Definition | None) -> bool:
+    return other is not None and other.raw.text.lower() == definition.raw.text.lower()
+
+
+@per_site
+def _load_order(site: Site) -> dict[int, int]:
+    return {id(step.statement): index for index, step in enumerate(site.config.steps)}
+
+
+@per_site
+def _in_values(site: Site) -> set[str]:
+    """The macros that values refer to, and the attributes that lists advertise."""
+    values = knob_values(site)
+    lists = (each.text for each in values if each.definition.knob.endswith("_ATTRS"))
+    names = {used.name.upper() for each in values for used in each.expansion.references}
+    return names.union(word.text.upper() for text in lists for word in text.words())

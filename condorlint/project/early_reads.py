@@ -1,0 +1,35 @@
+"""The macros that are looked up as a line is read, and not when a knob is used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.config.macros import macros_in
+from condorlint.config.state import Step
+from condorlint.config.statements import Kind
+from condorlint.project.site import Site, per_site
+
+
+@per_site
+def early_reads(site: Site) -> list[tuple[Step, list[str]]]:
+    """Each condition and `include` that some host reaches, with the names that it looks up."""
+    found = []
+    for step in site.config.steps:
+        if step.statement.kind is Kind.INCLUDE:
+            around = step.branch
+            names = [each.name for each in macros_in(step.statement.value.text) if not each.function]
+        elif step.expansion is not None and step.branch is not None:
+            around, names = step.branch.parent, list(_tested_names(step))
+        else:
+            continue
+        if around is None or not around.is_irrelevant:
+            found.append((step, list(dict.fromkeys(names))))
+    return found
+
+
+def _tested_names(step: Step) -> Iterator[str]:
+    assert step.expansion is not None
+    yield from (each.name for each in step.expansion.all_references() if each.macro.function != "ENV")
+    words = step.expansion.value.text.lstrip("! ").split()
+    if len(words) == 2 and words[0].lower() == "defined":
+        yield words[1]
