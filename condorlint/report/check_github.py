@@ -38,4 +38,6 @@ def _data(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+    """A file's name must stay exact, line breaks included, for the annotation to find it."""
+    lines = "%0A".join(map(_data, text.split("\n")))
+    return lines.replace(":", "%3A").replace(",", "%2C")

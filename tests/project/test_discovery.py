@@ -76,7 +76,7 @@ def test_macros_are_followed_between_the_files_of_one_host(tmp_path, folder):
     write_files(
         tmp_path,
         {
-            f"{folder}/terms.conf": "OLD = QDate < 5\nNUM_CPUS = 1\n",
+            f"{folder}/terms.conf": "OLD = ProcId < 5\nNUM_CPUS = 1\n",
             f"{folder}/submit.conf": "APPEND_RANK = $(OLD)\n",
         },
     )

@@ -103,7 +103,8 @@ def test_sarif(site):
         NAME,
         "config.d/terms",
     ]
-    assert r"{{0}} \[a\](b)" in results[1]["message"]["text"]
+    assert "{{0}}" in results[0]["message"]["text"]
+    assert r"\[a\](b)" in results[1]["message"]["text"]
 
 
 def test_gitlab(site):

@@ -132,7 +132,7 @@ class Remarks:
                         slot_step(busy, root, use.node).span,
                     )
 
-    def _uses(self, text: str | None) -> list[Use]:
+    def _uses(self, text: str | None) -> Sequence[Use]:
         try:
             return references(expression_of(text, self._version)) if text else []
         except ParseError:
