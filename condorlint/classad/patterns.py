@@ -11,6 +11,7 @@ from condorlint.classad.stack import deeply
 from condorlint.classad.strings import from_bytes, to_bytes
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.limits import MAX_EVALUATION_STEPS, MAX_REGEX_SECONDS
 from condorlint.source.tuples import NamedTuple
 
@@ -22,6 +23,11 @@ __all__ = ["Match", "Pattern", "PatternError", "Spend", "UnsupportedPattern", "c
 # Is told of time taken as evaluation steps, so that many slow matches also reach a limit.
 Spend = Callable[[int], None]
 _STEPS_PER_SECOND = MAX_EVALUATION_STEPS / MAX_REGEX_SECONDS / 2
+
+# Most patterns have only plain characters, simple classes and unnested groups, and need no translation.
+_PLAIN_ITEM = r"(?:[\w .@/:=,-]|\\[.dws]|\[(?:a-z|A-Z|0-9|\w)+\])[*+?]?|[\^$|]"
+_SURELY_VALID = lazy_pattern(rf"(?a)(?:{_PLAIN_ITEM}|\((?:{_PLAIN_ITEM})*\)[*+?]?)*")
+_PLAIN_CHARS = 200
 
 
 class Match(NamedTuple):
@@ -66,6 +72,8 @@ def compile_pattern(text: str, options: str = "", spend: Spend | None = None) ->
 
 def refusal_of(text: str, options: str = "") -> str | None:
     """Why HTCondor refuses the pattern, if it is known to. This is cheaper than compiling it."""
+    if len(text) <= _PLAIN_CHARS and "x" not in options and _SURELY_VALID.fullmatch(text):
+        return None
     from condorlint.classad.pcre.translation import translate
 
     try:

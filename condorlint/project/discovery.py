@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
@@ -47,11 +47,10 @@ class Finder:
         except InputError:
             return False
 
-    def in_folder(self, folder: str, tree: str) -> list[Document]:
-        """Those directly in `folder`, in HTCondor's order."""
-        paths = (
-            entry.path for entry in _entries(folder) if not entry.is_symlink() or is_within(entry.path, tree)
-        )
+    def in_folder(self, folder: str, tree: str, skipped: Container[str] = ()) -> list[Document]:
+        """Those directly in `folder`, in HTCondor's order. `skipped` holds normalised paths."""
+        entries = (entry for entry in _entries(folder) if os.path.normpath(entry.path) not in skipped)
+        paths = (entry.path for entry in entries if not entry.is_symlink() or is_within(entry.path, tree))
         return [document for path in paths if (document := self.recognise(path)) is not None]
 
     def below(self, top: str, tree: str) -> Iterator[tuple[str, list[Document]]]:

@@ -123,14 +123,15 @@ class Workspace:
         return site
 
     def _around(self, files: Sequence[SourceFile], sources: Sources) -> Iterator[Document]:
-        """The configuration in the files' folders, in `config.d` below them, or above `config.d`."""
+        """The other configuration in the files' folders, in `config.d` below them, or above `config.d`."""
+        own = {file.path for file in files}
         folders = dict.fromkeys(os.path.dirname(file.path) or "." for file in files)
         for folder in list(folders):
             folders[os.path.join(folder, os.pardir if is_config_folder(folder) else "config.d")] = None
         for folder in folders:
             if os.path.isdir(folder) and sources.may_read(folder):
                 with suppress(InputError):  # a neighbour that cannot be read silences nothing
-                    yield from self.finder.in_folder(folder, sources.tree)
+                    yield from self.finder.in_folder(folder, sources.tree, own)
 
     def _entries(self, path: str, may_be_empty: bool = False) -> list[Entry]:
         if not os.path.isdir(path):

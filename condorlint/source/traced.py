@@ -42,10 +42,15 @@ class Segment(NamedTuple):
 
     def cut(self, start: int, end: int) -> Span:
         """The part of the span behind the text from `start` to `end`."""
-        file, first, last = self.span
-        if last - first != self.end - self.start:
-            return self.span
-        return Span(file, first + max(start - self.start, 0), last - max(self.end - end, 0))
+        own_start, own_end, span, _ = self
+        file, first, last = span
+        if last - first != own_end - own_start:
+            return span
+        return Span(
+            file,
+            first + start - own_start if start > own_start else first,
+            last + end - own_end if end < own_end else last,
+        )
 
 
 class Traced:
@@ -87,8 +92,10 @@ class Traced:
         return f"Traced({self.text!r})"
 
     def slice(self, start: int, end: int | None = None) -> Traced:
-        end = len(self.text) if end is None else min(end, len(self.text))
-        if start == 0 and end == len(self.text):
+        size = len(self.text)
+        if end is None or end > size:
+            end = size
+        if start == 0 and end == size:
             return self
         if len(self.segments) == 1 and self.segments[0].start <= start < end <= self.segments[0].end:
             only = self.segments[0]  # as in nearly every line of a file

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -18,6 +17,7 @@ from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import HOLE_CHARS, has_hole, hole, hole_labels
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault
@@ -37,7 +37,7 @@ from condorlint.transform.statements import (
 )
 from condorlint.transform.variables import Variables
 
-_is_variable_name = re.compile(f"[{NAME_CHARS}{HOLE_CHARS}]+").fullmatch
+_VARIABLE_NAME = lazy_pattern(f"[{NAME_CHARS}{HOLE_CHARS}]+")
 
 
 class Walker:
@@ -81,7 +81,7 @@ class Walker:
 
     def _assign(self, assignment: Assignment) -> None:
         name = self.variables.expand(assignment.name).text
-        if not _is_variable_name(name) and not assignment.line.text.startswith(("+", "-")):
+        if not _VARIABLE_NAME.fullmatch(name) and not assignment.line.text.startswith(("+", "-")):
             message = f"`{shorten(name)}` cannot be the name of a variable"
             raise _stop(assignment.line, Cause.INVALID_NAME, message, part=assignment.name)
         if assignment.appended is not None and self.variables.lookup(name):
@@ -164,7 +164,9 @@ class Walker:
 def is_plain(assignment: Assignment) -> bool:
     """Whether all that it does is to give a valid name its value as written."""
     has_macro = "$" in assignment.name.text + assignment.value.text
-    return not has_macro and assignment.appended is None and bool(_is_variable_name(assignment.name.text))
+    return (
+        not has_macro and assignment.appended is None and bool(_VARIABLE_NAME.fullmatch(assignment.name.text))
+    )
 
 
 @lru_cache(maxsize=64)

@@ -1,11 +1,12 @@
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.classad import patterns
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern, refusal_of
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import hole
 
@@ -81,3 +82,15 @@ def test_any_text_is_a_pattern_or_is_refused(text):
     with suppress(PatternError, UnsupportedPattern):
         match = compile_pattern(text).search("ab1")
         assert match is None or match.groups[0] in "ab1"
+
+
+def test_the_quick_verdict_on_a_pattern_is_that_of_compiling_it():
+    pieces = ["a", " ", "*", "?", "(", ")", "[a-z]", "[z-a]", "[", "^", "|", "\\d", "\\"]
+    for text in map("".join, product(pieces, repeat=3)):
+        for options in ("", "x"):
+            if refusal_of(text, options) is None:
+                with suppress(UnsupportedPattern):
+                    compile_pattern(text, options)
+            else:
+                with pytest.raises(PatternError):
+                    compile_pattern(text, options)

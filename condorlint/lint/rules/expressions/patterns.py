@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
+from condorlint.classad.patterns import refusal_of
 from condorlint.classad.tree import Node, Syntax
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
@@ -21,7 +22,6 @@ _OPTIONS_AT = {
     "regexp": 2, "regexpmember": 2, "regexps": 3, "replace": 3, "replaceall": 3, "stringlist_regexpmember": 3,
 }  # fmt: skip
 _LIST_TESTS = ("stringlistmember", "stringlistimember")
-_SURELY_VALID = r"(?:[\w .@/:=,-][*+?]?|\\[.dws][*+?]?|[\^$|])*"
 _LIKE_A_PATTERN = r"^\^|\$$|\.\*"
 _GLOB = r"[\w.@/*-]*"
 
@@ -118,10 +118,6 @@ def _in_regexp(call: tree.Call, expression: ScopedExpression) -> Fault | None:
 
 
 def _refusal(pattern: str, call: tree.Call) -> str | None:
-    if re.fullmatch(_SURELY_VALID, pattern):
-        return None
-    from condorlint.classad.patterns import refusal_of
-
     at = _OPTIONS_AT[call.name.lower()]
     options = string_of(call.arguments[at]) if at < len(call.arguments) else ""
     return None if options is None else refusal_of(pattern, "x" * ("x" in options))
