@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from condorlint.config.statements import Kind, Statement
-from condorlint.project.knob_names import is_free_text, is_htcondors
+from condorlint.project.knob_names import is_free_text, is_gathered, is_htcondors
 from condorlint.project.site import Site, per_site
 from condorlint.project.statements import checked_steps, outside_strings
 from condorlint.project.values import macros_used
@@ -117,6 +117,8 @@ def _is_a_second_setting(site: Site, host: str, match: re.Match[str]) -> bool:
     name, is_spaced = match[1], bool(match[2])
     if name is None:
         return is_htcondors(host) and match[0].lower().startswith("use")
+    if is_gathered(host.upper()) and is_htcondors(host):
+        return True  # Such a list holds names only.
     is_knob = ("_" in name or name.isupper()) and _is_a_setting(site, name)
     if is_htcondors(host):
         return is_knob and not _text_before(match).rstrip().endswith(("&&", "||", "("))

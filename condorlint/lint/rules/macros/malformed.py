@@ -12,6 +12,7 @@ from condorlint.lint.rules.macros.slips import (
     NO_DOLLAR,
     Context,
     Slip,
+    bare_name,
     count_quotes,
     slip_at,
     slips_without_dollar,
@@ -30,7 +31,7 @@ _FOR_A_SHELL = lazy_pattern(
 )
 _SPOILT = [
     "expression-syntax", "invalid-transform", "invalid-value", "unquoted-string", "slot-layout",
-    "listed-but-undefined", "overwritten-setting",
+    "listed-but-undefined", "overwritten-setting", "arguments-in-path",
 ]  # fmt: skip
 
 
@@ -38,8 +39,8 @@ _SPOILT = [
 def malformed_macro_reference(site: Site) -> Iterator[Finding]:
     """Something looks like a macro reference, but HTCondor leaves it in the value as text.
 
-    Only `$(NAME)`, `$(NAME:default)` and the upper-case functions are macros. `$NAME`, `${NAME}`,
-    an expression or spaces inside `$( )`, and a default with an operator or a quote in it are not,
+    Only `$(NAME)`, `$(NAME:default)` and the upper-case functions are macros. `$NAME`, `${NAME}`, a bare
+    name, an expression or spaces inside `$( )`, and a default with an operator or a quote in it are not,
     and HTCondor says nothing. In an expression the result does not parse. Match-time `$$(...)` and
     shell text in arguments and environments are left alone.
 
@@ -62,6 +63,8 @@ def malformed_macro_reference(site: Site) -> Iterator[Finding]:
 
 def _findings(site: Site, value: KnobValue) -> Iterator[Finding]:
     definition = value.definition
+    if bare := bare_name(definition.written.text, definition.knob, Context(site, False, False)):
+        yield _finding(site, definition.name, definition.written, bare)
     if not _is_suspect(definition.raw.text):
         return
     text = definition.raw if value.is_another_language else value.expansion.rope.flat()

@@ -8,6 +8,7 @@ from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.macros import FUNCTIONS, NearMacro
+from condorlint.project.knob_names import is_htcondors, is_list
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.lazy_patterns import lazy_pattern
@@ -16,6 +17,7 @@ from condorlint.source.tuples import NamedTuple
 
 NO_DOLLAR = lazy_pattern(r"(?a)(?<![\w$)])(?<!\$ )([%&@]|\$\$)?\(([A-Za-z_][\w.]*)\)")
 _OTHER_BRACKETS = lazy_pattern(r"(?a)\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|\s+\(([\w.]+)\))")
+_LEADING_NAME = lazy_pattern(r"[A-Z]+_[A-Z_]+(?![^\s,/:])")
 _BRACED_ARGUMENT = lazy_pattern(r"\{([^{}()\n]+)\}")
 _SHELL_COMMAND = lazy_pattern(r"\(|/?[a-z][a-z0-9_/.-]*(?: +[-+/\w$'\"]|-\w+\))")
 _NAME = lazy_pattern(r"(?a)[\w.]*")
@@ -81,12 +83,23 @@ def slips_without_dollar(text: str, knob: str, context: Context) -> Iterator[Sli
         if match[1] != "$$":
             if is_itself or (name.isupper() and context.is_knob(name)):
                 yield Slip(*match.span(), "it does not start with `$`", f"$({name})")
-        elif is_itself or (_is_a_folder(name) and not context.is_for_a_shell):
+        elif is_itself or (_is_a_path(name) and not context.is_for_a_shell):
             yield Slip(*match.span(), "`$$` is expanded only in a job's attributes", f"$({name})")
 
 
-def _is_a_folder(name: str) -> bool:
-    """One of HTCondor's own, which no slot advertises for `$$` to find."""
+def bare_name(text: str, knob: str, context: Context) -> Slip | None:
+    """A knob's name with no `$( )`, where a list extends itself or a host or path starts."""
+    start = _LEADING_NAME.match(text)
+    if start is None or not is_htcondors(knob):
+        return None
+    name = start[0]
+    is_place = knob.endswith(("_HOST", "_DOMAIN")) or _is_a_path(knob)
+    if (name == knob and is_list(knob)) or (is_place and context.is_knob(name)):
+        return Slip(*start.span(), "a name alone is plain text", f"$({name})")
+    return None
+
+
+def _is_a_path(name: str) -> bool:
     knob = find_knob(name)
     return knob is not None and knob.type == "path" and not knob.is_pattern
 

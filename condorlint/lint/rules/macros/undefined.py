@@ -34,6 +34,7 @@ _MAX_SUGGESTIONS = 200  # each one searches all names
         "overwritten-setting",
         "unknown-knob",
         "unused-setting",
+        "slot-layout",
     ],
 )
 def undefined_macro(site: Site) -> Iterator[Finding]:
