@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from os.path import commonprefix
 
 
 def edit_distance(left: str, right: str, limit: int) -> int:
     """Insertions, deletions, replacements and swaps between two strings; `limit + 1` if more."""
     if abs(len(left) - len(right)) > limit:
         return limit + 1
+    left, right = _without_shared_start(left, right)
+    left, right = _without_shared_start(left[::-1], right[::-1])
     older: list[int] = []
     above = list(range(len(right) + 1))
     for i, one in enumerate(left):
@@ -22,6 +25,11 @@ def edit_distance(left: str, right: str, limit: int) -> int:
             return limit + 1
         older, above = above, row
     return min(above[-1], limit + 1)
+
+
+def _without_shared_start(left: str, right: str) -> tuple[str, str]:
+    shared = len(commonprefix((left, right)))
+    return left[shared:], right[shared:]
 
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
