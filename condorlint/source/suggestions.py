@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 
 def edit_distance(left: str, right: str, limit: int) -> int:
@@ -28,7 +27,9 @@ def edit_distance(left: str, right: str, limit: int) -> int:
 
 
 def _without_shared_start(left: str, right: str) -> tuple[str, str]:
-    shared = len(commonprefix((left, right)))
+    shared, most = 0, min(len(left), len(right))
+    while shared < most and left[shared] == right[shared]:
+        shared += 1
     return left[shared:], right[shared:]
 
 
