@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from condorlint.source.errors import InputError
 
+_BUFFER_BYTES = 256 * 1024
+
 
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
@@ -33,7 +35,7 @@ def _replacing(target: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     folder, name = os.path.split(target)
     draft = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")  # config.d skips dot files
     try:
-        with open(draft, "xb") as stream:
+        with open(draft, "xb", _BUFFER_BYTES) as stream:
             if old is not None:
                 with suppress(PermissionError):
                     os.fchown(stream.fileno(), old.st_uid, old.st_gid)

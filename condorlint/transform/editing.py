@@ -46,16 +46,17 @@ class Editor:
         self.stage = Stage("")
 
     def set(self, name: str, text: str, line: Traced | None = None) -> None:
-        self.ad.set(name, text)
+        key, entries = name.lower(), self.ad.entries  # `Ad.set`, without the cost of one more call
+        entries[key] = (entries[key][0] if key in entries else name, text)
 
     def delete(self, name: str, line: Traced | None = None) -> None:
-        self.ad.delete(name)
+        self.ad.entries.pop(name.lower(), None)
 
     def tidy(self, deleted: Ad, reset: Ad) -> None:
         """Routine bookkeeping in bulk: delete the names of one ad, and set the attributes of the other."""
         entries = self.ad.entries
-        for key in deleted.entries.keys() & entries.keys():
-            del entries[key]
+        for key in deleted.entries:
+            entries.pop(key, None)
         for key, entry in reset.entries.items():
             old = entries.setdefault(key, entry)
             if old[1] != entry[1]:

@@ -49,19 +49,28 @@ class Memo(Generic[_T]):
         return node
 
     def sift(
-        self, subjects: Iterable[tuple[_K, _S]], ad: Ad, unwanted: Container[_T]
-    ) -> Iterator[tuple[_K, _S, _T | None]]:
-        """Each labelled subject whose result is not known to be `unwanted`, with it if that is at hand."""
+        self,
+        subjects: Iterable[tuple[_K, _S]],
+        ad: Ad,
+        unwanted: Container[_T],
+        otherwise: Callable[[_S, Ad], _T],
+    ) -> Iterator[tuple[_K, _T]]:
+        """The label of each subject in turn with its result, unless that is `unwanted`.
+
+        The attributes are read once for all of them. `otherwise` gives a result that this does not find.
+        """
         roots, texts = self._roots, dict(zip(self._usual_names, ad.texts(self._usual_names)))
         for label, subject in subjects:
-            node = roots.get(subject)
             try:
+                node = roots[subject]
                 while type(node) is list:
                     node = node[1][texts[node[0]]]
             except KeyError:
                 node = None
+            if node is None:
+                node = otherwise(subject, ad)
             if node not in unwanted:
-                yield label, subject, node
+                yield label, node
 
     def keep(self, subject: Hashable, names: Iterable[str], read: _Reader, result: _T, size: int) -> None:
         """`names` are those that were read, in order; `size` is about the bytes that `result` takes."""
@@ -112,19 +121,20 @@ class Evaluations(Generic[_T]):
         self, nodes: Iterable[tuple[_K, Node]], job: Ad, unwanted: Container[_T]
     ) -> Iterator[tuple[_K, _T]]:
         """The label of each node in turn with its result, unless that is `unwanted`."""
-        for label, node, known in self._memo.sift(nodes, job, unwanted):
-            if known is not None:
-                yield label, known
-            elif (result := self.of(node, job)) not in unwanted:
-                yield label, result
+        return self._memo.sift(nodes, job, unwanted, self.of)
 
     def of(self, node: Node, job: Ad) -> _T:
         result = self._memo.find(node, job.text)
-        if result is None:
-            my, target = (job, None) if self._against is None else (self._against, job)
-            trace = self._evaluator.trace(node, my, target)
-            result = self._convert(None if trace.aborted else trace.value)
-            if trace.repeatable:
-                size = len(result) if isinstance(result, str) else 0
-                self._memo.keep(node, trace.names_read(job), job.text, result, size)
+        return self.work_out(node, job) if result is None else result
+
+    def work_out(self, node: Node, job: Ad, keep: bool = True) -> _T:
+        """Like `of`, for a result that is known not to be remembered."""
+        my, target = (job, None) if self._against is None else (self._against, job)
+        if not keep:
+            return self._convert(self._evaluator.attempt(node, my, target))
+        trace = self._evaluator.trace(node, my, target)
+        result = self._convert(None if trace.aborted else trace.value)
+        if trace.repeatable:
+            size = len(result) if isinstance(result, str) else 0
+            self._memo.keep(node, trace.names_read(job), job.text, result, size)
         return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import filterfalse
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern, refusal_of
@@ -34,7 +35,7 @@ class NamePattern:
             self._misses.clear()
             self._hits.clear()
         found = []
-        for key in set(ad.entries) - self._misses:
+        for key in filterfalse(self._misses.__contains__, ad.entries):
             name = ad.entries[key][0]
             groups = self._hits.get(name) or self.groups_in(name)
             if groups:

@@ -115,7 +115,7 @@ class Run(Walker):
 
     def _verdict(self, node: Node) -> Verdict:
         ad = self.editor.ad
-        verdict = self._verdicts.recall(node, ad.entries) or self._verdicts.of(node, ad)
+        verdict = self._verdicts.recall(node, ad.entries) or self._verdicts.work_out(node, ad)
         if isinstance(verdict, Unknown):
             self.unknowns.update(dict.fromkeys(verdict.reasons))
         return verdict

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, Callable
 
 from condorlint.classad.ad import text_of
@@ -28,6 +29,8 @@ Step = Callable[["Run"], None]
 _MOVING = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 _MAX_REMEMBERED = 4_096
 _LONGEST_REMEMBERED = 1_000
+_PATIENCE = 1_000  # A line with this many new results in a row reads something that jobs do not share,
+_SAMPLING = 16  # and then only one result in this many is kept.
 
 
 class Planner:
@@ -39,6 +42,7 @@ class Planner:
         self._plans: dict[int, tuple[Sequence[Statement], list[Step]]] = {}
         self._expanded: dict[tuple[Traced, Traced], Step] = {}  # by line and expanded value
         self._moves: dict[tuple[Traced, str, str], Step] = {}  # by line, matching name and template
+        self._misses: dict[Traced, int] = {}  # how many results in a row each line has had to work out
         self._patterns: dict[Traced, NamePattern | Problem | Unknown] = {}
 
     def steps_for(self, statements: Sequence[Statement]) -> list[Step]:
@@ -51,12 +55,12 @@ class Planner:
 
     def _step(self, statement: Statement) -> Step:
         if type(statement) is Conditional:
-            return lambda run: run.choose(statement)
+            return methodcaller("choose", statement)
         if type(statement) is Assignment and is_plain(statement):
             variable = {statement.name.text.upper(): statement.value}
             return lambda run: run.variables.values.update(variable)
         if type(statement) is not Command:
-            return lambda run: run.follow(statement)
+            return methodcaller("follow", statement)
         if statement.problem is not None:
             return _failing(statement.problem)
         if "$" in statement.value.text:
@@ -107,11 +111,16 @@ class Planner:
     def _evaluating(self, command: Command, node: Node) -> Step:
         name, line, sets_attribute = command.target.text, command.line, command.keyword is Keyword.EVALSET
         texts = self._interpreter.attribute_texts if sets_attribute else self._interpreter.variable_texts
-        recall = texts.recall
+        recall, misses = texts.recall, self._misses
 
         def evaluate(run: Run) -> None:
             ad = run.editor.ad
-            text = recall(node, ad.entries) or texts.of(node, ad)
+            text = recall(node, ad.entries)
+            if text is None:
+                count = misses[line] = misses.get(line, 0) + 1
+                text = texts.work_out(node, ad, keep=count < _PATIENCE or count % _SAMPLING == 0)
+            else:
+                misses[line] = 0
             if not isinstance(text, str):
                 run.skipped.append(_circular(command))
             elif sets_attribute:

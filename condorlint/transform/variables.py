@@ -124,7 +124,7 @@ class Variables:
         found = self.values.get(key)
         if found is not None:
             return f"={found.text}"  # No attribute's text starts like that.
-        return self._job.text(key[3:]) if self._job is not None and key.startswith("MY.") else None
+        return self._job.text(key[3:]) if key[:3] == "MY." and self._job is not None else None
 
     def _compute(self, subject: Hashable, text: Traced, work: Callable[[Expander], _T]) -> _T:
         seen: dict[str, str] = {}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from condorlint.catalog.version import Version
+from condorlint.classad.stack import deeply
 from condorlint.config.conditions import Verdict
 from condorlint.config.configuration import Config
 from condorlint.config.inclusion import INCLUDE_OPTIONS
@@ -132,7 +133,8 @@ class Walker:
             raise LimitError(f"a transform includes more than the limit of {MAX_SOURCES:,} files", file.path)
         self._depth += 1
         try:
-            self._execute(_statements_of(file, self.config.version))
+            # Each of the nested files can nest its conditionals too.
+            deeply(lambda: self._execute(_statements_of(file, self.config.version)))
         finally:
             self._depth -= 1
 

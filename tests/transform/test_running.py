@@ -1,10 +1,14 @@
 import pytest
 
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
+from condorlint.transform.editing import Editor, Stage
 from condorlint.transform.problems import Cause, Outcome
+from condorlint.transform.running import Interpreter
 from tests.loading import config_in, config_of, write_files
-from tests.transform.transforms import run_of
+from tests.transform.transforms import parsed, run_of
 
 
 def site_with(folder, **files):
@@ -56,6 +60,21 @@ def test_an_included_file_runs_in_place(tmp_path):
         "x = 2\ninclude : more\ninclude ifexist : gone", site_with(tmp_path, more="SET A \\\n $(x)\n")
     )
     assert (run.editor.ad.text("A"), run.failure) == ("2", None)
+
+
+def test_an_endless_include_inside_deep_conditionals_fails_the_job(tmp_path):
+    loop = "if true\n" * 60 + "include : loop\n" + "endif\n" * 60
+    assert run_of("include : loop", site_with(tmp_path, loop=loop)).failure.cause is Cause.INVALID_INCLUDE
+
+
+def test_a_line_whose_results_never_recur_stays_right():
+    config = config_of("")
+    interpreter = Interpreter(config, Evaluator(config.version))
+    transform = parsed("EVALSET Next Id + 1", config.version)
+    for number in [*range(1_200), *range(1_200)]:
+        run = interpreter.start(Editor(Ad.of({"Id": str(number)})))
+        run.apply(transform, Stage("transform"))
+        assert run.editor.ad.text("Next") == str(number + 1)
 
 
 @pytest.mark.parametrize("name", ["gone", "loop"])

@@ -1,16 +1,19 @@
 """Reading a long dump quickly, by learning the attributes that its ads have.
 
-HTCondor prints an ad's attributes in order of name, and the ads of one queue share most names. So
-one regular expression, with an optional line for each name, can check a whole ad and find all its
+The ads of one queue share most names, and list them in one order, which is usually that of the alphabet.
+So one regular expression, with an optional line for each name, can check a whole ad and find all its
 values. Nothing is built for an attribute that nobody asks for.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from heapq import heappop, heappush
 from itertools import compress
+from operator import lt
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.records import Malformed
@@ -24,10 +27,10 @@ _FIRST_PATIENCE = 32  # ads read line by line before a pattern is worth compilin
 
 
 class Layout:
-    """The pattern for a set of columns: names, each with the patterns of the values seen for it."""
+    """The pattern for a row of columns: names, each with the patterns of the values seen for it."""
 
     def __init__(self, columns: dict[str, tuple[str, set[str]]]) -> None:
-        self.keys = sorted(columns)
+        self.keys = list(columns)
         self.names = [columns[key][0] for key in self.keys]
         self.groups = {key: group for group, key in enumerate(self.keys, 1)}
         self._expressions = []
@@ -72,9 +75,14 @@ class MatchedAd(Ad):
 
     @cached_property
     def entries(self) -> dict[str, Entry]:  # type: ignore[override]
-        assert self._match is not None
-        values, self._match = self._match.groups(), None
-        return dict(compress(zip(self._layout.keys, zip(self._layout.names, values)), values))
+        entries, self._match = self.copy().entries, None
+        return entries
+
+    def copy(self) -> Ad:
+        if self._match is None:
+            return super().copy()
+        values = self._match.groups()
+        return Ad(dict(compress(zip(self._layout.keys, zip(self._layout.names, values)), values)))
 
     def text(self, name: str) -> str | None:
         if self._match is None:
@@ -99,14 +107,22 @@ class Learner:
         self.layout = Layout({})
         self._columns: dict[str, tuple[str, set[str]]] = {}
         self._kind_of = re.compile("|".join(f"({each})" for each in LITERALS)).fullmatch
+        self._followers: dict[str, set[str]] = {}  # the keys that were seen next after each
+        self._is_sorted_only = False  # since other ads contradicted each other's order
         self._widened = False
         self._misfits = 0
         self._patience = _FIRST_PATIENCE
 
     def watch(self, entries: dict[str, Entry]) -> None:
         keys = list(entries)
-        if keys != sorted(keys) or len(self._columns) + len(keys) > _MAX_COLUMNS:
+        if len(self._columns) + len(keys) > _MAX_COLUMNS:
             return
+        if self._is_sorted_only and not all(map(lt, keys, keys[1:])):
+            return
+        for key, follower in zip(keys, keys[1:]):
+            if follower not in self._followers.setdefault(key, set()):
+                self._followers[key].add(follower)
+                self._widened = True
         for key, (name, text) in entries.items():
             literal = self._kind_of(text)
             kind = LITERALS[literal.lastindex - 1] if literal and literal.lastindex else _EXPRESSION
@@ -116,6 +132,27 @@ class Learner:
                 self._widened = True
         self._misfits += 1
         if self._widened and self._misfits >= self._patience:
-            self.layout = Layout(self._columns)
-            self._widened, self._misfits = False, 0
-            self._patience *= 2
+            self._widen()
+
+    def _widen(self) -> None:
+        order = _in_order(self._columns, self._followers)
+        if len(order) < len(self._columns):
+            self._is_sorted_only, self._followers = True, {}
+            order = sorted(self._columns)
+        self.layout = Layout({key: self._columns[key] for key in order})
+        self._widened, self._misfits = False, 0
+        self._patience *= 2
+
+
+def _in_order(keys: Iterable[str], followers: dict[str, set[str]]) -> list[str]:
+    """Each key before its followers, and otherwise by the alphabet. A circle cuts the list short."""
+    waiting = Counter(key for each in followers.values() for key in each)
+    ready = sorted(key for key in keys if not waiting[key])
+    order = []
+    while ready:
+        order.append(heappop(ready))
+        for key in followers.get(order[-1], ()):
+            waiting[key] -= 1
+            if not waiting[key]:
+                heappush(ready, key)
+    return order

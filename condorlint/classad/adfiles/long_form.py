@@ -23,9 +23,9 @@ _IN_EVERY_DUMP = frozenset({"mytype", "procid", "requirements", "targettype", "u
 class _Draft:
     """An ad whose last line has not been seen yet."""
 
-    def __init__(self, line: int) -> None:
+    def __init__(self, line: int, entries: dict[str, Entry] | None = None) -> None:
         self.line = line
-        self.entries: dict[str, Entry] = {}
+        self.entries = entries or {}
         self.fault: InputError | None = None
 
 
@@ -59,6 +59,10 @@ class LongForm:
         while cursor.look_ahead(1):
             first = cursor.line
             stretch = self._take_stretch()
+            if draft is None and (entries := self._plain_ad(stretch)):
+                self._learner.watch(entries)
+                yield self._finish(_Draft(first, entries))
+                return
             for number, line in enumerate(stretch.removesuffix("\n").split("\n"), first):
                 try:
                     said = known.get(line) or (line and self._attribute(line))
@@ -85,6 +89,17 @@ class LongForm:
                 draft.fault = InputError(TRUNCATED, cursor.path, draft.line)
             yield self._finish(draft)
 
+    def _plain_ad(self, stretch: str) -> dict[str, Entry] | None:
+        """The entries, if every line up to a closing blank one sets a different attribute."""
+        if not stretch.endswith("\n\n"):
+            return None
+        lines, known = stretch.rstrip("\n").split("\n"), self._known.get
+        try:
+            entries = dict(filter(None, [known(line) or self._attribute(line) for line in lines]))
+        except Malformed:
+            return None
+        return entries if len(entries) == len(lines) else None
+
     def _take_stretch(self) -> str:
         """Whole lines, up to the next plain break between ads if one is loaded."""
         cursor = self._cursor
@@ -98,7 +113,6 @@ class LongForm:
     def _finish(self, draft: _Draft) -> AdRecord | BadAd:
         if draft.fault is not None:
             return BadAd(draft.fault)
-        self._learner.watch(draft.entries)
         self._earlier = list(draft.entries)
         return AdRecord(Ad(draft.entries), self._cursor.path, draft.line)
 

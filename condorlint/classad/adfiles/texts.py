@@ -59,7 +59,7 @@ class Texts:
 
     def check(self, name: str, text: str) -> None:
         """Raise `Malformed` unless the old-syntax `text` parses."""
-        if text in self.valid:
+        if text in self.valid or self._is_plain(text):
             return
         # Jobs often differ only in a number. Only a date can be made invalid by its digits.
         shape = text if "abstime" in text.lower() else "\0" + text.translate(_DIGITS_ALIKE)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import filterfalse
 from operator import itemgetter
+from sys import intern
 from typing import BinaryIO, Callable
 
 from condorlint.catalog.version import Version
@@ -13,8 +15,11 @@ from condorlint.classad.adfiles.texts import CACHE_CHARS, PLAIN
 from condorlint.classad.unparser import unparse
 from condorlint.source.holes import reveal
 
-_Form = tuple[str, Callable[[tuple[str, ...]], object]]
-_MAX_TEMPLATE_CHARS = 4_000_000
+_Form = tuple[list[str], Callable[[tuple[str, ...]], tuple[str, ...]]]
+_MAX_FORM_CHARS = 4_000_000
+_SAMPLING = 16
+_LONGEST_USUAL = 2_000
+_MAX_USUAL = 2_000  # A larger set is slower to search than its misses are to check.
 
 
 class AdWriter:
@@ -22,32 +27,40 @@ class AdWriter:
 
     def __init__(self, version: Version) -> None:
         self._is_plain = re.compile(PLAIN).fullmatch
+        self._are_plain = re.compile(f"(?:(?:{PLAIN})(?:\0|\\Z))*").fullmatch
         self._spellings = _Spellings(version)
         self._forms = _Forms()
-        self._standard: set[str] = set()  # recent texts that are printed as they are
-        self._standard_chars = 0
+        self._usual: set[str] = set()  # texts that recur, and are printed as they are
+        self._sample: set[str] = set()  # the texts of a recent ad
+        self._count = 0
 
     def format(self, ad: Ad) -> str:
         """A line for each attribute, and the blank line that ends an ad."""
         if not ad.entries:
             return "\n"
         names, texts = zip(*ad.entries.values())
-        template, in_order = self._forms[names]
-        if respelt := self._respelt(set(texts)):
-            texts = tuple(map(respelt.get, texts, texts))
-        return reveal(template % in_order(texts))
+        frame, in_order = self._forms[names]
+        pieces = frame.copy()
+        pieces[1::2] = in_order(self._standard(texts))
+        return reveal("".join(pieces))
 
-    def _respelt(self, texts: set[str]) -> dict[str, str]:
-        """The standard spelling of those that lack it."""
-        fresh = texts - self._standard
-        expressions = filterfalse(self._is_plain, fresh)
-        respelt = {text: spelt for text in expressions if (spelt := self._spellings[text]) != text}
-        self._standard_chars += sum(map(len, fresh)) + 50 * len(fresh)
-        if self._standard_chars > CACHE_CHARS:
-            self._standard.clear()
-            self._standard_chars = 0
-        self._standard |= fresh.difference(respelt)
-        return respelt
+    def _standard(self, texts: tuple[str, ...]) -> tuple[str, ...]:
+        """Each in its standard spelling. Most recur from ad to ad, and the rest are checked together."""
+        if len(self._usual) > _MAX_USUAL:
+            self._usual.clear()
+        unusual = list(filterfalse(self._usual.__contains__, texts))
+        if not self._are_plain("\0".join(unusual)):
+            spelt = {text: self._spellings[text] for text in filterfalse(self._is_plain, unusual)}
+            self._learn(text for text in spelt if spelt[text] == text)
+            return tuple(map(spelt.get, texts, texts))
+        self._count += 1
+        if self._count % _SAMPLING == 0:
+            self._learn(self._sample.intersection(unusual))
+            self._sample = set(unusual)
+        return texts
+
+    def _learn(self, texts: Iterable[str]) -> None:
+        self._usual.update(text for text in texts if len(text) <= _LONGEST_USUAL)
 
     def value(self, text: str) -> str:
         """What `format` prints after the `=`."""
@@ -58,19 +71,21 @@ class AdWriter:
 
 
 class _Forms(dict[tuple[str, ...], _Form]):
-    """For the names of an ad: its lines with `%s` for each value, and what puts the values in that order."""
+    """For the names of an ad: what stands around its values, and what puts the values in that order."""
 
     _chars = 0
 
     def __missing__(self, names: tuple[str, ...]) -> _Form:
         keys = list(map(str.lower, names))
         order = sorted(range(len(keys)), key=keys.__getitem__)
-        template = "".join([names[index].replace("%", "%%") + " = %s\n" for index in order]) + "\n"
-        self._chars += len(template)
-        if self._chars > _MAX_TEMPLATE_CHARS:
+        pieces = ["\n\n"] * (2 * len(names) + 1)
+        pieces[:-1:2] = [intern(f"\n{names[index]} = ") for index in order]
+        pieces[0] = pieces[0][1:]
+        self._chars += sum(map(len, pieces))
+        if self._chars > _MAX_FORM_CHARS:
             self.clear()
             self._chars = 0
-        form = self[names] = (template, itemgetter(*order))
+        form = self[names] = (pieces, itemgetter(*order) if len(order) > 1 else tuple)
         return form
 
 

@@ -12,11 +12,17 @@ from condorlint.classad.functions.signatures import INTEGER, LIST, STRING, OnUnd
 from condorlint.classad.strings import to_bytes
 from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Value
+from condorlint.source.lazy_patterns import lazy_pattern
 
 _SPACES = " \t\r\n"
 _OLD_WORD = f"[^{_SPACES}]+"
 _NEW_WORD = f"(?:[^{_SPACES}']+|'[^']*')+"
+_NEEDS_QUOTES = lazy_pattern(f"[{_SPACES}']+")
 _ENVIRONMENT_DELIMITERS = "!#$%&*+,-/:;<>?@^`|~\x1f"  # an old environment may start with the one that it uses
+
+
+def _old_words(text: str) -> list[str]:
+    return text.split() if text.isprintable() else re.findall(_OLD_WORD, text)
 
 
 def _new_words(context: Context, text: str) -> list[str] | None:
@@ -25,7 +31,7 @@ def _new_words(context: Context, text: str) -> list[str] | None:
         return None
     context.spend(len(text) // 4)
     if "'" not in text:
-        return re.findall(_OLD_WORD, text)
+        return _old_words(text)
     return [
         re.sub(r"'((?:[^']|'')*)'", lambda match: match[1].replace("''", "'"), word)
         for word in re.findall(_NEW_WORD, text)
@@ -35,17 +41,17 @@ def _new_words(context: Context, text: str) -> list[str] | None:
 def _new_line(words: Iterable[str]) -> str:
     """Only the runs of spaces and quotes are quoted, not the whole word."""
     words = list(words)
-    if all(words) and not re.search(f"[{_SPACES}']", "".join(words)):
+    if all(words) and not _NEEDS_QUOTES.search("".join(words)):
         return " ".join(words)
     return " ".join(
-        re.sub(f"[{_SPACES}']+", lambda match: "'" + match[0].replace("'", "''") + "'", word) or "''"
+        _NEEDS_QUOTES.sub(lambda match: "'" + match[0].replace("'", "''") + "'", word) or "''"
         for word in words
     )
 
 
 def _args_to_list(context: Context, text: str, syntax: int = 2) -> Value:
     syntax = low_32_bits(syntax)
-    words = re.findall(_OLD_WORD, text) if syntax == 1 else _new_words(context, text) if syntax == 2 else None
+    words = _old_words(text) if syntax == 1 else _new_words(context, text) if syntax == 2 else None
     return ERROR if words is None else ListValue(words)
 
 
@@ -75,7 +81,8 @@ def _add_variables(environment: dict[str, str], entries: Iterable[str]) -> bool:
 
 
 def _environment_line(environment: dict[str, str]) -> str:
-    return _new_line(environment[name] for name in sorted(environment, key=to_bytes))
+    names = sorted(environment, key=None if "".join(environment).isascii() else to_bytes)
+    return _new_line(map(environment.__getitem__, names))
 
 
 def _env_v1_to_v2(context: Context, text: str) -> Value:

@@ -43,6 +43,8 @@ class Fate(Enum):
     FAILED = "failed"  # No other route is tried; a later poll picks the same one.
     UNROUTED = "unrouted"
 
+    __hash__ = object.__hash__  # Enum's own is slow, and every job is counted by its fate.
+
 
 class Consulted(NamedTuple):
     """A pre- or post-route transform that the job reached."""
@@ -86,7 +88,8 @@ class Builder:
                 self._prepare(route, editor, is_sandboxed)
                 self._transform(route, run, consulted if explains else None)
                 self._stamp(job, route, editor)
-                run.unknowns.update(dict.fromkeys(self._credentials.add(job, route, editor, is_sandboxed)))
+                for label in self._credentials.add(job, route, editor, is_sandboxed):
+                    run.unknowns[label] = None
         except Stop as stop:
             return Built(Fate.FAILED, stop.problem, run.skipped, consulted, tuple(run.unknowns))
         return Built(

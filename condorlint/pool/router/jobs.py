@@ -19,5 +19,5 @@ def value_in(job: Ad, name: str, evaluator: Evaluator) -> Value:
 
 def job_id(job: Ad, evaluator: Evaluator) -> str:
     """`ClusterId.ProcId`, with `?` for one that is not a number."""
-    values = (value_in(job, name, evaluator) for name in ("ClusterId", "ProcId"))
-    return ".".join([str(value) if type(value) is int else "?" for value in values])
+    cluster, proc = value_in(job, "ClusterId", evaluator), value_in(job, "ProcId", evaluator)
+    return f"{cluster if type(cluster) is int else '?'}.{proc if type(proc) is int else '?'}"

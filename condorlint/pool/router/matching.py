@@ -125,6 +125,8 @@ class Matcher:
         return None
 
     def _not_queried(self, job: Ad) -> Reason | None:
+        if self.queried and self.queried[0][1] is _ALWAYS:
+            return None
         could_pass = False
         for route, verdict in self._in_query.sift(self.queried, job, _PASSING):
             if verdict is _TRUE:

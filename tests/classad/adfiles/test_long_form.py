@@ -98,3 +98,22 @@ def test_a_truncated_dump_is_noticed(cut_before):
 def test_a_short_last_ad_is_not_taken_for_a_cut_one():
     assert read_text(dump([job(1), job(3)]).rstrip()) == [job(1), job(3)]
     assert read_text(dump([job(1)]) + 'Owner = "bob"') == [job(1), {"Owner": '"bob"'}]
+
+
+def test_a_dump_in_another_steady_order_gets_a_layout_too():
+    jobs = [dict(reversed(job(number).items())) for number in range(200)]
+    ads = [record.ad for record in ads_in_text(in_given_order(jobs), "ads", DEFAULT_VERSION)]
+    assert isinstance(ads[-2], MatchedAd)
+    assert list(ads[-2].texts(("owner", "other", "xcount"))) == ['"user198"', None, None]
+    assert list(ads[-2].texts(("owner",))) == ['"user198"']
+    assert [list(ad.items()) for ad in ads] == [list(each.items()) for each in jobs]
+
+
+def test_ads_that_contradict_each_others_order_are_read_as_they_are():
+    jobs = [dict(list(job(number).items())[:: 1 if number % 2 else -1]) for number in range(200)]
+    ads = [record.ad for record in ads_in_text(in_given_order(jobs), "ads", DEFAULT_VERSION)]
+    assert [list(ad.items()) for ad in ads] == [list(each.items()) for each in jobs]
+
+
+def in_given_order(jobs):
+    return "".join("".join(f"{name} = {text}\n" for name, text in each.items()) + "\n" for each in jobs)
