@@ -64,6 +64,7 @@ def command(
     """
     _check_usage(request, path, ids, summary, target)
     site = routing_site(open_site(request, SUBSYSTEM))
+    _protect_inputs(target, [path, *(file.path for file in site.config.files)])
     run = RouteRun(site, PoolAds(site, notices.error), full, ignore_prior_routing)
     jobs = run.read(path)
     head = list(islice(jobs, 2))
@@ -94,7 +95,10 @@ def _check_usage(request: Request, path: str, ids: Sequence[str], summary: bool,
         raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
     if target in ("-", ""):
         raise click.UsageError("--output needs a file, since the report goes to standard output")
-    inputs = [each for each in (path, *request.paths) if os.path.isfile(each)]
+
+
+def _protect_inputs(target: str | None, paths: Sequence[str]) -> None:
+    inputs = filter(os.path.isfile, paths)
     if target and os.path.isfile(target) and any(os.path.samefile(target, each) for each in inputs):
         raise click.UsageError(f"--output would overwrite {target}, which is an input")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from condorlint.lint.engine import Outcome
@@ -19,6 +20,9 @@ def write_baseline(path: str, diagnostics: Sequence[Diagnostic]) -> None:
     """Only the fingerprint is read back; the rest is for whoever reviews the file."""
     import json
 
+    present = read_source(path).text.strip() if os.path.isfile(path) else ""
+    if present and _FORMAT_KEY not in present:  # not parsed: a merge conflict is repaired by writing anew
+        raise InputError("is not a baseline, so --write-baseline leaves it alone; name another file", path)
     entries = [
         {
             "path": each.tree_path,

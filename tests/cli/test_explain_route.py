@@ -270,3 +270,11 @@ def test_each_job_of_a_queue_is_shown_its_own_values(explain):
     report = explain(routes(R="REQUIREMENTS x > 9"), jobs, "--format", "json").json
     values = [job["tried"][0]["clauses"][0]["attributes"]["x"] for job in report["jobs"]]
     assert values == ["1", "2", "3", "4", "1"]
+
+
+def test_output_never_replaces_a_file_of_the_configuration(tmp_path):
+    text = "JOB_ROUTER_ROUTE_NAMES = A\nJOB_ROUTER_ROUTE_A = GridResource = batch slurm\n"
+    write_files(tmp_path, {"config.d/10.conf": text})
+    result = run("explain-route", "-", "--output", "config.d/10.conf", cwd=tmp_path, stdin="A = 1\n")
+    assert (result.status, (tmp_path / "config.d/10.conf").read_text()) == (2, text)
+    assert "which is an input" in result.err

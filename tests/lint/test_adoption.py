@@ -60,6 +60,18 @@ def accepted(tmp_path):
     return tmp_path
 
 
+def test_writing_a_baseline_replaces_only_a_baseline(accepted):
+    refused = run("check", "--write-baseline", "config.d/site", cwd=accepted)
+    assert (refused.status, (accepted / "config.d/site").read_text()) == (2, OLD)
+    assert "config.d/site: is not a baseline" in refused.err
+
+    baseline = accepted / "base.json"
+    whole = baseline.read_text()
+    baseline.write_text(f"<<<<<<< HEAD\n{whole}")
+    assert run("check", "--write-baseline", "base.json", cwd=accepted).status == 0
+    assert baseline.read_text() == whole
+
+
 def test_a_baseline_survives_moved_and_respaced_lines(accepted):
     write_files(
         accepted,
