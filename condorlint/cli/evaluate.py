@@ -36,6 +36,8 @@ def command(
 
     Macros are expanded only when --config or --site is given. Put -- before an EXPR that starts with a dash.
     """
+    if [*request.paths, my, target].count("-") > 1:
+        raise click.UsageError("standard input can hold only one of the two ads and the configuration")
     config = open_site(request).config if request.paths or request.site else None
     if config is None:
         evaluator = Evaluator(request.version or find_settings().version or DEFAULT_VERSION, now=request.now)

@@ -68,6 +68,8 @@ def site_options(
         @wraps(callback)
         def requesting(**options: Any) -> Any:
             fields = {name: options.pop(name) for name in Request._fields if name in options}
+            if config and fields["site"] is not None and fields["paths"]:
+                raise click.UsageError("--site and -c both name the configuration; give one of them")
             return callback(request=Request(purpose, **fields), **options)
 
         decorated: Callback = requesting

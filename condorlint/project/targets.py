@@ -38,7 +38,8 @@ def targets_of(workspace: Workspace) -> list[Target]:
         return [Target(workspace.site_of_paths(paths))] if paths else []
     targets = _targets_of_paths(workspace, paths)
     if not targets and not request.skip_unrecognised:
-        raise InputError(f"no HTCondor configuration found in {', '.join(paths)}")
+        sought = "HTCondor configuration" if request.site is None else f"file of site `{request.site}`"
+        raise InputError(f"no {sought} found in {', '.join(paths)}")
     return targets
 
 

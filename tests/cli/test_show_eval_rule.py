@@ -128,3 +128,10 @@ def test_an_unknown_rule_gets_a_suggestion():
     result = run("rule", "circular-macros")
     assert result.status == 2
     assert "did you mean `circular-macro`?" in result.err
+
+
+@pytest.mark.parametrize("other", ["--target", "-c"])
+def test_eval_reads_standard_input_once(other):
+    result = run("eval", "--my", "-", other, "-", "A", stdin="A = 1\n")
+    assert result.status == 2
+    assert "standard input can hold only one" in result.err

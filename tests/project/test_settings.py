@@ -72,6 +72,21 @@ def test_show_needs_one_site(tmp_path, args, words):
     assert words in result.err
 
 
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (["show", "-c", "worker"], "--site and -c both name the configuration"),
+        (["diff", "--since", "HEAD", "-c", "worker"], "--site and -c both name the configuration"),
+        (["check", "worker"], "no file of site `ce` found in worker"),
+    ],
+)
+def test_a_path_beside_a_site_is_not_passed_over(tmp_path, args, words):
+    write_files(tmp_path, {".condorlint.toml": TWO_SITES, **HOSTS})
+    result = run(*args, "--site", "ce", cwd=tmp_path)
+    assert result.status == 2
+    assert words in result.err
+
+
 def test_a_managers_rules_see_the_workers_of_its_pool(tmp_path):
     sites = '[site.cm]\nconfig = ["cm.conf"]\n[site.worker]\nconfig = ["worker.conf"]\n'
     manager = "use ROLE : CentralManager\nPREEMPTION_REQUIREMENTS = true\nPREEMPTION_RANK = -MY.JobPrio\n"
