@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from condorlint.classad import tree
 from condorlint.classad.calls import Aborted, Context, Undecided
 from condorlint.classad.functions.conversions import as_string
@@ -128,7 +130,8 @@ def _enter(context: Context, reference: Reference | Selection) -> Node | None:
 def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
     written_in = context.scope if isinstance(ads, tree.ListNode) else None
     if isinstance(expression, (Reference, Selection)):
-        expression = _enter(context, expression) or expression
+        with suppress(Aborted):  # It is then evaluated, and fails, in each ad.
+            expression = _enter(context, expression) or expression
     values = context.evaluate(ads, written_in)
     if not isinstance(values, ListValue):
         return UNDEFINED if values is UNDEFINED else ERROR

@@ -55,6 +55,7 @@ def test_call(text, expected):
         ("evalInEachContext(a, L)", "[L = {[a = 1]}]", None, "{ 1 }"),
         ("evalInEachContext(a, L)", "[L = {[a = 1]}]", "[]", "undefined"),
         ("evalInEachContext(parent.a, L)", "[L = {[a = 1]}]", "[]", "undefined"),
+        ("countMatches(Loop.Name, {[]})", "[Loop = Loop]", None, "0"),
         ("countMatches(true, {Loop, []})", "[Loop = Loop]", None, "1"),
         ("evalInEachContext(W, {[]})", "[M = 1]", "[W = MY.M]", "{ 1 }"),
         ("countMatches(C, {[a = 1], [a = 2], []})", "[C = a > 1]", None, "1"),
