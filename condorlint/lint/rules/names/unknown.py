@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.spelling import Slip, is_knob_word, mistaken_names
-from condorlint.catalog.templates import templates
+from condorlint.catalog.templates import templates, versions_with
 from condorlint.config.knobs import Definition
 from condorlint.config.loading import AUTO_USE
 from condorlint.lint.findings import Finding, Label, Severity
@@ -101,6 +101,8 @@ def _automatic_template(site: Site, definition: Definition) -> Iterator[Finding]
     known = templates(site.version)
     match = AUTO_USE.match(definition.knob)
     if (match and match[2].lower() in known.get(match[1].lower(), ())) or is_used(site, definition.knob):
+        return
+    if match and not site.version_is_chosen and versions_with(match[1], match[2]) != "never":
         return
     everything = [template for category in known.values() for template in category.values()]
     names = {f"AUTO_USE_{each.category}_{each.name}": each.name.upper() for each in everything}
