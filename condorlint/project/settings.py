@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -113,7 +114,7 @@ def _table_in(path: str) -> Table | None:
     file = read_source(path)
     if os.path.basename(path) == SETTINGS_NAME:
         return Table.parse(file)
-    if "tool.condorlint" not in file.text:
+    if not re.search(r"(?m)^[ \t\[]*(?:tool\W+)?condorlint\b", file.text):
         return None  # Somebody else's file, which need not even parse.
     tools = Table.parse(file).table("tool")
     return tools.table("condorlint") if "condorlint" in tools.values else None

@@ -184,3 +184,9 @@ def test_the_demo_has_its_planted_mistakes_and_no_others():
         "constant-rank",
         "unknown-knob",
     ]
+
+
+@pytest.mark.parametrize("start", ["[tool]\ncondorlint.", '[tool."condorlint"]\n', "tool.condorlint."])
+def test_pyproject_may_spell_the_table_in_any_way(tmp_path, start):
+    write_files(tmp_path, {"pyproject.toml": f'{start}htcondor-version = "23.0"\n'})
+    assert run("eval", "3 ?: 4 + 10", "--format", "json", cwd=tmp_path).json["results"][0]["value"] == "3"
