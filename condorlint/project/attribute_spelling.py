@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from condorlint.catalog.attributes import attribute_names
+from condorlint.catalog.attributes import attribute_names, attribute_values
 from condorlint.project.site import Site, per_site
 from condorlint.project.site_attributes import site_attributes
 from condorlint.source.suggestions import edit_distance
@@ -68,7 +68,8 @@ def _closest(name: str, candidates: Iterable[str]) -> str | None:
         theirs = candidate.lower().replace("_", "")
         if abs(len(theirs) - len(letters)) > 5 or len(alphabet.symmetric_difference(theirs)) > 4:
             continue
-        distance = _distance(letters, words, theirs, _words(candidate))
+        lacks_job = theirs == f"job{letters}" and attribute_values(candidate)  # as Status and Universe do
+        distance = 3 if lacks_job else _distance(letters, words, theirs, _words(candidate))
         if distance is not None and (best is None or distance < best[0]):
             best = (distance, candidate)
     return None if best is None else best[1]

@@ -108,6 +108,9 @@ def _badly_split(knob: str, share: Share) -> Finding | None:
 
 def _bad_amount(knob: str, share: Share, version: Version) -> Finding | None:
     at, written = Label(share.text.span()), shorten(share.text.text)
+    if share.name is None and ":" in written and written[0].isalpha():
+        message, effect = f"`{written}` in {knob} has `:` for `=`", "it counts as a share of 0 of everything"
+        return Finding(message, at, effect=effect, help="write `name=amount`", severity=Severity.WARNING)
     if share.name is None and (share.amount or (share.fraction or 0) > 1):
         advice = "write `cpus=4`, or a share of everything such as `25%`; compute sizes with `$INT()`"
         return Finding(f"`{written}` in {knob} names no resource", at, effect=_EXITS, help=advice)

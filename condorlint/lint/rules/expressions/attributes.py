@@ -17,7 +17,7 @@ from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, w
 from condorlint.project.attribute_spelling import speller
 from condorlint.project.expressions import listings
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
-from condorlint.project.scripts import scripts
+from condorlint.project.scripts import scripts, tested_name
 from condorlint.project.site import Site
 from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.source.holes import hole_ranges, reveal
@@ -35,8 +35,9 @@ def misspelt_attribute(site: Site) -> Iterator[Finding]:
 
     An attribute that no ad has is `undefined`, so nothing starts or nothing fires, and HTCondor logs
     nothing. Letters, plurals, underscores, abbreviations and the order of words are compared, also
-    in what a transform sets or reads with `$(MY.name)` and in `STARTD_JOB_ATTRS`. Names that the
-    configuration publishes or sets are trusted; list others under `known-attributes` in the settings.
+    in what a transform sets, tests with `defined` or reads with `$(MY.name)`, and in `STARTD_JOB_ATTRS`.
+    Names that the configuration publishes or sets are trusted; list others under `known-attributes` in
+    the settings.
 
     Bad:
         START = TARGET.RequestMemroy <= 8192
@@ -59,6 +60,27 @@ def misspelt_attribute(site: Site) -> Iterator[Finding]:
                 help=f"write `{guess}`; {_OR_DECLARE}",
                 fix=replacing(span, guess),
             )
+    yield from _misspelt_tests(site)
+
+
+def _misspelt_tests(site: Site) -> Iterator[Finding]:
+    for script in scripts(site):
+        for tested in filter(None, map(tested_name, script.arms)):
+            name, span = tested.text[3:], tested.span(3)
+            guess = _job_attribute_meant(name, site) if tested.text.upper().startswith("MY.") else None
+            if guess is not None and span.file.editable:
+                yield Finding(
+                    f"{script.title} tests `{name}`, which is not a known attribute but is close to {guess}",
+                    Label(span, f"did you mean `{guess}`?"),
+                    effect="the test gives the same answer for every job",
+                    help=f"write `{guess}`; {_OR_DECLARE}",
+                    fix=replacing(span, guess) if span.text == name else None,
+                )
+
+
+def _job_attribute_meant(name: str, site: Site) -> str | None:
+    is_known = own_attribute(name) or site_attributes(site).added_to(name)
+    return None if is_known or not name.isidentifier() else speller(site).meant(name, ["job"])
 
 
 def _job_attributes_named(site: Site) -> Iterator[tuple[Traced, str]]:
@@ -79,11 +101,9 @@ def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
                 expression, Part(reference.start, reference.start + len(prefix)), prefix, "TARGET"
             )
     for part, name in job_macros(expression):
-        if not own_attribute(name) and not site_attributes(site).added_to(name):
-            meant = speller(site).meant(name, ["job"], only_htcondors=True)
-            if meant is not None:
-                fault = _misspelt(expression, part, name, meant)
-                yield fault._replace(effect="the reference expands to nothing", replacement=None)
+        if meant := _job_attribute_meant(name, site):
+            fault = _misspelt(expression, part, name, meant)
+            yield fault._replace(effect="the reference expands to nothing", replacement=None)
 
 
 def job_macros(expression: ScopedExpression) -> Iterator[tuple[Part, str]]:
@@ -112,7 +132,8 @@ def macro_used_as_attribute(site: Site) -> Iterator[Finding]:
 
     A bare name, like `MY.name`, is an attribute of an ad, and knobs are not in any ad until a list
     publishes them. The name is `undefined`, and HTCondor logs nothing. The same goes for the variables
-    of a transform. Where the list could be in a file that was not read, the finding is only `info`.
+    of a transform, and a knob cannot extend itself by its bare name either. Where the list could be in
+    a file that was not read, the finding is only `info`.
 
     Bad:
         LONGEST_RUN = 86400
@@ -126,6 +147,15 @@ def macro_used_as_attribute(site: Site) -> Iterator[Finding]:
 
 
 def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    for reference, _, _ in strangers(expression, site, Reading.ITSELF):
+        yield Fault(
+            reference,
+            f"{expression.name} names {reference.name} as an attribute, which is not its earlier value",
+            "an attribute, not the macro",
+            "the name is undefined or circular there, and the earlier value is lost",
+            f"write `$({reference.name})`",
+            f"$({reference.name})",
+        )
     # In `Limit ?: $(Limit)` the macro is the default for an attribute of the same name.
     defaults = {
         each.name.upper() for each in (expression.expansion.references if expression.expansion else ())

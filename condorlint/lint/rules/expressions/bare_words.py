@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
+from condorlint.classad.calls import Function
 from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Severity
@@ -13,6 +14,7 @@ from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
 from condorlint.lint.rules.expressions.reporting import Fault
 from condorlint.project.expression_types import STRING, UNKNOWN, comparisons, string_of, types_of
+from condorlint.project.knob_names import is_htcondors
 from condorlint.project.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
 from condorlint.project.site_attributes import own_attribute, site_attributes
@@ -112,13 +114,16 @@ def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[Faul
         if function is None:
             continue
         for index, word in enumerate(call.arguments):
-            if not isinstance(word, tree.Reference) or signature_of(function).parameter(index) != STRING:
+            if not _may_lack_quotes(word, function, index):
                 continue
             inside, outside = (expression.text.origin(each.start, each.end) for each in (word, call))
-            is_pasted = inside is not None and outside is not None and len(inside.via) > len(outside.via)
-            if is_pasted and is_bare_text(word, expression, site, is_string=True):
+            if inside is None or outside is None or len(inside.via) <= len(outside.via):
+                continue
+            if is_bare_text(word, expression, site, is_string=True):
+                # A knob such as CONDOR_HOST is right without quotes, so the call is what to edit.
+                is_knobs = not isinstance(word, tree.Hole) and is_htcondors(inside.via[-1].name)
                 yield Fault(
-                    word,
+                    call if is_knobs else word,
                     f"{expression.name} gives {call.name}() the unquoted `{expression.source(word)}`",
                     "an attribute, not a string",
                     "the text is looked up as an attribute, and is undefined",
@@ -126,6 +131,14 @@ def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[Faul
                     severity=Severity.WARNING,
                 )
                 break
+
+
+def _may_lack_quotes(word: Node, function: Function, index: int) -> bool:
+    """`strcat()` takes any value, so there it must look like a host's name."""
+    if signature_of(function).parameter(index) == STRING:
+        return isinstance(word, (tree.Reference, tree.Hole))
+    is_dotted = isinstance(word, tree.Selection) or (isinstance(word, tree.Reference) and bool(word.prefix))
+    return function.name == "strcat" and (is_dotted or isinstance(word, tree.Hole))
 
 
 def _words_for_constants(expression: ScopedExpression, site: Site) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.catalog.attributes import attribute_values
@@ -28,6 +29,8 @@ from condorlint.project.expression_types import (
 )
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site
+
+_LIKE_AN_EXPRESSION = r"(?i)(?:MY|TARGET)\.\w+(?:$| *[?=])|(?:ifThenElse|strcat)\("
 
 
 @rule("constant-condition", Severity.WARNING)
@@ -231,6 +234,16 @@ def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         effect = f"{name} is never true" if knob.result == "boolean" else "HTCondor gets no number from it"
         meant = string_of(node) or None
         advice = "remove the quotes" if meant else advice
+    elif knob.result == "string" and re.match(_LIKE_AN_EXPRESSION, text := string_of(node) or ""):
+        yield Fault(
+            node,
+            f"{name} is an expression in quotes",
+            "a string",
+            "HTCondor uses the text as it stands, and does not evaluate it",
+            "remove the quotes",
+            text,
+        )
+        return
     elif found == "a number" and knob.result == "boolean" and _is_quantity(node, expression):
         effect = f"a number other than 0 counts as true, so {name} always holds"
     elif found not in (None, "a string") and knob.name.endswith("_REASON"):

@@ -38,6 +38,7 @@ class Reading(Enum):
     NUMBERED = "the name of a numbered value"
     LISTED = "a string that the attribute it is compared with can be"
     MACRO = "a macro"
+    ITSELF = "the earlier value of the knob that holds it"
     VARIABLE = "a variable of the transform"
     MISSPELT = "another attribute"
     FOREIGN = "a string, or an attribute that something else sets"
@@ -88,6 +89,8 @@ class _Reader:
         name, attributes = reference.name, self._attributes
         if reference.scope is Scope.OTHER or not name.isascii() or name.lower() in BUILT_IN_NAMES:
             return None
+        if expression.knob and reference.scope is Scope.BARE and name == expression.value.definition.knob:
+            return Stranger(reference, Reading.ITSELF)
         ads = ads_searched(reference, expression)
         is_quoted = expression.text.text[reference.start] == "'"
         if (
@@ -98,6 +101,8 @@ class _Reader:
             return value
         own = own_attribute(name)
         is_obscure = own is not None and own.ads == {"unspecified"} and not attributes.added_to(name)
+        if is_obscure and ads == ["job"] and attribute_values(f"Job{name}"):
+            return Stranger(reference, Reading.MISSPELT, f"Job{name.title()}")
         if any(attributes.has(ad, name) for ad in ads) and not (is_obscure and (is_quoted or name.islower())):
             return None
         if is_quoted:

@@ -11,7 +11,7 @@ from condorlint.classad.values import UNDEFINED
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.names import Reading, strangers
-from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
+from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
 from condorlint.project.attribute_spelling import speller
 from condorlint.project.expression_types import ads_searched
 from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
@@ -125,7 +125,9 @@ def _not_in_ad(
         return _only_in_negotiator(reference, expression, site)
     owner = _owner_of(reference, expression, site, used_as)
     if owner is None:
-        return _never_recorded(reference, expression, site)
+        return _recorded_otherwise(reference, expression, site) or _never_recorded(
+            reference, expression, site
+        )
     is_certain = _is_certain(reference, expression, site, ads[0])
     if not is_certain and ads[0] == "slot" and site.name is not None and not site.hosts_of("STARTD"):
         return None
@@ -152,6 +154,22 @@ def _counterpart(name: str, ads: list[str], site: Site) -> str | None:
     if "job" in ads and own_attribute(f"Request{name}"):
         other = f"Request{name}"
     return other and f"did you mean `{other}`?"
+
+
+def _recorded_otherwise(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+    """The job's copy of a slot's attribute has a prefix, and the number of the run."""
+    name = reference.name
+    copy = f"{name}0" if name.lower().startswith("machineattr") else f"MachineAttr{name}0"
+    if ads_searched(reference, expression) != ["job"] or "job" not in site_attributes(site).added_to(copy):
+        return None
+    return Fault(
+        Part(reference.name_start, reference.end),
+        f"{expression.name} looks for {name} in the job ad, but the job records it as {copy}",
+        "not the name of the job's copy",
+        when_undefined(expression),
+        f"write `{copy}`, for the job's latest slot",
+        copy,
+    )
 
 
 def _never_recorded(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:

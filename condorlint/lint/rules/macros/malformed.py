@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.config.macros import NearMacro, scan
+from condorlint.config.knobs import Definition
+from condorlint.config.macros import NearMacro, macros_in, scan
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.macros.slips import (
@@ -18,6 +19,7 @@ from condorlint.lint.rules.macros.slips import (
     slips_without_dollar,
 )
 from condorlint.project.expressions import expressions
+from condorlint.project.knob_names import is_htcondors
 from condorlint.project.site import Site, per_site
 from condorlint.project.syntax_errors import unparsable_at
 from condorlint.project.values import KnobValue, knob_values, written_definitions
@@ -42,7 +44,8 @@ def malformed_macro_reference(site: Site) -> Iterator[Finding]:
     Only `$(NAME)`, `$(NAME:default)` and the upper-case functions are macros. `$NAME`, `${NAME}`, a bare
     name, an expression or spaces inside `$( )`, and a default with an operator or a quote in it are not,
     and HTCondor says nothing. In an expression the result does not parse. Match-time `$$(...)` and
-    shell text in arguments and environments are left alone.
+    shell text in arguments and environments are left alone. A port inside the brackets, as in
+    `$(CONDOR_HOST:9619)`, is a default and is dropped; that is a warning.
 
     Bad:
         SYSTEM_PERIODIC_HOLD = $(JobStatus == 1) && NumJobStarts > 10
@@ -59,6 +62,31 @@ def malformed_macro_reference(site: Site) -> Iterator[Finding]:
             severity = None if is_in_force else Severity.WARNING
             found.setdefault(finding.at.span, finding._replace(severity=severity))
     yield from found.values()
+    for definition in written_definitions(site):
+        yield from _ports_as_defaults(definition)
+
+
+def _ports_as_defaults(definition: Definition) -> Iterator[Finding]:
+    text = definition.written
+    for macro in macros_in(text.text) if ":" in text.text else ():
+        name, _, port = macro.body.partition(":")
+        if macro.function or not port.isdigit() or text.text[macro.start - 1 : macro.start].strip(" \t,"):
+            continue
+        if _holds_a_host(name.upper()) or (_holds_a_host(definition.knob) and "PORT" not in name.upper()):
+            span, repair = text.span(macro.start, macro.end), f"$({name}):{port}"
+            yield Finding(
+                f"in {definition.name}, {port} is the default of {name}, not a port",
+                Label(span),
+                effect=f"the number is dropped whenever {name} has a value",
+                help=f"write `{repair}`",
+                fix=replacing(span, repair) if span.text == f"$({macro.body})" else None,
+                severity=Severity.WARNING,
+            )
+
+
+def _holds_a_host(knob: str) -> bool:
+    is_address = knob.endswith("_HOST") and "_PER_" not in knob and is_htcondors(knob)
+    return is_address or knob in ("FULL_HOSTNAME", "HOSTNAME", "IP_ADDRESS")
 
 
 def _findings(site: Site, value: KnobValue) -> Iterator[Finding]:

@@ -46,6 +46,8 @@ _WITH_UNIT = lazy_pattern(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
 _LOG_SIZE = lazy_pattern(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
 _PERIOD = lazy_pattern(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 _STRAY_SEPARATOR = lazy_pattern(r"(?<=[ ,])\\(?= )|(?<=\w);(?= [\w*])")
+_IDS = lazy_pattern(r"[+-]?\d+\.\s*[+-]?\d")
+_BAD_ADDRESS = lazy_pattern(r"(?<![^\s,])(?:([a-z]+://)|[\w-]+\.[\w.-]+:\d+(:\d+)(?![^\s,?]))")
 _NAME = ValueForm("name", "", "", is_refusal=False)
 _CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
 _NAMES_A_PLACE = ("_HOST", "_DOMAIN", "_DIR", "_FILE", "_MAPFILE", "_INTERFACE", "_DIRECTORY")
@@ -64,8 +66,9 @@ def invalid_value(site: Site) -> Iterator[Finding]:
 
     Nothing is checked at load; the daemon that reads the knob exits when it does. Numbers and
     booleans may be constant expressions such as `5 * 60`, but take no units, quotes or `;`, and
-    `yes` and `no` are not booleans. Quotes or a `;` around a path, a host name or a list become part of
-    it. A port range must not end below its start.
+    `yes` and `no` are not booleans. Quotes, a stray bracket or a `;` around a path, a host name or a list
+    become part of it. A collector's address is no URL, and has one port. `CONDOR_IDS` takes numbers, not
+    names. A port range must not end below its start.
 
     Bad:
         NEGOTIATOR_CONSIDER_PREEMPTION = no
@@ -208,12 +211,33 @@ def _period(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None
 
 def _debug_flags(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
     for word in re.finditer(r"(?<!\w)(?:D_)?([A-Z_]+)", value.text.upper()):
-        guess = None if word[1] in debug_flags() else closest(word[1], sorted(debug_flags()))
+        guess = None if word[1] in debug_flags() else _flag_meant(word[1])
         if guess is not None:
             return _Fault(
                 f"in which {word[0]} is not a flag", repair=f"D_{guess}", part=value.slice(*word.span())
             )
     return None
+
+
+def _flag_meant(word: str) -> str | None:
+    flags = sorted(debug_flags())
+    spelt_out = (flag for flag in flags if len(word) > 3 and flag.startswith(word))
+    return closest(word, flags) or next(spelt_out, None)
+
+
+def _ids(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+    if _IDS.match(value.text):
+        return None
+    advice = "write the two numbers with a dot between them, as in `991.991`; `id condor` shows them"
+    return _Fault("which is not a numeric user ID and group ID", advice)
+
+
+def _addresses(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
+    bad = _BAD_ADDRESS.search(value.text)
+    if bad is None:
+        return _stray_punctuation(value, form, version)
+    cause = "but an address is not a URL" if bad[1] else "in which an address has two ports"
+    return _Fault(cause, "write `host` or `host:port`", part=value.slice(*bad.span(1 if bad[1] else 2)))
 
 
 def _rounding(value: Traced, _form: ValueForm, version: Version) -> _Fault | None:
@@ -237,7 +261,18 @@ def _stray_punctuation(value: Traced, _form: ValueForm, _version: Version) -> _F
         return _Fault(f"in which `{stray[0]}` separates nothing", advice, part=value.slice(*stray.span()))
     if text[0] in "\"'" and text[-1] == text[0] and text.count(text[0]) == 2:
         return _Fault("and the quotes are part of the name", "remove the quotes", text[1:-1])
-    return None
+    return _unpaired_mark(value)
+
+
+def _unpaired_mark(value: Traced) -> _Fault | None:
+    text = value.text
+    if text.count('"') == 1:
+        at = text.index('"')
+    elif text.endswith(")") and "(" not in text and "$" not in text:
+        at = len(text) - 1
+    else:
+        return None
+    return _Fault(f"and the stray `{text[at]}` is part of a name", "remove it", part=value.slice(at, at + 1))
 
 
 _CHECKS: dict[str, Callable[[Traced, ValueForm, Version], _Fault | None]] = {
@@ -249,5 +284,7 @@ _CHECKS: dict[str, Callable[[Traced, ValueForm, Version], _Fault | None]] = {
     "period": _period,
     "debug": _debug_flags,
     "rounding": _rounding,
+    "ids": _ids,
+    "addresses": _addresses,
     "name": _stray_punctuation,
 }
