@@ -22,12 +22,13 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
     """Each site with those of `paths` that matter to it. A path that does not exist was deleted."""
     found = {site: own for site, own in _declared(workspace, paths) if own}
     placed = {path for own in found.values() for path in own}
-    rest = [path for path in paths if path not in placed and _may_be_configuration(workspace, path)]
+    rest = [path for path in paths if path not in placed and _may_matter(workspace, path)]
     if workspace.request.site is None:
         for site, own in _rooted(workspace, rest):
             found[site] = own
             placed.update(own)
-        found.update(_fragments(workspace, [path for path in rest if path not in placed]))
+        loose = [path for path in rest if path not in placed and _may_be_a_fragment(workspace, path)]
+        found.update(_fragments(workspace, loose))
     return found
 
 
@@ -48,17 +49,28 @@ def _was_deleted_from(path: str, site: Site) -> bool:
     )
 
 
-def _may_be_configuration(workspace: Workspace, path: str) -> bool:
+def _may_matter(workspace: Workspace, path: str) -> bool:
+    """Content is no guide here: a root loads what it names, however little that looks like configuration."""
     if not os.path.lexists(path):
         return hint_of(path) is not Hint.AGAINST
+    return not workspace.settings.excludes(path)
+
+
+def _may_be_a_fragment(workspace: Workspace, path: str) -> bool:
+    if not os.path.lexists(path):
+        return True
     is_inside = not os.path.islink(path) or is_within(path, workspace.tree(path))
-    return is_inside and workspace.finder.recognise(path) is not None
+    may_be_read = is_config_folder(os.path.dirname(path) or ".")
+    return is_inside and workspace.finder.recognise(path, may_be_read) is not None
 
 
 def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
     below: dict[str, list[str]] = {}
+    roots: dict[str, str | None] = {}  # by folder, since a whole repository may be listed
     for path in paths:
-        if root := _nearest_root(path, workspace.tree(path)):
+        if (folder := os.path.dirname(path)) not in roots:
+            roots[folder] = _nearest_root(path, workspace.tree(path))
+        if root := roots[folder]:
             below.setdefault(root, []).append(path)
     for root, candidates in below.items():
         folder, tree = os.path.dirname(root) or ".", workspace.tree(root)

@@ -8,7 +8,14 @@ from collections.abc import Callable, Container, Iterator
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
 from condorlint.config.sources import FileCache, is_within
-from condorlint.project.recognition import Hint, hint_of, is_configuration, may_name_a_knob
+from condorlint.project.recognition import (
+    Hint,
+    hint_of,
+    is_config_folder,
+    is_configuration,
+    is_named_as_drop_in,
+    may_name_a_knob,
+)
 from condorlint.source.errors import InputError
 from condorlint.source.limits import MIB
 from condorlint.source.reading import read_source
@@ -25,11 +32,13 @@ class Finder:
         self.version = version
         self.is_excluded = is_excluded
 
-    def recognise(self, path: str) -> Document | None:
+    def recognise(self, path: str, is_folder_read: bool = False) -> Document | None:
         """The file's document, if it is configuration. Raises if one named like it cannot be read."""
         hint = hint_of(path)
         if hint is Hint.AGAINST or not os.path.isfile(path) or self.is_excluded(path):
             return None
+        if is_folder_read and is_named_as_drop_in(path):
+            hint = Hint.DROP_IN
         if hint is Hint.NONE and not self._content_admits(path):
             return None
         document = self.cache.document(self.cache.file(path), self.version)
@@ -47,16 +56,27 @@ class Finder:
         except InputError:
             return False
 
-    def in_folder(self, folder: str, tree: str, skipped: Container[str] = ()) -> list[Document]:
-        """Those directly in `folder`, in HTCondor's order. `skipped` holds normalised paths."""
+    def in_folder(
+        self, folder: str, tree: str, skipped: Container[str] = (), is_read: bool = False
+    ) -> list[Document]:
+        """Those directly in `folder`, in HTCondor's order. `skipped` holds normalised paths.
+
+        `is_read` says that HTCondor reads this folder. For a `config.d`, one file with its knobs shows that.
+        """
         entries = (entry for entry in _entries(folder) if os.path.normpath(entry.path) not in skipped)
         paths = (entry.path for entry in entries if not entry.is_symlink() or is_within(entry.path, tree))
-        return [document for path in paths if (document := self.recognise(path)) is not None]
+        found = {path: self.recognise(path, is_read) for path in paths}
+        doubtful = [path for path, document in found.items() if document is None]
+        if doubtful and is_config_folder(folder):
+            texts = (document.file.text for document in found.values() if document is not None)
+            if any(map(may_name_a_knob, texts)):
+                found.update((path, self.recognise(path, True)) for path in doubtful)
+        return [document for document in found.values() if document is not None]
 
-    def below(self, top: str, tree: str) -> Iterator[tuple[str, list[Document]]]:
-        """Each folder that holds configuration, parents first."""
+    def below(self, top: str, tree: str, is_read: bool = False) -> Iterator[tuple[str, list[Document]]]:
+        """Each folder that holds configuration, parents first. `is_read` says that HTCondor reads `top`."""
         for folder in self.folders(top):
-            if documents := self.in_folder(folder, tree):
+            if documents := self.in_folder(folder, tree, is_read=is_read and folder == top):
                 yield folder, documents
 
     def files_ending(self, suffix: str, top: str) -> Iterator[str]:

@@ -45,6 +45,7 @@ class Hint(IntEnum):
     NONE = 1
     WEAK = 2
     STRONG = 3
+    DROP_IN = 4  # in a folder that HTCondor is known to read, so only a foreign format keeps it out
 
 
 def is_config_folder(folder: str) -> bool:
@@ -89,6 +90,10 @@ def may_name_a_knob(text: str) -> bool:
     return any(_is_use(word) or _is_telling(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
 
 
+def is_named_as_drop_in(path: str) -> bool:
+    return (is_numbered(path) or path.endswith((".conf", ".config"))) and hint_of(path) is not Hint.NONE
+
+
 def is_configuration(document: Document, hint: Hint) -> bool:
     text = document.file.text
     if hint is Hint.AGAINST or text.startswith("#!") or "\0" in text:
@@ -96,6 +101,8 @@ def is_configuration(document: Document, hint: Hint) -> bool:
     readable, unreadable, known, macro_like, foreign = _tally(document)
     if (foreign and foreign * 2 > known) or _AD_TYPE.search(text):
         return False
+    if hint is Hint.DROP_IN:
+        return True
     if not readable and not unreadable:
         return hint is Hint.STRONG or (hint is Hint.WEAK and _has_commented_out_settings(document))
     if hint is Hint.NONE:

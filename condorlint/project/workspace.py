@@ -94,7 +94,7 @@ class Workspace:
             root=self.request.root or declared.root,
             complete=True,
         )
-        entries = [entry for path in declared.paths for entry in self._entries(path, may_be_empty=True)]
+        entries = [entry for path in declared.paths for entry in self._entries(path, is_declared=True)]
         base = next(
             (os.path.dirname(each.file.path) for each in entries if each.is_root), self.settings.folder
         )
@@ -133,7 +133,7 @@ class Workspace:
                 with suppress(InputError):  # a neighbour that cannot be read silences nothing
                     yield from self.finder.in_folder(folder, sources.tree, own)
 
-    def _entries(self, path: str, may_be_empty: bool = False) -> list[Entry]:
+    def _entries(self, path: str, is_declared: bool = False) -> list[Entry]:
         if not os.path.isdir(path):
             return [Entry(self.named_file(path), is_root(path))]
         root = os.path.join(path, ROOT_NAME)
@@ -141,12 +141,13 @@ class Workspace:
         entries = (
             [Entry(self.cache.file(root), True)] if os.path.isfile(root) and is_within(root, tree) else []
         )
-        found = [each for _, documents in self.finder.below(path, tree) for each in documents]
+        below = self.finder.below(path, tree, is_read=is_declared or is_config_folder(path))
+        found = [each for _, documents in below for each in documents]
         found.sort(
             key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local"
         )  # it overrides config.d
         entries += [Entry(document.file, is_optional=True) for document in found]
-        if not entries and not may_be_empty:
+        if not entries and not is_declared:
             raise InputError("holds no HTCondor configuration", path)
         return entries
 

@@ -50,6 +50,13 @@ def test_breaking_a_file_that_another_depends_on(repository):
     assert hook(repository, "ce/config.d/20-one.conf") == [("listed-but-undefined", "10-names.conf")]
 
 
+@pytest.mark.parametrize("name", ["ce/config.d/40-other.conf", "ce/hours.inc"])
+def test_a_loaded_file_is_checked_whatever_it_looks_like(repository, name):
+    include = f"include ifexist : {repository}/ce/hours.inc\n"
+    stage(repository, {"ce/config.d/50-hours.conf": include, name: "Ask before editing\n"})
+    assert [path for _, path in hook(repository, name)] == [name.rpartition("/")[2]]
+
+
 def test_deleting_a_file_that_another_depends_on(repository):
     stage(repository, {"ce/config.d/20-one.conf": None})
     assert hook(repository) == [("listed-but-undefined", "10-names.conf")]
@@ -79,3 +86,11 @@ def test_a_repository_with_no_configuration(tmp_path):
     repository = new_repository(tmp_path, {"notes.txt": "Hello.\n", "old.txt": "Bye.\n"})
     stage(repository, {"notes.txt": "Hello again.\n", "old.txt": None})
     assert hook(repository, "notes.txt") == hook(repository) == []
+
+
+def test_a_drop_in_with_no_knob_is_judged_by_its_neighbours(tmp_path):
+    files = {"config.d/10-a.conf": "NUM_CPUS = 4\n", "web/config.d/10-a.conf": "listen 80;\n"}
+    repository = new_repository(tmp_path, files)
+    changes = {"config.d/20-b.conf": "HOURS 48\n", "web/config.d/20-b.conf": "root /srv;\n"}
+    stage(repository, changes)
+    assert [len(hook(repository, name)) for name in changes] == [1, 0]

@@ -169,3 +169,23 @@ def test_a_root_that_links_out_of_the_tree_is_not_found(tmp_path, args):
     write_files(tmp_path, {"secret": "the secret word\n", "site/.keep": ""})
     (tmp_path / "site/condor_config").symlink_to(tmp_path / "secret")
     assert "secret word" not in run("check", *args, cwd=tmp_path / "site").out
+
+
+@pytest.mark.parametrize("args", [["-c", "config.d"], ["-c", "."], ["--site", "one"]])
+def test_a_drop_in_that_names_no_knob_is_loaded(tmp_path_factory, args):
+    folder = tmp_path_factory.mktemp("site")
+    files = {
+        ".condorlint.toml": '[site.one]\nconfig = ["config.d"]\n',
+        "config.d/10-macros.conf": "CORES=4\n",
+        "config.d/20-slots.conf": "NUM_CPUS=$(CORES)\n",
+        "config.d/README": "Ask before editing\n",
+    }
+    write_files(folder, files)
+    report = run("show", "NUM_CPUS", *args, "--format", "json", cwd=folder).json
+    assert report["knobs"]["NUM_CPUS"]["value"] == "4"
+
+
+def test_a_sites_folder_needs_no_knob_at_all(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    write_files(folder, {".condorlint.toml": '[site.one]\nconfig = ["base"]\n', "base/10.conf": "CORES=4\n"})
+    assert run("show", "CORES", "--format", "json", cwd=folder).json["knobs"]["CORES"]["value"] == "4"
