@@ -141,8 +141,7 @@ class Workspace:
         entries = (
             [Entry(self.cache.file(root), True)] if os.path.isfile(root) and is_within(root, tree) else []
         )
-        below = self.finder.below(path, tree, is_read=is_declared or is_config_folder(path))
-        found = [each for _, documents in below for each in documents]
+        found = list(self._documents_below(path, tree, is_declared))
         found.sort(
             key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local"
         )  # it overrides config.d
@@ -150,6 +149,17 @@ class Workspace:
         if not entries and not is_declared:
             raise InputError("holds no HTCondor configuration", path)
         return entries
+
+    def _documents_below(self, top: str, tree: str, is_declared: bool) -> Iterator[Document]:
+        drop_ins: list[str] = []
+        for folder, documents in self.finder.below(top, tree, is_declared or is_config_folder(top)):
+            if any(is_within(folder, each) for each in drop_ins):
+                name = os.path.normpath(folder)
+                self.notices.append(f"{name} is left out: HTCondor reads no folder inside a config.d")
+                continue
+            if is_config_folder(folder):
+                drop_ins.append(folder)
+            yield from documents
 
     def named_file(self, path: str) -> SourceFile:
         file = self.cache.file(path)

@@ -189,3 +189,13 @@ def test_a_sites_folder_needs_no_knob_at_all(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     write_files(folder, {".condorlint.toml": '[site.one]\nconfig = ["base"]\n', "base/10.conf": "CORES=4\n"})
     assert run("show", "CORES", "--format", "json", cwd=folder).json["knobs"]["CORES"]["value"] == "4"
+
+
+@pytest.mark.parametrize(
+    ("paths", "value"), [(["config.d"], "4"), (["."], "4"), ([".", "config.d/old"], "1")]
+)
+def test_a_folder_inside_config_d_is_loaded_only_when_named(tmp_path, paths, value):
+    write_files(tmp_path, {"config.d/10.conf": "NUM_CPUS = 4\n", "config.d/old/10.conf": "NUM_CPUS = 1\n"})
+    result = run("show", "NUM_CPUS", *(f"--config={each}" for each in paths), "--format=json", cwd=tmp_path)
+    assert result.json["knobs"]["NUM_CPUS"]["value"] == value
+    assert "config.d/old is left out" in result.err
