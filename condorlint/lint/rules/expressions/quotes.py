@@ -20,7 +20,7 @@ from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import HOLE_CHARS
 
-_UNPARSABLE = ["expression-syntax", "invalid-transform", "ignored-text", "ignored-transform-text"]
+_UNPARSABLE = ["expression-syntax", "invalid-transform", "ignored-text"]
 # Operators, quotes, comments, calls, macros, placeholders and quantities: signs that text is not plain.
 _NOT_PLAIN = (
     rf"""["$<>{{}}\[\]?|&*+“”{HOLE_CHARS}]|(?<![\w/])=|=(?![\w/])|\s#|\w\(|^[(!']|;$|\s[-/%]$"""

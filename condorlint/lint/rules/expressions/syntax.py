@@ -1,4 +1,4 @@
-"""Expressions that do not parse, or parse only in part."""
+"""Expressions that do not parse."""
 
 from __future__ import annotations
 
@@ -12,14 +12,11 @@ from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import innermost_first
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.quotes import is_misquoted
-from condorlint.lint.rules.expressions.reporting import Fault, Part, expanded_text, findings
-from condorlint.project.expression_types import string_of
+from condorlint.lint.rules.expressions.reporting import expanded_text
 from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions
 from condorlint.project.site import Site
 from condorlint.project.statements import is_placeholder
-from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.holes import has_hole
 
 
 @rule("expression-syntax", Severity.ERROR)
@@ -105,38 +102,3 @@ def _gap_at_fault(expression: ScopedExpression, error: ParseError) -> Reference 
             if first.file is second.file and not first.file.text[first.end : second.start].strip(" \t\r\n\\"):
                 return reference
     return None
-
-
-@rule("ignored-text", Severity.WARNING)
-def ignored_text(site: Site) -> Iterator[Finding]:
-    """Text follows a complete expression in a knob, and HTCondor ignores it.
-
-    A few knobs, such as the reasons of periodic policy, are read only up to the end of their first
-    expression, and so is any expression whose outermost operator is `? :`. A missing operator, or a
-    parenthesis that closes too early, then silently drops the rest. A stray `)` or `;` is only `info`.
-
-    Bad:
-        SYSTEM_PERIODIC_HOLD_REASON = "too many starts: " NumJobStarts
-
-    Good:
-        SYSTEM_PERIODIC_HOLD_REASON = strcat("too many starts: ", NumJobStarts)
-    """
-    return findings((each for each in scoped_expressions(site) if each.body is None), _leftover, site)
-
-
-def _leftover(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    node, rest, text = expression.node, expression.leftover, expression.text.text
-    if node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
-        return
-    if expression.falls_back_to_text and string_of(node) is None:
-        return
-    is_harmless = expression.is_read_whole
-    start = text.index(rest, node.end)
-    yield Fault(
-        Part(start, start + len(rest)),
-        f"{expression.name} ignores `{shorten(rest, 40)}` after its expression",
-        "ignored",
-        f"only `{expression.source(node)}` counts",
-        "remove it" if is_harmless else "add the missing operator, or join strings with strcat()",
-        severity=Severity.INFO if is_harmless else None,
-    )

@@ -11,72 +11,17 @@ from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import all_rules, findings_of, rule
+from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.lint.statement_index import line_or_statement
 from condorlint.project.scripts import Reading, Script
 from condorlint.project.site import Site
-from condorlint.source.characters import shorten
-from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import STORING
 from condorlint.transform.statements import Keyword
 
-_QUOTING_RULES = ("doubled-quotes", "unquoted-string")  # They name the cause of the text that is left over.
 _STRING_FUNCTIONS = ("strcat", "join", "string", "unparse")
 _NUMBERS = ("requestmemory", "requestdisk")  # in the catalog they have no type, being often expressions
 _TYPES = {"bool": "a boolean", "int": "a number", "real": "a number", "number": "a number"}
-
-
-@rule("ignored-transform-text", Severity.WARNING)
-def ignored_transform_text(site: Site) -> Iterator[Finding]:
-    """Text follows a complete expression in `EVALSET` or `EVALMACRO`, and HTCondor ignores it.
-
-    These commands read one expression and drop the rest of the line without a message, so a missing
-    operator or a parenthesis that closes too early gives a wrong value. `SET` does the same after
-    `a ? b : c`. Where only a stray `)`, `;` or a note is dropped, the finding is information.
-
-    Bad:
-        JOB_TRANSFORM_NAMES = Group
-        JOB_TRANSFORM_Group @=end
-          EVALSET AccountingGroup "group_a." Owner
-        @end
-
-    Good:
-        JOB_TRANSFORM_NAMES = Group
-        JOB_TRANSFORM_Group @=end
-          EVALSET AccountingGroup strcat("group_a.", Owner)
-        @end
-    """
-    found = list(in_each_script(site, _ignored_text))
-    explained = {
-        line_or_statement(site, finding.at.span)
-        for name in (_QUOTING_RULES if found else ())
-        for finding in findings_of(all_rules()[name], site)
-    }
-    return (finding for finding in found if line_or_statement(site, finding.at.span) not in explained)
-
-
-def _ignored_text(script: Script) -> Iterator[Finding]:
-    for reading in script.readings:
-        if reading.node is None:
-            continue
-        value, end = reading.value, reading.node.end
-        tail = value.slice(end).strip()
-        is_uncertain = has_hole(value.text[end - 1 : end] + tail.text[:1])
-        if not tail or tail.text.startswith(("//", "/*")) or is_uncertain:
-            continue
-        is_harmless = re.fullmatch(r"[\s);,]*(#.*)?", tail.text) is not None
-        is_bare = is_harmless and "#" not in tail.text
-        yield Finding(
-            f"in {script.title}, {reading.title} ignores `{shorten(tail.text, 40)}` after its expression",
-            Label(tail.span(), "ignored"),
-            expands_to="" if value is reading.command.value else value.text,
-            effect=f"only `{shorten(value.text[:end])}` counts",
-            help="remove it" if is_harmless else "add the missing operator, or join strings with strcat()",
-            fix=rewriting(value, end, len(value), "", is_safe=True) if is_bare else None,
-            severity=Severity.INFO if is_harmless else None,
-        )
 
 
 @rule("circular-attribute", Severity.WARNING)

@@ -1,0 +1,85 @@
+"""Text after the end of an expression, in knobs and in the commands of transforms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.registry import all_rules, findings_of, rule
+from condorlint.lint.rules.expressions.reporting import Fault, Part, findings
+from condorlint.lint.script_findings import in_each_script, rewriting
+from condorlint.lint.statement_index import line_or_statement
+from condorlint.project.expression_types import string_of
+from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions
+from condorlint.project.scripts import Script
+from condorlint.project.site import Site
+from condorlint.source.characters import shorten
+from condorlint.source.holes import has_hole
+
+_QUOTING_RULES = ("doubled-quotes", "unquoted-string")  # They name the cause of the text that is left over.
+
+
+@rule("ignored-text", Severity.WARNING)
+def ignored_text(site: Site) -> Iterator[Finding]:
+    """Text follows a complete expression, and HTCondor ignores it.
+
+    `EVALSET`, `EVALMACRO` and a few knobs, such as the reasons of periodic policy, are read only up to
+    the end of their first expression. So is any expression whose outermost operator is `? :`. A missing
+    operator, or a parenthesis that closes too early, then silently drops the rest. A stray `)` or `;`
+    is only `info`.
+
+    Bad:
+        SYSTEM_PERIODIC_HOLD_REASON = "too many starts: " NumJobStarts
+
+    Good:
+        SYSTEM_PERIODIC_HOLD_REASON = strcat("too many starts: ", NumJobStarts)
+    """
+    yield from findings((each for each in scoped_expressions(site) if each.body is None), _after_knob, site)
+    in_scripts = list(in_each_script(site, _after_command))
+    explained = {
+        line_or_statement(site, finding.at.span)
+        for name in (_QUOTING_RULES if in_scripts else ())
+        for finding in findings_of(all_rules()[name], site)
+    }
+    yield from (each for each in in_scripts if line_or_statement(site, each.at.span) not in explained)
+
+
+def _after_knob(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+    node, rest, text = expression.node, expression.leftover, expression.text.text
+    if node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
+        return
+    if expression.falls_back_to_text and string_of(node) is None:
+        return
+    is_harmless = expression.is_read_whole
+    start = text.index(rest, node.end)
+    yield Fault(
+        Part(start, start + len(rest)),
+        f"{expression.name} ignores `{shorten(rest, 40)}` after its expression",
+        "ignored",
+        f"only `{expression.source(node)}` counts",
+        "remove it" if is_harmless else "add the missing operator, or join strings with strcat()",
+        severity=Severity.INFO if is_harmless else None,
+    )
+
+
+def _after_command(script: Script) -> Iterator[Finding]:
+    for reading in script.readings:
+        if reading.node is None:
+            continue
+        value, end = reading.value, reading.node.end
+        tail = value.slice(end).strip()
+        is_uncertain = has_hole(value.text[end - 1 : end] + tail.text[:1])
+        if not tail or tail.text.startswith(("//", "/*")) or is_uncertain:
+            continue
+        is_harmless = re.fullmatch(r"[\s);,]*(#.*)?", tail.text) is not None
+        is_bare = is_harmless and "#" not in tail.text
+        yield Finding(
+            f"in {script.title}, {reading.title} ignores `{shorten(tail.text, 40)}` after its expression",
+            Label(tail.span(), "ignored"),
+            expands_to="" if value is reading.command.value else value.text,
+            effect=f"only `{shorten(value.text[:end])}` counts",
+            help="remove it" if is_harmless else "add the missing operator, or join strings with strcat()",
+            fix=rewriting(value, end, len(value), "", is_safe=True) if is_bare else None,
+            severity=Severity.INFO if is_harmless else None,
+        )
