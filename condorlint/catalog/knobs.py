@@ -50,10 +50,6 @@ class Knob(NamedTuple):
         """If the knob is too new for `version`, the first later version that knows it."""
         return None if self.known_in(version) else version.next_start(self.known)
 
-    def removed_by(self, version: Version) -> str | None:
-        """If `version` has dropped the knob, the first version that is known to lack it."""
-        return None if self.known_in(version) else version.last_end(self.known)
-
 
 def find_knob(name: str, daemons: Collection[str] = ()) -> Knob | None:
     """The knob of any version that `name` is, or else the most specific pattern that it fits.

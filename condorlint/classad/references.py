@@ -62,11 +62,6 @@ class Reach(NamedTuple):
     complete: bool  # False if unknown text, or text that does not parse, could name more
 
     @property
-    def internal(self) -> dict[str, Reached]:
-        """What the schedd adds to a job's significant attributes."""
-        return {**self.present, **self.missing}
-
-    @property
     def external(self) -> dict[str, Reached]:
         """What the negotiator takes from a slot as significant."""
         return {**self.missing, **self.target}

@@ -57,13 +57,13 @@ def test_a_removed_knob():
     assert knob.status == "removed"
     assert not knob.known_in(new)
     assert knob.read_in(old)
-    assert (knob.removed_by(new), knob.added_after(new)) == ("10.2", None)
+    assert (new.last_end(knob.known), knob.added_after(new)) == ("10.2", None)
 
 
 def test_a_new_knob():
     knob, old, new = find_knob("CATALOG_SPACE"), parse_version("25.0"), parse_version("25.14")
     assert (knob.known_in(old), knob.known_in(new)) == (False, True)
-    assert (knob.added_after(old), knob.added_after(new), knob.removed_by(old)) == ("25.12", None, None)
+    assert (knob.added_after(old), knob.added_after(new), old.last_end(knob.known)) == ("25.12", None, None)
 
 
 def test_every_row_can_be_read():

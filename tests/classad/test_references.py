@@ -35,18 +35,21 @@ def test_reach_follows_the_ad():
     )
     assert list(found.present) == ["start", "fits", "cpus"]
     assert set(found.external) == {"gone", "memory", "req"}
-    assert set(found.internal) == {"start", "fits", "cpus", "gone", "memory"}
+    assert set(found.missing) == {"gone", "memory"}
     assert (found.target["req"], found.missing["gone"]) == (("Req", "Fits"), ("Gone", None))
     assert found.complete
 
 
 def test_the_clock_is_no_reference_unless_it_is_the_targets():
-    assert reached("CurrentTime + MY.CurrentTime + time()").internal == {}
+    found = reached("CurrentTime + MY.CurrentTime + time()")
+    assert (found.present, found.missing) == ({}, {})
     assert list(reached("TARGET.CurrentTime").external) == ["currenttime"]
 
 
 def test_a_cycle_ends():
-    assert list(reached("a", a="b", b="a + c").internal) == ["a", "b", "c"]
+    found = reached("a", a="b", b="a + c")
+    assert list(found.present) == ["a", "b"]
+    assert list(found.missing) == ["c"]
 
 
 def test_unknown_text_makes_it_incomplete():

@@ -37,11 +37,6 @@ def function_names(version: Version) -> list[str]:
     return sorted((function.name for function in functions if _exists(function, version)), key=str.lower)
 
 
-def reads_clock(function: Function, argument_count: int) -> bool:
-    """`absTime` and `formatTime` are not `pure`, but read the clock only when they are given no time."""
-    return not function.pure and function.name != "random" and argument_count == 0
-
-
 def signature_of(function: Function) -> Signature:
     return _builtins()[function.name.lower()].signature
 

@@ -80,7 +80,6 @@ class _Loader:
             max_jobs=knob_setting(config, "JOB_ROUTER_MAX_JOBS", -1),
             is_round_robin=config.boolean("JOB_ROUTER_ROUND_ROBIN_SELECTION", False),
             is_hash_ordered=bool(order) and not listed,
-            hook_keyword=keyword,
             hooks=hooks_for(config, keyword.text),
             caveats=list(dict.fromkeys(self._caveats)),
         )

@@ -119,7 +119,6 @@ class RouteTable(NamedTuple):
     max_jobs: Setting  # over all routes; negative for no limit
     is_round_robin: bool
     is_hash_ordered: bool  # There are entries, and no JOB_ROUTER_ROUTE_NAMES to order them.
-    hook_keyword: Traced  # for jobs without a HookKeyword of their own
     hooks: list[Hook]
     caveats: list[Caveat]
 

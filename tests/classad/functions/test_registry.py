@@ -8,7 +8,6 @@ from condorlint.classad.functions.registry import (
     find_function,
     function_names,
     is_in_wrong_case,
-    reads_clock,
     signature_of,
 )
 from condorlint.classad.parser import parse
@@ -91,10 +90,18 @@ def test_the_signature_is_true(name):
 
 
 @pytest.mark.parametrize(
-    "text", ["time()", "currentTime()", "dayTime()", "absTime()", "formatTime()", "formatTime(0)", "random()"]
+    ("text", "reads_clock"),
+    [
+        ("time()", True),
+        ("currentTime()", True),
+        ("dayTime()", True),
+        ("absTime()", True),
+        ("formatTime()", True),
+        ("formatTime(0)", False),
+        ("random()", False),
+    ],
 )
-def test_reads_clock_agrees_with_evaluation(text):
+def test_an_impure_function_reads_the_clock_only_when_it_is_given_no_time(text, reads_clock):
     call = parse(text, DEFAULT_VERSION)
-    function = find_function(call.name, DEFAULT_VERSION)
-    assert not function.pure
-    assert reads_clock(function, len(call.arguments)) == EVALUATOR.trace(call).used_clock
+    assert not find_function(call.name, DEFAULT_VERSION).pure
+    assert EVALUATOR.trace(call).used_clock == reads_clock
