@@ -13,7 +13,7 @@ from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_p
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.pool.submit.rounding import Rule, parse_rule
-from condorlint.project.autoclusters import Autoclustering
+from condorlint.project.dry_runs.autoclusters import Autoclustering
 from condorlint.project.request import Request
 from condorlint.report import autocluster_concise, autocluster_json
 from condorlint.report.progress import with_progress

@@ -18,7 +18,7 @@ from condorlint.compare.jobs import JobChange, JobOptions
 from condorlint.compare.opening import since_revision, two_paths, two_versions
 from condorlint.compare.sides import Sides
 from condorlint.config.options import Purpose
-from condorlint.project.pool_ads import PoolAds
+from condorlint.project.dry_runs.pool_ads import PoolAds
 from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.progress import with_progress

@@ -11,7 +11,7 @@ from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
 from condorlint.pool.evaluation import evaluator_for
-from condorlint.project.evaluation import answer
+from condorlint.project.dry_runs.evaluation import answer
 from condorlint.project.request import Request
 from condorlint.project.settings import find_settings
 from condorlint.report import eval_concise, eval_json

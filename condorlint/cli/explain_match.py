@@ -12,7 +12,7 @@ from condorlint.cli.output import Output, examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.project.matches import matches_of, negotiator_for
+from condorlint.project.dry_runs.matches import matches_of, negotiator_for
 from condorlint.project.request import Request
 from condorlint.report import match_concise, match_json
 from condorlint.source.errors import InputError

@@ -17,10 +17,10 @@ from condorlint.config.options import Purpose
 from condorlint.pool.router.explanation import Explanation
 from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.pool.router.tally import Tally
-from condorlint.project.pool_ads import PoolAds
+from condorlint.project.dry_runs.pool_ads import PoolAds
+from condorlint.project.dry_runs.route_runs import QueuedJob, RouteRun
+from condorlint.project.dry_runs.routing import routing_site
 from condorlint.project.request import Request
-from condorlint.project.route_runs import QueuedJob, RouteRun
-from condorlint.project.routing import routing_site
 from condorlint.report import notices, routed_json, routes_concise
 from condorlint.report.progress import with_progress
 from condorlint.report.safe_text import count

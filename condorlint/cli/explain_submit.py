@@ -7,8 +7,8 @@ import click
 from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
+from condorlint.project.dry_runs.submissions import explain_submit
 from condorlint.project.request import Request
-from condorlint.project.submissions import explain_submit
 from condorlint.report import submit_concise, submit_json
 
 

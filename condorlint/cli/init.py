@@ -6,7 +6,7 @@ import click
 
 from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.cli.site_options import version_value
-from condorlint.project.first_settings import write_first_settings
+from condorlint.project.files.first_settings import write_first_settings
 from condorlint.report import init_report
 
 

@@ -8,8 +8,8 @@ from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
 from condorlint.pool.router.loading import SUBSYSTEM
+from condorlint.project.dry_runs.routing import routing_site
 from condorlint.project.request import Request
-from condorlint.project.routing import routing_site
 from condorlint.report import routes_concise, routes_json
 
 

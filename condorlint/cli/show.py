@@ -7,7 +7,7 @@ import click
 from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
-from condorlint.project.knob_history import history_of, site_histories
+from condorlint.project.dry_runs.knob_history import history_of, site_histories
 from condorlint.project.request import Request
 from condorlint.report import show_concise, show_json
 

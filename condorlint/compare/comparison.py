@@ -17,7 +17,7 @@ from condorlint.compare.sides import Sides, SitePair
 from condorlint.compare.significant import SignificanceChange, significance_change
 from condorlint.compare.witnesses import Witnesses, route_witnesses
 from condorlint.config.problems import Unread
-from condorlint.project.pool_ads import PoolAds
+from condorlint.project.dry_runs.pool_ads import PoolAds
 from condorlint.source.errors import InputError, LimitError
 
 

@@ -13,9 +13,9 @@ from condorlint.compare.sides import Side, SitePair
 from condorlint.pool.router.routing import Router
 from condorlint.pool.router.table import Setting
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
-from condorlint.project.routing import new_router
+from condorlint.project.dry_runs.routing import new_router
+from condorlint.project.dry_runs.submissions import submit_policy
 from condorlint.project.site import Site
-from condorlint.project.submissions import submit_policy
 from condorlint.source.tuples import NamedTuple
 
 REFUSED, ACCEPTED = "refused", "accepted"  # The other outcomes are the router's.

@@ -9,9 +9,9 @@ from condorlint.compare.bodies import Row, keys_of
 from condorlint.compare.sides import SitePair
 from condorlint.compare.spelling import Form, key_of
 from condorlint.config.lines import body_lines
+from condorlint.project.facts.transform_bodies import bodies
+from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site
-from condorlint.project.transform_bodies import bodies
-from condorlint.project.values import knob_values
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced

@@ -12,8 +12,8 @@ from condorlint.compare.side_sources import CopiedSources, OwnFolderSources
 from condorlint.compare.sides import Side, Sides
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources, is_within
-from condorlint.project.discovery import git_work_tree
-from condorlint.project.grouping import ROOT_NAME
+from condorlint.project.files.discovery import git_work_tree
+from condorlint.project.files.grouping import ROOT_NAME
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings, find_settings
 from condorlint.project.site import Site

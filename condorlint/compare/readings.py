@@ -7,7 +7,7 @@ from condorlint.compare.spelling import Form, Key, form_of, key_of, spelt_out
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider, split_prefix
 from condorlint.config.lines import body_lines
-from condorlint.project.transform_bodies import BodyKind
+from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple

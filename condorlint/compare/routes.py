@@ -9,7 +9,7 @@ from condorlint.compare.sides import SitePair
 from condorlint.compare.spelling import Key, key_of
 from condorlint.config.configuration import Config
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.project.routing import route_table, router_config
+from condorlint.project.dry_runs.routing import route_table, router_config
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.tuples import NamedTuple

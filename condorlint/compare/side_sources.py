@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from condorlint.config.sources import Sources, is_within
-from condorlint.project.discovery import git_work_tree
+from condorlint.project.files.discovery import git_work_tree
 
 
 class OwnFolderSources(Sources):

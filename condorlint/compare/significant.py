@@ -5,7 +5,7 @@ from __future__ import annotations
 from condorlint.compare.sides import SitePair
 from condorlint.pool.autocluster.negotiator_list import removers
 from condorlint.pool.autocluster.sources import Source
-from condorlint.project.significance import significance
+from condorlint.project.dry_runs.significance import significance
 from condorlint.project.site import Site
 from condorlint.source.tuples import NamedTuple
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.named_lists import list_kind
 from condorlint.catalog.scopes import expression_knob
-from condorlint.project.knob_names import is_free_text, is_htcondors
+from condorlint.project.facts.knob_names import is_free_text, is_htcondors
 from condorlint.source.holes import HOLE_CHARS, hole, hole_ranges, reveal
 from condorlint.source.traced import Traced
 

@@ -15,7 +15,7 @@ from condorlint.pool.router.matching import Choice
 from condorlint.pool.router.reach import Example
 from condorlint.pool.router.table import Expression, Route, RouteTable
 from condorlint.pool.router.witnesses import JobFinder, budget_for
-from condorlint.project.routing import new_router
+from condorlint.project.dry_runs.routing import new_router
 from condorlint.source.errors import LimitError
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple

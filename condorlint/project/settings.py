@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
 from condorlint.config.sources import is_within
-from condorlint.project.discovery import tree_of
+from condorlint.project.files.discovery import tree_of
 from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
 from condorlint.source.errors import InputError

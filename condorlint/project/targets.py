@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
 from condorlint.config.sources import is_within
-from condorlint.project.grouping import companions, fragment_groups, is_root
+from condorlint.project.files.grouping import companions, fragment_groups, is_root
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace, host_root, staged_root, usual_place

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.project.autoclusters import Autoclustering
+from condorlint.project.dry_runs.autoclusters import Autoclustering
 from condorlint.report.safe_text import count, visible
 
 

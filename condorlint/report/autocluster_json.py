@@ -7,8 +7,8 @@ from typing import Any
 from condorlint.pool.autocluster.queue import Queue
 from condorlint.pool.autocluster.significance import Missing
 from condorlint.pool.autocluster.sources import Source, Step
-from condorlint.project.autoclusters import Autoclustering
-from condorlint.project.pool_ads import PoolAds
+from condorlint.project.dry_runs.autoclusters import Autoclustering
+from condorlint.project.dry_runs.pool_ads import PoolAds
 from condorlint.report.json_output import place
 from condorlint.report.pool_json import optional_place, write_pool_report
 

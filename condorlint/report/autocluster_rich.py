@@ -10,7 +10,7 @@ from rich.text import Text
 
 from condorlint.pool.autocluster.queue import Autocluster, Queue
 from condorlint.pool.autocluster.splitters import Splitter
-from condorlint.project.autoclusters import Autoclustering
+from condorlint.project.dry_runs.autoclusters import Autoclustering
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.safe_text import count
 from condorlint.report.significance_rich import marked, significance_lines

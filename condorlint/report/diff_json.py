@@ -13,7 +13,7 @@ from condorlint.compare.comparison import Comparison, SiteComparison
 from condorlint.compare.jobs import JobChange, Verdict
 from condorlint.pool.autocluster.sources import Source
 from condorlint.pool.router.table import RouteTable
-from condorlint.project.pool_ads import PoolAds
+from condorlint.project.dry_runs.pool_ads import PoolAds
 from condorlint.report.check_json import finding_json
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
 from condorlint.source.limits import MIB

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from condorlint.project.evaluation import Answer
+from condorlint.project.dry_runs.evaluation import Answer
 from condorlint.report.safe_text import visible
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from condorlint.project.evaluation import Answer
+from condorlint.project.dry_runs.evaluation import Answer
 from condorlint.report.json_output import write_report
 
 

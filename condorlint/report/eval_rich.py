@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.project.evaluation import Answer
+from condorlint.project.dry_runs.evaluation import Answer
 from condorlint.report.eval_concise import answer_line
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, print_lines, prose

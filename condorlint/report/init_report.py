@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.project.first_settings import Written
+from condorlint.project.files.first_settings import Written
 from condorlint.project.settings import SETTINGS_NAME
 from condorlint.report.json_output import write_report
 from condorlint.report.safe_text import count, visible

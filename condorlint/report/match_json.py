@@ -11,7 +11,7 @@ from condorlint.pool.negotiator.accounts import holder_of
 from condorlint.pool.negotiator.matching import Match, Negotiator
 from condorlint.pool.negotiator.ranking import LEVELS, Candidate
 from condorlint.pool.negotiator.verdicts import Objection, Verdict
-from condorlint.project.pool_ads import PoolAds
+from condorlint.project.dry_runs.pool_ads import PoolAds
 from condorlint.project.site import Site
 from condorlint.report.match_wording import NOT_SIMULATED, OBSTACLES, flat_message, level_scopes
 from condorlint.report.pool_json import optional_place, write_pool_report

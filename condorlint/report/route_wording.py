@@ -17,7 +17,7 @@ from condorlint.pool.router.remarks import resource_remark, scope_remark
 from condorlint.pool.router.routing import Result
 from condorlint.pool.router.settling import Ending
 from condorlint.pool.router.table import GRID, Route, RouteTable
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
 from condorlint.transform.verdicts import Truth, Verdict

@@ -14,7 +14,7 @@ from condorlint.pool.router.matching import Obstacle
 from condorlint.pool.router.remarks import scope_remark
 from condorlint.pool.router.routing import Result
 from condorlint.pool.router.settling import Ending
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.report import route_table_rich as shared
 from condorlint.report.route_edits_rich import EditLines, clause_lines
 from condorlint.report.route_wording import (

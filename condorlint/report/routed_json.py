@@ -13,7 +13,7 @@ from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import Explanation, Finding, Poll, Tried
 from condorlint.pool.router.remarks import edit_remarks
 from condorlint.pool.router.tally import Group, Tally
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.report.json_output import SCHEMA, place, to_json, write_report
 from condorlint.report.pool_json import optional_place
 from condorlint.report.route_wording import clause_text, verdict_word

@@ -11,7 +11,7 @@ from rich.text import Text
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.tally import Groups, Sequel, Tally
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.report import route_table_rich as shared
 from condorlint.report.route_wording import ENDLESS, fate_phrase, run_notes
 from condorlint.report.rows_rich import Rows

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.settling import Course
 from condorlint.pool.router.tally import Tally
-from condorlint.project.routing import route_reaches, route_table
+from condorlint.project.dry_runs.routing import route_reaches, route_table
 from condorlint.project.site import Site
 from condorlint.report.route_wording import ENDLESS, reach_message, result_phrase, router_state
 from condorlint.report.safe_text import visible

@@ -7,7 +7,7 @@ from typing import Any
 from condorlint.config.configuration import Config
 from condorlint.pool.router.reach import Access, Example, Reach
 from condorlint.pool.router.table import Hook, Omitted, RouteTable
-from condorlint.project.routing import route_overlaps, route_reaches, route_table, router_config
+from condorlint.project.dry_runs.routing import route_overlaps, route_reaches, route_table, router_config
 from condorlint.project.site import Site
 from condorlint.report.json_output import place, unread_sources, write_report
 from condorlint.report.pool_json import optional_place

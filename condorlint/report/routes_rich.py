@@ -12,7 +12,7 @@ from condorlint.catalog.version import Version
 from condorlint.pool.router.overlaps import Overlap, Overlaps
 from condorlint.pool.router.reach import Access, Reach
 from condorlint.pool.router.table import RouteTable
-from condorlint.project.routing import route_overlaps, route_reaches, route_table, router_config
+from condorlint.project.dry_runs.routing import route_overlaps, route_reaches, route_table, router_config
 from condorlint.project.site import Site
 from condorlint.report import route_table_rich as shared
 from condorlint.report.route_wording import destination, limits, reach_message, route_notes, witness_text

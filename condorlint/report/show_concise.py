@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from condorlint.project.knob_history import KnobHistory
+from condorlint.project.dry_runs.knob_history import KnobHistory
 from condorlint.report.safe_text import visible
 
 

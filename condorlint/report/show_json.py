@@ -7,7 +7,7 @@ from typing import Any
 
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
-from condorlint.project.knob_history import Fate, KnobHistory, Record
+from condorlint.project.dry_runs.knob_history import Fate, KnobHistory, Record
 from condorlint.report.json_output import place, unread_sources, write_report
 
 _IGNORED = (Fate.NOT_TAKEN, Fate.OTHER_READER)

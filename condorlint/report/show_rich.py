@@ -10,7 +10,7 @@ from rich.text import Text
 from condorlint.catalog.knobs import knob_names
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
-from condorlint.project.knob_history import Fate, KnobHistory, names_set_by_site
+from condorlint.project.dry_runs.knob_history import Fate, KnobHistory, names_set_by_site
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, print_lines, prose
 from condorlint.source.characters import shorten

@@ -11,7 +11,7 @@ from condorlint.pool.autocluster.negotiator_list import REMOVE
 from condorlint.pool.autocluster.schedd_list import OVERRIDE
 from condorlint.pool.autocluster.significance import Cause, Missing, Outcome, Removal
 from condorlint.pool.autocluster.sources import Reason, Source
-from condorlint.project.autoclusters import Autoclustering
+from condorlint.project.dry_runs.autoclusters import Autoclustering
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, prose
 

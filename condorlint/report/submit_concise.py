@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
-from condorlint.project.submissions import SubmitReport
+from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.report import notices
 from condorlint.report.safe_text import visible
 

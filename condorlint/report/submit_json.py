@@ -10,7 +10,7 @@ from condorlint.pool.submit.changes import Change, Note, Refusal
 from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
 from condorlint.pool.submit.submit_requirements import Check
-from condorlint.project.submissions import SubmitReport
+from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.report.json_output import place, unread_sources, write_report
 
 

@@ -12,7 +12,7 @@ from condorlint.pool.submit.changes import Note, Stage
 from condorlint.pool.submit.schedd import Job
 from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.transfer import ASSUMED_KIB
-from condorlint.project.submissions import SubmitReport
+from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.report.safe_text import count
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.submit_concise import outcome_line

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from condorlint.compare.policy_tests.results import Evidence, Failure, KnobValue, Matching, Routing
-from condorlint.project.submissions import SubmitReport
+from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.report.autocluster_rich import print_autoclusters
 from condorlint.report.match_rich import print_matches
 from condorlint.report.routed_job_rich import print_jobs

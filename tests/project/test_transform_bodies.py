@@ -3,10 +3,10 @@ import pytest
 from condorlint.config.loading import Entry
 from condorlint.config.options import Purpose
 from condorlint.config.sources import Sources
+from condorlint.project.facts.transform_bodies import bodies
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
 from condorlint.project.site import Site
-from condorlint.project.transform_bodies import bodies
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import reveal
 

@@ -13,7 +13,7 @@ from condorlint.config.configuration import Config
 from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.hooks import TRANSLATE
 from condorlint.pool.submit.submission import Submission
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.source.holes import hole_labels
 
 

@@ -13,10 +13,15 @@ from condorlint.classad.adfiles.surroundings import is_submit_file
 from condorlint.compare.policy_tests.cases import AdSource
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.draft import string_text
-from condorlint.project.pool_ads import PoolAds
-from condorlint.project.route_runs import QueuedJob
+from condorlint.project.dry_runs.pool_ads import PoolAds
+from condorlint.project.dry_runs.route_runs import QueuedJob
+from condorlint.project.dry_runs.submissions import (
+    SubmitReport,
+    explain_ads,
+    explain_submit,
+    explain_submit_file,
+)
 from condorlint.project.site import Site
-from condorlint.project.submissions import SubmitReport, explain_ads, explain_submit, explain_submit_file
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_SUBMITTED_JOBS

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from condorlint.compare.policy_tests.expectations import Expectations
 from condorlint.compare.policy_tests.results import Failure, Matching
-from condorlint.project.autoclusters import Autoclustering
+from condorlint.project.dry_runs.autoclusters import Autoclustering
 
 NO_SLOT = "no slot"
 _MAX_NAMES = 5

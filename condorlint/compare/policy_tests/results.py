@@ -11,11 +11,11 @@ from condorlint.config.configuration import Config
 from condorlint.pool.negotiator.matching import Match, Negotiator
 from condorlint.pool.router.explanation import Explanation
 from condorlint.pool.router.reach import Reach
-from condorlint.project.autoclusters import Autoclustering
-from condorlint.project.knob_history import KnobHistory
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.autoclusters import Autoclustering
+from condorlint.project.dry_runs.knob_history import KnobHistory
+from condorlint.project.dry_runs.route_runs import RouteRun
+from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.project.site import Site
-from condorlint.project.submissions import SubmitReport
 from condorlint.source.tuples import NamedTuple
 
 

@@ -11,7 +11,7 @@ from condorlint.compare.policy_tests.values import AttributeCheck
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.explanation import Explanation, Poll
 from condorlint.pool.router.routing import Result
-from condorlint.project.route_runs import RouteRun
+from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.source.suggestions import did_you_mean
 
 NO_ROUTE = "no route"

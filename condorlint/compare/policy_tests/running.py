@@ -12,9 +12,9 @@ from condorlint.compare.policy_tests.sites import Sites
 from condorlint.compare.policy_tests.trial import Trial
 from condorlint.config.sources import is_within
 from condorlint.pool.router.table import Route
-from condorlint.project.discovery import tree_of
+from condorlint.project.dry_runs.routing import route_reaches, route_table, routing_site
+from condorlint.project.files.discovery import tree_of
 from condorlint.project.request import Request
-from condorlint.project.routing import route_reaches, route_table, routing_site
 from condorlint.project.site import Site
 from condorlint.project.toml_tables import Table
 from condorlint.project.workspace import Workspace

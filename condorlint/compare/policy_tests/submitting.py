@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.compare.policy_tests.expectations import Expectations
 from condorlint.compare.policy_tests.results import Failure
-from condorlint.project.submissions import SubmitReport
+from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.source.holes import hole_labels
 
 

@@ -16,13 +16,13 @@ from condorlint.compare.policy_tests.values import AttributeCheck, knob_failures
 from condorlint.config.configuration import Config
 from condorlint.pool.router.table import Route
 from condorlint.pool.startd.slots import Slot
-from condorlint.project.autoclusters import Autoclustering
-from condorlint.project.matches import negotiator_for
-from condorlint.project.route_runs import QueuedJob, RouteRun
-from condorlint.project.routing import route_table, router_config, routing_site
-from condorlint.project.significance import DAEMONS
+from condorlint.project.dry_runs.autoclusters import Autoclustering
+from condorlint.project.dry_runs.matches import negotiator_for
+from condorlint.project.dry_runs.route_runs import QueuedJob, RouteRun
+from condorlint.project.dry_runs.routing import route_table, router_config, routing_site
+from condorlint.project.dry_runs.significance import DAEMONS
+from condorlint.project.dry_runs.submissions import SubmitReport, submitters_config
 from condorlint.project.site import Site
-from condorlint.project.submissions import SubmitReport, submitters_config
 
 _REFUSED = "the job is refused"
 

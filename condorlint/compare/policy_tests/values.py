@@ -15,7 +15,7 @@ from condorlint.compare.spelling import form_of, key_of
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import split_prefix
 from condorlint.config.numbers import read_boolean, read_real
-from condorlint.project.knob_history import history_of
+from condorlint.project.dry_runs.knob_history import history_of
 from condorlint.source.errors import InputError
 from condorlint.source.holes import hole_labels
 from condorlint.source.suggestions import did_you_mean

@@ -12,8 +12,8 @@ from condorlint.config.problems import Trouble
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import finding_of
 from condorlint.lint.registry import rule
+from condorlint.project.facts.values import load_problems
 from condorlint.project.site import Site
-from condorlint.project.values import load_problems
 
 _REFUSED = "no daemon or tool starts with this configuration"
 

@@ -13,12 +13,12 @@ from condorlint.config.numbers import read_integer
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.pool.slot_types import Share, shares_of
-from condorlint.project.merges import swallowed_knobs
-from condorlint.project.misspellings import misspellings
-from condorlint.project.named_lists import names_are_known
+from condorlint.project.facts.merges import swallowed_knobs
+from condorlint.project.facts.misspellings import misspellings
+from condorlint.project.facts.named_lists import names_are_known
+from condorlint.project.facts.statements import is_placeholder
+from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
-from condorlint.project.statements import is_placeholder
-from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern

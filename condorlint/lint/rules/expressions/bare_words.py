@@ -13,11 +13,11 @@ from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
 from condorlint.lint.rules.expressions.reporting import Fault
-from condorlint.project.expression_types import STRING, UNKNOWN, comparisons, string_of, types_of
-from condorlint.project.knob_names import is_htcondors
-from condorlint.project.scoped_expressions import ScopedExpression
+from condorlint.project.facts.expression_types import STRING, UNKNOWN, comparisons, string_of, types_of
+from condorlint.project.facts.knob_names import is_htcondors
+from condorlint.project.facts.scoped_expressions import ScopedExpression
+from condorlint.project.facts.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site
-from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.source.holes import has_hole, reveal
 from condorlint.transform.statements import Keyword
 

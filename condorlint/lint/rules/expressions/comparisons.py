@@ -10,7 +10,7 @@ from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened
 from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.reporting import Fault, when_undefined
-from condorlint.project.expression_types import (
+from condorlint.project.facts.expression_types import (
     BOOLEAN,
     EQUALITIES,
     NUMBER,
@@ -23,9 +23,9 @@ from condorlint.project.expression_types import (
     string_of,
     types_of,
 )
-from condorlint.project.scoped_expressions import ScopedExpression
+from condorlint.project.facts.scoped_expressions import ScopedExpression
+from condorlint.project.facts.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site
-from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.source.suggestions import closest
 
 _NEGATIVE = ("!=", "=!=")

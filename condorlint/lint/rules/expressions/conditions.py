@@ -15,7 +15,7 @@ from condorlint.lint.rules.expressions.contradictions import contradictions
 from condorlint.lint.rules.expressions.dates import impossible_times, is_now
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
-from condorlint.project.expression_types import (
+from condorlint.project.facts.expression_types import (
     BOOLEAN,
     COMPARISONS,
     EQUALITIES,
@@ -27,7 +27,7 @@ from condorlint.project.expression_types import (
     string_of,
     types_of,
 )
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site
 
 _LIKE_AN_EXPRESSION = r"(?i)(?:MY|TARGET)\.\w+(?:$| *[?=])|(?:ifThenElse|strcat)\("

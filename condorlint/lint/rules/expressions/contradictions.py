@@ -9,8 +9,8 @@ from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, without_parentheses
 from condorlint.classad.values import Scalar
 from condorlint.lint.rules.expressions.reporting import Fault
-from condorlint.project.expression_types import LOGIC, comparison_of, number_of
-from condorlint.project.scoped_expressions import ScopedExpression
+from condorlint.project.facts.expression_types import LOGIC, comparison_of, number_of
+from condorlint.project.facts.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
 from condorlint.source.tuples import NamedTuple
 

@@ -10,12 +10,12 @@ from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.config.knobs import Provider
-from condorlint.project.attribute_spelling import speller
-from condorlint.project.expression_types import ads_searched, comparisons
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.attribute_spelling import speller
+from condorlint.project.facts.expression_types import ads_searched, comparisons
+from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.site_attributes import own_attribute, site_attributes
+from condorlint.project.facts.values import macros_used
 from condorlint.project.site import Site, per_site
-from condorlint.project.site_attributes import own_attribute, site_attributes
-from condorlint.project.values import macros_used
 from condorlint.source.suggestions import closest
 from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Assignment, Command, Keyword

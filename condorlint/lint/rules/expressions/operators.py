@@ -10,7 +10,7 @@ from condorlint.classad.values import ERROR, UNDEFINED
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
-from condorlint.project.expression_types import (
+from condorlint.project.facts.expression_types import (
     ARITHMETIC,
     BOOLEAN,
     EQUALITIES,
@@ -24,7 +24,7 @@ from condorlint.project.expression_types import (
     string_of,
     types_of,
 )
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site
 
 _IDENTITY_FOR = {"==": "=?=", "!=": "=!="}

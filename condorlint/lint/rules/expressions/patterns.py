@@ -11,10 +11,10 @@ from condorlint.classad.tree import Node, Syntax
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
-from condorlint.project.expression_types import EQUALITIES, comparisons, string_of
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.expression_types import EQUALITIES, comparisons, string_of
+from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site
-from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.characters import shorten
 from condorlint.transform.statements import Keyword
 

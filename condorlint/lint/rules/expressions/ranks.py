@@ -10,9 +10,9 @@ from condorlint.classad.tree import Node, Scope, without_parentheses
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, findings
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site
-from condorlint.project.site_attributes import own_attribute, site_attributes
 
 _MAY_VARY = ("random", "eval", "sloteval", "evalineachcontext", "countmatches")
 _EXPRESSIONS = ("rank", "requirements", "start")  # attributes that look into the other ad themselves

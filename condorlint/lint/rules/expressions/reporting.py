@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import innermost_first
-from condorlint.project.scoped_expressions import ScopedExpression
+from condorlint.project.facts.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.holes import has_hole

@@ -13,9 +13,9 @@ from condorlint.lint.labels import innermost_first
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.quotes import is_misquoted
 from condorlint.lint.rules.expressions.reporting import expanded_text
-from condorlint.project.scoped_expressions import ScopedExpression, scoped_expressions
+from condorlint.project.facts.scoped_expressions import ScopedExpression, scoped_expressions
+from condorlint.project.facts.statements import is_placeholder
 from condorlint.project.site import Site
-from condorlint.project.statements import is_placeholder
 from condorlint.source.files import Span
 
 

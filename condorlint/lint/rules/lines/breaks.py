@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_htcondors
-from condorlint.project.merges import (
+from condorlint.project.facts.knob_names import is_htcondors
+from condorlint.project.facts.merges import (
     Cause,
     Merge,
     backslash_at,
@@ -18,8 +18,8 @@ from condorlint.project.merges import (
     joints_in_value,
     merge_in,
 )
+from condorlint.project.facts.statements import checked_steps, outside_strings, unreadable_lines
 from condorlint.project.site import Site
-from condorlint.project.statements import checked_steps, outside_strings, unreadable_lines
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole

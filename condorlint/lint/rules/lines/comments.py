@@ -13,12 +13,12 @@ from condorlint.config.state import Step
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_free_text, is_htcondors
-from condorlint.project.names import words_mentioned
+from condorlint.project.facts.knob_names import is_free_text, is_htcondors
+from condorlint.project.facts.names import words_mentioned
+from condorlint.project.facts.statements import checked_steps, outside_strings, unreadable_lines
+from condorlint.project.facts.syntax_errors import unparsable_at
+from condorlint.project.facts.values import load_problems
 from condorlint.project.site import Site
-from condorlint.project.statements import checked_steps, outside_strings, unreadable_lines
-from condorlint.project.syntax_errors import unparsable_at
-from condorlint.project.values import load_problems
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from condorlint.config.statements import Kind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.expressions import expressions
-from condorlint.project.knob_names import is_free_text
-from condorlint.project.recognition import is_config_folder
+from condorlint.project.facts.expressions import expressions
+from condorlint.project.facts.knob_names import is_free_text
+from condorlint.project.facts.statements import checked_steps, outside_strings
+from condorlint.project.files.recognition import is_config_folder
 from condorlint.project.site import Site
-from condorlint.project.statements import checked_steps, outside_strings
 from condorlint.source.characters import name_character
 from condorlint.source.files import Span
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -9,9 +9,9 @@ from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_htcondors
+from condorlint.project.facts.knob_names import is_htcondors
+from condorlint.project.facts.statements import checked_steps
 from condorlint.project.site import Site
-from condorlint.project.statements import checked_steps
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern

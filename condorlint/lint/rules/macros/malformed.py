@@ -18,11 +18,11 @@ from condorlint.lint.rules.macros.slips import (
     slip_at,
     slips_without_dollar,
 )
-from condorlint.project.expressions import expressions
-from condorlint.project.knob_names import is_htcondors
+from condorlint.project.facts.expressions import expressions
+from condorlint.project.facts.knob_names import is_htcondors
+from condorlint.project.facts.syntax_errors import unparsable_at
+from condorlint.project.facts.values import KnobValue, knob_values, written_definitions
 from condorlint.project.site import Site, per_site
-from condorlint.project.syntax_errors import unparsable_at
-from condorlint.project.values import KnobValue, knob_values, written_definitions
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -9,10 +9,10 @@ from condorlint.config.state import Step
 from condorlint.config.statements import Kind
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.early_reads import early_reads
-from condorlint.project.knob_names import is_htcondors
+from condorlint.project.facts.early_reads import early_reads
+from condorlint.project.facts.knob_names import is_htcondors
+from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import knob_values
 
 
 @rule("condition-before-definition", Severity.WARNING, supersedes=["missing-source", "overwritten-setting"])

@@ -8,7 +8,7 @@ from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.macros import FUNCTIONS, NearMacro
-from condorlint.project.knob_names import is_htcondors, is_list
+from condorlint.project.facts.knob_names import is_htcondors, is_list
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -13,12 +13,12 @@ from condorlint.config.expansion import Reference
 from condorlint.config.knobs import Provider, split_prefix
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.early_reads import early_reads
-from condorlint.project.expressions import expressions
-from condorlint.project.knob_names import is_htcondors
-from condorlint.project.names import is_used
+from condorlint.project.facts.early_reads import early_reads
+from condorlint.project.facts.expressions import expressions
+from condorlint.project.facts.knob_names import is_htcondors
+from condorlint.project.facts.names import is_used
+from condorlint.project.facts.values import KnobValue, knob_values, macros_of_transforms
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import KnobValue, knob_values, macros_of_transforms
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 

@@ -12,11 +12,11 @@ from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.pool.router.table import GRID
-from condorlint.project.expressions import Expression, expressions
-from condorlint.project.routed_job import why_absent
-from condorlint.project.scripts import Reading, Script, scripts
+from condorlint.project.facts.expressions import Expression, expressions
+from condorlint.project.facts.routed_job import why_absent
+from condorlint.project.facts.scripts import Reading, Script, scripts
+from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site
-from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
@@ -134,7 +134,7 @@ def _takes_part_in_matching(expression: Expression) -> bool:
 
 
 def _through_the_pool(site: Site) -> Iterator[Path]:
-    from condorlint.project.significance import significance
+    from condorlint.project.dry_runs.significance import significance
 
     own_files = set(site.config.files)
     removed_elsewhere = " ".join(site.neighbours.values("REMOVE_SIGNIFICANT_ATTRIBUTES")).lower()

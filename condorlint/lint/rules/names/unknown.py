@@ -15,12 +15,12 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
 from condorlint.lint.rules.names.prefixes import ineffective_prefixes
-from condorlint.project.misspellings import Misspelling, misspellings
-from condorlint.project.named_lists import disagreements, names_are_known
-from condorlint.project.names import daemons_in, is_used, knob_of, named_definitions
-from condorlint.project.retirements import retired_definitions
+from condorlint.project.facts.misspellings import Misspelling, misspellings
+from condorlint.project.facts.named_lists import disagreements, names_are_known
+from condorlint.project.facts.names import daemons_in, is_used, knob_of, named_definitions
+from condorlint.project.facts.retirements import retired_definitions
+from condorlint.project.facts.values import macros_used
 from condorlint.project.site import Site
-from condorlint.project.values import macros_used
 from condorlint.source.suggestions import closest
 
 _IGNORED = "HTCondor takes it for a macro of the site's own, and says nothing"

@@ -13,10 +13,10 @@ from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.lint.script_findings import in_each_script
 from condorlint.pool.router.table import GRID, Route
-from condorlint.project.routed_job import may_have_translate_hook
-from condorlint.project.scripts import Script, all_scripts
+from condorlint.project.facts.routed_job import may_have_translate_hook
+from condorlint.project.facts.scripts import Script, all_scripts
+from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site, per_site
-from condorlint.project.transform_bodies import BodyKind
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
@@ -101,7 +101,7 @@ def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
     tested = {"jobstatus", *(use.name.lower() for use in of_site)}
     if has_wrong_scope or not any(use.name.lower() in tested for use in own):
         return
-    from condorlint.project.route_questions import matches_only_non_candidates
+    from condorlint.project.facts.route_questions import matches_only_non_candidates
 
     if matches_only_non_candidates(site, script.body.name):
         yield Finding(

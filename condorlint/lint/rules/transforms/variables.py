@@ -10,11 +10,11 @@ from condorlint.catalog.routing import route_setting, route_variables
 from condorlint.classad.references import references
 from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.script_findings import rewriting
-from condorlint.project.scripts import Reading, Script, all_scripts
+from condorlint.project.facts.scripts import Reading, Script, all_scripts
+from condorlint.project.facts.site_attributes import own_attribute
+from condorlint.project.facts.transform_bodies import BodyKind
+from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.site_attributes import own_attribute
-from condorlint.project.transform_bodies import BodyKind
-from condorlint.project.values import knob_values
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.tuples import NamedTuple

@@ -15,12 +15,12 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.statement_index import line_or_statement
-from condorlint.project.expressions import expressions
-from condorlint.project.names import WORD, is_written
-from condorlint.project.retirements import is_under_version_test
+from condorlint.project.facts.expressions import expressions
+from condorlint.project.facts.names import WORD, is_written
+from condorlint.project.facts.retirements import is_under_version_test
+from condorlint.project.facts.transform_bodies import bodies
+from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.transform_bodies import bodies
-from condorlint.project.values import knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -8,10 +8,10 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.references import references
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.expressions import expressions
-from condorlint.project.retirements import is_under_version_test
+from condorlint.project.facts.expressions import expressions
+from condorlint.project.facts.retirements import is_under_version_test
+from condorlint.project.facts.transform_bodies import BodyKind, bodies
 from condorlint.project.site import Site
-from condorlint.project.transform_bodies import BodyKind, bodies
 
 _SWITCHES = {
     BodyKind.ROUTE: ("bracketed-routes", "24.10"),

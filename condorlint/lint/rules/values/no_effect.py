@@ -10,8 +10,8 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.project.facts.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.project.site import Site
-from condorlint.project.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.source.holes import has_hole
 
 _POLICY_DAEMONS = ("NEGOTIATOR", "SCHEDD", "STARTD")

@@ -9,7 +9,7 @@ from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_gathered, is_htcondors, is_list
+from condorlint.project.facts.knob_names import is_gathered, is_htcondors, is_list
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

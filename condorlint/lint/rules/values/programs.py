@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from condorlint.catalog.value_forms import ValueForm, value_form
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.project.facts.statements import is_placeholder
+from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
-from condorlint.project.statements import is_placeholder
-from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern

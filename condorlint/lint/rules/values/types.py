@@ -14,11 +14,11 @@ from condorlint.config.knobs import Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.knob_names import is_list
-from condorlint.project.names import is_used
+from condorlint.project.facts.knob_names import is_list
+from condorlint.project.facts.names import is_used
+from condorlint.project.facts.statements import is_placeholder
+from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
-from condorlint.project.statements import is_placeholder
-from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -14,8 +14,8 @@ from condorlint.pool.router.routing import Result
 from condorlint.pool.router.settling import Course, Follower
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.pool.router.tally import Tally
-from condorlint.project.pool_ads import PoolAds
-from condorlint.project.routing import new_router, route_table
+from condorlint.project.dry_runs.pool_ads import PoolAds
+from condorlint.project.dry_runs.routing import new_router, route_table
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.suggestions import did_you_mean

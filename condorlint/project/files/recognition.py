@@ -13,7 +13,7 @@ from condorlint.config.documents import Document
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Kind, Statement, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
-from condorlint.project.knob_names import is_htcondors
+from condorlint.project.facts.knob_names import is_htcondors
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.tuples import NamedTuple

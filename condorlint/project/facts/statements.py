@@ -6,8 +6,8 @@ import re
 
 from condorlint.config.problems import Trouble
 from condorlint.config.state import Step
+from condorlint.project.facts.values import load_problems
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import load_problems
 from condorlint.source.files import SourceFile
 from condorlint.source.lazy_patterns import lazy_pattern
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from condorlint.catalog.retirements import Retirement, retirement
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
-from condorlint.project.names import named_definitions
+from condorlint.project.facts.names import named_definitions
 from condorlint.project.site import Site, per_site
 from condorlint.source.tuples import NamedTuple
 

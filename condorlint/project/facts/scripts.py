@@ -13,9 +13,9 @@ from condorlint.config.conditions import Verdict, decide
 from condorlint.config.expansion import Expander, Reference
 from condorlint.config.knobs import Provider
 from condorlint.config.macros import names_mentioned
+from condorlint.project.facts.transform_bodies import Body, BodyKind, bodies
+from condorlint.project.facts.values import KnobValue, knob_values, macros_used
 from condorlint.project.site import Site, per_site
-from condorlint.project.transform_bodies import Body, BodyKind, bodies
-from condorlint.project.values import KnobValue, knob_values, macros_used
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced

@@ -14,11 +14,11 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Syntax
 from condorlint.config.expansion import Expansion
-from condorlint.project.expressions import Expression, possible_expressions, trail_of
-from condorlint.project.scripts import scripts
+from condorlint.project.facts.expressions import Expression, possible_expressions, trail_of
+from condorlint.project.facts.scripts import scripts
+from condorlint.project.facts.transform_bodies import Body
+from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.transform_bodies import Body
-from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced

@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 
 from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
 from condorlint.catalog.scopes import attribute_list, expression_knobs
-from condorlint.project.scripts import all_scripts
+from condorlint.project.facts.scripts import all_scripts
+from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import knob_values
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.transform.statements import Keyword

@@ -6,9 +6,9 @@ import re
 from fnmatch import fnmatchcase
 
 from condorlint.config.configuration import Config
-from condorlint.project.names import items_in
+from condorlint.project.facts.names import items_in
+from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.traced import Traced
 from condorlint.source.tuples import NamedTuple
 

@@ -9,7 +9,7 @@ from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
 from condorlint.config.self_references import self_references
 from condorlint.config.statements import Kind
-from condorlint.project.recognition import is_config_folder, is_numbered
+from condorlint.project.files.recognition import is_config_folder, is_numbered
 from condorlint.source.tuples import NamedTuple
 
 ROOT_NAME = "condor_config"

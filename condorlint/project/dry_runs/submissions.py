@@ -17,7 +17,7 @@ from condorlint.pool.sketches import SKETCH_OWNER, complete_sketch
 from condorlint.pool.submit.draft import Submitter, string_text
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submission import Submission, submit_ad, submit_file
-from condorlint.project.discovery import tree_of
+from condorlint.project.files.discovery import tree_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile

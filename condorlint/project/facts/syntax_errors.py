@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.project.expressions import Expression, expressions
+from condorlint.project.facts.expressions import Expression, expressions
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
 

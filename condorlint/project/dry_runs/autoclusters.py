@@ -13,7 +13,7 @@ from condorlint.pool.autocluster.sources import Reason, Source, Step, steps_to
 from condorlint.pool.autocluster.splitters import Splitter, splitters
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.rounding import Rule
-from condorlint.project.significance import significance, significance_over
+from condorlint.project.dry_runs.significance import significance, significance_over
 from condorlint.project.site import Site
 
 

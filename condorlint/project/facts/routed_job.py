@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cache
 
 from condorlint.catalog.routing import DELETED, STAMPS
-from condorlint.project.scripts import Script, all_scripts
+from condorlint.project.facts.scripts import Script, all_scripts
+from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site, per_site
-from condorlint.project.transform_bodies import BodyKind
 
 
 def may_have_translate_hook(site: Site) -> bool:

@@ -9,8 +9,8 @@ from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.negotiator.knobs import Daemons
 from condorlint.pool.negotiator.matching import Match, Negotiator
 from condorlint.pool.startd.slots import Slot
-from condorlint.project.pool_ads import PoolAds
-from condorlint.project.significance import DAEMONS, significance_over
+from condorlint.project.dry_runs.pool_ads import PoolAds
+from condorlint.project.dry_runs.significance import DAEMONS, significance_over
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError, LimitError
 

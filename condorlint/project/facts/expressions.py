@@ -9,8 +9,8 @@ from condorlint.catalog.scopes import AttributeList, ExpressionKnob, attribute_l
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node
 from condorlint.config.knobs import Definition
+from condorlint.project.facts.values import KnobValue, knob_values, macros_used
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import KnobValue, knob_values, macros_used
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.lazy_patterns import lazy_pattern

@@ -14,10 +14,10 @@ from condorlint.config.documents import Document
 from condorlint.config.knobs import split_prefix
 from condorlint.config.loading import Entry
 from condorlint.config.statements import Kind
-from condorlint.project.grouping import ROOT_NAME, companions, is_root
-from condorlint.project.recognition import is_config_folder
+from condorlint.project.facts.values import knob_values, macros_of_transforms
+from condorlint.project.files.grouping import ROOT_NAME, companions, is_root
+from condorlint.project.files.recognition import is_config_folder
 from condorlint.project.site import Site
-from condorlint.project.values import knob_values, macros_of_transforms
 from condorlint.project.workspace import Workspace
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from condorlint.catalog.daemons import DAEMONS
 from condorlint.catalog.named_lists import NamedList, list_kind, memberships
 from condorlint.config.knobs import Definition, Provider
-from condorlint.project.misspellings import misspellings
-from condorlint.project.names import (
+from condorlint.project.facts.misspellings import misspellings
+from condorlint.project.facts.names import (
     is_used_as_macro,
     is_written,
     items_in,
@@ -17,8 +17,8 @@ from condorlint.project.names import (
     named_definitions,
     words_mentioned,
 )
+from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import knob_values
 from condorlint.source.holes import HOLE_CHARS, has_hole
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest

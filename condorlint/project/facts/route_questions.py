@@ -12,7 +12,7 @@ from condorlint.classad.tree import Literal, Node
 from condorlint.pool.router.candidacy import QUERY_AD
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.witnesses import JobFinder, budget_for
-from condorlint.project.routing import route_table, router_evaluator
+from condorlint.project.dry_runs.routing import route_table, router_evaluator
 from condorlint.project.site import Site, per_site
 
 _ALWAYS = Literal(0, 0, True)

@@ -12,8 +12,8 @@ from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Definition
 from condorlint.config.macros import macros_in
 from condorlint.config.rope import standing_for
+from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import KnobValue, knob_values
 from condorlint.source.characters import shorten
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import hole

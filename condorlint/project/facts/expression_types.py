@@ -9,9 +9,9 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.tree import Node, Scope, without_parentheses
 from condorlint.classad.values import ListValue
-from condorlint.project.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.project.facts.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site, per_site
-from condorlint.project.site_attributes import own_attribute, site_attributes
 from condorlint.source.tuples import NamedTuple
 
 EQUALITIES = ("==", "!=", "=?=", "=!=")

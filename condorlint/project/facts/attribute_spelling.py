@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from condorlint.catalog.attributes import attribute_names, attribute_values
+from condorlint.project.facts.site_attributes import site_attributes
 from condorlint.project.site import Site, per_site
-from condorlint.project.site_attributes import site_attributes
 from condorlint.source.suggestions import edit_distance
 
 _WORDS = r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+"

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.options import Purpose
 from condorlint.config.sources import is_within
-from condorlint.project.discovery import git_work_tree
-from condorlint.project.layout import Host, Layout
+from condorlint.project.files.discovery import git_work_tree
+from condorlint.project.files.layout import Host, Layout
 from condorlint.project.request import Request
 from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
 from condorlint.project.workspace import Workspace

@@ -12,8 +12,8 @@ from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
 from condorlint.config.knobs import Definition
 from condorlint.config.macros import names_mentioned
+from condorlint.project.facts.values import macros_used, written_definitions
 from condorlint.project.site import Site, per_site
-from condorlint.project.values import macros_used, written_definitions
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 

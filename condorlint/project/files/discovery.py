@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Iterator
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
 from condorlint.config.sources import FileCache, is_within
-from condorlint.project.recognition import (
+from condorlint.project.files.recognition import (
     Hint,
     hint_of,
     is_config_folder,

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from enum import Enum
 
 from condorlint.config.statements import Kind, Statement
-from condorlint.project.knob_names import is_free_text, is_gathered, is_htcondors
+from condorlint.project.facts.knob_names import is_free_text, is_gathered, is_htcondors
+from condorlint.project.facts.statements import checked_steps, outside_strings
+from condorlint.project.facts.values import macros_used
 from condorlint.project.site import Site, per_site
-from condorlint.project.statements import checked_steps, outside_strings
-from condorlint.project.values import macros_used
 from condorlint.source.files import Span
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.tuples import NamedTuple

@@ -7,7 +7,7 @@ from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.spelling import Guess, Slip, guesses, is_knob_word
 from condorlint.config.knobs import Definition
-from condorlint.project.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
+from condorlint.project.facts.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
 from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.tuples import NamedTuple

@@ -1,0 +1,1 @@
+"""Questions that rules ask about a site, each answered once."""

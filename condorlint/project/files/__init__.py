@@ -1,0 +1,1 @@
+"""Which files are configuration, and which of them load together."""
