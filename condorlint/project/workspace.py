@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
+from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
@@ -21,7 +22,7 @@ from condorlint.project.settings import Settings, SiteSettings, settings_for
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
-from condorlint.source.suggestions import did_you_mean
+from condorlint.source.suggestions import closest, did_you_mean
 
 _USUAL_PLACES = (ROOT_NAME, "config", "config.d")
 _HOST_ROOT = "/etc/condor/condor_config"
@@ -41,6 +42,10 @@ class Workspace:
         self.notices: list[str] = []
         if request.root is not None and not os.path.isdir(request.root):
             raise InputError("--root needs a folder", request.root)
+        # A site may run daemons of its own, so an unknown name is no error.
+        subsystem = (request.subsystem or "TOOL").upper()
+        if subsystem not in SUBSYSTEMS and (meant := closest(subsystem, SUBSYSTEMS)):
+            self.notices.append(f"HTCondor has no subsystem {subsystem}; did you mean {meant}?")
 
     def tree(self, path: str) -> str:
         return tree_of("." if path == "-" else path, self.settings.folder)

@@ -135,3 +135,11 @@ def test_eval_reads_standard_input_once(other):
     result = run("eval", "--my", "-", other, "-", "A", stdin="A = 1\n")
     assert result.status == 2
     assert "standard input can hold only one" in result.err
+
+
+@pytest.mark.parametrize(
+    ("subsystem", "is_doubted"), [("shedd", True), ("schedd", False), ("MONITOR", False)]
+)
+def test_a_misspelt_subsystem_is_pointed_out(site, subsystem, is_doubted):
+    result = run("show", "START", "--subsystem", subsystem, cwd=site)
+    assert ("did you mean SCHEDD?" in result.err, result.status) == (is_doubted, 0)
