@@ -20,7 +20,7 @@ class Template(NamedTuple):
 def versions_with(category: str, name: str) -> str:
     """The ranges of versions that have the template, for `Version.within`; `never` if none does."""
     wanted = (category.lower(), name.lower())
-    rows = (row for row in read_table("templates.tsv") if (row[0].lower(), row[1].lower()) == wanted)
+    rows = (row for row in _rows() if (row[0].lower(), row[1].lower()) == wanted)
     return ",".join(row[2] for row in rows) or "never"
 
 
@@ -28,7 +28,12 @@ def versions_with(category: str, name: str) -> str:
 def templates(version: Version) -> Mapping[str, Mapping[str, Template]]:
     """Templates by lower-case category, then by lower-case name."""
     found: dict[str, dict[str, Template]] = {}
-    for category, name, versions, body in read_table("templates.tsv"):
+    for category, name, versions, body in _rows():
         if version.within(versions):
             found.setdefault(category.lower(), {})[name.lower()] = Template(category, name, unescape(body))
     return found
+
+
+@cache
+def _rows() -> list[list[str]]:
+    return read_table("templates.tsv")

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 import click
 
+from condorlint.cli.output import examples
 from condorlint.release import VERSION
 
 # Each command is the attribute `command` of a module, imported only when it is run.
@@ -47,7 +48,7 @@ class _LazyGroup(click.Group):
     "condorlint",
     cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nExamples:\n  condorlint check config\n  condorlint explain-route job.ad",
+    epilog=examples("condorlint check config", "condorlint explain-route job.ad"),
 )
 @click.version_option(VERSION, "-V", "--version", prog_name="condorlint", message="%(prog)s %(version)s")
 def main() -> None:
