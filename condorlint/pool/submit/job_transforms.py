@@ -42,13 +42,9 @@ class JobTransform(NamedTuple):
     @property
     def span(self) -> Span:
         """Its definition, or what is wrong with it."""
-        return (
-            self.ignored.span
-            if self.ignored
-            else self.transform.span
-            if self.transform
-            else self.entry.span()
-        )
+        if self.ignored:
+            return self.ignored.span
+        return self.transform.span if self.transform else self.entry.span()
 
 
 class Application(NamedTuple):

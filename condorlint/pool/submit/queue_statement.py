@@ -88,9 +88,8 @@ def parse_queue(
         )
         return queue._replace(unmodelled=named)
     if form == "in":
-        return queue._replace(
-            rows=[word for line in lines or [source] for word in line.words() if lines != []]
-        )
+        listed = [source] if lines is None else lines
+        return queue._replace(rows=[word for line in listed for word in line.words()])
     rows = lines_of(source) if lines is None else lines
     return (
         queue._replace(unmodelled="the unread items of `queue ... from`")

@@ -159,8 +159,10 @@ def _unused_lines(description: Description) -> Iterator[Note]:
         each for key, each in description.variables.items() if key not in description.used and "." not in key
     ]
     for index, variable in enumerate(unused):
-        names = [name for name in submit_commands(description.version) if name != variable.name.lower()]
-        guess = did_you_mean(variable.name, names) if index < _MAX_SUGGESTIONS else ""
+        guess = ""
+        if index < _MAX_SUGGESTIONS:
+            names = [name for name in submit_commands(description.version) if name != variable.name.lower()]
+            guess = did_you_mean(variable.name, names)
         yield Note(
             "; ".join(filter(None, (f"nothing reads `{shorten(variable.name)}`", guess))), variable.span
         )
