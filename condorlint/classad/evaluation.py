@@ -12,7 +12,7 @@ from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.calls import Aborted, Undecided
 from condorlint.classad.parser import ParseError
 from condorlint.classad.time_text import as_computed_item
-from condorlint.classad.tree import BUILT_IN_NAMES, Node
+from condorlint.classad.tree import BUILT_IN_NAMES, MATCH_NAMES, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_EVALUATION_STEPS
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _STEPS_PER_REFERENCE = 8
 _CHARS_PER_STEP = 8  # about one operand and its operator
-_MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))
 
 
 class Settings(NamedTuple):
@@ -92,7 +91,7 @@ class Evaluation:
             if scope.parent is None:
                 break
             scope = scope.parent
-        if scope.target is not None and key in _MATCH_NAMES:
+        if scope.target is not None and key in MATCH_NAMES:
             is_here = key == "ad" or key == ("left" if scope is self.top else "right")
             return scope if is_here else scope.target
         if self._scopes:

@@ -157,7 +157,7 @@ def _is_condition(node: Node) -> bool:
     """Whether an attribute's expression is a test, rather than a value that is used as one."""
     node = tree.without_parentheses(node)
     if isinstance(node, tree.Chain):
-        return node.operators[0] in ("&&", "||", "==", "!=", "=?=", "=!=", "<", "<=", ">", ">=")
+        return node.operators[0] in ("&&", "||") or node.operators[0] in tree.COMPARISONS
     if isinstance(node, tree.Unary):
         return node.operator == "!"
     return isinstance(node, (tree.Reference, tree.Call, tree.Conditional))

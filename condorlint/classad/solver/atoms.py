@@ -14,7 +14,7 @@ from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.regular import read_pattern
 from condorlint.classad.strings import from_bytes, to_bytes
-from condorlint.classad.tree import Node
+from condorlint.classad.tree import COMPARISONS, Node
 from condorlint.classad.values import (
     ERROR,
     UNDEFINED,
@@ -35,7 +35,6 @@ IS_BOOLEAN = IS_TRUE | IS_FALSE
 ANY_OUTCOME = IS_BOOLEAN | IS_UNDEFINED | IS_ERROR
 OUTCOME_VALUES: tuple[Scalar, ...] = (True, False, UNDEFINED, ERROR)  # in the order of their bits
 
-COMPARISONS = frozenset(("==", "!=", "=?=", "=!=", "<", "<=", ">", ">="))
 TYPE_TESTS: dict[str, tuple[type, ...]] = {
     "isundefined": (),
     "iserror": (),

@@ -15,19 +15,12 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function, is_in_wrong_case, signature_of
-from condorlint.classad.solver.atoms import (
-    ANY_OUTCOME,
-    COMPARISONS,
-    OUTCOME_VALUES,
-    Atom,
-    AtomReader,
-    outcome_of,
-)
+from condorlint.classad.solver.atoms import ANY_OUTCOME, OUTCOME_VALUES, Atom, AtomReader, outcome_of
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
 from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, Member, all_of, any_of, negate
 from condorlint.classad.solver.runs import shortened_operands
 from condorlint.classad.solver.views import Definition, Names, View
-from condorlint.classad.tree import Node
+from condorlint.classad.tree import COMPARISONS, Node
 from condorlint.classad.unparser import node_of, unparse
 from condorlint.classad.values import AdValue, Unknown
 from condorlint.source.holes import hole

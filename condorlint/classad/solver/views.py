@@ -13,7 +13,7 @@ from condorlint.source.tuples import NamedTuple
 
 # In a match these are free of each other and of the bare name, which could be either.
 MY_PREFIX, TARGET_PREFIX = "MY.", "TARGET."
-_NAMES_OF_ADS = (tree.BUILT_IN_NAMES - {"currenttime"}) | {"target", "other", "ad", "left", "right"}
+_NAMES_OF_ADS = (tree.BUILT_IN_NAMES - {"currenttime"}) | tree.MATCH_NAMES
 
 
 class View(NamedTuple):
