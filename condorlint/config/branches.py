@@ -27,9 +27,8 @@ class Conditional:
         self.branch: Branch | None = None
         self.truth: bool | None = False  # of the current arm, given that the `if` is reached
         self.replaced: dict[str, Definition | None] = {}  # what the current arm overwrote
-        self.earlier: bool | None = False  # whether an earlier arm was taken
-        self.is_exhausted = False  # some arm so far is certain to be taken
-        self.is_constant = False  # and on every host
+        self.falls_through: bool | None = True  # whether no arm so far is taken
+        self.is_constant = False  # some arm so far is taken on every host
         self.tests_version = False
         self.has_else = False
         self.possible: list[dict[str, Definition]] = []  # what each arm of unknown truth defined
@@ -61,7 +60,7 @@ class Branches:
         """Whether HTCondor evaluates the next `elif` of the innermost conditional."""
         conditional = self.open[-1]
         outer = True if conditional.parent is None else conditional.parent.taken
-        return _both(outer, False if conditional.is_exhausted else _negated(conditional.earlier))
+        return _both(outer, conditional.falls_through)
 
     def enter_arm(self, statement: Statement, verdict: Verdict | None) -> None:
         """`verdict` is None for `else`."""
@@ -69,18 +68,16 @@ class Branches:
         holds = True if verdict is None else verdict.truth
         is_constant = verdict is None or not (verdict.tests_version or _depends_on_knobs(statement))
         conditional.tests_version |= verdict is not None and verdict.tests_version
-        conditional.truth = False if conditional.is_exhausted else _both(_negated(conditional.earlier), holds)
+        conditional.truth = _both(conditional.falls_through, holds)
         branch = Branch(
             statement, conditional.parent, conditional.opening, _both(self.reaches_next_arm(), holds)
         )
         branch.tests_version |= conditional.tests_version
         branch.is_dead |= conditional.is_constant or (is_constant and holds is False)
         conditional.branch = branch
-        conditional.is_exhausted |= holds is True
+        conditional.falls_through = _both(conditional.falls_through, _negated(holds))
         conditional.is_constant |= is_constant and holds is True
         conditional.has_else |= verdict is None
-        if holds is None:
-            conditional.earlier = None
 
     def leave_arm(self) -> None:
         conditional = self.open.pop()
@@ -101,7 +98,7 @@ class Branches:
     def end(self) -> None:
         self.leave_arm()
         conditional = self.open.pop()
-        outcomes = len(conditional.possible) + (not conditional.is_exhausted)
+        outcomes = len(conditional.possible) + (conditional.falls_through is not False)
         candidates: dict[str, list[Definition | None]] = {}
         for defined in conditional.possible:
             for key, definition in defined.items():
