@@ -21,7 +21,7 @@ from condorlint.pool.router.jobs import job_id
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
 from condorlint.pool.router.routing import Router
 from condorlint.transform.problems import Cause, Outcome
-from scripts.fuzz.real import CONFIG_NAME, run
+from scripts.fuzz.real import CONFIG_NAME, run, write_files
 
 _ROUTE = re.compile(
     r'^Route \d+\nName +: "(.*)"\n(?:Source .*\n)?Universe +: (.*)\nMaxJobs +: (.*)\nMaxIdleJobs +: (.*)\n'
@@ -72,8 +72,7 @@ def own_routing(
 ) -> Routing | None:
     """None if condorlint says that the router would abort, crash or hang."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, text in files.items():
-            Path(folder, name).write_text(text, "utf-8")
+        write_files(folder, files)
         sources = Sources(folder, folder)
         root = Entry(sources.cache.file(os.path.join(folder, CONFIG_NAME)), True)
         config = load([root], sources, Options(version, Purpose.DRY_RUN, SUBSYSTEM))
