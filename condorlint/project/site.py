@@ -66,10 +66,13 @@ class Site:
         """The sites of the pool that run `daemon`, this one first."""
         return sorted((site for site in self.pool if site.runs(daemon)), key=lambda site: site is not self)
 
+    def host_of(self, daemon: str) -> Site:
+        """A site of the pool that runs `daemon`, else this one."""
+        return self if len(self.pool) == 1 else next(iter(self.hosts_of(daemon)), self)
+
     def config_of(self, daemon: str) -> Config:
         """What `daemon` reads: the configuration of a site in the pool that runs it, else this one."""
-        host = self if len(self.pool) == 1 else next(iter(self.hosts_of(daemon)), self)
-        return host.config_as(daemon)
+        return self.host_of(daemon).config_as(daemon)
 
     @cached_property
     def neighbours(self) -> Neighbours:

@@ -70,4 +70,4 @@ def routing_site(site: Site) -> Site:
     """The site whose router a dry-run means: this one, unless only another of its pool runs a router."""
     if len(site.pool) == 1 or route_table(site).routes:
         return site
-    return next(iter(site.hosts_of(SUBSYSTEM)), site)
+    return site.host_of(SUBSYSTEM)

@@ -27,7 +27,7 @@ def significance(site: Site) -> Significance:
 
 def significance_over(site: Site, slots: Sequence[Slot]) -> Significance:
     negotiator = site.config_of("NEGOTIATOR")
-    submitter = next(iter(site.hosts_of("SCHEDD")), site) if len(site.pool) > 1 else site
+    submitter = site.host_of("SCHEDD")
     schedd = submitter.config_as("SCHEDD")
     job = typical_job(submitter.config_as("SUBMIT"), schedd)
     return Significance(

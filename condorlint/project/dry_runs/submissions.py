@@ -44,8 +44,7 @@ def submit_policy(site: Site) -> SubmitPolicy:
 
 def submitters_config(site: Site) -> Config:
     """What condor_submit reads on the host that runs the schedd."""
-    host = site if len(site.pool) == 1 else next(iter(site.hosts_of("SCHEDD")), site)
-    return host.config_as("SUBMIT")
+    return site.host_of("SCHEDD").config_as("SUBMIT")
 
 
 def explain_submit(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitReport:
