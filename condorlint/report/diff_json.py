@@ -16,6 +16,7 @@ from condorlint.pool.router.table import RouteTable
 from condorlint.project.dry_runs.pool_ads import PoolAds
 from condorlint.report.check_json import finding_json
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
+from condorlint.report.pool_json import ads_json
 from condorlint.source.limits import MIB
 
 Entry = dict[str, Any]
@@ -28,7 +29,8 @@ def write_diff(
     with tempfile.SpooledTemporaryFile(MIB, "w+", encoding="ascii") as spool:
         for index, (site, change) in enumerate(jobs):
             spool.write(f"{',' * bool(index)}\n    {to_json(_job(site, change), indent=None)}")
-        head = to_json({"schema": SCHEMA, **_report(comparison), **_of_ads(ads)}).removesuffix("\n}")
+        of_ads = {} if ads is None else ads_json(ads)
+        head = to_json({"schema": SCHEMA, **_report(comparison), **of_ads}).removesuffix("\n}")
         sys.stdout.write(f'{head},\n  "jobs": [')
         closing = "\n  ]" if spool.tell() else "]"
         spool.seek(0)
@@ -62,13 +64,6 @@ def _report(comparison: Comparison) -> Entry:
         },
         "job_groups": gathered(_job_groups),
     }
-
-
-def _of_ads(ads: PoolAds | None) -> Entry:
-    if ads is None:
-        return {}
-    faults = {"error": str(ads.faults[0]), "malformed_ads": ads.fault_count} if ads.faults else {}
-    return {"filled_in": list(ads.filled), **faults}
 
 
 def _site(site: SiteComparison) -> Entry:

@@ -1,7 +1,7 @@
 """`diff` as CommonMark, for a comment on a merge request.
 
 Users' text appears only inside code, behind a fence that is longer than any run of backticks in it.
-There it is never markup, HTML, a link or a mention, and `visible` keeps it on its own line.
+There it is never markup, HTML, a link or a mention, and `inert` keeps it on its own line.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from condorlint.compare.comparison import Comparison
 from condorlint.report.diff_lines import CHANGED, CONTEXT, Line, Section
 from condorlint.report.diff_plan import Plan, headline, summary
-from condorlint.report.safe_text import count, visible
+from condorlint.report.safe_text import count, inert
 
 _MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
 
@@ -67,19 +67,14 @@ def _section(section: Section, lines: list[str]) -> Iterator[str]:
 def _line(line: Line) -> str:
     """The sign comes first, where the highlighting of diffs looks for it."""
     sign = {CHANGED: "!", CONTEXT: "."}.get(line.sign, line.sign)
-    return _inert(f"{sign} {'    ' * line.depth}{line.text}" + (line.place and f"  ({line.place})"))
+    return inert(f"{sign} {'    ' * line.depth}{line.text}" + (line.place and f"  ({line.place})"))
 
 
 def _code(text: str) -> str:
-    shown = _inert(text)
+    shown = inert(text)
     fence = _fence(shown, 1)
     padding = " " if shown.strip("` ") != shown or not shown else ""
     return f"{fence}{padding}{shown}{padding}{fence}"
-
-
-def _inert(text: str) -> str:
-    """A CI runner that sees the report takes `##[` anywhere in a line as a command."""
-    return visible(text).replace("##[", "## [")
 
 
 def _fence(text: str, least: int) -> str:

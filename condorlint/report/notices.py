@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from condorlint.config.problems import Unread
-from condorlint.report.safe_text import count, visible
+from condorlint.report.safe_text import count, inert
 
 _MAX_UNREAD = 10
 
@@ -20,8 +20,7 @@ def error(message: str) -> None:
 
 
 def _write(kind: str, message: str) -> None:
-    # CI runners take `##[` anywhere in a line as a command.
-    sys.stderr.write(f"{kind}: {visible(message).replace('##[', '## [')}\n")
+    sys.stderr.write(f"{kind}: {inert(message)}\n")
 
 
 def unread_notices(unread: Sequence[Unread]) -> None:

@@ -1,4 +1,4 @@
-"""What the JSON reports of `autocluster` and `explain-match` share."""
+"""What the JSON reports about a pool share."""
 
 from __future__ import annotations
 
@@ -19,7 +19,13 @@ def optional_place(span: Span | None) -> dict[str, Any]:
 def write_pool_report(site: Site, ads: PoolAds, answer: Mapping[str, object]) -> None:
     unread = dict.fromkeys(each for daemon in DAEMONS for each in site.config_of(daemon).unread)
     report = {"htcondor_version": str(site.version), "unread": unread_sources(list(unread)), **answer}
-    if ads.faults:
-        report["error"] = str(ads.faults[0])
-        report["malformed_ads"] = ads.fault_count
-    write_report(report)
+    write_report({**report, **_faults(ads)})
+
+
+def ads_json(ads: PoolAds) -> dict[str, Any]:
+    """What was filled in and what was malformed, once the jobs have been read."""
+    return {"filled_in": list(ads.filled), **_faults(ads)}
+
+
+def _faults(ads: PoolAds) -> dict[str, Any]:
+    return {"error": str(ads.faults[0]), "malformed_ads": ads.fault_count} if ads.faults else {}

@@ -15,7 +15,7 @@ from condorlint.pool.router.remarks import edit_remarks
 from condorlint.pool.router.tally import Group, Tally
 from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.report.json_output import SCHEMA, place, to_json, write_report
-from condorlint.report.pool_json import optional_place
+from condorlint.report.pool_json import ads_json, optional_place
 from condorlint.report.route_wording import clause_text, verdict_word
 from condorlint.report.routes_json import hook_json, problem_json, router_json
 from condorlint.source.errors import InputError
@@ -36,7 +36,7 @@ def write_jobs(run: RouteRun, explanations: Iterable[Explanation]) -> None:
         if not is_open:
             raise
         run.ads.reject(error)
-    sys.stdout.write(f"{'' if is_open else opening}\n  ],{to_json(_closing(run))[1:]}\n")
+    sys.stdout.write(f"{'' if is_open else opening}\n  ],{to_json(ads_json(run.ads))[1:]}\n")
 
 
 def write_tally(run: RouteRun, tally: Tally) -> None:
@@ -72,19 +72,13 @@ def write_tally(run: RouteRun, tally: Tally) -> None:
                 for each in tally.sequels.largest_first()
             ],
             "unknown": [{"what": each.what, **_size(each)} for each in tally.unknowns.largest_first()],
-            **_closing(run),
+            **ads_json(run.ads),
         }
     )
 
 
 def _size(group: Group[Any]) -> dict[str, Any]:
     return {"jobs": group.jobs, "first_job": group.first_job}
-
-
-def _closing(run: RouteRun) -> dict[str, Any]:
-    ads = run.ads
-    faults = {"error": str(ads.faults[0]), "malformed_ads": ads.fault_count} if ads.faults else {}
-    return {"filled_in": list(ads.filled), **faults}
 
 
 def _line(value: object) -> str:

@@ -18,6 +18,11 @@ def visible(text: str) -> str:
     return text if text.isascii() and text.isprintable() else _UNSAFE.sub(_escape, reveal(text))
 
 
+def inert(text: str) -> str:
+    """`visible`, and safe in a CI log too: a runner takes `##[` anywhere in a line as a command."""
+    return visible(text).replace("##[", "## [")
+
+
 def _escape(match: re.Match[str]) -> str:
     code = ord(match[0])
     if 0xDC80 <= code <= 0xDCFF:
