@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import re
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.named_lists import list_kind
 from condorlint.catalog.scopes import expression_knob
 from condorlint.project.facts.knob_names import is_free_text, is_htcondors
 from condorlint.source.holes import HOLE_CHARS, hole, hole_ranges, reveal
+from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
 Key = tuple[str, ...]
 
-_TOKEN = (
+_TOKEN = lazy_pattern(
     r'"(?:\\"|[^"])*"?'
     r"|'[^']*'?|/\*\s.*?(?:\*/|\Z)|//[^\n]*"
-    rf"|[\w.{HOLE_CHARS}]+|\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|\?:|\$+\w*\(|\S"
+    rf"|[\w.{HOLE_CHARS}]+|\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|\?:|\$+\w*\(|\S",
+    re.ASCII | re.DOTALL,
 )
-_LIST_NAME = (
+_LIST_NAME = lazy_pattern(
     r"(?:HOST)?(?:ALLOW|DENY)_.*|FLOCK_(?:TO|FROM)|(?:CONDOR|COLLECTOR|VIEW)_HOST|CCB_ADDRESS"
     r"|LOCAL_CONFIG_(?:DIR|FILE)|MOUNT_UNDER_SCRATCH|.*(?:LIST|_NAMES|_ATTRS|_EXPRS|_ATTRIBUTES|_METHODS"
-    r"|_HOSTS|_USERS|_VOLUMES|_DEBUG|PLUGINS|_LIBS|_MODULES|_CLAUSES|_FILES|_DEVICES)"
+    r"|_HOSTS|_USERS|_VOLUMES|_DEBUG|PLUGINS|_LIBS|_MODULES|_CLAUSES|_FILES|_DEVICES)",
+    re.ASCII | re.DOTALL,
 )
 _CONSTANTS = ("true", "false", "undefined")
 
@@ -45,7 +48,7 @@ def form_of(knob: str) -> Form:
     if is_free_text(knob):
         return Form.EXACT
     known = find_knob(knob) if is_htcondors(knob) else None
-    if list_kind(knob) or (known and _pattern(_LIST_NAME).fullmatch(knob)):
+    if list_kind(knob) or (known and _LIST_NAME.fullmatch(knob)):
         return Form.LIST
     return Form.EXACT if known and (known.type == "path" or knob.endswith("_NAME")) else Form.TOKENS
 
@@ -61,7 +64,7 @@ def key_of(text: str, form: Form = Form.TOKENS) -> Key:
         return tuple(word for word in re.split(r"\s+", text, flags=re.ASCII) if word)
     if '\\\\"' in text:  # The two ClassAd syntaxes disagree on where such a string ends.
         return (text,)
-    tokens = (each for each in _pattern(_TOKEN).findall(text) if not _is_comment(each))
+    tokens = (each for each in _TOKEN.findall(text) if not _is_comment(each))
     return tuple(each.lower() if each.lower() in _CONSTANTS else each for each in tokens)
 
 
@@ -86,8 +89,3 @@ def _with_plain_holes(text: str) -> str:
         parts += [text[settled:start], hole(",".join(each.strip() for each in label.split(",")))]
         settled = end
     return "".join([*parts, text[settled:]])
-
-
-@cache
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.ASCII | re.DOTALL)
