@@ -14,7 +14,7 @@ from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong
 from condorlint.lint.rules.expressions.contradictions import contradictions
 from condorlint.lint.rules.expressions.dates import impossible_times, is_now
 from condorlint.lint.rules.expressions.names import Reading, strangers
-from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
+from condorlint.lint.rules.expressions.reporting import Fault, are_written_together, findings, when_undefined
 from condorlint.project.facts.expression_types import (
     BOOLEAN,
     COMPARISONS,
@@ -153,8 +153,7 @@ def _is_lone_number(node: Node, chain: tree.Chain, expression: ScopedExpression)
     """0 and 1 are switches, unless they follow a comparison with a number on the same line."""
     if not isinstance(node, tree.Literal) or (number := number_of(node, expression)) is None:
         return False
-    here, whole = (expression.text.origin(each.start, each.end) for each in (node, chain))
-    if here is None or whole is None or here.via != whole.via:
+    if not are_written_together(node, chain, expression):
         return False
     return number not in (0, 1) or (number == 1 and _follows_equality(node, chain, expression))
 

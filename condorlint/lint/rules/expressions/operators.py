@@ -9,7 +9,13 @@ from condorlint.classad.tree import Node, without_parentheses
 from condorlint.classad.values import ERROR, UNDEFINED
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
+from condorlint.lint.rules.expressions.reporting import (
+    Fault,
+    Part,
+    are_written_together,
+    findings,
+    when_undefined,
+)
 from condorlint.project.facts.expression_types import (
     ARITHMETIC,
     BOOLEAN,
@@ -62,8 +68,7 @@ def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Ite
         if meant is None or special is None:
             continue
         part = _operator_at(comparison.node, 0, expression)
-        written, beside = (expression.text.origin(each.start, each.end) for each in (special, part))
-        if written is not None and beside is not None and written.via == beside.via:
+        if are_written_together(special, part, expression):
             yield Fault(
                 part,
                 f"in {expression.name}, `{comparison.operator} {expression.source(special)}` is never true",
@@ -239,7 +244,4 @@ def _truncated(dividend: Node, divisor: Node, expression: ScopedExpression, outc
 
 def _is_written_out(division: tree.Chain, expression: ScopedExpression) -> bool:
     """`$(SECONDS) / 3600` may rightly be 0 for some settings."""
-    dividend, whole = (
-        expression.text.origin(each.start, each.end) for each in (division.operands[0], division)
-    )
-    return dividend is not None and whole is not None and dividend.via == whole.via
+    return are_written_together(division.operands[0], division, expression)

@@ -59,6 +59,12 @@ def _is_pasted_by_the_site(origin: Origin, text: str) -> bool:
     return origin.span == NOWHERE or (has_hole(text) and is_own_reference)
 
 
+def are_written_together(one: Node | Part, other: Node | Part, expression: ScopedExpression) -> bool:
+    """Whether both parts stand in the same definition, so that no macro brings in just one of them."""
+    first, second = (expression.text.origin(each.start, each.end) for each in (one, other))
+    return first is not None and second is not None and first.via == second.via
+
+
 def expanded_text(expression: ScopedExpression) -> str:
     """What to show as the expansion: nothing, if the text is as it was written."""
     return "" if expression.text.text == expression.written.text else expression.text.text

@@ -10,10 +10,10 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.project.facts.expressions import expressions
+from condorlint.project.facts.names import is_written
 from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
-from condorlint.source.traced import Traced
 
 if TYPE_CHECKING:
     from condorlint.pool.autocluster.needs import Need
@@ -73,16 +73,11 @@ def _override(model: Significance, definition: Definition) -> Finding:
     )
 
 
-def _is_the_sites(text: Traced) -> bool:
-    origin = text.origin()
-    return origin is not None and origin.span.file.editable
-
-
 def _returning(model: Significance) -> Iterator[Finding]:
     from condorlint.pool.autocluster.significance import Outcome
 
     for word, outcome in model.removals:
-        if outcome is Outcome.RETURNS and _is_the_sites(word):
+        if outcome is Outcome.RETURNS and is_written(word):
             sources = model.sources[word.text.lower()]
             source = next((each for each in sources if each.written), sources[0])
             written = source.written and source.written.span
@@ -100,7 +95,7 @@ def _returning(model: Significance) -> Iterator[Finding]:
 
 def _still_needed(model: Significance) -> Iterator[Finding]:
     for need, _, knob, text in model.missing:
-        if knob in (_OVERRIDE, None) or text is None or not _is_the_sites(text) or has_hole(text.text):
+        if knob in (_OVERRIDE, None) or text is None or not is_written(text) or has_hole(text.text):
             continue
         written = need.step and need.step.span
         yield Finding(

@@ -15,6 +15,7 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.statement_index import line_or_statement
+from condorlint.project.facts.expression_types import ARITHMETIC, LOGIC, ORDERINGS
 from condorlint.project.facts.expressions import expressions
 from condorlint.project.facts.names import WORD, is_written
 from condorlint.project.facts.retirements import is_under_version_test
@@ -32,8 +33,6 @@ _SUFFIXED_NUMBER = lazy_pattern(r"[0-9][BKMGT]\b", re.IGNORECASE)
 _POWERS = {"B": 0, "K": 1, "M": 2, "G": 3, "T": 4}
 _DURATIONS = ("INTERVAL", "TIMEOUT", "TIME", "DELAY", "DURATION", "PERIOD", "WORKLIFE", "LIFETIME")
 _TAKES_EXPRESSION = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO)
-_ARITHMETIC = ("+", "-", "*", "/", "%")
-_LOGIC = ("&&", "||")
 _SYNTAX_RULES = [
     "expression-syntax",
     "invalid-value",
@@ -216,7 +215,7 @@ def _differing(each: _Text, loose: tree.Node, tight: tree.Node) -> Iterator[tupl
 def _guards_too_little(old: tree.Elvis) -> bool:
     """As in `x > 1 ?: false` and `!x ?: true`, about which `tight-fallback` has more to say."""
     node = old.preferred
-    return isinstance(node, tree.Unary) or (isinstance(node, tree.Chain) and node.operators[0] not in _LOGIC)
+    return isinstance(node, tree.Unary) or (isinstance(node, tree.Chain) and node.operators[0] not in LOGIC)
 
 
 def _reading(each: _Text, node: tree.Elvis) -> str:
@@ -231,7 +230,7 @@ def _is_constant(node: tree.Node) -> bool:
 
 def _is_constant_sum(node: tree.Node) -> bool:
     """As in `x ?: 2 * 1024`. With `x ?: 0 + 1` the operator is more likely meant for `x` too."""
-    if not isinstance(node, tree.Chain) or node.operators[0] not in _ARITHMETIC or not _is_constant(node):
+    if not isinstance(node, tree.Chain) or node.operators[0] not in ARITHMETIC or not _is_constant(node):
         return False
     first = node.operands[0]
     return not (isinstance(first, tree.Literal) and first.value in (0, 1))
@@ -239,9 +238,9 @@ def _is_constant_sum(node: tree.Node) -> bool:
 
 def _compares_constants(node: tree.Node) -> bool:
     """As in `x ?: 0 > 5`."""
-    while isinstance(node, tree.Chain) and node.operators[0] in _LOGIC:
+    while isinstance(node, tree.Chain) and node.operators[0] in LOGIC:
         node = node.operands[0]
-    return isinstance(node, tree.Chain) and node.operators[0] not in _ARITHMETIC and _is_constant(node)
+    return isinstance(node, tree.Chain) and node.operators[0] not in ARITHMETIC and _is_constant(node)
 
 
 @rule("current-time-attribute", Severity.INFO)
@@ -313,7 +312,7 @@ def _busy_comparisons(site: Site) -> Iterator[Finding]:
     for each in _texts(site):
         root = each.read_by(site.version) if "cpubusytime" in each.text.text.lower() else None
         for node in tree.walk(root) if root else ():
-            if not isinstance(node, tree.Chain) or node.operators[0] not in ("<", "<=", ">", ">="):
+            if not isinstance(node, tree.Chain) or node.operators[0] not in ORDERINGS:
                 continue
             for side, other in (node.operands[:2], node.operands[1::-1]):
                 is_named = isinstance(side, tree.Reference) and side.name.lower() == "cpubusytime"
