@@ -90,11 +90,12 @@ def _limits(script: Script, route: Route) -> Iterator[Finding]:
 
 def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
     text, node = script.transform.requirements, script.transform.condition
-    texts = [each.text for each, _ in source_constraints(site)]
+    constraints = list(source_constraints(site))
+    texts = [each.text for each, _ in constraints]
     if text is None or node is None or any("\\" in each for each in (text.text, *texts)):
         return  # A backslash, like a wrong scope, has a finding of its own.
     own = references(node)
-    of_site = [use for _, each in source_constraints(site) for use in references(each)]
+    of_site = [use for _, each in constraints for use in references(each)]
     has_wrong_scope = any(use.scope is Scope.TARGET for use in own) or any(
         use.scope is Scope.MY for use in of_site
     )
@@ -107,7 +108,7 @@ def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
         yield Finding(
             f"{script.title} matches only jobs that the router does not look at",
             Label(text.span(), "true for no candidate"),
-            [Label(each.span(), "candidates must meet this") for each, _ in source_constraints(site)],
+            [Label(each.span(), "candidates must meet this") for each, _ in constraints],
             effect="the route never gets a job",
             help="the router takes only idle jobs that meet JOB_ROUTER_SOURCE_JOB_CONSTRAINT; change either",
             severity=Severity.WARNING,

@@ -86,9 +86,8 @@ def _evaluated(subject: str, text: Traced, root: Node) -> Iterator[Finding]:
 def _read_twice(site: Site, script: Script, text: Traced, root: Node) -> Iterator[Finding]:
     for _, escapes in _escapes(text, root):
         # Without its backslash a dot still matches a dot.
-        for escape in [each for each in escapes if each[1] == "\\" or (_matters(each[1]) and each[1] != ".")][
-            :1
-        ]:
+        harmful = (each for each in escapes if each[1] == "\\" or (_matters(each[1]) and each[1] != "."))
+        if escape := next(harmful, None):
             is_doubled = escape[1] == "\\"
             effect = (
                 "the router reads it as an escape when it looks for candidates, and misses the route's jobs"
