@@ -233,6 +233,12 @@ def without_parentheses(node: Node) -> Node:
     return node
 
 
+def string_of(node: Node) -> str | None:
+    """The text of a string literal, however it is parenthesised."""
+    node = without_parentheses(node)
+    return node.value if isinstance(node, Literal) and isinstance(node.value, str) else None
+
+
 def flattened(node: Node, operator: str) -> list[Node]:
     """The terms that `&&` or `||` joins, however they are parenthesised; else just `node`."""
     terms = []

@@ -80,8 +80,7 @@ class _Path:
         random.seed(seed)
         with self._side.entered():
             result = self.router.route(submitted.ad)
-        reason = result.reason.text if result.reason else result.failure.message if result.failure else ""
-        verdict = Verdict(result.fate.value, None if result.route is None else result.route.name, reason)
+        verdict = Verdict(result.fate.value, None if result.route is None else result.route.name, result.why)
         ad = submitted.ad if result.route is None else result.ad
         return _Passage(verdict, ad, submitted.unknowns + result.unknowns)
 

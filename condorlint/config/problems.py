@@ -49,3 +49,7 @@ class Unread(NamedTuple):
     name: str
     reason: str
     span: Span
+
+    @property
+    def message(self) -> str:
+        return f"`{self.name}` was not read: {self.reason}"

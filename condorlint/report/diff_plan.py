@@ -189,9 +189,9 @@ class Plan:
     def _unseen(self, site: SiteComparison) -> Iterator[Line]:
         for each in site.unread:
             sign = ADDED if each in site.newly_unread else REMARK
-            yield Line(sign, f"`{each.name}` was not read: {each.reason}", 0, each.span.place)
+            yield Line(sign, each.message, 0, each.span.place)
         for each in site.formerly_unread:
-            yield Line(REMOVED, f"`{each.name}` was not read: {each.reason}", 0, self._place(each.span, True))
+            yield Line(REMOVED, each.message, 0, self._place(each.span, True))
         yield from (Line(REMARK, caveat) for caveat in site.caveats)
 
     def _finding(self, sign: str, diagnostic: Diagnostic) -> list[Line]:

@@ -25,6 +25,6 @@ def _write(kind: str, message: str) -> None:
 
 def unread_notices(unread: Sequence[Unread]) -> None:
     for each in unread[:_MAX_UNREAD]:
-        notice(f"{each.span.place}: `{each.name}` was not read: {each.reason}")
+        notice(f"{each.span.place}: {each.message}")
     if len(unread) > _MAX_UNREAD:
         notice(f"and {count(len(unread) - _MAX_UNREAD, 'more source')}; --format json lists them all")

@@ -164,8 +164,7 @@ def fate_phrase(fate: Fate, route: Route | None) -> str:
 
 def result_phrase(result: Result) -> str:
     """What can follow "the job is"."""
-    why = result.reason.text if result.reason else result.failure.message if result.failure else ""
-    return fate_phrase(result.fate, result.route) + (why and f": {why}")
+    return fate_phrase(result.fate, result.route) + (result.why and f": {result.why}")
 
 
 ENDLESS = {

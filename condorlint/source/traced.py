@@ -130,7 +130,7 @@ class Traced:
         if len(touched) <= 1:
             return Origin(touched[0].cut(start, end), touched[0].via) if touched else None
         first, last = touched[0], touched[-1]
-        depth = min(_shared_depth(first.via, each.via) for each in touched)
+        depth = min(shared_depth(first.via, each.via) for each in touched)
         head, tail = (
             each.via[depth].span if len(each.via) > depth else each.cut(start, end) for each in (first, last)
         )
@@ -166,7 +166,7 @@ class Traced:
                 yield segment
 
 
-def _shared_depth(left: tuple[Via, ...], right: tuple[Via, ...]) -> int:
+def shared_depth(left: tuple[Via, ...], right: tuple[Via, ...]) -> int:
     for depth, (one, other) in enumerate(zip(left, right)):
         if one != other:
             return depth

@@ -9,7 +9,7 @@ from itertools import chain
 from condorlint.catalog.version import Version
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
-from condorlint.classad.tree import AdNode, Literal, Node, Syntax, without_parentheses
+from condorlint.classad.tree import AdNode, Literal, Node, Syntax, string_of
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import Value
 from condorlint.config.rope import standing_for
@@ -144,7 +144,7 @@ class _Converter:
             return _line("UNIVERSE ", field, str(universe)) if type(universe) is int and universe else None
         if key in _JOB_EXPRESSIONS:
             text = self._flat(field.node, "MY")
-        elif key != "gridresource" and (string := _string_in(field)) is not None:
+        elif key != "gridresource" and (string := string_of(field.node)) is not None:
             text = string
         else:
             text = unparse(field.node, self._version)
@@ -165,13 +165,8 @@ class _Converter:
         return _line(head, field, unparse(node, self._version))
 
 
-def _string_in(field: Field) -> str | None:
-    node = without_parentheses(field.node)
-    return node.value if isinstance(node, Literal) and isinstance(node.value, str) else None
-
-
 def _reference_to(name: str, field: Field) -> str:
-    return f"$({name})" if _string_in(field) is None else f'"$({name})"'
+    return f"$({name})" if string_of(field.node) is None else f'"$({name})"'
 
 
 def _line(head: str, field: Field, value: str) -> Traced:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError, plain_value
-from condorlint.classad.tree import Literal, without_parentheses
+from condorlint.classad.tree import string_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.conditions import Verdict, decide
 from condorlint.config.configuration import Config
@@ -152,7 +152,5 @@ def _as_macro(text: str, version: Version) -> str:
         node = expression_of(text, version)
     except ParseError:
         return text
-    inner = without_parentheses(node)
-    return (
-        inner.value if isinstance(inner, Literal) and isinstance(inner.value, str) else unparse(node, version)
-    )
+    string = string_of(node)
+    return unparse(node, version) if string is None else string

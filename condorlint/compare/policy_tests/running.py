@@ -88,7 +88,7 @@ class _Session:
             return result._replace(error=str(error) if error.path else f"{result.place}: {error}")
         self._reached.update(map(_identity, trial.reached))
         for each in (each for config in trial.configs for each in config.unread):
-            self.notices[f"{each.span.place}: `{each.name}` was not read: {each.reason}"] = None
+            self.notices[f"{each.span.place}: {each.message}"] = None
         return result._replace(failures=failures)
 
     def unreached(self, sites: Sequence[Site]) -> list[Unreached]:

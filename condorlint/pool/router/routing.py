@@ -35,6 +35,11 @@ class Result(NamedTuple):
     skipped: tuple[Problem, ...] = ()  # lines that had no effect
     unknowns: tuple[str, ...] = ()  # the labels of the unknowns that this job's result hangs on
 
+    @property
+    def why(self) -> str:
+        """Why the job is unrouted or failed; empty if it is neither."""
+        return self.reason.text if self.reason else self.failure.message if self.failure else ""
+
 
 class Router:
     """One poll over a queue: each job that is given a route takes up room in it.

@@ -62,11 +62,6 @@ def noun_for(types: Types) -> str | None:
     return next((noun for noun, kind in _NOUNS.items() if types and types <= kind), None)
 
 
-def string_of(node: Node) -> str | None:
-    node = without_parentheses(node)
-    return node.value if isinstance(node, tree.Literal) and isinstance(node.value, str) else None
-
-
 def number_of(node: Node, expression: ScopedExpression) -> int | float | None:
     """The value of a number, or of arithmetic on numbers."""
     for each in tree.walk(node):

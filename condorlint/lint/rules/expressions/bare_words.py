@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from condorlint.classad import tree
 from condorlint.classad.calls import Function
 from condorlint.classad.functions.registry import find_function, signature_of
-from condorlint.classad.tree import Node, Scope
+from condorlint.classad.tree import Node, Scope, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
 from condorlint.lint.rules.expressions.reporting import Fault
-from condorlint.project.facts.expression_types import STRING, UNKNOWN, comparisons, string_of, types_of
+from condorlint.project.facts.expression_types import STRING, UNKNOWN, comparisons, types_of
 from condorlint.project.facts.knob_names import is_htcondors
 from condorlint.project.facts.scoped_expressions import ScopedExpression
 from condorlint.project.facts.site_attributes import own_attribute, site_attributes

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
-from condorlint.classad.tree import Node, flattened
+from condorlint.classad.tree import Node, flattened, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.reporting import Fault, when_undefined
 from condorlint.project.facts.expression_types import (
@@ -20,7 +20,6 @@ from condorlint.project.facts.expression_types import (
     comparisons,
     noun_for,
     number_of,
-    string_of,
     types_of,
 )
 from condorlint.project.facts.scoped_expressions import ScopedExpression

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
-from condorlint.classad.tree import Node, is_if_then_else, without_parentheses
+from condorlint.classad.tree import Node, is_if_then_else, string_of, without_parentheses
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong_status
@@ -24,7 +24,6 @@ from condorlint.project.facts.expression_types import (
     STRING,
     noun_for,
     number_of,
-    string_of,
     types_of,
 )
 from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.classad.tree import string_of
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import all_rules, findings_of, rule
 from condorlint.lint.rules.expressions.reporting import Fault, Part, findings
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.lint.statement_index import line_or_statement
-from condorlint.project.facts.expression_types import string_of
 from condorlint.project.facts.scoped_expressions import ScopedExpression, scoped_expressions
 from condorlint.project.facts.scripts import Script
 from condorlint.project.site import Site

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.classad import tree
-from condorlint.classad.tree import Node, without_parentheses
+from condorlint.classad.tree import Node, string_of, without_parentheses
 from condorlint.classad.values import ERROR, UNDEFINED
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
@@ -27,7 +27,6 @@ from condorlint.project.facts.expression_types import (
     comparisons,
     noun_for,
     number_of,
-    string_of,
     types_of,
 )
 from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from condorlint.classad import tree
 from condorlint.classad.patterns import refusal_of
-from condorlint.classad.tree import Node, Syntax
+from condorlint.classad.tree import Node, Syntax, string_of
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
-from condorlint.project.facts.expression_types import EQUALITIES, comparisons, string_of
+from condorlint.project.facts.expression_types import EQUALITIES, comparisons
 from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site

@@ -18,7 +18,7 @@ from condorlint.project.facts.expression_types import BOOLEAN, EQUALITIES, ORDER
 from condorlint.project.facts.scoped_expressions import ScopedExpression, computed_numbers, sound_expressions
 from condorlint.project.site import Site
 from condorlint.source.files import Span
-from condorlint.source.traced import Traced, Via
+from condorlint.source.traced import Traced, Via, shared_depth
 from condorlint.source.tuples import NamedTuple
 
 _MOST_PER_EXPRESSION = 20  # Each takes a search of the tree.
@@ -84,10 +84,7 @@ def _pastes(text: Traced) -> list[_Paste]:
     entered: list[int] = []
     previous: tuple[Via, ...] = ()
     for start, via in (*((each.start, each.via) for each in text.segments), (len(text), ())):
-        depth = next(
-            (i for i, pair in enumerate(zip(previous, via)) if pair[0] != pair[1]),
-            min(len(previous), len(via)),
-        )
+        depth = shared_depth(previous, via)
         while len(entered) > depth:
             found.append(_Paste(entered[-1], start, previous[: len(entered)]))
             entered.pop()
