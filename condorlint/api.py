@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from condorlint.catalog.version import parse_version
 from condorlint.config.options import Purpose
@@ -14,7 +15,6 @@ from condorlint.project.request import Request
 from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.report.safe_text import unicode_text
-from condorlint.source.tuples import NamedTuple
 
 
 class Finding(NamedTuple):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 from itertools import filterfalse
+from typing import NamedTuple
 
 from condorlint.catalog.patterns import Patterns, is_pattern
 from condorlint.catalog.tables import optional, read_table
-from condorlint.source.tuples import NamedTuple
 
 
 class Attribute(NamedTuple):

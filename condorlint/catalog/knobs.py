@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.patterns import Patterns, is_broad, is_pattern
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
-from condorlint.source.tuples import NamedTuple
 
 
 class Knob(NamedTuple):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.tables import optional, read_table
-from condorlint.source.tuples import NamedTuple
 
 _LIST_ENDINGS = ("NAMES", "LIST", "VOLUMES", "KEYWORD", "ATTRS", "EXPRS")
 

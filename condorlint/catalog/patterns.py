@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
-from condorlint.source.tuples import NamedTuple
 
 _PLACEHOLDER = r"<(NAME|SUBSYS|N)>"
 

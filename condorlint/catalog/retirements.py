@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.tables import optional, read_table
-from condorlint.source.tuples import NamedTuple
 
 NO_FAMILY = "leftovers"  # of knobs that have no row, and so no successor
 

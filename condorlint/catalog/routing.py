@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from enum import Enum
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.tables import read_table
-from condorlint.source.tuples import NamedTuple
 
 # What the router removes from its copy of a job before any transform runs.
 DELETED = (

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
-from condorlint.source.tuples import NamedTuple
 
 
 class ExpressionKnob(NamedTuple):

@@ -5,23 +5,23 @@ Names are compared word by word, through an index from each word to the knobs th
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache, lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob, knob_names, knob_patterns
 from condorlint.catalog.tables import read_table
 from condorlint.catalog.version import Version
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import edit_distance
-from condorlint.source.tuples import NamedTuple
 
 _MAX_WORDS = 12
 _ANY_SUBSYSTEM = "<SUBSYS>"
-_NUMBER = lazy_pattern(r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)")
+_NUMBER = re.compile(r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)")
 
 
 class Slip(Enum):

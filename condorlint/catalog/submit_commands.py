@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
-from condorlint.source.tuples import NamedTuple
 
 
 class SubmitCommand(NamedTuple):

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import os
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.tables import DATA_FOLDER, read_table
 from condorlint.catalog.version import Version
-from condorlint.source.tuples import NamedTuple
 
 
 class Switch(NamedTuple):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.patterns import Patterns, is_pattern
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
-from condorlint.source.tuples import NamedTuple
 
 _INT_BOUNDS = {"int": 2**31, "long": 2**63}
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.source.errors import InputError
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
 # The newest release of each supported series, which is what `X.Y` alone means.
 _NEWEST_PATCH = {
@@ -15,7 +15,7 @@ _NEWEST_PATCH = {
     24: (24, 1, 2, 0, 0, 2, 1, 3, 1, 2, 3, 2, 24),
     25: (14, 0, 1, 1, 0, 1, 1, 2, 2, 0, 1, 1, 2, 2, 1),
 }
-_NUMBER = lazy_pattern(r"([0-9]{1,4})\.([0-9]{1,4})(?:\.([0-9]{1,4}))?")
+_NUMBER = re.compile(r"([0-9]{1,4})\.([0-9]{1,4})(?:\.([0-9]{1,4}))?")
 
 
 class Version(NamedTuple):

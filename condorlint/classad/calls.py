@@ -13,9 +13,7 @@ the registry still lists it, so that it is the one list of names and argument co
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Callable, Protocol
-
-from condorlint.source.tuples import NamedTuple
+from typing import TYPE_CHECKING, Callable, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from condorlint.catalog.version import Version

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
@@ -16,7 +16,6 @@ from condorlint.classad.tree import BUILT_IN_NAMES, MATCH_NAMES, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_EVALUATION_STEPS
-from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from condorlint.classad.compiler import Compiler

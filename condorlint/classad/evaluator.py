@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
@@ -13,7 +13,6 @@ from condorlint.classad.evaluation import Evaluation, Settings
 from condorlint.classad.stack import deeply
 from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import ERROR, Value
-from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from condorlint.classad.user_maps import UserMaps

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, expression_of
@@ -13,7 +14,6 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import ERROR, UNDEFINED, Unknown, Value, truth
-from condorlint.source.tuples import NamedTuple
 
 _MAX_DEPTH = 50  # Each level evaluates all below it again, so deeper parts count as one clause.
 

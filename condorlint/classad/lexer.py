@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, Callable, TypeVar
+from typing import Any, Callable, NamedTuple, TypeVar
 
 from ply.lex import LexToken, lex
 
@@ -20,7 +20,6 @@ from condorlint.classad.strings import from_bytes
 from condorlint.classad.tree import Literal, Syntax
 from condorlint.classad.values import ERROR, MAX_INTEGER, MIN_INTEGER, UNDEFINED, Scalar
 from condorlint.source.holes import HOLE_CHARS, has_hole
-from condorlint.source.tuples import NamedTuple
 
 OPERATOR_KINDS = {
     operator: kind

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any, Callable, NoReturn
@@ -11,12 +12,11 @@ from condorlint.classad import tree
 from condorlint.classad.tree import Node, Syntax
 from condorlint.classad.values import UNDEFINED, Scalar
 from condorlint.source.errors import InputError
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.limits import MAX_EXPRESSION_NESTING
 
 _PLAIN_WORDS: dict[str, Scalar] = {"true": True, "false": False, "undefined": UNDEFINED}
 _SHORT_TEXT = 500
-_DEPENDS_ON_SYNTAX = lazy_pattern(r"""\\|["']\s*["']""")  # escapes, and adjacent strings
+_DEPENDS_ON_SYNTAX = re.compile(r"""\\|["']\s*["']""")  # escapes, and adjacent strings
 
 
 class ParseError(InputError):

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
+import re
 import time
 from functools import lru_cache
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Callable, NamedTuple
 
 from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.stack import deeply
 from condorlint.classad.strings import from_bytes, to_bytes
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.limits import MAX_EVALUATION_STEPS, MAX_REGEX_SECONDS
-from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     import regex
@@ -26,7 +25,7 @@ _STEPS_PER_SECOND = MAX_EVALUATION_STEPS / MAX_REGEX_SECONDS / 2
 
 # Most patterns have only plain characters, simple classes and unnested groups, and need no translation.
 _PLAIN_ITEM = r"(?:[\w .@/:=,-]|\\[.dws]|\[(?:a-z|A-Z|0-9|\w)+\])[*+?]?|[\^$|]"
-_SURELY_VALID = lazy_pattern(rf"(?a)(?:{_PLAIN_ITEM}|\((?:{_PLAIN_ITEM})*\)[*+?]?)*")
+_SURELY_VALID = re.compile(rf"(?a)(?:{_PLAIN_ITEM}|\((?:{_PLAIN_ITEM})*\)[*+?]?)*")
 _PLAIN_CHARS = 200
 
 

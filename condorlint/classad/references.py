@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
@@ -12,7 +13,6 @@ from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.source.holes import has_hole
-from condorlint.source.tuples import NamedTuple
 
 
 class Use(NamedTuple):

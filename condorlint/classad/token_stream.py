@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.lexer import OPERAND_ENDS, OPERATOR_KINDS, Token, tokens_of
 from condorlint.classad.tree import Syntax
-from condorlint.source.tuples import NamedTuple
 
 _CONTINUATIONS = frozenset((*OPERATOR_KINDS.values(), "ELVIS", "?", ".", "["))
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "?": ":"}

@@ -9,10 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
-from typing import Final
+from typing import Final, NamedTuple
 
 from condorlint.classad.values import Scalar
-from condorlint.source.tuples import NamedTuple
 
 
 class Syntax(Enum):

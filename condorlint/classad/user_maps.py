@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Callable, Union
+from typing import Callable, NamedTuple, Union
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -12,7 +12,6 @@ from condorlint.classad.patterns import Pattern, PatternError, Spend, Unsupporte
 from condorlint.classad.strings import lower
 from condorlint.classad.values import Unknown
 from condorlint.source.holes import has_hole
-from condorlint.source.tuples import NamedTuple
 
 # Gives the text of each file that an `@include` names, or None if they cannot be read.
 Includer = Callable[[str], Union[Iterable[str], None]]

@@ -8,9 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, Final, Union
-
-from condorlint.source.tuples import NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple, Union
 
 if TYPE_CHECKING:
     from condorlint.classad.ad import Ad

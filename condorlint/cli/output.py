@@ -6,13 +6,12 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from condorlint.report import notices
 from condorlint.source.errors import InputError
-from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rich.console import Console

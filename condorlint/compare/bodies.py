@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from condorlint.compare.spelling import Key, key_of, spelt_out
 from condorlint.config.configuration import Config
@@ -11,7 +12,6 @@ from condorlint.config.macros import names_mentioned
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import hole, hole_labels
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import (
     Assignment,
     Command,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.compare.matching import unmatched
 from condorlint.compare.readings import Readings, differ, written_key
@@ -11,7 +12,6 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 _MAX_CAUSES = 10
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Hashable
+from typing import NamedTuple
 
 from condorlint.compare.matching import unmatched
 from condorlint.compare.sides import Side, Sides
@@ -11,7 +12,6 @@ from condorlint.lint.choice import Choice, choose
 from condorlint.lint.engine import check_targets
 from condorlint.lint.findings import Diagnostic
 from condorlint.project.targets import Target
-from condorlint.source.tuples import NamedTuple
 
 
 class FindingChanges(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import sys
 from contextlib import suppress
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
@@ -16,7 +17,6 @@ from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.project.dry_runs.routing import new_router
 from condorlint.project.dry_runs.submissions import submit_policy
 from condorlint.project.site import Site
-from condorlint.source.tuples import NamedTuple
 
 REFUSED, ACCEPTED = "refused", "accepted"  # The other outcomes are the router's.
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import cache, partial
+from typing import NamedTuple
 
 from condorlint.catalog.daemons import DAEMONS, SUBSYSTEMS
 from condorlint.catalog.defaults import defaults
@@ -19,7 +20,6 @@ from condorlint.config.knobs import Provider, split_prefix
 from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import Kind as StatementKind
 from condorlint.project.site import Site
-from condorlint.source.tuples import NamedTuple
 
 _MAX_READERS = 40  # each costs a load of both sides
 _ALL_READERS = sorted({*DAEMONS, "GRIDMANAGER", "SHADOW", "STARTER", "SUBMIT"})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from condorlint.compare.bodies import Row, keys_of
 from condorlint.compare.sides import SitePair
@@ -15,7 +16,6 @@ from condorlint.project.site import Site
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Include
 
 

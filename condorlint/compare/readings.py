@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.compare.bodies import BodyReader, Row, keys_of
 from condorlint.compare.spelling import Form, Key, form_of, key_of, spelt_out
 from condorlint.config.configuration import Config
@@ -10,7 +12,6 @@ from condorlint.config.lines import body_lines
 from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.bracketed import is_bracketed
 from condorlint.transform.parser import parse_transform
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.version import Version
 from condorlint.compare.knobs import KnobChange
-from condorlint.source.tuples import NamedTuple
 
 
 class Need(Enum):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.compare.bodies import BodyReader, Row, keys_of
 from condorlint.compare.sides import SitePair
@@ -12,7 +13,6 @@ from condorlint.pool.router.table import Route, RouteTable
 from condorlint.project.dry_runs.routing import route_table, router_config
 from condorlint.project.site import Site
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Transform
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from condorlint.config.sources import Sources
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError
-from condorlint.source.tuples import NamedTuple
 
 _T = TypeVar("_T")
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.compare.sides import SitePair
 from condorlint.pool.autocluster.negotiator_list import removers
 from condorlint.pool.autocluster.sources import Source
 from condorlint.project.dry_runs.significance import significance
 from condorlint.project.site import Site
-from condorlint.source.tuples import NamedTuple
 
 
 class SignificanceChange(NamedTuple):

@@ -11,18 +11,17 @@ from condorlint.catalog.named_lists import list_kind
 from condorlint.catalog.scopes import expression_knob
 from condorlint.project.facts.knob_names import is_free_text, is_htcondors
 from condorlint.source.holes import HOLE_CHARS, hole, hole_ranges, reveal
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
 Key = tuple[str, ...]
 
-_TOKEN = lazy_pattern(
+_TOKEN = re.compile(
     r'"(?:\\"|[^"])*"?'
     r"|'[^']*'?|/\*\s.*?(?:\*/|\Z)|//[^\n]*"
     rf"|[\w.{HOLE_CHARS}]+|\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|\?:|\$+\w*\(|\S",
     re.ASCII | re.DOTALL,
 )
-_LIST_NAME = lazy_pattern(
+_LIST_NAME = re.compile(
     r"(?:HOST)?(?:ALLOW|DENY)_.*|FLOCK_(?:TO|FROM)|(?:CONDOR|COLLECTOR|VIEW)_HOST|CCB_ADDRESS"
     r"|LOCAL_CONFIG_(?:DIR|FILE)|MOUNT_UNDER_SCRATCH|.*(?:LIST|_NAMES|_ATTRS|_EXPRS|_ATTRIBUTES|_METHODS"
     r"|_HOSTS|_USERS|_VOLUMES|_DEBUG|PLUGINS|_LIBS|_MODULES|_CLAUSES|_FILES|_DEVICES)",

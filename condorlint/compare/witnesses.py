@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import product, zip_longest
-from typing import Optional
+from typing import NamedTuple, Optional
 
 from condorlint.classad import tree
 from condorlint.classad.solver.questions import Undecided
@@ -18,7 +18,6 @@ from condorlint.pool.router.witnesses import JobFinder, budget_for
 from condorlint.project.dry_runs.routing import new_router
 from condorlint.source.errors import LimitError
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 Move = tuple[Optional[Route], Optional[Route]]  # None for no route
 

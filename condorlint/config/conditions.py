@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import operator
 import re
+from typing import NamedTuple
 
 from condorlint.catalog.defaults import detected_names
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.source.holes import HOLE_CHARS, has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import ASCII_SPACE, Traced
-from condorlint.source.tuples import NamedTuple
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}
-_NUMBER = lazy_pattern(r"-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*\.?", _FLAGS)
-_NAME = lazy_pattern(r"(?=.*[a-z])(?!\D*\.\Z)[\w./]+", _FLAGS)
-_DEFINED = lazy_pattern(r"defined(?:\s+([\w./:\s]*))?", _FLAGS)
+_NUMBER = re.compile(r"-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*\.?", _FLAGS)
+_NAME = re.compile(r"(?=.*[a-z])(?!\D*\.\Z)[\w./]+", _FLAGS)
+_DEFINED = re.compile(r"defined(?:\s+([\w./:\s]*))?", _FLAGS)
 # What follows the first comparison is ignored.
-_VERSION = lazy_pattern(
+_VERSION = re.compile(
     r"version(?=.*[<=>])\s*(!(?==))?([<=>]=?|)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?"
     r"(?:[a-z\d\s<=>]|!=|\.(?=\d|\Z))*",
     _FLAGS,
@@ -34,7 +33,7 @@ _COMPARISONS = {
     ">": operator.gt,
 }
 # Whatever a hole holds, these characters beside it cannot be part of a simple condition.
-_NEVER_SIMPLE = lazy_pattern(r"""[&|()"'#]|^(?!version).*[<=>]""", _FLAGS)
+_NEVER_SIMPLE = re.compile(r"""[&|()"'#]|^(?!version).*[<=>]""", _FLAGS)
 _OLDEST_MAJOR_VERSION = 6
 
 

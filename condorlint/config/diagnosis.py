@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from condorlint.catalog.templates import templates, versions_with
@@ -12,12 +13,11 @@ from condorlint.config.problems import Problem, Trouble
 from condorlint.config.statements import Kind, Statement
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest, did_you_mean
 from condorlint.source.traced import ASCII_SPACE, Traced
 
 STOPS = "HTCondor stops reading here"
-_NOT_IN_NAME = lazy_pattern(f"[^{NAME_CHARS}]")
+_NOT_IN_NAME = re.compile(f"[^{NAME_CHARS}]")
 _KEYWORD_SLIPS = {"elseif": "elif", "elsif": "elif", "fi": "endif", "end": "endif", "ifdef": "if defined"}
 _TRANSFORM_COMMANDS = ("set", "evalset", "evalmacro", "default", "copy", "rename", "delete", "requirements")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.lines import Line, logical_lines
@@ -10,7 +11,6 @@ from condorlint.config.statements import Statement, split_statement
 from condorlint.config.templating.languages import template_language
 from condorlint.source.files import SourceFile
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _DUMP_HEADINGS = ("# Configuration from machine:", "# condor_config_val $CondorVersion:")
 _DUMP_TRAILER = "\n# Contributing configuration file(s):"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Generator, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
@@ -17,7 +18,6 @@ from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.limits import (
     MAX_EXPANDED_CHARS,
     MAX_EXPANSION_STEPS,
@@ -26,9 +26,8 @@ from condorlint.source.limits import (
     MIB,
 )
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
-_COULD_BE_A_KNOB = lazy_pattern(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
+_COULD_BE_A_KNOB = re.compile(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
 _RESCANNED_CHARS_PER_STEP = 200
 _SMALL_CHARS = 1_000  # a function may give this much any number of times
 _MAX_CYCLES = 50  # described by one expander

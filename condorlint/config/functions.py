@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from typing import Protocol
 
@@ -18,11 +19,10 @@ from condorlint.config.paths import path_parts
 from condorlint.config.printf import Format, parse_format
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import ASCII_SPACE
 
 _MAX_NUMBER_CHARS = 55  # HTCondor prints numbers into a small buffer
-_LEADING_INTEGER = lazy_pattern(r"[-+]?[0-9]{1,19}")
+_LEADING_INTEGER = re.compile(r"[-+]?[0-9]{1,19}")
 
 
 class FunctionError(Exception):

@@ -13,14 +13,13 @@ from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
-INCLUDE_OPTIONS = lazy_pattern(
+INCLUDE_OPTIONS = re.compile(
     r"(?P<optional>ifexists?(?:\s+|\Z))?(?:(?P<command>command|output)(?:\s+into\s+(?P<cache>\S+).*|\s+(?!into\Z).*)?)?",
     re.ASCII,
 )
-_WINDOWS_PATH = lazy_pattern(r"[A-Za-z]:[\\/]|\\")
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\")
 
 
 def included_file(state: LoadState, statement: Statement) -> SourceFile | None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.source.errors import LimitError
 from condorlint.source.files import Span
 from condorlint.source.limits import MAX_LINE_CHARS, MIB
 from condorlint.source.traced import ASCII_SPACE, Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Line(NamedTuple):

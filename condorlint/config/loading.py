@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.switches import behaves
@@ -19,9 +21,7 @@ from condorlint.config.sources import Sources
 from condorlint.config.state import LoadState
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced, Via
-from condorlint.source.tuples import NamedTuple
 
 _SET_AFTER_THE_ROOT = ("HOSTNAME", "FULL_HOSTNAME")
 _SET_LAST = (
@@ -30,7 +30,7 @@ _SET_LAST = (
 )  # fmt: skip
 # Whatever the files assign to these, HTCondor puts back what it detected.
 OVERWRITTEN = (*_SET_AFTER_THE_ROOT, *_SET_LAST, "DETECTED_CPUS", "SUBSYSTEM", "LOCALNAME")
-AUTO_USE = lazy_pattern(r"AUTO_USE_([A-Z]+)_(.+)")
+AUTO_USE = re.compile(r"AUTO_USE_([A-Z]+)_(.+)")
 _ENVIRONMENT_PREFIX = "_condor_"
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.source.holes import HOLE_CHARS
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
 NAME_CHARS = "A-Za-z0-9_./"
 FUNCTIONS = (
@@ -14,13 +14,13 @@ FUNCTIONS = (
     "REAL", "STRING", "SUBSTR",
 )  # fmt: skip
 
-_OPENING = lazy_pattern(r"\$(\$?[A-Za-z0-9_]*)(\()?")
-_PATH_FUNCTION = lazy_pattern("F(?i:[abdfnpquwx]*)")
+_OPENING = re.compile(r"\$(\$?[A-Za-z0-9_]*)(\()?")
+_PATH_FUNCTION = re.compile("F(?i:[abdfnpquwx]*)")
 _IN_DEFAULT = rf"[{NAME_CHARS}{HOLE_CHARS}$ ,\\:]*"
-_UP_TO_PARENTHESIS = lazy_pattern(rf"[{NAME_CHARS}{HOLE_CHARS}]*(:{_IN_DEFAULT})?")
-_REST_OF_DEFAULT = lazy_pattern(rf"(?:\([^)]*\){_IN_DEFAULT})*")  # `(` skips to the next `)`, without nesting
-_MENTION = lazy_pattern(rf"(?<!\$)\$(?:\(([{NAME_CHARS}]*)[:)]|([A-Za-z_]+)\(([^$()]*))")
-_BRACKETS_AND_GAPS = lazy_pattern(r"\$\w*\(|[()\s,]")
+_UP_TO_PARENTHESIS = re.compile(rf"[{NAME_CHARS}{HOLE_CHARS}]*(:{_IN_DEFAULT})?")
+_REST_OF_DEFAULT = re.compile(rf"(?:\([^)]*\){_IN_DEFAULT})*")  # `(` skips to the next `)`, without nesting
+_MENTION = re.compile(rf"(?<!\$)\$(?:\(([{NAME_CHARS}]*)[:)]|([A-Za-z_]+)\(([^$()]*))")
+_BRACKETS_AND_GAPS = re.compile(r"\$\w*\(|[()\s,]")
 _MIN_STRETCH = 200
 
 

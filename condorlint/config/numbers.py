@@ -11,16 +11,13 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, Value
 from condorlint.source.holes import has_hole, hole_labels
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import ASCII_SPACE
 
-_INTEGER = lazy_pattern(r"\s*([-+]?)([0-9]+)\s*", re.ASCII)
-_REAL = lazy_pattern(
+_INTEGER = re.compile(r"\s*([-+]?)([0-9]+)\s*", re.ASCII)
+_REAL = re.compile(
     r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)", re.IGNORECASE
 )
-_HEXADECIMAL = lazy_pattern(
-    r"[-+]?0x[0-9a-f]{1,200}(?:\.[0-9a-f]{0,200})?(?:p[-+]?[0-9]{1,2})?", re.IGNORECASE
-)
+_HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}(?:\.[0-9a-f]{0,200})?(?:p[-+]?[0-9]{1,2})?", re.IGNORECASE)
 
 
 def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION, Version
-from condorlint.source.tuples import NamedTuple
 
 
 class Purpose(Enum):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from typing import NamedTuple
 
 from condorlint.source.errors import LimitError
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
 _MAX_WIDTH_DIGITS = 4
-_FORMAT = lazy_pattern(
+_FORMAT = re.compile(
     r"(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>(?:[1-9][0-9]*)?)(?P<precision>(?:\.[0-9]*)?)"
     r"(?P<length>[hlLqjzt]*)(?P<letter>[diouxXcfFeEgGs])(?P<after>.*)",
     re.DOTALL,

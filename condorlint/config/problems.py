@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.source.errors import InputError
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 
 class Trouble(Enum):

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.source.traced import Segment, Traced, Via
-from condorlint.source.tuples import NamedTuple
 
 _MAX_VIA = 32  # references remembered for one piece of text
 _LARGE_CHARS = 8_000

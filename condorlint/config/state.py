@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.config.branches import Branches
 from condorlint.config.documents import Document
 from condorlint.config.expansion import Expander, Expansion
@@ -16,7 +18,6 @@ from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _OF_EXPANSION = (Trouble.CYCLE, Trouble.FUNCTION, Trouble.LIMIT)
 

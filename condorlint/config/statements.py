@@ -6,15 +6,14 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.config.lines import Line
 from condorlint.config.rope import standing_for
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Kind(Enum):
@@ -34,10 +33,10 @@ class Kind(Enum):
 
 CONDITIONALS = frozenset({Kind.IF, Kind.ELIF, Kind.ELSE, Kind.ENDIF})
 
-_CONDITIONAL = lazy_pattern(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
-_FIRST_WORD = lazy_pattern(r"([^\s=:]*)\s*", re.ASCII)
-_OPERATOR = lazy_pattern(r"([^=:@]*)([=:]|@=)\s*", re.ASCII)
-_OPERATOR_OR_APPEND = lazy_pattern(r"([^=:@+]*)([=:]|@=|\+(?:([,;|&*])\3?)?=)\s*", re.ASCII)
+_CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
+_FIRST_WORD = re.compile(r"([^\s=:]*)\s*", re.ASCII)
+_OPERATOR = re.compile(r"([^=:@]*)([=:]|@=)\s*", re.ASCII)
+_OPERATOR_OR_APPEND = re.compile(r"([^=:@+]*)([=:]|@=|\+(?:([,;|&*])\3?)?=)\s*", re.ASCII)
 _KEYWORDS = {kind.value: kind for kind in (Kind.USE, Kind.INCLUDE, Kind.ERROR, Kind.WARNING)}
 _NOTHING = Traced()
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.templates import Template
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import ASCII_SPACE, Traced, Via
-from condorlint.source.tuples import NamedTuple
 
-_NAME = lazy_pattern(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
-_PARAMETER = lazy_pattern(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")
-_ARGUMENT = lazy_pattern("[^,]+")
+_NAME = re.compile(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
+_PARAMETER = re.compile(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")
+_ARGUMENT = re.compile("[^,]+")
 _CLOSERS = {"(": ")", "[": "]"}
 _MAX_ROUNDS = 8  # a default may hold another parameter
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from condorlint.lint.findings import Severity
 from condorlint.lint.registry import Rule, all_rules, families
 from condorlint.project.settings import Settings
 from condorlint.source.errors import InputError
 from condorlint.source.suggestions import did_you_mean
-from condorlint.source.tuples import NamedTuple
 
 SEVERITIES = {severity.word: severity for severity in reversed(Severity)}
 FAIL_ON = (*SEVERITIES, "never")

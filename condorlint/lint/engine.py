@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from condorlint.config.problems import Unread
 from condorlint.lint.choice import Choice
@@ -16,7 +17,6 @@ from condorlint.lint.suppressions import is_suppressed
 from condorlint.project.site import Site
 from condorlint.project.targets import Target
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.tuples import NamedTuple
 
 
 class Outcome(NamedTuple):

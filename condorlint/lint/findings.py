@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 
 class Severity(IntEnum):

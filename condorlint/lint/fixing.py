@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from condorlint.config.sources import FileCache
 from condorlint.lint.engine import Outcome
@@ -13,7 +14,6 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from condorlint.source.reading import read_source
-from condorlint.source.tuples import NamedTuple
 from condorlint.source.writing import atomic_write
 
 _MAX_ROUNDS = 20  # one fix can uncover another

@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from condorlint.lint.choice import Choice
 from condorlint.lint.engine import Outcome, check_targets
@@ -19,7 +20,6 @@ from condorlint.project.files.discovery import git_work_tree
 from condorlint.project.targets import Target
 from condorlint.project.workspace import Workspace
 from condorlint.source.errors import InputError
-from condorlint.source.tuples import NamedTuple
 
 
 class _Commit(NamedTuple):

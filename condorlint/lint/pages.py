@@ -8,12 +8,11 @@ from __future__ import annotations
 import inspect
 import re
 import textwrap
+from typing import NamedTuple
 
 from condorlint.lint.registry import Rule
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
-_HEADING = lazy_pattern(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
+_HEADING = re.compile(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
 
 
 class Example(NamedTuple):

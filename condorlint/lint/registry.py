@@ -6,11 +6,11 @@ import importlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.lint import rules as rules_package
 from condorlint.lint.findings import Finding, Severity
 from condorlint.project.site import Site
-from condorlint.source.tuples import NamedTuple
 
 Check = Callable[[Site], Iterable[Finding]]
 

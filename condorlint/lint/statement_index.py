@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_FIRST_WORD = lazy_pattern(r"\s*([^\s=:]+)")
+_FIRST_WORD = re.compile(r"\s*([^\s=:]+)")
 
 
 def statement_around(site: Site, span: Span) -> Span:

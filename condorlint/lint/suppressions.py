@@ -5,18 +5,17 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.lint.registry import Rule
 from condorlint.lint.statement_index import statement_around
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
-_ADDRESSED = lazy_pattern(r"#+\s*condorlint\s*:\s*(?=ignore|disable|noqa|skip)", re.IGNORECASE)
-_DIRECTIVE = lazy_pattern(r"ignore(-file)?\s*\[([^\]]*)\]")
+_ADDRESSED = re.compile(r"#+\s*condorlint\s*:\s*(?=ignore|disable|noqa|skip)", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"ignore(-file)?\s*\[([^\]]*)\]")
 
 
 class Suppression(NamedTuple):

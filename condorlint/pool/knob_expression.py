@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.catalog.scopes import expression_knob
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -14,7 +16,6 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class KnobExpression(NamedTuple):

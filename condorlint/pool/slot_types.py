@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 # Any beginning of these names stands for the resource.
 _STANDARD = {
@@ -20,7 +19,7 @@ _STANDARD = {
     "disk": "disk",
 }
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)"
-_AMOUNT = lazy_pattern(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER})|([kmgtp])i?b?)?", re.IGNORECASE)
+_AMOUNT = re.compile(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER})|([kmgtp])i?b?)?", re.IGNORECASE)
 _AUTOMATIC = ("auto", "automatic", "min", "minimal")
 _MEGABYTES = {"g": 1024, "t": 1024**2, "p": 1024**3}
 

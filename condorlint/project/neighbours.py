@@ -10,9 +10,8 @@ from condorlint.config.documents import Document
 from condorlint.config.knobs import split_prefix
 from condorlint.config.statements import Kind
 from condorlint.source.files import SourceFile
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_WORD = lazy_pattern(r"\w+", re.ASCII)
+_WORD = re.compile(r"\w+", re.ASCII)
 
 
 class NameIndex:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
-from condorlint.source.tuples import NamedTuple
 
 
 class Request(NamedTuple):

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
@@ -15,7 +16,6 @@ from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
 from condorlint.source.errors import InputError
 from condorlint.source.reading import read_source
-from condorlint.source.tuples import NamedTuple
 
 SETTINGS_NAME = ".condorlint.toml"
 _KEYS = (

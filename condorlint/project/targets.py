@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
@@ -14,7 +15,6 @@ from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace, host_root, staged_root, usual_place
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
-from condorlint.source.tuples import NamedTuple
 
 
 class Target(NamedTuple):

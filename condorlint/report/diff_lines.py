@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from condorlint.compare.bodies import Row, keys_of
 from condorlint.compare.knobs import KnobChange
 from condorlint.compare.spelling import Form, key_of
 from condorlint.report.safe_text import count
 from condorlint.source.holes import reveal
-from condorlint.source.tuples import NamedTuple
 
 ADDED, REMOVED, CHANGED, WARNING, REMARK, CONTEXT = "+", "-", "~", "!", "#", " "
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 
 from condorlint.lint.fixing import Change
 from condorlint.report.safe_text import visible
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_LINE = lazy_pattern(r"[^\n]*\n|[^\n]+")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Everything else is kept byte for byte, so that `patch` can apply the diff.
-_STEERS_A_TERMINAL = lazy_pattern(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
+_STEERS_A_TERMINAL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
 def unified_diff(changes: Iterable[Change]) -> str:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 
 from condorlint.source.holes import reveal
-from condorlint.source.lazy_patterns import lazy_pattern
 
 # Controls, line and paragraph separators, direction overrides, and bytes that were not UTF-8.
-_UNSAFE = lazy_pattern("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
-_SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SHORT_FORMS = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 

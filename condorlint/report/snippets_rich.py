@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -10,7 +11,6 @@ from rich.text import Text
 from condorlint.report.safe_text import visible
 from condorlint.report.terminal import GUTTER, hanging, prose
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 _MAX_LINES = 4
 _CUT = "..."

@@ -5,8 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-
-from condorlint.source.tuples import NamedTuple
+from typing import NamedTuple
 
 
 class SourceFile:

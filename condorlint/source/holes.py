@@ -9,13 +9,11 @@ from __future__ import annotations
 
 import re
 
-from condorlint.source.lazy_patterns import lazy_pattern
-
 HOLE_CHARS = "\ud800-\ud900"  # for use inside a regular expression's [...]
 _BASE = 0xD800
 _END = "\ud900"
-_ANY = lazy_pattern(f"[{HOLE_CHARS}]")
-_HOLE = lazy_pattern(f"[\ud800-\ud8ff]+{_END}?|{_END}")
+_ANY = re.compile(f"[{HOLE_CHARS}]")
+_HOLE = re.compile(f"[\ud800-\ud8ff]+{_END}?|{_END}")
 
 
 def hole(label: str) -> str:

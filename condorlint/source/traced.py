@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from condorlint.source.files import NOWHERE, SourceFile, Span
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
 ASCII_SPACE = " \t\n\r\f\v"
-_WORD = lazy_pattern(f"[^,{ASCII_SPACE}]+")
+_WORD = re.compile(f"[^,{ASCII_SPACE}]+")
 
 
 class Via(NamedTuple):

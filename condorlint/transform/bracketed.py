@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from itertools import chain
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.evaluator import Evaluator
@@ -16,7 +17,6 @@ from condorlint.config.rope import standing_for
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.flattening import as_ad, flatten, own_references
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Cause, Outcome, Problem

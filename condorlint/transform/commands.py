@@ -8,16 +8,15 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced
 from condorlint.transform.problems import Cause, Outcome, Problem
 from condorlint.transform.statements import Command, Fault, Keyword, Opaque
 
-_WORD = lazy_pattern(
+_WORD = re.compile(
     r"""[ \t\r\n]*(?P<whole>(?P<quote>["'])?(?P<text>(?(quote).*?|[^ \t\r\n]+))(?(quote)(?:\2|\Z)))"""
 )
-_PATTERN = lazy_pattern(r"/([^/]*)/([^ \t\r\n]*)")
+_PATTERN = re.compile(r"/([^/]*)/([^ \t\r\n]*)")
 _TAKE_PATTERNS = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 _TAKE_TWO = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO, Keyword.COPY, Keyword.RENAME)
 

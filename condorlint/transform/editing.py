@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.classad.ad import Ad
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Stage(NamedTuple):

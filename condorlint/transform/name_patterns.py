@@ -9,12 +9,11 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern, refusal_of
 from condorlint.classad.values import Unknown
 from condorlint.source.characters import shorten
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.transform.problems import Cause, Outcome, Problem
 from condorlint.transform.statements import Command
 
 _MAX_NAMES = 5_000  # remembered for one pattern
-_GROUP = lazy_pattern(r"\\([0-9])")
+_GROUP = re.compile(r"\\([0-9])")
 
 Groups = tuple[str, ...]
 

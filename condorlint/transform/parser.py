@@ -15,7 +15,6 @@ from condorlint.config.lines import Line, body_lines
 from condorlint.config.statements import CONDITIONALS, Kind
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault, parse_command
 from condorlint.transform.expressions import parse_if_known
@@ -31,8 +30,8 @@ from condorlint.transform.statements import (
     Transform,
 )
 
-_LIFTED = lazy_pattern(r"(name|requirements|universe|transform)\s+(?![\s=:])", re.ASCII | re.IGNORECASE)
-_ENDING = lazy_pattern(r"^[ \t]*transform[ \t]+[^\s=:].*", re.ASCII | re.IGNORECASE | re.MULTILINE)
+_LIFTED = re.compile(r"(name|requirements|universe|transform)\s+(?![\s=:])", re.ASCII | re.IGNORECASE)
+_ENDING = re.compile(r"^[ \t]*transform[ \t]+[^\s=:].*", re.ASCII | re.IGNORECASE | re.MULTILINE)
 
 
 @lru_cache(maxsize=4096)  # The rules and each daemon's model ask for the same bodies.

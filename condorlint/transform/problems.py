@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 
 class Outcome(Enum):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from typing import Union
+from typing import NamedTuple, Union
 
 from condorlint.classad.tree import Node
 from condorlint.config import statements as config_statements
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.problems import Problem
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -18,7 +19,6 @@ from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import HOLE_CHARS, has_hole, hole, hole_labels
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault
@@ -38,7 +38,7 @@ from condorlint.transform.statements import (
 )
 from condorlint.transform.variables import Variables
 
-_VARIABLE_NAME = lazy_pattern(f"[{NAME_CHARS}{HOLE_CHARS}]+")
+_VARIABLE_NAME = re.compile(f"[{NAME_CHARS}{HOLE_CHARS}]+")
 
 
 class Walker:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.cursor import Cursor
@@ -13,7 +13,6 @@ from condorlint.classad.adfiles.surroundings import banner_end, excerpt
 from condorlint.classad.adfiles.texts import Texts
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.limits import MAX_NESTED_PARTS
-from condorlint.source.tuples import NamedTuple
 
 # Possibly unclosed, so that a broken string spoils only its own line.
 STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*){0,1000000}"?'

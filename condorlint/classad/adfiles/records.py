@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.classad.ad import Ad
 from condorlint.source.errors import InputError
-from condorlint.source.tuples import NamedTuple
 
 TRUNCATED = "the file is truncated: it ends in the middle of this ad"
 

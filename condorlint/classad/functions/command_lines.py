@@ -12,12 +12,11 @@ from condorlint.classad.functions.signatures import INTEGER, LIST, STRING, OnUnd
 from condorlint.classad.strings import to_bytes
 from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Value
-from condorlint.source.lazy_patterns import lazy_pattern
 
 _SPACES = " \t\r\n"
 _OLD_WORD = f"[^{_SPACES}]+"
 _NEW_WORD = f"(?:[^{_SPACES}']+|'[^']*')+"
-_NEEDS_QUOTES = lazy_pattern(f"[{_SPACES}']+")
+_NEEDS_QUOTES = re.compile(f"[{_SPACES}']+")
 _ENVIRONMENT_DELIMITERS = "!#$%&*+,-/:;<>?@^`|~\x1f"  # an old environment may start with the one that it uses
 
 

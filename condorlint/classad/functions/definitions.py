@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.classad.ad import Ad
 from condorlint.classad.calls import Context
 from condorlint.classad.tree import Node, Reference, Selection
 from condorlint.classad.unparser import node_of
 from condorlint.classad.values import AdValue, ListValue, Value
-from condorlint.source.tuples import NamedTuple
 
 
 class Definition(NamedTuple):

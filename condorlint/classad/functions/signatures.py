@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from enum import Enum
 from itertools import chain, repeat
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from condorlint.classad.calls import Context, Function
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, AdValue, ListValue, RelTime, Special, Value
-from condorlint.source.tuples import NamedTuple
 
 Types = frozenset[type]  # of values; `Special` is there for a parameter that takes `error`
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import time
+from typing import NamedTuple
 
 from condorlint.classad.calls import Undecided
 from condorlint.classad.functions.c_numbers import divide, low_32_bits
 from condorlint.classad.strings import lower, to_bytes, upper
-from condorlint.source.tuples import NamedTuple
 
 _LONGEST_RESULT = 1022  # past this HTCondor returns whatever its buffer held
 _DAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")

@@ -6,11 +6,12 @@ options. So options and names are resolved here, and the result uses only syntax
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.classad.pcre.characters import ALL_BYTES, ByteSet, members_of, read_class, read_escape, spell
 from condorlint.classad.pcre.scanner import PatternError, Scanner, UnsupportedPattern
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_REGEX_ITEMS
-from condorlint.source.tuples import NamedTuple
 
 # PCRE2's own limits.
 _MOST_REPEATS = 65535

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -27,7 +28,6 @@ from condorlint.classad.values import (
     Value,
     truth,
 )
-from condorlint.source.tuples import NamedTuple
 
 # The outcomes of a test, as sets.
 IS_TRUE, IS_FALSE, IS_UNDEFINED, IS_ERROR = 1, 2, 4, 8

@@ -6,6 +6,8 @@ a solution whenever some ad satisfies the original, and having none is a proof.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
@@ -18,7 +20,6 @@ from condorlint.classad.solver.formulas import TRUE, Formula, Member, all_of, an
 from condorlint.classad.solver.hints import expected_types, values_to_try
 from condorlint.classad.strings import from_bytes
 from condorlint.classad.values import Scalar, Value
-from condorlint.source.tuples import NamedTuple
 
 
 class OpenTest(NamedTuple):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Union
+from typing import NamedTuple, Union
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.tree import Node
-from condorlint.source.tuples import NamedTuple
 
 
 class Seen(Enum):

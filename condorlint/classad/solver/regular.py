@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 import string
 from enum import Enum
-from typing import Union
-
-from condorlint.source.tuples import NamedTuple
+from typing import NamedTuple, Union
 
 
 def byte_set(members: bytes | range) -> int:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, Member, bits, rewriter
-from condorlint.source.tuples import NamedTuple
 
 _HOPELESS = 1_000_000
 

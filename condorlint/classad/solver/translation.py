@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
@@ -24,7 +24,6 @@ from condorlint.classad.tree import COMPARISONS, Node
 from condorlint.classad.unparser import node_of, unparse
 from condorlint.classad.values import AdValue, Unknown
 from condorlint.source.holes import hole
-from condorlint.source.tuples import NamedTuple
 
 _MAX_COMBINATIONS = 256
 _STEPS_PER_OPERAND = 20

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
@@ -9,7 +11,6 @@ from condorlint.classad.parser import expression_of
 from condorlint.classad.solver.questions import Seen
 from condorlint.classad.tree import Node, Scope
 from condorlint.classad.values import UNDEFINED
-from condorlint.source.tuples import NamedTuple
 
 # In a match these are free of each other and of the bare name, which could be either.
 MY_PREFIX, TARGET_PREFIX = "MY.", "TARGET."

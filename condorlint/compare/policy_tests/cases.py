@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 from datetime import datetime, timezone
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.compare.policy_tests.expectations import KEYS, Expectations, read_expectations
@@ -15,7 +16,6 @@ from condorlint.project.settings import path_in_tree
 from condorlint.project.toml_tables import Table
 from condorlint.source.errors import InputError
 from condorlint.source.reading import read_source
-from condorlint.source.tuples import NamedTuple
 
 _CONFIGURATION = ("site", "config")
 _JOBS = ("job", "job-file", "jobs", "jobs-file")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Union
+from typing import NamedTuple, Union
 
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.project.toml_tables import Table
-from condorlint.source.tuples import NamedTuple
 
 KEYS = ("route", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters")
 

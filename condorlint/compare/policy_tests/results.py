@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
-from typing import Union
+from typing import NamedTuple, Union
 
 from condorlint.config.configuration import Config
 from condorlint.pool.negotiator.matching import Match, Negotiator
@@ -16,7 +16,6 @@ from condorlint.project.dry_runs.knob_history import KnobHistory
 from condorlint.project.dry_runs.route_runs import RouteRun
 from condorlint.project.dry_runs.submissions import SubmitReport
 from condorlint.project.site import Site
-from condorlint.source.tuples import NamedTuple
 
 
 class Routing(NamedTuple):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from condorlint.config.templating.tags import Role, Tag
-from condorlint.source.tuples import NamedTuple
 
 _OPENINGS = (Role.OPEN, Role.OPEN_OUTPUT, Role.OPEN_SILENT)
 _STATEMENT = (

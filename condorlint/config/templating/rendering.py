@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.config.templating.layout import Construct, Layout, Row, next_printed, rows_of
 from condorlint.config.templating.tags import Role, Tag, tags_in
 from condorlint.source.characters import shorten
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Rendering(NamedTuple):

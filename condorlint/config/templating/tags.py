@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.config.templating.languages import EPP, ERB, GO, JINJA, TERRAFORM
-from condorlint.source.tuples import NamedTuple
 
 
 class Role(Enum):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
@@ -12,7 +13,6 @@ from condorlint.lint.registry import rule
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _ROUNDING = 1.005  # shares such as 0.334 three times are meant as a whole
 

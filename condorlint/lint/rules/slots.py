@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -21,12 +23,10 @@ from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
-from condorlint.source.tuples import NamedTuple
 
-_TYPE_KNOB = lazy_pattern(r"(NUM_SLOTS_TYPE|SLOT_TYPE)_(\d{1,6})(_\w+)?")
-_MISSING_COMMA = lazy_pattern(r"=\s*[^\s=:]+(\s+)\w+\s*=")
+_TYPE_KNOB = re.compile(r"(NUM_SLOTS_TYPE|SLOT_TYPE)_(\d{1,6})(_\w+)?")
+_MISSING_COMMA = re.compile(r"=\s*[^\s=:]+(\s+)\w+\s*=")
 _EXITS = "the startd exits"
 _TOO_MANY = "the startd cannot make them all, and exits"
 _RESOURCES = ("cpus", "memory", "disk", "swap")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Scope
 from condorlint.pool.autocluster.mentions import Mention, Role, mentions
-from condorlint.source.tuples import NamedTuple
 
 
 class Addition(NamedTuple):

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
@@ -17,7 +18,6 @@ from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.classad.values import UNDEFINED
 from condorlint.pool.startd.stock import MACHINE_FACT
-from condorlint.source.tuples import NamedTuple
 
 
 class Role(Enum):

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.version import Version
@@ -21,7 +22,6 @@ from condorlint.pool.negotiator.knobs import MATCH_KNOBS
 from condorlint.pool.startd.slots import Slot, resources_of
 from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.pool.submit.typical import TypicalJob
-from condorlint.source.tuples import NamedTuple
 
 
 class Need(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad import tree
@@ -18,7 +19,6 @@ from condorlint.pool.startd.slots import Slot
 from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 REMOVE = "REMOVE_SIGNIFICANT_ATTRIBUTES"
 REMOVE_REGEX = "REMOVE_SIGNIFICANT_ATTRIBUTES_REGEX"

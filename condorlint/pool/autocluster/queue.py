@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Optional
+from typing import NamedTuple, Optional
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of
@@ -13,7 +13,6 @@ from condorlint.classad.unparser import unparse
 from condorlint.classad.values import UNDEFINED
 from condorlint.pool.autocluster.expansion import Addition, expand
 from condorlint.pool.submit.rounding import RAW, Rule, is_number, rounded_text
-from condorlint.source.tuples import NamedTuple
 
 Text = Optional[str]  # None for an attribute that the job lacks
 Signature = tuple[Text, ...]

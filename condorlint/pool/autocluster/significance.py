@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.expansion import expand
@@ -16,7 +17,6 @@ from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.typical import TypicalJob
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 # What the negotiator gets of a job besides its significant attributes.
 ALWAYS_SENT = ("Owner", "ClusterId", "ProcId", "GlobalJobId", "AutoClusterId")

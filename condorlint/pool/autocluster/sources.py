@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node, shape, walk
@@ -13,7 +14,6 @@ from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.typical import TypicalJob
 from condorlint.source.files import Span
 from condorlint.source.traced import Origin, Traced
-from condorlint.source.tuples import NamedTuple
 
 _MAX_STEPS = 12
 _GAP = "..."

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from operator import itemgetter
+from typing import NamedTuple
 
 from condorlint.pool.autocluster.queue import Layout, Queue
-from condorlint.source.tuples import NamedTuple
 
 
 class Splitter(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator, Trace
@@ -11,7 +12,6 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import BUILT_IN_NAMES
 from condorlint.classad.values import Unknown, Value
 from condorlint.pool.negotiator.ranking import JOB_RANK, LEVELS, Candidate, Ranker
-from condorlint.source.tuples import NamedTuple
 
 
 class Sameness(Enum):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.values import Unknown, truth
 from condorlint.config.configuration import Config
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.startd.slots import Slot
-from condorlint.source.tuples import NamedTuple
 
 PRE_JOB_RANK = "NEGOTIATOR_PRE_JOB_RANK"
 POST_JOB_RANK = "NEGOTIATOR_POST_JOB_RANK"

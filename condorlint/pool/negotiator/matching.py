@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -23,7 +24,6 @@ from condorlint.pool.negotiator.ranking import Candidate, Ranker
 from condorlint.pool.negotiator.remarks import Remark, Remarks
 from condorlint.pool.negotiator.verdicts import Kind, Verdict
 from condorlint.pool.startd.slots import Slot
-from condorlint.source.tuples import NamedTuple
 
 _IDS = ("clusterid", "procid", "globaljobid", "autoclusterid")
 _MAX_RECENT = 16  # Jobs that differ only in their ids share an answer, and mostly come in runs.

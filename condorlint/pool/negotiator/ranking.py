@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -15,7 +16,6 @@ from condorlint.pool.negotiator.accounts import single_precision
 from condorlint.pool.negotiator.knobs import POST_JOB_RANK, PRE_JOB_RANK, PREEMPTION_RANK
 from condorlint.pool.negotiator.objections import own
 from condorlint.pool.negotiator.verdicts import Kind, Verdict
-from condorlint.source.tuples import NamedTuple
 
 JOB_RANK = "Rank"
 KIND = "kind"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import attribute_values
 from condorlint.classad.ad import Ad
@@ -25,7 +26,6 @@ from condorlint.pool.negotiator.verdicts import Kind, Obstacle, Verdict
 from condorlint.pool.startd.slots import Slot, constant
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 _IDLE = 1
 _UNMATCHED_UNIVERSES = (7, 12)  # scheduler and local

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.explain import Reading
 from condorlint.classad.values import Value
 from condorlint.pool.startd.slots import Slot
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 
 class Kind(Enum):

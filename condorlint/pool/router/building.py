@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from condorlint.catalog.routing import DELETED, STAMPS
 from condorlint.catalog.switches import behaves
@@ -16,7 +17,6 @@ from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
 from condorlint.pool.router.table import GRID, Route, RouteTable
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.editing import Editor, Stage
 from condorlint.transform.problems import Cause, Outcome, Problem, Stop
 from condorlint.transform.running import Interpreter, Run

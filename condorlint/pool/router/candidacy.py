@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, text_of_value
@@ -10,7 +11,6 @@ from condorlint.classad.parser import plain_value
 from condorlint.classad.tree import Node
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import parse_if_known
 
 # The query sits in an ad of its own, as its Requirements, and has the job as TARGET. So a bare name

@@ -14,7 +14,6 @@ from condorlint.pool.router.table import Caveat, Omission, Omitted
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole, hole_ranges, reveal
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Field, convert, read_bracketed
 from condorlint.transform.parser import parse_transform
@@ -24,7 +23,7 @@ from condorlint.transform.statements import Keyword, Lifted, Transform
 _COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
 _LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
 _SWITCH = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
-_TWO_MORE = lazy_pattern(r"\S.", re.ASCII | re.DOTALL)  # HTCondor ignores a single last character.
+_TWO_MORE = re.compile(r"\S.", re.ASCII | re.DOTALL)  # HTCondor ignores a single last character.
 
 
 class Entries:

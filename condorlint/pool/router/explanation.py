@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.explain import Clause
@@ -15,7 +16,6 @@ from condorlint.pool.router.matching import Matcher
 from condorlint.pool.router.routing import Result, Router, result_of, unrouted
 from condorlint.pool.router.settling import Ending, follow
 from condorlint.pool.router.table import Hook, Route
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.editing import Edit, RecordingEditor, Stage
 from condorlint.transform.statements import Transform
 from condorlint.transform.verdicts import MATCHING, Truth, Verdict

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from copy import copy
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -12,7 +13,6 @@ from condorlint.classad.tree import Literal
 from condorlint.classad.values import Unknown
 from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, plainly_meets_basics
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.memo import Evaluations
 from condorlint.transform.verdicts import MATCHING, Truth, Verdict, verdict_of
 

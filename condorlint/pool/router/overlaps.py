@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.classad.solver.questions import Undecided
 from condorlint.pool.router.reach import Access, Example, Reach
 from condorlint.pool.router.table import Route
-from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from condorlint.pool.router.witnesses import JobFinder

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.solver.questions import Impossible, Undecided
 from condorlint.pool.router.table import Route
-from condorlint.source.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from condorlint.pool.router.witnesses import JobFinder

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from condorlint.classad.ad import text_of_value
 from condorlint.classad.parser import ParseError, plain_value
@@ -15,7 +16,6 @@ from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.table import GRID, Route
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.editing import Edit
 from condorlint.transform.expressions import parse_evaluated
 from condorlint.transform.memo import Memo

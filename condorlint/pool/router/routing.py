@@ -10,6 +10,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -19,7 +20,6 @@ from condorlint.pool.router.candidacy import without_prior_routing
 from condorlint.pool.router.clauses import DecidingClauses
 from condorlint.pool.router.matching import Choice, Matcher, Reason
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.editing import Editor
 from condorlint.transform.problems import Problem
 

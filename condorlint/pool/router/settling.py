@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import Fate
 from condorlint.pool.router.routing import Result, Router
 from condorlint.source.limits import MIB
-from condorlint.source.tuples import NamedTuple
 
 MAX_POLLS = 25
 _MAX_GROWTH = MIB // 16  # of an ad over those polls

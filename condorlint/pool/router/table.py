@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.classad.tree import Node
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.problems import Problem
 from condorlint.transform.statements import Transform
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import Fate
@@ -12,7 +12,6 @@ from condorlint.pool.router.matching import Choice, Obstacle, Reason
 from condorlint.pool.router.routing import Result, Router
 from condorlint.pool.router.settling import Ending, Follower
 from condorlint.pool.router.table import Route
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.problems import Problem
 
 _T = TypeVar("_T", bound=Hashable)

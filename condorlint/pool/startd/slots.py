@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import plain_value
 from condorlint.classad.values import Scalar
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 STANDARD_RESOURCES = ("Cpus", "Memory", "Disk")
 

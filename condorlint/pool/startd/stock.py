@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.tables import read_table
@@ -14,7 +15,6 @@ from condorlint.config.numbers import read_boolean
 from condorlint.pool.startd.policy import SlotPolicy
 from condorlint.pool.startd.slots import Shape, Slot
 from condorlint.source.holes import hole
-from condorlint.source.tuples import NamedTuple
 
 MACHINE_FACT = hole("a fact of the machine")  # a constant, so it refers to nothing
 _RESOURCE_KNOB = r"(?i)MACHINE_RESOURCE_(?:INVENTORY_)?(?!NAMES$)(\w+)"

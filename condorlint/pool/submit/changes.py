@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Stage(Enum):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from typing import NamedTuple
 
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.catalog.switches import behaves
@@ -16,7 +17,6 @@ from condorlint.source.errors import LimitError
 from condorlint.source.files import Span
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MIB
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 CUSTOM_PREFIX = "MY."  # `+Attr` is another spelling of `MY.Attr`
 _HOST_FACTS = ("ARCH", "OPSYS", "OPSYSANDVER", "OPSYSMAJORVER", "OPSYSVER", "SPOOL")

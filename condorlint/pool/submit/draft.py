@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -21,7 +22,6 @@ from condorlint.pool.submit.description import Description
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Submitter(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
@@ -13,7 +14,6 @@ from condorlint.pool.submit.listing import Ignored, Omission
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform import editing
 from condorlint.transform.bracketed import parse_bracketed
 from condorlint.transform.expressions import STORING

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -13,7 +14,6 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import Span
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _MAX_COUNT = 2**31 - 1
 _KEYWORD = r"(?i)(?<!\S)(in|from|matching)(?![^\s(])\s*"

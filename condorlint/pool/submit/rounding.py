@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
@@ -18,7 +19,6 @@ from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 PREFIX = "SCHEDD_ROUND_ATTR_"
 RAW = "_RAW"

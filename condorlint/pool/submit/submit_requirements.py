@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import attribute_names
 from condorlint.classad.ad import Ad
@@ -18,7 +19,6 @@ from condorlint.pool.submit.listing import Ignored, Omission
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole, hole_labels, reveal
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import parse_evaluated, parse_if_known
 
 PREFIX = "SUBMIT_REQUIREMENT_"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
@@ -15,7 +16,6 @@ from condorlint.pool.submit.draft import Draft, Submitter
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.source.files import NOWHERE
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _HOST_FACTS = {"ARCH": "X86_64", "OPSYS": "LINUX", "FILESYSTEM_DOMAIN": "example.org"}
 _SUBMITTER = Submitter("user", 1_700_000_000, "/home/user", _HOST_FACTS)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum
+from typing import NamedTuple
 
 from condorlint.pool.submit.changes import Note, Setting
 from condorlint.pool.submit.draft import Draft, unquoted
 from condorlint.source.holes import has_hole
-from condorlint.source.tuples import NamedTuple
 
 
 class Universe(IntEnum):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
@@ -10,7 +12,6 @@ from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 
 class Answer(NamedTuple):

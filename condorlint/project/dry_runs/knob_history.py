@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expansion, Reference
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.rope import Paste
 from condorlint.source.holes import hole_labels
-from condorlint.source.tuples import NamedTuple
 
 _MAX_TREE_ROWS = 200
 

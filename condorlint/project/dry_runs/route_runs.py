@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
@@ -19,7 +19,6 @@ from condorlint.project.dry_runs.routing import new_router, route_table
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.suggestions import did_you_mean
-from condorlint.source.tuples import NamedTuple
 from condorlint.source.writing import atomic_write
 
 _T = TypeVar("_T")

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from condorlint.classad.adfiles.reader import AdFile, records_in
 from condorlint.classad.adfiles.records import AdRecord, BadAd
@@ -22,7 +23,6 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_FILE_BYTES, MAX_SUBMITTED_JOBS, MIB
-from condorlint.source.tuples import NamedTuple
 
 _HEAD_CHARS = MAX_FILE_BYTES // 16  # A submit file shows itself within these.
 

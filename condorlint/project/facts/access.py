@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.project.facts.names import items_in
 from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _LEVEL = "ADMINISTRATOR|ADVERTISE_(?:MASTER|SCHEDD|STARTD)|CLIENT|CONFIG|DAEMON|DEFAULT|NEGOTIATOR|READ|WRITE"
 _ACCESS_LIST = rf"(ALLOW|DENY)_({_LEVEL})(?:_(\w+))?"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.evaluator import Evaluator
@@ -12,7 +13,6 @@ from condorlint.classad.values import ListValue
 from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.facts.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site, per_site
-from condorlint.source.tuples import NamedTuple
 
 EQUALITIES = ("==", "!=", "=?=", "=!=")
 ORDERINGS = ("<", "<=", ">", ">=")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.scopes import AttributeList, ExpressionKnob, attribute_list, expression_knob
 from condorlint.classad.parser import ParseError, parse
@@ -13,11 +14,9 @@ from condorlint.project.facts.values import KnobValue, knob_values, macros_used
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Origin, Traced
-from condorlint.source.tuples import NamedTuple
 
-_SIZE = lazy_pattern(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
+_SIZE = re.compile(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
 
 
 class Listing(NamedTuple):

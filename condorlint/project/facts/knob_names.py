@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.knobs import split_prefix
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_FREE_TEXT = lazy_pattern(
+_FREE_TEXT = re.compile(
     r"(?:^|_)(?:ARGS|ARGUMENTS|ENV|ENVIRONMENT|CMD|COMMAND|REGEXP?|PATTERN|FORMAT|DESCRIPTION|SIGNATURE|PROMPT"
     r"|PASSWORD|SECRET|SUBJECT|MESSAGE|MSG|TEXT|OPTIONS|OPTS|MAPDATA|INVENTORY)(?:_|$)|ENV$"
     r"|^COLLECTOR_NAME$"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.config.statements import Kind, Statement
 from condorlint.project.facts.knob_names import is_free_text, is_gathered, is_htcondors
@@ -12,17 +13,15 @@ from condorlint.project.facts.statements import checked_steps, outside_strings
 from condorlint.project.facts.values import macros_used
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
-_STATEMENT = lazy_pattern(
+_STATEMENT = re.compile(
     r"(?a)([A-Za-z_][\w.]*)(\s*)(?:=(?![=?!])|\s@=)|(?i:use)\s+\w+\s*:|(?i:include)[\w ]{0,40}:"
 )
 # Where a lost line break may have been: at a space, at the `\n` that `echo` wrote, or at a change of case.
-_LOST_BREAK = lazy_pattern(r"(?<![\s;])(?:[\s;]*\\n\s*|[\s;]+)(?=[A-Za-z_])|(?<=[a-z0-9)\"])(?=[A-Z]+_)")
+_LOST_BREAK = re.compile(r"(?<![\s;])(?:[\s;]*\\n\s*|[\s;]+)(?=[A-Za-z_])|(?<=[a-z0-9)\"])(?=[A-Z]+_)")
 _LOOKBACK = 80  # characters, so that a long value takes linear time
 _OPEN_ENDED = (",", "(", "{", "?", ":", "+", "*", "<", ">", "=", "&&", "||")
-_HOLDS_PAIRS = lazy_pattern(
+_HOLDS_PAIRS = re.compile(
     r"SLOT_TYPE_\d+\Z|JOB_ROUTER_(ENTRIES|DEFAULTS|ROUTE_|TRANSFORM_)|JOB_TRANSFORM_|_METRICS\Z"
 )
 

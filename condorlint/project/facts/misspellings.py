@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from typing import NamedTuple
+
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
@@ -9,12 +12,10 @@ from condorlint.catalog.spelling import Guess, Slip, guesses, is_knob_word
 from condorlint.config.knobs import Definition
 from condorlint.project.facts.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
 _MAX_SEARCHES = 2_000  # names that nothing reads; a real site has a few dozen
 _SLOT_OVERRIDES = ("SLOT<N>_<NAME>", "SLOT_TYPE_<N>_<NAME>")
-_CAMEL_CASE = lazy_pattern(r"[A-Za-z0-9]*[a-z][A-Za-z0-9]*")
+_CAMEL_CASE = re.compile(r"[A-Za-z0-9]*[a-z][A-Za-z0-9]*")
 
 
 class Misspelling(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.daemons import DAEMONS
 from condorlint.catalog.named_lists import NamedList, list_kind, memberships
@@ -20,13 +21,11 @@ from condorlint.project.facts.names import (
 from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import HOLE_CHARS, has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
-_NOT_A_NAME = lazy_pattern(f"[{HOLE_CHARS}@<>$%{{}}\\\\]")  # unknown text, a placeholder or a broken macro
-_SLOT_PREFIX = lazy_pattern(r"SLOT(_TYPE_)?[0-9]+_")
+_NOT_A_NAME = re.compile(f"[{HOLE_CHARS}@<>$%{{}}\\\\]")  # unknown text, a placeholder or a broken macro
+_SLOT_PREFIX = re.compile(r"SLOT(_TYPE_)?[0-9]+_")
 _MAX_COMPARISONS = 20_000  # of missing names with unlisted ones
 
 

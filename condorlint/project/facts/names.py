@@ -14,12 +14,11 @@ from condorlint.config.knobs import Definition
 from condorlint.config.macros import names_mentioned
 from condorlint.project.facts.values import macros_used, written_definitions
 from condorlint.project.site import Site, per_site
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
-WORD = lazy_pattern(r"\w+", re.ASCII)
+WORD = re.compile(r"\w+", re.ASCII)
 _MAX_ADDED_DAEMONS = 500  # each name is searched for all of them
-_PLAIN_NAME = lazy_pattern(r"[\w.]+", re.ASCII)
+_PLAIN_NAME = re.compile(r"[\w.]+", re.ASCII)
 
 
 @per_site

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from condorlint.catalog.retirements import Retirement, retirement
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
 from condorlint.project.facts.names import named_definitions
 from condorlint.project.site import Site, per_site
-from condorlint.source.tuples import NamedTuple
 
 _KEEPS_OLD_ROUTES = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
 

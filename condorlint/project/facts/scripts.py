@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad.tree import Node
@@ -19,7 +19,6 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.commands import fault
 from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
 from condorlint.transform.problems import Cause, Problem

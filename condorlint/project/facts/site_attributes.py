@@ -12,7 +12,6 @@ from condorlint.project.facts.scripts import all_scripts
 from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.transform.statements import Keyword
 
 _LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
@@ -21,7 +20,7 @@ _RESOURCE = r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)"
 _RESOURCE_FORMS = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
 _OLD_ROUTER_KNOBS = ("JOB_ROUTER_DEFAULTS", "JOB_ROUTER_ENTRIES")
 _CRON_LISTS = ("STARTD_CRON_JOBLIST", "BENCHMARKS_JOBLIST")
-_WORD = lazy_pattern(r"\w+", re.ASCII)
+_WORD = re.compile(r"\w+", re.ASCII)
 
 
 class SiteAttributes:

@@ -9,9 +9,8 @@ from condorlint.config.state import Step
 from condorlint.project.facts.values import load_problems
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_STRING = lazy_pattern(r'"(?:\\.|[^"\\])*"')
+_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 @per_site

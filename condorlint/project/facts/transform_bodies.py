@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from functools import partial
+from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expander, Expansion
@@ -18,7 +19,6 @@ from condorlint.source.characters import shorten
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.bracketed import is_bracketed, parse_bracketed
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Stop

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.scopes import expression_knob
@@ -15,7 +16,6 @@ from condorlint.config.problems import Problem, Trouble
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _OTHER_LANGUAGES = ("JOB_ROUTER_ROUTE_", "JOB_ROUTER_TRANSFORM_", "JOB_TRANSFORM_", "SUBMIT_TEMPLATE_")
 _MAX_PREFIXES = 32  # each costs a load of the whole configuration

@@ -7,6 +7,7 @@ import os
 import re
 import textwrap
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.options import Purpose
@@ -18,7 +19,6 @@ from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
 from condorlint.project.workspace import Workspace
 from condorlint.source.errors import InputError
 from condorlint.source.holes import reveal
-from condorlint.source.tuples import NamedTuple
 
 _COMMENT_WIDTH = 98
 _MAX_FOLDERS = 3

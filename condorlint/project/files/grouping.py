@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
 from condorlint.config.self_references import self_references
 from condorlint.config.statements import Kind
 from condorlint.project.files.recognition import is_config_folder, is_numbered
-from condorlint.source.tuples import NamedTuple
 
 ROOT_NAME = "condor_config"
 

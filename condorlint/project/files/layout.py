@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.configuration import Config
@@ -21,7 +22,6 @@ from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
-from condorlint.source.tuples import NamedTuple
 
 _SHARED_NAMES = frozenset({"common", "shared", "base", "all", "global"})
 _PLUMBING_NAMES = frozenset(

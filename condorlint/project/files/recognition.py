@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from enum import IntEnum
+from typing import NamedTuple
 
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import DEFAULT_VERSION
@@ -15,26 +16,24 @@ from condorlint.config.statements import Kind, Statement, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.project.facts.knob_names import is_htcondors
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
-from condorlint.source.tuples import NamedTuple
 
-_OTHER_LANGUAGES = lazy_pattern(
+_OTHER_LANGUAGES = re.compile(
     r".*\.(ads?|bash|bat|cc?|cmake|cpp|css|[ct]sv|dag|diff|go|[tx]?gz|h|hpp|html|ini|ipynb|jar|java|jpg|[jt]s"
     r"|jsonl?|lock|log|man|md|mk|o|out|patch|pdf|pem|pl|pm|png|pp|ps1|pyc?|rb|rpm|rst?|service|sh|sls|so|spec"
     r"|sql|svg|tar|tex|tf|toml|whl|xml|xz|ya?ml|zip)"
 )
-_OTHER_NAMES = lazy_pattern(r"(readme|license|notice|changelog|makefile|dockerfile|containerfile)\b")
-_CONFIG_FOLDER = lazy_pattern(r".*config\.d|(ht)?condor.*\.d")
-_MAP_LINE = lazy_pattern(
+_OTHER_NAMES = re.compile(r"(readme|license|notice|changelog|makefile|dockerfile|containerfile)\b")
+_CONFIG_FOLDER = re.compile(r".*config\.d|(ht)?condor.*\.d")
+_MAP_LINE = re.compile(
     r"(\*|ANONYMOUS|CLAIMTOBE|FS|FS_REMOTE|GSI|IDTOKENS?|KERBEROS|PASSWORD|SCITOKENS|SSL|TOKEN)\s+[^=\s]"
 )
 _SUBMIT_COMMANDS = frozenset(
     {"executable", "universe", "arguments", "request_memory", "transfer_input_files"}
 )
 _AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
-_COMMENTED_OUT = lazy_pattern(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
-_AD_TYPE = lazy_pattern(r'^MyType = "', re.MULTILINE)
-_FIRST_WORD = lazy_pattern(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
+_COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
+_AD_TYPE = re.compile(r'^MyType = "', re.MULTILINE)
+_FIRST_WORD = re.compile(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
 _POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 
 

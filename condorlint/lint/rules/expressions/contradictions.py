@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
@@ -12,7 +13,6 @@ from condorlint.lint.rules.expressions.reporting import Fault
 from condorlint.project.facts.expression_types import LOGIC, comparison_of, number_of
 from condorlint.project.facts.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
-from condorlint.source.tuples import NamedTuple
 
 _MOST_TESTS = 40  # of one attribute; each is tried on a value beside every constant
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}

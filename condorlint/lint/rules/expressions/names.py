@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from enum import Enum
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
@@ -17,7 +18,6 @@ from condorlint.project.facts.site_attributes import own_attribute, site_attribu
 from condorlint.project.facts.values import macros_used
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Assignment, Command, Keyword
 
 _KEYWORDS = {

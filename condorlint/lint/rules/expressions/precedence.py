@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
@@ -19,7 +20,6 @@ from condorlint.project.facts.scoped_expressions import ScopedExpression, comput
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced, Via, shared_depth
-from condorlint.source.tuples import NamedTuple
 
 _MOST_PER_EXPRESSION = 20  # Each takes a search of the tree.
 _ASSOCIATIVE = ("&&", "||", "+", "*", "&", "|", "^")

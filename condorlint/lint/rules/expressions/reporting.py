@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Severity, replacing
@@ -12,7 +13,6 @@ from condorlint.project.site import Site
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Origin
-from condorlint.source.tuples import NamedTuple
 
 
 class Part(NamedTuple):

@@ -21,10 +21,9 @@ from condorlint.project.facts.values import load_problems
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_HASH = lazy_pattern(r"(?:^|(?<=\s))#|#(?= )")
-_SLASHES = lazy_pattern(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
+_HASH = re.compile(r"(?:^|(?<=\s))#|#(?= )")
+_SLASHES = re.compile(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
 _MOVE_IT = "move it to a line of its own, above the statement"
 _SPOILT = [
     "expression-syntax",

@@ -16,16 +16,15 @@ from condorlint.project.files.recognition import is_config_folder
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import ASCII_SPACE
 
-_BACKUP = lazy_pattern(
+_BACKUP = re.compile(
     r"[._-](?:bak|bkp|backup|old|orig|original|save|saved|disabled?|off|unused|tmp|rej|swp|copy|rpmorig|dpkg-new"
     r"|dpkg-bak|ucf-\w+|puppet-bak)(?:[._-]?[0-9][0-9._-]*)?\Z|\.(?:conf|config)[._-][0-9._-]{6,}\Z",
     re.IGNORECASE,
 )
 _PLAIN = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\u2013": "-", "\u201c": '"', "\u201d": '"'}
-_PASTED = lazy_pattern(f"[{''.join(_PLAIN)}]")
+_PASTED = re.compile(f"[{''.join(_PLAIN)}]")
 
 
 @rule("backup-file-loaded", Severity.WARNING)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.catalog.switches import behaves
@@ -14,9 +15,8 @@ from condorlint.project.facts.statements import checked_steps
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_APPEND = lazy_pattern(r"\+(?:([,;|&*])\1?)?")
+_APPEND = re.compile(r"\+(?:([,;|&*])\1?)?")
 _SHELL_WORDS = ("export", "set", "setenv", "define", "declare", "let")
 
 

@@ -25,10 +25,9 @@ from condorlint.project.facts.values import KnobValue, knob_values, written_defi
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
 
-_FOR_A_SHELL = lazy_pattern(
+_FOR_A_SHELL = re.compile(
     r"(?:^|_)(?:ARGS|ARGUMENTS|ENV|ENVIRONMENT|CMD|COMMAND|SCRIPT|PROMPT)(?:_|$)|ENV$", re.IGNORECASE
 )
 _SPOILT = [

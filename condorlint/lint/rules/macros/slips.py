@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import find_knob
@@ -11,17 +13,15 @@ from condorlint.config.macros import FUNCTIONS, NearMacro
 from condorlint.project.facts.knob_names import is_htcondors, is_list
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character, shorten
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
-from condorlint.source.tuples import NamedTuple
 
-NO_DOLLAR = lazy_pattern(r"(?a)(?<![\w$)])(?<!\$ )([%&@]|\$\$)?\(([A-Za-z_][\w.]*)\)")
-_OTHER_BRACKETS = lazy_pattern(r"(?a)\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|\s+\(([\w.]+)\))")
-_LEADING_NAME = lazy_pattern(r"[A-Z]+_[A-Z_]+(?![^\s,/:])")
-_BRACED_ARGUMENT = lazy_pattern(r"\{([^{}()\n]+)\}")
-_SHELL_COMMAND = lazy_pattern(r"\(|/?[a-z][a-z0-9_/.-]*(?: +[-+/\w$'\"]|-\w+\))")
-_NAME = lazy_pattern(r"(?a)[\w.]*")
-_OPERATOR = lazy_pattern(r"[=<>!&|+*]|\s-|-\s")
+NO_DOLLAR = re.compile(r"(?a)(?<![\w$)])(?<!\$ )([%&@]|\$\$)?\(([A-Za-z_][\w.]*)\)")
+_OTHER_BRACKETS = re.compile(r"(?a)\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|\s+\(([\w.]+)\))")
+_LEADING_NAME = re.compile(r"[A-Z]+_[A-Z_]+(?![^\s,/:])")
+_BRACED_ARGUMENT = re.compile(r"\{([^{}()\n]+)\}")
+_SHELL_COMMAND = re.compile(r"\(|/?[a-z][a-z0-9_/.-]*(?: +[-+/\w$'\"]|-\w+\))")
+_NAME = re.compile(r"(?a)[\w.]*")
+_OPERATOR = re.compile(r"[=<>!&|+*]|\s-|-\s")
 _ROUND_BRACKETS = "only round brackets, right after the `$`, make one"
 _LONGEST_REFERENCE = 200
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute, per_job_attribute
 from condorlint.classad.references import function_calls, references
@@ -15,7 +16,6 @@ from condorlint.lint.rules.matchmaking.per_job_paths import other_paths
 from condorlint.project.facts.expressions import Expression, expressions
 from condorlint.project.site import Site
 from condorlint.source.files import Span
-from condorlint.source.tuples import NamedTuple
 
 _CLOCK_FUNCTIONS = ("time", "currenttime", "daytime")
 _COARSE_DIGITS = 3  # Values rounded to thousands make few groups.

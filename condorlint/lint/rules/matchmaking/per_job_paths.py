@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.attributes import PerJobAttribute, per_job_attribute
 from condorlint.catalog.routing import Timing, timing_of
@@ -19,7 +19,6 @@ from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import STORING
 from condorlint.transform.problems import Problem
 from condorlint.transform.statements import Keyword

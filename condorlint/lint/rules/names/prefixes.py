@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob
@@ -14,7 +15,6 @@ from condorlint.project.facts.named_lists import names_are_known
 from condorlint.project.facts.names import is_used, named_definitions, site_daemons
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
-from condorlint.source.tuples import NamedTuple
 
 
 class IneffectivePrefix(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import Timing, timing_of
@@ -17,7 +18,6 @@ from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.expressions import EVALUATING
 from condorlint.transform.statements import Keyword
 

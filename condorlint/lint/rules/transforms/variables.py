@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import route_setting, route_variables
@@ -17,7 +18,6 @@ from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Assignment, Keyword
 
 _OLD_COMMAND = r"(?i)(set|eval_?set|copy|delete|rename)_(\w+)"

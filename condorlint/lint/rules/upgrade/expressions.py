@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.switches import behaves
@@ -24,12 +25,10 @@ from condorlint.project.facts.values import knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 from condorlint.transform.statements import Keyword
 
-_SUFFIXED_NUMBER = lazy_pattern(r"[0-9][BKMGT]\b", re.IGNORECASE)
+_SUFFIXED_NUMBER = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)
 _POWERS = {"B": 0, "K": 1, "M": 2, "G": 3, "T": 4}
 _DURATIONS = ("INTERVAL", "TIMEOUT", "TIME", "DELAY", "DURATION", "PERIOD", "WORKLIFE", "LIFETIME")
 _TAKES_EXPRESSION = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.config.knobs import Definition, Provider
@@ -14,10 +15,9 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 
 _ANYTHING = "*"  # what an included file may use
-_LOST_SELF_REFERENCE = lazy_pattern(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
+_LOST_SELF_REFERENCE = re.compile(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
 
 
 @rule("overwritten-setting", Severity.WARNING, supersedes=["defined-but-unlisted"])

@@ -13,11 +13,10 @@ from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 
-_WINDOWS_PATH = lazy_pattern(r"[A-Za-z]:[\\/]|.*\\|.*\.exe\Z", re.IGNORECASE)
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|.*\\|.*\.exe\Z", re.IGNORECASE)
 # A folder's name may hold a space, so `/opt/my tools/run` is one path; `/bin/sh /opt/run` is not.
-_REST_OF_A_PATH = lazy_pattern(r"\w[^/=]*/[^=]*")
+_REST_OF_A_PATH = re.compile(r"\w[^/=]*/[^=]*")
 
 
 @rule("arguments-in-path", Severity.ERROR)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.scopes import expression_knob
@@ -21,10 +22,8 @@ from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.lazy_patterns import lazy_pattern
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
-from condorlint.source.tuples import NamedTuple
 
 _TRUTH_WORDS = {
     **dict.fromkeys(("yes", "y", "on", "t", "enabled", "enable", '"true"'), "true"),
@@ -42,12 +41,12 @@ _SECONDS = {
     "d": 86400,
     "day": 86400,
 }
-_WITH_UNIT = lazy_pattern(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
-_LOG_SIZE = lazy_pattern(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
-_PERIOD = lazy_pattern(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
-_STRAY_SEPARATOR = lazy_pattern(r"(?<=[ ,])\\(?= )|(?<=\w);(?= [\w*])")
-_IDS = lazy_pattern(r"[+-]?\d+\.\s*[+-]?\d")
-_BAD_ADDRESS = lazy_pattern(r"(?<![^\s,])(?:([a-z]+://)|[\w-]+\.[\w.-]+:\d+(:\d+)(?![^\s,?]))")
+_WITH_UNIT = re.compile(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
+_LOG_SIZE = re.compile(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
+_PERIOD = re.compile(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_STRAY_SEPARATOR = re.compile(r"(?<=[ ,])\\(?= )|(?<=\w);(?= [\w*])")
+_IDS = re.compile(r"[+-]?\d+\.\s*[+-]?\d")
+_BAD_ADDRESS = re.compile(r"(?<![^\s,])(?:([a-z]+://)|[\w-]+\.[\w.-]+:\d+(:\d+)(?![^\s,?]))")
 _NAME = ValueForm("name", "", "", is_refusal=False)
 _CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
 _NAMES_A_PLACE = ("_HOST", "_DOMAIN", "_DIR", "_FILE", "_MAPFILE", "_INTERFACE", "_DIRECTORY")
