@@ -20,7 +20,7 @@ from condorlint.lint.registry import all_rules, families
 from condorlint.project.request import Request
 from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
-from condorlint.report.check_rich import print_check
+from condorlint.report.check.rich_format import print_check
 
 TOP = Path(__file__).resolve().parent.parent
 PICTURED_RULES = ["per-job-requirement", "malformed-macro-reference"]

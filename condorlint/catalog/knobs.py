@@ -51,6 +51,13 @@ class Knob(NamedTuple):
         return None if self.known_in(version) else version.next_start(self.known)
 
 
+def split_prefix(key: str) -> tuple[str, str]:
+    """An upper-case name's subsystem or local-name prefix, and the rest. Subgroups have dots of their own."""
+    group = ("." + key).find(".GROUP_")
+    prefix, _, rest = key.rpartition(".") if group < 0 else (key[: max(group - 1, 0)], "", key[group:])
+    return prefix, rest
+
+
 def find_knob(name: str, daemons: Collection[str] = ()) -> Knob | None:
     """The knob of any version that `name` is, or else the most specific pattern that it fits.
 

@@ -12,10 +12,11 @@ from condorlint.cli.output import Output, examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
+from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.pool.submit.rounding import Rule, parse_rule
-from condorlint.project.dry_runs.autoclusters import Autoclustering
 from condorlint.project.request import Request
-from condorlint.report import autocluster_concise, autocluster_json
+from condorlint.report.autocluster import concise_format as autocluster_concise
+from condorlint.report.autocluster import json_format as autocluster_json
 from condorlint.report.progress import with_progress
 
 
@@ -81,7 +82,7 @@ def command(
     elif output.format == "concise":
         autocluster_concise.write_autoclusters(result)
     else:
-        from condorlint.report.autocluster_rich import print_autoclusters
+        from condorlint.report.autocluster.rich_format import print_autoclusters
 
         print_autoclusters(output.console(), result, summary)
     return closing_status(ads)

@@ -120,8 +120,8 @@ def _outcome(workspace: Workspace, choice: Choice) -> Outcome:
 
 
 def _show_diff(result: Repair, output: Output) -> int:
+    from condorlint.report.check.patches import unified_diff
     from condorlint.report.json_output import write_report
-    from condorlint.report.patches import unified_diff
 
     patch = unified_diff(result.changes)
     if output.format == "json":
@@ -136,8 +136,8 @@ def _show_diff(result: Repair, output: Output) -> int:
 
 def _report(outcome: Outcome, output: Output) -> None:
     if output.format == "rich":
-        from condorlint.report.check_rich import print_check
+        from condorlint.report.check.rich_format import print_check
 
         print_check(output.console(), outcome)
     else:
-        importlib.import_module(f"condorlint.report.check_{output.format}").write_check(outcome)
+        importlib.import_module(f"condorlint.report.check.{output.format}_format").write_check(outcome)

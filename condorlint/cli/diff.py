@@ -13,12 +13,12 @@ from condorlint.catalog.version import Version
 from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import site_options, version_value
-from condorlint.compare.comparison import Comparison, SiteComparison
-from condorlint.compare.jobs import JobChange, JobOptions
-from condorlint.compare.opening import since_revision, two_paths, two_versions
-from condorlint.compare.sides import Sides
 from condorlint.config.options import Purpose
-from condorlint.project.dry_runs.pool_ads import PoolAds
+from condorlint.diff.comparison import Comparison, SiteComparison
+from condorlint.diff.jobs import JobChange, JobOptions
+from condorlint.diff.opening import since_revision, two_paths, two_versions
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.model.comparison.sides import Sides
 from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.progress import with_progress
@@ -108,16 +108,16 @@ def _report(
     verbose: bool,
 ) -> None:
     if output.format == "json":
-        from condorlint.report import diff_json
+        from condorlint.report.diff import json_format as diff_json
 
         diff_json.write_diff(comparison, changes, ads)
         return
     deque(changes, maxlen=0)  # The other formats show only the groups that this fills.
     if output.format == "markdown":
-        from condorlint.report import diff_markdown
+        from condorlint.report.diff import markdown_format as diff_markdown
 
         diff_markdown.write_diff(comparison, verbose)
     else:
-        from condorlint.report.diff_rich import print_diff
+        from condorlint.report.diff.rich_format import print_diff
 
         print_diff(output.console(), comparison, verbose)

@@ -10,11 +10,12 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
+from condorlint.dry_runs.evaluation import answer
 from condorlint.pool.evaluation import evaluator_for
-from condorlint.project.dry_runs.evaluation import answer
 from condorlint.project.request import Request
 from condorlint.project.settings import find_settings
-from condorlint.report import eval_concise, eval_json
+from condorlint.report.evaluate import concise_format as eval_concise
+from condorlint.report.evaluate import json_format as eval_json
 
 
 @click.command(
@@ -52,7 +53,7 @@ def command(
     elif output.format == "concise":
         eval_concise.write_answers(answers)
     else:
-        from condorlint.report.eval_rich import print_answers
+        from condorlint.report.evaluate.rich_format import print_answers
 
         print_answers(output.console(), answers)
     return FOUND if any(each.error for each in answers) else FINE

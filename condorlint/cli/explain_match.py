@@ -12,9 +12,10 @@ from condorlint.cli.output import Output, examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.project.dry_runs.matches import matches_of, negotiator_for
+from condorlint.dry_runs.matches import matches_of, negotiator_for
 from condorlint.project.request import Request
-from condorlint.report import match_concise, match_json
+from condorlint.report.explain_match import concise_format as match_concise
+from condorlint.report.explain_match import json_format as match_json
 from condorlint.source.errors import InputError
 
 
@@ -67,7 +68,7 @@ def command(
     elif output.format == "concise":
         match_concise.write_matches(matches)
     else:
-        from condorlint.report.match_rich import print_matches
+        from condorlint.report.explain_match.rich_format import print_matches
 
         print_matches(output.console(), matches, negotiator, site, reconfigures)
     return closing_status(ads)

@@ -14,15 +14,17 @@ from condorlint.cli.output import Output, examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
+from condorlint.model.scripts.router import routing_site
 from condorlint.pool.router.explanation import Explanation
 from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.pool.router.tally import Tally
-from condorlint.project.dry_runs.pool_ads import PoolAds
-from condorlint.project.dry_runs.route_runs import QueuedJob, RouteRun
-from condorlint.project.dry_runs.routing import routing_site
 from condorlint.project.request import Request
-from condorlint.report import notices, routed_json, routes_concise
+from condorlint.report import notices
+from condorlint.report.explain_route import json_format as routed_json
 from condorlint.report.progress import with_progress
+from condorlint.report.routes import concise_format as routes_concise
 from condorlint.report.safe_text import count
 
 
@@ -109,7 +111,7 @@ def _report_tally(output: Output, run: RouteRun, tally: Tally, verbose: bool) ->
     elif output.format == "concise":
         routes_concise.write_tally(tally)
     else:
-        from condorlint.report.routed_queue_rich import print_tally
+        from condorlint.report.explain_route.queue_rich import print_tally
 
         print_tally(output.console(), run, tally, verbose)
 
@@ -118,6 +120,6 @@ def _report_jobs(output: Output, run: RouteRun, jobs: Iterable[Explanation], ver
     if output.format == "json":
         routed_json.write_jobs(run, jobs)
     else:
-        from condorlint.report.routed_job_rich import print_jobs
+        from condorlint.report.explain_route.job_rich import print_jobs
 
         print_jobs(output.console(), run, jobs, verbose)

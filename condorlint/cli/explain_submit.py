@@ -7,9 +7,10 @@ import click
 from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
-from condorlint.project.dry_runs.submissions import explain_submit
+from condorlint.dry_runs.submissions import explain_submit
 from condorlint.project.request import Request
-from condorlint.report import submit_concise, submit_json
+from condorlint.report.explain_submit import concise_format as submit_concise
+from condorlint.report.explain_submit import json_format as submit_json
 
 
 @click.command(
@@ -38,7 +39,7 @@ def command(request: Request, output: Output, job: str, owner: str | None, shows
     elif output.format == "concise":
         submit_concise.write_submissions(report)
     else:
-        from condorlint.report.submit_rich import print_submissions
+        from condorlint.report.explain_submit.rich_format import print_submissions
 
         print_submissions(output.console(), report, shows_ad)
     return FINE

@@ -6,8 +6,8 @@ import click
 
 from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.cli.site_options import version_value
-from condorlint.project.files.first_settings import write_first_settings
-from condorlint.report import init_report
+from condorlint.init.first_settings import write_first_settings
+from condorlint.report.init import written as init_report
 
 
 def _checked_version(context: click.Context, option: click.Parameter, text: str | None) -> str | None:

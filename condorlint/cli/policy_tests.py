@@ -9,8 +9,8 @@ import click
 
 from condorlint.cli.output import FINE, FOUND, NO_ANSWER, Output, examples, reporting
 from condorlint.cli.site_options import site_options
-from condorlint.compare.policy_tests.running import run_tests
 from condorlint.config.options import Purpose
+from condorlint.policy_tests.running import run_tests
 from condorlint.project.request import Request
 from condorlint.report import notices
 
@@ -42,7 +42,7 @@ def command(request: Request, output: Output, named: tuple[str, ...], verbose: b
     outcome = run_tests(request, named)
     for message in outcome.notices:
         notices.notice(message)
-    report = importlib.import_module(f"condorlint.report.tests_{output.format}")
+    report = importlib.import_module(f"condorlint.report.policy_tests.{output.format}_format")
     if output.format == "rich":
         report.print_tests(output.console(), outcome, verbose)
     else:

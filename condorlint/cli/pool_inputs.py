@@ -6,8 +6,8 @@ import click
 
 from condorlint.cli.output import FINE, NO_ANSWER
 from condorlint.cli.site_options import open_site
-from condorlint.project.dry_runs.pool_ads import PoolAds
-from condorlint.project.dry_runs.significance import DAEMONS
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.model.significance import DAEMONS
 from condorlint.project.request import Request
 from condorlint.project.site import Site
 from condorlint.report import notices

@@ -7,10 +7,11 @@ import click
 from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
+from condorlint.model.scripts.router import routing_site
 from condorlint.pool.router.loading import SUBSYSTEM
-from condorlint.project.dry_runs.routing import routing_site
 from condorlint.project.request import Request
-from condorlint.report import routes_concise, routes_json
+from condorlint.report.routes import concise_format as routes_concise
+from condorlint.report.routes import json_format as routes_json
 
 
 @click.command(
@@ -33,7 +34,7 @@ def command(request: Request, output: Output, verbose: bool) -> int:
     elif output.format == "concise":
         routes_concise.write_routes(site)
     else:
-        from condorlint.report.routes_rich import print_routes
+        from condorlint.report.routes.rich_format import print_routes
 
         print_routes(output.console(), site, verbose)
     return FINE

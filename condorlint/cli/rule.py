@@ -8,7 +8,8 @@ from condorlint.cli.output import FINE, Output, examples, reporting
 from condorlint.lint.choice import rules_named
 from condorlint.lint.pages import page_of
 from condorlint.lint.registry import all_rules
-from condorlint.report import rule_concise, rule_json
+from condorlint.report.rule import concise_format as rule_concise
+from condorlint.report.rule import json_format as rule_json
 
 
 @click.command("rule", epilog=examples("condorlint rule", "condorlint rule per-job-requirement"))
@@ -26,7 +27,7 @@ def command(output: Output, name: str | None) -> int:
     elif output.format == "concise":
         rule_concise.write_pages(pages)
     else:
-        from condorlint.report.rule_rich import print_index, print_page
+        from condorlint.report.rule.rich_format import print_index, print_page
 
         if name in all_rules():
             print_page(output.console(), pages[0])

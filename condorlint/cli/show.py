@@ -7,9 +7,10 @@ import click
 from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.site_options import open_site, site_options
 from condorlint.config.options import Purpose
-from condorlint.project.dry_runs.knob_history import history_of, site_histories
+from condorlint.dry_runs.knob_history import history_of, site_histories
 from condorlint.project.request import Request
-from condorlint.report import show_concise, show_json
+from condorlint.report.show import concise_format as show_concise
+from condorlint.report.show import json_format as show_json
 
 
 @click.command(
@@ -33,7 +34,7 @@ def command(request: Request, output: Output, knobs: tuple[str, ...]) -> int:
     elif output.format == "concise":
         show_concise.write_knobs(histories)
     else:
-        from condorlint.report.show_rich import print_knobs
+        from condorlint.report.show.rich_format import print_knobs
 
         print_knobs(output.console(), config, histories, in_detail=bool(knobs))
     return FOUND if knobs and any(history.value is None for history in histories) else FINE

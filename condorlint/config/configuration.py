@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
+from condorlint.catalog.knobs import split_prefix
 from condorlint.classad.values import Unknown
 from condorlint.config.documents import Document
 from condorlint.config.expansion import Expander, Expansion
-from condorlint.config.knobs import Branch, Definition, Provider, split_prefix
+from condorlint.config.knobs import Branch, Definition, Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.config.options import Purpose
 from condorlint.config.problems import Problem, Trouble, Unread

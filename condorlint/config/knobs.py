@@ -6,19 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 
 from condorlint.catalog.defaults import defaults
+from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.version import Version
 from condorlint.config.expansion import UNSET
 from condorlint.config.rope import Rope
 from condorlint.config.statements import Statement
 from condorlint.source.files import NOWHERE, SourceFile, Span
 from condorlint.source.traced import Traced
-
-
-def split_prefix(key: str) -> tuple[str, str]:
-    """An upper-case name's subsystem or local-name prefix, and the rest. Subgroups have dots of their own."""
-    group = ("." + key).find(".GROUP_")
-    prefix, _, rest = key.rpartition(".") if group < 0 else (key[: max(group - 1, 0)], "", key[group:])
-    return prefix, rest
 
 
 class Provider(Enum):

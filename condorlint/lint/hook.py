@@ -16,7 +16,7 @@ from condorlint.lint.choice import Choice
 from condorlint.lint.engine import Outcome, check_targets
 from condorlint.lint.findings import Diagnostic
 from condorlint.project.affected import affected_sites
-from condorlint.project.files.discovery import git_work_tree
+from condorlint.project.discovery import git_work_tree
 from condorlint.project.targets import Target
 from condorlint.project.workspace import Workspace
 from condorlint.source.errors import InputError

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from condorlint.lint.findings import Finding, Fix, Severity, replacing
-from condorlint.project.facts.scripts import Script, scripts
-from condorlint.project.facts.statements import is_placeholder, outside_strings
+from condorlint.model.lines.statements import is_placeholder, outside_strings
+from condorlint.model.scripts.scripts import Script, scripts
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 

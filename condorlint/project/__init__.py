@@ -1,1 +1,1 @@
-"""Settings, finding and grouping files, and sites."""
+"""Which files make a site: settings, discovery and revisions."""

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.config.loading import Entry
 from condorlint.config.sources import is_within
-from condorlint.project.files.grouping import ROOT_NAME, companions, fragment_groups
-from condorlint.project.files.recognition import Hint, hint_of, is_config_folder
+from condorlint.project.grouping import ROOT_NAME, companions, fragment_groups
+from condorlint.project.recognition import Hint, hint_of, is_config_folder
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
 

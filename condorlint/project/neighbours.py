@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
+from condorlint.catalog.knobs import split_prefix
 from condorlint.config.documents import Document
-from condorlint.config.knobs import split_prefix
 from condorlint.config.statements import Kind
 from condorlint.source.files import SourceFile
 

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from condorlint.project.files.recognition import Hint, hint_of
+from condorlint.project.recognition import Hint, hint_of
 from condorlint.source.errors import InputError
 from condorlint.source.limits import MAX_FILE_BYTES
 

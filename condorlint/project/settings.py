@@ -11,7 +11,7 @@ from typing import NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
 from condorlint.config.sources import is_within
-from condorlint.project.files.discovery import tree_of
+from condorlint.project.discovery import tree_of
 from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
 from condorlint.source.errors import InputError

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
 from condorlint.config.sources import is_within
-from condorlint.project.files.grouping import companions, fragment_groups, is_root
+from condorlint.project.grouping import companions, fragment_groups, is_root
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace, host_root, staged_root, usual_place

@@ -13,10 +13,10 @@ from condorlint.config.documents import Document
 from condorlint.config.loading import Entry
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources, is_within
-from condorlint.project.files.discovery import Finder, tree_of
-from condorlint.project.files.grouping import ROOT_NAME, is_root
-from condorlint.project.files.recognition import is_config_folder
+from condorlint.project.discovery import Finder, tree_of
+from condorlint.project.grouping import ROOT_NAME, is_root
 from condorlint.project.neighbours import NameIndex
+from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings, SiteSettings, settings_for
 from condorlint.project.site import Site

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.project.dry_runs.significance import DAEMONS
+from condorlint.model.significance import DAEMONS
 from condorlint.project.site import Site
 
 

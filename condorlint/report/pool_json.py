@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from condorlint.project.dry_runs.pool_ads import PoolAds
-from condorlint.project.dry_runs.significance import DAEMONS
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.model.significance import DAEMONS
 from condorlint.project.site import Site
 from condorlint.report.json_output import place, unread_sources, write_report
 from condorlint.source.files import Span

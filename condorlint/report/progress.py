@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
-from condorlint.project.dry_runs.pool_ads import PoolAds
+from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.report.safe_text import count
 
 if TYPE_CHECKING:

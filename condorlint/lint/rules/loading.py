@@ -12,7 +12,7 @@ from condorlint.config.problems import Trouble
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import finding_of
 from condorlint.lint.registry import rule
-from condorlint.project.facts.values import load_problems
+from condorlint.model.knobs.values import load_problems
 from condorlint.project.site import Site
 
 _REFUSED = "no daemon or tool starts with this configuration"

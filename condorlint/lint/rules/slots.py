@@ -14,12 +14,12 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.numbers import read_integer
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.model.knobs.misspellings import misspellings
+from condorlint.model.knobs.named_lists import names_are_known
+from condorlint.model.knobs.values import KnobValue, knob_values
+from condorlint.model.lines.merges import swallowed_knobs
+from condorlint.model.lines.statements import is_placeholder
 from condorlint.pool.slot_types import Share, shares_of
-from condorlint.project.facts.merges import swallowed_knobs
-from condorlint.project.facts.misspellings import misspellings
-from condorlint.project.facts.named_lists import names_are_known
-from condorlint.project.facts.statements import is_placeholder
-from condorlint.project.facts.values import KnobValue, knob_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

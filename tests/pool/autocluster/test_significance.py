@@ -1,7 +1,7 @@
 import pytest
 
 from condorlint.config.options import Purpose
-from condorlint.project.dry_runs.significance import significance
+from condorlint.model.significance import significance
 from tests.matchmaking import expected_in, recorded, site_with
 
 AS_RECORDED = "RUNBENCHMARKS = False\nSTARTD_DETECT_GPUS =\n"

@@ -1,7 +1,7 @@
 import pytest
 
+from condorlint.dry_runs.matches import negotiator_for
 from condorlint.pool.negotiator.verdicts import Kind
-from condorlint.project.dry_runs.matches import negotiator_for
 from tests.matchmaking import JOB, ad_with, held_by, site_with, slots_with
 
 PREFERS = {"Rank": "1"}

@@ -14,11 +14,11 @@ from condorlint.lint.rules.expressions.names import (
     times_named,
 )
 from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
-from condorlint.project.facts.attribute_spelling import speller
-from condorlint.project.facts.expressions import listings
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
-from condorlint.project.facts.scripts import scripts, tested_name
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.attribute_spelling import speller
+from condorlint.model.expressions.knob_expressions import listings
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.scripts.scripts import scripts, tested_name
 from condorlint.project.site import Site
 from condorlint.source.holes import hole_ranges, reveal
 from condorlint.source.suggestions import closest

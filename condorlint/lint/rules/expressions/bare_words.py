@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.classad import tree
 from condorlint.classad.calls import Function
 from condorlint.classad.functions.registry import find_function, signature_of
@@ -13,10 +14,9 @@ from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
 from condorlint.lint.rules.expressions.reporting import Fault
-from condorlint.project.facts.expression_types import STRING, UNKNOWN, comparisons, types_of
-from condorlint.project.facts.knob_names import is_htcondors
-from condorlint.project.facts.scoped_expressions import ScopedExpression
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.types import STRING, UNKNOWN, comparisons, types_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole, reveal
 from condorlint.transform.statements import Keyword

@@ -10,7 +10,9 @@ from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.reporting import Fault, when_undefined
-from condorlint.project.facts.expression_types import (
+from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.types import (
     BOOLEAN,
     EQUALITIES,
     NUMBER,
@@ -22,8 +24,6 @@ from condorlint.project.facts.expression_types import (
     number_of,
     types_of,
 )
-from condorlint.project.facts.scoped_expressions import ScopedExpression
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site
 from condorlint.source.suggestions import closest
 

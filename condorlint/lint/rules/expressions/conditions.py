@@ -15,7 +15,8 @@ from condorlint.lint.rules.expressions.contradictions import contradictions
 from condorlint.lint.rules.expressions.dates import impossible_times, is_now
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, are_written_together, findings, when_undefined
-from condorlint.project.facts.expression_types import (
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.types import (
     BOOLEAN,
     COMPARISONS,
     EQUALITIES,
@@ -26,7 +27,6 @@ from condorlint.project.facts.expression_types import (
     number_of,
     types_of,
 )
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site
 
 _LIKE_AN_EXPRESSION = r"(?i)(?:MY|TARGET)\.\w+(?:$| *[?=])|(?:ifThenElse|strcat)\("

@@ -10,8 +10,8 @@ from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, without_parentheses
 from condorlint.classad.values import Scalar
 from condorlint.lint.rules.expressions.reporting import Fault
-from condorlint.project.facts.expression_types import LOGIC, comparison_of, number_of
-from condorlint.project.facts.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.types import LOGIC, comparison_of, number_of
 from condorlint.project.site import Site
 
 _MOST_TESTS = 40  # of one attribute; each is tried on a value beside every constant

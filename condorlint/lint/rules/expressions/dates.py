@@ -8,8 +8,8 @@ from condorlint.catalog.attributes import seconds_kind
 from condorlint.classad import tree
 from condorlint.classad.tree import Node, without_parentheses
 from condorlint.lint.rules.expressions.reporting import Fault
-from condorlint.project.facts.expression_types import ORDERINGS, Comparison, comparisons, number_of
-from condorlint.project.facts.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.types import ORDERINGS, Comparison, comparisons, number_of
 from condorlint.project.site import Site
 
 _LEAST_DATE = 400_000_000  # No limit is as long, and no date in a policy as early.

@@ -17,8 +17,8 @@ from condorlint.config.configuration import Config
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
-from condorlint.project.facts.expression_types import noun_for, types_of
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.types import noun_for, types_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 

@@ -11,8 +11,8 @@ from condorlint.lint.registry import all_rules, findings_of, rule
 from condorlint.lint.rules.expressions.reporting import Fault, Part, findings
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.lint.statement_index import line_or_statement
-from condorlint.project.facts.scoped_expressions import ScopedExpression, scoped_expressions
-from condorlint.project.facts.scripts import Script
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, scoped_expressions
+from condorlint.model.scripts.scripts import Script
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

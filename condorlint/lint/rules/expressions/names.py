@@ -11,11 +11,11 @@ from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.config.knobs import Provider
-from condorlint.project.facts.attribute_spelling import speller
-from condorlint.project.facts.expression_types import ads_searched, comparisons
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
-from condorlint.project.facts.values import macros_used
+from condorlint.model.expressions.attribute_spelling import speller
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.types import ads_searched, comparisons
+from condorlint.model.knobs.values import macros_used
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 from condorlint.transform.statements import Assignment, Command, Keyword

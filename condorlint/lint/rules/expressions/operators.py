@@ -16,7 +16,8 @@ from condorlint.lint.rules.expressions.reporting import (
     findings,
     when_undefined,
 )
-from condorlint.project.facts.expression_types import (
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.types import (
     ARITHMETIC,
     BOOLEAN,
     EQUALITIES,
@@ -29,7 +30,6 @@ from condorlint.project.facts.expression_types import (
     number_of,
     types_of,
 )
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.project.site import Site
 
 _IDENTITY_FOR = {"==": "=?=", "!=": "=!="}

@@ -11,9 +11,9 @@ from condorlint.classad.tree import Node, Syntax, string_of
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
-from condorlint.project.facts.expression_types import EQUALITIES, comparisons
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
-from condorlint.project.facts.transform_bodies import BodyKind
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.types import EQUALITIES, comparisons
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.transform.statements import Keyword

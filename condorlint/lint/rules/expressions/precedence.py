@@ -15,8 +15,12 @@ from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.reporting import Fault, Part, expanded_text, findings
-from condorlint.project.facts.expression_types import BOOLEAN, EQUALITIES, ORDERINGS, UNKNOWN, types_of
-from condorlint.project.facts.scoped_expressions import ScopedExpression, computed_numbers, sound_expressions
+from condorlint.model.expressions.scoped_expressions import (
+    ScopedExpression,
+    computed_numbers,
+    sound_expressions,
+)
+from condorlint.model.expressions.types import BOOLEAN, EQUALITIES, ORDERINGS, UNKNOWN, types_of
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced, Via, shared_depth

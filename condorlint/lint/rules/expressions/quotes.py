@@ -12,13 +12,13 @@ from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.bare_words import is_bare_text, unquoted_words, with_host_words
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, expanded_text, findings
-from condorlint.project.facts.scoped_expressions import (
+from condorlint.model.expressions.scoped_expressions import (
     ScopedExpression,
     scoped_expressions,
     sound_expressions,
 )
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
-from condorlint.project.facts.statements import is_placeholder
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -10,8 +10,8 @@ from condorlint.classad.tree import Node, Scope, without_parentheses
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import Fault, findings
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site
 
 _MAY_VARY = ("random", "eval", "sloteval", "evalineachcontext", "countmatches")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import innermost_first
-from condorlint.project.facts.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.project.site import Site
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.holes import has_hole

@@ -12,12 +12,12 @@ from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.names import Reading, strangers
 from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
-from condorlint.project.facts.attribute_spelling import speller
-from condorlint.project.facts.expression_types import ads_searched
-from condorlint.project.facts.scoped_expressions import ScopedExpression, sound_expressions
-from condorlint.project.facts.site_attributes import own_attribute, site_attributes
-from condorlint.project.facts.transform_bodies import BodyKind
-from condorlint.project.facts.values import macros_used
+from condorlint.model.expressions.attribute_spelling import speller
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.types import ads_searched
+from condorlint.model.knobs.values import macros_used
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.transform.statements import Keyword
 

@@ -13,8 +13,8 @@ from condorlint.lint.labels import innermost_first
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.quotes import is_misquoted
 from condorlint.lint.rules.expressions.reporting import expanded_text
-from condorlint.project.facts.scoped_expressions import ScopedExpression, scoped_expressions
-from condorlint.project.facts.statements import is_placeholder
+from condorlint.model.expressions.scoped_expressions import ScopedExpression, scoped_expressions
+from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 

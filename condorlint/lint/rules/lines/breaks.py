@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.knob_names import is_htcondors
-from condorlint.project.facts.merges import (
+from condorlint.model.lines.merges import (
     Cause,
     Merge,
     backslash_at,
@@ -18,7 +18,7 @@ from condorlint.project.facts.merges import (
     joints_in_value,
     merge_in,
 )
-from condorlint.project.facts.statements import checked_steps, outside_strings, unreadable_lines
+from condorlint.model.lines.statements import checked_steps, outside_strings, unreadable_lines
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -6,18 +6,18 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.defaults import detected_names
+from condorlint.catalog.knob_kinds import is_free_text, is_htcondors
+from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
-from condorlint.config.knobs import split_prefix
 from condorlint.config.state import Step
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.knob_names import is_free_text, is_htcondors
-from condorlint.project.facts.names import words_mentioned
-from condorlint.project.facts.statements import checked_steps, outside_strings, unreadable_lines
-from condorlint.project.facts.syntax_errors import unparsable_at
-from condorlint.project.facts.values import load_problems
+from condorlint.model.expressions.syntax_errors import unparsable_at
+from condorlint.model.knobs.names import words_mentioned
+from condorlint.model.knobs.values import load_problems
+from condorlint.model.lines.statements import checked_steps, outside_strings, unreadable_lines
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_free_text
 from condorlint.config.statements import Kind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.knob_names import is_free_text
-from condorlint.project.facts.statements import checked_steps, outside_strings
-from condorlint.project.files.recognition import is_config_folder
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.lines.statements import checked_steps, outside_strings
+from condorlint.project.recognition import is_config_folder
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character
 from condorlint.source.files import Span

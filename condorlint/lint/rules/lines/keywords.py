@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.switches import behaves
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.knob_names import is_htcondors
-from condorlint.project.facts.statements import checked_steps
+from condorlint.model.lines.statements import checked_steps
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

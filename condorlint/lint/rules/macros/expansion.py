@@ -8,7 +8,7 @@ from condorlint.config.problems import Problem, Trouble
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import finding_of
 from condorlint.lint.registry import rule
-from condorlint.project.facts.values import knob_values, load_problems, macros_of_transforms
+from condorlint.model.knobs.values import knob_values, load_problems, macros_of_transforms
 from condorlint.project.site import Site, per_site
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.config.knobs import Definition
 from condorlint.config.macros import NearMacro, macros_in, scan
 from condorlint.lint.findings import Finding, Label, Severity, replacing
@@ -18,10 +19,9 @@ from condorlint.lint.rules.macros.slips import (
     slip_at,
     slips_without_dollar,
 )
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.knob_names import is_htcondors
-from condorlint.project.facts.syntax_errors import unparsable_at
-from condorlint.project.facts.values import KnobValue, knob_values, written_definitions
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.syntax_errors import unparsable_at
+from condorlint.model.knobs.values import KnobValue, knob_values, written_definitions
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.state import Step
 from condorlint.config.statements import Kind
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.early_reads import early_reads
-from condorlint.project.facts.knob_names import is_htcondors
-from condorlint.project.facts.values import knob_values
+from condorlint.model.knobs.early_reads import early_reads
+from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site, per_site
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
+from condorlint.catalog.knob_kinds import is_htcondors, is_list
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.macros import FUNCTIONS, NearMacro
-from condorlint.project.facts.knob_names import is_htcondors, is_list
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.suggestions import closest

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.defaults import defaults, detected_names
-from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.knob_kinds import is_htcondors
+from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.catalog.spelling import are_alike
 from condorlint.catalog.value_forms import value_form
 from condorlint.config.expansion import Reference
-from condorlint.config.knobs import Provider, split_prefix
+from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.early_reads import early_reads
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.knob_names import is_htcondors
-from condorlint.project.facts.names import is_used
-from condorlint.project.facts.values import KnobValue, knob_values, macros_of_transforms
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.knobs.early_reads import early_reads
+from condorlint.model.knobs.names import is_used
+from condorlint.model.knobs.values import KnobValue, knob_values, macros_of_transforms
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest

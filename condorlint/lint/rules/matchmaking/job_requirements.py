@@ -13,7 +13,7 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.labels import outermost_first
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.matchmaking.per_job_paths import other_paths
-from condorlint.project.facts.expressions import Expression, expressions
+from condorlint.model.expressions.knob_expressions import Expression, expressions
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 

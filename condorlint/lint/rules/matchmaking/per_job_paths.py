@@ -11,11 +11,11 @@ from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
+from condorlint.model.expressions.knob_expressions import Expression, expressions
+from condorlint.model.scripts.routed_job import why_absent
+from condorlint.model.scripts.scripts import Reading, Script, scripts
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.pool.router.table import GRID
-from condorlint.project.facts.expressions import Expression, expressions
-from condorlint.project.facts.routed_job import why_absent
-from condorlint.project.facts.scripts import Reading, Script, scripts
-from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -133,7 +133,7 @@ def _takes_part_in_matching(expression: Expression) -> bool:
 
 
 def _through_the_pool(site: Site) -> Iterator[Path]:
-    from condorlint.project.dry_runs.significance import significance
+    from condorlint.model.significance import significance
 
     own_files = set(site.config.files)
     removed_elsewhere = " ".join(site.neighbours.values("REMOVE_SIGNIFICANT_ATTRIBUTES")).lower()

@@ -9,9 +9,9 @@ from condorlint.classad.references import function_calls
 from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.names import is_written
-from condorlint.project.facts.values import knob_values
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.knobs.names import is_written
+from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 
@@ -47,7 +47,7 @@ def significant_attributes_override(site: Site) -> Iterator[Finding]:
     ]
     if not edits:
         return
-    from condorlint.project.dry_runs.significance import significance
+    from condorlint.model.significance import significance
 
     model = significance(site)
     overrides = [value.definition for value in edits if value.definition.knob == _OVERRIDE]
@@ -136,7 +136,7 @@ def hidden_job_attribute(site: Site) -> Iterator[Finding]:
     nodes = (each.node for each in expressions(site) if each.node and "eval" in each.text.text.lower())
     if not any(call.name.lower() == "eval" for node in nodes for call in function_calls(node)):
         return
-    from condorlint.project.dry_runs.significance import significance
+    from condorlint.model.significance import significance
 
     own_files = set(site.config.files)
     for need, _, knob, _ in significance(site).missing if site.config.is_complete else ():

@@ -10,9 +10,8 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
-from condorlint.project.facts.merges import swallowed_knobs
-from condorlint.project.facts.misspellings import misspellings
-from condorlint.project.facts.named_lists import (
+from condorlint.model.knobs.misspellings import misspellings
+from condorlint.model.knobs.named_lists import (
     Item,
     Member,
     Undefined,
@@ -22,7 +21,8 @@ from condorlint.project.facts.named_lists import (
     names_are_known,
     open_lists,
 )
-from condorlint.project.facts.names import WORD
+from condorlint.model.knobs.names import WORD
+from condorlint.model.lines.merges import swallowed_knobs
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

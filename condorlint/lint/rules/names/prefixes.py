@@ -11,8 +11,8 @@ from condorlint.catalog.spelling import are_alike
 from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.named_lists import names_are_known
-from condorlint.project.facts.names import is_used, named_definitions, site_daemons
+from condorlint.model.knobs.named_lists import names_are_known
+from condorlint.model.knobs.names import is_used, named_definitions, site_daemons
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 

@@ -15,11 +15,11 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
 from condorlint.lint.rules.names.prefixes import ineffective_prefixes
-from condorlint.project.facts.misspellings import Misspelling, misspellings
-from condorlint.project.facts.named_lists import disagreements, names_are_known
-from condorlint.project.facts.names import daemons_in, is_used, knob_of, named_definitions
-from condorlint.project.facts.retirements import retired_definitions
-from condorlint.project.facts.values import macros_used
+from condorlint.model.knobs.misspellings import Misspelling, misspellings
+from condorlint.model.knobs.named_lists import disagreements, names_are_known
+from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions
+from condorlint.model.knobs.retirements import retired_definitions
+from condorlint.model.knobs.values import macros_used
 from condorlint.project.site import Site
 from condorlint.source.suggestions import closest
 

@@ -11,8 +11,8 @@ from condorlint.classad.tree import Literal, Node
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
-from condorlint.project.facts.routed_job import may_have_translate_hook, router_may_edit_in_place
-from condorlint.project.facts.scripts import Reading, script_of
+from condorlint.model.scripts.routed_job import may_have_translate_hook, router_may_edit_in_place
+from condorlint.model.scripts.scripts import Reading, script_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.transform.statements import Keyword
@@ -53,7 +53,7 @@ def route_loop(site: Site) -> Iterator[Finding]:
     """
     if not router_may_edit_in_place(site) or may_have_translate_hook(site):
         return
-    from condorlint.project.dry_runs.routing import route_table
+    from condorlint.model.scripts.router import route_table
 
     table = route_table(site)
     watched: set[str] = set()  # what decides whether a job gets to this route
@@ -71,7 +71,7 @@ def route_loop(site: Site) -> Iterator[Finding]:
 
 
 def _matches_again(site: Site, table: RouteTable, route: Route, in_place: Node, watched: set[str]) -> bool:
-    from condorlint.project.facts.route_questions import has_job_edited_in_place
+    from condorlint.model.scripts.route_questions import has_job_edited_in_place
 
     stages = [route.transform] if route.is_entry else [*table.pre, route.transform, *table.post]
     editors = [script_of(site, each) for each in stages]

@@ -10,8 +10,8 @@ from condorlint.catalog.routing import STAMPS
 from condorlint.classad.tree import Literal
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.scripts import Script, all_scripts, script_of, scripts
-from condorlint.project.facts.transform_bodies import BodyKind
+from condorlint.model.scripts.scripts import Script, all_scripts, script_of, scripts
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.holes import reveal
 from condorlint.transform.statements import Assignment, Command, Conditional, Keyword, Lifted, Statement, walk
@@ -57,7 +57,7 @@ def overwritten_edit(site: Site) -> Iterator[Finding]:
     """
     if not _has_contested_attribute(site):
         return
-    from condorlint.project.dry_runs.routing import route_table
+    from condorlint.model.scripts.router import route_table
 
     table = route_table(site)
     replaced, read = _replaced_unread(site, table)

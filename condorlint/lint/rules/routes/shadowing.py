@@ -12,7 +12,7 @@ from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.apartness import are_plainly_apart
 from condorlint.lint.rules.routes.usability import heading_of
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
-from condorlint.project.facts.scripts import Script, all_scripts, script_of
+from condorlint.model.scripts.scripts import Script, all_scripts, script_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -62,15 +62,15 @@ def shadowed_route(site: Site) -> Iterator[Finding]:
     """
     if sum(script.is_route for script in all_scripts(site)) < 2:
         return
-    from condorlint.project.dry_runs.routing import route_reaches, route_table, router_evaluator
+    from condorlint.model.scripts.router import route_reaches, route_table, router_evaluator
 
     table = route_table(site)
     conditions = [route.condition for route in table.routes]
     constraint = table.source_constraint.node if table.source_constraint else None
     if table.is_round_robin or are_plainly_apart(conditions, constraint, router_evaluator(site)):
         return
+    from condorlint.model.scripts.route_questions import is_covered
     from condorlint.pool.router.reach import Access
-    from condorlint.project.facts.route_questions import is_covered
 
     for reach in route_reaches(site):
         # A route can also lose its jobs to an error in the query, which is reported where it is.
@@ -126,7 +126,7 @@ def _entries(site: Site) -> dict[str, Span]:
 
 
 def _severity(site: Site, route: Route, cover: tuple[Route, ...], hiders: list[Script]) -> Severity | None:
-    from condorlint.project.facts.route_questions import is_covered
+    from condorlint.model.scripts.route_questions import is_covered
 
     is_limited = all(each.variables.keys() & {"MAXJOBS", "MAXIDLEJOBS"} for each in hiders)
     takes_the_same = any(is_covered(site, each, [route]) for each in cover)

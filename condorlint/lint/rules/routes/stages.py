@@ -9,8 +9,8 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.scripts import Script
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.scripts.scripts import Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 
@@ -93,8 +93,8 @@ def _finding(place: str, text: Traced, uses: list[Use], effect: str) -> Finding:
 
 def is_found_anyway(site: Site, script: Script) -> bool:
     """Whether the query for candidates is proved to admit each job that meets the route's REQUIREMENTS."""
-    from condorlint.project.dry_runs.routing import route_table
-    from condorlint.project.facts.route_questions import query_admits_all_of
+    from condorlint.model.scripts.route_questions import query_admits_all_of
+    from condorlint.model.scripts.router import route_table
 
     route = route_table(site).route_named(script.body.name)
     return route is not None and query_admits_all_of(site, route)

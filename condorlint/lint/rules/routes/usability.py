@@ -12,10 +12,10 @@ from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.lint.script_findings import in_each_script
+from condorlint.model.scripts.routed_job import may_have_translate_hook
+from condorlint.model.scripts.scripts import Script, all_scripts
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.pool.router.table import GRID, Route
-from condorlint.project.facts.routed_job import may_have_translate_hook
-from condorlint.project.facts.scripts import Script, all_scripts
-from condorlint.project.facts.transform_bodies import BodyKind
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -102,7 +102,7 @@ def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
     tested = {"jobstatus", *(use.name.lower() for use in of_site)}
     if has_wrong_scope or not any(use.name.lower() in tested for use in own):
         return
-    from condorlint.project.facts.route_questions import matches_only_non_candidates
+    from condorlint.model.scripts.route_questions import matches_only_non_candidates
 
     if matches_only_non_candidates(site, script.body.name):
         yield Finding(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.access import (
+from condorlint.model.access import (
     AccessList,
     Entry,
     access_lists,
@@ -15,7 +15,7 @@ from condorlint.project.facts.access import (
     security_settings,
     setting_for,
 )
-from condorlint.project.facts.names import is_written
+from condorlint.model.knobs.names import is_written
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.access import SecuritySetting, access_lists, security_settings, setting_for
-from condorlint.project.facts.names import is_written
+from condorlint.model.access import SecuritySetting, access_lists, security_settings, setting_for
+from condorlint.model.knobs.names import is_written
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

@@ -11,7 +11,7 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.stages import is_found_anyway, source_constraints
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.facts.scripts import Script
+from condorlint.model.scripts.scripts import Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import EVALUATING

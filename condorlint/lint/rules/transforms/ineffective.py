@@ -15,8 +15,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.transforms.variables import Dud, unread_variables
 from condorlint.lint.script_findings import has_placeholder, in_each_script, rewriting
+from condorlint.model.scripts.scripts import Script, all_scripts, scripts
 from condorlint.pool.router.table import GRID, Route
-from condorlint.project.facts.scripts import Script, all_scripts, scripts
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

@@ -10,8 +10,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.script_findings import has_placeholder, in_each_script
-from condorlint.project.facts.scripts import Reading, Script, old_entries
-from condorlint.project.facts.transform_bodies import BodyKind
+from condorlint.model.scripts.scripts import Reading, Script, old_entries
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

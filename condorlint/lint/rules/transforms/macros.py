@@ -13,9 +13,9 @@ from condorlint.config.macros import macros_in
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.facts.routed_job import why_absent
-from condorlint.project.facts.scripts import Script, tested_name, variables_set
-from condorlint.project.facts.values import knob_values
+from condorlint.model.knobs.values import knob_values
+from condorlint.model.scripts.routed_job import why_absent
+from condorlint.model.scripts.scripts import Script, tested_name, variables_set
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean

@@ -12,9 +12,9 @@ from condorlint.classad.tree import Node, Reference, Scope, flattened
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.facts.routed_job import sees_a_copy, why_absent
-from condorlint.project.facts.scripts import Reading, Script
-from condorlint.project.facts.transform_bodies import BodyKind
+from condorlint.model.scripts.routed_job import sees_a_copy, why_absent
+from condorlint.model.scripts.scripts import Reading, Script
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced

@@ -13,7 +13,7 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.project.facts.scripts import Reading, Script
+from condorlint.model.scripts.scripts import Reading, Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import STORING

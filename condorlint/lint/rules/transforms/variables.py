@@ -11,10 +11,10 @@ from condorlint.catalog.routing import route_setting, route_variables
 from condorlint.classad.references import references
 from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.script_findings import rewriting
-from condorlint.project.facts.scripts import Reading, Script, all_scripts
-from condorlint.project.facts.site_attributes import own_attribute
-from condorlint.project.facts.transform_bodies import BodyKind
-from condorlint.project.facts.values import knob_values
+from condorlint.model.expressions.site_attributes import own_attribute
+from condorlint.model.knobs.values import knob_values
+from condorlint.model.scripts.scripts import Reading, Script, all_scripts
+from condorlint.model.scripts.transform_bodies import BodyKind
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from condorlint.catalog.switches import behaves
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.access import AccessList, Entry, access_lists, security_settings
-from condorlint.project.facts.names import is_written
-from condorlint.project.facts.retirements import is_under_version_test
+from condorlint.model.access import AccessList, Entry, access_lists, security_settings
+from condorlint.model.knobs.names import is_written
+from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.project.site import Site
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole

@@ -16,12 +16,12 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.statement_index import line_or_statement
-from condorlint.project.facts.expression_types import ARITHMETIC, LOGIC, ORDERINGS
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.names import WORD, is_written
-from condorlint.project.facts.retirements import is_under_version_test
-from condorlint.project.facts.transform_bodies import bodies
-from condorlint.project.facts.values import knob_values
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.types import ARITHMETIC, LOGIC, ORDERINGS
+from condorlint.model.knobs.names import WORD, is_written
+from condorlint.model.knobs.retirements import is_under_version_test
+from condorlint.model.knobs.values import knob_values
+from condorlint.model.scripts.transform_bodies import bodies
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -16,9 +16,9 @@ from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
 from condorlint.lint.statement_index import statement_around
-from condorlint.project.facts.names import is_used, is_used_as_macro, named_definitions
-from condorlint.project.facts.retirements import Retired, is_under_version_test, retired_definitions
-from condorlint.project.facts.values import knob_values
+from condorlint.model.knobs.names import is_used, is_used_as_macro, named_definitions
+from condorlint.model.knobs.retirements import Retired, is_under_version_test, retired_definitions
+from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site
 from condorlint.source.files import SourceFile, Span
 

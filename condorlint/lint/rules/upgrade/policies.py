@@ -8,9 +8,9 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.references import references
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.expressions import expressions
-from condorlint.project.facts.retirements import is_under_version_test
-from condorlint.project.facts.transform_bodies import BodyKind, bodies
+from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.knobs.retirements import is_under_version_test
+from condorlint.model.scripts.transform_bodies import BodyKind, bodies
 from condorlint.project.site import Site
 
 _SWITCHES = {

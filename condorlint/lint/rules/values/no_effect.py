@@ -10,7 +10,7 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.values import KnobValue, knob_values, macros_used, written_definitions
+from condorlint.model.knobs.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.knob_kinds import is_gathered, is_htcondors, is_list
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import Kind, Statement
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.knob_names import is_gathered, is_htcondors, is_list
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from condorlint.catalog.value_forms import ValueForm, value_form
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.project.facts.statements import is_placeholder
-from condorlint.project.facts.values import KnobValue, knob_values
+from condorlint.model.knobs.values import KnobValue, knob_values
+from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

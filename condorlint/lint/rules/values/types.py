@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from condorlint.catalog.knob_kinds import is_list
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import ValueForm, debug_flags, value_form
@@ -15,10 +16,9 @@ from condorlint.config.knobs import Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.project.facts.knob_names import is_list
-from condorlint.project.facts.names import is_used
-from condorlint.project.facts.statements import is_placeholder
-from condorlint.project.facts.values import KnobValue, knob_values
+from condorlint.model.knobs.names import is_used
+from condorlint.model.knobs.values import KnobValue, knob_values
+from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

@@ -1,1 +1,0 @@
-"""Differences between two sites, and users' policy tests."""

@@ -1,1 +1,0 @@
-"""A site's own assertions about its policy: the `*.condortest.toml` files."""

@@ -1,0 +1,90 @@
+"""Which differences between two texts are only layout. Texts that mean the same have equal keys."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from condorlint.catalog.knob_kinds import is_free_text, is_htcondors
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.named_lists import list_kind
+from condorlint.catalog.scopes import expression_knob
+from condorlint.source.holes import HOLE_CHARS, hole, hole_ranges, reveal
+from condorlint.source.traced import Traced
+
+Key = tuple[str, ...]
+
+_TOKEN = re.compile(
+    r'"(?:\\"|[^"])*"?'
+    r"|'[^']*'?|/\*\s.*?(?:\*/|\Z)|//[^\n]*"
+    rf"|[\w.{HOLE_CHARS}]+|\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|\?:|\$+\w*\(|\S",
+    re.ASCII | re.DOTALL,
+)
+_LIST_NAME = re.compile(
+    r"(?:HOST)?(?:ALLOW|DENY)_.*|FLOCK_(?:TO|FROM)|(?:CONDOR|COLLECTOR|VIEW)_HOST|CCB_ADDRESS"
+    r"|LOCAL_CONFIG_(?:DIR|FILE)|MOUNT_UNDER_SCRATCH|.*(?:LIST|_NAMES|_ATTRS|_EXPRS|_ATTRIBUTES|_METHODS"
+    r"|_HOSTS|_USERS|_VOLUMES|_DEBUG|PLUGINS|_LIBS|_MODULES|_CLAUSES|_FILES|_DEVICES)",
+    re.ASCII | re.DOTALL,
+)
+_CONSTANTS = ("true", "false", "undefined")
+
+
+class Form(Enum):
+    TOKENS = "tokens"  # an expression, a number or a site's own macro
+    LIST = "list"
+    ARGUMENTS = "arguments"
+    EXACT = "exact"  # prose, a name, a pattern or a path
+
+
+@lru_cache(maxsize=4096)
+def form_of(knob: str) -> Form:
+    """`knob` is in upper case and has no prefix."""
+    if expression_knob(knob):
+        return Form.TOKENS
+    if knob.endswith(("ARGS", "ARGUMENTS")):
+        return Form.ARGUMENTS
+    if is_free_text(knob):
+        return Form.EXACT
+    known = find_knob(knob) if is_htcondors(knob) else None
+    if list_kind(knob) or (known and _LIST_NAME.fullmatch(knob)):
+        return Form.LIST
+    return Form.EXACT if known and (known.type == "path" or knob.endswith("_NAME")) else Form.TOKENS
+
+
+def key_of(text: str, form: Form = Form.TOKENS) -> Key:
+    text = _with_plain_holes(text)
+    is_quoted = '"' in text or "'" in text
+    if form is Form.EXACT or (form is Form.ARGUMENTS and is_quoted):
+        return (text,) if text else ()
+    if form is Form.LIST and not is_quoted:
+        return tuple(word.text for word in Traced(text).words())
+    if form is Form.ARGUMENTS:
+        return tuple(word for word in re.split(r"\s+", text, flags=re.ASCII) if word)
+    if '\\\\"' in text:  # The two ClassAd syntaxes disagree on where such a string ends.
+        return (text,)
+    tokens = (each for each in _TOKEN.findall(text) if not _is_comment(each))
+    return tuple(each.lower() if each.lower() in _CONSTANTS else each for each in tokens)
+
+
+def spelt_out(value: Traced) -> str:
+    """The text, with the whole macro as the label of each hole: an edit can be past a short label's end."""
+    text = value.text
+    for start, end in reversed(hole_ranges(text)):
+        if reveal(text[start:end]).endswith("...") and (origin := value.origin(start, end)):
+            text = text[:start] + hole(re.sub(r"\\\s*\n\s*", "", origin.span.text)) + text[end:]
+    return text
+
+
+def _is_comment(token: str) -> bool:
+    return token.startswith("/*") and token.endswith("*/")
+
+
+def _with_plain_holes(text: str) -> str:
+    """Neither the case of a macro's name nor the spacing of a function's arguments counts."""
+    parts, settled = [], 0
+    for start, end in hole_ranges(text):
+        label = re.sub(r"^\$\([\w.]+", lambda name: name[0].upper(), reveal(text[start:end]))
+        parts += [text[settled:start], hole(",".join(each.strip() for each in label.split(",")))]
+        settled = end
+    return "".join([*parts, text[settled:]])

@@ -1,0 +1,53 @@
+"""The findings that a change gains and loses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Hashable
+from typing import NamedTuple
+
+from condorlint.lint.choice import Choice, choose
+from condorlint.lint.engine import check_targets
+from condorlint.lint.findings import Diagnostic
+from condorlint.model.comparison.pairing import unmatched
+from condorlint.model.comparison.sides import Side, Sides
+from condorlint.project.targets import Target
+
+
+class FindingChanges(NamedTuple):
+    gained: list[Diagnostic]
+    lost: list[Diagnostic]
+
+
+def finding_changes(sides: Sides, changed_knobs: Collection[str]) -> FindingChanges:
+    """Both sides are held to the new settings' choice of rules. A finding may move, even to another file."""
+    choice = choose((sides.new.checked or sides.old.checked)[0].settings)
+    lost, gained = (_findings(side, choice) for side in sides)
+
+    def by_knob(each: Diagnostic) -> Hashable:
+        """Of a knob whose value is the same, only the layout can differ."""
+        return id(each) if each.subject.upper() in changed_knobs else ""
+
+    for detail in (_message, _marked_text, by_knob):
+        gained, lost = _unmatched(gained, lost, detail), _unmatched(lost, gained, detail)
+    return FindingChanges(gained, lost)
+
+
+def _findings(side: Side, choice: Choice) -> list[Diagnostic]:
+    with side.entered():
+        return check_targets([Target(site) for site in side.checked], choice).diagnostics
+
+
+def _message(diagnostic: Diagnostic) -> str:
+    """Without the places that it names."""
+    return "".join(re.sub(r"\S+:\d+|\bline \d+", "", diagnostic.finding.message).upper().split())
+
+
+def _marked_text(diagnostic: Diagnostic) -> str:
+    return "".join(diagnostic.span.text.replace("\\\n", "").upper().split())
+
+
+def _unmatched(
+    found: list[Diagnostic], others: list[Diagnostic], detail: Callable[[Diagnostic], Hashable]
+) -> list[Diagnostic]:
+    return unmatched(found, others, lambda each: (each.rule, each.subject.upper(), detail(each)))

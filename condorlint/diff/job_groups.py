@@ -1,0 +1,69 @@
+"""Counting the changed jobs of a queue, in memory that does not grow with it."""
+
+from __future__ import annotations
+
+from condorlint.diff.jobs import JobChange, Verdict
+
+_MAX_EXAMPLES = 3
+_MAX_GROUPS_WITH_REASONS = 100  # A reason can quote the job.
+_MAX_ATTRIBUTES = 500
+_MAX_UNKNOWNS = 20
+
+
+class AttributeTally:
+    """One attribute's change, as the first job that has it shows it."""
+
+    __slots__ = ("jobs", "name", "new", "old", "varies")
+
+    def __init__(self, name: str, old: str | None, new: str | None) -> None:
+        self.name, self.old, self.new = name, old, new
+        self.jobs = 0
+        self.varies = False
+
+
+class JobGroup:
+    """The jobs with the same verdict on each side."""
+
+    def __init__(self, old: Verdict, new: Verdict) -> None:
+        self.old, self.new = old, new
+        self.jobs = 0
+        self.examples: list[str] = []
+        self.attributes: dict[str, AttributeTally] = {}
+        self.unknowns: dict[str, None] = {}
+
+    def add(self, change: JobChange) -> None:
+        self.jobs += 1
+        if len(self.examples) < _MAX_EXAMPLES:
+            self.examples.append(change.id)
+        if len(self.unknowns) < _MAX_UNKNOWNS:
+            self.unknowns.update(dict.fromkeys(change.unknowns))
+        for name, (old, new) in change.attributes.items():
+            key = name.lower()
+            if key in self.attributes or len(self.attributes) < _MAX_ATTRIBUTES:
+                tally = self.attributes.setdefault(key, AttributeTally(name, old, new))
+                tally.jobs += 1
+                tally.varies |= (tally.old, tally.new) != (old, new)
+
+
+class JobGroups:
+    def __init__(self) -> None:
+        self.total = 0
+        self.changed = 0
+        self.full_routes: list[str] = []
+        self._groups: dict[tuple[Verdict, Verdict], JobGroup] = {}
+
+    def add(self, change: JobChange | None) -> None:
+        """None counts a job that is unchanged."""
+        self.total += 1
+        if change is None:
+            return
+        self.changed += 1
+        verdicts = change.old, change.new
+        if verdicts not in self._groups and len(self._groups) >= _MAX_GROUPS_WITH_REASONS:
+            verdicts = change.old._replace(reason=""), change.new._replace(reason="")
+        if verdicts not in self._groups:
+            self._groups[verdicts] = JobGroup(*verdicts)
+        self._groups[verdicts].add(change)
+
+    def largest_first(self) -> list[JobGroup]:
+        return sorted(self._groups.values(), key=lambda group: -group.jobs)

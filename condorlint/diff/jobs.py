@@ -1,0 +1,165 @@
+"""What each side does with a job, and how that differs."""
+
+from __future__ import annotations
+
+import random
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.adfiles.writer import AdWriter
+from condorlint.classad.parser import ParseError
+from condorlint.dry_runs.submissions import submit_policy
+from condorlint.model.comparison.sides import Side, SitePair
+from condorlint.model.scripts.router import new_router
+from condorlint.pool.router.routing import Router
+from condorlint.pool.router.table import Setting
+from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.project.site import Site
+
+REFUSED, ACCEPTED = "refused", "accepted"  # The other outcomes are the router's.
+
+AttributeChanges = dict[str, tuple["str | None", "str | None"]]
+
+
+class JobOptions(NamedTuple):
+    ignore_limits: bool = False
+    ignore_prior_routing: bool = False
+
+
+class Verdict(NamedTuple):
+    outcome: str
+    route: str | None = None
+    reason: str = ""  # why it is refused, unrouted or failed
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.outcome, (self.route or "").lower()
+
+
+class JobChange(NamedTuple):
+    id: str
+    old: Verdict
+    new: Verdict
+    attributes: AttributeChanges  # the old and new text; None where it is absent
+    unknowns: tuple[str, ...]  # the labels of what either verdict hangs on
+
+
+class _Passage(NamedTuple):
+    verdict: Verdict
+    ad: Ad | None
+    unknowns: tuple[str, ...] = ()
+
+
+class _Path:
+    """One side's schedd and router."""
+
+    def __init__(self, side: Side, site: Site, options: JobOptions) -> None:
+        self._side = side
+        with side.entered():
+            site.config_of("SCHEDD").require_loadable()
+            self.policy = submit_policy(site)
+            self.router = new_router(site, ignore_prior_routing=options.ignore_prior_routing)
+        if options.ignore_limits:
+            _lift_limits(self.router)
+        self._writer = AdWriter(site.version)
+
+    def submit(self, ad: Ad, seed: int) -> _Passage:
+        job = Job(ad.copy())
+        random.seed(seed)  # so that `random()` draws alike on both sides
+        with self._side.entered():
+            self.policy.admit(job)
+        if job.refusal is None:
+            return _Passage(Verdict(ACCEPTED), job.ad, tuple(job.unknowns))
+        return _Passage(Verdict(REFUSED, None, job.refusal.reason or job.refusal.message or ""), None)
+
+    def route(self, submitted: _Passage, seed: int) -> _Passage:
+        if submitted.ad is None:
+            return submitted
+        random.seed(seed)
+        with self._side.entered():
+            result = self.router.route(submitted.ad)
+        verdict = Verdict(result.fate.value, None if result.route is None else result.route.name, result.why)
+        ad = submitted.ad if result.route is None else result.ad
+        return _Passage(verdict, ad, submitted.unknowns + result.unknowns)
+
+    def spelling(self, entry: tuple[str, str] | None) -> str | None:
+        if entry is None:
+            return None
+        with suppress(ParseError):
+            return self._writer.value(entry[1])
+        return entry[1]
+
+
+class JobComparer:
+    """One pass over a queue, during which routes fill up as they do in `explain-route`.
+
+    A job that both schedds treat alike goes to the routers as it stands, since an ad from a queue has
+    been through the schedd before. Any other job goes on as each schedd leaves it.
+    """
+
+    def __init__(self, pair: SitePair, options: JobOptions, submits: bool) -> None:
+        """Without `submits`, the pool's schedd is another site's to report on."""
+        self._old = _Path(pair.sides.old, pair.old, options)
+        self._new = _Path(pair.sides.new, pair.new, options)
+        paths = (self._old, self._new)
+        self._routes = any(path.router.table.routes for path in paths)
+        self._submits = (submits or self._routes) and _may_differ(self._old.policy, self._new.policy)
+        self._count = 0
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._routes or self._submits)
+
+    @property
+    def full_routes(self) -> list[str]:
+        """Those that have filled up, on either side."""
+        rooms = (each for path in (self._new, self._old) for each in path.router.matcher.room.items())
+        return list(dict.fromkeys(route.name for route, room in rooms if route.capacity and not room))
+
+    def compare(self, job_id: str, ad: Ad) -> JobChange | None:
+        self._count += 1
+        old = new = _Passage(Verdict(ACCEPTED), ad)
+        if self._submits:
+            submitted = self._old.submit(ad, self._count), self._new.submit(ad, self._count)
+            if self._change(job_id, *submitted):
+                old, new = submitted
+        if self._routes:
+            old, new = self._old.route(old, self._count), self._new.route(new, self._count)
+        return self._change(job_id, old, new)
+
+    def _change(self, job_id: str, old: _Passage, new: _Passage) -> JobChange | None:
+        attributes = {} if old.ad is None or new.ad is None else self._attribute_changes(old.ad, new.ad)
+        if old.verdict.key == new.verdict.key and not attributes:
+            return None
+        unknowns = tuple(dict.fromkeys(old.unknowns + new.unknowns))
+        was_routed, is_routed = (each.verdict.outcome == "routed" for each in (old, new))
+        # The router's routine edits would bury the news that a job is routed on one side only.
+        return JobChange(
+            job_id, old.verdict, new.verdict, attributes if was_routed == is_routed else {}, unknowns
+        )
+
+    def _attribute_changes(self, old: Ad, new: Ad) -> AttributeChanges:
+        if old.entries == new.entries:
+            return {}
+        changes: AttributeChanges = {}
+        for key in sorted({key for key, _ in old.entries.items() ^ new.entries.items()}):
+            before, after = old.entries.get(key), new.entries.get(key)
+            texts = self._old.spelling(before), self._new.spelling(after)
+            if texts[0] != texts[1]:
+                changes[(after or old.entries[key])[0]] = texts
+        return changes
+
+
+def _may_differ(old: SubmitPolicy, new: SubmitPolicy) -> bool:
+    roundings = [{key: rule.text.text for key, rule in each.rounding.items()} for each in (old, new)]
+    return roundings[0] != roundings[1] or any(each.transforms or each.requirements for each in (old, new))
+
+
+def _lift_limits(router: Router) -> None:
+    """A route that is closed stays so."""
+    matcher = router.matcher
+    matcher.room = {route: room and sys.maxsize for route, room in matcher.room.items()}
+    if matcher.table.max_jobs.value:
+        matcher.table = matcher.table._replace(max_jobs=Setting(-1))

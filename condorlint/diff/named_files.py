@@ -1,0 +1,57 @@
+"""Files that are no configuration themselves, but that it names: maps, and what transforms include."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from condorlint.config.layout_keys import Form, key_of
+from condorlint.config.lines import body_lines
+from condorlint.model.comparison.bodies import Row, keys_of
+from condorlint.model.comparison.sides import SitePair
+from condorlint.model.knobs.values import knob_values
+from condorlint.model.scripts.transform_bodies import bodies
+from condorlint.project.site import Site
+from condorlint.source.errors import InputError
+from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
+from condorlint.transform.statements import Include
+
+
+class FileChange(NamedTuple):
+    name: str  # as the configuration has it
+    old: list[Row]
+    new: list[Row]
+
+
+def file_changes(pair: SitePair) -> list[FileChange]:
+    """Of the files that both sides name and can read. Another name is a change to a knob."""
+    old, new = pair.both(_contents)
+    return [
+        FileChange(name, old[name], rows)
+        for name, rows in new.items()
+        if name in old and keys_of(old[name]) != keys_of(rows)
+    ]
+
+
+def _contents(site: Site) -> dict[str, list[Row]]:
+    found = {}
+    for name, form in _names(site):
+        path = site.sources.locate(name) if name and not has_hole(name) else None
+        if path is not None:
+            with suppress(InputError):  # A finding says so, where it matters.
+                lines = body_lines(Traced(site.sources.cache.file(path).text))
+                found[name] = [Row(line.text.text, key_of(line.text.text, form)) for line in lines]
+    return found
+
+
+def _names(site: Site) -> Iterator[tuple[str, Form]]:
+    for value in knob_values(site):
+        knob = value.definition.knob
+        if knob.startswith("CLASSAD_USER_MAPFILE_") or knob == "CERTIFICATE_MAPFILE":
+            yield value.text.text, Form.ARGUMENTS
+    for body in bodies(site):
+        for statement, _ in body.transform.walk():
+            if isinstance(statement, Include) and "command" not in statement.parts.between.text.lower():
+                yield body.value.config.expander.expand(statement.parts.value).value.text, Form.TOKENS

@@ -1,0 +1,1 @@
+"""Running ads through the daemons of a site."""

@@ -1,0 +1,114 @@
+"""The settings file that `init` writes."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.config.options import Purpose
+from condorlint.config.sources import is_within
+from condorlint.init.layout import Host, Layout
+from condorlint.project.discovery import git_work_tree
+from condorlint.project.request import Request
+from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
+from condorlint.project.workspace import Workspace
+from condorlint.source.errors import InputError
+from condorlint.source.holes import reveal
+
+_COMMENT_WIDTH = 98
+_MAX_FOLDERS = 3
+_KEPT = "init never replaces settings; edit these, or remove them first"
+_EXAMPLES = """\
+# exclude = ["attic/**"]
+# ignore = ["deprecated-knob"]      # `condorlint rule` lists the rules
+# known-knobs = ["MYSITE_*"]        # read by the site's own scripts
+"""
+_ABOUT_SITES = (
+    "A site is one kind of host. Its sources, in this order, count as its whole configuration, "
+    "so a name that they lack is a finding."
+)
+
+
+class Written(NamedTuple):
+    files: int
+    sites: list[str]
+    doubtful: list[str]
+    left_out: int  # files that no site loads
+
+
+def write_first_settings(version: str | None) -> Written:
+    """Into the current folder. `version` is as the user spelt it."""
+    _require_no_settings()
+    layout = Layout(Workspace(Request(Purpose.CHECK), Settings()))
+    data = "\n".join(_sections(layout, version)).encode()
+    with open(SETTINGS_NAME, "xb") as stream:
+        stream.write(data)
+    sure, doubtful = ([host.name for host in layout.hosts if bool(host.doubt) is x] for x in (False, True))
+    return Written(len(layout.documents), sure, doubtful, len(layout.left_out))
+
+
+def _require_no_settings() -> None:
+    """A new file would also hide those of a folder above, unless that is outside the repository."""
+    if os.path.lexists(SETTINGS_NAME):
+        raise InputError(f"already exists; {_KEPT}", SETTINGS_NAME)
+    table = find_settings().table
+    if table is not None and is_within(table.file.path, git_work_tree(os.curdir) or os.sep):
+        raise InputError(f"already holds this folder's settings; {_KEPT}", table.file.path)
+
+
+def _sections(layout: Layout, version: str | None) -> Iterator[str]:
+    yield "# Settings for condorlint. Every key is optional.\n"
+    if version is None:
+        yield (
+            "# Name the pool's version, and `check` also tells what is too old or too new for it.\n"
+            f'# htcondor-version = "{DEFAULT_VERSION.major}.{DEFAULT_VERSION.minor}"\n'
+        )
+    else:
+        yield f"htcondor-version = {_quoted(version.strip())}\n"
+    yield _EXAMPLES
+    sure = [host for host in layout.hosts if not host.doubt]
+    yield _comment(_ABOUT_SITES) + ("" if layout.hosts else '# [site.worker]\n# config = ["config.d"]\n')
+    has_pools = len({host.pool for host in layout.hosts}) > 1
+    yield from (_site(host, has_pools) for host in sure)
+    for host in layout.hosts:
+        if host.doubt:
+            table = textwrap.indent(_site(host, has_pools), "# ")
+            yield _comment(f"Left off, since {host.doubt}.") + table
+    if sure and layout.left_out:
+        folders = list(
+            dict.fromkeys(os.path.dirname(each.file.path) or os.curdir for each in layout.left_out)
+        )
+        names = ", ".join(folders[:_MAX_FOLDERS]) + " and more" * bool(folders[_MAX_FOLDERS:])
+        yield _comment(f"No site loads the configuration in {names}. `condorlint check .` checks that too.")
+
+
+def _site(host: Host, names_pool: bool) -> str:
+    key = host.name if re.fullmatch(r"[A-Za-z0-9_-]+", host.name) else _quoted(host.name)
+    paths = [_quoted(path) for path in host.paths]
+    config = f"[{', '.join(paths)}]"
+    if len(config) > _COMMENT_WIDTH - len("config = "):
+        config = "[\n" + "".join(f"  {path},\n" for path in paths) + "]"
+    return f"[site.{key}]\nconfig = {config}\n" + (f"pool = {_quoted(host.pool)}\n" if names_pool else "")
+
+
+def _quoted(text: str) -> str:
+    """A TOML string of printable characters, which may also stand in a comment."""
+    return re.sub(r"[^ -~]", _escaped, json.dumps(text, ensure_ascii=False))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    char = match[0]
+    if char.isprintable():
+        return char
+    return "\ufffd" if "\ud800" <= char <= "\udfff" else f"\\U{ord(char):08X}"
+
+
+def _comment(text: str) -> str:
+    printable = "".join(char if char.isprintable() else "\ufffd" for char in reveal(text))
+    lines = textwrap.wrap(printable, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return "".join(f"# {line}\n" for line in lines)

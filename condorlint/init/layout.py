@@ -1,0 +1,217 @@
+"""Which kinds of host a repository's folders show, and how sure that is."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from condorlint.catalog.knobs import find_knob, split_prefix
+from condorlint.config.configuration import Config
+from condorlint.config.documents import Document
+from condorlint.config.loading import Entry
+from condorlint.config.statements import Kind
+from condorlint.model.knobs.values import knob_values, macros_of_transforms
+from condorlint.project.grouping import ROOT_NAME, companions, is_root
+from condorlint.project.recognition import is_config_folder
+from condorlint.project.site import Site
+from condorlint.project.workspace import Workspace
+from condorlint.source.holes import has_hole
+from condorlint.source.suggestions import closest
+
+_SHARED_NAMES = frozenset({"common", "shared", "base", "all", "global"})
+_PLUMBING_NAMES = frozenset(
+    {"etc", "files", "conf", "config", "configs", "condor", "htcondor", "condor-ce", "condorconfig", "image"}
+)
+_SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old"})
+_STAGE_NAMES = frozenset({"prod", "production", "dev", "development", "staging", "testing", "itb"})
+_LONE_NAME = "main"
+_LOCAL_NAME = f"{ROOT_NAME}.local"
+
+
+class Host(NamedTuple):
+    """A site that the layout suggests."""
+
+    name: str
+    paths: list[str]
+    pool: str
+    doubt: str  # why it may not be a whole configuration; empty if nothing says so
+    documents: list[Document]
+
+
+class Layout:
+    """Of the current folder."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        below = workspace.finder.below(os.curdir, workspace.tree(os.curdir))
+        self._found = {os.path.normpath(folder): documents for folder, documents in below}
+        self.documents = [each for documents in self._found.values() for each in documents]
+        rooted = [self._rooted(each) for each in self.documents if is_root(each.file.path)]
+        taken = {each.file for host in rooted for each in host.documents}
+        self._free = [folder for folder, found in self._found.items() if found[0].file not in taken]
+        self._roles = [each for each in self._free if is_config_folder(each) and not _is_shared(each)]
+        self.hosts = _distinctly_named([*rooted, *map(self._of_role, self._roles)])
+
+    @property
+    def left_out(self) -> list[Document]:
+        """What none of the sure hosts loads."""
+        loaded = {each.file for host in self.hosts if not host.doubt for each in host.documents}
+        return [each for each in self.documents if each.file not in loaded]
+
+    def _rooted(self, root: Document) -> Host:
+        path = root.file.path
+        folder = os.path.dirname(path) or os.curdir
+        loaded = self._site_of([root], folder).config.files
+        extras = [each for each in companions(path, self._found) if each.file not in loaded]
+        site = self._site_of([root, *extras], folder)
+        doubt = _doubt_about(site, folder, _lacking(site.config, extras))
+        return _host(folder, [os.path.normpath(path), *self._paths(extras)], doubt, site)
+
+    def _of_role(self, folder: str) -> Host:
+        shared = [each for each in self._free if _is_shared_with(each, folder)]
+        common, own = [document for each in shared for document in self._found[each]], self._found[folder]
+        site = self._site_of([*common, *own])
+        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
+        doubt = doubt or self._doubt_about_role(folder, shared) or _clash(common, own)
+        return _host(folder, self._paths([*common, *own]), doubt, site)
+
+    def _doubt_about_role(self, folder: str, shared: Sequence[str]) -> str:
+        """Drop-in files usually add to a package's or an image's, so only company shows a whole host."""
+        role = _role_folder(folder)
+        others = {each: _role_folder(each) for each in self._roles if each != folder}
+        related = [each for each, other in others.items() if _leads_to(other, role) or _leads_to(role, other)]
+        if related or len(shared) > 1:
+            return f"it is not clear whether it goes with {' and '.join(related[:1] or shared[:2])}"
+        if shared:
+            return ""
+        siblings = (each for each, other in others.items() if other[:-1] == role[:-1])
+        if folder in self._with_daemons and not self._with_daemons.isdisjoint(siblings):
+            return ""
+        return "it may only add to the files of a package, an image or another folder"
+
+    @cached_property
+    def _with_daemons(self) -> set[str]:
+        return {each for each in self._roles if self._site_of(self._found[each]).config.is_set("DAEMON_LIST")}
+
+    def _site_of(self, documents: Sequence[Document], base: str = os.curdir) -> Site:
+        entries = [Entry(each.file, is_root(each.file.path)) for each in documents]
+        return self._workspace.new_site(entries, os.curdir, base)
+
+    def _paths(self, documents: Sequence[Document]) -> list[str]:
+        """By folder, so that new files count too, where a folder stands for just these files."""
+        paths: dict[str, None] = {}
+        chosen = {each.file for each in documents}
+        for path in (os.path.normpath(each.file.path) for each in documents):
+            folder = os.path.dirname(path) or os.curdir
+            if folder not in paths:
+                below = (
+                    each for each in self._found if folder == os.curdir or each.startswith(folder + os.sep)
+                )
+                is_leaf = all(each == folder for each in below)
+                is_whole = is_leaf and all(each.file in chosen for each in self._found[folder])
+                paths[folder if is_whole else path] = None
+        return list(paths)
+
+
+def _host(folder: str, paths: list[str], doubt: str, site: Site) -> Host:
+    """Roles that lie side by side work together, unless they are stages of one service."""
+    role = _role_folder(folder)
+    name = role[-1] if role else _LONE_NAME
+    pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or _LONE_NAME
+    return Host(name, paths, pool, doubt, site.config.documents)
+
+
+def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
+    """The unread sources of a root, but for its companions, which it names by their paths on the host."""
+    names = list(dict.fromkeys(each.name for each in config.unread))
+    if any(each.file.path.endswith(_LOCAL_NAME) for each in extras):
+        names = [name for name in names if not name.endswith(_LOCAL_NAME)]
+    has_drop_ins = any(not each.file.path.endswith(_LOCAL_NAME) for each in extras)
+    drop_in_folder = next(filter(is_config_folder, names), None) if has_drop_ins else None
+    return [name for name in names if name != drop_in_folder]
+
+
+def _role_folder(folder: str) -> list[str]:
+    """The parts of `folder` up to the last that says something, as `ce` does in `ce/etc/condor/config.d`."""
+    parts = [] if folder == os.curdir else folder.split(os.sep)
+    while parts and (parts[-1].lower() in _PLUMBING_NAMES or is_config_folder(parts[-1])):
+        parts.pop()
+    return parts
+
+
+def _leads_to(above: Sequence[str], below: Sequence[str]) -> bool:
+    return above == below[: len(above)]
+
+
+def _is_shared(folder: str) -> bool:
+    return any(name.lower() in _SHARED_NAMES for name in _role_folder(folder)[-1:])
+
+
+def _is_shared_with(folder: str, other: str) -> bool:
+    """`common` serves `ce` beside it, and `roles/ce` too."""
+    return _is_shared(folder) and _leads_to(_role_folder(folder)[:-1], _role_folder(other))
+
+
+def _doubt_about(site: Site, folder: str, unread: Sequence[str]) -> str:
+    config = site.config
+    if unread:
+        return f"it names `{unread[0]}`, which is not read here"
+    if _SAMPLE_NAMES.intersection(folder.lower().split(os.sep)):
+        return "by its folder's name it is not deployed"
+    if any(re.search("[\udc80-\udcff]", file.path) for file in config.files):
+        return "one of its paths is not UTF-8, which TOML cannot spell"
+    if any(document.is_template for document in config.documents):
+        return "it holds templates, which may not all go to one host"
+    if not config.has_root and "condor-ce" in folder.lower().split(os.sep):
+        return "it adds to the files that HTCondor-CE installs, which are not here"
+    if fatal := next((problem for problem in config.problems if problem.is_fatal), None):
+        return f"HTCondor would not load it as it stands: see {fatal.span.place}"
+    missing = next(_missing_macros(site), None)
+    return "" if missing is None else f"it uses $({missing}), which none of its files defines"
+
+
+def _missing_macros(site: Site) -> Iterator[str]:
+    """Those that something else must supply. One that is close to a defined name is more likely a slip."""
+    defined = {each.knob for each in site.config.definitions}
+    for value in knob_values(site):
+        if value.is_another_language or value.definition.key in macros_of_transforms(site):
+            continue
+        for reference in value.expansion.references:
+            knob, macro = split_prefix(reference.name.upper())[1], reference.macro
+            is_plain = not macro.function and macro.default_start is None and not has_hole(knob)
+            if is_plain and knob not in defined and site.config.definition(knob) is None:
+                known = find_knob(knob)
+                if (known is None or known.is_broad) and closest(knob, defined) is None:
+                    yield reference.name
+
+
+def _clash(shared: Sequence[Document], own: Sequence[Document]) -> str:
+    """A site reads the shared folder first, but a host that has both in one folder goes by names."""
+    for late in shared:
+        for early in own:
+            late_name, early_name = (os.path.basename(each.file.path) for each in (late, early))
+            if os.fsencode(early_name) <= os.fsencode(late_name) and (both := _knobs(early) & _knobs(late)):
+                return f"{late_name} and {early_name} both set {min(both)}, and their order is not clear"
+    return ""
+
+
+def _knobs(document: Document) -> set[str]:
+    kinds = (Kind.ASSIGNMENT, Kind.BLOCK)
+    return {each.name.text.upper() for each in document.statements if each.kind in kinds}
+
+
+def _distinctly_named(hosts: Sequence[Host]) -> list[Host]:
+    uses: Counter[str] = Counter()
+    named = []
+    for host in hosts:
+        name = host.name
+        while uses[name]:
+            uses[host.name] += 1
+            name = f"{host.name}-{uses[host.name]}"
+        uses[name] += 1
+        named.append(host._replace(name=name))
+    return named

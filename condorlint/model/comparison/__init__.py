@@ -1,0 +1,1 @@
+"""Whether two sites mean the same."""

@@ -1,0 +1,125 @@
+"""The edits behind a changed value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.config.configuration import Config
+from condorlint.config.knobs import Definition, Provider
+from condorlint.config.macros import names_mentioned
+from condorlint.model.comparison.pairing import unmatched
+from condorlint.model.comparison.readings import Readings, differ, written_key
+from condorlint.source.files import Span
+
+_MAX_CAUSES = 10
+
+
+class Action(Enum):
+    ADDED = "added"
+    CHANGED = "changed"
+    REMOVED = "removed"
+    APPLIES = "now applies"  # The line is the same, but a condition or the order of lines is not.
+    LAPSES = "no longer applies"
+
+
+class Cause(NamedTuple):
+    action: Action
+    definition: Definition  # on the old side if it is removed or lapses
+
+    @property
+    def span(self) -> Span:
+        return self.definition.span
+
+    @property
+    def is_on_old_side(self) -> bool:
+        return self.action in (Action.REMOVED, Action.LAPSES)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.definition.provider is Provider.DEFAULT
+
+
+class Causes:
+    """For one reader of the two sides."""
+
+    def __init__(self, old: Readings, new: Readings) -> None:
+        self._old, self._new = old, new
+        self._found: dict[str, list[Cause]] = {}
+
+    def of(self, name: str) -> list[Cause]:
+        """The knob's own edits, then those of the macros that it uses. Chains are long, so no recursion."""
+        pending, inputs = [name], dict[str, list[str]]()
+        while pending:
+            top = pending[-1]
+            if top not in inputs and top not in self._found:
+                inputs[top] = self._changed_inputs(top)
+                pending += [each for each in inputs[top] if each not in inputs]
+            elif pending.pop() not in self._found:
+                inherited = (cause for each in inputs[top] for cause in self._found.get(each, ()))
+                self._found[top] = list(dict.fromkeys([*self._own(top), *inherited]))[:_MAX_CAUSES]
+        return self._found[name]
+
+    def _changed_inputs(self, name: str) -> list[str]:
+        old, new = self._old, self._new
+        tested = (each for side in (new, old) for each in _names_in_conditions(side.config, name))
+        names = dict.fromkeys([*new[name].used, *old[name].used, *tested])
+        changed = [each for each in names if each != name and differ(each, old[each], new[each])]
+        # What is mere layout in a macro is not once it is pasted into a string.
+        return changed or [each for each in names if each != name and old[each].text != new[each].text]
+
+    def _own(self, name: str) -> list[Cause]:
+        old, new = self._old.config, self._new.config
+        before, after = _in_effect(old, name), _in_effect(new, name)
+        gained, lost = unmatched(after, before, written_key), unmatched(before, after, written_key)
+        written, erased = _absent_from(old, name, gained), _absent_from(new, name, lost)
+        if written or erased:
+            replaced = [Action.CHANGED] * len(erased) + [Action.ADDED] * len(written)
+            removed = [Cause(Action.REMOVED, each) for each in erased[len(written) :]]
+            return [*map(Cause, replaced, written), *removed]
+        if gained or lost:
+            applying = [
+                Cause(Action.APPLIES, each) for each in gained if each.provider is not Provider.DEFAULT
+            ]
+            return applying or [Cause(Action.LAPSES, each) for each in lost]
+        is_reordered = list(map(written_key, before)) != list(map(written_key, after))
+        if not is_reordered and self._changed_inputs(name):
+            return []
+        # What is left is a space that counts, or an edit to an `if` whose truth is unknown.
+        respelt = (each for each, other in zip(after, before) if each.written.text != other.written.text)
+        found = next(respelt, new.definition(name))
+        return [] if found is None else [Cause(Action.CHANGED, found)]
+
+
+def _in_effect(config: Config, name: str) -> list[Definition]:
+    """The definitions that make up a knob's value, or may, in load order."""
+    found: list[Definition] = []
+    definition = config.definition(name)
+    while definition is not None:
+        if definition.provider is Provider.UNDECIDED:
+            possible = (each for each in config.definitions_of(name) if each.taken is not False)
+            return [*(each for each in possible if each not in found), *reversed(found)]
+        found.append(definition)
+        definition = (definition.previous or config.default(name)) if definition.extends else None
+    return [each for each in reversed(found) if each.provider is not Provider.DEFAULT or each.rope.size]
+
+
+def _absent_from(config: Config, name: str, definitions: list[Definition]) -> list[Definition]:
+    """Those that `config` has nowhere, in effect or not."""
+    default = config.default(name)
+    lines = {written_key(each) for each in config.definitions_of(name)}
+    built_in = set() if default is None else {written_key(default)}
+    return [
+        each
+        for each in definitions
+        if written_key(each) not in (built_in if each.provider is Provider.DEFAULT else lines)
+    ]
+
+
+def _names_in_conditions(config: Config, name: str) -> Iterator[str]:
+    for definition in config.definitions_of(name):
+        for arm in () if definition.branch is None else definition.branch.lineage():
+            for condition in (arm.opening.value.text, arm.statement.value.text):
+                yield from sorted(names_mentioned(condition))
+                yield from condition.upper().partition("DEFINED ")[2].split()

@@ -1,0 +1,1 @@
+"""The site's ClassAd expressions, with the ads that each one sees."""

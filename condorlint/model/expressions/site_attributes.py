@@ -1,0 +1,168 @@
+"""The attributes that a site adds to HTCondor's ads, and what is known of any attribute there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
+from condorlint.catalog.scopes import attribute_list, expression_knobs
+from condorlint.model.knobs.values import knob_values
+from condorlint.model.scripts.scripts import all_scripts
+from condorlint.project.site import Site, per_site
+from condorlint.source.holes import has_hole
+from condorlint.transform.statements import Keyword
+
+_LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
+_DEFAULT_LISTS = ("SYSTEM_STARTD_ATTRS", "SYSTEM_STARTD_JOB_ATTRS", "SYSTEM_JOB_MACHINE_ATTRS")
+_RESOURCE = r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)"
+_RESOURCE_FORMS = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
+_OLD_ROUTER_KNOBS = ("JOB_ROUTER_DEFAULTS", "JOB_ROUTER_ENTRIES")
+_CRON_LISTS = ("STARTD_CRON_JOBLIST", "BENCHMARKS_JOBLIST")
+_WORD = re.compile(r"\w+", re.ASCII)
+
+
+class SiteAttributes:
+    """Gathered from the whole pool and the files around it. Names ignore case."""
+
+    def __init__(self, site: Site) -> None:
+        self._settings = site.settings
+        self._ads: dict[str, set[str]] = {}
+        self._spellings: dict[str, str] = {}
+        self.unlisted_in: set[str] = set()  # the ads with a list that is partly unknown
+        self.from_running_job: dict[
+            str, str
+        ] = {}  # the list that copies each to the slot, by lower-case name
+        self.has_probes = False  # cron jobs, which can put any attribute in the slot ad
+
+    def add(self, name: str, ad: str) -> None:
+        if has_hole(name) or "$" in name:
+            self.unlisted_in.add(ad)
+        else:
+            self._ads.setdefault(name.lower(), set()).add(ad)
+            self._spellings.setdefault(name.lower(), name)
+
+    def added_to(self, name: str) -> set[str]:
+        """The ads to which the site adds `name`; "any" among them if it could be in all."""
+        if self._settings.knows_attribute(name):
+            return {"any"}
+        found = self._ads.get(name.lower(), set())
+        if name[:4].lower() == "slot" and re.match(r"\d+_", name[4:]):
+            return found | {"slot"}
+        return found
+
+    def names_in(self, ad: str) -> list[str]:
+        return [self._spellings[key] for key, ads in self._ads.items() if ad in ads]
+
+    def has(self, ad: str | None, name: str) -> bool:
+        """Whether HTCondor or the site is known to put `name` in that kind of ad."""
+        added, own = self.added_to(name), own_attribute(name)
+        if ad is None or ad == "empty":
+            return False
+        if ad not in ("job", "slot", "schedd"):
+            return bool(added) or own is not None
+        if ad == "slot" and _is_slot_policy(name):
+            return True
+        return not {ad, "any", "daemon"}.isdisjoint(added) or (
+            own is not None and not {ad, f"negotiator-{ad}", "unspecified"}.isdisjoint(own.ads)
+        )
+
+    def is_known(self, name: str) -> bool:
+        """Whether any ad has it, or it fits a pattern of HTCondor's such as `Request<NAME>`."""
+        return bool(self.added_to(name)) or find_attribute(name) is not None or _is_slot_policy(name)
+
+
+@lru_cache(maxsize=4096)
+def own_attribute(name: str) -> Attribute | None:
+    """HTCondor's attribute of exactly that name."""
+    return find_attribute(name) if name.lower() in _own_names() else None
+
+
+@cache
+def _own_names() -> frozenset[str]:
+    return frozenset(map(str.lower, attribute_names()))
+
+
+def _is_slot_policy(name: str) -> bool:
+    """The startd keeps its policy in the slot ad, under the knobs' names."""
+    knob = expression_knobs().get(name.upper())
+    return knob is not None and knob.evaluators[0] == "startd"
+
+
+@per_site
+def site_attributes(site: Site) -> SiteAttributes:
+    found = SiteAttributes(site)
+    for member in site.pool:
+        for knob, text in _settings_of(member):
+            _read_setting(found, knob, text)
+        for name in _written_by_transforms(member):
+            found.add(name, "job")
+    for knob in site.surroundings.values:
+        for text in site.neighbours.values(knob) if _is_wanted(knob) else ():
+            _read_neighbour(found, knob, text)
+    return found
+
+
+def _is_wanted(knob: str) -> bool:
+    return knob.endswith(_LIST_ENDINGS) or knob.startswith(
+        ("MACHINE_RESOURCE_", "EXTENDED_SUBMIT_COMMANDS", "JOB_ROUTER_", "JOB_TRANSFORM_", *_CRON_LISTS)
+    )
+
+
+def _settings_of(site: Site) -> Iterator[tuple[str, str]]:
+    yield from ((name, site.config.value(name).text) for name in _DEFAULT_LISTS)
+    for value in knob_values(site):
+        if _is_wanted(value.definition.knob) and not value.is_another_language:
+            yield value.definition.knob, value.text.text
+
+
+def _read_setting(found: SiteAttributes, knob: str, text: str) -> None:
+    if knob.endswith(_LIST_ENDINGS):
+        _read_list(found, knob, text.replace(",", " ").split())
+    elif resource := re.fullmatch(_RESOURCE, knob):
+        for name in _WORD.findall(text) if resource[1] == "NAMES" else [resource[1]]:
+            found.add(f"Request{name}", "job")
+            for form in _RESOURCE_FORMS:
+                found.add(form + name, "slot")
+    elif knob in _CRON_LISTS:
+        found.has_probes |= bool(_WORD.search(text)) or has_hole(text)
+    elif knob == "EXTENDED_SUBMIT_COMMANDS":
+        _add_all(found, re.findall(r"(\w+)\s*=", text))
+    elif knob.startswith(_OLD_ROUTER_KNOBS):
+        _add_all(found, re.findall(r"(?i)set_(\w+)", text))
+
+
+def _read_neighbour(found: SiteAttributes, knob: str, text: str) -> None:
+    """Its text is not expanded or parsed, since it only ever silences findings."""
+    _read_setting(found, knob, re.sub(rf"(?i)\$\({re.escape(knob)}:?\)", "", text))
+    if knob.startswith(("JOB_ROUTER_", "JOB_TRANSFORM_")):
+        _add_all(
+            found, re.findall(r"(?i)\b(?:(?:eval_?)?set[ \t_]+|default[ \t]+|copy[ \t]+\S+[ \t]+)(\w+)", text)
+        )
+
+
+def _add_all(found: SiteAttributes, job_attributes: Iterable[str]) -> None:
+    for name in job_attributes:
+        found.add(name, "job")
+
+
+def _read_list(found: SiteAttributes, knob: str, items: list[str]) -> None:
+    kind = attribute_list(knob)
+    if kind is None:
+        return
+    ad = "master" if knob.startswith("MASTER_") else kind.ad
+    for item in items:
+        name = item[3:] if item[:3].upper() == "MY." else item.removeprefix("+")
+        found.add(kind.published_as.replace("<NAME>", name).replace("<N>", "0"), ad)
+        if kind.source == "job" and not knob.startswith("SYSTEM_"):
+            found.from_running_job[name.lower()] = knob
+            found.add(name, "job")
+
+
+def _written_by_transforms(site: Site) -> Iterator[str]:
+    for reading in (reading for script in all_scripts(site) for reading in script.readings):
+        if reading.attribute:
+            yield reading.attribute
+        elif reading.command.keyword in (Keyword.COPY, Keyword.RENAME):
+            yield reading.value.text

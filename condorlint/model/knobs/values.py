@@ -1,0 +1,168 @@
+"""The site's definitions that are worth checking, each expanded as the daemon that reads it would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.daemons import SUBSYSTEMS
+from condorlint.catalog.knobs import split_prefix
+from condorlint.catalog.scopes import expression_knob
+from condorlint.config.configuration import Config
+from condorlint.config.expansion import Expansion
+from condorlint.config.knobs import Definition, Provider
+from condorlint.config.loading import OVERWRITTEN
+from condorlint.config.macros import names_mentioned
+from condorlint.config.problems import Problem, Trouble
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+
+_OTHER_LANGUAGES = ("JOB_ROUTER_ROUTE_", "JOB_ROUTER_TRANSFORM_", "JOB_TRANSFORM_", "SUBMIT_TEMPLATE_")
+_MAX_PREFIXES = 32  # each costs a load of the whole configuration
+_NAMES_THE_READER = ("SUBSYSTEM", "LOCALNAME", *(f"IS{name}" for name in SUBSYSTEMS))
+
+
+class KnobValue(NamedTuple):
+    definition: Definition
+    config: Config  # as the daemon that uses this definition reads it
+
+    @property
+    def expansion(self) -> Expansion:
+        return self.config.expansion_of(self.definition)
+
+    @property
+    def text(self) -> Traced:
+        return self.expansion.value
+
+    @property
+    def is_another_language(self) -> bool:
+        """A transform or submit template, whose macros are expanded later, with variables of their own."""
+        knob = self.definition.knob
+        return knob.startswith(_OTHER_LANGUAGES) and not knob.endswith("_NAMES")
+
+
+@per_site
+def written_definitions(site: Site) -> list[Definition]:
+    """Every assignment in the user's files, overridden ones too, unless no host takes its branch."""
+    restated = _restated_defaults(site.config)
+    return [
+        definition
+        for definition in site.config.definitions
+        if definition.provider is Provider.FILE and _is_relevant(definition) and definition not in restated
+    ]
+
+
+@per_site
+def knob_values(site: Site) -> list[KnobValue]:
+    """The definitions, from files and templates, that some daemon on some host may end up with.
+
+    One that a later line extends is part of that line's value, and is not listed by itself.
+    """
+    readers = _readers(site)
+    values = []
+    for reader in [None, *readers]:
+        config = site.config if reader is None else _config_for(site, reader)
+        for definition in _live(config, site.is_ordered):
+            wanted = _reader_of(definition) if readers else None
+            if (wanted if wanted in readers else None) == reader:
+                values.append(KnobValue(definition, config))
+    return values
+
+
+@per_site
+def load_problems(site: Site) -> list[Problem]:
+    """What goes wrong while loading, for tools or for any daemon that reads something else."""
+    configs = [site.config, *(_config_for(site, reader) for reader in _readers(site))]
+    worst: dict[tuple[Trouble, Span], Problem] = {}
+    for problem in (problem for config in configs for problem in config.problems):
+        key = (problem.trouble, problem.span)
+        if key not in worst or problem.is_fatal > worst[key].is_fatal:
+            worst[key] = problem
+    return list(worst.values())
+
+
+@per_site
+def macros_of_transforms(site: Site) -> set[str]:
+    """The macros that transforms use, which they expand with their own variables and the job in view."""
+    bodies = (value for value in knob_values(site) if value.is_another_language)
+    return {used.name.upper() for value in bodies for used in value.expansion.all_references()}
+
+
+@per_site
+def macros_used(site: Site) -> set[str]:
+    """The knobs, in upper case and without prefixes, that the site's other values or conditions refer to."""
+    used: set[str] = set()
+    for step in site.config.steps:
+        statement = step.statement
+        names = names_mentioned(f"{statement.name.text} {statement.between.text} {statement.value.text}")
+        own = statement.name.text.upper()
+        used |= names - {own, split_prefix(own)[1]}
+        used.update(each.name.upper() for each in (step.expansion.references if step.expansion else ()))
+    for value in knob_values(site):
+        used.update(reference.name.upper() for reference in value.expansion.references)
+    return {split_prefix(name)[1] for name in used}
+
+
+def _config_for(site: Site, prefix: str) -> Config:
+    return site.config_as(prefix) if prefix in SUBSYSTEMS else site.config_as("TOOL", prefix)
+
+
+def _reader_of(definition: Definition) -> str | None:
+    if definition.prefix:
+        return definition.prefix
+    knob = expression_knob(definition.knob)
+    return None if knob is None else knob.evaluators[0].upper()
+
+
+@per_site
+def _readers(site: Site) -> list[str]:
+    """The subsystems and local names that read something other than tools do."""
+    config = site.config
+    if site.request.subsystem or site.request.local_name:
+        return []
+    readers = dict.fromkeys(
+        each.prefix for each in config.definitions if each.prefix and "." not in each.prefix
+    )
+    conditions = (step.expansion for step in config.steps if step.expansion is not None)
+    if any(used.name.upper() in _NAMES_THE_READER for each in conditions for used in each.all_references()):
+        readers.update(
+            (name, None) for name in map(_reader_of, config.definitions) if name and name in SUBSYSTEMS
+        )
+    return sorted(readers, key=lambda name: name not in SUBSYSTEMS)[:_MAX_PREFIXES]
+
+
+def _live(config: Config, is_ordered: bool) -> Iterator[Definition]:
+    gone = _restated_defaults(config)
+    for definition in config.definitions:
+        if definition.provider is Provider.DETECTED and definition.key not in OVERWRITTEN:
+            continue  # It stands in for a value that came out empty, which is worth checking.
+        earlier = definition.previous
+        is_certain = earlier is not None and (definition.taken or definition.branch is earlier.branch)
+        if earlier is not None and is_certain and (is_ordered or earlier.span.file is definition.span.file):
+            gone.add(earlier)
+    for definition in config.definitions:
+        is_the_sites = definition.provider in (Provider.FILE, Provider.TEMPLATE, Provider.COMMAND_LINE)
+        if (
+            is_the_sites
+            and _is_relevant(definition)
+            and not definition.is_extended
+            and definition not in gone
+        ):
+            yield definition
+
+
+def _is_relevant(definition: Definition) -> bool:
+    return definition.branch is None or not definition.branch.is_irrelevant
+
+
+def _restated_defaults(config: Config) -> set[Definition]:
+    """A dump lists every default, and those are not the site's doing."""
+    dumps = {document.file for document in config.documents if document.is_dump}
+    return {
+        definition
+        for definition in (config.definitions if dumps else ())
+        if definition.span.file in dumps
+        and (default := config.default(definition.name)) is not None
+        and default.raw.text.split() == definition.raw.text.split()
+    }

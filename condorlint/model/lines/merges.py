@@ -1,0 +1,165 @@
+"""Statements that have become part of another statement's value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.catalog.knob_kinds import is_free_text, is_gathered, is_htcondors
+from condorlint.config.statements import Kind, Statement
+from condorlint.model.knobs.values import macros_used
+from condorlint.model.lines.statements import checked_steps, outside_strings
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import Span
+
+_STATEMENT = re.compile(
+    r"(?a)([A-Za-z_][\w.]*)(\s*)(?:=(?![=?!])|\s@=)|(?i:use)\s+\w+\s*:|(?i:include)[\w ]{0,40}:"
+)
+# Where a lost line break may have been: at a space, at the `\n` that `echo` wrote, or at a change of case.
+_LOST_BREAK = re.compile(r"(?<![\s;])(?:[\s;]*\\n\s*|[\s;]+)(?=[A-Za-z_])|(?<=[a-z0-9)\"])(?=[A-Z]+_)")
+_LOOKBACK = 80  # characters, so that a long value takes linear time
+_OPEN_ENDED = (",", "(", "{", "?", ":", "+", "*", "<", ">", "=", "&&", "||")
+_HOLDS_PAIRS = re.compile(
+    r"SLOT_TYPE_\d+\Z|JOB_ROUTER_(ENTRIES|DEFAULTS|ROUTE_|TRANSFORM_)|JOB_TRANSFORM_|_METRICS\Z"
+)
+
+
+class Cause(Enum):
+    STRAY_BACKSLASH = 1
+    SAME_LINE = 2
+    OPEN_BLOCK = 3
+
+
+class Merge(NamedTuple):
+    host: Statement
+    cause: Cause
+    swallowed: Span  # a knob's name, or the start of a `use` or `include` line
+    seam: Span  # the `\`, what stands in place of the line break, or the block's line before `swallowed`
+
+
+def merge_in(site: Site, statement: Statement) -> Merge | None:
+    """The first statement that `statement` swallows."""
+    text = statement.value.text
+    if "=" not in text and ":" not in text:
+        return None
+    if statement.kind is Kind.BLOCK:
+        return _open_block(statement)
+    if statement.kind is not Kind.ASSIGNMENT:
+        return None
+    return next(_at_joints(site, statement), None) or next(_on_one_line(site, statement), None)
+
+
+@per_site
+def swallowed_knobs(site: Site) -> set[str]:
+    """The upper-case names that look defined, and are not."""
+    merges = (merge_in(site, step.statement) for step in checked_steps(site))
+    return {merge.swallowed.text.upper() for merge in merges if merge}
+
+
+def holds_pairs(knob: str) -> bool:
+    """Whether `name=value` is at home in the knob's value."""
+    return is_free_text(knob) or _HOLDS_PAIRS.search(knob.upper()) is not None
+
+
+def is_open_ended(text: str) -> bool:
+    return text.rstrip().endswith(_OPEN_ENDED)
+
+
+def joints_in_value(statement: Statement) -> list[int]:
+    """Where in the statement's line a `\\` has joined more on to the value."""
+    length = len(statement.line.text)
+    return [joint for joint in statement.line.joints if length - len(statement.value) <= joint < length]
+
+
+def backslash_at(statement: Statement, joint: int) -> Span:
+    continued = statement.line.text.span(joint, joint + 1)
+    position = continued.file.text.rfind("\\", 0, continued.start)
+    return Span(continued.file, position, position + 1) if position >= 0 else continued
+
+
+def _at_joints(site: Site, statement: Statement) -> Iterator[Merge]:
+    line = statement.line.text
+    text = _before_ads(line.text)
+    for joint in joints_in_value(statement):
+        match = _STATEMENT.match(text, joint)
+        if match and _is_a_line(site, statement.name.text, match):
+            swallowed = line.span(joint, _end_of_name(match))
+            yield Merge(statement, Cause.STRAY_BACKSLASH, swallowed, backslash_at(statement, joint))
+
+
+def _is_a_line(site: Site, host: str, match: re.Match[str]) -> bool:
+    """Whether the start of a continuation line is a statement, rather than more of the value."""
+    name, is_spaced = match[1], bool(match[2])
+    if name is None:
+        return not is_free_text(host)
+    if holds_pairs(host):
+        return is_spaced and "_" in name and is_htcondors(name)
+    return _is_a_setting(site, name) or (is_spaced and not _follows_an_operator(match))
+
+
+def _on_one_line(site: Site, statement: Statement) -> Iterator[Merge]:
+    value = statement.value
+    text = _before_ads(value.text)
+    if "#" in text or holds_pairs(statement.name.text):
+        return
+    for seam in _LOST_BREAK.finditer(text):
+        match = _STATEMENT.match(text, seam.end())
+        if match and _is_a_second_setting(site, statement.name.text, match):
+            swallowed = value.span(match.start(), _end_of_name(match))
+            gap = value.span(*seam.span()) if seam[0] else swallowed._replace(end=swallowed.start)
+            yield Merge(statement, Cause.SAME_LINE, swallowed, gap)
+
+
+def _is_a_second_setting(site: Site, host: str, match: re.Match[str]) -> bool:
+    name, is_spaced = match[1], bool(match[2])
+    if name is None:
+        return is_htcondors(host) and match[0].lower().startswith("use")
+    if is_gathered(host.upper()) and is_htcondors(host):
+        return True  # Such a list holds names only.
+    is_knob = ("_" in name or name.isupper()) and _is_a_setting(site, name)
+    if is_htcondors(host):
+        return is_knob and not _text_before(match).rstrip().endswith(("&&", "||", "("))
+    # The site's own macros may hold pairs, so the second must be laid out as a setting.
+    is_laid_out = is_spaced and not _follows_an_operator(match)
+    return is_laid_out and (is_knob or {host.upper(), name.upper()} <= _advertised(site))
+
+
+def _open_block(statement: Statement) -> Merge | None:
+    if statement.closing is None or "@=" not in statement.value.text:
+        return None
+    tag = re.escape(statement.closing.text[1:])
+    inner = re.search(rf"^([\w.]+)\s+@=\s*{tag}$", statement.value.text, re.MULTILINE)
+    if inner is None:
+        return None
+    before = statement.value.text.rfind("\n", 0, max(inner.start() - 1, 0)) + 1
+    seam = statement.value.span(before, max(inner.start() - 1, before + 1))
+    return Merge(statement, Cause.OPEN_BLOCK, statement.value.span(*inner.span(1)), seam)
+
+
+def _before_ads(text: str) -> str:
+    """Assignments inside strings and bracketed ads are no statements."""
+    return outside_strings(text).partition("[")[0]
+
+
+def _end_of_name(match: re.Match[str]) -> int:
+    return match.end(1) if match[1] else match.end()
+
+
+def _follows_an_operator(match: re.Match[str]) -> bool:
+    return is_open_ended(_text_before(match))
+
+
+def _text_before(match: re.Match[str]) -> str:
+    return match.string[max(match.start() - _LOOKBACK, 0) : match.start()]
+
+
+def _is_a_setting(site: Site, name: str) -> bool:
+    return is_htcondors(name) or name.upper() in macros_used(site)
+
+
+@per_site
+def _advertised(site: Site) -> set[str]:
+    lists = (each for each in site.config.definitions if each.knob.endswith("_ATTRS"))
+    return {word.text.upper() for each in lists for word in each.written.words()}

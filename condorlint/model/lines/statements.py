@@ -1,0 +1,41 @@
+"""Facts about how a site's statements are written."""
+
+from __future__ import annotations
+
+import re
+
+from condorlint.config.problems import Trouble
+from condorlint.config.state import Step
+from condorlint.model.knobs.values import load_problems
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import SourceFile
+
+_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
+
+
+@per_site
+def checked_steps(site: Site) -> list[Step]:
+    """Each statement once, in load order, unless no host takes its branch or a template's tag made it."""
+    distinct = {id(step.statement.line.text): step for step in site.config.steps}
+    return [
+        step
+        for step in distinct.values()
+        if not step.statement.line.is_tag and (step.branch is None or not step.branch.is_irrelevant)
+    ]
+
+
+@per_site
+def unreadable_lines(site: Site) -> set[tuple[SourceFile, int]]:
+    """The file and first line of each statement that HTCondor cannot read."""
+    troubles = (Trouble.INVALID_LINE, Trouble.INVALID_NAME)
+    return {(each.span.file, each.span.line) for each in load_problems(site) if each.trouble in troubles}
+
+
+def outside_strings(text: str) -> str:
+    """`text` with what is between double quotes blanked out, at the same length."""
+    return _STRING.sub(lambda string: '"' + "_" * (len(string[0]) - 2) + '"', text) if '"' in text else text
+
+
+def is_placeholder(text: str) -> bool:
+    """Text that a build or an installer replaces: `@VERSION@`, `<IP>`, `%%HOST%%`, `__PORT__`."""
+    return re.search(r"@\w+@|<[A-Za-z][\w -]*>|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{", text) is not None

@@ -1,0 +1,62 @@
+"""What can be known of a job while the router's routes and transforms run on it."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from condorlint.catalog.routing import DELETED, STAMPS
+from condorlint.model.scripts.scripts import Script, all_scripts
+from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.project.site import Site, per_site
+
+
+def may_have_translate_hook(site: Site) -> bool:
+    """Such a hook can make any edit. A job may bring its own keyword for it."""
+    keyword = "JOB_ROUTER_HOOK_KEYWORD"
+    is_elsewhere = not site.config.is_complete and (
+        site.config.is_set(keyword) or site.neighbours.defines(keyword)
+    )
+    return is_elsewhere or _defines_translate_hook(site)
+
+
+@per_site
+def _defines_translate_hook(site: Site) -> bool:
+    return any(each.knob.endswith("_HOOK_TRANSLATE_JOB") for each in site.config.definitions)
+
+
+@per_site
+def router_may_edit_in_place(site: Site) -> bool:
+    return any(each.is_route and each.may_edit_in_place for each in all_scripts(site))
+
+
+def sees_a_copy(site: Site, script: Script) -> bool:
+    """Whether it is known to work on the router's copy of a job, from which ids and counters are gone."""
+    if script.kind is BodyKind.JOB_TRANSFORM or script.hides_statements:
+        return False
+    if site.config.definitions_of("EditJobInPlace"):
+        return False
+    return not (script.may_edit_in_place if script.is_route else router_may_edit_in_place(site))
+
+
+def why_absent(site: Site, script: Script, attribute: str) -> str | None:
+    """Why no job has `attribute` while the router runs `script` on it; None if a job may."""
+    if script.kind is BodyKind.JOB_TRANSFORM:
+        return None
+    reason = _absent_while_routed().get(attribute.upper())
+    if reason is None or not sees_a_copy(site, script) or attribute.upper() in _set_in_the_router(site):
+        return None
+    return reason
+
+
+@cache
+def _absent_while_routed() -> dict[str, str]:
+    return {
+        **dict.fromkeys(map(str.upper, DELETED), "the router removes it before any transform runs"),
+        **dict.fromkeys(map(str.upper, STAMPS), "the router sets it after the last transform"),
+    }
+
+
+@per_site
+def _set_in_the_router(site: Site) -> set[str]:
+    in_router = (each for each in all_scripts(site) if each.kind is not BodyKind.JOB_TRANSFORM)
+    return {name for each in in_router for name in each.attributes_set}

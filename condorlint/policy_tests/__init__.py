@@ -1,0 +1,1 @@
+"""Running a site's own policy tests."""

@@ -1,0 +1,45 @@
+"""`expect.slot` and `expect.max-autoclusters`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.policy_tests.expectations import Expectations
+from condorlint.policy_tests.results import Failure, Matching
+
+NO_SLOT = "no slot"
+_MAX_NAMES = 5
+_TIE = "HTCondor may take any of them; to accept that, list them all in `expect.slot`, or use `*`"
+_OPEN_LIST = "attributes that unknown text or a startd cron job may make significant"
+
+
+def slot_failures(found: Matching, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+    patterns, match = expect.slots or (), found.match
+    names = [each.verdict.slot.name for each in match.best]
+    will_do = [any(fnmatchcase(name.lower(), each.lower()) for each in patterns) for name in names]
+    unknowns = [*doubts, *match.unknowns]
+    if unknowns or not (all(will_do) if names else not patterns):
+        advice = _TIE if any(will_do) and not all(will_do) else ""
+        expected = " or ".join(patterns) or NO_SLOT
+        yield Failure("slot", expect.table.line_of("slot"), expected, _chosen(names), found, unknowns, advice)
+
+
+def _chosen(names: Sequence[str]) -> str:
+    if len(names) < 2:
+        return names[0] if names else NO_SLOT
+    more = f" and {len(names) - _MAX_NAMES:,} more" if names[_MAX_NAMES:] else ""
+    return f"a tie of {', '.join(names[:_MAX_NAMES])}{more}"
+
+
+def ceiling_failures(found: Autoclustering, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+    """`found` has read its queue."""
+    queue, ceiling = found.queue, expect.max_autoclusters
+    assert queue is not None and ceiling is not None
+    is_open = not found.significance.is_complete and len(queue.clusters) <= ceiling
+    unknowns = [*doubts, *[_OPEN_LIST] * is_open] if queue.size > ceiling else []
+    if unknowns or len(queue.clusters) > ceiling:
+        advice = "`slots-file` gives the slots as they really are" if is_open and found.slots is None else ""
+        line, actual = expect.table.line_of("max-autoclusters"), f"{len(queue.clusters):,}"
+        yield Failure("max-autoclusters", line, f"at most {ceiling:,}", actual, found, unknowns, advice)

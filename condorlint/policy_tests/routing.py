@@ -1,0 +1,73 @@
+"""`expect.route`, and `expect.attributes` of the routed job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.policy_tests.doubts import hook_doubts, poll_doubts, table_doubts
+from condorlint.policy_tests.expectations import Expectations
+from condorlint.policy_tests.results import Failure, Routing
+from condorlint.policy_tests.values import AttributeCheck
+from condorlint.pool.router.building import Fate
+from condorlint.pool.router.explanation import Explanation, Poll
+from condorlint.pool.router.routing import Result
+from condorlint.source.suggestions import did_you_mean
+
+NO_ROUTE = "no route"
+
+
+class RouteCheck:
+    def __init__(self, run: RouteRun, expect: Expectations) -> None:
+        self._run = run
+        self._expect = expect
+        self._attributes = AttributeCheck(expect, run.config.version)
+        self._doubts = table_doubts(run)
+        self._line = expect.table.line_of("attributes" if expect.route is None else "route")
+
+    def failures(self, job: Explanation) -> Iterator[Failure]:
+        polls = self._up_to_expected([job.first, *job.later_polls])
+        wanted, result, evidence = self._expect.route, polls[-1].result, Routing(self._run, job)
+        doubts = [*self._doubts, *(label for poll in polls for label in poll_doubts(poll))]
+        if wanted is None and result.ad is None:
+            advice = "`expect.accepted = true` would make these the attributes of the submitted job"
+            yield Failure(
+                "attributes", self._line, "a routed job", _outcome(result), evidence, doubts, advice
+            )
+        elif wanted is not None and (doubts or not self._is_expected(result)):
+            actual = ", then ".join(dict.fromkeys(_outcome(poll.result) for poll in polls))
+            yield Failure("route", self._line, wanted or NO_ROUTE, actual, evidence, doubts, self._advice())
+        elif result.ad is not None:
+            yield from self._attributes.failures(result.ad, evidence, [*doubts, *hook_doubts(polls[-1])])
+
+    def _up_to_expected(self, polls: list[Poll]) -> list[Poll]:
+        """A job that one route edits in place meets others at later polls; any of them may be expected."""
+        if not self._expect.route:
+            return polls[:1] if self._expect.route == "" else _until_unrouted(polls)
+        hits = (number for number, poll in enumerate(polls, 1) if self._is_expected(poll.result))
+        return polls[: next(hits, len(polls))]
+
+    def _is_expected(self, result: Result) -> bool:
+        name = "" if result.route is None else result.route.name
+        return result.fate is not Fate.FAILED and name.lower() == (self._expect.route or "").lower()
+
+    def _advice(self) -> str:
+        name, table = self._expect.route, self._run.table
+        if not name or table.route_named(name):
+            return ""
+        for omitted in table.omitted:
+            if omitted.name.lower() == name.lower():
+                return f"the router does not use `{omitted.name}`: {omitted.reason}"
+        guess = did_you_mean(name, [route.name for route in table.routes])
+        return "; ".join(filter(None, (f"there is no route `{name}`", guess)))
+
+
+def _until_unrouted(polls: list[Poll]) -> list[Poll]:
+    """A job that is edited in place, and then left alone, ends as it was edited."""
+    return polls[:-1] if polls[1:] and polls[-1].result.route is None else polls
+
+
+def _outcome(result: Result) -> str:
+    if result.route is None:
+        return NO_ROUTE
+    return result.route.name + (", where the job fails" if result.fate is Fate.FAILED else "")

@@ -1,0 +1,108 @@
+"""Finding test files, running all that they hold, and telling which routes they leave out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from condorlint.config.sources import is_within
+from condorlint.model.scripts.router import route_reaches, route_table, routing_site
+from condorlint.policy_tests.cases import CaseFile
+from condorlint.policy_tests.results import Outcome, Result, Unreached
+from condorlint.policy_tests.sites import Sites
+from condorlint.policy_tests.trial import Trial
+from condorlint.pool.router.table import Route
+from condorlint.project.discovery import tree_of
+from condorlint.project.request import Request
+from condorlint.project.site import Site
+from condorlint.project.toml_tables import Table
+from condorlint.project.workspace import Workspace
+from condorlint.source.errors import InputError
+
+SUFFIX = ".condortest.toml"
+
+
+def run_tests(request: Request, named: Sequence[str]) -> Outcome:
+    """`named` are files and folders. A test that cannot be run is a result, and the others still run."""
+    sites = Sites(request)
+    session = _Session(sites)
+    results = [result for path in _test_files(sites.home, named) for result in session.results_of(path)]
+    tested = sites.loaded
+    if not named:
+        with suppress(InputError):  # `check` reports a site that cannot be loaded
+            sites.declared()
+    return Outcome(
+        results,
+        session.unreached(sites.loaded),
+        [str(version) for version in sorted({site.version for site in tested})],
+        list(dict.fromkeys([*sites.notices, *session.notices])),
+    )
+
+
+def _test_files(workspace: Workspace, named: Sequence[str]) -> list[str]:
+    def below(folder: str) -> list[str]:
+        paths = [os.path.normpath(path) for path in workspace.finder.files_ending(SUFFIX, folder)]
+        tree = workspace.tree(folder)
+        for path in paths:
+            if not is_within(path, tree):
+                raise InputError("links to a file outside the tree", path)
+        return paths
+
+    found = [] if named else below(os.curdir) or below(workspace.settings.folder or os.curdir)
+    if not named and not found:
+        raise InputError(f"no tests found: there is no *{SUFFIX} file in or below this folder")
+    for path in named:
+        if not (files := below(path) if os.path.isdir(path) else [path]):
+            raise InputError(f"no tests found: there is no *{SUFFIX} file in or below it", path)
+        found += files
+    return list({os.path.realpath(path): path for path in found}.values())
+
+
+class _Session:
+    def __init__(self, sites: Sites) -> None:
+        self._sites = sites
+        self._reached: set[tuple[str, int, str]] = set()
+        self.notices: dict[str, None] = {}
+
+    def results_of(self, path: str) -> Iterator[Result]:
+        folder = os.path.dirname(path) or os.curdir
+        try:
+            file = CaseFile(path, tree_of(path, self._sites.settings_of(folder).folder))
+        except InputError as error:
+            line = error.line if error.path == path else None
+            yield Result(os.path.basename(path), path, line or 1, error=str(error))
+            return
+        yield from (self._result(file, test, folder) for test in file.tests)
+
+    def _result(self, file: CaseFile, test: Table, folder: str) -> Result:
+        name, line = test.values.get("name"), test.line_of()
+        result = Result(
+            name if name and isinstance(name, str) else f"the test at line {line}", test.file.path, line
+        )
+        try:
+            case = file.case(test)
+            trial = Trial(case, self._sites.site(case.setup, folder))
+            failures = trial.run()
+        except InputError as error:
+            return result._replace(error=str(error) if error.path else f"{result.place}: {error}")
+        self._reached.update(map(_identity, trial.reached))
+        for each in (each for config in trial.configs for each in config.unread):
+            self.notices[f"{each.span.place}: {each.message}"] = None
+        return result._replace(failures=failures)
+
+    def unreached(self, sites: Sequence[Site]) -> list[Unreached]:
+        found: dict[tuple[str, int, str], Unreached] = {}
+        for site in sites:
+            with suppress(InputError):  # the tests that need this router have reported it
+                host = routing_site(site)
+                missed = set(map(_identity, route_table(host).routes)).difference(self._reached, found)
+                for reach in route_reaches(host) if missed else ():
+                    if _identity(reach.route) in missed:
+                        found[_identity(reach.route)] = Unreached(host.name, reach)
+        return list(found.values())
+
+
+def _identity(route: Route) -> tuple[str, int, str]:
+    """The same for a route in every site that loads its file."""
+    return route.span.file.real_path or route.span.path, route.span.start, route.name.lower()

@@ -1,0 +1,36 @@
+"""`expect.accepted` and `expect.message`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from condorlint.dry_runs.submissions import SubmitReport
+from condorlint.policy_tests.expectations import Expectations
+from condorlint.policy_tests.results import Failure
+from condorlint.source.holes import hole_labels
+
+
+def verdict_failures(report: SubmitReport, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+    """`report` has one submission. A test that is about what follows expects it to be accepted."""
+    [submission] = report.submissions
+    is_accepted, messages = submission.refusal is None, submission.messages
+    said = "; ".join(dict.fromkeys(messages))
+    wanted = expect.accepted if expect.is_about_submitting else True
+    if wanted is not None and (doubts or is_accepted != wanted):
+        actual = ": ".join(filter(None, (_verdict(is_accepted), said)))
+        line = expect.table.line_of("accepted" if expect.is_about_submitting else None)
+        yield Failure("accepted", line, _verdict(wanted), actual, report, doubts)
+    elif expect.message is not None:
+        part = _respaced(expect.message)
+        is_met = any(part in _respaced(message) for message in messages)
+        if doubts or not is_met:
+            line, unknowns = expect.table.line_of("message"), [*doubts, *hole_labels(said)]
+            yield Failure("message", line, expect.message, said or "no message", report, unknowns)
+
+
+def _verdict(is_accepted: bool) -> str:
+    return "accepted" if is_accepted else "refused"
+
+
+def _respaced(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,159 @@
+"""Running one test on its site."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from condorlint.config.configuration import Config
+from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.matches import negotiator_for
+from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
+from condorlint.dry_runs.submissions import SubmitReport, submitters_config
+from condorlint.model.scripts.router import route_table, router_config, routing_site
+from condorlint.model.significance import DAEMONS
+from condorlint.policy_tests.cases import AdSource, Case
+from condorlint.policy_tests.doubts import submission_doubts, unread_doubts
+from condorlint.policy_tests.inputs import Inputs
+from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
+from condorlint.policy_tests.results import Failure, Matching
+from condorlint.policy_tests.routing import NO_ROUTE, RouteCheck
+from condorlint.policy_tests.submitting import verdict_failures
+from condorlint.policy_tests.values import AttributeCheck, knob_failures
+from condorlint.pool.router.table import Route
+from condorlint.pool.startd.slots import Slot
+from condorlint.project.site import Site
+
+_REFUSED = "the job is refused"
+
+
+class Trial:
+    """Every job of the test must meet every expectation."""
+
+    def __init__(self, case: Case, site: Site) -> None:
+        self._case = case
+        self._expect = case.expect
+        self._site = site
+        self._inputs = Inputs(site, case.owner)
+        self._failures: dict[str, Failure] = {}
+        self._job_ids: set[str] = set()  # two at most
+        self.configs: list[Config] = []  # those that were read
+        self.reached: set[Route] = set()
+
+    def run(self) -> list[Failure]:
+        expect, source = self._expect, self._case.jobs
+        if expect.knobs:
+            config = self._site.config
+            self._add(knob_failures(config, expect.knobs, self._read(config)))
+        if source is not None and expect.needs_job:
+            self._follow(source)
+        failures = sorted(self._failures.values(), key=lambda each: each.line)
+        return failures if len(self._job_ids) > 1 else [each._replace(job=None) for each in failures]
+
+    def _follow(self, source: AdSource) -> None:
+        expect = self._expect
+        is_routed = self._is_about_routing()
+        checks_submitted = bool(expect.attributes) and not is_routed
+        queued = None
+        if expect.is_about_submitting or checks_submitted or self._inputs.is_submit_file(source):
+            queued = self._submit(source, checks_submitted)
+
+        def jobs() -> Iterator[QueuedJob]:
+            return self._inputs.jobs(source) if queued is None else iter(queued)
+
+        if is_routed:
+            self._route(jobs())
+        if expect.slots is not None:
+            self._match(jobs())
+        if expect.max_autoclusters is not None:
+            self._cluster(jobs())
+
+    def _is_about_routing(self) -> bool:
+        """Attributes alone are those of the routed job, on a site that has routes."""
+        expect = self._expect
+        if expect.route is not None:
+            return True
+        is_open = bool(expect.attributes) and not expect.is_about_submitting and expect.slots is None
+        return is_open and bool(route_table(self._site).routes)
+
+    def _read(self, *configs: Config) -> list[str]:
+        """Raises if HTCondor would refuse one of them. Gives the doubts that they cast on any answer."""
+        for config in configs:
+            config.require_loadable()
+        self.configs += configs
+        return unread_doubts(*configs)
+
+    def _add(self, failures: Iterable[Failure], job: str | None = None) -> None:
+        """The first job that fails an expectation stands for the others."""
+        if job is not None and len(self._job_ids) < 2:
+            self._job_ids.add(job)
+        for failure in failures:
+            first = self._failures.get(failure.subject)
+            self._failures[failure.subject] = (
+                failure._replace(job=job, unknowns=list(dict.fromkeys(failure.unknowns)))
+                if first is None
+                else first._replace(jobs=first.jobs + 1)
+            )
+
+    def _submit(self, source: AdSource, checks_attributes: bool) -> list[QueuedJob]:
+        """Gives the jobs as they are queued."""
+        unread = self._read(self._site.config_of("SCHEDD"), submitters_config(self._site))
+        attributes = AttributeCheck(self._expect, self._site.version)
+        whole = self._inputs.submitted(source)
+        queued = []
+        for submission in whole.submissions:
+            report = whole._replace(submissions=[submission])
+            doubts = [*unread, *submission_doubts(submission)]
+            failures = list(verdict_failures(report, self._expect, doubts))
+            self._add(failures, submission.jobs[0].id)
+            if submission.refusal is None:
+                queued += [QueuedJob(job.id, job.ad, source.line) for job in submission.jobs]
+            elif failures:
+                continue
+            else:
+                self._add(self._beyond_refusal(report), submission.jobs[0].id)
+            for job in submission.jobs if checks_attributes else ():
+                self._add(attributes.failures(job.ad, report, doubts), job.id)
+        return queued
+
+    def _beyond_refusal(self, report: SubmitReport) -> Iterator[Failure]:
+        """A refused job gets neither a route nor a slot."""
+        expect = self._expect
+        if expect.route:
+            yield Failure(
+                "route", expect.table.line_of("route"), expect.route, f"{NO_ROUTE}: {_REFUSED}", report
+            )
+        if expect.slots:
+            wanted = " or ".join(expect.slots)
+            yield Failure("slot", expect.table.line_of("slot"), wanted, f"{NO_SLOT}: {_REFUSED}", report)
+
+    def _route(self, jobs: Iterable[QueuedJob]) -> None:
+        self._read(router_config(self._site))
+        site = routing_site(self._site)
+        self._read(router_config(site))
+        run = RouteRun(site, self._inputs.ads, self._case.full, self._case.ignores_prior_routing)
+        check = RouteCheck(run, self._expect)
+        for job in run.explain(jobs):
+            self.reached.update(
+                poll.result.route for poll in (job.first, *job.later_polls) if poll.result.route
+            )
+            self._add(check.failures(job), job.id)
+
+    @cached_property
+    def _slots(self) -> list[Slot] | None:
+        source = self._case.slots
+        return None if source is None else self._inputs.slots(source, self._case.reconfigures_slots)
+
+    def _match(self, jobs: Iterable[QueuedJob]) -> None:
+        case, site = self._case, self._site
+        doubts = self._read(*map(site.config_of, DAEMONS))
+        negotiator = negotiator_for(site, self._slots or [], case.priorities)
+        for job in jobs:
+            found = Matching(negotiator.match(job.id, job.ad), negotiator, site, case.reconfigures_slots)
+            self._add(slot_failures(found, self._expect, doubts), job.id)
+
+    def _cluster(self, jobs: Iterable[QueuedJob]) -> None:
+        doubts = self._read(*map(self._site.config_of, DAEMONS))
+        found = Autoclustering(self._site, self._slots)
+        found.read_queue(((job.id, job.ad) for job in jobs), keep_jobs=False)
+        self._add(ceiling_failures(found, self._expect, doubts))

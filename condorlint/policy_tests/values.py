@@ -1,0 +1,101 @@
+"""Comparing the attributes of an ad, and knobs, with what a test expects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from condorlint.catalog.knobs import split_prefix
+from condorlint.catalog.version import Version
+from condorlint.classad import tree
+from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.values import UNDEFINED
+from condorlint.config.configuration import Config
+from condorlint.config.layout_keys import form_of, key_of
+from condorlint.config.numbers import read_boolean, read_real
+from condorlint.dry_runs.knob_history import history_of
+from condorlint.policy_tests.expectations import Expectations, Expected, Scalar
+from condorlint.policy_tests.results import Evidence, Failure, KnobValue
+from condorlint.source.errors import InputError
+from condorlint.source.holes import hole_labels
+from condorlint.source.suggestions import did_you_mean
+
+_ABSENT = "no such attribute"
+_UNDEFINED = "not defined"
+
+
+def _spelt(value: Scalar) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class AttributeCheck:
+    def __init__(self, expect: Expectations, version: Version) -> None:
+        self._version = version
+        self._wanted = [(each, self._key_of(each, expect.table.file.path)) for each in expect.attributes]
+
+    def _key_of(self, expected: Expected, path: str) -> object:
+        if expected.value is False:
+            return _expression_key(tree.Literal(0, 0, UNDEFINED))  # which a schedd leaves for a removed one
+        try:
+            return _expression_key(parse(_spelt(expected.value).strip(), self._version))
+        except ParseError as error:
+            advice = f"a string needs its own quotes, as in {expected.name} = '\"text\"'"
+            cause = f"the value of `{expected.name}` is not a ClassAd expression: {error.message}; {advice}"
+            raise InputError(cause, path, expected.line) from None
+
+    def failures(self, ad: Ad, evidence: Evidence, doubts: Sequence[str]) -> Iterator[Failure]:
+        """`doubts` are the unknowns that the whole ad hangs on."""
+        for (name, value, line), key in self._wanted:
+            text = ad.text(name)
+            unknowns = [*doubts, *hole_labels(text or "")]
+            is_met = value is False if text is None else self._has_key(text, key)
+            if unknowns or not is_met:
+                expected = _ABSENT if value is False else _spelt(value)
+                advice = "" if is_met else _attribute_advice(name, value, ad)
+                yield Failure(
+                    f"attributes.{name}", line, expected, text or _ABSENT, evidence, unknowns, advice
+                )
+
+    def _has_key(self, text: str, key: object) -> bool:
+        try:
+            return _expression_key(expression_of(text, self._version)) == key
+        except ParseError:
+            return False
+
+
+def _attribute_advice(name: str, value: Scalar, ad: Ad) -> str:
+    text = ad.text(name)
+    if text is None:
+        return did_you_mean(name, (each for each, _ in ad.items()))
+    if value is False and text.lower() == "false":
+        return 'a bare false means that the attribute is absent; write "false" for the value'
+    return f"a string needs its own quotes: '{text}'" if text == f'"{value}"' else ""
+
+
+def _expression_key(root: tree.Node) -> object:
+    """Equal for expressions that differ only in spacing, needless parentheses and the case of names."""
+    nodes = (node for node in tree.walk(root) if not isinstance(node, tree.Parentheses))
+    return [(type(node), len(tree.children(node)), _caseless_label(node)) for node in nodes]
+
+
+def _caseless_label(node: tree.Node) -> object:
+    return repr(node.value) if isinstance(node, tree.Literal) else repr(tree.label(node)).lower()
+
+
+def knob_failures(config: Config, knobs: Sequence[Expected], doubts: Sequence[str]) -> Iterator[Failure]:
+    for name, value, line in knobs:
+        history = history_of(config, name)
+        unknowns = [*doubts, *history.unknowns]
+        if unknowns or not _knob_is(name, history.value or "", value, config.version):
+            expected, actual = _spelt(value) or _UNDEFINED, history.value or _UNDEFINED
+            yield Failure(f"knobs.{name}", line, expected, actual, KnobValue(config, history), unknowns)
+
+
+def _knob_is(name: str, text: str, value: Scalar, version: Version) -> bool:
+    """A number or a boolean is read as a daemon would read it, so `72 * 3600` is 259200."""
+    if isinstance(value, str):
+        form = form_of(split_prefix(name.upper())[1])
+        return key_of(text, form) == key_of(value.strip(), form)
+    if not text:
+        return value is False
+    return (read_boolean if isinstance(value, bool) else read_real)(text, version) == value

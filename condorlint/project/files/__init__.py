@@ -1,1 +1,0 @@
-"""Which files are configuration, and which of them load together."""

@@ -1,0 +1,66 @@
+"""Deciding which files load together, where no settings say so."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from condorlint.config.documents import Document
+from condorlint.config.loading import Entry
+from condorlint.config.self_references import self_references
+from condorlint.config.statements import Kind
+from condorlint.project.recognition import is_config_folder, is_numbered
+
+ROOT_NAME = "condor_config"
+
+
+class Group(NamedTuple):
+    entries: list[Entry]
+    is_ordered: bool
+
+
+def is_root(path: str) -> bool:
+    named = os.environ.get("CONDOR_CONFIG")
+    is_named = named is not None and path != "-" and os.path.realpath(named) == os.path.realpath(path)
+    return os.path.basename(path) == ROOT_NAME or is_named
+
+
+def fragment_groups(folder: str, documents: Sequence[Document]) -> Iterator[Group]:
+    """A folder is not always a host: it may hold alternatives, or the files of several roles."""
+    plain = [document for document in documents if not document.is_template]
+    if is_config_folder(folder):
+        together, is_ordered = list(documents), len(plain) == len(documents)
+    elif _set_different_knobs(plain):
+        together, is_ordered = plain, len(plain) == 1
+    else:
+        together = [document for document in plain if is_numbered(document.file.path)]
+        is_ordered = len(together) == 1
+    if together:
+        yield Group([Entry(document.file) for document in together], is_ordered)
+    grouped = {document.file for document in together}
+    yield from (Group([Entry(document.file)], True) for document in documents if document.file not in grouped)
+
+
+def _set_different_knobs(documents: Sequence[Document]) -> bool:
+    """Then their order cannot matter, and none is an alternative to another."""
+    seen: set[str] = set()
+    for document in documents:
+        replaced = {
+            key
+            for statement in document.statements
+            if statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK)
+            and not self_references(statement.value.text, [key := statement.name.text.upper()])
+        }
+        if not seen.isdisjoint(replaced):
+            return False
+        seen |= replaced
+    return True
+
+
+def companions(root: str, found: dict[str, list[Document]]) -> list[Document]:
+    """The files that usually go with a root, whatever paths it names for them on its host."""
+    folder = os.path.dirname(root) or "."
+    drop_ins = [each for each in found if (os.path.dirname(each) or ".") == folder and is_config_folder(each)]
+    local = [each for each in found.get(folder, []) if each.file.path == f"{root}.local"]
+    return [*(found[drop_ins[0]] if len(drop_ins) == 1 else []), *local]

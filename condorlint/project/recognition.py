@@ -1,0 +1,177 @@
+"""Telling HTCondor configuration from look-alikes, by a file's name and its content."""
+
+from __future__ import annotations
+
+import os
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from condorlint.catalog.knob_kinds import is_htcondors
+from condorlint.catalog.templates import templates
+from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.config.diagnosis import is_valid_name
+from condorlint.config.documents import Document
+from condorlint.config.local_sources import default_exclusion
+from condorlint.config.statements import Kind, Statement, block_end
+from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.source.holes import has_hole
+
+_OTHER_LANGUAGES = re.compile(
+    r".*\.(ads?|bash|bat|cc?|cmake|cpp|css|[ct]sv|dag|diff|go|[tx]?gz|h|hpp|html|ini|ipynb|jar|java|jpg|[jt]s"
+    r"|jsonl?|lock|log|man|md|mk|o|out|patch|pdf|pem|pl|pm|png|pp|ps1|pyc?|rb|rpm|rst?|service|sh|sls|so|spec"
+    r"|sql|svg|tar|tex|tf|toml|whl|xml|xz|ya?ml|zip)"
+)
+_OTHER_NAMES = re.compile(r"(readme|license|notice|changelog|makefile|dockerfile|containerfile)\b")
+_CONFIG_FOLDER = re.compile(r".*config\.d|(ht)?condor.*\.d")
+_MAP_LINE = re.compile(
+    r"(\*|ANONYMOUS|CLAIMTOBE|FS|FS_REMOTE|GSI|IDTOKENS?|KERBEROS|PASSWORD|SCITOKENS|SSL|TOKEN)\s+[^=\s]"
+)
+_SUBMIT_COMMANDS = frozenset(
+    {"executable", "universe", "arguments", "request_memory", "transfer_input_files"}
+)
+_AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
+_COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
+_AD_TYPE = re.compile(r'^MyType = "', re.MULTILINE)
+_FIRST_WORD = re.compile(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
+_POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
+
+
+class Hint(IntEnum):
+    """How much a path alone says."""
+
+    AGAINST = 0
+    NONE = 1
+    WEAK = 2
+    STRONG = 3
+    DROP_IN = 4  # in a folder that HTCondor is known to read, so only a foreign format keeps it out
+
+
+def is_config_folder(folder: str) -> bool:
+    return _CONFIG_FOLDER.fullmatch(os.path.basename(os.path.abspath(folder)).lower()) is not None
+
+
+def is_numbered(path: str) -> bool:
+    return os.path.basename(path)[:2].isdigit()
+
+
+def hint_of(path: str) -> Hint:
+    folder, name = os.path.split(os.path.abspath(path))
+    if default_exclusion(DEFAULT_VERSION)(name):
+        return Hint.AGAINST
+    name = name.lower()
+    if name.endswith((*TEMPLATE_EXTENSIONS, ".in")):
+        name = name.rpartition(".")[0]
+    extension = name.rpartition(".")[2] if "." in name else ""
+    if _OTHER_LANGUAGES.fullmatch(name) or _OTHER_NAMES.match(name):
+        return Hint.AGAINST
+    if "condor_config" in name or is_config_folder(folder):
+        return Hint.STRONG
+    if folder.endswith(".d"):
+        return Hint.NONE  # another program's drop-in folder, or map files
+    if is_numbered(name) or (
+        extension in ("conf", "config", "local") and "condor" in f"{folder}/{name}".lower()
+    ):
+        return Hint.WEAK
+    return Hint.NONE
+
+
+class _Tally(NamedTuple):
+    readable: int
+    unreadable: int
+    known: int  # statements that name one of HTCondor's own knobs or templates
+    macro_like: int  # assignments in the style of a site's own macros
+    foreign: int  # lines typical of a map file, a submit file or an ad
+
+
+def may_name_a_knob(text: str) -> bool:
+    """Spares parsing: a file whose name gives no hint is configuration only if this holds."""
+    return any(_is_use(word) or _is_telling(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
+
+
+def is_named_as_drop_in(path: str) -> bool:
+    return (is_numbered(path) or path.endswith((".conf", ".config"))) and hint_of(path) is not Hint.NONE
+
+
+def is_configuration(document: Document, hint: Hint) -> bool:
+    text = document.file.text
+    if hint is Hint.AGAINST or text.startswith("#!") or "\0" in text:
+        return False
+    readable, unreadable, known, macro_like, foreign = _tally(document)
+    if (foreign and foreign * 2 > known) or _AD_TYPE.search(text):
+        return False
+    if hint is Hint.DROP_IN:
+        return True
+    if not readable and not unreadable:
+        return hint is Hint.STRONG or (hint is Hint.WEAK and _has_commented_out_settings(document))
+    if hint is Hint.NONE:
+        return known > 0 and known * 4 >= readable and unreadable * 3 <= max(readable, known * 3)
+    if known:
+        return hint is Hint.STRONG or unreadable <= max(readable, 2 * known)
+    if hint is Hint.STRONG:
+        return readable >= unreadable and (
+            macro_like > 0 or "condor" in os.path.abspath(document.file.path).lower()
+        )
+    return not unreadable and macro_like * 3 >= readable
+
+
+def _has_commented_out_settings(document: Document) -> bool:
+    text = document.file.text
+    return is_numbered(document.file.path) and bool("condor" in text.lower() or _COMMENTED_OUT.search(text))
+
+
+def _tally(document: Document) -> _Tally:
+    readable = unreadable = known = macro_like = foreign = 0
+    statements = document.statements
+    index = 0
+    while index < len(statements):
+        statement = statements[index]
+        if statement.kind is Kind.BLOCK:
+            index = block_end(statements, index) or len(statements)
+        index += 1
+        if has_hole(statement.name.text + (statement.value.text if statement.kind is Kind.IF else "")):
+            continue
+        if _is_foreign(statement):
+            foreign += 1
+        elif _is_readable(statement):
+            readable += 1
+            macro_like += _is_macro_like(statement)
+        else:
+            unreadable += 1
+        known += _is_known(statement)
+    return _Tally(readable, unreadable, known, macro_like, foreign)
+
+
+def _is_foreign(statement: Statement) -> bool:
+    word = statement.name.text.lower()
+    if statement.kind is Kind.ASSIGNMENT and not statement.between and statement.operator == "=":
+        return word in _SUBMIT_COMMANDS or word in _AD_ATTRIBUTES
+    return word == "queue" or _MAP_LINE.match(statement.line.text.text) is not None
+
+
+def _is_readable(statement: Statement) -> bool:
+    if statement.kind is Kind.ASSIGNMENT:
+        is_plain = statement.operator != ":" and statement.between.text in ("", "+")
+        return is_plain and (is_valid_name(statement.name.text) or "$(" in statement.name.text)
+    return statement.kind not in (Kind.NO_OPERATOR, Kind.HEADING)
+
+
+def _is_macro_like(statement: Statement) -> bool:
+    is_spaced = statement.line.text.text[len(statement.name) :][:1].isspace()
+    return "$(" in statement.value.text or (is_spaced and statement.name.text[:1].isupper())
+
+
+def _is_known(statement: Statement) -> bool:
+    if _is_use(statement.name.text):
+        category = (statement.between or statement.value).text.lower().split()
+        return bool(category) and category[0] in templates(DEFAULT_VERSION)
+    return statement.operator != ":" and _is_telling(statement.name.text)
+
+
+def _is_use(word: str) -> bool:
+    return word.lower().removeprefix("@") == "use"
+
+
+def _is_telling(name: str) -> bool:
+    """Names such as LOG and BIN are HTCondor's, but are common everywhere."""
+    return ("_" in name or name in _POLICY_WORDS) and is_htcondors(name)

@@ -1,0 +1,72 @@
+"""`autocluster` as JSON."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.pool.autocluster.queue import Queue
+from condorlint.pool.autocluster.significance import Missing
+from condorlint.pool.autocluster.sources import Source, Step
+from condorlint.report.json_output import place
+from condorlint.report.pool_json import optional_place, write_pool_report
+
+
+def write_autoclusters(result: Autoclustering, ads: PoolAds, summary: bool) -> None:
+    significance = result.significance
+    report: dict[str, object] = {
+        "complete": significance.is_complete,
+        "negotiator_attributes": list(significance.negotiator.names.values()),
+        "schedd_attributes": list(significance.schedd.names.values()),
+        "sources": {each[0].name: list(map(_source, each)) for each in result.sources.values()},
+        "ignored_knobs": [{"knob": knob, **place(text.span())} for knob, text in significance.overridden],
+        "removals": [
+            {"attribute": each.word.text, "outcome": each.outcome.value, **place(each.word.span())}
+            for each in result.removals
+        ],
+        "missing": list(map(_missing, significance.missing)),
+        "jobs": result.queue and result.queue.size,
+        "count": result.queue and len(result.queue.clusters),
+        "splitters": [each._asdict() for each in result.splitters],
+    }
+    if result.rounding:
+        report["rounding"] = {rule.attribute: rule.text.text for rule in result.rounding.values()}
+        report["count_unrounded"] = result.count_unrounded
+    if not summary:
+        report["autoclusters"] = _autoclusters(result.queue) if result.queue else []
+    write_pool_report(result.site, ads, report)
+
+
+def _source(source: Source) -> dict[str, Any]:
+    return {
+        "reason": source.reason.value,
+        "chain": f"{source.name} <- {source.chain}",
+        "example": source.example,
+        "steps": list(map(_step, source.steps)),
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        "attribute": step.attribute,
+        "knob": step.knob,
+        "macros": step.macros,
+        **optional_place(step.span),
+    }
+
+
+def _missing(missing: Missing) -> dict[str, Any]:
+    need = missing.need
+    return {
+        "attribute": need.name,
+        "cause": missing.cause.value,
+        "decides_match": need.decides_match,
+        "needed_by": need.step and _step(need.step),
+        "knob": missing.knob,
+        **optional_place(None if missing.text is None else missing.text.span()),
+    }
+
+
+def _autoclusters(queue: Queue) -> list[dict[str, Any]]:
+    return [{"jobs": each.jobs, "attributes": each.layout.names} for each in queue.clusters]

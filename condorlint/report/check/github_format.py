@@ -1,0 +1,43 @@
+"""`check` as GitHub Actions workflow commands, which become annotations."""
+
+from __future__ import annotations
+
+import sys
+
+from condorlint.lint.engine import Outcome
+from condorlint.lint.findings import Diagnostic, Severity
+from condorlint.report.check.summary import explanation, what_was_found, what_was_read
+from condorlint.report.notices import notice
+from condorlint.report.safe_text import visible
+
+_COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
+
+
+def write_check(outcome: Outcome) -> None:
+    sys.stdout.writelines(_annotation(diagnostic) + "\n" for diagnostic in outcome.diagnostics)
+    sys.stdout.flush()
+    notice(f"{what_was_read(outcome)}: {what_was_found(outcome)}")
+
+
+def _annotation(diagnostic: Diagnostic) -> str:
+    span = diagnostic.span
+    properties: dict[str, object] = {
+        "file": diagnostic.tree_path,
+        "line": span.line,
+        "endLine": span.end_line,
+    }
+    if span.line == span.end_line:  # GitHub takes columns only within one line.
+        properties.update(col=span.column, endColumn=span.end_column)
+    properties["title"] = f"condorlint ({diagnostic.rule})"
+    listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
+    return f"::{_COMMANDS[diagnostic.severity]} {listed}::{'%0A'.join(map(_data, explanation(diagnostic)))}"
+
+
+def _data(text: str) -> str:
+    return visible(text).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    """A file's name must stay exact, line breaks included, for the annotation to find it."""
+    lines = "%0A".join(map(_data, text.split("\n")))
+    return lines.replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,82 @@
+"""`check` as SARIF 2.1.0."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from typing import Any
+from urllib.parse import quote
+
+from condorlint.lint.engine import Outcome
+from condorlint.lint.findings import Diagnostic, Severity
+from condorlint.lint.pages import page_of
+from condorlint.lint.registry import all_rules
+from condorlint.release import VERSION
+from condorlint.report.check.summary import explanation
+from condorlint.report.json_output import to_json
+from condorlint.report.safe_text import visible
+from condorlint.source.files import Span
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+
+
+def write_check(outcome: Outcome) -> None:
+    names = sorted({diagnostic.rule for diagnostic in outcome.diagnostics})
+    run = {
+        "tool": {"driver": {"name": "condorlint", "version": VERSION, "rules": list(map(_rule, names))}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(each, names.index(each.rule)) for each in outcome.diagnostics],
+    }
+    sys.stdout.write(to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n")
+
+
+def _message(*paragraphs: str) -> dict[str, str]:
+    """In SARIF's text, braces mark arguments and `[text](target)` is a link."""
+    text = "\n".join(map(visible, paragraphs)).replace("{", "{{").replace("}", "}}")
+    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}
+
+
+def _rule(name: str) -> dict[str, Any]:
+    page = page_of(all_rules()[name])
+    return {
+        "id": name,
+        "shortDescription": _message(page.summary),
+        "fullDescription": _message(page.summary, *page.paragraphs),
+        "help": _message(*page.paragraphs, f"More: condorlint rule {name}"),
+        "defaultConfiguration": {"level": _LEVELS[page.rule.severity]},
+        "properties": {"tags": [page.rule.family]},
+    }
+
+
+def _result(diagnostic: Diagnostic, rule_index: int) -> dict[str, Any]:
+    related = [label for label in diagnostic.finding.related if label.span.file.editable]
+    return {
+        "ruleId": diagnostic.rule,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[diagnostic.severity],
+        "message": _message(*explanation(diagnostic)),
+        "locations": [_location(diagnostic, diagnostic.span)],
+        "relatedLocations": [
+            {
+                "id": number,
+                **_location(diagnostic, label.span),
+                "message": _message(label.message or "related"),
+            }
+            for number, label in enumerate(related, 1)
+        ],
+        "partialFingerprints": {"condorlint/v1": diagnostic.fingerprint},
+    }
+
+
+def _location(diagnostic: Diagnostic, span: Span) -> dict[str, Any]:
+    from_finding = os.path.relpath(span.path, os.path.dirname(diagnostic.span.path) or ".")
+    path = os.path.normpath(os.path.join(os.path.dirname(diagnostic.tree_path), from_finding))
+    region = {
+        "startLine": span.line,
+        "startColumn": span.column,
+        "endLine": span.end_line,
+        "endColumn": span.end_column,
+    }
+    return {"physicalLocation": {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": region}}

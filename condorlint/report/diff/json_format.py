@@ -1,0 +1,158 @@
+"""`diff` as JSON. Each list holds the entries of all sites, which `site` tells apart."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from condorlint.diff.comparison import Comparison, SiteComparison
+from condorlint.diff.jobs import JobChange, Verdict
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.model.comparison.causes import Cause
+from condorlint.pool.autocluster.sources import Source
+from condorlint.pool.router.table import RouteTable
+from condorlint.report.check.json_format import finding_json
+from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
+from condorlint.report.pool_json import ads_json
+from condorlint.source.limits import MIB
+
+Entry = dict[str, Any]
+
+
+def write_diff(
+    comparison: Comparison, jobs: Iterable[tuple[SiteComparison, JobChange]], ads: PoolAds | None
+) -> None:
+    """Jobs wait in a temporary file, so that a fault in the middle of a queue leaves no half a report."""
+    with tempfile.SpooledTemporaryFile(MIB, "w+", encoding="ascii") as spool:
+        for index, (site, change) in enumerate(jobs):
+            spool.write(f"{',' * bool(index)}\n    {to_json(_job(site, change), indent=None)}")
+        of_ads = {} if ads is None else ads_json(ads)
+        head = to_json({"schema": SCHEMA, **_report(comparison), **of_ads}).removesuffix("\n}")
+        sys.stdout.write(f'{head},\n  "jobs": [')
+        closing = "\n  ]" if spool.tell() else "]"
+        spool.seek(0)
+        shutil.copyfileobj(spool, sys.stdout)
+        sys.stdout.write(closing + "\n}\n")
+
+
+def _report(comparison: Comparison) -> Entry:
+    def gathered(entries: Callable[[SiteComparison], Iterable[Entry]]) -> list[Entry]:
+        return [{**entry, "site": site.name} for site in comparison.sites for entry in entries(site)]
+
+    return {
+        "old": comparison.sides.old.label or None,
+        "new": comparison.sides.new.label or None,
+        "differs": comparison.differs,
+        "sites": [_site(site) for site in comparison.sites],
+        "knobs": gathered(_knobs),
+        "files": gathered(lambda site: ({"name": each.name} for each in site.files)),
+        "routes": gathered(_routes),
+        "witnesses": gathered(_witnesses),
+        "significant_attributes": {
+            "gained": gathered(lambda site: map(_source, site.significance.gained)),
+            "lost": gathered(lambda site: map(_source, site.significance.lost)),
+        },
+        "restart": gathered(
+            lambda site: ({"name": each.name, "need": each.need.value} for each in site.restarts)
+        ),
+        "findings": {
+            "gained": list(map(finding_json, comparison.findings.gained)),
+            "lost": list(map(finding_json, comparison.findings.lost)),
+        },
+        "job_groups": gathered(_job_groups),
+    }
+
+
+def _site(site: SiteComparison) -> Entry:
+    return {
+        "name": site.name,
+        "differs": site.differs,
+        "htcondor_version": {"old": str(site.pair.old.version), "new": str(site.pair.new.version)},
+        "router": {"old": _table(site.router.old), "new": _table(site.router.new)},
+        "witnesses_exhaustive": site.witnesses.is_exhaustive if site.jobs is None else None,
+        "jobs_read": site.jobs and site.jobs.total,
+        "full_routes": site.jobs.full_routes if site.jobs else [],
+        "unread": unread_sources(site.unread),
+        "newly_unread": unread_sources(site.newly_unread),
+        "formerly_unread": unread_sources(site.formerly_unread),
+        "caveats": site.caveats,
+    }
+
+
+def _table(table: RouteTable) -> Entry:
+    return {
+        "enabled": table.enabled,
+        "order": [route.name for route in table.order],
+        "pre": [transform.name for transform in table.pre],
+        "post": [transform.name for transform in table.post],
+    }
+
+
+def _knobs(site: SiteComparison) -> Iterator[Entry]:
+    for change in site.knobs:
+        yield {
+            "name": change.name,
+            "old": change.old.text or None,
+            "new": change.new.text or None,
+            "kind": change.kind.value,
+            "reader": change.reader,
+            "unaffected": change.unaffected,
+            "causes": list(map(_cause, change.causes)),
+        }
+
+
+def _cause(cause: Cause) -> Entry:
+    side = "old" if cause.is_on_old_side else "new"
+    return {"name": cause.definition.name, "action": cause.action.value, "side": side, **place(cause.span)}
+
+
+def _routes(site: SiteComparison) -> Iterator[Entry]:
+    for each in site.router.routes:
+        change = "removed" if each.new is None else "added" if each.old is None else "changed"
+        details = {"aspects": each.aspects, "reason": each.reason or None}
+        yield {"name": each.name, "change": change, **details, **place(each.span)}
+
+
+def _witnesses(site: SiteComparison) -> Iterator[Entry]:
+    for example, old, new in site.witnesses.found:
+        routes = {"old_route": old.route and old.route.name, "new_route": new.route and new.route.name}
+        yield {**routes, "ad": dict(example.ad.items())}
+
+
+def _source(source: Source) -> Entry:
+    return {"name": source.name, "chain": source.chain}
+
+
+def _verdicts(old: Verdict, new: Verdict) -> Entry:
+    return {
+        "old_route": old.route,
+        "new_route": new.route,
+        "old_outcome": old.outcome,
+        "new_outcome": new.outcome,
+        "old_reason": old.reason or None,
+        "new_reason": new.reason or None,
+    }
+
+
+def _job_groups(site: SiteComparison) -> Iterator[Entry]:
+    for group in site.jobs.largest_first() if site.jobs else ():
+        attributes = {each.name: each.jobs for each in group.attributes.values()}
+        yield {
+            **_verdicts(group.old, group.new),
+            "jobs": group.jobs,
+            "examples": group.examples,
+            "attributes": attributes,
+        }
+
+
+def _job(site: SiteComparison, change: JobChange) -> Entry:
+    return {
+        "id": change.id,
+        **_verdicts(change.old, change.new),
+        "attributes": {name: {"old": old, "new": new} for name, (old, new) in change.attributes.items()},
+        "unknown": change.unknowns,
+        "site": site.name,
+    }

@@ -1,0 +1,81 @@
+"""`diff` as CommonMark, for a comment on a merge request.
+
+Users' text appears only inside code, behind a fence that is longer than any run of backticks in it.
+There it is never markup, HTML, a link or a mention, and `inert` keeps it on its own line.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+
+from condorlint.diff.comparison import Comparison
+from condorlint.report.diff.lines import CHANGED, CONTEXT, Line, Section
+from condorlint.report.diff.plan import Plan, headline, summary
+from condorlint.report.safe_text import count, inert
+
+_MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
+
+
+def write_diff(comparison: Comparison, verbose: bool) -> None:
+    parts = headline(comparison)
+    blocks = [
+        "## condorlint diff",
+        f"**{summary(comparison)}**",
+        "".join(_code(part) if index % 2 else part for index, part in enumerate(parts)) + ".",
+    ]
+    sections = Plan(comparison, verbose).sections()
+    texts = [list(map(_line, section.lines)) for section in sections]
+    room = None if verbose else _room_for_each([sum(len(line) + 1 for line in lines) for lines in texts])
+    for section, lines in zip(sections, texts):
+        blocks += _section(section, _within(lines, room))
+    sys.stdout.write("\n\n".join(blocks) + "\n")
+
+
+def _room_for_each(sizes: list[int]) -> int | None:
+    """The size to which the largest sections must be cut, so that the others stay whole."""
+    left = _MAX_CHARS
+    for index, size in enumerate(sorted(sizes)):
+        share = left // (len(sizes) - index)
+        if size > share:
+            return share
+        left -= size
+    return None
+
+
+def _within(lines: list[str], room: int | None) -> list[str]:
+    used = 0
+    for index, line in enumerate(lines):
+        used += len(line) + 1
+        if room is not None and used > room:
+            return [*lines[:index], f"# and {count(len(lines) - index, 'more line')}; -v shows all"]
+    return lines
+
+
+def _section(section: Section, lines: list[str]) -> Iterator[str]:
+    body = "\n".join(lines)
+    fence = _fence(body, 3)
+    block = f"{fence}diff\n{body}\n{fence}"
+    site = "" if section.site is None else f"{_code(section.site)}: "
+    yield f"### {site}{section.title}"
+    yield from (
+        ("<details><summary>Show them</summary>", block, "</details>") if section.is_folded else (block,)
+    )
+
+
+def _line(line: Line) -> str:
+    """The sign comes first, where the highlighting of diffs looks for it."""
+    sign = {CHANGED: "!", CONTEXT: "."}.get(line.sign, line.sign)
+    return inert(f"{sign} {'    ' * line.depth}{line.text}" + (line.place and f"  ({line.place})"))
+
+
+def _code(text: str) -> str:
+    shown = inert(text)
+    fence = _fence(shown, 1)
+    padding = " " if shown.strip("` ") != shown or not shown else ""
+    return f"{fence}{padding}{shown}{padding}{fence}"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

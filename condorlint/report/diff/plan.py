@@ -1,0 +1,200 @@
+"""What `diff` says, as sections of marked lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.config.knobs import Provider
+from condorlint.diff.comparison import Comparison, SiteComparison
+from condorlint.diff.restarts import Need
+from condorlint.diff.routes import RouteChange, RouterChange
+from condorlint.lint.findings import Diagnostic
+from condorlint.model.comparison.causes import Action, Cause
+from condorlint.model.comparison.knobs import Kind, KnobChange
+from condorlint.report.diff.jobs import job_lines, witness_lines
+from condorlint.report.diff.lines import (
+    ADDED,
+    CHANGED,
+    REMARK,
+    REMOVED,
+    WARNING,
+    Line,
+    Section,
+    capped,
+    row_lines,
+    value_lines,
+)
+from condorlint.report.routes.wording import destination, limits, listed, router_state
+from condorlint.report.safe_text import count
+from condorlint.source.files import Span
+
+_MAX_ITEMS = 60
+_MAX_CAUSES = 3
+_MAX_OPEN_DERIVED = 8
+_NEEDS = {
+    Need.RESTART: "{} needs a restart",
+    Need.NEW_JOBS: "{} reaches only jobs that start afterwards",
+    Need.SCHEDD_LIST: "{} stays significant until the schedd restarts or REMOVE_SIGNIFICANT_ATTRIBUTES "
+    "lists it",
+}
+
+
+def headline(comparison: Comparison) -> list[str]:
+    """Words, then a side's label, by turns."""
+    old, new = (side.label for side in comparison.sides)
+    pairs = dict.fromkeys((site.pair.old.version, site.pair.new.version) for site in comparison.sites)
+    versions = " and ".join(str(one) if one == other else f"{one} -> {other}" for one, other in pairs)
+    if not old:
+        return [f"Comparing HTCondor {versions}"]
+    return ["Comparing ", old, " with ", new, f", for HTCondor {versions}"]
+
+
+def summary(comparison: Comparison) -> str:
+    """It holds none of the user's text."""
+    sites, findings = comparison.sites, comparison.findings
+    kinds = [change.kind for site in sites for change in site.knobs]
+    numbers = {
+        "knob": kinds.count(Kind.SITE),
+        "built-in default": len(kinds) - kinds.count(Kind.SITE),
+        "file": sum(len(site.files) for site in sites),
+        "route": sum(len(site.router.routes) for site in sites),
+        "route order": sum(site.router.orders[0].is_reordered for site in sites),
+        "significant attribute": sum(
+            len(site.significance.gained + site.significance.lost) for site in sites
+        ),
+        "unread source": sum(len(site.newly_unread + site.formerly_unread) for site in sites),
+        "job": sum(site.jobs.changed for site in sites if site.jobs),
+    }
+    changed = ", ".join(count(number, noun) for noun, number in numbers.items() if number)
+    sentences = [
+        f"Changes: {changed or 'the choice of routes'}." if comparison.differs else "No differences."
+    ]
+    if findings.gained or findings.lost:
+        sentences.append(f"Findings: {len(findings.gained):,} gained, {len(findings.lost):,} lost.")
+    if any(each.need is not Need.NEW_JOBS for site in sites for each in site.restarts):
+        sentences.append("A reconfig is not enough.")
+    return " ".join(sentences)
+
+
+class Plan:
+    def __init__(self, comparison: Comparison, verbose: bool) -> None:
+        self._comparison = comparison
+        self._verbose = verbose
+        self._most = None if verbose else _MAX_ITEMS
+
+    def sections(self) -> list[Section]:
+        found = [
+            section._replace(site=site.name)
+            for site in self._comparison.sites
+            for section in self._of_site(site)
+        ]
+        findings = self._comparison.findings
+        items = [
+            *(
+                self._finding(ADDED, each)
+                for each in sorted(findings.gained, key=lambda each: -each.severity)
+            ),
+            *(self._finding(REMOVED, each) for each in findings.lost),
+        ]
+        found.append(Section("Findings", capped(items, self._most, "finding")))
+        return [section for section in found if section.lines]
+
+    def _of_site(self, site: SiteComparison) -> Iterator[Section]:
+        own, derived, built_in = ([each for each in site.knobs if each.kind is kind] for kind in Kind)
+        yield Section("Knobs", capped([self._knob(each) for each in own], self._most, "knob"))
+        yield Section(
+            f"{count(len(derived), 'built-in default')} that the edits change",
+            [line for each in derived for line in self._knob(each)],
+            is_folded=len(derived) > _MAX_OPEN_DERIVED,
+        )
+        yield Section(
+            f"{count(len(built_in), 'built-in default')} that the version changes",
+            [line for each in built_in for line in value_lines(each, "", self._verbose)],
+            is_folded=True,
+        )
+        files = [[Line(CHANGED, name), *row_lines(old, new, self._verbose)] for name, old, new in site.files]
+        yield Section("Maps and included transforms", capped(files, self._most, "file"))
+        yield Section("Routes", list(self._router(site.router)))
+        yield Section("Jobs that would change route", witness_lines(site, self._most))
+        if site.jobs is not None:
+            title = f"Jobs: {site.jobs.changed:,} of {site.jobs.total:,} change"
+            yield Section(title, job_lines(site.jobs, self._verbose))
+        yield Section("Significant attributes", self._significance(site))
+        needs = [[Line(WARNING, _NEEDS[each.need].format(each.name))] for each in site.restarts]
+        yield Section("A reconfig is not enough", capped(needs, self._most, "change"))
+        yield Section("Not compared", capped([[line] for line in self._unseen(site)], self._most, "source"))
+
+    def _place(self, span: Span, is_old: bool) -> str:
+        """Lines of the old side are marked, unless their paths tell the sides apart."""
+        old, new = self._comparison.sides
+        return (
+            f"{span.place} (old)"
+            if is_old and span.file.editable and old.folder != new.folder
+            else span.place
+        )
+
+    def _knob(self, change: KnobChange) -> list[Line]:
+        causes = change.causes
+        is_own = bool(causes) and causes[0].definition.knob == change.knob and not causes[0].is_built_in
+        place = self._place(causes[0].span, causes[0].is_on_old_side) if is_own else ""
+        lines = value_lines(change, place, self._verbose)
+        others = [[self._cause(each)] for each in causes[is_own:]]
+        lines += capped(others, None if self._verbose else _MAX_CAUSES, "edit", 1)
+        if change.unaffected:
+            lines.append(Line(REMARK, f"no change for {listed(change.unaffected)}", 1))
+        return lines
+
+    def _cause(self, cause: Cause) -> Line:
+        definition, action = cause.definition, cause.action
+        verb = f"was {action.value}" if action in (Action.ADDED, Action.REMOVED) else action.value
+        if cause.is_built_in:
+            return Line(REMARK, f"because the built-in default of {definition.name} {verb}", 1)
+        subject = (
+            f"{definition.name}, from a template,"
+            if definition.provider is Provider.TEMPLATE
+            else definition.name
+        )
+        return Line(REMARK, f"because {subject} {verb}", 1, self._place(cause.span, cause.is_on_old_side))
+
+    def _router(self, router: RouterChange) -> Iterator[Line]:
+        if not router.differs:
+            return
+        if router.is_switched:
+            yield Line(WARNING, router_state(router.new) or "the router is now enabled")
+        for order in router.orders:
+            if order.differs:
+                yield Line(CHANGED, order.subject)
+                for sign, names in ((REMOVED, order.old), (ADDED, order.new)):
+                    yield from [Line(sign, ", ".join(names), 1)] * bool(names)
+        yield from capped([list(self._route(each)) for each in router.routes], self._most, "route")
+
+    def _route(self, change: RouteChange) -> Iterator[Line]:
+        old, new = change.old, change.new
+        place = self._place(change.span, is_old=new is None and not change.reason)
+        if new is None:
+            yield Line(REMOVED, f"route {change.name}" + (change.reason and f": {change.reason}"), 0, place)
+        elif old is None:
+            yield Line(ADDED, f"route {change.name}, to {destination(new)}", 0, place)
+        else:
+            yield Line(CHANGED, f"route {change.name}: {listed(change.aspects)}", 0, place)
+            for aspect, describe in (("destination", destination), ("limits", limits)):
+                if aspect in change.aspects:
+                    yield from (Line(REMOVED, describe(old), 1), Line(ADDED, describe(new), 1))
+
+    def _significance(self, site: SiteComparison) -> list[Line]:
+        sides = ((ADDED, site.significance.gained), (REMOVED, site.significance.lost))
+        items = [[Line(sign, f"{each.name} <- {each.chain}")] for sign, sources in sides for each in sources]
+        return capped(items, self._most, "attribute")
+
+    def _unseen(self, site: SiteComparison) -> Iterator[Line]:
+        for each in site.unread:
+            sign = ADDED if each in site.newly_unread else REMARK
+            yield Line(sign, each.message, 0, each.span.place)
+        for each in site.formerly_unread:
+            yield Line(REMOVED, each.message, 0, self._place(each.span, True))
+        yield from (Line(REMARK, caveat) for caveat in site.caveats)
+
+    def _finding(self, sign: str, diagnostic: Diagnostic) -> list[Line]:
+        sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
+        text = f"{diagnostic.severity.word}[{diagnostic.rule}]: {diagnostic.finding.message}{sites}"
+        return [Line(sign, text, 0, self._place(diagnostic.span, sign == REMOVED))]

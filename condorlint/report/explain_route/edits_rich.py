@@ -1,0 +1,129 @@
+"""The edits that make one routed job, as lines for a terminal."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.text import Text
+
+from condorlint.catalog.routing import STAMPS
+from condorlint.catalog.version import Version
+from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
+from condorlint.pool.router.building import PRE, ROUTE, ROUTER
+from condorlint.pool.router.explanation import Finding, Gate, Poll
+from condorlint.pool.router.remarks import edit_remarks
+from condorlint.report.routes.wording import clause_message
+from condorlint.report.rows_rich import Rows
+from condorlint.report.safe_text import count
+from condorlint.report.terminal import CAUTION, CODE, DIM, plain, prose
+from condorlint.source.characters import shorten
+from condorlint.source.files import NOWHERE, Span
+from condorlint.source.traced import Traced
+from condorlint.transform.editing import Edit, Stage
+
+_MAX_CLAUSES = 5
+_MAX_NEW_CHARS = 300
+_MAX_OLD_CHARS = 80
+
+
+def clause_lines(
+    depth: int, finding: Finding, condition: Traced | None, version: Version, rows: Rows
+) -> Iterator[Text]:
+    clauses = finding.clauses
+    for clause in clauses[:_MAX_CLAUSES]:
+        yield from rows.row(depth, prose(clause_message(clause, condition, version)))
+    if len(clauses) > _MAX_CLAUSES:
+        yield from rows.row(depth, Text(f"and {count(len(clauses) - _MAX_CLAUSES, 'more clause')}", DIM))
+
+
+class EditLines:
+    def __init__(self, poll: Poll, config: Config, rows: Rows, verbose: bool) -> None:
+        self._poll = poll
+        self._version = config.version
+        self._rows = rows
+        self._verbose = verbose
+        self._remarks = dict(edit_remarks(poll, config))
+
+    def lines(self) -> Iterator[Text]:
+        """Stage by stage, in the order they run."""
+        poll, route = self._poll, self._poll.result.route
+        if route is None:
+            return
+        numbers = range(len(poll.edits))
+        runs = [(stage, list(run)) for stage, run in groupby(numbers, lambda index: poll.edits[index].stage)]
+        by_stage = dict(runs)
+        own = [run for stage, run in runs if stage.kind == ROUTER]
+        edits = [index for run in own for index in run]
+        # With no transform's edit between them, the router's first edits and its stamps are one run.
+        stamp = next((index for index in edits if poll.edits[index].attribute in STAMPS), len(numbers))
+        yield from self._by_router("the router", [index for index in edits if index < stamp])
+        for gate in (each for each in poll.gates if each.stage.kind == PRE):
+            yield from self._gate(gate, by_stage.get(gate.stage, []))
+        stage = Stage(ROUTE, route.name)
+        if poll.result.failure is None or stage in by_stage:
+            yield from self._stage(stage, route.span, by_stage.get(stage, []))
+        for gate in (each for each in poll.gates if each.stage.kind != PRE):
+            yield from self._gate(gate, by_stage.get(gate.stage, []))
+        yield from self._by_router("the router, last", [index for index in edits if index >= stamp])
+        folded = 0 if self._verbose else sum(edit.is_routine for edit in poll.edits)
+        if folded:
+            yield Text(f"  and {count(folded, 'routine edit')} by the router; -v shows them", DIM)
+
+    def _by_router(self, title: str, indexes: list[int]) -> Iterator[Text]:
+        shown = [index for index in indexes if self._verbose or not self._poll.edits[index].is_routine]
+        if shown:
+            yield Text(f"  {title}")
+        for index in shown:
+            yield from self._edit(index, NOWHERE)
+
+    def _gate(self, gate: Gate, indexes: list[int]) -> Iterator[Text]:
+        verdict = gate.finding.verdict
+        if gate.ran:
+            yield from self._stage(gate.stage, gate.transform.span, indexes)
+            return
+        said = "may run: its REQUIREMENTS are unknown" if isinstance(verdict, Unknown) else "skipped"
+        yield from self._stage(gate.stage, gate.transform.span, indexes, said)
+        yield from clause_lines(2, gate.finding, gate.transform.requirements, self._version, self._rows)
+
+    def _stage(self, stage: Stage, span: Span, indexes: list[int], said: str = "") -> Iterator[Text]:
+        title = Text.assemble(f"{stage.kind} ", plain(stage.name, "bold"))
+        if said or not indexes:
+            title.append(f"  {said or 'no edit'}", DIM)
+        yield from self._rows.row(1, title, span)
+        for index in indexes:
+            yield from self._edit(index, span)
+
+    def _edit(self, index: int, heading: Span) -> Iterator[Text]:
+        edit, rows = self._poll.edits[index], self._rows
+        span = edit.span or NOWHERE
+        if span.file is heading.file and span.file.editable:  # The heading has given the whole path.
+            yield from rows.row(2, self._change(edit), cause=os.path.basename(span.place))
+        else:
+            yield from rows.row(2, self._change(edit), span)
+        if edit.overwritten_by is not None and not edit.is_routine:
+            later = self._poll.edits[edit.overwritten_by]
+            who = "the router" if later.stage.kind == ROUTER else later.stage
+            verb = "set again to" if edit.new is None else "overwritten with"
+            what = "deleted" if later.new is None else f"{verb} `{shorten(later.new)}`"
+            where = f" at {later.span.place}" if later.span else ""
+            yield from rows.marked(3, "!", CAUTION, f"{what} by {who}{where}")
+        if index in self._remarks:
+            yield from rows.marked(3, "!", CAUTION, self._remarks[index])
+
+    def _change(self, edit: Edit) -> Text:
+        old = self._value(edit.old, "unset", _MAX_OLD_CHARS)
+        new = self._value(edit.new, "deleted", _MAX_NEW_CHARS)
+        name = plain(edit.attribute, CODE)
+        if edit.old == edit.new:
+            return Text.assemble(name, ": ", new, (" (unchanged)", DIM))
+        if edit.overwritten_by is not None:
+            new.stylize("strike")
+        return Text.assemble(name, ": ", old, (" -> ", DIM), new)
+
+    def _value(self, text: str | None, absent: str, most: int) -> Text:
+        if text is None:
+            return Text(f"({absent})", DIM)
+        return plain(text if self._verbose else shorten(text, most))

@@ -1,0 +1,174 @@
+"""`explain-route` for single jobs, on a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from condorlint.classad.tree import Scope
+from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.pool.router.building import Fate
+from condorlint.pool.router.explanation import Explanation, Poll, Standing, Tried
+from condorlint.pool.router.matching import Obstacle
+from condorlint.pool.router.remarks import scope_remark
+from condorlint.pool.router.routing import Result
+from condorlint.pool.router.settling import Ending
+from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
+from condorlint.report.routes import table_rich as shared
+from condorlint.report.routes.wording import (
+    ENDLESS,
+    copy_destination,
+    fate_phrase,
+    listed,
+    run_notes,
+    verdict_phrase,
+)
+from condorlint.report.rows_rich import Rows
+from condorlint.report.safe_text import count
+from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
+from condorlint.transform.problems import Outcome
+from condorlint.transform.verdicts import MATCHING, Truth
+
+_FATE_STYLES = {Fate.ROUTED: GOOD, Fate.EDITED: CAUTION}
+_STANDING_STYLES = {Standing.CHOSEN: GOOD, Standing.NO_MATCH: DIM}
+_OF_PRIOR_ROUTING = ("JobStatus", "Managed", "RoutedBy", "StageInStart")
+_ENDLESS_POLLS_SHOWN = 1
+_ENDLESS_ADVICE = (
+    "each poll starts again from the first route, so it gets no further; "
+    "make the edit turn the route's REQUIREMENTS false"
+)
+_RETRIED = "no other route is tried, and a later poll picks the same one again"
+
+
+def print_jobs(console: Console, run: RouteRun, jobs: Iterable[Explanation], verbose: bool) -> None:
+    rows = Rows(console.width)
+    report = _JobLines(run, rows, verbose)
+    printed = False
+    for job in jobs:
+        print_lines(console, [*[Text()] * printed, *report.of(job)])
+        printed = True
+    if printed:
+        closing = [*shared.omitted_lines(run.table, rows), *shared.caveat_lines(run.table, rows)]
+        print_lines(console, [*closing, *shared.footer_lines(run.config, rows, *run_notes(run))])
+
+
+class _JobLines:
+    def __init__(self, run: RouteRun, rows: Rows, verbose: bool) -> None:
+        self._run = run
+        self._rows = rows
+        self._verbose = verbose
+        self._version = run.config.version
+
+    def of(self, job: Explanation) -> Iterator[Text]:
+        rows = self._rows
+        yield from self._headline(f"Job {job.id}", job.first.result)
+        if job.ending is not Ending.SETTLES:
+            yield from rows.marked(1, "!", BAD, f"it is {ENDLESS[job.ending]}: {_ENDLESS_ADVICE}")
+        elif job.later_polls:
+            last = job.later_polls[-1].result
+            polls = len(job.later_polls) + 1
+            yield from rows.row(1, plain(f"and at poll {polls} it is {fate_phrase(last.fate, last.route)}"))
+        yield from self._poll(job.first)
+        is_cut = job.ending is not Ending.SETTLES and not self._verbose
+        shown = job.later_polls[:_ENDLESS_POLLS_SHOWN] if is_cut else job.later_polls
+        for number, poll in enumerate(shown, 2):
+            yield from (Text(), *self._headline(f"At poll {number}, job {job.id}", poll.result))
+            yield from self._poll(poll)
+        if hidden := len(job.later_polls) - len(shown):
+            yield from (Text(), Text(f"And {count(hidden, 'more poll')}; -v shows them.", DIM))
+        hooks = {hook.knob: hook for poll in (job.first, *shown) for hook in poll.hooks}
+        yield from shared.hook_lines("Hooks that would run", list(hooks.values()), rows)
+
+    def _headline(self, subject: str, result: Result) -> Iterator[Text]:
+        is_open = result.reason is not None and result.reason.obstacle is Obstacle.UNKNOWN
+        said = "may get no route" if is_open else f"is {fate_phrase(result.fate, result.route)}"
+        title = plain(f"{subject} ", "bold")
+        title.append(plain(said, _FATE_STYLES.get(result.fate, BAD)))
+        if result.reason is not None:
+            title.append(prose(f": {result.reason.text}", "not bold"))
+        yield from self._rows.row(0, title)
+        if result.unknowns:
+            yield from self._rows.marked(1, "?", CAUTION, f"this is conditional on {listed(result.unknowns)}")
+
+    def _poll(self, poll: Poll) -> Iterator[Text]:
+        rows, table = self._rows, self._run.table
+        yield from shared.idle_lines(table, rows)
+        if not table.enabled:
+            return
+        if failure := poll.result.failure:
+            effect = _RETRIED if failure.outcome is Outcome.JOB_FAILS else failure.outcome.value
+            yield from rows.marked(1, "!", BAD, f"{failure.message}; {effect}")
+            yield from shared.problem_lines(failure, rows)
+        yield from rows.section("To be a candidate, it must meet", self._unmet(poll))
+        tried = (
+            line for number, each in enumerate(poll.tried, 1) for line in self._tried(number, each, poll)
+        )
+        yield from rows.section("Routes, in the order they are tried", tried)
+        edits = EditLines(poll, self._run.config, rows, self._verbose).lines()
+        yield from rows.section("Edits, up to the failure" if failure else "Edits", edits)
+        skipped = (x for each in poll.result.skipped for x in rows.row(1, prose(each.message), each.span))
+        yield from rows.section("Lines that had no effect", skipped)
+
+    def _unmet(self, poll: Poll) -> Iterator[Text]:
+        for condition, finding in poll.unmet:
+            if condition.text.segments:
+                title = Text(f"JOB_ROUTER_SOURCE_JOB_CONSTRAINT, which is {verdict_phrase(finding.verdict)}")
+                yield from self._rows.row(1, title, condition.text.span())
+            depth = 2 if condition.text.segments else 1
+            yield from clause_lines(depth, finding, condition.text, self._version, self._rows)
+        read = (name for _, each in poll.unmet for clause in each.clauses for name, _ in clause.readings)
+        if any(name in _OF_PRIOR_ROUTING and name in poll.job for name in read):
+            yield Text("  --ignore-prior-routing takes it as a new, idle job", DIM)
+
+    def _tried(self, number: int, tried: Tried, poll: Poll) -> Iterator[Text]:
+        rows, route, standing = self._rows, tried.route, tried.standing
+        verdict = plain(self._verdict(tried, poll), _STANDING_STYLES.get(standing, CAUTION))
+        yield from rows.row(
+            1, Text.assemble(f"{number}. ", plain(route.name, "bold"), "  ", verdict), route.span
+        )
+        if standing is Standing.CHOSEN and poll.result.fate is Fate.ROUTED:
+            yield from rows.row(3, prose(f"to {copy_destination(route)}"))
+        yield from clause_lines(3, tried.second_stage, route.requirements, self._version, rows)
+        first, second = tried.first_stage.verdict, tried.second_stage.verdict
+        if first is Truth.TRUE and second not in MATCHING and (remark := scope_remark(route, Scope.TARGET)):
+            yield from rows.marked(3, "!", CAUTION, remark)
+        elif second is Truth.CIRCULAR:
+            yield from rows.marked(3, "!", CAUTION, "a circular reference counts as a match")
+        reason = poll.result.reason
+        if (
+            reason
+            and reason.route is route
+            and reason.obstacle is not Obstacle.FULL
+            and first is not Truth.TRUE
+        ):
+            yield from self._as_candidate(tried, reason.obstacle)
+
+    def _as_candidate(self, tried: Tried, obstacle: Obstacle) -> Iterator[Text]:
+        """Why the route keeps the job from being found at all."""
+        rows, finding = self._rows, tried.first_stage
+        said = f"when the router looks for candidates, the requirements are {verdict_phrase(finding.verdict)}"
+        if obstacle is Obstacle.BLOCKED:
+            said += ", which hides the job from every route that does not sort before this one by name"
+        yield from rows.marked(3, "!", BAD, said)
+        if finding.verdict is not tried.second_stage.verdict:
+            yield from clause_lines(4, finding, tried.route.requirements, self._version, rows)
+            if remark := scope_remark(tried.route, Scope.MY):
+                yield from rows.marked(3, "!", CAUTION, remark)
+
+    def _verdict(self, tried: Tried, poll: Poll) -> str:
+        route, chosen = tried.route, poll.result.route
+        if tried.standing is Standing.ALSO_MATCHES and chosen is not None:
+            if self._run.table.is_round_robin:
+                return f"also matches, but it is the turn of {chosen.name}"
+            return f"also matches, but {chosen.name} comes first"
+        if tried.standing is Standing.FULL:
+            if route in self._run.full:
+                return "matches, but is full (--full)"
+            if not route.capacity:
+                return "matches, but its limits make it always full"
+            return f"matches, but is full with {count(route.capacity, 'earlier job')} of this file"
+        if tried.standing is Standing.UNREACHED:
+            return "would match, if the job got this far"
+        return "may match" if tried.standing is Standing.UNKNOWN else tried.standing.value

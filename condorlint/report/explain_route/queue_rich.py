@@ -1,0 +1,121 @@
+"""`explain-route` for a whole queue, on a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.text import Text
+
+from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.pool.router.building import Fate
+from condorlint.pool.router.table import Route
+from condorlint.pool.router.tally import Groups, Sequel, Tally
+from condorlint.report.routes import table_rich as shared
+from condorlint.report.routes.wording import ENDLESS, fate_phrase, run_notes
+from condorlint.report.rows_rich import Rows
+from condorlint.report.safe_text import count
+from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, print_lines, prose
+from condorlint.transform.problems import Problem
+
+_T = TypeVar("_T", bound=Hashable)
+_BAR_CELLS = 20
+_MAX_GROUPS = 15
+_GIVEN_A_ROUTE = (Fate.ROUTED, Fate.EDITED, Fate.FAILED)
+
+
+def print_tally(console: Console, run: RouteRun, tally: Tally, verbose: bool) -> None:
+    if not tally.total:
+        return
+    rows, table = Rows(console.width), run.table
+    block = "█" if console.encoding.startswith("utf") else "#"
+    idle = [_with_state(run, route) for route, jobs in tally.matched.items() if not jobs and table.enabled]
+
+    def section(heading: str, groups: Groups[_T], describe: Callable[[_T], str]) -> list[Text]:
+        return rows.section(heading, _groups(groups, describe, rows, verbose))
+
+    lines = [
+        *rows.row(0, _headline(tally)),
+        *shared.idle_lines(table, rows),
+        *_table(tally, block, rows),
+        *rows.section(
+            "Routes that got no job", hanging(Text("  "), plain(", ".join(idle)), rows.width) * bool(idle)
+        ),
+        *section("Unrouted, by reason", tally.unrouted, lambda reason: reason.text),
+        *section("Failed, by cause", tally.failures, _problem),
+        *section("At later polls", tally.sequels, _sequel),
+        *section("Lines that had no effect", tally.skipped, _problem),
+        *section("Jobs whose answer hangs on what is not known here", tally.unknowns, str),
+        *shared.omitted_lines(table, rows),
+        *shared.hook_lines("Hooks", table.hooks, rows),
+        *shared.caveat_lines(table, rows),
+    ]
+    notes = [
+        "" if tally.transforms else "No transform was run, so a matched job may still fail.",
+        "Routes start empty and fill up in the order of the file; --job ID explains one job.",
+    ]
+    print_lines(console, [*lines, *shared.footer_lines(run.config, rows, *notes, *run_notes(run))])
+
+
+def _headline(tally: Tally) -> Text:
+    if tally.transforms:
+        parts = {fate.value: tally.total_of(fate) for fate in _GIVEN_A_ROUTE}
+    else:
+        parts = {"matched": sum(tally.matched.values())}
+    parts[Fate.UNROUTED.value] = tally.total_of(Fate.UNROUTED)
+    counts = ", ".join(f"{jobs:,} {word}" for word, jobs in parts.items() if jobs)
+    return Text(f"{count(tally.total, 'job')}: {counts}", "bold")
+
+
+def _with_state(run: RouteRun, route: Route) -> str:
+    return route.name if run.router.matcher.room[route] else f"{route.name} (full)"
+
+
+def _table(tally: Tally, block: str, rows: Rows) -> Iterator[Text]:
+    routes = [route for route, jobs in tally.matched.items() if jobs]
+    if not routes:
+        return
+    fates = [fate for fate in _GIVEN_A_ROUTE if tally.total_of(fate)]
+    columns = {fate.value: [tally.fates[route, fate] for route in routes] for fate in fates}
+    columns = columns or {"matched": [tally.matched[route] for route in routes]}
+    names = [plain(route.name) for route in routes]
+    first = max(len("Route"), *(name.cell_len for name in names))
+    width = max(len("matched"), len(f"{tally.total:,}")) + 2
+    yield from (
+        Text(),
+        Text("Route".ljust(first + 2) + "".join(x.title().rjust(width) for x in columns), "bold"),
+    )
+    cells = max(1, min(_BAR_CELLS, rows.width - first - width * len(columns) - len("      full")))
+    most = max(tally.matched.values())
+    for index, (route, name) in enumerate(zip(routes, names)):
+        line = Text.assemble("  ", name, " " * (first - name.cell_len))
+        for word, column in columns.items():
+            line.append(
+                f"{column[index]:{width},}", BAD if word == Fate.FAILED.value and column[index] else ""
+            )
+        line.append("  " + block * max(1, round(cells * tally.matched[route] / most)), CODE)
+        yield line if tally.router.matcher.room[route] else line.append("  full", CAUTION)
+
+
+def _groups(groups: Groups[_T], describe: Callable[[_T], str], rows: Rows, verbose: bool) -> Iterator[Text]:
+    ordered = groups.largest_first()
+    shown = ordered if verbose else ordered[:_MAX_GROUPS]
+    for group in shown:
+        size = f"{group.jobs:,}".rjust(len(f"{shown[0].jobs:,}"))
+        example = plain(f"  ({'job' if group.jobs == 1 else 'such as'} {group.first_job})", DIM)
+        yield from hanging(
+            Text(f"  {size}  "), Text.assemble(prose(describe(group.what)), example), rows.width
+        )
+    if rest := ordered[len(shown) :]:
+        jobs = count(sum(group.jobs for group in rest), "job")
+        yield Text(f"  and {len(rest):,} more, with {jobs}; -v lists them all", DIM)
+
+
+def _problem(problem: Problem) -> str:
+    return f"{problem.span.place}: {problem.message}"
+
+
+def _sequel(sequel: Sequel) -> str:
+    ending = ENDLESS.get(sequel.ending) or fate_phrase(sequel.fate, sequel.route)
+    return f"edited by {sequel.editor.name}, and then {ending}"

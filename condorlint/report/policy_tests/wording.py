@@ -1,0 +1,47 @@
+"""The words that the formats of `test` share."""
+
+from __future__ import annotations
+
+from condorlint.policy_tests.results import Failure, Outcome, Status, Unreached, totals
+from condorlint.report.routes.wording import reach_message
+from condorlint.report.safe_text import count
+
+_UNREAD_HELP = "`complete = true` says that unread sources change nothing"
+_UNKNOWN_HELP = "an unknown is never a pass; `define` can give a host's facts"
+
+
+def subject_of(failure: Failure) -> str:
+    others = f" and {count(failure.jobs - 1, 'other')}" if failure.jobs > 1 else ""
+    return f"expect.{failure.subject}" + (f", for job {failure.job}{others}" if failure.job else "")
+
+
+def facts_of(failure: Failure) -> dict[str, str]:
+    """By label, leaving out what there is nothing to say about."""
+    advice = failure.help
+    if failure.unknowns and not advice:
+        advice = _UNREAD_HELP if failure.unknowns[0].startswith("the unread") else _UNKNOWN_HELP
+    facts = {
+        "expected": failure.expected,
+        "actual": failure.actual,
+        "hangs on": ", ".join(failure.unknowns),
+        "help": advice,
+    }
+    return {label: text for label, text in facts.items() if text}
+
+
+def failure_line(failure: Failure) -> str:
+    doubt = f", which hangs on {', '.join(failure.unknowns)}" if failure.unknowns else ""
+    return f"{subject_of(failure)}: expected {failure.expected}, got {failure.actual}{doubt}"
+
+
+def unreached_remark(unreached: Unreached) -> str:
+    site = f"site {unreached.site}" if unreached.site else ""
+    return "; ".join(filter(None, (site, reach_message(unreached.reach))))
+
+
+def summary(outcome: Outcome) -> str:
+    numbers = totals(outcome.results)
+    words = {Status.PASSED: "passed", Status.FAILED: "failed", Status.ERROR: "could not run"}
+    parts = ", ".join(f"{numbers[status]:,} {word}" for status, word in words.items() if numbers[status])
+    versions = f" for HTCondor {' and '.join(outcome.versions)}" if outcome.versions else ""
+    return f"{count(len(outcome.results), 'test')}{versions}: {parts}"

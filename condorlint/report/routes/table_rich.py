@@ -1,0 +1,80 @@
+"""What `routes` and `explain-route` both say on a terminal about the router as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from condorlint.config.configuration import Config
+from condorlint.pool.router.hooks import TRANSLATE, TRANSLATE_WARNING
+from condorlint.pool.router.table import Hook, Omission, Omitted, RouteTable
+from condorlint.report.routes.wording import listed
+from condorlint.report.rows_rich import Rows
+from condorlint.report.safe_text import count
+from condorlint.report.snippets_rich import Mark, snippets
+from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, prose
+from condorlint.source.files import NOWHERE
+from condorlint.transform.problems import Problem
+
+_MAX_PATHS = 3
+
+
+def problem_lines(problem: Problem, rows: Rows) -> Iterator[Text]:
+    """The line to edit, and the way out."""
+    if problem.span.file.editable:
+        for line in snippets([Mark(problem.span, "", BAD, is_primary=True)], rows.width - 2):
+            yield Text.assemble("  ", line)
+    if problem.help:
+        yield from rows.marked(2, "help:", "bold", problem.help)
+
+
+def idle_lines(table: RouteTable, rows: Rows) -> Iterator[Text]:
+    """Why the router routes no job at all, if it does not."""
+    if table.enabled and not table.routes:
+        yield from rows.marked(1, "!", BAD, "the router runs, but has no route to give a job")
+    for problem in table.problems:
+        yield Text()
+        effect = Text(f"{problem.outcome.value.capitalize()}: ", BAD)
+        yield from rows.row(0, Text.assemble(effect, prose(problem.message)))
+        yield from problem_lines(problem, rows)
+
+
+def omitted_lines(table: RouteTable, rows: Rows) -> list[Text]:
+    return rows.section(
+        "Routes that are not used", (x for each in table.omitted for x in _omitted(each, rows))
+    )
+
+
+def _omitted(omitted: Omitted, rows: Rows) -> Iterator[Text]:
+    style = BAD if omitted.kind in (Omission.DROPPED, Omission.UNDEFINED) else CAUTION
+    title = Text.assemble(plain(omitted.name, "bold"), "  ", (omitted.kind.value, style))
+    title.append(prose(f": {omitted.reason}"))
+    problem = omitted.problem
+    if problem is not None and omitted.kind is Omission.DROPPED:
+        yield from (*rows.row(1, title), *problem_lines(problem, rows))
+        return
+    yield from rows.row(1, title, omitted.span)
+    if problem is not None:
+        yield from rows.row(3, prose(f"if listed, {problem.outcome.value}: {problem.message}"), problem.span)
+
+
+def hook_lines(heading: str, hooks: Sequence[Hook], rows: Rows) -> list[Text]:
+    lines = []
+    for hook in hooks:
+        lines += rows.row(1, prose(f"{hook.knob}  `{hook.program.text}`"), hook.program.span())
+        if hook.event == TRANSLATE:
+            lines += rows.marked(2, "!", CAUTION, TRANSLATE_WARNING)
+    return rows.section(f"{heading} (condorlint never runs them)", lines)
+
+
+def caveat_lines(table: RouteTable, rows: Rows) -> list[Text]:
+    lines = (line for each in table.caveats for line in rows.row(1, prose(each.text), each.span or NOWHERE))
+    return rows.section("The answer is conditional on", lines)
+
+
+def footer_lines(config: Config, rows: Rows, *sentences: str) -> list[Text]:
+    paths = [file.path for file in config.files]
+    read = listed(paths) if len(paths) <= _MAX_PATHS else count(len(paths), "file")
+    text = " ".join(filter(None, (*sentences, f"Read {read} as HTCondor {config.version}.")))
+    return [Text(), *hanging(Text(), plain(text, DIM), rows.width)]

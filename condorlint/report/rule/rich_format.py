@@ -1,0 +1,51 @@
+"""`rule` on a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from condorlint.lint.pages import Page
+from condorlint.report.check.rich_format import SEVERITY_STYLES
+from condorlint.report.terminal import BAD, DIM, GOOD, hanging, plain, print_lines, prose
+
+_WIDEST_PROSE = 100
+
+
+def print_page(console: Console, page: Page) -> None:
+    print_lines(console, _page(page, min(console.width, _WIDEST_PROSE)))
+
+
+def _page(page: Page, width: int) -> Iterator[Text]:
+    rule = page.rule
+    yield Text.assemble((rule.name, "bold"), "  ", _severity(page), (f"  family {rule.family}", DIM))
+    for paragraph in (page.summary, *page.paragraphs):
+        yield Text()
+        yield from hanging(Text(), prose(paragraph), width)
+    for example in page.examples:
+        version = f" (HTCondor {example.version})" if example.version else ""
+        yield Text()
+        yield Text(f"{example.title}{version}:", BAD if example.title == "Bad" else GOOD)
+        yield from (plain(f"    {line}".rstrip()) for line in example.text.splitlines())
+
+
+def print_index(console: Console, pages: Sequence[Page]) -> None:
+    longest = max(len(page.rule.name) for page in pages)
+    for family, members in groupby(sorted(pages, key=_family), _family):
+        print_lines(console, [Text(family, "bold underline")])
+        for page in members:
+            lead = Text.assemble(f"  {page.rule.name:<{longest}}  ", _severity(page, 9))
+            print_lines(console, hanging(lead, prose(page.summary), console.width))
+        print_lines(console, [Text()])
+    print_lines(console, [prose("`condorlint rule NAME` explains one.", DIM)])
+
+
+def _family(page: Page) -> str:
+    return page.rule.family
+
+
+def _severity(page: Page, width: int = 0) -> Text:
+    return Text(page.rule.severity.word.ljust(width), SEVERITY_STYLES[page.rule.severity])

@@ -1,0 +1,21 @@
+"""`show` with one line for each knob."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from condorlint.dry_runs.knob_history import KnobHistory
+from condorlint.report.safe_text import visible
+
+
+def write_knobs(histories: Sequence[KnobHistory]) -> None:
+    sys.stdout.writelines(visible(_line(history)) + "\n" for history in histories)
+
+
+def _line(history: KnobHistory) -> str:
+    if history.winner is None:
+        return f"{history.name} is not defined"
+    span = history.winner.span
+    where = f"{span.place}:{span.column}" if span.file.editable else span.path
+    return f"{where}: {history.name} = {history.value or ''}".rstrip()

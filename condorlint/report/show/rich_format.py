@@ -1,0 +1,105 @@
+"""`show` on a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from condorlint.catalog.knobs import knob_names
+from condorlint.config.configuration import Config
+from condorlint.config.knobs import Definition, Provider
+from condorlint.dry_runs.knob_history import Fate, KnobHistory, names_set_by_site
+from condorlint.report.safe_text import count
+from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, print_lines, prose
+from condorlint.source.characters import shorten
+from condorlint.source.suggestions import did_you_mean
+
+_FATE_STYLES = {Fate.WINS: GOOD, Fate.EXTENDED: "green", Fate.UNDECIDED: CAUTION}
+_MAX_QUOTED_CHARS = 300
+
+
+def print_knobs(console: Console, config: Config, histories: Sequence[KnobHistory], in_detail: bool) -> None:
+    width = console.width
+    for history in histories:
+        print_lines(console, _details(config, history, width) if in_detail else _brief(history, width))
+    reader = " ".join(filter(None, (config.options.subsystem, config.options.local_name)))
+    footer = f"Read {count(len(config.files), 'file')} as {reader} of HTCondor {config.version}."
+    print_lines(console, [*([] if in_detail else [Text()]), plain(footer, DIM)])
+
+
+def _assignment(history: KnobHistory, width: int) -> list[Text]:
+    name = plain(history.name, "bold")
+    if "\n" not in (history.value or ""):
+        return hanging(Text.assemble(name, " = "), plain(history.value or ""), width, Text("    "))
+    body = (
+        line for row in (history.value or "").split("\n") for line in hanging(Text("    "), plain(row), width)
+    )
+    return [Text.assemble(name, " @=end"), *body, Text("@end")]
+
+
+def _brief(history: KnobHistory, width: int) -> list[Text]:
+    lines = _assignment(history, width)
+    where = plain("" if history.winner is None else _place(history.winner), DIM)
+    gap = width - lines[-1].cell_len - where.cell_len
+    if gap < 2:
+        return [*lines, Text.assemble(" " * max(width - where.cell_len, 0), where)]
+    return [*lines[:-1], Text.assemble(lines[-1], " " * gap, where)]
+
+
+def _details(config: Config, history: KnobHistory, width: int) -> Iterator[Text]:
+    if history.value is not None:
+        yield from _assignment(history, width)
+    else:
+        is_set = history.winner is not None and history.winner.provider is not Provider.DEFAULT
+        names = [] if history.winner or history.records else [*names_set_by_site(config), *knob_names()]
+        guess = did_you_mean(history.name, [name for name in names if name.upper() != history.name.upper()])
+        verdict = (" is empty", CAUTION) if is_set else (" is not defined", BAD)
+        yield Text.assemble(plain(history.name, "bold"), verdict, prose(guess and f"; {guess}"))
+    if history.unknowns:
+        unknown = f"{', '.join(history.unknowns)}; -D NAME=VALUE gives a host's facts"
+        yield from hanging(Text("  not known here: ", CAUTION), plain(unknown), width, Text("    "))
+    if history.records:
+        yield Text("  definitions, in load order:", DIM)
+        yield from _records(history, width)
+    if history.tree:
+        yield Text("  expansion:", DIM)
+        yield from _tree(history, width)
+    yield Text()
+
+
+def _records(history: KnobHistory, width: int) -> Iterator[Text]:
+    for definition, fate in history.records:
+        style = _FATE_STYLES.get(fate, DIM)
+        marker = "  > " if fate is Fate.WINS else "    "
+        yield Text.assemble((marker, style), plain(_place(definition)), (f"  ({fate.value})", style))
+        written = f"{definition.name} = {shorten(definition.written.text, _MAX_QUOTED_CHARS)}"
+        yield from hanging(
+            Text(" " * 8), plain(written, "" if fate in _FATE_STYLES else DIM), width, Text(" " * 12)
+        )
+
+
+def _place(definition: Definition) -> str:
+    origin = definition.statement and definition.statement.name.origin()
+    template = f", by {origin.via[0].name}" if origin and origin.via else ""
+    return definition.span.place + template
+
+
+def _tree(history: KnobHistory, width: int) -> Iterator[Text]:
+    stems: list[str] = []
+    for row in history.tree:
+        del stems[row.depth :]
+        above = "    " + "".join(stems[: width // 8])
+        stems.append("   " if row.is_last else "│  ")
+        body = plain(shorten(row.written), CODE)
+        if row.value is None:
+            body.append(" uses its default" if ":" in row.written else " is not defined", CAUTION)
+        else:
+            body.append(plain(f" = {shorten(row.value, _MAX_QUOTED_CHARS)}" if row.value else " is empty"))
+        if row.definition is not None:
+            body.append(plain(f"  {row.definition.span.place}", DIM))
+        lead = Text(above + ("└─ " if row.is_last else "├─ "), DIM)
+        yield from hanging(lead, body, width, Text(above + stems[-1] + "  ", DIM))
+    if history.is_tree_cut:
+        yield Text("    ... and more", DIM)

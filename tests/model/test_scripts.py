@@ -1,0 +1,63 @@
+import pytest
+
+from condorlint.config.loading import Entry
+from condorlint.config.options import Purpose
+from condorlint.config.sources import Sources
+from condorlint.model.scripts.transform_bodies import bodies
+from condorlint.project.request import Request
+from condorlint.project.settings import Settings
+from condorlint.project.site import Site
+from condorlint.source.files import SourceFile
+from condorlint.source.holes import reveal
+
+
+def bodies_of(text):
+    entry = Entry(SourceFile("condor_config", text), True)
+    return bodies(Site([entry], Sources(), Request(purpose=Purpose.CHECK, complete=True), Settings()))
+
+
+def last_value(text):
+    body = bodies_of(text)[-1]
+    return reveal(body.expanded(body.transform.commands()[-1].value).text)
+
+
+def test_every_definition_is_found_listed_or_not():
+    found = bodies_of(
+        "JOB_ROUTER_ROUTE_NAMES = Near\nJOB_ROUTER_ROUTE_Near = SET A 1\n"
+        "if defined OTHER\nJOB_ROUTER_TRANSFORM_Tag = SET A 1\nendif\nJOB_TRANSFORM_Old = [ set_A = 1; ]\n"
+    )
+    assert [body.title for body in found] == ["route Near", "router transform Tag", "job transform Old"]
+    assert [body.transform.is_bracketed for body in found] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("statements", "expected"),
+    [
+        ("SET A $(KNOB) + $(missing:2)", "7 + 2"),
+        ("v = 1\nv = $(v) + $(KNOB)\nSET A $(v)", "1 + 7"),
+        ("SET A $(v)1\nv = 2", "1"),
+        ("SET A $(MY.Owner)", "$(MY.Owner)"),
+        ("v = $EVAL(RequestCpus)\nSET A $(v)", "$EVAL(RequestCpus)"),
+        ("EVALMACRO v 1\nSET A $(v)", "$(v)"),
+        ("if defined MY.B\nv = 1\nSET A $(v)\nendif", "1"),
+        ("v = 0\nif defined MY.B\nv = 1\nelse\nSET A $(v)\nendif", "0"),
+        ("v = 0\nif defined MY.B\nv = 1\nendif\nSET A $(v)", "$(V)"),
+        ("include : more.txt\nSET A $(v)", "$(v)"),
+    ],
+)
+def test_values_are_expanded_without_a_job(statements, expected):
+    assert last_value(f"KNOB = 7\nJOB_TRANSFORM_T @=end\n{statements}\n@end\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("setter", "user", "expected"),
+    [
+        ("JOB_ROUTER_TRANSFORM_A", "JOB_ROUTER_ROUTE_B", "$(v)1"),
+        ("JOB_ROUTER_ROUTE_A", "JOB_ROUTER_TRANSFORM_B", "$(v)1"),
+        ("JOB_TRANSFORM_A", "JOB_TRANSFORM_B", "$(v)1"),
+        ("JOB_ROUTER_ROUTE_A", "JOB_ROUTER_ROUTE_B", "1"),
+        ("JOB_TRANSFORM_A", "JOB_ROUTER_ROUTE_B", "1"),
+    ],
+)
+def test_variables_pass_between_the_transforms_of_one_job(setter, user, expected):
+    assert last_value(f"{setter} @=end\nv = 2\n@end\n{user} = SET A $(v)1\n") == expected
