@@ -15,7 +15,7 @@ from rich.console import Console
 from condorlint.config.options import Purpose
 from condorlint.lint.choice import choose
 from condorlint.lint.engine import check_targets
-from condorlint.lint.pages import Page, page_of
+from condorlint.lint.pages import RulePage, page_of
 from condorlint.lint.registry import all_rules, families
 from condorlint.project.request import Request
 from condorlint.project.targets import targets_of
@@ -43,12 +43,12 @@ def rules_page() -> str:
     return "\n".join([INTRODUCTION, *index, *(line for page in pages for line in _section(page))]) + "\n"
 
 
-def _row(page: Page) -> str:
+def _row(page: RulePage) -> str:
     rule, summary = page.rule, page.summary.replace("|", "\\|")
     return f"| {rule.family} | [`{rule.name}`](#{rule.name}) | {rule.severity.word} | {summary} |"
 
 
-def _section(page: Page) -> Iterator[str]:
+def _section(page: RulePage) -> Iterator[str]:
     yield f"\n## {page.rule.name}"
     yield from (f"\n{paragraph}" for paragraph in (page.summary, *page.paragraphs))
     for example in page.examples:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from condorlint.catalog.version import parse_version
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.sources import Sources
 from condorlint.source.files import SourceFile
@@ -26,12 +26,12 @@ def write_files(folder, files):
 
 def config_of(text, version=REFERENCE, purpose=Purpose.DRY_RUN, is_root=True, **options):
     """A configuration of one file that is not on disk."""
-    entry = Entry(SourceFile("condor_config" if is_root else "site.conf", text), is_root)
+    entry = FileToLoad(SourceFile("condor_config" if is_root else "site.conf", text), is_root)
     return load([entry], Sources(), Options(parse_version(version), purpose, **options))
 
 
 def config_in(folder, name="condor_config", version=REFERENCE, purpose=Purpose.DRY_RUN, **options):
     """The configuration whose first file is `folder/name`, with `folder` as the working directory."""
     sources = Sources(tree=str(folder), base=str(folder))
-    entry = Entry(sources.cache.file(str(Path(folder, name))), name == "condor_config")
+    entry = FileToLoad(sources.cache.file(str(Path(folder, name))), name == "condor_config")
     return load([entry], sources, Options(parse_version(version), purpose, **options))

@@ -5,7 +5,7 @@ import json
 from condorlint.catalog.version import parse_version
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.records import AdRecord
-from condorlint.config.loading import Entry
+from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.config.sources import Sources
 from condorlint.pool.startd.advertised import advertised_slots
@@ -37,7 +37,7 @@ JOB = {
 
 
 def site_with(text, version="23.9", purpose=Purpose.DRY_RUN, is_root=True):
-    entry = Entry(SourceFile("condor_config" if is_root else "site.conf", text), is_root)
+    entry = FileToLoad(SourceFile("condor_config" if is_root else "site.conf", text), is_root)
     return Site([entry], Sources(), Request(purpose, version=parse_version(version)), Settings())
 
 

@@ -24,7 +24,7 @@ _ANY_SUBSYSTEM = "<SUBSYS>"
 _NUMBER = re.compile(r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)")
 
 
-class Slip(Enum):
+class SpellingSlip(Enum):
     """The likeliest first."""
 
     LETTERS = 1  # a letter, a plural, an underscore or a word of the same meaning
@@ -33,13 +33,13 @@ class Slip(Enum):
     ADDED_WORD = 4
 
 
-class Guess(NamedTuple):
+class SpellingGuess(NamedTuple):
     name: str  # holds `<SUBSYS>` or `<N>` if that is the word that was dropped
-    slip: Slip
+    slip: SpellingSlip
     word: str = ""  # the one that was dropped or added
 
 
-def guesses(name: str, version: Version) -> list[Guess]:
+def guesses(name: str, version: Version) -> list[SpellingGuess]:
     """The knobs of `version` that are one slip away from the upper-case `name`, the likeliest first."""
     if name.count("_") >= _MAX_WORDS:
         return []
@@ -76,8 +76,10 @@ def _is_read(name: str, version: Version) -> bool:
     return knob is not None and knob.read_in(version)
 
 
-def _unlikeliness(name: str, guess: Guess) -> tuple[int, bool, int, str]:
-    is_usual = guess.slip is Slip.DROPPED_WORD and (guess.name.startswith(name) or guess.word == "DEFAULT")
+def _unlikeliness(name: str, guess: SpellingGuess) -> tuple[int, bool, int, str]:
+    is_usual = guess.slip is SpellingSlip.DROPPED_WORD and (
+        guess.name.startswith(name) or guess.word == "DEFAULT"
+    )
     return guess.slip.value, not is_usual, edit_distance(name, guess.name, 6), guess.name
 
 
@@ -122,13 +124,13 @@ def _single_words() -> list[str]:
     return [name for name in knob_names() if "_" not in name and len(name) >= 4]
 
 
-def _by_letters(name: str) -> Iterator[Guess]:
+def _by_letters(name: str) -> Iterator[SpellingGuess]:
     joined = name.replace("_", "")
     if (same := _without_underscores().get(_stem(joined))) is not None:
-        yield Guess(same, Slip.LETTERS)
+        yield SpellingGuess(same, SpellingSlip.LETTERS)
     for other in _single_words():
         if other[0] == joined[:1] and abs(len(other) - len(joined)) <= 2 and _is_typo(joined, other):
-            yield Guess(other, Slip.LETTERS)
+            yield SpellingGuess(other, SpellingSlip.LETTERS)
 
 
 def _is_typo(word: str, other: str) -> bool:
@@ -137,7 +139,7 @@ def _is_typo(word: str, other: str) -> bool:
     return not is_knob_word(word) and _stem(word) not in _variants() and are_alike(word, other)
 
 
-def _by_words(name: str, fillers: dict[str, str]) -> Iterator[Guess]:
+def _by_words(name: str, fillers: dict[str, str]) -> Iterator[SpellingGuess]:
     """`fillers` say what the placeholders in `name` stand for."""
     stems = _stems(name)
     holders = [_index().get(stem, set()) for stem in stems]
@@ -149,23 +151,23 @@ def _by_words(name: str, fillers: dict[str, str]) -> Iterator[Guess]:
         if abs(candidate.count("_") + 1 - len(stems)) <= 1 and (slip := _slip(stems, _stems(candidate))):
             for placeholder, text in fillers.items():
                 candidate = candidate.replace(placeholder, text)
-            yield Guess(candidate, slip[0], fillers.get(slip[1], slip[1]))
+            yield SpellingGuess(candidate, slip[0], fillers.get(slip[1], slip[1]))
 
 
-def _slip(written: Sequence[str], real: Sequence[str]) -> tuple[Slip, str] | None:
+def _slip(written: Sequence[str], real: Sequence[str]) -> tuple[SpellingSlip, str] | None:
     if len(written) == len(real):
         differing = [pair for pair in zip(written, real) if pair[0] != pair[1]]
         if len(differing) <= 1:
-            return (Slip.LETTERS, "") if all(are_alike(*pair) for pair in differing) else None
+            return (SpellingSlip.LETTERS, "") if all(are_alike(*pair) for pair in differing) else None
     added, dropped = list(Counter(written) - Counter(real)), list(Counter(real) - Counter(written))
     if len(written) == len(real):
-        return (Slip.ORDER, "") if all(map(are_alike, added, dropped)) else None
+        return (SpellingSlip.ORDER, "") if all(map(are_alike, added, dropped)) else None
     if added and dropped:
         return None
-    return (Slip.DROPPED_WORD, dropped[0]) if dropped else (Slip.ADDED_WORD, added[0])
+    return (SpellingSlip.DROPPED_WORD, dropped[0]) if dropped else (SpellingSlip.ADDED_WORD, added[0])
 
 
-def _as_pattern(name: str) -> Iterator[Guess]:
+def _as_pattern(name: str) -> Iterator[SpellingGuess]:
     """With a daemon's name or a number in `name` taken as a placeholder."""
     if number := _NUMBER.search(name):
         yield from _by_words(f"{name[: number.start()]}<N>{name[number.end() :]}", {"<N>": number[0]})
@@ -209,19 +211,19 @@ def _respellings(word: str) -> list[str]:
     ]
 
 
-def _with_one_word_changed(name: str) -> Iterator[Guess]:
+def _with_one_word_changed(name: str) -> Iterator[SpellingGuess]:
     """Patterns that `name` would fit with one of their fixed words put right."""
     words = name.split("_")
     if "" in words or _pattern_words().isdisjoint(words):
         return
     present = find_knob(name)
     for place, word in enumerate(words):
-        changes = [(1, other, Slip.LETTERS) for other in _respellings(word)]
+        changes = [(1, other, SpellingSlip.LETTERS) for other in _respellings(word)]
         for following in words[place + 1 : place + 2]:
             if not word[-1:].isdigit():
-                changes.append((2, word + following, Slip.LETTERS))
+                changes.append((2, word + following, SpellingSlip.LETTERS))
             if word in _pattern_words() and (following in _pattern_words() or place + 2 == len(words)):
-                changes.append((2, f"{following}_{word}", Slip.ORDER))
+                changes.append((2, f"{following}_{word}", SpellingSlip.ORDER))
         for width, text, slip in changes:
             changed = "_".join([*words[:place], text, *words[place + width :]])
             knob = find_knob(changed)
@@ -229,7 +231,7 @@ def _with_one_word_changed(name: str) -> Iterator[Guess]:
                 continue
             is_in_fixed_part = all(part in name for kind, part in knob.parts if kind == "NAME")
             if is_in_fixed_part and (present is None or _fixed_words(knob.name) > _fixed_words(present.name)):
-                yield Guess(changed, slip)
+                yield SpellingGuess(changed, slip)
 
 
 def _says_little(pattern: str) -> bool:

@@ -26,11 +26,11 @@ class Aborted(Exception):
     """The whole evaluation fails, as on a circular reference. No expression can catch this."""
 
 
-class Undecided(Exception):
+class UnknownCallResult(Exception):
     """Makes the value of the running function unknown. The arguments are the reasons."""
 
 
-class Context(Protocol):
+class CallContext(Protocol):
     """The evaluation in progress, as a function sees it."""
 
     scope: AdValue  # the ad in which the call is being evaluated

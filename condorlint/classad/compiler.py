@@ -10,7 +10,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, ExactText
-from condorlint.classad.calls import Aborted, Function, Undecided
+from condorlint.classad.calls import Aborted, Function, UnknownCallResult
 from condorlint.classad.evaluation import Evaluation
 from condorlint.classad.operators import BINARY, UNARY, unfit
 from condorlint.classad.parser import plain_value
@@ -244,7 +244,7 @@ def _call(node: tree.Call, version: Version) -> Code:
 def _apply(function: Function, run: Evaluation, arguments: Sequence[Node | Value]) -> Value:
     try:
         value = function.run(run, *arguments)
-    except Undecided as undecided:
+    except UnknownCallResult as undecided:
         return Unknown(undecided.args)
     if type(value) is str and len(value) > _CHARS_PER_STEP:
         if len(value) > MAX_STRING_CHARS:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.calls import Aborted, Undecided
+from condorlint.classad.calls import Aborted, UnknownCallResult
 from condorlint.classad.parser import ParseError
 from condorlint.classad.time_text import as_computed_item
 from condorlint.classad.tree import BUILT_IN_NAMES, MATCH_NAMES, Node
@@ -25,7 +25,7 @@ _STEPS_PER_REFERENCE = 8
 _CHARS_PER_STEP = 8  # about one operand and its operator
 
 
-class Settings(NamedTuple):
+class EvaluationSettings(NamedTuple):
     """What all the evaluations of one evaluator share."""
 
     compiler: Compiler
@@ -47,7 +47,7 @@ class Evaluation:
     reads: dict[tuple[Ad, str], None] | None = None  # in order; kept only when it is not None
 
     def __init__(
-        self, settings: Settings, my: Ad, target: Ad | None, scopes: Mapping[str, Ad] | None
+        self, settings: EvaluationSettings, my: Ad, target: Ad | None, scopes: Mapping[str, Ad] | None
     ) -> None:
         self.settings = settings
         self.constants = settings.compiler.constants
@@ -177,7 +177,7 @@ class Evaluation:
         try:
             return None if text is None else expression_of(text, self.version)
         except ParseError as error:
-            raise Undecided(_unparsable(name, error)) from None
+            raise UnknownCallResult(_unparsable(name, error)) from None
 
     def now(self) -> int:
         self.used_clock = True
@@ -201,7 +201,7 @@ def _unparsable(name: str, error: ParseError) -> str:
 
 def _decided(value: Value) -> Value:
     if isinstance(value, Unknown):
-        raise Undecided(*value.reasons)
+        raise UnknownCallResult(*value.reasons)
     return value
 
 

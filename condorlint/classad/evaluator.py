@@ -9,7 +9,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.classad.calls import Aborted
 from condorlint.classad.compiler import compiler_for
-from condorlint.classad.evaluation import Evaluation, Settings
+from condorlint.classad.evaluation import Evaluation, EvaluationSettings
 from condorlint.classad.stack import deeply
 from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import ERROR, Value
@@ -51,7 +51,7 @@ class Evaluator:
     ) -> None:
         """`now` fixes the clock. With `unknown_functions`, one that is not built in is unknown, not error."""
         self.version = version
-        self._settings = Settings(compiler_for(version), now, user_maps, unknown_functions)
+        self._settings = EvaluationSettings(compiler_for(version), now, user_maps, unknown_functions)
 
     def evaluate(
         self,

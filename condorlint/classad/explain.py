@@ -18,7 +18,7 @@ from condorlint.classad.values import ERROR, UNDEFINED, Unknown, Value, truth
 _MAX_DEPTH = 50  # Each level evaluates all below it again, so deeper parts count as one clause.
 
 
-class Reading(NamedTuple):
+class AttributeValue(NamedTuple):
     name: str  # as it is written, such as `TARGET.Memory`
     value: Value
 
@@ -28,7 +28,7 @@ class Clause(NamedTuple):
 
     node: Node
     value: Value  # can be true, under a `!` or as a condition
-    readings: tuple[Reading, ...]  # its own attributes first, then those that they read
+    readings: tuple[AttributeValue, ...]  # its own attributes first, then those that they read
     via: tuple[str, ...]  # the attributes that lead to it, outermost first
     aborted: bool  # It runs into a circular reference.
 
@@ -135,9 +135,9 @@ class _Explainer:
                 return _Place(node, owner, other, (*place.via, reference.name))
         return None
 
-    def _readings(self, clause: _Place, trace: Trace) -> tuple[Reading, ...]:
+    def _readings(self, clause: _Place, trace: Trace) -> tuple[AttributeValue, ...]:
         read = {name for _, name in trace.reads}
-        readings: dict[str, Reading] = {}
+        readings: dict[str, AttributeValue] = {}
         pending = deque([clause])
         while pending:
             place = pending.popleft()
@@ -146,7 +146,9 @@ class _Explainer:
                 was_read = use.name.lower() in read or (use.node.prefix or "").lower() in read
                 if name.lower() in readings or not was_read:
                     continue
-                readings[name.lower()] = Reading(name, self._trace(place._replace(node=use.node)).value)
+                readings[name.lower()] = AttributeValue(
+                    name, self._trace(place._replace(node=use.node)).value
+                )
                 definition = self._definition(place, use.node)
                 if definition:
                     pending.append(definition)

@@ -184,15 +184,15 @@ def _empty_ad(stream: TokenStream, opener: Token, closer: Token) -> Node:
 
 
 @_production("postfix -> [ attributes ]", "postfix -> [ attributes semicolons ]")
-def _ad(_: TokenStream, opener: Token, attributes: list[tree.Attribute], *closing: Token) -> Node:
+def _ad(_: TokenStream, opener: Token, attributes: list[tree.AdAttribute], *closing: Token) -> Node:
     return tree.AdNode(opener.start, closing[-1].end, tuple(attributes))
 
 
 @_production("attribute -> NAME = expression")
-def _attribute(_: TokenStream, name: Token, _equals: Token, value: Node) -> tree.Attribute:
+def _attribute(_: TokenStream, name: Token, _equals: Token, value: Node) -> tree.AdAttribute:
     if not name.value:
         raise ParseError("expected an attribute name between the quotes", name.start, name.end)
-    return tree.Attribute(name.value, value, name.start)
+    return tree.AdAttribute(name.value, value, name.start)
 
 
 @_production("semicolons -> ;", "semicolons -> semicolons ;")

@@ -17,7 +17,15 @@ from condorlint.source.limits import MAX_EVALUATION_STEPS, MAX_REGEX_SECONDS
 if TYPE_CHECKING:
     import regex
 
-__all__ = ["Match", "Pattern", "PatternError", "Spend", "UnsupportedPattern", "compile_pattern", "refusal_of"]
+__all__ = [
+    "Pattern",
+    "PatternError",
+    "RegexMatch",
+    "Spend",
+    "UnsupportedPattern",
+    "compile_pattern",
+    "refusal_of",
+]
 
 # Is told of time taken as evaluation steps, so that many slow matches also reach a limit.
 Spend = Callable[[int], None]
@@ -29,7 +37,7 @@ _SURELY_VALID = re.compile(rf"(?a)(?:{_PLAIN_ITEM}|\((?:{_PLAIN_ITEM})*\)[*+?]?)
 _PLAIN_CHARS = 200
 
 
-class Match(NamedTuple):
+class RegexMatch(NamedTuple):
     start: int  # in bytes
     end: int
     groups: tuple[str, ...]  # the whole match, then each group up to the last one that took part
@@ -44,13 +52,13 @@ class Pattern:
         self._compiled = compiled
         self._nonempty: regex.Pattern[bytes] | None = None
 
-    def search(self, subject: str, spend: Spend | None = None) -> Match | None:
+    def search(self, subject: str, spend: Spend | None = None) -> RegexMatch | None:
         return self.search_from(to_bytes(subject), 0, spend)
 
-    def search_from(self, subject: bytes, start: int, spend: Spend | None = None) -> Match | None:
+    def search_from(self, subject: bytes, start: int, spend: Spend | None = None) -> RegexMatch | None:
         return _timed(self._compiled.search, subject, start, spend)
 
-    def nonempty_match_at(self, subject: bytes, start: int, spend: Spend | None = None) -> Match | None:
+    def nonempty_match_at(self, subject: bytes, start: int, spend: Spend | None = None) -> RegexMatch | None:
         self._nonempty = self._nonempty or _compiled(self._compiled.pattern + rb"(?!\G)")
         return _timed(self._nonempty.match, subject, start, spend)
 
@@ -112,7 +120,7 @@ def _charge(spend: Spend | None, began: float) -> None:
 
 def _timed(
     method: Callable[..., regex.Match[bytes] | None], subject: bytes, start: int, spend: Spend | None
-) -> Match | None:
+) -> RegexMatch | None:
     began = time.process_time()
     try:
         match = method(subject, start, timeout=MAX_REGEX_SECONDS)
@@ -126,4 +134,4 @@ def _timed(
     groups = [match[0], *match.groups()]
     while groups[-1] is None:
         groups.pop()
-    return Match(match.start(), match.end(), tuple(from_bytes(group or b"") for group in groups))
+    return RegexMatch(match.start(), match.end(), tuple(from_bytes(group or b"") for group in groups))

@@ -53,7 +53,7 @@ class Reached(NamedTuple):
     via: str | None  # the attribute whose expression names it; None for the expression itself
 
 
-class Reach(NamedTuple):
+class FollowedReferences(NamedTuple):
     """All that expressions refer to when the attributes of an ad are followed. Keys are in lower case."""
 
     present: dict[str, Reached]  # bare and MY names that the ad has
@@ -67,7 +67,7 @@ class Reach(NamedTuple):
         return {**self.missing, **self.target}
 
 
-def reach(nodes: Iterable[Node], ad: Ad, version: Version) -> Reach:
+def reach(nodes: Iterable[Node], ad: Ad, version: Version) -> FollowedReferences:
     """Follow references through `ad` to any depth, nearest first. A cycle hides nothing."""
     present: dict[str, Reached] = {}
     missing: dict[str, Reached] = {}
@@ -91,7 +91,7 @@ def reach(nodes: Iterable[Node], ad: Ad, version: Version) -> Reach:
                     pending.append((expression_of(entry[1], version), entry[0]))
                 except ParseError:
                     complete = False
-    return Reach(present, missing, target, complete)
+    return FollowedReferences(present, missing, target, complete)
 
 
 def _outermost_names(node: Node) -> tuple[tuple[tuple[str, str, bool], ...], bool]:

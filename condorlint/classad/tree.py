@@ -175,7 +175,7 @@ class ListNode(Node):
         self.items: Final = items
 
 
-class Attribute(NamedTuple):
+class AdAttribute(NamedTuple):
     name: str
     value: Node
     start: int = 0  # of the name
@@ -186,7 +186,7 @@ class AdNode(Node):
 
     __slots__ = ("attributes",)
 
-    def __init__(self, start: int, end: int, attributes: tuple[Attribute, ...]) -> None:
+    def __init__(self, start: int, end: int, attributes: tuple[AdAttribute, ...]) -> None:
         self.start, self.end = start, end
         self.attributes: Final = attributes
 

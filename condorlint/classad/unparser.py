@@ -49,7 +49,7 @@ def node_of(value: Value, version: Version) -> Node:
         items = (item if isinstance(item, Node) else node_of(item, version) for item in value.items)
         return tree.ListNode(0, 0, tuple(items))
     if isinstance(value, AdValue):
-        attributes = (tree.Attribute(name, expression_of(text, version)) for name, text in value.ad.items())
+        attributes = (tree.AdAttribute(name, expression_of(text, version)) for name, text in value.ad.items())
         return tree.AdNode(0, 0, tuple(attributes))
     if isinstance(value, Unknown):
         return tree.Hole(0, 0, "".join(map(hole, value.reasons)))

@@ -13,14 +13,14 @@ from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_p
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.dry_runs.autoclusters import Autoclustering
-from condorlint.pool.submit.rounding import Rule, parse_rule
+from condorlint.pool.submit.rounding import RoundingRule, parse_rule
 from condorlint.project.request import Request
 from condorlint.report.autocluster import concise_format as autocluster_concise
 from condorlint.report.autocluster import json_format as autocluster_json
 from condorlint.report.progress import with_progress
 
 
-def _rules(texts: Sequence[str], version: Version) -> dict[str, Rule]:
+def _rules(texts: Sequence[str], version: Version) -> dict[str, RoundingRule]:
     rules = {}
     for text in texts:
         name, _, value = (part.strip() for part in text.partition("="))

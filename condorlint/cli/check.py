@@ -14,8 +14,8 @@ from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache
 from condorlint.lint import baseline as baselines
-from condorlint.lint.choice import FAIL_ON, Choice, choose
-from condorlint.lint.engine import Outcome, check_targets
+from condorlint.lint.choice import FAIL_ON, RuleChoice, choose
+from condorlint.lint.engine import CheckResult, check_targets
 from condorlint.lint.fixing import Repair, repair, save
 from condorlint.project.request import Request
 from condorlint.project.settings import settings_for
@@ -83,7 +83,7 @@ def command(
     accepted = frozenset() if baseline is None else baselines.read_baseline(baseline)
     remarks: dict[str, None] = {}
 
-    def check(cache: FileCache) -> Outcome:
+    def check(cache: FileCache) -> CheckResult:
         workspace = Workspace(request, settings, cache)
         outcome = _outcome(workspace, choice)
         remarks.update(dict.fromkeys(workspace.notices))
@@ -107,7 +107,7 @@ def command(
     return FOUND if outcome.fails(choice.fail_on) else FINE
 
 
-def _outcome(workspace: Workspace, choice: Choice) -> Outcome:
+def _outcome(workspace: Workspace, choice: RuleChoice) -> CheckResult:
     request = workspace.request
     is_a_file_list = not request.complete and not any(
         path == "-" or os.path.isdir(path) for path in request.paths
@@ -134,7 +134,7 @@ def _show_diff(result: Repair, output: Output) -> int:
     return FOUND if result.changes else FINE
 
 
-def _report(outcome: Outcome, output: Output) -> None:
+def _report(outcome: CheckResult, output: Output) -> None:
     if output.format == "rich":
         from condorlint.report.check.rich_format import print_check
 

@@ -14,7 +14,7 @@ from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import site_options, version_value
 from condorlint.config.options import Purpose
-from condorlint.diff.comparison import Comparison, SiteComparison
+from condorlint.diff.comparison import Differences, SiteDifferences
 from condorlint.diff.jobs import JobChange, JobOptions
 from condorlint.diff.opening import since_revision, two_paths, two_versions
 from condorlint.dry_runs.pool_ads import PoolAds
@@ -69,9 +69,9 @@ def command(
     if request.now is None:  # Both sides see one clock.
         request = request._replace(now=int(time.time()))
     with ExitStack() as stack:
-        comparison = Comparison(stack.enter_context(_sides(request, named, since, to_version)))
+        comparison = Differences(stack.enter_context(_sides(request, named, since, to_version)))
         ads: PoolAds | None = None
-        changes: Iterable[tuple[SiteComparison, JobChange]] = ()
+        changes: Iterable[tuple[SiteDifferences, JobChange]] = ()
         if jobs is None:
             comparison.find_witnesses()
         else:
@@ -102,8 +102,8 @@ def _sides(
 
 def _report(
     output: Output,
-    comparison: Comparison,
-    changes: Iterable[tuple[SiteComparison, JobChange]],
+    comparison: Differences,
+    changes: Iterable[tuple[SiteDifferences, JobChange]],
     ads: PoolAds | None,
     verbose: bool,
 ) -> None:

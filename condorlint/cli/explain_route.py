@@ -17,9 +17,9 @@ from condorlint.config.options import Purpose
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
 from condorlint.model.scripts.router import routing_site
-from condorlint.pool.router.explanation import Explanation
+from condorlint.pool.router.explanation import RouteExplanation
 from condorlint.pool.router.loading import SUBSYSTEM
-from condorlint.pool.router.tally import Tally
+from condorlint.pool.router.tally import RouteTally
 from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.explain_route import json_format as routed_json
@@ -105,7 +105,7 @@ def _protect_inputs(target: str | None, paths: Sequence[str]) -> None:
         raise click.UsageError(f"--output would overwrite {target}, which is an input")
 
 
-def _report_tally(output: Output, run: RouteRun, tally: Tally, verbose: bool) -> None:
+def _report_tally(output: Output, run: RouteRun, tally: RouteTally, verbose: bool) -> None:
     if output.format == "json":
         routed_json.write_tally(run, tally)
     elif output.format == "concise":
@@ -116,7 +116,7 @@ def _report_tally(output: Output, run: RouteRun, tally: Tally, verbose: bool) ->
         print_tally(output.console(), run, tally, verbose)
 
 
-def _report_jobs(output: Output, run: RouteRun, jobs: Iterable[Explanation], verbose: bool) -> None:
+def _report_jobs(output: Output, run: RouteRun, jobs: Iterable[RouteExplanation], verbose: bool) -> None:
     if output.format == "json":
         routed_json.write_jobs(run, jobs)
     else:

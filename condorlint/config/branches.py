@@ -8,17 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from condorlint.config.conditions import Verdict
+from condorlint.config.conditions import ConditionVerdict
 from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
 from condorlint.config.rope import Rope
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
 
 MAX_NESTING = 63
 
 
-class Conditional:
+class OpenConditional:
     """An `if` that has not met its `endif`."""
 
     def __init__(self, opening: Statement, parent: Branch | None) -> None:
@@ -37,7 +37,7 @@ class Conditional:
 class Branches:
     def __init__(self, table: KnobTable) -> None:
         self.table = table
-        self.open: list[Conditional] = []
+        self.open: list[OpenConditional] = []
 
     @property
     def current(self) -> Branch | None:
@@ -54,7 +54,7 @@ class Branches:
         self.table.entries[definition.key] = definition
 
     def begin(self, opening: Statement) -> None:
-        self.open.append(Conditional(opening, self.current))
+        self.open.append(OpenConditional(opening, self.current))
 
     def reaches_next_arm(self) -> bool | None:
         """Whether HTCondor evaluates the next `elif` of the innermost conditional."""
@@ -62,7 +62,7 @@ class Branches:
         outer = True if conditional.parent is None else conditional.parent.taken
         return _both(outer, conditional.falls_through)
 
-    def enter_arm(self, statement: Statement, verdict: Verdict | None) -> None:
+    def enter_arm(self, statement: Statement, verdict: ConditionVerdict | None) -> None:
         """`verdict` is None for `else`."""
         conditional = self.open[-1]
         holds = True if verdict is None else verdict.truth
@@ -135,12 +135,12 @@ def is_balanced(statements: Sequence[Statement]) -> bool:
     """Whether the conditional lines among `statements` leave an enclosing conditional alone."""
     has_else: list[bool] = []
     for statement in statements:
-        if statement.kind is Kind.IF:
+        if statement.kind is StatementKind.IF:
             has_else.append(False)
-        elif statement.kind is Kind.ENDIF and has_else:
+        elif statement.kind is StatementKind.ENDIF and has_else:
             has_else.pop()
-        elif statement.kind in (Kind.ELIF, Kind.ELSE, Kind.ENDIF):
+        elif statement.kind in (StatementKind.ELIF, StatementKind.ELSE, StatementKind.ENDIF):
             if not has_else or has_else[-1]:
                 return False
-            has_else[-1] = statement.kind is Kind.ELSE
+            has_else[-1] = statement.kind is StatementKind.ELSE
     return not has_else

@@ -37,7 +37,7 @@ _NEVER_SIMPLE = re.compile(r"""[&|()"'#]|^(?!version).*[<=>]""", _FLAGS)
 _OLDEST_MAJOR_VERSION = 6
 
 
-class Verdict(NamedTuple):
+class ConditionVerdict(NamedTuple):
     truth: bool | None  # None when unknown or invalid
     expansion: Expansion
     error: str = ""  # why HTCondor rejects the condition
@@ -53,14 +53,14 @@ class _Rejected(Exception):
         self.is_complex = is_complex
 
 
-def decide(condition: Traced, expander: Expander) -> Verdict:
+def decide(condition: Traced, expander: Expander) -> ConditionVerdict:
     expansion = expander.expand(condition)
     text = expansion.value.text
     text = text.strip(ASCII_SPACE) if "$" in condition.text else text.lstrip(ASCII_SPACE)
     negated = text.startswith("!")
     text = text[negated:].lstrip(ASCII_SPACE)
     tests_version = text.lower().startswith(("version", "defined use "))
-    verdict = Verdict(None, expansion, tests_version=tests_version, text=text, is_negated=negated)
+    verdict = ConditionVerdict(None, expansion, tests_version=tests_version, text=text, is_negated=negated)
     try:
         truth = False if not text and "$" in condition.text else _truth(text, expander)
     except _Rejected as rejection:

@@ -13,8 +13,8 @@ from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Branch, Definition, Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.config.options import Purpose
-from condorlint.config.problems import Problem, Trouble, Unread
-from condorlint.config.state import LoadState, Step
+from condorlint.config.problems import ConfigFault, ConfigProblem, UnreadSource
+from condorlint.config.state import LoadState, LoadStep
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -35,15 +35,15 @@ class Config:
         self.is_complete = state.is_complete
         self.has_root = state.has_root
         self.documents: list[Document] = list(state.documents.values())
-        self.steps: list[Step] = state.steps
+        self.steps: list[LoadStep] = state.steps
         self.definitions: list[Definition] = state.definitions  # in load order, from every branch
-        self.problems: list[Problem] = list(state.problems)  # found while loading
-        self.unread: list[Unread] = list(state.unread)
+        self.problems: list[ConfigProblem] = list(state.problems)  # found while loading
+        self.unread: list[UnreadSource] = list(state.unread)
         self.expander: Expander = state.expander()
         self._table = state.table
         self._expansions: dict[Definition, Expansion] = {}
         self._expanded_chars = 0
-        self._too_much: Problem | None = None
+        self._too_much: ConfigProblem | None = None
         self._branch_expanders: dict[Branch, Expander] = {}
 
     @property
@@ -105,7 +105,7 @@ class Config:
         self._expanded_chars += expansion.rope.size
         if self._expanded_chars > MAX_TOTAL_EXPANDED_CHARS:
             message = f"the values together expand past the limit of {MAX_TOTAL_EXPANDED_CHARS // MIB} MiB"
-            self._too_much = self._too_much or Problem(Trouble.LIMIT, message, definition.span)
+            self._too_much = self._too_much or ConfigProblem(ConfigFault.LIMIT, message, definition.span)
             expansion.abandon(definition.raw, self._too_much)
 
     def _expander_in(self, branch: Branch | None) -> Expander:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from condorlint.catalog.templates import templates, versions_with
 from condorlint.catalog.version import Version
-from condorlint.config.conditions import Verdict
+from condorlint.config.conditions import ConditionVerdict
 from condorlint.config.macros import NAME_CHARS
-from condorlint.config.problems import Problem, Trouble
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.problems import ConfigFault, ConfigProblem
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.suggestions import closest, did_you_mean
@@ -26,12 +26,12 @@ def is_valid_name(name: str) -> bool:
     return bool(name) and _NOT_IN_NAME.search(name) is None
 
 
-def encoding_problem(file: SourceFile) -> Problem | None:
+def encoding_problem(file: SourceFile) -> ConfigProblem | None:
     if file.encoding == "utf-8":
         return None
     what = "is saved as UTF-16" if file.encoding == "utf-16" else "starts with a byte order mark"
-    return Problem(
-        Trouble.ENCODING,
+    return ConfigProblem(
+        ConfigFault.ENCODING,
         f"the file {what}, which HTCondor cannot read",
         Span(file, 0, min(1, len(file.text))),
         "invisible bytes come before this",
@@ -39,18 +39,20 @@ def encoding_problem(file: SourceFile) -> Problem | None:
     )
 
 
-def unreadable_line(statement: Statement, before: Statement | None) -> Problem:
+def unreadable_line(statement: Statement, before: Statement | None) -> ConfigProblem:
     """For a line with no operator. `before` is the statement above it."""
     text = statement.line.text
     if statement.line.is_untrimmed and text.text[0] in ASCII_SPACE:
         return _untrimmed(statement)
     message = f"`{shorten(text.text, 50)}` is not a statement: it has no `=`"
-    return Problem(Trouble.INVALID_LINE, message, statement.span, STOPS, _advice(statement, before))
+    return ConfigProblem(ConfigFault.INVALID_LINE, message, statement.span, STOPS, _advice(statement, before))
 
 
-def _untrimmed(statement: Statement) -> Problem:
+def _untrimmed(statement: Statement) -> ConfigProblem:
     message = "the last line is indented and has no newline after it, so HTCondor cannot read it"
-    return Problem(Trouble.INVALID_LINE, message, statement.span, STOPS, "end the file with a newline")
+    return ConfigProblem(
+        ConfigFault.INVALID_LINE, message, statement.span, STOPS, "end the file with a newline"
+    )
 
 
 def _advice(statement: Statement, before: Statement | None) -> str:
@@ -74,7 +76,7 @@ def _advice(statement: Statement, before: Statement | None) -> str:
         return "a transform's commands belong in a block: `NAME @=end`, the commands, then `@end`"
     if (
         before is not None
-        and before.kind is Kind.ASSIGNMENT
+        and before.kind is StatementKind.ASSIGNMENT
         and before.span.end_line >= statement.span.line - 2
     ):
         return (
@@ -86,14 +88,14 @@ def _advice(statement: Statement, before: Statement | None) -> str:
     return "write `NAME = value`, or start the line with `#`"
 
 
-def invalid_name(statement: Statement, name: Traced, before: Statement | None) -> Problem:
+def invalid_name(statement: Statement, name: Traced, before: Statement | None) -> ConfigProblem:
     if statement.line.is_untrimmed and statement.line.text.text[0] in ASCII_SPACE:
         return _untrimmed(statement)
     bad = _NOT_IN_NAME.search(name.text)
     if bad is None:
         advice = "put the knob's name before it, or end the line above with `\\`"
-        return Problem(
-            Trouble.INVALID_NAME,
+        return ConfigProblem(
+            ConfigFault.INVALID_NAME,
             f"`{statement.operator}` has no name before it",
             statement.span,
             STOPS,
@@ -110,10 +112,10 @@ def invalid_name(statement: Statement, name: Traced, before: Statement | None) -
     else:
         advice = "a name may hold only letters, digits, `_`, `.` and `/`"
     message = f"`{shorten(name.text)}` is not a valid knob name: it holds {name_character(bad[0])}"
-    return Problem(Trouble.INVALID_NAME, message, statement.name.span(), STOPS, advice)
+    return ConfigProblem(ConfigFault.INVALID_NAME, message, statement.name.span(), STOPS, advice)
 
 
-def invalid_condition(statement: Statement, verdict: Verdict) -> Problem:
+def invalid_condition(statement: Statement, verdict: ConditionVerdict) -> ConfigProblem:
     written = statement.value.text
     if "#" in written:
         advice = "there are no trailing comments; move the comment to a line of its own"
@@ -128,24 +130,24 @@ def invalid_condition(statement: Statement, verdict: Verdict) -> Problem:
     label = STOPS if expanded == written else f"expands to `{shorten(expanded)}`"
     span = statement.value.span() if written else statement.span
     message = f"`{shorten(statement.line.text.text)}` is not a valid condition: {verdict.error}"
-    return Problem(Trouble.INVALID_CONDITION, message, span, label, advice)
+    return ConfigProblem(ConfigFault.INVALID_CONDITION, message, span, label, advice)
 
 
 def goes_on_from(before: Statement | None, statement: Statement) -> bool:
     """Whether an unreadable line looks like the rest of the unreadable one just above it."""
     if before is None or before.span.end_line + 1 < statement.span.line:
         return False
-    return statement.kind is Kind.NO_OPERATOR or not statement.name.text[:1].isalpha()
+    return statement.kind is StatementKind.NO_OPERATOR or not statement.name.text[:1].isalpha()
 
 
-def colon_assignment(statement: Statement) -> Problem:
+def colon_assignment(statement: Statement) -> ConfigProblem:
     is_strict = statement.line.is_strict
     verdict = (
         "is an error after `#opt:strict`" if is_strict else "is obsolete, and every HTCondor tool warns of it"
     )
     colon = statement.line.text.text.index(":")
-    return Problem(
-        Trouble.COLON_ASSIGNMENT,
+    return ConfigProblem(
+        ConfigFault.COLON_ASSIGNMENT,
         f"assigning {shorten(statement.name.text)} with `:` {verdict}",
         statement.line.text.span(colon, colon + 1),
         help="write `=`",
@@ -153,14 +155,14 @@ def colon_assignment(statement: Statement) -> Problem:
     )
 
 
-def unclosed_block(opener: Statement, rest: Sequence[Statement]) -> Problem:
+def unclosed_block(opener: Statement, rest: Sequence[Statement]) -> ConfigProblem:
     closing = "@" + shorten(opener.value.text)
     near = next((each for each in rest if each.line.text.text.lstrip(ASCII_SPACE).startswith("@")), None)
     advice = f"end the block with a line that is exactly `{closing}`"
     if near is not None and near.line.is_untrimmed and near.line.text.strip().text == closing:
         advice = "end the file with a newline; without one, spaces around the closing tag count"
-    return Problem(
-        Trouble.UNCLOSED_BLOCK,
+    return ConfigProblem(
+        ConfigFault.UNCLOSED_BLOCK,
         f"the block of {shorten(opener.name.text)} is never closed: no line is `{closing}`",
         opener.span,
         "the rest of the file is taken as its body",
@@ -169,10 +171,10 @@ def unclosed_block(opener: Statement, rest: Sequence[Statement]) -> Problem:
     )
 
 
-def unknown_category(statement: Statement, category: str, version: Version) -> Problem:
+def unknown_category(statement: Statement, category: str, version: Version) -> ConfigProblem:
     known = [name.upper() for name in templates(version)]
-    return Problem(
-        Trouble.INVALID_USE,
+    return ConfigProblem(
+        ConfigFault.INVALID_USE,
         f"`{shorten(category)}` is not a template category" if category else "`use` has no category",
         statement.between.span() if statement.between else statement.span,
         STOPS,
@@ -180,7 +182,7 @@ def unknown_category(statement: Statement, category: str, version: Version) -> P
     )
 
 
-def unknown_template(category: str, name: Traced, version: Version) -> Problem:
+def unknown_template(category: str, name: Traced, version: Version) -> ConfigProblem:
     known = templates(version)
     home = next((each for each in known if name.text.lower() in known[each]), None)
     if name.text.startswith("#"):
@@ -199,16 +201,20 @@ def unknown_template(category: str, name: Traced, version: Version) -> Problem:
             name.text, names, f"`condor_config_val use {category.upper()}` lists the templates"
         )
     message = f"HTCondor {version} has no template `{shorten(name.text)}` in {category.upper()}"
-    return Problem(Trouble.INVALID_USE, message, name.span(), STOPS, advice)
+    return ConfigProblem(ConfigFault.INVALID_USE, message, name.span(), STOPS, advice)
 
 
-def too_deep(trail: Sequence[Statement], limit: int) -> Problem:
+def too_deep(trail: Sequence[Statement], limit: int) -> ConfigProblem:
     """`trail` is the chain of `include` lines, outermost first."""
     spans = [statement.span for statement in trail]
     repeat = next((index for index, span in enumerate(spans) if span in spans[:index]), None)
     if repeat is None:
-        return Problem(Trouble.INCLUDE_LOOP, f"includes nest more than {limit} deep", spans[-1], STOPS)
+        return ConfigProblem(
+            ConfigFault.INCLUDE_LOOP, f"includes nest more than {limit} deep", spans[-1], STOPS
+        )
     loop = spans[spans.index(spans[repeat]) : repeat]
     files = " -> ".join(span.path for span in [*loop, loop[0]])
     related = tuple((span, "part of the loop") for span in loop[:-1])
-    return Problem(Trouble.INCLUDE_LOOP, f"includes form a loop: {files}", loop[-1], STOPS, "", related)
+    return ConfigProblem(
+        ConfigFault.INCLUDE_LOOP, f"includes form a loop: {files}", loop[-1], STOPS, "", related
+    )

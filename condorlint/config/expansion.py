@@ -12,7 +12,7 @@ from condorlint.classad.ad import Ad
 from condorlint.config import functions
 from condorlint.config.macro_problems import cycle_problem, function_problem
 from condorlint.config.macros import Macro, NearMacro, macros_in, may_become_macro, scan, stretches
-from condorlint.config.problems import Problem, Trouble
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.config.rope import Paste, Rope, standing_for
 from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError
@@ -36,7 +36,7 @@ _MAX_INHERITED_PROBLEMS = 20
 UNSET = Traced()
 
 
-class Reference(NamedTuple):
+class MacroLookup(NamedTuple):
     """One lookup that an expansion made."""
 
     name: str
@@ -56,8 +56,8 @@ class Expansion:
 
     def __init__(self) -> None:
         self.rope = Rope(())
-        self.references: list[Reference] = []
-        self.problems: dict[Problem, None] = {}
+        self.references: list[MacroLookup] = []
+        self.problems: dict[ConfigProblem, None] = {}
         self.steps = 0
         self.is_unfinished = False  # the text after it could complete a macro that starts in it
         self._value: Traced | None = None
@@ -76,14 +76,14 @@ class Expansion:
     def is_past_limit(self) -> bool:
         return self.steps > MAX_EXPANSION_STEPS
 
-    def abandon(self, text: Traced, problem: Problem) -> None:
+    def abandon(self, text: Traced, problem: ConfigProblem) -> None:
         """Make all of `text` a hole, and so whatever uses it."""
-        if not any(each.trouble is Trouble.LIMIT for each in self.problems):
+        if not any(each.trouble is ConfigFault.LIMIT for each in self.problems):
             self.problems[problem] = None
         self.rope = Rope([standing_for(text, 0, len(text), hole(shorten(text.text)))])
         self.steps, self.is_unfinished = MAX_EXPANSION_STEPS + 1, False
 
-    def all_references(self) -> Iterator[Reference]:
+    def all_references(self) -> Iterator[MacroLookup]:
         """The lookups at every depth, those of each knob once."""
         seen = {id(self)}
         pending = [self]
@@ -121,7 +121,7 @@ class Expander:
         self.ad = ad
         self._done: dict[str, Expansion] = {}
         self._active: dict[str, tuple[Traced, Macro]] = {}
-        self._cycles: list[Problem] = []
+        self._cycles: list[ConfigProblem] = []
         self._draws = 0
         self._function_chars = 0
         self._function_depth = 0
@@ -157,7 +157,10 @@ class Expander:
         if result.is_past_limit or result.rope.size > MAX_EXPANDED_CHARS:
             limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} macros"
             result.abandon(
-                whole, Problem(Trouble.LIMIT, f"this value expands past the limit of {limit}", whole.span())
+                whole,
+                ConfigProblem(
+                    ConfigFault.LIMIT, f"this value expands past the limit of {limit}", whole.span()
+                ),
             )
         return result
 
@@ -207,9 +210,9 @@ class Expander:
                 draws = self._draws
                 value = yield self._replace_all(raw)
                 self._finish(name, value, draws)
-            _absorb(result, Reference(name, text, macro, value))
+            _absorb(result, MacroLookup(name, text, macro, value))
             return value
-        result.references.append(Reference(name, text, macro, None))
+        result.references.append(MacroLookup(name, text, macro, None))
         if raw is None and name and (self.open_world or has_hole(name)):
             return _hole_for(text, macro)
         start = macro.default_start
@@ -253,7 +256,9 @@ class Expander:
         except functions.FunctionError as error:
             result.problems[function_problem(text, macro, str(error))] = None
         except LimitError as error:
-            result.problems[Problem(Trouble.LIMIT, error.cause, text.span(macro.start, macro.end))] = None
+            result.problems[
+                ConfigProblem(ConfigFault.LIMIT, error.cause, text.span(macro.start, macro.end))
+            ] = None
         finally:
             self._function_depth -= 1
         return _hole_for(text, macro)
@@ -275,7 +280,7 @@ class _Call:
         raw = expander.lookup(name)
         if raw is None or raw is UNSET:
             if _COULD_BE_A_KNOB.fullmatch(name):
-                self._result.references.append(Reference(name, self._host, self._macro, None))
+                self._result.references.append(MacroLookup(name, self._host, self._macro, None))
                 if expander.open_world:
                     raise functions.UnknownResult
             return None
@@ -284,7 +289,7 @@ class _Call:
             draws = expander._draws
             value = expander.expand(raw)
             expander._finish(name, value, draws)
-        _absorb(self._result, Reference(name, self._host, self._macro, value))
+        _absorb(self._result, MacroLookup(name, self._host, self._macro, value))
         return value.value.text
 
     def has_dollar(self, item: str) -> bool:
@@ -297,7 +302,7 @@ class _Call:
         self._expander._draws += self._macro.function != "ENV"
 
 
-def _absorb(result: Expansion, reference: Reference) -> None:
+def _absorb(result: Expansion, reference: MacroLookup) -> None:
     assert reference.value is not None
     result.references.append(reference)
     result.problems.update(dict.fromkeys(islice(reference.value.problems, _MAX_INHERITED_PROBLEMS)))

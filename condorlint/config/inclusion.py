@@ -6,7 +6,7 @@ import os
 import re
 
 from condorlint.config.diagnosis import STOPS
-from condorlint.config.problems import Problem, Trouble
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.config.state import LoadState
 from condorlint.config.statements import Statement
 from condorlint.source.characters import shorten
@@ -27,7 +27,9 @@ def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
     if options is None:
         message = f"`{shorten(statement.between.text)}` is not an option of `include`"
         advice = "the options are `ifexist`, `command` and `command into FILE`, in lower case"
-        state.report(Problem(Trouble.INVALID_INCLUDE, message, statement.between.span(), STOPS, advice))
+        state.report(
+            ConfigProblem(ConfigFault.INVALID_INCLUDE, message, statement.between.span(), STOPS, advice)
+        )
         return None
     name = state.expand(statement.value)
     span = statement.value.span() if statement.value else statement.span
@@ -92,10 +94,10 @@ def _missing(state: LoadState, name: str, span: Span) -> SourceFile | None:
         )
     if state.in_root:
         message = f"`{shown}` does not exist" if name else "the file's name is empty"
-        state.report(Problem(Trouble.MISSING_SOURCE, message, span, STOPS, advice))
+        state.report(ConfigProblem(ConfigFault.MISSING_SOURCE, message, span, STOPS, advice))
     elif nearby is not None:
         message = f"`{shown}` is beside this file, but HTCondor looks for it in the working directory"
-        state.report(Problem(Trouble.MISPLACED_SOURCE, message, span, "", advice, is_fatal=False))
+        state.report(ConfigProblem(ConfigFault.MISPLACED_SOURCE, message, span, "", advice, is_fatal=False))
     if nearby is None or os.path.isdir(nearby):
         state.leave_unread(shown, "it does not exist here", span)
         return None
@@ -122,5 +124,7 @@ def run_source(
         except InputError as error:
             failure = error.cause
     if required:
-        state.report(Problem(Trouble.MISSING_SOURCE, f"the command `{shown}` {failure}", span, STOPS))
+        state.report(
+            ConfigProblem(ConfigFault.MISSING_SOURCE, f"the command `{shown}` {failure}", span, STOPS)
+        )
     return None

@@ -34,7 +34,7 @@ AUTO_USE = re.compile(r"AUTO_USE_([A-Z]+)_(.+)")
 _ENVIRONMENT_PREFIX = "_condor_"
 
 
-class Entry(NamedTuple):
+class FileToLoad(NamedTuple):
     """A file to load."""
 
     file: SourceFile
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     is_optional: bool = False  # found in a folder: skipped when the root has already read it
 
 
-def load(entries: Sequence[Entry], sources: Sources, options: Options) -> Config:
+def load(entries: Sequence[FileToLoad], sources: Sources, options: Options) -> Config:
     state = LoadState(sources, options, has_root=any(entry.is_root for entry in entries))
     facts = _host_facts(options)
     late = {*_SET_AFTER_THE_ROOT, *_SET_LAST} if state.has_root else set()
@@ -78,7 +78,7 @@ def _detect(state: LoadState, facts: dict[str, str], names: Sequence[str]) -> No
             state.provide(name, facts[name], Provider.DETECTED)
 
 
-def _read_entries(state: LoadState, entries: Sequence[Entry], facts: dict[str, str]) -> None:
+def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[str, str]) -> None:
     local_sources = LocalSources(state)
     for entry in entries:
         if entry.is_root:

@@ -13,7 +13,7 @@ from condorlint.classad.patterns import PatternError, UnsupportedPattern, compil
 from condorlint.config import inclusion
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.numbers import read_boolean
-from condorlint.config.problems import Problem, Trouble
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.config.reader import read_file
 from condorlint.config.state import LoadState
 from condorlint.source.characters import shorten
@@ -97,7 +97,7 @@ class LocalSources:
                 return compile_pattern(pattern.text).search
             except PatternError as error:
                 message = f"{_EXCLUDE} is not a valid regular expression: {error}"
-                self.state.report(Problem(Trouble.INVALID_VALUE, message, pattern.span(), STOPS))
+                self.state.report(ConfigProblem(ConfigFault.INVALID_VALUE, message, pattern.span(), STOPS))
             except UnsupportedPattern:
                 self.state.leave_unread(_EXCLUDE, "what it matches is not known", pattern.span())
         return default_exclusion(self.state.version)
@@ -107,7 +107,7 @@ class LocalSources:
         required = read_boolean(value.text, self.state.version, lenient=True) if value else True
         if required is None:
             message = f"REQUIRE_LOCAL_CONFIG_FILE must be true or false, not `{shorten(value.text)}`"
-            self.state.report(Problem(Trouble.INVALID_VALUE, message, value.span(), STOPS))
+            self.state.report(ConfigProblem(ConfigFault.INVALID_VALUE, message, value.span(), STOPS))
         return required is True
 
     def _read_files(self) -> None:

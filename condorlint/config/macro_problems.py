@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from condorlint.config.macros import Macro
-from condorlint.config.problems import Problem, Trouble
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
 
 
-def cycle_problem(loop: list[tuple[Traced, Macro]]) -> Problem:
+def cycle_problem(loop: list[tuple[Traced, Macro]]) -> ConfigProblem:
     """The same problem whichever knob the loop was entered from: it starts at the last reference written."""
     spans = [text.span(macro.start, macro.end) for text, macro in loop]
     first = max(range(len(loop)), key=lambda i: (spans[i].file.editable, spans[i].path, spans[i].start))
     loop, spans = loop[first:] + loop[:first], spans[first:] + spans[:first]
     names = [macro.name for _, macro in loop]
     outcome = "crashes" if any(macro.function for _, macro in loop) else "hangs"
-    return Problem(
-        Trouble.CYCLE,
+    return ConfigProblem(
+        ConfigFault.CYCLE,
         f"{names[-1]} refers to itself ({shorten(' -> '.join([names[-1], *names]), 200)}), "
         f"so HTCondor {outcome} when it is used",
         spans[0],
@@ -26,10 +26,12 @@ def cycle_problem(loop: list[tuple[Traced, Macro]]) -> Problem:
     )
 
 
-def function_problem(text: Traced, macro: Macro, cause: str) -> Problem:
+def function_problem(text: Traced, macro: Macro, cause: str) -> ConfigProblem:
     advice = ""
     if "(" in macro.body:
         cause = f"gets only `{shorten(macro.body)}`: its argument ends at the first `)` and is not expanded"
         advice = f"put the argument in a knob of its own, and write ${macro.function}(THAT_KNOB)"
     span = text.span(macro.start, macro.end)
-    return Problem(Trouble.FUNCTION, f"${macro.function}() {cause}", span, "HTCondor exits here", advice)
+    return ConfigProblem(
+        ConfigFault.FUNCTION, f"${macro.function}() {cause}", span, "HTCondor exits here", advice
+    )

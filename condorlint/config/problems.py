@@ -9,7 +9,7 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import Span
 
 
-class Trouble(Enum):
+class ConfigFault(Enum):
     ENCODING = "encoding"
     INVALID_LINE = "invalid line"
     INVALID_NAME = "invalid name"
@@ -30,8 +30,8 @@ class Trouble(Enum):
     LIMIT = "limit"
 
 
-class Problem(NamedTuple):
-    trouble: Trouble
+class ConfigProblem(NamedTuple):
+    trouble: ConfigFault
     message: str
     span: Span
     label: str = ""
@@ -43,7 +43,7 @@ class Problem(NamedTuple):
         return InputError(self.message, self.span.path, self.span.line if self.span.file.editable else None)
 
 
-class Unread(NamedTuple):
+class UnreadSource(NamedTuple):
     """A source that the configuration names and condorlint did not read."""
 
     name: str

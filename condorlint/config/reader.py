@@ -12,18 +12,18 @@ from condorlint.config.conditions import decide
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.knobs import Provider
 from condorlint.config.lines import body_lines
-from condorlint.config.problems import Problem, Trouble
-from condorlint.config.state import LoadState, Step
+from condorlint.config.problems import ConfigFault, ConfigProblem
+from condorlint.config.state import LoadState, LoadStep
 from condorlint.config.statements import (
     CONDITIONALS,
-    Kind,
     Statement,
+    StatementKind,
     block_end,
     closed_block,
     split_statement,
     without_leading_colon,
 )
-from condorlint.config.use import Call, calls_in, instantiate
+from condorlint.config.use import TemplateCall, calls_in, instantiate
 from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError
 from condorlint.source.files import SourceFile
@@ -85,12 +85,12 @@ class _Reader:
         index = 0
         while index < len(self.statements) and not self.has_stopped:
             statement = without_leading_colon(self.statements[index], self.inside_if, self.state.version)
-            if statement.kind is Kind.BLOCK:
+            if statement.kind is StatementKind.BLOCK:
                 statement, index = self._gather_block(statement, index)
             if statement.kind in CONDITIONALS:
                 self._conditional(statement)
             else:
-                self._record(Step(statement, self.state.branches.current))
+                self._record(LoadStep(statement, self.state.branches.current))
                 self._carry_out(statement)
             self.before = statement
             index += 1
@@ -99,7 +99,7 @@ class _Reader:
             self._unbalanced(opening, "`if` has no `endif` in this file", "add `endif` where it should end")
             self.state.branches.end()
 
-    def _record(self, step: Step) -> None:
+    def _record(self, step: LoadStep) -> None:
         if self.provider is Provider.FILE:
             self.state.steps.append(step)
 
@@ -120,9 +120,9 @@ class _Reader:
     def _conditional(self, statement: Statement) -> None:
         branches = self.state.branches
         keyword = statement.kind.value
-        if statement.kind is not Kind.IF and self.inside_if:
+        if statement.kind is not StatementKind.IF and self.inside_if:
             self.is_balance_unknown |= statement.line.is_tag != branches.open[-1].opening.line.is_tag
-        if statement.kind is Kind.IF:
+        if statement.kind is StatementKind.IF:
             if len(branches.open) - self.outer_conditionals == MAX_NESTING:
                 message = f"conditionals nest more than {MAX_NESTING} deep"
                 if statement.line.is_tag or self.is_balance_unknown:
@@ -134,9 +134,9 @@ class _Reader:
         elif not self.inside_if:
             self._unbalanced(statement, f"`{keyword}` has no `if` before it in this file", "")
             return
-        elif statement.kind is Kind.ENDIF:
+        elif statement.kind is StatementKind.ENDIF:
             branches.end()
-            self._record(Step(statement, branches.current))
+            self._record(LoadStep(statement, branches.current))
             return
         else:
             if branches.open[-1].has_else:
@@ -151,39 +151,45 @@ class _Reader:
 
     def _enter_arm(self, statement: Statement) -> None:
         state, branches = self.state, self.state.branches
-        verdict = None if statement.kind is Kind.ELSE else decide(statement.value, state.expander())
+        verdict = None if statement.kind is StatementKind.ELSE else decide(statement.value, state.expander())
         outer = branches.open[-1].parent
         if verdict is not None and not (outer and outer.is_irrelevant):
             invalid = [diagnosis.invalid_condition(statement, verdict)] if verdict.error else []
             for problem in [*verdict.expansion.problems] or invalid:
                 state.report_if(branches.reaches_next_arm(), problem)
         branches.enter_arm(statement, verdict)
-        self._record(Step(statement, branches.current, verdict.expansion if verdict else None))
+        self._record(LoadStep(statement, branches.current, verdict.expansion if verdict else None))
 
     def _unbalanced(self, statement: Statement, message: str, advice: str) -> None:
         if not (self.is_balance_unknown or self.has_stopped or statement.line.is_tag):
-            problem = Problem(Trouble.UNBALANCED_CONDITIONAL, message, statement.span, STOPS, advice)
+            problem = ConfigProblem(
+                ConfigFault.UNBALANCED_CONDITIONAL, message, statement.span, STOPS, advice
+            )
             self.state.report_if(True, problem)
 
     def _carry_out(self, statement: Statement) -> None:
         kind = statement.kind
-        if kind is Kind.ASSIGNMENT or (kind is Kind.BLOCK and statement.closing is not None):
+        if kind is StatementKind.ASSIGNMENT or (
+            kind is StatementKind.BLOCK and statement.closing is not None
+        ):
             self._assign(statement)
-        elif kind is Kind.USE:
+        elif kind is StatementKind.USE:
             self._use(statement)
-        elif kind is Kind.INCLUDE and self.state.branches.taken is not False:
+        elif kind is StatementKind.INCLUDE and self.state.branches.taken is not False:
             self._include(statement)
-        elif kind in (Kind.ERROR, Kind.WARNING) and self.state.branches.taken:
+        elif kind in (StatementKind.ERROR, StatementKind.WARNING) and self.state.branches.taken:
             text = shorten(self.state.expand(statement.value).text, 200)
-            if kind is Kind.ERROR:
+            if kind is StatementKind.ERROR:
                 message = f"the configuration stops itself: {text}"
-                self.state.report(Problem(Trouble.ERROR_STATEMENT, message, statement.span, STOPS))
-        elif kind is Kind.NO_OPERATOR:
+                self.state.report(ConfigProblem(ConfigFault.ERROR_STATEMENT, message, statement.span, STOPS))
+        elif kind is StatementKind.NO_OPERATOR:
             self._unreadable(statement, diagnosis.unreadable_line(statement, self.before))
 
-    def _unreadable(self, statement: Statement, problem: Problem) -> None:
+    def _unreadable(self, statement: Statement, problem: ConfigProblem) -> None:
         """A run of unreadable lines has one cause, such as a lost `@=` or `\\`, and is reported once."""
-        if has_hole(statement.line.text.text if statement.kind is Kind.NO_OPERATOR else statement.name.text):
+        if has_hole(
+            statement.line.text.text if statement.kind is StatementKind.NO_OPERATOR else statement.name.text
+        ):
             self.is_balance_unknown = True
             self.state.leave_unread(
                 shorten(statement.line.text.text), "a template fills it in", statement.span
@@ -209,7 +215,9 @@ class _Reader:
             if statement.closing and not statement.value and behaves(state.version, "empty-block-crashes"):
                 message = f"an empty `@=` block crashes HTCondor {state.version}"
                 state.report(
-                    Problem(Trouble.EMPTY_BLOCK, message, statement.span, help=f"write `{name.text} =`")
+                    ConfigProblem(
+                        ConfigFault.EMPTY_BLOCK, message, statement.span, help=f"write `{name.text} =`"
+                    )
                 )
             state.assign(name.text, statement, self.provider)
 
@@ -227,7 +235,7 @@ class _Reader:
         elif not has_hole(category.text):
             self.state.report(diagnosis.unknown_category(statement, category.text, self.state.version))
 
-    def _call_template(self, category: str, call: Call) -> bool:
+    def _call_template(self, category: str, call: TemplateCall) -> bool:
         template = templates(self.state.version)[category].get(call.name.text.lower())
         origin = call.name.origin()
         if template is not None and origin is not None:

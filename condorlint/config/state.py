@@ -9,7 +9,7 @@ from condorlint.config.documents import Document
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
 from condorlint.config.options import Options, Purpose
-from condorlint.config.problems import Problem, Trouble, Unread
+from condorlint.config.problems import ConfigFault, ConfigProblem, UnreadSource
 from condorlint.config.rope import Paste, Rope
 from condorlint.config.self_references import resolve_self_references, self_references
 from condorlint.config.sources import Sources
@@ -19,10 +19,10 @@ from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
 
-_OF_EXPANSION = (Trouble.CYCLE, Trouble.FUNCTION, Trouble.LIMIT)
+_OF_EXPANSION = (ConfigFault.CYCLE, ConfigFault.FUNCTION, ConfigFault.LIMIT)
 
 
-class Step(NamedTuple):
+class LoadStep(NamedTuple):
     """A statement of a user's file, as it was met."""
 
     statement: Statement
@@ -40,10 +40,10 @@ class LoadState:
         self.table = KnobTable(options.version, options.subsystem, options.local_name)
         self.branches = Branches(self.table)
         self.documents: dict[SourceFile, Document] = {}
-        self.steps: list[Step] = []
+        self.steps: list[LoadStep] = []
         self.definitions: list[Definition] = []
-        self.problems: dict[Problem, None] = {}
-        self.unread: dict[Unread, None] = {}
+        self.problems: dict[ConfigProblem, None] = {}
+        self.unread: dict[UnreadSource, None] = {}
         self.sources_read = 0
         self.in_automatic_template = False  # where a bad line ends only the template
         self.template_has_failed = False
@@ -76,13 +76,13 @@ class LoadState:
     def value(self, name: str) -> Traced:
         return self.expand(self.raw(name) or Traced())
 
-    def report(self, problem: Problem) -> None:
+    def report(self, problem: ConfigProblem) -> None:
         """A problem with the current line, which matters only to hosts that take its branch."""
         branch = self.branches.current
         if branch is None or not branch.is_irrelevant:
             self.report_if(self.branches.taken, problem)
 
-    def report_if(self, is_reached: bool | None, problem: Problem) -> None:
+    def report_if(self, is_reached: bool | None, problem: ConfigProblem) -> None:
         if problem.is_fatal and not is_reached:
             problem = problem._replace(
                 message=f"{problem.message} (on a host that gets here)", is_fatal=False
@@ -94,7 +94,7 @@ class LoadState:
         self.problems[problem] = None
 
     def leave_unread(self, name: str, reason: str, span: Span) -> None:
-        self.unread[Unread(name, reason, span)] = None
+        self.unread[UnreadSource(name, reason, span)] = None
 
     def provide(self, name: str, text: str, provider: Provider) -> None:
         """Define a knob from outside the files."""
@@ -135,7 +135,9 @@ class LoadState:
             return rope
         limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} pieces"
         self.report(
-            Problem(Trouble.LIMIT, f"{definition.name} grows past the limit of {limit}", value.span())
+            ConfigProblem(
+                ConfigFault.LIMIT, f"{definition.name} grows past the limit of {limit}", value.span()
+            )
         )
         return Rope([Traced.at(value.span(), hole(f"$({definition.name})"))])
 

@@ -16,7 +16,7 @@ from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 
 
-class Kind(Enum):
+class StatementKind(Enum):
     ASSIGNMENT = "assignment"
     BLOCK = "block"
     IF = "if"
@@ -31,20 +31,23 @@ class Kind(Enum):
     NO_OPERATOR = "no operator"
 
 
-CONDITIONALS = frozenset({Kind.IF, Kind.ELIF, Kind.ELSE, Kind.ENDIF})
+CONDITIONALS = frozenset({StatementKind.IF, StatementKind.ELIF, StatementKind.ELSE, StatementKind.ENDIF})
 
 _CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
 _FIRST_WORD = re.compile(r"([^\s=:]*)\s*", re.ASCII)
 _OPERATOR = re.compile(r"([^=:@]*)([=:]|@=)\s*", re.ASCII)
 _OPERATOR_OR_APPEND = re.compile(r"([^=:@+]*)([=:]|@=|\+(?:([,;|&*])\3?)?=)\s*", re.ASCII)
-_KEYWORDS = {kind.value: kind for kind in (Kind.USE, Kind.INCLUDE, Kind.ERROR, Kind.WARNING)}
+_KEYWORDS = {
+    kind.value: kind
+    for kind in (StatementKind.USE, StatementKind.INCLUDE, StatementKind.ERROR, StatementKind.WARNING)
+}
 _NOTHING = Traced()
 
 
 class Statement(NamedTuple):
     """`name between operator value`. Macros in the parts are not expanded."""
 
-    kind: Kind
+    kind: StatementKind
     line: Line
     name: Traced  # the first word: a knob's name or a keyword
     between: Traced = _NOTHING  # a category, an include's options, or words that an assignment drops
@@ -63,7 +66,9 @@ def split_statement(line: Line, version: Version) -> Statement:
     text = line.text
     if conditional := _CONDITIONAL.match(text.text):
         keyword = text.slice(0, conditional.end(1))
-        return Statement(Kind(keyword.text.lower()), line, keyword, value=text.slice(conditional.end()))
+        return Statement(
+            StatementKind(keyword.text.lower()), line, keyword, value=text.slice(conditional.end())
+        )
     word = _FIRST_WORD.match(text.text)
     assert word is not None
     name = text.slice(0, word.end(1))
@@ -72,9 +77,12 @@ def split_statement(line: Line, version: Version) -> Statement:
     if rest is None:
         is_heading = name.text == text.text and name.text.startswith("[")
         return Statement(
-            Kind.HEADING if is_heading else Kind.NO_OPERATOR, line, name, value=text.slice(word.end())
+            StatementKind.HEADING if is_heading else StatementKind.NO_OPERATOR,
+            line,
+            name,
+            value=text.slice(word.end()),
         )
-    kind = Kind.BLOCK if rest[2] == "@=" else Kind.ASSIGNMENT
+    kind = StatementKind.BLOCK if rest[2] == "@=" else StatementKind.ASSIGNMENT
     if rest[2] == ":":
         kind = _KEYWORDS.get(name.text.lower().removeprefix("@"), kind)
     between = text.slice(*rest.span(1)).strip() if rest[1] else _NOTHING

@@ -17,12 +17,12 @@ _CLOSERS = {"(": ")", "[": "]"}
 _MAX_ROUNDS = 8  # a default may hold another parameter
 
 
-class Call(NamedTuple):
+class TemplateCall(NamedTuple):
     name: Traced
     arguments: Traced
 
 
-def calls_in(value: Traced) -> Iterator[Call]:
+def calls_in(value: Traced) -> Iterator[TemplateCall]:
     position, is_unclosed = 0, False
     while name := _NAME.match(value.text, position):
         position, arguments = name.end(), Traced()
@@ -32,7 +32,7 @@ def calls_in(value: Traced) -> Iterator[Call]:
             if closing is not None:
                 arguments = value.slice(position + 1, closing)
             position = (closing or position) + 1
-        yield Call(value.slice(*name.span(1)), arguments)
+        yield TemplateCall(value.slice(*name.span(1)), arguments)
 
 
 def _closing_bracket(text: str, opening: int) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from condorlint.classad.ad import Ad
-from condorlint.config.problems import Unread
+from condorlint.config.problems import UnreadSource
 from condorlint.diff.findings import finding_changes
 from condorlint.diff.job_groups import JobGroups
 from condorlint.diff.jobs import JobChange, JobComparer, JobOptions
@@ -13,7 +13,7 @@ from condorlint.diff.named_files import file_changes
 from condorlint.diff.restarts import restarts
 from condorlint.diff.routes import router_change
 from condorlint.diff.significant import SignificanceChange, significance_change
-from condorlint.diff.witnesses import Witnesses, route_witnesses
+from condorlint.diff.witnesses import RoutingWitnesses, route_witnesses
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.model.comparison.knobs import knob_changes
 from condorlint.model.comparison.pairing import unmatched
@@ -21,7 +21,7 @@ from condorlint.model.comparison.sides import Sides, SitePair
 from condorlint.source.errors import InputError, LimitError
 
 
-class SiteComparison:
+class SiteDifferences:
     """Raises if HTCondor would refuse either side. `is_alone` if no other site of its pool is compared."""
 
     def __init__(self, pair: SitePair, is_alone: bool) -> None:
@@ -43,7 +43,7 @@ class SiteComparison:
         self.formerly_unread = unmatched(old, self.unread, _name_of)
         is_running = bool(pair.old.entries and pair.new.entries) and not pair.is_upgrade
         self.restarts = list(restarts(self.knobs, self.significance.lingering, pair.new.version)) * is_running
-        self.witnesses = Witnesses([], is_exhaustive=True)
+        self.witnesses = RoutingWitnesses([], is_exhaustive=True)
         self.jobs: JobGroups | None = None
 
     def _significance(self) -> SignificanceChange:
@@ -69,11 +69,11 @@ class SiteComparison:
         )
 
 
-class Comparison:
+class Differences:
     def __init__(self, sides: Sides) -> None:
         self.sides = sides
         pairs = sides.pairs()
-        self.sites = [SiteComparison(pair, is_alone=len(pairs) == 1) for pair in pairs]
+        self.sites = [SiteDifferences(pair, is_alone=len(pairs) == 1) for pair in pairs]
         changed = {change.name.upper() for site in self.sites for change in site.knobs}
         self.findings = finding_changes(sides, changed)
 
@@ -89,7 +89,7 @@ class Comparison:
 
     def changed_jobs(
         self, jobs: Iterable[tuple[str, Ad]], ads: PoolAds, options: JobOptions
-    ) -> Iterator[tuple[SiteComparison, JobChange]]:
+    ) -> Iterator[tuple[SiteDifferences, JobChange]]:
         """One pass over the queue for all sites. Each site's `jobs` counts what is yielded."""
         runs = []
         for site in self.sites:
@@ -113,7 +113,7 @@ class Comparison:
             groups.full_routes = comparer.full_routes
 
 
-def _name_of(unread: Unread) -> str:
+def _name_of(unread: UnreadSource) -> str:
     return unread.name
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Hashable
 from typing import NamedTuple
 
-from condorlint.lint.choice import Choice, choose
+from condorlint.lint.choice import RuleChoice, choose
 from condorlint.lint.engine import check_targets
 from condorlint.lint.findings import Diagnostic
 from condorlint.model.comparison.pairing import unmatched
@@ -33,7 +33,7 @@ def finding_changes(sides: Sides, changed_knobs: Collection[str]) -> FindingChan
     return FindingChanges(gained, lost)
 
 
-def _findings(side: Side, choice: Choice) -> list[Diagnostic]:
+def _findings(side: Side, choice: RuleChoice) -> list[Diagnostic]:
     with side.entered():
         return check_targets([Target(site) for site in side.checked], choice).diagnostics
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.diff.jobs import JobChange, Verdict
+from condorlint.diff.jobs import JobChange, JobVerdict
 
 _MAX_EXAMPLES = 3
 _MAX_GROUPS_WITH_REASONS = 100  # A reason can quote the job.
@@ -24,7 +24,7 @@ class AttributeTally:
 class JobGroup:
     """The jobs with the same verdict on each side."""
 
-    def __init__(self, old: Verdict, new: Verdict) -> None:
+    def __init__(self, old: JobVerdict, new: JobVerdict) -> None:
         self.old, self.new = old, new
         self.jobs = 0
         self.examples: list[str] = []
@@ -50,7 +50,7 @@ class JobGroups:
         self.total = 0
         self.changed = 0
         self.full_routes: list[str] = []
-        self._groups: dict[tuple[Verdict, Verdict], JobGroup] = {}
+        self._groups: dict[tuple[JobVerdict, JobVerdict], JobGroup] = {}
 
     def add(self, change: JobChange | None) -> None:
         """None counts a job that is unchanged."""

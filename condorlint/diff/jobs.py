@@ -14,7 +14,7 @@ from condorlint.dry_runs.submissions import submit_policy
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.scripts.router import new_router
 from condorlint.pool.router.routing import Router
-from condorlint.pool.router.table import Setting
+from condorlint.pool.router.table import RouteSetting
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.project.site import Site
 
@@ -28,7 +28,7 @@ class JobOptions(NamedTuple):
     ignore_prior_routing: bool = False
 
 
-class Verdict(NamedTuple):
+class JobVerdict(NamedTuple):
     outcome: str
     route: str | None = None
     reason: str = ""  # why it is refused, unrouted or failed
@@ -40,14 +40,14 @@ class Verdict(NamedTuple):
 
 class JobChange(NamedTuple):
     id: str
-    old: Verdict
-    new: Verdict
+    old: JobVerdict
+    new: JobVerdict
     attributes: AttributeChanges  # the old and new text; None where it is absent
     unknowns: tuple[str, ...]  # the labels of what either verdict hangs on
 
 
 class _Passage(NamedTuple):
-    verdict: Verdict
+    verdict: JobVerdict
     ad: Ad | None
     unknowns: tuple[str, ...] = ()
 
@@ -71,8 +71,8 @@ class _Path:
         with self._side.entered():
             self.policy.admit(job)
         if job.refusal is None:
-            return _Passage(Verdict(ACCEPTED), job.ad, tuple(job.unknowns))
-        return _Passage(Verdict(REFUSED, None, job.refusal.reason or job.refusal.message or ""), None)
+            return _Passage(JobVerdict(ACCEPTED), job.ad, tuple(job.unknowns))
+        return _Passage(JobVerdict(REFUSED, None, job.refusal.reason or job.refusal.message or ""), None)
 
     def route(self, submitted: _Passage, seed: int) -> _Passage:
         if submitted.ad is None:
@@ -80,7 +80,9 @@ class _Path:
         random.seed(seed)
         with self._side.entered():
             result = self.router.route(submitted.ad)
-        verdict = Verdict(result.fate.value, None if result.route is None else result.route.name, result.why)
+        verdict = JobVerdict(
+            result.fate.value, None if result.route is None else result.route.name, result.why
+        )
         ad = submitted.ad if result.route is None else result.ad
         return _Passage(verdict, ad, submitted.unknowns + result.unknowns)
 
@@ -120,7 +122,7 @@ class JobComparer:
 
     def compare(self, job_id: str, ad: Ad) -> JobChange | None:
         self._count += 1
-        old = new = _Passage(Verdict(ACCEPTED), ad)
+        old = new = _Passage(JobVerdict(ACCEPTED), ad)
         if self._submits:
             submitted = self._old.submit(ad, self._count), self._new.submit(ad, self._count)
             if self._change(job_id, *submitted):
@@ -162,4 +164,4 @@ def _lift_limits(router: Router) -> None:
     matcher = router.matcher
     matcher.room = {route: room and sys.maxsize for route, room in matcher.room.items()}
     if matcher.table.max_jobs.value:
-        matcher.table = matcher.table._replace(max_jobs=Setting(-1))
+        matcher.table = matcher.table._replace(max_jobs=RouteSetting(-1))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from condorlint.config.layout_keys import Form, key_of
 from condorlint.config.lines import body_lines
-from condorlint.model.comparison.bodies import Row, keys_of
+from condorlint.model.comparison.bodies import ComparableLine, keys_of
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.transform_bodies import bodies
@@ -21,8 +21,8 @@ from condorlint.transform.statements import Include
 
 class FileChange(NamedTuple):
     name: str  # as the configuration has it
-    old: list[Row]
-    new: list[Row]
+    old: list[ComparableLine]
+    new: list[ComparableLine]
 
 
 def file_changes(pair: SitePair) -> list[FileChange]:
@@ -35,14 +35,14 @@ def file_changes(pair: SitePair) -> list[FileChange]:
     ]
 
 
-def _contents(site: Site) -> dict[str, list[Row]]:
+def _contents(site: Site) -> dict[str, list[ComparableLine]]:
     found = {}
     for name, form in _names(site):
         path = site.sources.locate(name) if name and not has_hole(name) else None
         if path is not None:
             with suppress(InputError):  # A finding says so, where it matters.
                 lines = body_lines(Traced(site.sources.cache.file(path).text))
-                found[name] = [Row(line.text.text, key_of(line.text.text, form)) for line in lines]
+                found[name] = [ComparableLine(line.text.text, key_of(line.text.text, form)) for line in lines]
     return found
 
 

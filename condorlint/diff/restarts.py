@@ -11,7 +11,7 @@ from condorlint.catalog.version import Version
 from condorlint.model.comparison.knobs import KnobChange
 
 
-class Need(Enum):
+class RestartNeed(Enum):
     RESTART = "restart"
     NEW_JOBS = "new-jobs"  # It is read once for each job, so running ones keep the old value.
     SCHEDD_LIST = "schedd-restart"  # The name is an attribute that stays significant.
@@ -19,7 +19,7 @@ class Need(Enum):
 
 class Restart(NamedTuple):
     name: str
-    need: Need
+    need: RestartNeed
 
 
 def restarts(changes: Sequence[KnobChange], lingering: Sequence[str], version: Version) -> Iterator[Restart]:
@@ -28,7 +28,7 @@ def restarts(changes: Sequence[KnobChange], lingering: Sequence[str], version: V
         if knob is None or not knob.read_in(version):
             continue
         if knob.restart == "yes":
-            yield Restart(change.name, Need.RESTART)
+            yield Restart(change.name, RestartNeed.RESTART)
         elif knob.restart == "new-jobs":
-            yield Restart(change.name, Need.NEW_JOBS)
-    yield from (Restart(name, Need.SCHEDD_LIST) for name in lingering)
+            yield Restart(change.name, RestartNeed.NEW_JOBS)
+    yield from (Restart(name, RestartNeed.SCHEDD_LIST) for name in lingering)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.config.layout_keys import Key, key_of
-from condorlint.model.comparison.bodies import BodyReader, Row, keys_of
+from condorlint.model.comparison.bodies import BodyReader, ComparableLine, keys_of
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.scripts.router import route_table, router_config
 from condorlint.pool.router.table import Route, RouteTable
@@ -120,7 +120,7 @@ def _facts(route: Route, config: Config) -> dict[str, object]:
     }
 
 
-def _is_setting(row: Row) -> bool:
+def _is_setting(row: ComparableLine) -> bool:
     """Whether another aspect covers the line."""
     words = ("NAME", "REQUIREMENTS", "UNIVERSE", "TARGETUNIVERSE", "GRIDRESOURCE", "MAXJOBS", "MAXIDLEJOBS")
     return bool(row.key) and row.key[0] in words

@@ -7,18 +7,18 @@ from typing import NamedTuple
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.significance import significance
 from condorlint.pool.autocluster.negotiator_list import removers
-from condorlint.pool.autocluster.sources import Source
+from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.project.site import Site
 
 
 class SignificanceChange(NamedTuple):
-    gained: list[Source]  # each with one chain that makes it significant
-    lost: list[Source]
+    gained: list[SignificanceSource]  # each with one chain that makes it significant
+    lost: list[SignificanceSource]
     lingering: list[str]  # names that a running schedd keeps on its list until it is restarted
 
 
 class _Lists(NamedTuple):
-    sources: dict[str, Source]
+    sources: dict[str, SignificanceSource]
     base: dict[str, str]  # the schedd's own list, before a job's expressions add to it
     purged: set[str] | None  # the names that a reconfig takes off that list; None if it replaces it
 

@@ -12,8 +12,8 @@ from condorlint.config.layout_keys import key_of
 from condorlint.diff.routes import requirements_key
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.scripts.router import new_router
-from condorlint.pool.router.matching import Choice
-from condorlint.pool.router.reach import Example
+from condorlint.pool.router.matching import RouteChoice
+from condorlint.pool.router.reach import ExampleJob
 from condorlint.pool.router.table import Expression, Route, RouteTable
 from condorlint.pool.router.witnesses import JobFinder, budget_for
 from condorlint.source.errors import LimitError
@@ -25,28 +25,28 @@ _MAX_WITNESSES = 200
 _TRUE = tree.Literal(0, 0, True)
 
 
-class Witness(NamedTuple):
+class RoutingWitness(NamedTuple):
     """What each router does with `example`, as the first job of a poll."""
 
-    example: Example
-    old: Choice
-    new: Choice
+    example: ExampleJob
+    old: RouteChoice
+    new: RouteChoice
 
 
-class Witnesses(NamedTuple):
-    found: list[Witness]
+class RoutingWitnesses(NamedTuple):
+    found: list[RoutingWitness]
     is_exhaustive: bool  # False if the solver could not decide a question, or the search was cut short
 
 
-def route_witnesses(pair: SitePair) -> Witnesses:
+def route_witnesses(pair: SitePair) -> RoutingWitnesses:
     search = _Search(pair)
     search.run()
-    return Witnesses(list(search.found.values()), search.is_exhaustive)
+    return RoutingWitnesses(list(search.found.values()), search.is_exhaustive)
 
 
 class _Search:
     def __init__(self, pair: SitePair) -> None:
-        self.found: dict[tuple[str, str], Witness] = {}
+        self.found: dict[tuple[str, str], RoutingWitness] = {}
         self.is_exhaustive = True
         self._routers = pair.both(new_router)
         self._old_table, self._new_table = (router.table for router in self._routers)
@@ -95,7 +95,7 @@ class _Search:
         missing: list[Route] = []
         while (_name(old), _name(new)) not in self.found:
             answer = finder.find(meeting, missing)
-            if not isinstance(answer, Example) or not answer.natural:
+            if not isinstance(answer, ExampleJob) or not answer.natural:
                 self.is_exhaustive &= not isinstance(answer, Undecided)
                 return
             taken = self._confirm(answer)
@@ -104,7 +104,7 @@ class _Search:
                 return
             missing += takers
 
-    def _confirm(self, example: Example) -> tuple[Route | None, ...]:
+    def _confirm(self, example: ExampleJob) -> tuple[Route | None, ...]:
         """Run both routers, keep the job if they disagree, and give their routes."""
         try:
             old, new = (router.matcher.next_poll().choose(example.ad) for router in self._routers)
@@ -115,7 +115,7 @@ class _Search:
         if old.unknowns or new.unknowns:
             self.is_exhaustive = False
         elif move[0] != move[1]:
-            self.found.setdefault(move, Witness(example, old, new))
+            self.found.setdefault(move, RoutingWitness(example, old, new))
         return old.route, new.route
 
 

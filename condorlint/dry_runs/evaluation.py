@@ -14,7 +14,7 @@ from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
 
 
-class Answer(NamedTuple):
+class EvalResult(NamedTuple):
     expression: str
     expanded: str
     value: str | None = None  # None if it does not parse, or is not known
@@ -26,11 +26,11 @@ class Answer(NamedTuple):
 
 def answer(
     expression: str, evaluator: Evaluator, my: Ad | None, target: Ad | None, config: Config | None
-) -> Answer:
+) -> EvalResult:
     text = Traced.of_file(SourceFile("<expression>", expression))
     if config is not None:
         text = config.expand(text)
-    result = Answer(expression, text.text)
+    result = EvalResult(expression, text.text)
     try:
         node = parse(text.text, evaluator.version)
     except ParseError as error:

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expansion, Reference
+from condorlint.config.expansion import Expansion, MacroLookup
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.rope import Paste
 from condorlint.source.holes import hole_labels
@@ -14,7 +14,7 @@ from condorlint.source.holes import hole_labels
 _MAX_TREE_ROWS = 200
 
 
-class Fate(Enum):
+class DefinitionFate(Enum):
     WINS = "wins"
     EXTENDED = "extended"  # the winner includes it
     OVERRIDDEN = "overridden"
@@ -23,9 +23,9 @@ class Fate(Enum):
     OTHER_READER = "for another daemon"
 
 
-class Record(NamedTuple):
+class DefinitionRecord(NamedTuple):
     definition: Definition
-    fate: Fate
+    fate: DefinitionFate
 
 
 class MacroRow(NamedTuple):
@@ -42,7 +42,7 @@ class KnobHistory(NamedTuple):
     name: str
     value: str | None  # None if undefined or empty, as HTCondor makes no difference
     winner: Definition | None
-    records: list[Record]  # in load order
+    records: list[DefinitionRecord]  # in load order
     tree: list[MacroRow]
     is_tree_cut: bool
 
@@ -80,7 +80,9 @@ def _history(config: Config, name: str) -> KnobHistory:
     included = _included(winner)
     visible = {"", *(each.upper() for each in (config.options.subsystem, config.options.local_name or ""))}
     records = [
-        Record(each, _fate(each, winner, id(each.rope) in included, "." in name or each.prefix in visible))
+        DefinitionRecord(
+            each, _fate(each, winner, id(each.rope) in included, "." in name or each.prefix in visible)
+        )
         for each in definitions
     ]
     rows = [] if winner is None else _tree(config, config.expansion_of(winner))
@@ -98,14 +100,16 @@ def _included(winner: Definition | None) -> set[int]:
     return found
 
 
-def _fate(definition: Definition, winner: Definition | None, is_included: bool, is_visible: bool) -> Fate:
+def _fate(
+    definition: Definition, winner: Definition | None, is_included: bool, is_visible: bool
+) -> DefinitionFate:
     if definition is winner:
-        return Fate.WINS
+        return DefinitionFate.WINS
     if not definition.taken:
-        return Fate.UNDECIDED if definition.taken is None else Fate.NOT_TAKEN
+        return DefinitionFate.UNDECIDED if definition.taken is None else DefinitionFate.NOT_TAKEN
     if is_included:
-        return Fate.EXTENDED
-    return Fate.OVERRIDDEN if is_visible else Fate.OTHER_READER
+        return DefinitionFate.EXTENDED
+    return DefinitionFate.OVERRIDDEN if is_visible else DefinitionFate.OTHER_READER
 
 
 def _tree(config: Config, top: Expansion) -> list[MacroRow]:
@@ -124,7 +128,7 @@ def _tree(config: Config, top: Expansion) -> list[MacroRow]:
     return rows
 
 
-def _children(expansion: Expansion, depth: int) -> list[tuple[int, bool, Reference]]:
+def _children(expansion: Expansion, depth: int) -> list[tuple[int, bool, MacroLookup]]:
     """Last first, each name once."""
     distinct = {each.name.upper(): each for each in expansion.references}
     return [(depth, index == 0, each) for index, each in enumerate(reversed(distinct.values()))]

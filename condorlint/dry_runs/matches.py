@@ -9,7 +9,7 @@ from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.model.significance import DAEMONS, significance_over
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.negotiator.knobs import Daemons
-from condorlint.pool.negotiator.matching import Match, Negotiator
+from condorlint.pool.negotiator.matching import JobMatch, Negotiator
 from condorlint.pool.startd.slots import Slot
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError, LimitError
@@ -24,7 +24,7 @@ def negotiator_for(
     return Negotiator(slots, significance_over(site, slots), priorities or {}, daemons, evaluator)
 
 
-def matches_of(jobs: Iterable[tuple[str, Ad]], negotiator: Negotiator, ads: PoolAds) -> Iterator[Match]:
+def matches_of(jobs: Iterable[tuple[str, Ad]], negotiator: Negotiator, ads: PoolAds) -> Iterator[JobMatch]:
     """`jobs` are being read by `ads`. One whose expressions go past a limit is reported and passed over."""
     for job_id, ad in jobs:
         try:

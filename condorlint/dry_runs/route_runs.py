@@ -10,12 +10,12 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.model.scripts.router import new_router, route_table
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Explanation, explain
-from condorlint.pool.router.routing import Result
-from condorlint.pool.router.settling import Course, Follower
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.explanation import RouteExplanation, explain
+from condorlint.pool.router.routing import PollResult
+from condorlint.pool.router.settling import PollFollower, PollSequence
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.pool.router.tally import Tally
+from condorlint.pool.router.tally import RouteTally
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.suggestions import did_you_mean
@@ -51,9 +51,9 @@ class RouteRun:
         if not ads.line and not ads.fault_count:
             raise InputError("holds no job ad", self._path)
 
-    def tally(self, jobs: Iterable[QueuedJob], transforms: bool, target: str | None = None) -> Tally:
+    def tally(self, jobs: Iterable[QueuedJob], transforms: bool, target: str | None = None) -> RouteTally:
         """`target` is a file for the routed ads; making them runs the transforms in any case."""
-        tally = Tally(self.router, transforms or target is not None)
+        tally = RouteTally(self.router, transforms or target is not None)
         with _opened(target) as sink:
             for job in jobs:
                 try:
@@ -64,10 +64,10 @@ class RouteRun:
 
     def explain(
         self, jobs: Iterable[QueuedJob], wanted: Sequence[str] = (), target: str | None = None
-    ) -> Generator[Explanation, None, None]:
+    ) -> Generator[RouteExplanation, None, None]:
         """Those with one of the `wanted` ids or cluster ids, or else all. `target` gets all routed ads."""
 
-        def examine(job: QueuedJob) -> tuple[Result, Explanation]:
+        def examine(job: QueuedJob) -> tuple[PollResult, RouteExplanation]:
             explanation = explain(self.router, job.ad)
             return explanation.first.result, explanation
 
@@ -75,11 +75,11 @@ class RouteRun:
 
     def follow(
         self, jobs: Iterable[QueuedJob], wanted: Sequence[str] = (), target: str | None = None
-    ) -> Generator[tuple[str, Course], None, None]:
+    ) -> Generator[tuple[str, PollSequence], None, None]:
         """Like `explain`, but without the reasons, which take most of the time. Each comes with its id."""
-        follower = Follower(self.router)
+        follower = PollFollower(self.router)
 
-        def examine(job: QueuedJob) -> tuple[Result, tuple[str, Course]]:
+        def examine(job: QueuedJob) -> tuple[PollResult, tuple[str, PollSequence]]:
             course = follower.course_of(job.ad)
             return course.first, (job.id, course)
 
@@ -90,7 +90,7 @@ class RouteRun:
         jobs: Iterable[QueuedJob],
         wanted: Sequence[str],
         target: str | None,
-        examine: Callable[[QueuedJob], tuple[Result, _T]],
+        examine: Callable[[QueuedJob], tuple[PollResult, _T]],
     ) -> Generator[_T, None, None]:
         ids, found = set(wanted), set()
         with _opened(target) as sink:
@@ -115,8 +115,8 @@ class RouteRun:
     def _path(self) -> str | None:
         return None if self.ads.file is None else self.ads.file.path
 
-    def _write(self, result: Result | None, sink: BinaryIO | None) -> None:
-        if sink is not None and result is not None and result.fate is Fate.ROUTED:
+    def _write(self, result: PollResult | None, sink: BinaryIO | None) -> None:
+        if sink is not None and result is not None and result.fate is JobFate.ROUTED:
             assert result.ad is not None
             self.writer.write(result.ad, sink)
             self.written += 1

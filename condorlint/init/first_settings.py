@@ -12,7 +12,7 @@ from typing import NamedTuple
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.options import Purpose
 from condorlint.config.sources import is_within
-from condorlint.init.layout import Host, Layout
+from condorlint.init.layout import ProposedSite, RepositoryLayout
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.request import Request
 from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
@@ -34,22 +34,22 @@ _ABOUT_SITES = (
 )
 
 
-class Written(NamedTuple):
+class WrittenSettings(NamedTuple):
     files: int
     sites: list[str]
     doubtful: list[str]
     left_out: int  # files that no site loads
 
 
-def write_first_settings(version: str | None) -> Written:
+def write_first_settings(version: str | None) -> WrittenSettings:
     """Into the current folder. `version` is as the user spelt it."""
     _require_no_settings()
-    layout = Layout(Workspace(Request(Purpose.CHECK), Settings()))
+    layout = RepositoryLayout(Workspace(Request(Purpose.CHECK), Settings()))
     data = "\n".join(_sections(layout, version)).encode()
     with open(SETTINGS_NAME, "xb") as stream:
         stream.write(data)
     sure, doubtful = ([host.name for host in layout.hosts if bool(host.doubt) is x] for x in (False, True))
-    return Written(len(layout.documents), sure, doubtful, len(layout.left_out))
+    return WrittenSettings(len(layout.documents), sure, doubtful, len(layout.left_out))
 
 
 def _require_no_settings() -> None:
@@ -61,7 +61,7 @@ def _require_no_settings() -> None:
         raise InputError(f"already holds this folder's settings; {_KEPT}", table.file.path)
 
 
-def _sections(layout: Layout, version: str | None) -> Iterator[str]:
+def _sections(layout: RepositoryLayout, version: str | None) -> Iterator[str]:
     yield "# Settings for condorlint. Every key is optional.\n"
     if version is None:
         yield (
@@ -87,7 +87,7 @@ def _sections(layout: Layout, version: str | None) -> Iterator[str]:
         yield _comment(f"No site loads the configuration in {names}. `condorlint check .` checks that too.")
 
 
-def _site(host: Host, names_pool: bool) -> str:
+def _site(host: ProposedSite, names_pool: bool) -> str:
     key = host.name if re.fullmatch(r"[A-Za-z0-9_-]+", host.name) else _quoted(host.name)
     paths = [_quoted(path) for path in host.paths]
     config = f"[{', '.join(paths)}]"

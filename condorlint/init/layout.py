@@ -12,8 +12,8 @@ from typing import NamedTuple
 from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.config.configuration import Config
 from condorlint.config.documents import Document
-from condorlint.config.loading import Entry
-from condorlint.config.statements import Kind
+from condorlint.config.loading import FileToLoad
+from condorlint.config.statements import StatementKind
 from condorlint.model.knobs.values import knob_values, macros_of_transforms
 from condorlint.project.grouping import ROOT_NAME, companions, is_root
 from condorlint.project.recognition import is_config_folder
@@ -32,7 +32,7 @@ _LONE_NAME = "main"
 _LOCAL_NAME = f"{ROOT_NAME}.local"
 
 
-class Host(NamedTuple):
+class ProposedSite(NamedTuple):
     """A site that the layout suggests."""
 
     name: str
@@ -42,7 +42,7 @@ class Host(NamedTuple):
     documents: list[Document]
 
 
-class Layout:
+class RepositoryLayout:
     """Of the current folder."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -62,7 +62,7 @@ class Layout:
         loaded = {each.file for host in self.hosts if not host.doubt for each in host.documents}
         return [each for each in self.documents if each.file not in loaded]
 
-    def _rooted(self, root: Document) -> Host:
+    def _rooted(self, root: Document) -> ProposedSite:
         path = root.file.path
         folder = os.path.dirname(path) or os.curdir
         loaded = self._site_of([root], folder).config.files
@@ -71,7 +71,7 @@ class Layout:
         doubt = _doubt_about(site, folder, _lacking(site.config, extras))
         return _host(folder, [os.path.normpath(path), *self._paths(extras)], doubt, site)
 
-    def _of_role(self, folder: str) -> Host:
+    def _of_role(self, folder: str) -> ProposedSite:
         shared = [each for each in self._free if _is_shared_with(each, folder)]
         common, own = [document for each in shared for document in self._found[each]], self._found[folder]
         site = self._site_of([*common, *own])
@@ -98,7 +98,7 @@ class Layout:
         return {each for each in self._roles if self._site_of(self._found[each]).config.is_set("DAEMON_LIST")}
 
     def _site_of(self, documents: Sequence[Document], base: str = os.curdir) -> Site:
-        entries = [Entry(each.file, is_root(each.file.path)) for each in documents]
+        entries = [FileToLoad(each.file, is_root(each.file.path)) for each in documents]
         return self._workspace.new_site(entries, os.curdir, base)
 
     def _paths(self, documents: Sequence[Document]) -> list[str]:
@@ -117,12 +117,12 @@ class Layout:
         return list(paths)
 
 
-def _host(folder: str, paths: list[str], doubt: str, site: Site) -> Host:
+def _host(folder: str, paths: list[str], doubt: str, site: Site) -> ProposedSite:
     """Roles that lie side by side work together, unless they are stages of one service."""
     role = _role_folder(folder)
     name = role[-1] if role else _LONE_NAME
     pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or _LONE_NAME
-    return Host(name, paths, pool, doubt, site.config.documents)
+    return ProposedSite(name, paths, pool, doubt, site.config.documents)
 
 
 def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
@@ -200,11 +200,11 @@ def _clash(shared: Sequence[Document], own: Sequence[Document]) -> str:
 
 
 def _knobs(document: Document) -> set[str]:
-    kinds = (Kind.ASSIGNMENT, Kind.BLOCK)
+    kinds = (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
     return {each.name.text.upper() for each in document.statements if each.kind in kinds}
 
 
-def _distinctly_named(hosts: Sequence[Host]) -> list[Host]:
+def _distinctly_named(hosts: Sequence[ProposedSite]) -> list[ProposedSite]:
     uses: Counter[str] = Counter()
     named = []
     for host in hosts:

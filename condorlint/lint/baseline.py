@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic
 from condorlint.source.errors import InputError
 from condorlint.source.holes import reveal
@@ -54,6 +54,6 @@ def read_baseline(path: str) -> frozenset[str]:
         raise InputError("is not a baseline; --write-baseline makes one", path) from None
 
 
-def without_baseline(outcome: Outcome, accepted: frozenset[str]) -> Outcome:
+def without_baseline(outcome: CheckResult, accepted: frozenset[str]) -> CheckResult:
     new = [each for each in outcome.diagnostics if each.fingerprint not in accepted]
     return outcome._replace(diagnostics=new, in_baseline=len(outcome.diagnostics) - len(new))

@@ -16,7 +16,7 @@ SEVERITIES = {severity.word: severity for severity in reversed(Severity)}
 FAIL_ON = (*SEVERITIES, "never")
 
 
-class Choice(NamedTuple):
+class RuleChoice(NamedTuple):
     rules: list[Rule]
     ignored: list[Rule]  # these still supersede, or ignoring a cause would bring out its symptoms
     severities: dict[str, Severity]  # where the settings override a rule's own
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 
 def choose(
     settings: Settings, select: Sequence[str] = (), ignore: Sequence[str] = (), fail_on: str | None = None
-) -> Choice:
+) -> RuleChoice:
     """Flags win over settings: `--select` replaces both of the settings' lists, `--ignore` adds to them."""
     selected = rules_named(settings.select, partial(_settings_error, settings, "select"))
     ignored = rules_named(settings.ignore, partial(_settings_error, settings, "ignore"))
@@ -37,7 +37,7 @@ def choose(
     silent = [rule for rule in wanted if rule.name in ignored and rule.supersedes]
     if settings.fail_on not in (None, *FAIL_ON):
         raise _settings_error(settings, "fail-on", f"`fail-on` must be one of {', '.join(FAIL_ON)}")
-    return Choice(
+    return RuleChoice(
         rules, silent, _severities(settings), SEVERITIES.get(fail_on or settings.fail_on or "warning")
     )
 

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from condorlint.config.problems import Unread
-from condorlint.lint.choice import Choice
+from condorlint.config.problems import UnreadSource
+from condorlint.lint.choice import RuleChoice
 from condorlint.lint.findings import Diagnostic, Finding, Severity
 from condorlint.lint.fingerprints import fingerprints
 from condorlint.lint.registry import Rule, all_rules, findings_of
@@ -19,11 +19,11 @@ from condorlint.project.targets import Target
 from condorlint.source.files import SourceFile, Span
 
 
-class Outcome(NamedTuple):
+class CheckResult(NamedTuple):
     diagnostics: list[Diagnostic]  # in order of file and position
     files: list[SourceFile]
     editable: frozenset[SourceFile]  # those that fixes may change
-    unread: list[Unread]
+    unread: list[UnreadSource]
     sites: list[Site]
     in_baseline: int = 0
     fixed: int = 0
@@ -32,11 +32,11 @@ class Outcome(NamedTuple):
         return threshold is not None and any(each.severity >= threshold for each in self.diagnostics)
 
 
-def check_targets(targets: Sequence[Target], choice: Choice) -> Outcome:
+def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
     found: list[Diagnostic] = []
     files: Counter[SourceFile] = Counter()  # how many sites load each
     editable: set[SourceFile] = set()
-    unread: dict[Unread, None] = {}
+    unread: dict[UnreadSource, None] = {}
     for target in targets:
         site = target.site
         shown = _shown_files(target)
@@ -47,7 +47,7 @@ def check_targets(targets: Sequence[Target], choice: Choice) -> Outcome:
         found += [each for each in check_site(site, choice) if not _is_hidden(each, hidden, site)]
     merged = _merged(found, files)
     named = [each._replace(fingerprint=name) for each, name in zip(merged, fingerprints(merged))]
-    return Outcome(named, list(files), frozenset(editable), list(unread), [each.site for each in targets])
+    return CheckResult(named, list(files), frozenset(editable), list(unread), [each.site for each in targets])
 
 
 def _shown_files(target: Target) -> list[SourceFile]:
@@ -74,7 +74,7 @@ def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> b
     return site.settings.excludes(diagnostic.span.path) or all(file in hidden for file in related)
 
 
-def check_site(site: Site, choice: Choice) -> list[Diagnostic]:
+def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
     found = [
         (rule, finding) for rule in (*choice.rules, *choice.ignored) for finding in findings_of(rule, site)
     ]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from condorlint.config.sources import FileCache
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Edit
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -19,20 +19,20 @@ from condorlint.source.writing import atomic_write
 _MAX_ROUNDS = 20  # one fix can uncover another
 
 
-class Change(NamedTuple):
+class FileRewrite(NamedTuple):
     file: SourceFile  # as it is on disk
     text: str
 
 
 class Repair(NamedTuple):
-    changes: list[Change]
-    outcome: Outcome  # of the changed files
+    changes: list[FileRewrite]
+    outcome: CheckResult  # of the changed files
 
 
 class _Drafts(FileCache):
     """Reads the changed text in place of what is on disk."""
 
-    def __init__(self, changes: Iterable[Change]) -> None:
+    def __init__(self, changes: Iterable[FileRewrite]) -> None:
         super().__init__()
         self._drafts = {
             old.real_path: SourceFile(old.path, text, real_path=old.real_path, encoding=old.encoding)
@@ -43,9 +43,9 @@ class _Drafts(FileCache):
         return self._drafts.get(os.path.realpath(path)) or super().file(path)
 
 
-def repair(check: Callable[[FileCache], Outcome], unsafe: bool) -> Repair:
+def repair(check: Callable[[FileCache], CheckResult], unsafe: bool) -> Repair:
     """`check` looks at the configuration as a given cache has it."""
-    changes: dict[str | None, Change] = {}
+    changes: dict[str | None, FileRewrite] = {}
     outcome = check(FileCache())
     for _ in range(_MAX_ROUNDS):
         edits, count = _compatible_edits(outcome, unsafe)
@@ -53,12 +53,12 @@ def repair(check: Callable[[FileCache], Outcome], unsafe: bool) -> Repair:
             break
         for file, file_edits in edits.items():
             original = changes[file.real_path].file if file.real_path in changes else file
-            changes[file.real_path] = Change(original, _edited(file, file_edits))
+            changes[file.real_path] = FileRewrite(original, _edited(file, file_edits))
         outcome = check(_Drafts(changes.values()))._replace(fixed=outcome.fixed + count)
     return Repair([change for change in changes.values() if change.text != change.file.text], outcome)
 
 
-def _compatible_edits(outcome: Outcome, unsafe: bool) -> tuple[dict[SourceFile, list[Edit]], int]:
+def _compatible_edits(outcome: CheckResult, unsafe: bool) -> tuple[dict[SourceFile, list[Edit]], int]:
     """The edits of fixes that touch no earlier one, sorted in each file; and how many fixes they are."""
     chosen: dict[SourceFile, list[Edit]] = {}
     starts: dict[SourceFile, list[int]] = {}
@@ -91,7 +91,7 @@ def _edited(file: SourceFile, edits: list[Edit]) -> str:
     return "".join([*parts, file.text[settled:]])
 
 
-def save(changes: Iterable[Change]) -> None:
+def save(changes: Iterable[FileRewrite]) -> None:
     for file, text in changes:
         if read_source(file.path).text != file.text:
             raise InputError("changed while it was being checked, so it is not fixed", file.path)

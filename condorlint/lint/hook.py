@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from condorlint.lint.choice import Choice
-from condorlint.lint.engine import Outcome, check_targets
+from condorlint.lint.choice import RuleChoice
+from condorlint.lint.engine import CheckResult, check_targets
 from condorlint.lint.findings import Diagnostic
 from condorlint.project.affected import affected_sites
 from condorlint.project.discovery import git_work_tree
@@ -28,7 +28,7 @@ class _Commit(NamedTuple):
     changed: list[str]
 
 
-def check_changed_files(workspace: Workspace, choice: Choice) -> Outcome:
+def check_changed_files(workspace: Workspace, choice: RuleChoice) -> CheckResult:
     named = [os.path.relpath(path) for path in workspace.request.paths]
     for path in named:
         if not os.path.lexists(path):
@@ -81,7 +81,7 @@ def _commit() -> _Commit | None:
 
 
 def _newly_caused(
-    found: list[Diagnostic], commit: _Commit | None, workspace: Workspace, choice: Choice
+    found: list[Diagnostic], commit: _Commit | None, workspace: Workspace, choice: RuleChoice
 ) -> list[Diagnostic]:
     if not found or commit is None:  # With no history, only a declared site is known to be one unit.
         return [each for each in found if each.sites]

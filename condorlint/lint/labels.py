@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from condorlint.config.problems import Problem
+from condorlint.config.problems import ConfigProblem
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.source.files import Span
 
@@ -20,7 +20,7 @@ def innermost_first(trail: Sequence[Span], what: str, user: str) -> tuple[Label,
     return Label(trail[-1], what), [Label(span, f"{user} takes it in here") for span in trail[:-1][:1]]
 
 
-def finding_of(problem: Problem) -> Finding:
+def finding_of(problem: ConfigProblem) -> Finding:
     return Finding(
         problem.message,
         Label(problem.span, problem.label),

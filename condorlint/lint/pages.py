@@ -15,24 +15,24 @@ from condorlint.lint.registry import Rule
 _HEADING = re.compile(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
 
 
-class Example(NamedTuple):
+class PageExample(NamedTuple):
     title: str  # "Bad" or "Good"
     version: str | None
     text: str
 
 
-class Page(NamedTuple):
+class RulePage(NamedTuple):
     rule: Rule
     summary: str
     paragraphs: list[str]
-    examples: list[Example]
+    examples: list[PageExample]
 
 
-def page_of(rule: Rule) -> Page:
+def page_of(rule: Rule) -> RulePage:
     prose, *rest = _HEADING.split(inspect.cleandoc(rule.check.__doc__ or "") + "\n")
     summary, *paragraphs = (" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n"))
     examples = [
-        Example(title, version, textwrap.dedent(text).strip("\n") + "\n")
+        PageExample(title, version, textwrap.dedent(text).strip("\n") + "\n")
         for title, version, text in zip(rest[::3], rest[1::3], rest[2::3])
     ]
-    return Page(rule, summary, paragraphs, examples)
+    return RulePage(rule, summary, paragraphs, examples)

@@ -19,7 +19,7 @@ _EVERY_ADDRESS = ("0.0.0.0/0", "::/0", "*.*.*.*")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]", "lo")
 
 
-class Entry(NamedTuple):
+class AccessEntry(NamedTuple):
     """`user/host` in an access list. Either may be left out."""
 
     word: Traced
@@ -43,7 +43,7 @@ class AccessList(NamedTuple):
     allows: bool
     level: str
     daemon: str  # from the name's suffix or prefix; empty for all
-    entries: list[Entry]
+    entries: list[AccessEntry]
 
 
 class SecuritySetting(NamedTuple):
@@ -91,8 +91,8 @@ def is_one_machine(site: Site) -> bool:
     return any(value in _LOOPBACK or value.rpartition(":")[0] in _LOOPBACK for value in values)
 
 
-def _entry(word: Traced) -> Entry:
+def _entry(word: Traced) -> AccessEntry:
     user, slash, host = word.text.partition("/")
     if "@" in user or (slash and user == "*"):
-        return Entry(word, user, host or "*")
-    return Entry(word, "*", "*" if word.text in _EVERY_ADDRESS else word.text)
+        return AccessEntry(word, user, host or "*")
+    return AccessEntry(word, "*", "*" if word.text in _EVERY_ADDRESS else word.text)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.policy_tests.expectations import Expectations
-from condorlint.policy_tests.results import Failure, Matching
+from condorlint.policy_tests.results import Failure, MatchingEvidence
 
 NO_SLOT = "no slot"
 _MAX_NAMES = 5
@@ -15,7 +15,7 @@ _TIE = "HTCondor may take any of them; to accept that, list them all in `expect.
 _OPEN_LIST = "attributes that unknown text or a startd cron job may make significant"
 
 
-def slot_failures(found: Matching, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+def slot_failures(found: MatchingEvidence, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
     patterns, match = expect.slots or (), found.match
     names = [each.verdict.slot.name for each in match.best]
     will_do = [any(fnmatchcase(name.lower(), each.lower()) for each in patterns) for name in names]

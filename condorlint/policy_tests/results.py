@@ -12,31 +12,31 @@ from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.knob_history import KnobHistory
 from condorlint.dry_runs.route_runs import RouteRun
 from condorlint.dry_runs.submissions import SubmitReport
-from condorlint.pool.negotiator.matching import Match, Negotiator
-from condorlint.pool.router.explanation import Explanation
-from condorlint.pool.router.reach import Reach
+from condorlint.pool.negotiator.matching import JobMatch, Negotiator
+from condorlint.pool.router.explanation import RouteExplanation
+from condorlint.pool.router.reach import RouteReach
 from condorlint.project.site import Site
 
 
-class Routing(NamedTuple):
+class RoutingEvidence(NamedTuple):
     run: RouteRun
-    job: Explanation
+    job: RouteExplanation
 
 
-class Matching(NamedTuple):
-    match: Match
+class MatchingEvidence(NamedTuple):
+    match: JobMatch
     negotiator: Negotiator
     site: Site
     is_reconfigured: bool
 
 
-class KnobValue(NamedTuple):
+class KnobEvidence(NamedTuple):
     config: Config
     history: KnobHistory
 
 
 # What a dry-run needs to explain an answer.
-Evidence = Union[Routing, SubmitReport, Matching, Autoclustering, KnobValue]
+Evidence = Union[RoutingEvidence, SubmitReport, MatchingEvidence, Autoclustering, KnobEvidence]
 
 
 class Failure(NamedTuple):
@@ -53,13 +53,13 @@ class Failure(NamedTuple):
     jobs: int = 1  # how many it is true of
 
 
-class Status(Enum):
+class PolicyTestStatus(Enum):
     PASSED = "passed"
     FAILED = "failed"
     ERROR = "error"  # It could not be run.
 
 
-class Result(NamedTuple):
+class PolicyTestResult(NamedTuple):
     name: str
     path: str
     line: int
@@ -67,22 +67,28 @@ class Result(NamedTuple):
     error: str | None = None
 
     @property
-    def status(self) -> Status:
-        return Status.ERROR if self.error else Status.FAILED if self.failures else Status.PASSED
+    def status(self) -> PolicyTestStatus:
+        return (
+            PolicyTestStatus.ERROR
+            if self.error
+            else PolicyTestStatus.FAILED
+            if self.failures
+            else PolicyTestStatus.PASSED
+        )
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 
 
-class Unreached(NamedTuple):
+class UntestedRoutes(NamedTuple):
     site: str | None
-    reach: Reach
+    reach: RouteReach
 
 
-class Outcome(NamedTuple):
-    results: list[Result]
-    unreached: list[Unreached]
+class PolicyTestRun(NamedTuple):
+    results: list[PolicyTestResult]
+    unreached: list[UntestedRoutes]
     versions: list[str]
     notices: list[str]
 
@@ -91,12 +97,12 @@ class Outcome(NamedTuple):
         return list(dict.fromkeys(result.error for result in self.results if result.error))
 
     @property
-    def by_file(self) -> dict[str, list[Result]]:
-        files: dict[str, list[Result]] = {}
+    def by_file(self) -> dict[str, list[PolicyTestResult]]:
+        files: dict[str, list[PolicyTestResult]] = {}
         for result in self.results:
             files.setdefault(result.path, []).append(result)
         return files
 
 
-def totals(results: Sequence[Result]) -> Counter[Status]:
+def totals(results: Sequence[PolicyTestResult]) -> Counter[PolicyTestStatus]:
     return Counter(result.status for result in results)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from condorlint.dry_runs.route_runs import RouteRun
 from condorlint.policy_tests.doubts import hook_doubts, poll_doubts, table_doubts
 from condorlint.policy_tests.expectations import Expectations
-from condorlint.policy_tests.results import Failure, Routing
+from condorlint.policy_tests.results import Failure, RoutingEvidence
 from condorlint.policy_tests.values import AttributeCheck
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Explanation, Poll
-from condorlint.pool.router.routing import Result
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.explanation import Poll, RouteExplanation
+from condorlint.pool.router.routing import PollResult
 from condorlint.source.suggestions import did_you_mean
 
 NO_ROUTE = "no route"
@@ -25,9 +25,9 @@ class RouteCheck:
         self._doubts = table_doubts(run)
         self._line = expect.table.line_of("attributes" if expect.route is None else "route")
 
-    def failures(self, job: Explanation) -> Iterator[Failure]:
+    def failures(self, job: RouteExplanation) -> Iterator[Failure]:
         polls = self._up_to_expected([job.first, *job.later_polls])
-        wanted, result, evidence = self._expect.route, polls[-1].result, Routing(self._run, job)
+        wanted, result, evidence = self._expect.route, polls[-1].result, RoutingEvidence(self._run, job)
         doubts = [*self._doubts, *(label for poll in polls for label in poll_doubts(poll))]
         if wanted is None and result.ad is None:
             advice = "`expect.accepted = true` would make these the attributes of the submitted job"
@@ -47,9 +47,9 @@ class RouteCheck:
         hits = (number for number, poll in enumerate(polls, 1) if self._is_expected(poll.result))
         return polls[: next(hits, len(polls))]
 
-    def _is_expected(self, result: Result) -> bool:
+    def _is_expected(self, result: PollResult) -> bool:
         name = "" if result.route is None else result.route.name
-        return result.fate is not Fate.FAILED and name.lower() == (self._expect.route or "").lower()
+        return result.fate is not JobFate.FAILED and name.lower() == (self._expect.route or "").lower()
 
     def _advice(self) -> str:
         name, table = self._expect.route, self._run.table
@@ -67,7 +67,7 @@ def _until_unrouted(polls: list[Poll]) -> list[Poll]:
     return polls[:-1] if polls[1:] and polls[-1].result.route is None else polls
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: PollResult) -> str:
     if result.route is None:
         return NO_ROUTE
-    return result.route.name + (", where the job fails" if result.fate is Fate.FAILED else "")
+    return result.route.name + (", where the job fails" if result.fate is JobFate.FAILED else "")

@@ -9,9 +9,9 @@ from contextlib import suppress
 from condorlint.config.sources import is_within
 from condorlint.model.scripts.router import route_reaches, route_table, routing_site
 from condorlint.policy_tests.cases import CaseFile
-from condorlint.policy_tests.results import Outcome, Result, Unreached
+from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, UntestedRoutes
 from condorlint.policy_tests.sites import Sites
-from condorlint.policy_tests.trial import Trial
+from condorlint.policy_tests.trial import PolicyTestRunner
 from condorlint.pool.router.table import Route
 from condorlint.project.discovery import tree_of
 from condorlint.project.request import Request
@@ -23,7 +23,7 @@ from condorlint.source.errors import InputError
 SUFFIX = ".condortest.toml"
 
 
-def run_tests(request: Request, named: Sequence[str]) -> Outcome:
+def run_tests(request: Request, named: Sequence[str]) -> PolicyTestRun:
     """`named` are files and folders. A test that cannot be run is a result, and the others still run."""
     sites = Sites(request)
     session = _Session(sites)
@@ -32,7 +32,7 @@ def run_tests(request: Request, named: Sequence[str]) -> Outcome:
     if not named:
         with suppress(InputError):  # `check` reports a site that cannot be loaded
             sites.declared()
-    return Outcome(
+    return PolicyTestRun(
         results,
         session.unreached(sites.loaded),
         [str(version) for version in sorted({site.version for site in tested})],
@@ -65,24 +65,24 @@ class _Session:
         self._reached: set[tuple[str, int, str]] = set()
         self.notices: dict[str, None] = {}
 
-    def results_of(self, path: str) -> Iterator[Result]:
+    def results_of(self, path: str) -> Iterator[PolicyTestResult]:
         folder = os.path.dirname(path) or os.curdir
         try:
             file = CaseFile(path, tree_of(path, self._sites.settings_of(folder).folder))
         except InputError as error:
             line = error.line if error.path == path else None
-            yield Result(os.path.basename(path), path, line or 1, error=str(error))
+            yield PolicyTestResult(os.path.basename(path), path, line or 1, error=str(error))
             return
         yield from (self._result(file, test, folder) for test in file.tests)
 
-    def _result(self, file: CaseFile, test: Table, folder: str) -> Result:
+    def _result(self, file: CaseFile, test: Table, folder: str) -> PolicyTestResult:
         name, line = test.values.get("name"), test.line_of()
-        result = Result(
+        result = PolicyTestResult(
             name if name and isinstance(name, str) else f"the test at line {line}", test.file.path, line
         )
         try:
             case = file.case(test)
-            trial = Trial(case, self._sites.site(case.setup, folder))
+            trial = PolicyTestRunner(case, self._sites.site(case.setup, folder))
             failures = trial.run()
         except InputError as error:
             return result._replace(error=str(error) if error.path else f"{result.place}: {error}")
@@ -91,15 +91,15 @@ class _Session:
             self.notices[f"{each.span.place}: {each.message}"] = None
         return result._replace(failures=failures)
 
-    def unreached(self, sites: Sequence[Site]) -> list[Unreached]:
-        found: dict[tuple[str, int, str], Unreached] = {}
+    def unreached(self, sites: Sequence[Site]) -> list[UntestedRoutes]:
+        found: dict[tuple[str, int, str], UntestedRoutes] = {}
         for site in sites:
             with suppress(InputError):  # the tests that need this router have reported it
                 host = routing_site(site)
                 missed = set(map(_identity, route_table(host).routes)).difference(self._reached, found)
                 for reach in route_reaches(host) if missed else ():
                     if _identity(reach.route) in missed:
-                        found[_identity(reach.route)] = Unreached(host.name, reach)
+                        found[_identity(reach.route)] = UntestedRoutes(host.name, reach)
         return list(found.values())
 
 

@@ -16,7 +16,7 @@ from condorlint.policy_tests.cases import AdSource, Case
 from condorlint.policy_tests.doubts import submission_doubts, unread_doubts
 from condorlint.policy_tests.inputs import Inputs
 from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
-from condorlint.policy_tests.results import Failure, Matching
+from condorlint.policy_tests.results import Failure, MatchingEvidence
 from condorlint.policy_tests.routing import NO_ROUTE, RouteCheck
 from condorlint.policy_tests.submitting import verdict_failures
 from condorlint.policy_tests.values import AttributeCheck, knob_failures
@@ -27,7 +27,7 @@ from condorlint.project.site import Site
 _REFUSED = "the job is refused"
 
 
-class Trial:
+class PolicyTestRunner:
     """Every job of the test must meet every expectation."""
 
     def __init__(self, case: Case, site: Site) -> None:
@@ -149,7 +149,9 @@ class Trial:
         doubts = self._read(*map(site.config_of, DAEMONS))
         negotiator = negotiator_for(site, self._slots or [], case.priorities)
         for job in jobs:
-            found = Matching(negotiator.match(job.id, job.ad), negotiator, site, case.reconfigures_slots)
+            found = MatchingEvidence(
+                negotiator.match(job.id, job.ad), negotiator, site, case.reconfigures_slots
+            )
             self._add(slot_failures(found, self._expect, doubts), job.id)
 
     def _cluster(self, jobs: Iterable[QueuedJob]) -> None:

@@ -15,7 +15,7 @@ from condorlint.config.layout_keys import form_of, key_of
 from condorlint.config.numbers import read_boolean, read_real
 from condorlint.dry_runs.knob_history import history_of
 from condorlint.policy_tests.expectations import Expectations, Expected, Scalar
-from condorlint.policy_tests.results import Evidence, Failure, KnobValue
+from condorlint.policy_tests.results import Evidence, Failure, KnobEvidence
 from condorlint.source.errors import InputError
 from condorlint.source.holes import hole_labels
 from condorlint.source.suggestions import did_you_mean
@@ -88,7 +88,7 @@ def knob_failures(config: Config, knobs: Sequence[Expected], doubts: Sequence[st
         unknowns = [*doubts, *history.unknowns]
         if unknowns or not _knob_is(name, history.value or "", value, config.version):
             expected, actual = _spelt(value) or _UNDEFINED, history.value or _UNDEFINED
-            yield Failure(f"knobs.{name}", line, expected, actual, KnobValue(config, history), unknowns)
+            yield Failure(f"knobs.{name}", line, expected, actual, KnobEvidence(config, history), unknowns)
 
 
 def _knob_is(name: str, text: str, value: Scalar, version: Version) -> bool:

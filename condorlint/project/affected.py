@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from condorlint.config.loading import Entry
+from condorlint.config.loading import FileToLoad
 from condorlint.config.sources import is_within
 from condorlint.project.grouping import ROOT_NAME, companions, fragment_groups
-from condorlint.project.recognition import Hint, hint_of, is_config_folder
+from condorlint.project.recognition import NameHint, hint_of, is_config_folder
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
 
@@ -45,14 +45,16 @@ def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site
 def _was_deleted_from(path: str, site: Site) -> bool:
     """What a deleted file belonged to cannot be asked of it, so any site of its tree may have lost it."""
     return (
-        not os.path.lexists(path) and hint_of(path) is not Hint.AGAINST and is_within(path, site.sources.tree)
+        not os.path.lexists(path)
+        and hint_of(path) is not NameHint.AGAINST
+        and is_within(path, site.sources.tree)
     )
 
 
 def _may_matter(workspace: Workspace, path: str) -> bool:
     """Content is no guide here: a root loads what it names, however little that looks like configuration."""
     if not os.path.lexists(path):
-        return hint_of(path) is not Hint.AGAINST
+        return hint_of(path) is not NameHint.AGAINST
     return not workspace.settings.excludes(path)
 
 
@@ -77,8 +79,8 @@ def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, 
         children = (os.path.normpath(os.path.join(folder, name)) for name in sorted(os.listdir(folder)))
         folders = [folder, *(each for each in children if os.path.isdir(each) and is_config_folder(each))]
         found = {each: workspace.finder.in_folder(each, tree) for each in folders if is_within(each, tree)}
-        extras = [Entry(each.file, is_optional=True) for each in companions(root, found)]
-        site = workspace.new_site([Entry(workspace.cache.file(root), True), *extras], root, folder)
+        extras = [FileToLoad(each.file, is_optional=True) for each in companions(root, found)]
+        site = workspace.new_site([FileToLoad(workspace.cache.file(root), True), *extras], root, folder)
         if own := [path for path in candidates if not os.path.lexists(path) or loads(site, path)]:
             yield site, own
 

@@ -9,7 +9,7 @@ from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
 from condorlint.config.sources import FileCache, is_within
 from condorlint.project.recognition import (
-    Hint,
+    NameHint,
     hint_of,
     is_config_folder,
     is_configuration,
@@ -35,11 +35,11 @@ class Finder:
     def recognise(self, path: str, is_folder_read: bool = False) -> Document | None:
         """The file's document, if it is configuration. Raises if one named like it cannot be read."""
         hint = hint_of(path)
-        if hint is Hint.AGAINST or not os.path.isfile(path) or self.is_excluded(path):
+        if hint is NameHint.AGAINST or not os.path.isfile(path) or self.is_excluded(path):
             return None
         if is_folder_read and is_named_as_drop_in(path):
-            hint = Hint.DROP_IN
-        if hint is Hint.NONE and not self._content_admits(path):
+            hint = NameHint.DROP_IN
+        if hint is NameHint.NONE and not self._content_admits(path):
             return None
         document = self.cache.document(self.cache.file(path), self.version)
         return document if is_configuration(document, hint) else None
@@ -52,7 +52,7 @@ class Finder:
             file = read_source(path)
             if "\0" in file.text or file.text.startswith("#!") or not may_name_a_knob(file.text):
                 return False
-            return is_configuration(parse_document(file, self.version), Hint.NONE)
+            return is_configuration(parse_document(file, self.version), NameHint.NONE)
         except InputError:
             return False
 

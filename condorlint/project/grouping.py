@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.config.documents import Document
-from condorlint.config.loading import Entry
+from condorlint.config.loading import FileToLoad
 from condorlint.config.self_references import self_references
-from condorlint.config.statements import Kind
+from condorlint.config.statements import StatementKind
 from condorlint.project.recognition import is_config_folder, is_numbered
 
 ROOT_NAME = "condor_config"
 
 
-class Group(NamedTuple):
-    entries: list[Entry]
+class FileGroup(NamedTuple):
+    entries: list[FileToLoad]
     is_ordered: bool
 
 
@@ -26,7 +26,7 @@ def is_root(path: str) -> bool:
     return os.path.basename(path) == ROOT_NAME or is_named
 
 
-def fragment_groups(folder: str, documents: Sequence[Document]) -> Iterator[Group]:
+def fragment_groups(folder: str, documents: Sequence[Document]) -> Iterator[FileGroup]:
     """A folder is not always a host: it may hold alternatives, or the files of several roles."""
     plain = [document for document in documents if not document.is_template]
     if is_config_folder(folder):
@@ -37,9 +37,11 @@ def fragment_groups(folder: str, documents: Sequence[Document]) -> Iterator[Grou
         together = [document for document in plain if is_numbered(document.file.path)]
         is_ordered = len(together) == 1
     if together:
-        yield Group([Entry(document.file) for document in together], is_ordered)
+        yield FileGroup([FileToLoad(document.file) for document in together], is_ordered)
     grouped = {document.file for document in together}
-    yield from (Group([Entry(document.file)], True) for document in documents if document.file not in grouped)
+    yield from (
+        FileGroup([FileToLoad(document.file)], True) for document in documents if document.file not in grouped
+    )
 
 
 def _set_different_knobs(documents: Sequence[Document]) -> bool:
@@ -49,7 +51,7 @@ def _set_different_knobs(documents: Sequence[Document]) -> bool:
         replaced = {
             key
             for statement in document.statements
-            if statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK)
+            if statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
             and not self_references(statement.value.text, [key := statement.name.text.upper()])
         }
         if not seen.isdisjoint(replaced):

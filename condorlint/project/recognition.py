@@ -13,7 +13,7 @@ from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.documents import Document
 from condorlint.config.local_sources import default_exclusion
-from condorlint.config.statements import Kind, Statement, block_end
+from condorlint.config.statements import Statement, StatementKind, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.source.holes import has_hole
 
@@ -37,7 +37,7 @@ _FIRST_WORD = re.compile(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a temp
 _POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 
 
-class Hint(IntEnum):
+class NameHint(IntEnum):
     """How much a path alone says."""
 
     AGAINST = 0
@@ -55,25 +55,25 @@ def is_numbered(path: str) -> bool:
     return os.path.basename(path)[:2].isdigit()
 
 
-def hint_of(path: str) -> Hint:
+def hint_of(path: str) -> NameHint:
     folder, name = os.path.split(os.path.abspath(path))
     if default_exclusion(DEFAULT_VERSION)(name):
-        return Hint.AGAINST
+        return NameHint.AGAINST
     name = name.lower()
     if name.endswith((*TEMPLATE_EXTENSIONS, ".in")):
         name = name.rpartition(".")[0]
     extension = name.rpartition(".")[2] if "." in name else ""
     if _OTHER_LANGUAGES.fullmatch(name) or _OTHER_NAMES.match(name):
-        return Hint.AGAINST
+        return NameHint.AGAINST
     if "condor_config" in name or is_config_folder(folder):
-        return Hint.STRONG
+        return NameHint.STRONG
     if folder.endswith(".d"):
-        return Hint.NONE  # another program's drop-in folder, or map files
+        return NameHint.NONE  # another program's drop-in folder, or map files
     if is_numbered(name) or (
         extension in ("conf", "config", "local") and "condor" in f"{folder}/{name}".lower()
     ):
-        return Hint.WEAK
-    return Hint.NONE
+        return NameHint.WEAK
+    return NameHint.NONE
 
 
 class _Tally(NamedTuple):
@@ -90,25 +90,25 @@ def may_name_a_knob(text: str) -> bool:
 
 
 def is_named_as_drop_in(path: str) -> bool:
-    return (is_numbered(path) or path.endswith((".conf", ".config"))) and hint_of(path) is not Hint.NONE
+    return (is_numbered(path) or path.endswith((".conf", ".config"))) and hint_of(path) is not NameHint.NONE
 
 
-def is_configuration(document: Document, hint: Hint) -> bool:
+def is_configuration(document: Document, hint: NameHint) -> bool:
     text = document.file.text
-    if hint is Hint.AGAINST or text.startswith("#!") or "\0" in text:
+    if hint is NameHint.AGAINST or text.startswith("#!") or "\0" in text:
         return False
     readable, unreadable, known, macro_like, foreign = _tally(document)
     if (foreign and foreign * 2 > known) or _AD_TYPE.search(text):
         return False
-    if hint is Hint.DROP_IN:
+    if hint is NameHint.DROP_IN:
         return True
     if not readable and not unreadable:
-        return hint is Hint.STRONG or (hint is Hint.WEAK and _has_commented_out_settings(document))
-    if hint is Hint.NONE:
+        return hint is NameHint.STRONG or (hint is NameHint.WEAK and _has_commented_out_settings(document))
+    if hint is NameHint.NONE:
         return known > 0 and known * 4 >= readable and unreadable * 3 <= max(readable, known * 3)
     if known:
-        return hint is Hint.STRONG or unreadable <= max(readable, 2 * known)
-    if hint is Hint.STRONG:
+        return hint is NameHint.STRONG or unreadable <= max(readable, 2 * known)
+    if hint is NameHint.STRONG:
         return readable >= unreadable and (
             macro_like > 0 or "condor" in os.path.abspath(document.file.path).lower()
         )
@@ -126,10 +126,12 @@ def _tally(document: Document) -> _Tally:
     index = 0
     while index < len(statements):
         statement = statements[index]
-        if statement.kind is Kind.BLOCK:
+        if statement.kind is StatementKind.BLOCK:
             index = block_end(statements, index) or len(statements)
         index += 1
-        if has_hole(statement.name.text + (statement.value.text if statement.kind is Kind.IF else "")):
+        if has_hole(
+            statement.name.text + (statement.value.text if statement.kind is StatementKind.IF else "")
+        ):
             continue
         if _is_foreign(statement):
             foreign += 1
@@ -144,16 +146,16 @@ def _tally(document: Document) -> _Tally:
 
 def _is_foreign(statement: Statement) -> bool:
     word = statement.name.text.lower()
-    if statement.kind is Kind.ASSIGNMENT and not statement.between and statement.operator == "=":
+    if statement.kind is StatementKind.ASSIGNMENT and not statement.between and statement.operator == "=":
         return word in _SUBMIT_COMMANDS or word in _AD_ATTRIBUTES
     return word == "queue" or _MAP_LINE.match(statement.line.text.text) is not None
 
 
 def _is_readable(statement: Statement) -> bool:
-    if statement.kind is Kind.ASSIGNMENT:
+    if statement.kind is StatementKind.ASSIGNMENT:
         is_plain = statement.operator != ":" and statement.between.text in ("", "+")
         return is_plain and (is_valid_name(statement.name.text) or "$(" in statement.name.text)
-    return statement.kind not in (Kind.NO_OPERATOR, Kind.HEADING)
+    return statement.kind not in (StatementKind.NO_OPERATOR, StatementKind.HEADING)
 
 
 def _is_macro_like(statement: Statement) -> bool:

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from condorlint.project.recognition import Hint, hint_of
+from condorlint.project.recognition import NameHint, hint_of
 from condorlint.source.errors import InputError
 from condorlint.source.limits import MAX_FILE_BYTES
 
@@ -97,7 +97,7 @@ def _copy_files(tree: str, commit: str, copy: str, every_file: bool) -> None:
 
 
 def _may_be_read(path: str) -> bool:
-    return path.endswith(".toml") or hint_of(path) is not Hint.AGAINST
+    return path.endswith(".toml") or hint_of(path) is not NameHint.AGAINST
 
 
 def _blobs(tree: str, names: list[bytes]) -> Iterator[bytes]:

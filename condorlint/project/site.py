@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.configuration import Config
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options
 from condorlint.config.sources import Sources
 from condorlint.project.neighbours import NameIndex, Neighbours
@@ -22,7 +22,7 @@ _TOOL = "TOOL"
 class Site:
     def __init__(
         self,
-        entries: Sequence[Entry],
+        entries: Sequence[FileToLoad],
         sources: Sources,
         request: Request,
         settings: Settings,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.config.documents import Document
-from condorlint.config.loading import Entry
+from condorlint.config.loading import FileToLoad
 from condorlint.config.sources import is_within
 from condorlint.project.grouping import companions, fragment_groups, is_root
 from condorlint.project.neighbours import NameIndex
@@ -96,7 +96,7 @@ def _named_targets(
 ) -> Iterator[Target]:
     for documents in named.values():
         for file in (document.file for document in documents if is_root(document.file.path)):
-            site = workspace.new_site([Entry(file, True)], file.path, ".")
+            site = workspace.new_site([FileToLoad(file, True)], file.path, ".")
             covered.update(site.config.files)
             yield Target(site)
     for folder, documents in named.items():
@@ -115,8 +115,8 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
     sites = []
     for folder, documents in found.items():
         for root in (each.file for each in documents if is_root(each.file.path) and each.file not in covered):
-            extras = [Entry(each.file, is_optional=True) for each in companions(root.path, found)]
-            sites.append(workspace.new_site([Entry(root, True), *extras], top, folder))
+            extras = [FileToLoad(each.file, is_optional=True) for each in companions(root.path, found)]
+            sites.append(workspace.new_site([FileToLoad(root, True), *extras], top, folder))
             covered.update(sites[-1].config.files)
     for folder, documents in found.items():
         for group in fragment_groups(folder, [each for each in documents if each.file not in covered]):

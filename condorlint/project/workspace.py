@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
-from condorlint.config.loading import Entry
+from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources, is_within
 from condorlint.project.discovery import Finder, tree_of
@@ -114,7 +114,7 @@ class Workspace:
         is_folder_check = self.request.purpose is Purpose.CHECK and os.path.isdir(paths[0])
         return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".")
 
-    def new_site(self, entries: Sequence[Entry], path: str, base: str, is_ordered: bool = True) -> Site:
+    def new_site(self, entries: Sequence[FileToLoad], path: str, base: str, is_ordered: bool = True) -> Site:
         """`path` is what the user named, and decides the tree."""
         own = host_root()
         is_hosts_own = own is not None and any(
@@ -138,19 +138,21 @@ class Workspace:
                 with suppress(InputError):  # a neighbour that cannot be read silences nothing
                     yield from self.finder.in_folder(folder, sources.tree, own)
 
-    def _entries(self, path: str, is_declared: bool = False) -> list[Entry]:
+    def _entries(self, path: str, is_declared: bool = False) -> list[FileToLoad]:
         if not os.path.isdir(path):
-            return [Entry(self.named_file(path), is_root(path))]
+            return [FileToLoad(self.named_file(path), is_root(path))]
         root = os.path.join(path, ROOT_NAME)
         tree = self.tree(path)
         entries = (
-            [Entry(self.cache.file(root), True)] if os.path.isfile(root) and is_within(root, tree) else []
+            [FileToLoad(self.cache.file(root), True)]
+            if os.path.isfile(root) and is_within(root, tree)
+            else []
         )
         found = list(self._documents_below(path, tree, is_declared))
         found.sort(
             key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local"
         )  # it overrides config.d
-        entries += [Entry(document.file, is_optional=True) for document in found]
+        entries += [FileToLoad(document.file, is_optional=True) for document in found]
         if not entries and not is_declared:
             raise InputError("holds no HTCondor configuration", path)
         return entries

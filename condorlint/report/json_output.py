@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from condorlint.config.problems import Unread
+from condorlint.config.problems import UnreadSource
 from condorlint.report.safe_text import unicode_text
 from condorlint.source.files import Span
 
@@ -35,5 +35,5 @@ def place(span: Span) -> dict[str, Any]:
     return {"path": span.path, "line": span.line if span.file.editable else None}
 
 
-def unread_sources(unread: list[Unread]) -> list[dict[str, Any]]:
+def unread_sources(unread: list[UnreadSource]) -> list[dict[str, Any]]:
     return [{"name": each.name, "reason": each.reason, **place(each.span)} for each in unread]

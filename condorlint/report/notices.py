@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from condorlint.config.problems import Unread
+from condorlint.config.problems import UnreadSource
 from condorlint.report.safe_text import count, inert
 
 _MAX_UNREAD = 10
@@ -23,7 +23,7 @@ def _write(kind: str, message: str) -> None:
     sys.stderr.write(f"{kind}: {inert(message)}\n")
 
 
-def unread_notices(unread: Sequence[Unread]) -> None:
+def unread_notices(unread: Sequence[UnreadSource]) -> None:
     for each in unread[:_MAX_UNREAD]:
         notice(f"{each.span.place}: {each.message}")
     if len(unread) > _MAX_UNREAD:

@@ -19,8 +19,8 @@ from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
 from condorlint.transform.flattening import as_ad, flatten, own_references
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Cause, Outcome, Problem
-from condorlint.transform.statements import Opaque, Transform
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
+from condorlint.transform.statements import Transform, UnknownLine
 
 _BRACKET_OR_SKIPPED = r"""(?s)[][]|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|//[^\n]*|/\*.*?(?:\*/|\Z)"""
 _EDITS = ("copy_", "delete_", "set_", "eval_set_")  # in the order they run
@@ -43,7 +43,7 @@ class Bracketed(NamedTuple):
     text: Traced
     fields: dict[str, Field]  # by lower-case name
     end: int  # where HTCondor stops reading, which after a syntax error is inside the ad
-    problem: Problem | None = None
+    problem: TransformProblem | None = None
     is_unknown: bool = False  # Unknown text keeps it from being read.
 
 
@@ -63,7 +63,7 @@ def read_bracketed(source: Traced, start: int, version: Version) -> Bracketed:
         if has_hole(text.text):
             return Bracketed(text, {}, end, is_unknown=True)
         message, span = f"the ad does not parse: {error.message}", text.span(error.start, error.end)
-        problem = Problem(Cause.INVALID_AD, Outcome.ROUTE_DROPPED, message, span)
+        problem = TransformProblem(TransformFault.INVALID_AD, Consequence.ROUTE_DROPPED, message, span)
         return Bracketed(text, {}, start + error.end, problem)
     fields: dict[str, Field] = {}
     for name, value, at in node.attributes:
@@ -92,7 +92,7 @@ def convert(name: str, ad: Bracketed, defaults: Mapping[str, Field], version: Ve
     span = ad.text.span()
     if ad.problem is not None or ad.is_unknown:
         return Transform(
-            name, span, [Opaque(ad.text)] * ad.is_unknown, None, None, None, Traced(), ad.problem, True
+            name, span, [UnknownLine(ad.text)] * ad.is_unknown, None, None, None, Traced(), ad.problem, True
         )
     converter = _Converter({**defaults, **ad.fields}, version)
     own_name = converter.value_of("name")

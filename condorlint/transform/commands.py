@@ -10,8 +10,8 @@ from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import Cause, Outcome, Problem
-from condorlint.transform.statements import Command, Fault, Keyword, Opaque
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
+from condorlint.transform.statements import Command, InvalidLine, Keyword, UnknownLine
 
 _WORD = re.compile(
     r"""[ \t\r\n]*(?P<whole>(?P<quote>["'])?(?P<text>(?(quote).*?|[^ \t\r\n]+))(?(quote)(?:\2|\Z)))"""
@@ -21,22 +21,24 @@ _TAKE_PATTERNS = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 _TAKE_TWO = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO, Keyword.COPY, Keyword.RENAME)
 
 
-def parse_command(line: Traced, version: Version) -> Command | Fault | Opaque:
+def parse_command(line: Traced, version: Version) -> Command | InvalidLine | UnknownLine:
     first = _WORD.match(line.text)
     assert first is not None
     keyword = Keyword.__members__.get(first["text"].upper())
     if keyword is None:
-        return Opaque(line) if has_hole(first["text"]) else _unknown_keyword(line, first)
+        return UnknownLine(line) if has_hole(first["text"]) else _unknown_keyword(line, first)
     second = _WORD.match(line.text, first.end())
     if second is None:
         if keyword is Keyword.TRANSFORM:
             return Command(line, keyword, Traced(), Traced())
-        return fault(line, Cause.MISSING_ARGUMENT, f"{keyword.value} has nothing after it")
+        return fault(line, TransformFault.MISSING_ARGUMENT, f"{keyword.value} has nothing after it")
     if keyword in _TAKE_PATTERNS and second["text"].startswith("/"):
         pattern = _PATTERN.match(line.text, second.start("text"))
         if pattern is None or pattern[2].strip("gimU"):
             return (
-                Opaque(line) if has_hole(line.text) else _invalid_pattern(line, second.start("text"), pattern)
+                UnknownLine(line)
+                if has_hole(line.text)
+                else _invalid_pattern(line, second.start("text"), pattern)
             )
         command = Command(line, keyword, line.slice(*pattern.span(1)), Traced(), pattern[2])
         return _with_value(command, pattern.end(), version)
@@ -44,11 +46,15 @@ def parse_command(line: Traced, version: Version) -> Command | Fault | Opaque:
     return _with_value(_without_separator(command, version), second.end(), version)
 
 
-def fault(line: Traced, cause: Cause, message: str, advice: str = "", part: Traced | None = None) -> Fault:
-    return Fault(line, Problem(cause, Outcome.JOB_FAILS, message, (part or line).span(), advice))
+def fault(
+    line: Traced, cause: TransformFault, message: str, advice: str = "", part: Traced | None = None
+) -> InvalidLine:
+    return InvalidLine(
+        line, TransformProblem(cause, Consequence.JOB_FAILS, message, (part or line).span(), advice)
+    )
 
 
-def _unknown_keyword(line: Traced, word: re.Match[str]) -> Fault:
+def _unknown_keyword(line: Traced, word: re.Match[str]) -> InvalidLine:
     text = word["text"]
     if text.startswith("$"):
         advice = "a macro cannot supply a whole statement"
@@ -59,15 +65,17 @@ def _unknown_keyword(line: Traced, word: re.Match[str]) -> Fault:
     else:
         advice = did_you_mean(text, Keyword.__members__)
     message = f"`{shorten(text)}` is not a transform keyword"
-    return fault(line, Cause.UNKNOWN_KEYWORD, message, advice, line.slice(*word.span("whole")))
+    return fault(line, TransformFault.UNKNOWN_KEYWORD, message, advice, line.slice(*word.span("whole")))
 
 
-def _invalid_pattern(line: Traced, start: int, closed: re.Match[str] | None) -> Fault:
+def _invalid_pattern(line: Traced, start: int, closed: re.Match[str] | None) -> InvalidLine:
     if closed is None:
-        return fault(line, Cause.INVALID_REGEX, "the pattern has no closing `/`", part=line.slice(start))
+        return fault(
+            line, TransformFault.INVALID_REGEX, "the pattern has no closing `/`", part=line.slice(start)
+        )
     message = f"`{shorten(closed[2])}` follows the pattern, which ends at its second `/`"
     advice = "only the flags g, i, m and U may touch the closing `/`"
-    return fault(line, Cause.INVALID_REGEX, message, advice, line.slice(*closed.span(2)))
+    return fault(line, TransformFault.INVALID_REGEX, message, advice, line.slice(*closed.span(2)))
 
 
 def _without_separator(command: Command, version: Version) -> Command:
@@ -81,11 +89,13 @@ def _without_separator(command: Command, version: Version) -> Command:
     message = f"with `{separator}` touching it, `{name}` names no usable attribute"
     advice = f"remove the `{separator}`"
     return command._replace(
-        problem=Problem(Cause.STRAY_SEPARATOR, Outcome.LINE_SKIPPED, message, written.span(), advice)
+        problem=TransformProblem(
+            TransformFault.STRAY_SEPARATOR, Consequence.LINE_SKIPPED, message, written.span(), advice
+        )
     )
 
 
-def _with_value(command: Command, offset: int, version: Version) -> Command | Opaque:
+def _with_value(command: Command, offset: int, version: Version) -> Command | UnknownLine:
     line = command.line
     if command.keyword not in _TAKE_TWO:
         return command
@@ -95,10 +105,14 @@ def _with_value(command: Command, offset: int, version: Version) -> Command | Op
     if word is not None:
         return command._replace(value=line.slice(word.start("whole")))
     if has_hole(command.target.text):
-        return Opaque(line)
-    outcome = Outcome.JOB_FAILS if behaves(version, "missing-argument-fails") else Outcome.LINE_SKIPPED
+        return UnknownLine(line)
+    outcome = (
+        Consequence.JOB_FAILS if behaves(version, "missing-argument-fails") else Consequence.LINE_SKIPPED
+    )
     message = f"{command.keyword.value} needs two arguments"
-    if outcome is Outcome.LINE_SKIPPED:
+    if outcome is Consequence.LINE_SKIPPED:
         message += f", and HTCondor {version} can crash without the second"
     advice = "separate the name from the value with a space" if "=" in command.target.text else ""
-    return command._replace(problem=Problem(Cause.MISSING_ARGUMENT, outcome, message, line.span(), advice))
+    return command._replace(
+        problem=TransformProblem(TransformFault.MISSING_ARGUMENT, outcome, message, line.span(), advice)
+    )

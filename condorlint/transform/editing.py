@@ -9,7 +9,7 @@ from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 
 
-class Stage(NamedTuple):
+class EditStage(NamedTuple):
     """Who makes an edit."""
 
     kind: str  # such as "route" or "post-route transform"
@@ -19,13 +19,13 @@ class Stage(NamedTuple):
         return f"{self.kind} {self.name}".rstrip()
 
 
-class Edit(NamedTuple):
+class AttributeEdit(NamedTuple):
     """One change. The values are the text of expressions, and None where the attribute is absent."""
 
     attribute: str
     old: str | None
     new: str | None
-    stage: Stage
+    stage: EditStage
     line: Traced | None  # the statement or setting that asks for it
     overwritten_by: int | None = None  # the index of the next edit that gives it another value
 
@@ -39,12 +39,12 @@ class Edit(NamedTuple):
         return self.line is None
 
 
-class Editor:
+class AdEditor:
     """Changes `ad` in place. `line` is what asks for a change; None for routine bookkeeping."""
 
     def __init__(self, ad: Ad) -> None:
         self.ad = ad
-        self.stage = Stage("")
+        self.stage = EditStage("")
 
     def set(self, name: str, text: str, line: Traced | None = None) -> None:
         key, entries = name.lower(), self.ad.entries  # `Ad.set`, without the cost of one more call
@@ -64,12 +64,12 @@ class Editor:
                 entries[key] = (old[0], entry[1])
 
 
-class RecordingEditor(Editor):
+class RecordingEditor(AdEditor):
     """Keeps `edits` in order. Setting the value that is there already is one; deleting nothing is not."""
 
     def __init__(self, ad: Ad) -> None:
         super().__init__(ad)
-        self.edits: list[Edit] = []
+        self.edits: list[AttributeEdit] = []
         self._standing: dict[str, list[int]] = {}  # the edits behind each attribute's present value
 
     def set(self, name: str, text: str, line: Traced | None = None) -> None:
@@ -94,4 +94,4 @@ class RecordingEditor(Editor):
             index = standing.pop()
             self.edits[index] = self.edits[index]._replace(overwritten_by=len(self.edits))
         standing.append(len(self.edits))
-        self.edits.append(Edit(name, old, new, self.stage, line))
+        self.edits.append(AttributeEdit(name, old, new, self.stage, line))

@@ -8,7 +8,7 @@ from condorlint.classad.tree import Hole, Node, Syntax
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import Command, Keyword
 
 EVALUATING = (Keyword.EVALSET, Keyword.EVALMACRO)
@@ -30,7 +30,7 @@ def parse_evaluated(text: str, version: Version) -> Node:
     return parse_if_known(text, version, Syntax.NEW, prefix=True)
 
 
-def expression_in(command: Command, value: Traced, version: Version) -> Node | Problem:
+def expression_in(command: Command, value: Traced, version: Version) -> Node | TransformProblem:
     """The tree of the expanded `value` of a SET, DEFAULT, EVALSET or EVALMACRO."""
     try:
         if command.keyword in EVALUATING:
@@ -42,12 +42,14 @@ def expression_in(command: Command, value: Traced, version: Version) -> Node | P
             message, span = f"{subject} expands to nothing", command.value.span()
         else:
             message, span = f"{subject} does not parse: {error.message}", value.span(error.start, error.end)
-        return Problem(Cause.INVALID_EXPRESSION, Outcome.LINE_SKIPPED, message, span)
+        return TransformProblem(TransformFault.INVALID_EXPRESSION, Consequence.LINE_SKIPPED, message, span)
 
 
-def new_name_problem(command: Command, name: str) -> Problem | None:
+def new_name_problem(command: Command, name: str) -> TransformProblem | None:
     """Why COPY or RENAME refuses `name`, if it does."""
     if (name.isascii() and name.isidentifier()) or has_hole(name):
         return None
     message = f"{command.keyword.value} needs a plain attribute name to write to, not `{shorten(name)}`"
-    return Problem(Cause.INVALID_NAME, Outcome.LINE_SKIPPED, message, command.value.span())
+    return TransformProblem(
+        TransformFault.INVALID_NAME, Consequence.LINE_SKIPPED, message, command.value.span()
+    )

@@ -9,7 +9,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern, refusal_of
 from condorlint.classad.values import Unknown
 from condorlint.source.characters import shorten
-from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import Command
 
 _MAX_NAMES = 5_000  # remembered for one pattern
@@ -49,7 +49,7 @@ class NamePattern:
         return None if match is None or (self._is_anchored and match.start) else match.groups
 
 
-def pattern_of(command: Command) -> NamePattern | Problem | Unknown:
+def pattern_of(command: Command) -> NamePattern | TransformProblem | Unknown:
     """The pattern of a command that has `flags`."""
     text = command.target.text
     try:
@@ -60,7 +60,7 @@ def pattern_of(command: Command) -> NamePattern | Problem | Unknown:
         return Unknown((f"the pattern /{shorten(text)}/",))
 
 
-def pattern_problem(command: Command) -> Problem | None:
+def pattern_problem(command: Command) -> TransformProblem | None:
     """The problem that `pattern_of` would give, without the cost of compiling."""
     refusal = refusal_of(command.target.text, _options(command))
     return None if refusal is None else _refused(command, refusal)
@@ -70,9 +70,11 @@ def _options(command: Command) -> str:
     return "iU" if "U" in (command.flags or "") else "i"
 
 
-def _refused(command: Command, cause: str) -> Problem:
+def _refused(command: Command, cause: str) -> TransformProblem:
     message = f"the pattern `{shorten(command.target.text)}` does not compile: {cause}"
-    return Problem(Cause.INVALID_REGEX, Outcome.LINE_SKIPPED, message, command.target.span())
+    return TransformProblem(
+        TransformFault.INVALID_REGEX, Consequence.LINE_SKIPPED, message, command.target.span()
+    )
 
 
 def with_groups(template: str, groups: Groups) -> str:

@@ -12,22 +12,22 @@ from condorlint.classad.tree import Node
 from condorlint.config import statements as parts
 from condorlint.config.branches import MAX_NESTING
 from condorlint.config.lines import Line, body_lines
-from condorlint.config.statements import CONDITIONALS, Kind
+from condorlint.config.statements import CONDITIONALS, StatementKind
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault, parse_command
 from condorlint.transform.expressions import parse_if_known
-from condorlint.transform.problems import Cause, Outcome, Problem
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import (
     Arm,
     Assignment,
-    Conditional,
+    HeaderLine,
+    IfBlock,
     Include,
     Keyword,
-    Lifted,
-    Statement,
     Transform,
+    TransformStatement,
 )
 
 _LIFTED = re.compile(r"(name|requirements|universe|transform)\s+(?![\s=:])", re.ASCII | re.IGNORECASE)
@@ -50,12 +50,12 @@ def parse_transform(name: str, body: Traced, version: Version, span: Span | None
     )
 
 
-def parse_included(lines: Iterable[Line], version: Version) -> list[Statement]:
+def parse_included(lines: Iterable[Line], version: Version) -> list[TransformStatement]:
     """The statements of an included file, from which nothing is lifted."""
     return _Builder((line for line in lines if not line.is_comment), version, lifts=False).build()
 
 
-def _condition(lifted: list[Lifted], version: Version) -> tuple[Node | None, Problem | None]:
+def _condition(lifted: list[HeaderLine], version: Version) -> tuple[Node | None, TransformProblem | None]:
     """The last REQUIREMENTS count, but all must parse."""
     node = None
     for each in lifted:
@@ -65,9 +65,9 @@ def _condition(lifted: list[Lifted], version: Version) -> tuple[Node | None, Pro
             except ParseError as error:
                 is_macro = each.value.text.startswith("$", error.start)
                 message = "macros are not expanded in them" if is_macro else error.message
-                return None, Problem(
-                    Cause.INVALID_REQUIREMENTS,
-                    Outcome.ROUTE_DROPPED,
+                return None, TransformProblem(
+                    TransformFault.INVALID_REQUIREMENTS,
+                    Consequence.ROUTE_DROPPED,
                     f"REQUIREMENTS do not parse: {message}",
                     each.value.span(error.start, error.end),
                     "write the macro's value out" if is_macro else "",
@@ -77,15 +77,15 @@ def _condition(lifted: list[Lifted], version: Version) -> tuple[Node | None, Pro
 
 class _Builder:
     def __init__(self, lines: Iterable[Line], version: Version, lifts: bool) -> None:
-        self.lifted: list[Lifted] = []
+        self.lifted: list[HeaderLine] = []
         self._lines = [parts.split_statement(line, version) for line in lines]
         self._last_index = {each.line.text.text: index for index, each in enumerate(self._lines)}
         self._version = version
         self._lifts = lifts
-        self._top: list[Statement] = []
-        self._open: list[Conditional] = []
+        self._top: list[TransformStatement] = []
+        self._open: list[IfBlock] = []
 
-    def build(self) -> list[Statement]:
+    def build(self) -> list[TransformStatement]:
         index = 0
         while index < len(self._lines):
             line = parts.without_leading_colon(self._lines[index], bool(self._open), self._version)
@@ -93,46 +93,46 @@ class _Builder:
                 pass
             elif line.kind in CONDITIONALS:
                 self._branch(line)
-            elif line.kind is Kind.BLOCK and not line.between:
+            elif line.kind is StatementKind.BLOCK and not line.between:
                 index = self._block(line, index)
-            elif line.kind is not Kind.WARNING:
+            elif line.kind is not StatementKind.WARNING:
                 self._add(self._simple(line))
             index += 1
         for conditional in self._open:
             self._unbalanced(conditional.line, "`if` has no `endif`")
         return self._top
 
-    def _add(self, statement: Statement) -> None:
+    def _add(self, statement: TransformStatement) -> None:
         (self._open[-1].arms[-1].body if self._open else self._top).append(statement)
 
     def _lift(self, line: parts.Statement) -> bool:
         text = line.line.text
         match = _LIFTED.match(text.text) if self._lifts else None
         if match is not None:
-            self.lifted.append(Lifted(text, Keyword(match[1].upper()), text.slice(match.end())))
+            self.lifted.append(HeaderLine(text, Keyword(match[1].upper()), text.slice(match.end())))
             self._add(self.lifted[-1])
         return match is not None
 
     def _unbalanced(self, line: Traced, message: str) -> None:
         """These faults count in an arm that is not taken too, so they go outside every conditional."""
-        self._top.append(fault(line, Cause.UNBALANCED, message))
+        self._top.append(fault(line, TransformFault.UNBALANCED, message))
 
     def _branch(self, line: parts.Statement) -> None:
         text, kind = line.line.text, line.kind
-        if kind is Kind.IF and len(self._open) == MAX_NESTING:
+        if kind is StatementKind.IF and len(self._open) == MAX_NESTING:
             self._unbalanced(text, f"conditionals nest more than {MAX_NESTING} deep")
-        elif kind is Kind.IF:
-            conditional = Conditional(text, [Arm(text, line.value, [])])
+        elif kind is StatementKind.IF:
+            conditional = IfBlock(text, [Arm(text, line.value, [])])
             self._add(conditional)
             self._open.append(conditional)
         elif not self._open:
             self._unbalanced(text, f"`{kind.value}` has no `if` before it")
-        elif kind is Kind.ENDIF:
+        elif kind is StatementKind.ENDIF:
             self._open.pop()
         elif self._open[-1].arms[-1].condition is None:
             self._unbalanced(text, f"`{kind.value}` comes after `else`")
         else:
-            self._open[-1].arms.append(Arm(text, line.value if kind is Kind.ELIF else None, []))
+            self._open[-1].arms.append(Arm(text, line.value if kind is StatementKind.ELIF else None, []))
 
     def _block(self, opener: parts.Statement, index: int) -> int:
         """Take in the block that starts at `index`, and give the index of its last line."""
@@ -141,25 +141,27 @@ class _Builder:
         end = parts.block_end(self._lines, index) if is_closed else None
         if end is None:
             message = f"the block has no closing `@{shorten(opener.value.text)}`"
-            self._add(fault(line, Cause.UNCLOSED_BLOCK, message))
+            self._add(fault(line, TransformFault.UNCLOSED_BLOCK, message))
             return index
         inside = [each for each in self._lines[index + 1 : end + 1] if not self._lift(each)]
         self._add(Assignment(line, opener.name, parts.closed_block(opener, inside).value))
         return end
 
-    def _simple(self, line: parts.Statement) -> Statement:
+    def _simple(self, line: parts.Statement) -> TransformStatement:
         text, name = line.line.text, line.name
-        if line.kind is Kind.INCLUDE:
+        if line.kind is StatementKind.INCLUDE:
             return Include(text, line)
-        if line.kind is Kind.ERROR:
-            return fault(text, Cause.ERROR_STATEMENT, f"`error : {shorten(line.value.text)}` is reached")
-        if line.kind is Kind.USE:
-            return fault(text, Cause.UNKNOWN_KEYWORD, "`use` does not work in a transform")
-        if line.kind is not Kind.ASSIGNMENT or line.between or line.operator == ":":
+        if line.kind is StatementKind.ERROR:
+            return fault(
+                text, TransformFault.ERROR_STATEMENT, f"`error : {shorten(line.value.text)}` is reached"
+            )
+        if line.kind is StatementKind.USE:
+            return fault(text, TransformFault.UNKNOWN_KEYWORD, "`use` does not work in a transform")
+        if line.kind is not StatementKind.ASSIGNMENT or line.between or line.operator == ":":
             return parse_command(text, self._version)
         if name.text.lower() == "queue":
             message = "`queue` is a reserved word, and cannot be a variable"
-            return fault(text, Cause.UNKNOWN_KEYWORD, message, "choose another name", name)
+            return fault(text, TransformFault.UNKNOWN_KEYWORD, message, "choose another name", name)
         if name.text.startswith(("+", "-")):
             value = line.value if name.text[0] == "+" else Traced()
             return Assignment(text, Traced.at(name.span(), f"MY.{name.text[1:]}"), value)

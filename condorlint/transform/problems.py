@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.source.files import Span
 
 
-class Outcome(Enum):
+class Consequence(Enum):
     LINE_SKIPPED = "the line is skipped"
     JOB_FAILS = "the job fails"
     ROUTE_DROPPED = "the route is dropped"
@@ -16,7 +16,7 @@ class Outcome(Enum):
     ABORTS = "the daemon exits or hangs"
 
 
-class Cause(Enum):
+class TransformFault(Enum):
     UNKNOWN_KEYWORD = "unknown keyword"
     MISSING_ARGUMENT = "missing argument"
     STRAY_SEPARATOR = "stray separator"  # `SET A= 1`
@@ -43,19 +43,19 @@ class Cause(Enum):
     CREDENTIAL = "credential"
 
 
-class Problem(NamedTuple):
+class TransformProblem(NamedTuple):
     """`message` names the cause only; `outcome.value` says what follows from it."""
 
-    cause: Cause
-    outcome: Outcome
+    cause: TransformFault
+    outcome: Consequence
     message: str
     span: Span
     help: str = ""
 
 
-class Stop(Exception):
+class TransformStopped(Exception):
     """A problem that ends a transform early."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: TransformProblem) -> None:
         super().__init__(problem.message)
         self.problem = problem

@@ -20,16 +20,16 @@ from condorlint.classad.values import Unknown, Value
 from condorlint.config import conditions
 from condorlint.config.configuration import Config
 from condorlint.source.traced import Traced
-from condorlint.transform.editing import Editor, Stage
+from condorlint.transform.editing import AdEditor, EditStage
 from condorlint.transform.expressions import (
     parse_evaluated,
 )
 from condorlint.transform.memo import Evaluations, Memo
-from condorlint.transform.problems import Problem, Stop
-from condorlint.transform.statements import Arm, Command, Keyword, Statement, Transform
+from condorlint.transform.problems import TransformProblem, TransformStopped
+from condorlint.transform.statements import Arm, Command, Keyword, Transform, TransformStatement
 from condorlint.transform.steps import Planner
 from condorlint.transform.variables import Variables
-from condorlint.transform.verdicts import Truth, Verdict, verdict_of
+from condorlint.transform.verdicts import RequirementsVerdict, Truth, verdict_of
 from condorlint.transform.walker import Walker, complex_condition
 
 _TRUE = Truth.TRUE  # This is faster to reach than the enum's attribute.
@@ -47,7 +47,7 @@ class Interpreter:
         self.planner = Planner(self)
         self._expansions: Memo[Any] = Memo()
 
-    def start(self, editor: Editor, presets: Mapping[str, str] | None = None) -> Run:
+    def start(self, editor: AdEditor, presets: Mapping[str, str] | None = None) -> Run:
         """Begin one job. `presets` are variables that it starts with, such as `IsClusterAd`."""
         return Run(self, editor, Variables(self.config, editor.ad, self._expansions, presets))
 
@@ -78,30 +78,30 @@ class Run(Walker):
     Unknown values end up as holes in the ad, and their labels in `unknowns`.
     """
 
-    def __init__(self, interpreter: Interpreter, editor: Editor, variables: Variables) -> None:
+    def __init__(self, interpreter: Interpreter, editor: AdEditor, variables: Variables) -> None:
         super().__init__(interpreter.config, variables)
         self.editor = editor
-        self.skipped: list[Problem] = []
-        self.failure: Problem | None = None  # Its outcome is JOB_FAILS or ABORTS.
+        self.skipped: list[TransformProblem] = []
+        self.failure: TransformProblem | None = None  # Its outcome is JOB_FAILS or ABORTS.
         self._verdicts = interpreter.verdicts
         self._steps_for = interpreter.planner.steps_for
 
-    def verdict(self, transform: Transform) -> Verdict:
+    def verdict(self, transform: Transform) -> RequirementsVerdict:
         """Its REQUIREMENTS on the ad as edited so far. It applies if that is one of `verdicts.MATCHING`."""
         if transform.condition is None:
             return _TRUE
         return self._verdict(transform.condition)
 
-    def apply(self, transform: Transform, stage: Stage) -> bool:
+    def apply(self, transform: Transform, stage: EditStage) -> bool:
         """Run the statements, whatever the REQUIREMENTS. False if the job fails."""
         self.editor.stage = stage
         try:
             self._execute(transform.statements)
-        except Stop as stop:
+        except TransformStopped as stop:
             self.failure = stop.problem
         return self.failure is None
 
-    def apply_in_doubt(self, transform: Transform, stage: Stage) -> None:
+    def apply_in_doubt(self, transform: Transform, stage: EditStage) -> None:
         """Make unknown all that the transform changes, for when its verdict is unknown."""
         self.editor.stage = stage
         self._blur([Arm(Traced(f"REQUIREMENTS of {transform.name}"), None, transform.statements)])
@@ -113,14 +113,14 @@ class Run(Walker):
         if name:
             self.editor.set(name, text, line)
 
-    def _verdict(self, node: Node) -> Verdict:
+    def _verdict(self, node: Node) -> RequirementsVerdict:
         ad = self.editor.ad
         verdict = self._verdicts.recall(node, ad.entries) or self._verdicts.work_out(node, ad)
         if isinstance(verdict, Unknown):
             self.unknowns.update(dict.fromkeys(verdict.reasons))
         return verdict
 
-    def _complex_condition(self, arm: Arm, verdict: conditions.Verdict) -> bool | None:
+    def _complex_condition(self, arm: Arm, verdict: conditions.ConditionVerdict) -> bool | None:
         try:
             found = self._verdict(parse_evaluated(verdict.text, self.config.version))
         except ParseError:
@@ -131,7 +131,7 @@ class Run(Walker):
             return not verdict.is_negated
         raise complex_condition(arm, verdict, f"is {found.value}; an expression in `if` works only when true")
 
-    def _execute(self, statements: Sequence[Statement]) -> None:
+    def _execute(self, statements: Sequence[TransformStatement]) -> None:
         for step in self._steps_for(statements):
             step(self)
 

@@ -10,7 +10,7 @@ from condorlint.classad.tree import Node
 from condorlint.config import statements as config_statements
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 
 
 class Keyword(Enum):
@@ -28,14 +28,14 @@ class Keyword(Enum):
 
 
 class Command(NamedTuple):
-    """`KEYWORD target value`. NAME, REQUIREMENTS, UNIVERSE and TRANSFORM do nothing unless `Lifted`."""
+    """`KEYWORD target value`. NAME, REQUIREMENTS, UNIVERSE and TRANSFORM do nothing unless `HeaderLine`."""
 
     line: Traced
     keyword: Keyword
     target: Traced  # an attribute, EVALMACRO's variable, or a pattern without its slashes
     value: Traced  # an expression, or the new name
     flags: str | None = None  # the letters after a /pattern/; None when the target is a name
-    problem: Problem | None = None  # what keeps it from working for any job; a trial run misses it
+    problem: TransformProblem | None = None  # what keeps it from working for any job; a trial run misses it
 
 
 class Assignment(NamedTuple):
@@ -47,7 +47,7 @@ class Assignment(NamedTuple):
     appended: Traced | None = None  # for `+=`, the value to take when the variable already has one
 
 
-class Lifted(NamedTuple):
+class HeaderLine(NamedTuple):
     """A NAME, REQUIREMENTS, UNIVERSE or TRANSFORM line. It takes effect at load, whatever encloses it."""
 
     line: Traced
@@ -58,10 +58,10 @@ class Lifted(NamedTuple):
 class Arm(NamedTuple):
     line: Traced
     condition: Traced | None  # None for `else`, which ignores the rest of its line
-    body: list[Statement]
+    body: list[TransformStatement]
 
 
-class Conditional(NamedTuple):
+class IfBlock(NamedTuple):
     line: Traced  # the `if`
     arms: list[Arm]
 
@@ -71,34 +71,34 @@ class Include(NamedTuple):
     parts: config_statements.Statement
 
 
-class Fault(NamedTuple):
+class InvalidLine(NamedTuple):
     """A line that ends the transform when it is reached, in a trial run too."""
 
     line: Traced
-    problem: Problem
+    problem: TransformProblem
 
 
-class Opaque(NamedTuple):
+class UnknownLine(NamedTuple):
     """A line with unknown text where its keyword should be. It could hold any statements."""
 
     line: Traced
 
 
-Statement = Union[Command, Assignment, Lifted, Conditional, Include, Fault, Opaque]
+TransformStatement = Union[Command, Assignment, HeaderLine, IfBlock, Include, InvalidLine, UnknownLine]
 
 
 class Transform(NamedTuple):
     name: str
     span: Span  # where it is defined
-    statements: list[Statement]
+    statements: list[TransformStatement]
     requirements: Traced | None  # the last REQUIREMENTS
     condition: Node | None  # their tree, with offsets into `requirements`
     universe: Traced | None  # the last UNIVERSE
     rest: Traced  # what follows `TRANSFORM ...`, and is never run
-    problem: Problem | None  # why HTCondor cannot load it
+    problem: TransformProblem | None  # why HTCondor cannot load it
     is_bracketed: bool = False  # converted from `[ ... ]`; the spans point into that
 
-    def walk(self) -> Iterator[tuple[Statement, tuple[Arm, ...]]]:
+    def walk(self) -> Iterator[tuple[TransformStatement, tuple[Arm, ...]]]:
         """Each statement in written order, with the arms around it, outermost first."""
         return walk(self.statements)
 
@@ -108,14 +108,14 @@ class Transform(NamedTuple):
     @property
     def is_partly_unknown(self) -> bool:
         """Whether unknown text could hold further statements, REQUIREMENTS among them."""
-        return any(isinstance(statement, Opaque) for statement, _ in self.walk())
+        return any(isinstance(statement, UnknownLine) for statement, _ in self.walk())
 
 
 def walk(
-    statements: Sequence[Statement], arms: tuple[Arm, ...] = ()
-) -> Iterator[tuple[Statement, tuple[Arm, ...]]]:
+    statements: Sequence[TransformStatement], arms: tuple[Arm, ...] = ()
+) -> Iterator[tuple[TransformStatement, tuple[Arm, ...]]]:
     for statement in statements:
         yield statement, arms
-        if isinstance(statement, Conditional):
+        if isinstance(statement, IfBlock):
             for arm in statement.arms:
                 yield from walk(arm.body, (*arms, arm))

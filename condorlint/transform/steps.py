@@ -17,8 +17,15 @@ from condorlint.source.limits import MAX_ATTRIBUTES, MAX_COMMAND_CHARS
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
 from condorlint.transform.name_patterns import NamePattern, pattern_of, with_groups
-from condorlint.transform.problems import Cause, Outcome, Problem, Stop
-from condorlint.transform.statements import Assignment, Command, Conditional, Keyword, Lifted, Statement
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
+from condorlint.transform.statements import (
+    Assignment,
+    Command,
+    HeaderLine,
+    IfBlock,
+    Keyword,
+    TransformStatement,
+)
 from condorlint.transform.walker import is_plain
 
 if TYPE_CHECKING:
@@ -39,22 +46,22 @@ class Planner:
     def __init__(self, interpreter: Interpreter) -> None:
         self._interpreter = interpreter
         # By the identity of the statements, which are held so that no others can take it.
-        self._plans: dict[int, tuple[Sequence[Statement], list[Step]]] = {}
+        self._plans: dict[int, tuple[Sequence[TransformStatement], list[Step]]] = {}
         self._expanded: dict[tuple[Traced, Traced], Step] = {}  # by line and expanded value
         self._moves: dict[tuple[Traced, str, str], Step] = {}  # by line, matching name and template
         self._misses: dict[Traced, int] = {}  # how many results in a row each line has had to work out
-        self._patterns: dict[Traced, NamePattern | Problem | Unknown] = {}
+        self._patterns: dict[Traced, NamePattern | TransformProblem | Unknown] = {}
 
-    def steps_for(self, statements: Sequence[Statement]) -> list[Step]:
+    def steps_for(self, statements: Sequence[TransformStatement]) -> list[Step]:
         plan = self._plans.get(id(statements))
         if plan is None:
             _make_room(self._plans)
-            steps = [self._step(each) for each in statements if type(each) is not Lifted]
+            steps = [self._step(each) for each in statements if type(each) is not HeaderLine]
             plan = self._plans[id(statements)] = (statements, steps)
         return plan[1]
 
-    def _step(self, statement: Statement) -> Step:
-        if type(statement) is Conditional:
+    def _step(self, statement: TransformStatement) -> Step:
+        if type(statement) is IfBlock:
             return methodcaller("choose", statement)
         if type(statement) is Assignment and is_plain(statement):
             variable = {statement.name.text.upper(): statement.value}
@@ -101,7 +108,7 @@ class Planner:
     def _assigning(self, command: Command, value: Traced) -> Step:
         name, line, version = command.target.text, command.line, self._interpreter.version
         node = expression_in(command, value, version)
-        if isinstance(node, Problem):
+        if isinstance(node, TransformProblem):
             return _failing(node)
         if command.keyword in EVALUATING:
             return self._evaluating(command, node)
@@ -135,7 +142,7 @@ class Planner:
         if line not in self._patterns:
             self._patterns[line] = pattern_of(command)
         pattern = self._patterns[line]
-        if isinstance(pattern, Problem):
+        if isinstance(pattern, TransformProblem):
             return _failing(pattern)
         if isinstance(pattern, Unknown):
             return lambda run: run.unknowns.update(dict.fromkeys(pattern.reasons))
@@ -174,19 +181,19 @@ def _moving(command: Command, name: str, new_name: str) -> Step:
     return move
 
 
-def _failing(problem: Problem) -> Step:
+def _failing(problem: TransformProblem) -> Step:
     def fail(run: Run) -> None:
-        if problem.outcome is Outcome.JOB_FAILS:
-            raise Stop(problem)
+        if problem.outcome is Consequence.JOB_FAILS:
+            raise TransformStopped(problem)
         run.skipped.append(problem)
 
     return fail
 
 
-def _circular(command: Command) -> Problem:
+def _circular(command: Command) -> TransformProblem:
     subject = f"the value of {command.keyword.value} {shorten(command.target.text)}"
     message = f"{subject} runs into a circular reference"
-    return Problem(Cause.CIRCULAR, Outcome.LINE_SKIPPED, message, command.value.span())
+    return TransformProblem(TransformFault.CIRCULAR, Consequence.LINE_SKIPPED, message, command.value.span())
 
 
 def _too_much(command: Command, cause: str) -> LimitError:

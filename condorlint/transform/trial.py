@@ -9,7 +9,7 @@ from condorlint.transform.variables import Variables
 from condorlint.transform.walker import Walker
 
 
-class Trial(Walker):
+class TrialRun(Walker):
     """Assignments and conditionals are carried out; commands are not. Methods raise `Stop`."""
 
     def __init__(self, config: Config) -> None:

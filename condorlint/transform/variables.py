@@ -10,11 +10,11 @@ from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError, plain_value
 from condorlint.classad.tree import string_of
 from condorlint.classad.unparser import unparse
-from condorlint.config.conditions import Verdict, decide
+from condorlint.config.conditions import ConditionVerdict, decide
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.options import Purpose
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
 from condorlint.source.errors import LimitError
@@ -22,7 +22,7 @@ from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
 from condorlint.transform.memo import Memo
-from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 
 _T = TypeVar("_T")
 
@@ -36,7 +36,8 @@ _BYTES_PER_RESULT = 1_000
 class Variables:
     """The variables of one job, which all of its transforms share. Without `job` there is no `MY.`.
 
-    Methods raise `Stop` where HTCondor would exit or hang. `memo` carries results from job to job.
+    Methods raise `TransformStopped` where HTCondor would exit or hang.
+    `memo` carries results from job to job.
     """
 
     def __init__(
@@ -77,8 +78,8 @@ class Variables:
             return known
         return self._compute(text, text, lambda expander: self._checked(expander.expand(text)).value)
 
-    def decide(self, condition: Traced) -> Verdict:
-        known: Verdict | None = self._memo.find(condition, self._read) if self._memo else None
+    def decide(self, condition: Traced) -> ConditionVerdict:
+        known: ConditionVerdict | None = self._memo.find(condition, self._read) if self._memo else None
         if known is None:
             known = self._compute(condition, condition, lambda expander: decide(condition, expander))
         if known.expansion.problems:
@@ -113,8 +114,12 @@ class Variables:
 
     def _checked(self, expansion: Expansion) -> Expansion:
         for each in expansion.problems:
-            if each.trouble is not Trouble.LIMIT:
-                raise Stop(Problem(Cause.MACRO, Outcome.ABORTS, each.message, each.span, each.help))
+            if each.trouble is not ConfigFault.LIMIT:
+                raise TransformStopped(
+                    TransformProblem(
+                        TransformFault.MACRO, Consequence.ABORTS, each.message, each.span, each.help
+                    )
+                )
             if self._config.options.purpose is not Purpose.CHECK:
                 raise each.as_error()
         return expansion

@@ -16,12 +16,12 @@ class Truth(Enum):
     CIRCULAR = "a circular reference"
 
 
-Verdict = Union[Truth, Unknown]
+RequirementsVerdict = Union[Truth, Unknown]
 
 MATCHING = (Truth.TRUE, Truth.CIRCULAR)  # REQUIREMENTS that cannot be evaluated count as met.
 
 
-def verdict_of(value: Value | None) -> Verdict:
+def verdict_of(value: Value | None) -> RequirementsVerdict:
     """`value` is None for an evaluation that aborted."""
     if value is None:
         return Truth.CIRCULAR

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from condorlint.catalog.version import Version
 from condorlint.classad.stack import deeply
-from condorlint.config.conditions import Verdict
+from condorlint.config.conditions import ConditionVerdict
 from condorlint.config.configuration import Config
 from condorlint.config.inclusion import INCLUDE_OPTIONS
 from condorlint.config.lines import logical_lines
@@ -23,17 +23,17 @@ from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault
 from condorlint.transform.parser import parse_included
-from condorlint.transform.problems import Cause, Stop
+from condorlint.transform.problems import TransformFault, TransformStopped
 from condorlint.transform.statements import (
     Arm,
     Assignment,
     Command,
-    Conditional,
-    Fault,
+    IfBlock,
     Include,
+    InvalidLine,
     Keyword,
-    Opaque,
-    Statement,
+    TransformStatement,
+    UnknownLine,
     walk,
 )
 from condorlint.transform.variables import Variables
@@ -42,7 +42,7 @@ _VARIABLE_NAME = re.compile(f"[{NAME_CHARS}{HOLE_CHARS}]+")
 
 
 class Walker:
-    """Methods raise `Stop` where HTCondor gives up."""
+    """Methods raise `TransformStopped` where HTCondor gives up."""
 
     def __init__(self, config: Config, variables: Variables) -> None:
         self.config = config
@@ -56,26 +56,26 @@ class Walker:
         if command.keyword is Keyword.EVALMACRO:
             self.variables.values[command.target.text.upper()] = Traced(unknown)
 
-    def _complex_condition(self, arm: Arm, verdict: Verdict) -> bool | None:
+    def _complex_condition(self, arm: Arm, verdict: ConditionVerdict) -> bool | None:
         """The truth of a condition that is an expression."""
         raise complex_condition(arm, verdict, f"is not a simple condition: {verdict.error}")
 
-    def _execute(self, statements: Sequence[Statement]) -> None:
+    def _execute(self, statements: Sequence[TransformStatement]) -> None:
         for statement in statements:
             self.follow(statement)
 
-    def follow(self, statement: Statement) -> None:
+    def follow(self, statement: TransformStatement) -> None:
         """Carry out a statement, unless it is a command."""
         if type(statement) is Assignment:
             self._assign(statement)
-        elif type(statement) is Conditional:
+        elif type(statement) is IfBlock:
             self.choose(statement)
         elif type(statement) is Include:
             self._include(statement)
-        elif type(statement) is Opaque:
+        elif type(statement) is UnknownLine:
             self.note(statement.line.text)
-        elif type(statement) is Fault:
-            raise Stop(statement.problem)
+        elif type(statement) is InvalidLine:
+            raise TransformStopped(statement.problem)
 
     def note(self, text: str) -> None:
         self.unknowns.update(dict.fromkeys(hole_labels(text)))
@@ -84,13 +84,13 @@ class Walker:
         name = self.variables.expand(assignment.name).text
         if not _VARIABLE_NAME.fullmatch(name) and not assignment.line.text.startswith(("+", "-")):
             message = f"`{shorten(name)}` cannot be the name of a variable"
-            raise _stop(assignment.line, Cause.INVALID_NAME, message, part=assignment.name)
+            raise _stop(assignment.line, TransformFault.INVALID_NAME, message, part=assignment.name)
         if assignment.appended is not None and self.variables.lookup(name):
             self.variables.assign(name, assignment.appended)
         else:
             self.variables.assign(name, assignment.value)
 
-    def choose(self, conditional: Conditional) -> None:
+    def choose(self, conditional: IfBlock) -> None:
         for index, arm in enumerate(conditional.arms):
             truth = self._truth(arm)
             if truth is None:
@@ -107,7 +107,7 @@ class Walker:
             return self._complex_condition(arm, verdict)
         if verdict.error:
             message = f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"
-            raise _stop(arm.line, Cause.INVALID_CONDITION, message, part=arm.condition)
+            raise _stop(arm.line, TransformFault.INVALID_CONDITION, message, part=arm.condition)
         return verdict.truth
 
     def _blur(self, arms: Sequence[Arm]) -> None:
@@ -126,7 +126,9 @@ class Walker:
             return
         if self._depth >= MAX_INCLUDE_DEPTH:
             raise _stop(
-                include.line, Cause.INVALID_INCLUDE, f"includes nest more than {MAX_INCLUDE_DEPTH} deep"
+                include.line,
+                TransformFault.INVALID_INCLUDE,
+                f"includes nest more than {MAX_INCLUDE_DEPTH} deep",
             )
         self._included += 1
         if self._included > MAX_SOURCES:
@@ -142,7 +144,7 @@ class Walker:
         options = INCLUDE_OPTIONS.fullmatch(include.parts.between.text)
         if options is None:
             message = f"`{shorten(include.parts.between.text)}` is not an option of `include`"
-            raise _stop(include.line, Cause.INVALID_INCLUDE, message)
+            raise _stop(include.line, TransformFault.INVALID_INCLUDE, message)
         name, sources = self.variables.expand(include.parts.value).text, self.config.sources
         try:
             if has_hole(name):
@@ -156,7 +158,9 @@ class Walker:
                 if options["optional"]:
                     return None
                 if not self.config.expander.open_world:
-                    raise _stop(include.line, Cause.INVALID_INCLUDE, f"`{shorten(name, 200)}` does not exist")
+                    raise _stop(
+                        include.line, TransformFault.INVALID_INCLUDE, f"`{shorten(name, 200)}` does not exist"
+                    )
         except InputError:
             pass  # What cannot be read here may be readable on the host.
         self.note(hole(f"the unread `{shorten(include.line.text, 200)}`"))
@@ -172,16 +176,18 @@ def is_plain(assignment: Assignment) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _statements_of(file: SourceFile, version: Version) -> list[Statement]:
+def _statements_of(file: SourceFile, version: Version) -> list[TransformStatement]:
     return parse_included(logical_lines(Traced.of_file(file)), version)
 
 
-def _stop(line: Traced, cause: Cause, message: str, advice: str = "", part: Traced | None = None) -> Stop:
-    return Stop(fault(line, cause, message, advice, part).problem)
+def _stop(
+    line: Traced, cause: TransformFault, message: str, advice: str = "", part: Traced | None = None
+) -> TransformStopped:
+    return TransformStopped(fault(line, cause, message, advice, part).problem)
 
 
-def complex_condition(arm: Arm, verdict: Verdict, predicate: str) -> Stop:
+def complex_condition(arm: Arm, verdict: ConditionVerdict, predicate: str) -> TransformStopped:
     """The failure of a condition that is an expression. `predicate` says what is wrong with it."""
     message = f"`{shorten(verdict.text)}` {predicate}"
     advice = "compute it with EVALMACRO, then test that variable"
-    return _stop(arm.line, Cause.INVALID_CONDITION, message, advice, arm.condition)
+    return _stop(arm.line, TransformFault.INVALID_CONDITION, message, advice, arm.condition)

@@ -17,9 +17,9 @@ from unittest.mock import patch
 
 from condorlint.catalog.version import Version
 from condorlint.config.functions import UnknownResult
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.config.sources import Sources
 from condorlint.source.holes import HOLE_CHARS, reveal
 from condorlint.source.reading import read_source
@@ -47,7 +47,7 @@ def own_answer(case: Case, version: Version) -> Answer | None:
     ):
         write_files(folder, case.files)
         sources = Sources(tree=folder, base=folder)
-        root = Entry(sources.cache.file(os.path.join(folder, CONFIG_NAME)), is_root=True)
+        root = FileToLoad(sources.cache.file(os.path.join(folder, CONFIG_NAME)), is_root=True)
         config = load([root], sources, Options(version, Purpose.SHOW, case.subsystem, case.local_name))
         if any("program" in each.reason or "outside" in each.reason for each in config.unread):
             return None
@@ -96,7 +96,7 @@ def compare(case: Case, folder: Path, version: Version) -> tuple[str, list[str]]
         return "differ", [repr(error)]
     if own is None:
         return "name something outside their folder", []
-    real = real_answer(case, folder, may_hang=own.failure.startswith(Trouble.CYCLE.value))
+    real = real_answer(case, folder, may_hang=own.failure.startswith(ConfigFault.CYCLE.value))
     found = list(differences(case, own, real))
     if found and "entries count from 0" in own.failure:
         return "make HTCondor read past the end of a $CHOICE list", []
@@ -119,7 +119,7 @@ def case_of_file(path: str, version: Version) -> Case:
     """A file alone as the root, with every knob that it sets. It loses its local sources."""
     file = read_source(path)
     text = file.text + "\n\nLOCAL_CONFIG_FILE =\nLOCAL_CONFIG_DIR =\n"
-    names = load([Entry(file)], Sources(tree=os.devnull), Options(version)).keys()
+    names = load([FileToLoad(file)], Sources(tree=os.devnull), Options(version)).keys()
     return Case({CONFIG_NAME: text}, names)
 
 

@@ -12,15 +12,15 @@ from typing import NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.classad.adfiles.reader import ads_in_text
 from condorlint.classad.adfiles.writer import AdWriter
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.sources import Sources
 from condorlint.pool.evaluation import evaluator_for
-from condorlint.pool.router.building import Fate
+from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.jobs import job_id
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
 from condorlint.pool.router.routing import Router
-from condorlint.transform.problems import Cause, Outcome
+from condorlint.transform.problems import Consequence, TransformFault
 from scripts.fuzz.real import CONFIG_NAME, run, write_files
 
 _ROUTE = re.compile(
@@ -62,7 +62,13 @@ def real_routing(folder: Path, files: Mapping[str, str], jobs: str, *options: st
     edited = set(_EDITED.findall(output))
     placed = {}
     for identifier, route in _CANDIDATE.findall(output):
-        fate = Fate.ROUTED if identifier in ads else Fate.EDITED if identifier in edited else Fate.FAILED
+        fate = (
+            JobFate.ROUTED
+            if identifier in ads
+            else JobFate.EDITED
+            if identifier in edited
+            else JobFate.FAILED
+        )
         placed[identifier] = Placed(route, fate.value, ads.get(identifier, {}))
     return Routing(_ROUTE.findall(output), placed)
 
@@ -74,15 +80,15 @@ def own_routing(
     with tempfile.TemporaryDirectory() as folder:
         write_files(folder, files)
         sources = Sources(folder, folder)
-        root = Entry(sources.cache.file(os.path.join(folder, CONFIG_NAME)), True)
+        root = FileToLoad(sources.cache.file(os.path.join(folder, CONFIG_NAME)), True)
         config = load([root], sources, Options(version, Purpose.DRY_RUN, SUBSYSTEM))
         if any(problem.is_fatal for problem in config.problems):
             return None
         table = load_table(config)
         if not table.enabled:
             # A disabled router never builds the query that broken requirements would make it exit on.
-            aborts = [each.cause for each in table.problems if each.outcome is Outcome.ABORTS]
-            exits = len(aborts) == len(table.problems) or set(aborts) - {Cause.INVALID_REQUIREMENTS}
+            aborts = [each.cause for each in table.problems if each.outcome is Consequence.ABORTS]
+            exits = len(aborts) == len(table.problems) or set(aborts) - {TransformFault.INVALID_REQUIREMENTS}
             return None if exits else Routing([], {})
         return _route_all(
             Router(table, config, evaluator_for(config), ignore_prior_routing=ignore_prior_routing), jobs
@@ -94,10 +100,10 @@ def _route_all(router: Router, jobs: str) -> Routing | None:
     writer, placed = AdWriter(version), {}
     for record in ads_in_text(jobs, "jobs", version):
         result = router.route(record.ad)
-        if result.failure and result.failure.outcome is Outcome.ABORTS:
+        if result.failure and result.failure.outcome is Consequence.ABORTS:
             return None
         if result.route:
-            attributes = _attributes(writer.format(result.ad)) if result.fate is Fate.ROUTED else {}
+            attributes = _attributes(writer.format(result.ad)) if result.fate is JobFate.ROUTED else {}
             placed[job_id(record.ad, router.evaluator)] = Placed(
                 result.route.name, result.fate.value, attributes
             )

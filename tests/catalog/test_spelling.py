@@ -1,7 +1,7 @@
 import pytest
 
 from condorlint.catalog.knobs import find_knob, knob_names
-from condorlint.catalog.spelling import Slip, guesses, mistaken_names
+from condorlint.catalog.spelling import SpellingSlip, guesses, mistaken_names
 from condorlint.catalog.version import DEFAULT_VERSION, parse_version
 
 
@@ -12,18 +12,18 @@ def best(name, version=DEFAULT_VERSION):
 @pytest.mark.parametrize(
     ("name", "meant", "slip"),
     [
-        ("DEAMON_LIST", "DAEMON_LIST", Slip.LETTERS),
-        ("PREMPT", "PREEMPT", Slip.LETTERS),
-        ("MAX_JOB_RETIREMENT_TIME", "MAXJOBRETIREMENTTIME", Slip.LETTERS),
-        ("DEFAULT_PRIORITY_FACTOR", "DEFAULT_PRIO_FACTOR", Slip.LETTERS),
-        ("SLOT_TYPE1", "SLOT_TYPE_1", Slip.LETTERS),
-        ("SLOT_1_USER", "SLOT1_USER", Slip.LETTERS),
-        ("STARTD_CRON_X_ARGUMENTS", "STARTD_CRON_X_ARGS", Slip.LETTERS),
-        ("SCHEDD_MAX_LOG", "MAX_SCHEDD_LOG", Slip.ORDER),
-        ("GROUP_DYNAMIC_QUOTA_G", "GROUP_QUOTA_DYNAMIC_G", Slip.ORDER),
-        ("CGROUP_MEMORY_LIMIT", "CGROUP_MEMORY_LIMIT_POLICY", Slip.DROPPED_WORD),
-        ("CLASSAD_USER_MAP_NAMES", "<SUBSYS>_CLASSAD_USER_MAP_NAMES", Slip.DROPPED_WORD),
-        ("MAX_SCHEDD_LOG_SIZE", "MAX_SCHEDD_LOG", Slip.ADDED_WORD),
+        ("DEAMON_LIST", "DAEMON_LIST", SpellingSlip.LETTERS),
+        ("PREMPT", "PREEMPT", SpellingSlip.LETTERS),
+        ("MAX_JOB_RETIREMENT_TIME", "MAXJOBRETIREMENTTIME", SpellingSlip.LETTERS),
+        ("DEFAULT_PRIORITY_FACTOR", "DEFAULT_PRIO_FACTOR", SpellingSlip.LETTERS),
+        ("SLOT_TYPE1", "SLOT_TYPE_1", SpellingSlip.LETTERS),
+        ("SLOT_1_USER", "SLOT1_USER", SpellingSlip.LETTERS),
+        ("STARTD_CRON_X_ARGUMENTS", "STARTD_CRON_X_ARGS", SpellingSlip.LETTERS),
+        ("SCHEDD_MAX_LOG", "MAX_SCHEDD_LOG", SpellingSlip.ORDER),
+        ("GROUP_DYNAMIC_QUOTA_G", "GROUP_QUOTA_DYNAMIC_G", SpellingSlip.ORDER),
+        ("CGROUP_MEMORY_LIMIT", "CGROUP_MEMORY_LIMIT_POLICY", SpellingSlip.DROPPED_WORD),
+        ("CLASSAD_USER_MAP_NAMES", "<SUBSYS>_CLASSAD_USER_MAP_NAMES", SpellingSlip.DROPPED_WORD),
+        ("MAX_SCHEDD_LOG_SIZE", "MAX_SCHEDD_LOG", SpellingSlip.ADDED_WORD),
     ],
 )
 def test_finds_the_knob_that_was_meant(name, meant, slip):
@@ -36,7 +36,7 @@ def test_names_far_from_any_knob_have_no_guess(name):
 
 
 def test_only_knobs_of_the_version_are_suggested():
-    assert best("SYSTEM_MAX_RELEASE") == ("SYSTEM_MAX_RELEASES", Slip.LETTERS)
+    assert best("SYSTEM_MAX_RELEASE") == ("SYSTEM_MAX_RELEASES", SpellingSlip.LETTERS)
     assert best("SYSTEM_MAX_RELEASE", parse_version("23.0")) is None
 
 

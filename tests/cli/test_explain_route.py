@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from condorlint.pool.router.tally import Tally
+from condorlint.pool.router.tally import RouteTally
 from tests.loading import FIXTURES, write_files
 from tests.pool.router.routers import routes
 from tests.running import run
@@ -236,8 +236,8 @@ def test_a_file_without_ads_has_no_answer(explain):
 
 
 def test_an_interruption_leaves_the_output_as_it_was(explain, tmp_path, monkeypatch):
-    add = Tally.add
-    monkeypatch.setattr(Tally, "add", lambda *args: sys.exit(130) if args[1] == "2.0" else add(*args))
+    add = RouteTally.add
+    monkeypatch.setattr(RouteTally, "add", lambda *args: sys.exit(130) if args[1] == "2.0" else add(*args))
     write_files(tmp_path, {"routed.ads": "old"})
     assert explain(ANY_JOB, "x = 1\n\nx = 2\n", "--output", "routed.ads").status == 130
     assert (tmp_path / "routed.ads").read_text() == "old"

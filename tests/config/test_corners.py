@@ -6,7 +6,7 @@ import pytest
 
 from condorlint.catalog.version import parse_version
 from condorlint.config.options import Purpose
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.source.errors import InputError
 from scripts.fuzz.config_generator import Generator
 from scripts.fuzz.configs import compare
@@ -94,12 +94,14 @@ def test_the_rest_of_a_templates_arguments(arguments, expected):
 def test_a_second_reading_of_folders_checks_whether_files_are_required(tmp_path):
     late = "LOCAL_CONFIG_DIR = d\nREQUIRE_LOCAL_CONFIG_FILE = no\n"
     write_files(tmp_path, {"condor_config": "LOCAL_CONFIG_FILE = late\n", "late": late})
-    assert [each.trouble for each in config_in(tmp_path).problems] == [Trouble.INVALID_VALUE]
+    assert [each.trouble for each in config_in(tmp_path).problems] == [ConfigFault.INVALID_VALUE]
 
 
 def test_an_automatic_template_that_fails_is_only_cut_short():
     config = config_of("AUTO_USE_POLICY_PREEMPT_IF = true\nAUTO_USE_ROLE_Submit = true\n")
-    assert [(each.trouble, each.is_fatal) for each in config.problems] == [(Trouble.ERROR_STATEMENT, False)]
+    assert [(each.trouble, each.is_fatal) for each in config.problems] == [
+        (ConfigFault.ERROR_STATEMENT, False)
+    ]
     assert (config.is_set("PREEMPT"), config.value("DAEMON_LIST").text) == (False, "MASTER SCHEDD")
 
 
@@ -112,7 +114,7 @@ def test_a_bad_exclusion_is_fatal_even_if_the_folder_is_missing(tmp_path):
     write_files(
         tmp_path, {"condor_config": "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP = (\nLOCAL_CONFIG_DIR = absent\n"}
     )
-    assert [each.trouble for each in config_in(tmp_path).problems] == [Trouble.INVALID_VALUE]
+    assert [each.trouble for each in config_in(tmp_path).problems] == [ConfigFault.INVALID_VALUE]
 
 
 def test_generated_configurations_agree_with_htcondor():

@@ -4,7 +4,7 @@ import pytest
 
 from condorlint.config import reader
 from condorlint.config.options import Purpose
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.source.errors import LimitError
 from tests.loading import config_in, config_of, write_files
 
@@ -55,7 +55,7 @@ ENDLESS = {
 
 @pytest.mark.parametrize("how", ENDLESS)
 def test_past_a_limit_there_is_a_refusal(how):
-    assert Trouble.LIMIT in troubles(ENDLESS[how])
+    assert ConfigFault.LIMIT in troubles(ENDLESS[how])
 
 
 @pytest.mark.parametrize(("piece", "end"), [("$(", ""), ("$(X:(", ""), ("$(X:()", "-)")])
@@ -67,10 +67,10 @@ def test_many_unfinished_macros_are_text(piece, end):
 @pytest.mark.parametrize(
     ("text", "trouble"),
     [
-        (repeated("K{this} @=end{this}", 3000), Trouble.UNCLOSED_BLOCK),
-        ("if $(IsSchedd)\n" + repeated("K{this} @=end{this}", 3000) + "endif\n", Trouble.UNCLOSED_BLOCK),
-        (repeated("if true\nK{this} = 1", 3000), Trouble.UNBALANCED_CONDITIONAL),
-        (repeated("K{this} = $(K{next}) $(K0)", 2000), Trouble.CYCLE),
+        (repeated("K{this} @=end{this}", 3000), ConfigFault.UNCLOSED_BLOCK),
+        ("if $(IsSchedd)\n" + repeated("K{this} @=end{this}", 3000) + "endif\n", ConfigFault.UNCLOSED_BLOCK),
+        (repeated("if true\nK{this} = 1", 3000), ConfigFault.UNBALANCED_CONDITIONAL),
+        (repeated("K{this} = $(K{next}) $(K0)", 2000), ConfigFault.CYCLE),
     ],
     ids=["blocks", "skipped blocks", "ifs", "cycles"],
 )

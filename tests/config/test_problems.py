@@ -3,7 +3,7 @@
 import pytest
 
 from condorlint.config.options import Purpose
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.source.errors import InputError
 from tests.loading import config_in, config_of, write_files
 
@@ -57,7 +57,10 @@ def test_reading_goes_on_after_each_problem():
 def test_a_byte_order_mark_is_fatal_but_the_file_is_still_read(tmp_path, encoding):
     write_files(tmp_path, {"condor_config": "A = 1\r\n".encode(encoding)})
     config = config_in(tmp_path)
-    assert ([each.trouble for each in config.problems], config.value("A").text) == ([Trouble.ENCODING], "1")
+    assert ([each.trouble for each in config.problems], config.value("A").text) == (
+        [ConfigFault.ENCODING],
+        "1",
+    )
 
 
 def test_a_cycle_is_the_same_problem_from_every_knob():

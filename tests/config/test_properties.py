@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.catalog.version import parse_version
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.sources import Sources
 from condorlint.source.files import SourceFile
@@ -75,7 +75,7 @@ def test_any_text_loads_and_expands_with_spans_inside_their_files(
     tmp_path_factory, text, name, purpose, version
 ):
     empty = str(tmp_path_factory.getbasetemp() / "nothing")
-    entry = Entry(SourceFile(name, text), name == "condor_config")
+    entry = FileToLoad(SourceFile(name, text), name == "condor_config")
     config = load([entry], Sources(empty, empty), Options(parse_version(version), purpose, "SCHEDD"))
     spans = [each.span for each in (*config.problems, *config.unread, *config.definitions)]
     spans += [step.statement.span for step in config.steps]

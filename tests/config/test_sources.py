@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.config.sources import Sources
 from tests.loading import config_in, config_of, write_files
 
@@ -24,7 +24,7 @@ def tree(tmp_path):
 def loaded(tree, text, **permissions):
     write_files(tree, {"condor_config": text})
     sources = Sources(str(tree), str(tree), **permissions)
-    return load([Entry(sources.cache.file(str(tree / "condor_config")), True)], sources, Options())
+    return load([FileToLoad(sources.cache.file(str(tree / "condor_config")), True)], sources, Options())
 
 
 @pytest.mark.parametrize("how", ["include :", "include ifexist :", "LOCAL_CONFIG_FILE ="])
@@ -58,7 +58,7 @@ def test_absolute_names_are_looked_up_under_a_staged_root(tree, tmp_path):
     text = "LOCAL_CONFIG_DIR = /etc/site/config.d\ninclude : /../tree-outside/secret\n"
     config = loaded(tree, text, root=str(tmp_path / "stage"))
     assert (config.value("A").text, config.is_set("SECRET")) == ("1", False)
-    assert [problem.trouble for problem in config.problems] == [Trouble.MISSING_SOURCE]
+    assert [problem.trouble for problem in config.problems] == [ConfigFault.MISSING_SOURCE]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,9 @@ def test_a_name_that_no_file_can_have_is_no_crash(tree, line):
 def test_a_fragment_finds_a_relative_include_beside_itself(tree):
     write_files(tree, {"d/site.conf": "include : more\ninclude : absent\n", "d/more": "A = 1\n"})
     config = config_in(tree, "d/site.conf", purpose=Purpose.CHECK)
-    assert [(each.trouble, each.is_fatal) for each in config.problems] == [(Trouble.MISPLACED_SOURCE, False)]
+    assert [(each.trouble, each.is_fatal) for each in config.problems] == [
+        (ConfigFault.MISPLACED_SOURCE, False)
+    ]
     assert (config.value("A").text, [each.name for each in config.unread]) == ("1", ["absent"])
 
 

@@ -3,7 +3,7 @@ import pytest
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.conditions import decide
 from condorlint.config.lines import body_lines
-from condorlint.config.loading import Entry, load
+from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options
 from condorlint.config.sources import Sources
 from condorlint.config.statements import split_statement
@@ -13,7 +13,7 @@ from condorlint.source.holes import hole_labels, hole_ranges
 
 
 def template(extension, text):
-    return load([Entry(SourceFile(f"condor_config.{extension}", text), True)], Sources(), Options())
+    return load([FileToLoad(SourceFile(f"condor_config.{extension}", text), True)], Sources(), Options())
 
 
 def shown(text):

@@ -1,6 +1,6 @@
 import pytest
 
-from condorlint.config.loading import Entry
+from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.config.sources import Sources
 from condorlint.model.scripts.transform_bodies import bodies
@@ -12,7 +12,7 @@ from condorlint.source.holes import reveal
 
 
 def bodies_of(text):
-    entry = Entry(SourceFile("condor_config", text), True)
+    entry = FileToLoad(SourceFile("condor_config", text), True)
     return bodies(Site([entry], Sources(), Request(purpose=Purpose.CHECK, complete=True), Settings()))
 
 

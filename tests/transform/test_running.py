@@ -4,8 +4,8 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
-from condorlint.transform.editing import Editor, Stage
-from condorlint.transform.problems import Cause, Outcome
+from condorlint.transform.editing import AdEditor, EditStage
+from condorlint.transform.problems import Consequence, TransformFault
 from condorlint.transform.running import Interpreter
 from tests.loading import config_in, config_of, write_files
 from tests.transform.transforms import parsed, run_of
@@ -19,7 +19,7 @@ def site_with(folder, **files):
 def test_a_syntax_error_is_shown_in_the_macro_that_has_it():
     (problem,) = run_of("SET A 1 + $(K)", config_of("K = 2 ) 3\n")).skipped
     assert (problem.outcome, problem.span.path, problem.span.text) == (
-        Outcome.LINE_SKIPPED,
+        Consequence.LINE_SKIPPED,
         "condor_config",
         ")",
     )
@@ -31,7 +31,10 @@ def test_presets_replace_built_in_variables():
 
 def test_older_versions_skip_a_command_that_lacks_an_argument():
     run = run_of("SET A=1", config_of("", "23.0.3"))
-    assert (run.failure, [problem.cause for problem in run.skipped]) == (None, [Cause.MISSING_ARGUMENT])
+    assert (run.failure, [problem.cause for problem in run.skipped]) == (
+        None,
+        [TransformFault.MISSING_ARGUMENT],
+    )
 
 
 def test_appending_to_a_variable():
@@ -64,7 +67,10 @@ def test_an_included_file_runs_in_place(tmp_path):
 
 def test_an_endless_include_inside_deep_conditionals_fails_the_job(tmp_path):
     loop = "if true\n" * 60 + "include : loop\n" + "endif\n" * 60
-    assert run_of("include : loop", site_with(tmp_path, loop=loop)).failure.cause is Cause.INVALID_INCLUDE
+    assert (
+        run_of("include : loop", site_with(tmp_path, loop=loop)).failure.cause
+        is TransformFault.INVALID_INCLUDE
+    )
 
 
 def test_a_line_whose_results_never_recur_stays_right():
@@ -72,15 +78,15 @@ def test_a_line_whose_results_never_recur_stays_right():
     interpreter = Interpreter(config, Evaluator(config.version))
     transform = parsed("EVALSET Next Id + 1", config.version)
     for number in [*range(1_200), *range(1_200)]:
-        run = interpreter.start(Editor(Ad.of({"Id": str(number)})))
-        run.apply(transform, Stage("transform"))
+        run = interpreter.start(AdEditor(Ad.of({"Id": str(number)})))
+        run.apply(transform, EditStage("transform"))
         assert run.editor.ad.text("Next") == str(number + 1)
 
 
 @pytest.mark.parametrize("name", ["gone", "loop"])
 def test_a_missing_or_endless_include_fails_the_job(tmp_path, name):
     run = run_of(f"include : {name}", site_with(tmp_path, loop="include : loop\n"))
-    assert run.failure.cause is Cause.INVALID_INCLUDE
+    assert run.failure.cause is TransformFault.INVALID_INCLUDE
 
 
 def test_no_include_runs_a_program_or_leaves_the_tree(tmp_path):
@@ -92,7 +98,7 @@ def test_no_include_runs_a_program_or_leaves_the_tree(tmp_path):
 
 
 def test_a_cycle_of_variables_would_hang_htcondor():
-    assert run_of("a = $(b)\nb = $(a)\nSET A $(a)").failure.outcome is Outcome.ABORTS
+    assert run_of("a = $(b)\nb = $(a)\nSET A $(a)").failure.outcome is Consequence.ABORTS
 
 
 @pytest.mark.parametrize(

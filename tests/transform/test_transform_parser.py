@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from condorlint.source.holes import hole
 from condorlint.transform.bracketed import parse_bracketed
-from condorlint.transform.problems import Cause
-from condorlint.transform.statements import Assignment, Command, Conditional, Fault, Keyword, Lifted
+from condorlint.transform.problems import TransformFault
+from condorlint.transform.statements import Assignment, Command, HeaderLine, IfBlock, InvalidLine, Keyword
 from tests.transform.transforms import VERSION, parsed, traced
 
 PIECES = (
@@ -21,9 +21,9 @@ def test_statements_keep_their_parts_and_nesting():
     statements = list(transform.walk())
     assert [(type(each), len(arms)) for each, arms in statements] == [
         (Assignment, 0),
-        (Conditional, 0),
+        (IfBlock, 0),
         (Command, 1),
-        (Lifted, 1),
+        (HeaderLine, 1),
         (Command, 0),
     ]
     copy, store = transform.commands()
@@ -51,19 +51,19 @@ def test_what_follows_transform_is_kept_apart():
 @pytest.mark.parametrize(
     ("text", "cause", "at", "advice"),
     [
-        ("EVALSTE A 1", Cause.UNKNOWN_KEYWORD, "EVALSTE", "EVALSET"),
-        ("REQUIREMENTS(a)", Cause.UNKNOWN_KEYWORD, "REQUIREMENTS(a)", "space"),
-        ("&& b", Cause.UNKNOWN_KEYWORD, "&&", "backslash"),
-        ("queue = short", Cause.UNKNOWN_KEYWORD, "queue", "another name"),
-        ("DELETE /a/b/", Cause.INVALID_REGEX, "b/", "flags"),
-        ("DELETE", Cause.MISSING_ARGUMENT, "DELETE", ""),
-        ("x @=t", Cause.UNCLOSED_BLOCK, "x @=t", ""),
-        ("endif", Cause.UNBALANCED, "endif", ""),
+        ("EVALSTE A 1", TransformFault.UNKNOWN_KEYWORD, "EVALSTE", "EVALSET"),
+        ("REQUIREMENTS(a)", TransformFault.UNKNOWN_KEYWORD, "REQUIREMENTS(a)", "space"),
+        ("&& b", TransformFault.UNKNOWN_KEYWORD, "&&", "backslash"),
+        ("queue = short", TransformFault.UNKNOWN_KEYWORD, "queue", "another name"),
+        ("DELETE /a/b/", TransformFault.INVALID_REGEX, "b/", "flags"),
+        ("DELETE", TransformFault.MISSING_ARGUMENT, "DELETE", ""),
+        ("x @=t", TransformFault.UNCLOSED_BLOCK, "x @=t", ""),
+        ("endif", TransformFault.UNBALANCED, "endif", ""),
     ],
 )
 def test_faults_are_data(text, cause, at, advice):
     (fault,) = parsed(text).statements
-    assert isinstance(fault, Fault)
+    assert isinstance(fault, InvalidLine)
     assert (fault.problem.cause, fault.problem.span.text) == (cause, at)
     assert advice in fault.problem.help
 

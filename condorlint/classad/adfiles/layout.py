@@ -26,7 +26,7 @@ _MAX_COLUMNS = 2_000
 _FIRST_PATIENCE = 32  # ads read line by line before a pattern is worth compiling
 
 
-class Layout:
+class AdLayout:
     """The pattern for a row of columns: names, each with the patterns of the values seen for it."""
 
     def __init__(self, columns: dict[str, tuple[str, set[str]]]) -> None:
@@ -68,7 +68,7 @@ class Layout:
 class MatchedAd(Ad):
     """An ad that answers `text` from the file's own text until something needs its `entries`."""
 
-    def __init__(self, layout: Layout, match: re.Match[str]) -> None:
+    def __init__(self, layout: AdLayout, match: re.Match[str]) -> None:
         self._layout = layout
         self._match: re.Match[str] | None = match
         self.end = match.end()  # of the ad's last line, in the text it was read from
@@ -100,11 +100,11 @@ class MatchedAd(Ad):
         return self.text(name) is not None
 
 
-class Learner:
+class LayoutLearner:
     """Watches the ads that had to be read line by line, and widens `layout` ever less often."""
 
     def __init__(self) -> None:
-        self.layout = Layout({})
+        self.layout = AdLayout({})
         self._columns: dict[str, tuple[str, set[str]]] = {}
         self._kind_of = re.compile("|".join(f"({each})" for each in LITERALS)).fullmatch
         self._followers: dict[str, set[str]] = {}  # the keys that were seen next after each
@@ -139,7 +139,7 @@ class Learner:
         if len(order) < len(self._columns):
             self._is_sorted_only, self._followers = True, {}
             order = sorted(self._columns)
-        self.layout = Layout({key: self._columns[key] for key in order})
+        self.layout = AdLayout({key: self._columns[key] for key in order})
         self._widened, self._misfits = False, 0
         self._patience *= 2
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.cursor import Cursor
-from condorlint.classad.adfiles.layout import Learner
+from condorlint.classad.adfiles.layout import LayoutLearner
 from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, Malformed
 from condorlint.classad.adfiles.surroundings import banner_end, excerpt, stray_character
 from condorlint.classad.adfiles.texts import CACHE_CHARS, LITERALS, Texts
@@ -33,7 +33,7 @@ class LongForm:
     def __init__(self, cursor: Cursor, texts: Texts) -> None:
         self._cursor = cursor
         self._texts = texts
-        self._learner = Learner()
+        self._learner = LayoutLearner()
         self._earlier: list[str] = []  # the keys of an earlier ad
         self._known: dict[str, tuple[str, Entry]] = {}  # lines, with the key and entry of each
         self._known_chars = 0

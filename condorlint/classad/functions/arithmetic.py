@@ -6,7 +6,7 @@ import math
 from functools import partial
 from typing import Callable
 
-from condorlint.classad.calls import Aborted, Context
+from condorlint.classad.calls import Aborted, CallContext
 from condorlint.classad.functions.c_numbers import ceiling, divide, low_32_bits, power, truncate
 from condorlint.classad.functions.conversions import as_real
 from condorlint.classad.functions.signatures import INTEGER, LIST, NUMBER, SCALAR, OnUndefined, builtin
@@ -15,7 +15,7 @@ from condorlint.classad.values import ERROR, ListValue, Value, wrap_integer
 _NEGLIGIBLE_STEP = 1e-8
 
 
-def _round(rounding: Callable[[float], int], context: Context, value: Value) -> Value:
+def _round(rounding: Callable[[float], int], context: CallContext, value: Value) -> Value:
     if type(value) is int:
         return value
     number = as_real(context, value)
@@ -24,7 +24,7 @@ def _round(rounding: Callable[[float], int], context: Context, value: Value) -> 
     return truncate(rounding(number) if math.isfinite(number) else number)
 
 
-def _pow(context: Context, base: Value, exponent: Value) -> Value:
+def _pow(context: CallContext, base: Value, exponent: Value) -> Value:
     real_base, real_exponent = as_real(context, base), as_real(context, exponent)
     if real_base is None or real_exponent is None:
         return ERROR
@@ -33,7 +33,7 @@ def _pow(context: Context, base: Value, exponent: Value) -> Value:
     return truncate(result + 0.5) if type(base) is int and type(exponent) is int and exponent >= 0 else result
 
 
-def _quantize(context: Context, value: Value, steps: Value) -> Value:
+def _quantize(context: CallContext, value: Value, steps: Value) -> Value:
     number = as_real(context, value)
     if number is None:
         return ERROR
@@ -54,7 +54,7 @@ def _quantize(context: Context, value: Value, steps: Value) -> Value:
     return ceiling(number / size) * size
 
 
-def _random(context: Context, bound: int | float = 1.0) -> Value:
+def _random(context: CallContext, bound: int | float = 1.0) -> Value:
     if isinstance(bound, int):
         bound = low_32_bits(bound)
     if bound <= 0:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import low_32_bits
 from condorlint.classad.functions.signatures import INTEGER, LIST, STRING, OnUndefined, builtin, spend_on
 from condorlint.classad.strings import to_bytes
@@ -24,7 +24,7 @@ def _old_words(text: str) -> list[str]:
     return text.split() if text.isprintable() else re.findall(_OLD_WORD, text)
 
 
-def _new_words(context: Context, text: str) -> list[str] | None:
+def _new_words(context: CallContext, text: str) -> list[str] | None:
     """None if a quote is not closed. Inside single quotes, two of them are one."""
     if text.count("'") % 2:
         return None
@@ -48,13 +48,13 @@ def _new_line(words: Iterable[str]) -> str:
     )
 
 
-def _args_to_list(context: Context, text: str, syntax: int = 2) -> Value:
+def _args_to_list(context: CallContext, text: str, syntax: int = 2) -> Value:
     syntax = low_32_bits(syntax)
     words = _old_words(text) if syntax == 1 else _new_words(context, text) if syntax == 2 else None
     return ERROR if words is None else ListValue(words)
 
 
-def _list_to_args(context: Context, items: ListValue, syntax: int = 2) -> Value:
+def _list_to_args(context: CallContext, items: ListValue, syntax: int = 2) -> Value:
     syntax = low_32_bits(syntax)
     if syntax not in (1, 2):
         return ERROR
@@ -84,14 +84,14 @@ def _environment_line(environment: dict[str, str]) -> str:
     return _new_line(map(environment.__getitem__, names))
 
 
-def _env_v1_to_v2(context: Context, text: str) -> Value:
+def _env_v1_to_v2(context: CallContext, text: str) -> Value:
     delimiter = text[0] if text and text[0] in _ENVIRONMENT_DELIMITERS else ";"
     entries = (entry.lstrip(_SPACES) for entry in text.replace(delimiter, "\n").split("\n"))
     environment: dict[str, str] = {}
     return _environment_line(environment) if _add_variables(environment, filter(None, entries)) else ERROR
 
 
-def _merge_environment(context: Context, *arguments: Node) -> Value:
+def _merge_environment(context: CallContext, *arguments: Node) -> Value:
     environment: dict[str, str] = {}
     for text in map(context.evaluate, arguments):
         entries = _new_words(context, text) if isinstance(text, str) else [] if text is UNDEFINED else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from condorlint.catalog.switches import behaves
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import leading_number, truncate
 from condorlint.classad.functions.signatures import (
     ABS_TIME,
@@ -43,7 +43,7 @@ def seconds_of(time: AbsTime | RelTime) -> int:
     return time.seconds if isinstance(time, AbsTime) else whole_seconds(time.seconds)
 
 
-def as_real(context: Context, value: Value) -> float | None:
+def as_real(context: CallContext, value: Value) -> float | None:
     """`value` as `real()` takes it; None if it has no number."""
     if isinstance(value, (int, float)):
         return float(value)
@@ -53,7 +53,7 @@ def as_real(context: Context, value: Value) -> float | None:
     return None if found is None else found[0] * _scale(context, found[1])
 
 
-def as_integer(context: Context, value: Value) -> int | None:
+def as_integer(context: CallContext, value: Value) -> int | None:
     """`value` as `int()` takes it; None if it has no number."""
     if isinstance(value, (int, float)):
         return truncate(value)
@@ -63,7 +63,7 @@ def as_integer(context: Context, value: Value) -> int | None:
     return None if found is None else truncate(truncate(found[0]) * _scale(context, found[1]))
 
 
-def as_string(context: Context, value: Value) -> str:
+def as_string(context: CallContext, value: Value) -> str:
     """A value other than `undefined` and `error`, as `string()` writes it."""
     if isinstance(value, str):
         return value
@@ -74,33 +74,33 @@ def as_string(context: Context, value: Value) -> str:
     return text.split('"')[1] if isinstance(value, (AbsTime, RelTime)) else text
 
 
-def _scale(context: Context, rest: str) -> int:
+def _scale(context: CallContext, rest: str) -> int:
     if rest and behaves(context.version, "conversions-take-size-suffixes"):
         return 1 << 10 * _SUFFIX_POWERS.get(lower(rest[0]), 0)
     return 1
 
 
-def _int(context: Context, value: Value) -> Value:
+def _int(context: CallContext, value: Value) -> Value:
     number = as_integer(context, value)
     return ERROR if number is None else number
 
 
-def _real(context: Context, value: Value) -> Value:
+def _real(context: CallContext, value: Value) -> Value:
     number = as_real(context, value)
     return ERROR if number is None else number
 
 
-def _bool(context: Context, value: bool | int | float | str | RelTime) -> Value:
+def _bool(context: CallContext, value: bool | int | float | str | RelTime) -> Value:
     if isinstance(value, str):
         return {"true": True, "false": False}.get(lower(value), UNDEFINED)
     return (seconds_of(value) if isinstance(value, RelTime) else value) != 0
 
 
-def _has_type(kind: type, context: Context, value: Value) -> bool:
+def _has_type(kind: type, context: CallContext, value: Value) -> bool:
     return type(value) is kind
 
 
-def _is(special: Special, context: Context, value: Value) -> bool:
+def _is(special: Special, context: CallContext, value: Value) -> bool:
     return value is special
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.tree import Node, Reference, Selection
 from condorlint.classad.unparser import node_of
 from condorlint.classad.values import AdValue, ListValue, Value
 
 
-class Definition(NamedTuple):
+class AttributeDefinition(NamedTuple):
     node: Node | None  # None if the name is not an attribute
     scope: AdValue  # where it was found, or where the search ended
 
@@ -25,13 +25,13 @@ def base_of(reference: Reference | Selection) -> Node | None:
     return Reference(0, 0, reference.prefix or "root")
 
 
-def definition_in(context: Context, scope: AdValue, name: str) -> Definition:
+def definition_in(context: CallContext, scope: AdValue, name: str) -> AttributeDefinition:
     """Look in `scope` and the ads around it."""
     while (node := context.expression(scope, name)) is None:
         if scope.parent is None:
-            return Definition(None, _around(scope))
+            return AttributeDefinition(None, _around(scope))
         scope = scope.parent
-    return Definition(node, scope)
+    return AttributeDefinition(node, scope)
 
 
 def _around(scope: AdValue) -> AdValue:
@@ -39,15 +39,15 @@ def _around(scope: AdValue) -> AdValue:
     return scope if scope.target is None else AdValue(Ad())
 
 
-def definition_of(context: Context, reference: Reference | Selection) -> Definition:
+def definition_of(context: CallContext, reference: Reference | Selection) -> AttributeDefinition:
     """Look where evaluation would."""
     scope, base = context.scope, base_of(reference)
     owner: Value = scope if base is None else context.evaluate(base)
     if isinstance(owner, ListValue):
-        return Definition(node_of(context.evaluate(reference), context.version), scope)
+        return AttributeDefinition(node_of(context.evaluate(reference), context.version), scope)
     if not isinstance(owner, AdValue):
         leaves_ad = isinstance(base, Reference) and base.prefix is None and base.name.lower() == "parent"
-        return Definition(None, _around(scope) if leaves_ad else scope)
+        return AttributeDefinition(None, _around(scope) if leaves_ad else scope)
     found = definition_in(context, owner, reference.name)
     if found.node is None and base is None and scope.target is not None:
         return definition_in(context, scope.target, reference.name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 
 _CLOSERS = {"{ ": " }", "[ ": " ]", "(": ")"}
 _STEPS = {" }": 3, " ]": 4}  # of indentation, before the bracket and again inside it
@@ -12,7 +12,7 @@ _STEPS = {" }": 3, " ]": 4}  # of indentation, before the bracket and again insi
 _MARKS = r"""(?s)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\{ |(?<![\w)\]}"'])\[ | [\]}]|[(),]|; )"""
 
 
-def indented(context: Context, text: str) -> str:
+def indented(context: CallContext, text: str) -> str:
     """`text` is an expression as the unparser prints it, on one line."""
     pieces = []
     awaited = [""]  # the closer of each open bracket

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial, reduce
 
 from condorlint.catalog.switches import behaves
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.signatures import (
     AD,
     ANYTHING,
@@ -25,24 +25,24 @@ from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Valu
 _COMPARISONS = {"is": "=?=", "isnt": "=!=", **{sign: sign for sign in ("<", "<=", "==", "!=", ">", ">=")}}
 
 
-def _size(context: Context, value: str | ListValue | AdValue) -> int:
+def _size(context: CallContext, value: str | ListValue | AdValue) -> int:
     if isinstance(value, str):
         return len(value if value.isascii() else to_bytes(value))
     return len(value.items if isinstance(value, ListValue) else value.ad.entries)
 
 
-def _member(context: Context, wanted: Value, items: ListValue, operator: str = "==") -> bool:
+def _member(context: CallContext, wanted: Value, items: ListValue, operator: str = "==") -> bool:
     return any(BINARY[operator](item, wanted) is True for item in context.items(items))
 
 
-def _identical_member(context: Context, *arguments: Node) -> Value:
+def _identical_member(context: CallContext, *arguments: Node) -> Value:
     wanted, items = map(context.evaluate, arguments)
     if not isinstance(items, ListValue) or isinstance(wanted, (ListValue, AdValue)):
         return UNDEFINED if items is UNDEFINED else ERROR
     return _member(context, wanted, items, "=?=")
 
 
-def _numbers(context: Context, items: ListValue) -> list[int | float] | None:
+def _numbers(context: CallContext, items: ListValue) -> list[int | float] | None:
     """None if an item is of another type."""
     numbers = []
     for item in context.items(items):
@@ -53,7 +53,7 @@ def _numbers(context: Context, items: ListValue) -> list[int | float] | None:
     return numbers
 
 
-def _sum(average: bool, context: Context, items: ListValue) -> Value:
+def _sum(average: bool, context: CallContext, items: ListValue) -> Value:
     numbers = _numbers(context, items)
     if not numbers:
         return ERROR if numbers is None else 0
@@ -62,7 +62,7 @@ def _sum(average: bool, context: Context, items: ListValue) -> Value:
     return BINARY["/"](total, float(len(numbers))) if average else total
 
 
-def _extreme(operator: str, context: Context, items: ListValue) -> Value:
+def _extreme(operator: str, context: CallContext, items: ListValue) -> Value:
     """Comparing two numbers converts both to their common type, and that is what is returned."""
     numbers = _numbers(context, items)
     if not numbers:
@@ -74,7 +74,7 @@ def _extreme(operator: str, context: Context, items: ListValue) -> Value:
     return best
 
 
-def _compare_each(every: bool, context: Context, operator: Node, items: Node, other: Node) -> Value:
+def _compare_each(every: bool, context: CallContext, operator: Node, items: Node, other: Node) -> Value:
     """A comparison that is undefined ends the search with false."""
     spelling = context.evaluate(operator)
     if not isinstance(spelling, str) or spelling not in _COMPARISONS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from condorlint.classad import tree
-from condorlint.classad.calls import Aborted, Context, Undecided
+from condorlint.classad.calls import Aborted, CallContext, UnknownCallResult
 from condorlint.classad.functions.conversions import as_string
 from condorlint.classad.functions.definitions import base_of, definition_in, definition_of
 from condorlint.classad.functions.indentation import indented
@@ -32,12 +32,12 @@ from condorlint.source.holes import has_hole, hole_labels
 _STEPS_PER_PARSED_CHAR = 4
 
 
-def _if_then_else(context: Context, condition: Node, then: Node, otherwise: Node) -> Value:
+def _if_then_else(context: CallContext, condition: Node, then: Node, otherwise: Node) -> Value:
     verdict = truth(context.evaluate(condition))
     return context.evaluate(then if verdict else otherwise) if isinstance(verdict, bool) else verdict
 
 
-def _eval(context: Context, value: Value) -> Value:
+def _eval(context: CallContext, value: Value) -> Value:
     text = as_string(context, value)
     context.spend(_STEPS_PER_PARSED_CHAR * len(text))
     try:
@@ -47,17 +47,17 @@ def _eval(context: Context, value: Value) -> Value:
     return context.evaluate(node)
 
 
-def _unparse(context: Context, name: Node) -> Value:
+def _unparse(context: CallContext, name: Node) -> Value:
     if not isinstance(name, (Reference, Selection)):
         return ERROR
     node = context.expression(context.scope, unparse(name, context.version, Syntax.NEW))
     text = "" if node is None else unparse(node, context.version, Syntax.NEW)
     if has_hole(text):
-        raise Undecided(*hole_labels(text))
+        raise UnknownCallResult(*hole_labels(text))
     return indented(context, text)
 
 
-def _unresolved(context: Context, name: Node, wanted: Node | None = None) -> Value:
+def _unresolved(context: CallContext, name: Node, wanted: Node | None = None) -> Value:
     if not isinstance(name, (Reference, Selection)):
         return ERROR
     node = _enter(context, name)
@@ -78,7 +78,7 @@ def _unresolved(context: Context, name: Node, wanted: Node | None = None) -> Val
     )
 
 
-def _missing_names(context: Context, node: Node) -> list[str]:
+def _missing_names(context: CallContext, node: Node) -> list[str]:
     """The names that `node` uses, directly or through attributes, and its own ad lacks."""
     names: dict[str, str] = {}
     try:
@@ -89,7 +89,7 @@ def _missing_names(context: Context, node: Node) -> list[str]:
 
 
 def _collect_missing(
-    context: Context, node: Node, scope: AdValue, names: dict[str, str], followed: dict[Node, bool]
+    context: CallContext, node: Node, scope: AdValue, names: dict[str, str], followed: dict[Node, bool]
 ) -> None:
     """`followed` tells of each attribute met so far whether it is finished with."""
     pending = [node]
@@ -97,7 +97,7 @@ def _collect_missing(
         node = pending.pop()
         context.spend(1)
         if isinstance(node, tree.Hole):
-            raise Undecided(*hole_labels(node.text))
+            raise UnknownCallResult(*hole_labels(node.text))
         if not isinstance(node, (Reference, Selection)):
             pending.extend(reversed(tree.children(node)))
             continue
@@ -121,13 +121,13 @@ def _collect_missing(
             raise Aborted
 
 
-def _enter(context: Context, reference: Reference | Selection) -> Node | None:
+def _enter(context: CallContext, reference: Reference | Selection) -> Node | None:
     """HTCondor stays in the ad where it looked last, for the rest of the expression that made the call."""
     node, context.scope = definition_of(context, reference)
     return node
 
 
-def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
+def _in_each_ad(context: CallContext, expression: Node, ads: Node) -> Value:
     written_in = context.scope if isinstance(ads, tree.ListNode) else None
     if isinstance(expression, (Reference, Selection)):
         with suppress(Aborted):  # It is then evaluated, and fails, in each ad.
@@ -146,7 +146,7 @@ def _in_each_ad(context: Context, expression: Node, ads: Node) -> Value:
     return ListValue(results)
 
 
-def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
+def _in_ad(context: CallContext, expression: Node, ad: Value) -> Value:
     """Here, unlike in other nested ads, a bare name falls back to the other side of the match."""
     if not isinstance(ad, AdValue):
         return UNDEFINED if ad is UNDEFINED else ERROR
@@ -156,7 +156,7 @@ def _in_ad(context: Context, expression: Node, ad: Value) -> Value:
     return context.evaluate(expression, AdValue(ad.ad, ad.parent, outermost.target))
 
 
-def _count_matches(context: Context, expression: Node, ads: Node) -> Value:
+def _count_matches(context: CallContext, expression: Node, ads: Node) -> Value:
     results = _in_each_ad(context, expression, ads)
     if not isinstance(results, ListValue):
         return 0 if results is UNDEFINED else ERROR

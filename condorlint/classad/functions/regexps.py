@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from condorlint.catalog.switches import behaves
-from condorlint.classad.calls import Context, Undecided
+from condorlint.classad.calls import CallContext, UnknownCallResult
 from condorlint.classad.functions.signatures import BOOLEAN, LIST, STRING, OnUndefined, builtin
 from condorlint.classad.functions.string_lists import DELIMITERS, list_items
 from condorlint.classad.functions.texts import concatenate
@@ -20,22 +20,22 @@ class _ReplacementError(Exception):
     pass
 
 
-def usable_pattern(context: Context, text: str, options: str) -> Pattern | None:
+def usable_pattern(context: CallContext, text: str, options: str) -> Pattern | None:
     """None for an invalid pattern. Options that mean nothing are ignored."""
     try:
         return compile_pattern(text, "".join(option for option in "imsx" if option in options), context.spend)
     except PatternError:
         return None
     except UnsupportedPattern as problem:
-        raise Undecided(f"a regular expression with {problem}") from None
+        raise UnknownCallResult(f"a regular expression with {problem}") from None
 
 
-def _regexp(context: Context, text: str, subject: str, options: str = "") -> Value:
+def _regexp(context: CallContext, text: str, subject: str, options: str = "") -> Value:
     pattern = usable_pattern(context, text, options)
     return ERROR if pattern is None else pattern.search(subject, context.spend) is not None
 
 
-def _regexp_member(context: Context, text: str, subjects: ListValue, options: str = "") -> Value:
+def _regexp_member(context: CallContext, text: str, subjects: ListValue, options: str = "") -> Value:
     """An invalid pattern is no error here: it matches nothing."""
     otherwise: Value = False
     for subject in context.items(subjects):
@@ -49,7 +49,7 @@ def _regexp_member(context: Context, text: str, subjects: ListValue, options: st
 
 
 def _string_list_member(
-    context: Context, text: str, subjects: str, delimiters: str = DELIMITERS, options: str = ""
+    context: CallContext, text: str, subjects: str, delimiters: str = DELIMITERS, options: str = ""
 ) -> Value:
     pattern = usable_pattern(context, text, lower(options))
     items = list_items(context, subjects, delimiters)
@@ -59,7 +59,7 @@ def _string_list_member(
 
 
 def _replace(
-    implied: str, context: Context, text: str, subject: str, template: str, options: str = ""
+    implied: str, context: CallContext, text: str, subject: str, template: str, options: str = ""
 ) -> Value:
     pattern = usable_pattern(context, text, options)
     if pattern is None:
@@ -73,7 +73,7 @@ def _replace(
 
 
 def _replaced(
-    context: Context, pattern: Pattern, subject: bytes, template: str, options: str
+    context: CallContext, pattern: Pattern, subject: bytes, template: str, options: str
 ) -> Iterator[str]:
     """The pieces of the result. Option `f` keeps the text around matches, and `g` takes every match."""
     keeps_rest = "f" in options

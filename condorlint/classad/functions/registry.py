@@ -10,7 +10,7 @@ from condorlint.classad.values import ERROR, UNDEFINED, Value
 
 if TYPE_CHECKING:
     from condorlint.catalog.version import Version
-    from condorlint.classad.calls import Context, Function
+    from condorlint.classad.calls import CallContext, Function
     from condorlint.classad.functions.signatures import Builtin, Signature
 
 
@@ -41,7 +41,7 @@ def signature_of(function: Function) -> Signature:
     return _builtins()[function.name.lower()].signature
 
 
-def _fail(context: Context, *arguments: Value) -> Value:
+def _fail(context: CallContext, *arguments: Value) -> Value:
     return UNDEFINED if UNDEFINED in arguments else ERROR
 
 

@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import chain, repeat
 from typing import Callable, NamedTuple
 
-from condorlint.classad.calls import Context, Function
+from condorlint.classad.calls import CallContext, Function
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, AdValue, ListValue, RelTime, Special, Value
 
 Types = frozenset[type]  # of values; `Special` is there for a parameter that takes `error`
@@ -73,7 +73,7 @@ def builtin(
     return Builtin(Function(name, len(takes) - optional, most, checked, lazy, pure, switch), signature)
 
 
-def spend_on(context: Context, text: str) -> None:
+def spend_on(context: CallContext, text: str) -> None:
     context.spend(len(text) // _CHARS_PER_STEP)
 
 
@@ -81,7 +81,7 @@ def _checking(run: Callable[..., Value], signature: Signature) -> Callable[..., 
     takes, _, on_undefined = signature
     sees_undefined = on_undefined is OnUndefined.DEPENDS
 
-    def checked(context: Context, *arguments: Value) -> Value:
+    def checked(context: CallContext, *arguments: Value) -> Value:
         for argument, types in zip(arguments, chain(takes, repeat(takes[-1]))):
             if type(argument) not in types and not (sees_undefined and argument is UNDEFINED):
                 return _refusal(arguments, on_undefined)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from condorlint.classad.calls import Context, Undecided
+from condorlint.classad.calls import CallContext, UnknownCallResult
 from condorlint.classad.functions.signatures import (
     ANYTHING,
     PROPER,
@@ -21,14 +21,14 @@ from condorlint.classad.values import ERROR, UNDEFINED, Unknown, Value
 
 
 def _user_map(
-    context: Context, name: Value, key: Value, preferred: Value | None = None, default: Value = UNDEFINED
+    context: CallContext, name: Value, key: Value, preferred: Value | None = None, default: Value = UNDEFINED
 ) -> Value:
     """Given a preference, it chooses one item of the result: the preferred one, or else the first."""
     if not isinstance(name, str) or not isinstance(key, str):
         return ERROR if ERROR in (name, key) else default
     result = context.user_maps.find(name, key, context.spend) if context.user_maps else None
     if isinstance(result, Unknown):
-        raise Undecided(*result.reasons)
+        raise UnknownCallResult(*result.reasons)
     if result is None or preferred is None:
         return default if result is None else result
     items = list_items(context, result, ",")
@@ -38,16 +38,16 @@ def _user_map(
     return chosen[0] if chosen else default
 
 
-def _user_home(context: Context, user: Value, default: Value = UNDEFINED) -> Value:
+def _user_home(context: CallContext, user: Value, default: Value = UNDEFINED) -> Value:
     if isinstance(user, str):
-        raise Undecided("userHome()")
+        raise UnknownCallResult("userHome()")
     if isinstance(default, str) and default:
         return default
     return UNDEFINED if user is UNDEFINED else ERROR
 
 
-def _ask_daemon(name: str, context: Context, *arguments: Node) -> Value:
-    raise Undecided(f"{name}()")
+def _ask_daemon(name: str, context: CallContext, *arguments: Node) -> Value:
+    raise UnknownCallResult(f"{name}()")
 
 
 _DAEMON_FUNCTIONS: dict[str, tuple[int, Types]] = {

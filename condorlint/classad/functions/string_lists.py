@@ -7,7 +7,7 @@ from functools import partial
 from typing import Callable
 
 from condorlint.catalog.switches import behaves
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import leading_number, truncate
 from condorlint.classad.functions.signatures import (
     BOOLEAN,
@@ -29,12 +29,12 @@ _SMALLEST_FLOAT = 1.1754943508222875e-38
 _UNFINISHED_NUMBER = r"(?i)[-+]?(?:0x(?![0-9a-f.])|infi(?!nity))"
 
 
-def list_items(context: Context, text: str, delimiters: str) -> list[str]:
+def list_items(context: CallContext, text: str, delimiters: str) -> list[str]:
     """The items, trimmed, without the empty ones."""
     return [from_bytes(item) for field in _fields(context, text, delimiters) if (item := field.strip())]
 
 
-def _fields(context: Context, text: str, delimiters: str) -> list[bytes]:
+def _fields(context: CallContext, text: str, delimiters: str) -> list[bytes]:
     data, marks = to_bytes(text), to_bytes(delimiters)
     if not marks:
         return [data]
@@ -43,7 +43,7 @@ def _fields(context: Context, text: str, delimiters: str) -> list[bytes]:
     return data.split(marks[:1])
 
 
-def _size(context: Context, text: str, delimiters: str = DELIMITERS) -> int:
+def _size(context: CallContext, text: str, delimiters: str = DELIMITERS) -> int:
     return len(list_items(context, text, delimiters))
 
 
@@ -57,7 +57,7 @@ def _total(numbers: list[float]) -> float:
 def _summarise(
     summary: Callable[[list[float]], float],
     if_empty: Value,
-    context: Context,
+    context: CallContext,
     text: str,
     delimiters: str = DELIMITERS,
 ) -> Value:
@@ -78,7 +78,7 @@ def _summarise(
 def _search(
     subset: bool,
     fold: Callable[[str], str],
-    context: Context,
+    context: CallContext,
     wanted: str | Special,
     text: str | Special,
     delimiters: str | Special | None = None,
@@ -97,13 +97,13 @@ def _search(
     return bool(needed) and members.issuperset(map(fold, needed))
 
 
-def _intersect(context: Context, left: str, right: str, delimiters: str = "") -> bool:
+def _intersect(context: CallContext, left: str, right: str, delimiters: str = "") -> bool:
     """Unlike the other functions, this one does not trim the items."""
     first, second = (set(_fields(context, text, delimiters or DELIMITERS)) for text in (left, right))
     return any(first & second)
 
 
-def _split(context: Context, text: str, delimiters: str = ", \t") -> ListValue:
+def _split(context: CallContext, text: str, delimiters: str = ", \t") -> ListValue:
     """An empty item is kept only before a delimiter that repeats the last one, and is not a space."""
     data, items = to_bytes(text), []
     position, last_mark = 0, None
@@ -117,11 +117,11 @@ def _split(context: Context, text: str, delimiters: str = ", \t") -> ListValue:
     return ListValue(items)
 
 
-def _split_user_name(context: Context, text: str) -> ListValue:
+def _split_user_name(context: CallContext, text: str) -> ListValue:
     return ListValue(text.partition("@")[::2])
 
 
-def _split_slot_name(context: Context, text: str) -> ListValue:
+def _split_slot_name(context: CallContext, text: str) -> ListValue:
     return _split_user_name(context, text if "@" in text else "@" + text)
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Callable
 
 from condorlint.catalog.switches import behaves
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import low_32_bits
 from condorlint.classad.functions.conversions import as_string
 from condorlint.classad.functions.signatures import INTEGER, PROPER, STRING, builtin, spend_on
@@ -17,7 +17,7 @@ from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Special, Value
 
 
-def concatenate(context: Context, pieces: Iterable[str]) -> str:
+def concatenate(context: CallContext, pieces: Iterable[str]) -> str:
     """Join text, paying for each piece before the next is made. Pieces may each hold part of a character."""
     kept = []
     for piece in pieces:
@@ -27,7 +27,7 @@ def concatenate(context: Context, pieces: Iterable[str]) -> str:
     return text if text.isascii() else from_bytes(to_bytes(text))
 
 
-def _strcat(context: Context, *arguments: Node) -> Value:
+def _strcat(context: CallContext, *arguments: Node) -> Value:
     pieces = []
     for value in map(context.evaluate, arguments):
         if isinstance(value, Special):
@@ -36,7 +36,7 @@ def _strcat(context: Context, *arguments: Node) -> Value:
     return concatenate(context, pieces)
 
 
-def _join(context: Context, *arguments: Node) -> Value:
+def _join(context: CallContext, *arguments: Node) -> Value:
     values = _separator_and_items(context, arguments)
     skips_undefined = behaves(context.version, "summaries-skip-undefined")
     separator, pieces = "", list[str]()
@@ -56,7 +56,7 @@ def _join(context: Context, *arguments: Node) -> Value:
     return UNDEFINED if skipped and not pieces else concatenate(context, pieces)
 
 
-def _separator_and_items(context: Context, arguments: tuple[Node, ...]) -> Iterator[Value]:
+def _separator_and_items(context: CallContext, arguments: tuple[Node, ...]) -> Iterator[Value]:
     if len(arguments) not in (1, 2):
         return map(context.evaluate, arguments)
     last = context.evaluate(arguments[-1])
@@ -64,17 +64,17 @@ def _separator_and_items(context: Context, arguments: tuple[Node, ...]) -> Itera
     return chain(first or [""], context.items(last)) if isinstance(last, ListValue) else iter([*first, last])
 
 
-def _substr(context: Context, text: str, offset: int, length: int | None = None) -> str:
+def _substr(context: CallContext, text: str, offset: int, length: int | None = None) -> str:
     """A negative offset or length counts from the end."""
     rest = to_bytes(text)[low_32_bits(offset) :]
     return from_bytes(rest if length is None else rest[: low_32_bits(length)])
 
 
-def _change_case(change: Callable[[str], str], context: Context, value: Value) -> str:
+def _change_case(change: Callable[[str], str], context: CallContext, value: Value) -> str:
     return change(as_string(context, value))
 
 
-def _compare(fold: Callable[[str], str], context: Context, *values: Value) -> int:
+def _compare(fold: Callable[[str], str], context: CallContext, *values: Value) -> int:
     left, right = (to_bytes(fold(as_string(context, value))) for value in values)
     return (left > right) - (left < right)
 

@@ -6,7 +6,7 @@ import re
 import time
 from typing import NamedTuple
 
-from condorlint.classad.calls import Undecided
+from condorlint.classad.calls import UnknownCallResult
 from condorlint.classad.functions.c_numbers import divide, low_32_bits
 from condorlint.classad.strings import lower, to_bytes, upper
 
@@ -52,8 +52,8 @@ def format_moment(moment: Moment, template: str) -> str:
     return text
 
 
-def _too_long() -> Undecided:
-    return Undecided("a formatTime() result that overflows HTCondor's buffer")
+def _too_long() -> UnknownCallResult:
+    return UnknownCallResult("a formatTime() result that overflows HTCondor's buffer")
 
 
 def _convert(moment: Moment, match: re.Match[str]) -> str:

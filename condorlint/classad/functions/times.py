@@ -9,7 +9,7 @@ from typing import Callable
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad, text_of_value
-from condorlint.classad.calls import Aborted, Context, Undecided
+from condorlint.classad.calls import Aborted, CallContext, UnknownCallResult
 from condorlint.classad.functions.c_numbers import divide, low_32_bits
 from condorlint.classad.functions.conversions import as_integer
 from condorlint.classad.functions.signatures import (
@@ -47,7 +47,7 @@ def _calendar(convert: Callable[[int], time.struct_time], seconds: int) -> time.
     try:
         return convert(seconds)
     except (OverflowError, OSError, ValueError):  # HTCondor then reads memory that was never set.
-        raise Undecided("a time that is outside the calendar") from None
+        raise UnknownCallResult("a time that is outside the calendar") from None
 
 
 def _local(seconds: int) -> AbsTime:
@@ -63,7 +63,7 @@ def _days_hours_minutes_seconds(seconds: int) -> list[int]:
     return parts
 
 
-def _day_time(context: Context) -> RelTime:
+def _day_time(context: CallContext) -> RelTime:
     now = _local(context.now())
     return RelTime(float((now.seconds + now.offset) % 86400))
 
@@ -74,7 +74,7 @@ def _seconds_in_32_bits(value: int | float | RelTime) -> int:
     return whole_seconds(value.seconds if isinstance(value, RelTime) else value)
 
 
-def _abs_time(context: Context, value: Value | None = None, offset: Value | None = None) -> Value:
+def _abs_time(context: CallContext, value: Value | None = None, offset: Value | None = None) -> Value:
     """Only a literal string is read as a time, by the parser. Any other is returned as it is."""
     if value is None:
         return _local(context.now())
@@ -90,7 +90,7 @@ def _abs_time(context: Context, value: Value | None = None, offset: Value | None
     return _local(seconds) if offset is None else AbsTime(seconds, offset)
 
 
-def _rel_time(context: Context, value: int | float | str | AbsTime | RelTime) -> RelTime:
+def _rel_time(context: CallContext, value: int | float | str | AbsTime | RelTime) -> RelTime:
     """Only a literal string is read as a time, by the parser. Any other counts as zero."""
     if isinstance(value, (AbsTime, RelTime)):
         return RelTime(float(value.seconds))
@@ -99,13 +99,13 @@ def _rel_time(context: Context, value: int | float | str | AbsTime | RelTime) ->
     )
 
 
-def _get_field(name: str, context: Context, value: AbsTime | RelTime) -> int:
+def _get_field(name: str, context: CallContext, value: AbsTime | RelTime) -> int:
     if isinstance(value, AbsTime):
         return _DATE_FIELDS[name](_calendar(time.localtime, value.seconds))
     return _days_hours_minutes_seconds(whole_seconds(value.seconds))[_DURATION_NAMES.index(name)]
 
 
-def _as_abs_time(context: Context, value: int | float | AbsTime) -> AbsTime:
+def _as_abs_time(context: CallContext, value: int | float | AbsTime) -> AbsTime:
     if isinstance(value, AbsTime):
         return value
     whole = isinstance(value, int) and behaves(context.version, "time-functions-take-64-bits")
@@ -127,7 +127,7 @@ def _duration_fields(seconds: float) -> list[float]:
     return fields
 
 
-def _split_time(context: Context, value: Value) -> Value:
+def _split_time(context: CallContext, value: Value) -> Value:
     fields: dict[str, Value]
     if isinstance(value, RelTime):
         fields = {"Type": "RelativeTime", **dict(zip(_DURATION_NAMES, _duration_fields(value.seconds)))}
@@ -139,7 +139,7 @@ def _split_time(context: Context, value: Value) -> Value:
     return AdValue(Ad.of({name: text_of_value(field, context.version) for name, field in fields.items()}))
 
 
-def _moment_in(context: Context, ad: AdValue) -> Moment:
+def _moment_in(context: CallContext, ad: AdValue) -> Moment:
     """The time that an ad like those of `splitTime` holds. What is not an integer is left out."""
     fields = {}
     for name in Moment._fields:
@@ -151,7 +151,7 @@ def _moment_in(context: Context, ad: AdValue) -> Moment:
 
 
 def _format_time(
-    context: Context, value: int | float | AbsTime | AdValue | None = None, template: str = "%c"
+    context: CallContext, value: int | float | AbsTime | AdValue | None = None, template: str = "%c"
 ) -> str:
     if isinstance(value, AdValue):
         return format_moment(_moment_in(context, value), template)
@@ -161,7 +161,7 @@ def _format_time(
     )
 
 
-def _interval(context: Context, value: Value) -> Value:
+def _interval(context: CallContext, value: Value) -> Value:
     total = as_integer(context, value)
     if total is None:
         return ERROR

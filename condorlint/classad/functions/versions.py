@@ -6,7 +6,7 @@ import operator
 from functools import partial
 from typing import Callable
 
-from condorlint.classad.calls import Context
+from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.conversions import as_string
 from condorlint.classad.functions.signatures import ANYTHING, BOOLEAN, INTEGER, PROPER, OnUndefined, builtin
 from condorlint.classad.strings import to_bytes
@@ -16,7 +16,7 @@ _DIGITS = b"0123456789"
 _TESTS = {"LT": operator.lt, "LE": operator.le, "EQ": operator.eq, "GE": operator.ge, "GT": operator.gt}
 
 
-def _versioncmp(context: Context, *values: Value) -> int:
+def _versioncmp(context: CallContext, *values: Value) -> int:
     """Not only the sign of the result shows, but its size: a difference of bytes, or of numbers of digits."""
     left, right = (to_bytes(as_string(context, value)) + b"\0" for value in values)
     if left == right:
@@ -47,11 +47,11 @@ def _padding(number: bytes) -> int:
     return len(number) - max(len(number.lstrip(b"0")), 1)
 
 
-def _test(holds: Callable[[int, int], bool], context: Context, left: Value, right: Value) -> bool:
+def _test(holds: Callable[[int, int], bool], context: CallContext, left: Value, right: Value) -> bool:
     return holds(_versioncmp(context, left, right), 0)
 
 
-def _in_range(context: Context, version: Value, low: Value, high: Value) -> Value:
+def _in_range(context: CallContext, version: Value, low: Value, high: Value) -> Value:
     if UNDEFINED in (low, high):
         return UNDEFINED
     if any(isinstance(value, Special) for value in (version, low, high)):

@@ -75,9 +75,9 @@ class Automaton:
         """The position from which `pattern` leads to `then`."""
         if isinstance(pattern, (int, Anchor)):
             return self._add(pattern, [then])
-        if isinstance(pattern, regular.Choice):
+        if isinstance(pattern, regular.Alternatives):
             return self._add(None, [self._build(part, then) for part in pattern.parts])
-        if isinstance(pattern, regular.Sequence):
+        if isinstance(pattern, regular.Concatenation):
             for part in reversed(pattern.parts):
                 then = self._build(part, then)
                 if part == ANY_BYTE:

@@ -16,7 +16,7 @@ from condorlint.classad.solver.atoms import ANY_OUTCOME, IS_BOOLEAN, Atom, outco
 from condorlint.classad.solver.automata import find_string
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
 from condorlint.classad.solver.domains import ABSENT, Domain
-from condorlint.classad.solver.formulas import TRUE, Formula, Member, all_of, any_of, bits, member, rewriter
+from condorlint.classad.solver.formulas import TRUE, Formula, OneOf, all_of, any_of, bits, member, rewriter
 from condorlint.classad.solver.hints import expected_types, values_to_try
 from condorlint.classad.strings import from_bytes
 from condorlint.classad.values import Scalar, Value
@@ -123,20 +123,20 @@ class Encoding:
         self.open_tests.append(OpenTest(atom, variable, open_cells))
         return settled, self.open_tests[-1]
 
-    def _restate(self, test: Member) -> Formula:
+    def _restate(self, test: OneOf) -> Formula:
         atom, (settled, open_test) = self._atoms[test.variable], self._encoded[test.variable]
         variables = [self.variable_of[name] for name in atom.attributes]
         if open_test is not None and open_test.cells == -1:
-            defined = [Member(variable, ~ABSENT) for variable in variables]
+            defined = [OneOf(variable, ~ABSENT) for variable in variables]
             needs_values = not test.values & ANY_OUTCOME & ~IS_BOOLEAN and _passes_undefined_on(atom.term)
-            return all_of(Member(open_test.variable, test.values), all_of(*defined) if needs_values else TRUE)
+            return all_of(OneOf(open_test.variable, test.values), all_of(*defined) if needs_values else TRUE)
         where = member(
             variables[0], sum(cells for outcome, cells in settled.items() if outcome & test.values)
         )
         if open_test is None:
             return where
         return any_of(
-            where, all_of(Member(variables[0], open_test.cells), Member(open_test.variable, test.values))
+            where, all_of(OneOf(variables[0], open_test.cells), OneOf(open_test.variable, test.values))
         )
 
 

@@ -8,7 +8,7 @@ from typing import Callable, Union
 from condorlint.classad.solver.budget import Budget
 
 
-class Member:
+class OneOf:
     """The value of `variable` is one of `values`, which may be negative: all but a few."""
 
     __slots__ = ("values", "variable", "variables")
@@ -33,7 +33,7 @@ class Junction:
             self.variables |= part.variables
 
 
-Formula = Union[Member, Junction]
+Formula = Union[OneOf, Junction]
 
 TRUE = Junction(True, ())
 FALSE = Junction(False, ())
@@ -48,7 +48,7 @@ def bits(mask: int) -> Iterator[int]:
 
 
 def member(variable: int, values: int) -> Formula:
-    return FALSE if values == 0 else TRUE if values == -1 else Member(variable, values)
+    return FALSE if values == 0 else TRUE if values == -1 else OneOf(variable, values)
 
 
 def all_of(*parts: Formula) -> Formula:
@@ -60,14 +60,14 @@ def any_of(*parts: Formula) -> Formula:
 
 
 def _junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
-    """Flattened, and with one `Member` for each variable: a long chain of tests becomes a single set."""
+    """Flattened, and with one `OneOf` for each variable: a long chain of tests becomes a single set."""
     decisive = FALSE if is_all else TRUE
     kept: dict[object, Formula] = {}
     for part in parts:
         for each in part.parts if isinstance(part, Junction) and part.is_all == is_all else (part,):
-            key = each.variable if isinstance(each, Member) else each
+            key = each.variable if isinstance(each, OneOf) else each
             earlier = kept.get(key)
-            if isinstance(earlier, Member) and isinstance(each, Member):
+            if isinstance(earlier, OneOf) and isinstance(each, OneOf):
                 values = earlier.values & each.values if is_all else earlier.values | each.values
                 each = member(each.variable, values)
             if each is decisive:
@@ -79,17 +79,17 @@ def _junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
 
 
 def negate(formula: Formula) -> Formula:
-    if isinstance(formula, Member):
-        return Member(formula.variable, ~formula.values)
+    if isinstance(formula, OneOf):
+        return OneOf(formula.variable, ~formula.values)
     if formula.negation is None:
         formula.negation = _junction(not formula.is_all, [negate(part) for part in formula.parts])
     return formula.negation
 
 
 def rewriter(
-    replace: Callable[[Member], Formula], variables: int, budget: Budget
+    replace: Callable[[OneOf], Formula], variables: int, budget: Budget
 ) -> Callable[[Formula], Formula]:
-    """A function that replaces each `Member` of one of `variables`, and visits shared parts once."""
+    """A function that replaces each `OneOf` of one of `variables`, and visits shared parts once."""
     done: dict[Formula, Formula] = {}
 
     def rewrite(formula: Formula) -> Formula:
@@ -97,7 +97,7 @@ def rewriter(
             return formula
         result = done.get(formula)
         if result is None:
-            if isinstance(formula, Member):
+            if isinstance(formula, OneOf):
                 result = replace(formula)
             else:
                 budget.spend(len(formula.parts))

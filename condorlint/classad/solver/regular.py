@@ -37,11 +37,11 @@ class Anchor(Enum):
     END = "$"
 
 
-class Sequence(NamedTuple):
+class Concatenation(NamedTuple):
     parts: tuple[Regular, ...]
 
 
-class Choice(NamedTuple):
+class Alternatives(NamedTuple):
     parts: tuple[Regular, ...]
 
 
@@ -51,8 +51,8 @@ class Repeat(NamedTuple):
     most: int | None
 
 
-Regular = Union[int, Anchor, Sequence, Choice, Repeat]  # an int is a set of bytes
-_EMPTY = Sequence(())
+Regular = Union[int, Anchor, Concatenation, Alternatives, Repeat]  # an int is a set of bytes
+_EMPTY = Concatenation(())
 
 
 def read_pattern(pattern: bytes, caseless: bool) -> tuple[Regular, bool]:
@@ -79,7 +79,7 @@ class _Reader:
         branches = [self._sequence()]
         while self._take(r"\|"):
             branches.append(self._sequence())
-        return Choice(tuple(branches))
+        return Alternatives(tuple(branches))
 
     def _sequence(self) -> Regular:
         parts = []
@@ -92,7 +92,7 @@ class _Reader:
                 else:
                     part = Repeat(part, int(least), int(most) if most else None if comma else int(least))
             parts.append(part)
-        return Sequence(tuple(parts))
+        return Concatenation(tuple(parts))
 
     def _item(self) -> Regular:
         if anchor := self._take(r"(\^|\\A)|\$|\\[zZ]"):

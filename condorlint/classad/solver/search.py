@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from condorlint.classad.solver.budget import Budget
-from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, Member, bits, rewriter
+from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, OneOf, bits, rewriter
 
 _HOPELESS = 1_000_000
 
 
-class Verdict(NamedTuple):
+class TheoryVerdict(NamedTuple):
     accepted: bool
     culprits: int = 0  # the variables whose values are why not; 0 if that is not known
 
@@ -25,7 +25,7 @@ class Theory(Protocol):
     def contradiction(self, domains: Sequence[int], changed: int) -> int:
         """Variables whose domains cannot all hold, or 0."""
 
-    def judge(self, domains: Sequence[int]) -> Verdict:
+    def judge(self, domains: Sequence[int]) -> TheoryVerdict:
         """Whether the search may end with these domains."""
 
 
@@ -46,7 +46,7 @@ class _State:
             found |= self.causes[variable]
         return found
 
-    def settle(self, test: Member) -> Formula:
+    def settle(self, test: OneOf) -> Formula:
         domain = self.domains[test.variable]
         possible = domain & test.values
         return FALSE if not possible else TRUE if possible == domain else test
@@ -55,7 +55,7 @@ class _State:
 def search(goal: Formula, domains: list[int], theory: Theory, budget: Budget) -> bool:
     """Whether `theory` accepted a solution. It is offered every one that it has not ruled out."""
     state = _State(domains.copy(), [0] * len(domains), [(goal, 0)])
-    choices: list[tuple[_State, Member]] = []
+    choices: list[tuple[_State, OneOf]] = []
     changed = goal.variables
     while True:
         conflict = _propagate(state, changed, theory, budget)
@@ -63,7 +63,7 @@ def search(goal: Formula, domains: list[int], theory: Theory, budget: Budget) ->
         if conflict is None:
             chooser = _Chooser(state.domains, theory, budget)
             unmet = next((each for each, _ in state.goals if chooser.cost(each)), None)
-            verdict = theory.judge(state.domains) if unmet is None else Verdict(False)
+            verdict = theory.judge(state.domains) if unmet is None else TheoryVerdict(False)
             if verdict.accepted:
                 return True
             if state.goals and not verdict.culprits:
@@ -77,7 +77,7 @@ def search(goal: Formula, domains: list[int], theory: Theory, budget: Budget) ->
         depth = conflict.bit_length() - 1
         state, test = choices[depth]
         del choices[depth:]
-        state = state.assuming(Member(test.variable, ~test.values), conflict ^ 1 << depth)
+        state = state.assuming(OneOf(test.variable, ~test.values), conflict ^ 1 << depth)
 
 
 def _propagate(state: _State, changed: int, theory: Theory, budget: Budget) -> int | None:
@@ -94,8 +94,8 @@ def _propagate(state: _State, changed: int, theory: Theory, budget: Budget) -> i
                 goal = simplify(goal)
             if goal is FALSE:
                 return causes
-            for part in goal.parts if not isinstance(goal, Member) and goal.is_all else (goal,):
-                if isinstance(part, Member):
+            for part in goal.parts if not isinstance(goal, OneOf) and goal.is_all else (goal,):
+                if isinstance(part, OneOf):
                     forced.append((part, causes))
                 else:
                     remaining.append((part, causes))
@@ -126,7 +126,7 @@ class _Chooser:
         cost = self._costs.get(formula)
         if cost is None:
             self._budget.spend(1)
-            if isinstance(formula, Member):
+            if isinstance(formula, OneOf):
                 domain = self._domains[formula.variable]
                 is_possible = domain & formula.values  # Joining two tests can leave no value.
                 cost = (
@@ -138,7 +138,7 @@ class _Chooser:
             self._costs[formula] = cost
         return cost
 
-    def test_for(self, formula: Formula) -> Member:
-        while not isinstance(formula, Member):
+    def test_for(self, formula: Formula) -> OneOf:
+        while not isinstance(formula, OneOf):
             formula = (max if formula.is_all else min)(formula.parts, key=self.cost)
         return formula

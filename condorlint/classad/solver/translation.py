@@ -17,9 +17,9 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function, is_in_wrong_case, signature_of
 from condorlint.classad.solver.atoms import ANY_OUTCOME, OUTCOME_VALUES, Atom, AtomReader, outcome_of
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
-from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, Member, all_of, any_of, negate
+from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, OneOf, all_of, any_of, negate
 from condorlint.classad.solver.runs import shortened_operands
-from condorlint.classad.solver.views import Definition, Names, View
+from condorlint.classad.solver.views import FixedAttribute, Names, View
 from condorlint.classad.tree import COMPARISONS, Node
 from condorlint.classad.unparser import node_of, unparse
 from condorlint.classad.values import AdValue, Unknown
@@ -80,8 +80,8 @@ class Translator:
         self._names = Names(base, self._version)
         self._reader = AtomReader(self._version, budget)
         self._tests: dict[object, Outcomes] = {}
-        self._definitions: dict[Definition, list[Case]] = {}
-        self._expanding: set[Definition] = set()
+        self._definitions: dict[FixedAttribute, list[Case]] = {}
+        self._expanding: set[FixedAttribute] = set()
         self._unseen: dict[object, Node] = {}
 
     def outcomes(self, node: Node, view: View) -> Outcomes:
@@ -112,7 +112,7 @@ class Translator:
         if key not in self._tests:
             self._budget.spend(len(key))
             self.atoms.append(self._reader.read(term))
-            self._tests[key] = Outcomes(*(Member(len(self.atoms) - 1, 1 << index) for index in range(4)))
+            self._tests[key] = Outcomes(*(OneOf(len(self.atoms) - 1, 1 << index) for index in range(4)))
         return self._tests[key]
 
     def _cases(self, node: Node, view: View) -> list[Case]:

@@ -22,7 +22,7 @@ class View(NamedTuple):
     my: Ad | None = None
 
 
-class Definition(NamedTuple):
+class FixedAttribute(NamedTuple):
     """The expression of a fixed attribute, and the view from inside it."""
 
     node: Node
@@ -36,7 +36,7 @@ class Names:
         self._spellings: dict[str, str] = {}
         self._expressions: dict[str, Node] = {}
 
-    def meaning(self, node: tree.Reference, view: View) -> Node | Definition | None:
+    def meaning(self, node: tree.Reference, view: View) -> Node | FixedAttribute | None:
         """A term, where a bare reference is a free attribute; a fixed attribute; or None for unknown."""
         key, scope = node.name.lower(), node.scope
         if scope is Scope.OTHER or key in _NAMES_OF_ADS:
@@ -44,7 +44,7 @@ class Names:
         if view.seen is Seen.AS_TARGET:
             mine = view.my.text(key) if view.my and scope is not Scope.TARGET else None
             if mine is not None:
-                return Definition(self._expression(mine), view)
+                return FixedAttribute(self._expression(mine), view)
             is_outside = scope is Scope.MY
         else:
             is_outside = scope is Scope.TARGET
@@ -59,10 +59,10 @@ class Names:
             return self._free(MY_PREFIX + node.name if is_distinct else node.name)
         fixed = self._expression(text)
         if view.seen is not Seen.AS_TARGET:
-            return Definition(fixed, view)
+            return FixedAttribute(fixed, view)
         # From inside the target, a name that it lacks is looked for in MY.
         return (
-            Definition(fixed, View(Seen.AS_MY))
+            FixedAttribute(fixed, View(Seen.AS_MY))
             if view.my is None or isinstance(fixed, tree.Literal)
             else None
         )

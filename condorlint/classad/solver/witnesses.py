@@ -10,7 +10,7 @@ from condorlint.classad import tree
 from condorlint.classad.solver.atoms import IS_TRUE
 from condorlint.classad.solver.encoding import Encoding, OpenTest, Tester
 from condorlint.classad.solver.formulas import bits
-from condorlint.classad.solver.search import Verdict
+from condorlint.classad.solver.search import TheoryVerdict
 from condorlint.classad.solver.strings import Demands, StringFinder
 from condorlint.classad.values import UNDEFINED, ListValue, Value
 
@@ -73,7 +73,7 @@ class WitnessFinder:
             return False
         return all(self._strings.in_cell(domain, cell, demands) is None for cell in bits(cells))
 
-    def judge(self, domains: Sequence[int]) -> Verdict:
+    def judge(self, domains: Sequence[int]) -> TheoryVerdict:
         leant_on = _decided(self._encoding.open_tests, domains)
         values: dict[int, Value] = {}
         for attributes, tests in self._groups([test for test in leant_on if test.atom.opaque]):
@@ -87,14 +87,14 @@ class WitnessFinder:
         if self._confirm(
             {names[each]: values[each] for each in sorted(values) if values[each] is not UNDEFINED}
         ):
-            return Verdict(True)
+            return TheoryVerdict(True)
         return self._rejection(leant_on, 0)
 
-    def _rejection(self, tests: list[OpenTest], culprits: int) -> Verdict:
+    def _rejection(self, tests: list[OpenTest], culprits: int) -> TheoryVerdict:
         self.doubts.append(tests)
         if len(self.doubts) >= _MOST_REJECTIONS:
             raise GivenUp
-        return Verdict(False, culprits)
+        return TheoryVerdict(False, culprits)
 
     def _attributes(self, test: OpenTest) -> list[int]:
         return [self._encoding.variable_of[name] for name in test.atom.attributes]

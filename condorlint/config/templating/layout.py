@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from condorlint.config.templating.tags import Role, Tag
+from condorlint.config.templating.tags import Tag, TagRole
 
-_OPENINGS = (Role.OPEN, Role.OPEN_OUTPUT, Role.OPEN_SILENT)
+_OPENINGS = (TagRole.OPEN, TagRole.OPEN_OUTPUT, TagRole.OPEN_SILENT)
 _STATEMENT = (
     r"(?i)#|@|\Z|[\w./\0]+\s*(?:[+]?=(?![=?!])|@=)"
     r"|(?:use|include|warning|error)\b.*:|(?:if|elif|else|endif)\b"
@@ -16,7 +16,7 @@ _STATEMENT = (
 _BLOCK_OPENING = r"([\w./\0]+)\s+@=\s*(.*)"
 
 
-class Row(NamedTuple):
+class TemplateLine(NamedTuple):
     """A line of the template. A tag that spans several lines makes them one."""
 
     start: int
@@ -36,51 +36,51 @@ class Row(NamedTuple):
 class Construct:
     """A control tag with its `else` and `end` tags."""
 
-    def __init__(self, opening: Tag, block: Row | None) -> None:
+    def __init__(self, opening: Tag, block: TemplateLine | None) -> None:
         self.opening = opening
         self.block = block  # the opening line of the `@=` block that it starts in
         self.end: int | None = None  # the index, among all tags, of its closing one
         self.has_else = False
-        self.is_branch = opening.role is Role.OPEN  # else all of it is one hole
+        self.is_branch = opening.role is TagRole.OPEN  # else all of it is one hole
 
 
-def rows_of(text: str, tags: Iterable[Tag]) -> list[Row]:
-    rows: list[Row] = []
+def rows_of(text: str, tags: Iterable[Tag]) -> list[TemplateLine]:
+    rows: list[TemplateLine] = []
     start = settled = 0
     held: list[Tag] = []
     shape: list[str] = []
     for tag in (*tags, None):
         stop = len(text) if tag is None else tag.start
         while (end := text.find("\n", settled, stop)) >= 0:
-            rows.append(Row(start, end, held, "".join([*shape, text[settled:end]]).strip()))
+            rows.append(TemplateLine(start, end, held, "".join([*shape, text[settled:end]]).strip()))
             start = settled = end + 1
             held, shape = [], []
         shape.append(text[settled:stop])
         if tag is not None:
             held.append(tag)
-            shape.append("\0" if tag.role is Role.OUTPUT else "")
+            shape.append("\0" if tag.role is TagRole.OUTPUT else "")
             settled = tag.end
-    return [*rows, Row(start, len(text), held, "".join(shape).strip())]
+    return [*rows, TemplateLine(start, len(text), held, "".join(shape).strip())]
 
 
-def next_printed(rows: list[Row]) -> list[Row | None]:
+def next_printed(rows: list[TemplateLine]) -> list[TemplateLine | None]:
     """For each row, the next one that prints something, if only a line break."""
-    following: list[Row | None] = [None]
+    following: list[TemplateLine | None] = [None]
     for row in rows[:0:-1]:
         following.append(following[-1] if row.is_only_control else row)
     return following[::-1]
 
 
-class Layout:
+class TemplateLayout:
     """`constructs` has an entry for each tag in order: None for one that is part of none."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[TemplateLine]) -> None:
         self.constructs: list[Construct | None] = []
         self._open: list[Construct] = []
-        self._block: Row | None = None
+        self._block: TemplateLine | None = None
         self._closing = ""
         self._holds_commands = False  # the block is a transform, which has conditionals of its own
-        self._above: Row | None = None
+        self._above: TemplateLine | None = None
         for row, below in zip(rows, next_printed(rows)):
             can_branch = row.is_only_control and self._is_between_statements(row, below)
             for tag in row.tags:
@@ -91,7 +91,7 @@ class Layout:
         for unclosed in self._open:
             unclosed.is_branch &= unclosed.block is None
 
-    def _is_between_statements(self, row: Row, below: Row | None) -> bool:
+    def _is_between_statements(self, row: TemplateLine, below: TemplateLine | None) -> bool:
         above = self._above
         if above is not None and above.shape.endswith("\\") and not above.shape.startswith("#"):
             return False
@@ -105,18 +105,18 @@ class Layout:
     def _match(self, tag: Tag, can_branch: bool) -> Construct | None:
         if tag.role in _OPENINGS:
             self._open.append(Construct(tag, self._block))
-        elif tag.role in (Role.OUTPUT, Role.SILENT) or not self._open:
+        elif tag.role in (TagRole.OUTPUT, TagRole.SILENT) or not self._open:
             return None
         construct = self._open[-1]
-        if tag.role is Role.END:
+        if tag.role is TagRole.END:
             self._open.pop().end = len(self.constructs)
         elif construct.has_else:
             return None
-        construct.has_else |= tag.role is Role.ELSE
+        construct.has_else |= tag.role is TagRole.ELSE
         construct.is_branch &= can_branch and construct.block is self._block
         return construct
 
-    def _follow_blocks(self, row: Row, below: Row | None) -> None:
+    def _follow_blocks(self, row: TemplateLine, below: TemplateLine | None) -> None:
         if self._block is not None:
             if row.shape == self._closing:
                 self._block = None

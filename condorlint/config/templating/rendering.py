@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.config.templating.layout import Construct, Layout, Row, next_printed, rows_of
-from condorlint.config.templating.tags import Role, Tag, tags_in
+from condorlint.config.templating.layout import Construct, TemplateLayout, TemplateLine, next_printed, rows_of
+from condorlint.config.templating.tags import Tag, TagRole, tags_in
 from condorlint.source.characters import shorten
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
@@ -25,7 +25,7 @@ class _Renderer:
     def __init__(self, file: SourceFile, language: str) -> None:
         self.file = file
         self.rows = rows_of(file.text, tags_in(file.text, language))
-        self.constructs = Layout(self.rows).constructs
+        self.constructs = TemplateLayout(self.rows).constructs
         self.parts: list[Traced] = []
         self.branch_tags: set[Span] = set()
         self.index = -1  # of the current tag
@@ -35,17 +35,17 @@ class _Renderer:
         self.unclosed: list[Tag] = []
 
     def run(self) -> Rendering:
-        above: Row | None = None
+        above: TemplateLine | None = None
         for row, below in zip(self.rows, next_printed(self.rows)):
             if self.hidden is None and not self._goes_on(above, row):
                 self._break_line(row.start - 1)
             self._row(row, below)
             above = above if row.is_only_control else row
         for tag in self.unclosed:
-            self._branch(tag._replace(role=Role.END))
+            self._branch(tag._replace(role=TagRole.END))
         return Rendering(Traced.join(self.parts), self.branch_tags)
 
-    def _goes_on(self, above: Row | None, row: Row) -> bool:
+    def _goes_on(self, above: TemplateLine | None, row: TemplateLine) -> bool:
         """Whether no line break comes before `row`."""
         if above is None or self.joins_next:
             return True
@@ -56,7 +56,7 @@ class _Renderer:
 
     def _is_hole(self, index: int, tag: Tag) -> bool:
         construct = self.constructs[index]
-        return tag.role is Role.OUTPUT if construct is None else not construct.is_branch
+        return tag.role is TagRole.OUTPUT if construct is None else not construct.is_branch
 
     def _break_line(self, offset: int) -> None:
         if self.is_mid_line:
@@ -67,7 +67,7 @@ class _Renderer:
         self.parts.append(Traced.at(Span(self.file, start, max(start, end)), text))
         self.is_mid_line = True
 
-    def _row(self, row: Row, below: Row | None) -> None:
+    def _row(self, row: TemplateLine, below: TemplateLine | None) -> None:
         was_joining, self.joins_next = self.joins_next, False
         settled, prints = row.start, not row.is_only_control
         for tag in row.tags:
@@ -82,16 +82,16 @@ class _Renderer:
             # A line that is only output is taken to print its own line break.
             if last and last.trims_after and not self.file.text[settled : row.end].strip():
                 self.joins_next |= row.shape != "\0" or not (below is None or below.looks_like_statement)
-        elif all(tag.role is Role.SILENT for tag in row.tags):
+        elif all(tag.role is TagRole.SILENT for tag in row.tags):
             self.joins_next = was_joining
 
-    def _tag(self, tag: Tag, row: Row, below: Row | None) -> None:
+    def _tag(self, tag: Tag, row: TemplateLine, below: TemplateLine | None) -> None:
         construct = self.constructs[self.index]
         if self.hidden is not None:
             if self.index == self.hidden.end:
                 self._close_hidden(self.hidden.opening, tag, row, below)
         elif construct is None:
-            if tag.role is Role.OUTPUT:
+            if tag.role is TagRole.OUTPUT:
                 self._hole(tag.start, tag.end)
         elif construct.is_branch:
             self._branch(tag)
@@ -104,9 +104,11 @@ class _Renderer:
         else:
             self._hole(tag.start, tag.end)
 
-    def _close_hidden(self, opening: Tag, closing: Tag, row: Row, below: Row | None) -> None:
+    def _close_hidden(
+        self, opening: Tag, closing: Tag, row: TemplateLine, below: TemplateLine | None
+    ) -> None:
         self.hidden = None
-        if opening.role is not Role.OPEN_SILENT:
+        if opening.role is not TagRole.OPEN_SILENT:
             self._hole(opening.start, closing.end)
             may_continue = "\\" in self.file.text[opening.start : closing.end] or closing.trims_after
             ends_row = not self.file.text[closing.end : row.end].strip()
@@ -119,7 +121,7 @@ class _Renderer:
         self._break_line(tag.start)
         self.branch_tags.add(Span(self.file, tag.start, tag.end))
         self._add(tag.start, tag.end, tag.role.value)
-        if tag.role in (Role.OPEN, Role.ELIF):
+        if tag.role in (TagRole.OPEN, TagRole.ELIF):
             self._add(tag.start, tag.end, " ")
             self._hole(tag.start, tag.end)
         self._break_line(tag.end)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from condorlint.config.templating.languages import EPP, ERB, GO, JINJA, TERRAFORM
 
 
-class Role(Enum):
+class TagRole(Enum):
     OUTPUT = "output"
     SILENT = "silent"  # a comment, an escape, or code that prints nothing
     OPEN = "if"  # also a loop, whose body may not run
@@ -26,27 +26,27 @@ class Tag(NamedTuple):
 
     start: int
     end: int
-    role: Role
+    role: TagRole
     trims_before: bool = False  # it removes the line break before it
     trims_after: bool = False
 
 
 _STRING = r""""(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'"""
 _JINJA_WORDS = {
-    **dict.fromkeys(("if", "for"), Role.OPEN),
-    **dict.fromkeys(("endif", "endfor", "endmacro", "endset", "endcall", "endfilter"), Role.END),
-    **dict.fromkeys(("include", "extends"), Role.OUTPUT),
-    **dict.fromkeys(("call", "filter"), Role.OPEN_OUTPUT),
-    "macro": Role.OPEN_SILENT,
-    "elif": Role.ELIF,
-    "else": Role.ELSE,
+    **dict.fromkeys(("if", "for"), TagRole.OPEN),
+    **dict.fromkeys(("endif", "endfor", "endmacro", "endset", "endcall", "endfilter"), TagRole.END),
+    **dict.fromkeys(("include", "extends"), TagRole.OUTPUT),
+    **dict.fromkeys(("call", "filter"), TagRole.OPEN_OUTPUT),
+    "macro": TagRole.OPEN_SILENT,
+    "elif": TagRole.ELIF,
+    "else": TagRole.ELSE,
 }
 _GO_WORDS = {
-    **dict.fromkeys(("if", "range", "with", "block"), Role.OPEN),
-    **dict.fromkeys(("break", "continue"), Role.SILENT),
-    "define": Role.OPEN_SILENT,
-    "else": Role.ELSE,
-    "end": Role.END,
+    **dict.fromkeys(("if", "range", "with", "block"), TagRole.OPEN),
+    **dict.fromkeys(("break", "continue"), TagRole.SILENT),
+    "define": TagRole.OPEN_SILENT,
+    "else": TagRole.ELSE,
+    "end": TagRole.END,
 }
 _CODE_WORD = (
     r"(?P<ELIF>\}\s*elsif\b[^{]*\{|\b(?:elsif|when|rescue)\b)|(?P<ELSE>\}\s*else\s*\{|\belse\b)"
@@ -59,43 +59,45 @@ def _first_word(code: str) -> str:
     return re.split(r"\W", code, maxsplit=1)[0]
 
 
-def _jinja_roles(opening: str, code: str) -> Sequence[Role]:
+def _jinja_roles(opening: str, code: str) -> Sequence[TagRole]:
     if opening != "{%":
-        return [Role.OUTPUT if opening == "{{" else Role.SILENT]
+        return [TagRole.OUTPUT if opening == "{{" else TagRole.SILENT]
     if _first_word(code) == "set" and "=" not in code:
-        return [Role.OPEN_SILENT]
-    return [_JINJA_WORDS.get(_first_word(code), Role.SILENT)]
+        return [TagRole.OPEN_SILENT]
+    return [_JINJA_WORDS.get(_first_word(code), TagRole.SILENT)]
 
 
-def _go_roles(_opening: str, code: str) -> Sequence[Role]:
+def _go_roles(_opening: str, code: str) -> Sequence[TagRole]:
     if re.match(r"/\*|\$\w*\s*:?=", code):
-        return [Role.SILENT]
-    return [Role.ELIF if re.match(r"else\s+\w", code) else _GO_WORDS.get(_first_word(code), Role.OUTPUT)]
+        return [TagRole.SILENT]
+    return [
+        TagRole.ELIF if re.match(r"else\s+\w", code) else _GO_WORDS.get(_first_word(code), TagRole.OUTPUT)
+    ]
 
 
-def _terraform_roles(opening: str, code: str) -> Sequence[Role]:
-    return [Role.OUTPUT if opening == "${" else _JINJA_WORDS.get(_first_word(code), Role.SILENT)]
+def _terraform_roles(opening: str, code: str) -> Sequence[TagRole]:
+    return [TagRole.OUTPUT if opening == "${" else _JINJA_WORDS.get(_first_word(code), TagRole.SILENT)]
 
 
-def _code_roles(opening: str, code: str, words: str) -> Sequence[Role]:
+def _code_roles(opening: str, code: str, words: str) -> Sequence[TagRole]:
     """Ruby and Puppet tags hold any code: what counts is what it leaves open or closes."""
     if opening == "<%#":
-        return [Role.SILENT]
-    roles: list[Role] = []
+        return [TagRole.SILENT]
+    roles: list[TagRole] = []
     for word in re.finditer(words, re.sub(f"{_STRING}|#.*", "", code), re.MULTILINE):
-        role = Role[str(word.lastgroup)]
-        if role is Role.OPEN or roles[-1:] != [Role.OPEN]:
+        role = TagRole[str(word.lastgroup)]
+        if role is TagRole.OPEN or roles[-1:] != [TagRole.OPEN]:
             roles.append(role)
-        elif role is Role.END:
+        elif role is TagRole.END:
             roles.pop()
     if opening == "<%=":
-        return [Role.OPEN_OUTPUT if roles == [Role.OPEN] else Role.OUTPUT]
-    return roles or [Role.SILENT]
+        return [TagRole.OPEN_OUTPUT if roles == [TagRole.OPEN] else TagRole.OUTPUT]
+    return roles or [TagRole.SILENT]
 
 
 class _Syntax(NamedTuple):
     opening: str  # a pattern; its group `escape` is text that is dropped to print the rest as it is
-    roles: Callable[[str, str], Sequence[Role]]
+    roles: Callable[[str, str], Sequence[TagRole]]
     trim_mark: str = "-"
 
 
@@ -118,14 +120,14 @@ def tags_in(text: str, language: str) -> Iterator[Tag]:
     while found := openings.search(text, position):
         position = found.end()
         if found.lastgroup == "escape":
-            yield Tag(*found.span("escape"), Role.SILENT)
+            yield Tag(*found.span("escape"), TagRole.SILENT)
             continue
         opening, closing = found[0], _CLOSINGS[found[0][:2]]
         stop = None if opening in unclosed else _end_of_code(text, position, closing)
         if stop is None:
             unclosed.add(opening)
             position = text.find("\n", position) % (len(text) + 1)
-            yield Tag(found.start(), position, Role.OUTPUT)
+            yield Tag(found.start(), position, TagRole.OUTPUT)
             continue
         code, position = text[position:stop], stop + len(closing)
         trims_before = code.startswith(syntax.trim_mark) and closing != "%>"  # `<%-` takes only the indent

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import finding_of
 from condorlint.lint.registry import rule
@@ -18,7 +18,7 @@ from condorlint.project.site import Site
 _REFUSED = "no daemon or tool starts with this configuration"
 
 
-def _findings(site: Site, *troubles: Trouble) -> Iterator[Finding]:
+def _findings(site: Site, *troubles: ConfigFault) -> Iterator[Finding]:
     for problem in load_problems(site):
         if problem.trouble in troubles:
             yield finding_of(problem)._replace(effect=_REFUSED if problem.is_fatal else "")
@@ -37,7 +37,7 @@ def invalid_line(site: Site) -> Iterator[Finding]:
     Good:
         MAX_JOBS_RUNNING = 500
     """
-    return _findings(site, Trouble.INVALID_LINE)
+    return _findings(site, ConfigFault.INVALID_LINE)
 
 
 @rule("invalid-knob-name", Severity.ERROR)
@@ -52,7 +52,7 @@ def invalid_knob_name(site: Site) -> Iterator[Finding]:
     Good:
         MAX_JOBS_RUNNING = 500
     """
-    return _findings(site, Trouble.INVALID_NAME)
+    return _findings(site, ConfigFault.INVALID_NAME)
 
 
 @rule("byte-order-mark", Severity.ERROR)
@@ -68,7 +68,7 @@ def byte_order_mark(site: Site) -> Iterator[Finding]:
     Good:
         # Saved as plain UTF-8.
     """
-    return _findings(site, Trouble.ENCODING)
+    return _findings(site, ConfigFault.ENCODING)
 
 
 @rule("unclosed-block", Severity.ERROR)
@@ -88,7 +88,7 @@ def unclosed_block(site: Site) -> Iterator[Finding]:
             KeyboardIdle > 900
         @end
     """
-    return _findings(site, Trouble.UNCLOSED_BLOCK)
+    return _findings(site, ConfigFault.UNCLOSED_BLOCK)
 
 
 @rule("empty-block", Severity.ERROR)
@@ -104,7 +104,7 @@ def empty_block(site: Site) -> Iterator[Finding]:
     Good (23.0.3):
         SUBMIT_ATTRS =
     """
-    return _findings(site, Trouble.EMPTY_BLOCK)
+    return _findings(site, ConfigFault.EMPTY_BLOCK)
 
 
 @rule("unbalanced-conditional", Severity.ERROR)
@@ -122,7 +122,7 @@ def unbalanced_conditional(site: Site) -> Iterator[Finding]:
             MAX_JOBS_RUNNING = 500
         endif
     """
-    return _findings(site, Trouble.UNBALANCED_CONDITIONAL)
+    return _findings(site, ConfigFault.UNBALANCED_CONDITIONAL)
 
 
 @rule("invalid-condition", Severity.ERROR)
@@ -144,7 +144,7 @@ def invalid_condition(site: Site) -> Iterator[Finding]:
             RESERVED_MEMORY = 4096
         endif
     """
-    return _findings(site, Trouble.INVALID_CONDITION)
+    return _findings(site, ConfigFault.INVALID_CONDITION)
 
 
 @rule("unknown-template", Severity.ERROR)
@@ -160,7 +160,7 @@ def unknown_template(site: Site) -> Iterator[Finding]:
     Good:
         use ROLE : Execute
     """
-    return _findings(site, Trouble.INVALID_USE)
+    return _findings(site, ConfigFault.INVALID_USE)
 
 
 @rule("invalid-load-option", Severity.ERROR)
@@ -177,7 +177,7 @@ def invalid_load_option(site: Site) -> Iterator[Finding]:
     Good:
         include ifexist : extra.conf
     """
-    return _findings(site, Trouble.INVALID_INCLUDE, Trouble.INVALID_VALUE)
+    return _findings(site, ConfigFault.INVALID_INCLUDE, ConfigFault.INVALID_VALUE)
 
 
 @rule("missing-source", Severity.ERROR)
@@ -194,7 +194,7 @@ def missing_source(site: Site) -> Iterator[Finding]:
     Good:
         include ifexist : $(CONFIG_ROOT)/extra.conf
     """
-    return _findings(site, Trouble.MISSING_SOURCE, Trouble.MISPLACED_SOURCE)
+    return _findings(site, ConfigFault.MISSING_SOURCE, ConfigFault.MISPLACED_SOURCE)
 
 
 @rule("include-loop", Severity.ERROR)
@@ -209,7 +209,7 @@ def include_loop(site: Site) -> Iterator[Finding]:
     Good:
         include ifexist : $(CONFIG_ROOT)/condor_config.local
     """
-    return _findings(site, Trouble.INCLUDE_LOOP)
+    return _findings(site, ConfigFault.INCLUDE_LOOP)
 
 
 @rule("error-statement", Severity.ERROR, supersedes=["expression-syntax"])
@@ -229,7 +229,7 @@ def error_statement(site: Site) -> Iterator[Finding]:
             error : set CONDOR_HOST first
         endif
     """
-    return _findings(site, Trouble.ERROR_STATEMENT)
+    return _findings(site, ConfigFault.ERROR_STATEMENT)
 
 
 @rule("colon-assignment", Severity.WARNING)
@@ -246,7 +246,7 @@ def colon_assignment(site: Site) -> Iterator[Finding]:
         MAX_JOBS_RUNNING = 500
     """
     for problem in load_problems(site):
-        if problem.trouble is Trouble.COLON_ASSIGNMENT:
+        if problem.trouble is ConfigFault.COLON_ASSIGNMENT:
             span = problem.span
             is_walrus = span.file.text.startswith("=", span.end)
             is_safe = not (problem.is_fatal or is_walrus)

@@ -15,22 +15,22 @@ from condorlint.source.traced import Traced
 from condorlint.transform.statements import (
     Assignment,
     Command,
-    Conditional,
+    HeaderLine,
+    IfBlock,
     Keyword,
-    Lifted,
-    Statement,
     Transform,
+    TransformStatement,
 )
 
 
-class Row(NamedTuple):
+class ComparableLine(NamedTuple):
     """One line of a value."""
 
     text: str
     key: Key
 
 
-def keys_of(rows: Sequence[Row]) -> list[Key]:
+def keys_of(rows: Sequence[ComparableLine]) -> list[Key]:
     return [row.key for row in rows]
 
 
@@ -43,23 +43,23 @@ class BodyReader:
         self._variables: set[str] = set()
         self._indirect: dict[str, None] = {}  # names that are read but not pasted in
 
-    def rows(self, transform: Transform) -> list[Row]:
+    def rows(self, transform: Transform) -> list[ComparableLine]:
         rows = list(self._rows(transform.statements, ""))
         for name in list(self._indirect):
             if self._lookup(name) is not None:
                 value = self._expanded(f"$({name})")
-                rows.append(Row(f"# where {name} = {value}", (name, *key_of(value))))
+                rows.append(ComparableLine(f"# where {name} = {value}", (name, *key_of(value))))
         return rows
 
-    def _rows(self, statements: Sequence[Statement], indent: str) -> Iterator[Row]:
+    def _rows(self, statements: Sequence[TransformStatement], indent: str) -> Iterator[ComparableLine]:
         for statement in statements:
-            if isinstance(statement, Conditional):
+            if isinstance(statement, IfBlock):
                 yield from self._conditional(statement, indent)
             else:
                 text, key = self._simple(statement)
-                yield Row(indent + text, key)
+                yield ComparableLine(indent + text, key)
 
-    def _conditional(self, conditional: Conditional, indent: str) -> Iterator[Row]:
+    def _conditional(self, conditional: IfBlock, indent: str) -> Iterator[ComparableLine]:
         for index, arm in enumerate(conditional.arms):
             word = "else" if arm.condition is None else "elif" if index else "if"
             condition = "" if arm.condition is None else self._expanded(arm.condition.text)
@@ -67,29 +67,29 @@ class BodyReader:
             if words[:1] == ["DEFINED"]:
                 self._indirect.update(dict.fromkeys(words[1:]))
             key = key_of(condition.upper() if words[:1] == ["DEFINED"] else condition)
-            yield Row(f"{indent}{word} {condition}".rstrip(), (word, *key))
+            yield ComparableLine(f"{indent}{word} {condition}".rstrip(), (word, *key))
             yield from self._rows(arm.body, indent + "  ")
-        yield Row(f"{indent}endif", ("endif",))
+        yield ComparableLine(f"{indent}endif", ("endif",))
 
-    def _simple(self, statement: Statement) -> Row:
-        if isinstance(statement, Lifted):  # No macro is expanded in these.
+    def _simple(self, statement: TransformStatement) -> ComparableLine:
+        if isinstance(statement, HeaderLine):  # No macro is expanded in these.
             word, value = statement.keyword.value, statement.value.text
             is_caseless = statement.keyword is Keyword.UNIVERSE
-            return Row(f"{word} {value}", (word, *key_of(value.lower() if is_caseless else value)))
+            return ComparableLine(f"{word} {value}", (word, *key_of(value.lower() if is_caseless else value)))
         if isinstance(statement, Assignment):
             name, value = statement.name.text, self._expanded(statement.value.text)
             operator = "=" if statement.appended is None else "+="
             self._variables.add(name.upper())
-            return Row(f"{name} {operator} {value}", (name.upper(), operator, *key_of(value)))
+            return ComparableLine(f"{name} {operator} {value}", (name.upper(), operator, *key_of(value)))
         if isinstance(statement, Command) and statement.problem is None:
             word, value = statement.keyword.value, self._expanded(statement.value.text)
             name, flags = statement.target.text, statement.flags
             if statement.keyword is Keyword.EVALMACRO:
                 self._variables.add(name.upper())
             target, known_as = (name, name.upper()) if flags is None else (f"/{name}/{flags}",) * 2
-            return Row(f"{word} {target} {value}".rstrip(), (word, known_as, *key_of(value)))
+            return ComparableLine(f"{word} {target} {value}".rstrip(), (word, known_as, *key_of(value)))
         text = self._expanded(statement.line.text)
-        return Row(text, tuple(text.split()))
+        return ComparableLine(text, tuple(text.split()))
 
     def _expanded(self, text: str) -> str:
         if "$" not in text:

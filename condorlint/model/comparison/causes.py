@@ -10,13 +10,13 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.model.comparison.pairing import unmatched
-from condorlint.model.comparison.readings import Readings, differ, written_key
+from condorlint.model.comparison.readings import ComparableValues, differ, written_key
 from condorlint.source.files import Span
 
 _MAX_CAUSES = 10
 
 
-class Action(Enum):
+class LineAction(Enum):
     ADDED = "added"
     CHANGED = "changed"
     REMOVED = "removed"
@@ -24,8 +24,8 @@ class Action(Enum):
     LAPSES = "no longer applies"
 
 
-class Cause(NamedTuple):
-    action: Action
+class ChangeCause(NamedTuple):
+    action: LineAction
     definition: Definition  # on the old side if it is removed or lapses
 
     @property
@@ -34,21 +34,21 @@ class Cause(NamedTuple):
 
     @property
     def is_on_old_side(self) -> bool:
-        return self.action in (Action.REMOVED, Action.LAPSES)
+        return self.action in (LineAction.REMOVED, LineAction.LAPSES)
 
     @property
     def is_built_in(self) -> bool:
         return self.definition.provider is Provider.DEFAULT
 
 
-class Causes:
+class ChangeCauses:
     """For one reader of the two sides."""
 
-    def __init__(self, old: Readings, new: Readings) -> None:
+    def __init__(self, old: ComparableValues, new: ComparableValues) -> None:
         self._old, self._new = old, new
-        self._found: dict[str, list[Cause]] = {}
+        self._found: dict[str, list[ChangeCause]] = {}
 
-    def of(self, name: str) -> list[Cause]:
+    def of(self, name: str) -> list[ChangeCause]:
         """The knob's own edits, then those of the macros that it uses. Chains are long, so no recursion."""
         pending, inputs = [name], dict[str, list[str]]()
         while pending:
@@ -69,27 +69,29 @@ class Causes:
         # What is mere layout in a macro is not once it is pasted into a string.
         return changed or [each for each in names if each != name and old[each].text != new[each].text]
 
-    def _own(self, name: str) -> list[Cause]:
+    def _own(self, name: str) -> list[ChangeCause]:
         old, new = self._old.config, self._new.config
         before, after = _in_effect(old, name), _in_effect(new, name)
         gained, lost = unmatched(after, before, written_key), unmatched(before, after, written_key)
         written, erased = _absent_from(old, name, gained), _absent_from(new, name, lost)
         if written or erased:
-            replaced = [Action.CHANGED] * len(erased) + [Action.ADDED] * len(written)
-            removed = [Cause(Action.REMOVED, each) for each in erased[len(written) :]]
-            return [*map(Cause, replaced, written), *removed]
+            replaced = [LineAction.CHANGED] * len(erased) + [LineAction.ADDED] * len(written)
+            removed = [ChangeCause(LineAction.REMOVED, each) for each in erased[len(written) :]]
+            return [*map(ChangeCause, replaced, written), *removed]
         if gained or lost:
             applying = [
-                Cause(Action.APPLIES, each) for each in gained if each.provider is not Provider.DEFAULT
+                ChangeCause(LineAction.APPLIES, each)
+                for each in gained
+                if each.provider is not Provider.DEFAULT
             ]
-            return applying or [Cause(Action.LAPSES, each) for each in lost]
+            return applying or [ChangeCause(LineAction.LAPSES, each) for each in lost]
         is_reordered = list(map(written_key, before)) != list(map(written_key, after))
         if not is_reordered and self._changed_inputs(name):
             return []
         # What is left is a space that counts, or an edit to an `if` whose truth is unknown.
         respelt = (each for each, other in zip(after, before) if each.written.text != other.written.text)
         found = next(respelt, new.definition(name))
-        return [] if found is None else [Cause(Action.CHANGED, found)]
+        return [] if found is None else [ChangeCause(LineAction.CHANGED, found)]
 
 
 def _in_effect(config: Config, name: str) -> list[Definition]:

@@ -16,9 +16,9 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
 from condorlint.config.layout_keys import Form, form_of
 from condorlint.config.macros import names_mentioned
-from condorlint.config.statements import Kind as StatementKind
-from condorlint.model.comparison.causes import Cause, Causes
-from condorlint.model.comparison.readings import Reading, Readings, differ
+from condorlint.config.statements import StatementKind
+from condorlint.model.comparison.causes import ChangeCause, ChangeCauses
+from condorlint.model.comparison.readings import ComparableValue, ComparableValues, differ
 from condorlint.model.comparison.sides import SitePair
 from condorlint.project.site import Site
 
@@ -30,7 +30,7 @@ _COMPUTED = "$"  # stands for the name in a macro that holds another
 _NOT_THE_SITES = (Provider.DEFAULT, Provider.DETECTED)
 
 
-class Kind(Enum):
+class KnobChangeKind(Enum):
     SITE = "site"  # The site sets it, on one side at least.
     DERIVED = "derived"  # a built-in default that uses something that the site changed
     DEFAULT = "default"  # a built-in default that differs between the versions
@@ -39,10 +39,10 @@ class Kind(Enum):
 class KnobChange(NamedTuple):
     name: str  # with `reader` as its prefix
     reader: str | None  # the subsystem or local name for which it holds; None for any without its own
-    old: Reading
-    new: Reading
-    causes: list[Cause]
-    kind: Kind
+    old: ComparableValue
+    new: ComparableValue
+    causes: list[ChangeCause]
+    kind: KnobChangeKind
     unaffected: tuple[str, ...] = ()  # the readers for which nothing changes
 
     @property
@@ -59,8 +59,8 @@ class _View:
 
     def __init__(self, pair: SitePair, read_as: str, is_general: bool = False) -> None:
         self.reader = None if is_general else read_as
-        self.old, self.new = map(Readings, pair.both(partial(_config_for, read_as)))
-        self._causes = Causes(self.old, self.new)
+        self.old, self.new = map(ComparableValues, pair.both(partial(_config_for, read_as)))
+        self._causes = ChangeCauses(self.old, self.new)
 
     def names(self) -> set[str]:
         """All that can differ: what either side sets, and the defaults that change or use what does."""
@@ -97,11 +97,11 @@ class _View:
             if each is not None and each.provider not in _NOT_THE_SITES
         ]
         kind = (
-            Kind.SITE
+            KnobChangeKind.SITE
             if written
-            else Kind.DEFAULT
+            else KnobChangeKind.DEFAULT
             if all(each.is_built_in for each in causes)
-            else Kind.DERIVED
+            else KnobChangeKind.DERIVED
         )
         spelling = written[0].name[-len(name) :] if written else name
         return KnobChange(

@@ -9,33 +9,33 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.layout_keys import Form, Key, form_of, key_of, spelt_out
 from condorlint.config.lines import body_lines
-from condorlint.model.comparison.bodies import BodyReader, Row, keys_of
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.comparison.bodies import BodyReader, ComparableLine, keys_of
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import is_bracketed
 from condorlint.transform.parser import parse_transform
 
-_TRANSFORMS = tuple(kind.value for kind in BodyKind)
+_TRANSFORMS = tuple(kind.value for kind in ScriptKind)
 _SUBMIT_TEMPLATE = "SUBMIT_TEMPLATE_"
 
 
-class Reading(NamedTuple):
+class ComparableValue(NamedTuple):
     definition: Definition | None
     text: str  # empty if the knob is undefined, which HTCondor takes as the same
     used: tuple[str, ...] = ()  # the upper-case names that its own text looks up
-    rows: tuple[Row, ...] | None = None  # for a value that is compared line by line
+    rows: tuple[ComparableLine, ...] | None = None  # for a value that is compared line by line
 
     def key(self, form: Form) -> object:
         return key_of(self.text, form) if self.rows is None else keys_of(self.rows)
 
-    def as_rows(self, form: Form) -> tuple[Row, ...]:
+    def as_rows(self, form: Form) -> tuple[ComparableLine, ...]:
         if self.rows is not None:
             return self.rows
-        return tuple(Row(line, key_of(line, form)) for line in self.text.split("\n") if line)
+        return tuple(ComparableLine(line, key_of(line, form)) for line in self.text.split("\n") if line)
 
 
-def differ(name: str, old: Reading, new: Reading) -> bool:
+def differ(name: str, old: ComparableValue, new: ComparableValue) -> bool:
     if old.text == new.text:
         return False
     form = form_of(split_prefix(name)[1])
@@ -47,21 +47,21 @@ def written_key(definition: Definition) -> Key:
     return (definition.key, *key_of(definition.written.text, form_of(definition.knob)))
 
 
-class Readings(dict[str, Reading]):
+class ComparableValues(dict[str, ComparableValue]):
     """By upper-case name, each read when it is first asked for."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
 
-    def __missing__(self, name: str) -> Reading:
+    def __missing__(self, name: str) -> ComparableValue:
         definition = self.config.definition(name)
-        reading = Reading(None, "") if definition is None else self._of(definition)
+        reading = ComparableValue(None, "") if definition is None else self._of(definition)
         if definition is not None and has_hole(definition.raw.text):
             reading = self._with_alternatives(name, reading)
         self[name] = reading
         return reading
 
-    def _of(self, definition: Definition) -> Reading:
+    def _of(self, definition: Definition) -> ComparableValue:
         config, knob, raw = self.config, definition.knob, definition.raw
         if knob.startswith(_TRANSFORMS) and not knob.endswith("_NAMES") and not is_bracketed(raw):
             reader = BodyReader(config)
@@ -69,20 +69,20 @@ class Readings(dict[str, Reading]):
             return _of_rows(definition, rows, tuple(reader.used))
         if knob.startswith(_SUBMIT_TEMPLATE) and not knob.endswith("_NAMES"):
             lines = (line.text.text for line in body_lines(raw))
-            return _of_rows(definition, [Row(line, key_of(line)) for line in lines], ())
+            return _of_rows(definition, [ComparableLine(line, key_of(line)) for line in lines], ())
         if "$" not in raw.text:
-            return Reading(definition, raw.text)
+            return ComparableValue(definition, raw.text)
         expansion = config.expansion_of(definition) if definition.taken else config.expander.expand(raw)
         used = tuple(dict.fromkeys(each.name.upper() for each in expansion.references))
-        return Reading(definition, spelt_out(expansion.value), used)
+        return ComparableValue(definition, spelt_out(expansion.value), used)
 
-    def _with_alternatives(self, name: str, reading: Reading) -> Reading:
+    def _with_alternatives(self, name: str, reading: ComparableValue) -> ComparableValue:
         """After an `if` whose truth is unknown the value is unknown, but an edit to an arm still counts."""
         assert reading.definition is not None
         own = [each for each in self.config.definitions_of(name) if each.key == reading.definition.key]
         if not any(each.taken is None for each in own):
             return reading
-        rows: list[Row] = []
+        rows: list[ComparableLine] = []
         used: dict[str, None] = {}
         for definition in own:
             if definition.taken is False or definition.provider is Provider.UNDECIDED:
@@ -92,8 +92,10 @@ class Readings(dict[str, Reading]):
             each, guard = self._of(definition), self._guard(definition)
             used.update(dict.fromkeys(each.used))
             form = form_of(definition.knob)
-            rows += [Row(guard + row.text, (*key_of(guard), *row.key)) for row in each.as_rows(form)]
-            rows += [] if each.text else [Row(guard + "(empty)", key_of(guard))]
+            rows += [
+                ComparableLine(guard + row.text, (*key_of(guard), *row.key)) for row in each.as_rows(form)
+            ]
+            rows += [] if each.text else [ComparableLine(guard + "(empty)", key_of(guard))]
         return _of_rows(reading.definition, rows, tuple(used))
 
     def _guard(self, definition: Definition) -> str:
@@ -111,5 +113,5 @@ class Readings(dict[str, Reading]):
         return spelt_out(self.config.expander.expand(line).value)
 
 
-def _of_rows(definition: Definition, rows: list[Row], used: tuple[str, ...]) -> Reading:
-    return Reading(definition, "\n".join(row.text for row in rows), used, tuple(rows) or None)
+def _of_rows(definition: Definition, rows: list[ComparableLine], used: tuple[str, ...]) -> ComparableValue:
+    return ComparableValue(definition, "\n".join(row.text for row in rows), used, tuple(rows) or None)

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.config.macros import macros_in
-from condorlint.config.state import Step
-from condorlint.config.statements import Kind
+from condorlint.config.state import LoadStep
+from condorlint.config.statements import StatementKind
 from condorlint.project.site import Site, per_site
 
 
 @per_site
-def early_reads(site: Site) -> list[tuple[Step, list[str]]]:
+def early_reads(site: Site) -> list[tuple[LoadStep, list[str]]]:
     """Each condition and `include` that some host reaches, with the names that it looks up."""
     found = []
     for step in site.config.steps:
-        if step.statement.kind is Kind.INCLUDE:
+        if step.statement.kind is StatementKind.INCLUDE:
             around = step.branch
             names = [each.name for each in macros_in(step.statement.value.text) if not each.function]
         elif step.expansion is not None and step.branch is not None:
@@ -27,7 +27,7 @@ def early_reads(site: Site) -> list[tuple[Step, list[str]]]:
     return found
 
 
-def _tested_names(step: Step) -> Iterator[str]:
+def _tested_names(step: LoadStep) -> Iterator[str]:
     assert step.expansion is not None
     yield from (each.name for each in step.expansion.all_references() if each.macro.function != "ENV")
     words = step.expansion.value.text.lstrip("! ").split()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
-from condorlint.catalog.spelling import Guess, Slip, guesses, is_knob_word
+from condorlint.catalog.spelling import SpellingGuess, SpellingSlip, guesses, is_knob_word
 from condorlint.config.knobs import Definition
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
@@ -21,7 +21,7 @@ _CAMEL_CASE = re.compile(r"[A-Za-z0-9]*[a-z][A-Za-z0-9]*")
 class Misspelling(NamedTuple):
     definition: Definition
     meant: str  # without the definition's prefix
-    slip: Slip
+    slip: SpellingSlip
     is_likely: bool  # else the name may well be the site's own
 
 
@@ -63,40 +63,40 @@ def _is_doubtful(site: Site, knob: Knob) -> bool:
     return part not in words_mentioned(site) and not site.neighbours.mentions(part)
 
 
-def _is_plausible(name: str, guess: Guess) -> bool:
-    if guess.slip is Slip.ADDED_WORD:
+def _is_plausible(name: str, guess: SpellingGuess) -> bool:
+    if guess.slip is SpellingSlip.ADDED_WORD:
         # An unknown first word is a namespace, as in SITE_MAX_JOBS_RUNNING.
         is_namespace = name.startswith(guess.word) and not is_knob_word(guess.word)
         return (
             not is_namespace and not guess.word.isdigit() and ("_" in guess.name or _is_suffixed(name, guess))
         )
-    return guess.slip is not Slip.DROPPED_WORD or "_" in name
+    return guess.slip is not SpellingSlip.DROPPED_WORD or "_" in name
 
 
-def _is_suffixed(name: str, guess: Guess) -> bool:
+def _is_suffixed(name: str, guess: SpellingGuess) -> bool:
     """As in START_EXPR or STARTD_RANK, where the one-word knob is an expression."""
     is_decorated = name in (f"{guess.name}_EXPR", f"{guess.name}_EXPRESSION", f"STARTD_{guess.name}")
     return is_decorated and "_" not in guess.name and guess.name not in SUBSYSTEMS
 
 
-def _beats(guess: Guess, pattern: Knob, name: str) -> bool:
+def _beats(guess: SpellingGuess, pattern: Knob, name: str) -> bool:
     """Whether the near miss explains the name better than the broad pattern that it fits."""
     meant = find_knob(guess.name)
     if meant is None or meant.name == pattern.name:
         return False
-    if guess.slip in (Slip.LETTERS, Slip.ORDER):
+    if guess.slip in (SpellingSlip.LETTERS, SpellingSlip.ORDER):
         return True
     is_open_in_front = pattern.name.startswith(("<NAME>", "<SUBSYS>"))
     return is_open_in_front and not meant.is_pattern and min(name.count("_"), guess.name.count("_")) >= 2
 
 
-def _is_likely(definition: Definition, guess: Guess) -> bool:
+def _is_likely(definition: Definition, guess: SpellingGuess) -> bool:
     name = definition.knob
     if _CAMEL_CASE.fullmatch(definition.name) and find_attribute(name):
         return False
-    if guess.slip in (Slip.LETTERS, Slip.ORDER):
+    if guess.slip in (SpellingSlip.LETTERS, SpellingSlip.ORDER):
         return len(name) > 4
-    if guess.slip is Slip.DROPPED_WORD:
+    if guess.slip is SpellingSlip.DROPPED_WORD:
         return name.count("_") >= 2
     is_for_one_daemon = guess.word in SUBSYSTEMS and guess.name in name
     return is_for_one_daemon or (is_knob_word(guess.word) and guess.name.count("_") >= 2)
@@ -107,6 +107,6 @@ def _in_slot_override(site: Site, definition: Definition, knob: Knob) -> Misspel
     if find_knob(part) is not None:
         return None
     for guess in guesses(part, site.version)[:1]:
-        if guess.slip is Slip.LETTERS:
+        if guess.slip is SpellingSlip.LETTERS:
             return Misspelling(definition, definition.knob.removesuffix(part) + guess.name, guess.slip, True)
     return None

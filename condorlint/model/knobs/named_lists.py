@@ -29,7 +29,7 @@ _SLOT_PREFIX = re.compile(r"SLOT(_TYPE_)?[0-9]+_")
 _MAX_COMPARISONS = 20_000  # of missing names with unlisted ones
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """One name in a list."""
 
     kind: NamedList
@@ -42,7 +42,7 @@ class Item(NamedTuple):
         return _bare(self.word.text)
 
 
-class Member(NamedTuple):
+class ListMember(NamedTuple):
     """The definitions that belong to one name, the body first."""
 
     kind: NamedList
@@ -50,21 +50,21 @@ class Member(NamedTuple):
     definitions: list[Definition]
 
 
-class Undefined(NamedTuple):
-    item: Item
+class UndefinedItem(NamedTuple):
+    item: ListItem
     stray: Definition | None = None  # the body, under a name that nothing reads
     wanted: str = ""  # the name that `stray` should have
     meant: str | None = None  # an unlisted name that the item is close to
 
 
-class Disagreements(NamedTuple):
-    undefined: list[Undefined]
-    unlisted: list[Member]
+class ListMismatches(NamedTuple):
+    undefined: list[UndefinedItem]
+    unlisted: list[ListMember]
     explained: set[str]  # knobs that one of `undefined` accounts for
 
 
 @per_site
-def disagreements(site: Site) -> Disagreements:
+def disagreements(site: Site) -> ListMismatches:
     """As far as the site's own files tell: a fragment's other half may be elsewhere."""
     unlisted = list(_unlisted(site))
     missing = [item for item in items(site) if not _is_defined(site, item)]
@@ -72,20 +72,20 @@ def disagreements(site: Site) -> Disagreements:
     undefined = [spare.explain(item) for item in missing] if spare else []
     explained = spare.taken if spare else set()
     unlisted = [each for each in unlisted if not explained.intersection(d.knob for d in each.definitions)]
-    return Disagreements(undefined, unlisted, explained)
+    return ListMismatches(undefined, unlisted, explained)
 
 
 @per_site
-def items(site: Site) -> list[Item]:
+def items(site: Site) -> list[ListItem]:
     """The names that the site's own text puts in lists, each once."""
-    found: dict[tuple[str, str], Item] = {}
+    found: dict[tuple[str, str], ListItem] = {}
     for value in knob_values(site):
         kind = list_kind(value.definition.knob)
         if kind is None or "=" in value.text.text:  # Two settings have merged.
             continue
         for word in items_in(value.text):
             if is_written(word) and not _NOT_A_NAME.search(word.text):
-                item = Item(kind, word, value.definition)
+                item = ListItem(kind, word, value.definition)
                 found.setdefault((kind.thing, item.name.upper()), item)
     return [item for item in found.values() if item.name]
 
@@ -94,7 +94,7 @@ def _bare(word: str) -> str:
     return word[3:] if word.upper().startswith("MY.") else word.removeprefix("+")
 
 
-def _is_defined(site: Site, item: Item) -> bool:
+def _is_defined(site: Site, item: ListItem) -> bool:
     name, config = item.name.upper(), site.config
     if item.kind.thing == "daemon" and name in DAEMONS:
         return True
@@ -121,7 +121,7 @@ def _per_slot_names(site: Site) -> set[str]:
     return {match.string[match.end() :] for match in matches if match}
 
 
-def _has_local_value(site: Site, item: Item) -> bool:
+def _has_local_value(site: Site, item: ListItem) -> bool:
     return any(site.config.definitions_of(f"{prefix}_{item.name}") for prefix in _local_names(site))
 
 
@@ -143,11 +143,11 @@ def _ever_listed(site: Site) -> dict[NamedList, set[str]]:
     return found
 
 
-def _unlisted(site: Site) -> Iterator[Member]:
+def _unlisted(site: Site) -> Iterator[ListMember]:
     listed = _ever_listed(site)
     misspelt = {each.definition for each in misspellings(site)}
     written = set(named_definitions(site))
-    members: dict[tuple[NamedList, str], Member] = {}
+    members: dict[tuple[NamedList, str], ListMember] = {}
     for definition in (value.definition for value in knob_values(site)):
         for kind, form, name in memberships(definition.knob):
             names = listed.get(kind, set())
@@ -155,7 +155,7 @@ def _unlisted(site: Site) -> Iterator[Member]:
             if not is_the_sites or definition in misspelt or not definition.rope.size or name in names:
                 continue
             start = len(definition.name) - len(definition.knob) + form.index("*")
-            member = Member(kind, definition.name[start : start + len(name)], [])
+            member = ListMember(kind, definition.name[start : start + len(name)], [])
             definitions = members.setdefault((kind, name), member).definitions
             definitions.insert(0 if form in kind.bodies else len(definitions), definition)
     for (kind, name), member in members.items():
@@ -186,7 +186,7 @@ def names_are_known(site: Site) -> bool:
 class _Spare:
     """The definitions that nothing reads, among which a missing body may be."""
 
-    def __init__(self, site: Site, unlisted: list[Member], missing: int) -> None:
+    def __init__(self, site: Site, unlisted: list[ListMember], missing: int) -> None:
         self.taken: set[str] = set()
         self._misspelt = {each.meant: each.definition for each in misspellings(site)}
         self._members = [each for each in unlisted if each.kind.unlisted]
@@ -202,14 +202,14 @@ class _Spare:
             for word in set(definition.knob.split("_")):
                 self._by_word.setdefault(word, []).append(definition)
 
-    def explain(self, item: Item) -> Undefined:
+    def explain(self, item: ListItem) -> UndefinedItem:
         for wanted in item.kind.bodies_of(item.name):
             if stray := self._misspelt.get(wanted.upper()):
                 self.taken.add(stray.knob)
-                return Undefined(item, stray, wanted)
-        return self._misplaced(item) or self._close(item) or Undefined(item)
+                return UndefinedItem(item, stray, wanted)
+        return self._misplaced(item) or self._close(item) or UndefinedItem(item)
 
-    def _misplaced(self, item: Item) -> Undefined | None:
+    def _misplaced(self, item: ListItem) -> UndefinedItem | None:
         if item.kind.has_bare_bodies:
             return None
         name = item.name.upper()
@@ -222,12 +222,12 @@ class _Spare:
                 fits = definition.knob.endswith(ending) or definition.knob.startswith(start)
                 if fits and not _is_extra(definition, item.kind):
                     self.taken.update(each.knob for each in holders)
-                    return Undefined(item, definition, body.replace("*", item.name))
+                    return UndefinedItem(item, definition, body.replace("*", item.name))
         return None
 
-    def _close(self, item: Item) -> Undefined | None:
+    def _close(self, item: ListItem) -> UndefinedItem | None:
         if item.kind.thing == "daemon" and (daemon := _closest(item.name, sorted(DAEMONS))):
-            return Undefined(item, meant=daemon)
+            return UndefinedItem(item, meant=daemon)
         if not self._compares:
             return None
         if item.kind.has_bare_bodies:
@@ -240,7 +240,7 @@ class _Spare:
         if meant is None:
             return None
         self.taken.update(each.knob for each in choices[meant])
-        return Undefined(item, meant=meant)
+        return UndefinedItem(item, meant=meant)
 
 
 def _is_extra(definition: Definition, kind: NamedList) -> bool:

@@ -13,16 +13,16 @@ from condorlint.project.site import Site, per_site
 _KEEPS_OLD_ROUTES = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
 
 
-class Retired(NamedTuple):
+class RetiredDefinition(NamedTuple):
     definition: Definition
     retirement: Retirement
     is_gone: bool  # in the site's version
 
 
 @per_site
-def retired_definitions(site: Site) -> list[Retired]:
+def retired_definitions(site: Site) -> list[RetiredDefinition]:
     found = ((each, retirement(each.knob)) for each in named_definitions(site))
-    return [Retired(each, fate, _is_gone(site, fate)) for each, fate in found if fate is not None]
+    return [RetiredDefinition(each, fate, _is_gone(site, fate)) for each, fate in found if fate is not None]
 
 
 def _is_gone(site: Site, fate: Retirement) -> bool:

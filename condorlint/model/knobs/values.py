@@ -13,7 +13,7 @@ from condorlint.config.expansion import Expansion
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.config.macros import names_mentioned
-from condorlint.config.problems import Problem, Trouble
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -71,10 +71,10 @@ def knob_values(site: Site) -> list[KnobValue]:
 
 
 @per_site
-def load_problems(site: Site) -> list[Problem]:
+def load_problems(site: Site) -> list[ConfigProblem]:
     """What goes wrong while loading, for tools or for any daemon that reads something else."""
     configs = [site.config, *(_config_for(site, reader) for reader in _readers(site))]
-    worst: dict[tuple[Trouble, Span], Problem] = {}
+    worst: dict[tuple[ConfigFault, Span], ConfigProblem] = {}
     for problem in (problem for config in configs for problem in config.problems):
         key = (problem.trouble, problem.span)
         if key not in worst or problem.is_fatal > worst[key].is_fatal:

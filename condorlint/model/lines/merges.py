@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import is_free_text, is_gathered, is_htcondors
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.model.knobs.values import macros_used
 from condorlint.model.lines.statements import checked_steps, outside_strings
 from condorlint.project.site import Site, per_site
@@ -26,7 +26,7 @@ _HOLDS_PAIRS = re.compile(
 )
 
 
-class Cause(Enum):
+class MergeKind(Enum):
     STRAY_BACKSLASH = 1
     SAME_LINE = 2
     OPEN_BLOCK = 3
@@ -34,7 +34,7 @@ class Cause(Enum):
 
 class Merge(NamedTuple):
     host: Statement
-    cause: Cause
+    cause: MergeKind
     swallowed: Span  # a knob's name, or the start of a `use` or `include` line
     seam: Span  # the `\`, what stands in place of the line break, or the block's line before `swallowed`
 
@@ -44,9 +44,9 @@ def merge_in(site: Site, statement: Statement) -> Merge | None:
     text = statement.value.text
     if "=" not in text and ":" not in text:
         return None
-    if statement.kind is Kind.BLOCK:
+    if statement.kind is StatementKind.BLOCK:
         return _open_block(statement)
-    if statement.kind is not Kind.ASSIGNMENT:
+    if statement.kind is not StatementKind.ASSIGNMENT:
         return None
     return next(_at_joints(site, statement), None) or next(_on_one_line(site, statement), None)
 
@@ -86,7 +86,7 @@ def _at_joints(site: Site, statement: Statement) -> Iterator[Merge]:
         match = _STATEMENT.match(text, joint)
         if match and _is_a_line(site, statement.name.text, match):
             swallowed = line.span(joint, _end_of_name(match))
-            yield Merge(statement, Cause.STRAY_BACKSLASH, swallowed, backslash_at(statement, joint))
+            yield Merge(statement, MergeKind.STRAY_BACKSLASH, swallowed, backslash_at(statement, joint))
 
 
 def _is_a_line(site: Site, host: str, match: re.Match[str]) -> bool:
@@ -109,7 +109,7 @@ def _on_one_line(site: Site, statement: Statement) -> Iterator[Merge]:
         if match and _is_a_second_setting(site, statement.name.text, match):
             swallowed = value.span(match.start(), _end_of_name(match))
             gap = value.span(*seam.span()) if seam[0] else swallowed._replace(end=swallowed.start)
-            yield Merge(statement, Cause.SAME_LINE, swallowed, gap)
+            yield Merge(statement, MergeKind.SAME_LINE, swallowed, gap)
 
 
 def _is_a_second_setting(site: Site, host: str, match: re.Match[str]) -> bool:
@@ -135,7 +135,7 @@ def _open_block(statement: Statement) -> Merge | None:
         return None
     before = statement.value.text.rfind("\n", 0, max(inner.start() - 1, 0)) + 1
     seam = statement.value.span(before, max(inner.start() - 1, before + 1))
-    return Merge(statement, Cause.OPEN_BLOCK, statement.value.span(*inner.span(1)), seam)
+    return Merge(statement, MergeKind.OPEN_BLOCK, statement.value.span(*inner.span(1)), seam)
 
 
 def _before_ads(text: str) -> str:

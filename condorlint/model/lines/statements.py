@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from condorlint.config.problems import Trouble
-from condorlint.config.state import Step
+from condorlint.config.problems import ConfigFault
+from condorlint.config.state import LoadStep
 from condorlint.model.knobs.values import load_problems
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile
@@ -14,7 +14,7 @@ _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 @per_site
-def checked_steps(site: Site) -> list[Step]:
+def checked_steps(site: Site) -> list[LoadStep]:
     """Each statement once, in load order, unless no host takes its branch or a template's tag made it."""
     distinct = {id(step.statement.line.text): step for step in site.config.steps}
     return [
@@ -27,7 +27,7 @@ def checked_steps(site: Site) -> list[Step]:
 @per_site
 def unreadable_lines(site: Site) -> set[tuple[SourceFile, int]]:
     """The file and first line of each statement that HTCondor cannot read."""
-    troubles = (Trouble.INVALID_LINE, Trouble.INVALID_NAME)
+    troubles = (ConfigFault.INVALID_LINE, ConfigFault.INVALID_NAME)
     return {(each.span.file, each.span.line) for each in load_problems(site) if each.trouble in troubles}
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from condorlint.catalog.routing import DELETED, STAMPS
 from condorlint.model.scripts.scripts import Script, all_scripts
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site, per_site
 
 
@@ -31,7 +31,7 @@ def router_may_edit_in_place(site: Site) -> bool:
 
 def sees_a_copy(site: Site, script: Script) -> bool:
     """Whether it is known to work on the router's copy of a job, from which ids and counters are gone."""
-    if script.kind is BodyKind.JOB_TRANSFORM or script.hides_statements:
+    if script.kind is ScriptKind.JOB_TRANSFORM or script.hides_statements:
         return False
     if site.config.definitions_of("EditJobInPlace"):
         return False
@@ -40,7 +40,7 @@ def sees_a_copy(site: Site, script: Script) -> bool:
 
 def why_absent(site: Site, script: Script, attribute: str) -> str | None:
     """Why no job has `attribute` while the router runs `script` on it; None if a job may."""
-    if script.kind is BodyKind.JOB_TRANSFORM:
+    if script.kind is ScriptKind.JOB_TRANSFORM:
         return None
     reason = _absent_while_routed().get(attribute.upper())
     if reason is None or not sees_a_copy(site, script) or attribute.upper() in _set_in_the_router(site):
@@ -58,5 +58,5 @@ def _absent_while_routed() -> dict[str, str]:
 
 @per_site
 def _set_in_the_router(site: Site) -> set[str]:
-    in_router = (each for each in all_scripts(site) if each.kind is not BodyKind.JOB_TRANSFORM)
+    in_router = (each for each in all_scripts(site) if each.kind is not ScriptKind.JOB_TRANSFORM)
     return {name for each in in_router for name in each.attributes_set}

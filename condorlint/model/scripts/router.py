@@ -14,7 +14,7 @@ from condorlint.project.site import Site, per_site
 
 if TYPE_CHECKING:  # `check` seldom needs more than the table, so the rest is imported on first use.
     from condorlint.pool.router.overlaps import Overlaps
-    from condorlint.pool.router.reach import Reach
+    from condorlint.pool.router.reach import RouteReach
     from condorlint.pool.router.routing import Router
     from condorlint.pool.router.witnesses import JobFinder
 
@@ -43,7 +43,7 @@ def new_router(site: Site, full: Sequence[Route] = (), ignore_prior_routing: boo
 
 
 @per_site
-def route_reaches(site: Site) -> list[Reach]:
+def route_reaches(site: Site) -> list[RouteReach]:
     """Whether each route is reached or shadowed, at the cost of a few questions a route."""
     from condorlint.pool.router.reach import reach_of_routes
 

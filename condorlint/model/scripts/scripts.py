@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad.tree import Node
-from condorlint.config.conditions import Verdict, decide
-from condorlint.config.expansion import Expander, Reference
+from condorlint.config.conditions import ConditionVerdict, decide
+from condorlint.config.expansion import Expander, MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_used
-from condorlint.model.scripts.transform_bodies import Body, BodyKind, bodies
+from condorlint.model.scripts.transform_bodies import Body, ScriptKind, bodies
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault
 from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
-from condorlint.transform.problems import Cause, Problem
+from condorlint.transform.problems import TransformFault, TransformProblem
 from condorlint.transform.statements import (
     Arm,
     Assignment,
     Command,
-    Conditional,
-    Fault,
+    HeaderLine,
+    IfBlock,
     Include,
+    InvalidLine,
     Keyword,
-    Lifted,
-    Opaque,
     Transform,
+    UnknownLine,
 )
 
 if TYPE_CHECKING:
@@ -40,23 +40,26 @@ if TYPE_CHECKING:
     from condorlint.pool.router.table import Route
 
 _LISTS = {
-    "JOB_ROUTER_ROUTE_NAMES": BodyKind.ROUTE,
-    "JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES": BodyKind.ROUTER_TRANSFORM,
-    "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES": BodyKind.ROUTER_TRANSFORM,
-    "JOB_TRANSFORM_NAMES": BodyKind.JOB_TRANSFORM,
+    "JOB_ROUTER_ROUTE_NAMES": ScriptKind.ROUTE,
+    "JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES": ScriptKind.ROUTER_TRANSFORM,
+    "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES": ScriptKind.ROUTER_TRANSFORM,
+    "JOB_TRANSFORM_NAMES": ScriptKind.JOB_TRANSFORM,
 }
-_BRACKETS_ARE_READ = {BodyKind.ROUTE: "bracketed-routes", BodyKind.JOB_TRANSFORM: "bracketed-job-transforms"}
+_BRACKETS_ARE_READ = {
+    ScriptKind.ROUTE: "bracketed-routes",
+    ScriptKind.JOB_TRANSFORM: "bracketed-job-transforms",
+}
 _ENTRY_KNOBS = ("JOB_ROUTER_ENTRIES", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_DEFAULTS")
 
 
-class Reading(NamedTuple):
+class ExpandedCommand(NamedTuple):
     """A command with its macros expanded. What depends on the job is a hole."""
 
     command: Command
     arms: tuple[Arm, ...]  # those around it, outermost first
     value: Traced
     node: Node | None  # of an expression that parses; any text after `node.end` is ignored
-    problem: Problem | None
+    problem: TransformProblem | None
 
     @property
     def title(self) -> str:
@@ -90,20 +93,20 @@ class Script:
         self.lines = [  # without those that are meant for another version
             (statement, arms)
             for statement, arms in body.transform.walk()
-            if isinstance(statement, Lifted) or not any(self._untaken.get(arm.line) for arm in arms)
+            if isinstance(statement, HeaderLine) or not any(self._untaken.get(arm.line) for arm in arms)
         ]
 
     @property
     def is_route(self) -> bool:
-        return self.kind is BodyKind.ROUTE
+        return self.kind is ScriptKind.ROUTE
 
     @cached_property
     def hides_statements(self) -> bool:
         """Whether unknown text or an included file could hold more of them."""
-        return any(isinstance(statement, (Opaque, Include)) for statement, _ in self.lines)
+        return any(isinstance(statement, (UnknownLine, Include)) for statement, _ in self.lines)
 
     @cached_property
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[ExpandedCommand]:
         return [self._read(each, arms) for each, arms in self.lines if isinstance(each, Command)]
 
     @cached_property
@@ -121,10 +124,10 @@ class Script:
 
     @cached_property
     def arms(self) -> list[Arm]:
-        return [arm for each, _ in self.lines if isinstance(each, Conditional) for arm in each.arms]
+        return [arm for each, _ in self.lines if isinstance(each, IfBlock) for arm in each.arms]
 
     @cached_property
-    def loaded(self) -> Route | Problem | None:
+    def loaded(self) -> Route | TransformProblem | None:
         """What the router makes of a route; None for a transform."""
         if not self.is_route:
             return None
@@ -147,7 +150,7 @@ class Script:
         names.update(tested.text.upper() for arm in self.arms if (tested := tested_name(arm)))
         return names
 
-    def lookups_in(self, part: Traced) -> Iterator[Reference]:
+    def lookups_in(self, part: Traced) -> Iterator[MacroLookup]:
         expansion = self.body.expansions.get(part)
         return iter(()) if expansion is None else expansion.all_references()
 
@@ -158,14 +161,14 @@ class Script:
                 continue
             if isinstance(statement, Command):
                 yield statement.value
-            elif isinstance(statement, Conditional):
+            elif isinstance(statement, IfBlock):
                 yield from (arm.condition for arm in statement.arms if arm.condition)
 
     def is_dormant(self, arms: tuple[Arm, ...]) -> bool:
         """Whether the configuration keeps every job out of these nested arms."""
         return any(arm.line in self._untaken for arm in arms)
 
-    def verdict_of(self, condition: Traced) -> Verdict:
+    def verdict_of(self, condition: Traced) -> ConditionVerdict:
         """Its truth is unknown if it depends on the job or on a variable."""
         text = self.body.expanded(condition)
         is_empty = text is not condition and not text.text.strip("! \t")
@@ -189,7 +192,7 @@ class Script:
         found = {}
         for statement, _ in self.transform.walk():
             is_settled = tests_version = False
-            for arm in statement.arms if isinstance(statement, Conditional) else ():
+            for arm in statement.arms if isinstance(statement, IfBlock) else ():
                 verdict = self.verdict_of(arm.condition) if arm.condition and not is_settled else None
                 tests_version = verdict.tests_version if verdict else tests_version
                 if is_settled or (verdict and verdict.truth is False):
@@ -197,17 +200,19 @@ class Script:
                 is_settled |= verdict is not None and verdict.truth is True
         return found
 
-    def _read(self, command: Command, arms: tuple[Arm, ...]) -> Reading:
+    def _read(self, command: Command, arms: tuple[Arm, ...]) -> ExpandedCommand:
         value = self.body.expanded(command.value)
         found: object = command.problem
         if found is None and command.keyword in STORING + EVALUATING:
             found = expression_in(command, value, self.config.version)
         elif found is None and command.keyword in (Keyword.COPY, Keyword.RENAME) and command.flags is None:
             found = new_name_problem(command, value.text)
-        if isinstance(found, Problem) and value is not command.value and self.is_dormant(arms):
+        if isinstance(found, TransformProblem) and value is not command.value and self.is_dormant(arms):
             found = None  # Its macros have other values where the arm is taken.
         node = found if isinstance(found, Node) else None
-        return Reading(command, arms, value, node, found if isinstance(found, Problem) else None)
+        return ExpandedCommand(
+            command, arms, value, node, found if isinstance(found, TransformProblem) else None
+        )
 
 
 def _variables_of(transform: Transform) -> dict[str, str]:
@@ -244,7 +249,7 @@ def all_scripts(site: Site) -> list[Script]:
         if (is_listed or _is_meant_as_one(site, body)) and (read := _as_this_version_reads(body)):
             is_open = not site.config.is_complete or (body.kind, None) in listed
             found.append(Script(read, variables_set(site), is_listed or is_open))
-    return found + list(_entry_scripts(site, {name for kind, name in listed if kind is BodyKind.ROUTE}))
+    return found + list(_entry_scripts(site, {name for kind, name in listed if kind is ScriptKind.ROUTE}))
 
 
 @per_site
@@ -280,13 +285,15 @@ def _entry_scripts(site: Site, listed: set[str | None]) -> Iterator[Script]:
         definition = next(filter(None, map(config.definition, _ENTRY_KNOBS)))
         may_be_listed = not listed or None in listed or transform.name.upper() in listed
         yield Script(
-            Body(BodyKind.ROUTE, KnobValue(definition, config), transform, {}), (), may_be_listed, True
+            Body(ScriptKind.ROUTE, KnobValue(definition, config), transform, {}), (), may_be_listed, True
         )
 
 
 def _is_meant_as_one(site: Site, body: Body) -> bool:
     statements = body.transform.statements
-    has_statements = body.transform.is_bracketed or not all(isinstance(each, Fault) for each in statements)
+    has_statements = body.transform.is_bracketed or not all(
+        isinstance(each, InvalidLine) for each in statements
+    )
     return has_statements and body.definition.knob not in macros_used(site)
 
 
@@ -297,6 +304,6 @@ def _as_this_version_reads(body: Body) -> Body | None:
         return body if behaves(body.value.config.version, _BRACKETS_ARE_READ[body.kind]) else None
     opening = body.definition.raw.strip().slice(0, 1)
     advice = "write it as statements, such as `SET Name value`"
-    line = fault(opening, Cause.UNKNOWN_KEYWORD, "the bracketed syntax is not read here", advice)
+    line = fault(opening, TransformFault.UNKNOWN_KEYWORD, "the bracketed syntax is not read here", advice)
     transform = Transform(body.name, body.transform.span, [line], None, None, None, Traced(), None)
     return body._replace(transform=transform, expansions={})

@@ -21,22 +21,22 @@ from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import is_bracketed, parse_bracketed
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Stop
+from condorlint.transform.problems import TransformStopped
 from condorlint.transform.statements import (
     Assignment,
     Command,
-    Conditional,
+    IfBlock,
     Include,
     Keyword,
-    Opaque,
-    Statement,
     Transform,
+    TransformStatement,
+    UnknownLine,
     walk,
 )
 from condorlint.transform.variables import Variables
 
 
-class BodyKind(Enum):
+class ScriptKind(Enum):
     """The value is how the names of its knobs start."""
 
     ROUTE = "JOB_ROUTER_ROUTE_"
@@ -51,7 +51,7 @@ class BodyKind(Enum):
 class Body(NamedTuple):
     """One definition of a route or transform, listed or not, in any branch."""
 
-    kind: BodyKind
+    kind: ScriptKind
     value: KnobValue
     transform: Transform
     expansions: dict[Traced, Expansion]  # of each value and condition that has macros
@@ -92,7 +92,7 @@ def bodies(site: Site) -> list[Body]:
 
 def _parsed(value: KnobValue) -> Body | None:
     definition = value.definition
-    kind = next((kind for kind in BodyKind if definition.knob.startswith(kind.value)), None)
+    kind = next((kind for kind in ScriptKind if definition.knob.startswith(kind.value)), None)
     if kind is None or definition.knob == f"{kind.value}NAMES":
         return None
     name = definition.name.rpartition(".")[2][len(kind.value) :]
@@ -104,7 +104,7 @@ def _parsed(value: KnobValue) -> Body | None:
     return Body(kind, value, transform, {})
 
 
-def _assigned(statements: Sequence[Statement]) -> Iterator[str]:
+def _assigned(statements: Sequence[TransformStatement]) -> Iterator[str]:
     for statement, _ in walk(statements):
         if isinstance(statement, Assignment):
             yield statement.name.text.upper()
@@ -112,11 +112,11 @@ def _assigned(statements: Sequence[Statement]) -> Iterator[str]:
             yield statement.target.text.upper()
 
 
-def _is_shared(kind: BodyKind, own: set[str], setters: Counter[tuple[BodyKind, str]], name: str) -> bool:
+def _is_shared(kind: ScriptKind, own: set[str], setters: Counter[tuple[ScriptKind, str]], name: str) -> bool:
     """Whether another body that runs on the same job sets the variable. A job takes one route only."""
-    if kind is BodyKind.ROUTE:
-        return setters[BodyKind.ROUTER_TRANSFORM, name] > 0
-    from_routes = setters[BodyKind.ROUTE, name] if kind is BodyKind.ROUTER_TRANSFORM else 0
+    if kind is ScriptKind.ROUTE:
+        return setters[ScriptKind.ROUTER_TRANSFORM, name] > 0
+    from_routes = setters[ScriptKind.ROUTE, name] if kind is ScriptKind.ROUTER_TRANSFORM else 0
     return setters[kind, name] + from_routes > (name in own)
 
 
@@ -158,7 +158,7 @@ def _without_eval(text: Traced) -> Traced:
 
 
 def _expand_all(
-    statements: Sequence[Statement], variables: _StaticVariables, expansions: dict[Traced, Expansion]
+    statements: Sequence[TransformStatement], variables: _StaticVariables, expansions: dict[Traced, Expansion]
 ) -> None:
     for statement in statements:
         expansions.update((part, variables.expansion_of(part)) for part in _parts_with_macros(statement))
@@ -166,17 +166,17 @@ def _expand_all(
             _assign(statement, variables)
         elif isinstance(statement, Command) and statement.keyword is Keyword.EVALMACRO:
             variables.forget(statement.target.text)
-        elif isinstance(statement, (Include, Opaque)):
+        elif isinstance(statement, (Include, UnknownLine)):
             variables.open_world = True
-        elif isinstance(statement, Conditional):
+        elif isinstance(statement, IfBlock):
             _expand_arms(statement, variables, expansions)
 
 
-def _parts_with_macros(statement: Statement) -> list[Traced]:
+def _parts_with_macros(statement: TransformStatement) -> list[Traced]:
     parts: list[Traced] = []
     if isinstance(statement, (Command, Assignment)):
         parts = [statement.value]
-    elif isinstance(statement, Conditional):
+    elif isinstance(statement, IfBlock):
         parts = [arm.condition for arm in statement.arms if arm.condition]
     return [part for part in parts if "$" in part.text]
 
@@ -186,12 +186,12 @@ def _assign(assignment: Assignment, variables: _StaticVariables) -> None:
     appended = assignment.appended if variables.lookup(name) else None
     try:
         variables.assign(name, appended or assignment.value)
-    except Stop:
+    except TransformStopped:
         variables.forget(name)
 
 
 def _expand_arms(
-    conditional: Conditional, variables: _StaticVariables, expansions: dict[Traced, Expansion]
+    conditional: IfBlock, variables: _StaticVariables, expansions: dict[Traced, Expansion]
 ) -> None:
     """Each arm starts from the same values, and what any of them sets is unknown afterwards."""
     for arm in conditional.arms:

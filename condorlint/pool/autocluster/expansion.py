@@ -9,7 +9,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Scope
-from condorlint.pool.autocluster.mentions import Mention, Role, mentions
+from condorlint.pool.autocluster.mentions import Mention, MentionRole, mentions
 
 
 class Addition(NamedTuple):
@@ -21,14 +21,14 @@ class Addition(NamedTuple):
         return self.mention.name
 
 
-class Expansion(NamedTuple):
+class JobAttributeList(NamedTuple):
     all: list[Addition]  # every way in which a name is reached, names of the base list included
     added: dict[str, Addition]  # the first way to each, by lower-case name
     looked_up: set[str]  # the attributes on which the result depends
     is_complete: bool
 
 
-def expand(base: Mapping[str, str], job: Ad, version: Version) -> Expansion:
+def expand(base: Mapping[str, str], job: Ad, version: Version) -> JobAttributeList:
     """`base` is the schedd's list, by lower-case name. No knob removes a name that is added here."""
     additions = []
     looked_up = set()
@@ -45,7 +45,9 @@ def expand(base: Mapping[str, str], job: Ad, version: Version) -> Expansion:
         is_complete &= result.is_complete
         looked_up |= {each.key for each in result.found if each.node.scope is not Scope.TARGET}
         additions += [
-            Addition(each, listed) for each in result.found if each.role in (Role.PRESENT, Role.MISSING)
+            Addition(each, listed)
+            for each in result.found
+            if each.role in (MentionRole.PRESENT, MentionRole.MISSING)
         ]
     first = {each.mention.key: each for each in reversed(additions)}
-    return Expansion(additions, first, looked_up, is_complete)
+    return JobAttributeList(additions, first, looked_up, is_complete)

@@ -20,7 +20,7 @@ from condorlint.classad.values import UNDEFINED
 from condorlint.pool.startd.stock import MACHINE_FACT
 
 
-class Role(Enum):
+class MentionRole(Enum):
     PRESENT = "present"  # a bare or MY name that the ad has
     MISSING = "missing"  # a bare or MY name that it lacks
     FOREIGN = "foreign"  # `TARGET.name`, or `name.x` where the ad lacks `name`
@@ -29,7 +29,7 @@ class Role(Enum):
 
 class Mention(NamedTuple):
     name: str
-    role: Role
+    role: MentionRole
     node: tree.Reference  # in the text of `holder`
     holder: Mention | None  # the attribute whose expression has it; None for the expression itself
 
@@ -99,15 +99,20 @@ class _Walk:
         name = reference.prefix if selects and reference.prefix else reference.name
         key = name.lower()
         if reference.scope is Scope.TARGET:
-            self._found.append(Mention(name, Role.FOREIGN, reference, visit.holder))
+            self._found.append(Mention(name, MentionRole.FOREIGN, reference, visit.holder))
         elif (text := self._ad.text(key)) is None:
             if key not in BUILT_IN_NAMES and key not in (visit.fields or ()):
                 self._found.append(
-                    Mention(name, Role.FOREIGN if selects else Role.MISSING, reference, visit.holder)
+                    Mention(
+                        name, MentionRole.FOREIGN if selects else MentionRole.MISSING, reference, visit.holder
+                    )
                 )
         else:
             mention = Mention(
-                name, Role.PRESENT if visit.fields is None else Role.PASSED, reference, visit.holder
+                name,
+                MentionRole.PRESENT if visit.fields is None else MentionRole.PASSED,
+                reference,
+                visit.holder,
             )
             self._found.append(mention)
             self._follow(mention, text, reference.name if selects else None)

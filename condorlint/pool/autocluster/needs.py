@@ -16,7 +16,7 @@ from condorlint.classad.references import Use, function_calls, references
 from condorlint.classad.tree import BUILT_IN_NAMES, Literal, Node, Scope
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.negotiator_list import with_running_job
-from condorlint.pool.autocluster.sources import Step, job_step, knob_step, slot_step
+from condorlint.pool.autocluster.sources import ReferenceStep, job_step, knob_step, slot_step
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.knobs import MATCH_KNOBS
 from condorlint.pool.startd.slots import Slot, resources_of
@@ -24,9 +24,9 @@ from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.pool.submit.typical import TypicalJob
 
 
-class Need(NamedTuple):
+class NeededAttribute(NamedTuple):
     name: str
-    step: Step | None  # the expression that reads it; None for the job's own Requirements and Rank
+    step: ReferenceStep | None  # the expression that reads it; None for the job's own Requirements and Rank
     decides_match: bool  # False if only the choice among slots, or preemption, hangs on it
     is_in_eval: bool = False  # It is named inside the text given to eval().
     is_certain: bool = True  # False for a bare name that may be meant for the slot
@@ -34,13 +34,13 @@ class Need(NamedTuple):
 
 class _Read(NamedTuple):
     use: Use
-    step: Callable[[], Step]
+    step: Callable[[], ReferenceStep]
     is_in_eval: bool
 
 
-def needs(slots: Sequence[Slot], negotiator: Config, job: TypicalJob) -> dict[str, Need]:
+def needs(slots: Sequence[Slot], negotiator: Config, job: TypicalJob) -> dict[str, NeededAttribute]:
     """By lower-case name, with the weightiest reason for each."""
-    found: dict[str, Need] = {}
+    found: dict[str, NeededAttribute] = {}
     for need in (*_own_needs(job), *_slot_needs(slots, job), *_negotiator_needs(slots, negotiator, job)):
         known = found.setdefault(need.name.lower(), need)
         if (need.decides_match, need.is_certain) > (known.decides_match, known.is_certain):
@@ -48,16 +48,16 @@ def needs(slots: Sequence[Slot], negotiator: Config, job: TypicalJob) -> dict[st
     return found
 
 
-def _own_needs(job: TypicalJob) -> Iterator[Need]:
+def _own_needs(job: TypicalJob) -> Iterator[NeededAttribute]:
     step_in = partial(job_step, job)
     for root in ("Requirements", "Rank"):
-        yield Need(root, None, root == "Requirements")
+        yield NeededAttribute(root, None, root == "Requirements")
         for read in _reads(_attribute(job.ad, root, step_in, job.version), job.ad, step_in, job.version):
             if read.is_in_eval and read.use.scope is not Scope.TARGET and read.use.name in job.ad:
-                yield Need(read.use.name, read.step(), root == "Requirements", True)
+                yield NeededAttribute(read.use.name, read.step(), root == "Requirements", True)
 
 
-def _slot_needs(slots: Sequence[Slot], job: TypicalJob) -> Iterator[Need]:
+def _slot_needs(slots: Sequence[Slot], job: TypicalJob) -> Iterator[NeededAttribute]:
     seen = set()
     for slot in slots:
         step_in = partial(slot_step, slot)
@@ -70,7 +70,7 @@ def _slot_needs(slots: Sequence[Slot], job: TypicalJob) -> Iterator[Need]:
                     yield from _need(read, job, root != "Rank")
 
 
-def _negotiator_needs(slots: Sequence[Slot], config: Config, job: TypicalJob) -> Iterator[Need]:
+def _negotiator_needs(slots: Sequence[Slot], config: Config, job: TypicalJob) -> Iterator[NeededAttribute]:
     for slot in (with_running_job(each, config) for each in slots[:1]):
         for expression in filter(None, (knob_expression(config, knob) for knob in MATCH_KNOBS)):
             step = partial(knob_step, expression.knob, expression.text)
@@ -85,7 +85,7 @@ def _asks_the_job(use: Use, slot: Ad) -> bool:
     return is_outside and use.name.lower() not in BUILT_IN_NAMES
 
 
-def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[Need]:
+def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[NeededAttribute]:
     name, step = read.use.name, read.step()
     known = find_attribute(name)
     ads = known.ads if known is not None and not known.is_pattern else frozenset()
@@ -94,14 +94,14 @@ def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[Need]:
     if step.attribute == "WithinResourceLimits" and step.span is None and name not in job.ad:
         return  # A job that requests such a resource names the request in its own Requirements.
     is_certain = read.use.scope is Scope.TARGET or name in job.ad or ("job" in ads and "slot" not in ads)
-    yield Need(name, step, decides_match, read.is_in_eval, is_certain)
+    yield NeededAttribute(name, step, decides_match, read.is_in_eval, is_certain)
 
 
-_Expression = tuple[Node, Callable[[Node], Step]]  # with the step for any node in it
+_Expression = tuple[Node, Callable[[Node], ReferenceStep]]  # with the step for any node in it
 
 
 def _attribute(
-    ad: Ad, name: str, step_in: Callable[[str, Node], Step], version: Version
+    ad: Ad, name: str, step_in: Callable[[str, Node], ReferenceStep], version: Version
 ) -> list[_Expression]:
     text = ad.text(name)
     if text is not None and text is not MACHINE_FACT:
@@ -111,7 +111,7 @@ def _attribute(
 
 
 def _reads(
-    start: Sequence[_Expression], ad: Ad, step_in: Callable[[str, Node], Step], version: Version
+    start: Sequence[_Expression], ad: Ad, step_in: Callable[[str, Node], ReferenceStep], version: Version
 ) -> Iterator[_Read]:
     """Every reference that evaluation could come to, through the attributes of `ad` and through eval()."""
     pending = deque(start)

@@ -11,8 +11,15 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError, plain_value
 from condorlint.config.configuration import Config
-from condorlint.pool.autocluster.mentions import Role, mentions
-from condorlint.pool.autocluster.sources import Reason, Source, Step, knob_step, slot_step, steps_to
+from condorlint.pool.autocluster.mentions import MentionRole, mentions
+from condorlint.pool.autocluster.sources import (
+    ReferenceStep,
+    SignificanceReason,
+    SignificanceSource,
+    knob_step,
+    slot_step,
+    steps_to,
+)
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS
 from condorlint.pool.startd.slots import Slot
@@ -69,7 +76,7 @@ class NegotiatorList:
     def __init__(self, slots: Sequence[Slot], config: Config) -> None:
         self._config = config
         self.is_complete = True  # False if unknown text could add to it
-        self.asked: dict[str, list[Source]] = {}  # all that is referred to, before any is dropped
+        self.asked: dict[str, list[SignificanceSource]] = {}  # all that is referred to, before any is dropped
         self.removed: dict[str, Remover] = {}  # those of them that a knob drops
         self._explained: set[tuple[object, ...]] = set()
         for slot in slots:
@@ -91,24 +98,33 @@ class NegotiatorList:
                 self.is_complete = False
                 continue
             if not isinstance(node, (tree.ListNode, tree.Literal)):
-                self._add(Reason.SLOT, name, node, slot, partial(slot_step, slot, name))
+                self._add(SignificanceReason.SLOT, name, node, slot, partial(slot_step, slot, name))
 
     def _add_knob(self, knob: str, slot: Slot) -> None:
         expression = knob_expression(self._config, knob)
         if expression is not None and expression.node is not None:
             self._add(
-                Reason.NEGOTIATOR, knob, expression.node, slot, partial(knob_step, knob, expression.text)
+                SignificanceReason.NEGOTIATOR,
+                knob,
+                expression.node,
+                slot,
+                partial(knob_step, knob, expression.text),
             )
         elif expression is not None:
             self.is_complete &= not expression.is_unknown
 
     def _add(
-        self, reason: Reason, root: str, node: tree.Node, slot: Slot, step: Callable[[tree.Node], Step]
+        self,
+        reason: SignificanceReason,
+        root: str,
+        node: tree.Node,
+        slot: Slot,
+        step: Callable[[tree.Node], ReferenceStep],
     ) -> None:
         result = mentions(node, slot.ad, self._config.version)
         self.is_complete &= result.is_complete
         for mention in result.found:
-            if mention.role not in (Role.MISSING, Role.FOREIGN):
+            if mention.role not in (MentionRole.MISSING, MentionRole.FOREIGN):
                 continue
             # Every attribute but a list is also read by itself, and that gives a shorter chain.
             if mention.holder and not slot.ad.entries[mention.holder.key][1].lstrip().startswith("{"):
@@ -118,8 +134,10 @@ class NegotiatorList:
             if identity not in self._explained:
                 self._explained.add(identity)
                 steps = tuple(steps_to(mention, partial(slot_step, slot), step))
-                example = slot.place if reason is Reason.SLOT else None
-                self.asked.setdefault(mention.key, []).append(Source(mention.name, reason, steps, example))
+                example = slot.place if reason is SignificanceReason.SLOT else None
+                self.asked.setdefault(mention.key, []).append(
+                    SignificanceSource(mention.name, reason, steps, example)
+                )
 
     def _kept(self) -> Iterator[tuple[str, str]]:
         version = self._config.version

@@ -12,7 +12,7 @@ from condorlint.classad.tree import Literal
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import UNDEFINED
 from condorlint.pool.autocluster.expansion import Addition, expand
-from condorlint.pool.submit.rounding import RAW, Rule, is_number, rounded_text
+from condorlint.pool.submit.rounding import RAW, RoundingRule, is_number, rounded_text
 
 Text = Optional[str]  # None for an attribute that the job lacks
 Signature = tuple[Text, ...]
@@ -26,7 +26,7 @@ _CONSTANT = ""
 class Autocluster:
     __slots__ = ("first", "jobs", "layout", "signature", "size")
 
-    def __init__(self, layout: Layout, signature: Signature, first: str, keep_jobs: bool) -> None:
+    def __init__(self, layout: AttributeSet, signature: Signature, first: str, keep_jobs: bool) -> None:
         self.layout = layout
         self.signature = signature
         self.first = first  # the id of its first job
@@ -38,7 +38,7 @@ class Autocluster:
         return dict(zip(self.layout.keys, self.signature))
 
 
-class Layout:
+class AttributeSet:
     """One value of AutoClusterAttrs, with the autoclusters that have it."""
 
     def __init__(self, names: Mapping[str, str]) -> None:
@@ -50,7 +50,7 @@ class Layout:
 class _Plan(NamedTuple):
     """The layout of every job whose expressions are those of one that has been expanded."""
 
-    layout: Layout
+    layout: AttributeSet
     further: tuple[
         str, ...
     ]  # the names beyond the base list that the expansion looked up; the layout's first
@@ -88,13 +88,13 @@ class _Readings(dict[Text, Text]):
         return unparse(node, self._version)
 
 
-class Queue:
+class ClusteredQueue:
     def __init__(
         self,
         base: Mapping[str, str],
         version: Version,
         *,
-        rounding: Mapping[str, Rule] | None = None,
+        rounding: Mapping[str, RoundingRule] | None = None,
         keep_jobs: bool = True,
     ) -> None:
         """`base` is the schedd's list, by lower-case name. `rounding` is applied to each job first."""
@@ -105,13 +105,13 @@ class Queue:
         self._version = version
         self._rounding = rounding or {}
         self._keep_jobs = keep_jobs
-        self._layouts: dict[tuple[str, ...], Layout] = {}
+        self._layouts: dict[tuple[str, ...], AttributeSet] = {}
         self._plans: dict[Signature, list[_Plan]] = {}
         self._printed = _Readings(version, outlines=False).__getitem__
         self._outline = _Readings(version, outlines=True).__getitem__
 
     @property
-    def layouts(self) -> list[Layout]:
+    def layouts(self) -> list[AttributeSet]:
         return list(self._layouts.values())
 
     def add(self, job_id: str, ad: Ad) -> None:
@@ -128,7 +128,7 @@ class Queue:
         if cluster.jobs is not None:
             cluster.jobs.append(job_id)
 
-    def _read(self, job_id: str, ad: Ad) -> tuple[Layout, list[Text]]:
+    def _read(self, job_id: str, ad: Ad) -> tuple[AttributeSet, list[Text]]:
         """The job's layout, and its text for each name in that."""
         texts = list(map(ad.text, self._base))
         if len(self._plans) > _MAX_PLANS:
@@ -149,13 +149,13 @@ class Queue:
         added = {key: expansion.added[key].name for key in sorted(expansion.added) if key not in self._base}
         keys = tuple(added)
         if keys not in self._layouts:
-            self._layouts[keys] = Layout({**self._base, **added})
+            self._layouts[keys] = AttributeSet({**self._base, **added})
             for key in keys:
                 self.examples.setdefault(key, (job_id, expansion.added[key]))
         further = (*keys, *expansion.looked_up.difference(self._base, keys))
         return _Plan(self._layouts[keys], further, tuple(self._outline(ad.text(key)) for key in further))
 
-    def _rounded(self, layout: Layout, texts: list[Text], ad: Ad) -> Iterator[Text]:
+    def _rounded(self, layout: AttributeSet, texts: list[Text], ad: Ad) -> Iterator[Text]:
         for key, text in zip(layout.keys, texts):
             rule = self._rounding.get(key)
             if rule is None or text is None or not is_number(text, self._version):

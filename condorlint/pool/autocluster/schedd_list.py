@@ -7,7 +7,12 @@ from collections.abc import Iterable, Iterator
 from condorlint.classad.references import references
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.negotiator_list import NegotiatorList, Remover, removers
-from condorlint.pool.autocluster.sources import Reason, Source, Step, knob_step
+from condorlint.pool.autocluster.sources import (
+    ReferenceStep,
+    SignificanceReason,
+    SignificanceSource,
+    knob_step,
+)
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.source.holes import has_hole
 
@@ -28,13 +33,13 @@ class ScheddList:
         self._config = config
         self.override = config.value(OVERRIDE)  # If it has text, it is the whole list.
         self.is_complete = not has_hole(self.override.text)  # False if unknown text could add to the list
-        self.sources: dict[str, list[Source]] = {}
+        self.sources: dict[str, list[SignificanceSource]] = {}
         self.removed: dict[str, Remover] = {}  # the names that would be on the list but for a knob
         if self.override.text:
             self._add(self._listed(OVERRIDE))
         else:
             self._add(source for key in negotiator.names for source in negotiator.asked[key])
-            self._add(Source(name, Reason.ALWAYS) for name in _ALWAYS)
+            self._add(SignificanceSource(name, SignificanceReason.ALWAYS) for name in _ALWAYS)
             self._add((*self._start_references(), *self._listed(ADD)))
             self.is_complete = negotiator.is_complete and not any(map(config.is_unknown, (ADD, _START)))
             own = {key: remover for key, remover in removers(config).items() if self.sources.pop(key, None)}
@@ -43,17 +48,21 @@ class ScheddList:
             } | own
         self.names = {key: sources[0].name for key, sources in self.sources.items()}
 
-    def _add(self, sources: Iterable[Source]) -> None:
+    def _add(self, sources: Iterable[SignificanceSource]) -> None:
         for source in sources:
             self.sources.setdefault(source.name.lower(), []).append(source)
 
-    def _listed(self, knob: str) -> Iterator[Source]:
+    def _listed(self, knob: str) -> Iterator[SignificanceSource]:
         for word in self._config.words(knob):
             if not has_hole(word.text):
-                yield Source(word.text, Reason.LISTED, (Step(None, knob, word.origin()),))
+                yield SignificanceSource(
+                    word.text, SignificanceReason.LISTED, (ReferenceStep(None, knob, word.origin()),)
+                )
 
-    def _start_references(self) -> Iterator[Source]:
+    def _start_references(self) -> Iterator[SignificanceSource]:
         start = knob_expression(self._config, _START)
         for use in references(start.node) if start and start.node else ():
             if start and (use.node.prefix or "").upper() == "JOB":
-                yield Source(use.name, Reason.SCHEDD, (knob_step(_START, start.text, use.node),))
+                yield SignificanceSource(
+                    use.name, SignificanceReason.SCHEDD, (knob_step(_START, start.text, use.node),)
+                )

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.expansion import expand
-from condorlint.pool.autocluster.needs import Need, needs
+from condorlint.pool.autocluster.needs import NeededAttribute, needs
 from condorlint.pool.autocluster.negotiator_list import REMOVE, NegotiatorList, removers
 from condorlint.pool.autocluster.schedd_list import ADD, OVERRIDE, ScheddList
-from condorlint.pool.autocluster.sources import Reason, Source, job_step, steps_to
+from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource, job_step, steps_to
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.typical import TypicalJob
 from condorlint.source.holes import has_hole
@@ -22,7 +22,7 @@ from condorlint.source.traced import Traced
 ALWAYS_SENT = ("Owner", "ClusterId", "ProcId", "GlobalJobId", "AutoClusterId")
 
 
-class Outcome(Enum):
+class RemovalOutcome(Enum):
     REMOVED = "removed"
     RETURNS = "returns"  # A job's own expressions bring it back, and no list can stop that.
     NOT_SIGNIFICANT = "not-significant"  # There was nothing to remove.
@@ -33,20 +33,20 @@ class Removal(NamedTuple):
     """A name that the site has in REMOVE_SIGNIFICANT_ATTRIBUTES."""
 
     word: Traced
-    outcome: Outcome
+    outcome: RemovalOutcome
 
 
-class Cause(Enum):
+class MissingReason(Enum):
     REMOVED = "removed"  # by REMOVE_SIGNIFICANT_ATTRIBUTES or its _REGEX
     UNLISTED = "unlisted"  # SIGNIFICANT_ATTRIBUTES lacks it
     UNSEEN = "unseen"  # It is named only in eval() text or past a circular reference, or is never listed.
 
 
-class Missing(NamedTuple):
+class MissingAttribute(NamedTuple):
     """An attribute that matchmaking reads, but that the negotiator never gets."""
 
-    need: Need
-    cause: Cause
+    need: NeededAttribute
+    cause: MissingReason
     knob: str | None  # the list at fault
     text: Traced | None  # the name or pattern in that list; for SIGNIFICANT_ATTRIBUTES, all of it
 
@@ -63,7 +63,7 @@ class Significance:
         self.is_complete = self.schedd.is_complete and self._expansion.is_complete
 
     @cached_property
-    def sources(self) -> dict[str, list[Source]]:
+    def sources(self) -> dict[str, list[SignificanceSource]]:
         """Each significant attribute of the typical job, with every chain that makes it one."""
         found = {key: list(sources) for key, sources in self.schedd.sources.items()}
         step_in = partial(job_step, self._job)
@@ -73,7 +73,9 @@ class Significance:
             if (mention.key, holder) not in seen:
                 seen.add((mention.key, holder))
                 steps = tuple(steps_to(mention, step_in, partial(step_in, listed)))
-                found.setdefault(mention.key, []).append(Source(mention.name, Reason.JOB, steps))
+                found.setdefault(mention.key, []).append(
+                    SignificanceSource(mention.name, SignificanceReason.JOB, steps)
+                )
         return found
 
     @cached_property
@@ -88,34 +90,34 @@ class Significance:
         words = (each.text for each in listed.values() if each.text.span().file.editable)
         return [Removal(word, self._outcome(word.text.lower())) for word in words if not has_hole(word.text)]
 
-    def _outcome(self, key: str) -> Outcome:
+    def _outcome(self, key: str) -> RemovalOutcome:
         if self.schedd.override.text:
-            return Outcome.IGNORED
+            return RemovalOutcome.IGNORED
         if key in self._expansion.added:
-            return Outcome.RETURNS
-        return Outcome.REMOVED if key in self.schedd.removed else Outcome.NOT_SIGNIFICANT
+            return RemovalOutcome.RETURNS
+        return RemovalOutcome.REMOVED if key in self.schedd.removed else RemovalOutcome.NOT_SIGNIFICANT
 
     @cached_property
-    def needs(self) -> dict[str, Need]:
+    def needs(self) -> dict[str, NeededAttribute]:
         """The job attributes that matchmaking reads."""
         return needs(self._slots, self._negotiator, self._job)
 
     @cached_property
-    def missing(self) -> list[Missing]:
+    def missing(self) -> list[MissingAttribute]:
         """What the typical job is matched without, those that decide a match first. Empty unless certain."""
         lists_are_known = not has_hole(self.schedd.override.text) and self._expansion.is_complete
         found = self._missing() if lists_are_known else ()
         return sorted(found, key=lambda each: not each.need.decides_match)
 
-    def _missing(self) -> Iterator[Missing]:
+    def _missing(self) -> Iterator[MissingAttribute]:
         sent = {*self.sources, *(name.lower() for name in ALWAYS_SENT)}
         for key, need in self.needs.items():
             if key in sent:
                 continue
             remover = self.schedd.removed.get(key)
             if self.schedd.override.text:
-                yield Missing(need, Cause.UNLISTED, OVERRIDE, self.schedd.override)
+                yield MissingAttribute(need, MissingReason.UNLISTED, OVERRIDE, self.schedd.override)
             elif remover is not None:
-                yield Missing(need, Cause.REMOVED, *remover)
+                yield MissingAttribute(need, MissingReason.REMOVED, *remover)
             elif self.is_complete and need.is_certain:
-                yield Missing(need, Cause.UNSEEN, None, None)
+                yield MissingAttribute(need, MissingReason.UNSEEN, None, None)

@@ -19,7 +19,7 @@ _MAX_STEPS = 12
 _GAP = "..."
 
 
-class Reason(Enum):
+class SignificanceReason(Enum):
     SLOT = "slot"  # an attribute of a slot names it
     NEGOTIATOR = "negotiator"  # one of the negotiator's expressions does
     ALWAYS = "always"  # the schedd lists it unasked
@@ -28,7 +28,7 @@ class Reason(Enum):
     JOB = "job"  # a significant attribute of the job names it
 
 
-class Step(NamedTuple):
+class ReferenceStep(NamedTuple):
     """An expression or a list that names the step before it, or the attribute itself."""
 
     attribute: str | None  # whose expression it is; None for a knob that is not put in an ad
@@ -63,45 +63,45 @@ class Step(NamedTuple):
         return f"{self.attribute} <- {knob}" if is_last else f"{self.attribute} ({knob})"
 
 
-class Source(NamedTuple):
+class SignificanceSource(NamedTuple):
     name: str
-    reason: Reason
-    steps: tuple[Step, ...] = ()  # nearest first: for QDate, the job's Requirements
+    reason: SignificanceReason
+    steps: tuple[ReferenceStep, ...] = ()  # nearest first: for QDate, the job's Requirements
     example: str | None = (
         None  # `path:line` of the slot, or the id of the job, if it was seen in a file of ads
     )
 
     @property
-    def written(self) -> Step | None:
+    def written(self) -> ReferenceStep | None:
         """The nearest step that the site wrote. None if HTCondor or a user alone makes this chain."""
         return next((step for step in self.steps if step.span), None)
 
     @property
     def chain(self) -> str:
         """What follows `Name <- ` in reports."""
-        if self.reason is Reason.ALWAYS:
+        if self.reason is SignificanceReason.ALWAYS:
             return "the schedd, always"
-        owner = "the job's " if self.reason is Reason.JOB else "the slot's "
+        owner = "the job's " if self.reason is SignificanceReason.JOB else "the slot's "
         text = " <- ".join(step.describe(owner, step is self.steps[-1]) for step in self.steps)
         if self.example is None or self.written:
             return text
-        return f"{text}, as in {'job ' if self.reason is Reason.JOB else ''}{self.example}"
+        return f"{text}, as in {'job ' if self.reason is SignificanceReason.JOB else ''}{self.example}"
 
 
-def knob_step(knob: str, text: Traced, node: Node) -> Step:
-    return Step(None, knob, text.origin(node.start, node.end))
+def knob_step(knob: str, text: Traced, node: Node) -> ReferenceStep:
+    return ReferenceStep(None, knob, text.origin(node.start, node.end))
 
 
-def slot_step(slot: Slot, attribute: str, node: Node) -> Step:
+def slot_step(slot: Slot, attribute: str, node: Node) -> ReferenceStep:
     """`node` is in the expression of the slot's `attribute`."""
     name = slot.ad.entries[attribute.lower()][0]
     setting = slot.settings.get(name.lower())
     if setting is None:
-        return Step(name)
-    return Step(name, setting.knob, setting.text.origin(node.start, node.end), setting.listed_in)
+        return ReferenceStep(name)
+    return ReferenceStep(name, setting.knob, setting.text.origin(node.start, node.end), setting.listed_in)
 
 
-def job_step(job: TypicalJob, attribute: str, node: Node) -> Step:
+def job_step(job: TypicalJob, attribute: str, node: Node) -> ReferenceStep:
     """`node` is in the expression of the job's `attribute`, which is put together from several settings."""
     name = job.ad.entries[attribute.lower()][0]
     wanted = shape(node)
@@ -109,20 +109,24 @@ def job_step(job: TypicalJob, attribute: str, node: Node) -> Step:
         with suppress(ParseError):
             for each in walk(parse(setting.text, job.version)):
                 if type(each) is type(node) and shape(each) == wanted:
-                    return Step(name, setting.name or None, setting.value.origin(each.start, each.end))
-    return Step(name)
+                    return ReferenceStep(
+                        name, setting.name or None, setting.value.origin(each.start, each.end)
+                    )
+    return ReferenceStep(name)
 
 
 def steps_to(
-    mention: Mention, step_in: Callable[[str, Node], Step], outermost: Callable[[Node], Step]
-) -> Iterator[Step]:
+    mention: Mention,
+    step_in: Callable[[str, Node], ReferenceStep],
+    outermost: Callable[[Node], ReferenceStep],
+) -> Iterator[ReferenceStep]:
     """From the expression that has `mention` out to where the search began; a long way has a gap."""
     for _ in range(_MAX_STEPS):
         if mention.holder is not None:
             yield step_in(mention.holder.name, mention.node)
             mention = mention.holder
     if mention.holder is not None:
-        yield Step(_GAP)
+        yield ReferenceStep(_GAP)
     while mention.holder is not None:
         mention = mention.holder
     yield outermost(mention.node)

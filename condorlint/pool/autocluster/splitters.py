@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from condorlint.pool.autocluster.queue import Layout, Queue
+from condorlint.pool.autocluster.queue import AttributeSet, ClusteredQueue
 
 
 class Splitter(NamedTuple):
@@ -15,10 +15,10 @@ class Splitter(NamedTuple):
     count_without: int  # of autoclusters, if its value were ignored
 
 
-def splitters(queue: Queue) -> list[Splitter]:
+def splitters(queue: ClusteredQueue) -> list[Splitter]:
     """Each attribute in which autoclusters differ, the one that splits most first."""
     by_keys = {frozenset(layout.keys): layout for layout in queue.layouts}
-    holders: dict[str, list[Layout]] = {}
+    holders: dict[str, list[AttributeSet]] = {}
     for layout in queue.layouts:
         for key in layout.keys:
             holders.setdefault(key, []).append(layout)
@@ -36,7 +36,7 @@ def splitters(queue: Queue) -> list[Splitter]:
     return sorted(found, key=lambda each: (each.count_without, -each.values, each.attribute.lower()))
 
 
-def _count_distinct(layouts: Iterable[Layout], keys: Collection[str]) -> int:
+def _count_distinct(layouts: Iterable[AttributeSet], keys: Collection[str]) -> int:
     """How many combinations of values for `keys` the autoclusters of these layouts have."""
     if not keys:
         return 1

@@ -15,14 +15,14 @@ from condorlint.pool.negotiator.accounts import holder_of, is_same_submitter
 from condorlint.pool.negotiator.consumption import consuming, has_consumption_policy
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS, SLOT_CONSTRAINT
 from condorlint.pool.negotiator.objections import Requirements, knob_objections, own, readings_of
-from condorlint.pool.negotiator.verdicts import Kind, Objection, Obstacle, Verdict
+from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
 from condorlint.pool.startd.slots import Slot, constant, is_partitionable, number_in, resources_of, string_in
 
 _HIGHER = "MY.Rank > MY.CurrentRank"
 _AS_HIGH = "MY.Rank >= MY.CurrentRank"
 
 
-class Examiner:
+class SlotExaminer:
     """`slots` already have what the negotiator adds about their holders."""
 
     def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
@@ -39,10 +39,10 @@ class Examiner:
         for slot in filter(_is_dynamic, slots):
             self._children.setdefault(re.sub("_[0-9]+@", "@", slot.name, count=1), []).append(slot)
 
-    def verdicts(self, job: Ad, submitter: str) -> list[Verdict]:
+    def verdicts(self, job: Ad, submitter: str) -> list[SlotVerdict]:
         self._requirements = Requirements(self._evaluator)  # What it remembers is of use for one job.
         return [
-            Verdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
+            SlotVerdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
             for slot, objections in zip(self._slots, self._exclusions)
         ]
 
@@ -51,27 +51,27 @@ class Examiner:
         ad = slot.ad
         if self._constraint:
             unmet = tuple(
-                knob_objections(self._evaluator, Obstacle.SLOT_CONSTRAINT, self._constraint, slot, None)
+                knob_objections(self._evaluator, MatchObstacle.SLOT_CONSTRAINT, self._constraint, slot, None)
             )
             if unmet:
                 return unmet
         if not self._preempts:
             if string_in(ad, "State") in ("Claimed", "Preempting") and not is_partitionable(ad):
-                return (Objection(Obstacle.NO_PREEMPTION),)
+                return (Objection(MatchObstacle.NO_PREEMPTION),)
         elif _is_retiring(ad) and not self._preempts_early:
             readings = readings_of(self._evaluator, ad, Ad(), "RetirementTimeRemaining")
-            return (Objection(Obstacle.RETIRING, readings=readings),)
+            return (Objection(MatchObstacle.RETIRING, readings=readings),)
         if self._merges_slots and _is_dynamic(slot) and constant(ad, "PslotRollupInformation") is True:
-            return (Objection(Obstacle.PART_OF_MACHINE),)
+            return (Objection(MatchObstacle.PART_OF_MACHINE),)
         return ()
 
-    def _verdict(self, slot: Slot, job: Ad, submitter: str) -> Verdict:
+    def _verdict(self, slot: Slot, job: Ad, submitter: str) -> SlotVerdict:
         if objections := self._mismatch(slot, job):
             merged = self._merged(slot, job, submitter) if self._merges_slots and self._preempts else None
-            return merged or Verdict(slot, None, objections)
+            return merged or SlotVerdict(slot, None, objections)
         holder = holder_of(slot.ad) if self._preempts else None
         if holder is None:
-            return Verdict(slot, Kind.FREE)
+            return SlotVerdict(slot, MatchKind.FREE)
         return self._preemption(slot, job, is_same_submitter(holder, submitter))
 
     def _mismatch(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
@@ -80,20 +80,20 @@ class Examiner:
             return (request,)
         return self._requirements.objections(slot, request)
 
-    def _preemption(self, slot: Slot, job: Ad, is_own: bool) -> Verdict:
-        obstacle = Obstacle.SAME_SUBMITTER if is_own else Obstacle.EQUAL_RANK
+    def _preemption(self, slot: Slot, job: Ad, is_own: bool) -> SlotVerdict:
+        obstacle = MatchObstacle.SAME_SUBMITTER if is_own else MatchObstacle.EQUAL_RANK
         not_higher = self._rank_objection(obstacle, _HIGHER, slot, job)
         if not_higher is None:
-            return Verdict(slot, Kind.RANK)
+            return SlotVerdict(slot, MatchKind.RANK)
         if is_own or isinstance(not_higher.value, Unknown):
-            return Verdict(slot, None, (not_higher,))
-        if lower := self._rank_objection(Obstacle.LOWER_RANK, _AS_HIGH, slot, job):
-            return Verdict(slot, None, (lower,))
+            return SlotVerdict(slot, None, (not_higher,))
+        if lower := self._rank_objection(MatchObstacle.LOWER_RANK, _AS_HIGH, slot, job):
+            return SlotVerdict(slot, None, (lower,))
         if unmet := self._policy_objections(slot, job):
-            return Verdict(slot, None, (not_higher, *unmet))
-        return Verdict(slot, Kind.PRIORITY)
+            return SlotVerdict(slot, None, (not_higher, *unmet))
+        return SlotVerdict(slot, MatchKind.PRIORITY)
 
-    def _rank_objection(self, obstacle: Obstacle, test: str, slot: Slot, job: Ad) -> Objection | None:
+    def _rank_objection(self, obstacle: MatchObstacle, test: str, slot: Slot, job: Ad) -> Objection | None:
         value = self._evaluator.evaluate(parse(test, self._evaluator.version), slot.ad, job)
         if value is True:
             return None
@@ -103,7 +103,7 @@ class Examiner:
 
     def _policy_objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
         """An empty PREEMPTION_REQUIREMENTS allows everything. Any other must be the boolean true."""
-        policy, obstacle = self._policy, Obstacle.PREEMPTION_REQUIREMENTS
+        policy, obstacle = self._policy, MatchObstacle.PREEMPTION_REQUIREMENTS
         if policy is None:
             return ()
         value = policy.value(self._evaluator, slot.ad, job)
@@ -112,12 +112,12 @@ class Examiner:
         unmet = tuple(knob_objections(self._evaluator, obstacle, policy, slot, job))
         return unmet or (Objection(obstacle, policy.text.text, value, (), policy.knob, policy.span),)
 
-    def _merged(self, slot: Slot, job: Ad, submitter: str) -> Verdict | None:
+    def _merged(self, slot: Slot, job: Ad, submitter: str) -> SlotVerdict | None:
         """A partitionable slot takes back dynamic ones, lowest rank first, until the job fits."""
         rank = self._evaluator.evaluate(own("Rank"), slot.ad, job)
         rank = rank if isinstance(rank, (int, float)) else 0
         merged = slot._replace(ad=slot.ad.copy())
-        kind = Kind.RANK
+        kind = MatchKind.RANK
         evicted: list[str] = []
         for child in sorted(self._children.get(slot.name, ()), key=_current_rank):
             if (
@@ -130,13 +130,13 @@ class Examiner:
                 is_own = is_same_submitter(holder_of(child.ad) or "", submitter)
                 if is_own or self._policy is None or self._policy_objections(child, job):
                     continue
-                kind = Kind.PRIORITY
+                kind = MatchKind.PRIORITY
             evicted.append(child.name)
             for name in resources_of(slot.ad):
                 total = (number_in(merged.ad, name) or 0) + (number_in(child.ad, name) or 0)
                 merged.ad.set(name, text_of_value(total, self._evaluator.version))
             if not self._requirements.objections(merged, job):
-                return Verdict(merged, kind, evicts=tuple(evicted))
+                return SlotVerdict(merged, kind, evicts=tuple(evicted))
         return None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.pool.negotiator.objections import readings_of
-from condorlint.pool.negotiator.verdicts import Objection, Obstacle
+from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.pool.startd.slots import is_partitionable, resources_of
 
 
@@ -25,13 +25,15 @@ def consuming(evaluator: Evaluator, slot: Ad, job: Ad) -> Ad | Objection:
         readings = readings_of(evaluator, slot, asking, f"Consumption{name}", name)
         wanted, available = (reading.value for reading in readings)
         if not isinstance(wanted, (int, float)) or not isinstance(available, (int, float)):
-            return Objection(Obstacle.CONSUMPTION, f"Consumption{name} <= {name}", wanted, readings)
+            return Objection(MatchObstacle.CONSUMPTION, f"Consumption{name} <= {name}", wanted, readings)
         if not 0 <= wanted <= available:
-            return Objection(Obstacle.CONSUMPTION, f"Consumption{name} <= {name}", False, readings)
+            return Objection(MatchObstacle.CONSUMPTION, f"Consumption{name} <= {name}", False, readings)
         takes_something |= wanted > 0
         if given := job.text(f"Request{name}"):
             request.set(f"_cp_orig_Request{name}", given)
         request.set(f"Request{name}", text_of_value(wanted, evaluator.version))
     if not takes_something:
-        return Objection(Obstacle.CONSUMPTION, " || ".join(f"Consumption{name} > 0" for name in resources))
+        return Objection(
+            MatchObstacle.CONSUMPTION, " || ".join(f"Consumption{name} > 0" for name in resources)
+        )
     return request

@@ -16,27 +16,27 @@ from condorlint.classad.values import merge_unknowns
 from condorlint.pool.autocluster.expansion import expand
 from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
 from condorlint.pool.negotiator.accounts import Accounts
-from condorlint.pool.negotiator.candidates import Examiner
+from condorlint.pool.negotiator.candidates import SlotExaminer
 from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
 from condorlint.pool.negotiator.knobs import Daemons, as_fetched
 from condorlint.pool.negotiator.objections import own
 from condorlint.pool.negotiator.ranking import Candidate, Ranker
-from condorlint.pool.negotiator.remarks import Remark, Remarks
-from condorlint.pool.negotiator.verdicts import Kind, Verdict
+from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks
+from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
 from condorlint.pool.startd.slots import Slot
 
 _IDS = ("clusterid", "procid", "globaljobid", "autoclusterid")
 _MAX_RECENT = 16  # Jobs that differ only in their ids share an answer, and mostly come in runs.
 
 
-class Match(NamedTuple):
+class JobMatch(NamedTuple):
     id: str
     submitter: str
     request: Ad  # what the negotiator has of the job
-    verdicts: list[Verdict]  # one for each slot, in the order given
+    verdicts: list[SlotVerdict]  # one for each slot, in the order given
     candidates: list[Candidate]  # the best first
     flat_levels: list[FlatLevel]
-    remarks: list[Remark]
+    remarks: list[MatchRemark]
 
     @property
     def best(self) -> list[Candidate]:
@@ -51,7 +51,7 @@ class Match(NamedTuple):
         return next((each.verdict.slot.name for each in self.best), None)
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> MatchKind | None:
         return next((each.verdict.kind for each in self.best), None)
 
     @property
@@ -86,16 +86,16 @@ class Negotiator:
         self._listed = significance.schedd.names
         self._needed = significance.needs
         self._evaluator = evaluator
-        self._recent: dict[tuple[object, ...], tuple[list[Verdict], list[Candidate]]] = {}
+        self._recent: dict[tuple[object, ...], tuple[list[SlotVerdict], list[Candidate]]] = {}
         self.accounts = Accounts(slots, priorities, config, evaluator)
         self.slots = list(map(as_fetched, slots))
         for slot in self.slots:
             self.accounts.describe_holder(slot.ad)
         self.ranker = Ranker(config, evaluator)
-        self._examiner = Examiner(self.slots, config, evaluator)
-        self._remarks = Remarks(significance, self.accounts, daemons, evaluator)
+        self._examiner = SlotExaminer(self.slots, config, evaluator)
+        self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
 
-    def match(self, job_id: str, job: Ad) -> Match:
+    def match(self, job_id: str, job: Ad) -> JobMatch:
         version = self._evaluator.version
         significant = (*self._listed, *expand(self._listed, job, version).added)
         # The schedd sends these and a few others, with all that they refer to.
@@ -116,4 +116,4 @@ class Negotiator:
         verdicts, candidates = self._recent[likeness]
         flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))
         remarks = self._remarks.about(job, request, verdicts, candidates)
-        return Match(job_id, submitter, request, verdicts, candidates, flat, remarks)
+        return JobMatch(job_id, submitter, request, verdicts, candidates, flat, remarks)

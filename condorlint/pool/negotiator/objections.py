@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.explain import Clause, Reading, deciding_clauses
+from condorlint.classad.explain import AttributeValue, Clause, deciding_clauses
 from condorlint.classad.tree import Reference
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import merge_unknowns, truth
-from condorlint.pool.autocluster.sources import Step, knob_step, slot_step
+from condorlint.pool.autocluster.sources import ReferenceStep, knob_step, slot_step
 from condorlint.pool.knob_expression import KnobExpression
-from condorlint.pool.negotiator.verdicts import Objection, Obstacle
+from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.pool.startd.slots import Slot
 
 
@@ -35,11 +35,11 @@ class Requirements:
     def objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
         """Why the slot refuses the job, and why the job refuses the slot."""
         return (
-            *self._one_way(Obstacle.SLOT_REQUIREMENTS, slot, slot.ad, job),
-            *self._one_way(Obstacle.JOB_REQUIREMENTS, slot, job, slot.ad),
+            *self._one_way(MatchObstacle.SLOT_REQUIREMENTS, slot, slot.ad, job),
+            *self._one_way(MatchObstacle.JOB_REQUIREMENTS, slot, job, slot.ad),
         )
 
-    def _one_way(self, obstacle: Obstacle, slot: Slot, my: Ad, target: Ad) -> tuple[Objection, ...]:
+    def _one_way(self, obstacle: MatchObstacle, slot: Slot, my: Ad, target: Ad) -> tuple[Objection, ...]:
         trace = self._evaluator.trace(_OWN_REQUIREMENTS, my, target)
         if truth(trace.value) is True:
             return ()
@@ -76,36 +76,40 @@ def _condensed(objections: Sequence[Objection]) -> tuple[Objection, ...]:
     )
 
 
-def _step_in_job(clause: Clause) -> Step:
-    return Step(clause.via[-1] if clause.via else None)
+def _step_in_job(clause: Clause) -> ReferenceStep:
+    return ReferenceStep(clause.via[-1] if clause.via else None)
 
 
 def knob_objections(
-    evaluator: Evaluator, obstacle: Obstacle, expression: KnobExpression, slot: Slot, job: Ad | None
+    evaluator: Evaluator, obstacle: MatchObstacle, expression: KnobExpression, slot: Slot, job: Ad | None
 ) -> Iterator[Objection]:
     """The clauses that keep a knob from being true, with the slot as MY."""
     for clause in deciding_clauses(evaluator, expression.node, slot.ad, job) if expression.node else ():
         step = (
-            Step(clause.via[-1]) if clause.via else knob_step(expression.knob, expression.text, clause.node)
+            ReferenceStep(clause.via[-1])
+            if clause.via
+            else knob_step(expression.knob, expression.text, clause.node)
         )
         yield _objection(evaluator, obstacle, clause, step)
 
 
-def readings_of(evaluator: Evaluator, slot: Ad, job: Ad, *names: str) -> tuple[Reading, ...]:
-    return tuple(Reading(name, evaluator.evaluate(own(name), slot, job)) for name in names)
+def readings_of(evaluator: Evaluator, slot: Ad, job: Ad, *names: str) -> tuple[AttributeValue, ...]:
+    return tuple(AttributeValue(name, evaluator.evaluate(own(name), slot, job)) for name in names)
 
 
-def _step_in(slot: Slot, clause: Clause) -> Step:
+def _step_in(slot: Slot, clause: Clause) -> ReferenceStep:
     """Where the clause is written. For `START = False` that is the knob, not the reference to it."""
     node = clause.node
     if isinstance(node, Reference) and node.prefix is None:
         setting = slot.settings.get(node.name.lower())
         if setting is not None and setting.knob and len(clause.readings) == 1:
-            return Step(setting.name, setting.knob, setting.text.origin())
+            return ReferenceStep(setting.name, setting.knob, setting.text.origin())
     holder = clause.via[-1] if clause.via else None
-    return slot_step(slot, holder, node) if holder and holder in slot.ad else Step(holder)
+    return slot_step(slot, holder, node) if holder and holder in slot.ad else ReferenceStep(holder)
 
 
-def _objection(evaluator: Evaluator, obstacle: Obstacle, clause: Clause, step: Step) -> Objection:
+def _objection(
+    evaluator: Evaluator, obstacle: MatchObstacle, clause: Clause, step: ReferenceStep
+) -> Objection:
     text = unparse(clause.node, evaluator.version)
     return Objection(obstacle, text, clause.value, clause.readings, step.knob or step.attribute, step.span)

@@ -15,14 +15,14 @@ from condorlint.pool.knob_expression import KnobExpression, knob_expression
 from condorlint.pool.negotiator.accounts import single_precision
 from condorlint.pool.negotiator.knobs import POST_JOB_RANK, PRE_JOB_RANK, PREEMPTION_RANK
 from condorlint.pool.negotiator.objections import own
-from condorlint.pool.negotiator.verdicts import Kind, Verdict
+from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
 
 JOB_RANK = "Rank"
 KIND = "kind"
 LEVELS = (PRE_JOB_RANK, JOB_RANK, POST_JOB_RANK, KIND, PREEMPTION_RANK)
 
 _OWN_RANK = own(JOB_RANK)
-_KINDS = list(Kind)
+_KINDS = list(MatchKind)
 
 
 class Score(NamedTuple):
@@ -31,7 +31,7 @@ class Score(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    verdict: Verdict
+    verdict: SlotVerdict
     scores: tuple[Score, ...]  # one for each of `LEVELS`
 
     @property
@@ -49,7 +49,7 @@ class Ranker:
         found = (knob_expression(config, knob) for knob in (PRE_JOB_RANK, POST_JOB_RANK, PREEMPTION_RANK))
         self.knobs: dict[str, KnobExpression] = {each.knob: each for each in found if each}  # by level
 
-    def ranked(self, verdicts: Sequence[Verdict], job: Ad) -> list[Candidate]:
+    def ranked(self, verdicts: Sequence[SlotVerdict], job: Ad) -> list[Candidate]:
         """The best first, and equals in the order given."""
         candidates = [
             Candidate(each, self._scores(each.slot.ad, each.kind, job)) for each in verdicts if each.kind
@@ -63,14 +63,16 @@ class Ranker:
         node = self.knobs[level].node if level in self.knobs else None
         return None if node is None else (node, slot, job)
 
-    def _scores(self, slot: Ad, kind: Kind, job: Ad) -> tuple[Score, ...]:
+    def _scores(self, slot: Ad, kind: MatchKind, job: Ad) -> tuple[Score, ...]:
         rank = self._evaluator.evaluate(_OWN_RANK, job, slot)
         return (
             self._knob_score(PRE_JOB_RANK, slot, job),
             Score(_number(rank, 0), rank),
             self._knob_score(POST_JOB_RANK, slot, job),
             Score(_KINDS.index(kind), None),
-            Score(-math.inf, None) if kind is Kind.FREE else self._knob_score(PREEMPTION_RANK, slot, job),
+            Score(-math.inf, None)
+            if kind is MatchKind.FREE
+            else self._knob_score(PREEMPTION_RANK, slot, job),
         )
 
     def _knob_score(self, level: str, slot: Ad, job: Ad) -> Score:

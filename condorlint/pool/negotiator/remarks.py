@@ -22,7 +22,7 @@ from condorlint.pool.negotiator.accounts import Accounts, holder_of
 from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS, Daemons
 from condorlint.pool.negotiator.objections import own
 from condorlint.pool.negotiator.ranking import Candidate
-from condorlint.pool.negotiator.verdicts import Kind, Obstacle, Verdict
+from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, SlotVerdict
 from condorlint.pool.startd.slots import Slot, constant
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -34,14 +34,14 @@ _SCHEDD_START = "START_VANILLA_UNIVERSE"
 _MAX_NAMED = 5
 
 
-class Remark(NamedTuple):
+class MatchRemark(NamedTuple):
     topic: str
     message: str
     span: Span | None = None
     blocks: bool = False  # The job gets no slot because of it.
 
 
-class Remarks:
+class MatchRemarks:
     def __init__(
         self, significance: Significance, accounts: Accounts, daemons: Daemons, evaluator: Evaluator
     ) -> None:
@@ -57,8 +57,8 @@ class Remarks:
         self._nodes = [each.node for each in knobs if each and each.node]
 
     def about(
-        self, job: Ad, request: Ad, verdicts: Sequence[Verdict], candidates: Sequence[Candidate]
-    ) -> list[Remark]:
+        self, job: Ad, request: Ad, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]
+    ) -> list[MatchRemark]:
         """`request` is what the negotiator has of `job`."""
         return [
             *self._not_offered(job),
@@ -68,31 +68,35 @@ class Remarks:
             *(self._later_hurdles(job, request, candidates[0].verdict.slot) if candidates else ()),
         ]
 
-    def _not_offered(self, job: Ad) -> Iterator[Remark]:
+    def _not_offered(self, job: Ad) -> Iterator[MatchRemark]:
         status, universe = constant(job, "JobStatus"), constant(job, "JobUniverse")
         if isinstance(universe, int) and universe in _UNMATCHED_UNIVERSES:
             name = attribute_values("JobUniverse")[universe]
-            yield Remark(
+            yield MatchRemark(
                 "universe",
                 f"a job in the {name} universe runs on the schedd's host and needs no slot",
                 blocks=True,
             )
         if "Requirements" not in job:
-            yield Remark("requirements", "the job has no Requirements, so it accepts no slot", blocks=True)
+            yield MatchRemark(
+                "requirements", "the job has no Requirements, so it accepts no slot", blocks=True
+            )
         if isinstance(status, int) and status != _IDLE:
             state = attribute_values("JobStatus").get(status, "not idle")
-            yield Remark("status", f"the job is {state.lower()}; this is what it would get if it were idle")
+            yield MatchRemark(
+                "status", f"the job is {state.lower()}; this is what it would get if it were idle"
+            )
         constraint = self._job_constraint
         if constraint is not None and constraint.node is not None:
             value = constraint.value(self._evaluator, job)
             if truth(value) is not True:
                 shown = unparse_value(value, self._version)
                 message = f"{JOB_CONSTRAINT} is {shown} for this job, so the schedd does not offer it"
-                yield Remark(
+                yield MatchRemark(
                     "job-constraint", message, constraint.span, blocks=not isinstance(value, Unknown)
                 )
 
-    def _withheld(self, job: Ad, request: Ad) -> Iterator[Remark]:
+    def _withheld(self, job: Ad, request: Ad) -> Iterator[MatchRemark]:
         schedd = self._significance.schedd
         for key, need in self._significance.needs.items():
             if key not in job or key in request or (key == "rank" and constant(job, key) is not None):
@@ -107,11 +111,11 @@ class Remarks:
                 cause = (
                     "a name inside eval() is not significant" if need.is_in_eval else "it is not significant"
                 )
-            yield Remark(
+            yield MatchRemark(
                 "withheld", f"the job has `{need.name}`, but the negotiator never sees it: {cause}", span
             )
 
-    def _shadowed(self, job: Ad, verdicts: Sequence[Verdict]) -> Iterator[Remark]:
+    def _shadowed(self, job: Ad, verdicts: Sequence[SlotVerdict]) -> Iterator[MatchRemark]:
         """A bare name that an idle slot finds in the waiting job, and a busy one in itself."""
         busy = next((each.slot for each in verdicts if "JobId" in each.slot.ad), None)
         if busy is None:
@@ -125,7 +129,7 @@ class Remarks:
                     and name in job
                     and name in busy.ad
                 ):
-                    yield Remark(
+                    yield MatchRemark(
                         "shadowed",
                         f"on a busy slot, `{name}` in {root} is the running job's; "
                         f"write `TARGET.{name}` for the waiting job's",
@@ -138,13 +142,13 @@ class Remarks:
         except ParseError:
             return []
 
-    def _assumed_priorities(self, job: Ad, verdicts: Sequence[Verdict]) -> Iterator[Remark]:
+    def _assumed_priorities(self, job: Ad, verdicts: Sequence[SlotVerdict]) -> Iterator[MatchRemark]:
         contested = [
             verdict.slot.ad
             for verdict in verdicts
-            if verdict.kind in (Kind.RANK, Kind.PRIORITY)
+            if verdict.kind in (MatchKind.RANK, MatchKind.PRIORITY)
             or any(
-                each.obstacle is Obstacle.PREEMPTION_REQUIREMENTS and each.readings
+                each.obstacle is MatchObstacle.PREEMPTION_REQUIREMENTS and each.readings
                 for each in verdict.objections
             )
         ]
@@ -161,21 +165,21 @@ class Remarks:
             named = ", ".join(assumed[:_MAX_NAMED]) + (" and others" if assumed[_MAX_NAMED:] else "")
             assumption = f"a newcomer's priority, {self._accounts.default_priority:g},"
             message = f"{assumption} is assumed for {named}; give real ones with --priority"
-            yield Remark("priorities", message)
+            yield MatchRemark("priorities", message)
 
-    def _later_hurdles(self, job: Ad, request: Ad, slot: Slot) -> Iterator[Remark]:
+    def _later_hurdles(self, job: Ad, request: Ad, slot: Slot) -> Iterator[MatchRemark]:
         whole = Ad({**request.entries, **job.entries})
         if self._evaluator.evaluate(own("Start"), slot.ad, whole) is False:
-            yield Remark(
+            yield MatchRemark(
                 "startd", f"{slot.name} would refuse the claim: its Start is false for the whole job ad"
             )
         start = self._schedd_start
         scopes = {"JOB": job, "SLOT": slot.ad}
         if start and start.node and self._evaluator.evaluate(start.node, scopes=scopes) is False:
             message = f"the schedd would not start the job on {slot.name}: {_SCHEDD_START} is false"
-            yield Remark("schedd", message, start.span)
+            yield MatchRemark("schedd", message, start.span)
         if limits := job.text("ConcurrencyLimits"):
-            yield Remark(
+            yield MatchRemark(
                 "limits",
                 f"the job also has to fit its concurrency limits, {shorten(limits)}, which are not simulated",
             )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
-from condorlint.classad.explain import Reading
+from condorlint.classad.explain import AttributeValue
 from condorlint.classad.values import Value
 from condorlint.pool.startd.slots import Slot
 from condorlint.source.files import Span
 
 
-class Kind(Enum):
+class MatchKind(Enum):
     """How a job could get a slot, from the least preferred way to the most."""
 
     PRIORITY = "priority"
@@ -19,7 +19,7 @@ class Kind(Enum):
     FREE = "free"
 
 
-class Obstacle(Enum):
+class MatchObstacle(Enum):
     """In the order in which the negotiator comes to them."""
 
     SLOT_CONSTRAINT = "slot-constraint"
@@ -36,16 +36,16 @@ class Obstacle(Enum):
 
 
 class Objection(NamedTuple):
-    obstacle: Obstacle
+    obstacle: MatchObstacle
     clause: str = ""  # the part of an expression that decides
     value: Value = False  # of the clause; with an unknown one, the slot may be a candidate after all
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[AttributeValue, ...] = ()
     holder: str | None = None  # the knob or attribute that has the clause
     span: Span | None = None  # where the configuration has it
 
 
-class Verdict(NamedTuple):
+class SlotVerdict(NamedTuple):
     slot: Slot  # as the negotiator's expressions see it
-    kind: Kind | None  # None for a slot that the job cannot have
+    kind: MatchKind | None  # None for a slot that the job cannot have
     objections: tuple[Objection, ...] = ()
     evicts: tuple[str, ...] = ()  # the dynamic slots that a partitionable one would take back

@@ -17,14 +17,14 @@ from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
 from condorlint.pool.router.table import GRID, Route, RouteTable
 from condorlint.source.traced import Traced
-from condorlint.transform.editing import Editor, Stage
-from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.editing import AdEditor, EditStage
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 from condorlint.transform.running import Interpreter, Run
 from condorlint.transform.statements import Transform
-from condorlint.transform.verdicts import MATCHING, Truth, Verdict
+from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth
 
 ROUTER, PRE, ROUTE, POST = "router", "pre-route transform", "route", "post-route transform"  # stage kinds
-_ROUTER_STAGE = Stage(ROUTER)
+_ROUTER_STAGE = EditStage(ROUTER)
 
 _COUNTERS = (
     "ExitStatus", "CompletionDate", "NumCkpts", "NumRestarts", "NumSystemHolds", "CommittedTime",
@@ -37,7 +37,7 @@ RESET = {
 }  # fmt: skip
 
 
-class Fate(Enum):
+class JobFate(Enum):
     ROUTED = "routed"
     EDITED = "edited"  # in place; a later poll matches it again
     FAILED = "failed"  # No other route is tried; a later poll picks the same one.
@@ -49,21 +49,21 @@ class Fate(Enum):
 class Consulted(NamedTuple):
     """A pre- or post-route transform that the job reached."""
 
-    stage: Stage
+    stage: EditStage
     transform: Transform
-    verdict: Verdict  # It ran if this is one of `verdicts.MATCHING`.
+    verdict: RequirementsVerdict  # It ran if this is one of `verdicts.MATCHING`.
     seen: Ad | None  # the ad that it did not run on; kept only in an explanation
 
 
-class Built(NamedTuple):
-    fate: Fate
-    failure: Problem | None
-    skipped: list[Problem]
+class BuiltJob(NamedTuple):
+    fate: JobFate
+    failure: TransformProblem | None
+    skipped: list[TransformProblem]
     consulted: list[Consulted]
     unknowns: tuple[str, ...]
 
 
-class Builder:
+class JobBuilder:
     def __init__(self, table: RouteTable, config: Config, evaluator: Evaluator) -> None:
         self._table = table
         self._evaluator = evaluator
@@ -72,10 +72,10 @@ class Builder:
         self._credentials = Credentials(config, evaluator)
         deleted = DELETED + ("OsUser",) * behaves(config.version, "router-deletes-os-user")
         self._deleted, self._reset = Ad.of(dict.fromkeys(deleted, "")), Ad.of(RESET)
-        self._pre = [(Stage(PRE, each.name), each) for each in table.pre]
-        self._post = [(Stage(POST, each.name), each) for each in table.post]
+        self._pre = [(EditStage(PRE, each.name), each) for each in table.pre]
+        self._post = [(EditStage(POST, each.name), each) for each in table.post]
 
-    def build(self, job: Ad, route: Route, editor: Editor, explains: bool = False) -> Built:
+    def build(self, job: Ad, route: Route, editor: AdEditor, explains: bool = False) -> BuiltJob:
         """Turn `editor.ad`, a copy of `job`, into what the route makes of it."""
         run = self._interpreter.start(editor)
         consulted: list[Consulted] = []
@@ -90,10 +90,10 @@ class Builder:
                 self._stamp(job, route, editor)
                 for label in self._credentials.add(job, route, editor, is_sandboxed):
                     run.unknowns[label] = None
-        except Stop as stop:
-            return Built(Fate.FAILED, stop.problem, run.skipped, consulted, tuple(run.unknowns))
-        return Built(
-            Fate.EDITED if in_place else Fate.ROUTED, None, run.skipped, consulted, tuple(run.unknowns)
+        except TransformStopped as stop:
+            return BuiltJob(JobFate.FAILED, stop.problem, run.skipped, consulted, tuple(run.unknowns))
+        return BuiltJob(
+            JobFate.EDITED if in_place else JobFate.ROUTED, None, run.skipped, consulted, tuple(run.unknowns)
         )
 
     def _is_true(self, setting: str, route: Route, job: Ad, run: Run) -> bool:
@@ -103,13 +103,18 @@ class Builder:
             run.unknowns.update(dict.fromkeys(verdict.reasons))
         return verdict is Truth.TRUE
 
-    def _prepare(self, route: Route, editor: Editor, is_sandboxed: bool) -> None:
+    def _prepare(self, route: Route, editor: AdEditor, is_sandboxed: bool) -> None:
         editor.stage = _ROUTER_STAGE
         editor.tidy(self._deleted, self._reset)
         universe = editor.ad.text("JobUniverse")
         if universe is None:
-            raise Stop(
-                Problem(Cause.INCOMPLETE_JOB, Outcome.ABORTS, "the job has no JobUniverse", route.span)
+            raise TransformStopped(
+                TransformProblem(
+                    TransformFault.INCOMPLETE_JOB,
+                    Consequence.ABORTS,
+                    "the job has no JobUniverse",
+                    route.span,
+                )
             )
         editor.set("Remote_JobUniverse", universe)
         editor.set("JobUniverse", str(route.universe.value), route.universe.source or _whole(route))
@@ -124,7 +129,7 @@ class Builder:
             if not is_sandboxed:
                 self._remap_output(editor)
 
-    def _remap_output(self, editor: Editor) -> None:
+    def _remap_output(self, editor: AdEditor) -> None:
         remaps = value_in(editor.ad, "TransferOutputRemaps", self._evaluator)
         if not isinstance(remaps, str) or not remaps:
             return
@@ -138,12 +143,12 @@ class Builder:
     def _transform(self, route: Route, run: Run, consulted: list[Consulted] | None) -> None:
         if not route.is_entry:
             self._consult(self._pre, run, consulted)
-        _apply(run, route.transform, Stage(ROUTE, route.name))
+        _apply(run, route.transform, EditStage(ROUTE, route.name))
         if not route.is_entry:
             self._consult(self._post, run, consulted)
 
     def _consult(
-        self, stages: list[tuple[Stage, Transform]], run: Run, consulted: list[Consulted] | None
+        self, stages: list[tuple[EditStage, Transform]], run: Run, consulted: list[Consulted] | None
     ) -> None:
         for stage, transform in stages:
             verdict = run.verdict(transform)
@@ -155,7 +160,7 @@ class Builder:
             elif isinstance(verdict, Unknown):
                 run.apply_in_doubt(transform, stage)
 
-    def _stamp(self, job: Ad, route: Route, editor: Editor) -> None:
+    def _stamp(self, job: Ad, route: Route, editor: AdEditor) -> None:
         editor.stage = _ROUTER_STAGE
         texts = (
             f'"{job_id(job, self._evaluator)}"',
@@ -167,13 +172,15 @@ class Builder:
         editor.delete("RoutedToJobId")
         if not isinstance(value_in(job, "Owner", self._evaluator), (str, Unknown)):
             message = "the job's Owner is not a string"
-            raise Stop(Problem(Cause.INCOMPLETE_JOB, Outcome.JOB_FAILS, message, route.span))
+            raise TransformStopped(
+                TransformProblem(TransformFault.INCOMPLETE_JOB, Consequence.JOB_FAILS, message, route.span)
+            )
 
 
-def _apply(run: Run, transform: Transform, stage: Stage) -> None:
+def _apply(run: Run, transform: Transform, stage: EditStage) -> None:
     if not run.apply(transform, stage):
         assert run.failure is not None
-        raise Stop(run.failure)
+        raise TransformStopped(run.failure)
 
 
 @lru_cache(maxsize=1024)

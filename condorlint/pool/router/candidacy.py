@@ -19,7 +19,7 @@ QUERY_AD = Ad.of({"Requirements": "Requirements"})
 _BASIC_KEYS = ("jobstatus", "procid", "stageinstart", "stageinfinish", "managed", "routedby", "owner")
 
 
-class Condition(NamedTuple):
+class CandidateCondition(NamedTuple):
     """One thing that a candidate must satisfy. Evaluate `node` in `QUERY_AD`, with the job as TARGET."""
 
     failure: str  # what is so of a job that fails it
@@ -27,7 +27,9 @@ class Condition(NamedTuple):
     node: Node
 
 
-def conditions_of(table: RouteTable, version: Version) -> tuple[list[Condition], Condition | None]:
+def conditions_of(
+    table: RouteTable, version: Version
+) -> tuple[list[CandidateCondition], CandidateCondition | None]:
     """The conditions that are built into the router, and the site's source constraint."""
     built_in = {
         "it has no ProcId of 0 or more": "ProcId >= 0",
@@ -39,10 +41,11 @@ def conditions_of(table: RouteTable, version: Version) -> tuple[list[Condition],
         "this router made it": f"RoutedBy isnt {text_of_value(table.name, version)}",
     }
     basics = [
-        Condition(failure, Traced(text), parse_if_known(text, version)) for failure, text in built_in.items()
+        CandidateCondition(failure, Traced(text), parse_if_known(text, version))
+        for failure, text in built_in.items()
     ]
     constraint = table.source_constraint
-    return basics, constraint and Condition("it fails JOB_ROUTER_SOURCE_JOB_CONSTRAINT", *constraint)
+    return basics, constraint and CandidateCondition("it fails JOB_ROUTER_SOURCE_JOB_CONSTRAINT", *constraint)
 
 
 def plainly_meets_basics(job: Ad) -> bool:

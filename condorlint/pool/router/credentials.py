@@ -17,8 +17,8 @@ from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
-from condorlint.transform.editing import Editor
-from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.editing import AdEditor
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 
 _TOKEN_NAMES = "JOB_ROUTER_CREATE_IDTOKEN_NAMES"
 
@@ -30,8 +30,8 @@ class Credentials:
         tokens = config.value("JOB_ROUTER_SEND_ROUTE_IDTOKENS")
         self._default_tokens = Expression(tokens, Literal(0, 0, tokens.text)) if tokens else None
 
-    def add(self, job: Ad, route: Route, editor: Editor, is_sandboxed: bool) -> tuple[str, ...]:
-        """Edit the routed ad, and give the labels of what was unknown. Raises `Stop` if the job fails."""
+    def add(self, job: Ad, route: Route, editor: AdEditor, is_sandboxed: bool) -> tuple[str, ...]:
+        """Edit the routed ad, and return the labels of what was unknown. May raise `TransformStopped`."""
         values = []
         if wanted := route.expressions.get("UseSharedX509UserProxy"):
             values.append(self._evaluator.evaluate(wanted.node, job))
@@ -42,7 +42,7 @@ class Credentials:
         return merge_unknowns(values).reasons if values else ()
 
     def _share_proxy(
-        self, job: Ad, route: Route, wanted: Traced, editor: Editor, is_sandboxed: bool
+        self, job: Ad, route: Route, wanted: Traced, editor: AdEditor, is_sandboxed: bool
     ) -> Value:
         proxy = route.expressions.get("SharedX509UserProxy")
         path = UNDEFINED if proxy is None else self._evaluator.evaluate(proxy.node, job)
@@ -54,7 +54,7 @@ class Credentials:
         editor.set("x509userproxy", text_of_value(own_copy, self._config.version), wanted)
         return path
 
-    def _send_tokens(self, job: Ad, tokens: Expression, editor: Editor) -> Value:
+    def _send_tokens(self, job: Ad, tokens: Expression, editor: AdEditor) -> Value:
         names = self._evaluator.evaluate(tokens.node, job)
         if isinstance(names, Unknown) or (names is UNDEFINED and isinstance(tokens.node, Literal)):
             return names
@@ -91,5 +91,7 @@ class Credentials:
         return {name.text for name in self._config.words(_TOKEN_NAMES)} if creates else set()
 
 
-def _failing(message: str, source: Traced, advice: str = "") -> Stop:
-    return Stop(Problem(Cause.CREDENTIAL, Outcome.JOB_FAILS, message, source.span(), advice))
+def _failing(message: str, source: Traced, advice: str = "") -> TransformStopped:
+    return TransformStopped(
+        TransformProblem(TransformFault.CREDENTIAL, Consequence.JOB_FAILS, message, source.span(), advice)
+    )

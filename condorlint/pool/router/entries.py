@@ -10,15 +10,15 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.strings import to_bytes
 from condorlint.config.configuration import Config
 from condorlint.pool.router.routes import load_route
-from condorlint.pool.router.table import Caveat, Omission, Omitted
+from condorlint.pool.router.table import Caveat, OmittedRoute, RouteOmission
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole, hole_ranges, reveal
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Field, convert, read_bracketed
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Cause, Outcome, Problem
-from condorlint.transform.statements import Keyword, Lifted, Transform
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
+from condorlint.transform.statements import HeaderLine, Keyword, Transform
 
 _COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
 _LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
@@ -31,8 +31,8 @@ class Entries:
 
     def __init__(self, config: Config) -> None:
         self.transforms: list[Transform] = []
-        self.ignored: list[Omitted] = []
-        self.problems: list[Problem] = []
+        self.ignored: list[OmittedRoute] = []
+        self.problems: list[TransformProblem] = []
         self.caveats: list[Caveat] = []
         self.are_used = False
         self._config = config
@@ -40,7 +40,7 @@ class Entries:
         if reason := _why_ignored(config):
             found = {knob: config.definition(knob) for knob in values}
             self.ignored = [
-                Omitted(knob, Omission.IGNORED, reason, at.span) for knob, at in found.items() if at
+                OmittedRoute(knob, RouteOmission.IGNORED, reason, at.span) for knob, at in found.items() if at
             ]
             return
         self.are_used = bool(values)
@@ -64,7 +64,11 @@ class Entries:
             elif (path := sources.locate(name.text)) is not None:
                 if not os.path.exists(path) and self._config.is_complete:
                     message = f"{knob} names `{shown}`, which does not exist"
-                    self.problems.append(Problem(Cause.INVALID_SETTING, Outcome.ABORTS, message, name.span()))
+                    self.problems.append(
+                        TransformProblem(
+                            TransformFault.INVALID_SETTING, Consequence.ABORTS, message, name.span()
+                        )
+                    )
                     return Traced()
                 return Traced.of_file(sources.cache.file(path))
         except InputError:
@@ -88,7 +92,9 @@ class Entries:
                 self.caveats.append(Caveat("the unknown text in JOB_ROUTER_DEFAULTS", ad.text.span()))
             if ad.problem is not None:
                 message = f"in JOB_ROUTER_DEFAULTS, {ad.problem.message}"
-                self.problems.append(ad.problem._replace(outcome=Outcome.ROUTER_DISABLED, message=message))
+                self.problems.append(
+                    ad.problem._replace(outcome=Consequence.ROUTER_DISABLED, message=message)
+                )
             if ad.problem is not None or not merges:
                 break
         return fields
@@ -126,23 +132,25 @@ class Entries:
     def _statement_entry(self, name: str, text: Traced, start: int) -> tuple[Transform, int]:
         """Whatever is not an ad is read as statements, up to a TRANSFORM line."""
         transform = parse_transform(name, text.slice(start), self._config.version)
-        lifted = [statement for statement, _ in transform.walk() if isinstance(statement, Lifted)]
+        lifted = [statement for statement, _ in transform.walk() if isinstance(statement, HeaderLine)]
         name = next((each.value.text for each in lifted if each.keyword is Keyword.NAME), name)
         transform = transform._replace(name=name)
         if any(each.keyword is Keyword.TRANSFORM for each in lifted):
             return transform, len(text.text.rstrip()) - len(transform.rest)
         loaded = load_route(transform, self._config)
-        if isinstance(loaded, Problem):
+        if isinstance(loaded, TransformProblem):
             return _losing(transform, loaded, text.text[start:]), len(text)
         if not has_hole(text.text[start:]):
             message = "the entry is not an ad, and no line such as `TRANSFORM 1` ends it"
             transform = transform._replace(
-                problem=Problem(Cause.INVALID_AD, Outcome.ABORTS, message, transform.span)
+                problem=TransformProblem(
+                    TransformFault.INVALID_AD, Consequence.ABORTS, message, transform.span
+                )
             )
         return transform, len(text)
 
 
-def _losing(transform: Transform, problem: Problem, rest: str) -> Transform:
+def _losing(transform: Transform, problem: TransformProblem, rest: str) -> Transform:
     """An entry whose `problem` makes HTCondor skip the `rest` of the text."""
     lost = "; the entries after it are lost too" if "[" in rest else ""
     return transform._replace(problem=problem._replace(message=problem.message + lost))

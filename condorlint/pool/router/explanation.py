@@ -8,31 +8,31 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.classad.explain import Clause
 from condorlint.classad.tree import Node
-from condorlint.pool.router.building import Consulted, Fate
-from condorlint.pool.router.candidacy import QUERY_AD, Condition
+from condorlint.pool.router.building import Consulted, JobFate
+from condorlint.pool.router.candidacy import QUERY_AD, CandidateCondition
 from condorlint.pool.router.hooks import TRANSLATE, hooks_for
 from condorlint.pool.router.jobs import job_id, value_in
-from condorlint.pool.router.matching import Matcher
-from condorlint.pool.router.routing import Result, Router, result_of, unrouted
-from condorlint.pool.router.settling import Ending, follow
+from condorlint.pool.router.matching import RouteMatcher
+from condorlint.pool.router.routing import PollResult, Router, result_of, unrouted
+from condorlint.pool.router.settling import PollEnding, follow
 from condorlint.pool.router.table import Hook, Route
-from condorlint.transform.editing import Edit, RecordingEditor, Stage
+from condorlint.transform.editing import AttributeEdit, EditStage, RecordingEditor
 from condorlint.transform.statements import Transform
-from condorlint.transform.verdicts import MATCHING, Truth, Verdict
+from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth
 
 
-class Finding(NamedTuple):
+class ConditionResult(NamedTuple):
     """A condition's verdict. Unless it is true, `clauses` are those that decided it, with the job's values.
 
     A clause with an empty `via` has offsets into the condition's text: the route's or transform's
     `requirements`, or `Condition.text`.
     """
 
-    verdict: Verdict
+    verdict: RequirementsVerdict
     clauses: list[Clause]
 
 
-class Standing(Enum):
+class RouteStanding(Enum):
     CHOSEN = "chosen"
     ALSO_MATCHES = "also matches"  # but another comes first, or round robin picks another
     FULL = "full"  # It matches, and has no room.
@@ -41,20 +41,20 @@ class Standing(Enum):
     UNKNOWN = "unknown"
 
 
-class Tried(NamedTuple):
+class TriedRoute(NamedTuple):
     route: Route
-    standing: Standing
-    first_stage: Finding  # in the query for candidates: TARGET is the job, and MY is not
-    second_stage: Finding  # against the job alone: MY is the job, and there is no TARGET
+    standing: RouteStanding
+    first_stage: ConditionResult  # in the query for candidates: TARGET is the job, and MY is not
+    second_stage: ConditionResult  # against the job alone: MY is the job, and there is no TARGET
     has_room: bool
 
 
-class Gate(NamedTuple):
+class TransformGate(NamedTuple):
     """A pre- or post-route transform that the job reached, and its REQUIREMENTS at that point."""
 
-    stage: Stage
+    stage: EditStage
     transform: Transform
-    finding: Finding
+    finding: ConditionResult
 
     @property
     def ran(self) -> bool:
@@ -63,36 +63,38 @@ class Gate(NamedTuple):
 
 class Poll(NamedTuple):
     job: Ad  # as this poll finds it
-    result: Result
-    unmet: list[tuple[Condition, Finding]]  # the conditions of candidacy that are not true; usually none
-    tried: list[Tried]  # every route, in the order they are tried
-    gates: list[Gate]
-    edits: list[Edit]  # in order, up to any failure; the stage kinds are those of `building`
+    result: PollResult
+    unmet: list[
+        tuple[CandidateCondition, ConditionResult]
+    ]  # the conditions of candidacy that are not true; usually none
+    tried: list[TriedRoute]  # every route, in the order they are tried
+    gates: list[TransformGate]
+    edits: list[AttributeEdit]  # in order, up to any failure; the stage kinds are those of `building`
     hooks: list[Hook]  # those that would run; with a translate hook, see `hooks.TRANSLATE_WARNING`
 
 
-class Explanation(NamedTuple):
+class RouteExplanation(NamedTuple):
     id: str
     first: Poll
     later_polls: list[Poll]  # only after an edit in place
-    ending: Ending
+    ending: PollEnding
 
 
-def explain(router: Router, job: Ad) -> Explanation:
+def explain(router: Router, job: Ad) -> RouteExplanation:
     """Like `router.route(job)`, and the job takes up room in the same way. Later polls take up none."""
     job = router.as_seen(job)
     before = router.matcher.next_poll()  # A job that is edited in place gives its room back.
     polls = [_poll(router, router.matcher, job)]
 
-    def later_poll(edited: Ad) -> Result:
+    def later_poll(edited: Ad) -> PollResult:
         polls.append(_poll(router, before.next_poll(), edited))
         return polls[-1].result
 
     ending, _ = follow(job, polls[0].result, later_poll)
-    return Explanation(job_id(job, router.evaluator), polls[0], polls[1:], ending)
+    return RouteExplanation(job_id(job, router.evaluator), polls[0], polls[1:], ending)
 
 
-def _poll(router: Router, matcher: Matcher, job: Ad) -> Poll:
+def _poll(router: Router, matcher: RouteMatcher, job: Ad) -> Poll:
     had_room = {route for route, room in matcher.room.items() if room}
     choice = matcher.choose(job)
     conditions = matcher.basics + ([matcher.constraint] if matcher.constraint else [])
@@ -110,34 +112,36 @@ def _poll(router: Router, matcher: Matcher, job: Ad) -> Poll:
     return Poll(job, result_of(choice, built, editor.ad), unmet, tried, gates, editor.edits, hooks)
 
 
-def _in_query(router: Router, verdict: Verdict, node: Node | None, job: Ad) -> Finding:
-    return Finding(verdict, [] if node is None else router.clauses.of(node, job, QUERY_AD))
+def _in_query(router: Router, verdict: RequirementsVerdict, node: Node | None, job: Ad) -> ConditionResult:
+    return ConditionResult(verdict, [] if node is None else router.clauses.of(node, job, QUERY_AD))
 
 
-def _on_job(router: Router, verdict: Verdict, node: Node | None, job: Ad | None) -> Finding:
-    return Finding(verdict, [] if node is None or job is None else router.clauses.of(node, job))
+def _on_job(
+    router: Router, verdict: RequirementsVerdict, node: Node | None, job: Ad | None
+) -> ConditionResult:
+    return ConditionResult(verdict, [] if node is None or job is None else router.clauses.of(node, job))
 
 
-def _try(router: Router, route: Route, job: Ad, has_room: bool, chosen: Route | None) -> Tried:
+def _try(router: Router, route: Route, job: Ad, has_room: bool, chosen: Route | None) -> TriedRoute:
     first = _in_query(router, router.matcher.first_stage(route, job), route.candidate_condition, job)
     second = _on_job(router, router.matcher.second_stage(route, job), route.condition, job)
     if route is chosen:
-        standing = Standing.CHOSEN
+        standing = RouteStanding.CHOSEN
     elif second.verdict not in MATCHING:
-        standing = Standing.NO_MATCH if isinstance(second.verdict, Truth) else Standing.UNKNOWN
+        standing = RouteStanding.NO_MATCH if isinstance(second.verdict, Truth) else RouteStanding.UNKNOWN
     elif not has_room:
-        standing = Standing.FULL
+        standing = RouteStanding.FULL
     else:
-        standing = Standing.UNREACHED if chosen is None else Standing.ALSO_MATCHES
-    return Tried(route, standing, first, second, has_room)
+        standing = RouteStanding.UNREACHED if chosen is None else RouteStanding.ALSO_MATCHES
+    return TriedRoute(route, standing, first, second, has_room)
 
 
-def _gate(router: Router, consulted: Consulted) -> Gate:
+def _gate(router: Router, consulted: Consulted) -> TransformGate:
     stage, transform, verdict, seen = consulted
-    return Gate(stage, transform, _on_job(router, verdict, transform.condition, seen))
+    return TransformGate(stage, transform, _on_job(router, verdict, transform.condition, seen))
 
 
-def _hooks(router: Router, job: Ad, fate: Fate) -> list[Hook]:
+def _hooks(router: Router, job: Ad, fate: JobFate) -> list[Hook]:
     keyword = value_in(job, "HookKeyword", router.evaluator)
     hooks = hooks_for(router.config, keyword) if isinstance(keyword, str) else router.table.hooks
-    return [hook for hook in hooks if fate is Fate.ROUTED or hook.event == TRANSLATE]
+    return [hook for hook in hooks if fate is JobFate.ROUTED or hook.event == TRANSLATE]

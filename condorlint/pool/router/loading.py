@@ -9,13 +9,13 @@ from condorlint.config.numbers import read_boolean
 from condorlint.pool.router.entries import Entries, hash_order
 from condorlint.pool.router.hooks import hooks_for
 from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted, route_transform
-from condorlint.pool.router.table import Caveat, Expression, Omission, Omitted, Route, RouteTable
+from condorlint.pool.router.table import Caveat, Expression, OmittedRoute, Route, RouteOmission, RouteTable
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import has_hole, reveal
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 from condorlint.transform.statements import Transform
 
 SUBSYSTEM = "JOB_ROUTER"
@@ -92,26 +92,28 @@ class _Loader:
 
     def _add(self, transform: Transform, is_entry: bool) -> None:
         route = load_route(transform, self._config, is_entry)
-        if isinstance(route, Problem):
+        if isinstance(route, TransformProblem):
             self._omitted.append(
-                Omitted(transform.name, Omission.DROPPED, route.message, route.span, transform, route)
+                OmittedRoute(
+                    transform.name, RouteOmission.DROPPED, route.message, route.span, transform, route
+                )
             )
-            if route.outcome is Outcome.ABORTS:
+            if route.outcome is Consequence.ABORTS:
                 self._problems.append(route._replace(message=f"in route {transform.name}, {route.message}"))
             return
         key = route.name.lower()
         if earlier := self._routes.get(key):
             if is_entry and not _overrides(route, self._config):
                 self._omit(
-                    route, Omission.REPLACED, "an earlier entry has its name, and it does not override"
+                    route, RouteOmission.REPLACED, "an earlier entry has its name, and it does not override"
                 )
                 return
-            self._omit(earlier, Omission.REPLACED, f"the route at {route.span.place} has the same name")
+            self._omit(earlier, RouteOmission.REPLACED, f"the route at {route.span.place} has the same name")
             del self._routes[key]
         self._routes[key] = route
 
-    def _omit(self, route: Route, kind: Omission, reason: str) -> None:
-        self._omitted.append(Omitted(route.name, kind, reason, route.span, route.transform, route=route))
+    def _omit(self, route: Route, kind: RouteOmission, reason: str) -> None:
+        self._omitted.append(OmittedRoute(route.name, kind, reason, route.span, route.transform, route=route))
 
     def _in_listed_order(self, listed: list[Traced]) -> list[Route]:
         for key, name in {name.text.lower(): name for name in listed}.items():
@@ -121,7 +123,7 @@ class _Loader:
             elif self._is_certainly_absent(key):
                 state = "is not defined" if definition is None else "is empty"
                 reason = f"{ROUTE_PREFIX}{name.text} {state}"
-                self._omitted.append(Omitted(name.text, Omission.UNDEFINED, reason, name.span()))
+                self._omitted.append(OmittedRoute(name.text, RouteOmission.UNDEFINED, reason, name.span()))
         return [route for name in listed if (route := self._routes.get(name.text.lower()))]
 
     def _is_certainly_absent(self, key: str) -> bool:
@@ -135,7 +137,9 @@ class _Loader:
             span = empty.span if empty else self._omitted[0].span if self._omitted else NOWHERE
             message = f"{ROUTE_NAMES} is {'empty' if empty else 'not set'}"
             advice = "list the routes in it, in the order to try them"
-            self._problems.append(Problem(Cause.NO_ROUTES, Outcome.ROUTER_DISABLED, message, span, advice))
+            self._problems.append(
+                TransformProblem(TransformFault.NO_ROUTES, Consequence.ROUTER_DISABLED, message, span, advice)
+            )
         return [
             self._routes[name.lower()] for name in hash_order([each.name for each in self._routes.values()])
         ]
@@ -146,12 +150,12 @@ class _Loader:
             return
         for key, route in self._routes.items():
             if listed and key not in listed:
-                self._omit(route, Omission.UNLISTED, reason)
+                self._omit(route, RouteOmission.UNLISTED, reason)
         for name, definition in definitions_with(config, ROUTE_PREFIX).items():
             if name.lower() not in listed:
                 transform = route_transform(name, definition, config)
                 loaded = load_route(transform, config)
-                unlisted = Omitted(name, Omission.UNLISTED, reason, transform.span, transform)
+                unlisted = OmittedRoute(name, RouteOmission.UNLISTED, reason, transform.span, transform)
                 if isinstance(loaded, Route):
                     self._omitted.append(unlisted._replace(route=loaded))
                 else:
@@ -174,13 +178,19 @@ class _Loader:
             transform = parse_transform(name.text, definition.raw, config.version, definition.span)
             if problem := transform.problem:
                 message = f"in transform {name.text}, {problem.message}"
-                self._problems.append(problem._replace(outcome=Outcome.ROUTER_DISABLED, message=message))
+                self._problems.append(problem._replace(outcome=Consequence.ROUTER_DISABLED, message=message))
             return transform
         if not self._is_open:
             message = f"{listing} lists {name.text}, but {knob} is {'empty' if definition else 'not defined'}"
             advice = self._advice_for_transform(name.text)
             self._problems.append(
-                Problem(Cause.MISSING_TRANSFORM, Outcome.ROUTER_DISABLED, message, name.span(), advice)
+                TransformProblem(
+                    TransformFault.MISSING_TRANSFORM,
+                    Consequence.ROUTER_DISABLED,
+                    message,
+                    name.span(),
+                    advice,
+                )
             )
         return None
 
@@ -199,15 +209,18 @@ class _Loader:
                 if text
                 else None
             )
-        except Stop as stop:
+        except TransformStopped as stop:
             self._problems.append(stop.problem)
             return None
 
     def _name(self) -> str:
         name, definition = self._config.value("JOB_ROUTER_NAME"), self._config.definition("JOB_ROUTER_NAME")
         if not name and definition is not None:
-            problem = Problem(
-                Cause.INVALID_SETTING, Outcome.ABORTS, "JOB_ROUTER_NAME is empty", definition.span
+            problem = TransformProblem(
+                TransformFault.INVALID_SETTING,
+                Consequence.ABORTS,
+                "JOB_ROUTER_NAME is empty",
+                definition.span,
             )
             self._problems.append(problem)
         return name.text

@@ -14,10 +14,10 @@ from condorlint.classad.values import Unknown
 from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, plainly_meets_basics
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.transform.memo import Evaluations
-from condorlint.transform.verdicts import MATCHING, Truth, Verdict, verdict_of
+from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth, verdict_of
 
 
-class Obstacle(Enum):
+class RoutingObstacle(Enum):
     DISABLED = "disabled"
     NOT_A_CANDIDATE = "not a candidate"  # a built-in condition or the source constraint
     BLOCKED = "blocked"  # A route's requirements are an error in stage 1.
@@ -27,15 +27,15 @@ class Obstacle(Enum):
     UNKNOWN = "unknown"  # No route is sure to match, but one may.
 
 
-class Reason(NamedTuple):
+class UnroutedReason(NamedTuple):
     """Why a job gets no route. It holds nothing of the job, so jobs can be counted by it."""
 
-    obstacle: Obstacle
+    obstacle: RoutingObstacle
     text: str  # a clause about the job, such as "it is not idle"
     route: Route | None = None  # the route that it is about
 
 
-class Choice(NamedTuple):
+class RouteChoice(NamedTuple):
     """Either a route or a reason.
 
     Unknown requirements are taken as not met, and any other unknown condition as met; `unknowns`
@@ -43,20 +43,20 @@ class Choice(NamedTuple):
     """
 
     route: Route | None
-    reason: Reason | None = None
+    reason: UnroutedReason | None = None
     unknowns: tuple[str, ...] = ()
 
 
-_DISABLED = Reason(Obstacle.DISABLED, "the router is disabled")
-_NO_MATCH = Reason(Obstacle.NO_MATCH, "it meets no route's requirements")
-_UNKNOWN = Reason(Obstacle.UNKNOWN, "it meets no route's requirements for certain")
-_ROUTER_FULL = Reason(Obstacle.FULL, "the router has reached JOB_ROUTER_MAX_JOBS")
+_DISABLED = UnroutedReason(RoutingObstacle.DISABLED, "the router is disabled")
+_NO_MATCH = UnroutedReason(RoutingObstacle.NO_MATCH, "it meets no route's requirements")
+_UNKNOWN = UnroutedReason(RoutingObstacle.UNKNOWN, "it meets no route's requirements for certain")
+_ROUTER_FULL = UnroutedReason(RoutingObstacle.FULL, "the router has reached JOB_ROUTER_MAX_JOBS")
 _TRUE = Truth.TRUE  # This is faster to reach than the enum's attribute.
 _PASSING = (Truth.FALSE, Truth.UNDEFINED)  # `||` goes on after these
 _ALWAYS = Literal(0, 0, True)
 
 
-class Matcher:
+class RouteMatcher:
     """One poll. Routes start empty, except those in `full`, and each job counts as idle on its route."""
 
     def __init__(self, table: RouteTable, evaluator: Evaluator, full: Collection[Route] = ()) -> None:
@@ -79,21 +79,21 @@ class Matcher:
     def _find_open_routes(self) -> None:
         self._open = [(route, route.condition or _ALWAYS) for route in self.table.order if self.room[route]]
 
-    def next_poll(self) -> Matcher:
+    def next_poll(self) -> RouteMatcher:
         """A matcher that starts from the present state, and leaves this one as it is."""
         later = copy(self)
         later.room, later._unknowns = dict(self.room), []
         later.queried = [(route, node) for route, node in self.queried if self.room[route]]
         return later
 
-    def first_stage(self, route: Route, job: Ad) -> Verdict:
+    def first_stage(self, route: Route, job: Ad) -> RequirementsVerdict:
         return _TRUE if route.candidate_condition is None else self.in_query(route.candidate_condition, job)
 
-    def second_stage(self, route: Route, job: Ad) -> Verdict:
+    def second_stage(self, route: Route, job: Ad) -> RequirementsVerdict:
         """The route matches if this is one of `verdicts.MATCHING`."""
         return _TRUE if route.condition is None else self._on_job.of(route.condition, job)
 
-    def choose(self, job: Ad) -> Choice:
+    def choose(self, job: Ad) -> RouteChoice:
         """The job's route, in which it then takes up room."""
         self._unknowns.clear()
         reason = self._not_a_candidate(job) or self._not_queried(job)
@@ -107,24 +107,24 @@ class Matcher:
                 self._find_open_routes()
         elif reason is None:
             reason = self._why_none(job, was_queried=True)
-        return Choice(route, reason, tuple(dict.fromkeys(self._unknowns)) if self._unknowns else ())
+        return RouteChoice(route, reason, tuple(dict.fromkeys(self._unknowns)) if self._unknowns else ())
 
-    def _is_unknown(self, verdict: Verdict) -> bool:
+    def _is_unknown(self, verdict: RequirementsVerdict) -> bool:
         if isinstance(verdict, Unknown):
             self._unknowns += verdict.reasons
         return isinstance(verdict, Unknown)
 
-    def _not_a_candidate(self, job: Ad) -> Reason | None:
+    def _not_a_candidate(self, job: Ad) -> UnroutedReason | None:
         if self.table.problems:
             return _DISABLED
         site = self._site_conditions
         for condition in site if plainly_meets_basics(job) else self.basics + site:
             verdict = self.in_query(condition.node, job)
             if verdict is not _TRUE and not self._is_unknown(verdict):
-                return Reason(Obstacle.NOT_A_CANDIDATE, condition.failure)
+                return UnroutedReason(RoutingObstacle.NOT_A_CANDIDATE, condition.failure)
         return None
 
-    def _not_queried(self, job: Ad) -> Reason | None:
+    def _not_queried(self, job: Ad) -> UnroutedReason | None:
         if self.queried and self.queried[0][1] is _ALWAYS:
             return None
         could_pass = False
@@ -138,8 +138,8 @@ class Matcher:
             else:
                 assert isinstance(verdict, Truth)
                 outcome = "an error" if verdict is Truth.ERROR else verdict.value
-                return Reason(
-                    Obstacle.BLOCKED, f"the requirements of {route.name} are {outcome} for it", route
+                return UnroutedReason(
+                    RoutingObstacle.BLOCKED, f"the requirements of {route.name} are {outcome} for it", route
                 )
         return None if could_pass else self._why_none(job, was_queried=False)
 
@@ -154,7 +154,7 @@ class Matcher:
                 self._is_unknown(verdict)
         return matches[self.taken % len(matches)] if matches else None
 
-    def _why_none(self, job: Ad, was_queried: bool) -> Reason:
+    def _why_none(self, job: Ad, was_queried: bool) -> UnroutedReason:
         if self._unknowns:
             return _UNKNOWN
         matching = [route for route in self.table.routes if self.second_stage(route, job) in MATCHING]
@@ -163,12 +163,14 @@ class Matcher:
                 text = (
                     f"it meets the requirements of {route.name}, but not when the router looks for candidates"
                 )
-                return Reason(Obstacle.STAGES_DISAGREE, text, route)
+                return UnroutedReason(RoutingObstacle.STAGES_DISAGREE, text, route)
         if matching:
             names = ", ".join(route.name for route in matching)
-            return Reason(Obstacle.FULL, f"every route that it matches is full: {names}", matching[0])
+            return UnroutedReason(
+                RoutingObstacle.FULL, f"every route that it matches is full: {names}", matching[0]
+            )
         for route, _ in self.queried if was_queried else ():
             if self.first_stage(route, job) is _TRUE:
                 text = f"it meets the requirements of {route.name} only when the router looks for candidates"
-                return Reason(Obstacle.STAGES_DISAGREE, text, route)
+                return UnroutedReason(RoutingObstacle.STAGES_DISAGREE, text, route)
         return _NO_MATCH

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.classad.solver.questions import Undecided
-from condorlint.pool.router.reach import Access, Example, Reach
+from condorlint.pool.router.reach import ExampleJob, Reachability, RouteReach
 from condorlint.pool.router.table import Route
 
 if TYPE_CHECKING:
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 class Overlap(NamedTuple):
     first: Route
     second: Route
-    witness: Example  # It meets both, and goes to `first` unless a still earlier route takes all such jobs.
+    witness: (
+        ExampleJob  # It meets both, and goes to `first` unless a still earlier route takes all such jobs.
+    )
     covers: bool  # proved: `first` alone matches every job that `second` does
 
 
@@ -34,16 +36,16 @@ class Overlaps(NamedTuple):
     unexamined: int  # the pairs that were left when the budget ran out
 
 
-def overlaps_of_routes(finder: JobFinder, reaches: Sequence[Reach]) -> Overlaps:
-    idle = (Access.NEVER_MATCHES, Access.NEVER_FOUND, Access.ALWAYS_FULL)
+def overlaps_of_routes(finder: JobFinder, reaches: Sequence[RouteReach]) -> Overlaps:
+    idle = (Reachability.NEVER_MATCHES, Reachability.NEVER_FOUND, Reachability.ALWAYS_FULL)
     routes = [reach.route for reach in reaches if reach.access not in idle]
-    reached = {reach.route for reach in reaches if reach.access is Access.REACHED}
+    reached = {reach.route for reach in reaches if reach.access is Reachability.REACHED}
     found, undecided = [], []
     left = len(routes) * (len(routes) - 1) // 2
     for first, second in ((first, second) for index, second in enumerate(routes) for first in routes[:index]):
         if first in finder.unknown or second in finder.unknown:
             undecided.append(OpenPair(first, second, "the requirements are not known"))
-        elif isinstance(answer := finder.find([first, second]), Example):
+        elif isinstance(answer := finder.find([first, second]), ExampleJob):
             covers = second not in reached and finder.is_impossible([second], [first])
             found.append(Overlap(first, second, _won_by_first(finder, first, second, answer), covers))
         elif finder.budget.exhausted:
@@ -54,14 +56,14 @@ def overlaps_of_routes(finder: JobFinder, reaches: Sequence[Reach]) -> Overlaps:
     return Overlaps(found, undecided, left)
 
 
-def _won_by_first(finder: JobFinder, first: Route, second: Route, witness: Example) -> Example:
+def _won_by_first(finder: JobFinder, first: Route, second: Route, witness: ExampleJob) -> ExampleJob:
     """A witness that no earlier route takes, if one as natural can be found."""
     better = witness
     takers: list[Route] = []
     while better.route is not first and better.route not in takers:
         takers.append(better.route)
         answer = finder.find([first, second], takers)
-        if not isinstance(answer, Example) or answer.natural < witness.natural:
+        if not isinstance(answer, ExampleJob) or answer.natural < witness.natural:
             return witness
         better = answer
     return better

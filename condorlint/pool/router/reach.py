@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 OUT_OF_BUDGET = Undecided("the analysis ran out of its budget", out_of_budget=True)
 
 
-class Example(NamedTuple):
+class ExampleJob(NamedTuple):
     """A job that has been run through the router."""
 
     ad: Ad
@@ -26,7 +26,7 @@ class Example(NamedTuple):
     unknowns: tuple[str, ...]  # the labels of what the router's choice hangs on
 
 
-class Access(Enum):
+class Reachability(Enum):
     REACHED = "reached"
     SHADOWED = "shadowed"  # proved: it gets a job only when routes in `cover` are full
     NEARLY_SHADOWED = "nearly shadowed"  # Only an `example` that is not natural was found to pass `cover`.
@@ -37,56 +37,66 @@ class Access(Enum):
     UNDECIDED = "undecided"
 
 
-class Reach(NamedTuple):
+class RouteReach(NamedTuple):
     route: Route
-    access: Access
+    access: Reachability
     cover: tuple[Route, ...] = ()  # earlier routes, in order, that between them match all its jobs
-    example: Example | None = None  # a job that it gets; if it is covered, one that it loses
+    example: ExampleJob | None = None  # a job that it gets; if it is covered, one that it loses
     doubt: Undecided | None = None
 
 
-def reach_of_routes(finder: JobFinder) -> list[Reach]:
+def reach_of_routes(finder: JobFinder) -> list[RouteReach]:
     """For each route of the table, in order."""
     found = {route: _reach(finder, route, index) for index, route in enumerate(finder.routes)}
     return [found.get(route) or _left_out(route) for route in finder.table.routes]
 
 
-def _left_out(route: Route) -> Reach:
+def _left_out(route: Route) -> RouteReach:
     if not route.capacity:
-        return Reach(route, Access.ALWAYS_FULL)
-    return Reach(route, Access.UNDECIDED, doubt=Undecided("its requirements are not known"))
+        return RouteReach(route, Reachability.ALWAYS_FULL)
+    return RouteReach(route, Reachability.UNDECIDED, doubt=Undecided("its requirements are not known"))
 
 
-def _reach(finder: JobFinder, route: Route, index: int) -> Reach:
+def _reach(finder: JobFinder, route: Route, index: int) -> RouteReach:
     """Look for a job, and rule out each earlier route that takes it, until it arrives or there is none."""
     cover: list[Route] = []
     lost = None
     answer = finder.find([route])
-    while isinstance(answer, Example) and answer.route is not route:
+    while isinstance(answer, ExampleJob) and answer.route is not route:
         if answer.route in cover:
             answer = Undecided(f"the requirements of {answer.route.name} run into a circular reference")
             break
         lost = lost or answer
         cover.append(answer.route)
         answer = finder.find([route], cover)
-    if isinstance(answer, Example):
+    if isinstance(answer, ExampleJob):
         if answer.unknowns:
-            return Reach(route, Access.UNDECIDED, doubt=Undecided(f"it depends on `{answer.unknowns[0]}`"))
+            return RouteReach(
+                route, Reachability.UNDECIDED, doubt=Undecided(f"it depends on `{answer.unknowns[0]}`")
+            )
         if answer.natural or not (lost and lost.natural) or finder.table.is_round_robin:
-            return Reach(route, Access.REACHED, example=answer)
+            return RouteReach(route, Reachability.REACHED, example=answer)
         cover = _fewest(finder, cover, lambda fewer: _only_odd_jobs(finder.find([route], fewer)))
-        return Reach(route, Access.NEARLY_SHADOWED, tuple(cover), answer)
+        return RouteReach(route, Reachability.NEARLY_SHADOWED, tuple(cover), answer)
     if isinstance(answer, Impossible):
         if not cover:
-            return Reach(route, Access.NEVER_MATCHES if finder.is_impossible([route]) else Access.NEVER_FOUND)
+            return RouteReach(
+                route,
+                Reachability.NEVER_MATCHES if finder.is_impossible([route]) else Reachability.NEVER_FOUND,
+            )
     elif answer.out_of_budget or not finder.is_impossible([route], cover := finder.routes[:index]):
-        return Reach(route, Access.UNDECIDED, doubt=answer)
+        return RouteReach(route, Reachability.UNDECIDED, doubt=answer)
     cover = _fewest(finder, cover, lambda fewer: finder.is_impossible([route], fewer))
-    return Reach(route, Access.SHARED if finder.table.is_round_robin else Access.SHADOWED, tuple(cover), lost)
+    return RouteReach(
+        route,
+        Reachability.SHARED if finder.table.is_round_robin else Reachability.SHADOWED,
+        tuple(cover),
+        lost,
+    )
 
 
-def _only_odd_jobs(answer: Example | Impossible | Undecided) -> bool:
-    return isinstance(answer, Example) and not answer.natural
+def _only_odd_jobs(answer: ExampleJob | Impossible | Undecided) -> bool:
+    return isinstance(answer, ExampleJob) and not answer.natural
 
 
 def _fewest(finder: JobFinder, cover: list[Route], suffices: Callable[[list[Route]], bool]) -> list[Route]:

@@ -16,10 +16,10 @@ from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.table import GRID, Route
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
-from condorlint.transform.editing import Edit
+from condorlint.transform.editing import AttributeEdit
 from condorlint.transform.expressions import parse_evaluated
 from condorlint.transform.memo import Memo
-from condorlint.transform.problems import Stop
+from condorlint.transform.problems import TransformStopped
 from condorlint.transform.statements import Assignment, Command, Keyword, Transform
 from condorlint.transform.variables import Variables
 
@@ -29,7 +29,7 @@ _SCOPE_TRAPS = {
 }
 
 
-class Remark(NamedTuple):
+class EditRemark(NamedTuple):
     edit: int  # the index of the edit that it is about
     message: str
 
@@ -50,21 +50,21 @@ def resource_remark(route: Route) -> str | None:
     return "a route with no universe is a grid route: set GridResource, or add `UNIVERSE vanilla`"
 
 
-def edit_remarks(poll: Poll, config: Config) -> Iterator[Remark]:
+def edit_remarks(poll: Poll, config: Config) -> Iterator[EditRemark]:
     route = poll.result.route
     for index, edit in enumerate(poll.edits):
         if route is None or edit.line is None or edit.new is None:
             continue
         name, is_final = edit.attribute.lower(), edit.overwritten_by is None
         if message := _cut_short(edit, route, poll, config):
-            yield Remark(index, message)
+            yield EditRemark(index, message)
         elif is_final and name == "gridresource" and edit.new == '""':
-            yield Remark(index, resource_remark(route) or "a grid job with no GridResource goes nowhere")
+            yield EditRemark(index, resource_remark(route) or "a grid job with no GridResource goes nowhere")
         elif is_final and name == "requirements" and isinstance(plain_value(edit.new), str):
-            yield Remark(index, "this is a string, not an expression, so no slot can match the job")
+            yield EditRemark(index, "this is a string, not an expression, so no slot can match the job")
 
 
-def _cut_short(edit: Edit, route: Route, poll: Poll, config: Config) -> str | None:
+def _cut_short(edit: AttributeEdit, route: Route, poll: Poll, config: Config) -> str | None:
     """Why an EVALSET stored only the start of its text, as `"$(q)"` does when q has quotes of its own."""
     if edit.line is None or "$" not in edit.line.text or not (edit.new or "").startswith('"'):
         return None
@@ -73,7 +73,7 @@ def _cut_short(edit: Edit, route: Route, poll: Poll, config: Config) -> str | No
         return None
     variables = Variables(config, poll.job, Memo())
     variables.values.update(values)
-    with suppress(ParseError, Stop):
+    with suppress(ParseError, TransformStopped):
         text = variables.expand(command.value)
         node = parse_evaluated(text.text, config.version)
         rest = text.slice(node.end).strip()

@@ -12,16 +12,16 @@ from condorlint.classad.tree import Literal, Node, Syntax
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_integer
-from condorlint.pool.router.table import GRID, Expression, Route, Setting
+from condorlint.pool.router.table import GRID, Expression, Route, RouteSetting
 from condorlint.source.characters import shorten
 from condorlint.source.holes import hole_labels
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import is_bracketed, parse_bracketed
 from condorlint.transform.expressions import parse_if_known
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Cause, Outcome, Problem, Stop
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 from condorlint.transform.statements import Assignment, Transform
-from condorlint.transform.trial import Trial
+from condorlint.transform.trial import TrialRun
 
 JOB_EXPRESSIONS = (
     "EditJobInPlace", "JobShouldBeSandboxed", "JobFailureTest", "SendIDTokens", "UseSharedX509UserProxy",
@@ -44,19 +44,21 @@ def route_transform(name: str, definition: Definition, config: Config) -> Transf
         return parse_bracketed(name, body, version, span)
     message = f"HTCondor {version} no longer reads a route that is written as `[ ... ]`"
     advice = "write it as statements, such as `REQUIREMENTS ...` and `SET Name value`"
-    problem = Problem(Cause.REMOVED_SYNTAX, Outcome.ROUTE_DROPPED, message, span, advice)
+    problem = TransformProblem(
+        TransformFault.REMOVED_SYNTAX, Consequence.ROUTE_DROPPED, message, span, advice
+    )
     return parse_bracketed(name, body, version, span)._replace(problem=problem)
 
 
-def load_route(transform: Transform, config: Config, is_entry: bool = False) -> Route | Problem:
+def load_route(transform: Transform, config: Config, is_entry: bool = False) -> Route | TransformProblem:
     """The route, or the problem that drops it or makes the daemon exit."""
     if transform.problem is not None:
         return transform.problem
     try:
         return _Loader(transform, config, is_entry).load()
-    except Stop as stop:
-        aborts = stop.problem.outcome is Outcome.ABORTS
-        return stop.problem if aborts else stop.problem._replace(outcome=Outcome.ROUTE_DROPPED)
+    except TransformStopped as stop:
+        aborts = stop.problem.outcome is Consequence.ABORTS
+        return stop.problem if aborts else stop.problem._replace(outcome=Consequence.ROUTE_DROPPED)
 
 
 def universe_number(text: str) -> int:
@@ -68,25 +70,29 @@ def universe_number(text: str) -> int:
 
 
 def parse_pasted(text: Traced, version: Version, subject: str) -> Node:
-    """Text as stage 1 reads it, inside parentheses. Raises `Stop` if it does not parse there."""
+    """Text as stage 1 reads it, inside parentheses. Raises `TransformStopped` if it does not parse there."""
     try:
         node = parse_if_known(text.text, version, Syntax.NEW)
     except ParseError as error:
         message, span = f"{subject} does not parse: {error.message}", text.span(error.start, error.end)
-        raise Stop(Problem(Cause.INVALID_REQUIREMENTS, Outcome.ABORTS, message, span)) from None
+        raise TransformStopped(
+            TransformProblem(TransformFault.INVALID_REQUIREMENTS, Consequence.ABORTS, message, span)
+        ) from None
     if text.text[node.end :].strip():
         try:
             parse_if_known(f"({text.text})", version, Syntax.NEW)
         except ParseError:
             tail = text.slice(node.end).strip()
             message = f"`{shorten(tail.text)}` after {subject} breaks the query that it is pasted into"
-            problem = Problem(Cause.INVALID_REQUIREMENTS, Outcome.ABORTS, message, tail.span(), "remove it")
-            raise Stop(problem) from None
+            problem = TransformProblem(
+                TransformFault.INVALID_REQUIREMENTS, Consequence.ABORTS, message, tail.span(), "remove it"
+            )
+            raise TransformStopped(problem) from None
     return node
 
 
-def knob_setting(config: Config, knob: str, default: int) -> Setting:
-    return Setting(config.integer(knob, default), config.value(knob) or None)
+def knob_setting(config: Config, knob: str, default: int) -> RouteSetting:
+    return RouteSetting(config.integer(knob, default), config.value(knob) or None)
 
 
 class _Loader:
@@ -94,7 +100,7 @@ class _Loader:
         self._is_entry = is_entry
         self._transform = transform
         self._config = config
-        self._trial = Trial(config)
+        self._trial = TrialRun(config)
 
     def load(self) -> Route:
         transform, trial = self._transform, self._trial
@@ -133,25 +139,27 @@ class _Loader:
             return Expression(text, parse_if_known(text.text, self._config.version)) if text else None
         return None
 
-    def _integer(self, name: str) -> Setting | None:
+    def _integer(self, name: str) -> RouteSetting | None:
         text = self._setting(name)
         number = read_integer(text.text, self._config.version) if text else None
         return (
-            Setting(max(-_INT_LIMIT, min(number, _INT_LIMIT - 1)), text) if isinstance(number, int) else None
+            RouteSetting(max(-_INT_LIMIT, min(number, _INT_LIMIT - 1)), text)
+            if isinstance(number, int)
+            else None
         )
 
-    def _limit(self, name: str, knob: str, default: int) -> Setting:
+    def _limit(self, name: str, knob: str, default: int) -> RouteSetting:
         return self._integer(name) or knob_setting(self._config, knob, default)
 
-    def _universe(self) -> Setting:
+    def _universe(self) -> RouteSetting:
         written = self._transform.universe
         if written is not None:
             self._note(written)
             if number := universe_number(written.text):
-                return Setting(number, written)
-        return self._integer("TargetUniverse") or Setting(GRID)
+                return RouteSetting(number, written)
+        return self._integer("TargetUniverse") or RouteSetting(GRID)
 
-    def _grid_resource(self, universe: Setting) -> Traced | None:
+    def _grid_resource(self, universe: RouteSetting) -> Traced | None:
         value = self._setting("GridResource")
         if value is not None:
             value = value.strip()
@@ -162,7 +170,9 @@ class _Loader:
         if is_certain and behaves(self._config.version, "grid-route-needs-resource"):
             reason = "it is a grid route" if universe.source else "with no universe it is a grid route"
             advice = "set GridResource, or add a line such as `UNIVERSE vanilla`"
-            raise self._dropping(Cause.MISSING_GRID_RESOURCE, f"{reason}, and it has no GridResource", advice)
+            raise self._dropping(
+                TransformFault.MISSING_GRID_RESOURCE, f"{reason}, and it has no GridResource", advice
+            )
         return None
 
     def _candidate_condition(self) -> Node | None:
@@ -177,7 +187,9 @@ class _Loader:
             if isinstance(statement, Assignment) and statement.name.text.lower() == "requirements":
                 advice = "`REQUIREMENTS = ...` sets a variable; remove the `=`"
         message = "it has no REQUIREMENTS, and JOB_ROUTER_SOURCE_JOB_CONSTRAINT is not set"
-        raise self._dropping(Cause.MISSING_REQUIREMENTS, message, advice)
+        raise self._dropping(TransformFault.MISSING_REQUIREMENTS, message, advice)
 
-    def _dropping(self, cause: Cause, message: str, advice: str) -> Stop:
-        return Stop(Problem(cause, Outcome.ROUTE_DROPPED, message, self._transform.span, advice))
+    def _dropping(self, cause: TransformFault, message: str, advice: str) -> TransformStopped:
+        return TransformStopped(
+            TransformProblem(cause, Consequence.ROUTE_DROPPED, message, self._transform.span, advice)
+        )

@@ -15,24 +15,24 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
-from condorlint.pool.router.building import Builder, Built, Fate
+from condorlint.pool.router.building import BuiltJob, JobBuilder, JobFate
 from condorlint.pool.router.candidacy import without_prior_routing
 from condorlint.pool.router.clauses import DecidingClauses
-from condorlint.pool.router.matching import Choice, Matcher, Reason
+from condorlint.pool.router.matching import RouteChoice, RouteMatcher, UnroutedReason
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.transform.editing import Editor
-from condorlint.transform.problems import Problem
+from condorlint.transform.editing import AdEditor
+from condorlint.transform.problems import TransformProblem
 
 
-class Result(NamedTuple):
+class PollResult(NamedTuple):
     """What one poll does with one job."""
 
-    fate: Fate
+    fate: JobFate
     route: Route | None
     ad: Ad | None  # the routed or edited job; `AdWriter` prints its values as HTCondor does
-    reason: Reason | None = None  # why it is unrouted
-    failure: Problem | None = None  # why it failed; with the outcome ABORTS the daemon goes down too
-    skipped: tuple[Problem, ...] = ()  # lines that had no effect
+    reason: UnroutedReason | None = None  # why it is unrouted
+    failure: TransformProblem | None = None  # why it failed; with the outcome ABORTS the daemon goes down too
+    skipped: tuple[TransformProblem, ...] = ()  # lines that had no effect
     unknowns: tuple[str, ...] = ()  # the labels of the unknowns that this job's result hangs on
 
     @property
@@ -61,8 +61,8 @@ class Router:
         self.table = table
         self.config = config
         self.evaluator = evaluator
-        self.matcher = Matcher(table, evaluator, full)
-        self.builder = Builder(table, config, evaluator)
+        self.matcher = RouteMatcher(table, evaluator, full)
+        self.builder = JobBuilder(table, config, evaluator)
         self.clauses = DecidingClauses(evaluator)
         self._ignores_prior_routing = ignore_prior_routing
 
@@ -70,23 +70,23 @@ class Router:
         """The job that the router works on."""
         return without_prior_routing(job) if self._ignores_prior_routing else job
 
-    def match(self, job: Ad) -> Choice:
+    def match(self, job: Ad) -> RouteChoice:
         return self.matcher.choose(self.as_seen(job))
 
-    def route(self, job: Ad) -> Result:
+    def route(self, job: Ad) -> PollResult:
         job = self.as_seen(job)
         choice = self.matcher.choose(job)
         if choice.route is None:
             return unrouted(choice)
-        editor = Editor(job.copy())
+        editor = AdEditor(job.copy())
         return result_of(choice, self.builder.build(job, choice.route, editor), editor.ad)
 
 
-def unrouted(choice: Choice) -> Result:
-    return Result(Fate.UNROUTED, None, None, choice.reason, unknowns=choice.unknowns)
+def unrouted(choice: RouteChoice) -> PollResult:
+    return PollResult(JobFate.UNROUTED, None, None, choice.reason, unknowns=choice.unknowns)
 
 
-def result_of(choice: Choice, built: Built, ad: Ad) -> Result:
+def result_of(choice: RouteChoice, built: BuiltJob, ad: Ad) -> PollResult:
     unknowns = tuple(dict.fromkeys(choice.unknowns + built.unknowns))
     kept = None if built.failure else ad
-    return Result(built.fate, choice.route, kept, None, built.failure, tuple(built.skipped), unknowns)
+    return PollResult(built.fate, choice.route, kept, None, built.failure, tuple(built.skipped), unknowns)

@@ -8,65 +8,65 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.routing import Result, Router
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.routing import PollResult, Router
 from condorlint.source.limits import MIB
 
 MAX_POLLS = 25
 _MAX_GROWTH = MIB // 16  # of an ad over those polls
 
 
-class Ending(Enum):
+class PollEnding(Enum):
     SETTLES = "settles"  # The last poll does not edit it in place.
     EDITED_FOR_EVER = "edited for ever"  # The last poll leaves the job as some poll found it.
     STILL_EDITED = "still edited"  # It goes on changing for as long as condorlint follows it.
 
 
-class Course(NamedTuple):
+class PollSequence(NamedTuple):
     """What the polls do with a job, without the reasons."""
 
-    first: Result
-    last: Result  # the same, unless the first edits it in place
-    ending: Ending
+    first: PollResult
+    last: PollResult  # the same, unless the first edits it in place
+    ending: PollEnding
 
 
-class Follower:
+class PollFollower:
     """Routes jobs as `router.route` does. Later polls take up no room."""
 
     def __init__(self, router: Router) -> None:
         self._router = router
         self._edits_in_place = any("EditJobInPlace" in route.expressions for route in router.table.routes)
 
-    def course_of(self, job: Ad) -> Course:
+    def course_of(self, job: Ad) -> PollSequence:
         router = self._router
         if not self._edits_in_place:
             result = router.route(job)
-            return Course(result, result, Ending.SETTLES)
+            return PollSequence(result, result, PollEnding.SETTLES)
         before = router.matcher.next_poll()
 
-        def later_poll(edited: Ad) -> Result:
+        def later_poll(edited: Ad) -> PollResult:
             later = copy(router)
             later.matcher = before.next_poll()
             return later.route(edited)
 
         first = router.route(job)
         ending, last = follow(router.as_seen(job), first, later_poll)
-        return Course(first, last, ending)
+        return PollSequence(first, last, ending)
 
 
-def follow(job: Ad, result: Result, poll: Callable[[Ad], Result]) -> tuple[Ending, Result]:
+def follow(job: Ad, result: PollResult, poll: Callable[[Ad], PollResult]) -> tuple[PollEnding, PollResult]:
     """How it ends, and the last poll's result. `result` is the first poll's."""
     seen = [job]
-    while result.fate is Fate.EDITED:
+    while result.fate is JobFate.EDITED:
         edited = result.ad
         assert edited is not None
         if any(edited.entries == each.entries for each in seen):
-            return Ending.EDITED_FOR_EVER, result
+            return PollEnding.EDITED_FOR_EVER, result
         if len(seen) == MAX_POLLS or _size(edited) > _size(job) + _MAX_GROWTH:
-            return Ending.STILL_EDITED, result
+            return PollEnding.STILL_EDITED, result
         seen.append(edited)
         result = poll(edited)
-    return Ending.SETTLES, result
+    return PollEnding.SETTLES, result
 
 
 def _size(ad: Ad) -> int:

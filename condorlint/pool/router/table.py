@@ -8,13 +8,13 @@ from typing import NamedTuple
 from condorlint.classad.tree import Node
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 from condorlint.transform.statements import Transform
 
 GRID = 9
 
 
-class Setting(NamedTuple):
+class RouteSetting(NamedTuple):
     """A value, with the expanded text that gives it; that is None for a built-in default."""
 
     value: int
@@ -35,10 +35,10 @@ class Route:
         self,
         transform: Transform,
         *,
-        universe: Setting,
+        universe: RouteSetting,
         grid_resource: Traced | None,
-        max_jobs: Setting,
-        max_idle_jobs: Setting,
+        max_jobs: RouteSetting,
+        max_idle_jobs: RouteSetting,
         expressions: dict[str, Expression],
         variables: dict[str, Traced],
         candidate_condition: Node | None,
@@ -70,7 +70,7 @@ class Route:
         return max(0, jobs if idle < 0 else min(jobs, idle))
 
 
-class Omission(Enum):
+class RouteOmission(Enum):
     DROPPED = "dropped"  # It does not load.
     UNDEFINED = "undefined"  # listed, but missing or empty
     UNLISTED = "unlisted"
@@ -78,15 +78,15 @@ class Omission(Enum):
     IGNORED = "ignored"  # JOB_ROUTER_ENTRIES or a relative, in a version that does not read it
 
 
-class Omitted(NamedTuple):
+class OmittedRoute(NamedTuple):
     """A route that the router does not use."""
 
     name: str
-    kind: Omission
+    kind: RouteOmission
     reason: str
     span: Span  # the fault, else the name in the list, else the definition
     transform: Transform | None = None
-    problem: Problem | None = None  # why it is dropped, or would be if it were listed
+    problem: TransformProblem | None = None  # why it is dropped, or would be if it were listed
     route: Route | None = None  # what it would be, if it loads
 
 
@@ -112,11 +112,11 @@ class RouteTable(NamedTuple):
     routes: list[Route]  # in the order they are tried, each once
     post: list[Transform]
     order: list[Route]  # with a name that is listed twice twice, as round robin counts them
-    omitted: list[Omitted]
-    problems: list[Problem]  # why the router is disabled or exits
+    omitted: list[OmittedRoute]
+    problems: list[TransformProblem]  # why the router is disabled or exits
     name: str  # JOB_ROUTER_NAME
     source_constraint: Expression | None  # evaluated with the job as TARGET, and no MY
-    max_jobs: Setting  # over all routes; negative for no limit
+    max_jobs: RouteSetting  # over all routes; negative for no limit
     is_round_robin: bool
     is_hash_ordered: bool  # There are entries, and no JOB_ROUTER_ROUTE_NAMES to order them.
     hooks: list[Hook]

@@ -7,19 +7,19 @@ from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.matching import Choice, Obstacle, Reason
-from condorlint.pool.router.routing import Result, Router
-from condorlint.pool.router.settling import Ending, Follower
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.matching import RouteChoice, RoutingObstacle, UnroutedReason
+from condorlint.pool.router.routing import PollResult, Router
+from condorlint.pool.router.settling import PollEnding, PollFollower
 from condorlint.pool.router.table import Route
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 
 _T = TypeVar("_T", bound=Hashable)
 _MAX_GROUPS = 1_000
-_OTHER_FULL = Reason(Obstacle.FULL, "every route that it matches is full")
+_OTHER_FULL = UnroutedReason(RoutingObstacle.FULL, "every route that it matches is full")
 
 
-class Group(Generic[_T]):
+class JobCount(Generic[_T]):
     """The jobs of which one thing is true."""
 
     __slots__ = ("first_job", "jobs", "what")
@@ -30,52 +30,52 @@ class Group(Generic[_T]):
         self.jobs = 0
 
 
-class Groups(dict[Hashable, Group[_T]]):
+class JobCounts(dict[Hashable, JobCount[_T]]):
     def add(self, what: _T, job_id: str, key: Hashable = None) -> None:
         """With a `key`, the first `what` stands for all that share it."""
         key = what if key is None else key
         if key not in self:
-            self[key] = Group(what, job_id)
+            self[key] = JobCount(what, job_id)
         self[key].jobs += 1
 
-    def largest_first(self) -> list[Group[_T]]:
+    def largest_first(self) -> list[JobCount[_T]]:
         return sorted(self.values(), key=lambda group: -group.jobs)
 
 
-class Sequel(NamedTuple):
+class LaterPolls(NamedTuple):
     """What the later polls do with a job that `editor` edits in place."""
 
     editor: Route
-    ending: Ending
-    fate: Fate  # in the last of them
+    ending: PollEnding
+    fate: JobFate  # in the last of them
     route: Route | None
 
 
-class Tally:
+class RouteTally:
     """One poll. Without `transforms`, jobs are only matched, so none is known to fail or be edited."""
 
     def __init__(self, router: Router, transforms: bool) -> None:
         self.router = router
         self.transforms = transforms
         self.matched = dict.fromkeys(router.table.routes, 0)
-        self.fates: Counter[tuple[Route, Fate]] = Counter()
-        self.unrouted: Groups[Reason] = Groups()
-        self.failures: Groups[Problem] = Groups()
-        self.skipped: Groups[Problem] = Groups()
-        self.sequels: Groups[Sequel] = Groups()
-        self.unknowns: Groups[str] = Groups()
-        self._follower = Follower(router)
+        self.fates: Counter[tuple[Route, JobFate]] = Counter()
+        self.unrouted: JobCounts[UnroutedReason] = JobCounts()
+        self.failures: JobCounts[TransformProblem] = JobCounts()
+        self.skipped: JobCounts[TransformProblem] = JobCounts()
+        self.sequels: JobCounts[LaterPolls] = JobCounts()
+        self.unknowns: JobCounts[str] = JobCounts()
+        self._follower = PollFollower(router)
 
     @property
     def total(self) -> int:
-        return sum(self.matched.values()) + self.total_of(Fate.UNROUTED)
+        return sum(self.matched.values()) + self.total_of(JobFate.UNROUTED)
 
-    def total_of(self, fate: Fate) -> int:
-        if fate is Fate.UNROUTED:
+    def total_of(self, fate: JobFate) -> int:
+        if fate is JobFate.UNROUTED:
             return sum(group.jobs for group in self.unrouted.values())
         return sum(self.fates[route, fate] for route in self.matched)
 
-    def add(self, job_id: str, job: Ad) -> Result | None:
+    def add(self, job_id: str, job: Ad) -> PollResult | None:
         """Put a job through the router. None if it is only matched."""
         if not self.transforms:
             self._count_choice(job_id, self.router.match(job))
@@ -83,8 +83,8 @@ class Tally:
         result, last, ending = self._follower.course_of(job)
         if result.route is not None:
             self.fates[result.route, result.fate] += 1
-            if result.fate is Fate.EDITED:
-                self.sequels.add(Sequel(result.route, ending, last.fate, last.route), job_id)
+            if result.fate is JobFate.EDITED:
+                self.sequels.add(LaterPolls(result.route, ending, last.fate, last.route), job_id)
         self._count_choice(job_id, result)
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:
@@ -93,12 +93,12 @@ class Tally:
             self.skipped.add(problem, job_id, key)
         return result
 
-    def _count_choice(self, job_id: str, choice: Choice | Result) -> None:
+    def _count_choice(self, job_id: str, choice: RouteChoice | PollResult) -> None:
         if choice.route is not None:
             self.matched[choice.route] += 1
         elif choice.reason is not None:
             # Only the sets of full routes can be as many as the jobs.
-            is_surplus = len(self.unrouted) >= _MAX_GROUPS and choice.reason.obstacle is Obstacle.FULL
+            is_surplus = len(self.unrouted) >= _MAX_GROUPS and choice.reason.obstacle is RoutingObstacle.FULL
             self.unrouted.add(_OTHER_FULL if is_surplus else choice.reason, job_id)
         for label in choice.unknowns:
             if label in self.unknowns or len(self.unknowns) < _MAX_GROUPS:

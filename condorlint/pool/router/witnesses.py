@@ -13,9 +13,9 @@ from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.classad.solver.questions import Condition, Impossible, Seen, Undecided, Witness
 from condorlint.classad.solver.solver import Solver
 from condorlint.pool.router.candidacy import QUERY_AD
-from condorlint.pool.router.matching import Choice, Matcher
-from condorlint.pool.router.reach import OUT_OF_BUDGET, Example
-from condorlint.pool.router.table import Route, RouteTable, Setting
+from condorlint.pool.router.matching import RouteChoice, RouteMatcher
+from condorlint.pool.router.reach import OUT_OF_BUDGET, ExampleJob
+from condorlint.pool.router.table import Route, RouteSetting, RouteTable
 from condorlint.pool.sketches import complete_sketch
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
@@ -55,9 +55,13 @@ class JobFinder:
         self.routes = [route for route in table.routes if route.capacity and route not in self.unknown]
         self._sees_all_routes = not (is_open or self.unknown or table.caveats)
         running = table._replace(
-            routes=self.routes, order=self.routes, problems=[], max_jobs=Setting(-1), is_round_robin=False
+            routes=self.routes,
+            order=self.routes,
+            problems=[],
+            max_jobs=RouteSetting(-1),
+            is_round_robin=False,
         )
-        self._matcher = Matcher(running, evaluator)
+        self._matcher = RouteMatcher(running, evaluator)
         self._now = evaluator.evaluate(parse("time()", evaluator.version))
         self._usual = Ad()
         complete_sketch(self._usual)
@@ -68,7 +72,7 @@ class JobFinder:
 
     def find(
         self, meeting: Sequence[Route], missing: Sequence[Route] = ()
-    ) -> Example | Impossible | Undecided:
+    ) -> ExampleJob | Impossible | Undecided:
         """A job to which the router gives some route."""
         conditions = self._conditions(meeting, missing)
         own_query = meeting[0].candidate_condition or _ALWAYS
@@ -95,7 +99,7 @@ class JobFinder:
 
     def _routed(
         self, witness: Witness, meeting: Sequence[Route], missing: Sequence[Route]
-    ) -> Example | Undecided | None:
+    ) -> ExampleJob | Undecided | None:
         """The witness as the router takes it, with better values wherever they will do."""
         try:
             job, choice = witness.ad, self._choice(witness.ad)
@@ -113,7 +117,7 @@ class JobFinder:
             return None
         is_sketch = job.text("ClusterId") == self._usual.text("ClusterId")
         typed = Ad.of({name: text for name, text in job.items() if text != self._usual.text(name)})
-        return Example(job, typed if is_sketch else job, choice.route, witness.natural, choice.unknowns)
+        return ExampleJob(job, typed if is_sketch else job, choice.route, witness.natural, choice.unknowns)
 
     def _postponed(self, chosen: Ad) -> list[Entry]:
         """The solver meets `time() < Expiration` by a second, which is over before anyone can paste it."""
@@ -124,7 +128,7 @@ class JobFinder:
             if type(value) is int and type(self._now) is int and self._now > _YEAR > abs(value - self._now)
         ]
 
-    def _choice(self, job: Ad) -> Choice:
+    def _choice(self, job: Ad) -> RouteChoice:
         self.budget.spend(_STEPS_PER_ROUTE * len(self.routes))
         return self._matcher.next_poll().choose(job)
 

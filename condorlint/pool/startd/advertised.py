@@ -12,7 +12,7 @@ from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
 from condorlint.pool.startd.policy import SlotPolicy
-from condorlint.pool.startd.slots import Setting, Shape, Slot, constant, resources_of, shape_of, string_in
+from condorlint.pool.startd.slots import Shape, Slot, SlotSetting, constant, resources_of, shape_of, string_in
 from condorlint.source.holes import hole
 
 
@@ -21,7 +21,7 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
 
     Without it, `config` only tells where the expressions that it shares with an ad are written.
     """
-    policies: dict[Shape, dict[str, Setting]] = {}
+    policies: dict[Shape, dict[str, SlotSetting]] = {}
     shared: dict[Entry, Entry] = {}  # Most of a slot's attributes are the same in thousands of others.
     slots = []
     for record in records:
@@ -50,12 +50,12 @@ def canonical(text: str, version: Version) -> str:
         return text
 
 
-def _is_in(ad: Ad, setting: Setting, version: Version) -> bool:
+def _is_in(ad: Ad, setting: SlotSetting, version: Version) -> bool:
     text = ad.text(setting.name)
     return text is not None and canonical(text, version) == canonical(setting.text.text, version)
 
 
-def _apply(settings: dict[str, Setting], ad: Ad) -> None:
+def _apply(settings: dict[str, SlotSetting], ad: Ad) -> None:
     is_closed = constant(ad, "Requirements") is False  # It is draining or shutting down, whatever START says.
     for resource in resources_of(ad):
         ad.delete(f"Consumption{resource}")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.pool.knob_expression import knob_expression
-from condorlint.pool.startd.slots import STANDARD_RESOURCES, Setting, Shape
+from condorlint.pool.startd.slots import STANDARD_RESOURCES, Shape, SlotSetting
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -39,18 +39,18 @@ class SlotPolicy:
         own = f"SLOT_TYPE_{self._shape.type_id}_{name}"
         return own if self._config.definition(own) else name
 
-    def _setting(self, name: str, knob: str, listed_in: str | None = None) -> Setting | None:
+    def _setting(self, name: str, knob: str, listed_in: str | None = None) -> SlotSetting | None:
         """None if the knob is empty, or is left out of the ad because it does not parse."""
         expression = knob_expression(self._config, self._knob(knob))
         if expression is None:
             return None
         if expression.node is None and not expression.is_unknown:
             return (
-                Setting(name, Traced.at(expression.span, "error"), expression.knob)
+                SlotSetting(name, Traced.at(expression.span, "error"), expression.knob)
                 if knob == "START"
                 else None
             )
-        return Setting(name, expression.text, expression.knob, listed_in)
+        return SlotSetting(name, expression.text, expression.knob, listed_in)
 
     def _names(self, list_knob: str) -> Iterator[str]:
         for word in self._config.words(list_knob):
@@ -59,11 +59,11 @@ class SlotPolicy:
             else:
                 yield word.text
 
-    def _advertised(self) -> Iterator[Setting]:
+    def _advertised(self) -> Iterator[SlotSetting]:
         for name, knob, fallback in _ADVERTISED:
-            yield self._setting(name, knob) or Setting(name, Traced(fallback))
+            yield self._setting(name, knob) or SlotSetting(name, Traced(fallback))
 
-    def _listed(self) -> Iterator[Setting]:
+    def _listed(self) -> Iterator[SlotSetting]:
         slot = f"SLOT{self._shape.slot_id}_"
         own = ("STARTD_ATTRS", f"{slot}STARTD_ATTRS", "STARTD_LATCH_EXPRS", "SYSTEM_STARTD_ATTRS")
         for list_knob in ("STARTD_EXPRS", "STARTD_ATTRS", *map(self._knob, own)):
@@ -78,18 +78,18 @@ class SlotPolicy:
     def _has_consumption_policy(self) -> bool:
         return self._shape.kind != "static" and self._config.boolean(self._knob("CONSUMPTION_POLICY"), False)
 
-    def _consumption(self) -> Iterator[Setting]:
+    def _consumption(self) -> Iterator[SlotSetting]:
         for resource in self._resources() if self._has_consumption_policy() else ():
             name = f"Consumption{resource}"
-            as_requested = Setting(name, Traced(f"TARGET.Request{resource} ?: 0"))
+            as_requested = SlotSetting(name, Traced(f"TARGET.Request{resource} ?: 0"))
             yield self._setting(name, f"CONSUMPTION_{resource.upper()}") or as_requested
 
-    def _requirements(self) -> Iterator[Setting]:
+    def _requirements(self) -> Iterator[SlotSetting]:
         version = self._config.version
         terms = ["START"]
         if self._shape.kind != "static" or behaves(version, "static-slots-check-requests"):
             terms.append(_LIMITS)
-            yield self._setting(_LIMITS, _LIMITS) or Setting(_LIMITS, self._limits())
+            yield self._setting(_LIMITS, _LIMITS) or SlotSetting(_LIMITS, self._limits())
         if behaves(version, "slot-requirements-clauses"):
             own = "DSLOT" if self._shape.kind == "dynamic" else "PSLOT"
             for list_knob in ("SLOT_REQUIREMENTS_CLAUSES", f"{own}_REQUIREMENTS_CLAUSES"):
@@ -97,7 +97,7 @@ class SlotPolicy:
                     if setting := self._setting(name, name, list_knob):
                         terms.append(name)
                         yield setting
-        yield Setting("Requirements", Traced(" && ".join(terms)))
+        yield SlotSetting("Requirements", Traced(" && ".join(terms)))
 
     def _limits(self) -> Traced:
         """The test that a job's requests fit in the slot."""

@@ -13,7 +13,7 @@ from condorlint.source.traced import Traced
 STANDARD_RESOURCES = ("Cpus", "Memory", "Disk")
 
 
-class Setting(NamedTuple):
+class SlotSetting(NamedTuple):
     """An attribute that a startd derives from its configuration."""
 
     name: str
@@ -34,7 +34,7 @@ class Shape(NamedTuple):
 class Slot(NamedTuple):
     name: str
     ad: Ad
-    settings: Mapping[str, Setting]  # by lower-case name; only those whose text is the one in `ad`
+    settings: Mapping[str, SlotSetting]  # by lower-case name; only those whose text is the one in `ad`
     place: str | None = None  # `path:line` of an ad that was read from a file
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from condorlint.pool.submit.changes import Note
+from condorlint.pool.submit.changes import SubmitNote
 from condorlint.pool.submit.draft import Draft
 from condorlint.source.holes import has_hole
 
@@ -34,7 +34,7 @@ def set_accounting_group(draft: Draft) -> None:
         nice_group = draft.knob("NICE_USER_ACCOUNTING_GROUP_NAME")
         if group is not None and (nice_group is None or group.text != nice_group.text):
             warning = "nice_user conflicts with accounting_group. nice_user will be ignored"
-            draft.warnings.append(Note(warning, group.span))
+            draft.warnings.append(SubmitNote(warning, group.span))
         group = group or nice_group
         draft.set("MaxJobRetirementTime", 0, draft.command("nice_user"))
     if group is None and user is None:

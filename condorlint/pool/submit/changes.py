@@ -9,7 +9,7 @@ from condorlint.source.files import NOWHERE, Span
 from condorlint.source.traced import Traced
 
 
-class Stage(Enum):
+class SubmitStage(Enum):
     """The steps of the path in order. The value is how reports name it."""
 
     BUILT_IN = "built-in"
@@ -27,7 +27,7 @@ class Stage(Enum):
     STORING = "storing"
 
 
-class Setting(NamedTuple):
+class SubmitSetting(NamedTuple):
     """A knob or a submit command with its expanded value. With no name, text of condor_submit's own."""
 
     name: str
@@ -48,12 +48,14 @@ class Setting(NamedTuple):
         return NOWHERE if origin is None else (origin.trail or [origin.span])[0]
 
 
-class Change(NamedTuple):
-    stage: Stage
+class JobEdit(NamedTuple):
+    stage: SubmitStage
     attribute: str
     old: str | None
     new: str | None  # None when the attribute is removed, or with `remark` when nothing was set
-    settings: tuple[Setting, ...] = ()  # what asked for it; for Rank and Requirements, each part in order
+    settings: tuple[
+        SubmitSetting, ...
+    ] = ()  # what asked for it; for Rank and Requirements, each part in order
     remark: str = ""
 
     @property
@@ -62,13 +64,13 @@ class Change(NamedTuple):
 
 
 class Refusal(NamedTuple):
-    stage: Stage
+    stage: SubmitStage
     message: str | None  # what the user sees; None when the schedd does not live to answer
     span: Span = NOWHERE
     reason: str = ""  # what the message does not tell
 
 
-class Note(NamedTuple):
+class SubmitNote(NamedTuple):
     """Something to tell about a line: a warning, an assumption, or a part that is not modelled."""
 
     message: str

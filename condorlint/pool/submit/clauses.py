@@ -8,7 +8,7 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
 from condorlint.classad.values import UNDEFINED, Unknown
-from condorlint.pool.submit.changes import Change, Note, Setting, Stage
+from condorlint.pool.submit.changes import JobEdit, SubmitNote, SubmitSetting, SubmitStage
 from condorlint.pool.submit.description import CUSTOM_PREFIX
 from condorlint.pool.submit.draft import Draft
 from condorlint.pool.submit.resources import SHORTEST_RESOURCE_NAME
@@ -32,7 +32,7 @@ def set_rank(draft: Draft, kind: JobKind) -> None:
         draft.set("Rank", 0.0)
         return
     text = " + ".join(f"({part.text})" for part in parts) if parts[1:] else parts[0].text
-    draft.set_composed("Rank", text, parts, Stage.RANK)
+    draft.set_composed("Rank", text, parts, SubmitStage.RANK)
 
 
 def set_requirements(draft: Draft, kind: JobKind) -> None:
@@ -41,21 +41,23 @@ def set_requirements(draft: Draft, kind: JobKind) -> None:
     if draft.description.setting(CUSTOM_PREFIX + "Requirements"):
         if own is not None:
             draft.warnings.append(
-                Note("Use of MY.Requirements or +Requirements overrides requirements.", own.span)
+                SubmitNote("Use of MY.Requirements or +Requirements overrides requirements.", own.span)
             )
         if site is not None:
             remark = f"+Requirements keeps {site.name} and the generated clauses out"
-            draft.changes.append(Change(Stage.REQUIREMENTS, "Requirements", None, None, (site,), remark))
+            draft.changes.append(
+                JobEdit(SubmitStage.REQUIREMENTS, "Requirements", None, None, (site,), remark)
+            )
         return
     written = tuple(filter(None, (own, site)))
     text = " && ".join(f"({part.text})" for part in written)
     mentioned = _names_in(draft, text)
     if "requirements" in mentioned and draft.behaves("submit-refuses-circular-requirements"):
-        draft.refuse(f"Requirements = {text}\nIs Circular.", written[0], stage=Stage.REQUIREMENTS)
+        draft.refuse(f"Requirements = {text}\nIs Circular.", written[0], stage=SubmitStage.REQUIREMENTS)
     generated = list(_generated(draft, kind, mentioned)) if _is_matched(draft, kind) else []
-    parts = (*written, *(Setting("", Traced(clause)) for clause in generated))
+    parts = (*written, *(SubmitSetting("", Traced(clause)) for clause in generated))
     whole = " && ".join(filter(None, (text, *generated)))
-    draft.set_composed("Requirements", whole or "true", parts, Stage.REQUIREMENTS)
+    draft.set_composed("Requirements", whole or "true", parts, SubmitStage.REQUIREMENTS)
 
 
 def _names_in(draft: Draft, text: str) -> set[str]:

@@ -7,7 +7,7 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import AdNode, Literal, Node, Syntax
 from condorlint.classad.values import ERROR, UNDEFINED
 from condorlint.config.numbers import read_boolean, read_integer
-from condorlint.pool.submit.changes import Note, Setting
+from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
 from condorlint.pool.submit.draft import Draft, unquoted
 from condorlint.source.holes import has_hole
 
@@ -71,7 +71,7 @@ def set_lease(draft: Draft, has_lease: bool) -> None:
     if 0 < int(draft.number("JobLeaseDuration") or 0) < _SHORTEST_LEASE:
         cause = draft.command("job_lease_duration") or default
         message = "JobLeaseDuration less than 20 seconds is not allowed, using 20 instead"
-        draft.warnings.append(Note(message) if cause is None else Note(message, cause.span))
+        draft.warnings.append(SubmitNote(message) if cause is None else SubmitNote(message, cause.span))
         draft.set("JobLeaseDuration", _SHORTEST_LEASE, cause)
 
 
@@ -84,7 +84,7 @@ def _reading_like(example: Node) -> str:
     return "ignored" if value is UNDEFINED else "disabled" if value is ERROR else "expression"
 
 
-def _set(draft: Draft, attribute: str, setting: Setting, reading: str) -> None:
+def _set(draft: Draft, attribute: str, setting: SubmitSetting, reading: str) -> None:
     text = setting.text
     if reading == "disabled":
         draft.refuse(f"{setting.name}={text} has been disabled by the administrator.", setting)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from condorlint.classad.parser import ParseError
 from condorlint.pool.submit import accounting, clauses, commands, program, resources, transfer, universes
-from condorlint.pool.submit.changes import Change, Setting, Stage
+from condorlint.pool.submit.changes import JobEdit, SubmitSetting, SubmitStage
 from condorlint.pool.submit.description import CUSTOM_PREFIX
 from condorlint.pool.submit.draft import Draft
 from condorlint.pool.submit.universes import JobKind
@@ -96,27 +96,27 @@ def _set_site_defaults(draft: Draft, names: list[Traced]) -> None:
     for name in names:
         setting = draft.knob(name.text)
         if setting is None:
-            _leave_out(draft, Stage.SUBMIT_ATTRS, name.text, name, "it has no value")
+            _leave_out(draft, SubmitStage.SUBMIT_ATTRS, name.text, name, "it has no value")
             continue
         try:
-            draft.store(name.text, draft.normalised(setting.text), (setting,), Stage.SUBMIT_ATTRS)
+            draft.store(name.text, draft.normalised(setting.text), (setting,), SubmitStage.SUBMIT_ATTRS)
         except ParseError as error:
             reason = f"its value does not parse: {error.message}"
-            _leave_out(draft, Stage.SUBMIT_ATTRS, name.text, setting.value, reason)
+            _leave_out(draft, SubmitStage.SUBMIT_ATTRS, name.text, setting.value, reason)
 
 
 def _set_site_overrides(draft: Draft, entries: list[Traced]) -> None:
     for entry in entries:
         name = _forced_name(entry)
         if name and (setting := draft.knob(name)):
-            draft.set_expression(name, setting, Stage.FORCED_ATTRS)
+            draft.set_expression(name, setting, SubmitStage.FORCED_ATTRS)
         elif name:
-            _leave_out(draft, Stage.FORCED_ATTRS, name, entry, "it has no value")
+            _leave_out(draft, SubmitStage.FORCED_ATTRS, name, entry, "it has no value")
 
 
-def _leave_out(draft: Draft, stage: Stage, name: str, written: Traced, reason: str) -> None:
-    settings = (Setting(name, written, is_knob=True),)
-    draft.changes.append(Change(stage, name, None, None, settings, f"left out: {reason}"))
+def _leave_out(draft: Draft, stage: SubmitStage, name: str, written: Traced, reason: str) -> None:
+    settings = (SubmitSetting(name, written, is_knob=True),)
+    draft.changes.append(JobEdit(stage, name, None, None, settings, f"left out: {reason}"))
 
 
 def _set_remaining_defaults(draft: Draft, kind: JobKind) -> None:
@@ -143,10 +143,12 @@ def _set_custom_attributes(draft: Draft) -> None:
     for variable in draft.description.named(CUSTOM_PREFIX):
         attribute = variable.name[len(CUSTOM_PREFIX) :]
         given = draft.description.setting(variable.name)
-        setting = Setting(
+        setting = SubmitSetting(
             f"+{attribute}", Traced("undefined") if given is None else given.value, line=variable.span
         )
         if attribute:
-            draft.set_expression(attribute, setting, Stage.CUSTOM_ATTRS)
+            draft.set_expression(attribute, setting, SubmitStage.CUSTOM_ATTRS)
         else:
-            draft.refuse(f"Unable to insert expression:  = {setting.text}", setting, stage=Stage.CUSTOM_ATTRS)
+            draft.refuse(
+                f"Unable to insert expression:  = {setting.text}", setting, stage=SubmitStage.CUSTOM_ATTRS
+            )

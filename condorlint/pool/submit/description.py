@@ -12,7 +12,7 @@ from condorlint.config.expansion import Expander
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
 from condorlint.config.sources import Sources
-from condorlint.pool.submit.changes import Setting
+from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.source.errors import LimitError
 from condorlint.source.files import Span
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MIB
@@ -85,7 +85,7 @@ class Description:
             raise problem.as_error()
         return expansion.value
 
-    def command(self, name: str) -> Setting | None:
+    def command(self, name: str) -> SubmitSetting | None:
         """A command of the catalog under any of its names; None if it is empty, or not in this version."""
         known = submit_commands(self.version).get(name)
         if known is None:
@@ -94,12 +94,12 @@ class Description:
         written = next(defined, None)
         return None if written is None else self.setting(written)
 
-    def setting(self, name: str) -> Setting | None:
+    def setting(self, name: str) -> SubmitSetting | None:
         """Any variable, expanded; None if that leaves nothing."""
         raw = self._assigned(name)
         value = None if raw is None else self.expand(raw)
         variable = self.variables.get(name.upper())
-        return Setting(name, value, line=None if variable is None else variable.span) if value else None
+        return SubmitSetting(name, value, line=None if variable is None else variable.span) if value else None
 
     def named(self, prefix: str) -> list[Variable]:
         """The variables whose names start with `prefix`, in condor_submit's order."""

@@ -17,7 +17,7 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Literal, Reference, without_parentheses
 from condorlint.classad.values import Unknown, Value
 from condorlint.config.numbers import read_boolean
-from condorlint.pool.submit.changes import Change, Note, Refusal, Setting, Stage
+from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitNote, SubmitSetting, SubmitStage
 from condorlint.pool.submit.description import Description
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import has_hole
@@ -45,16 +45,16 @@ class Draft:
         self.command = description.command
         self.ad = Ad() if cluster_ad is None else cluster_ad.copy()
         self.is_first = cluster_ad is None
-        self.changes: list[Change] = []
+        self.changes: list[JobEdit] = []
         self.refusal: Refusal | None = None
-        self.warnings: list[Note] = []  # condor_submit's own
-        self.unmodelled: list[Note] = []
-        self.unmeasured: list[Note] = []  # the files whose sizes are not known
+        self.warnings: list[SubmitNote] = []  # condor_submit's own
+        self.unmodelled: list[SubmitNote] = []
+        self.unmeasured: list[SubmitNote] = []  # the files whose sizes are not known
 
     def behaves(self, switch: str) -> bool:
         return behaves(self.version, switch)
 
-    def knob(self, *names: str) -> Setting | None:
+    def knob(self, *names: str) -> SubmitSetting | None:
         """The first of these knobs that is not empty."""
         for name in names:
             value = self.config.value(name)
@@ -62,7 +62,7 @@ class Draft:
                 value = Traced(self.submitter.host_facts[name])
             if value:
                 definition = self.config.definition(name)
-                return Setting(name, value, True, None if definition is None else definition.span)
+                return SubmitSetting(name, value, True, None if definition is None else definition.span)
         return None
 
     def flag(self, command: str, default: bool) -> bool:
@@ -70,12 +70,14 @@ class Draft:
         value = None if setting is None else self.boolean_in(setting)
         return default if value is None else value
 
-    def boolean_in(self, setting: Setting) -> bool | None:
+    def boolean_in(self, setting: SubmitSetting) -> bool | None:
         value = read_boolean(setting.text, self.version)
         if value is None:
             self.refuse(f"{setting.name}={setting.text} is invalid, must eval to a boolean.", setting)
         elif isinstance(value, Unknown):
-            self.unmodelled.append(Note(f"the value of {setting.name}, which is not known", setting.span))
+            self.unmodelled.append(
+                SubmitNote(f"the value of {setting.name}, which is not known", setting.span)
+            )
             return None
         return value
 
@@ -105,7 +107,7 @@ class Draft:
         start = self.string("Iwd") if folder is None else folder
         return name if has_hole(name[:1]) else re.sub("/+", "/", os.path.join(start, name))
 
-    def set(self, attribute: str, value: bool | float | str, cause: Setting | None = None) -> None:
+    def set(self, attribute: str, value: bool | float | str, cause: SubmitSetting | None = None) -> None:
         text = (
             string_text(value, self.version) if isinstance(value, str) else text_of_value(value, self.version)
         )
@@ -115,11 +117,13 @@ class Draft:
         if attribute not in self.ad:
             self.set(attribute, value)
 
-    def set_expression(self, attribute: str, setting: Setting, stage: Stage | None = None) -> None:
+    def set_expression(
+        self, attribute: str, setting: SubmitSetting, stage: SubmitStage | None = None
+    ) -> None:
         self.set_composed(attribute, setting.text, (setting,), stage)
 
     def set_composed(
-        self, attribute: str, text: str, parts: tuple[Setting, ...], stage: Stage | None = None
+        self, attribute: str, text: str, parts: tuple[SubmitSetting, ...], stage: SubmitStage | None = None
     ) -> None:
         """Store `text`, which was made of `parts`. The job is refused if it does not parse."""
         try:
@@ -138,20 +142,24 @@ class Draft:
             raise
 
     def store(
-        self, attribute: str, text: str, settings: tuple[Setting, ...], stage: Stage | None = None
+        self, attribute: str, text: str, settings: tuple[SubmitSetting, ...], stage: SubmitStage | None = None
     ) -> None:
         stage = stage or _stage_of(settings[0] if settings else None)
-        self.changes.append(Change(stage, attribute, self.ad.text(attribute), text, settings))
+        self.changes.append(JobEdit(stage, attribute, self.ad.text(attribute), text, settings))
         self.ad.set(attribute, text)
 
     def refuse(
-        self, message: str, cause: Setting | None = None, reason: str = "", stage: Stage | None = None
+        self,
+        message: str,
+        cause: SubmitSetting | None = None,
+        reason: str = "",
+        stage: SubmitStage | None = None,
     ) -> None:
         if self.refusal is None:
             span = NOWHERE if cause is None else cause.span
             self.refusal = Refusal(stage or _stage_of(cause), message, span, reason)
 
-    def _fault_in(self, part: Setting) -> tuple[Setting, str] | None:
+    def _fault_in(self, part: SubmitSetting) -> tuple[SubmitSetting, str] | None:
         try:
             self.normalised(part.text)
         except ParseError as error:
@@ -174,7 +182,7 @@ def _as_printed(text: str, version: Version) -> str:
     return text_of(parse(text, version), version)
 
 
-def _stage_of(setting: Setting | None) -> Stage:
+def _stage_of(setting: SubmitSetting | None) -> SubmitStage:
     if setting is None or not setting.name:
-        return Stage.BUILT_IN
-    return Stage.DEFAULTS if setting.is_knob else Stage.COMMANDS
+        return SubmitStage.BUILT_IN
+    return SubmitStage.DEFAULTS if setting.is_knob else SubmitStage.COMMANDS

@@ -9,8 +9,8 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
-from condorlint.pool.submit.changes import Change, Setting, Stage
-from condorlint.pool.submit.listing import Ignored, Omission
+from condorlint.pool.submit.changes import JobEdit, SubmitSetting, SubmitStage
+from condorlint.pool.submit.listing import IgnoredItem, ListOmission
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
@@ -18,10 +18,10 @@ from condorlint.transform import editing
 from condorlint.transform.bracketed import parse_bracketed
 from condorlint.transform.expressions import STORING
 from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import Cause, Problem
+from condorlint.transform.problems import TransformFault, TransformProblem
 from condorlint.transform.running import Interpreter
-from condorlint.transform.statements import Command, Conditional, Keyword, Statement, Transform
-from condorlint.transform.verdicts import MATCHING, Verdict
+from condorlint.transform.statements import Command, IfBlock, Keyword, Transform, TransformStatement
+from condorlint.transform.verdicts import MATCHING, RequirementsVerdict
 
 PREFIX = "JOB_TRANSFORM_"
 
@@ -29,7 +29,7 @@ PREFIX = "JOB_TRANSFORM_"
 class JobTransform(NamedTuple):
     entry: Traced  # the name in the list
     transform: Transform | None  # also one that the schedd ignores, as far as it could be parsed
-    ignored: Ignored | None = None
+    ignored: IgnoredItem | None = None
 
     @property
     def name(self) -> str:
@@ -51,10 +51,10 @@ class Application(NamedTuple):
     """One transform on one job."""
 
     listed: JobTransform
-    verdict: Verdict | None  # of its REQUIREMENTS; None if it is ignored
-    changes: Sequence[Change] = ()
-    skipped: Sequence[Problem] = ()  # lines that did nothing
-    failure: Problem | None = None
+    verdict: RequirementsVerdict | None  # of its REQUIREMENTS; None if it is ignored
+    changes: Sequence[JobEdit] = ()
+    skipped: Sequence[TransformProblem] = ()  # lines that did nothing
+    failure: TransformProblem | None = None
     before: Ad | None = None  # the job that its REQUIREMENTS turned down
 
     @property
@@ -65,7 +65,9 @@ class Application(NamedTuple):
 class Transformed(NamedTuple):
     ad: Ad  # what the submit requirements see
     applications: list[Application]  # up to the first that fails
-    touched: dict[str, Change]  # by lower-case name: the last change to each attribute that the schedd stores
+    touched: dict[
+        str, JobEdit
+    ]  # by lower-case name: the last change to each attribute that the schedd stores
     unknowns: list[str]
 
 
@@ -80,7 +82,9 @@ def _load(config: Config, entry: Traced) -> JobTransform:
     if definition is None or not body:
         is_unknown = has_hole(entry.text) or (definition is None and config.expander.open_world)
         return JobTransform(
-            entry, None, Ignored(Omission.UNKNOWN if is_unknown else Omission.UNDEFINED, entry.span())
+            entry,
+            None,
+            IgnoredItem(ListOmission.UNKNOWN if is_unknown else ListOmission.UNDEFINED, entry.span()),
         )
     if not body.text.startswith("["):
         transform = parse_transform(entry.text, body, config.version, definition.span)
@@ -89,23 +93,23 @@ def _load(config: Config, entry: Traced) -> JobTransform:
             entry.text, config.value(PREFIX + entry.text).strip(), config.version, definition.span
         )
     else:
-        return JobTransform(entry, None, Ignored(Omission.REMOVED_SYNTAX, definition.span))
+        return JobTransform(entry, None, IgnoredItem(ListOmission.REMOVED_SYNTAX, definition.span))
     _forgive_separators(transform.statements)
     problem = transform.problem
     return JobTransform(
-        entry, transform, problem and Ignored(Omission.UNPARSABLE, problem.span, problem.message)
+        entry, transform, problem and IgnoredItem(ListOmission.UNPARSABLE, problem.span, problem.message)
     )
 
 
-def _forgive_separators(statements: list[Statement]) -> None:
+def _forgive_separators(statements: list[TransformStatement]) -> None:
     """`SET A= 1` spoils the name in a route, but the schedd's queue gets a plain `A`."""
     for index, statement in enumerate(statements):
-        if isinstance(statement, Conditional):
+        if isinstance(statement, IfBlock):
             for arm in statement.arms:
                 _forgive_separators(arm.body)
         elif isinstance(statement, Command) and statement.keyword in (*STORING, Keyword.EVALSET):
             problem = statement.problem
-            if problem is not None and problem.cause is Cause.STRAY_SEPARATOR:
+            if problem is not None and problem.cause is TransformFault.STRAY_SEPARATOR:
                 statements[index] = statement._replace(problem=None)
 
 
@@ -122,7 +126,7 @@ def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, 
             continue
         verdict = run.verdict(transform)
         changes, skipped_before = editor.begin(transform), len(run.skipped)
-        stage = editing.Stage("job transform", listed.knob)
+        stage = editing.EditStage("job transform", listed.knob)
         if isinstance(verdict, Unknown):
             run.apply_in_doubt(transform, stage)
         elif verdict in MATCHING:
@@ -136,19 +140,19 @@ def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, 
     return Transformed(editor.ad, applications, editor.touched, list(run.unknowns))
 
 
-class _JobEditor(editing.Editor):
+class _JobEditor(editing.AdEditor):
     """Edits a copy of the job, and notes which attributes the schedd will carry over to its queue."""
 
     def __init__(self, job: Ad, interpreter: Interpreter) -> None:
         super().__init__(job.copy())
         self.run = interpreter.start(self)
-        self.touched: dict[str, Change] = {}
+        self.touched: dict[str, JobEdit] = {}
         self._submitted = job
         self._leaves_undefined = behaves(interpreter.version, "removed-attribute-is-undefined")
-        self._changes: list[Change] = []
+        self._changes: list[JobEdit] = []
         self._expressions: dict[Traced, Traced] = {}
 
-    def begin(self, transform: Transform) -> list[Change]:
+    def begin(self, transform: Transform) -> list[JobEdit]:
         """The list that will hold the changes of `transform`."""
         self._expressions = {
             each.line: each.value for each in transform.commands() if each.keyword in STORING
@@ -173,8 +177,8 @@ class _JobEditor(editing.Editor):
                 self.touched[name.lower()] = change
             super().delete(name)
 
-    def _record(self, name: str, new: str | None, line: Traced, value: Traced) -> Change:
+    def _record(self, name: str, new: str | None, line: Traced, value: Traced) -> JobEdit:
         name, old = self.ad.entries.get(name.lower(), (name, None))
-        setting = Setting(self.stage.name, value, is_knob=True, line=line.span())
-        self._changes.append(Change(Stage.TRANSFORMS, name, old, new, (setting,)))
+        setting = SubmitSetting(self.stage.name, value, is_knob=True, line=line.span())
+        self._changes.append(JobEdit(SubmitStage.TRANSFORMS, name, old, new, (setting,)))
         return self._changes[-1]

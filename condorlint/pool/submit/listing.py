@@ -8,17 +8,17 @@ from typing import NamedTuple
 from condorlint.source.files import Span
 
 
-class Omission(Enum):
+class ListOmission(Enum):
     UNDEFINED = "it is not defined"
     UNKNOWN = "its text is not known here"  # It may well work on the host.
     UNPARSABLE = "it does not parse"
     REMOVED_SYNTAX = "this version no longer reads the bracketed syntax"
 
 
-class Ignored(NamedTuple):
+class IgnoredItem(NamedTuple):
     """The schedd logs one line about it, and carries on without it."""
 
-    omission: Omission
+    omission: ListOmission
     span: Span
     detail: str = ""
 

@@ -7,7 +7,7 @@ import re
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import parse
-from condorlint.pool.submit.changes import Setting
+from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import Draft
 from condorlint.pool.submit.universes import JobKind, Universe
 from condorlint.source.holes import has_hole
@@ -94,7 +94,7 @@ def _set_arguments(draft: Draft, kind: JobKind) -> None:
         draft.set("Args", " ".join(re.findall(r"\S+", setting.text.replace('\\"', '"'), re.ASCII)), setting)
 
 
-def _set_quoted_arguments(draft: Draft, line: str, setting: Setting) -> None:
+def _set_quoted_arguments(draft: Draft, line: str, setting: SubmitSetting) -> None:
     """The line is split and joined again, which ClassAd functions do by the same rules."""
     if has_hole(line):
         draft.set("Arguments", line, setting)
@@ -107,5 +107,5 @@ def _set_quoted_arguments(draft: Draft, line: str, setting: Setting) -> None:
         _refuse_arguments(draft, setting, "Unbalanced quote.")
 
 
-def _refuse_arguments(draft: Draft, setting: Setting, fault: str) -> None:
+def _refuse_arguments(draft: Draft, setting: SubmitSetting, fault: str) -> None:
     draft.refuse(f"{fault}\nThe full arguments you specified were: {setting.text}", setting)

@@ -23,7 +23,7 @@ _DEFAULT_VARIABLE = "ITEM"
 Items = dict[str, Traced]
 
 
-class Queue(NamedTuple):
+class QueueStatement(NamedTuple):
     span: Span
     repeats: int
     variables: tuple[str, ...] = ()  # in upper case
@@ -66,7 +66,7 @@ def parse_queue(
     version: Version,
     following: Iterator[Traced],
     lines_of: Callable[[Traced], list[Traced] | None],
-) -> Queue:
+) -> QueueStatement:
     """`arguments` are expanded. A list in parentheses takes its further lines from `following`.
 
     `lines_of` reads a named file, and gives None for one that is left unread.
@@ -98,7 +98,7 @@ def parse_queue(
     )
 
 
-def _counted(text: str, span: Span, version: Version) -> Queue:
+def _counted(text: str, span: Span, version: Version) -> QueueStatement:
     count = read_integer(text, version) if text.strip() else 1
     if count is None or (isinstance(count, int) and not 0 <= count <= _MAX_COUNT):
         cause = f"`{shorten(text.strip())}` is not a number of jobs from 0 to {_MAX_COUNT:,}"
@@ -106,9 +106,9 @@ def _counted(text: str, span: Span, version: Version) -> Queue:
     if count == 0 and behaves(version, "queue-zero-submits-one"):
         count = 1
     return (
-        Queue(span, count)
+        QueueStatement(span, count)
         if isinstance(count, int)
-        else Queue(span, 1, unmodelled="the unknown count of `queue`")
+        else QueueStatement(span, 1, unmodelled="the unknown count of `queue`")
     )
 
 

@@ -8,7 +8,7 @@ from condorlint.classad.ad import expression_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Chain, Conditional, Scope
 from condorlint.classad.values import wrap_integer
-from condorlint.pool.submit.changes import Note, Setting, Stage
+from condorlint.pool.submit.changes import SubmitNote, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import Draft
 from condorlint.pool.submit.universes import JobKind, Universe, grid_type
 from condorlint.source.holes import has_hole
@@ -74,16 +74,18 @@ def require_gpu_limits(draft: Draft) -> None:
         binds_loosely = isinstance(node, Conditional) or (isinstance(node, Chain) and "||" in node.operators)
         clauses.insert(0, f"({given})" if binds_loosely else given)
     if clauses:
-        draft.set_expression("RequireGPUs", Setting("", Traced(" && ".join(clauses))), Stage.REQUIREMENTS)
+        draft.set_expression(
+            "RequireGPUs", SubmitSetting("", Traced(" && ".join(clauses))), SubmitStage.REQUIREMENTS
+        )
 
 
-def _default_request(draft: Draft, attribute: str) -> Setting | None:
+def _default_request(draft: Draft, attribute: str) -> SubmitSetting | None:
     if attribute == "RequestMemory" and "JobVMMemory" in draft.ad:
-        return Setting("", Traced("MY.JobVMMemory"))
+        return SubmitSetting("", Traced("MY.JobVMMemory"))
     return draft.knob(f"JOB_DEFAULT_{attribute.upper()}")
 
 
-def _set_size(draft: Draft, attribute: str, setting: Setting, unit: int) -> None:
+def _set_size(draft: Draft, attribute: str, setting: SubmitSetting, unit: int) -> None:
     is_list = attribute.startswith("Request") and draft.behaves("submit-size-lists")
     first, _, retries = setting.text.partition(",") if is_list else (setting.text, "", "")
     size = read_size(first, unit)
@@ -91,7 +93,7 @@ def _set_size(draft: Draft, attribute: str, setting: Setting, unit: int) -> None
         draft.set_expression(attribute, setting)
         return
     if retries:
-        draft.unmodelled.append(Note(f"the sizes to retry with in {setting.name}", setting.span))
+        draft.unmodelled.append(SubmitNote(f"the sizes to retry with in {setting.name}", setting.span))
     strictness = draft.knob("SUBMIT_REQUEST_MISSING_UNITS") if draft.behaves("submit-checks-units") else None
     if strictness is not None and not first.rstrip()[-1].isalpha():
         command = setting.name.lower().replace("job_default_request", "request_")
@@ -99,7 +101,7 @@ def _set_size(draft: Draft, attribute: str, setting: Setting, unit: int) -> None
         if strictness.text.lower() == "error":
             draft.refuse(f"{start} must contain a units suffix", setting, f"{strictness.name} is error")
         else:
-            draft.warnings.append(Note(f"{start} should contain a units suffix", setting.span))
+            draft.warnings.append(SubmitNote(f"{start} should contain a units suffix", setting.span))
     draft.set(attribute, size, setting)
 
 
@@ -113,7 +115,7 @@ def _set_custom_requests(draft: Draft) -> None:
             advice = (
                 f"{variable.name} is not a valid submit keyword, did you mean request_{resource.lower()}s?"
             )
-            draft.warnings.append(Note(advice, variable.span))
+            draft.warnings.append(SubmitNote(advice, variable.span))
         elif setting is not None:
             draft.set_expression(f"Request{resource}", setting)
 

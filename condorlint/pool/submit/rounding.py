@@ -28,7 +28,7 @@ _MAX_DIGITS = 9
 _NEGLIGIBLE = 0.000001
 
 
-class Rule(NamedTuple):
+class RoundingRule(NamedTuple):
     """How one attribute is rounded. With neither `digits` nor `percent`, its values are left alone."""
 
     attribute: str
@@ -50,9 +50,9 @@ class Rule(NamedTuple):
         return self.text.text in ("", "0")
 
 
-def parse_rule(attribute: str, text: Traced | str, version: Version) -> Rule:
+def parse_rule(attribute: str, text: Traced | str, version: Version) -> RoundingRule:
     """The rule that a value such as `25%` or `3` gives. A bad value is returned with its `error`."""
-    rule = Rule(attribute, Traced(text) if isinstance(text, str) else text)
+    rule = RoundingRule(attribute, Traced(text) if isinstance(text, str) else text)
     written = rule.text.text
     if rule.is_off or has_hole(written):
         return rule
@@ -71,7 +71,7 @@ def parse_rule(attribute: str, text: Traced | str, version: Version) -> Rule:
     return rule._replace(error=f"`{shorten(written)}` is not {wanted}")
 
 
-def rounding_rules(config: Config) -> dict[str, Rule]:
+def rounding_rules(config: Config) -> dict[str, RoundingRule]:
     """The schedd's rules that are switched on, built-in ones included, by lower-case attribute name."""
     rules = {}
     for key in (*defaults(config.version), *config.keys()):
@@ -90,7 +90,7 @@ def is_number(text: str, version: Version) -> bool:
     return _number(text, version) is not None
 
 
-def rounded_text(rule: Rule, text: str, version: Version) -> str | None:
+def rounded_text(rule: RoundingRule, text: str, version: Version) -> str | None:
     """What the schedd stores in place of `text`; None where it does not round."""
     if rule.digits is None and rule.percent is None:
         return None

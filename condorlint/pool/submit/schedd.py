@@ -10,20 +10,20 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.explain import Clause, deciding_clauses
 from condorlint.config.configuration import Config
-from condorlint.pool.submit.changes import Change, Refusal, Setting, Stage
+from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import Submitter, string_text
 from condorlint.pool.submit.job_transforms import Application, Transformed, job_transforms, transform_job
 from condorlint.pool.submit.rounding import RAW, is_number, rounded_text, rounding_rules
 from condorlint.pool.submit.submit_requirements import (
-    Check,
-    Result,
+    RequirementCheck,
+    RequirementResult,
     check_job,
     schedd_ad,
     schedd_name,
     submit_requirements,
 )
 from condorlint.source.holes import has_hole, hole_labels
-from condorlint.transform.problems import Outcome
+from condorlint.transform.problems import Consequence
 from condorlint.transform.running import Interpreter
 
 _TRANSFORM_FAILED = "Failed to apply a required job transform."
@@ -33,25 +33,30 @@ _JOB_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_SUBMISSION", "MAX_JOBS_PER_OW
 class Job:
     """A job on the submit path. The first refusal ends its way."""
 
-    def __init__(self, ad: Ad, changes: Iterable[Change] = (), refusal: Refusal | None = None) -> None:
+    def __init__(self, ad: Ad, changes: Iterable[JobEdit] = (), refusal: Refusal | None = None) -> None:
         self.ad = ad
         self.id = f"{ad.text('ClusterId')}.{ad.text('ProcId') or 0}"
         self.changes = list(changes)
         self.refusal = refusal
         self.applications: list[Application] = []
-        self.checks: list[Check] = []
+        self.checks: list[RequirementCheck] = []
         self.unknowns: list[str] = []  # the labels of what the schedd's answer hangs on
 
     def set(
-        self, stage: Stage, name: str, text: str, settings: tuple[Setting, ...] = (), remark: str = ""
+        self,
+        stage: SubmitStage,
+        name: str,
+        text: str,
+        settings: tuple[SubmitSetting, ...] = (),
+        remark: str = "",
     ) -> None:
-        self.changes.append(Change(stage, name, self.ad.text(name), text, settings, remark))
+        self.changes.append(JobEdit(stage, name, self.ad.text(name), text, settings, remark))
         self.ad.set(name, text)
 
-    def steps(self) -> list[Change]:
+    def steps(self) -> list[JobEdit]:
         """The changes that the job or the site asked for, in the order of the stages."""
-        order = list(Stage)
-        asked = (change for change in self.changes if change.stage is not Stage.BUILT_IN)
+        order = list(SubmitStage)
+        asked = (change for change in self.changes if change.stage is not SubmitStage.BUILT_IN)
         return sorted(asked, key=lambda change: order.index(change.stage))
 
     def refuse(self, refusal: Refusal) -> None:
@@ -79,7 +84,9 @@ class SubmitPolicy:
             if jobs > limit >= 0:
                 reason = f"it has {jobs:,} jobs, and {knob} is {limit:,}"
                 span = self.config.value(knob).span()
-                return Refusal(Stage.QUEUE, f"Number of submitted jobs would exceed {knob}", span, reason)
+                return Refusal(
+                    SubmitStage.QUEUE, f"Number of submitted jobs would exceed {knob}", span, reason
+                )
         return None
 
     def receive(self, job: Job, submitter: Submitter, cluster_size: int) -> None:
@@ -96,8 +103,8 @@ class SubmitPolicy:
         if behaves(version, "schedd-sets-os-user"):
             texts["OsUser"] = owner
         for attribute, text in texts.items():
-            job.set(Stage.BUILT_IN, attribute, string_text(text, version))
-        job.set(Stage.BUILT_IN, "TotalSubmitProcs", str(cluster_size))
+            job.set(SubmitStage.BUILT_IN, attribute, string_text(text, version))
+        job.set(SubmitStage.BUILT_IN, "TotalSubmitProcs", str(cluster_size))
 
     def admit(self, job: Job) -> None:
         """Round, transform and check `job`."""
@@ -107,8 +114,8 @@ class SubmitPolicy:
         job.checks = list(check_job(self.requirements, self.evaluator, self.ad, seen))
         for check in job.checks:
             job.unknowns += check.unknowns
-            if check.result is Result.REFUSED:
-                job.refuse(Refusal(Stage.SUBMIT_REQUIREMENTS, check.message, check.requirement.span))
+            if check.result is RequirementResult.REFUSED:
+                job.refuse(Refusal(SubmitStage.SUBMIT_REQUIREMENTS, check.message, check.requirement.span))
 
     def edit(self, job: Job) -> Ad:
         """Round and transform `job`. Gives the ad as the transforms left it, before the schedd stored it."""
@@ -123,12 +130,17 @@ class SubmitPolicy:
         failure = result.applications[-1].failure if result.applications else None
         if failure is None:
             self._store(job, result)
-        elif failure.outcome is Outcome.ABORTS:
+        elif failure.outcome is Consequence.ABORTS:
             job.refuse(
-                Refusal(Stage.TRANSFORMS, None, failure.span, f"the schedd exits or hangs: {failure.message}")
+                Refusal(
+                    SubmitStage.TRANSFORMS,
+                    None,
+                    failure.span,
+                    f"the schedd exits or hangs: {failure.message}",
+                )
             )
         else:
-            job.refuse(Refusal(Stage.TRANSFORMS, _TRANSFORM_FAILED, failure.span, failure.message))
+            job.refuse(Refusal(SubmitStage.TRANSFORMS, _TRANSFORM_FAILED, failure.span, failure.message))
         return result.ad
 
     def why_skipped(self, application: Application) -> list[Clause]:
@@ -137,15 +149,17 @@ class SubmitPolicy:
             return []
         return deciding_clauses(self.evaluator, transform.condition, application.before)
 
-    def _vet(self, job: Job, key: str, change: Change, owner: str) -> None:
+    def _vet(self, job: Job, key: str, change: JobEdit, owner: str) -> None:
         name, text = change.attribute, change.new or ""
         if not _is_attribute_name(name):
             cluster = job.id.partition(".")[0]
             job.refuse(
-                Refusal(Stage.QUEUE, f"Got invalid attribute named {name} for job {cluster}.-1", change.span)
+                Refusal(
+                    SubmitStage.QUEUE, f"Got invalid attribute named {name} for job {cluster}.-1", change.span
+                )
             )
         elif key in self._secure:
-            job.changes.append(_dropped(Stage.QUEUE, change))
+            job.changes.append(_dropped(SubmitStage.QUEUE, change))
             job.ad.delete(name)
         elif key == "owner" and text not in ("undefined", string_text(owner, self.config.version)):
             if has_hole(text + owner):
@@ -153,9 +167,9 @@ class SubmitPolicy:
             else:
                 wanted = text.strip('"')
                 message = f"Setting owner to {wanted} when active owner is {owner} is not permitted"
-                job.refuse(Refusal(Stage.QUEUE, message, change.span, "only a queue super user may"))
+                job.refuse(Refusal(SubmitStage.QUEUE, message, change.span, "only a queue super user may"))
 
-    def _round(self, job: Job, key: str, stage: Stage = Stage.ROUNDING) -> None:
+    def _round(self, job: Job, key: str, stage: SubmitStage = SubmitStage.ROUNDING) -> None:
         rule, (name, stored), version = self.rounding[key], job.ad.entries[key], self.config.version
         if not is_number(stored, version):
             return
@@ -163,11 +177,11 @@ class SubmitPolicy:
             job.refuse(Refusal(stage, None, rule.span, f"the schedd exits: in {rule.knob}, {rule.error}"))
         job.unknowns += hole_labels(rule.text.text)
         # An ad from a queue has been rounded before.
-        given = (job.ad.text(name + RAW) if stage is Stage.ROUNDING else None) or stored
+        given = (job.ad.text(name + RAW) if stage is SubmitStage.ROUNDING else None) or stored
         rounded = rounded_text(rule, given, version)
         if rounded is not None:
-            settings = (Setting(rule.knob, rule.text, is_knob=True),)
-            job.set(Stage.BUILT_IN, name + RAW, given, settings)
+            settings = (SubmitSetting(rule.knob, rule.text, is_knob=True),)
+            job.set(SubmitStage.BUILT_IN, name + RAW, given, settings)
             if rounded != stored:
                 job.set(stage, name, rounded, settings)
 
@@ -175,28 +189,30 @@ class SubmitPolicy:
         """The schedd sets each edited attribute in its queue, where it can remove nothing."""
         renamed = job.ad.entries.keys() - result.ad.entries.keys() - result.touched.keys()
         for change in list(job.changes):
-            if change.stage is Stage.TRANSFORMS and change.attribute.lower() in renamed:
+            if change.stage is SubmitStage.TRANSFORMS and change.attribute.lower() in renamed:
                 remark = "RENAME leaves the old name in the queue"
                 job.changes.append(
-                    change._replace(stage=Stage.STORING, old=None, new=change.old, remark=remark)
+                    change._replace(stage=SubmitStage.STORING, old=None, new=change.old, remark=remark)
                 )
         for key, change in result.touched.items():
             name, text = change.attribute, change.new or "undefined"
             if key in self._secure or key == "procid":
-                job.changes.append(_dropped(Stage.STORING, change))
+                job.changes.append(_dropped(SubmitStage.STORING, change))
             elif not _is_attribute_name(name) or (
                 key in ("owner", "user", "clusterid") and _differs(job, name, text)
             ):
                 reason = f"the schedd does not let a transform set {name}"
-                job.refuse(Refusal(Stage.STORING, _TRANSFORM_FAILED, change.span, reason))
+                job.refuse(Refusal(SubmitStage.STORING, _TRANSFORM_FAILED, change.span, reason))
             elif change.new is None:
                 job.ad.set(name, text)
                 remark = "the queue keeps the name of a removed attribute"
-                job.changes.append(change._replace(stage=Stage.STORING, old=None, new=text, remark=remark))
+                job.changes.append(
+                    change._replace(stage=SubmitStage.STORING, old=None, new=text, remark=remark)
+                )
             else:
                 job.ad.set(name, text)
                 if key in self.rounding:
-                    self._round(job, key, Stage.STORING)
+                    self._round(job, key, SubmitStage.STORING)
 
 
 def _is_attribute_name(name: str) -> bool:
@@ -208,5 +224,5 @@ def _differs(job: Job, name: str, text: str) -> bool:
     return present != text and not has_hole(present + text)
 
 
-def _dropped(stage: Stage, change: Change) -> Change:
+def _dropped(stage: SubmitStage, change: JobEdit) -> JobEdit:
     return change._replace(stage=stage, old=None, new=None, remark="ignored: only the schedd sets it")

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.config.configuration import Config
 from condorlint.config.sources import Sources
-from condorlint.pool.submit.changes import Note, Refusal, Stage
+from condorlint.pool.submit.changes import Refusal, SubmitNote, SubmitStage
 from condorlint.pool.submit.condor_submit import compose
 from condorlint.pool.submit.description import Description
 from condorlint.pool.submit.draft import Draft, Submitter
-from condorlint.pool.submit.queue_statement import Queue
+from condorlint.pool.submit.queue_statement import QueueStatement
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submit_file import SubmitFileReader
-from condorlint.pool.submit.submit_requirements import Result
+from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.pool.submit.transfer import SIZE_ATTRIBUTES
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
@@ -25,7 +25,7 @@ from condorlint.source.suggestions import did_you_mean
 
 MAX_MESSAGES = 50  # for a report that repeats the warnings of all jobs with each one
 _LATE_MATERIALIZATION = {"MAX_MATERIALIZE", "MAX_IDLE", "MATERIALIZE_MAX_IDLE"}
-_AT_COMMIT = (Stage.TRANSFORMS, Stage.SUBMIT_REQUIREMENTS, Stage.STORING)
+_AT_COMMIT = (SubmitStage.TRANSFORMS, SubmitStage.SUBMIT_REQUIREMENTS, SubmitStage.STORING)
 _MAX_SUGGESTIONS = 20
 _CHARS_PER_ENTRY = 50
 
@@ -36,9 +36,9 @@ class Submission:
     def __init__(self, jobs: list[Job], size: int) -> None:
         self.jobs = jobs  # those that were followed
         self.size = size
-        self.warnings: list[Note] = []  # condor_submit's own
-        self.unmodelled: list[Note] = []
-        self.unmeasured: list[Note] = []  # files that count with an assumed size
+        self.warnings: list[SubmitNote] = []  # condor_submit's own
+        self.unmodelled: list[SubmitNote] = []
+        self.unmeasured: list[SubmitNote] = []  # files that count with an assumed size
 
     @property
     def refused_job(self) -> Job | None:
@@ -56,7 +56,9 @@ class Submission:
         """What the user sees: the one refusal, or else every warning of the schedd, the last one first."""
         if refusal := self.refusal:
             return [] if refusal.message is None else [refusal.message]
-        checks = [check for job in self.jobs for check in job.checks if check.result is Result.WARNED]
+        checks = [
+            check for job in self.jobs for check in job.checks if check.result is RequirementResult.WARNED
+        ]
         return [check.message or "" for check in reversed(checks)]
 
     @property
@@ -116,7 +118,7 @@ class _Clusters:
         self._executable: str | None = None
         self._base: Draft | None = None
 
-    def add(self, queue: Queue) -> None:
+    def add(self, queue: QueueStatement) -> None:
         variable = self._description.variables.get("EXECUTABLE")
         executable = "" if variable is None else variable.value.flat().text
         if executable != self._executable and queue.size:
@@ -145,16 +147,16 @@ class _Clusters:
         self._chars += sum(len(text) + _CHARS_PER_ENTRY for _, text in draft.ad.items())
 
 
-def _unmodelled_commands(description: Description) -> Iterator[Note]:
+def _unmodelled_commands(description: Description) -> Iterator[SubmitNote]:
     commands = submit_commands(description.version)
     for variable in description.variables.values():
         command = commands.get(variable.name.lower())
         if command is not None and command.reading is None:
             description.setting(variable.name)  # The macros in it are used, even so.
-            yield Note(f"`{variable.name}`", variable.span)
+            yield SubmitNote(f"`{variable.name}`", variable.span)
 
 
-def _unused_lines(description: Description) -> Iterator[Note]:
+def _unused_lines(description: Description) -> Iterator[SubmitNote]:
     unused = [
         each for key, each in description.variables.items() if key not in description.used and "." not in key
     ]
@@ -163,10 +165,10 @@ def _unused_lines(description: Description) -> Iterator[Note]:
         if index < _MAX_SUGGESTIONS:
             names = [name for name in submit_commands(description.version) if name != variable.name.lower()]
             guess = did_you_mean(variable.name, names)
-        yield Note(
+        yield SubmitNote(
             "; ".join(filter(None, (f"nothing reads `{shorten(variable.name)}`", guess))), variable.span
         )
 
 
-def _distinct(*groups: Iterable[Note]) -> list[Note]:
+def _distinct(*groups: Iterable[SubmitNote]) -> list[SubmitNote]:
     return list(dict.fromkeys(note for group in groups for note in group))

@@ -14,16 +14,16 @@ from condorlint.config.lines import logical_lines
 from condorlint.config.reader import MAX_INCLUDE_DEPTH
 from condorlint.config.statements import (
     CONDITIONALS,
-    Kind,
     Statement,
+    StatementKind,
     appended_value,
     closed_block,
     split_statement,
     without_leading_colon,
 )
-from condorlint.pool.submit.changes import Note
+from condorlint.pool.submit.changes import SubmitNote
 from condorlint.pool.submit.description import CUSTOM_PREFIX, Description
-from condorlint.pool.submit.queue_statement import Queue, parse_queue
+from condorlint.pool.submit.queue_statement import QueueStatement, parse_queue
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile, Span
@@ -44,14 +44,14 @@ class SubmitFileReader:
     """Assigns to `description` as it goes. Raises `InputError` for a file that condor_submit cannot read."""
 
     def __init__(self, description: Description) -> None:
-        self.warnings: list[Note] = []
-        self.unmodelled: list[Note] = []
+        self.warnings: list[SubmitNote] = []
+        self.unmodelled: list[SubmitNote] = []
         self._description = description
         self._sources = description.sources
         self._version = description.version
         self._files_read = 0
 
-    def queues(self, file: SourceFile, depth: int = 0) -> Iterator[Queue]:
+    def queues(self, file: SourceFile, depth: int = 0) -> Iterator[QueueStatement]:
         """Each `queue` statement, at which the description is as that statement's jobs see it."""
         lines = (line for line in logical_lines(Traced.of_file(file)) if not line.is_comment)
         statements = (split_statement(line, self._version) for line in lines)
@@ -73,12 +73,12 @@ class SubmitFileReader:
         if conditionals:
             raise _error(conditionals[-1].opening.span, "`if` has no `endif` in this file")
 
-    def _queue(self, statement: Statement, rest: Iterator[Statement]) -> Queue:
+    def _queue(self, statement: Statement, rest: Iterator[Statement]) -> QueueStatement:
         arguments = self._description.expand(statement.line.text.slice(len(statement.name))).strip()
         following = (each.line.text.strip() for each in rest)
         queue = parse_queue(arguments, statement.span, self._version, following, self._item_lines)
         if queue.unmodelled:
-            self.unmodelled.append(Note(f"{queue.unmodelled}; one item stands in for all", queue.span))
+            self.unmodelled.append(SubmitNote(f"{queue.unmodelled}; one item stands in for all", queue.span))
         return queue
 
     def _item_lines(self, name: Traced) -> list[Traced] | None:
@@ -98,19 +98,19 @@ class SubmitFileReader:
 
     def _branch(self, statement: Statement, conditionals: list[_Conditional]) -> None:
         keyword = statement.kind.value
-        if statement.kind is Kind.IF:
+        if statement.kind is StatementKind.IF:
             if len(conditionals) == MAX_NESTING:
                 raise _error(statement.span, f"conditionals nest more than {MAX_NESTING} deep")
             conditionals.append(_Conditional(statement, not conditionals or conditionals[-1].is_taken))
         elif not conditionals:
             raise _error(statement.span, f"`{keyword}` has no `if` before it since the last `queue`")
-        elif statement.kind is Kind.ENDIF:
+        elif statement.kind is StatementKind.ENDIF:
             conditionals.pop()
             return
         current = conditionals[-1]
         if current.has_else:
             raise _error(statement.span, f"`{keyword}` comes after this conditional's `else`")
-        current.has_else = statement.kind is Kind.ELSE
+        current.has_else = statement.kind is StatementKind.ELSE
         current.is_taken = not current.is_settled and (current.has_else or self._holds(statement))
         current.is_settled |= current.is_taken
 
@@ -123,31 +123,37 @@ class SubmitFileReader:
                 statement.span, f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"
             )
         if verdict.truth is None:
-            self.unmodelled.append(Note("a condition that is not known here, taken as false", statement.span))
+            self.unmodelled.append(
+                SubmitNote("a condition that is not known here, taken as false", statement.span)
+            )
         return bool(verdict.truth)
 
     def _carry_out(self, statement: Statement, rest: Iterator[Statement], depth: int) -> None:
         kind, span = statement.kind, statement.span
-        if kind is Kind.INCLUDE:
+        if kind is StatementKind.INCLUDE:
             self._include(statement, depth)
-        elif kind is Kind.USE:
-            self.unmodelled.append(Note(f"`{shorten(statement.line.text.text)}`", span))
-        elif kind is Kind.WARNING:
-            self.warnings.append(Note(self._description.expand(statement.value).text, span))
-        elif kind is Kind.ERROR:
+        elif kind is StatementKind.USE:
+            self.unmodelled.append(SubmitNote(f"`{shorten(statement.line.text.text)}`", span))
+        elif kind is StatementKind.WARNING:
+            self.warnings.append(SubmitNote(self._description.expand(statement.value).text, span))
+        elif kind is StatementKind.ERROR:
             message = shorten(self._description.expand(statement.value).text, 200)
             raise _error(span, f"the submit file stops itself: {message}")
-        elif kind not in (Kind.ASSIGNMENT, Kind.BLOCK) or statement.between or statement.operator == ":":
+        elif (
+            kind not in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
+            or statement.between
+            or statement.operator == ":"
+        ):
             raise _error(span, f"`{shorten(statement.line.text.text)}` is neither `name = value` nor `queue`")
         else:
-            self._assign(_whole_block(statement, rest) if kind is Kind.BLOCK else statement)
+            self._assign(_whole_block(statement, rest) if kind is StatementKind.BLOCK else statement)
 
     def _assign(self, statement: Statement) -> None:
         name, value = self._description.expand(statement.name).text, statement.value
         if name.startswith(("+", "-")) and statement.operator == "=":
             name, value = CUSTOM_PREFIX + name[1:], value if name[0] == "+" else Traced()
         elif has_hole(name):
-            self.unmodelled.append(Note("a line whose name is not known here", statement.span))
+            self.unmodelled.append(SubmitNote("a line whose name is not known here", statement.span))
             return
         elif not is_valid_name(name) or name.lower() == "queue":
             raise _error(statement.span, f"`{shorten(name)}` cannot be the name of a command or macro")
@@ -184,7 +190,7 @@ class SubmitFileReader:
             raise _error(span, f"`{shorten(name.text, 200)}` does not exist in the working directory")
         else:
             return None
-        self.unmodelled.append(Note(f"`{shorten(name.text, 200)}` was not read: {reason}", span))
+        self.unmodelled.append(SubmitNote(f"`{shorten(name.text, 200)}` was not read: {reason}", span))
         return None
 
 

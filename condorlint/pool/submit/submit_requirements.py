@@ -15,7 +15,7 @@ from condorlint.classad.tree import Node
 from condorlint.classad.values import AdValue, ListValue, Unknown, truth
 from condorlint.config.configuration import Config
 from condorlint.pool.submit.draft import string_text
-from condorlint.pool.submit.listing import Ignored, Omission
+from condorlint.pool.submit.listing import IgnoredItem, ListOmission
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole, hole_labels, reveal
 from condorlint.source.traced import Traced
@@ -29,7 +29,7 @@ class Expression(NamedTuple):
 
     text: Traced
     node: Node | None
-    ignored: Ignored | None  # why there is no node
+    ignored: IgnoredItem | None  # why there is no node
 
 
 class SubmitRequirement(NamedTuple):
@@ -52,7 +52,7 @@ class SubmitRequirement(NamedTuple):
         return self.test.ignored.span if self.test.ignored else self.test.text.span()
 
 
-class Result(Enum):
+class RequirementResult(Enum):
     PASSED = "passed"
     WARNED = "warned"
     REFUSED = "refused"
@@ -61,11 +61,11 @@ class Result(Enum):
     NOT_REACHED = "not reached"
 
 
-class Check(NamedTuple):
+class RequirementCheck(NamedTuple):
     """One requirement on one job."""
 
     requirement: SubmitRequirement
-    result: Result
+    result: RequirementResult
     message: str | None = None  # what the user sees
     clauses: Sequence[Clause] = ()  # why it is not true
     reads: tuple[str, ...] = ()  # the job's attributes, in lower case
@@ -111,16 +111,16 @@ def schedd_name(config: Config) -> str:
 
 def check_job(
     requirements: Sequence[SubmitRequirement], evaluator: Evaluator, schedd: Ad, job: Ad
-) -> Iterator[Check]:
+) -> Iterator[RequirementCheck]:
     """The first refusal ends the checking."""
     is_refused = False
     for requirement in requirements:
         check = (
-            Check(requirement, Result.NOT_REACHED)
+            RequirementCheck(requirement, RequirementResult.NOT_REACHED)
             if is_refused
             else _check(requirement, evaluator, schedd, job)
         )
-        is_refused |= check.result is Result.REFUSED
+        is_refused |= check.result is RequirementResult.REFUSED
         yield check
 
 
@@ -137,21 +137,27 @@ def _expression(config: Config, entry: Traced, suffix: str) -> Expression:
     if not text:
         is_unknown = has_hole(entry.text) or config.expander.open_world
         return Expression(
-            text, None, Ignored(Omission.UNKNOWN if is_unknown else Omission.UNDEFINED, entry.span())
+            text,
+            None,
+            IgnoredItem(ListOmission.UNKNOWN if is_unknown else ListOmission.UNDEFINED, entry.span()),
         )
     try:
         return Expression(text, parse_evaluated(text.text, config.version), None)
     except ParseError as error:
         return Expression(
-            text, None, Ignored(Omission.UNPARSABLE, text.span(error.start, error.end), error.message)
+            text, None, IgnoredItem(ListOmission.UNPARSABLE, text.span(error.start, error.end), error.message)
         )
 
 
-def _check(requirement: SubmitRequirement, evaluator: Evaluator, schedd: Ad, job: Ad) -> Check:
+def _check(requirement: SubmitRequirement, evaluator: Evaluator, schedd: Ad, job: Ad) -> RequirementCheck:
     node = requirement.test.node
     if node is None:
         unknowns = hole_labels(requirement.name)
-        return Check(requirement, Result.UNKNOWN if unknowns else Result.IGNORED, unknowns=unknowns)
+        return RequirementCheck(
+            requirement,
+            RequirementResult.UNKNOWN if unknowns else RequirementResult.IGNORED,
+            unknowns=unknowns,
+        )
     trace = evaluator.trace(node, schedd, job, _scopes(schedd, job))
     unknowns = list(trace.value.reasons) if isinstance(trace.value, Unknown) else []
     misread = [key for key in trace.names_read(schedd) if key in job and key not in trace.names_read(job)]
@@ -165,9 +171,11 @@ def _check(requirement: SubmitRequirement, evaluator: Evaluator, schedd: Ad, job
         f"`{name}` is read from the schedd's ad, which is MY here; the job's is `TARGET.{name}`"
         for name in (job.entries[key][0] for key in misread)
     ]
-    check = Check(requirement, Result.PASSED, reads=trace.names_read(job), remarks=remarks, unknowns=unknowns)
+    check = RequirementCheck(
+        requirement, RequirementResult.PASSED, reads=trace.names_read(job), remarks=remarks, unknowns=unknowns
+    )
     if verdict is True or isinstance(verdict, Unknown):
-        return check if verdict is True else check._replace(result=Result.UNKNOWN)
+        return check if verdict is True else check._replace(result=RequirementResult.UNKNOWN)
     check = check._replace(clauses=deciding_clauses(evaluator, node, schedd, job, _scopes(schedd, job)))
     return _unmet(check, evaluator, schedd, job) if verdict is False else _not_boolean(check, trace)
 
@@ -176,9 +184,11 @@ def _scopes(schedd: Ad, job: Ad) -> dict[str, Ad]:
     return {"SCHEDD": schedd, "JOB": job}
 
 
-def _unmet(check: Check, evaluator: Evaluator, schedd: Ad, job: Ad) -> Check:
+def _unmet(check: RequirementCheck, evaluator: Evaluator, schedd: Ad, job: Ad) -> RequirementCheck:
     requirement, reason = check.requirement, check.requirement.reason
-    check = check._replace(result=Result.WARNED if requirement.is_warning else Result.REFUSED)
+    check = check._replace(
+        result=RequirementResult.WARNED if requirement.is_warning else RequirementResult.REFUSED
+    )
     said = None if reason.node is None else evaluator.evaluate(reason.node, schedd, job, _scopes(schedd, job))
     if isinstance(said, (str, Unknown)):
         return check._replace(message=said if isinstance(said, str) else hole(reason.text.text))
@@ -188,12 +198,12 @@ def _unmet(check: Check, evaluator: Evaluator, schedd: Ad, job: Ad) -> Check:
     return check._replace(message=f"Submit requirement {requirement.name} not met.")
 
 
-def _not_boolean(check: Check, trace: Trace) -> Check:
+def _not_boolean(check: RequirementCheck, trace: Trace) -> RequirementCheck:
     if check.requirement.is_warning:
         remark = "a result that is not a boolean refuses the job, even for a warning"
         check = check._replace(remarks=[*check.remarks, remark])
     has_failed = trace.aborted or isinstance(trace.value, (ListValue, AdValue))
     fault = "failed to evaluate" if has_failed else "evaluated to non-boolean"
     return check._replace(
-        result=Result.REFUSED, message=f"Submit requirement {check.requirement.name} {fault}."
+        result=RequirementResult.REFUSED, message=f"Submit requirement {check.requirement.name} {fault}."
     )

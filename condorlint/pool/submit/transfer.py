@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from condorlint.pool.submit.changes import Note, Setting
+from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
 from condorlint.pool.submit.draft import Draft, unquoted
 from condorlint.pool.submit.resources import KIB, read_size
 from condorlint.pool.submit.universes import JobKind, Universe
@@ -67,7 +67,7 @@ def set_file_transfer(draft: Draft, kind: JobKind) -> None:
         draft.set("TransferOutputRemaps", unquoted(remaps.text), remaps)
 
 
-def _listed(draft: Draft, setting: Setting | None) -> list[str]:
+def _listed(draft: Draft, setting: SubmitSetting | None) -> list[str]:
     if setting is None or setting.text == '""':
         return []
     return file_names(unquoted(setting.text) if draft.behaves("submit-unquotes-file-lists") else setting.text)
@@ -76,7 +76,7 @@ def _listed(draft: Draft, setting: Setting | None) -> list[str]:
 def _set_mode(draft: Draft, kind: JobKind) -> str:
     asked = draft.command("should_transfer_files") or _preset(draft, "ShouldTransferFiles")
     if kind.universe is Universe.VM:
-        asked = Setting("", Traced("YES"))
+        asked = SubmitSetting("", Traced("YES"))
     cause = asked or draft.knob("SUBMIT_DEFAULT_SHOULD_TRANSFER_FILES")
     mode = "IF_NEEDED" if cause is None else _MODES.get(cause.text.upper(), "IF_NEEDED")
     if asked is not None and asked.text.upper() not in _MODES:
@@ -102,14 +102,14 @@ def _set_mode(draft: Draft, kind: JobKind) -> str:
     return mode
 
 
-def _preset(draft: Draft, attribute: str) -> Setting | None:
+def _preset(draft: Draft, attribute: str) -> SubmitSetting | None:
     text = draft.string(attribute)
-    return Setting("", Traced(text)) if text else None
+    return SubmitSetting("", Traced(text)) if text else None
 
 
-def _refuse_value(draft: Draft, setting: Setting, attribute: str) -> None:
+def _refuse_value(draft: Draft, setting: SubmitSetting, attribute: str) -> None:
     if has_hole(setting.text):
-        draft.unmodelled.append(Note(f"the value of {attribute}, which is not known", setting.span))
+        draft.unmodelled.append(SubmitNote(f"the value of {attribute}, which is not known", setting.span))
     else:
         draft.refuse(f"invalid value ({setting.text}) for {attribute}.", setting)
 
@@ -134,7 +134,7 @@ def _image_to_transfer(draft: Draft) -> list[str]:
     return [image]
 
 
-def _set_disk_usage(draft: Draft, inputs: list[str], cause: Setting | None) -> None:
+def _set_disk_usage(draft: Draft, inputs: list[str], cause: SubmitSetting | None) -> None:
     if _set_stated_size(draft, "DiskUsage", "disk_usage"):
         return
     total = int(draft.number("ExecutableSize") or 0) + sum(_measure(draft, name, cause) for name in inputs)
@@ -159,12 +159,12 @@ def _set_stated_size(draft: Draft, attribute: str, command: str) -> bool:
     return True
 
 
-def _measure(draft: Draft, name: str, cause: Setting | None) -> int:
+def _measure(draft: Draft, name: str, cause: SubmitSetting | None) -> int:
     """A file's size in KiB. Only what lies in the tree is looked at."""
     if not name or url_scheme(name):
         return 0
     path = None if has_hole(name) else draft.description.sources.locate(draft.path(name))
     if path is not None and os.path.isfile(path):
         return -(-os.path.getsize(path) // KIB)
-    draft.unmeasured.append(Note(name) if cause is None else Note(name, cause.span))
+    draft.unmeasured.append(SubmitNote(name) if cause is None else SubmitNote(name, cause.span))
     return ASSUMED_KIB

@@ -9,7 +9,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.pool.evaluation import evaluator_for
-from condorlint.pool.submit.changes import Refusal, Setting, Stage
+from condorlint.pool.submit.changes import Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.condor_submit import compose
 from condorlint.pool.submit.description import Description
 from condorlint.pool.submit.draft import Draft, Submitter
@@ -23,7 +23,7 @@ _SUBMITTER = Submitter("user", 1_700_000_000, "/home/user", _HOST_FACTS)
 
 class TypicalJob(NamedTuple):
     ad: Ad
-    origins: Mapping[str, tuple[Setting, ...]]  # by lower-case name: the parts of the attribute's text
+    origins: Mapping[str, tuple[SubmitSetting, ...]]  # by lower-case name: the parts of the attribute's text
     version: Version
     refusal: Refusal | None  # why even this job would be refused before the submit requirements
 
@@ -43,13 +43,13 @@ def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
     job = Job(draft.ad, draft.changes, draft.refusal)
     policy.receive(job, _SUBMITTER, 1)
     policy.edit(job)
-    origins: dict[str, tuple[Setting, ...]] = {}
+    origins: dict[str, tuple[SubmitSetting, ...]] = {}
     for change in job.changes:
         key = change.attribute.lower()
-        if change.new is not None and change.stage is not Stage.STORING:
+        if change.new is not None and change.stage is not SubmitStage.STORING:
             # `SET A $(MY.A) && more` keeps the earlier parts.
             keeps_old = (
-                change.stage is Stage.TRANSFORMS and change.old is not None and change.old in change.new
+                change.stage is SubmitStage.TRANSFORMS and change.old is not None and change.old in change.new
             )
             origins[key] = (*(origins.get(key, ()) if keeps_old else ()), *change.settings)
     return TypicalJob(job.ad, origins, config.version, job.refusal)

@@ -6,7 +6,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from condorlint.pool.submit.changes import Note, Setting
+from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
 from condorlint.pool.submit.draft import Draft, unquoted
 from condorlint.source.holes import has_hole
 
@@ -102,7 +102,7 @@ def _leading_integer(text: str) -> int:
     return int(match[0]) if match else 0
 
 
-def _named_kind(draft: Draft, setting: Setting) -> JobKind:
+def _named_kind(draft: Draft, setting: SubmitSetting) -> JobKind:
     name = setting.text.lower()
     if name in ("docker", "container"):
         return JobKind(is_docker=name == "docker", is_container=name == "container")
@@ -110,7 +110,9 @@ def _named_kind(draft: Draft, setting: Setting) -> JobKind:
         if name in (universe.name.lower(), str(universe.value)):
             return JobKind(universe)
     if has_hole(name):
-        draft.unmodelled.append(Note("the universe, which is not known and taken as vanilla", setting.span))
+        draft.unmodelled.append(
+            SubmitNote("the universe, which is not known and taken as vanilla", setting.span)
+        )
     elif name in _RETIRED:
         draft.refuse(f"'{name.capitalize()}' is not a supported universe.", setting)
     else:
@@ -149,7 +151,7 @@ def _set_images(draft: Draft, kind: JobKind) -> None:
 def _set_grid_resource(draft: Draft) -> None:
     if setting := draft.command("grid_resource"):
         draft.set("GridResource", setting.text, setting)
-        draft.unmodelled.append(Note("the checks and attributes of each type of grid", setting.span))
+        draft.unmodelled.append(SubmitNote("the checks and attributes of each type of grid", setting.span))
     elif "GridResource" not in draft.ad:
         draft.refuse("grid_resource attribute not defined for grid universe job")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.pool_ads import PoolAds
-from condorlint.pool.autocluster.queue import Queue
-from condorlint.pool.autocluster.significance import Missing
-from condorlint.pool.autocluster.sources import Source, Step
+from condorlint.pool.autocluster.queue import ClusteredQueue
+from condorlint.pool.autocluster.significance import MissingAttribute
+from condorlint.pool.autocluster.sources import ReferenceStep, SignificanceSource
 from condorlint.report.json_output import place
 from condorlint.report.pool_json import optional_place, write_pool_report
 
@@ -38,7 +38,7 @@ def write_autoclusters(result: Autoclustering, ads: PoolAds, summary: bool) -> N
     write_pool_report(result.site, ads, report)
 
 
-def _source(source: Source) -> dict[str, Any]:
+def _source(source: SignificanceSource) -> dict[str, Any]:
     return {
         "reason": source.reason.value,
         "chain": f"{source.name} <- {source.chain}",
@@ -47,7 +47,7 @@ def _source(source: Source) -> dict[str, Any]:
     }
 
 
-def _step(step: Step) -> dict[str, Any]:
+def _step(step: ReferenceStep) -> dict[str, Any]:
     return {
         "attribute": step.attribute,
         "knob": step.knob,
@@ -56,7 +56,7 @@ def _step(step: Step) -> dict[str, Any]:
     }
 
 
-def _missing(missing: Missing) -> dict[str, Any]:
+def _missing(missing: MissingAttribute) -> dict[str, Any]:
     need = missing.need
     return {
         "attribute": need.name,
@@ -68,5 +68,5 @@ def _missing(missing: Missing) -> dict[str, Any]:
     }
 
 
-def _autoclusters(queue: Queue) -> list[dict[str, Any]]:
+def _autoclusters(queue: ClusteredQueue) -> list[dict[str, Any]]:
     return [{"jobs": each.jobs, "attributes": each.layout.names} for each in queue.clusters]

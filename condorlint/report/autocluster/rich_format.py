@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from condorlint.dry_runs.autoclusters import Autoclustering
-from condorlint.pool.autocluster.queue import Autocluster, Queue
+from condorlint.pool.autocluster.queue import Autocluster, ClusteredQueue
 from condorlint.pool.autocluster.splitters import Splitter
 from condorlint.report.autocluster.significance_rich import marked, significance_lines
 from condorlint.report.daemons_note import daemons_note
@@ -44,7 +44,9 @@ def _become(before: int, after: int) -> str:
     return f"{count(before, 'autocluster')} {'becomes' if before == 1 else 'become'} {after:,}"
 
 
-def _sizes(queue: Queue, splitters: Sequence[Splitter], most: int, block: str, width: int) -> Iterator[Text]:
+def _sizes(
+    queue: ClusteredQueue, splitters: Sequence[Splitter], most: int, block: str, width: int
+) -> Iterator[Text]:
     yield Text(f"{count(queue.size, 'job')} in {count(len(queue.clusters), 'autocluster')}", "bold")
     shown = nlargest(most, queue.clusters, key=lambda each: each.size)
     for cluster in shown:

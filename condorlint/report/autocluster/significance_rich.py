@@ -10,8 +10,8 @@ from condorlint.catalog.attributes import per_job_attribute
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.pool.autocluster.negotiator_list import REMOVE
 from condorlint.pool.autocluster.schedd_list import OVERRIDE
-from condorlint.pool.autocluster.significance import Cause, Missing, Outcome, Removal
-from condorlint.pool.autocluster.sources import Reason, Source
+from condorlint.pool.autocluster.significance import MissingAttribute, MissingReason, Removal, RemovalOutcome
+from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, prose
 
@@ -48,15 +48,15 @@ def significance_lines(result: Autoclustering, width: int) -> Iterator[Text]:
         yield from marked("?", CAUTION, message, width, 0)
 
 
-def _is_from_ads(source: Source) -> bool:
-    is_stock = source.reason is Reason.SLOT and source.steps[-1].attribute in (
+def _is_from_ads(source: SignificanceSource) -> bool:
+    is_stock = source.reason is SignificanceReason.SLOT and source.steps[-1].attribute in (
         "WithinResourceLimits",
         "Unhibernate",
     )
     return source.example is not None and not is_stock
 
 
-def _chains(sources: list[Source], width: int) -> Iterator[Text]:
+def _chains(sources: list[SignificanceSource], width: int) -> Iterator[Text]:
     """Names with one chain share a line, but one that differs in every job stands first and alone."""
     shared: dict[str, dict[str, None]] = {}
     for source in sources:
@@ -91,30 +91,34 @@ def _list_effects(result: Autoclustering, width: int) -> Iterator[Text]:
     needed = {each.need.name.lower() for each in significance.missing}
     for removal in result.removals:
         key = removal.word.text.lower()
-        if key in result.sources or (key not in needed and removal.outcome is not Outcome.IGNORED):
+        if key in result.sources or (key not in needed and removal.outcome is not RemovalOutcome.IGNORED):
             yield from _removal(removal, result.sources.get(key, []), width)
     for missing in significance.missing:
         yield from marked("!", BAD if missing.need.decides_match else CAUTION, _missing(missing), width)
 
 
-def _removal(removal: Removal, sources: list[Source], width: int) -> list[Text]:
+def _removal(removal: Removal, sources: list[SignificanceSource], width: int) -> list[Text]:
     name = f"`{removal.word.text}` in {REMOVE} ({removal.word.span().place})"
     if sources:
-        source = next((each for each in sources if each.reason is Reason.JOB), sources[0])
-        why = "no list removes what a job refers to" if source.reason is Reason.JOB else "it is listed"
+        source = next((each for each in sources if each.reason is SignificanceReason.JOB), sources[0])
+        why = (
+            "no list removes what a job refers to"
+            if source.reason is SignificanceReason.JOB
+            else "it is listed"
+        )
         return marked(
             "!", CAUTION, f"{name} stays significant, since {why}: {source.name} <- {source.chain}", width
         )
-    effect = "is removed" if removal.outcome is Outcome.REMOVED else "was not significant anyway"
+    effect = "is removed" if removal.outcome is RemovalOutcome.REMOVED else "was not significant anyway"
     return marked("-", DIM, f"{name} {effect}", width)
 
 
-def _missing(missing: Missing) -> str:
+def _missing(missing: MissingAttribute) -> str:
     need = missing.need
     if missing.text is None:
         cause = "is named only inside eval()" if need.is_in_eval else "is never listed"
     else:
-        verb = "is not in" if missing.cause is Cause.UNLISTED else "is removed by"
+        verb = "is not in" if missing.cause is MissingReason.UNLISTED else "is removed by"
         cause = f"{verb} {missing.knob} ({missing.text.span().place})"
     if need.step is None:
         effect = "no job ever matches" if need.decides_match else "jobs' ranks have no effect"

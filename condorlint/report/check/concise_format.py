@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic
 from condorlint.report.check.summary import what_was_found, what_was_read
 from condorlint.report.notices import notice
@@ -18,7 +18,7 @@ def concise_line(diagnostic: Diagnostic) -> str:
     return visible(f"{heading}: {diagnostic.finding.message}{sites}")
 
 
-def write_check(outcome: Outcome) -> None:
+def write_check(outcome: CheckResult) -> None:
     sys.stdout.writelines(concise_line(diagnostic) + "\n" for diagnostic in outcome.diagnostics)
     sys.stdout.flush()
     notice(f"{what_was_read(outcome)}: {what_was_found(outcome)}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.check.summary import explanation, what_was_found, what_was_read
 from condorlint.report.notices import notice
@@ -13,7 +13,7 @@ from condorlint.report.safe_text import visible
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 
 
-def write_check(outcome: Outcome) -> None:
+def write_check(outcome: CheckResult) -> None:
     sys.stdout.writelines(_annotation(diagnostic) + "\n" for diagnostic in outcome.diagnostics)
     sys.stdout.flush()
     notice(f"{what_was_read(outcome)}: {what_was_found(outcome)}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Severity
 from condorlint.report.json_output import to_json
 from condorlint.report.safe_text import visible
@@ -12,7 +12,7 @@ from condorlint.report.safe_text import visible
 _SEVERITIES = {Severity.ERROR: "critical", Severity.WARNING: "major", Severity.INFO: "info"}
 
 
-def write_check(outcome: Outcome) -> None:
+def write_check(outcome: CheckResult) -> None:
     issues = [
         {
             "description": visible(each.finding.message),

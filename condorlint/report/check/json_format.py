@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic
 from condorlint.report.check.summary import versions_of
 from condorlint.report.json_output import unread_sources, write_report
 from condorlint.source.files import Span
 
 
-def write_check(outcome: Outcome) -> None:
+def write_check(outcome: CheckResult) -> None:
     write_report(
         {
             "htcondor_versions": versions_of(outcome),

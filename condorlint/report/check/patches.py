@@ -6,7 +6,7 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-from condorlint.lint.fixing import Change
+from condorlint.lint.fixing import FileRewrite
 from condorlint.report.safe_text import visible
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -14,11 +14,11 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _STEERS_A_TERMINAL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
-def unified_diff(changes: Iterable[Change]) -> str:
+def unified_diff(changes: Iterable[FileRewrite]) -> str:
     return _STEERS_A_TERMINAL.sub(lambda match: visible(match[0]), "".join(_lines(changes)))
 
 
-def _lines(changes: Iterable[Change]) -> Iterator[str]:
+def _lines(changes: Iterable[FileRewrite]) -> Iterator[str]:
     for file, text in changes:
         name = visible(file.path)
         for line in difflib.unified_diff(_LINE.findall(file.text), _LINE.findall(text), name, name):

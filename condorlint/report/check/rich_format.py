@@ -8,7 +8,7 @@ from functools import lru_cache
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.check.summary import remarks, what_was_found, what_was_read
 from condorlint.report.snippets_rich import Mark, gutter_width, snippets
@@ -19,7 +19,7 @@ SEVERITY_STYLES = {Severity.ERROR: BAD, Severity.WARNING: CAUTION, Severity.INFO
 _MAX_EXPANSION_CHARS = 400
 
 
-def print_check(console: Console, outcome: Outcome) -> None:
+def print_check(console: Console, outcome: CheckResult) -> None:
     for diagnostic in outcome.diagnostics:
         print_lines(console, [*diagnostic_lines(diagnostic, console.width), Text()])
     worst = max((each.severity for each in outcome.diagnostics), default=None)

@@ -8,7 +8,7 @@ import sys
 from typing import Any
 from urllib.parse import quote
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.lint.pages import page_of
 from condorlint.lint.registry import all_rules
@@ -22,7 +22,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 
 
-def write_check(outcome: Outcome) -> None:
+def write_check(outcome: CheckResult) -> None:
     names = sorted({diagnostic.rule for diagnostic in outcome.diagnostics})
     run = {
         "tool": {"driver": {"name": "condorlint", "version": VERSION, "rules": list(map(_rule, names))}},

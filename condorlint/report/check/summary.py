@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from condorlint.lint.engine import Outcome
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.safe_text import count
 
 _MAX_NAMED_FILES = 3
 
 
-def versions_of(outcome: Outcome) -> list[str]:
+def versions_of(outcome: CheckResult) -> list[str]:
     return [str(version) for version in sorted({site.version for site in outcome.sites})]
 
 
-def what_was_read(outcome: Outcome) -> str:
+def what_was_read(outcome: CheckResult) -> str:
     if not outcome.files:
         return "No HTCondor configuration to check"
     paths = [file.path for file in outcome.files]
@@ -26,7 +26,7 @@ def what_was_read(outcome: Outcome) -> str:
     return f"Checked {files}{sites} for HTCondor {' and '.join(versions_of(outcome))}"
 
 
-def what_was_found(outcome: Outcome) -> str:
+def what_was_found(outcome: CheckResult) -> str:
     totals = Counter(each.severity for each in outcome.diagnostics)
     parts = [
         count(totals[severity], severity.word, "info" if severity is Severity.INFO else None)
@@ -40,7 +40,7 @@ def what_was_found(outcome: Outcome) -> str:
     return (", ".join(parts) or "no findings") + (f" ({', '.join(asides)})" if asides else "")
 
 
-def remarks(outcome: Outcome) -> Iterator[str]:
+def remarks(outcome: CheckResult) -> Iterator[str]:
     fixes = Counter(each.finding.fix.is_safe for each in outcome.diagnostics if each.finding.fix)
     if fixes[True]:
         yield f"`--fix` repairs {fixes[True]:,} without changing behaviour."

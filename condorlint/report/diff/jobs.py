@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.diff.comparison import SiteComparison
+from condorlint.diff.comparison import SiteDifferences
 from condorlint.diff.job_groups import AttributeTally, JobGroup, JobGroups
-from condorlint.diff.jobs import Verdict
-from condorlint.diff.witnesses import Witness
-from condorlint.report.diff.lines import CHANGED, CONTEXT, REMARK, WARNING, Line, capped, text_lines
+from condorlint.diff.jobs import JobVerdict
+from condorlint.diff.witnesses import RoutingWitness
+from condorlint.report.diff.lines import CHANGED, CONTEXT, REMARK, WARNING, MarkedLine, capped, text_lines
 from condorlint.report.routes.wording import listed, witness_text
 from condorlint.report.safe_text import count
 
@@ -25,54 +25,54 @@ _NAMES = {
 }
 
 
-def witness_lines(site: SiteComparison, most: int | None) -> list[Line]:
+def witness_lines(site: SiteDifferences, most: int | None) -> list[MarkedLine]:
     lines = capped([list(_witness(site, each)) for each in site.witnesses.found], most, "change")
     if not site.witnesses.is_exhaustive:
         lines.append(
-            Line(REMARK, "not every possible change of route was decided; --jobs FILE tries real jobs")
+            MarkedLine(REMARK, "not every possible change of route was decided; --jobs FILE tries real jobs")
         )
     return lines
 
 
-def _witness(site: SiteComparison, witness: Witness) -> Iterator[Line]:
+def _witness(site: SiteDifferences, witness: RoutingWitness) -> Iterator[MarkedLine]:
     old, new = ("unrouted" if each.route is None else each.route.name for each in (witness.old, witness.new))
-    yield Line(WARNING if witness.new.route is None else CHANGED, f"{old} -> {new}")
-    yield Line(CONTEXT, f"such as {witness_text(witness.example, site.pair.new.version)}", 1)
+    yield MarkedLine(WARNING if witness.new.route is None else CHANGED, f"{old} -> {new}")
+    yield MarkedLine(CONTEXT, f"such as {witness_text(witness.example, site.pair.new.version)}", 1)
     if witness.new.reason is not None:
-        yield Line(REMARK, witness.new.reason.text, 1)
+        yield MarkedLine(REMARK, witness.new.reason.text, 1)
 
 
-def job_lines(groups: JobGroups, verbose: bool) -> list[Line]:
+def job_lines(groups: JobGroups, verbose: bool) -> list[MarkedLine]:
     items = [list(_group(group, verbose)) for group in groups.largest_first()]
     lines = capped(items, None if verbose else _MAX_GROUPS, "group")
     if groups.full_routes:
         advice = "so later jobs went elsewhere; --ignore-limits compares without limits"
-        lines.append(Line(REMARK, f"{listed(groups.full_routes)} filled up, {advice}"))
-    return lines or [Line(REMARK, "every job gets the same route and attributes")]
+        lines.append(MarkedLine(REMARK, f"{listed(groups.full_routes)} filled up, {advice}"))
+    return lines or [MarkedLine(REMARK, "every job gets the same route and attributes")]
 
 
-def _group(group: JobGroup, verbose: bool) -> Iterator[Line]:
+def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
     old, new = group.old, group.new
     is_same = old.key == new.key
     move = f"{_name(new)}, with other attributes" if is_same else f"{_name(old)} -> {_name(new)}"
     is_setback = not is_same and new.outcome in _SETBACKS
     examples = ", ".join(group.examples) + ", ..." * (group.jobs > len(group.examples))
-    yield Line(WARNING if is_setback else CHANGED, f"{count(group.jobs, 'job')}: {move}", 0, examples)
+    yield MarkedLine(WARNING if is_setback else CHANGED, f"{count(group.jobs, 'job')}: {move}", 0, examples)
     if is_setback and new.reason:
-        yield Line(REMARK, new.reason, 1)
+        yield MarkedLine(REMARK, new.reason, 1)
     if group.unknowns:
-        yield Line(REMARK, f"this hangs on what is not known here: {listed(group.unknowns)}", 1)
+        yield MarkedLine(REMARK, f"this hangs on what is not known here: {listed(group.unknowns)}", 1)
     tallies = [each for key, each in group.attributes.items() if is_same or key != "routename"]
     items = [_attribute(each, group, verbose) for each in sorted(tallies, key=lambda each: -each.jobs)]
     yield from capped(items, None if verbose else _MAX_ATTRIBUTES, "attribute", 1)
 
 
-def _attribute(tally: AttributeTally, group: JobGroup, verbose: bool) -> list[Line]:
+def _attribute(tally: AttributeTally, group: JobGroup, verbose: bool) -> list[MarkedLine]:
     remarks = [count(tally.jobs, "job")] * (tally.jobs < group.jobs) + ["values vary"] * tally.varies
     return text_lines(
         tally.name, tally.old or "", tally.new or "", verbose, depth=1, place=", ".join(remarks)
     )
 
 
-def _name(verdict: Verdict) -> str:
+def _name(verdict: JobVerdict) -> str:
     return _NAMES[verdict.outcome].format(verdict.route)

@@ -8,11 +8,11 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from condorlint.diff.comparison import Comparison, SiteComparison
-from condorlint.diff.jobs import JobChange, Verdict
+from condorlint.diff.comparison import Differences, SiteDifferences
+from condorlint.diff.jobs import JobChange, JobVerdict
 from condorlint.dry_runs.pool_ads import PoolAds
-from condorlint.model.comparison.causes import Cause
-from condorlint.pool.autocluster.sources import Source
+from condorlint.model.comparison.causes import ChangeCause
+from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
 from condorlint.report.check.json_format import finding_json
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
@@ -23,7 +23,7 @@ Entry = dict[str, Any]
 
 
 def write_diff(
-    comparison: Comparison, jobs: Iterable[tuple[SiteComparison, JobChange]], ads: PoolAds | None
+    comparison: Differences, jobs: Iterable[tuple[SiteDifferences, JobChange]], ads: PoolAds | None
 ) -> None:
     """Jobs wait in a temporary file, so that a fault in the middle of a queue leaves no half a report."""
     with tempfile.SpooledTemporaryFile(MIB, "w+", encoding="ascii") as spool:
@@ -38,8 +38,8 @@ def write_diff(
         sys.stdout.write(closing + "\n}\n")
 
 
-def _report(comparison: Comparison) -> Entry:
-    def gathered(entries: Callable[[SiteComparison], Iterable[Entry]]) -> list[Entry]:
+def _report(comparison: Differences) -> Entry:
+    def gathered(entries: Callable[[SiteDifferences], Iterable[Entry]]) -> list[Entry]:
         return [{**entry, "site": site.name} for site in comparison.sites for entry in entries(site)]
 
     return {
@@ -66,7 +66,7 @@ def _report(comparison: Comparison) -> Entry:
     }
 
 
-def _site(site: SiteComparison) -> Entry:
+def _site(site: SiteDifferences) -> Entry:
     return {
         "name": site.name,
         "differs": site.differs,
@@ -91,7 +91,7 @@ def _table(table: RouteTable) -> Entry:
     }
 
 
-def _knobs(site: SiteComparison) -> Iterator[Entry]:
+def _knobs(site: SiteDifferences) -> Iterator[Entry]:
     for change in site.knobs:
         yield {
             "name": change.name,
@@ -104,29 +104,29 @@ def _knobs(site: SiteComparison) -> Iterator[Entry]:
         }
 
 
-def _cause(cause: Cause) -> Entry:
+def _cause(cause: ChangeCause) -> Entry:
     side = "old" if cause.is_on_old_side else "new"
     return {"name": cause.definition.name, "action": cause.action.value, "side": side, **place(cause.span)}
 
 
-def _routes(site: SiteComparison) -> Iterator[Entry]:
+def _routes(site: SiteDifferences) -> Iterator[Entry]:
     for each in site.router.routes:
         change = "removed" if each.new is None else "added" if each.old is None else "changed"
         details = {"aspects": each.aspects, "reason": each.reason or None}
         yield {"name": each.name, "change": change, **details, **place(each.span)}
 
 
-def _witnesses(site: SiteComparison) -> Iterator[Entry]:
+def _witnesses(site: SiteDifferences) -> Iterator[Entry]:
     for example, old, new in site.witnesses.found:
         routes = {"old_route": old.route and old.route.name, "new_route": new.route and new.route.name}
         yield {**routes, "ad": dict(example.ad.items())}
 
 
-def _source(source: Source) -> Entry:
+def _source(source: SignificanceSource) -> Entry:
     return {"name": source.name, "chain": source.chain}
 
 
-def _verdicts(old: Verdict, new: Verdict) -> Entry:
+def _verdicts(old: JobVerdict, new: JobVerdict) -> Entry:
     return {
         "old_route": old.route,
         "new_route": new.route,
@@ -137,7 +137,7 @@ def _verdicts(old: Verdict, new: Verdict) -> Entry:
     }
 
 
-def _job_groups(site: SiteComparison) -> Iterator[Entry]:
+def _job_groups(site: SiteDifferences) -> Iterator[Entry]:
     for group in site.jobs.largest_first() if site.jobs else ():
         attributes = {each.name: each.jobs for each in group.attributes.values()}
         yield {
@@ -148,7 +148,7 @@ def _job_groups(site: SiteComparison) -> Iterator[Entry]:
         }
 
 
-def _job(site: SiteComparison, change: JobChange) -> Entry:
+def _job(site: SiteDifferences, change: JobChange) -> Entry:
     return {
         "id": change.id,
         **_verdicts(change.old, change.new),

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from condorlint.config.layout_keys import Form, key_of
-from condorlint.model.comparison.bodies import Row, keys_of
+from condorlint.model.comparison.bodies import ComparableLine, keys_of
 from condorlint.model.comparison.knobs import KnobChange
 from condorlint.report.safe_text import count
 from condorlint.source.holes import reveal
@@ -21,7 +21,7 @@ _MAX_ROWS = 30
 _MAX_MATCHED_ROWS = 2_000  # Matching lines up is quadratic at worst.
 
 
-class Line(NamedTuple):
+class MarkedLine(NamedTuple):
     sign: str
     text: str
     depth: int = 0
@@ -32,46 +32,52 @@ class Section(NamedTuple):
     """Only `site` and the lines hold users' text."""
 
     title: str
-    lines: list[Line]
+    lines: list[MarkedLine]
     site: str | None = None
     is_folded: bool = False  # of little interest, so a format may show only its title
 
 
-def capped(items: Sequence[list[Line]], most: int | None, noun: str, depth: int = 0) -> list[Line]:
+def capped(
+    items: Sequence[list[MarkedLine]], most: int | None, noun: str, depth: int = 0
+) -> list[MarkedLine]:
     lines = [line for item in items[:most] for line in item]
     if most is not None and len(items) > most:
-        lines.append(Line(REMARK, f"and {count(len(items) - most, f'more {noun}')}; -v shows all", depth))
+        lines.append(
+            MarkedLine(REMARK, f"and {count(len(items) - most, f'more {noun}')}; -v shows all", depth)
+        )
     return lines
 
 
-def value_lines(change: KnobChange, place: str, verbose: bool) -> list[Line]:
+def value_lines(change: KnobChange, place: str, verbose: bool) -> list[MarkedLine]:
     old, new, name, form = change.old, change.new, change.name, change.form
     sign = CHANGED if old.text and new.text else ADDED if new.text else REMOVED
     if any(each.rows or "\n" in each.text for each in (old, new)):
-        return [Line(sign, name, 0, place), *row_lines(old.as_rows(form), new.as_rows(form), verbose)]
+        return [MarkedLine(sign, name, 0, place), *row_lines(old.as_rows(form), new.as_rows(form), verbose)]
     return text_lines(name, old.text, new.text, verbose, form=form, place=place)
 
 
 def text_lines(
     name: str, old: str, new: str, verbose: bool, *, form: Form = Form.TOKENS, depth: int = 0, place: str = ""
-) -> list[Line]:
+) -> list[MarkedLine]:
     """A value of one line, which is empty on a side that lacks it."""
     if not (old and new):
         return [
-            Line(ADDED if new else REMOVED, f"{name} = {_cut(reveal(old or new), verbose)}", depth, place)
+            MarkedLine(
+                ADDED if new else REMOVED, f"{name} = {_cut(reveal(old or new), verbose)}", depth, place
+            )
         ]
     before, after = reveal(old), reveal(new)
     if len(name + before + after) <= _INLINE_CHARS:
-        return [Line(CHANGED, f"{name} = {before} -> {after}", depth, place)]
-    heading = Line(CHANGED, name, depth, place)
+        return [MarkedLine(CHANGED, f"{name} = {before} -> {after}", depth, place)]
+    heading = MarkedLine(CHANGED, name, depth, place)
     if form is Form.LIST and not verbose and (items := _item_lines(old, new, depth + 1)):
         return [heading, *items]
     if not verbose and max(len(before), len(after)) > _LONG_CHARS:
         before, after = _differing_parts(before, after)
-    return [heading, Line(REMOVED, before, depth + 1), Line(ADDED, after, depth + 1)]
+    return [heading, MarkedLine(REMOVED, before, depth + 1), MarkedLine(ADDED, after, depth + 1)]
 
 
-def _item_lines(old: str, new: str, depth: int) -> list[Line]:
+def _item_lines(old: str, new: str, depth: int) -> list[MarkedLine]:
     """Nothing, unless the items that stay keep their order."""
     before, after = key_of(old, Form.LIST), key_of(new, Form.LIST)
     shared = set(before) & set(after)
@@ -84,17 +90,21 @@ def _item_lines(old: str, new: str, depth: int) -> list[Line]:
         return []
     sides = ((REMOVED, before), (ADDED, after))
     own = [(sign, [item for item in items if item not in shared]) for sign, items in sides]
-    lines = [Line(sign, _cut(reveal(", ".join(items)), False), depth) for sign, items in own if items]
-    return [*lines, Line(REMARK, count(len(kept), "unchanged item"), depth)]
+    lines = [MarkedLine(sign, _cut(reveal(", ".join(items)), False), depth) for sign, items in own if items]
+    return [*lines, MarkedLine(REMARK, count(len(kept), "unchanged item"), depth)]
 
 
-def row_lines(old: Sequence[Row], new: Sequence[Row], verbose: bool) -> list[Line]:
+def row_lines(
+    old: Sequence[ComparableLine], new: Sequence[ComparableLine], verbose: bool
+) -> list[MarkedLine]:
     return capped(
         [[line] for line in _row_lines(old, new, verbose)], None if verbose else _MAX_ROWS, "line", 1
     )
 
 
-def _row_lines(old: Sequence[Row], new: Sequence[Row], verbose: bool) -> Iterator[Line]:
+def _row_lines(
+    old: Sequence[ComparableLine], new: Sequence[ComparableLine], verbose: bool
+) -> Iterator[MarkedLine]:
     steps = [("replace", 0, len(old), 0, len(new))]
     if len(old) + len(new) <= _MAX_MATCHED_ROWS:
         steps = list(SequenceMatcher(None, keys_of(old), keys_of(new), autojunk=False).get_opcodes())
@@ -103,14 +113,14 @@ def _row_lines(old: Sequence[Row], new: Sequence[Row], verbose: bool) -> Iterato
             [reveal(row.text) for row in rows] for rows in (old[old_start:old_end], new[new_start:new_end])
         )
         if step == "equal" and len(after) > 1 and not verbose:
-            yield Line(REMARK, count(len(after), "unchanged line"), 1)
+            yield MarkedLine(REMARK, count(len(after), "unchanged line"), 1)
         elif step == "equal":
-            yield from (Line(CONTEXT, _cut(text, verbose), 1) for text in after)
+            yield from (MarkedLine(CONTEXT, _cut(text, verbose), 1) for text in after)
         elif len(before) == len(after) == 1 and not verbose and len(before[0] + after[0]) > 2 * _LONG_CHARS:
-            yield from map(Line, (REMOVED, ADDED), _differing_parts(before[0], after[0]), (1, 1))
+            yield from map(MarkedLine, (REMOVED, ADDED), _differing_parts(before[0], after[0]), (1, 1))
         else:
-            yield from (Line(REMOVED, _cut(text, verbose), 1) for text in before)
-            yield from (Line(ADDED, _cut(text, verbose), 1) for text in after)
+            yield from (MarkedLine(REMOVED, _cut(text, verbose), 1) for text in before)
+            yield from (MarkedLine(ADDED, _cut(text, verbose), 1) for text in after)
 
 
 def _differing_parts(old: str, new: str) -> tuple[str, str]:

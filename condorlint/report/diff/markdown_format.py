@@ -10,15 +10,15 @@ import re
 import sys
 from collections.abc import Iterator
 
-from condorlint.diff.comparison import Comparison
-from condorlint.report.diff.lines import CHANGED, CONTEXT, Line, Section
+from condorlint.diff.comparison import Differences
+from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
 from condorlint.report.diff.plan import Plan, headline, summary
 from condorlint.report.safe_text import count, inert
 
 _MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
 
 
-def write_diff(comparison: Comparison, verbose: bool) -> None:
+def write_diff(comparison: Differences, verbose: bool) -> None:
     parts = headline(comparison)
     blocks = [
         "## condorlint diff",
@@ -64,7 +64,7 @@ def _section(section: Section, lines: list[str]) -> Iterator[str]:
     )
 
 
-def _line(line: Line) -> str:
+def _line(line: MarkedLine) -> str:
     """The sign comes first, where the highlighting of diffs looks for it."""
     sign = {CHANGED: "!", CONTEXT: "."}.get(line.sign, line.sign)
     return inert(f"{sign} {'    ' * line.depth}{line.text}" + (line.place and f"  ({line.place})"))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.config.knobs import Provider
-from condorlint.diff.comparison import Comparison, SiteComparison
-from condorlint.diff.restarts import Need
+from condorlint.diff.comparison import Differences, SiteDifferences
+from condorlint.diff.restarts import RestartNeed
 from condorlint.diff.routes import RouteChange, RouterChange
 from condorlint.lint.findings import Diagnostic
-from condorlint.model.comparison.causes import Action, Cause
-from condorlint.model.comparison.knobs import Kind, KnobChange
+from condorlint.model.comparison.causes import ChangeCause, LineAction
+from condorlint.model.comparison.knobs import KnobChange, KnobChangeKind
 from condorlint.report.diff.jobs import job_lines, witness_lines
 from condorlint.report.diff.lines import (
     ADDED,
@@ -18,7 +18,7 @@ from condorlint.report.diff.lines import (
     REMARK,
     REMOVED,
     WARNING,
-    Line,
+    MarkedLine,
     Section,
     capped,
     row_lines,
@@ -32,14 +32,15 @@ _MAX_ITEMS = 60
 _MAX_CAUSES = 3
 _MAX_OPEN_DERIVED = 8
 _NEEDS = {
-    Need.RESTART: "{} needs a restart",
-    Need.NEW_JOBS: "{} reaches only jobs that start afterwards",
-    Need.SCHEDD_LIST: "{} stays significant until the schedd restarts or REMOVE_SIGNIFICANT_ATTRIBUTES "
+    RestartNeed.RESTART: "{} needs a restart",
+    RestartNeed.NEW_JOBS: "{} reaches only jobs that start afterwards",
+    RestartNeed.SCHEDD_LIST: "{} stays significant until the schedd restarts or "
+    "REMOVE_SIGNIFICANT_ATTRIBUTES "
     "lists it",
 }
 
 
-def headline(comparison: Comparison) -> list[str]:
+def headline(comparison: Differences) -> list[str]:
     """Words, then a side's label, by turns."""
     old, new = (side.label for side in comparison.sides)
     pairs = dict.fromkeys((site.pair.old.version, site.pair.new.version) for site in comparison.sites)
@@ -49,13 +50,13 @@ def headline(comparison: Comparison) -> list[str]:
     return ["Comparing ", old, " with ", new, f", for HTCondor {versions}"]
 
 
-def summary(comparison: Comparison) -> str:
+def summary(comparison: Differences) -> str:
     """It holds none of the user's text."""
     sites, findings = comparison.sites, comparison.findings
     kinds = [change.kind for site in sites for change in site.knobs]
     numbers = {
-        "knob": kinds.count(Kind.SITE),
-        "built-in default": len(kinds) - kinds.count(Kind.SITE),
+        "knob": kinds.count(KnobChangeKind.SITE),
+        "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
         "file": sum(len(site.files) for site in sites),
         "route": sum(len(site.router.routes) for site in sites),
         "route order": sum(site.router.orders[0].is_reordered for site in sites),
@@ -71,13 +72,13 @@ def summary(comparison: Comparison) -> str:
     ]
     if findings.gained or findings.lost:
         sentences.append(f"Findings: {len(findings.gained):,} gained, {len(findings.lost):,} lost.")
-    if any(each.need is not Need.NEW_JOBS for site in sites for each in site.restarts):
+    if any(each.need is not RestartNeed.NEW_JOBS for site in sites for each in site.restarts):
         sentences.append("A reconfig is not enough.")
     return " ".join(sentences)
 
 
 class Plan:
-    def __init__(self, comparison: Comparison, verbose: bool) -> None:
+    def __init__(self, comparison: Differences, verbose: bool) -> None:
         self._comparison = comparison
         self._verbose = verbose
         self._most = None if verbose else _MAX_ITEMS
@@ -99,8 +100,10 @@ class Plan:
         found.append(Section("Findings", capped(items, self._most, "finding")))
         return [section for section in found if section.lines]
 
-    def _of_site(self, site: SiteComparison) -> Iterator[Section]:
-        own, derived, built_in = ([each for each in site.knobs if each.kind is kind] for kind in Kind)
+    def _of_site(self, site: SiteDifferences) -> Iterator[Section]:
+        own, derived, built_in = (
+            [each for each in site.knobs if each.kind is kind] for kind in KnobChangeKind
+        )
         yield Section("Knobs", capped([self._knob(each) for each in own], self._most, "knob"))
         yield Section(
             f"{count(len(derived), 'built-in default')} that the edits change",
@@ -112,7 +115,9 @@ class Plan:
             [line for each in built_in for line in value_lines(each, "", self._verbose)],
             is_folded=True,
         )
-        files = [[Line(CHANGED, name), *row_lines(old, new, self._verbose)] for name, old, new in site.files]
+        files = [
+            [MarkedLine(CHANGED, name), *row_lines(old, new, self._verbose)] for name, old, new in site.files
+        ]
         yield Section("Maps and included transforms", capped(files, self._most, "file"))
         yield Section("Routes", list(self._router(site.router)))
         yield Section("Jobs that would change route", witness_lines(site, self._most))
@@ -120,7 +125,7 @@ class Plan:
             title = f"Jobs: {site.jobs.changed:,} of {site.jobs.total:,} change"
             yield Section(title, job_lines(site.jobs, self._verbose))
         yield Section("Significant attributes", self._significance(site))
-        needs = [[Line(WARNING, _NEEDS[each.need].format(each.name))] for each in site.restarts]
+        needs = [[MarkedLine(WARNING, _NEEDS[each.need].format(each.name))] for each in site.restarts]
         yield Section("A reconfig is not enough", capped(needs, self._most, "change"))
         yield Section("Not compared", capped([[line] for line in self._unseen(site)], self._most, "source"))
 
@@ -133,7 +138,7 @@ class Plan:
             else span.place
         )
 
-    def _knob(self, change: KnobChange) -> list[Line]:
+    def _knob(self, change: KnobChange) -> list[MarkedLine]:
         causes = change.causes
         is_own = bool(causes) and causes[0].definition.knob == change.knob and not causes[0].is_built_in
         place = self._place(causes[0].span, causes[0].is_on_old_side) if is_own else ""
@@ -141,60 +146,66 @@ class Plan:
         others = [[self._cause(each)] for each in causes[is_own:]]
         lines += capped(others, None if self._verbose else _MAX_CAUSES, "edit", 1)
         if change.unaffected:
-            lines.append(Line(REMARK, f"no change for {listed(change.unaffected)}", 1))
+            lines.append(MarkedLine(REMARK, f"no change for {listed(change.unaffected)}", 1))
         return lines
 
-    def _cause(self, cause: Cause) -> Line:
+    def _cause(self, cause: ChangeCause) -> MarkedLine:
         definition, action = cause.definition, cause.action
-        verb = f"was {action.value}" if action in (Action.ADDED, Action.REMOVED) else action.value
+        verb = f"was {action.value}" if action in (LineAction.ADDED, LineAction.REMOVED) else action.value
         if cause.is_built_in:
-            return Line(REMARK, f"because the built-in default of {definition.name} {verb}", 1)
+            return MarkedLine(REMARK, f"because the built-in default of {definition.name} {verb}", 1)
         subject = (
             f"{definition.name}, from a template,"
             if definition.provider is Provider.TEMPLATE
             else definition.name
         )
-        return Line(REMARK, f"because {subject} {verb}", 1, self._place(cause.span, cause.is_on_old_side))
+        return MarkedLine(
+            REMARK, f"because {subject} {verb}", 1, self._place(cause.span, cause.is_on_old_side)
+        )
 
-    def _router(self, router: RouterChange) -> Iterator[Line]:
+    def _router(self, router: RouterChange) -> Iterator[MarkedLine]:
         if not router.differs:
             return
         if router.is_switched:
-            yield Line(WARNING, router_state(router.new) or "the router is now enabled")
+            yield MarkedLine(WARNING, router_state(router.new) or "the router is now enabled")
         for order in router.orders:
             if order.differs:
-                yield Line(CHANGED, order.subject)
+                yield MarkedLine(CHANGED, order.subject)
                 for sign, names in ((REMOVED, order.old), (ADDED, order.new)):
-                    yield from [Line(sign, ", ".join(names), 1)] * bool(names)
+                    yield from [MarkedLine(sign, ", ".join(names), 1)] * bool(names)
         yield from capped([list(self._route(each)) for each in router.routes], self._most, "route")
 
-    def _route(self, change: RouteChange) -> Iterator[Line]:
+    def _route(self, change: RouteChange) -> Iterator[MarkedLine]:
         old, new = change.old, change.new
         place = self._place(change.span, is_old=new is None and not change.reason)
         if new is None:
-            yield Line(REMOVED, f"route {change.name}" + (change.reason and f": {change.reason}"), 0, place)
+            yield MarkedLine(
+                REMOVED, f"route {change.name}" + (change.reason and f": {change.reason}"), 0, place
+            )
         elif old is None:
-            yield Line(ADDED, f"route {change.name}, to {destination(new)}", 0, place)
+            yield MarkedLine(ADDED, f"route {change.name}, to {destination(new)}", 0, place)
         else:
-            yield Line(CHANGED, f"route {change.name}: {listed(change.aspects)}", 0, place)
+            yield MarkedLine(CHANGED, f"route {change.name}: {listed(change.aspects)}", 0, place)
             for aspect, describe in (("destination", destination), ("limits", limits)):
                 if aspect in change.aspects:
-                    yield from (Line(REMOVED, describe(old), 1), Line(ADDED, describe(new), 1))
+                    yield from (MarkedLine(REMOVED, describe(old), 1), MarkedLine(ADDED, describe(new), 1))
 
-    def _significance(self, site: SiteComparison) -> list[Line]:
+    def _significance(self, site: SiteDifferences) -> list[MarkedLine]:
         sides = ((ADDED, site.significance.gained), (REMOVED, site.significance.lost))
-        items = [[Line(sign, f"{each.name} <- {each.chain}")] for sign, sources in sides for each in sources]
+        items = [
+            [MarkedLine(sign, f"{each.name} <- {each.chain}")] for sign, sources in sides for each in sources
+        ]
         return capped(items, self._most, "attribute")
 
-    def _unseen(self, site: SiteComparison) -> Iterator[Line]:
+    def _unseen(self, site: SiteDifferences) -> Iterator[MarkedLine]:
         for each in site.unread:
             sign = ADDED if each in site.newly_unread else REMARK
-            yield Line(sign, each.message, 0, each.span.place)
+            yield MarkedLine(sign, each.message, 0, each.span.place)
         for each in site.formerly_unread:
-            yield Line(REMOVED, each.message, 0, self._place(each.span, True))
-        yield from (Line(REMARK, caveat) for caveat in site.caveats)
+            yield MarkedLine(REMOVED, each.message, 0, self._place(each.span, True))
+        yield from (MarkedLine(REMARK, caveat) for caveat in site.caveats)
 
-    def _finding(self, sign: str, diagnostic: Diagnostic) -> list[Line]:
+    def _finding(self, sign: str, diagnostic: Diagnostic) -> list[MarkedLine]:
         sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
         text = f"{diagnostic.severity.word}[{diagnostic.rule}]: {diagnostic.finding.message}{sites}"
-        return [Line(sign, text, 0, self._place(diagnostic.span, sign == REMOVED))]
+        return [MarkedLine(sign, text, 0, self._place(diagnostic.span, sign == REMOVED))]

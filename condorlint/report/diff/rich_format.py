@@ -7,8 +7,17 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.diff.comparison import Comparison
-from condorlint.report.diff.lines import ADDED, CHANGED, CONTEXT, REMARK, REMOVED, WARNING, Line, Section
+from condorlint.diff.comparison import Differences
+from condorlint.report.diff.lines import (
+    ADDED,
+    CHANGED,
+    CONTEXT,
+    REMARK,
+    REMOVED,
+    WARNING,
+    MarkedLine,
+    Section,
+)
 from condorlint.report.diff.plan import Plan, headline, summary
 from condorlint.report.rows_rich import Rows
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, hanging, plain, print_lines
@@ -18,7 +27,7 @@ _SIGN_STYLES = {ADDED: GOOD, REMOVED: BAD, CHANGED: CAUTION, WARNING: BAD, REMAR
 _DETAIL_STYLES = {ADDED: "green", REMOVED: "red", REMARK: DIM}
 
 
-def print_diff(console: Console, comparison: Comparison, verbose: bool) -> None:
+def print_diff(console: Console, comparison: Differences, verbose: bool) -> None:
     rows = Rows(console.width)
     lines = hanging(Text(), plain("".join(headline(comparison)), DIM), rows.width)
     for section in Plan(comparison, verbose).sections():
@@ -38,7 +47,7 @@ def _section(section: Section, rows: Rows, verbose: bool) -> Iterator[Text]:
         yield from _line(line, rows)
 
 
-def _line(line: Line, rows: Rows) -> list[Text]:
+def _line(line: MarkedLine, rows: Rows) -> list[Text]:
     style = _DETAIL_STYLES.get(line.sign, "") if line.depth or line.sign == REMARK else ""
     body = Text.assemble((line.sign, _SIGN_STYLES[line.sign]), " ", plain(line.text, style))
     return rows.row(1 + 2 * line.depth, body, NOWHERE, line.place)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from condorlint.dry_runs.evaluation import Answer
+from condorlint.dry_runs.evaluation import EvalResult
 from condorlint.report.json_output import write_report
 
 
-def write_answers(answers: Sequence[Answer]) -> None:
+def write_answers(answers: Sequence[EvalResult]) -> None:
     write_report({"results": [_result(answer) for answer in answers]})
 
 
-def _result(answer: Answer) -> dict[str, Any]:
+def _result(answer: EvalResult) -> dict[str, Any]:
     if answer.at is not None:
         return {
             "error": answer.error,

@@ -5,13 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
-from condorlint.pool.negotiator.matching import Match
+from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.report import notices
 from condorlint.report.explain_match.wording import NOT_SIMULATED
 from condorlint.report.safe_text import visible
 
 
-def write_matches(matches: Iterable[Match]) -> None:
+def write_matches(matches: Iterable[JobMatch]) -> None:
     for match in matches:
         answer = (
             "no slot"

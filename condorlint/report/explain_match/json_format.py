@@ -9,15 +9,15 @@ from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.pool.negotiator.accounts import holder_of
-from condorlint.pool.negotiator.matching import Match, Negotiator
+from condorlint.pool.negotiator.matching import JobMatch, Negotiator
 from condorlint.pool.negotiator.ranking import LEVELS, Candidate
-from condorlint.pool.negotiator.verdicts import Objection, Verdict
+from condorlint.pool.negotiator.verdicts import Objection, SlotVerdict
 from condorlint.project.site import Site
 from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_scopes
 from condorlint.report.pool_json import optional_place, write_pool_report
 
 
-def write_matches(matches: Iterable[Match], negotiator: Negotiator, site: Site, ads: PoolAds) -> None:
+def write_matches(matches: Iterable[JobMatch], negotiator: Negotiator, site: Site, ads: PoolAds) -> None:
     jobs = [_job(match, site.version) for match in matches]
     knobs = negotiator.ranker.knobs
     levels = [
@@ -36,7 +36,7 @@ def _scopes(ads: tuple[str, str] | None) -> dict[str, str | None]:
     return dict(zip(("my", "target"), ads or (None, None)))
 
 
-def _job(match: Match, version: Version) -> dict[str, Any]:
+def _job(match: JobMatch, version: Version) -> dict[str, Any]:
     ranked = [
         _slot(each.verdict, version) | _ranks(each, match.candidates[0], version) for each in match.candidates
     ]
@@ -65,7 +65,7 @@ def _job(match: Match, version: Version) -> dict[str, Any]:
     }
 
 
-def _slot(verdict: Verdict, version: Version) -> dict[str, Any]:
+def _slot(verdict: SlotVerdict, version: Version) -> dict[str, Any]:
     return {
         "name": verdict.slot.name,
         "kind": verdict.kind and verdict.kind.value,

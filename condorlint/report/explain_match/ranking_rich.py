@@ -8,9 +8,9 @@ from rich.text import Text
 
 from condorlint.catalog.version import Version
 from condorlint.pool.negotiator.accounts import holder_of
-from condorlint.pool.negotiator.matching import Match
+from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Ranker, Score
-from condorlint.pool.negotiator.verdicts import Kind
+from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.report.explain_match.wording import level_name, level_scopes, shown_value
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, hanging, plain
@@ -23,7 +23,7 @@ _MAX_CELL_CHARS = 14
 _MIN_NAME_CHARS = 12
 
 
-def ranking_table(match: Match, version: Version, width: int) -> Iterator[Text]:
+def ranking_table(match: JobMatch, version: Version, width: int) -> Iterator[Text]:
     """`*` marks the level that decided, and `<` the one at which each other slot falls behind."""
     shown = match.candidates[:_MAX_ROWS]
     headings = [
@@ -60,13 +60,13 @@ def _cells(candidate: Candidate, best: Candidate, version: Version) -> Iterator[
         yield plain(f"{text}<", CAUTION) if level == loses_at else plain(f"{text} ")
 
 
-def _cell_text(level: str, score: Score, kind: Kind | None, version: Version) -> str:
+def _cell_text(level: str, score: Score, kind: MatchKind | None, version: Version) -> str:
     if score.value is None:
         return kind.value if kind and level == KIND else "-"
     return shown_value(score.number if isinstance(score.value, (int, float)) else score.value, version)
 
 
-def level_key(match: Match, ranker: Ranker, width: int) -> Iterator[Text]:
+def level_key(match: JobMatch, ranker: Ranker, width: int) -> Iterator[Text]:
     """Each level's expression, and what MY and TARGET are in it."""
     flat = {each.level for each in match.flat_levels}
     yield Text(_KEY_ROW.format("level", "MY", "TARGET").rstrip(), DIM)

@@ -14,9 +14,9 @@ from condorlint.classad.values import Unknown
 from condorlint.pool.negotiator.accounts import holder_of
 from condorlint.pool.negotiator.flat_levels import Sameness
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
-from condorlint.pool.negotiator.matching import Match, Negotiator
+from condorlint.pool.negotiator.matching import JobMatch, Negotiator
 from condorlint.pool.negotiator.ranking import JOB_RANK, Ranker
-from condorlint.pool.negotiator.verdicts import Kind, Objection, Obstacle
+from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection
 from condorlint.project.site import Site
 from condorlint.report.autocluster.significance_rich import marked
 from condorlint.report.daemons_note import daemons_note
@@ -26,7 +26,11 @@ from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, print_lines
 from condorlint.source.characters import shorten
 
-_KINDS = {Kind.FREE: "free", Kind.RANK: "preemptible by rank", Kind.PRIORITY: "preemptible by priority"}
+_KINDS = {
+    MatchKind.FREE: "free",
+    MatchKind.RANK: "preemptible by rank",
+    MatchKind.PRIORITY: "preemptible by priority",
+}
 _MAX_NAMES = 3
 _MAX_VARIANTS = 4
 _MAX_GROUPS = 12
@@ -35,7 +39,7 @@ _MAX_VALUE_CHARS = 60
 
 
 def print_matches(
-    console: Console, matches: Iterable[Match], negotiator: Negotiator, site: Site, reconfigured: bool
+    console: Console, matches: Iterable[JobMatch], negotiator: Negotiator, site: Site, reconfigured: bool
 ) -> None:
     width = console.width
     for match in matches:
@@ -45,7 +49,7 @@ def print_matches(
     print_lines(console, hanging(Text(), plain(footer.strip(), DIM), width))
 
 
-def _job(match: Match, ranker: Ranker, version: Version, width: int) -> Iterator[Text]:
+def _job(match: JobMatch, ranker: Ranker, version: Version, width: int) -> Iterator[Text]:
     yield from hanging(Text(), _headline(match), width, Text("    "))
     if match.unknowns:
         yield from marked(
@@ -71,7 +75,7 @@ def _job(match: Match, ranker: Ranker, version: Version, width: int) -> Iterator
     yield from _refusals(match, version, width)
 
 
-def _headline(match: Match) -> Text:
+def _headline(match: JobMatch) -> Text:
     job = plain(f"Job {match.id} of {match.submitter} ", "bold")
     if match.slot is None:
         return Text.assemble(job, ("may get no slot", CAUTION) if match.unknowns else ("gets no slot", BAD))
@@ -79,7 +83,7 @@ def _headline(match: Match) -> Text:
     if match.tied:
         how = (
             "free slots"
-            if match.kind is Kind.FREE
+            if match.kind is MatchKind.FREE
             else f"slots, preempting by {match.kind and match.kind.value}"
         )
         return Text.assemble(job, (f"{gets} any of {len(match.tied):,} {how}: a tie", CAUTION))
@@ -87,7 +91,7 @@ def _headline(match: Match) -> Text:
     victim = _some(verdict.evicts) if verdict.evicts else holder_of(verdict.slot.ad)
     how = (
         "which is free"
-        if match.kind is Kind.FREE
+        if match.kind is MatchKind.FREE
         else f"preempting {victim} by {match.kind and match.kind.value}"
     )
     level = f"; {level_name(match.deciding_level)} decides" if match.deciding_level else ""
@@ -99,8 +103,8 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_MAX_NAMES]) + more
 
 
-def _refusals(match: Match, version: Version, width: int) -> Iterator[Text]:
-    groups: dict[tuple[Obstacle, str], list[tuple[str, Objection]]] = {}
+def _refusals(match: JobMatch, version: Version, width: int) -> Iterator[Text]:
+    groups: dict[tuple[MatchObstacle, str], list[tuple[str, Objection]]] = {}
     for verdict in match.verdicts:
         for objection in verdict.objections:
             groups.setdefault((objection.obstacle, objection.clause), []).append(

@@ -8,7 +8,7 @@ from condorlint.classad.values import UNDEFINED, Value
 from condorlint.pool.negotiator.flat_levels import FlatLevel, Sameness
 from condorlint.pool.negotiator.knobs import PREEMPTION_RANK
 from condorlint.pool.negotiator.ranking import JOB_RANK, KIND
-from condorlint.pool.negotiator.verdicts import Obstacle
+from condorlint.pool.negotiator.verdicts import MatchObstacle
 from condorlint.source.characters import shorten
 
 NOT_SIMULATED = (
@@ -19,24 +19,27 @@ _SLOT_FIRST = ("slot", "waiting job")
 _JOB_FIRST = ("waiting job", "slot")
 
 # What follows "3 slots", and the ads that are MY and TARGET in the clause.
-OBSTACLES: dict[Obstacle, tuple[str, tuple[str, str] | None]] = {
-    Obstacle.SLOT_CONSTRAINT: ("hidden from the negotiator", ("slot", "none")),
-    Obstacle.NO_PREEMPTION: ("claimed, and NEGOTIATOR_CONSIDER_PREEMPTION is false", None),
-    Obstacle.RETIRING: ("with retirement time left, and NEGOTIATOR_CONSIDER_EARLY_PREEMPTION is false", None),
-    Obstacle.PART_OF_MACHINE: (
+OBSTACLES: dict[MatchObstacle, tuple[str, tuple[str, str] | None]] = {
+    MatchObstacle.SLOT_CONSTRAINT: ("hidden from the negotiator", ("slot", "none")),
+    MatchObstacle.NO_PREEMPTION: ("claimed, and NEGOTIATOR_CONSIDER_PREEMPTION is false", None),
+    MatchObstacle.RETIRING: (
+        "with retirement time left, and NEGOTIATOR_CONSIDER_EARLY_PREEMPTION is false",
+        None,
+    ),
+    MatchObstacle.PART_OF_MACHINE: (
         "offered only through a partitionable slot, under ALLOW_PSLOT_PREEMPTION",
         None,
     ),
-    Obstacle.CONSUMPTION: ("whose consumption policy cannot be met", _SLOT_FIRST),
-    Obstacle.SLOT_REQUIREMENTS: ("refusing the job", _SLOT_FIRST),
-    Obstacle.JOB_REQUIREMENTS: ("refused by the job", _JOB_FIRST),
-    Obstacle.SAME_SUBMITTER: (
+    MatchObstacle.CONSUMPTION: ("whose consumption policy cannot be met", _SLOT_FIRST),
+    MatchObstacle.SLOT_REQUIREMENTS: ("refusing the job", _SLOT_FIRST),
+    MatchObstacle.JOB_REQUIREMENTS: ("refused by the job", _JOB_FIRST),
+    MatchObstacle.SAME_SUBMITTER: (
         "held by the same submitter, which only a higher slot Rank preempts",
         _SLOT_FIRST,
     ),
-    Obstacle.PREEMPTION_REQUIREMENTS: ("claimed, and not to be preempted by priority", _SLOT_FIRST),
-    Obstacle.EQUAL_RANK: ("claimed, and not to be preempted by rank", _SLOT_FIRST),
-    Obstacle.LOWER_RANK: ("preferring the running job", _SLOT_FIRST),
+    MatchObstacle.PREEMPTION_REQUIREMENTS: ("claimed, and not to be preempted by priority", _SLOT_FIRST),
+    MatchObstacle.EQUAL_RANK: ("claimed, and not to be preempted by rank", _SLOT_FIRST),
+    MatchObstacle.LOWER_RANK: ("preferring the running job", _SLOT_FIRST),
 }
 
 

@@ -13,7 +13,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.router.building import PRE, ROUTE, ROUTER
-from condorlint.pool.router.explanation import Finding, Gate, Poll
+from condorlint.pool.router.explanation import ConditionResult, Poll, TransformGate
 from condorlint.pool.router.remarks import edit_remarks
 from condorlint.report.routes.wording import clause_message
 from condorlint.report.rows_rich import Rows
@@ -22,7 +22,7 @@ from condorlint.report.terminal import CAUTION, CODE, DIM, plain, prose
 from condorlint.source.characters import shorten
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.traced import Traced
-from condorlint.transform.editing import Edit, Stage
+from condorlint.transform.editing import AttributeEdit, EditStage
 
 _MAX_CLAUSES = 5
 _MAX_NEW_CHARS = 300
@@ -30,7 +30,7 @@ _MAX_OLD_CHARS = 80
 
 
 def clause_lines(
-    depth: int, finding: Finding, condition: Traced | None, version: Version, rows: Rows
+    depth: int, finding: ConditionResult, condition: Traced | None, version: Version, rows: Rows
 ) -> Iterator[Text]:
     clauses = finding.clauses
     for clause in clauses[:_MAX_CLAUSES]:
@@ -62,7 +62,7 @@ class EditLines:
         yield from self._by_router("the router", [index for index in edits if index < stamp])
         for gate in (each for each in poll.gates if each.stage.kind == PRE):
             yield from self._gate(gate, by_stage.get(gate.stage, []))
-        stage = Stage(ROUTE, route.name)
+        stage = EditStage(ROUTE, route.name)
         if poll.result.failure is None or stage in by_stage:
             yield from self._stage(stage, route.span, by_stage.get(stage, []))
         for gate in (each for each in poll.gates if each.stage.kind != PRE):
@@ -79,7 +79,7 @@ class EditLines:
         for index in shown:
             yield from self._edit(index, NOWHERE)
 
-    def _gate(self, gate: Gate, indexes: list[int]) -> Iterator[Text]:
+    def _gate(self, gate: TransformGate, indexes: list[int]) -> Iterator[Text]:
         verdict = gate.finding.verdict
         if gate.ran:
             yield from self._stage(gate.stage, gate.transform.span, indexes)
@@ -88,7 +88,7 @@ class EditLines:
         yield from self._stage(gate.stage, gate.transform.span, indexes, said)
         yield from clause_lines(2, gate.finding, gate.transform.requirements, self._version, self._rows)
 
-    def _stage(self, stage: Stage, span: Span, indexes: list[int], said: str = "") -> Iterator[Text]:
+    def _stage(self, stage: EditStage, span: Span, indexes: list[int], said: str = "") -> Iterator[Text]:
         title = Text.assemble(f"{stage.kind} ", plain(stage.name, "bold"))
         if said or not indexes:
             title.append(f"  {said or 'no edit'}", DIM)
@@ -113,7 +113,7 @@ class EditLines:
         if index in self._remarks:
             yield from rows.marked(3, "!", CAUTION, self._remarks[index])
 
-    def _change(self, edit: Edit) -> Text:
+    def _change(self, edit: AttributeEdit) -> Text:
         old = self._value(edit.old, "unset", _MAX_OLD_CHARS)
         new = self._value(edit.new, "deleted", _MAX_NEW_CHARS)
         name = plain(edit.attribute, CODE)

@@ -9,12 +9,12 @@ from rich.text import Text
 
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.route_runs import RouteRun
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Explanation, Poll, Standing, Tried
-from condorlint.pool.router.matching import Obstacle
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.explanation import Poll, RouteExplanation, RouteStanding, TriedRoute
+from condorlint.pool.router.matching import RoutingObstacle
 from condorlint.pool.router.remarks import scope_remark
-from condorlint.pool.router.routing import Result
-from condorlint.pool.router.settling import Ending
+from condorlint.pool.router.routing import PollResult
+from condorlint.pool.router.settling import PollEnding
 from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
 from condorlint.report.routes import table_rich as shared
 from condorlint.report.routes.wording import (
@@ -28,11 +28,11 @@ from condorlint.report.routes.wording import (
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
-from condorlint.transform.problems import Outcome
+from condorlint.transform.problems import Consequence
 from condorlint.transform.verdicts import MATCHING, Truth
 
-_FATE_STYLES = {Fate.ROUTED: GOOD, Fate.EDITED: CAUTION}
-_STANDING_STYLES = {Standing.CHOSEN: GOOD, Standing.NO_MATCH: DIM}
+_FATE_STYLES = {JobFate.ROUTED: GOOD, JobFate.EDITED: CAUTION}
+_STANDING_STYLES = {RouteStanding.CHOSEN: GOOD, RouteStanding.NO_MATCH: DIM}
 _OF_PRIOR_ROUTING = ("JobStatus", "Managed", "RoutedBy", "StageInStart")
 _ENDLESS_POLLS_SHOWN = 1
 _ENDLESS_ADVICE = (
@@ -42,7 +42,7 @@ _ENDLESS_ADVICE = (
 _RETRIED = "no other route is tried, and a later poll picks the same one again"
 
 
-def print_jobs(console: Console, run: RouteRun, jobs: Iterable[Explanation], verbose: bool) -> None:
+def print_jobs(console: Console, run: RouteRun, jobs: Iterable[RouteExplanation], verbose: bool) -> None:
     rows = Rows(console.width)
     report = _JobLines(run, rows, verbose)
     printed = False
@@ -61,17 +61,17 @@ class _JobLines:
         self._verbose = verbose
         self._version = run.config.version
 
-    def of(self, job: Explanation) -> Iterator[Text]:
+    def of(self, job: RouteExplanation) -> Iterator[Text]:
         rows = self._rows
         yield from self._headline(f"Job {job.id}", job.first.result)
-        if job.ending is not Ending.SETTLES:
+        if job.ending is not PollEnding.SETTLES:
             yield from rows.marked(1, "!", BAD, f"it is {ENDLESS[job.ending]}: {_ENDLESS_ADVICE}")
         elif job.later_polls:
             last = job.later_polls[-1].result
             polls = len(job.later_polls) + 1
             yield from rows.row(1, plain(f"and at poll {polls} it is {fate_phrase(last.fate, last.route)}"))
         yield from self._poll(job.first)
-        is_cut = job.ending is not Ending.SETTLES and not self._verbose
+        is_cut = job.ending is not PollEnding.SETTLES and not self._verbose
         shown = job.later_polls[:_ENDLESS_POLLS_SHOWN] if is_cut else job.later_polls
         for number, poll in enumerate(shown, 2):
             yield from (Text(), *self._headline(f"At poll {number}, job {job.id}", poll.result))
@@ -81,8 +81,8 @@ class _JobLines:
         hooks = {hook.knob: hook for poll in (job.first, *shown) for hook in poll.hooks}
         yield from shared.hook_lines("Hooks that would run", list(hooks.values()), rows)
 
-    def _headline(self, subject: str, result: Result) -> Iterator[Text]:
-        is_open = result.reason is not None and result.reason.obstacle is Obstacle.UNKNOWN
+    def _headline(self, subject: str, result: PollResult) -> Iterator[Text]:
+        is_open = result.reason is not None and result.reason.obstacle is RoutingObstacle.UNKNOWN
         said = "may get no route" if is_open else f"is {fate_phrase(result.fate, result.route)}"
         title = plain(f"{subject} ", "bold")
         title.append(plain(said, _FATE_STYLES.get(result.fate, BAD)))
@@ -98,7 +98,7 @@ class _JobLines:
         if not table.enabled:
             return
         if failure := poll.result.failure:
-            effect = _RETRIED if failure.outcome is Outcome.JOB_FAILS else failure.outcome.value
+            effect = _RETRIED if failure.outcome is Consequence.JOB_FAILS else failure.outcome.value
             yield from rows.marked(1, "!", BAD, f"{failure.message}; {effect}")
             yield from shared.problem_lines(failure, rows)
         yield from rows.section("To be a candidate, it must meet", self._unmet(poll))
@@ -122,13 +122,13 @@ class _JobLines:
         if any(name in _OF_PRIOR_ROUTING and name in poll.job for name in read):
             yield Text("  --ignore-prior-routing takes it as a new, idle job", DIM)
 
-    def _tried(self, number: int, tried: Tried, poll: Poll) -> Iterator[Text]:
+    def _tried(self, number: int, tried: TriedRoute, poll: Poll) -> Iterator[Text]:
         rows, route, standing = self._rows, tried.route, tried.standing
         verdict = plain(self._verdict(tried, poll), _STANDING_STYLES.get(standing, CAUTION))
         yield from rows.row(
             1, Text.assemble(f"{number}. ", plain(route.name, "bold"), "  ", verdict), route.span
         )
-        if standing is Standing.CHOSEN and poll.result.fate is Fate.ROUTED:
+        if standing is RouteStanding.CHOSEN and poll.result.fate is JobFate.ROUTED:
             yield from rows.row(3, prose(f"to {copy_destination(route)}"))
         yield from clause_lines(3, tried.second_stage, route.requirements, self._version, rows)
         first, second = tried.first_stage.verdict, tried.second_stage.verdict
@@ -140,16 +140,16 @@ class _JobLines:
         if (
             reason
             and reason.route is route
-            and reason.obstacle is not Obstacle.FULL
+            and reason.obstacle is not RoutingObstacle.FULL
             and first is not Truth.TRUE
         ):
             yield from self._as_candidate(tried, reason.obstacle)
 
-    def _as_candidate(self, tried: Tried, obstacle: Obstacle) -> Iterator[Text]:
+    def _as_candidate(self, tried: TriedRoute, obstacle: RoutingObstacle) -> Iterator[Text]:
         """Why the route keeps the job from being found at all."""
         rows, finding = self._rows, tried.first_stage
         said = f"when the router looks for candidates, the requirements are {verdict_phrase(finding.verdict)}"
-        if obstacle is Obstacle.BLOCKED:
+        if obstacle is RoutingObstacle.BLOCKED:
             said += ", which hides the job from every route that does not sort before this one by name"
         yield from rows.marked(3, "!", BAD, said)
         if finding.verdict is not tried.second_stage.verdict:
@@ -157,18 +157,18 @@ class _JobLines:
             if remark := scope_remark(tried.route, Scope.MY):
                 yield from rows.marked(3, "!", CAUTION, remark)
 
-    def _verdict(self, tried: Tried, poll: Poll) -> str:
+    def _verdict(self, tried: TriedRoute, poll: Poll) -> str:
         route, chosen = tried.route, poll.result.route
-        if tried.standing is Standing.ALSO_MATCHES and chosen is not None:
+        if tried.standing is RouteStanding.ALSO_MATCHES and chosen is not None:
             if self._run.table.is_round_robin:
                 return f"also matches, but it is the turn of {chosen.name}"
             return f"also matches, but {chosen.name} comes first"
-        if tried.standing is Standing.FULL:
+        if tried.standing is RouteStanding.FULL:
             if route in self._run.full:
                 return "matches, but is full (--full)"
             if not route.capacity:
                 return "matches, but its limits make it always full"
             return f"matches, but is full with {count(route.capacity, 'earlier job')} of this file"
-        if tried.standing is Standing.UNREACHED:
+        if tried.standing is RouteStanding.UNREACHED:
             return "would match, if the job got this far"
-        return "may match" if tried.standing is Standing.UNKNOWN else tried.standing.value
+        return "may match" if tried.standing is RouteStanding.UNKNOWN else tried.standing.value

@@ -10,10 +10,10 @@ from typing import Any
 from condorlint.classad.ad import Ad
 from condorlint.classad.unparser import unparse_value
 from condorlint.dry_runs.route_runs import RouteRun
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.explanation import Explanation, Finding, Poll, Tried
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.explanation import ConditionResult, Poll, RouteExplanation, TriedRoute
 from condorlint.pool.router.remarks import edit_remarks
-from condorlint.pool.router.tally import Group, Tally
+from condorlint.pool.router.tally import JobCount, RouteTally
 from condorlint.report.json_output import SCHEMA, place, to_json, write_report
 from condorlint.report.pool_json import ads_json, optional_place
 from condorlint.report.routes.json_format import hook_json, problem_json, router_json
@@ -24,7 +24,7 @@ from condorlint.source.traced import Traced
 _MAX_CLAUSES = 20  # A job that is on no list of thousands fails each of its terms.
 
 
-def write_jobs(run: RouteRun, explanations: Iterable[Explanation]) -> None:
+def write_jobs(run: RouteRun, explanations: Iterable[RouteExplanation]) -> None:
     """An `InputError` that cuts the list short becomes one of the run's faults, so the JSON stays whole."""
     head = to_json({"schema": SCHEMA, **router_json(run.config, run.table)}).removesuffix("\n}")
     opening, is_open = f'{head},\n  "jobs": [', False
@@ -39,16 +39,16 @@ def write_jobs(run: RouteRun, explanations: Iterable[Explanation]) -> None:
     sys.stdout.write(f"{'' if is_open else opening}\n  ],{to_json(ads_json(run.ads))[1:]}\n")
 
 
-def write_tally(run: RouteRun, tally: Tally) -> None:
+def write_tally(run: RouteRun, tally: RouteTally) -> None:
     failed, edited = (
-        tally.total_of(fate) if tally.transforms else None for fate in (Fate.FAILED, Fate.EDITED)
+        tally.total_of(fate) if tally.transforms else None for fate in (JobFate.FAILED, JobFate.EDITED)
     )
     write_report(
         {
             **router_json(run.config, run.table),
             "total": tally.total,
             "routes": {route.name: jobs for route, jobs in tally.matched.items()},
-            "unrouted": tally.total_of(Fate.UNROUTED),
+            "unrouted": tally.total_of(JobFate.UNROUTED),
             "failed": failed,
             "edited": edited,
             "reasons": [
@@ -77,7 +77,7 @@ def write_tally(run: RouteRun, tally: Tally) -> None:
     )
 
 
-def _size(group: Group[Any]) -> dict[str, Any]:
+def _size(group: JobCount[Any]) -> dict[str, Any]:
     return {"jobs": group.jobs, "first_job": group.first_job}
 
 
@@ -87,7 +87,7 @@ def _line(value: object) -> str:
     return to_json(value, indent=None) if "\\ud" in line else line
 
 
-def _job(run: RouteRun, job: Explanation) -> dict[str, Any]:
+def _job(run: RouteRun, job: RouteExplanation) -> dict[str, Any]:
     later = [_poll(run, each) for each in job.later_polls]
     return {"id": job.id, **_poll(run, job.first), "later_polls": later, "ending": job.ending.value}
 
@@ -124,7 +124,7 @@ def _ad(run: RouteRun, ad: Ad) -> dict[str, str]:
     return {name: run.writer.value(text) for name, text in ad.items()}
 
 
-def _tried(run: RouteRun, tried: Tried) -> dict[str, Any]:
+def _tried(run: RouteRun, tried: TriedRoute) -> dict[str, Any]:
     return {
         "route": tried.route.name,
         "verdict": tried.standing.value,
@@ -134,7 +134,7 @@ def _tried(run: RouteRun, tried: Tried) -> dict[str, Any]:
     }
 
 
-def _finding(run: RouteRun, finding: Finding, condition: Traced | None) -> dict[str, Any]:
+def _finding(run: RouteRun, finding: ConditionResult, condition: Traced | None) -> dict[str, Any]:
     version = run.config.version
     clauses = [
         {

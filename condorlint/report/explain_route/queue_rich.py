@@ -9,30 +9,30 @@ from rich.console import Console
 from rich.text import Text
 
 from condorlint.dry_runs.route_runs import RouteRun
-from condorlint.pool.router.building import Fate
+from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.table import Route
-from condorlint.pool.router.tally import Groups, Sequel, Tally
+from condorlint.pool.router.tally import JobCounts, LaterPolls, RouteTally
 from condorlint.report.routes import table_rich as shared
 from condorlint.report.routes.wording import ENDLESS, fate_phrase, run_notes
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, print_lines, prose
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 
 _T = TypeVar("_T", bound=Hashable)
 _BAR_CELLS = 20
 _MAX_GROUPS = 15
-_GIVEN_A_ROUTE = (Fate.ROUTED, Fate.EDITED, Fate.FAILED)
+_GIVEN_A_ROUTE = (JobFate.ROUTED, JobFate.EDITED, JobFate.FAILED)
 
 
-def print_tally(console: Console, run: RouteRun, tally: Tally, verbose: bool) -> None:
+def print_tally(console: Console, run: RouteRun, tally: RouteTally, verbose: bool) -> None:
     if not tally.total:
         return
     rows, table = Rows(console.width), run.table
     block = "█" if console.encoding.startswith("utf") else "#"
     idle = [_with_state(run, route) for route, jobs in tally.matched.items() if not jobs and table.enabled]
 
-    def section(heading: str, groups: Groups[_T], describe: Callable[[_T], str]) -> list[Text]:
+    def section(heading: str, groups: JobCounts[_T], describe: Callable[[_T], str]) -> list[Text]:
         return rows.section(heading, _groups(groups, describe, rows, verbose))
 
     lines = [
@@ -58,12 +58,12 @@ def print_tally(console: Console, run: RouteRun, tally: Tally, verbose: bool) ->
     print_lines(console, [*lines, *shared.footer_lines(run.config, rows, *notes, *run_notes(run))])
 
 
-def _headline(tally: Tally) -> Text:
+def _headline(tally: RouteTally) -> Text:
     if tally.transforms:
         parts = {fate.value: tally.total_of(fate) for fate in _GIVEN_A_ROUTE}
     else:
         parts = {"matched": sum(tally.matched.values())}
-    parts[Fate.UNROUTED.value] = tally.total_of(Fate.UNROUTED)
+    parts[JobFate.UNROUTED.value] = tally.total_of(JobFate.UNROUTED)
     counts = ", ".join(f"{jobs:,} {word}" for word, jobs in parts.items() if jobs)
     return Text(f"{count(tally.total, 'job')}: {counts}", "bold")
 
@@ -72,7 +72,7 @@ def _with_state(run: RouteRun, route: Route) -> str:
     return route.name if run.router.matcher.room[route] else f"{route.name} (full)"
 
 
-def _table(tally: Tally, block: str, rows: Rows) -> Iterator[Text]:
+def _table(tally: RouteTally, block: str, rows: Rows) -> Iterator[Text]:
     routes = [route for route, jobs in tally.matched.items() if jobs]
     if not routes:
         return
@@ -92,13 +92,15 @@ def _table(tally: Tally, block: str, rows: Rows) -> Iterator[Text]:
         line = Text.assemble("  ", name, " " * (first - name.cell_len))
         for word, column in columns.items():
             line.append(
-                f"{column[index]:{width},}", BAD if word == Fate.FAILED.value and column[index] else ""
+                f"{column[index]:{width},}", BAD if word == JobFate.FAILED.value and column[index] else ""
             )
         line.append("  " + block * max(1, round(cells * tally.matched[route] / most)), CODE)
         yield line if tally.router.matcher.room[route] else line.append("  full", CAUTION)
 
 
-def _groups(groups: Groups[_T], describe: Callable[[_T], str], rows: Rows, verbose: bool) -> Iterator[Text]:
+def _groups(
+    groups: JobCounts[_T], describe: Callable[[_T], str], rows: Rows, verbose: bool
+) -> Iterator[Text]:
     ordered = groups.largest_first()
     shown = ordered if verbose else ordered[:_MAX_GROUPS]
     for group in shown:
@@ -112,10 +114,10 @@ def _groups(groups: Groups[_T], describe: Callable[[_T], str], rows: Rows, verbo
         yield Text(f"  and {len(rest):,} more, with {jobs}; -v lists them all", DIM)
 
 
-def _problem(problem: Problem) -> str:
+def _problem(problem: TransformProblem) -> str:
     return f"{problem.span.place}: {problem.message}"
 
 
-def _sequel(sequel: Sequel) -> str:
+def _sequel(sequel: LaterPolls) -> str:
     ending = ENDLESS.get(sequel.ending) or fate_phrase(sequel.fate, sequel.route)
     return f"edited by {sequel.editor.name}, and then {ending}"

@@ -7,10 +7,10 @@ from typing import Any
 
 from condorlint.classad.values import Unknown
 from condorlint.dry_runs.submissions import SubmitReport
-from condorlint.pool.submit.changes import Change, Note, Refusal
+from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitNote
 from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
-from condorlint.pool.submit.submit_requirements import Check
+from condorlint.pool.submit.submit_requirements import RequirementCheck
 from condorlint.report.json_output import place, unread_sources, write_report
 
 
@@ -32,7 +32,7 @@ def write_submissions(report: SubmitReport) -> None:
     )
 
 
-def _notes(notes: Sequence[Note]) -> list[dict[str, Any]]:
+def _notes(notes: Sequence[SubmitNote]) -> list[dict[str, Any]]:
     return [{"message": note.message, **place(note.span)} for note in notes]
 
 
@@ -61,7 +61,7 @@ def _refusal(refusal: Refusal) -> dict[str, Any]:
     }
 
 
-def _step(change: Change) -> dict[str, Any]:
+def _step(change: JobEdit) -> dict[str, Any]:
     return {
         "stage": change.stage.value,
         "attribute": change.attribute,
@@ -93,7 +93,7 @@ def _transform(application: Application) -> dict[str, Any]:
     }
 
 
-def _requirement(check: Check) -> dict[str, Any]:
+def _requirement(check: RequirementCheck) -> dict[str, Any]:
     test = check.requirement.test
     return {
         "name": check.requirement.name,

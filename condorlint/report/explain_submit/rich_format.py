@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from condorlint.dry_runs.submissions import SubmitReport
-from condorlint.pool.submit.changes import Note, Stage
+from condorlint.pool.submit.changes import SubmitNote, SubmitStage
 from condorlint.pool.submit.schedd import Job
 from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.transfer import ASSUMED_KIB
@@ -81,7 +81,7 @@ def _differences(shown: Job, job: Job) -> list[str]:
     return changed + [f"no {name}" for name, _ in shown.ad.items() if name not in job.ad]
 
 
-def _notes(heading: str, notes: Sequence[Note], steps: StepLines) -> Iterator[Text]:
+def _notes(heading: str, notes: Sequence[SubmitNote], steps: StepLines) -> Iterator[Text]:
     if notes:
         yield Text(heading, "bold")
         for note in notes:
@@ -95,14 +95,14 @@ def _verdict(submission: Submission, steps: StepLines) -> Iterator[Text]:
         verdict = Text("Accepted", CAUTION if submission.unknowns else GOOD)
         verdict.append(plain(f", with {count(len(messages), 'warning')}" if messages else ""))
     else:
-        stages = list(Stage)
-        is_early = stages.index(refusal.stage) < stages.index(Stage.QUEUE)
+        stages = list(SubmitStage)
+        is_early = stages.index(refusal.stage) < stages.index(SubmitStage.QUEUE)
         verdict = Text.assemble(("Refused", BAD), f" by {'condor_submit' if is_early else 'the schedd'}")
         verdict.append(f", and with it all {submission.size:,} jobs" if submission.size > 1 else "")
     yield Text.assemble(verdict, ". The user sees:" if messages else ".")
     lead = Text("  WARNING: ", CAUTION) if refusal is None else Text("  ERROR: ", BAD)
     yield from _messages(lead, messages, steps.width)
-    if refusal is not None and refusal.stage is not Stage.SUBMIT_REQUIREMENTS:
+    if refusal is not None and refusal.stage is not SubmitStage.SUBMIT_REQUIREMENTS:
         if refusal.reason:
             yield from steps.row(1, prose(f"cause: {refusal.reason}"))
         if refusal.span.file.editable:

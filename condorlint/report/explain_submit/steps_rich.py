@@ -10,29 +10,33 @@ from rich.text import Text
 from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown
-from condorlint.pool.submit.changes import Change, Stage
+from condorlint.pool.submit.changes import JobEdit, SubmitStage
 from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
-from condorlint.pool.submit.submit_requirements import Check, Result
+from condorlint.pool.submit.submit_requirements import RequirementCheck, RequirementResult
 from condorlint.report.rows_rich import Rows
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, plain, prose
 from condorlint.source.characters import shorten
 
 _HEADINGS = {
-    Stage.SUBMIT_ATTRS: "Site attributes (SUBMIT_ATTRS)",
-    Stage.COMMANDS: "Submit commands",
-    Stage.DEFAULTS: "Defaults for what the file leaves out",
-    Stage.RANK: "Rank",
-    Stage.FORCED_ATTRS: "Forced site attributes (+Name in SUBMIT_ATTRS)",
-    Stage.CUSTOM_ATTRS: "The file's own attributes (+Name)",
-    Stage.REQUIREMENTS: "Requirements",
-    Stage.QUEUE: "Arrival at the schedd",
-    Stage.ROUNDING: "Rounding",
-    Stage.TRANSFORMS: "Job transforms",
-    Stage.SUBMIT_REQUIREMENTS: "Submit requirements",
-    Stage.STORING: "As the queue stores it",
+    SubmitStage.SUBMIT_ATTRS: "Site attributes (SUBMIT_ATTRS)",
+    SubmitStage.COMMANDS: "Submit commands",
+    SubmitStage.DEFAULTS: "Defaults for what the file leaves out",
+    SubmitStage.RANK: "Rank",
+    SubmitStage.FORCED_ATTRS: "Forced site attributes (+Name in SUBMIT_ATTRS)",
+    SubmitStage.CUSTOM_ATTRS: "The file's own attributes (+Name)",
+    SubmitStage.REQUIREMENTS: "Requirements",
+    SubmitStage.QUEUE: "Arrival at the schedd",
+    SubmitStage.ROUNDING: "Rounding",
+    SubmitStage.TRANSFORMS: "Job transforms",
+    SubmitStage.SUBMIT_REQUIREMENTS: "Submit requirements",
+    SubmitStage.STORING: "As the queue stores it",
 }
-_RESULT_STYLES = {Result.PASSED: GOOD, Result.REFUSED: BAD, Result.NOT_REACHED: DIM}
+_RESULT_STYLES = {
+    RequirementResult.PASSED: GOOD,
+    RequirementResult.REFUSED: BAD,
+    RequirementResult.NOT_REACHED: DIM,
+}
 _MAX_VALUE_CHARS = 600
 _MAX_CLAUSES = 5
 
@@ -45,20 +49,24 @@ class StepLines(Rows):
 
     def of(self, job: Job) -> Iterator[Text]:
         changes = {stage: list(group) for stage, group in groupby(job.steps(), lambda change: change.stage)}
-        for stage in changes.keys() & {Stage.COMMANDS, Stage.CUSTOM_ATTRS}:
+        for stage in changes.keys() & {SubmitStage.COMMANDS, SubmitStage.CUSTOM_ATTRS}:
             changes[stage].sort(key=lambda change: (change.span.path, change.span.start))
         for stage, heading in _HEADINGS.items():
-            if stage is Stage.TRANSFORMS:
+            if stage is SubmitStage.TRANSFORMS:
                 lines = [line for each in job.applications for line in self._transform(each)]
-            elif stage is Stage.SUBMIT_REQUIREMENTS:
+            elif stage is SubmitStage.SUBMIT_REQUIREMENTS:
                 lines = [line for each in job.checks for line in self._check(each)]
             else:
                 lines = [line for each in changes.get(stage, ()) for line in self._change(each, 1)]
             if lines:
                 yield from (Text(heading, "bold"), *lines, Text())
 
-    def _change(self, change: Change, depth: int) -> Iterator[Text]:
-        if change.stage in (Stage.RANK, Stage.REQUIREMENTS) and change.new and change.settings[1:]:
+    def _change(self, change: JobEdit, depth: int) -> Iterator[Text]:
+        if (
+            change.stage in (SubmitStage.RANK, SubmitStage.REQUIREMENTS)
+            and change.new
+            and change.settings[1:]
+        ):
             yield from self._parts(change)
             return
         body = plain(change.attribute, CODE)
@@ -71,11 +79,11 @@ class StepLines(Rows):
         if change.remark:
             body.append(prose(f"  ({change.remark})", CAUTION))
         knob = change.settings[0].name if change.settings and change.settings[0].is_knob else ""
-        is_telling = change.stage in (Stage.RANK, Stage.REQUIREMENTS) and not change.remark
+        is_telling = change.stage in (SubmitStage.RANK, SubmitStage.REQUIREMENTS) and not change.remark
         yield from self.row(depth, body, change.span, knob if is_telling else "")
 
-    def _parts(self, change: Change) -> Iterator[Text]:
-        operator = "+ " if change.stage is Stage.RANK else "&& "
+    def _parts(self, change: JobEdit) -> Iterator[Text]:
+        operator = "+ " if change.stage is SubmitStage.RANK else "&& "
         for index, part in enumerate(change.settings):
             text = shorten(f"({part.text})" if part.name else part.text, _MAX_VALUE_CHARS)
             body = Text.assemble((operator if index else "", DIM), plain(text))
@@ -101,12 +109,12 @@ class StepLines(Rows):
         for problem in application.skipped:
             yield from self.row(2, prose(f"line skipped: {problem.message}", CAUTION), problem.span)
 
-    def _check(self, check: Check) -> Iterator[Text]:
+    def _check(self, check: RequirementCheck) -> Iterator[Text]:
         requirement = check.requirement
         said = Text(check.result.value, _RESULT_STYLES.get(check.result, CAUTION))
         if check.unknowns:
             said.append(plain(f": it hangs on {', '.join(check.unknowns)}"))
-        elif check.result is Result.IGNORED:
+        elif check.result is RequirementResult.IGNORED:
             said.append(prose(f": {requirement.test.ignored}"))
         yield from self.row(1, Text.assemble(plain(requirement.name, "bold"), "  ", said), requirement.span)
         yield from self._clauses(check.clauses)

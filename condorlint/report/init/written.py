@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.init.first_settings import Written
+from condorlint.init.first_settings import WrittenSettings
 from condorlint.project.settings import SETTINGS_NAME
 from condorlint.report.json_output import write_report
 from condorlint.report.safe_text import count, visible
 
 
-def write_text(written: Written) -> None:
+def write_text(written: WrittenSettings) -> None:
     lines = [f"Wrote {SETTINGS_NAME}, from a look at {count(written.files, 'configuration file')}."]
     if written.sites:
         lines.append(f"Sites: {', '.join(written.sites)}.")
@@ -22,5 +22,5 @@ def write_text(written: Written) -> None:
     sys.stdout.writelines(visible(line) + "\n" for line in lines)
 
 
-def write_json(written: Written) -> None:
+def write_json(written: WrittenSettings) -> None:
     write_report({"path": SETTINGS_NAME, "sites": written.sites, "doubtful_sites": written.doubtful})

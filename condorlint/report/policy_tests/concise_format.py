@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.policy_tests.results import Outcome
+from condorlint.policy_tests.results import PolicyTestRun
 from condorlint.report.notices import notice
 from condorlint.report.policy_tests.wording import failure_line, summary
 from condorlint.report.safe_text import visible
 
 
-def write_tests(outcome: Outcome) -> None:
+def write_tests(outcome: PolicyTestRun) -> None:
     for result in outcome.results:
         lines = (
             f"{result.path}:{each.line}: {result.name}: {failure_line(each)}" for each in result.failures

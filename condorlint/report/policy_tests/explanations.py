@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from condorlint.dry_runs.submissions import SubmitReport
-from condorlint.policy_tests.results import Evidence, Failure, KnobValue, Matching, Routing
+from condorlint.policy_tests.results import Evidence, Failure, KnobEvidence, MatchingEvidence, RoutingEvidence
 from condorlint.report.autocluster.rich_format import print_autoclusters
 from condorlint.report.explain_match.rich_format import print_matches
 from condorlint.report.explain_route.job_rich import print_jobs
@@ -34,13 +34,13 @@ def explanation_text(failures: Sequence[Failure]) -> str:
 
 
 def _print(console: Console, evidence: Evidence, verbose: bool) -> None:
-    if isinstance(evidence, Routing):
+    if isinstance(evidence, RoutingEvidence):
         print_jobs(console, evidence.run, [evidence.job], verbose)
     elif isinstance(evidence, SubmitReport):
         print_submissions(console, evidence, shows_ad=verbose)
-    elif isinstance(evidence, Matching):
+    elif isinstance(evidence, MatchingEvidence):
         print_matches(console, [evidence.match], evidence.negotiator, evidence.site, evidence.is_reconfigured)
-    elif isinstance(evidence, KnobValue):
+    elif isinstance(evidence, KnobEvidence):
         print_knobs(console, evidence.config, [evidence.history], in_detail=True)
     else:
         print_autoclusters(console, evidence, summary=True)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from condorlint.policy_tests.results import Failure, Outcome, Result, Status, totals
+from condorlint.policy_tests.results import Failure, PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
 from condorlint.report.json_output import place, write_report
 
 
-def write_tests(outcome: Outcome) -> None:
+def write_tests(outcome: PolicyTestRun) -> None:
     numbers = totals(outcome.results)
     write_report(
         {
             **({"error": outcome.errors[0]} if outcome.errors else {}),
-            "passed": numbers[Status.PASSED],
-            "failed": numbers[Status.FAILED],
-            "errors": numbers[Status.ERROR],
+            "passed": numbers[PolicyTestStatus.PASSED],
+            "failed": numbers[PolicyTestStatus.FAILED],
+            "errors": numbers[PolicyTestStatus.ERROR],
             "tests": [_test(result) for result in outcome.results],
             "unreached_routes": [
                 {"name": reach.route.name, "site": site, **place(reach.route.span)}
@@ -25,7 +25,7 @@ def write_tests(outcome: Outcome) -> None:
     )
 
 
-def _test(result: Result) -> dict[str, Any]:
+def _test(result: PolicyTestResult) -> dict[str, Any]:
     return {
         "name": result.name,
         "path": result.path,

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from condorlint.policy_tests.results import Outcome, Result, Status, totals
+from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
 from condorlint.report.policy_tests.wording import facts_of, failure_line, subject_of
 from condorlint.report.safe_text import visible
 
 
-def write_tests(outcome: Outcome) -> None:
+def write_tests(outcome: PolicyTestRun) -> None:
     root = Element("testsuites", {"name": "condorlint", **_numbers(outcome.results)})
     for path, results in outcome.by_file.items():
         suite = SubElement(root, "testsuite", _numbers(results), name=_line(path), file=_line(path))
@@ -31,13 +31,17 @@ def write_tests(outcome: Outcome) -> None:
     sys.stdout.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "us-ascii").decode()}\n')
 
 
-def _numbers(results: Sequence[Result]) -> dict[str, str]:
+def _numbers(results: Sequence[PolicyTestResult]) -> dict[str, str]:
     numbers = totals(results)
-    counts = {"tests": len(results), "failures": numbers[Status.FAILED], "errors": numbers[Status.ERROR]}
+    counts = {
+        "tests": len(results),
+        "failures": numbers[PolicyTestStatus.FAILED],
+        "errors": numbers[PolicyTestStatus.ERROR],
+    }
     return {name: str(number) for name, number in counts.items()}
 
 
-def _describe(case: Element, result: Result) -> None:
+def _describe(case: Element, result: PolicyTestResult) -> None:
     if result.error:
         SubElement(case, "error", message=_line(result.error)).text = _line(result.error)
     elif result.failures:

@@ -7,19 +7,29 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.policy_tests.results import Failure, Outcome, Result, Status, Unreached
+from condorlint.policy_tests.results import (
+    Failure,
+    PolicyTestResult,
+    PolicyTestRun,
+    PolicyTestStatus,
+    UntestedRoutes,
+)
 from condorlint.report.policy_tests.wording import facts_of, subject_of, summary, unreached_remark
 from condorlint.report.rows_rich import Rows
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, GUTTER, hanging, plain, print_lines, prose
 from condorlint.source.characters import shorten
 
-_MARKS = {Status.PASSED: ("pass ", GOOD), Status.FAILED: ("FAIL ", BAD), Status.ERROR: ("ERROR", BAD)}
+_MARKS = {
+    PolicyTestStatus.PASSED: ("pass ", GOOD),
+    PolicyTestStatus.FAILED: ("FAIL ", BAD),
+    PolicyTestStatus.ERROR: ("ERROR", BAD),
+}
 _FACT_STYLES = {"expected": "green", "actual": "red", "hangs on": CAUTION}
 _MARGIN = "   |"
 _MAX_VALUE_CHARS = 2_000
 
 
-def print_tests(console: Console, outcome: Outcome, verbose: bool) -> None:
+def print_tests(console: Console, outcome: PolicyTestRun, verbose: bool) -> None:
     rows = Rows(console.width)
     for path, results in outcome.by_file.items():
         marked = (Text.assemble("  ", _MARKS[each.status], " ", plain(each.name)) for each in results)
@@ -30,11 +40,11 @@ def print_tests(console: Console, outcome: Outcome, verbose: bool) -> None:
     if outcome.unreached:
         routes = (line for each in outcome.unreached for line in _unreached(each, rows))
         print_lines(console, [Text("Routes that no test reaches", "bold"), *routes, Text()])
-    all_pass = all(result.status is Status.PASSED for result in outcome.results)
+    all_pass = all(result.status is PolicyTestStatus.PASSED for result in outcome.results)
     print_lines(console, [Text(summary(outcome) + ".", GOOD if all_pass else BAD)])
 
 
-def _failed(console: Console, result: Result, verbose: bool) -> Iterator[Text]:
+def _failed(console: Console, result: PolicyTestResult, verbose: bool) -> Iterator[Text]:
     from condorlint.report.policy_tests.explanations import explanation_lines  # These are slow to import.
 
     yield Text.assemble(("failed", BAD), plain(f": {result.name}", "bold"))
@@ -61,6 +71,6 @@ def _facts(failure: Failure, width: int) -> Iterator[Text]:
         yield from hanging(Text(f"{label}:".ljust(len("expected: ")), "bold"), body, width)
 
 
-def _unreached(unreached: Unreached, rows: Rows) -> list[Text]:
+def _unreached(unreached: UntestedRoutes, rows: Rows) -> list[Text]:
     route, remark = unreached.reach.route, unreached_remark(unreached)
     return rows.row(1, Text.assemble(plain(route.name, CAUTION), plain(remark and f"  {remark}")), route.span)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.policy_tests.results import Failure, Outcome, Status, Unreached, totals
+from condorlint.policy_tests.results import Failure, PolicyTestRun, PolicyTestStatus, UntestedRoutes, totals
 from condorlint.report.routes.wording import reach_message
 from condorlint.report.safe_text import count
 
@@ -34,14 +34,18 @@ def failure_line(failure: Failure) -> str:
     return f"{subject_of(failure)}: expected {failure.expected}, got {failure.actual}{doubt}"
 
 
-def unreached_remark(unreached: Unreached) -> str:
+def unreached_remark(unreached: UntestedRoutes) -> str:
     site = f"site {unreached.site}" if unreached.site else ""
     return "; ".join(filter(None, (site, reach_message(unreached.reach))))
 
 
-def summary(outcome: Outcome) -> str:
+def summary(outcome: PolicyTestRun) -> str:
     numbers = totals(outcome.results)
-    words = {Status.PASSED: "passed", Status.FAILED: "failed", Status.ERROR: "could not run"}
+    words = {
+        PolicyTestStatus.PASSED: "passed",
+        PolicyTestStatus.FAILED: "failed",
+        PolicyTestStatus.ERROR: "could not run",
+    }
     parts = ", ".join(f"{numbers[status]:,} {word}" for status, word in words.items() if numbers[status])
     versions = f" for HTCondor {' and '.join(outcome.versions)}" if outcome.versions else ""
     return f"{count(len(outcome.results), 'test')}{versions}: {parts}"

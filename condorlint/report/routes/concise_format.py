@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable
 
 from condorlint.model.scripts.router import route_reaches, route_table
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.settling import Course
-from condorlint.pool.router.tally import Tally
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.settling import PollSequence
+from condorlint.pool.router.tally import RouteTally
 from condorlint.project.site import Site
 from condorlint.report.routes.wording import ENDLESS, reach_message, result_phrase, router_state
 from condorlint.report.safe_text import visible
@@ -30,17 +30,17 @@ def write_routes(site: Site) -> None:
         _write(f"{omitted.span.place}: {omitted.name}: {omitted.kind.value}: {omitted.reason}")
 
 
-def write_jobs(courses: Iterable[tuple[str, Course]]) -> None:
+def write_jobs(courses: Iterable[tuple[str, PollSequence]]) -> None:
     for job_id, (first, last, ending) in courses:
         line = f"{job_id}: {result_phrase(first)}"
-        if first.fate is Fate.EDITED:
+        if first.fate is JobFate.EDITED:
             line += f"; then {ENDLESS.get(ending) or result_phrase(last)}"
         if unknowns := dict.fromkeys((*first.unknowns, *last.unknowns)):
             line += f" (conditional on {', '.join(unknowns)})"
         _write(line)
 
 
-def write_tally(tally: Tally) -> None:
+def write_tally(tally: RouteTally) -> None:
     for route, jobs in tally.matched.items():
         _write(f"{jobs} matched {route.name}")
     for reason in tally.unrouted.largest_first():

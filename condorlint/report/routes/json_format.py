@@ -6,14 +6,14 @@ from typing import Any
 
 from condorlint.config.configuration import Config
 from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config
-from condorlint.pool.router.reach import Access, Example, Reach
-from condorlint.pool.router.table import Hook, Omitted, RouteTable
+from condorlint.pool.router.reach import ExampleJob, Reachability, RouteReach
+from condorlint.pool.router.table import Hook, OmittedRoute, RouteTable
 from condorlint.project.site import Site
 from condorlint.report.json_output import place, unread_sources, write_report
 from condorlint.report.pool_json import optional_place
 from condorlint.report.routes.wording import reach_message, route_notes
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 from condorlint.transform.statements import Transform
 
 
@@ -63,7 +63,7 @@ def router_json(config: Config, table: RouteTable) -> dict[str, Any]:
     }
 
 
-def problem_json(problem: Problem) -> dict[str, Any]:
+def problem_json(problem: TransformProblem) -> dict[str, Any]:
     effect, advice = problem.outcome.value, problem.help or None
     return {"message": problem.message, "effect": effect, "help": advice, **place(problem.span)}
 
@@ -77,7 +77,7 @@ def hook_json(hook: Hook) -> dict[str, Any]:
     }
 
 
-def _omitted(omitted: Omitted) -> dict[str, Any]:
+def _omitted(omitted: OmittedRoute) -> dict[str, Any]:
     return {"name": omitted.name, "kind": omitted.kind.value, "reason": omitted.reason, **place(omitted.span)}
 
 
@@ -85,7 +85,7 @@ def _text(written: Traced | None) -> str | None:
     return None if written is None else written.text
 
 
-def _witness(example: Example) -> dict[str, str]:
+def _witness(example: ExampleJob) -> dict[str, str]:
     return dict(example.ad.items())
 
 
@@ -93,9 +93,9 @@ def _transform(transform: Transform) -> dict[str, Any]:
     return {"name": transform.name, "requirements": _text(transform.requirements), **place(transform.span)}
 
 
-def _route(reach: Reach, table: RouteTable) -> dict[str, Any]:
+def _route(reach: RouteReach, table: RouteTable) -> dict[str, Any]:
     route = reach.route
-    is_reached = reach.access in (Access.REACHED, Access.NEARLY_SHADOWED)
+    is_reached = reach.access in (Reachability.REACHED, Reachability.NEARLY_SHADOWED)
     return {
         **_transform(route.transform),
         "universe": route.universe.value,

@@ -11,7 +11,7 @@ from rich.text import Text
 from condorlint.catalog.version import Version
 from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config
 from condorlint.pool.router.overlaps import Overlap, Overlaps
-from condorlint.pool.router.reach import Access, Reach
+from condorlint.pool.router.reach import Reachability, RouteReach
 from condorlint.pool.router.table import RouteTable
 from condorlint.project.site import Site
 from condorlint.report.routes import table_rich as shared
@@ -24,7 +24,11 @@ from condorlint.transform.statements import Transform
 
 _MAX_PAIRS = 20
 _MAX_CHARS = 600
-_SIGNS = {Access.UNDECIDED: ("?", CAUTION), Access.SHARED: ("-", DIM), Access.NEARLY_SHADOWED: ("!", CAUTION)}
+_SIGNS = {
+    Reachability.UNDECIDED: ("?", CAUTION),
+    Reachability.SHARED: ("-", DIM),
+    Reachability.NEARLY_SHADOWED: ("!", CAUTION),
+}
 _HASH_ORDER = "this is the order of a hash table, not the written one: list them in JOB_ROUTER_ROUTE_NAMES"
 
 
@@ -77,7 +81,7 @@ def _transforms(transforms: Sequence[Transform], rows: Rows) -> Iterator[Text]:
         yield from rows.row(1, body, transform.span)
 
 
-def _route(number: int, reach: Reach, version: Version, rows: Rows, verbose: bool) -> Iterator[Text]:
+def _route(number: int, reach: RouteReach, version: Version, rows: Rows, verbose: bool) -> Iterator[Text]:
     route = reach.route
     yield from rows.row(1, Text.assemble(f"{number}. ", plain(route.name, "bold")), route.span)
     written = route.requirements and route.requirements.text
@@ -94,7 +98,7 @@ def _route(number: int, reach: Reach, version: Version, rows: Rows, verbose: boo
         yield from hanging(Text(f"      {label:<10}", DIM), body, rows.width)
     if message := reach_message(reach):
         yield from rows.marked(3, *_SIGNS.get(reach.access, ("!", BAD)), message)
-    if reach.access is Access.NEARLY_SHADOWED and reach.example:
+    if reach.access is Reachability.NEARLY_SHADOWED and reach.example:
         yield Text.assemble("        such as ", plain(witness_text(reach.example, version), CODE))
 
 

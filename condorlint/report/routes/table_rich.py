@@ -8,19 +8,19 @@ from rich.text import Text
 
 from condorlint.config.configuration import Config
 from condorlint.pool.router.hooks import TRANSLATE, TRANSLATE_WARNING
-from condorlint.pool.router.table import Hook, Omission, Omitted, RouteTable
+from condorlint.pool.router.table import Hook, OmittedRoute, RouteOmission, RouteTable
 from condorlint.report.routes.wording import listed
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, prose
 from condorlint.source.files import NOWHERE
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 
 _MAX_PATHS = 3
 
 
-def problem_lines(problem: Problem, rows: Rows) -> Iterator[Text]:
+def problem_lines(problem: TransformProblem, rows: Rows) -> Iterator[Text]:
     """The line to edit, and the way out."""
     if problem.span.file.editable:
         for line in snippets([Mark(problem.span, "", BAD, is_primary=True)], rows.width - 2):
@@ -46,12 +46,12 @@ def omitted_lines(table: RouteTable, rows: Rows) -> list[Text]:
     )
 
 
-def _omitted(omitted: Omitted, rows: Rows) -> Iterator[Text]:
-    style = BAD if omitted.kind in (Omission.DROPPED, Omission.UNDEFINED) else CAUTION
+def _omitted(omitted: OmittedRoute, rows: Rows) -> Iterator[Text]:
+    style = BAD if omitted.kind in (RouteOmission.DROPPED, RouteOmission.UNDEFINED) else CAUTION
     title = Text.assemble(plain(omitted.name, "bold"), "  ", (omitted.kind.value, style))
     title.append(prose(f": {omitted.reason}"))
     problem = omitted.problem
-    if problem is not None and omitted.kind is Omission.DROPPED:
+    if problem is not None and omitted.kind is RouteOmission.DROPPED:
         yield from (*rows.row(1, title), *problem_lines(problem, rows))
         return
     yield from rows.row(1, title, omitted.span)

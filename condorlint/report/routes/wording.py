@@ -12,15 +12,15 @@ from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown, Value, truth
 from condorlint.dry_runs.route_runs import RouteRun
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.reach import Access, Example, Reach
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.reach import ExampleJob, Reachability, RouteReach
 from condorlint.pool.router.remarks import resource_remark, scope_remark
-from condorlint.pool.router.routing import Result
-from condorlint.pool.router.settling import Ending
+from condorlint.pool.router.routing import PollResult
+from condorlint.pool.router.settling import PollEnding
 from condorlint.pool.router.table import GRID, Route, RouteTable
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
-from condorlint.transform.verdicts import Truth, Verdict
+from condorlint.transform.verdicts import RequirementsVerdict, Truth
 
 _MAX_NAMES = 8
 _MAX_READINGS = 5
@@ -73,19 +73,25 @@ def limits(route: Route) -> str:
     return f"{text} (the defaults)" if is_default else text
 
 
-def reach_message(reach: Reach) -> str:
+def reach_message(reach: RouteReach) -> str:
     """Empty for a route that is simply reached."""
     names, is_one = route_names(reach.cover), len(reach.cover) == 1
     covering = f"{names} comes first and matches" if is_one else f"{names} come first and together match"
     when_full = f"it is reached only when {names + ' is' if is_one else 'they are'} full"
     messages = {
-        Access.SHADOWED: f"shadowed: {covering} every job that this route does, so {when_full}",
-        Access.NEARLY_SHADOWED: f"as good as shadowed: {covering} all its jobs, except very odd ones",
-        Access.SHARED: f"{covering} every job that this route does; round robin still gives it turns",
-        Access.NEVER_MATCHES: "never matches: no job that the router takes up can meet these requirements",
-        Access.NEVER_FOUND: "never matches: the search for candidates misses each job that it would take",
-        Access.ALWAYS_FULL: "always full: its limits leave no room for a job",
-        Access.UNDECIDED: f"could not decide whether a job reaches it: {reach.doubt and reach.doubt.reason}",
+        Reachability.SHADOWED: f"shadowed: {covering} every job that this route does, so {when_full}",
+        Reachability.NEARLY_SHADOWED: f"as good as shadowed: {covering} all its jobs, except very odd ones",
+        Reachability.SHARED: f"{covering} every job that this route does; round robin still gives it turns",
+        Reachability.NEVER_MATCHES: (
+            "never matches: no job that the router takes up can meet these requirements"
+        ),
+        Reachability.NEVER_FOUND: (
+            "never matches: the search for candidates misses each job that it would take"
+        ),
+        Reachability.ALWAYS_FULL: "always full: its limits leave no room for a job",
+        Reachability.UNDECIDED: (
+            f"could not decide whether a job reaches it: {reach.doubt and reach.doubt.reason}"
+        ),
     }
     return messages.get(reach.access, "")
 
@@ -109,7 +115,7 @@ def _is_true(node: tree.Node) -> bool:
     return isinstance(node, tree.Literal) and truth(node.value) is True
 
 
-def witness_text(example: Example, version: Version) -> str:
+def witness_text(example: ExampleJob, version: Version) -> str:
     """An ad on one line, which `explain-route` reads."""
     entries: Sequence[tuple[str, str]] = list(example.sketch.items()) or [("JobStatus", "1")]
     parts = (
@@ -122,11 +128,11 @@ def witness_text(example: Example, version: Version) -> str:
     return f"[ {'; '.join(parts)} ]"
 
 
-def verdict_word(verdict: Verdict) -> str:
+def verdict_word(verdict: RequirementsVerdict) -> str:
     return "unknown" if isinstance(verdict, Unknown) else verdict.value
 
 
-def verdict_phrase(verdict: Verdict) -> str:
+def verdict_phrase(verdict: RequirementsVerdict) -> str:
     """What can follow "is"."""
     return "an error" if verdict is Truth.ERROR else verdict_word(verdict)
 
@@ -153,23 +159,23 @@ def clause_message(clause: Clause, condition: Traced | None, version: Version) -
     return f"`{shorten(written, _MAX_CLAUSE_CHARS)}`{via}: {', '.join(facts) or f'it is {value}'}"
 
 
-def fate_phrase(fate: Fate, route: Route | None) -> str:
+def fate_phrase(fate: JobFate, route: Route | None) -> str:
     """What can follow "it is"."""
     if route is None:
         return "not routed"
-    if fate is Fate.FAILED:
+    if fate is JobFate.FAILED:
         return f"given to {route.name}, where it fails"
-    return f"{'routed' if fate is Fate.ROUTED else 'edited in place'} by {route.name}"
+    return f"{'routed' if fate is JobFate.ROUTED else 'edited in place'} by {route.name}"
 
 
-def result_phrase(result: Result) -> str:
+def result_phrase(result: PollResult) -> str:
     """What can follow "the job is"."""
     return fate_phrase(result.fate, result.route) + (result.why and f": {result.why}")
 
 
 ENDLESS = {
-    Ending.EDITED_FOR_EVER: "edited for ever",
-    Ending.STILL_EDITED: "edited anew at every poll, for as long as condorlint follows it",
+    PollEnding.EDITED_FOR_EVER: "edited for ever",
+    PollEnding.STILL_EDITED: "edited anew at every poll, for as long as condorlint follows it",
 }
 
 

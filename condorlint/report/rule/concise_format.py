@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from condorlint.lint.pages import Page
+from condorlint.lint.pages import RulePage
 
 
-def write_pages(pages: Sequence[Page]) -> None:
+def write_pages(pages: Sequence[RulePage]) -> None:
     sys.stdout.writelines(f"{page.rule.name}: {page.rule.severity.word}: {page.summary}\n" for page in pages)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from condorlint.lint.pages import Page
+from condorlint.lint.pages import RulePage
 from condorlint.report.json_output import write_report
 
 
-def write_pages(pages: Sequence[Page]) -> None:
+def write_pages(pages: Sequence[RulePage]) -> None:
     rules = [
         {
             "name": page.rule.name,

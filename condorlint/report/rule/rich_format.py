@@ -8,18 +8,18 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.lint.pages import Page
+from condorlint.lint.pages import RulePage
 from condorlint.report.check.rich_format import SEVERITY_STYLES
 from condorlint.report.terminal import BAD, DIM, GOOD, hanging, plain, print_lines, prose
 
 _WIDEST_PROSE = 100
 
 
-def print_page(console: Console, page: Page) -> None:
+def print_page(console: Console, page: RulePage) -> None:
     print_lines(console, _page(page, min(console.width, _WIDEST_PROSE)))
 
 
-def _page(page: Page, width: int) -> Iterator[Text]:
+def _page(page: RulePage, width: int) -> Iterator[Text]:
     rule = page.rule
     yield Text.assemble((rule.name, "bold"), "  ", _severity(page), (f"  family {rule.family}", DIM))
     for paragraph in (page.summary, *page.paragraphs):
@@ -32,7 +32,7 @@ def _page(page: Page, width: int) -> Iterator[Text]:
         yield from (plain(f"    {line}".rstrip()) for line in example.text.splitlines())
 
 
-def print_index(console: Console, pages: Sequence[Page]) -> None:
+def print_index(console: Console, pages: Sequence[RulePage]) -> None:
     longest = max(len(page.rule.name) for page in pages)
     for family, members in groupby(sorted(pages, key=_family), _family):
         print_lines(console, [Text(family, "bold underline")])
@@ -43,9 +43,9 @@ def print_index(console: Console, pages: Sequence[Page]) -> None:
     print_lines(console, [prose("`condorlint rule NAME` explains one.", DIM)])
 
 
-def _family(page: Page) -> str:
+def _family(page: RulePage) -> str:
     return page.rule.family
 
 
-def _severity(page: Page, width: int = 0) -> Text:
+def _severity(page: RulePage, width: int = 0) -> Text:
     return Text(page.rule.severity.word.ljust(width), SEVERITY_STYLES[page.rule.severity])

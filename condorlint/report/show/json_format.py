@@ -7,10 +7,10 @@ from typing import Any
 
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
-from condorlint.dry_runs.knob_history import Fate, KnobHistory, Record
+from condorlint.dry_runs.knob_history import DefinitionFate, DefinitionRecord, KnobHistory
 from condorlint.report.json_output import place, unread_sources, write_report
 
-_IGNORED = (Fate.NOT_TAKEN, Fate.OTHER_READER)
+_IGNORED = (DefinitionFate.NOT_TAKEN, DefinitionFate.OTHER_READER)
 
 
 def write_knobs(config: Config, histories: Sequence[KnobHistory]) -> None:
@@ -36,20 +36,20 @@ def _knob(history: KnobHistory) -> dict[str, Any]:
     }
 
 
-def _is_default(record: Record) -> bool:
+def _is_default(record: DefinitionRecord) -> bool:
     return record.definition.provider is Provider.DEFAULT
 
 
-def _is_in_play(record: Record) -> bool:
+def _is_in_play(record: DefinitionRecord) -> bool:
     return record.fate not in _IGNORED and not _is_default(record)
 
 
-def _definition(record: Record) -> dict[str, Any]:
+def _definition(record: DefinitionRecord) -> dict[str, Any]:
     definition, fate = record
     facts = {
         "name": definition.name,
         "raw": definition.written.text,
-        "wins": fate is Fate.WINS,
+        "wins": fate is DefinitionFate.WINS,
         "status": fate.value,
     }
     return {**place(definition.span), **facts}

@@ -10,13 +10,17 @@ from rich.text import Text
 from condorlint.catalog.knobs import knob_names
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
-from condorlint.dry_runs.knob_history import Fate, KnobHistory, names_set_by_site
+from condorlint.dry_runs.knob_history import DefinitionFate, KnobHistory, names_set_by_site
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, print_lines, prose
 from condorlint.source.characters import shorten
 from condorlint.source.suggestions import did_you_mean
 
-_FATE_STYLES = {Fate.WINS: GOOD, Fate.EXTENDED: "green", Fate.UNDECIDED: CAUTION}
+_FATE_STYLES = {
+    DefinitionFate.WINS: GOOD,
+    DefinitionFate.EXTENDED: "green",
+    DefinitionFate.UNDECIDED: CAUTION,
+}
 _MAX_QUOTED_CHARS = 300
 
 
@@ -72,7 +76,7 @@ def _details(config: Config, history: KnobHistory, width: int) -> Iterator[Text]
 def _records(history: KnobHistory, width: int) -> Iterator[Text]:
     for definition, fate in history.records:
         style = _FATE_STYLES.get(fate, DIM)
-        marker = "  > " if fate is Fate.WINS else "    "
+        marker = "  > " if fate is DefinitionFate.WINS else "    "
         yield Text.assemble((marker, style), plain(_place(definition)), (f"  ({fate.value})", style))
         written = f"{definition.name} = {shorten(definition.written.text, _MAX_QUOTED_CHARS)}"
         yield from hanging(

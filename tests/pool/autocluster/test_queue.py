@@ -3,7 +3,7 @@ import random
 from condorlint.catalog.version import DEFAULT_VERSION as VERSION
 from condorlint.classad.ad import Ad
 from condorlint.pool.autocluster.expansion import expand
-from condorlint.pool.autocluster.queue import Queue
+from condorlint.pool.autocluster.queue import ClusteredQueue
 from condorlint.pool.autocluster.splitters import splitters
 from condorlint.pool.submit.rounding import parse_rule
 
@@ -11,7 +11,7 @@ BASE = {"a": "A", "b": "B"}
 
 
 def queue_of(*jobs, **options):
-    queue = Queue(BASE, VERSION, **options)
+    queue = ClusteredQueue(BASE, VERSION, **options)
     for number, job in enumerate(jobs):
         queue.add(str(number), Ad.of(job))
     return queue

@@ -1,7 +1,7 @@
 import pytest
 
 from condorlint.dry_runs.matches import negotiator_for
-from condorlint.pool.negotiator.verdicts import Kind
+from condorlint.pool.negotiator.verdicts import MatchKind
 from tests.matchmaking import JOB, ad_with, held_by, site_with, slots_with
 
 PREFERS = {"Rank": "1"}
@@ -75,12 +75,12 @@ def test_a_long_run_of_alternatives_is_one_objection():
 
 
 def test_a_higher_rank_preempts_even_the_submitters_own_job():
-    assert match("", held_by("bob", **PREFERS)).kind is Kind.RANK
+    assert match("", held_by("bob", **PREFERS)).kind is MatchKind.RANK
 
 
 def test_no_comparison_of_priorities_is_built_in():
     result = match("PREEMPTION_REQUIREMENTS = true", held_by("ann"), priorities={"ann": 1, "bob": 9000})
-    assert result.kind is Kind.PRIORITY
+    assert result.kind is MatchKind.PRIORITY
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_a_partitionable_slot_takes_back_only_what_it_may():
     ]
     text = "ALLOW_PSLOT_PREEMPTION = true\nPREEMPTION_REQUIREMENTS = true"
     result = match(text, parent, *children, job={"RequestCpus": 2})
-    assert (result.kind, result.best[0].verdict.evicts) == (Kind.PRIORITY, ("p_1@h", "p_3@h"))
+    assert (result.kind, result.best[0].verdict.evicts) == (MatchKind.PRIORITY, ("p_1@h", "p_3@h"))
     assert match(text, parent, *children, job={"RequestCpus": 3}).slot is None
 
 

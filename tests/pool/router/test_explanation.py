@@ -1,7 +1,7 @@
 from condorlint.classad.values import UNDEFINED
-from condorlint.pool.router.building import POST, ROUTE, ROUTER, Fate
-from condorlint.pool.router.explanation import Standing, explain
-from condorlint.pool.router.settling import MAX_POLLS, Ending
+from condorlint.pool.router.building import POST, ROUTE, ROUTER, JobFate
+from condorlint.pool.router.explanation import RouteStanding, explain
+from condorlint.pool.router.settling import MAX_POLLS, PollEnding
 from condorlint.transform.verdicts import Truth
 from tests.pool.router.routers import job, router_of, routes, transforms
 
@@ -16,8 +16,12 @@ def explained(text, full=(), **attributes):
 def test_each_route_has_a_standing_and_a_deciding_clause():
     text = routes(Gpu='REQUIREMENTS Owner == "bob" && RequestGpus > 0', Full=ANY, Any=ANY, Late=ANY)
     gpu, *others = explained(text, full=["Full"]).first.tried
-    assert [each.standing for each in others] == [Standing.FULL, Standing.CHOSEN, Standing.ALSO_MATCHES]
-    assert (gpu.standing, gpu.second_stage.verdict) == (Standing.NO_MATCH, Truth.UNDEFINED)
+    assert [each.standing for each in others] == [
+        RouteStanding.FULL,
+        RouteStanding.CHOSEN,
+        RouteStanding.ALSO_MATCHES,
+    ]
+    assert (gpu.standing, gpu.second_stage.verdict) == (RouteStanding.NO_MATCH, Truth.UNDEFINED)
     (clause,) = gpu.second_stage.clauses
     assert gpu.route.requirements.span(clause.node.start, clause.node.end).text == "RequestGpus > 0"
     assert clause.readings == (("RequestGpus", UNDEFINED),)
@@ -26,7 +30,7 @@ def test_each_route_has_a_standing_and_a_deciding_clause():
 def test_the_two_stages_can_differ():
     (tried,) = explained(routes(A="REQUIREMENTS MY.N > 1"), N=2).first.tried
     assert (tried.first_stage.verdict, tried.second_stage.verdict) == (Truth.UNDEFINED, Truth.TRUE)
-    assert tried.standing is Standing.UNREACHED
+    assert tried.standing is RouteStanding.UNREACHED
 
 
 def test_every_unmet_condition_of_candidacy_is_given():
@@ -58,20 +62,21 @@ def test_a_flag_set_in_place_leads_to_a_second_route():
     text = routes(Mark=f"REQUIREMENTS Ready is undefined\n{IN_PLACE}SET Ready true", Go="REQUIREMENTS Ready")
     explanation = explained(text)
     (later,) = explanation.later_polls
-    assert (explanation.first.result.fate, explanation.ending) == (Fate.EDITED, Ending.SETTLES)
+    assert (explanation.first.result.fate, explanation.ending) == (JobFate.EDITED, PollEnding.SETTLES)
     assert (later.result.route.name, later.result.ad.text("RoutedFromJobId")) == ("Go", '"1.0"')
 
 
 def test_an_edit_that_keeps_matching_goes_on_for_ever():
     explanation = explained(routes(Mark=f"{ANY}{IN_PLACE}MaxJobs = 1\nSET Ready true", Go=ANY))
-    assert (explanation.ending, len(explanation.later_polls)) == (Ending.EDITED_FOR_EVER, 1)
+    assert (explanation.ending, len(explanation.later_polls)) == (PollEnding.EDITED_FOR_EVER, 1)
 
 
 def test_a_job_that_keeps_changing_is_followed_only_so_far():
     counting = explained(routes(A=f"{ANY}{IN_PLACE}EVALSET N N + 1"), N=0)
-    assert (counting.ending, len(counting.later_polls)) == (Ending.STILL_EDITED, MAX_POLLS - 1)
+    assert (counting.ending, len(counting.later_polls)) == (PollEnding.STILL_EDITED, MAX_POLLS - 1)
     assert (
-        explained(routes(A=f"{ANY}{IN_PLACE}EVALSET S strcat(S, S)"), S='"ab"').ending is Ending.STILL_EDITED
+        explained(routes(A=f"{ANY}{IN_PLACE}EVALSET S strcat(S, S)"), S='"ab"').ending
+        is PollEnding.STILL_EDITED
     )
 
 

@@ -3,8 +3,8 @@ import pytest
 from condorlint.config.options import Purpose
 from condorlint.pool.router.entries import hash_order
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
-from condorlint.pool.router.table import Omission
-from condorlint.transform.problems import Cause, Outcome
+from condorlint.pool.router.table import RouteOmission
+from condorlint.transform.problems import Consequence, TransformFault
 from tests.loading import config_in, write_files
 from tests.pool.router.routers import block, routes, table_of, transforms
 
@@ -35,10 +35,18 @@ def test_every_route_left_out_has_a_reason_and_a_place():
     table = table_of(text + "JOB_ROUTER_ROUTE_NAMES = Good Bad Gone\n")
     assert [route.name for route in table.routes] == ["Good"]
     bad, gone, spare = table.omitted
-    assert (bad.kind, bad.span.text[0], bad.problem.outcome) == (Omission.DROPPED, "$", Outcome.ROUTE_DROPPED)
+    assert (bad.kind, bad.span.text[0], bad.problem.outcome) == (
+        RouteOmission.DROPPED,
+        "$",
+        Consequence.ROUTE_DROPPED,
+    )
     assert "macros are not expanded" in bad.reason
-    assert (gone.kind, gone.span.text) == (Omission.UNDEFINED, "Gone")
-    assert (spare.name, spare.kind, spare.route.requirements.text) == ("Spare", Omission.UNLISTED, "true")
+    assert (gone.kind, gone.span.text) == (RouteOmission.UNDEFINED, "Gone")
+    assert (spare.name, spare.kind, spare.route.requirements.text) == (
+        "Spare",
+        RouteOmission.UNLISTED,
+        "true",
+    )
 
 
 def test_the_daemon_sees_its_own_prefix():
@@ -49,20 +57,20 @@ def test_the_daemon_sees_its_own_prefix():
 @pytest.mark.parametrize(
     ("text", "cause", "outcome"),
     [
-        ("", Cause.NO_ROUTES, Outcome.ROUTER_DISABLED),
+        ("", TransformFault.NO_ROUTES, Consequence.ROUTER_DISABLED),
         (
             routes(A=ANY) + "JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES = Gone\n",
-            Cause.MISSING_TRANSFORM,
-            Outcome.ROUTER_DISABLED,
+            TransformFault.MISSING_TRANSFORM,
+            Consequence.ROUTER_DISABLED,
         ),
         (
             routes(A=ANY) + transforms("POST", T="REQUIREMENTS ("),
-            Cause.INVALID_REQUIREMENTS,
-            Outcome.ROUTER_DISABLED,
+            TransformFault.INVALID_REQUIREMENTS,
+            Consequence.ROUTER_DISABLED,
         ),
-        (routes(A=ANY + " // all"), Cause.INVALID_REQUIREMENTS, Outcome.ABORTS),
-        (routes(A=ANY + "\nMaxJobs = $(a)\na = $(b)\nb = $(a)"), Cause.MACRO, Outcome.ABORTS),
-        (routes(A=ANY) + "JOB_ROUTER_NAME =\n", Cause.INVALID_SETTING, Outcome.ABORTS),
+        (routes(A=ANY + " // all"), TransformFault.INVALID_REQUIREMENTS, Consequence.ABORTS),
+        (routes(A=ANY + "\nMaxJobs = $(a)\na = $(b)\nb = $(a)"), TransformFault.MACRO, Consequence.ABORTS),
+        (routes(A=ANY) + "JOB_ROUTER_NAME =\n", TransformFault.INVALID_SETTING, Consequence.ABORTS),
     ],
 )
 def test_why_the_router_does_not_run(text, cause, outcome):
@@ -83,7 +91,7 @@ def test_a_fragment_lacks_nothing_for_certain():
 
 
 def test_a_fragment_can_still_be_certainly_wrong():
-    assert omissions(fragment(routes(A="SETT A 1"))) == [("A", Omission.DROPPED, "SETT")]
+    assert omissions(fragment(routes(A="SETT A 1"))) == [("A", RouteOmission.DROPPED, "SETT")]
 
 
 def test_what_the_table_is_conditional_on():
@@ -119,14 +127,14 @@ def test_an_entries_file_outside_the_tree_is_not_read(tmp_path):
 @pytest.mark.parametrize("version", ["24.0", "25.0"])
 def test_ignored_entries_are_named(version):
     table = table_of(f"JOB_ROUTER_ENTRIES = {ENTRY}\n", version=version)
-    assert [each[:2] for each in table.omitted] == [("JOB_ROUTER_ENTRIES", Omission.IGNORED)]
+    assert [each[:2] for each in table.omitted] == [("JOB_ROUTER_ENTRIES", RouteOmission.IGNORED)]
 
 
 def test_replaced_and_unlisted_entries_are_named():
     text = f"JOB_ROUTER_ENTRIES = {ENTRY} {ENTRY}\n" + routes(B=ANY)
     assert [each.kind for each in table_of(text, version="23.0").omitted] == [
-        Omission.REPLACED,
-        Omission.UNLISTED,
+        RouteOmission.REPLACED,
+        RouteOmission.UNLISTED,
     ]
 
 
@@ -138,7 +146,7 @@ def test_entries_beside_unknown_text_are_still_read():
 def test_defaults_in_another_file_may_complete_an_entry():
     text = "JOB_ROUTER_ENTRIES = [Requirements = true]\n"
     assert fragment(text, version="23.0").omitted == []
-    assert table_of(text, version="23.0").omitted[0].problem.cause is Cause.MISSING_GRID_RESOURCE
+    assert table_of(text, version="23.0").omitted[0].problem.cause is TransformFault.MISSING_GRID_RESOURCE
 
 
 def test_hash_order():

@@ -9,7 +9,7 @@ from condorlint.classad.solver.budget import Budget
 from condorlint.config.options import Purpose
 from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.pool.router.overlaps import overlaps_of_routes
-from condorlint.pool.router.reach import Access, reach_of_routes
+from condorlint.pool.router.reach import Reachability, reach_of_routes
 from condorlint.pool.router.witnesses import JobFinder, budget_for
 from condorlint.pool.sketches import complete_sketch
 from condorlint.transform.verdicts import MATCHING
@@ -38,22 +38,22 @@ def last_reach(text, **options):
 @pytest.mark.parametrize(
     ("conditions", "access", "cover"),
     [
-        (["true", "x > 0"], Access.SHADOWED, ["R0"]),
-        (["x > 0", "true"], Access.REACHED, []),
-        (["x > 5", "true", "x > 0"], Access.SHADOWED, ["R1"]),
-        (["x > 5", "y == 1", "x <= 5", "x > 0"], Access.SHADOWED, ["R0", "R2"]),
-        (["x > 5", "x <= 5", "true"], Access.REACHED, []),
-        (['vo == "CMS"', 'vo =?= "cms"'], Access.SHADOWED, ["R0"]),
-        (['vo =?= "cms"', 'vo == "CMS"'], Access.REACHED, []),
-        (['stringListMember(vo, "a,b")', 'vo =?= "a"'], Access.SHADOWED, ["R0"]),
-        (['regexp("^at", vo)', 'regexp("^atlas", vo)'], Access.SHADOWED, ["R0"]),
-        (["RequestCpus >= 2", "RequestCpus > 1"], Access.NEARLY_SHADOWED, ["R0"]),
-        (["TARGET.x == 1"], Access.NEVER_MATCHES, []),
-        (["JobStatus == 2"], Access.NEVER_MATCHES, []),
-        (["MY.x == 1"], Access.NEVER_FOUND, []),
-        (["y == 1", "MY.x == 1"], Access.SHADOWED, ["R0"]),
-        (["eval(x)"], Access.UNDECIDED, []),
-        (["true", "eval(x)"], Access.SHADOWED, ["R0"]),
+        (["true", "x > 0"], Reachability.SHADOWED, ["R0"]),
+        (["x > 0", "true"], Reachability.REACHED, []),
+        (["x > 5", "true", "x > 0"], Reachability.SHADOWED, ["R1"]),
+        (["x > 5", "y == 1", "x <= 5", "x > 0"], Reachability.SHADOWED, ["R0", "R2"]),
+        (["x > 5", "x <= 5", "true"], Reachability.REACHED, []),
+        (['vo == "CMS"', 'vo =?= "cms"'], Reachability.SHADOWED, ["R0"]),
+        (['vo =?= "cms"', 'vo == "CMS"'], Reachability.REACHED, []),
+        (['stringListMember(vo, "a,b")', 'vo =?= "a"'], Reachability.SHADOWED, ["R0"]),
+        (['regexp("^at", vo)', 'regexp("^atlas", vo)'], Reachability.SHADOWED, ["R0"]),
+        (["RequestCpus >= 2", "RequestCpus > 1"], Reachability.NEARLY_SHADOWED, ["R0"]),
+        (["TARGET.x == 1"], Reachability.NEVER_MATCHES, []),
+        (["JobStatus == 2"], Reachability.NEVER_MATCHES, []),
+        (["MY.x == 1"], Reachability.NEVER_FOUND, []),
+        (["y == 1", "MY.x == 1"], Reachability.SHADOWED, ["R0"]),
+        (["eval(x)"], Reachability.UNDECIDED, []),
+        (["true", "eval(x)"], Reachability.SHADOWED, ["R0"]),
     ],
 )
 def test_reach_of_the_last_route(conditions, access, cover):
@@ -63,26 +63,26 @@ def test_reach_of_the_last_route(conditions, access, cover):
 
 def test_round_robin_gives_a_covered_route_turns():
     text = requiring(All="true", Gpu="x > 0") + "JOB_ROUTER_ROUND_ROBIN_SELECTION = true\n"
-    assert last_reach(text) == (Access.SHARED, ["All"])
+    assert last_reach(text) == (Reachability.SHARED, ["All"])
 
 
 def test_a_route_without_room_shadows_nothing():
     _, reaches, overlaps = analyse(routes(Off="REQUIREMENTS true\nMaxJobs = 0", Gpu="REQUIREMENTS x > 0"))
-    assert [each.access for each in reaches] == [Access.ALWAYS_FULL, Access.REACHED]
+    assert [each.access for each in reaches] == [Reachability.ALWAYS_FULL, Reachability.REACHED]
     assert overlaps.found == []
 
 
 def test_the_source_constraint_narrows_what_can_match():
     text = requiring(Vanilla="JobUniverse == 5", Rest="true")
-    assert last_reach(text) == (Access.REACHED, [])
+    assert last_reach(text) == (Reachability.REACHED, [])
     narrowed = text + "JOB_ROUTER_SOURCE_JOB_CONSTRAINT = TARGET.JobUniverse =?= 5\n"
-    assert last_reach(narrowed) == (Access.SHADOWED, ["Vanilla"])
+    assert last_reach(narrowed) == (Reachability.SHADOWED, ["Vanilla"])
 
 
 def test_a_fragment_proves_nothing_from_what_it_lacks():
     options = {"purpose": Purpose.CHECK, "is_root": False}
-    assert last_reach(routes(Bare="", Gpu="REQUIREMENTS x > 0"), **options) == (Access.REACHED, [])
-    assert last_reach(requiring(Mine="MY.x == 1"), **options) == (Access.UNDECIDED, [])
+    assert last_reach(routes(Bare="", Gpu="REQUIREMENTS x > 0"), **options) == (Reachability.REACHED, [])
+    assert last_reach(requiring(Mine="MY.x == 1"), **options) == (Reachability.UNDECIDED, [])
 
 
 def test_a_witness_avoids_earlier_routes_where_it_can():
@@ -147,9 +147,9 @@ def test_claims_hold_on_generated_tables(seed):
             witness.route,
         )
     for reach in reaches:
-        if reach.access in (Access.REACHED, Access.NEARLY_SHADOWED):
+        if reach.access in (Reachability.REACHED, Reachability.NEARLY_SHADOWED):
             assert chosen(reach.example.ad) is reach.route
-    never_chosen = (Access.SHADOWED, Access.NEVER_MATCHES, Access.NEVER_FOUND)
+    never_chosen = (Reachability.SHADOWED, Reachability.NEVER_MATCHES, Reachability.NEVER_FOUND)
     reported = {each[:2] for each in (*overlaps.found, *overlaps.undecided)}
     assert overlaps.unexamined == 0
     for ad in filter(chosen, JOBS):

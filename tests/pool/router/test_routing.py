@@ -1,9 +1,9 @@
 import pytest
 
-from condorlint.pool.router.building import Fate
-from condorlint.pool.router.matching import Obstacle
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.matching import RoutingObstacle
 from condorlint.source.holes import hole_labels
-from condorlint.transform.problems import Cause
+from condorlint.transform.problems import TransformFault
 from tests.pool.router.routers import block, job, router_of, routes, transforms
 
 ANY = "REQUIREMENTS true\n"
@@ -16,7 +16,10 @@ def names(router, jobs):
 def test_jobs_overflow_and_then_have_nowhere_to_go():
     router = router_of(routes(A=ANY + "MaxJobs = 2", B=ANY + "MaxIdleJobs = 1"))
     assert names(router, [job()] * 3) == ["A", "A", "B"]
-    assert router.match(job()).reason[:2] == (Obstacle.FULL, "every route that it matches is full: A, B")
+    assert router.match(job()).reason[:2] == (
+        RoutingObstacle.FULL,
+        "every route that it matches is full: A, B",
+    )
 
 
 def test_a_route_can_be_forced_full():
@@ -31,14 +34,14 @@ def test_round_robin_counts_a_name_that_is_listed_twice():
 @pytest.mark.parametrize(
     ("requirements", "attributes", "obstacle", "words"),
     [
-        ("true", {"JobStatus": 5}, Obstacle.NOT_A_CANDIDATE, "not idle"),
-        ("true", {"StageInStart": 1}, Obstacle.NOT_A_CANDIDATE, "spooled"),
-        ("true", {"Banned": 1}, Obstacle.NOT_A_CANDIDATE, "SOURCE_JOB_CONSTRAINT"),
-        ("N > 1", {"N": '"two"'}, Obstacle.BLOCKED, "A are an error"),
-        ("N > 1", {}, Obstacle.NO_MATCH, "no route"),
-        ("MY.N > 1", {"N": 2}, Obstacle.STAGES_DISAGREE, "but not when"),
-        ("TARGET.N > 1", {"N": 2}, Obstacle.STAGES_DISAGREE, "only when"),
-        ("site(N)", {}, Obstacle.UNKNOWN, "for certain"),
+        ("true", {"JobStatus": 5}, RoutingObstacle.NOT_A_CANDIDATE, "not idle"),
+        ("true", {"StageInStart": 1}, RoutingObstacle.NOT_A_CANDIDATE, "spooled"),
+        ("true", {"Banned": 1}, RoutingObstacle.NOT_A_CANDIDATE, "SOURCE_JOB_CONSTRAINT"),
+        ("N > 1", {"N": '"two"'}, RoutingObstacle.BLOCKED, "A are an error"),
+        ("N > 1", {}, RoutingObstacle.NO_MATCH, "no route"),
+        ("MY.N > 1", {"N": 2}, RoutingObstacle.STAGES_DISAGREE, "but not when"),
+        ("TARGET.N > 1", {"N": 2}, RoutingObstacle.STAGES_DISAGREE, "only when"),
+        ("site(N)", {}, RoutingObstacle.UNKNOWN, "for certain"),
     ],
 )
 def test_why_a_job_is_unrouted(requirements, attributes, obstacle, words):
@@ -52,7 +55,7 @@ def test_why_a_job_is_unrouted(requirements, attributes, obstacle, words):
 
 def test_prior_routing_can_be_ignored():
     routed = job(JobStatus=2, Managed='"External"', RoutedBy='"jobrouter"', StageInStart=1)
-    assert router_of(routes(A=ANY)).route(routed).fate is Fate.UNROUTED
+    assert router_of(routes(A=ANY)).route(routed).fate is JobFate.UNROUTED
     assert router_of(routes(A=ANY), ignore_prior_routing=True).route(routed).ad.text("Managed") is None
     assert routed.text("JobStatus") == "2"
 
@@ -110,6 +113,6 @@ def test_a_shared_proxy_is_copied_for_each_job():
 
 def test_a_failed_job_keeps_its_route_and_skipped_lines():
     result = router_of(routes(A=ANY + "SET A (\nSET B=1", B=ANY)).route(job())
-    assert (result.fate, result.route.name, result.ad) == (Fate.FAILED, "A", None)
-    assert (result.failure.cause, result.failure.span.text) == (Cause.MISSING_ARGUMENT, "SET B=1")
-    assert [problem.cause for problem in result.skipped] == [Cause.INVALID_EXPRESSION]
+    assert (result.fate, result.route.name, result.ad) == (JobFate.FAILED, "A", None)
+    assert (result.failure.cause, result.failure.span.text) == (TransformFault.MISSING_ARGUMENT, "SET B=1")
+    assert [problem.cause for problem in result.skipped] == [TransformFault.INVALID_EXPRESSION]

@@ -4,7 +4,7 @@ import pytest
 
 from condorlint.config.options import Purpose
 from condorlint.pool.submit.job_transforms import job_transforms
-from condorlint.pool.submit.listing import Omission
+from condorlint.pool.submit.listing import ListOmission
 from condorlint.pool.submit.submit_requirements import submit_requirements
 from tests.loading import config_of
 from tests.pool.submit.submitting import first_job, report_of, requirement, submit_text, transform
@@ -18,9 +18,9 @@ def test_each_listed_transform_says_why_it_is_ignored():
     listed = job_transforms(config_of(text, "25.8"))
     assert [(each.ignored and each.ignored.omission, each.span.line) for each in listed] == [
         (None, 2),
-        (Omission.UNDEFINED, 1),
-        (Omission.UNPARSABLE, 3),
-        (Omission.REMOVED_SYNTAX, 4),
+        (ListOmission.UNDEFINED, 1),
+        (ListOmission.UNPARSABLE, 3),
+        (ListOmission.REMOVED_SYNTAX, 4),
     ]
     assert listed[1].span.text == "Missing"
     assert job_transforms(config_of(text, "25.7"))[3].transform.is_bracketed
@@ -33,7 +33,7 @@ def test_requirements_keep_their_spans():
     )
     (found,) = submit_requirements(config_of(text))
     assert found.test.text.span(0, found.test.node.end).text == "a > 1"
-    assert (found.reason.ignored.omission, found.reason.ignored.span.line) == (Omission.UNPARSABLE, 3)
+    assert (found.reason.ignored.omission, found.reason.ignored.span.line) == (ListOmission.UNPARSABLE, 3)
     assert found.is_warning
 
 
@@ -42,9 +42,9 @@ def test_what_a_fragment_lacks_is_not_undefined():
         "JOB_TRANSFORM_NAMES = A $(MORE)\nSUBMIT_REQUIREMENT_NAMES = A B\nSUBMIT_REQUIREMENT_B = a $(OP) b\n"
     )
     config = config_of(text, purpose=Purpose.CHECK, is_root=False)
-    assert [each.ignored.omission for each in job_transforms(config)] == [Omission.UNKNOWN] * 2
+    assert [each.ignored.omission for each in job_transforms(config)] == [ListOmission.UNKNOWN] * 2
     missing, partly_known = submit_requirements(config)
-    assert (missing.test.ignored.omission, partly_known.test.ignored) == (Omission.UNKNOWN, None)
+    assert (missing.test.ignored.omission, partly_known.test.ignored) == (ListOmission.UNKNOWN, None)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 from condorlint.config.options import Purpose
-from condorlint.pool.submit.changes import Stage
+from condorlint.pool.submit.changes import SubmitStage
 from condorlint.pool.submit.typical import typical_job
 from condorlint.source.holes import has_hole, hole_labels
 from tests.loading import config_of
@@ -36,7 +36,7 @@ def test_transforms_come_from_the_schedds_configuration():
 
 def test_a_fault_is_data():
     job = typical_job(config_of("\nAPPEND_REQUIREMENTS = a >\n", purpose=Purpose.CHECK))
-    assert (job.refusal.stage, job.refusal.span.line) == (Stage.REQUIREMENTS, 2)
+    assert (job.refusal.stage, job.refusal.span.line) == (SubmitStage.REQUIREMENTS, 2)
 
 
 def test_what_a_fragment_lacks_is_unknown_and_refuses_nothing():

@@ -9,11 +9,11 @@ from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.names import (
-    Reading,
-    strangers,
+    Intention,
     times_named,
+    unknown_attributes,
 )
-from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
+from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.attribute_spelling import speller
 from condorlint.model.expressions.knob_expressions import listings
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
@@ -91,14 +91,14 @@ def _job_attributes_named(site: Site) -> Iterator[tuple[Traced, str]]:
             yield command.target, f"{command.keyword.value} in {script.title}"
 
 
-def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    for reference, _, guess in strangers(expression, site, Reading.MISSPELT):
-        yield _misspelt(expression, Part(reference.name_start, reference.end), reference.name, guess)
+def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+    for reference, _, guess in unknown_attributes(expression, site, Intention.MISSPELT):
+        yield _misspelt(expression, TextRange(reference.name_start, reference.end), reference.name, guess)
     for reference in expression.references:
         prefix = reference.prefix
         if prefix and reference.scope is Scope.OTHER and closest(prefix, ["TARGET"]):
             yield _misspelt(
-                expression, Part(reference.start, reference.start + len(prefix)), prefix, "TARGET"
+                expression, TextRange(reference.start, reference.start + len(prefix)), prefix, "TARGET"
             )
     for part, name in job_macros(expression):
         if meant := _job_attribute_meant(name, site):
@@ -106,17 +106,17 @@ def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
             yield fault._replace(effect="the reference expands to nothing", replacement=None)
 
 
-def job_macros(expression: ScopedExpression) -> Iterator[tuple[Part, str]]:
+def job_macros(expression: ScopedExpression) -> Iterator[tuple[TextRange, str]]:
     """Each `$(MY.name)` in a statement of a transform, with the name."""
     text = expression.text.text
     for start, end in hole_ranges(text) if expression.body else ():
         label = reveal(text[start:end])
         if label.upper().startswith("$(MY.") and (name := label[5:-1].partition(":")[0]).isidentifier():
-            yield Part(start, end), name
+            yield TextRange(start, end), name
 
 
-def _misspelt(expression: ScopedExpression, part: Part, name: str, guess: str) -> Fault:
-    return Fault(
+def _misspelt(expression: ScopedExpression, part: TextRange, name: str, guess: str) -> PartFinding:
+    return PartFinding(
         part,
         f"{expression.name} refers to `{name}`, which is not a known attribute but is close to {guess}",
         f"did you mean `{guess}`?",
@@ -146,9 +146,9 @@ def macro_used_as_attribute(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _bare_macros, site)
 
 
-def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    for reference, _, _ in strangers(expression, site, Reading.ITSELF):
-        yield Fault(
+def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+    for reference, _, _ in unknown_attributes(expression, site, Intention.ITSELF):
+        yield PartFinding(
             reference,
             f"{expression.name} names {reference.name} as an attribute, which is not its earlier value",
             "an attribute, not the macro",
@@ -160,9 +160,9 @@ def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
     defaults = {
         each.name.upper() for each in (expression.expansion.references if expression.expansion else ())
     }
-    for reference, reading, _ in strangers(expression, site, Reading.MACRO, Reading.VARIABLE):
+    for reference, reading, _ in unknown_attributes(expression, site, Intention.MACRO, Intention.VARIABLE):
         name = reference.name
-        is_variable = reading is Reading.VARIABLE
+        is_variable = reading is Intention.VARIABLE
         if not is_variable and name.upper() in defaults:
             continue
         is_expanded = expression.keyword is not Keyword.REQUIREMENTS
@@ -172,7 +172,7 @@ def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         if reference.scope is Scope.TARGET:
             advice, is_expanded = f"add {name} to STARTD_ATTRS", False
         kind = "variable" if is_variable else "macro"
-        yield Fault(
+        yield PartFinding(
             reference,
             f"{expression.name} uses the {kind} {name} as an attribute, but it is not in the ad",
             f"an attribute, not the {kind}",

@@ -12,8 +12,8 @@ from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.tree import Node, Scope, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.attributes import job_macros
-from condorlint.lint.rules.expressions.names import Reading, reading_of, strangers, times_named
-from condorlint.lint.rules.expressions.reporting import Fault
+from condorlint.lint.rules.expressions.names import Intention, intention_of, times_named, unknown_attributes
+from condorlint.lint.rules.expressions.reporting import PartFinding
 from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.types import STRING, UNKNOWN, comparisons, types_of
@@ -28,7 +28,7 @@ _HOST_NAMES = (
 )
 
 
-def unquoted_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def unquoted_words(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for inspect in (_compared_words, _pasted_arguments, _words_for_constants, _pasted_job_strings):
         yield from inspect(expression, site)
 
@@ -64,7 +64,7 @@ def is_bare_text(node: Node, expression: ScopedExpression, site: Site, is_string
         is_scoped = any((each.prefix or "").isupper() for each in inside) or own_attribute(inside[0].name)
         is_mixed = re.search(_LIKE_AN_ATTRIBUTE, text) is not None
         return not is_mixed and not is_scoped and (not known or (text.islower() and len(known) < len(inside)))
-    is_foreign = reading_of(node, expression, site) is Reading.FOREIGN
+    is_foreign = intention_of(node, expression, site) is Intention.FOREIGN
     return is_foreign and not _may_be_an_attribute(node.name, expression, site, is_string)
 
 
@@ -86,8 +86,8 @@ def _may_be_an_attribute(name: str, expression: ScopedExpression, site: Site, is
     return not (is_closed and is_constant and times_named(site)[name.lower()] == 1)
 
 
-def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    listed = {each.reference for each in strangers(expression, site, Reading.LISTED)}
+def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+    listed = {each.reference for each in unknown_attributes(expression, site, Intention.LISTED)}
     for comparison in comparisons(expression):
         for word, other in comparison.both_ways():
             if word in listed or (
@@ -96,7 +96,7 @@ def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]
                 and is_bare_text(word, expression, site, is_string=True)
             ):
                 text = expression.source(word)
-                yield Fault(
+                yield PartFinding(
                     word,
                     f"{expression.name} compares {expression.source(other)} with the unquoted `{text}`",
                     "an attribute, not a string",
@@ -107,7 +107,7 @@ def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]
                 )
 
 
-def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     """A macro that brings a bare word in where a function takes a string."""
     for call in expression.calls if expression.text.text != expression.written.text else ():
         function = find_function(call.name, expression.version)
@@ -122,7 +122,7 @@ def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[Faul
             if is_bare_text(word, expression, site, is_string=True):
                 # A knob such as CONDOR_HOST is right without quotes, so the call is what to edit.
                 is_knobs = not isinstance(word, tree.Hole) and is_htcondors(inside.via[-1].name)
-                yield Fault(
+                yield PartFinding(
                     call if is_knobs else word,
                     f"{expression.name} gives {call.name}() the unquoted `{expression.source(word)}`",
                     "an attribute, not a string",
@@ -141,7 +141,7 @@ def _may_lack_quotes(word: Node, function: Function, index: int) -> bool:
     return function.name == "strcat" and (is_dotted or isinstance(word, tree.Hole))
 
 
-def _words_for_constants(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _words_for_constants(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     """A word that occurs nowhere else, in a place that usually holds a constant string."""
     if not site.config.is_complete:
         return
@@ -153,7 +153,7 @@ def _words_for_constants(expression: ScopedExpression, site: Site) -> Iterator[F
         )
         if names and is_alone and "_" not in names[0] and is_bare_text(word, expression, site, True):
             text = expression.source(word)
-            yield Fault(
+            yield PartFinding(
                 word,
                 f"{expression.name} has the unquoted `{text}` where a string is needed",
                 "an attribute, not a string",
@@ -186,12 +186,12 @@ def _beside_strings(expression: ScopedExpression) -> Iterator[Node]:
             yield from branches if any(map(string_of, branches)) else ()
 
 
-def _pasted_job_strings(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _pasted_job_strings(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     operands = {(node.start, node.end) for node in expression.nodes if isinstance(node, tree.Hole)}
     for part, name in job_macros(expression):
         own = own_attribute(name)
         if part in operands and own is not None and own.type == "string":
-            yield Fault(
+            yield PartFinding(
                 part,
                 f"{expression.name} pastes in the job's {name} without quotes",
                 "gives the text without its quotes",

@@ -9,7 +9,7 @@ from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, string_of
 from condorlint.lint.findings import Severity
-from condorlint.lint.rules.expressions.reporting import Fault, when_undefined
+from condorlint.lint.rules.expressions.reporting import PartFinding, when_undefined
 from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.types import (
@@ -40,7 +40,7 @@ _NAME_FORMS = {
 }
 
 
-def bad_comparisons(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def bad_comparisons(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         if isinstance(comparison.left, tree.Literal) and isinstance(comparison.right, tree.Literal):
             continue
@@ -56,7 +56,7 @@ def _outcome(comparison: Comparison) -> str:
     return f"the comparison is {'always' if comparison.operator in _NEGATIVE else 'never'} true"
 
 
-def _mismatch(comparison: Comparison, expression: ScopedExpression, site: Site) -> Fault | None:
+def _mismatch(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways():
         mine, theirs = types_of(one, expression, site), types_of(other, expression, site)
         if isinstance(one, tree.Literal) or not noun_for(mine) or not noun_for(theirs) or mine & theirs:
@@ -69,7 +69,7 @@ def _mismatch(comparison: Comparison, expression: ScopedExpression, site: Site) 
         if nouns[0] == nouns[1]:
             nouns = ["an integer" if int in each else "a real" for each in (mine, theirs)]
         meant = _value_meant(one, other, mine == STRING, expression)
-        return Fault(
+        return PartFinding(
             other,
             f"{expression.name} compares {expression.source(one)}, which is {nouns[0]}, with {nouns[1]}",
             str(nouns[1]),
@@ -93,7 +93,7 @@ def _value_meant(
     return number or (text if text.isdecimal() or text.lower() in ("true", "false") else None)
 
 
-def _impossible_value(comparison: Comparison, expression: ScopedExpression, site: Site) -> Fault | None:
+def _impossible_value(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways():
         if not isinstance(one, tree.Reference) or not isinstance(other, tree.Literal):
             continue
@@ -111,7 +111,7 @@ def _impossible_value(comparison: Comparison, expression: ScopedExpression, site
         listing = ", ".join(
             f"{value} ({meaning})" if meaning else f'"{value}"' for value, meaning in values.items()
         )
-        return Fault(
+        return PartFinding(
             other,
             f"{expression.name} tests `{expression.source(comparison.node)}`, "
             f"but {one.name} has no such value",
@@ -123,7 +123,7 @@ def _impossible_value(comparison: Comparison, expression: ScopedExpression, site
     return None
 
 
-def _impossible_name(comparison: Comparison, expression: ScopedExpression, site: Site) -> Fault | None:
+def _impossible_name(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways() if comparison.operator in EQUALITIES else ():
         text = string_of(other)
         if not text or not isinstance(one, tree.Reference) or one.name.lower() not in _NAME_FORMS:
@@ -140,11 +140,11 @@ def _impossible_name(comparison: Comparison, expression: ScopedExpression, site:
             continue
         message = f"{expression.name} tests `{expression.source(comparison.node)}`, but {one.name} {cause}"
         severity = Severity.INFO if has_at and not is_list else None
-        return Fault(other, message, "", _outcome(comparison), advice, severity=severity)
+        return PartFinding(other, message, "", _outcome(comparison), advice, severity=severity)
     return None
 
 
-def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Site) -> Fault | None:
+def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
     left, right = comparison.left, comparison.right
     if not isinstance(left, tree.Reference) or not isinstance(right, tree.Reference):
         return None
@@ -152,7 +152,7 @@ def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Sit
         return None
     if _side(left, expression, site) is not _side(right, expression, site):
         return None
-    return Fault(
+    return PartFinding(
         comparison.node,
         f"{expression.name} compares {left.name} with itself",
         "both sides are found in the same ad",
@@ -174,7 +174,7 @@ def _side(reference: tree.Reference, expression: ScopedExpression, site: Site) -
     return tree.Scope.TARGET if is_in_view and own_attribute(name) else reference.scope
 
 
-def wrong_status(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def wrong_status(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     """The schedd tries to release only held jobs, and to hold only the others."""
     policy = "" if expression.knob is None else expression.knob.name.removesuffix("_<NAME>")
     if expression.node is None or policy not in ("SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_RELEASE"):
@@ -185,7 +185,7 @@ def wrong_status(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         status = number_of(test.right, expression) if is_status and test.operator in ("==", "=?=") else None
         if status is not None and (status == _HELD) != is_release:
             jobs = "held jobs" if is_release else "jobs that are not held"
-            yield Fault(
+            yield PartFinding(
                 test.node,
                 f"{expression.name} requires `{expression.source(test.node)}`, but applies only to {jobs}",
                 "never true there",

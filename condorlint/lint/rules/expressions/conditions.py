@@ -13,8 +13,13 @@ from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong_status
 from condorlint.lint.rules.expressions.contradictions import contradictions
 from condorlint.lint.rules.expressions.dates import impossible_times, is_now
-from condorlint.lint.rules.expressions.names import Reading, strangers
-from condorlint.lint.rules.expressions.reporting import Fault, are_written_together, findings, when_undefined
+from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
+from condorlint.lint.rules.expressions.reporting import (
+    PartFinding,
+    are_written_together,
+    findings,
+    when_undefined,
+)
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.model.expressions.types import (
     BOOLEAN,
@@ -52,7 +57,7 @@ def constant_condition(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _constant_parts, site)
 
 
-def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     """The later checks would report the consequences of what the earlier ones find."""
     shapes = (_made_up_words, _non_tests, _quoted_names, _wrong_result)
     for check in (*shapes, bad_comparisons, contradictions, impossible_times, wrong_status):
@@ -61,15 +66,17 @@ def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[Fault]
             return
 
 
-def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    for reference, reading, meant in strangers(expression, site, Reading.KEYWORD, Reading.NUMBERED):
+def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+    for reference, reading, meant in unknown_attributes(
+        expression, site, Intention.KEYWORD, Intention.NUMBERED
+    ):
         word = reference.name
-        kind = "keyword" if reading is Reading.KEYWORD else "constant"
+        kind = "keyword" if reading is Intention.KEYWORD else "constant"
         is_reversed = word.lower() == "defined"
         effect = (
             "the test says the reverse of what it seems to" if is_reversed else when_undefined(expression)
         )
-        yield Fault(
+        yield PartFinding(
             reference,
             f"{expression.name} uses `{word}`, which is not a {kind}",
             "an attribute that no ad has",
@@ -81,14 +88,14 @@ def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         )
 
 
-def _quoted_names(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _quoted_names(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         if call.name.lower() != "isundefined" or len(call.arguments) != 1:
             continue
         (argument,) = call.arguments
         name = string_of(argument) or ""
         if name and f'"{name}"' in expression.text.span(call.start, call.end).text:
-            yield Fault(
+            yield PartFinding(
                 argument,
                 f'in {expression.name}, {call.name}() tests the string "{name}", not the attribute',
                 "in quotes",
@@ -113,7 +120,7 @@ def _tested(expression: ScopedExpression) -> Iterator[tuple[Node, tree.Chain | N
             yield node.arguments[0], None
 
 
-def _non_tests(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _non_tests(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     reported: set[tree.Chain] = set()  # `"a" || "b"` is one mistake.
     for part, chain in _tested(expression):
         node = without_parentheses(part)
@@ -163,7 +170,9 @@ def _follows_equality(node: Node, chain: tree.Chain, expression: ScopedExpressio
     return is_equality and first is not node and number_of(tree.children(first)[-1], expression) is not None
 
 
-def _lone_value(node: Node, chain: tree.Chain | None, expression: ScopedExpression, effect: str) -> Fault:
+def _lone_value(
+    node: Node, chain: tree.Chain | None, expression: ScopedExpression, effect: str
+) -> PartFinding:
     value = expression.source(node)
     first = None if chain is None else without_parentheses(chain.operands[0])
     advice = "compare it with something"
@@ -171,7 +180,7 @@ def _lone_value(node: Node, chain: tree.Chain | None, expression: ScopedExpressi
         advice = (
             f"repeat the comparison: `{expression.source(first.operands[0])} {first.operators[0]} {value}`"
         )
-    return Fault(
+    return PartFinding(
         node,
         f"in {expression.name}, `{value}` stands alone where a test is needed",
         "not a test",
@@ -180,7 +189,7 @@ def _lone_value(node: Node, chain: tree.Chain | None, expression: ScopedExpressi
     )
 
 
-def _swallowing(node: tree.Conditional, expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _swallowing(node: tree.Conditional, expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     """`a > b ? 10 : 20`, where `a > (b ? 10 : 20)` was meant."""
     if not isinstance(node.condition, tree.Chain):
         return
@@ -189,7 +198,7 @@ def _swallowing(node: tree.Conditional, expression: ScopedExpression, site: Site
         values = [each for each in (node.then, node.otherwise) if not types_of(each, expression, site)]
     if values:
         is_error = types_of(values[0], expression, site) == STRING
-        yield Fault(
+        yield PartFinding(
             node,
             f"in {expression.name}, `? :` takes the whole comparison as its condition, and gives "
             f"`{expression.source(values[0])}` where a test is needed",
@@ -222,7 +231,7 @@ def _is_no_truth(node: Node, expression: ScopedExpression, site: Site) -> bool:
     return noun_for(types_of(node, expression, site)) in ("a string", "a number")
 
 
-def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     node, knob, name = expression.node, expression.knob, expression.name
     if node is None or knob is None:
         return
@@ -233,7 +242,7 @@ def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         meant = string_of(node) or None
         advice = "remove the quotes" if meant else advice
     elif knob.result == "string" and re.match(_LIKE_AN_EXPRESSION, text := string_of(node) or ""):
-        yield Fault(
+        yield PartFinding(
             node,
             f"{name} is an expression in quotes",
             "a string",
@@ -248,7 +257,7 @@ def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         effect, advice = "the job gets HTCondor's stock message", "write the reason as text in double quotes"
     else:
         return
-    yield Fault(
+    yield PartFinding(
         node, f"{name} is {found}, where HTCondor needs a {knob.result}", str(found), effect, advice, meant
     )
 

@@ -9,7 +9,7 @@ from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, without_parentheses
 from condorlint.classad.values import Scalar
-from condorlint.lint.rules.expressions.reporting import Fault
+from condorlint.lint.rules.expressions.reporting import PartFinding
 from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.model.expressions.types import LOGIC, comparison_of, number_of
 from condorlint.project.site import Site
@@ -37,7 +37,7 @@ class _Term(NamedTuple):
     tests: list[_Test]
 
 
-def contradictions(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def contradictions(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     inner: set[Node] = set()
     for chain in expression.chains:
         operator = chain.operators[0]
@@ -112,7 +112,7 @@ def _values_to_try(tests: list[_Test]) -> list[Scalar]:
     return [numbers[0] - 1, *numbers, *between, numbers[-1] + 1]
 
 
-def _fault(terms: list[_Term], operator: str, expression: ScopedExpression) -> Fault:
+def _fault(terms: list[_Term], operator: str, expression: ScopedExpression) -> PartFinding:
     first, last = terms[0].node, terms[-1].node
     name = next(each.name for each in tree.walk(first) if isinstance(each, tree.Reference))
     others = f"`{expression.source(first)}`" if len(terms) == 2 else "the earlier tests"
@@ -125,7 +125,7 @@ def _fault(terms: list[_Term], operator: str, expression: ScopedExpression) -> F
             "this part is true for every value",
             "&&",
         )
-    return Fault(
+    return PartFinding(
         last,
         f"in {expression.name}, {claim}",
         f"joined by `{operator}`",

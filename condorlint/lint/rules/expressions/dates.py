@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.attributes import seconds_kind
 from condorlint.classad import tree
 from condorlint.classad.tree import Node, without_parentheses
-from condorlint.lint.rules.expressions.reporting import Fault
+from condorlint.lint.rules.expressions.reporting import PartFinding
 from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.model.expressions.types import ORDERINGS, Comparison, comparisons, number_of
 from condorlint.project.site import Site
@@ -25,7 +25,7 @@ class _Sum:
         self.has_duration = False
 
 
-def impossible_times(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def impossible_times(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         yield from _beyond_the_day(comparison, expression)
         total = _difference(comparison, expression) if comparison.operator in ORDERINGS else None
@@ -76,10 +76,10 @@ def _outcome(comparison: Comparison, is_left_larger: bool) -> str:
 
 def _date_as_duration(
     comparison: Comparison, total: _Sum, excess: int, expression: ScopedExpression
-) -> Fault:
+) -> PartFinding:
     node = next(node for sign, node in total.dates if sign * excess > 0)
     date = expression.source(node)
-    return Fault(
+    return PartFinding(
         comparison.node,
         f"{expression.name} compares {date}, which is a date, with a length of time",
         f"{date} counts the seconds since 1970",
@@ -90,7 +90,7 @@ def _date_as_duration(
     )
 
 
-def _backwards(comparison: Comparison, total: _Sum, expression: ScopedExpression) -> Iterator[Fault]:
+def _backwards(comparison: Comparison, total: _Sum, expression: ScopedExpression) -> Iterator[PartFinding]:
     """`QDate - time()` is never above 0."""
     by_kind = {_kind_of(node): (sign, node) for sign, node in total.dates}
     if by_kind.keys() != {"now", "past"}:
@@ -98,7 +98,7 @@ def _backwards(comparison: Comparison, total: _Sum, expression: ScopedExpression
     sign, node = by_kind["past"]
     if sign != by_kind["now"][0] and sign * total.constant < 0:
         date = expression.source(node)
-        yield Fault(
+        yield PartFinding(
             comparison.node,
             f"{expression.name} tests whether {date} lies in the future, which it never does",
             "the subtraction is the wrong way round",
@@ -107,11 +107,11 @@ def _backwards(comparison: Comparison, total: _Sum, expression: ScopedExpression
         )
 
 
-def _beyond_the_day(comparison: Comparison, expression: ScopedExpression) -> Iterator[Fault]:
+def _beyond_the_day(comparison: Comparison, expression: ScopedExpression) -> Iterator[PartFinding]:
     for one, other in comparison.both_ways():
         is_minute = isinstance(one, tree.Reference) and one.name.lower() == "clockmin"
         if is_minute and (number_of(other, expression) or 0) > _MINUTES_IN_A_DAY:
-            yield Fault(
+            yield PartFinding(
                 other,
                 f"{expression.name} tests `{expression.source(comparison.node)}`, "
                 f"but ClockMin stays below {_MINUTES_IN_A_DAY}",

@@ -16,7 +16,7 @@ from condorlint.classad.functions.registry import (
 from condorlint.config.configuration import Config
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
+from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.model.expressions.types import noun_for, types_of
 from condorlint.project.site import Site, per_site
@@ -69,7 +69,7 @@ def bad_function_call(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _bad_calls, site)
 
 
-def _bad_calls(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _bad_calls(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         if site.settings.knows_function(call.name):
             continue
@@ -85,9 +85,9 @@ def _bad_calls(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
 
 def _fault(
     call: tree.Call, expression: ScopedExpression, cause: str, advice: str, meant: str | None = None
-) -> Fault:
-    return Fault(
-        Part(call.start, call.name_end),
+) -> PartFinding:
+    return PartFinding(
+        TextRange(call.start, call.name_end),
         f"{expression.name} calls {call.name}(){cause}",
         "",
         when_undefined(expression, "an error"),
@@ -96,7 +96,7 @@ def _fault(
     )
 
 
-def _missing(call: tree.Call, expression: ScopedExpression, site: Site) -> Fault | None:
+def _missing(call: tree.Call, expression: ScopedExpression, site: Site) -> PartFinding | None:
     if _may_load_libraries(site):
         daemon = _evaluator_without_libraries(expression, site)
         advice = f"set CLASSAD_USER_LIBS for the {daemon} too"
@@ -139,7 +139,7 @@ def _lacks_libraries(config: Config) -> bool:
     return config.is_complete and not is_conditional and not any(map(config.is_set, _LIBRARY_KNOBS))
 
 
-def _unavailable(call: tree.Call, function: Function, expression: ScopedExpression) -> Fault | None:
+def _unavailable(call: tree.Call, function: Function, expression: ScopedExpression) -> PartFinding | None:
     if is_in_wrong_case(call.name, expression.version):
         cause = f", which works only when spelt {function.name}"
         return _fault(call, expression, cause, f"write `{function.name}`", function.name)
@@ -159,7 +159,9 @@ def _unavailable(call: tree.Call, function: Function, expression: ScopedExpressi
     return None
 
 
-def _unfit(call: tree.Call, function: Function, expression: ScopedExpression, site: Site) -> Fault | None:
+def _unfit(
+    call: tree.Call, function: Function, expression: ScopedExpression, site: Site
+) -> PartFinding | None:
     signature, count = signature_of(function), len(call.arguments)
     if not function.accepts(count):
         given = f"with {count} argument{'' if count == 1 else 's'}"
@@ -209,11 +211,11 @@ def function_in_matchmaking(site: Site) -> Iterator[Finding]:
     return findings((each for each in sound_expressions(site) if each.is_negotiated), _misplaced_calls, site)
 
 
-def _misplaced_calls(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _misplaced_calls(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
-        name = Part(call.start, call.name_end)
+        name = TextRange(call.start, call.name_end)
         if call.name.lower() == "random" and expression.result == "boolean":
-            yield Fault(
+            yield PartFinding(
                 name,
                 f"{expression.name} calls random(), so a job and a slot match one moment and not the next",
                 "drawn anew at each evaluation",
@@ -221,7 +223,7 @@ def _misplaced_calls(expression: ScopedExpression, site: Site) -> Iterator[Fault
                 "draw the number once, with `$RANDOM_INTEGER(...)` or with EVALSET in a job transform",
             )
         elif _may_load_libraries(site) and find_function(call.name, expression.version) is None:
-            yield Fault(
+            yield PartFinding(
                 name,
                 f"{expression.name} makes the negotiator call {call.name}(), from a library, for every slot",
                 "not built in",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.classad.tree import string_of
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import all_rules, findings_of, rule
-from condorlint.lint.rules.expressions.reporting import Fault, Part, findings
+from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.lint.statement_index import line_or_statement
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, scoped_expressions
@@ -45,7 +45,7 @@ def ignored_text(site: Site) -> Iterator[Finding]:
     yield from (each for each in in_scripts if line_or_statement(site, each.at.span) not in explained)
 
 
-def _after_knob(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _after_knob(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     node, rest, text = expression.node, expression.leftover, expression.text.text
     if node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
         return
@@ -53,8 +53,8 @@ def _after_knob(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         return
     is_harmless = expression.is_read_whole
     start = text.index(rest, node.end)
-    yield Fault(
-        Part(start, start + len(rest)),
+    yield PartFinding(
+        TextRange(start, start + len(rest)),
         f"{expression.name} ignores `{shorten(rest, 40)}` after its expression",
         "ignored",
         f"only `{expression.source(node)}` counts",

@@ -32,7 +32,7 @@ _KEYWORDS_IN_TESTS = {  # Elsewhere these may be strings.
 _MEANS_UNDEFINED = ("null", "nil", "none", "undef")  # No ad has them, so they work.
 
 
-class Reading(Enum):
+class Intention(Enum):
     QUOTED = "a string in single quotes"
     KEYWORD = "a keyword that ClassAds lack"
     NUMBERED = "the name of a numbered value"
@@ -44,23 +44,25 @@ class Reading(Enum):
     FOREIGN = "a string, or an attribute that something else sets"
 
 
-class Stranger(NamedTuple):
+class UnknownAttribute(NamedTuple):
     reference: tree.Reference
-    reading: Reading
+    reading: Intention
     meant: str = ""  # the keyword, number or attribute
 
 
-def strangers(expression: ScopedExpression, site: Site, *readings: Reading) -> list[Stranger]:
+def unknown_attributes(
+    expression: ScopedExpression, site: Site, *readings: Intention
+) -> list[UnknownAttribute]:
     return [each for each in _strangers(site).get(expression, {}).values() if each.reading in readings]
 
 
-def reading_of(reference: tree.Reference, expression: ScopedExpression, site: Site) -> Reading | None:
+def intention_of(reference: tree.Reference, expression: ScopedExpression, site: Site) -> Intention | None:
     stranger = _strangers(site).get(expression, {}).get(reference)
     return None if stranger is None else stranger.reading
 
 
 @per_site
-def _strangers(site: Site) -> dict[ScopedExpression, dict[tree.Reference, Stranger]]:
+def _strangers(site: Site) -> dict[ScopedExpression, dict[tree.Reference, UnknownAttribute]]:
     reader = _Reader(site)
     return {each: reader.strangers_in(each) for each in sound_expressions(site) if each.references}
 
@@ -78,19 +80,19 @@ class _Reader:
         self._attributes = site_attributes(site)
         self._variables: dict[object, set[str]] = {}
 
-    def strangers_in(self, expression: ScopedExpression) -> dict[tree.Reference, Stranger]:
+    def strangers_in(self, expression: ScopedExpression) -> dict[tree.Reference, UnknownAttribute]:
         compared = {one: other for each in comparisons(expression) for one, other in each.both_ways()}
         found = (self._read(each, expression, compared.get(each)) for each in expression.references)
         return {each.reference: each for each in found if each is not None}
 
     def _read(
         self, reference: tree.Reference, expression: ScopedExpression, other: Node | None
-    ) -> Stranger | None:
+    ) -> UnknownAttribute | None:
         name, attributes = reference.name, self._attributes
         if reference.scope is Scope.OTHER or not name.isascii() or name.lower() in BUILT_IN_NAMES:
             return None
         if expression.knob and reference.scope is Scope.BARE and name == expression.value.definition.knob:
-            return Stranger(reference, Reading.ITSELF)
+            return UnknownAttribute(reference, Intention.ITSELF)
         ads = ads_searched(reference, expression)
         is_quoted = expression.text.text[reference.start] == "'"
         if (
@@ -102,41 +104,41 @@ class _Reader:
         own = own_attribute(name)
         is_obscure = own is not None and own.ads == {"unspecified"} and not attributes.added_to(name)
         if is_obscure and ads == ["job"] and attribute_values(f"Job{name}"):
-            return Stranger(reference, Reading.MISSPELT, f"Job{name.title()}")
+            return UnknownAttribute(reference, Intention.MISSPELT, f"Job{name.title()}")
         if any(attributes.has(ad, name) for ad in ads) and not (is_obscure and (is_quoted or name.islower())):
             return None
         if is_quoted:
-            return Stranger(reference, Reading.QUOTED)
+            return UnknownAttribute(reference, Intention.QUOTED)
         if macro := self._as_macro(reference, expression):
             return macro
         if is_obscure:
-            return Stranger(reference, Reading.FOREIGN)
+            return UnknownAttribute(reference, Intention.FOREIGN)
         if attributes.added_to(name) or own or name.lower() in (*_MEANS_UNDEFINED, "target"):
             return None
         if reference.scope is Scope.BARE and (
             keyword := _keyword_for(name, expression.result == "boolean" and other is None)
         ):
-            return Stranger(reference, Reading.KEYWORD, keyword)
+            return UnknownAttribute(reference, Intention.KEYWORD, keyword)
         if guess := speller(self._site).meant(name, ads):
-            return Stranger(reference, Reading.MISSPELT, guess)
-        return None if attributes.is_known(name) else Stranger(reference, Reading.FOREIGN)
+            return UnknownAttribute(reference, Intention.MISSPELT, guess)
+        return None if attributes.is_known(name) else UnknownAttribute(reference, Intention.FOREIGN)
 
-    def _as_macro(self, reference: tree.Reference, expression: ScopedExpression) -> Stranger | None:
+    def _as_macro(self, reference: tree.Reference, expression: ScopedExpression) -> UnknownAttribute | None:
         name = reference.name
         if own_attribute(name) and not name.isupper():
             return None
         if reference.scope is Scope.TARGET:
             is_unused = name.upper() not in macros_used(self._site) and self._site.config.is_set(name)
             is_for_slots = expression.target == "slot" and is_unused and self._site.runs("STARTD")
-            return Stranger(reference, Reading.MACRO) if is_for_slots else None
+            return UnknownAttribute(reference, Intention.MACRO) if is_for_slots else None
         if name.upper() in self._variables_of(expression):
-            return Stranger(reference, Reading.VARIABLE)
+            return UnknownAttribute(reference, Intention.VARIABLE)
         config = expression.value.config
         definition = config.definition(name) or next(iter(config.definitions_of(name)), None)
         if definition is None or definition.knob == expression.value.definition.knob:
             return None
         is_built_in = definition.provider in (Provider.DEFAULT, Provider.DETECTED)
-        return None if is_built_in and not name.isupper() else Stranger(reference, Reading.MACRO)
+        return None if is_built_in and not name.isupper() else UnknownAttribute(reference, Intention.MACRO)
 
     def _variables_of(self, expression: ScopedExpression) -> set[str]:
         """Without those that are computed from a job attribute of the same name."""
@@ -160,16 +162,16 @@ def _names_bare(text: str, name: str) -> bool:
     return name.upper() in re.findall(r"(?<!\$\()\b\w+", text.upper())
 
 
-def _as_value_of(other: Node | None, reference: tree.Reference) -> Stranger | None:
+def _as_value_of(other: Node | None, reference: tree.Reference) -> UnknownAttribute | None:
     """`State == Claimed` or `JobStatus == HELD`."""
     if not isinstance(other, tree.Reference) or reference.scope is not Scope.BARE:
         return None
     word = reference.name.lower()
     for value, meaning in attribute_values(other.name).items():
         if isinstance(value, str) and value.lower() == word:
-            return Stranger(reference, Reading.LISTED)
+            return UnknownAttribute(reference, Intention.LISTED)
         if meaning.lower() == word:
-            return Stranger(reference, Reading.NUMBERED, str(value))
+            return UnknownAttribute(reference, Intention.NUMBERED, str(value))
     return None
 
 

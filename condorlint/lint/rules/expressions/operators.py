@@ -10,8 +10,8 @@ from condorlint.classad.values import ERROR, UNDEFINED
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import (
-    Fault,
-    Part,
+    PartFinding,
+    TextRange,
     are_written_together,
     findings,
     when_undefined,
@@ -36,10 +36,10 @@ _IDENTITY_FOR = {"==": "=?=", "!=": "=!="}
 _LOGIC_FOR = {"&": "&&", "|": "||", "^": "!=", "~": "!"}
 
 
-def _operator_at(chain: tree.Chain, index: int, expression: ScopedExpression) -> Part:
+def _operator_at(chain: tree.Chain, index: int, expression: ScopedExpression) -> TextRange:
     start, end = chain.operands[index].end, chain.operands[index + 1].start
     between = expression.text.text[start:end]
-    return Part(end - len(between.lstrip()), start + len(between.rstrip()))
+    return TextRange(end - len(between.lstrip()), start + len(between.rstrip()))
 
 
 @rule("undefined-comparison", Severity.WARNING, supersedes=["constant-condition"])
@@ -59,7 +59,7 @@ def undefined_comparison(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _comparisons_with_undefined, site)
 
 
-def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         meant = _IDENTITY_FOR.get(comparison.operator)
         special = next((one for one, _ in comparison.both_ways() if _is_special(one)), None)
@@ -68,7 +68,7 @@ def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Ite
             continue
         part = _operator_at(comparison.node, 0, expression)
         if are_written_together(special, part, expression):
-            yield Fault(
+            yield PartFinding(
                 part,
                 f"in {expression.name}, `{comparison.operator} {expression.source(special)}` is never true",
                 f"cannot test for {expression.source(special)}",
@@ -78,11 +78,11 @@ def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Ite
             )
 
 
-def _quoted_keyword(comparison: Comparison, expression: ScopedExpression) -> Iterator[Fault]:
+def _quoted_keyword(comparison: Comparison, expression: ScopedExpression) -> Iterator[PartFinding]:
     for one, other in comparison.both_ways():
         is_quoted = (string_of(other) or "").lower() == "undefined"
         if is_quoted and isinstance(one, tree.Reference) and comparison.operator in ("=?=", "=!="):
-            yield Fault(
+            yield PartFinding(
                 other,
                 f"in {expression.name}, {expression.source(other)} is a string, not the value `undefined`",
                 "in quotes",
@@ -114,13 +114,13 @@ def chained_comparison(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _chained, site)
 
 
-def _chained(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _chained(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     conditions = (node.condition for node in expression.nodes if isinstance(node, tree.Conditional))
     swallowed = {each for node in conditions for each in (node, *tree.children(node))}
     for chain in expression.chains:
         is_range = len(chain.operators) > 1 and chain.operators[0] in ORDERINGS
         if is_range or (chain not in swallowed and _equates_a_comparison(chain, expression, site)):
-            yield Fault(
+            yield PartFinding(
                 chain,
                 f"in {expression.name}, `{expression.source(chain)}` compares the result of a comparison",
                 f"true or false is compared with `{expression.source(chain.operands[-1])}`",
@@ -157,7 +157,7 @@ def wrong_operator(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _unfit_operands, site)
 
 
-def _unfit_operands(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _unfit_operands(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for chain in expression.chains:
         operator = chain.operators[0]
         unfit = BOOLEAN if operator in _LOGIC_FOR else STRING if operator in ARITHMETIC else None
@@ -171,7 +171,7 @@ def _unfit_operands(expression: ScopedExpression, site: Site) -> Iterator[Fault]
         advice = (
             "join strings with `strcat(a, b)`" if operator == "+" else "convert it with `int()` or `real()`"
         )
-        yield Fault(
+        yield PartFinding(
             _operator_at(chain, index, expression),
             f"in {expression.name}, `{operator}` is applied to {'a test' if meant else 'a string'}",
             "takes only integers" if meant else "takes only numbers",
@@ -197,7 +197,7 @@ def integer_division(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _truncations, site)
 
 
-def _truncations(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _truncations(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     if "/" not in expression.text.text:
         return
     with_fractions = {
@@ -228,11 +228,11 @@ def _truncations(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
             yield _truncated(dividend, divisor, expression, "its fraction is lost")
 
 
-def _truncated(dividend: Node, divisor: Node, expression: ScopedExpression, outcome: str) -> Fault:
+def _truncated(dividend: Node, divisor: Node, expression: ScopedExpression, outcome: str) -> PartFinding:
     text = expression.text.text
     division = f"{expression.source(dividend)} / {expression.source(divisor)}"
-    return Fault(
-        Part(dividend.start, divisor.end),
+    return PartFinding(
+        TextRange(dividend.start, divisor.end),
         f"in {expression.name}, `{division}` divides integers, so {outcome}",
         "rounded toward zero",
         "the result is too small, and usually 0",

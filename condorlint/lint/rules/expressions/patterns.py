@@ -10,10 +10,10 @@ from condorlint.classad.patterns import refusal_of
 from condorlint.classad.tree import Node, Syntax, string_of
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import Fault, findings, when_undefined
+from condorlint.lint.rules.expressions.reporting import PartFinding, findings, when_undefined
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.model.expressions.types import EQUALITIES, comparisons
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.transform.statements import Keyword
@@ -44,7 +44,7 @@ def bad_pattern(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _bad_patterns, site)
 
 
-def _bad_patterns(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _bad_patterns(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         name = call.name.lower()
         if len(call.arguments) > 1 and name in _OPTIONS_AT:
@@ -66,8 +66,8 @@ def _has_wildcard(node: Node) -> bool:
     return any("*" in item and item != "*" and re.fullmatch(_GLOB, item) for item in items)
 
 
-def _no_wildcards(node: Node, test: str, expression: ScopedExpression) -> Fault:
-    return Fault(
+def _no_wildcards(node: Node, test: str, expression: ScopedExpression) -> PartFinding:
+    return PartFinding(
         node,
         f"in {expression.name}, {test} takes the `*` in {expression.source(node)} as an ordinary character",
         "not a pattern",
@@ -76,26 +76,26 @@ def _no_wildcards(node: Node, test: str, expression: ScopedExpression) -> Fault:
     )
 
 
-def _in_list_test(call: tree.Call, expression: ScopedExpression) -> Fault | None:
+def _in_list_test(call: tree.Call, expression: ScopedExpression) -> PartFinding | None:
     item, items = call.arguments
     if "," in (string_of(item) or ""):
         return _wrong_order(call, expression, "the item comes first, then the list")
     return _no_wildcards(items, f"{call.name}()", expression) if _has_wildcard(items) else None
 
 
-def _swapped(call: tree.Call, expression: ScopedExpression) -> Fault | None:
+def _swapped(call: tree.Call, expression: ScopedExpression) -> PartFinding | None:
     first, second = call.arguments[:2]
     if isinstance(first, tree.Reference) and re.search(_LIKE_A_PATTERN, string_of(second) or ""):
         return _wrong_order(call, expression, "the pattern comes first, then the text")
     return None
 
 
-def _wrong_order(call: tree.Call, expression: ScopedExpression, advice: str) -> Fault:
+def _wrong_order(call: tree.Call, expression: ScopedExpression, advice: str) -> PartFinding:
     message = f"in {expression.name}, the arguments of {call.name}() are in the wrong order"
-    return Fault(call, message, "", "the test does not find what it is meant to", advice)
+    return PartFinding(call, message, "", "the test does not find what it is meant to", advice)
 
 
-def _in_regexp(call: tree.Call, expression: ScopedExpression) -> Fault | None:
+def _in_regexp(call: tree.Call, expression: ScopedExpression) -> PartFinding | None:
     node, pattern = call.arguments[0], string_of(call.arguments[0])
     if pattern is None:
         return None
@@ -106,14 +106,16 @@ def _in_regexp(call: tree.Call, expression: ScopedExpression) -> Fault | None:
     if cause := _refusal(pattern, call):
         advice = glob_advice if is_glob else "correct the pattern"
         effect = when_undefined(expression, "an error")
-        return Fault(
+        return PartFinding(
             node, f"{subject} is not a regular expression: {cause}", "", effect, advice, None, Severity.ERROR
         )
     if is_glob:
         is_harmless = pattern.index("*") == len(pattern) - 1
         effect = "`*` repeats the character before it, so other text matches than was meant"
         severity = Severity.INFO if is_harmless else None
-        return Fault(node, f"{subject} is written as a wildcard", "", effect, glob_advice, None, severity)
+        return PartFinding(
+            node, f"{subject} is written as a wildcard", "", effect, glob_advice, None, severity
+        )
     return _doubled_backslash(node, subject, expression) if _keeps_backslashes(expression) else None
 
 
@@ -127,17 +129,17 @@ def _keeps_backslashes(expression: ScopedExpression) -> bool:
     """The router reads them as escapes where it looks for candidates."""
     if expression.body is None:
         return expression.knob is None or expression.knob.evaluators != ("job router",)
-    is_routers = expression.keyword is Keyword.REQUIREMENTS and expression.body.kind is BodyKind.ROUTE
+    is_routers = expression.keyword is Keyword.REQUIREMENTS and expression.body.kind is ScriptKind.ROUTE
     return expression.syntax is Syntax.OLD and not is_routers and not expression.body.transform.is_bracketed
 
 
-def _doubled_backslash(node: Node, subject: str, expression: ScopedExpression) -> Fault | None:
+def _doubled_backslash(node: Node, subject: str, expression: ScopedExpression) -> PartFinding | None:
     written = expression.text.text[node.start : node.end]
     found = re.search(r"(?<!\\)\\\\[dswDSWb.](?![A-Za-z]{2})", written)
     if found is None:
         return None
     meant = written.replace("\\\\", "\\")
-    return Fault(
+    return PartFinding(
         node,
         f"{subject} looks for a backslash, since backslashes are not doubled here",
         f"has `{found[0]}`",

@@ -14,7 +14,7 @@ from condorlint.classad.values import UNDEFINED
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.attributes import job_macros
-from condorlint.lint.rules.expressions.reporting import Fault, Part, expanded_text, findings
+from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, expanded_text, findings
 from condorlint.model.expressions.scoped_expressions import (
     ScopedExpression,
     computed_numbers,
@@ -65,14 +65,14 @@ def precedence_after_expansion(site: Site) -> Iterator[Finding]:
     yield from findings(sound_expressions(site), _pasted_policies, site)
 
 
-def _pasted_policies(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _pasted_policies(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     """A job's own policy is as its user wrote it, often with `||`. Its Requirements come bracketed."""
     policies = {part: name for part, name in job_macros(expression) if timing_of(name) is Timing.POLICY}
     for node in expression.nodes if policies else ():
         operator = (_operator_of(node) or "").removeprefix("unary ")
         for operand in tree.children(node) if operator in ("&&", "!") else ():
-            if name := policies.get(Part(operand.start, operand.end)):
-                yield Fault(
+            if name := policies.get(TextRange(operand.start, operand.end)):
+                yield PartFinding(
                     operand,
                     f"in {expression.name}, `{operator}` may apply to only part of the job's {name}",
                     "pasted as text",
@@ -204,7 +204,7 @@ def tight_fallback(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _fallbacks, site)
 
 
-def _fallbacks(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _fallbacks(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     if "?" not in expression.text.text:
         return
     for node in expression.nodes:
@@ -231,10 +231,10 @@ def _tight(node: Node) -> tree.Elvis | None:
     return node if isinstance(node, tree.Elvis) and node.tight else None
 
 
-def _guards_too_little(expression: ScopedExpression, whole: Node, elvis: tree.Elvis) -> Fault:
+def _guards_too_little(expression: ScopedExpression, whole: Node, elvis: tree.Elvis) -> PartFinding:
     text = expression.text.text
     repaired = f"({text[whole.start : elvis.preferred.end]}){text[elvis.preferred.end : whole.end]}"
-    return Fault(
+    return PartFinding(
         whole,
         f"in {expression.name}, `?:` guards only `{expression.source(elvis.preferred)}`",
         "`?:` binds first",

@@ -10,8 +10,8 @@ from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.bare_words import is_bare_text, unquoted_words, with_host_words
-from condorlint.lint.rules.expressions.names import Reading, strangers
-from condorlint.lint.rules.expressions.reporting import Fault, expanded_text, findings
+from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
+from condorlint.lint.rules.expressions.reporting import PartFinding, expanded_text, findings
 from condorlint.model.expressions.scoped_expressions import (
     ScopedExpression,
     scoped_expressions,
@@ -129,12 +129,12 @@ def single_quoted_string(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _single_quotes, site)
 
 
-def _single_quotes(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _single_quotes(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     holes = (node for node in expression.nodes if isinstance(node, tree.Hole) and node.text.startswith("'"))
-    nodes: list[Node] = [each.reference for each in strangers(expression, site, Reading.QUOTED)]
+    nodes: list[Node] = [each.reference for each in unknown_attributes(expression, site, Intention.QUOTED)]
     for node in (*nodes, *holes):
         inner = expression.text.text[node.start + 1 : node.end - 1]
-        yield Fault(
+        yield PartFinding(
             node,
             f"{expression.name} has {expression.source(node)} in single quotes, which do not make a string",
             "the name of an attribute",

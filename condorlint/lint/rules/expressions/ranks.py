@@ -9,7 +9,7 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope, without_parentheses
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import Fault, findings
+from condorlint.lint.rules.expressions.reporting import PartFinding, findings
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.project.site import Site
@@ -37,7 +37,7 @@ def constant_rank(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _blind_ranks, site)
 
 
-def _blind_ranks(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _blind_ranks(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     knob, node = expression.knob, expression.node
     name = knob.name if knob is not None else (expression.attribute or "").upper()
     is_rank = (
@@ -90,7 +90,9 @@ def _reads_only(reference: tree.Reference, ad: str, expression: ScopedExpression
     return is_all_in_view and not attributes.has(other, name) and other not in attributes.unlisted_in
 
 
-def _fault(reference: tree.Reference, chooser: str, expression: ScopedExpression, subject: str) -> Fault:
+def _fault(
+    reference: tree.Reference, chooser: str, expression: ScopedExpression, subject: str
+) -> PartFinding:
     name = reference.name
     if chooser == "slot":
         owner, candidate = "slot", "job"
@@ -105,7 +107,7 @@ def _fault(reference: tree.Reference, chooser: str, expression: ScopedExpression
         advice = (
             f"rank by attributes of the slot, which is {'MY' if expression.my == 'slot' else 'TARGET'} here"
         )
-    return Fault(
+    return PartFinding(
         reference,
         f"{subject} the {owner}'s {name}, which is the same for every {candidate} that it ranks",
         f"the {owner}'s",

@@ -15,17 +15,17 @@ from condorlint.source.holes import has_hole
 from condorlint.source.traced import Origin
 
 
-class Part(NamedTuple):
+class TextRange(NamedTuple):
     """Offsets into an expression's text."""
 
     start: int
     end: int
 
 
-class Fault(NamedTuple):
+class PartFinding(NamedTuple):
     """A finding that is not yet placed. `replacement` is the likely repair of the text of `part`."""
 
-    part: Node | Part
+    part: Node | TextRange
     message: str
     label: str
     effect: str
@@ -34,7 +34,7 @@ class Fault(NamedTuple):
     severity: Severity | None = None
 
 
-Inspection = Callable[[ScopedExpression, Site], Iterable[Fault]]
+Inspection = Callable[[ScopedExpression, Site], Iterable[PartFinding]]
 
 
 def findings(expressions: Iterable[ScopedExpression], inspect: Inspection, site: Site) -> Iterator[Finding]:
@@ -59,7 +59,9 @@ def _is_pasted_by_the_site(origin: Origin, text: str) -> bool:
     return origin.span == NOWHERE or (has_hole(text) and is_own_reference)
 
 
-def are_written_together(one: Node | Part, other: Node | Part, expression: ScopedExpression) -> bool:
+def are_written_together(
+    one: Node | TextRange, other: Node | TextRange, expression: ScopedExpression
+) -> bool:
     """Whether both parts stand in the same definition, so that no macro brings in just one of them."""
     first, second = (expression.text.origin(each.start, each.end) for each in (one, other))
     return first is not None and second is not None and first.via == second.via
@@ -70,7 +72,7 @@ def expanded_text(expression: ScopedExpression) -> str:
     return "" if expression.text.text == expression.written.text else expression.text.text
 
 
-def _placed(fault: Fault, expression: ScopedExpression) -> Finding:
+def _placed(fault: PartFinding, expression: ScopedExpression) -> Finding:
     start, end = fault.part.start, fault.part.end
     at, related = innermost_first(expression.trail(start, end), fault.label, expression.name)
     is_as_written = at.span.text == expression.text.text[start:end]

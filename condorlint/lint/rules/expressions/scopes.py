@@ -10,14 +10,14 @@ from condorlint.classad.tree import BUILT_IN_NAMES, Reference, Scope
 from condorlint.classad.values import UNDEFINED
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.names import Reading, strangers
-from condorlint.lint.rules.expressions.reporting import Fault, Part, findings, when_undefined
+from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
+from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.attribute_spelling import speller
 from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.types import ads_searched
 from condorlint.model.knobs.values import macros_used
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
 from condorlint.transform.statements import Keyword
 
@@ -51,12 +51,14 @@ def _has_own_scope(reference: Reference, expression: ScopedExpression) -> bool:
     body = expression.body
     if body is None:
         return True
-    is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is BodyKind.ROUTE
+    is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is ScriptKind.ROUTE
     return (reference.scope is Scope.BARE or not is_routers) and not body.transform.is_bracketed
 
 
-def _misplaced(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
-    explained = {each.reference for each in strangers(expression, site, *set(Reading) - {Reading.FOREIGN})}
+def _misplaced(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+    explained = {
+        each.reference for each in unknown_attributes(expression, site, *set(Intention) - {Intention.FOREIGN})
+    }
     scopes: dict[str, set[Scope]] = {}
     for reference in expression.references:
         scopes.setdefault(reference.name.lower(), set()).add(reference.scope)
@@ -80,7 +82,7 @@ def _tests_for_undefined(node: tree.Node) -> bool:
     )
 
 
-def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
     name, scope, attributes = reference.name, reference.scope, site_attributes(site)
     meant: str | None = name
     if expression.my == "scopes":
@@ -104,7 +106,7 @@ def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) 
         cause = f"no ad is called {reference.prefix} there"
     else:
         return None
-    return Fault(
+    return PartFinding(
         reference,
         f"{expression.name} uses `{reference.prefix or name}`, but {cause}",
         "always undefined",
@@ -116,7 +118,7 @@ def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) 
 
 def _not_in_ad(
     reference: Reference, expression: ScopedExpression, site: Site, used_as: set[Scope]
-) -> Fault | None:
+) -> PartFinding | None:
     name, attributes = reference.name, site_attributes(site)
     ads, own = ads_searched(reference, expression), own_attribute(reference.name)
     if not ads or any(ad not in _CATALOGUED_ADS for ad in ads):
@@ -137,7 +139,7 @@ def _not_in_ad(
     meant = None if prefix is None or is_running_jobs else f"{prefix}.{name}"
     searched = " or ".join(f"the {ad} ad" for ad in ads)
     cause = f"it is an attribute of the {owner}" if own or owner != "job" else "only jobs have it"
-    return Fault(
+    return PartFinding(
         reference,
         f"{expression.name} looks for {name} in {searched}, but {cause}",
         f"{sides[ads[0]]} is the {_role(expression) if reference.scope is Scope.TARGET else ads[0]}",
@@ -156,14 +158,14 @@ def _counterpart(name: str, ads: list[str], site: Site) -> str | None:
     return other and f"did you mean `{other}`?"
 
 
-def _recorded_otherwise(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+def _recorded_otherwise(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
     """The job's copy of a slot's attribute has a prefix, and the number of the run."""
     name = reference.name
     copy = f"{name}0" if name.lower().startswith("machineattr") else f"MachineAttr{name}0"
     if ads_searched(reference, expression) != ["job"] or "job" not in site_attributes(site).added_to(copy):
         return None
-    return Fault(
-        Part(reference.name_start, reference.end),
+    return PartFinding(
+        TextRange(reference.name_start, reference.end),
         f"{expression.name} looks for {name} in the job ad, but the job records it as {copy}",
         "not the name of the job's copy",
         when_undefined(expression),
@@ -172,7 +174,7 @@ def _recorded_otherwise(reference: Reference, expression: ScopedExpression, site
     )
 
 
-def _never_recorded(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+def _never_recorded(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
     """A job can ask for more by itself, but policy for every job cannot count on that."""
     recorded = re.fullmatch(r"(?i)MachineAttr(\w+)\d", reference.name)
     if recorded is None or expression.knob is None or expression.knob.evaluators[0] != "schedd":
@@ -181,7 +183,7 @@ def _never_recorded(reference: Reference, expression: ScopedExpression, site: Si
     names = (f"MachineAttr{recorded[1]}0", "JobMachineAttrs")
     if not site.config.is_complete or "job" in attributes.unlisted_in or any(map(attributes.added_to, names)):
         return None
-    return Fault(
+    return PartFinding(
         reference,
         f"{expression.name} uses {reference.name}, but SYSTEM_JOB_MACHINE_ATTRS does not name {recorded[1]}",
         "not copied from the slot",
@@ -233,14 +235,14 @@ def _is_certain(reference: Reference, expression: ScopedExpression, site: Site, 
     return bool(hosts) and all(host.config.is_complete for host in hosts)
 
 
-def _only_in_negotiator(reference: Reference, expression: ScopedExpression, site: Site) -> Fault | None:
+def _only_in_negotiator(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
     own, knob = own_attribute(reference.name), expression.knob
     if own is None or knob is None or "negotiator" in knob.evaluators:
         return None
     ad = next((ad for ad in ("slot", "job") if own.ads == {f"negotiator-{ad}"}), None)
     if ad is None or site_attributes(site).added_to(reference.name):
         return None
-    return Fault(
+    return PartFinding(
         reference,
         f"{expression.name} uses {reference.name}, which only the negotiator's copy of a {ad} ad has",
         f"the {knob.evaluators[0]} does not have it",
@@ -286,7 +288,7 @@ def shadowed_attribute(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _shadowed, site)
 
 
-def _shadowed(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
+def _shadowed(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
     knob = expression.knob
     if knob is None or knob.my != "slot" or knob.target_role not in _CHOOSES_A_JOB:
         return
@@ -298,7 +300,7 @@ def _shadowed(expression: ScopedExpression, site: Site) -> Iterator[Fault]:
         if reference.scope is not Scope.BARE or key not in copied or key in of_other_job:
             continue
         if knob.target_role == "candidate job" or key in of_running_job:
-            yield Fault(
+            yield PartFinding(
                 reference,
                 f"on a busy slot, {name} in {expression.name} is the running job's, through {copied[key]}",
                 "found in the slot ad first",

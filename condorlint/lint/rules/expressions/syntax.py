@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.classad.parser import ParseError
-from condorlint.config.expansion import Reference
+from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import innermost_first
@@ -92,7 +92,7 @@ def _is_other_text(expression: ScopedExpression) -> bool:
     return is_placeholder(re.sub(r'"[^"]*"|\$\{', "", text))
 
 
-def _gap_at_fault(expression: ScopedExpression, error: ParseError) -> Reference | None:
+def _gap_at_fault(expression: ScopedExpression, error: ParseError) -> MacroLookup | None:
     """The empty macro that stands where the parser misses an operand."""
     fault = expression.text.origin(error.start, error.end)
     for reference in expression.expansion.all_references() if expression.expansion and fault else ():

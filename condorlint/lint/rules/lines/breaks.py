@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import is_htcondors
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.model.lines.merges import (
-    Cause,
     Merge,
+    MergeKind,
     backslash_at,
     holds_pairs,
     is_open_ended,
@@ -107,15 +107,15 @@ def _open_block(merge: Merge) -> Finding:
 
 
 _MERGES = {
-    Cause.STRAY_BACKSLASH: _stray_backslash,
-    Cause.SAME_LINE: _same_line,
-    Cause.OPEN_BLOCK: _open_block,
+    MergeKind.STRAY_BACKSLASH: _stray_backslash,
+    MergeKind.SAME_LINE: _same_line,
+    MergeKind.OPEN_BLOCK: _open_block,
 }
 
 
 def _glued_words(statement: Statement) -> Finding | None:
     """The next line's indent is dropped, so it does not keep two words apart."""
-    if statement.kind is not Kind.ASSIGNMENT or not statement.line.joints:
+    if statement.kind is not StatementKind.ASSIGNMENT or not statement.line.joints:
         return None
     line = statement.line.text
     text = outside_strings(line.text)
@@ -135,7 +135,7 @@ def _glued_words(statement: Statement) -> Finding | None:
 
 
 def _lost_backslash(site: Site, statement: Statement, rest: Statement) -> Finding | None:
-    if statement.kind is not Kind.ASSIGNMENT or not _continues(site, statement, rest):
+    if statement.kind is not StatementKind.ASSIGNMENT or not _continues(site, statement, rest):
         return None
     name, whole = statement.name.text, statement.span
     end = whole._replace(start=whole.end)
@@ -173,7 +173,7 @@ def _is_refused(site: Site, statement: Statement) -> bool:
 
 def _is_a_comparison(rest: Statement) -> bool:
     """`A == b` and `A <= b` are read as assignments to A."""
-    return rest.kind is Kind.ASSIGNMENT and (
+    return rest.kind is StatementKind.ASSIGNMENT and (
         rest.value.text.startswith(("=", "?=", "!=")) or rest.between.text.endswith(("<", ">", "!"))
     )
 
@@ -181,7 +181,7 @@ def _is_a_comparison(rest: Statement) -> bool:
 def _is_one_more_pair(statement: Statement, rest: Statement) -> bool:
     """The rest of a slot type or an environment is an assignment as it stands."""
     value = statement.value.text
-    if rest.kind is not Kind.ASSIGNMENT or "=" not in value:
+    if rest.kind is not StatementKind.ASSIGNMENT or "=" not in value:
         return False
     if value.startswith('"') and value.count('"') == 1:
         return rest.value.text.endswith('"') and rest.value.text.count('"') == 1

@@ -10,8 +10,8 @@ from condorlint.catalog.knob_kinds import is_free_text, is_htcondors
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
-from condorlint.config.state import Step
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.state import LoadStep
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.expressions.syntax_errors import unparsable_at
@@ -32,7 +32,7 @@ _SPOILT = [
     "arguments-in-path",
     "slot-layout",
 ]
-_KEYWORDS = (Kind.USE, Kind.INCLUDE, Kind.IF, Kind.ELIF)
+_KEYWORDS = (StatementKind.USE, StatementKind.INCLUDE, StatementKind.IF, StatementKind.ELIF)
 _SPOILT_KEYWORDS = ["unknown-template", "invalid-condition", "missing-source"]
 
 
@@ -96,7 +96,7 @@ def _after_keyword(site: Site, statement: Statement) -> Iterator[Finding]:
 
 
 def _comment_start(statement: Statement, site: Site) -> int | None:
-    if statement.kind is not Kind.ASSIGNMENT or statement.line.ending_comment is not None:
+    if statement.kind is not StatementKind.ASSIGNMENT or statement.line.ending_comment is not None:
         return None
     name, text = statement.name.text, outside_strings(statement.value.text)
     found = _HASH.search(text)
@@ -185,7 +185,7 @@ def comment_in_continuation(site: Site) -> Iterator[Finding]:
         )
 
 
-def _orphan(site: Site, comment: Span, following: Step | None) -> Span | None:
+def _orphan(site: Site, comment: Span, following: LoadStep | None) -> Span | None:
     span = None if following is None else following.statement.span
     is_next = span is not None and span.file is comment.file and span.line == comment.line + 1
     return span if span is not None and is_next and (span.file, span.line) in unreadable_lines(site) else None

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import is_free_text
-from condorlint.config.statements import Kind
+from condorlint.config.statements import StatementKind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.model.expressions.knob_expressions import expressions
@@ -60,7 +60,9 @@ def backup_file_loaded(site: Site) -> Iterator[Finding]:
 
 def _is_named_by_a_line(site: Site, path: str) -> bool:
     includes = (
-        step.statement.value.text for step in site.config.steps if step.statement.kind is Kind.INCLUDE
+        step.statement.value.text
+        for step in site.config.steps
+        if step.statement.kind is StatementKind.INCLUDE
     )
     return any(
         os.path.basename(path) in text for text in (site.config.value("LOCAL_CONFIG_FILE").text, *includes)
@@ -94,7 +96,7 @@ def pasted_character(site: Site) -> Iterator[Finding]:
     }
     for step in checked_steps(site):
         value, name = step.statement.value, step.statement.name.text
-        if step.statement.kind is not Kind.ASSIGNMENT or value.text.isascii():
+        if step.statement.kind is not StatementKind.ASSIGNMENT or value.text.isascii():
             continue
         found = [
             (match[0], value.span(*match.span())) for match in _PASTED.finditer(outside_strings(value.text))
@@ -129,7 +131,7 @@ def missing_final_newline(site: Site) -> Iterator[Finding]:
         statement = step.statement
         text = statement.value.text
         if (
-            statement.kind is Kind.ASSIGNMENT
+            statement.kind is StatementKind.ASSIGNMENT
             and statement.line.is_untrimmed
             and text.endswith(("\\", *ASCII_SPACE))
         ):

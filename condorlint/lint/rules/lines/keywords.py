@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.switches import behaves
 from condorlint.config.diagnosis import is_valid_name
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.model.lines.statements import checked_steps
@@ -23,7 +23,9 @@ _SHELL_WORDS = ("export", "set", "setenv", "define", "declare", "let")
 def _assignments(site: Site) -> Iterator[Statement]:
     for step in checked_steps(site):
         statement = step.statement
-        if statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK) and is_valid_name(statement.name.text):
+        if statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK) and is_valid_name(
+            statement.name.text
+        ):
             yield statement
 
 
@@ -136,12 +138,16 @@ def text_after_else(site: Site) -> Iterator[Finding]:
     """
     for step in site.config.steps:
         statement, text = step.statement, step.statement.value.text
-        if statement.kind not in (Kind.ELSE, Kind.ENDIF) or not text.strip() or text.startswith(("#", "//")):
+        if (
+            statement.kind not in (StatementKind.ELSE, StatementKind.ENDIF)
+            or not text.strip()
+            or text.startswith(("#", "//"))
+        ):
             continue
-        if statement.kind is Kind.ELSE and text.split()[0].lower() == "if":
+        if statement.kind is StatementKind.ELSE and text.split()[0].lower() == "if":
             span = statement.name.span().through(statement.value.span(0, 2))
             message = "`else if` is a plain `else`: its condition is ignored"
             yield Finding(message, Label(span), help="write `elif`", fix=replacing(span, "elif"))
-        elif statement.kind is Kind.ELSE or "=" in text:
+        elif statement.kind is StatementKind.ELSE or "=" in text:
             message = f"the text after `{statement.kind.value}` is ignored"
             yield Finding(message, Label(statement.value.span()), help="put it on a line of its own")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.config.problems import Problem, Trouble
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.labels import finding_of
 from condorlint.lint.registry import rule
@@ -13,17 +13,17 @@ from condorlint.project.site import Site, per_site
 
 
 @per_site
-def _problems(site: Site) -> list[Problem]:
+def _problems(site: Site) -> list[ConfigProblem]:
     found = {(problem.trouble, problem.span): problem for problem in load_problems(site)}
     for value in knob_values(site):
         for problem in value.expansion.problems:
             is_deferred = value.is_another_language or value.definition.key in macros_of_transforms(site)
-            if problem.span.file.editable and not (is_deferred and problem.trouble is Trouble.FUNCTION):
+            if problem.span.file.editable and not (is_deferred and problem.trouble is ConfigFault.FUNCTION):
                 found.setdefault((problem.trouble, problem.span), problem)
     return list(found.values())
 
 
-def _findings(site: Site, trouble: Trouble, effect: str) -> Iterator[Finding]:
+def _findings(site: Site, trouble: ConfigFault, effect: str) -> Iterator[Finding]:
     return (finding_of(each)._replace(effect=effect) for each in _problems(site) if each.trouble is trouble)
 
 
@@ -43,7 +43,9 @@ def circular_macro(site: Site) -> Iterator[Finding]:
         CONDOR_HOST = cm.example.org
         COLLECTOR_HOST = $(CONDOR_HOST):9618
     """
-    return _findings(site, Trouble.CYCLE, "a daemon or tool that reads one of these knobs never gets further")
+    return _findings(
+        site, ConfigFault.CYCLE, "a daemon or tool that reads one of these knobs never gets further"
+    )
 
 
 @rule("bad-macro-function", Severity.ERROR, supersedes=["malformed-macro-reference", "expression-syntax"])
@@ -64,7 +66,7 @@ def bad_macro_function(site: Site) -> Iterator[Finding]:
         NUM_CPUS = $INT(TOTAL)
     """
     return _findings(
-        site, Trouble.FUNCTION, "the configuration loads, but a daemon that reads this value exits"
+        site, ConfigFault.FUNCTION, "the configuration loads, but a daemon that reads this value exits"
     )
 
 
@@ -87,4 +89,4 @@ def oversized_expansion(site: Site) -> Iterator[Finding]:
         A = $(F)$(F)
         F = x
     """
-    return _findings(site, Trouble.LIMIT, "")
+    return _findings(site, ConfigFault.LIMIT, "")

@@ -12,8 +12,8 @@ from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.macros.slips import (
     NO_DOLLAR,
-    Context,
-    Slip,
+    MalformedReference,
+    ReferenceContext,
     bare_name,
     count_quotes,
     slip_at,
@@ -90,19 +90,19 @@ def _holds_a_host(knob: str) -> bool:
 
 def _findings(site: Site, value: KnobValue) -> Iterator[Finding]:
     definition = value.definition
-    if bare := bare_name(definition.written.text, definition.knob, Context(site, False, False)):
+    if bare := bare_name(definition.written.text, definition.knob, ReferenceContext(site, False, False)):
         yield _finding(site, definition.name, definition.written, bare)
     if not _is_suspect(definition.raw.text):
         return
     text = definition.raw if value.is_another_language else value.expansion.rope.flat()
     is_for_a_shell = _FOR_A_SHELL.search(definition.knob) is not None
-    context = Context(site, definition.knob in _read_as_expressions(site), is_for_a_shell)
+    context = ReferenceContext(site, definition.knob in _read_as_expressions(site), is_for_a_shell)
     for slip in _slips(text.text, value, context):
         if text.span(slip.start, slip.end).file.editable and _is_own(text, slip, value):
             yield _finding(site, definition.name, text, slip)
 
 
-def _finding(site: Site, name: str, text: Traced, slip: Slip) -> Finding:
+def _finding(site: Site, name: str, text: Traced, slip: MalformedReference) -> Finding:
     span, written = text.span(slip.start, slip.end), text.text[slip.start : slip.end]
     effect = f"the text stays in the value of {name} as it is"
     if user := unparsable_at(site, span):
@@ -135,7 +135,7 @@ def _is_suspect(raw: str) -> bool:
     return any(isinstance(found, NearMacro) for found in scan(raw)) or NO_DOLLAR.search(raw) is not None
 
 
-def _is_own(text: Traced, slip: Slip, value: KnobValue) -> bool:
+def _is_own(text: Traced, slip: MalformedReference, value: KnobValue) -> bool:
     """Text that another macro brings in is judged there, by that knob's purpose."""
     origin = text.origin(slip.start, slip.start + 1)
     return origin is not None and all(
@@ -143,7 +143,7 @@ def _is_own(text: Traced, slip: Slip, value: KnobValue) -> bool:
     )
 
 
-def _slips(text: str, value: KnobValue, context: Context) -> Iterator[Slip]:
+def _slips(text: str, value: KnobValue, context: ReferenceContext) -> Iterator[MalformedReference]:
     covered = 0
     for found in scan(text):
         if isinstance(found, NearMacro) and not found.word.startswith("$") and found.start >= covered:
@@ -155,7 +155,7 @@ def _slips(text: str, value: KnobValue, context: Context) -> Iterator[Slip]:
         yield from slips_without_dollar(text, value.definition.knob, context)
 
 
-def _in_transform(text: str, found: NearMacro, context: Context) -> Slip | None:
+def _in_transform(text: str, found: NearMacro, context: ReferenceContext) -> MalformedReference | None:
     if found.bad is not None and text.startswith("$(", found.bad):
         return None  # The inner macro is replaced first, when the line runs.
     line = text[text.rfind("\n", 0, found.start) + 1 : found.start]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.config.knobs import Definition, Provider
-from condorlint.config.state import Step
-from condorlint.config.statements import Kind
+from condorlint.config.state import LoadStep
+from condorlint.config.statements import StatementKind
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.knobs.early_reads import early_reads
@@ -50,12 +50,12 @@ def condition_before_definition(site: Site) -> Iterator[Finding]:
                 break
 
 
-def _defined_later(site: Site, step: Step, name: str) -> Finding | None:
+def _defined_later(site: Site, step: LoadStep, name: str) -> Finding | None:
     definitions = site.config.definitions_of(name)
     if not definitions or _supplies(step, definitions):
         return None
     first, statement = definitions[0], step.statement
-    verb = "uses" if statement.kind is Kind.INCLUDE else "tests"
+    verb = "uses" if statement.kind is StatementKind.INCLUDE else "tests"
     finding = Finding(
         f"`{statement.kind.value}` {verb} {name} before it is defined",
         Label(statement.value.span(), "decided as this line is read"),
@@ -64,7 +64,9 @@ def _defined_later(site: Site, step: Step, name: str) -> Finding | None:
     if first.provider is Provider.DETECTED:
         is_in_root = any(entry.is_root and entry.file is statement.span.file for entry in site.entries)
         is_unset = (
-            is_in_root and statement.kind is not Kind.INCLUDE and first.key in ("HOSTNAME", "FULL_HOSTNAME")
+            is_in_root
+            and statement.kind is not StatementKind.INCLUDE
+            and first.key in ("HOSTNAME", "FULL_HOSTNAME")
         )
         return finding._replace(help="move the conditional to a local file") if is_unset else None
     if not _is_after(site, first, step) or _has_value_of(first, site.config.default(name)):
@@ -73,7 +75,7 @@ def _defined_later(site: Site, step: Step, name: str) -> Finding | None:
     return finding._replace(related=related, help=f"move the definition of {name} above")
 
 
-def _changed_later(site: Site, step: Step, name: str) -> Finding | None:
+def _changed_later(site: Site, step: LoadStep, name: str) -> Finding | None:
     """For a switch of the site's own, whose last value nothing reads."""
     definitions = site.config.definitions_of(name)
     if len(definitions) < 2 or is_htcondors(name) or _supplies(step, definitions):
@@ -91,15 +93,15 @@ def _changed_later(site: Site, step: Step, name: str) -> Finding | None:
     )
 
 
-def _supplies(step: Step, definitions: list[Definition]) -> bool:
+def _supplies(step: LoadStep, definitions: list[Definition]) -> bool:
     """Whether the conditional is there to define the macro."""
-    if step.branch is None or step.statement.kind is Kind.INCLUDE:
+    if step.branch is None or step.statement.kind is StatementKind.INCLUDE:
         return False
     arms = (arm for each in definitions if each.branch for arm in each.branch.lineage())
     return any(arm.opening is step.branch.opening for arm in arms)
 
 
-def _is_after(site: Site, definition: Definition, step: Step) -> bool:
+def _is_after(site: Site, definition: Definition, step: LoadStep) -> bool:
     order = _load_order(site)
     is_made = definition.provider is Provider.FILE and definition.taken is True
     return is_made and order.get(id(definition.statement), -1) > order[id(step.statement)]

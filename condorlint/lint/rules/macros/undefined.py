@@ -10,7 +10,7 @@ from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.catalog.spelling import are_alike
 from condorlint.catalog.value_forms import value_form
-from condorlint.config.expansion import Reference
+from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
@@ -84,13 +84,13 @@ def _in_conditions(site: Site) -> Iterator[Finding]:
                 )
 
 
-def _is_written(reference: Reference) -> bool:
+def _is_written(reference: MacroLookup) -> bool:
     """In the user's own text, not a template's."""
     origin = reference.host.origin(reference.macro.start, reference.macro.end)
     return origin is not None and origin.span.file.editable
 
 
-def _is_undefined(site: Site, reference: Reference) -> bool:
+def _is_undefined(site: Site, reference: MacroLookup) -> bool:
     name, macro = reference.name, reference.macro
     if reference.value is not None or macro.function or macro.default_start is not None or has_hole(name):
         return False
@@ -116,7 +116,7 @@ def _is_guarded(value: KnobValue, name: str) -> bool:
     return ["DEFINED", name.upper()] in conditions
 
 
-def _undefined(site: Site, value: KnobValue, reference: Reference, may_suggest: bool) -> Finding:
+def _undefined(site: Site, value: KnobValue, reference: MacroLookup, may_suggest: bool) -> Finding:
     name, holder = reference.name, value.definition.name
     guess = _intended(site, name) if may_suggest else None
     attribute = find_attribute(name)
@@ -158,7 +158,7 @@ def _spoilt_by(site: Site) -> dict[object, str]:
     }
 
 
-def _may_be_optional(value: KnobValue, reference: Reference) -> bool:
+def _may_be_optional(value: KnobValue, reference: MacroLookup) -> bool:
     """A whole item in a list or a command line, or anything in a macro that HTCondor does not read."""
     text, macro, knob = reference.host.text, reference.macro, value.definition.knob
     if not is_htcondors(knob) and "/" not in text:

@@ -13,47 +13,47 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.model.expressions.knob_expressions import Expression, expressions
 from condorlint.model.scripts.routed_job import why_absent
-from condorlint.model.scripts.scripts import Reading, Script, scripts
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.scripts import ExpandedCommand, Script, scripts
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.pool.router.table import GRID
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import STORING
-from condorlint.transform.problems import Problem
+from condorlint.transform.problems import TransformProblem
 from condorlint.transform.statements import Keyword
 
 if TYPE_CHECKING:
-    from condorlint.pool.autocluster.sources import Source
+    from condorlint.pool.autocluster.sources import SignificanceSource
 
 _ALWAYS_SIGNIFICANT = (
     "requirements", "rank", "concurrencylimits", "requestcpus", "requestmemory", "requestdisk", "requestgpus",
 )  # fmt: skip
 
 
-class Path(NamedTuple):
+class PerJobPath(NamedTuple):
     attribute: PerJobAttribute
     message: str
     trail: list[Span]  # from the place to edit to the name itself
     help: str
 
 
-def other_paths(site: Site) -> Iterator[Path]:
+def other_paths(site: Site) -> Iterator[PerJobPath]:
     paths = list(_through_transforms(site))
     yield from paths
     if _could_have_more(site, {path.trail[-1] for path in paths}):
         yield from _through_the_pool(site)
 
 
-def _through_transforms(site: Site) -> Iterator[Path]:
+def _through_transforms(site: Site) -> Iterator[PerJobPath]:
     """These count under any condition, so they are not left to the model's one plain job."""
-    stored: dict[tuple[bool, str], list[tuple[Script, Reading]]] = {}
+    stored: dict[tuple[bool, str], list[tuple[Script, ExpandedCommand]]] = {}
     for script in scripts(site):
         for reading in script.readings if script.may_be_listed else ():
             if reading.command.keyword in STORING or _copies_its_inputs(reading):
-                key = (script.kind is BodyKind.JOB_TRANSFORM, reading.attribute.lower())
+                key = (script.kind is ScriptKind.JOB_TRANSFORM, reading.attribute.lower())
                 stored.setdefault(key, []).append((script, reading))
-    pending: deque[tuple[Script, Reading, str, list[Span]]] = deque(
+    pending: deque[tuple[Script, ExpandedCommand, str, list[Span]]] = deque(
         (script, reading, f"{script.title} makes the job's {reading.attribute}", [])
         for (_, name), setters in stored.items()
         for script, reading in (setters if name in _ALWAYS_SIGNIFICANT else ())
@@ -65,13 +65,13 @@ def _through_transforms(site: Site) -> Iterator[Path]:
                 advice = (
                     f"test a flag that few jobs differ in, and keep {varying.name} for the periodic policies"
                 )
-                yield Path(varying, f"{subject} depend on {varying.name}", way_in + trail, advice)
+                yield PerJobPath(varying, f"{subject} depend on {varying.name}", way_in + trail, advice)
             elif name.lower() not in _ALWAYS_SIGNIFICANT:
-                setters = stored.pop((script.kind is BodyKind.JOB_TRANSFORM, name.lower()), [])
+                setters = stored.pop((script.kind is ScriptKind.JOB_TRANSFORM, name.lower()), [])
                 pending.extend((*setter, subject, way_in or trail) for setter in setters)
 
 
-def _copies_its_inputs(reading: Reading) -> bool:
+def _copies_its_inputs(reading: ExpandedCommand) -> bool:
     """Whether EVALSET's result differs wherever an input does, as a sum's does and a test's does not."""
     if reading.node is None or reading.command.keyword is not Keyword.EVALSET:
         return False
@@ -86,11 +86,11 @@ def _copies_its_inputs(reading: Reading) -> bool:
 def _is_matched_with_slots(script: Script) -> bool:
     route = script.loaded
     return route is None or (
-        not isinstance(route, Problem) and (route.universe.value != GRID or script.may_edit_in_place)
+        not isinstance(route, TransformProblem) and (route.universe.value != GRID or script.may_edit_in_place)
     )
 
 
-def _names_in(site: Site, script: Script, reading: Reading) -> Iterator[tuple[str, list[Span]]]:
+def _names_in(site: Site, script: Script, reading: ExpandedCommand) -> Iterator[tuple[str, list[Span]]]:
     """What the expression refers to in the job, and what `$(MY.x)` writes into its text."""
     if reading.node is None:
         return
@@ -116,7 +116,7 @@ def _could_have_more(site: Site, explained: set[Span]) -> bool:
     nodes = [each.node for each in expressions(site) if _takes_part_in_matching(each)]
     names = {use.name for node in nodes if node for use in references(node)}
     for script in scripts(site):
-        for reading in script.readings if script.kind is BodyKind.JOB_TRANSFORM else ():
+        for reading in script.readings if script.kind is ScriptKind.JOB_TRANSFORM else ():
             if reading.command.keyword in STORING and timing_of(reading.attribute) is not Timing.POLICY:
                 names.update(
                     name for name, trail in _names_in(site, script, reading) if trail[-1] not in explained
@@ -132,7 +132,7 @@ def _takes_part_in_matching(expression: Expression) -> bool:
     return bool({knob.my, knob.target} & {"slot", "scopes"}) or knob.name == "NEGOTIATOR_JOB_CONSTRAINT"
 
 
-def _through_the_pool(site: Site) -> Iterator[Path]:
+def _through_the_pool(site: Site) -> Iterator[PerJobPath]:
     from condorlint.model.significance import significance
 
     own_files = set(site.config.files)
@@ -145,22 +145,26 @@ def _through_the_pool(site: Site) -> Iterator[Path]:
                 yield path
 
 
-def _path_of(source: Source, varying: PerJobAttribute) -> Path | None:
-    from condorlint.pool.autocluster.sources import Reason
+def _path_of(source: SignificanceSource, varying: PerJobAttribute) -> PerJobPath | None:
+    from condorlint.pool.autocluster.sources import SignificanceReason
 
     origin = source.steps[0].origin if source.steps else None
     if origin is None or not origin.span.file.editable:
         return None
-    if source.reason is not Reason.JOB and origin.span.text.upper().startswith("MY."):
+    if source.reason is not SignificanceReason.JOB and origin.span.text.upper().startswith("MY."):
         return None  # It is meant as an attribute of the slot.
     knob = source.steps[0].knob
     own = [via for via in origin.via if via.name.upper().rpartition(".")[2] != (knob or "").upper()]
     advice = {
-        Reason.LISTED: "take it out of the list, and restart the schedd: a reconfig keeps the name",
-        Reason.JOB: f"use a constant, or a value that few jobs differ in, instead of {varying.name}",
+        SignificanceReason.LISTED: (
+            "take it out of the list, and restart the schedd: a reconfig keeps the name"
+        ),
+        SignificanceReason.JOB: (
+            f"use a constant, or a value that few jobs differ in, instead of {varying.name}"
+        ),
     }.get(
         source.reason,
         "use a value that few jobs differ in, then restart the schedd: a reconfig keeps the name",
     )
     message = f"{knob} makes {varying.name} a significant attribute of every job"
-    return Path(varying, message, origin._replace(via=tuple(own)).trail, advice)
+    return PerJobPath(varying, message, origin._replace(via=tuple(own)).trail, advice)

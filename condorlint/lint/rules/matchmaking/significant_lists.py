@@ -16,7 +16,7 @@ from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 
 if TYPE_CHECKING:
-    from condorlint.pool.autocluster.needs import Need
+    from condorlint.pool.autocluster.needs import NeededAttribute
     from condorlint.pool.autocluster.significance import Significance
 
 _OVERRIDE, _ADD, _REMOVE = (f"{start}SIGNIFICANT_ATTRIBUTES" for start in ("", "ADD_", "REMOVE_"))
@@ -74,10 +74,10 @@ def _override(model: Significance, definition: Definition) -> Finding:
 
 
 def _returning(model: Significance) -> Iterator[Finding]:
-    from condorlint.pool.autocluster.significance import Outcome
+    from condorlint.pool.autocluster.significance import RemovalOutcome
 
     for word, outcome in model.removals:
-        if outcome is Outcome.RETURNS and is_written(word):
+        if outcome is RemovalOutcome.RETURNS and is_written(word):
             sources = model.sources[word.text.lower()]
             source = next((each for each in sources if each.written), sources[0])
             written = source.written and source.written.span
@@ -108,13 +108,13 @@ def _still_needed(model: Significance) -> Iterator[Finding]:
         )
 
 
-def _reader(need: Need) -> str:
+def _reader(need: NeededAttribute) -> str:
     if need.step is None:
         return "matchmaking"
     return need.step.knob or f"the slot's {need.step.attribute}"
 
 
-def _effect(need: Need) -> str:
+def _effect(need: NeededAttribute) -> str:
     outcome = "jobs can stay idle for ever" if need.decides_match else "the choice among slots ignores it"
     return f"{need.name} is undefined in the negotiator, so {outcome}"
 

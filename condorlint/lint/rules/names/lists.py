@@ -12,9 +12,9 @@ from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
 from condorlint.model.knobs.misspellings import misspellings
 from condorlint.model.knobs.named_lists import (
-    Item,
-    Member,
-    Undefined,
+    ListItem,
+    ListMember,
+    UndefinedItem,
     disagreements,
     items,
     list_is_set,
@@ -81,7 +81,7 @@ def listed_but_undefined(site: Site) -> Iterator[Finding]:
             yield finding._replace(effect=item.kind.undefined_effect, severity=severity)
 
 
-def _severity(site: Site, undefined: Undefined) -> Severity | None:
+def _severity(site: Site, undefined: UndefinedItem) -> Severity | None:
     item = undefined.item
     severity = _SEVERITIES[item.kind.undefined]
     is_certain = names_are_known(site) and item.holder.taken is True
@@ -94,7 +94,7 @@ def _severity(site: Site, undefined: Undefined) -> Severity | None:
     return severity if is_certain else min(severity, Severity.WARNING)
 
 
-def _may_be_supplied(site: Site, item: Item) -> bool:
+def _may_be_supplied(site: Site, item: ListItem) -> bool:
     if item.kind.thing == "route" and any(
         site.config.is_set(knob) or site.neighbours.defines(knob) for knob in _OLD_ROUTES
     ):
@@ -105,7 +105,7 @@ def _may_be_supplied(site: Site, item: Item) -> bool:
     return not site.config.is_complete and any(map(site.neighbours.defines, bodies))
 
 
-def _may_be_in_the_ad(site: Site, item: Item) -> bool:
+def _may_be_in_the_ad(site: Site, item: ListItem) -> bool:
     """HTCondor, a cron job or `condor_config_val -set` may supply it, and then the list does no harm."""
     config = site.config
     return (
@@ -115,7 +115,7 @@ def _may_be_in_the_ad(site: Site, item: Item) -> bool:
     )
 
 
-def _pasted_value(item: Item) -> Finding | None:
+def _pasted_value(item: ListItem) -> Finding | None:
     """For `STARTD_ATTRS = $(Rack)`, where the list wants the name."""
     origin = item.word.origin()
     is_value = not item.name.isidentifier() or item.name.lower() in ("true", "false")
@@ -132,7 +132,7 @@ def _pasted_value(item: Item) -> Finding | None:
     )
 
 
-def _missing(undefined: Undefined) -> Finding:
+def _missing(undefined: UndefinedItem) -> Finding:
     item, meant = undefined.item, undefined.meant
     name, span = shorten(item.name), item.word.span()
     bodies = item.kind.bodies_of(name)
@@ -146,7 +146,7 @@ def _missing(undefined: Undefined) -> Finding:
     )
 
 
-def _stray(undefined: Undefined, stray: Definition) -> Finding:
+def _stray(undefined: UndefinedItem, stray: Definition) -> Finding:
     item = undefined.item
     return Finding(
         f"the {item.kind.thing} `{shorten(item.name)}` is defined as {stray.name}, not as {undefined.wanted}",
@@ -193,7 +193,7 @@ def defined_but_unlisted(site: Site) -> Iterator[Finding]:
         )
 
 
-def _is_ignored(site: Site, member: Member) -> bool:
+def _is_ignored(site: Site, member: ListMember) -> bool:
     kind, name = member.kind, member.name.upper()
     if kind in open_lists(site) or (kind.unlisted == "if-set" and not list_is_set(site, kind)):
         return False
@@ -211,7 +211,7 @@ def _parked_names(site: Site) -> set[str]:
     return found
 
 
-def _listing(kind: NamedList, member: Member) -> Fix | None:
+def _listing(kind: NamedList, member: ListMember) -> Fix | None:
     """Only where there is one list to extend, and a name's place in it matters little."""
     body, knob = member.definitions[0], kind.lists[0]
     if len(kind.lists) > 1 or kind.thing == "route" or body.name_span.text != body.name or body.prefix:

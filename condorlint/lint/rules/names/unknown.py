@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.spelling import Slip, is_knob_word, mistaken_names
+from condorlint.catalog.spelling import SpellingSlip, is_knob_word, mistaken_names
 from condorlint.catalog.templates import templates, versions_with
 from condorlint.config.knobs import Definition
 from condorlint.config.loading import AUTO_USE
@@ -77,7 +77,7 @@ def _near_miss(misspelling: Misspelling) -> Finding:
     meant = _spelt_like(definition.name, misspelling.meant)
     advice = f"did you mean `{meant}`?"
     daemon = definition.knob.replace(misspelling.meant, "", 1).strip("_")
-    if misspelling.slip is Slip.ADDED_WORD and daemon in SUBSYSTEMS and not definition.prefix:
+    if misspelling.slip is SpellingSlip.ADDED_WORD and daemon in SUBSYSTEMS and not definition.prefix:
         advice += f" To set it for one daemon only, write `{daemon}.{meant}`"
     return Finding(
         f"{definition.name} is not a knob, but {meant} is",

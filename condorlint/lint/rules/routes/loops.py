@@ -12,7 +12,7 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook, router_may_edit_in_place
-from condorlint.model.scripts.scripts import Reading, script_of
+from condorlint.model.scripts.scripts import ExpandedCommand, script_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.transform.statements import Keyword
@@ -111,7 +111,7 @@ def _sees_all_stages(site: Site, route: Route) -> bool:
     return is_in_view and (site.config.is_complete or not any(map(site.neighbours.defines, _TRANSFORM_LISTS)))
 
 
-def _may_change(reading: Reading, names: set[str]) -> bool:
+def _may_change(reading: ExpandedCommand, names: set[str]) -> bool:
     command = reading.command
     if command.flags is not None or has_hole(command.target.text):
         return True
@@ -121,7 +121,7 @@ def _may_change(reading: Reading, names: set[str]) -> bool:
     return any(name.upper() in names or has_hole(name) for name in changed)
 
 
-def _constant_stored(reading: Reading) -> str | None:
+def _constant_stored(reading: ExpandedCommand) -> str | None:
     keyword, node = reading.command.keyword, reading.node
     if keyword is Keyword.DELETE:
         return "undefined"

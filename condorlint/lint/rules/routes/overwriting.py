@@ -11,10 +11,18 @@ from condorlint.classad.tree import Literal
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.scripts.scripts import Script, all_scripts, script_of, scripts
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
 from condorlint.source.holes import reveal
-from condorlint.transform.statements import Assignment, Command, Conditional, Keyword, Lifted, Statement, walk
+from condorlint.transform.statements import (
+    Assignment,
+    Command,
+    HeaderLine,
+    IfBlock,
+    Keyword,
+    TransformStatement,
+    walk,
+)
 
 if TYPE_CHECKING:
     from condorlint.pool.router.table import RouteTable
@@ -71,7 +79,7 @@ def _has_contested_attribute(site: Site) -> bool:
     """Whether a route sets what the router or any transform replaces. Only then does their order matter."""
     replaced = set(map(str.upper, STAMPS))
     for script in all_scripts(site):
-        if script.kind is BodyKind.ROUTER_TRANSFORM:
+        if script.kind is ScriptKind.ROUTER_TRANSFORM:
             replaced.update(*map(_always_replaced, script.transform.statements))
     return any(script.is_route and replaced & script.attributes_set for script in scripts(site))
 
@@ -85,7 +93,7 @@ def _lost_edits(
         word
         for statement, _ in script.lines
         for word in _words_read(script, [statement])
-        if not isinstance(statement, Lifted)
+        if not isinstance(statement, HeaderLine)
         and not (
             isinstance(statement, Command)
             and statement.keyword in _REPLACING
@@ -138,10 +146,10 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
     return replaced, read
 
 
-def _always_replaced(statement: Statement) -> dict[str, Command]:
+def _always_replaced(statement: TransformStatement) -> dict[str, Command]:
     if isinstance(statement, Command) and statement.keyword in _REPLACING and statement.flags is None:
         return {statement.target.text.upper(): statement}
-    if not isinstance(statement, Conditional) or statement.arms[-1].condition is not None:
+    if not isinstance(statement, IfBlock) or statement.arms[-1].condition is not None:
         return {}
     first, *others = (
         {key: command for each in arm.body for key, command in _always_replaced(each).items()}
@@ -150,13 +158,13 @@ def _always_replaced(statement: Statement) -> dict[str, Command]:
     return {key: command for key, command in first.items() if all(key in arm for arm in others)}
 
 
-def _words_read(script: Script, statements: list[Statement]) -> set[str]:
+def _words_read(script: Script, statements: list[TransformStatement]) -> set[str]:
     """In upper case, each word that could name an attribute that the statements read."""
     texts = []
     for statement in statements:
-        if isinstance(statement, Conditional):
+        if isinstance(statement, IfBlock):
             texts += [arm.line.text for arm in statement.arms]
-        elif isinstance(statement, (Command, Assignment, Lifted)):
+        elif isinstance(statement, (Command, Assignment, HeaderLine)):
             texts += [statement.value.text, reveal(script.body.expanded(statement.value).text)]
         if isinstance(statement, Command) and statement.keyword in (Keyword.COPY, Keyword.RENAME):
             texts.append(statement.target.text)

@@ -18,7 +18,7 @@ from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 
 if TYPE_CHECKING:
-    from condorlint.pool.router.reach import Reach
+    from condorlint.pool.router.reach import RouteReach
     from condorlint.pool.router.table import Route
 
 _LIST = "JOB_ROUTER_ROUTE_NAMES"
@@ -70,17 +70,17 @@ def shadowed_route(site: Site) -> Iterator[Finding]:
     if table.is_round_robin or are_plainly_apart(conditions, constraint, router_evaluator(site)):
         return
     from condorlint.model.scripts.route_questions import is_covered
-    from condorlint.pool.router.reach import Access
+    from condorlint.pool.router.reach import Reachability
 
     for reach in route_reaches(site):
         # A route can also lose its jobs to an error in the query, which is reported where it is.
-        if reach.access is Access.SHADOWED and is_covered(site, reach.route, reach.cover):
+        if reach.access is Reachability.SHADOWED and is_covered(site, reach.route, reach.cover):
             yield from _finding(site, reach)
-        elif reach.access is Access.NEARLY_SHADOWED:
+        elif reach.access is Reachability.NEARLY_SHADOWED:
             yield from _finding(site, reach, "ordinary jobs")
 
 
-def _finding(site: Site, reach: Reach, jobs: str = "jobs") -> Iterator[Finding]:
+def _finding(site: Site, reach: RouteReach, jobs: str = "jobs") -> Iterator[Finding]:
     route, cover = reach.route, reach.cover
     script = script_of(site, route)
     hiders = [each for earlier in cover if (each := script_of(site, earlier))]

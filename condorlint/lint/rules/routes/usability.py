@@ -14,7 +14,7 @@ from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.lint.script_findings import in_each_script
 from condorlint.model.scripts.routed_job import may_have_translate_hook
 from condorlint.model.scripts.scripts import Script, all_scripts
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.pool.router.table import GRID, Route
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
@@ -22,7 +22,7 @@ from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import Cause, Problem
+from condorlint.transform.problems import TransformFault, TransformProblem
 
 _DESTINATIONS = ("GRIDRESOURCE", "JOBUNIVERSE", "TARGETUNIVERSE", "UNIVERSE", "EDITJOBINPLACE")
 _DROPPED = "the router drops the route, and gives no reason"
@@ -63,8 +63,11 @@ def heading_of(script: Script) -> Span:
 
 def _findings(site: Site, script: Script) -> Iterator[Finding]:
     route = script.loaded if script.may_be_listed else None
-    if isinstance(route, Problem):
-        parts = {Cause.MISSING_REQUIREMENTS: ("REQUIREMENTS",), Cause.MISSING_GRID_RESOURCE: _DESTINATIONS}
+    if isinstance(route, TransformProblem):
+        parts = {
+            TransformFault.MISSING_REQUIREMENTS: ("REQUIREMENTS",),
+            TransformFault.MISSING_GRID_RESOURCE: _DESTINATIONS,
+        }
         if route.cause in parts and not fails_to_supply(site, script, *parts[route.cause]):
             message = f"{script.title} is dropped: {route.message}"
             yield Finding(message, Label(heading_of(script)), effect=_DROPPED, help=route.help)
@@ -171,5 +174,5 @@ def _grid_type(script: Script, resource: Traced) -> Iterator[Finding]:
 
 @per_site
 def _set_by_transforms(site: Site) -> set[str]:
-    transforms = (each for each in all_scripts(site) if each.kind is BodyKind.ROUTER_TRANSFORM)
+    transforms = (each for each in all_scripts(site) if each.kind is ScriptKind.ROUTER_TRANSFORM)
     return {name for each in transforms for name in each.attributes_set}

@@ -8,8 +8,8 @@ from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.access import (
+    AccessEntry,
     AccessList,
-    Entry,
     access_lists,
     is_one_machine,
     security_settings,
@@ -100,7 +100,7 @@ def _wide_entries(site: Site) -> list[Finding]:
     return list(found.values())
 
 
-def _judge(site: Site, access: AccessList, entry: Entry) -> tuple[str, bool] | None:
+def _judge(site: Site, access: AccessList, entry: AccessEntry) -> tuple[str, bool] | None:
     """Whom a wide entry lets in, and whether that is surely too many."""
     config, level = access.value.config, access.level
     is_for_administrators = level in _FOR_ADMINISTRATORS

@@ -13,7 +13,7 @@ from condorlint.classad.tree import Literal, Reference
 from condorlint.config.numbers import read_integer, read_real
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.transforms.variables import Dud, unread_variables
+from condorlint.lint.rules.transforms.variables import IdleLine, unread_variables
 from condorlint.lint.script_findings import has_placeholder, in_each_script, rewriting
 from condorlint.model.scripts.scripts import Script, all_scripts, scripts
 from condorlint.pool.router.table import GRID, Route
@@ -21,7 +21,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.transform.statements import Assignment, Keyword, Lifted
+from condorlint.transform.statements import Assignment, HeaderLine, Keyword
 
 _NOT_BOOLEANS = ("yes", "no", "on", "off", "t", "f")
 _WANTED = {"boolean": "a boolean expression", "integer": "an integer", "number": "a number"}
@@ -62,7 +62,7 @@ def fails_to_supply(site: Site, script: Script, *parts: str) -> bool:
 
 
 @per_site
-def _duds(site: Site) -> dict[Script, list[Dud]]:
+def _duds(site: Site) -> dict[Script, list[IdleLine]]:
     return {
         script: [
             *unread_variables(site, script),
@@ -83,7 +83,7 @@ def _attributes_read(site: Site) -> set[str]:
     return names | {name[3:] for each in all_scripts(site) for name in each.names_read if name[:3] == "MY."}
 
 
-def _settings_as_attributes(site: Site, script: Script) -> Iterator[Dud]:
+def _settings_as_attributes(site: Site, script: Script) -> Iterator[IdleLine]:
     for reading in script.readings if script.is_route else ():
         setting = route_setting(reading.attribute)
         if (
@@ -102,10 +102,10 @@ def _settings_as_attributes(site: Site, script: Script) -> Iterator[Dud]:
             help=f"write `{setting.name} = {shorten(command.value.text)}`",
             fix=rewriting(command.line, 0, head, f"{setting.name} = ") if is_plain else None,
         )
-        yield Dud(finding, setting.name.upper())
+        yield IdleLine(finding, setting.name.upper())
 
 
-def _unreadable_settings(script: Script) -> Iterator[Dud]:
+def _unreadable_settings(script: Script) -> Iterator[IdleLine]:
     for assignment in script.assignments if script.is_route else ():
         setting = route_setting(assignment.name.text)
         value = script.body.expanded(assignment.value)
@@ -113,7 +113,7 @@ def _unreadable_settings(script: Script) -> Iterator[Dud]:
         is_settled = all(used.value is not None for used in script.lookups_in(assignment.value))
         is_known = is_settled and not has_hole(value.text) and not has_placeholder(value.text)
         if setting and value and is_known and not _fits(setting, value, script):
-            yield Dud(_unreadable(script, assignment, setting, value), setting.name.upper())
+            yield IdleLine(_unreadable(script, assignment, setting, value), setting.name.upper())
 
 
 def _fits(setting: RouteVariable, value: Traced, script: Script) -> bool:
@@ -143,7 +143,7 @@ def _unreadable(script: Script, assignment: Assignment, setting: RouteVariable, 
     )
 
 
-def _unused_grid_resource(script: Script) -> Iterator[Dud]:
+def _unused_grid_resource(script: Script) -> Iterator[IdleLine]:
     for assignment in script.assignments if "GRIDRESOURCE" not in script.names_read else ():
         route = script.loaded if assignment.name.text.upper() == "GRIDRESOURCE" else None
         if isinstance(route, Route) and route.universe.value != GRID and not script.transform.is_bracketed:
@@ -154,12 +154,12 @@ def _unused_grid_resource(script: Script) -> Iterator[Dud]:
                 help="remove it, or write `UNIVERSE grid` to send the jobs there",
                 severity=Severity.INFO,
             )
-            yield Dud(finding)
+            yield IdleLine(finding)
 
 
-def _lifted(script: Script) -> Iterator[Dud]:
+def _lifted(script: Script) -> Iterator[IdleLine]:
     """REQUIREMENTS and UNIVERSE are taken out before anything runs, and the last of each counts."""
-    lines = [(each, arms) for each, arms in script.lines if isinstance(each, Lifted)]
+    lines = [(each, arms) for each, arms in script.lines if isinstance(each, HeaderLine)]
     last = {each.keyword: each for each, _ in lines}
     counts = Counter(each.keyword for each, _ in lines)
     conditional = {each.keyword for each, arms in lines if arms}
@@ -172,27 +172,27 @@ def _lifted(script: Script) -> Iterator[Dud]:
         if keyword is Keyword.UNIVERSE and not script.is_route:
             advice = "put it in the route, or write `SET JobUniverse ...`"
             effect = "it neither changes the job's universe nor limits the transform to one"
-            yield Dud(Finding(f"{subject} does nothing outside a route", at, effect=effect, help=advice))
+            yield IdleLine(Finding(f"{subject} does nothing outside a route", at, effect=effect, help=advice))
         elif statement is not winner:
             advice = "keep one line" + (
                 "; join conditions with `&&`" if keyword is Keyword.REQUIREMENTS else ""
             )
             effect = "only the last one counts" + (", whatever `if` is around it" * (keyword in conditional))
             related = [Label(winner.line.span(), "replaces it")]
-            yield Dud(
+            yield IdleLine(
                 Finding(f"{subject} is replaced by a later line", at, related, effect=effect, help=advice)
             )
         elif arms and counts[keyword] == 1:
             related = [Label(arms[-1].line.span(), "has no effect on it")]
             effect, advice = "it is read before any line runs", "move it out of the `if`"
-            yield Dud(
+            yield IdleLine(
                 Finding(f"{subject} applies whatever the `if`", at, related, effect=effect, help=advice)
             )
         elif keyword is Keyword.UNIVERSE:
             yield from _unknown_universe(script, statement.value)
 
 
-def _unknown_universe(script: Script, value: Traced) -> Iterator[Dud]:
+def _unknown_universe(script: Script, value: Traced) -> Iterator[IdleLine]:
     from condorlint.pool.router.routes import universe_number
 
     if not (has_hole(value.text) or has_placeholder(value.text) or universe_number(value.text)):
@@ -205,10 +205,10 @@ def _unknown_universe(script: Script, value: Traced) -> Iterator[Dud]:
             effect="the route keeps its universe, which by default is grid",
             help=advice,
         )
-        yield Dud(finding, "UNIVERSE")
+        yield IdleLine(finding, "UNIVERSE")
 
 
-def _never_run(script: Script) -> Iterator[Dud]:
+def _never_run(script: Script) -> Iterator[IdleLine]:
     for arm in script.arms:
         if arm.condition is None and (words := re.match(r"(?i)else\s+if\b", arm.line.text)):
             finding = Finding(
@@ -218,7 +218,7 @@ def _never_run(script: Script) -> Iterator[Dud]:
                 help="write `elif`",
                 fix=rewriting(arm.line, 0, words.end(), "elif"),
             )
-            yield Dud(finding)
+            yield IdleLine(finding)
     rest = script.transform.rest
     if rest and not script.is_entry and not has_hole(rest.text):
         finding = Finding(
@@ -227,4 +227,4 @@ def _never_run(script: Script) -> Iterator[Dud]:
             effect="a TRANSFORM line with an argument ends the body",
             help="remove the TRANSFORM line, or move it to the end",
         )
-        yield Dud(finding)
+        yield IdleLine(finding)

@@ -5,35 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.routing import route_setting
-from condorlint.config.problems import Trouble
+from condorlint.config.problems import ConfigFault
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.script_findings import has_placeholder, in_each_script
-from condorlint.model.scripts.scripts import Reading, Script, old_entries
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.scripts import ExpandedCommand, Script, old_entries
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
-from condorlint.transform.problems import Cause, Outcome, Problem
-from condorlint.transform.statements import Arm, Command, Conditional, Fault, Lifted
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
+from condorlint.transform.statements import Arm, Command, HeaderLine, IfBlock, InvalidLine
 
 _DISABLED = "the whole router is disabled, and no job is routed"
 _IN_THE_ROUTER = {
-    Outcome.LINE_SKIPPED: "the line is skipped, and the job is routed without this edit",
-    Outcome.JOB_FAILS: "a job that reaches this line fails to be routed, and no other route is tried",
-    Outcome.ROUTE_DROPPED: "the router drops the route, so its jobs take another or stay idle",
-    Outcome.ABORTS: "the router exits or hangs",
+    Consequence.LINE_SKIPPED: "the line is skipped, and the job is routed without this edit",
+    Consequence.JOB_FAILS: "a job that reaches this line fails to be routed, and no other route is tried",
+    Consequence.ROUTE_DROPPED: "the router drops the route, so its jobs take another or stay idle",
+    Consequence.ABORTS: "the router exits or hangs",
 }
 _EFFECTS = {
-    BodyKind.ROUTE: _IN_THE_ROUTER,
-    BodyKind.ROUTER_TRANSFORM: {**_IN_THE_ROUTER, Outcome.ROUTE_DROPPED: _DISABLED},
-    BodyKind.JOB_TRANSFORM: {
-        Outcome.LINE_SKIPPED: "the line is skipped, and the job is queued without this edit",
-        Outcome.JOB_FAILS: "the schedd refuses a job that reaches this line",
-        Outcome.ROUTE_DROPPED: "the schedd ignores the whole transform",
-        Outcome.ABORTS: "the schedd exits or hangs",
+    ScriptKind.ROUTE: _IN_THE_ROUTER,
+    ScriptKind.ROUTER_TRANSFORM: {**_IN_THE_ROUTER, Consequence.ROUTE_DROPPED: _DISABLED},
+    ScriptKind.JOB_TRANSFORM: {
+        Consequence.LINE_SKIPPED: "the line is skipped, and the job is queued without this edit",
+        Consequence.JOB_FAILS: "the schedd refuses a job that reaches this line",
+        Consequence.ROUTE_DROPPED: "the schedd ignores the whole transform",
+        Consequence.ABORTS: "the schedd exits or hangs",
     },
 }
 _ADVICE = {  # by the character at which the parser stops
@@ -41,7 +41,10 @@ _ADVICE = {  # by the character at which the parser stops
     ";": "remove the `;`: a statement ends with its line",
     "#": "move the comment to a line of its own",
 }
-_MISSING_PARTS = (Cause.MISSING_REQUIREMENTS, Cause.MISSING_GRID_RESOURCE)  # for `unusable-route`
+_MISSING_PARTS = (
+    TransformFault.MISSING_REQUIREMENTS,
+    TransformFault.MISSING_GRID_RESOURCE,
+)  # for `unusable-route`
 
 
 @rule("invalid-transform", Severity.ERROR)
@@ -77,7 +80,7 @@ def invalid_transform(site: Site) -> Iterator[Finding]:
     yield from _in_source_constraint(site)
     entries = old_entries(site)
     for problem in entries.problems if entries else ():
-        if problem.cause is Cause.INVALID_AD:
+        if problem.cause is TransformFault.INVALID_AD:
             yield Finding(problem.message, Label(problem.span), effect=_DISABLED, help="correct the ad")
 
 
@@ -89,7 +92,7 @@ def _in_source_constraint(site: Site) -> Iterator[Finding]:
             yield Finding(
                 "a comment after JOB_ROUTER_SOURCE_JOB_CONSTRAINT breaks the query that it is pasted into",
                 Label(tail.span(), "hides the rest of the query"),
-                effect=_IN_THE_ROUTER[Outcome.ABORTS],
+                effect=_IN_THE_ROUTER[Consequence.ABORTS],
                 help=_ADVICE["#"],
             )
 
@@ -97,7 +100,7 @@ def _in_source_constraint(site: Site) -> Iterator[Finding]:
 def _findings(script: Script) -> Iterator[Finding]:
     found = {problem.span: problem for problem in (*_line_problems(script), *_macro_problems(script))}
     at_load = script.loaded or script.transform.problem
-    if isinstance(at_load, Problem) and at_load.cause not in _MISSING_PARTS:
+    if isinstance(at_load, TransformProblem) and at_load.cause not in _MISSING_PARTS:
         known = found.get(at_load.span)
         if known is not None:
             found[known.span] = known._replace(outcome=at_load.outcome)
@@ -125,46 +128,47 @@ def _is_within(span: Span, outer: Span) -> bool:
     return span.file is outer.file and outer.start <= span.start <= outer.end
 
 
-def _advice(problem: Problem) -> str:
+def _advice(problem: TransformProblem) -> str:
     text = problem.span.text
-    if problem.cause is Cause.UNKNOWN_KEYWORD and route_setting(text):
+    if problem.cause is TransformFault.UNKNOWN_KEYWORD and route_setting(text):
         return f"a route's setting is a variable: write `{text} = ...`"
     return problem.help or _ADVICE.get(text, "correct the statement")
 
 
-def _line_problems(script: Script) -> Iterator[Problem]:
+def _line_problems(script: Script) -> Iterator[TransformProblem]:
     readings = iter(script.readings)
     follows_a_fault = lacks_a_keyword = False
     for statement, arms in script.lines:
-        problems: list[Problem | None] = []
+        problems: list[TransformProblem | None] = []
         if isinstance(statement, Command):
             problems = [_command_problem(next(readings))]
-        elif isinstance(statement, Conditional):
+        elif isinstance(statement, IfBlock):
             for arm in statement.arms:
                 problems.append(
                     _condition_problem(script, arm, is_tried=not arms and arm is statement.arms[0])
                 )
-        elif isinstance(statement, Fault):
+        elif isinstance(statement, InvalidLine):
             cause = statement.problem.cause
             # The rest of a broken line, and the `endif` of a misspelt `if`, are no faults of their own.
             is_sequel = {
-                Cause.UNKNOWN_KEYWORD: follows_a_fault and not statement.problem.help.startswith("did you"),
-                Cause.UNBALANCED: lacks_a_keyword or script.hides_statements,
+                TransformFault.UNKNOWN_KEYWORD: follows_a_fault
+                and not statement.problem.help.startswith("did you"),
+                TransformFault.UNBALANCED: lacks_a_keyword or script.hides_statements,
             }.get(cause)
-            if not is_sequel and cause is not Cause.ERROR_STATEMENT:
+            if not is_sequel and cause is not TransformFault.ERROR_STATEMENT:
                 problems = [_when_tried(script, statement.problem, not arms)]
-            lacks_a_keyword |= cause is Cause.UNKNOWN_KEYWORD
-        is_unparsed = isinstance(statement, Lifted) and script.transform.problem is not None
-        follows_a_fault = any(problems) or is_unparsed or isinstance(statement, Fault)
+            lacks_a_keyword |= cause is TransformFault.UNKNOWN_KEYWORD
+        is_unparsed = isinstance(statement, HeaderLine) and script.transform.problem is not None
+        follows_a_fault = any(problems) or is_unparsed or isinstance(statement, InvalidLine)
         yield from filter(None, problems)
 
 
-def _when_tried(script: Script, problem: Problem, is_tried: bool) -> Problem:
+def _when_tried(script: Script, problem: TransformProblem, is_tried: bool) -> TransformProblem:
     """The router tries a route once without a job, and drops it if that run meets a fault."""
-    return problem._replace(outcome=Outcome.ROUTE_DROPPED) if script.is_route and is_tried else problem
+    return problem._replace(outcome=Consequence.ROUTE_DROPPED) if script.is_route and is_tried else problem
 
 
-def _command_problem(reading: Reading) -> Problem | None:
+def _command_problem(reading: ExpandedCommand) -> TransformProblem | None:
     command = reading.command
     if reading.problem is not None and has_placeholder(reading.value.text):
         return None
@@ -175,7 +179,7 @@ def _command_problem(reading: Reading) -> Problem | None:
     return pattern_problem(command)
 
 
-def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> Problem | None:
+def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> TransformProblem | None:
     if arm.condition is None:
         return None
     verdict = script.verdict_of(arm.condition)
@@ -186,17 +190,25 @@ def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> Problem | No
     if not verdict.is_complex:
         advice = f"{verdict.error}; test a variable with `if $(name)`, or the job with `if defined MY.Name`"
     span = arm.condition.span() if arm.condition else arm.line.span()
-    problem = Problem(
-        Cause.INVALID_CONDITION, Outcome.JOB_FAILS, f"`{shorten(verdict.text)}` {cause}", span, advice
+    problem = TransformProblem(
+        TransformFault.INVALID_CONDITION,
+        Consequence.JOB_FAILS,
+        f"`{shorten(verdict.text)}` {cause}",
+        span,
+        advice,
     )
     return _when_tried(script, problem, is_tried)
 
 
-def _macro_problems(script: Script) -> Iterator[Problem]:
+def _macro_problems(script: Script) -> Iterator[TransformProblem]:
     """The loops among knobs are found without the transform."""
-    of_knobs = {each.span for each in script.body.value.expansion.problems if each.trouble is Trouble.CYCLE}
+    of_knobs = {
+        each.span for each in script.body.value.expansion.problems if each.trouble is ConfigFault.CYCLE
+    }
     for part in script.expanded_parts():
         expansion = script.body.expansions.get(part)
         for each in expansion.problems if expansion else ():
-            if each.trouble is Trouble.FUNCTION or (each.trouble is Trouble.CYCLE and not of_knobs):
-                yield Problem(Cause.MACRO, Outcome.ABORTS, each.message, each.span, each.help)
+            if each.trouble is ConfigFault.FUNCTION or (each.trouble is ConfigFault.CYCLE and not of_knobs):
+                yield TransformProblem(
+                    TransformFault.MACRO, Consequence.ABORTS, each.message, each.span, each.help
+                )

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.routing import route_setting, route_variables
-from condorlint.config.expansion import Reference
+from condorlint.config.expansion import MacroLookup
 from condorlint.config.macros import macros_in
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
@@ -90,7 +90,7 @@ def _is_nowhere(site: Site, script: Script, name: str) -> bool:
     return not (from_here or is_variable or site.neighbours.defines(name) or script.hides_statements)
 
 
-def _empty(site: Site, script: Script, used: Reference, is_switch: bool) -> Finding | None:
+def _empty(site: Site, script: Script, used: MacroLookup, is_switch: bool) -> Finding | None:
     name, key = used.name, used.name.upper()
     if key.startswith("MY."):
         return _not_in_the_copy(site, script, used)
@@ -130,7 +130,7 @@ def _own_knobs(site: Site) -> list[str]:
     return [value.definition.name for value in knob_values(site) if not value.is_another_language]
 
 
-def _not_in_the_copy(site: Site, script: Script, used: Reference) -> Finding | None:
+def _not_in_the_copy(site: Site, script: Script, used: MacroLookup) -> Finding | None:
     name = used.name[3:]
     reason = why_absent(site, script, name)
     if reason is None:

@@ -13,8 +13,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.model.scripts.routed_job import sees_a_copy, why_absent
-from condorlint.model.scripts.scripts import Reading, Script
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.scripts import ExpandedCommand, Script
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -58,8 +58,8 @@ def evaluated_too_early(site: Site) -> Iterator[Finding]:
 
 
 def _findings(site: Site, script: Script) -> Iterator[Finding]:
-    is_new = script.kind is BodyKind.JOB_TRANSFORM or sees_a_copy(site, script)
-    moment = "submitted" if script.kind is BodyKind.JOB_TRANSFORM else "routed"
+    is_new = script.kind is ScriptKind.JOB_TRANSFORM or sees_a_copy(site, script)
+    moment = "submitted" if script.kind is ScriptKind.JOB_TRANSFORM else "routed"
     text, condition = script.transform.requirements, script.transform.condition
     if text is not None and condition is not None and not script.is_route:
         yield from _absent_inputs(site, script, "REQUIREMENTS", text, condition)
@@ -86,7 +86,7 @@ def _absent_inputs(site: Site, script: Script, subject: str, text: Traced, node:
             return
 
 
-def _finding(script: Script, reading: Reading, node: Node, late: _LateInput, moment: str) -> Finding:
+def _finding(script: Script, reading: ExpandedCommand, node: Node, late: _LateInput, moment: str) -> Finding:
     command, name = reading.command, reading.command.target.text
     outcome = f"{name} keeps the value that it has when the job is {moment}"
     if reading.attribute.lower() == "requirements":
@@ -109,7 +109,7 @@ def _finding(script: Script, reading: Reading, node: Node, late: _LateInput, mom
 
 
 def _late_inputs(
-    script: Script, reading: Reading, node: Node, is_new: bool, stored: set[str]
+    script: Script, reading: ExpandedCommand, node: Node, is_new: bool, stored: set[str]
 ) -> Iterator[_LateInput]:
     timing = timing_of(reading.attribute)
     calls = function_calls(node)

@@ -13,7 +13,7 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.model.scripts.scripts import Reading, Script
+from condorlint.model.scripts.scripts import ExpandedCommand, Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import STORING
@@ -105,7 +105,7 @@ def _strings(script: Script) -> Iterator[Finding]:
             yield from _stored_string(script, reading, reading.node)
 
 
-def _stored_string(script: Script, reading: Reading, node: Node) -> Iterator[Finding]:
+def _stored_string(script: Script, reading: ExpandedCommand, node: Node) -> Iterator[Finding]:
     name = reading.attribute
     timing, known = timing_of(name), find_attribute(name)
     if name.lower() == "requirements":

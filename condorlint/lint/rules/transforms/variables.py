@@ -13,8 +13,8 @@ from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.script_findings import rewriting
 from condorlint.model.expressions.site_attributes import own_attribute
 from condorlint.model.knobs.values import knob_values
-from condorlint.model.scripts.scripts import Reading, Script, all_scripts
-from condorlint.model.scripts.transform_bodies import BodyKind
+from condorlint.model.scripts.scripts import ExpandedCommand, Script, all_scripts
+from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
@@ -23,13 +23,13 @@ from condorlint.transform.statements import Assignment, Keyword
 _OLD_COMMAND = r"(?i)(set|eval_?set|copy|delete|rename)_(\w+)"
 _NOTHING = "the line sets a temporary variable, and the job is not changed"
 _RUN_TOGETHER = {
-    BodyKind.ROUTE: (BodyKind.ROUTER_TRANSFORM,),
-    BodyKind.ROUTER_TRANSFORM: (BodyKind.ROUTE, BodyKind.ROUTER_TRANSFORM),
-    BodyKind.JOB_TRANSFORM: (BodyKind.JOB_TRANSFORM,),
+    ScriptKind.ROUTE: (ScriptKind.ROUTER_TRANSFORM,),
+    ScriptKind.ROUTER_TRANSFORM: (ScriptKind.ROUTE, ScriptKind.ROUTER_TRANSFORM),
+    ScriptKind.JOB_TRANSFORM: (ScriptKind.JOB_TRANSFORM,),
 }
 
 
-class Dud(NamedTuple):
+class IdleLine(NamedTuple):
     """A line that does nothing."""
 
     finding: Finding
@@ -51,14 +51,14 @@ class _Readers:
 
 
 @per_site
-def _readers(site: Site) -> dict[BodyKind, _Readers]:
+def _readers(site: Site) -> dict[ScriptKind, _Readers]:
     return {
         kind: _Readers([each for each in all_scripts(site) if each.kind in others])
         for kind, others in _RUN_TOGETHER.items()
     }
 
 
-def unread_variables(site: Site, script: Script) -> Iterator[Dud]:
+def unread_variables(site: Site, script: Script) -> Iterator[IdleLine]:
     if script.transform.is_bracketed:
         yield from _without_prefix(site, script)
         return
@@ -84,7 +84,7 @@ def unread_variables(site: Site, script: Script) -> Iterator[Dud]:
             yield dud
 
 
-def _without_prefix(site: Site, script: Script) -> Iterator[Dud]:
+def _without_prefix(site: Site, script: Script) -> Iterator[IdleLine]:
     """In the bracketed syntax, a job attribute without `set_` is the ad's own, for other fields to read."""
     for name in (each.name for each in script.assignments if site.config.is_complete):
         own = own_attribute(name.text)
@@ -97,7 +97,7 @@ def _without_prefix(site: Site, script: Script) -> Iterator[Dud]:
                 effect="the job is not changed",
                 help=f"write `set_{name.text}`",
             )
-            yield Dud(finding)
+            yield IdleLine(finding)
 
 
 @per_site
@@ -116,7 +116,9 @@ def _used_bare(script: Script) -> set[str]:
     return {name.upper() for name in names}
 
 
-def _shell_style(script: Script, name: str, reading: Reading, match: re.Match[str]) -> Iterator[Dud]:
+def _shell_style(
+    script: Script, name: str, reading: ExpandedCommand, match: re.Match[str]
+) -> Iterator[IdleLine]:
     """Outside a string it breaks the line, and is reported for that."""
     if reading.problem is None:
         finding = Finding(
@@ -126,10 +128,10 @@ def _shell_style(script: Script, name: str, reading: Reading, match: re.Match[st
             help=f"write `$({name})`",
             fix=rewriting(reading.value, *match.span(), f"$({name})"),
         )
-        yield Dud(finding)
+        yield IdleLine(finding)
 
 
-def _dud(site: Site, script: Script, assignment: Assignment, is_misused: bool) -> Dud | None:
+def _dud(site: Site, script: Script, assignment: Assignment, is_misused: bool) -> IdleLine | None:
     name = assignment.name.text
     key = name.upper()
     if key in Keyword.__members__:
@@ -152,7 +154,9 @@ def _dud(site: Site, script: Script, assignment: Assignment, is_misused: bool) -
         return None
     advice = f"use it as `$({name})`, or write `SET {name} ...` to give the job an attribute"
     message = f"in {script.title}, nothing reads the variable {name}"
-    return Dud(Finding(message, Label(assignment.name.span(), "never read"), effect=_NOTHING, help=advice))
+    return IdleLine(
+        Finding(message, Label(assignment.name.span(), "never read"), effect=_NOTHING, help=advice)
+    )
 
 
 def _with_head(assignment: Assignment, head: str) -> Fix | None:
@@ -163,7 +167,7 @@ def _with_head(assignment: Assignment, head: str) -> Fix | None:
     return rewriting(line, 0, len(line) - len(value), head + " ")
 
 
-def _as_command(script: Script, assignment: Assignment, command: str) -> Dud:
+def _as_command(script: Script, assignment: Assignment, command: str) -> IdleLine:
     written = re.split(r"[\s=]", assignment.line.text, maxsplit=1)[0]
     takes_expression = command.startswith(("SET", "EVALSET")) and not written.startswith("-")
     finding = Finding(
@@ -173,10 +177,10 @@ def _as_command(script: Script, assignment: Assignment, command: str) -> Dud:
         help=f"write `{command}{'' if command.startswith('DELETE') else ' ...'}`",
         fix=_with_head(assignment, command) if takes_expression else None,
     )
-    return Dud(finding, command.partition(" ")[2].upper())
+    return IdleLine(finding, command.partition(" ")[2].upper())
 
 
-def _keyword(script: Script, assignment: Assignment) -> Dud:
+def _keyword(script: Script, assignment: Assignment) -> IdleLine:
     name = assignment.name.text
     key, effect, advice = name.upper(), _NOTHING, "remove the `=`"
     if key == "REQUIREMENTS" and script.transform.requirements is not None:
@@ -200,15 +204,15 @@ def _keyword(script: Script, assignment: Assignment) -> Dud:
         else None,
         severity=Severity.INFO if key == "NAME" else None,
     )
-    return Dud(finding, key)
+    return IdleLine(finding, key)
 
 
-def _misplaced_setting(script: Script, assignment: Assignment) -> Dud | None:
+def _misplaced_setting(script: Script, assignment: Assignment) -> IdleLine | None:
     setting = route_setting(assignment.name.text)
     if setting is None or script.is_route:
         return None
     advice = "move it into each route"
-    if script.kind is BodyKind.JOB_TRANSFORM:
+    if script.kind is ScriptKind.JOB_TRANSFORM:
         advice = "remove it, or use SET for an attribute of the job"
     finding = Finding(
         f"{setting.name} is a setting of a route, and does nothing in {script.title}",
@@ -216,10 +220,10 @@ def _misplaced_setting(script: Script, assignment: Assignment) -> Dud | None:
         effect=f"no route's {setting.name} changes",
         help=advice,
     )
-    return Dud(finding)
+    return IdleLine(finding)
 
 
-def _misspelt(script: Script, assignment: Assignment, guess: str) -> Dud:
+def _misspelt(script: Script, assignment: Assignment, guess: str) -> IdleLine:
     name, is_keyword = assignment.name, guess.upper() in Keyword.__members__
     finding = Finding(
         f"in {script.title}, nothing reads the variable {name.text}, which is close to {guess}",
@@ -230,4 +234,4 @@ def _misspelt(script: Script, assignment: Assignment, guess: str) -> Dud:
         else f"did you mean `{guess}`?",
         fix=None if is_keyword else rewriting(name, 0, len(name), guess),
     )
-    return Dud(finding, guess.upper())
+    return IdleLine(finding, guess.upper())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.switches import behaves
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.access import AccessList, Entry, access_lists, security_settings
+from condorlint.model.access import AccessEntry, AccessList, access_lists, security_settings
 from condorlint.model.knobs.names import is_written
 from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.project.site import Site
@@ -101,7 +101,7 @@ def _uses_password(site: Site) -> bool:
 def _covers_new_identity(site: Site, access: AccessList) -> bool:
     is_equivalent = site.config.boolean("USE_POOL_USERNAME_EQUIVALENT", True)
 
-    def covers(entry: Entry) -> bool:
+    def covers(entry: AccessEntry) -> bool:
         if entry.user == "*":  # One host does not stand in for the pool.
             return entry.host == "*" or has_hole(entry.host)
         return entry.admits(_NEW_IDENTITY) or (is_equivalent and entry.admits(f"{_OLD_USER}password"))

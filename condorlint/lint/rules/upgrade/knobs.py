@@ -10,14 +10,14 @@ from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.retirements import NO_FAMILY
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import OLDEST_VERSION
-from condorlint.config.expansion import Reference
+from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.renaming import renaming
 from condorlint.lint.statement_index import statement_around
 from condorlint.model.knobs.names import is_used, is_used_as_macro, named_definitions
-from condorlint.model.knobs.retirements import Retired, is_under_version_test, retired_definitions
+from condorlint.model.knobs.retirements import RetiredDefinition, is_under_version_test, retired_definitions
 from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site
 from condorlint.source.files import SourceFile, Span
@@ -63,8 +63,8 @@ def removed_knob(site: Site) -> Iterator[Finding]:
         )
 
 
-def _families(site: Site, *, gone: bool) -> list[list[Retired]]:
-    found: dict[tuple[SourceFile, str], list[Retired]] = {}
+def _families(site: Site, *, gone: bool) -> list[list[RetiredDefinition]]:
+    found: dict[tuple[SourceFile, str], list[RetiredDefinition]] = {}
     for each in retired_definitions(site):
         definition = each.definition
         if each.is_gone is gone and definition.written.text and not _is_deliberate(site, each):
@@ -72,24 +72,24 @@ def _families(site: Site, *, gone: bool) -> list[list[Retired]]:
     return [sorted(family, key=lambda each: each.retirement.harm == "info") for family in found.values()]
 
 
-def _is_deliberate(site: Site, retired: Retired) -> bool:
+def _is_deliberate(site: Site, retired: RetiredDefinition) -> bool:
     definition = retired.definition
     is_own_name = find_knob(definition.knob) is None and is_used(site, definition.knob)
     return is_own_name or is_under_version_test(definition) or is_used_as_macro(site, definition.knob)
 
 
-def _subject(family: Sequence[Retired]) -> str:
+def _subject(family: Sequence[RetiredDefinition]) -> str:
     first, count = family[0], len({each.definition.knob for each in family}) - 1
     kind = "other" if first.retirement.family == NO_FAMILY else "related"
     more = f" and {count} {kind} knob{'s' * (count > 1)}" if count else ""
     return first.definition.name + more
 
 
-def _others(family: Sequence[Retired]) -> list[Label]:
+def _others(family: Sequence[RetiredDefinition]) -> list[Label]:
     return [Label(each.definition.name_span, "and this") for each in family[1 : 1 + _MAX_RELATED]]
 
 
-def _severity(site: Site, retired: Retired) -> Severity:
+def _severity(site: Site, retired: RetiredDefinition) -> Severity:
     fate = retired.retirement
     if fate.successor and (site.config.is_set(fate.successor) or site.neighbours.defines(fate.successor)):
         is_repeated = _words(site, retired.definition.knob) <= _words(site, fate.successor)
@@ -105,7 +105,7 @@ def _words(site: Site, knob: str) -> set[str]:
     return {word.text for word in site.config.words(knob)}
 
 
-def _succession(site: Site, family: Sequence[Retired]) -> Fix | None:
+def _succession(site: Site, family: Sequence[RetiredDefinition]) -> Fix | None:
     fixes = []
     for each in family:
         successor = each.retirement.successor
@@ -220,7 +220,7 @@ def removed_macro(site: Site) -> Iterator[Finding]:
         use FEATURE : POLICY_EXPR_FRAGMENTS
         START = $(CpuIdle) && KeyboardIdle > 15 * $(MINUTE)
     """
-    by_statement: dict[Span, dict[str, Reference]] = {}
+    by_statement: dict[Span, dict[str, MacroLookup]] = {}
     for value in knob_values(site):
         for reference in value.expansion.references if not is_under_version_test(value.definition) else ():
             name = reference.name.upper()

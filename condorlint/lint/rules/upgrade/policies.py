@@ -10,12 +10,12 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.expressions.knob_expressions import expressions
 from condorlint.model.knobs.retirements import is_under_version_test
-from condorlint.model.scripts.transform_bodies import BodyKind, bodies
+from condorlint.model.scripts.transform_bodies import ScriptKind, bodies
 from condorlint.project.site import Site
 
 _SWITCHES = {
-    BodyKind.ROUTE: ("bracketed-routes", "24.10"),
-    BodyKind.JOB_TRANSFORM: ("bracketed-job-transforms", "25.8"),
+    ScriptKind.ROUTE: ("bracketed-routes", "24.10"),
+    ScriptKind.JOB_TRANSFORM: ("bracketed-job-transforms", "25.8"),
 }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.catalog.knob_kinds import is_gathered, is_htcondors, is_list
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
-from condorlint.config.statements import Kind, Statement
+from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.project.site import Site, per_site
@@ -107,9 +107,9 @@ def _early_uses(site: Site) -> dict[str, list[Span]]:
 
 
 def _read_at_once(statement: Statement) -> set[str]:
-    if statement.kind is Kind.INCLUDE:
+    if statement.kind is StatementKind.INCLUDE:
         return {_ANYTHING}
-    is_assignment = statement.kind in (Kind.ASSIGNMENT, Kind.BLOCK)
+    is_assignment = statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
     return names_mentioned(statement.name.text if is_assignment else statement.line.text.text)
 
 
@@ -120,7 +120,7 @@ def _was_used(site: Site, old: Definition, new: Definition) -> bool:
 
 def _extending(definition: Definition) -> Fix | None:
     start = definition.written.span(0, 1)
-    is_plain = definition.statement is not None and definition.statement.kind is Kind.ASSIGNMENT
+    is_plain = definition.statement is not None and definition.statement.kind is StatementKind.ASSIGNMENT
     if not is_plain or definition.provider is not Provider.FILE:
         return None
     gap = "" if definition.written.text.startswith(",") else " "
