@@ -41,9 +41,21 @@ class ExpressionKnob(NamedTuple):
         return self.form == "leading"
 
     def when_unparsable(self, version: Version) -> str:
-        """What follows from text that does not parse, as a clause: "the startd exits"."""
-        rows = (row for row in _failures() if row[0] == self.failure and version.within(row[1]))
-        return next(rows)[2].format(daemon=self.evaluators[0])
+        """Return what happens if the value does not parse, as a clause: "the startd exits"."""
+        return _parse_failure(self.failure, version).clause.format(daemon=self.evaluators[0])
+
+    def is_fatal_when_unparsable(self, version: Version) -> bool:
+        """Return whether a value that does not parse makes the daemon exit as it reads its configuration."""
+        return _parse_failure(self.failure, version).is_fatal
+
+
+class _ParseFailure(NamedTuple):
+    """A row of `parse_failures.tsv`."""
+
+    name: str
+    versions: str
+    is_fatal: bool
+    clause: str
 
 
 class AttributeList(NamedTuple):
@@ -130,6 +142,13 @@ def _attribute_lists() -> Mapping[str, AttributeList]:
     return {row[0]: AttributeList(*row) for row in read_table("attribute_lists.tsv")}
 
 
+def _parse_failure(name: str, version: Version) -> _ParseFailure:
+    return next(row for row in _parse_failures() if row.name == name and version.within(row.versions))
+
+
 @cache
-def _failures() -> list[list[str]]:
-    return read_table("parse_failures.tsv")
+def _parse_failures() -> tuple[_ParseFailure, ...]:
+    rows = read_table("parse_failures.tsv")
+    return tuple(
+        _ParseFailure(name, versions, fatal == "yes", clause) for name, versions, fatal, clause in rows
+    )

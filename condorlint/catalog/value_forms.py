@@ -52,10 +52,8 @@ def value_form(name: str, version: Version) -> ValueForm | None:
 
 
 def _listed_form(row: str, item: str) -> ValueForm | None:
-    _, form, detail, outcome = _rows()[row]
-    found = ValueForm(
-        form, (optional(detail) or "").replace("<NAME>", item), outcome.lstrip("!"), outcome[0] == "!"
-    )
+    _, form, detail, reaction, outcome = _rows()[row]
+    found = ValueForm(form, (optional(detail) or "").replace("<NAME>", item), outcome, reaction == "refusal")
     if form in ("int", "double"):
         least, greatest = (int(text) if text else None for text in detail.split(","))
         return found._replace(detail="", bounds=(least, greatest))

@@ -47,13 +47,13 @@ def knob_expression(config: Config, knob: str) -> KnobExpression | None:
         return KnobExpression(knob, text, parse(text.text, config.version))
     except ParseError as error:
         known = expression_knob(knob)
-        effect = known.when_unparsable(config.version) if known else ""
         if (
-            effect.endswith("exits")
+            known is not None
+            and known.is_fatal_when_unparsable(config.version)
             and config.options.purpose is not Purpose.CHECK
             and not has_hole(text.text)
         ):
             span = text.span(error.start, error.end)
-            cause = f"{knob} does not parse ({error.message}), so {effect}"
+            cause = f"{knob} does not parse ({error.message}), so {known.when_unparsable(config.version)}"
             raise InputError(cause, span.path, span.line if span.file.editable else None) from None
         return KnobExpression(knob, text, None)

@@ -76,6 +76,22 @@ def test_what_follows_from_a_syntax_error(name, version, effect):
     assert expression_knob(name).when_unparsable(parse_version(version)) == effect
 
 
+@pytest.mark.parametrize(
+    ("name", "version", "is_fatal"),
+    [
+        ("START", "25.0", True),
+        ("START", "25.10", False),
+        ("SLOT_TYPE_1_START", "25.0", False),
+        ("PREEMPT", "25.0", True),
+        ("PREEMPTION_RANK", "25.14", True),
+        ("CONSUMPTION_CPUS", "25.0", False),
+        ("SYSTEM_PERIODIC_HOLD", "23.0", False),
+    ],
+)
+def test_which_syntax_errors_stop_the_daemon(name, version, is_fatal):
+    assert expression_knob(name).is_fatal_when_unparsable(parse_version(version)) is is_fatal
+
+
 def test_knobs_that_take_more_than_expressions():
     assert expression_knob("MOUNT_UNDER_SCRATCH").falls_back_to_text
     assert not expression_knob("SINGULARITY_BIND_EXPR").falls_back_to_text
