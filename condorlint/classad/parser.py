@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from threading import Lock
 from types import SimpleNamespace
 from typing import Any, Callable, NoReturn
 
@@ -17,6 +18,7 @@ from condorlint.source.limits import MAX_EXPRESSION_NESTING
 _PLAIN_WORDS: dict[str, Scalar] = {"true": True, "false": False, "undefined": UNDEFINED}
 _SHORT_TEXT = 500
 _DEPENDS_ON_SYNTAX = re.compile(r"""\\|["']\s*["']""")  # escapes, and adjacent strings
+_PLY_LOCK = Lock()  # PLY's lexer and parser keep their state in themselves, and are slow to copy.
 
 
 class ParseError(InputError):
@@ -64,9 +66,10 @@ def plain_value(text: str) -> Scalar | None:
 def _parse(text: str, version: Version, syntax: Syntax, prefix: bool) -> Node:
     from condorlint.classad.token_stream import TokenStream
 
-    stream = TokenStream(text, version, syntax, prefix)
     try:
-        node: Node = _ply_parser().parse(lexer=stream)
+        with _PLY_LOCK:
+            stream = TokenStream(text, version, syntax, prefix)
+            node: Node = _ply_parser().parse(lexer=stream)
     except _Stuck:
         from condorlint.classad.syntax_errors import unexpected_token
 

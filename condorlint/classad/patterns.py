@@ -69,7 +69,7 @@ def compile_pattern(text: str, options: str = "", spend: Spend | None = None) ->
     Raises `PatternError` where HTCondor refuses the pattern, `UnsupportedPattern` where its meaning
     is unknown, and `LimitError`.
     """
-    began = time.process_time()
+    began = time.thread_time()
     outcome = _checked(text, options)
     _charge(spend, began)
     if isinstance(outcome, Pattern):
@@ -115,13 +115,13 @@ def _compiled(translated: bytes) -> regex.Pattern[bytes]:
 
 def _charge(spend: Spend | None, began: float) -> None:
     if spend:
-        spend(int((time.process_time() - began) * _STEPS_PER_SECOND))
+        spend(int((time.thread_time() - began) * _STEPS_PER_SECOND))
 
 
 def _timed(
     method: Callable[..., regex.Match[bytes] | None], subject: bytes, start: int, spend: Spend | None
 ) -> RegexMatch | None:
-    began = time.process_time()
+    began = time.thread_time()
     try:
         match = method(subject, start, timeout=MAX_REGEX_SECONDS)
     except (TimeoutError, MemoryError):

@@ -13,7 +13,10 @@ _FRAMES = 8_000  # Python 3.9 spends C stack on each; this many fit in the usual
 
 
 def deeply(work: Callable[[], _T]) -> _T:
-    """Run recursive `work` with a higher recursion limit. Past even that, raise `LimitError`."""
+    """Run recursive `work` with a higher recursion limit. Past even that, raise `LimitError`.
+
+    The limit belongs to the whole process. That is one reason why `api` runs its calls one at a time.
+    """
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, _FRAMES))
     try:

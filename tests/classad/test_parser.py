@@ -12,6 +12,7 @@ from condorlint.classad.tree import Scope, Syntax
 from condorlint.classad.unparser import unparse
 from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPRESSION_NESTING
+from tests.threads import in_four_threads
 
 ROOT = Path(__file__).parents[2]
 X = hole("$ENV(X)")
@@ -20,6 +21,11 @@ X = hole("$ENV(X)")
 def test_shipped_tables_are_current():
     script = runpy.run_path(str(ROOT / "scripts" / "generate_parser_tables.py"))
     assert script["TARGET"].read_text(encoding="utf-8") == script["module_text"]()
+
+
+def test_threads_can_parse_at_the_same_time():
+    texts = [" && ".join(f"(a{number} > {bound})" for bound in range(300)) for number in range(8)]
+    assert in_four_threads(lambda text: unparse(parse(text, VERSION), VERSION), texts) == texts
 
 
 def test_ply_loads_late_needs_no_docstrings_and_writes_nothing(tmp_path):

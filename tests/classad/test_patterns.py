@@ -1,5 +1,8 @@
+import time
 from contextlib import suppress
 from itertools import product
+from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -94,3 +97,18 @@ def test_the_quick_verdict_on_a_pattern_is_that_of_compiling_it():
             else:
                 with pytest.raises(PatternError):
                     compile_pattern(text, options)
+
+
+def test_a_match_is_not_charged_for_the_work_of_other_threads():
+    def work():
+        while time.thread_time() < 0.1:
+            pass
+
+    def search_while_another_thread_works(subject, start, timeout):
+        other = Thread(target=work)
+        other.start()
+        other.join()
+
+    charged = []
+    patterns.Pattern(SimpleNamespace(search=search_while_another_thread_works)).search("a", charged.append)
+    assert charged[0] < 0.05 * patterns._STEPS_PER_SECOND
