@@ -51,7 +51,7 @@ def test_threads_do_not_lower_the_recursion_limit_under_each_other(tmp_path):
     usual = sys.getrecursionlimit()
     found = in_four_threads(condorlint.check, paths)
     assert sys.getrecursionlimit() == usual
-    assert [[each.rule for each in findings] for findings in found] == [["invalid-regex"] * 4] * 8
+    assert [[each.rule for each in findings] for findings in found] == [["bad-pattern"] * 4] * 8
 
 
 def test_nothing_else_is_exported():
