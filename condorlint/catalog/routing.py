@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from condorlint.catalog.tables import read_table
+from condorlint.catalog.tables import optional, read_table
 
 # What the router removes from its copy of a job before any transform runs.
 DELETED = (
@@ -54,7 +54,28 @@ def timing_of(attribute: str) -> Timing | None:
 
 @cache
 def _timings() -> Mapping[str, Timing]:
-    return {name.lower(): Timing(timing) for name, timing in read_table("job_attribute_times.tsv")}
+    later = {
+        name: Timing.MATCH if each.target else Timing.POLICY for name, each in _job_expressions().items()
+    }
+    return later | {name.lower(): Timing(timing) for name, timing in read_table("job_attribute_times.tsv")}
+
+
+class JobExpression(NamedTuple):
+    """A row of `job_expressions.tsv`."""
+
+    result: str
+    target: str | None
+
+
+def job_expression(attribute: str) -> JobExpression | None:
+    """Return how HTCondor evaluates a job's Requirements, Rank or policy; None for any other attribute."""
+    return _job_expressions().get(attribute.lower())
+
+
+@cache
+def _job_expressions() -> Mapping[str, JobExpression]:
+    rows = read_table("job_expressions.tsv")
+    return {name.lower(): JobExpression(result, optional(target)) for name, result, target in rows}
 
 
 @cache

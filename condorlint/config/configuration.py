@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 from typing import TypeVar
 
@@ -40,6 +41,7 @@ class Config:
         self.problems: list[ConfigProblem] = list(state.problems)  # found while loading
         self.unread: list[UnreadSource] = list(state.unread)
         self.expander: Expander = state.expander()
+        self.rewrite: Callable[[Traced], Traced] = lambda text: text  # see `rewritten`
         self._table = state.table
         self._expansions: dict[Definition, Expansion] = {}
         self._expanded_chars = 0
@@ -49,6 +51,18 @@ class Config:
     @property
     def files(self) -> list[SourceFile]:
         return [document.file for document in self.documents]
+
+    def rewritten(self, rewrite: Callable[[Traced], Traced]) -> Config:
+        """Return this configuration with `rewrite` applied to each knob's text before it is expanded."""
+        twin = copy(self)
+        twin.rewrite = rewrite
+        twin.expander = Expander(twin._raw, self.version, open_world=self.expander.open_world)
+        twin._expansions, twin._branch_expanders, twin._expanded_chars = {}, {}, 0
+        return twin
+
+    def _raw(self, name: str, entry: Callable[[str], Definition | None] | None = None) -> Traced | None:
+        raw = self._table.raw(name, entry)
+        return raw and self.rewrite(raw)
 
     def require_loadable(self) -> None:
         """Raise for a configuration that HTCondor would refuse."""
@@ -95,7 +109,7 @@ class Config:
     def expansion_of(self, definition: Definition) -> Expansion:
         """Any definition, expanded as if it won and its branch were taken. Never raises."""
         if definition not in self._expansions:
-            expansion = self._expander_in(definition.branch).expand(definition.raw)
+            expansion = self._expander_in(definition.branch).expand(self.rewrite(definition.raw))
             if expansion.rope.is_large:
                 self._count_towards_limit(expansion, definition)
             self._expansions[definition] = expansion
@@ -120,7 +134,7 @@ class Config:
 
             # Another host, which takes this branch, may define names that this one does not.
             self._branch_expanders[branch] = Expander(
-                lambda name: self._table.raw(name, entry), self.version, open_world=True
+                lambda name: self._raw(name, entry), self.version, open_world=True
             )
         return self._branch_expanders[branch]
 
@@ -134,7 +148,7 @@ class Config:
             return Traced()
         if found.taken:
             return self._checked(self.expansion_of(found))
-        return self.expand(found.raw)
+        return self.expand(self.rewrite(found.raw))
 
     def _checked(self, expansion: Expansion) -> Traced:
         if expansion.problems and self.options.purpose is not Purpose.CHECK:

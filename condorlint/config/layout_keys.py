@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import re
 from enum import Enum
-from functools import lru_cache
 
-from condorlint.catalog.knob_kinds import is_free_text, is_htcondors
-from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.named_lists import list_kind
-from condorlint.catalog.scopes import expression_knob
+from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.source.holes import HOLE_CHARS, hole, hole_ranges, reveal
 from condorlint.source.traced import Traced
 
@@ -19,12 +15,6 @@ _TOKEN = re.compile(
     r'"(?:\\"|[^"])*"?'
     r"|'[^']*'?|/\*\s.*?(?:\*/|\Z)|//[^\n]*"
     rf"|[\w.{HOLE_CHARS}]+|\|\||&&|=[?!]=|[=!<>]=|<<|>>>?|\?:|\$+\w*\(|\S",
-    re.ASCII | re.DOTALL,
-)
-_LIST_NAME = re.compile(
-    r"(?:HOST)?(?:ALLOW|DENY)_.*|FLOCK_(?:TO|FROM)|(?:CONDOR|COLLECTOR|VIEW)_HOST|CCB_ADDRESS"
-    r"|LOCAL_CONFIG_(?:DIR|FILE)|MOUNT_UNDER_SCRATCH|.*(?:LIST|_NAMES|_ATTRS|_EXPRS|_ATTRIBUTES|_METHODS"
-    r"|_HOSTS|_USERS|_VOLUMES|_DEBUG|PLUGINS|_LIBS|_MODULES|_CLAUSES|_FILES|_DEVICES)",
     re.ASCII | re.DOTALL,
 )
 _CONSTANTS = ("true", "false", "undefined")
@@ -37,19 +27,16 @@ class Form(Enum):
     EXACT = "exact"  # prose, a name, a pattern or a path
 
 
-@lru_cache(maxsize=4096)
 def form_of(knob: str) -> Form:
-    """`knob` is in upper case and has no prefix."""
-    if expression_knob(knob):
-        return Form.TOKENS
-    if knob.endswith(("ARGS", "ARGUMENTS")):
-        return Form.ARGUMENTS
-    if is_free_text(knob):
-        return Form.EXACT
-    known = find_knob(knob) if is_htcondors(knob) else None
-    if list_kind(knob) or (known and _LIST_NAME.fullmatch(knob)):
+    """Return how the values of `knob` are compared."""
+    kind = knob_kind(knob)
+    if kind.is_free_text:
+        return Form.ARGUMENTS if kind is KnobKind.ARGUMENTS else Form.EXACT
+    if not is_htcondors(knob):
+        return Form.TOKENS  # A macro of the site's own may be pasted anywhere.
+    if kind.is_list:
         return Form.LIST
-    return Form.EXACT if known and (known.type == "path" or knob.endswith("_NAME")) else Form.TOKENS
+    return Form.EXACT if kind in (KnobKind.PATH, KnobKind.NAME) else Form.TOKENS
 
 
 def key_of(text: str, form: Form = Form.TOKENS) -> Key:

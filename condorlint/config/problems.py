@@ -39,6 +39,11 @@ class ConfigProblem(NamedTuple):
     related: tuple[tuple[Span, str], ...] = ()
     is_fatal: bool = True  # HTCondor exits, hangs or crashes
 
+    @property
+    def surely_runs(self) -> bool:
+        """A problem in a branch that may not be taken is not fatal."""
+        return self.is_fatal
+
     def as_error(self) -> InputError:
         return InputError(self.message, self.span.path, self.span.line if self.span.file.editable else None)
 

@@ -11,7 +11,7 @@ from condorlint.config.lines import body_lines
 from condorlint.model.comparison.bodies import ComparableLine, keys_of
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.knobs.values import knob_values
-from condorlint.model.scripts.transform_bodies import bodies
+from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
@@ -51,7 +51,7 @@ def _names(site: Site) -> Iterator[tuple[str, Form]]:
         knob = value.definition.knob
         if knob.startswith("CLASSAD_USER_MAPFILE_") or knob == "CERTIFICATE_MAPFILE":
             yield value.text.text, Form.ARGUMENTS
-    for body in bodies(site):
+    for body in defined_scripts(site):
         for statement, _ in body.transform.walk():
             if isinstance(statement, Include) and "command" not in statement.parts.between.text.lower():
                 yield body.value.config.expander.expand(statement.parts.value).value.text, Form.TOKENS

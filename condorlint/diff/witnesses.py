@@ -7,14 +7,16 @@ from itertools import product, zip_longest
 from typing import NamedTuple, Optional
 
 from condorlint.classad import tree
+from condorlint.classad.expression import Expression
 from condorlint.classad.solver.questions import Undecided
+from condorlint.classad.tree import Node
 from condorlint.config.layout_keys import key_of
 from condorlint.diff.routes import requirements_key
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.scripts.router import new_router
 from condorlint.pool.router.matching import RouteChoice
 from condorlint.pool.router.reach import ExampleJob
-from condorlint.pool.router.table import Expression, Route, RouteTable
+from condorlint.pool.router.table import Route, RouteTable
 from condorlint.pool.router.witnesses import JobFinder, budget_for
 from condorlint.source.errors import LimitError
 from condorlint.source.traced import Traced
@@ -135,16 +137,16 @@ def _name(route: Route | None) -> str:
     return "" if route is None else route.name.lower()
 
 
-def _constraint_key(constraint: Expression | None) -> object:
+def _constraint_key(constraint: Expression[Node] | None) -> object:
     return key_of("true" if constraint is None else constraint.text.text)
 
 
-def _negated(constraint: Expression | None) -> Expression:
-    text, node = constraint or (Traced(), _TRUE)
+def _negated(constraint: Expression[Node] | None) -> Expression[Node]:
+    text, node = (Traced(), _TRUE) if constraint is None else (constraint.text, constraint.node)
     return Expression(text, tree.Chain(0, 0, (tree.Parentheses(0, 0, node), _TRUE), ("=!=",)))
 
 
-def _joined(first: Expression | None, second: Expression | None) -> Expression | None:
+def _joined(first: Expression[Node] | None, second: Expression[Node] | None) -> Expression[Node] | None:
     if first is None or second is None:
         return first or second
     operands = tuple(tree.Parentheses(0, 0, each.node) for each in (first, second))

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from condorlint.lint.findings import Finding, Fix, Severity, replacing
 from condorlint.model.lines.statements import is_placeholder, outside_strings
-from condorlint.model.scripts.scripts import Script, scripts
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 
@@ -19,7 +20,7 @@ def in_each_script(site: Site, check: Callable[[Script], Iterable[Finding]]) -> 
             span = finding.at.span
             if span.file.editable and span not in seen:
                 seen.add(span)
-                is_too_high = not script.is_in_force and finding.severity in (None, Severity.ERROR)
+                is_too_high = not script.surely_runs and finding.severity in (None, Severity.ERROR)
                 yield finding._replace(severity=Severity.WARNING) if is_too_high else finding
 
 

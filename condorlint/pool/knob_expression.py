@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Optional
 
 from condorlint.catalog.scopes import expression_knob
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.expression import Expression
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, Unknown, Value
@@ -18,10 +19,10 @@ from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
 
 
-class KnobExpression(NamedTuple):
-    knob: str
-    text: Traced  # The offsets of `node` are into this.
-    node: Node | None  # None if the text does not parse
+class KnobExpression(Expression[Optional[Node]]):
+    def __init__(self, knob: str, text: Traced, node: Node | None) -> None:
+        super().__init__(text, node)
+        self.knob = knob
 
     @property
     def span(self) -> Span:

@@ -10,8 +10,9 @@ from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
-from condorlint.transform.statements import Command, InvalidLine, Keyword, UnknownLine
+from condorlint.transform.statements import STORING, Command, InvalidLine, Keyword, UnknownLine
 
 _WORD = re.compile(
     r"""[ \t\r\n]*(?P<whole>(?P<quote>["'])?(?P<text>(?(quote).*?|[^ \t\r\n]+))(?(quote)(?:\2|\Z)))"""
@@ -21,7 +22,7 @@ _TAKE_PATTERNS = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 _TAKE_TWO = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET, Keyword.EVALMACRO, Keyword.COPY, Keyword.RENAME)
 
 
-def parse_command(line: Traced, version: Version) -> Command | InvalidLine | UnknownLine:
+def parse_command(line: Traced, version: Version, kind: ScriptKind) -> Command | InvalidLine | UnknownLine:
     first = _WORD.match(line.text)
     assert first is not None
     keyword = Keyword.__members__.get(first["text"].upper())
@@ -43,7 +44,7 @@ def parse_command(line: Traced, version: Version) -> Command | InvalidLine | Unk
         command = Command(line, keyword, line.slice(*pattern.span(1)), Traced(), pattern[2])
         return _with_value(command, pattern.end(), version)
     command = Command(line, keyword, line.slice(*second.span("text")), Traced())
-    return _with_value(_without_separator(command, version), second.end(), version)
+    return _with_value(_without_separator(command, version, kind), second.end(), version)
 
 
 def fault(
@@ -78,13 +79,15 @@ def _invalid_pattern(line: Traced, start: int, closed: re.Match[str] | None) -> 
     return fault(line, TransformFault.INVALID_REGEX, message, advice, line.slice(*closed.span(2)))
 
 
-def _without_separator(command: Command, version: Version) -> Command:
+def _without_separator(command: Command, version: Version, kind: ScriptKind) -> Command:
     written = command.target
     if not written.text.endswith((",", "=")):
         return command
     command = command._replace(target=written.slice(0, len(written) - 1))
     if command.keyword is Keyword.EVALMACRO or not behaves(version, "stray-separator-spoils-name"):
         return command
+    if kind is ScriptKind.JOB_TRANSFORM and command.keyword in (*STORING, Keyword.EVALSET):
+        return command  # The name is spoilt there too, but the schedd's queue then gets a plain one.
     name, separator = shorten(command.target.text), written.text[-1]
     message = f"with `{separator}` touching it, `{name}` names no usable attribute"
     advice = f"remove the `{separator}`"

@@ -9,10 +9,7 @@ from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
-from condorlint.transform.statements import Command, Keyword
-
-EVALUATING = (Keyword.EVALSET, Keyword.EVALMACRO)
-STORING = (Keyword.SET, Keyword.DEFAULT)
+from condorlint.transform.statements import EVALUATING, Command
 
 
 def parse_if_known(text: str, version: Version, syntax: Syntax = Syntax.OLD, prefix: bool = False) -> Node:

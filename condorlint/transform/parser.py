@@ -18,6 +18,7 @@ from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault, parse_command
 from condorlint.transform.expressions import parse_if_known
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import (
     Arm,
@@ -35,11 +36,13 @@ _ENDING = re.compile(r"^[ \t]*transform[ \t]+[^\s=:].*", re.ASCII | re.IGNORECAS
 
 
 @lru_cache(maxsize=4096)  # The rules and each daemon's model ask for the same bodies.
-def parse_transform(name: str, body: Traced, version: Version, span: Span | None = None) -> Transform:
+def parse_transform(
+    name: str, body: Traced, version: Version, span: Span | None = None, kind: ScriptKind = ScriptKind.ROUTE
+) -> Transform:
     """Parse the raw, unexpanded `body`. `span` is where it is defined. Faults are data; nothing raises."""
     ending = _ENDING.search(body.text)
     end = ending.end() if ending else len(body)
-    builder = _Builder(body_lines(body.slice(0, end)), version, lifts=True)
+    builder = _Builder(body_lines(body.slice(0, end)), version, kind, lifts=True)
     statements = builder.build()
     values = {each.keyword: each.value for each in builder.lifted}
     condition, problem = _condition(builder.lifted, version)
@@ -50,9 +53,9 @@ def parse_transform(name: str, body: Traced, version: Version, span: Span | None
     )
 
 
-def parse_included(lines: Iterable[Line], version: Version) -> list[TransformStatement]:
+def parse_included(lines: Iterable[Line], version: Version, kind: ScriptKind) -> list[TransformStatement]:
     """The statements of an included file, from which nothing is lifted."""
-    return _Builder((line for line in lines if not line.is_comment), version, lifts=False).build()
+    return _Builder((line for line in lines if not line.is_comment), version, kind, lifts=False).build()
 
 
 def _condition(lifted: list[HeaderLine], version: Version) -> tuple[Node | None, TransformProblem | None]:
@@ -76,11 +79,12 @@ def _condition(lifted: list[HeaderLine], version: Version) -> tuple[Node | None,
 
 
 class _Builder:
-    def __init__(self, lines: Iterable[Line], version: Version, lifts: bool) -> None:
+    def __init__(self, lines: Iterable[Line], version: Version, kind: ScriptKind, lifts: bool) -> None:
         self.lifted: list[HeaderLine] = []
         self._lines = [parts.split_statement(line, version) for line in lines]
         self._last_index = {each.line.text.text: index for index, each in enumerate(self._lines)}
         self._version = version
+        self._kind = kind
         self._lifts = lifts
         self._top: list[TransformStatement] = []
         self._open: list[IfBlock] = []
@@ -150,7 +154,7 @@ class _Builder:
     def _simple(self, line: parts.Statement) -> TransformStatement:
         text, name = line.line.text, line.name
         if line.kind is StatementKind.INCLUDE:
-            return Include(text, line)
+            return Include(text, line, self._kind)
         if line.kind is StatementKind.ERROR:
             return fault(
                 text, TransformFault.ERROR_STATEMENT, f"`error : {shorten(line.value.text)}` is reached"
@@ -158,7 +162,7 @@ class _Builder:
         if line.kind is StatementKind.USE:
             return fault(text, TransformFault.UNKNOWN_KEYWORD, "`use` does not work in a transform")
         if line.kind is not StatementKind.ASSIGNMENT or line.between or line.operator == ":":
-            return parse_command(text, self._version)
+            return parse_command(text, self._version, self._kind)
         if name.text.lower() == "queue":
             message = "`queue` is a reserved word, and cannot be a variable"
             return fault(text, TransformFault.UNKNOWN_KEYWORD, message, "choose another name", name)

@@ -10,7 +10,8 @@ from condorlint.classad.tree import Node
 from condorlint.config import statements as config_statements
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.transform.problems import TransformProblem
+from condorlint.transform.kinds import ScriptKind
+from condorlint.transform.problems import TransformFault, TransformProblem
 
 
 class Keyword(Enum):
@@ -25,6 +26,10 @@ class Keyword(Enum):
     REQUIREMENTS = "REQUIREMENTS"
     UNIVERSE = "UNIVERSE"
     TRANSFORM = "TRANSFORM"
+
+
+EVALUATING = (Keyword.EVALSET, Keyword.EVALMACRO)
+STORING = (Keyword.SET, Keyword.DEFAULT)
 
 
 class Command(NamedTuple):
@@ -69,6 +74,7 @@ class IfBlock(NamedTuple):
 class Include(NamedTuple):
     line: Traced
     parts: config_statements.Statement
+    kind: ScriptKind  # of the transform that holds it
 
 
 class InvalidLine(NamedTuple):
@@ -106,6 +112,10 @@ class Transform(NamedTuple):
         return [statement for statement, _ in self.walk() if isinstance(statement, Command)]
 
     @property
+    def has_removed_syntax(self) -> bool:
+        return self.problem is not None and self.problem.cause is TransformFault.REMOVED_SYNTAX
+
+    @property
     def is_partly_unknown(self) -> bool:
         """Whether unknown text could hold further statements, REQUIREMENTS among them."""
         return any(isinstance(statement, UnknownLine) for statement, _ in self.walk())
@@ -119,3 +129,14 @@ def walk(
         if isinstance(statement, IfBlock):
             for arm in statement.arms:
                 yield from walk(arm.body, (*arms, arm))
+
+
+def variables_in(statements: Sequence[TransformStatement]) -> dict[str, str]:
+    """Return the names of the variables that the statements set, by their upper-case form."""
+    names = []
+    for statement, _ in walk(statements):
+        if isinstance(statement, Assignment):
+            names.append(statement.name.text)
+        elif isinstance(statement, Command) and statement.keyword is Keyword.EVALMACRO:
+            names.append(statement.target.text)
+    return {name.upper(): name for name in names}

@@ -15,10 +15,12 @@ from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_ATTRIBUTES, MAX_COMMAND_CHARS
 from condorlint.source.traced import Traced
-from condorlint.transform.expressions import EVALUATING, STORING, expression_in, new_name_problem
+from condorlint.transform.expressions import expression_in, new_name_problem
 from condorlint.transform.name_patterns import NamePattern, pattern_of, with_groups
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 from condorlint.transform.statements import (
+    EVALUATING,
+    STORING,
     Assignment,
     Command,
     HeaderLine,

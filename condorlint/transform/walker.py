@@ -22,6 +22,7 @@ from condorlint.source.holes import HOLE_CHARS, has_hole, hole, hole_labels
 from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.parser import parse_included
 from condorlint.transform.problems import TransformFault, TransformStopped
 from condorlint.transform.statements import (
@@ -136,7 +137,7 @@ class Walker:
         self._depth += 1
         try:
             # Each of the nested files can nest its conditionals too.
-            deeply(lambda: self._execute(_statements_of(file, self.config.version)))
+            deeply(lambda: self._execute(_statements_of(file, self.config.version, include.kind)))
         finally:
             self._depth -= 1
 
@@ -176,8 +177,8 @@ def is_plain(assignment: Assignment) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _statements_of(file: SourceFile, version: Version) -> list[TransformStatement]:
-    return parse_included(logical_lines(Traced.of_file(file)), version)
+def _statements_of(file: SourceFile, version: Version, kind: ScriptKind) -> list[TransformStatement]:
+    return parse_included(logical_lines(Traced.of_file(file)), version, kind)
 
 
 def _stop(

@@ -3,7 +3,7 @@ import pytest
 from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.config.sources import Sources
-from condorlint.model.scripts.transform_bodies import bodies
+from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
 from condorlint.project.site import Site
@@ -11,23 +11,25 @@ from condorlint.source.files import SourceFile
 from condorlint.source.holes import reveal
 
 
-def bodies_of(text):
+def scripts_of(text):
     entry = FileToLoad(SourceFile("condor_config", text), True)
-    return bodies(Site([entry], Sources(), Request(purpose=Purpose.CHECK, complete=True), Settings()))
+    return defined_scripts(
+        Site([entry], Sources(), Request(purpose=Purpose.CHECK, complete=True), Settings())
+    )
 
 
 def last_value(text):
-    body = bodies_of(text)[-1]
-    return reveal(body.expanded(body.transform.commands()[-1].value).text)
+    script = scripts_of(text)[-1]
+    return reveal(script.expanded(script.transform.commands()[-1].value).text)
 
 
 def test_every_definition_is_found_listed_or_not():
-    found = bodies_of(
+    found = scripts_of(
         "JOB_ROUTER_ROUTE_NAMES = Near\nJOB_ROUTER_ROUTE_Near = SET A 1\n"
         "if defined OTHER\nJOB_ROUTER_TRANSFORM_Tag = SET A 1\nendif\nJOB_TRANSFORM_Old = [ set_A = 1; ]\n"
     )
-    assert [body.title for body in found] == ["route Near", "router transform Tag", "job transform Old"]
-    assert [body.transform.is_bracketed for body in found] == [False, False, True]
+    assert [script.title for script in found] == ["route Near", "router transform Tag", "job transform Old"]
+    assert [script.transform.is_bracketed for script in found] == [False, False, True]
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,11 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.layout_keys import Form, Key, form_of, key_of, spelt_out
 from condorlint.config.lines import body_lines
 from condorlint.model.comparison.bodies import BodyReader, ComparableLine, keys_of
-from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.transform.bracketed import is_bracketed
-from condorlint.transform.parser import parse_transform
+from condorlint.transform.kinds import script_kind
+from condorlint.transform.loading import load_transform
 
-_TRANSFORMS = tuple(kind.value for kind in ScriptKind)
 _SUBMIT_TEMPLATE = "SUBMIT_TEMPLATE_"
 
 
@@ -63,9 +61,9 @@ class ComparableValues(dict[str, ComparableValue]):
 
     def _of(self, definition: Definition) -> ComparableValue:
         config, knob, raw = self.config, definition.knob, definition.raw
-        if knob.startswith(_TRANSFORMS) and not knob.endswith("_NAMES") and not is_bracketed(raw):
+        if script_kind(knob) and not (transform := load_transform(definition, config)).is_bracketed:
             reader = BodyReader(config)
-            rows = reader.rows(parse_transform(knob, raw, config.version))
+            rows = reader.rows(transform)
             return _of_rows(definition, rows, tuple(reader.used))
         if knob.startswith(_SUBMIT_TEMPLATE) and not knob.endswith("_NAMES"):
             lines = (line.text.text for line in body_lines(raw))

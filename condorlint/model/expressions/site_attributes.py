@@ -161,7 +161,7 @@ def _read_list(found: SiteAttributes, knob: str, items: list[str]) -> None:
 
 
 def _written_by_transforms(site: Site) -> Iterator[str]:
-    for reading in (reading for script in all_scripts(site) for reading in script.readings):
+    for reading in (reading for script in all_scripts(site) for reading in script.commands):
         if reading.attribute:
             yield reading.attribute
         elif reading.command.keyword in (Keyword.COPY, Keyword.RENAME):

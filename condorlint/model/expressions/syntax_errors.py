@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from condorlint.model.expressions.knob_expressions import Expression, expressions
+from condorlint.model.expressions.finding import knob_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
 
 
-def unparsable_at(site: Site, span: Span) -> Expression | None:
+def unparsable_at(site: Site, span: Span) -> SiteExpression | None:
     """The expression whose syntax error starts where `span` does."""
     return _by_place(site).get((span.file, span.start))
 
 
 @per_site
-def _by_place(site: Site) -> dict[tuple[SourceFile, int], Expression]:
+def _by_place(site: Site) -> dict[tuple[SourceFile, int], SiteExpression]:
     places = (
-        (each.text.span(each.error.start, each.error.end), each) for each in expressions(site) if each.error
+        (each.text.span(each.error.start, each.error.end), each)
+        for each in knob_expressions(site)
+        if each.error
     )
     return {(span.file, span.start): each for span, each in places}

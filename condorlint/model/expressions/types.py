@@ -10,8 +10,9 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.tree import Node, Scope, without_parentheses
 from condorlint.classad.values import ListValue
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site, per_site
 
 EQUALITIES = ("==", "!=", "=?=", "=!=")
@@ -53,7 +54,7 @@ def comparison_of(node: Node) -> Comparison | None:
     return Comparison(node, left, node.operators[0], right)
 
 
-def comparisons(expression: ScopedExpression) -> Iterator[Comparison]:
+def comparisons(expression: SiteExpression) -> Iterator[Comparison]:
     return filter(None, map(comparison_of, expression.chains))
 
 
@@ -62,7 +63,7 @@ def noun_for(types: Types) -> str | None:
     return next((noun for noun, kind in _NOUNS.items() if types and types <= kind), None)
 
 
-def number_of(node: Node, expression: ScopedExpression) -> int | float | None:
+def number_of(node: Node, expression: SiteExpression) -> int | float | None:
     """The value of a number, or of arithmetic on numbers."""
     for each in tree.walk(node):
         if not isinstance(each, (tree.Literal, tree.Parentheses, tree.Unary, tree.Chain)):
@@ -73,7 +74,7 @@ def number_of(node: Node, expression: ScopedExpression) -> int | float | None:
     return value if isinstance(value, (int, float)) and not isinstance(value, bool) else None
 
 
-def ads_searched(reference: tree.Reference, expression: ScopedExpression) -> list[str]:
+def ads_searched(reference: tree.Reference, expression: SiteExpression) -> list[str]:
     """The kinds of ad in which the name is looked up, in order."""
     sides = {
         Scope.BARE: (expression.my, expression.target),
@@ -83,7 +84,7 @@ def ads_searched(reference: tree.Reference, expression: ScopedExpression) -> lis
     return [ad for ad in sides.get(reference.scope, ()) if ad is not None and ad != "empty"]
 
 
-def types_of(node: Node, expression: ScopedExpression, site: Site) -> Types:
+def types_of(node: Node, expression: SiteExpression, site: Site) -> Types:
     node = without_parentheses(node)
     if isinstance(node, tree.Literal):
         return frozenset({type(node.value)}) & (BOOLEAN | NUMBER | STRING)
@@ -100,7 +101,7 @@ def types_of(node: Node, expression: ScopedExpression, site: Site) -> Types:
     return LIST if isinstance(node, tree.ListNode) else UNKNOWN
 
 
-def _attribute_types(reference: tree.Reference, expression: ScopedExpression, site: Site) -> Types:
+def _attribute_types(reference: tree.Reference, expression: SiteExpression, site: Site) -> Types:
     ads, own = ads_searched(reference, expression), own_attribute(reference.name)
     if own is not None and own.ads != {"unspecified"}:
         is_there = any(ad in own.ads or f"negotiator-{ad}" in own.ads for ad in ads)
@@ -114,7 +115,7 @@ def _published_types(site: Site) -> dict[str, Types]:
     """Of the attributes that the configuration publishes, where all its definitions are alike constants."""
     found: dict[str, Types] = {}
     for each in sound_expressions(site):
-        if each.attribute is not None and each.body is None and each.node is not None:
+        if each.attribute is not None and each.script is None and each.node is not None:
             types = types_of(each.node, each, site) if isinstance(each.node, tree.Literal) else UNKNOWN
             key = each.attribute.lower()
             found[key] = types if found.get(key, types) == types else UNKNOWN

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
+from condorlint.catalog.knob_kinds import KnobKind, knob_kind
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.scopes import expression_knob
 from condorlint.config.configuration import Config
@@ -17,8 +18,8 @@ from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
+from condorlint.transform.kinds import ScriptKind, script_kind
 
-_OTHER_LANGUAGES = ("JOB_ROUTER_ROUTE_", "JOB_ROUTER_TRANSFORM_", "JOB_TRANSFORM_", "SUBMIT_TEMPLATE_")
 _MAX_PREFIXES = 32  # each costs a load of the whole configuration
 _NAMES_THE_READER = ("SUBSYSTEM", "LOCALNAME", *(f"IS{name}" for name in SUBSYSTEMS))
 
@@ -36,10 +37,21 @@ class KnobValue(NamedTuple):
         return self.expansion.value
 
     @property
+    def kind(self) -> KnobKind:
+        return knob_kind(self.definition.knob)
+
+    @property
+    def surely_runs(self) -> bool:
+        """Whether every conditional around the definition is known to be taken."""
+        return self.definition.taken is True
+
+    @property
     def is_another_language(self) -> bool:
         """A transform or submit template, whose macros are expanded later, with variables of their own."""
         knob = self.definition.knob
-        return knob.startswith(_OTHER_LANGUAGES) and not knob.endswith("_NAMES")
+        return script_kind(knob) is not None or (
+            knob.startswith("SUBMIT_TEMPLATE_") and knob != "SUBMIT_TEMPLATE_NAMES"
+        )
 
 
 @per_site
@@ -111,6 +123,8 @@ def _config_for(site: Site, prefix: str) -> Config:
 def _reader_of(definition: Definition) -> str | None:
     if definition.prefix:
         return definition.prefix
+    if kind := script_kind(definition.knob):
+        return "SCHEDD" if kind is ScriptKind.JOB_TRANSFORM else "JOB_ROUTER"
     knob = expression_knob(definition.knob)
     return None if knob is None else knob.evaluators[0].upper()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from condorlint.catalog.knob_kinds import is_free_text, is_gathered, is_htcondors
+from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.model.knobs.values import macros_used
 from condorlint.model.lines.statements import checked_steps, outside_strings
@@ -21,9 +21,6 @@ _STATEMENT = re.compile(
 _LOST_BREAK = re.compile(r"(?<![\s;])(?:[\s;]*\\n\s*|[\s;]+)(?=[A-Za-z_])|(?<=[a-z0-9)\"])(?=[A-Z]+_)")
 _LOOKBACK = 80  # characters, so that a long value takes linear time
 _OPEN_ENDED = (",", "(", "{", "?", ":", "+", "*", "<", ">", "=", "&&", "||")
-_HOLDS_PAIRS = re.compile(
-    r"SLOT_TYPE_\d+\Z|JOB_ROUTER_(ENTRIES|DEFAULTS|ROUTE_|TRANSFORM_)|JOB_TRANSFORM_|_METRICS\Z"
-)
 
 
 class MergeKind(Enum):
@@ -60,7 +57,7 @@ def swallowed_knobs(site: Site) -> set[str]:
 
 def holds_pairs(knob: str) -> bool:
     """Whether `name=value` is at home in the knob's value."""
-    return is_free_text(knob) or _HOLDS_PAIRS.search(knob.upper()) is not None
+    return knob_kind(knob).is_free_text or knob_kind(knob) is KnobKind.PAIRS
 
 
 def is_open_ended(text: str) -> bool:
@@ -93,7 +90,7 @@ def _is_a_line(site: Site, host: str, match: re.Match[str]) -> bool:
     """Whether the start of a continuation line is a statement, rather than more of the value."""
     name, is_spaced = match[1], bool(match[2])
     if name is None:
-        return not is_free_text(host)
+        return not knob_kind(host).is_free_text
     if holds_pairs(host):
         return is_spaced and "_" in name and is_htcondors(name)
     return _is_a_setting(site, name) or (is_spaced and not _follows_an_operator(match))
@@ -116,7 +113,7 @@ def _is_a_second_setting(site: Site, host: str, match: re.Match[str]) -> bool:
     name, is_spaced = match[1], bool(match[2])
     if name is None:
         return is_htcondors(host) and match[0].lower().startswith("use")
-    if is_gathered(host.upper()) and is_htcondors(host):
+    if knob_kind(host) is KnobKind.GATHERED_LIST and is_htcondors(host):
         return True  # Such a list holds names only.
     is_knob = ("_" in name or name.isupper()) and _is_a_setting(site, name)
     if is_htcondors(host):

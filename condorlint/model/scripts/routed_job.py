@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cache
 
 from condorlint.catalog.routing import DELETED, STAMPS
-from condorlint.model.scripts.scripts import Script, all_scripts
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import all_scripts
 from condorlint.project.site import Site, per_site
+from condorlint.transform.kinds import ScriptKind
 
 
 def may_have_translate_hook(site: Site) -> bool:

@@ -45,7 +45,11 @@ def conditions_of(
         for failure, text in built_in.items()
     ]
     constraint = table.source_constraint
-    return basics, constraint and CandidateCondition("it fails JOB_ROUTER_SOURCE_JOB_CONSTRAINT", *constraint)
+    if constraint is None:
+        return basics, None
+    return basics, CandidateCondition(
+        "it fails JOB_ROUTER_SOURCE_JOB_CONSTRAINT", constraint.text, constraint.node
+    )
 
 
 def plainly_meets_basics(job: Ad) -> bool:

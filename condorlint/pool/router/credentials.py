@@ -8,11 +8,12 @@ from functools import cached_property
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.adfiles.reader import one_ad_in_text
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.tree import Literal
+from condorlint.classad.expression import Expression
+from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import UNDEFINED, Unknown, Value, merge_unknowns, truth
 from condorlint.config.configuration import Config
 from condorlint.pool.router.jobs import job_id, value_in
-from condorlint.pool.router.table import Expression, Route
+from condorlint.pool.router.table import Route
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole, hole
@@ -54,7 +55,7 @@ class Credentials:
         editor.set("x509userproxy", text_of_value(own_copy, self._config.version), wanted)
         return path
 
-    def _send_tokens(self, job: Ad, tokens: Expression, editor: AdEditor) -> Value:
+    def _send_tokens(self, job: Ad, tokens: Expression[Node], editor: AdEditor) -> Value:
         names = self._evaluator.evaluate(tokens.node, job)
         if isinstance(names, Unknown) or (names is UNDEFINED and isinstance(tokens.node, Literal)):
             return names

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from condorlint.catalog.switches import behaves
+from condorlint.classad.expression import Expression
+from condorlint.classad.tree import Node
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.router.entries import Entries, hash_order
 from condorlint.pool.router.hooks import hooks_for
-from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted, route_transform
-from condorlint.pool.router.table import Caveat, Expression, OmittedRoute, Route, RouteOmission, RouteTable
+from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted
+from condorlint.pool.router.table import Caveat, OmittedRoute, Route, RouteOmission, RouteTable
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import has_hole, reveal
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
-from condorlint.transform.parser import parse_transform
+from condorlint.transform.kinds import ScriptKind, script_kind
+from condorlint.transform.loading import load_transform
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 from condorlint.transform.statements import Transform
 
 SUBSYSTEM = "JOB_ROUTER"
 ROUTE_NAMES = "JOB_ROUTER_ROUTE_NAMES"
-ROUTE_PREFIX = "JOB_ROUTER_ROUTE_"
-TRANSFORM_PREFIX = "JOB_ROUTER_TRANSFORM_"
+ROUTE_PREFIX = ScriptKind.ROUTE.value
+TRANSFORM_PREFIX = ScriptKind.ROUTER_TRANSFORM.value
 SOURCE_CONSTRAINT = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT"
 
 
@@ -118,8 +121,8 @@ class _Loader:
     def _in_listed_order(self, listed: list[Traced]) -> list[Route]:
         for key, name in {name.text.lower(): name for name in listed}.items():
             definition = self._config.definition(ROUTE_PREFIX + name.text) if key != "names" else None
-            if definition is not None and definition.raw.text.strip():
-                self._add(route_transform(name.text, definition, self._config), is_entry=False)
+            if definition is not None and definition.raw.text.strip() and script_kind(definition.knob):
+                self._add(load_transform(definition, self._config, name.text), is_entry=False)
             elif self._is_certainly_absent(key):
                 state = "is not defined" if definition is None else "is empty"
                 reason = f"{ROUTE_PREFIX}{name.text} {state}"
@@ -153,7 +156,7 @@ class _Loader:
                 self._omit(route, RouteOmission.UNLISTED, reason)
         for name, definition in definitions_with(config, ROUTE_PREFIX).items():
             if name.lower() not in listed:
-                transform = route_transform(name, definition, config)
+                transform = load_transform(definition, config)
                 loaded = load_route(transform, config)
                 unlisted = OmittedRoute(name, RouteOmission.UNLISTED, reason, transform.span, transform)
                 if isinstance(loaded, Route):
@@ -174,8 +177,8 @@ class _Loader:
     def _transform(self, name: Traced, listing: str) -> Transform | None:
         config, knob = self._config, TRANSFORM_PREFIX + name.text
         definition = config.definition(knob)
-        if definition is not None and definition.raw:
-            transform = parse_transform(name.text, definition.raw, config.version, definition.span)
+        if definition is not None and definition.raw and script_kind(definition.knob):
+            transform = load_transform(definition, config, name.text)
             if problem := transform.problem:
                 message = f"in transform {name.text}, {problem.message}"
                 self._problems.append(problem._replace(outcome=Consequence.ROUTER_DISABLED, message=message))
@@ -201,7 +204,7 @@ class _Loader:
         guess = closest(name, definitions_with(self._config, TRANSFORM_PREFIX))
         return f"did you mean `{guess}`?" if guess else "define it, or take it out of the list"
 
-    def _source_constraint(self) -> Expression | None:
+    def _source_constraint(self) -> Expression[Node] | None:
         text = self._config.value(SOURCE_CONSTRAINT)
         try:
             return (

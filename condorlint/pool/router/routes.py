@@ -7,18 +7,16 @@ from contextlib import suppress
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from condorlint.classad.expression import Expression
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Literal, Node, Syntax
 from condorlint.config.configuration import Config
-from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_integer
-from condorlint.pool.router.table import GRID, Expression, Route, RouteSetting
+from condorlint.pool.router.table import GRID, Route, RouteSetting
 from condorlint.source.characters import shorten
 from condorlint.source.holes import hole_labels
 from condorlint.source.traced import Traced
-from condorlint.transform.bracketed import is_bracketed, parse_bracketed
 from condorlint.transform.expressions import parse_if_known
-from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
 from condorlint.transform.statements import Assignment, Transform
 from condorlint.transform.trial import TrialRun
@@ -32,22 +30,6 @@ _UNIVERSES = (
     "local", "vm",
 )  # fmt: skip
 _INT_LIMIT = 2**31
-
-
-def route_transform(name: str, definition: Definition, config: Config) -> Transform:
-    """The body of a JOB_ROUTER_ROUTE_<name> knob, in either syntax."""
-    version, span = config.version, definition.span
-    if not is_bracketed(definition.raw):
-        return parse_transform(name, definition.raw, version, span)
-    body = config.expansion_of(definition).value
-    if behaves(version, "bracketed-routes"):
-        return parse_bracketed(name, body, version, span)
-    message = f"HTCondor {version} no longer reads a route that is written as `[ ... ]`"
-    advice = "write it as statements, such as `REQUIREMENTS ...` and `SET Name value`"
-    problem = TransformProblem(
-        TransformFault.REMOVED_SYNTAX, Consequence.ROUTE_DROPPED, message, span, advice
-    )
-    return parse_bracketed(name, body, version, span)._replace(problem=problem)
 
 
 def load_route(transform: Transform, config: Config, is_entry: bool = False) -> Route | TransformProblem:
@@ -131,7 +113,7 @@ class _Loader:
     def _note(self, text: Traced) -> None:
         self._trial.unknowns.update(dict.fromkeys(hole_labels(text.text)))
 
-    def _expression(self, name: str) -> Expression | None:
+    def _expression(self, name: str) -> Expression[Node] | None:
         text = self._setting(name)
         if text is not None and not text.text and name == "SendIDTokens":
             return Expression(text, Literal(0, 0, ""))

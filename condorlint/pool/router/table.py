@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
+from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Node
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -21,13 +22,6 @@ class RouteSetting(NamedTuple):
     source: Traced | None = None
 
 
-class Expression(NamedTuple):
-    """Text and its tree, whose offsets point into the text."""
-
-    text: Traced
-    node: Node
-
-
 class Route:
     """A route that loads. Routes compare by identity."""
 
@@ -39,7 +33,7 @@ class Route:
         grid_resource: Traced | None,
         max_jobs: RouteSetting,
         max_idle_jobs: RouteSetting,
-        expressions: dict[str, Expression],
+        expressions: dict[str, Expression[Node]],
         variables: dict[str, Traced],
         candidate_condition: Node | None,
         is_entry: bool,
@@ -115,7 +109,7 @@ class RouteTable(NamedTuple):
     omitted: list[OmittedRoute]
     problems: list[TransformProblem]  # why the router is disabled or exits
     name: str  # JOB_ROUTER_NAME
-    source_constraint: Expression | None  # evaluated with the job as TARGET, and no MY
+    source_constraint: Expression[Node] | None  # evaluated with the job as TARGET, and no MY
     max_jobs: RouteSetting  # over all routes; negative for no limit
     is_round_robin: bool
     is_hash_ordered: bool  # There are entries, and no JOB_ROUTER_ROUTE_NAMES to order them.

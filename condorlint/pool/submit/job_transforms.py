@@ -15,15 +15,14 @@ from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
 from condorlint.transform import editing
-from condorlint.transform.bracketed import parse_bracketed
-from condorlint.transform.expressions import STORING
-from condorlint.transform.parser import parse_transform
-from condorlint.transform.problems import TransformFault, TransformProblem
+from condorlint.transform.kinds import ScriptKind, script_kind
+from condorlint.transform.loading import load_transform
+from condorlint.transform.problems import TransformProblem
 from condorlint.transform.running import Interpreter
-from condorlint.transform.statements import Command, IfBlock, Keyword, Transform, TransformStatement
+from condorlint.transform.statements import STORING, Transform
 from condorlint.transform.verdicts import MATCHING, RequirementsVerdict
 
-PREFIX = "JOB_TRANSFORM_"
+PREFIX = ScriptKind.JOB_TRANSFORM.value
 
 
 class JobTransform(NamedTuple):
@@ -78,39 +77,22 @@ def job_transforms(config: Config) -> list[JobTransform]:
 
 def _load(config: Config, entry: Traced) -> JobTransform:
     definition = config.definition(PREFIX + entry.text)
-    body = Traced() if definition is None else definition.raw.strip()
-    if definition is None or not body:
+    if definition is None or not definition.raw.text.strip() or not script_kind(definition.knob):
         is_unknown = has_hole(entry.text) or (definition is None and config.expander.open_world)
         return JobTransform(
             entry,
             None,
             IgnoredItem(ListOmission.UNKNOWN if is_unknown else ListOmission.UNDEFINED, entry.span()),
         )
-    if not body.text.startswith("["):
-        transform = parse_transform(entry.text, body, config.version, definition.span)
-    elif behaves(config.version, "bracketed-job-transforms"):
-        transform = parse_bracketed(
-            entry.text, config.value(PREFIX + entry.text).strip(), config.version, definition.span
-        )
-    else:
+    transform = load_transform(definition, config, entry.text)
+    if transform.has_removed_syntax:
         return JobTransform(entry, None, IgnoredItem(ListOmission.REMOVED_SYNTAX, definition.span))
-    _forgive_separators(transform.statements)
+    if transform.is_bracketed:
+        config.value(PREFIX + entry.text)  # The schedd expands it now, so a dry-run raises where that fails.
     problem = transform.problem
     return JobTransform(
         entry, transform, problem and IgnoredItem(ListOmission.UNPARSABLE, problem.span, problem.message)
     )
-
-
-def _forgive_separators(statements: list[TransformStatement]) -> None:
-    """`SET A= 1` spoils the name in a route, but the schedd's queue gets a plain `A`."""
-    for index, statement in enumerate(statements):
-        if isinstance(statement, IfBlock):
-            for arm in statement.arms:
-                _forgive_separators(arm.body)
-        elif isinstance(statement, Command) and statement.keyword in (*STORING, Keyword.EVALSET):
-            problem = statement.problem
-            if problem is not None and problem.cause is TransformFault.STRAY_SEPARATOR:
-                statements[index] = statement._replace(problem=None)
 
 
 def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, job: Ad) -> Transformed:

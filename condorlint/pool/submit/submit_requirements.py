@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from condorlint.catalog.attributes import attribute_names
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator, Trace
 from condorlint.classad.explain import Clause, deciding_clauses
+from condorlint.classad.expression import Expression
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Node
 from condorlint.classad.values import AdValue, ListValue, Unknown, truth
@@ -24,18 +25,18 @@ from condorlint.transform.expressions import parse_evaluated, parse_if_known
 PREFIX = "SUBMIT_REQUIREMENT_"
 
 
-class Expression(NamedTuple):
+class RequirementExpression(Expression[Optional[Node]]):
     """The schedd reads one expression, with escapes in its strings, and ignores what follows `node.end`."""
 
-    text: Traced
-    node: Node | None
-    ignored: IgnoredItem | None  # why there is no node
+    def __init__(self, text: Traced, node: Node | None, ignored: IgnoredItem | None) -> None:
+        super().__init__(text, node)
+        self.ignored = ignored  # why there is no node
 
 
 class SubmitRequirement(NamedTuple):
     entry: Traced  # the name in the list
-    test: Expression
-    reason: Expression
+    test: RequirementExpression
+    reason: RequirementExpression
     is_warning: bool
 
     @property
@@ -132,19 +133,19 @@ def _parses(text: str, config: Config) -> bool:
     return True
 
 
-def _expression(config: Config, entry: Traced, suffix: str) -> Expression:
+def _expression(config: Config, entry: Traced, suffix: str) -> RequirementExpression:
     text = config.value(f"{PREFIX}{entry.text}{suffix}")
     if not text:
         is_unknown = has_hole(entry.text) or config.expander.open_world
-        return Expression(
+        return RequirementExpression(
             text,
             None,
             IgnoredItem(ListOmission.UNKNOWN if is_unknown else ListOmission.UNDEFINED, entry.span()),
         )
     try:
-        return Expression(text, parse_evaluated(text.text, config.version), None)
+        return RequirementExpression(text, parse_evaluated(text.text, config.version), None)
     except ParseError as error:
-        return Expression(
+        return RequirementExpression(
             text, None, IgnoredItem(ListOmission.UNPARSABLE, text.span(error.start, error.end), error.message)
         )
 

@@ -15,10 +15,12 @@ from condorlint.lint.rules.expressions.names import (
 )
 from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.attribute_spelling import speller
-from condorlint.model.expressions.knob_expressions import listings
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.listings import listings
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
-from condorlint.model.scripts.scripts import scripts, tested_name
+from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.scripts.script import tested_name
+from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.holes import hole_ranges, reveal
 from condorlint.source.suggestions import closest
@@ -87,11 +89,11 @@ def _job_attributes_named(site: Site) -> Iterator[tuple[Traced, str]]:
     for found in listings(site).values():
         yield from ((each.item, each.holder.name) for each in found if each.kind.source == "job")
     for script in scripts(site):
-        for command in (reading.command for reading in script.readings if reading.attribute):
+        for command in (reading.command for reading in script.commands if reading.attribute):
             yield command.target, f"{command.keyword.value} in {script.title}"
 
 
-def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _misspellings(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for reference, _, guess in unknown_attributes(expression, site, Intention.MISSPELT):
         yield _misspelt(expression, TextRange(reference.name_start, reference.end), reference.name, guess)
     for reference in expression.references:
@@ -106,16 +108,16 @@ def _misspellings(expression: ScopedExpression, site: Site) -> Iterator[PartFind
             yield fault._replace(effect="the reference expands to nothing", replacement=None)
 
 
-def job_macros(expression: ScopedExpression) -> Iterator[tuple[TextRange, str]]:
+def job_macros(expression: SiteExpression) -> Iterator[tuple[TextRange, str]]:
     """Each `$(MY.name)` in a statement of a transform, with the name."""
     text = expression.text.text
-    for start, end in hole_ranges(text) if expression.body else ():
+    for start, end in hole_ranges(text) if expression.script else ():
         label = reveal(text[start:end])
         if label.upper().startswith("$(MY.") and (name := label[5:-1].partition(":")[0]).isidentifier():
             yield TextRange(start, end), name
 
 
-def _misspelt(expression: ScopedExpression, part: TextRange, name: str, guess: str) -> PartFinding:
+def _misspelt(expression: SiteExpression, part: TextRange, name: str, guess: str) -> PartFinding:
     return PartFinding(
         part,
         f"{expression.name} refers to `{name}`, which is not a known attribute but is close to {guess}",
@@ -146,7 +148,7 @@ def macro_used_as_attribute(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _bare_macros, site)
 
 
-def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _bare_macros(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for reference, _, _ in unknown_attributes(expression, site, Intention.ITSELF):
         yield PartFinding(
             reference,
@@ -167,7 +169,7 @@ def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[PartFindi
             continue
         is_expanded = expression.keyword is not Keyword.REQUIREMENTS
         advice = f"write `$({name})`" if is_expanded else "write its value out: REQUIREMENTS expand no macros"
-        if expression.my in _LIST_FOR and expression.body is None:
+        if expression.my in _LIST_FOR and expression.script is None:
             advice += f", or add {name} to {_LIST_FOR[expression.my]}"
         if reference.scope is Scope.TARGET:
             advice, is_expanded = f"add {name} to STARTD_ATTRS", False
@@ -183,7 +185,7 @@ def _bare_macros(expression: ScopedExpression, site: Site) -> Iterator[PartFindi
         )
 
 
-def _is_surely_unpublished(name: str, expression: ScopedExpression, site: Site) -> bool:
+def _is_surely_unpublished(name: str, expression: SiteExpression, site: Site) -> bool:
     definition = expression.value.config.definition(name)
     if definition is not None and definition.provider in (Provider.DEFAULT, Provider.DETECTED):
         return True

@@ -14,8 +14,8 @@ from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.names import Intention, intention_of, times_named, unknown_attributes
 from condorlint.lint.rules.expressions.reporting import PartFinding
-from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import STRING, UNKNOWN, comparisons, types_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole, reveal
@@ -28,7 +28,7 @@ _HOST_NAMES = (
 )
 
 
-def unquoted_words(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def unquoted_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for inspect in (_compared_words, _pasted_arguments, _words_for_constants, _pasted_job_strings):
         yield from inspect(expression, site)
 
@@ -43,9 +43,9 @@ def _is_host_text(text: str) -> bool:
     return has_hole(text) and "$" not in text and "$" not in re.sub(_HOST_NAMES, "", reveal(text))
 
 
-def is_bare_text(node: Node, expression: ScopedExpression, site: Site, is_string: bool = False) -> bool:
+def is_bare_text(node: Node, expression: SiteExpression, site: Site, is_string: bool = False) -> bool:
     """Whether `node` is a word, or words joined by `.`, `-` or `/`, none of which names anything."""
-    text = expression.text.text[node.start : node.end]
+    text = expression.text_of(node)
     if _is_host_text(text):
         return re.fullmatch(_JOINED_WORDS, with_host_words(text)) is not None
     if not re.fullmatch(_JOINED_WORDS, text, re.ASCII):
@@ -68,7 +68,7 @@ def is_bare_text(node: Node, expression: ScopedExpression, site: Site, is_string
     return is_foreign and not _may_be_an_attribute(node.name, expression, site, is_string)
 
 
-def _may_be_an_attribute(name: str, expression: ScopedExpression, site: Site, is_compared: bool) -> bool:
+def _may_be_an_attribute(name: str, expression: SiteExpression, site: Site, is_compared: bool) -> bool:
     """Jobs and cron probes bring attributes that no file shows, so the spelling has to decide."""
     if name.lower() == (expression.attribute or "").lower() or expression.keyword is Keyword.EVALMACRO:
         return True
@@ -81,12 +81,12 @@ def _may_be_an_attribute(name: str, expression: ScopedExpression, site: Site, is
     is_closed = site.config.is_complete and not site_attributes(site).has_probes
     is_reason = expression.name.upper().endswith("_REASON") and not re.search("(?i)reason|message|msg", name)
     is_constant = (
-        (is_reason or expression.attribute is not None) and expression.body is None and not is_compared
+        (is_reason or expression.attribute is not None) and expression.script is None and not is_compared
     )
     return not (is_closed and is_constant and times_named(site)[name.lower()] == 1)
 
 
-def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _compared_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     listed = {each.reference for each in unknown_attributes(expression, site, Intention.LISTED)}
     for comparison in comparisons(expression):
         for word, other in comparison.both_ways():
@@ -102,12 +102,12 @@ def _compared_words(expression: ScopedExpression, site: Site) -> Iterator[PartFi
                     "an attribute, not a string",
                     "the text is looked up as an attribute, so the comparison does not test for it",
                     f'write `"{text}"`',
-                    f'"{expression.text.text[word.start : word.end]}"',
+                    f'"{expression.text_of(word)}"',
                     Severity.WARNING,
                 )
 
 
-def _pasted_arguments(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _pasted_arguments(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A macro that brings a bare word in where a function takes a string."""
     for call in expression.calls if expression.text.text != expression.written.text else ():
         function = find_function(call.name, expression.version)
@@ -141,7 +141,7 @@ def _may_lack_quotes(word: Node, function: Function, index: int) -> bool:
     return function.name == "strcat" and (is_dotted or isinstance(word, tree.Hole))
 
 
-def _words_for_constants(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _words_for_constants(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A word that occurs nowhere else, in a place that usually holds a constant string."""
     if not site.config.is_complete:
         return
@@ -159,13 +159,13 @@ def _words_for_constants(expression: ScopedExpression, site: Site) -> Iterator[P
                 "an attribute, not a string",
                 "the text is looked up as an attribute, and is undefined",
                 f'write `"{text}"`',
-                f'"{expression.text.text[word.start : word.end]}"',
+                f'"{expression.text_of(word)}"',
                 Severity.INFO if word in branches else Severity.WARNING,
             )
             return
 
 
-def _constant_arguments(expression: ScopedExpression, site: Site) -> Iterator[Node]:
+def _constant_arguments(expression: SiteExpression, site: Site) -> Iterator[Node]:
     """The name of a map, a pattern, and what a string is looked for in."""
     for call in (each for each in expression.calls if len(each.arguments) > 1):
         name, (first, second) = call.name.lower(), call.arguments[:2]
@@ -178,7 +178,7 @@ def _constant_arguments(expression: ScopedExpression, site: Site) -> Iterator[No
                 yield second
 
 
-def _beside_strings(expression: ScopedExpression) -> Iterator[Node]:
+def _beside_strings(expression: SiteExpression) -> Iterator[Node]:
     """The branches of each conditional that gives a constant string in one of them."""
     for node in expression.nodes:
         if isinstance(node, tree.Conditional) or (isinstance(node, tree.Call) and tree.is_if_then_else(node)):
@@ -186,7 +186,7 @@ def _beside_strings(expression: ScopedExpression) -> Iterator[Node]:
             yield from branches if any(map(string_of, branches)) else ()
 
 
-def _pasted_job_strings(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _pasted_job_strings(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     operands = {(node.start, node.end) for node in expression.nodes if isinstance(node, tree.Hole)}
     for part, name in job_macros(expression):
         own = own_attribute(name)
@@ -201,7 +201,7 @@ def _pasted_job_strings(expression: ScopedExpression, site: Site) -> Iterator[Pa
             )
 
 
-def _is_text_attribute(node: Node, expression: ScopedExpression, site: Site) -> bool:
+def _is_text_attribute(node: Node, expression: SiteExpression, site: Site) -> bool:
     types = types_of(node, expression, site)
     if types == UNKNOWN and isinstance(node, tree.Reference):
         return (

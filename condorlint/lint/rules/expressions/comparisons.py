@@ -10,8 +10,8 @@ from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.rules.expressions.reporting import PartFinding, when_undefined
-from condorlint.model.expressions.scoped_expressions import ScopedExpression
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import (
     BOOLEAN,
     EQUALITIES,
@@ -40,7 +40,7 @@ _NAME_FORMS = {
 }
 
 
-def bad_comparisons(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def bad_comparisons(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         if isinstance(comparison.left, tree.Literal) and isinstance(comparison.right, tree.Literal):
             continue
@@ -56,7 +56,7 @@ def _outcome(comparison: Comparison) -> str:
     return f"the comparison is {'always' if comparison.operator in _NEGATIVE else 'never'} true"
 
 
-def _mismatch(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _mismatch(comparison: Comparison, expression: SiteExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways():
         mine, theirs = types_of(one, expression, site), types_of(other, expression, site)
         if isinstance(one, tree.Literal) or not noun_for(mine) or not noun_for(theirs) or mine & theirs:
@@ -80,9 +80,7 @@ def _mismatch(comparison: Comparison, expression: ScopedExpression, site: Site) 
     return None
 
 
-def _value_meant(
-    attribute: Node, value: Node, wants_string: bool, expression: ScopedExpression
-) -> str | None:
+def _value_meant(attribute: Node, value: Node, wants_string: bool, expression: SiteExpression) -> str | None:
     text = string_of(value)
     if text is None:
         return f'"{expression.source(value)}"' if wants_string and isinstance(value, tree.Literal) else None
@@ -93,7 +91,7 @@ def _value_meant(
     return number or (text if text.isdecimal() or text.lower() in ("true", "false") else None)
 
 
-def _impossible_value(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _impossible_value(comparison: Comparison, expression: SiteExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways():
         if not isinstance(one, tree.Reference) or not isinstance(other, tree.Literal):
             continue
@@ -123,7 +121,7 @@ def _impossible_value(comparison: Comparison, expression: ScopedExpression, site
     return None
 
 
-def _impossible_name(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _impossible_name(comparison: Comparison, expression: SiteExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways() if comparison.operator in EQUALITIES else ():
         text = string_of(other)
         if not text or not isinstance(one, tree.Reference) or one.name.lower() not in _NAME_FORMS:
@@ -144,7 +142,7 @@ def _impossible_name(comparison: Comparison, expression: ScopedExpression, site:
     return None
 
 
-def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _with_itself(comparison: Comparison, expression: SiteExpression, site: Site) -> PartFinding | None:
     left, right = comparison.left, comparison.right
     if not isinstance(left, tree.Reference) or not isinstance(right, tree.Reference):
         return None
@@ -161,7 +159,7 @@ def _with_itself(comparison: Comparison, expression: ScopedExpression, site: Sit
     )
 
 
-def _side(reference: tree.Reference, expression: ScopedExpression, site: Site) -> tree.Scope:
+def _side(reference: tree.Reference, expression: SiteExpression, site: Site) -> tree.Scope:
     """Where a bare name is found, if that is always the same ad."""
     name, attributes = reference.name, site_attributes(site)
     if reference.scope is not tree.Scope.BARE or name.lower() in attributes.from_running_job:
@@ -174,7 +172,7 @@ def _side(reference: tree.Reference, expression: ScopedExpression, site: Site) -
     return tree.Scope.TARGET if is_in_view and own_attribute(name) else reference.scope
 
 
-def wrong_status(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def wrong_status(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """The schedd tries to release only held jobs, and to hold only the others."""
     policy = "" if expression.knob is None else expression.knob.name.removesuffix("_<NAME>")
     if expression.node is None or policy not in ("SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_RELEASE"):

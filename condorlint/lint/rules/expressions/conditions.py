@@ -20,7 +20,8 @@ from condorlint.lint.rules.expressions.reporting import (
     findings,
     when_undefined,
 )
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import (
     BOOLEAN,
     COMPARISONS,
@@ -57,7 +58,7 @@ def constant_condition(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _constant_parts, site)
 
 
-def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _constant_parts(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """The later checks would report the consequences of what the earlier ones find."""
     shapes = (_made_up_words, _non_tests, _quoted_names, _wrong_result)
     for check in (*shapes, bad_comparisons, contradictions, impossible_times, wrong_status):
@@ -66,7 +67,7 @@ def _constant_parts(expression: ScopedExpression, site: Site) -> Iterator[PartFi
             return
 
 
-def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _made_up_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for reference, reading, meant in unknown_attributes(
         expression, site, Intention.KEYWORD, Intention.NUMBERED
     ):
@@ -88,7 +89,7 @@ def _made_up_words(expression: ScopedExpression, site: Site) -> Iterator[PartFin
         )
 
 
-def _quoted_names(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _quoted_names(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         if call.name.lower() != "isundefined" or len(call.arguments) != 1:
             continue
@@ -105,7 +106,7 @@ def _quoted_names(expression: ScopedExpression, site: Site) -> Iterator[PartFind
             )
 
 
-def _tested(expression: ScopedExpression) -> Iterator[tuple[Node, tree.Chain | None]]:
+def _tested(expression: SiteExpression) -> Iterator[tuple[Node, tree.Chain | None]]:
     """Each part whose truth is asked for, with the chain of `&&` or `||` that holds it."""
     if expression.result == "boolean" and expression.node is not None:
         yield expression.node, None
@@ -120,7 +121,7 @@ def _tested(expression: ScopedExpression) -> Iterator[tuple[Node, tree.Chain | N
             yield node.arguments[0], None
 
 
-def _non_tests(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _non_tests(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     reported: set[tree.Chain] = set()  # `"a" || "b"` is one mistake.
     for part, chain in _tested(expression):
         node = without_parentheses(part)
@@ -133,9 +134,7 @@ def _non_tests(expression: ScopedExpression, site: Site) -> Iterator[PartFinding
             yield _lone_value(node, chain, expression, effect)
 
 
-def _why_no_test(
-    node: Node, chain: tree.Chain | None, expression: ScopedExpression, site: Site
-) -> str | None:
+def _why_no_test(node: Node, chain: tree.Chain | None, expression: SiteExpression, site: Site) -> str | None:
     if types_of(node, expression, site) == STRING:
         return "a string is an error where a test is needed"
     if chain is not None and (
@@ -145,7 +144,7 @@ def _why_no_test(
     return None
 
 
-def _lacks_its_comparison(node: Node, expression: ScopedExpression) -> bool:
+def _lacks_its_comparison(node: Node, expression: SiteExpression) -> bool:
     """A code that is never 0, the time since something, or a choice between limits."""
     if isinstance(node, tree.Reference):
         codes = attribute_values(node.name)
@@ -155,7 +154,7 @@ def _lacks_its_comparison(node: Node, expression: ScopedExpression) -> bool:
     return isinstance(node, tree.Chain) and node.operators[0] == "-" and is_now(node.operands[0])
 
 
-def _is_lone_number(node: Node, chain: tree.Chain, expression: ScopedExpression) -> bool:
+def _is_lone_number(node: Node, chain: tree.Chain, expression: SiteExpression) -> bool:
     """0 and 1 are switches, unless they follow a comparison with a number on the same line."""
     if not isinstance(node, tree.Literal) or (number := number_of(node, expression)) is None:
         return False
@@ -164,15 +163,13 @@ def _is_lone_number(node: Node, chain: tree.Chain, expression: ScopedExpression)
     return number not in (0, 1) or (number == 1 and _follows_equality(node, chain, expression))
 
 
-def _follows_equality(node: Node, chain: tree.Chain, expression: ScopedExpression) -> bool:
+def _follows_equality(node: Node, chain: tree.Chain, expression: SiteExpression) -> bool:
     first = chain.operands[0]
     is_equality = isinstance(first, tree.Chain) and first.operators[0] in EQUALITIES
     return is_equality and first is not node and number_of(tree.children(first)[-1], expression) is not None
 
 
-def _lone_value(
-    node: Node, chain: tree.Chain | None, expression: ScopedExpression, effect: str
-) -> PartFinding:
+def _lone_value(node: Node, chain: tree.Chain | None, expression: SiteExpression, effect: str) -> PartFinding:
     value = expression.source(node)
     first = None if chain is None else without_parentheses(chain.operands[0])
     advice = "compare it with something"
@@ -189,7 +186,7 @@ def _lone_value(
     )
 
 
-def _swallowing(node: tree.Conditional, expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _swallowing(node: tree.Conditional, expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """`a > b ? 10 : 20`, where `a > (b ? 10 : 20)` was meant."""
     if not isinstance(node.condition, tree.Chain):
         return
@@ -210,7 +207,7 @@ def _swallowing(node: tree.Conditional, expression: ScopedExpression, site: Site
         )
 
 
-def _orders_a_test(condition: tree.Chain, expression: ScopedExpression, site: Site) -> bool:
+def _orders_a_test(condition: tree.Chain, expression: SiteExpression, site: Site) -> bool:
     """Whether it ends in `a > isUndefined(b)` or `a > b is undefined`."""
     last: Node = condition
     while isinstance(last, tree.Chain) and last.operators[0] in LOGIC:
@@ -224,14 +221,14 @@ def _orders_a_test(condition: tree.Chain, expression: ScopedExpression, site: Si
     return is_ordering and types_of(final, expression, site) != BOOLEAN
 
 
-def _is_no_truth(node: Node, expression: ScopedExpression, site: Site) -> bool:
+def _is_no_truth(node: Node, expression: SiteExpression, site: Site) -> bool:
     number = number_of(node, expression)
     if number is not None:
         return number not in (0, 1)
     return noun_for(types_of(node, expression, site)) in ("a string", "a number")
 
 
-def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _wrong_result(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     node, knob, name = expression.node, expression.knob, expression.name
     if node is None or knob is None:
         return
@@ -262,7 +259,7 @@ def _wrong_result(expression: ScopedExpression, site: Site) -> Iterator[PartFind
     )
 
 
-def _is_quantity(node: Node, expression: ScopedExpression) -> bool:
+def _is_quantity(node: Node, expression: SiteExpression) -> bool:
     """A time or a size, as opposed to a switch or a count of things that are present."""
     number = number_of(node, expression)
     if number is not None:

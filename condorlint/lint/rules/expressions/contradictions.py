@@ -10,7 +10,7 @@ from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, without_parentheses
 from condorlint.classad.values import Scalar
 from condorlint.lint.rules.expressions.reporting import PartFinding
-from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import LOGIC, comparison_of, number_of
 from condorlint.project.site import Site
 
@@ -37,7 +37,7 @@ class _Term(NamedTuple):
     tests: list[_Test]
 
 
-def contradictions(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def contradictions(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     inner: set[Node] = set()
     for chain in expression.chains:
         operator = chain.operators[0]
@@ -53,7 +53,7 @@ def contradictions(expression: ScopedExpression, site: Site) -> Iterator[PartFin
                     yield _fault(terms, operator, expression)
 
 
-def _by_attribute(chain: tree.Chain, expression: ScopedExpression) -> list[list[_Term]]:
+def _by_attribute(chain: tree.Chain, expression: SiteExpression) -> list[list[_Term]]:
     operator = chain.operators[0]
     found: dict[tuple[str, str], list[_Term]] = {}
     for node in flattened(chain, operator):
@@ -64,7 +64,7 @@ def _by_attribute(chain: tree.Chain, expression: ScopedExpression) -> list[list[
     return [terms for terms in found.values() if len(terms) > 1]
 
 
-def _test_of(node: Node, expression: ScopedExpression) -> _Test | None:
+def _test_of(node: Node, expression: SiteExpression) -> _Test | None:
     is_negated = isinstance(node, tree.Unary) and node.operator == "!"
     node = without_parentheses(tree.children(node)[0]) if is_negated else node
     if isinstance(node, tree.Reference):
@@ -112,7 +112,7 @@ def _values_to_try(tests: list[_Test]) -> list[Scalar]:
     return [numbers[0] - 1, *numbers, *between, numbers[-1] + 1]
 
 
-def _fault(terms: list[_Term], operator: str, expression: ScopedExpression) -> PartFinding:
+def _fault(terms: list[_Term], operator: str, expression: SiteExpression) -> PartFinding:
     first, last = terms[0].node, terms[-1].node
     name = next(each.name for each in tree.walk(first) if isinstance(each, tree.Reference))
     others = f"`{expression.source(first)}`" if len(terms) == 2 else "the earlier tests"

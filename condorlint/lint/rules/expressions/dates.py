@@ -8,7 +8,7 @@ from condorlint.catalog.attributes import seconds_kind
 from condorlint.classad import tree
 from condorlint.classad.tree import Node, without_parentheses
 from condorlint.lint.rules.expressions.reporting import PartFinding
-from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import ORDERINGS, Comparison, comparisons, number_of
 from condorlint.project.site import Site
 
@@ -25,7 +25,7 @@ class _Sum:
         self.has_duration = False
 
 
-def impossible_times(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def impossible_times(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         yield from _beyond_the_day(comparison, expression)
         total = _difference(comparison, expression) if comparison.operator in ORDERINGS else None
@@ -38,7 +38,7 @@ def impossible_times(expression: ScopedExpression, site: Site) -> Iterator[PartF
             yield from _backwards(comparison, total, expression)
 
 
-def _difference(comparison: Comparison, expression: ScopedExpression) -> _Sum | None:
+def _difference(comparison: Comparison, expression: SiteExpression) -> _Sum | None:
     """None if a term is not known to be a date, a duration or a number."""
     total, pending = _Sum(), [(-1, comparison.right), (1, comparison.left)]
     while pending:
@@ -75,7 +75,7 @@ def _outcome(comparison: Comparison, is_left_larger: bool) -> str:
 
 
 def _date_as_duration(
-    comparison: Comparison, total: _Sum, excess: int, expression: ScopedExpression
+    comparison: Comparison, total: _Sum, excess: int, expression: SiteExpression
 ) -> PartFinding:
     node = next(node for sign, node in total.dates if sign * excess > 0)
     date = expression.source(node)
@@ -90,7 +90,7 @@ def _date_as_duration(
     )
 
 
-def _backwards(comparison: Comparison, total: _Sum, expression: ScopedExpression) -> Iterator[PartFinding]:
+def _backwards(comparison: Comparison, total: _Sum, expression: SiteExpression) -> Iterator[PartFinding]:
     """`QDate - time()` is never above 0."""
     by_kind = {_kind_of(node): (sign, node) for sign, node in total.dates}
     if by_kind.keys() != {"now", "past"}:
@@ -107,7 +107,7 @@ def _backwards(comparison: Comparison, total: _Sum, expression: ScopedExpression
         )
 
 
-def _beyond_the_day(comparison: Comparison, expression: ScopedExpression) -> Iterator[PartFinding]:
+def _beyond_the_day(comparison: Comparison, expression: SiteExpression) -> Iterator[PartFinding]:
     for one, other in comparison.both_ways():
         is_minute = isinstance(one, tree.Reference) and one.name.lower() == "clockmin"
         if is_minute and (number_of(other, expression) or 0) > _MINUTES_IN_A_DAY:

@@ -17,7 +17,8 @@ from condorlint.config.configuration import Config
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import noun_for, types_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
@@ -69,7 +70,7 @@ def bad_function_call(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _bad_calls, site)
 
 
-def _bad_calls(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _bad_calls(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         if site.settings.knows_function(call.name):
             continue
@@ -79,12 +80,12 @@ def _bad_calls(expression: ScopedExpression, site: Site) -> Iterator[PartFinding
         else:
             fault = _unavailable(call, function, expression) or _unfit(call, function, expression, site)
         if fault is not None:
-            is_elsewhere = expression.value.definition.taken is False and fault.severity is None
+            is_elsewhere = expression.definition.taken is False and fault.severity is None
             yield fault._replace(severity=Severity.WARNING) if is_elsewhere else fault
 
 
 def _fault(
-    call: tree.Call, expression: ScopedExpression, cause: str, advice: str, meant: str | None = None
+    call: tree.Call, expression: SiteExpression, cause: str, advice: str, meant: str | None = None
 ) -> PartFinding:
     return PartFinding(
         TextRange(call.start, call.name_end),
@@ -96,7 +97,7 @@ def _fault(
     )
 
 
-def _missing(call: tree.Call, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _missing(call: tree.Call, expression: SiteExpression, site: Site) -> PartFinding | None:
     if _may_load_libraries(site):
         daemon = _evaluator_without_libraries(expression, site)
         advice = f"set CLASSAD_USER_LIBS for the {daemon} too"
@@ -126,7 +127,7 @@ def _may_load_libraries(site: Site) -> bool:
     )
 
 
-def _evaluator_without_libraries(expression: ScopedExpression, site: Site) -> str | None:
+def _evaluator_without_libraries(expression: SiteExpression, site: Site) -> str | None:
     evaluators = expression.knob.evaluators if expression.knob is not None else ()
     for daemon in (each for each in evaluators if each in ("startd", "negotiator", "schedd")):
         if any(_lacks_libraries(host.config_as(daemon)) for host in site.hosts_of(daemon.upper())):
@@ -139,7 +140,7 @@ def _lacks_libraries(config: Config) -> bool:
     return config.is_complete and not is_conditional and not any(map(config.is_set, _LIBRARY_KNOBS))
 
 
-def _unavailable(call: tree.Call, function: Function, expression: ScopedExpression) -> PartFinding | None:
+def _unavailable(call: tree.Call, function: Function, expression: SiteExpression) -> PartFinding | None:
     if is_in_wrong_case(call.name, expression.version):
         cause = f", which works only when spelt {function.name}"
         return _fault(call, expression, cause, f"write `{function.name}`", function.name)
@@ -159,9 +160,7 @@ def _unavailable(call: tree.Call, function: Function, expression: ScopedExpressi
     return None
 
 
-def _unfit(
-    call: tree.Call, function: Function, expression: ScopedExpression, site: Site
-) -> PartFinding | None:
+def _unfit(call: tree.Call, function: Function, expression: SiteExpression, site: Site) -> PartFinding | None:
     signature, count = signature_of(function), len(call.arguments)
     if not function.accepts(count):
         given = f"with {count} argument{'' if count == 1 else 's'}"
@@ -211,7 +210,7 @@ def function_in_matchmaking(site: Site) -> Iterator[Finding]:
     return findings((each for each in sound_expressions(site) if each.is_negotiated), _misplaced_calls, site)
 
 
-def _misplaced_calls(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _misplaced_calls(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         name = TextRange(call.start, call.name_end)
         if call.name.lower() == "random" and expression.result == "boolean":

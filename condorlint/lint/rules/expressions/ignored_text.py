@@ -11,8 +11,9 @@ from condorlint.lint.registry import all_rules, findings_of, rule
 from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.lint.statement_index import line_or_statement
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, scoped_expressions
-from condorlint.model.scripts.scripts import Script
+from condorlint.model.expressions.finding import all_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.scripts.script import Script
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
@@ -35,7 +36,7 @@ def ignored_text(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD_REASON = strcat("too many starts: ", NumJobStarts)
     """
-    yield from findings((each for each in scoped_expressions(site) if each.body is None), _after_knob, site)
+    yield from findings((each for each in all_expressions(site) if each.script is None), _after_knob, site)
     in_scripts = list(in_each_script(site, _after_command))
     explained = {
         line_or_statement(site, finding.at.span)
@@ -45,7 +46,7 @@ def ignored_text(site: Site) -> Iterator[Finding]:
     yield from (each for each in in_scripts if line_or_statement(site, each.at.span) not in explained)
 
 
-def _after_knob(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _after_knob(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     node, rest, text = expression.node, expression.leftover, expression.text.text
     if node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
         return
@@ -64,7 +65,7 @@ def _after_knob(expression: ScopedExpression, site: Site) -> Iterator[PartFindin
 
 
 def _after_command(script: Script) -> Iterator[Finding]:
-    for reading in script.readings:
+    for reading in script.commands:
         if reading.node is None:
             continue
         value, end = reading.value, reading.node.end

@@ -12,8 +12,9 @@ from condorlint.classad import tree
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.config.knobs import Provider
 from condorlint.model.expressions.attribute_spelling import speller
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import ads_searched, comparisons
 from condorlint.model.knobs.values import macros_used
 from condorlint.project.site import Site, per_site
@@ -51,18 +52,18 @@ class UnknownAttribute(NamedTuple):
 
 
 def unknown_attributes(
-    expression: ScopedExpression, site: Site, *readings: Intention
+    expression: SiteExpression, site: Site, *readings: Intention
 ) -> list[UnknownAttribute]:
     return [each for each in _strangers(site).get(expression, {}).values() if each.reading in readings]
 
 
-def intention_of(reference: tree.Reference, expression: ScopedExpression, site: Site) -> Intention | None:
+def intention_of(reference: tree.Reference, expression: SiteExpression, site: Site) -> Intention | None:
     stranger = _strangers(site).get(expression, {}).get(reference)
     return None if stranger is None else stranger.reading
 
 
 @per_site
-def _strangers(site: Site) -> dict[ScopedExpression, dict[tree.Reference, UnknownAttribute]]:
+def _strangers(site: Site) -> dict[SiteExpression, dict[tree.Reference, UnknownAttribute]]:
     reader = _Reader(site)
     return {each: reader.strangers_in(each) for each in sound_expressions(site) if each.references}
 
@@ -80,18 +81,18 @@ class _Reader:
         self._attributes = site_attributes(site)
         self._variables: dict[object, set[str]] = {}
 
-    def strangers_in(self, expression: ScopedExpression) -> dict[tree.Reference, UnknownAttribute]:
+    def strangers_in(self, expression: SiteExpression) -> dict[tree.Reference, UnknownAttribute]:
         compared = {one: other for each in comparisons(expression) for one, other in each.both_ways()}
         found = (self._read(each, expression, compared.get(each)) for each in expression.references)
         return {each.reference: each for each in found if each is not None}
 
     def _read(
-        self, reference: tree.Reference, expression: ScopedExpression, other: Node | None
+        self, reference: tree.Reference, expression: SiteExpression, other: Node | None
     ) -> UnknownAttribute | None:
         name, attributes = reference.name, self._attributes
         if reference.scope is Scope.OTHER or not name.isascii() or name.lower() in BUILT_IN_NAMES:
             return None
-        if expression.knob and reference.scope is Scope.BARE and name == expression.value.definition.knob:
+        if expression.knob and reference.scope is Scope.BARE and name == expression.definition.knob:
             return UnknownAttribute(reference, Intention.ITSELF)
         ads = ads_searched(reference, expression)
         is_quoted = expression.text.text[reference.start] == "'"
@@ -123,7 +124,7 @@ class _Reader:
             return UnknownAttribute(reference, Intention.MISSPELT, guess)
         return None if attributes.is_known(name) else UnknownAttribute(reference, Intention.FOREIGN)
 
-    def _as_macro(self, reference: tree.Reference, expression: ScopedExpression) -> UnknownAttribute | None:
+    def _as_macro(self, reference: tree.Reference, expression: SiteExpression) -> UnknownAttribute | None:
         name = reference.name
         if own_attribute(name) and not name.isupper():
             return None
@@ -135,14 +136,14 @@ class _Reader:
             return UnknownAttribute(reference, Intention.VARIABLE)
         config = expression.value.config
         definition = config.definition(name) or next(iter(config.definitions_of(name)), None)
-        if definition is None or definition.knob == expression.value.definition.knob:
+        if definition is None or definition.knob == expression.definition.knob:
             return None
         is_built_in = definition.provider in (Provider.DEFAULT, Provider.DETECTED)
         return None if is_built_in and not name.isupper() else UnknownAttribute(reference, Intention.MACRO)
 
-    def _variables_of(self, expression: ScopedExpression) -> set[str]:
+    def _variables_of(self, expression: SiteExpression) -> set[str]:
         """Without those that are computed from a job attribute of the same name."""
-        body = expression.body
+        body = expression.script
         if body is None or body.transform.is_bracketed:
             return set()
         if body.definition not in self._variables:

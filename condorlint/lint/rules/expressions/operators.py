@@ -16,7 +16,8 @@ from condorlint.lint.rules.expressions.reporting import (
     findings,
     when_undefined,
 )
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import (
     ARITHMETIC,
     BOOLEAN,
@@ -36,7 +37,7 @@ _IDENTITY_FOR = {"==": "=?=", "!=": "=!="}
 _LOGIC_FOR = {"&": "&&", "|": "||", "^": "!=", "~": "!"}
 
 
-def _operator_at(chain: tree.Chain, index: int, expression: ScopedExpression) -> TextRange:
+def _operator_at(chain: tree.Chain, index: int, expression: SiteExpression) -> TextRange:
     start, end = chain.operands[index].end, chain.operands[index + 1].start
     between = expression.text.text[start:end]
     return TextRange(end - len(between.lstrip()), start + len(between.rstrip()))
@@ -59,7 +60,7 @@ def undefined_comparison(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _comparisons_with_undefined, site)
 
 
-def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _comparisons_with_undefined(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         meant = _IDENTITY_FOR.get(comparison.operator)
         special = next((one for one, _ in comparison.both_ways() if _is_special(one)), None)
@@ -78,7 +79,7 @@ def _comparisons_with_undefined(expression: ScopedExpression, site: Site) -> Ite
             )
 
 
-def _quoted_keyword(comparison: Comparison, expression: ScopedExpression) -> Iterator[PartFinding]:
+def _quoted_keyword(comparison: Comparison, expression: SiteExpression) -> Iterator[PartFinding]:
     for one, other in comparison.both_ways():
         is_quoted = (string_of(other) or "").lower() == "undefined"
         if is_quoted and isinstance(one, tree.Reference) and comparison.operator in ("=?=", "=!="):
@@ -114,7 +115,7 @@ def chained_comparison(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _chained, site)
 
 
-def _chained(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _chained(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     conditions = (node.condition for node in expression.nodes if isinstance(node, tree.Conditional))
     swallowed = {each for node in conditions for each in (node, *tree.children(node))}
     for chain in expression.chains:
@@ -129,7 +130,7 @@ def _chained(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
             )
 
 
-def _equates_a_comparison(chain: tree.Chain, expression: ScopedExpression, site: Site) -> bool:
+def _equates_a_comparison(chain: tree.Chain, expression: SiteExpression, site: Site) -> bool:
     """`a == b == 5` or `a > b == 5`, but not `a > b =?= true`."""
     first, last = chain.operands[0], chain.operands[-1]
     has_two = len(chain.operators) > 1 or (isinstance(first, tree.Chain) and first.operators[0] in ORDERINGS)
@@ -157,7 +158,7 @@ def wrong_operator(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _unfit_operands, site)
 
 
-def _unfit_operands(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _unfit_operands(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for chain in expression.chains:
         operator = chain.operators[0]
         unfit = BOOLEAN if operator in _LOGIC_FOR else STRING if operator in ARITHMETIC else None
@@ -197,7 +198,7 @@ def integer_division(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _truncations, site)
 
 
-def _truncations(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _truncations(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     if "/" not in expression.text.text:
         return
     with_fractions = {
@@ -228,7 +229,7 @@ def _truncations(expression: ScopedExpression, site: Site) -> Iterator[PartFindi
             yield _truncated(dividend, divisor, expression, "its fraction is lost")
 
 
-def _truncated(dividend: Node, divisor: Node, expression: ScopedExpression, outcome: str) -> PartFinding:
+def _truncated(dividend: Node, divisor: Node, expression: SiteExpression, outcome: str) -> PartFinding:
     text = expression.text.text
     division = f"{expression.source(dividend)} / {expression.source(divisor)}"
     return PartFinding(
@@ -241,6 +242,6 @@ def _truncated(dividend: Node, divisor: Node, expression: ScopedExpression, outc
     )
 
 
-def _is_written_out(division: tree.Chain, expression: ScopedExpression) -> bool:
+def _is_written_out(division: tree.Chain, expression: SiteExpression) -> bool:
     """`$(SECONDS) / 3600` may rightly be 0 for some settings."""
     return are_written_together(division.operands[0], division, expression)

@@ -11,11 +11,12 @@ from condorlint.classad.tree import Node, Syntax, string_of
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import PartFinding, findings, when_undefined
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import EQUALITIES, comparisons
-from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import Keyword
 
 _OPTIONS_AT = {
@@ -44,7 +45,7 @@ def bad_pattern(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _bad_patterns, site)
 
 
-def _bad_patterns(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _bad_patterns(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         name = call.name.lower()
         if len(call.arguments) > 1 and name in _OPTIONS_AT:
@@ -66,7 +67,7 @@ def _has_wildcard(node: Node) -> bool:
     return any("*" in item and item != "*" and re.fullmatch(_GLOB, item) for item in items)
 
 
-def _no_wildcards(node: Node, test: str, expression: ScopedExpression) -> PartFinding:
+def _no_wildcards(node: Node, test: str, expression: SiteExpression) -> PartFinding:
     return PartFinding(
         node,
         f"in {expression.name}, {test} takes the `*` in {expression.source(node)} as an ordinary character",
@@ -76,26 +77,26 @@ def _no_wildcards(node: Node, test: str, expression: ScopedExpression) -> PartFi
     )
 
 
-def _in_list_test(call: tree.Call, expression: ScopedExpression) -> PartFinding | None:
+def _in_list_test(call: tree.Call, expression: SiteExpression) -> PartFinding | None:
     item, items = call.arguments
     if "," in (string_of(item) or ""):
         return _wrong_order(call, expression, "the item comes first, then the list")
     return _no_wildcards(items, f"{call.name}()", expression) if _has_wildcard(items) else None
 
 
-def _swapped(call: tree.Call, expression: ScopedExpression) -> PartFinding | None:
+def _swapped(call: tree.Call, expression: SiteExpression) -> PartFinding | None:
     first, second = call.arguments[:2]
     if isinstance(first, tree.Reference) and re.search(_LIKE_A_PATTERN, string_of(second) or ""):
         return _wrong_order(call, expression, "the pattern comes first, then the text")
     return None
 
 
-def _wrong_order(call: tree.Call, expression: ScopedExpression, advice: str) -> PartFinding:
+def _wrong_order(call: tree.Call, expression: SiteExpression, advice: str) -> PartFinding:
     message = f"in {expression.name}, the arguments of {call.name}() are in the wrong order"
     return PartFinding(call, message, "", "the test does not find what it is meant to", advice)
 
 
-def _in_regexp(call: tree.Call, expression: ScopedExpression) -> PartFinding | None:
+def _in_regexp(call: tree.Call, expression: SiteExpression) -> PartFinding | None:
     node, pattern = call.arguments[0], string_of(call.arguments[0])
     if pattern is None:
         return None
@@ -125,16 +126,16 @@ def _refusal(pattern: str, call: tree.Call) -> str | None:
     return None if options is None else refusal_of(pattern, "x" * ("x" in options))
 
 
-def _keeps_backslashes(expression: ScopedExpression) -> bool:
+def _keeps_backslashes(expression: SiteExpression) -> bool:
     """The router reads them as escapes where it looks for candidates."""
-    if expression.body is None:
+    if expression.script is None:
         return expression.knob is None or expression.knob.evaluators != ("job router",)
-    is_routers = expression.keyword is Keyword.REQUIREMENTS and expression.body.kind is ScriptKind.ROUTE
-    return expression.syntax is Syntax.OLD and not is_routers and not expression.body.transform.is_bracketed
+    is_routers = expression.keyword is Keyword.REQUIREMENTS and expression.script.kind is ScriptKind.ROUTE
+    return expression.syntax is Syntax.OLD and not is_routers and not expression.script.transform.is_bracketed
 
 
-def _doubled_backslash(node: Node, subject: str, expression: ScopedExpression) -> PartFinding | None:
-    written = expression.text.text[node.start : node.end]
+def _doubled_backslash(node: Node, subject: str, expression: SiteExpression) -> PartFinding | None:
+    written = expression.text_of(node)
     found = re.search(r"(?<!\\)\\\\[dswDSWb.](?![A-Za-z]{2})", written)
     if found is None:
         return None

@@ -15,11 +15,8 @@ from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.attributes import job_macros
 from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, expanded_text, findings
-from condorlint.model.expressions.scoped_expressions import (
-    ScopedExpression,
-    computed_numbers,
-    sound_expressions,
-)
+from condorlint.model.expressions.finding import number_expressions, sound_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import BOOLEAN, EQUALITIES, ORDERINGS, UNKNOWN, types_of
 from condorlint.project.site import Site
 from condorlint.source.files import Span
@@ -54,7 +51,7 @@ def precedence_after_expansion(site: Site) -> Iterator[Finding]:
         START = ($(START)) && TARGET.RequestCpus <= 2
     """
     seen: set[Span] = set()
-    for expression in (*sound_expressions(site), *computed_numbers(site)):
+    for expression in (*sound_expressions(site), *number_expressions(site)):
         if expression.text.text == expression.written.text or len(expression.nodes) < 3:
             continue
         for paste, inner, outer in islice(_regrouped(expression), _MOST_PER_EXPRESSION):
@@ -65,7 +62,7 @@ def precedence_after_expansion(site: Site) -> Iterator[Finding]:
     yield from findings(sound_expressions(site), _pasted_policies, site)
 
 
-def _pasted_policies(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _pasted_policies(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A job's own policy is as its user wrote it, often with `||`. Its Requirements come bracketed."""
     policies = {part: name for part, name in job_macros(expression) if timing_of(name) is Timing.POLICY}
     for node in expression.nodes if policies else ():
@@ -109,7 +106,7 @@ def _trimmed(paste: _Paste, text: str) -> _Paste:
     return _Paste(start, end, via)
 
 
-def _regrouped(expression: ScopedExpression) -> Iterator[tuple[_Paste, str, str]]:
+def _regrouped(expression: SiteExpression) -> Iterator[tuple[_Paste, str, str]]:
     """Each paste that is not one part of the tree, with its own operator and the one that splits it."""
     wholes = {(node.start, node.end) for node in expression.nodes}
     starts, ends = {start for start, _ in wholes}, {end for _, end in wholes}
@@ -134,7 +131,7 @@ def _regrouped(expression: ScopedExpression) -> Iterator[tuple[_Paste, str, str]
             yield paste, inner, outer.removeprefix("unary ")
 
 
-def _loosest_operator(expression: ScopedExpression, paste: _Paste) -> str | None:
+def _loosest_operator(expression: SiteExpression, paste: _Paste) -> str | None:
     try:
         return _operator_of(
             parse(expression.text.text[paste.start : paste.end], expression.version, syntax=expression.syntax)
@@ -151,7 +148,7 @@ def _operator_of(node: Node) -> str | None:
     return "? :" if isinstance(node, tree.Conditional) else "?:" if isinstance(node, tree.Elvis) else None
 
 
-def _splitting_operator(expression: ScopedExpression, paste: _Paste) -> str | None:
+def _splitting_operator(expression: SiteExpression, paste: _Paste) -> str | None:
     """The operator beside the paste that takes a piece of it as its operand."""
     text = expression.text.text
     for node in reversed(expression.nodes):
@@ -166,7 +163,7 @@ def _splitting_operator(expression: ScopedExpression, paste: _Paste) -> str | No
     return before if before in ("-", "/", "%") else None
 
 
-def _finding(expression: ScopedExpression, paste: _Paste, inner: str, outer: str) -> Finding | None:
+def _finding(expression: SiteExpression, paste: _Paste, inner: str, outer: str) -> Finding | None:
     name, reference = paste.via[-1]
     value = expression.text.origin(paste.start, paste.end)
     is_own_reference = reference.file.editable and "$" in reference.text  # and not a `use` line
@@ -204,7 +201,7 @@ def tight_fallback(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _fallbacks, site)
 
 
-def _fallbacks(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _fallbacks(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     if "?" not in expression.text.text:
         return
     for node in expression.nodes:
@@ -218,7 +215,7 @@ def _fallbacks(expression: ScopedExpression, site: Site) -> Iterator[PartFinding
                 yield _guards_too_little(expression, node, elvis)
 
 
-def _is_for_the_test(elvis: tree.Elvis, chain: tree.Chain, expression: ScopedExpression, site: Site) -> bool:
+def _is_for_the_test(elvis: tree.Elvis, chain: tree.Chain, expression: SiteExpression, site: Site) -> bool:
     """In `a > b ?: false` the fallback suits the comparison, and not `b`."""
     compared = types_of(chain.operands[0], expression, site)
     is_for_no_boolean = chain.operators[0] in ORDERINGS or (
@@ -231,7 +228,7 @@ def _tight(node: Node) -> tree.Elvis | None:
     return node if isinstance(node, tree.Elvis) and node.tight else None
 
 
-def _guards_too_little(expression: ScopedExpression, whole: Node, elvis: tree.Elvis) -> PartFinding:
+def _guards_too_little(expression: SiteExpression, whole: Node, elvis: tree.Elvis) -> PartFinding:
     text = expression.text.text
     repaired = f"({text[whole.start : elvis.preferred.end]}){text[elvis.preferred.end : whole.end]}"
     return PartFinding(

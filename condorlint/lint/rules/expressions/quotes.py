@@ -12,12 +12,9 @@ from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.bare_words import is_bare_text, unquoted_words, with_host_words
 from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
 from condorlint.lint.rules.expressions.reporting import PartFinding, expanded_text, findings
-from condorlint.model.expressions.scoped_expressions import (
-    ScopedExpression,
-    scoped_expressions,
-    sound_expressions,
-)
+from condorlint.model.expressions.finding import all_expressions, sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
@@ -51,20 +48,20 @@ def unquoted_string(site: Site) -> Iterator[Finding]:
         NodeGroup = "training"
         STARTD_ATTRS = $(STARTD_ATTRS) NodeGroup
     """
-    for expression in scoped_expressions(site):
+    for expression in all_expressions(site):
         if _may_be_text(expression):
             yield from _whole_value(expression, site)
     yield from findings(sound_expressions(site), unquoted_words, site)
 
 
-def _may_be_text(expression: ScopedExpression) -> bool:
+def _may_be_text(expression: SiteExpression) -> bool:
     if expression.may_be_plain_text:
         return False
     own = own_attribute(expression.attribute or "")
     return expression.result in ("string", "any") and (own is None or own.type in ("string", None))
 
 
-def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
+def _whole_value(expression: SiteExpression, site: Site) -> Iterator[Finding]:
     text, span = expression.text.text.strip(), expression.written.strip().span()
     name, node = expression.name, expression.node
     severity: Severity | None = Severity.WARNING
@@ -87,7 +84,7 @@ def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
         severity = Severity.INFO
     else:
         effect = f"it does not parse, so {expression.when_unparsable}"
-        severity = Severity.WARNING if expression.value.definition.taken is False else None
+        severity = Severity.WARNING if expression.definition.taken is False else None
     quoted = f'"{span.text}"'
     is_one_line = (
         span.text == expression.written.text.strip() and "\\" not in span.text and "\n" not in span.text
@@ -103,7 +100,7 @@ def _whole_value(expression: ScopedExpression, site: Site) -> Iterator[Finding]:
     )
 
 
-def is_misquoted(expression: ScopedExpression) -> bool:
+def is_misquoted(expression: SiteExpression) -> bool:
     """Whether it fails to parse for having no quotes, or too many."""
     is_bare = _may_be_text(expression) and _is_plain(expression.text.text.strip())
     return is_bare or any(_quoted_in_quotes(expression))
@@ -129,7 +126,7 @@ def single_quoted_string(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _single_quotes, site)
 
 
-def _single_quotes(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _single_quotes(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     holes = (node for node in expression.nodes if isinstance(node, tree.Hole) and node.text.startswith("'"))
     nodes: list[Node] = [each.reference for each in unknown_attributes(expression, site, Intention.QUOTED)]
     for node in (*nodes, *holes):
@@ -160,7 +157,7 @@ def doubled_quotes(site: Site) -> Iterator[Finding]:
         START = TARGET.WantSite == $(SITE)
     """
     seen: set[Span] = set()
-    for expression in scoped_expressions(site):
+    for expression in all_expressions(site):
         is_broken = expression.leftover or (expression.error is not None and not expression.may_be_plain_text)
         for name, span in _quoted_in_quotes(expression) if is_broken else ():
             if span not in seen and span.file.editable:
@@ -168,7 +165,7 @@ def doubled_quotes(site: Site) -> Iterator[Finding]:
                 yield _doubled(expression, name, span)
 
 
-def _quoted_in_quotes(expression: ScopedExpression) -> Iterator[tuple[str, Span]]:
+def _quoted_in_quotes(expression: SiteExpression) -> Iterator[tuple[str, Span]]:
     """Each macro whose first character is a quote that closes a string opened outside it."""
     text = expression.text
     if text.text.replace('\\"', "").count('"') % 2:
@@ -184,7 +181,7 @@ def _quoted_in_quotes(expression: ScopedExpression) -> Iterator[tuple[str, Span]
             yield entered[0]
 
 
-def _doubled(expression: ScopedExpression, name: str, span: Span) -> Finding:
+def _doubled(expression: SiteExpression, name: str, span: Span) -> Finding:
     around = Span(span.file, max(span.start - 1, 0), span.end + 1)
     is_alone = around.text == f'"{span.text}"'
     if expression.node is None:
@@ -200,5 +197,5 @@ def _doubled(expression: ScopedExpression, name: str, span: Span) -> Finding:
         if is_alone
         else f"join the pieces with `strcat(...)`, or take the quotes out of {name}",
         fix=replacing(around, span.text) if is_alone else None,
-        severity=Severity.WARNING if expression.value.definition.taken is False else None,
+        severity=Severity.WARNING if expression.definition.taken is False else None,
     )

@@ -10,8 +10,9 @@ from condorlint.classad.tree import Node, Scope, without_parentheses
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.reporting import PartFinding, findings
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site
 
 _MAY_VARY = ("random", "eval", "sloteval", "evalineachcontext", "countmatches")
@@ -37,11 +38,11 @@ def constant_rank(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _blind_ranks, site)
 
 
-def _blind_ranks(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _blind_ranks(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     knob, node = expression.knob, expression.node
     name = knob.name if knob is not None else (expression.attribute or "").upper()
     is_rank = (
-        "RANK" in name.split("_") if knob is not None else name == "RANK" and expression.body is not None
+        "RANK" in name.split("_") if knob is not None else name == "RANK" and expression.script is not None
     )
     if not is_rank or node is None or {expression.my, expression.target} != {"slot", "job"}:
         return
@@ -63,7 +64,7 @@ def _terms(node: Node) -> tuple[Node, ...]:
 
 
 def _shared_reference(
-    node: Node, chooser: str, expression: ScopedExpression, site: Site
+    node: Node, chooser: str, expression: SiteExpression, site: Site
 ) -> tree.Reference | None:
     """The first reference, if `node` reads the ad of the `chooser` and nothing else."""
     for each in tree.walk(node):
@@ -73,7 +74,7 @@ def _shared_reference(
     return found[0] if found and all(_reads_only(each, chooser, expression, site) for each in found) else None
 
 
-def _reads_only(reference: tree.Reference, ad: str, expression: ScopedExpression, site: Site) -> bool:
+def _reads_only(reference: tree.Reference, ad: str, expression: SiteExpression, site: Site) -> bool:
     name, attributes = reference.name, site_attributes(site)
     own, other = own_attribute(name), "job" if ad == "slot" else "slot"
     if name.lower() in _EXPRESSIONS or reference.scope is Scope.OTHER:
@@ -90,9 +91,7 @@ def _reads_only(reference: tree.Reference, ad: str, expression: ScopedExpression
     return is_all_in_view and not attributes.has(other, name) and other not in attributes.unlisted_in
 
 
-def _fault(
-    reference: tree.Reference, chooser: str, expression: ScopedExpression, subject: str
-) -> PartFinding:
+def _fault(reference: tree.Reference, chooser: str, expression: SiteExpression, subject: str) -> PartFinding:
     name = reference.name
     if chooser == "slot":
         owner, candidate = "slot", "job"

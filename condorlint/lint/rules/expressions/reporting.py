@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import innermost_first
-from condorlint.model.expressions.scoped_expressions import ScopedExpression
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.holes import has_hole
@@ -34,10 +34,10 @@ class PartFinding(NamedTuple):
     severity: Severity | None = None
 
 
-Inspection = Callable[[ScopedExpression, Site], Iterable[PartFinding]]
+Inspection = Callable[[SiteExpression, Site], Iterable[PartFinding]]
 
 
-def findings(expressions: Iterable[ScopedExpression], inspect: Inspection, site: Site) -> Iterator[Finding]:
+def findings(expressions: Iterable[SiteExpression], inspect: Inspection, site: Site) -> Iterator[Finding]:
     """Text that several expressions share is reported once, and text that HTCondor ships not at all."""
     seen: set[Span] = set()
     for expression in expressions:
@@ -59,20 +59,18 @@ def _is_pasted_by_the_site(origin: Origin, text: str) -> bool:
     return origin.span == NOWHERE or (has_hole(text) and is_own_reference)
 
 
-def are_written_together(
-    one: Node | TextRange, other: Node | TextRange, expression: ScopedExpression
-) -> bool:
+def are_written_together(one: Node | TextRange, other: Node | TextRange, expression: SiteExpression) -> bool:
     """Whether both parts stand in the same definition, so that no macro brings in just one of them."""
     first, second = (expression.text.origin(each.start, each.end) for each in (one, other))
     return first is not None and second is not None and first.via == second.via
 
 
-def expanded_text(expression: ScopedExpression) -> str:
+def expanded_text(expression: SiteExpression) -> str:
     """What to show as the expansion: nothing, if the text is as it was written."""
     return "" if expression.text.text == expression.written.text else expression.text.text
 
 
-def _placed(fault: PartFinding, expression: ScopedExpression) -> Finding:
+def _placed(fault: PartFinding, expression: SiteExpression) -> Finding:
     start, end = fault.part.start, fault.part.end
     at, related = innermost_first(expression.trail(start, end), fault.label, expression.name)
     is_as_written = at.span.text == expression.text.text[start:end]
@@ -88,7 +86,7 @@ def _placed(fault: PartFinding, expression: ScopedExpression) -> Finding:
     )
 
 
-def when_undefined(expression: ScopedExpression, value: str = "undefined") -> str:
+def when_undefined(expression: SiteExpression, value: str = "undefined") -> str:
     """The effect of a part that is always `undefined`, or always `error`."""
     outcomes = {
         "boolean": f"so a test of it never makes {expression.name} true",

@@ -13,12 +13,13 @@ from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
 from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.attribute_spelling import speller
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, sound_expressions
+from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import ads_searched
 from condorlint.model.knobs.values import macros_used
-from condorlint.model.scripts.transform_bodies import ScriptKind
 from condorlint.project.site import Site
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import Keyword
 
 _CATALOGUED_ADS = ("job", "slot", "schedd")
@@ -46,16 +47,16 @@ def wrong_scope(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _misplaced, site)
 
 
-def _has_own_scope(reference: Reference, expression: ScopedExpression) -> bool:
+def _has_own_scope(reference: Reference, expression: SiteExpression) -> bool:
     """The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own."""
-    body = expression.body
+    body = expression.script
     if body is None:
         return True
     is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is ScriptKind.ROUTE
     return (reference.scope is Scope.BARE or not is_routers) and not body.transform.is_bracketed
 
 
-def _misplaced(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _misplaced(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     explained = {
         each.reference for each in unknown_attributes(expression, site, *set(Intention) - {Intention.FOREIGN})
     }
@@ -82,7 +83,7 @@ def _tests_for_undefined(node: tree.Node) -> bool:
     )
 
 
-def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _no_such_ad(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
     name, scope, attributes = reference.name, reference.scope, site_attributes(site)
     meant: str | None = name
     if expression.my == "scopes":
@@ -117,7 +118,7 @@ def _no_such_ad(reference: Reference, expression: ScopedExpression, site: Site) 
 
 
 def _not_in_ad(
-    reference: Reference, expression: ScopedExpression, site: Site, used_as: set[Scope]
+    reference: Reference, expression: SiteExpression, site: Site, used_as: set[Scope]
 ) -> PartFinding | None:
     name, attributes = reference.name, site_attributes(site)
     ads, own = ads_searched(reference, expression), own_attribute(reference.name)
@@ -158,7 +159,7 @@ def _counterpart(name: str, ads: list[str], site: Site) -> str | None:
     return other and f"did you mean `{other}`?"
 
 
-def _recorded_otherwise(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _recorded_otherwise(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
     """The job's copy of a slot's attribute has a prefix, and the number of the run."""
     name = reference.name
     copy = f"{name}0" if name.lower().startswith("machineattr") else f"MachineAttr{name}0"
@@ -174,7 +175,7 @@ def _recorded_otherwise(reference: Reference, expression: ScopedExpression, site
     )
 
 
-def _never_recorded(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _never_recorded(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
     """A job can ask for more by itself, but policy for every job cannot count on that."""
     recorded = re.fullmatch(r"(?i)MachineAttr(\w+)\d", reference.name)
     if recorded is None or expression.knob is None or expression.knob.evaluators[0] != "schedd":
@@ -193,7 +194,7 @@ def _never_recorded(reference: Reference, expression: ScopedExpression, site: Si
 
 
 def _owner_of(
-    reference: Reference, expression: ScopedExpression, site: Site, used_as: set[Scope]
+    reference: Reference, expression: SiteExpression, site: Site, used_as: set[Scope]
 ) -> str | None:
     """The ad that has a name which the ads searched are not known to have."""
     attributes = site_attributes(site)
@@ -211,14 +212,14 @@ def _owner_of(
     return owner if is_slots_own and owner == "slot" else None
 
 
-def _may_mean_running_job(name: str, expression: ScopedExpression) -> bool:
+def _may_mean_running_job(name: str, expression: SiteExpression) -> bool:
     own = own_attribute(name)
     if own is not None and "negotiator-job" in own.ads:
         return False
     return expression.knob is not None and expression.knob.target_role == "waiting job"
 
 
-def _is_certain(reference: Reference, expression: ScopedExpression, site: Site, ad: str) -> bool:
+def _is_certain(reference: Reference, expression: SiteExpression, site: Site, ad: str) -> bool:
     """Whether nothing out of view is likely to put the attribute in `ad`."""
     attributes, own = site_attributes(site), own_attribute(reference.name)
     is_own = own is not None
@@ -235,7 +236,7 @@ def _is_certain(reference: Reference, expression: ScopedExpression, site: Site, 
     return bool(hosts) and all(host.config.is_complete for host in hosts)
 
 
-def _only_in_negotiator(reference: Reference, expression: ScopedExpression, site: Site) -> PartFinding | None:
+def _only_in_negotiator(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
     own, knob = own_attribute(reference.name), expression.knob
     if own is None or knob is None or "negotiator" in knob.evaluators:
         return None
@@ -255,7 +256,7 @@ def _ad(kind: str) -> str:
     return "one ad" if kind in ("any", "daemon") else f"the {kind} ad"
 
 
-def _role(expression: ScopedExpression) -> str:
+def _role(expression: SiteExpression) -> str:
     return (expression.knob.target_role if expression.knob else None) or expression.target or ""
 
 
@@ -288,7 +289,7 @@ def shadowed_attribute(site: Site) -> Iterator[Finding]:
     return findings(sound_expressions(site), _shadowed, site)
 
 
-def _shadowed(expression: ScopedExpression, site: Site) -> Iterator[PartFinding]:
+def _shadowed(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     knob = expression.knob
     if knob is None or knob.my != "slot" or knob.target_role not in _CHOOSES_A_JOB:
         return

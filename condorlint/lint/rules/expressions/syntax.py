@@ -13,7 +13,8 @@ from condorlint.lint.labels import innermost_first
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.expressions.quotes import is_misquoted
 from condorlint.lint.rules.expressions.reporting import expanded_text
-from condorlint.model.expressions.scoped_expressions import ScopedExpression, scoped_expressions
+from condorlint.model.expressions.finding import all_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.files import Span
@@ -34,9 +35,9 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
         SYSTEM_PERIODIC_REMOVE = (JobStatus == 5 && NumHolds > 4)
     """
     seen: set[Span] = set()
-    for expression in scoped_expressions(site):
+    for expression in all_expressions(site):
         error = expression.error
-        if error is None or error.beside_hole or expression.body is not None or _is_other_text(expression):
+        if error is None or error.beside_hole or expression.script is not None or _is_other_text(expression):
             continue
         if _lacks_another_hosts_value(expression):
             continue
@@ -49,7 +50,7 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
             continue
         seen.add(trail[-1])
         at, related = innermost_first(trail, "expands to nothing" if is_at_gap else "", expression.name)
-        is_certain = expression.value.definition.taken is not False and not expression.falls_back_to_text
+        is_certain = expression.definition.taken is not False and not expression.falls_back_to_text
         yield Finding(
             f"{expression.name} is not a valid expression: "
             + (f"{gap.name} is empty, so an operand is missing" if gap else error.message),
@@ -64,27 +65,27 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
         )
 
 
-def _extends_nothing(expression: ScopedExpression) -> bool:
-    definition = expression.value.definition
+def _extends_nothing(expression: SiteExpression) -> bool:
+    definition = expression.definition
     return definition.previous is None and f"$({definition.knob})" in expression.written.text.upper()
 
 
-def _lacks_another_hosts_value(expression: ScopedExpression) -> bool:
+def _lacks_another_hosts_value(expression: SiteExpression) -> bool:
     """As in `if defined X`, then `X = $(X) || more`: a host that takes the branch has an earlier value."""
-    definition = expression.value.definition
+    definition = expression.definition
     return definition.taken is False and (
         definition.provider is Provider.TEMPLATE or _extends_nothing(expression)
     )
 
 
-def _advice(expression: ScopedExpression, error: ParseError) -> str:
-    definition = expression.value.definition
+def _advice(expression: SiteExpression, error: ParseError) -> str:
+    definition = expression.definition
     if not expression.text.text[: error.start].strip("( ") and _extends_nothing(expression):
         return f"{definition.name} has no earlier value; give a default, as in `$({definition.name}:False)`"
     return "correct the expression"
 
 
-def _is_other_text(expression: ScopedExpression) -> bool:
+def _is_other_text(expression: SiteExpression) -> bool:
     """Text that an installer replaces, or that HTCondor may rightly take as it stands."""
     text = expression.text.text
     if expression.falls_back_to_text:
@@ -92,7 +93,7 @@ def _is_other_text(expression: ScopedExpression) -> bool:
     return is_placeholder(re.sub(r'"[^"]*"|\$\{', "", text))
 
 
-def _gap_at_fault(expression: ScopedExpression, error: ParseError) -> MacroLookup | None:
+def _gap_at_fault(expression: SiteExpression, error: ParseError) -> MacroLookup | None:
     """The empty macro that stands where the parser misses an operand."""
     fault = expression.text.origin(error.start, error.end)
     for reference in expression.expansion.all_references() if expression.expansion and fault else ():

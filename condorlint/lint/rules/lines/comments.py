@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.defaults import detected_names
-from condorlint.catalog.knob_kinds import is_free_text, is_htcondors
+from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
@@ -66,7 +66,7 @@ def trailing_comment(site: Site) -> Iterator[Finding]:
         effect = f"the value is `{shorten(statement.value.text)}`, remark and all"
         is_refused = user is not None or (form is not None and form.is_refusal and form.form != "period")
         if user is not None:
-            effect = f"{user.name} does not parse, so {user.when_unparsable()}"
+            effect = f"{user.name} does not parse, so {user.when_unparsable}"
         elif form is not None and is_refused:
             effect += f", so {form.outcome}"
         yield Finding(
@@ -103,7 +103,7 @@ def _comment_start(statement: Statement, site: Site) -> int | None:
     if found is not None and name.upper() not in detected_names(site.version):
         return found.start() if _starts_a_remark(site, name, found) else None
     found = _SLASHES.search(text)
-    if found is None or is_free_text(name) or not is_htcondors(name):
+    if found is None or knob_kind(name).is_free_text or not is_htcondors(name):
         return None
     knob = split_prefix(name.upper())[1]
     form = value_form(knob, site.version)
@@ -113,7 +113,7 @@ def _comment_start(statement: Statement, site: Site) -> int | None:
 
 def _starts_a_remark(site: Site, name: str, mark: re.Match[str]) -> bool:
     before, after = mark.string[: mark.start()], mark.string[mark.end() :]
-    if is_free_text(name):
+    if knob_kind(name).is_free_text:
         return before[-1:].isspace() and after.startswith(" ") and "'" not in mark.string
     if is_htcondors(name):
         return True

@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Iterator
 
-from condorlint.catalog.knob_kinds import is_free_text
+from condorlint.catalog.knob_kinds import knob_kind
 from condorlint.config.statements import StatementKind
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.lines.statements import checked_steps, outside_strings
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.site import Site
@@ -92,7 +92,7 @@ def pasted_character(site: Site) -> Iterator[Finding]:
         ALLOW_READ = one.example.org two.example.org
     """
     explained = {
-        each.text.span(each.error.start, each.error.end)[:2] for each in expressions(site) if each.error
+        each.text.span(each.error.start, each.error.end)[:2] for each in knob_expressions(site) if each.error
     }
     for step in checked_steps(site):
         value, name = step.statement.value, step.statement.name.text
@@ -109,7 +109,7 @@ def pasted_character(site: Site) -> Iterator[Finding]:
                 Label(span, "looks like a space" if _PLAIN[char] == " " else ""),
                 help="retype it",
                 fix=fix,
-                severity=Severity.INFO if is_free_text(name) and char != "\u00a0" else None,
+                severity=Severity.INFO if knob_kind(name).is_free_text and char != "\u00a0" else None,
             )
 
 

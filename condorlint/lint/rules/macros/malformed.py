@@ -19,7 +19,7 @@ from condorlint.lint.rules.macros.slips import (
     slip_at,
     slips_without_dollar,
 )
-from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.expressions.syntax_errors import unparsable_at
 from condorlint.model.knobs.values import KnobValue, knob_values, written_definitions
 from condorlint.project.site import Site, per_site
@@ -106,7 +106,7 @@ def _finding(site: Site, name: str, text: Traced, slip: MalformedReference) -> F
     span, written = text.span(slip.start, slip.end), text.text[slip.start : slip.end]
     effect = f"the text stays in the value of {name} as it is"
     if user := unparsable_at(site, span):
-        effect = f"the text stays, so {user.name} does not parse and {user.when_unparsable()}"
+        effect = f"the text stays, so {user.name} does not parse and {user.when_unparsable}"
     return Finding(
         f"`{shorten(written)}` in {name} is not a macro reference: {slip.cause}",
         Label(span, "not expanded"),
@@ -120,8 +120,8 @@ def _finding(site: Site, name: str, text: Traced, slip: MalformedReference) -> F
 def _read_as_expressions(site: Site) -> set[str]:
     """The expression knobs, and the macros that are pasted into one outside its strings."""
     names = set()
-    for expression in expressions(site):
-        names.add(expression.value.definition.knob)
+    for expression in knob_expressions(site):
+        names.add(expression.definition.knob)
         text = expression.text
         quotes = 0
         for segment in text.segments if expression.error else ():

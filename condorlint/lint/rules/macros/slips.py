@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
-from condorlint.catalog.knob_kinds import is_htcondors, is_list
+from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.macros import FUNCTIONS, NearMacro
@@ -96,7 +96,7 @@ def bare_name(text: str, knob: str, context: ReferenceContext) -> MalformedRefer
         return None
     name = start[0]
     is_place = knob.endswith(("_HOST", "_DOMAIN")) or _is_a_path(knob)
-    if (name == knob and is_list(knob)) or (is_place and context.is_knob(name)):
+    if (name == knob and knob_kind(knob).is_extensible) or (is_place and context.is_knob(name)):
         return MalformedReference(*start.span(), "a name alone is plain text", f"$({name})")
     return None
 

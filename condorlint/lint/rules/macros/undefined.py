@@ -14,7 +14,7 @@ from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.knobs.early_reads import early_reads
 from condorlint.model.knobs.names import is_used
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_of_transforms
@@ -150,8 +150,8 @@ def _undefined(site: Site, value: KnobValue, reference: MacroLookup, may_suggest
 def _spoilt_by(site: Site) -> dict[object, str]:
     """For each reference in an expression that does not parse, what follows."""
     return {
-        reference.span: f"{each.name} does not parse, so {each.when_unparsable()}"
-        for each in expressions(site)
+        reference.span: f"{each.name} does not parse, so {each.when_unparsable}"
+        for each in knob_expressions(site)
         if each.error is not None and not each.error.beside_hole
         for reference in each.value.expansion.all_references()
         if reference.value is None

@@ -13,7 +13,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.labels import outermost_first
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.matchmaking.per_job_paths import other_paths
-from condorlint.model.expressions.knob_expressions import Expression, expressions
+from condorlint.model.expressions.finding import knob_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 
@@ -30,7 +31,7 @@ _SPLITS = {
 class _Part(NamedTuple):
     """An expression that ends up in a job's Requirements or Rank, and the references that lead to it."""
 
-    expression: Expression
+    expression: SiteExpression
     node: Node
     way_in: tuple[Span, ...]
 
@@ -38,22 +39,22 @@ class _Part(NamedTuple):
         return [*self.way_in, *self.expression.trail(node.start, node.end)]
 
 
-def _appended(site: Site) -> Iterator[tuple[Expression, str, list[_Part]]]:
+def _appended(site: Site) -> Iterator[tuple[SiteExpression, str, list[_Part]]]:
     """Each knob that is added to jobs, the attribute it goes into, and all that it reaches in the job."""
     in_the_job = {
         each.value.definition.knob: each
-        for each in expressions(site)
+        for each in knob_expressions(site)
         if any(listing.kind.ad == "job" for listing in each.listings)
     }
-    for expression in expressions(site):
+    for expression in knob_expressions(site):
         if expression.knob is not None and expression.knob.name.startswith(("APPEND_", "DEFAULT_RANK")):
             attribute = "Rank" if "RANK" in expression.knob.name else "Requirements"
             yield expression, attribute, list(_parts(expression, in_the_job))
 
 
-def _parts(start: Expression, in_the_job: dict[str, Expression]) -> Iterator[_Part]:
+def _parts(start: SiteExpression, in_the_job: dict[str, SiteExpression]) -> Iterator[_Part]:
     seen: set[str] = set()
-    pending: deque[tuple[Expression, tuple[Span, ...]]] = deque([(start, ())])
+    pending: deque[tuple[SiteExpression, tuple[Span, ...]]] = deque([(start, ())])
     while pending:
         expression, way_in = pending.popleft()
         if expression.node is None:
@@ -68,10 +69,10 @@ def _parts(start: Expression, in_the_job: dict[str, Expression]) -> Iterator[_Pa
 
 
 def _finding(
-    knob: Expression, message: str, labels: tuple[Label, list[Label]], effect: str, advice: str
+    knob: SiteExpression, message: str, labels: tuple[Label, list[Label]], effect: str, advice: str
 ) -> Finding:
     text = knob.text.text
-    expands_to = "" if text == knob.value.definition.written.text else text
+    expands_to = "" if text == knob.definition.written.text else text
     return Finding(message, *labels, expands_to=expands_to, effect=effect, help=advice)
 
 

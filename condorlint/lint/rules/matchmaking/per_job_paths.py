@@ -11,17 +11,18 @@ from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
-from condorlint.model.expressions.knob_expressions import Expression, expressions
+from condorlint.model.expressions.finding import knob_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.routed_job import why_absent
-from condorlint.model.scripts.scripts import ExpandedCommand, Script, scripts
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import ExpandedCommand, Script
+from condorlint.model.scripts.scripts import scripts
 from condorlint.pool.router.table import GRID
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.transform.expressions import STORING
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import TransformProblem
-from condorlint.transform.statements import Keyword
+from condorlint.transform.statements import STORING, Keyword
 
 if TYPE_CHECKING:
     from condorlint.pool.autocluster.sources import SignificanceSource
@@ -49,7 +50,7 @@ def _through_transforms(site: Site) -> Iterator[PerJobPath]:
     """These count under any condition, so they are not left to the model's one plain job."""
     stored: dict[tuple[bool, str], list[tuple[Script, ExpandedCommand]]] = {}
     for script in scripts(site):
-        for reading in script.readings if script.may_be_listed else ():
+        for reading in script.commands if script.may_be_listed else ():
             if reading.command.keyword in STORING or _copies_its_inputs(reading):
                 key = (script.kind is ScriptKind.JOB_TRANSFORM, reading.attribute.lower())
                 stored.setdefault(key, []).append((script, reading))
@@ -113,10 +114,10 @@ def _trail(text: Traced, node: Node) -> list[Span]:
 
 def _could_have_more(site: Site, explained: set[Span]) -> bool:
     """Whether a per-job value is named where it might count. The model of the pool is slow to import."""
-    nodes = [each.node for each in expressions(site) if _takes_part_in_matching(each)]
+    nodes = [each.node for each in knob_expressions(site) if _takes_part_in_matching(each)]
     names = {use.name for node in nodes if node for use in references(node)}
     for script in scripts(site):
-        for reading in script.readings if script.kind is ScriptKind.JOB_TRANSFORM else ():
+        for reading in script.commands if script.kind is ScriptKind.JOB_TRANSFORM else ():
             if reading.command.keyword in STORING and timing_of(reading.attribute) is not Timing.POLICY:
                 names.update(
                     name for name, trail in _names_in(site, script, reading) if trail[-1] not in explained
@@ -125,7 +126,7 @@ def _could_have_more(site: Site, explained: set[Span]) -> bool:
     return any(map(per_job_attribute, names))
 
 
-def _takes_part_in_matching(expression: Expression) -> bool:
+def _takes_part_in_matching(expression: SiteExpression) -> bool:
     knob = expression.knob
     if knob is None or expression.listings:
         return True

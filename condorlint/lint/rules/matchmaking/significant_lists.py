@@ -9,7 +9,7 @@ from condorlint.classad.references import function_calls
 from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.knobs.names import is_written
 from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site
@@ -133,7 +133,7 @@ def hidden_job_attribute(site: Site) -> Iterator[Finding]:
     Good:
         START = TARGET.ProjectName =?= "astro"
     """
-    nodes = (each.node for each in expressions(site) if each.node and "eval" in each.text.text.lower())
+    nodes = (each.node for each in knob_expressions(site) if each.node and "eval" in each.text.text.lower())
     if not any(call.name.lower() == "eval" for node in nodes for call in function_calls(node)):
         return
     from condorlint.model.significance import significance

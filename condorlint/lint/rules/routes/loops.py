@@ -12,7 +12,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook, router_may_edit_in_place
-from condorlint.model.scripts.scripts import ExpandedCommand, script_of
+from condorlint.model.scripts.script import ExpandedCommand
+from condorlint.model.scripts.scripts import script_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.transform.statements import Keyword
@@ -87,7 +88,7 @@ def _matches_again(site: Site, table: RouteTable, route: Route, in_place: Node, 
     tested = {use.name.upper() for test in tests for use in references(test)}
     result = Ad()
     for script in filter(None, editors):
-        for reading in script.readings:
+        for reading in script.commands:
             if _may_change(reading, _ENDS_CANDIDACY):
                 return False
             if _may_change(reading, tested) or _may_change(reading, watched):

@@ -10,10 +10,11 @@ from condorlint.catalog.routing import STAMPS
 from condorlint.classad.tree import Literal
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.model.scripts.scripts import Script, all_scripts, script_of, scripts
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import all_scripts, script_of, scripts
 from condorlint.project.site import Site
 from condorlint.source.holes import reveal
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import (
     Assignment,
     Command,
@@ -100,7 +101,7 @@ def _lost_edits(
             and word == statement.target.text.upper()
         )
     }
-    for reading in script.readings:
+    for reading in script.commands:
         key, at = (
             reading.attribute.upper(),
             Label(reading.command.target.span(), "never reaches the routed job"),
@@ -114,11 +115,11 @@ def _lost_edits(
         elif key in replaced and (site.is_ordered or replaced[key][1].line.span().file is at.span.file):
             later, command = replaced[key]
             yield Finding(
-                f"{subject} by the post-route transform {later.body.name}",
+                f"{subject} by the post-route transform {later.name}",
                 at,
                 [Label(command.line.span(), "runs afterwards, for every job")],
                 effect=f"the route's {reading.attribute} is lost",
-                help=f"set what {later.body.name} computes it from, or have that transform use DEFAULT",
+                help=f"set what {later.name} computes it from, or have that transform use DEFAULT",
             )
 
 
@@ -134,7 +135,7 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
             break
         condition = transform.condition
         applies_to_all = condition is None or (isinstance(condition, Literal) and condition.value is True)
-        faulty = {each.command.line for each in script.readings if each.problem}
+        faulty = {each.command.line for each in script.commands if each.problem}
         for statement in script.transform.statements:
             inside = [each for each, _ in walk([statement])]
             if any(isinstance(each, Command) and each.flags is not None and each.value for each in inside):
@@ -165,7 +166,7 @@ def _words_read(script: Script, statements: list[TransformStatement]) -> set[str
         if isinstance(statement, IfBlock):
             texts += [arm.line.text for arm in statement.arms]
         elif isinstance(statement, (Command, Assignment, HeaderLine)):
-            texts += [statement.value.text, reveal(script.body.expanded(statement.value).text)]
+            texts += [statement.value.text, reveal(script.expanded(statement.value).text)]
         if isinstance(statement, Command) and statement.keyword in (Keyword.COPY, Keyword.RENAME):
             texts.append(statement.target.text)
     return set(re.findall(r"\w+", " ".join(texts).upper()))

@@ -10,9 +10,9 @@ from condorlint.classad.tree import Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.apartness import are_plainly_apart
-from condorlint.lint.rules.routes.usability import heading_of
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
-from condorlint.model.scripts.scripts import Script, all_scripts, script_of
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import all_scripts, script_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -90,7 +90,7 @@ def _finding(site: Site, reach: RouteReach, jobs: str = "jobs") -> Iterator[Find
         or not all(_takes_what_it_says(site, each) for each in hiders)
     ):
         return
-    at = _entries(site).get(route.name.lower(), heading_of(script))
+    at = _entries(site).get(route.name.lower(), script.heading)
     files = {at.file, *(_entries(site).get(each.name.lower(), each.span).file for each in cover)}
     severity = _severity(site, route, cover, hiders)
     if severity is None or (len(files) > 1 and not site.is_ordered):
@@ -142,5 +142,5 @@ def _destination(route: Route) -> tuple[int, str]:
 
 def _how_it_takes_them(route: Route, script: Script) -> Label:
     if route.requirements is None:
-        return Label(heading_of(script), "has no REQUIREMENTS, so it takes every job")
+        return Label(script.heading, "has no REQUIREMENTS, so it takes every job")
     return Label(route.requirements.span(), f"{route.name} takes these jobs first")

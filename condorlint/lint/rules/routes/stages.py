@@ -9,8 +9,8 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.model.expressions.knob_expressions import expressions
-from condorlint.model.scripts.scripts import Script
+from condorlint.model.expressions.finding import knob_expressions
+from condorlint.model.scripts.script import Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 
@@ -50,7 +50,7 @@ def wrong_route_scope(site: Site) -> Iterator[Finding]:
 
 
 def source_constraints(site: Site) -> Iterator[tuple[Traced, Node]]:
-    for each in expressions(site):
+    for each in knob_expressions(site):
         if each.value.definition.knob == _CONSTRAINT and each.node is not None:
             yield each.text, each.node
 
@@ -96,5 +96,5 @@ def is_found_anyway(site: Site, script: Script) -> bool:
     from condorlint.model.scripts.route_questions import query_admits_all_of
     from condorlint.model.scripts.router import route_table
 
-    route = route_table(site).route_named(script.body.name)
+    route = route_table(site).route_named(script.name)
     return route is not None and query_admits_all_of(site, route)

@@ -13,15 +13,15 @@ from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.rules.transforms.ineffective import fails_to_supply
 from condorlint.lint.script_findings import in_each_script
 from condorlint.model.scripts.routed_job import may_have_translate_hook
-from condorlint.model.scripts.scripts import Script, all_scripts
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import all_scripts
 from condorlint.pool.router.table import GRID, Route
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
-from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import TransformFault, TransformProblem
 
 _DESTINATIONS = ("GRIDRESOURCE", "JOBUNIVERSE", "TARGETUNIVERSE", "UNIVERSE", "EDITJOBINPLACE")
@@ -55,12 +55,6 @@ def unusable_route(site: Site) -> Iterator[Finding]:
     return in_each_script(site, lambda script: _findings(site, script))
 
 
-def heading_of(script: Script) -> Span:
-    """What stands for the route as a whole."""
-    span = script.transform.span
-    return span._replace(end=span.start + 1) if script.is_entry else script.body.definition.name_span
-
-
 def _findings(site: Site, script: Script) -> Iterator[Finding]:
     route = script.loaded if script.may_be_listed else None
     if isinstance(route, TransformProblem):
@@ -70,7 +64,7 @@ def _findings(site: Site, script: Script) -> Iterator[Finding]:
         }
         if route.cause in parts and not fails_to_supply(site, script, *parts[route.cause]):
             message = f"{script.title} is dropped: {route.message}"
-            yield Finding(message, Label(heading_of(script)), effect=_DROPPED, help=route.help)
+            yield Finding(message, Label(script.heading), effect=_DROPPED, help=route.help)
     elif route is not None:
         yield from _limits(script, route)
         yield from _destination(site, script, route)
@@ -107,7 +101,7 @@ def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
         return
     from condorlint.model.scripts.route_questions import matches_only_non_candidates
 
-    if matches_only_non_candidates(site, script.body.name):
+    if matches_only_non_candidates(site, script.name):
         yield Finding(
             f"{script.title} matches only jobs that the router does not look at",
             Label(text.span(), "true for no candidate"),
@@ -142,7 +136,7 @@ def _no_resource(site: Site, script: Script, route: Route) -> Iterator[Finding]:
     kind = "is a grid route" if route.universe.source else "has no UNIVERSE, so it is a grid route,"
     yield Finding(
         f"{script.title} {kind} and has no GridResource",
-        Label(heading_of(script), "no destination"),
+        Label(script.heading, "no destination"),
         effect=_NOWHERE,
         help='add `UNIVERSE vanilla` for a local pool, or a line such as `GridResource = "batch slurm"`',
         severity=None if is_certain else Severity.WARNING,

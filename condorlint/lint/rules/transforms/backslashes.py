@@ -11,10 +11,10 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.stages import is_found_anyway, source_constraints
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.model.scripts.scripts import Script
+from condorlint.model.scripts.script import Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
-from condorlint.transform.expressions import EVALUATING
+from condorlint.transform.statements import EVALUATING
 
 _MEANT_AS_ESCAPES = "ntr"
 _SPECIAL_IN_PATTERNS = ".^$*+?()[]{}|"
@@ -49,7 +49,7 @@ def lost_backslash(site: Site) -> Iterator[Finding]:
 def _in_script(site: Site, script: Script) -> Iterator[Finding]:
     if script.transform.is_bracketed:
         return
-    for reading in script.readings:
+    for reading in script.commands:
         if reading.node is not None and reading.command.keyword in EVALUATING:
             yield from _evaluated(f"in {script.title}, {reading.title}", reading.value, reading.node)
     text, condition = script.transform.requirements, script.transform.condition

@@ -15,7 +15,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.transforms.variables import IdleLine, unread_variables
 from condorlint.lint.script_findings import has_placeholder, in_each_script, rewriting
-from condorlint.model.scripts.scripts import Script, all_scripts, scripts
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import all_scripts, scripts
 from condorlint.pool.router.table import GRID, Route
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
@@ -78,13 +79,13 @@ def _duds(site: Site) -> dict[Script, list[IdleLine]]:
 
 @per_site
 def _attributes_read(site: Site) -> set[str]:
-    readings = (reading for script in all_scripts(site) for reading in script.readings)
+    readings = (reading for script in all_scripts(site) for reading in script.commands)
     names = {use.name.upper() for each in readings if each.node for use in references(each.node)}
     return names | {name[3:] for each in all_scripts(site) for name in each.names_read if name[:3] == "MY."}
 
 
 def _settings_as_attributes(site: Site, script: Script) -> Iterator[IdleLine]:
-    for reading in script.readings if script.is_route else ():
+    for reading in script.commands if script.is_route else ():
         setting = route_setting(reading.attribute)
         if (
             setting is None
@@ -108,7 +109,7 @@ def _settings_as_attributes(site: Site, script: Script) -> Iterator[IdleLine]:
 def _unreadable_settings(script: Script) -> Iterator[IdleLine]:
     for assignment in script.assignments if script.is_route else ():
         setting = route_setting(assignment.name.text)
-        value = script.body.expanded(assignment.value)
+        value = script.expanded(assignment.value)
         # A variable in it may get its value further down.
         is_settled = all(used.value is not None for used in script.lookups_in(assignment.value))
         is_known = is_settled and not has_hole(value.text) and not has_placeholder(value.text)

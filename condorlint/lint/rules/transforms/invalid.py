@@ -10,12 +10,13 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.rules.routes.stages import source_constraints
 from condorlint.lint.script_findings import has_placeholder, in_each_script
-from condorlint.model.scripts.scripts import ExpandedCommand, Script, old_entries
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import ExpandedCommand, Script
+from condorlint.model.scripts.scripts import old_entries
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import Arm, Command, HeaderLine, IfBlock, InvalidLine
 
@@ -107,7 +108,7 @@ def _findings(script: Script) -> Iterator[Finding]:
         elif at_load is script.transform.problem or not (found or script.hides_statements):
             found[at_load.span] = at_load
     dormant = {each.line.span().place for each, arms in script.lines if script.is_dormant(arms)}
-    values = {each.problem: each for each in script.readings if each.problem}
+    values = {each.problem: each for each in script.commands if each.problem}
     for problem in found.values():
         at, related = Label(problem.span, problem.cause.value), []
         reading = values.get(problem)
@@ -136,7 +137,7 @@ def _advice(problem: TransformProblem) -> str:
 
 
 def _line_problems(script: Script) -> Iterator[TransformProblem]:
-    readings = iter(script.readings)
+    readings = iter(script.commands)
     follows_a_fault = lacks_a_keyword = False
     for statement, arms in script.lines:
         problems: list[TransformProblem | None] = []
@@ -202,11 +203,9 @@ def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> TransformPro
 
 def _macro_problems(script: Script) -> Iterator[TransformProblem]:
     """The loops among knobs are found without the transform."""
-    of_knobs = {
-        each.span for each in script.body.value.expansion.problems if each.trouble is ConfigFault.CYCLE
-    }
+    of_knobs = {each.span for each in script.value.expansion.problems if each.trouble is ConfigFault.CYCLE}
     for part in script.expanded_parts():
-        expansion = script.body.expansions.get(part)
+        expansion = script.expansions.get(part)
         for each in expansion.problems if expansion else ():
             if each.trouble is ConfigFault.FUNCTION or (each.trouble is ConfigFault.CYCLE and not of_knobs):
                 yield TransformProblem(

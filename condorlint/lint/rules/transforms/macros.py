@@ -15,7 +15,8 @@ from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.routed_job import why_absent
-from condorlint.model.scripts.scripts import Script, tested_name, variables_set
+from condorlint.model.scripts.script import Script, tested_name
+from condorlint.model.scripts.scripts import variables_set
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean
@@ -51,7 +52,7 @@ def undefined_transform_macro(site: Site) -> Iterator[Finding]:
 
 def _undefined(site: Site, script: Script) -> Iterator[Finding]:
     tested = {name.text.upper(): name for arm in script.arms if (name := tested_name(arm))}
-    skipped = {each.command.value for each in script.readings if each.problem}
+    skipped = {each.command.value for each in script.commands if each.problem}
     conditions = {arm.condition for arm in script.arms}
     for name in tested.values():
         if _job_attribute(name.text) and _is_nowhere(site, script, name.text):

@@ -13,13 +13,12 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.model.scripts.routed_job import sees_a_copy, why_absent
-from condorlint.model.scripts.scripts import ExpandedCommand, Script
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
-from condorlint.transform.expressions import EVALUATING
-from condorlint.transform.statements import Keyword
+from condorlint.transform.kinds import ScriptKind
+from condorlint.transform.statements import EVALUATING, Keyword
 
 _STAYS_AN_EXPRESSION = (Timing.MATCH, Timing.POLICY)
 _NO_SLOT = "there is no slot yet"
@@ -64,7 +63,7 @@ def _findings(site: Site, script: Script) -> Iterator[Finding]:
     if text is not None and condition is not None and not script.is_route:
         yield from _absent_inputs(site, script, "REQUIREMENTS", text, condition)
     stored: set[str] = set()
-    for reading in script.readings:
+    for reading in script.commands:
         if reading.node is not None and reading.command.keyword in EVALUATING:
             late = next(_late_inputs(script, reading, reading.node, is_new, stored), None)
             if late is not None:

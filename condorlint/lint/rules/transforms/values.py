@@ -13,11 +13,10 @@ from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.model.scripts.scripts import ExpandedCommand, Script
+from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
-from condorlint.transform.expressions import STORING
-from condorlint.transform.statements import Keyword
+from condorlint.transform.statements import STORING, Keyword
 
 _STRING_FUNCTIONS = ("strcat", "join", "string", "unparse")
 _NUMBERS = ("requestmemory", "requestdisk")  # in the catalog they have no type, being often expressions
@@ -48,7 +47,7 @@ def circular_attribute(site: Site) -> Iterator[Finding]:
 
 
 def _self_references(script: Script) -> Iterator[Finding]:
-    for reading in script.readings:
+    for reading in script.commands:
         if reading.node is None or reading.command.keyword not in STORING:
             continue
         name = reading.attribute
@@ -99,7 +98,7 @@ def _strings(script: Script) -> Iterator[Finding]:
         if script.is_route:
             effect += ", and their error can keep jobs from the routes whose names sort later"
         yield _string_finding(f"the REQUIREMENTS of {script.title} are a string", text, condition, effect)
-    for reading in script.readings:
+    for reading in script.commands:
         # The schedd evaluates a string with `$$(...)` in it at the match.
         if reading.node is not None and _is_string(reading.node) and "$$(" not in reading.value.text:
             yield from _stored_string(script, reading, reading.node)

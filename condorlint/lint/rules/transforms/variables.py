@@ -13,11 +13,12 @@ from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.script_findings import rewriting
 from condorlint.model.expressions.site_attributes import own_attribute
 from condorlint.model.knobs.values import knob_values
-from condorlint.model.scripts.scripts import ExpandedCommand, Script, all_scripts
-from condorlint.model.scripts.transform_bodies import ScriptKind
+from condorlint.model.scripts.script import ExpandedCommand, Script
+from condorlint.model.scripts.scripts import all_scripts
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import Assignment, Keyword
 
 _OLD_COMMAND = r"(?i)(set|eval_?set|copy|delete|rename)_(\w+)"
@@ -42,7 +43,7 @@ class _Readers:
     def __init__(self, readers: list[Script]) -> None:
         self.names = {name for each in readers for name in each.names_read}
         self.are_known = not any(each.hides_statements for each in readers)
-        texts = {each.body.definition.raw.text.upper() for each in readers}
+        texts = {each.definition.raw.text.upper() for each in readers}
         self._starts = tuple({start for text in texts for start in re.findall(r"\$\((\w*)\$\(", text)})
 
     def may_read(self, key: str) -> bool:
@@ -68,7 +69,7 @@ def unread_variables(site: Site, script: Script) -> Iterator[IdleLine]:
     misused = _used_bare(script)
     shell_style = {
         (match[1] or match[2]).upper(): (reading, match)
-        for reading in script.readings
+        for reading in script.commands
         for match in re.finditer(r"\$(?:\{(\w+)\}|(\w+)\b(?!\())", reading.value.text)
     }
     for assignment in script.assignments:
@@ -109,7 +110,7 @@ def _read_in_brackets(site: Site) -> set[str]:
 
 def _used_bare(script: Script) -> set[str]:
     """In upper case. Other rules report a variable that is used so."""
-    names = {use.name for each in script.readings if each.node for use in references(each.node)}
+    names = {use.name for each in script.commands if each.node for use in references(each.node)}
     if script.transform.condition is not None:
         names.update(use.name for use in references(script.transform.condition))
     names.update(arm.condition.text for arm in script.arms if arm.condition)

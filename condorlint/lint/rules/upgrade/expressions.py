@@ -16,12 +16,12 @@ from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.lint.statement_index import line_or_statement
-from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.expressions.types import ARITHMETIC, LOGIC, ORDERINGS
 from condorlint.model.knobs.names import WORD, is_written
 from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.model.knobs.values import knob_values
-from condorlint.model.scripts.transform_bodies import bodies
+from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -66,8 +66,8 @@ class _Text(NamedTuple):
 
 @per_site
 def _texts(site: Site) -> list[_Text]:
-    found = [_Text(each.value.definition, each.text) for each in expressions(site)]
-    for body in bodies(site):
+    found = [_Text(each.value.definition, each.text) for each in knob_expressions(site)]
+    for body in defined_scripts(site):
         parts = [each.value for each in body.transform.commands() if each.keyword in _TAKES_EXPRESSION]
         parts += [body.transform.requirements] if body.transform.requirements else []
         found += [_Text(body.definition, body.expanded(part)) for part in parts]

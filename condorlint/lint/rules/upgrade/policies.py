@@ -8,10 +8,11 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.references import references
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.knob_expressions import expressions
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.knobs.retirements import is_under_version_test
-from condorlint.model.scripts.transform_bodies import ScriptKind, bodies
+from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.site import Site
+from condorlint.transform.kinds import ScriptKind
 
 _SWITCHES = {
     ScriptKind.ROUTE: ("bracketed-routes", "24.10"),
@@ -34,7 +35,7 @@ def bracketed_syntax(site: Site) -> Iterator[Finding]:
         JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Lease
         JOB_TRANSFORM_Lease = SET JobLeaseDuration 7200
     """
-    for body in bodies(site):
+    for body in defined_scripts(site):
         definition = body.definition
         if not body.transform.is_bracketed or body.kind not in _SWITCHES or is_under_version_test(definition):
             continue
@@ -67,7 +68,7 @@ def rank_on_partitionable_slot(site: Site) -> Iterator[Finding]:
         RANK = TARGET.Owner == "ana"
     """
     config = site.config
-    for each in expressions(site):
+    for each in knob_expressions(site):
         if each.value.definition.knob != "RANK" or each.node is None or not references(each.node):
             continue
         if (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.catalog.knob_kinds import is_gathered, is_htcondors, is_list
+from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import Statement, StatementKind
@@ -65,12 +65,14 @@ def _discards(site: Site, old: Definition, new: Definition) -> bool:
         return False
     if not (old.rope.size and new.rope.size) or old.span == new.span or _was_used(site, old, new):
         return False
-    return not is_list(new.knob) or (bool(_lost_items(old, new)) and not has_hole(new.written.text))
+    return not knob_kind(new.knob).is_extensible or (
+        bool(_lost_items(old, new)) and not has_hole(new.written.text)
+    )
 
 
 def _is_an_override(site: Site, old: Definition, new: Definition) -> bool:
     """Later files adapt earlier ones, and files adapt templates, on purpose."""
-    is_built_up = old.extends and is_gathered(new.knob)
+    is_built_up = old.extends and knob_kind(new.knob) is KnobKind.GATHERED_LIST
     if new.provider is not Provider.FILE:
         is_same_file = old.provider is Provider.FILE and old.span.file is new.span.file
         return not is_same_file or old.written.text.lower() == new.written.text.lower()
@@ -147,7 +149,7 @@ def _overwritten(old: Definition, new: Definition) -> Finding:
         Label(new.name_span, "" if is_same else "replaces it"),
         [Label(old.name_span, "set here" if is_same else "this is lost")],
         help=advice,
-        fix=_extending(new) if is_list(new.knob) else None,
+        fix=_extending(new) if knob_kind(new.knob).is_extensible else None,
         severity=Severity.INFO if is_same else None,
     )
 
@@ -156,7 +158,7 @@ def _wording(old: Definition, new: Definition, is_same: bool) -> tuple[str, str]
     name = new.name
     if new.provider is Provider.TEMPLATE:
         return f"this template sets {name} again", "put the `use` line first"
-    if is_list(new.knob):
+    if knob_kind(new.knob).is_extensible:
         lost = shorten(", ".join(_lost_items(old, new)))
         message = f"{name} is set again without its earlier value, which drops {lost}"
         return message, f"to add to it, write `{name} = $({name}) ...`"

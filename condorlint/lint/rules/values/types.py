@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from condorlint.catalog.knob_kinds import is_list
+from condorlint.catalog.knob_kinds import knob_kind
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import ValueForm, debug_flags, value_form
@@ -101,7 +101,7 @@ def _form_of(site: Site, name: str) -> ValueForm | None:
         return form
     if knob.name == "<NAME>_LIMIT":
         return None if is_used(site, name) else _CONCURRENCY_LIMIT
-    holds_names = knob.type == "path" or name.endswith(_NAMES_A_PLACE) or is_list(name)
+    holds_names = knob.type == "path" or name.endswith(_NAMES_A_PLACE) or knob_kind(name).is_extensible
     return _NAME if holds_names and not knob.is_broad else None
 
 

@@ -1,0 +1,145 @@
+"""One expression of a site."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Optional
+
+from condorlint.catalog.scopes import ExpressionKnob
+from condorlint.catalog.version import Version
+from condorlint.classad import tree
+from condorlint.classad.expression import Expression, try_to_parse
+from condorlint.classad.references import references
+from condorlint.classad.tree import Node, Syntax
+from condorlint.config.expansion import Expansion
+from condorlint.config.knobs import Definition
+from condorlint.model.expressions.listings import Listing
+from condorlint.model.knobs.values import KnobValue
+from condorlint.source.characters import shorten
+from condorlint.source.files import Span
+from condorlint.source.traced import Origin, Traced
+from condorlint.transform.statements import STORING, Keyword
+
+if TYPE_CHECKING:
+    from condorlint.model.scripts.script import Script
+
+_PLACE = (
+    "knob", "listings", "script", "keyword", "attribute", "my", "target", "result", "when_unparsable",
+    "surely_runs",
+)  # fmt: skip
+
+
+class SiteExpression(Expression[Optional[Node]]):
+    """An expression in a knob, a route or a transform, with the ads that it sees.
+
+    `my`, `target` and `result` take the values of the columns of `expression_knobs.tsv`.
+    """
+
+    knob: ExpressionKnob | None = None
+    listings: tuple[Listing, ...] = ()  # the lists that publish it
+    script: Script | None = None
+    keyword: Keyword | None = None  # of the statement in `script`
+    attribute: str | None = None  # the one that a list publishes, or a statement sets
+    expansion: Expansion | None = None
+    my = "job"
+    target: str | None = None
+    result = "any"
+    when_unparsable = ""  # as a clause
+
+    def __init__(
+        self,
+        name: str,
+        value: KnobValue,
+        written: Traced,
+        text: Traced,
+        syntax: Syntax = Syntax.OLD,
+        prefix: bool = False,
+    ) -> None:
+        """With `prefix`, HTCondor ignores what follows the first complete expression."""
+        self.version = value.config.version
+        super().__init__(text, *try_to_parse(text.text, self.version, syntax, prefix))
+        self.name = name  # as messages give it: "START", "SET Queue in route Local"
+        self.value = value
+        self.definition = value.definition
+        self.written = written
+        self.syntax = syntax
+        self.surely_runs = value.surely_runs
+        self._prefix = prefix
+
+    def with_text(self, written: Traced, text: Traced, expansion: Expansion | None) -> SiteExpression:
+        """Return the expression that other text would be in the same place."""
+        twin = SiteExpression(self.name, self.value, written, text, self.syntax, self._prefix)
+        for field in _PLACE:
+            setattr(twin, field, getattr(self, field))
+        twin.expansion = expansion
+        return twin
+
+    def tree_in(self, version: Version) -> Node | None:
+        """Return the tree that another version of HTCondor makes of the text, if it parses there."""
+        return try_to_parse(self.text.text, version, self.syntax, self._prefix)[0]
+
+    @property
+    def is_plain_text(self) -> bool:
+        return self.node is None and self.falls_back_to_text
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """In written order, parents first."""
+        return [] if self.node is None else list(tree.walk(self.node))
+
+    @cached_property
+    def references(self) -> list[tree.Reference]:
+        return [] if self.node is None else [use.node for use in references(self.node)]
+
+    @cached_property
+    def calls(self) -> list[tree.Call]:
+        return [node for node in self.nodes if isinstance(node, tree.Call) and node.name.isascii()]
+
+    @cached_property
+    def chains(self) -> list[tree.Chain]:
+        return [node for node in self.nodes if isinstance(node, tree.Chain)]
+
+    @cached_property
+    def leftover(self) -> str:
+        """The text after the expression that HTCondor ignores, unless it is a comment."""
+        rest = "" if self.node is None else self.text.text[self.node.end :].strip()
+        return "" if rest.startswith(("//", "/*", "#")) else rest
+
+    @property
+    def is_read_whole(self) -> bool:
+        """Whether it parses, up to any stray closing marks, so that the tree is what the author wrote."""
+        return self.node is not None and not self.leftover.strip(");} ")
+
+    @property
+    def falls_back_to_text(self) -> bool:
+        return self.knob is not None and self.knob.falls_back_to_text
+
+    @property
+    def may_be_plain_text(self) -> bool:
+        """Whether the knob is documented to take text that is no expression, as MOUNT_UNDER_SCRATCH is."""
+        return self.falls_back_to_text and not self.name.upper().endswith("_EXPR")
+
+    @property
+    def is_negotiated(self) -> bool:
+        """Whether the negotiator evaluates it for each slot that it considers."""
+        if self.knob is not None:
+            return "negotiator" in self.knob.evaluators and "slot" in (self.my, self.target)
+        return self.keyword in STORING and (self.attribute or "").lower() in ("requirements", "rank")
+
+    def source(self, node: Node) -> str:
+        """The text of `node`, to quote in a message."""
+        return shorten(self.text_of(node))
+
+    def trail(self, start: int, end: int) -> list[Span]:
+        """From the expression's own lines, through each macro, to the text itself."""
+        return _trail_of(self.text.origin(start, end), self.definition)
+
+
+def _trail_of(origin: Origin | None, definition: Definition) -> list[Span]:
+    """The way to some text in the value of `definition`, without the steps by which a knob extends itself."""
+    if origin is None:
+        return [definition.span]
+    knob = definition.knob
+    own = [index for index, step in enumerate(origin.via) if step.name.upper().rpartition(".")[2] == knob]
+    inner = origin._replace(via=origin.via[own[-1] + 1 :]) if own else origin
+    return inner.trail or origin.trail or [definition.span]
