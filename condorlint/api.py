@@ -16,6 +16,7 @@ from condorlint.project.request import Request
 from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.report.safe_text import unicode_text
+from condorlint.source.local_disk import LocalDisk
 
 # Calls take turns, because each raises and lowers Python's recursion limit, which all threads share,
 # and the time limit of a regular expression counts the work of all threads.
@@ -46,15 +47,20 @@ def check(
 ) -> list[Finding]:
     """What `condorlint check` finds, under the same settings. Raises `InputError` where it exits with 2."""
     version = None if htcondor_version is None else parse_version(htcondor_version)
+    disk = LocalDisk(os.getcwd())  # noqa: TID251
     with _ONE_AT_A_TIME:
         workspace = Workspace(
             Request(
-                Purpose.CHECK, tuple(os.fspath(path) for path in paths), version=version, complete=complete
+                Purpose.CHECK,
+                disk,
+                tuple(os.fspath(path) for path in paths),
+                version=version,
+                complete=complete,
             )
         )
         outcome = check_targets(targets_of(workspace), choose(workspace.settings, list(select), list(ignore)))
         if workspace.settings.baseline is not None:
-            outcome = without_baseline(outcome, read_baseline(workspace.settings.baseline))
+            outcome = without_baseline(outcome, read_baseline(disk, workspace.settings.baseline))
     return [
         Finding(
             each.rule,

@@ -6,7 +6,6 @@ Run it from the top of the checkout, as `python -m scripts.generate_docs`.
 from __future__ import annotations
 
 import io
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from condorlint.project.request import Request
 from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.report.check.rich_format import print_check
+from condorlint.source.local_disk import LocalDisk
 
 TOP = Path(__file__).resolve().parent.parent
 PICTURED_RULES = ["per-job-requirement", "malformed-macro-reference"]
@@ -57,7 +57,7 @@ def _section(page: RulePage) -> Iterator[str]:
 
 
 def report_picture() -> str:
-    workspace = Workspace(Request(Purpose.CHECK))
+    workspace = Workspace(Request(Purpose.CHECK, LocalDisk(TOP / "fixtures/demo")))
     outcome = check_targets(targets_of(workspace), choose(workspace.settings, PICTURED_RULES))
     console = Console(file=io.StringIO(), record=True, width=96, force_terminal=True)
     print_check(console, outcome)
@@ -69,7 +69,6 @@ def report_picture() -> str:
 
 def main() -> None:
     (TOP / "docs/rules.md").write_text(rules_page(), encoding="utf-8")
-    os.chdir(TOP / "fixtures/demo")
     (TOP / "docs/report.svg").write_text(report_picture(), encoding="utf-8")
 
 

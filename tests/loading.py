@@ -6,11 +6,18 @@ from pathlib import Path
 from condorlint.catalog.version import parse_version
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
-from condorlint.config.sources import Sources
+from condorlint.config.sources import FileCache, Sources
 from condorlint.source.files import SourceFile
+from condorlint.source.local_disk import LocalDisk
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 REFERENCE = "25.7.2"
+DISK = LocalDisk(FIXTURES.parent)
+
+
+def sources_in(folder=FIXTURES.parent, **permissions):
+    """The sources of a configuration whose tree and working directory are `folder`."""
+    return Sources(FileCache(LocalDisk(folder)), str(folder), str(folder), **permissions)
 
 
 def read_cases(name):
@@ -27,11 +34,11 @@ def write_files(folder, files):
 def config_of(text, version=REFERENCE, purpose=Purpose.DRY_RUN, is_root=True, **options):
     """A configuration of one file that is not on disk."""
     entry = FileToLoad(SourceFile("condor_config" if is_root else "site.conf", text), is_root)
-    return load([entry], Sources(), Options(parse_version(version), purpose, **options))
+    return load([entry], sources_in(), Options(parse_version(version), purpose, **options))
 
 
 def config_in(folder, name="condor_config", version=REFERENCE, purpose=Purpose.DRY_RUN, **options):
     """The configuration whose first file is `folder/name`, with `folder` as the working directory."""
-    sources = Sources(tree=str(folder), base=str(folder))
+    sources = sources_in(folder)
     entry = FileToLoad(sources.cache.file(str(Path(folder, name))), name == "condor_config")
     return load([entry], sources, Options(parse_version(version), purpose, **options))

@@ -7,13 +7,12 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.records import AdRecord
 from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
-from condorlint.config.sources import Sources
 from condorlint.pool.startd.advertised import advertised_slots
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
 from condorlint.project.site import Site
 from condorlint.source.files import SourceFile
-from tests.loading import FIXTURES
+from tests.loading import DISK, FIXTURES, sources_in
 
 SLOT = {
     "Cpus": "1",
@@ -38,7 +37,7 @@ JOB = {
 
 def site_with(text, version="23.9", purpose=Purpose.DRY_RUN, is_root=True):
     entry = FileToLoad(SourceFile("condor_config" if is_root else "site.conf", text), is_root)
-    return Site([entry], Sources(), Request(purpose, version=parse_version(version)), Settings())
+    return Site([entry], sources_in(), Request(purpose, DISK, version=parse_version(version)), Settings())
 
 
 def ad_with(usual, changes):

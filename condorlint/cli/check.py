@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 
@@ -12,7 +11,6 @@ import click
 from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.config.sources import FileCache
 from condorlint.lint import baseline as baselines
 from condorlint.lint.choice import FAIL_ON, RuleChoice, choose
 from condorlint.lint.engine import CheckResult, check_targets
@@ -23,6 +21,7 @@ from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.report import notices
 from condorlint.report.safe_text import count
+from condorlint.source.disk import Disk
 
 
 def _names(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> list[str]:
@@ -80,25 +79,25 @@ def command(
     settings = settings_for(request)
     choice = choose(settings, select, ignore, fail_on)
     baseline = None if write_baseline else baseline or settings.baseline
-    accepted = frozenset() if baseline is None else baselines.read_baseline(baseline)
+    accepted = frozenset() if baseline is None else baselines.read_baseline(request.disk, baseline)
     remarks: dict[str, None] = {}
 
-    def check(cache: FileCache) -> CheckResult:
-        workspace = Workspace(request, settings, cache)
+    def check(disk: Disk) -> CheckResult:
+        workspace = Workspace(request._replace(disk=disk), settings)
         outcome = _outcome(workspace, choice)
         remarks.update(dict.fromkeys(workspace.notices))
         return baselines.without_baseline(outcome, accepted)
 
-    result = repair(check, unsafe_fixes) if fix or diff else Repair([], check(FileCache()))
+    result = repair(request.disk, check, unsafe_fixes) if fix or diff else Repair([], check(request.disk))
     for remark in remarks:
         notices.notice(remark)
     notices.unread_notices(result.outcome.unread)
     if diff:
         return _show_diff(result, output)
-    save(result.changes)
+    save(request.disk, result.changes)
     outcome = result.outcome
     if write_baseline:
-        baselines.write_baseline(write_baseline, outcome.diagnostics)
+        baselines.write_baseline(request.disk, write_baseline, outcome.diagnostics)
         notices.notice(f"wrote {count(len(outcome.diagnostics), 'finding')} to {write_baseline}")
         outcome = baselines.without_baseline(
             outcome, frozenset(each.fingerprint for each in outcome.diagnostics)
@@ -110,7 +109,7 @@ def command(
 def _outcome(workspace: Workspace, choice: RuleChoice) -> CheckResult:
     request = workspace.request
     is_a_file_list = not request.complete and not any(
-        path == "-" or os.path.isdir(path) for path in request.paths
+        path == "-" or request.disk.is_folder(path) for path in request.paths
     )
     if request.skip_unrecognised and is_a_file_list:
         from condorlint.lint.hook import check_changed_files

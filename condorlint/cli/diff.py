@@ -75,7 +75,7 @@ def command(
         if jobs is None:
             comparison.find_witnesses()
         else:
-            ads = PoolAds(comparison.sites[0].pair.new, notices.error)
+            ads = PoolAds(comparison.sites[0].pair.new, notices.error, request.disk)
             queue = stack.enter_context(closing(with_progress(ads.jobs(jobs), ads, output.color)))
             changes = comparison.changed_jobs(queue, ads, JobOptions(ignore_limits, ignore_prior_routing))
         _report(output, comparison, changes, ads, verbose)

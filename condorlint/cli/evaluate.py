@@ -41,11 +41,13 @@ def command(
         raise click.UsageError("standard input can hold only one of the two ads and the configuration")
     config = open_site(request).config if request.paths or request.site else None
     if config is None:
-        evaluator = Evaluator(request.version or find_settings().version or DEFAULT_VERSION, now=request.now)
+        evaluator = Evaluator(
+            request.version or find_settings(request.disk).version or DEFAULT_VERSION, now=request.now
+        )
     else:
         evaluator = evaluator_for(config, request.now)
     my_ad, target_ad = (
-        None if path is None else read_one_ad(path, evaluator.version) for path in (my, target)
+        None if path is None else read_one_ad(request.disk, path, evaluator.version) for path in (my, target)
     )
     answers = [answer(expression, evaluator, my_ad, target_ad, config) for expression in expressions]
     if output.format == "json":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -26,6 +25,7 @@ from condorlint.report.explain_route import json_format as routed_json
 from condorlint.report.progress import with_progress
 from condorlint.report.routes import concise_format as routes_concise
 from condorlint.report.safe_text import count
+from condorlint.source.disk import Disk
 
 
 @click.command(
@@ -66,7 +66,7 @@ def command(
     """
     _check_usage(request, path, ids, summary, target)
     site = routing_site(open_site(request, SUBSYSTEM))
-    _protect_inputs(target, [path, *(file.path for file in site.config.files)])
+    _protect_inputs(request.disk, target, [path, *(file.path for file in site.config.files)])
     run = RouteRun(site, PoolAds(site, notices.error), full, ignore_prior_routing)
     jobs = run.read(path)
     head = list(islice(jobs, 2))
@@ -99,9 +99,9 @@ def _check_usage(request: Request, path: str, ids: Sequence[str], summary: bool,
         raise click.UsageError("--output needs a file, since the report goes to standard output")
 
 
-def _protect_inputs(target: str | None, paths: Sequence[str]) -> None:
-    inputs = filter(os.path.isfile, paths)
-    if target and os.path.isfile(target) and any(os.path.samefile(target, each) for each in inputs):
+def _protect_inputs(disk: Disk, target: str | None, paths: Sequence[str]) -> None:
+    inputs = filter(disk.is_file, paths)
+    if target and disk.is_file(target) and any(disk.is_same(target, each) for each in inputs):
         raise click.UsageError(f"--output would overwrite {target}, which is an input")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from condorlint.cli.output import FINE, Output, examples, reporting
-from condorlint.cli.site_options import version_value
+from condorlint.cli.site_options import current_disk, version_value
 from condorlint.init.first_settings import write_first_settings
 from condorlint.report.init import written as init_report
 
@@ -27,6 +27,6 @@ def command(output: Output, version: str | None) -> int:
 
     It declares a site for each kind of host that the layout shows, and never replaces settings.
     """
-    written = write_first_settings(version)
+    written = write_first_settings(current_disk(), version)
     (init_report.write_json if output.format == "json" else init_report.write_text)(written)
     return FINE

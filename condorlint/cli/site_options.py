@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
@@ -16,7 +17,17 @@ from condorlint.project.request import Request
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
 from condorlint.report import notices
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
+from condorlint.source.local_disk import LocalDisk
+
+
+def current_disk() -> Disk:
+    """Return this machine's files as seen from the current folder. A command asks for this once."""
+    try:
+        return LocalDisk(os.getcwd())  # noqa: TID251
+    except OSError as error:
+        raise click.UsageError(f"the current folder cannot be found: {error.strerror}") from None
 
 
 def version_value(_context: click.Context, _option: click.Parameter, text: str | None) -> Version | None:
@@ -70,7 +81,7 @@ def site_options(
             fields = {name: options.pop(name) for name in Request._fields if name in options}
             if config and fields["site"] is not None and fields["paths"]:
                 raise click.UsageError("--site and -c both name the configuration; give one of them")
-            return callback(request=Request(purpose, **fields), **options)
+            return callback(request=Request(purpose, current_disk(), **fields), **options)
 
         decorated: Callback = requesting
         for option in reversed([*([_CONFIG] * config), *_SHARED, *([_NOW] * now)]):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import Enum
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
@@ -16,30 +17,44 @@ _DUMP_HEADINGS = ("# Configuration from machine:", "# condor_config_val $CondorV
 _DUMP_TRAILER = "\n# Contributing configuration file(s):"
 
 
+class DocumentKind(Enum):
+    CONFIGURATION = "configuration"
+    TEMPLATE = "template"  # configuration with the tags of a language such as Jinja or ERB
+    DUMP = "dump"  # the output of `condor_config_val -dump` or `-summary`
+
+
 class Document(NamedTuple):
     file: SourceFile
-    statements: list[Statement]  # a line each: blocks depend on conditionals, so they are not yet joined
+    kind: DocumentKind
+    statements: list[Statement]  # one for each line; blocks are joined later, as they depend on conditionals
     comments: list[Line]
-    language: str | None = None  # the template language that it is written in
 
     @property
     def is_template(self) -> bool:
-        return self.language is not None
+        return self.kind is DocumentKind.TEMPLATE
 
     @property
     def is_dump(self) -> bool:
-        """Whether `condor_config_val -dump` or `-summary` wrote it."""
-        return self.file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in self.file.text
+        return self.kind is DocumentKind.DUMP
 
 
 def parse_document(file: SourceFile, version: Version) -> Document:
-    document = Document(file, [], [], template_language(file))
-    for line in _lines(file, document.language):
+    language = template_language(file)
+    document = Document(file, _kind_of(file, language), [], [])
+    for line in _lines(file, language):
         if line.is_comment:
             document.comments.append(line)
         else:
             document.statements.append(split_statement(line, version))
     return document
+
+
+def _kind_of(file: SourceFile, language: str | None) -> DocumentKind:
+    if language is not None:
+        return DocumentKind.TEMPLATE
+    if file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in file.text:
+        return DocumentKind.DUMP
+    return DocumentKind.CONFIGURATION
 
 
 def _lines(file: SourceFile, language: str | None) -> Iterable[Line]:

@@ -37,7 +37,7 @@ def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
     if options["cache"]:
         cache = state.expand(statement.between.slice(*options.span("cache")))
         path = None if has_hole(cache.text) else state.sources.locate(cache.text)
-        if path is not None and os.path.exists(path):
+        if path is not None and state.sources.disk.exists(path):
             return open_source(state, cache, span, required)
     if options["command"] or "|" in name.text:
         return run_source(state, name, span, required, must_succeed=required and bool(options["cache"]))
@@ -59,9 +59,9 @@ def locate(state: LoadState, name: Traced, span: Span) -> str | None:
 
 def open_source(state: LoadState, name: Traced, span: Span, required: bool) -> SourceFile | None:
     path = locate(state, name, span) if name.text else ""
-    if path is None or os.path.isdir(path):
+    if path is None or state.sources.disk.is_folder(path):
         return None
-    if not os.path.exists(path):
+    if not state.sources.disk.exists(path):
         return _missing(state, name.text, span) if required else None
     return read_located(state, path, span)
 
@@ -80,7 +80,7 @@ def read_located(state: LoadState, path: str, span: Span) -> SourceFile | None:
 def beside(state: LoadState, name: str, span: Span) -> str | None:
     """Where a relative `name` exists next to the file that names it, if it does."""
     path = os.path.join(os.path.dirname(span.path), name)
-    is_there = name and span.file.real_path and not os.path.isabs(name) and os.path.exists(path)
+    is_there = name and span.file.real_path and not os.path.isabs(name) and state.sources.disk.exists(path)
     return path if is_there and state.sources.may_read(path) else None
 
 
@@ -98,7 +98,7 @@ def _missing(state: LoadState, name: str, span: Span) -> SourceFile | None:
     elif nearby is not None:
         message = f"`{shown}` is beside this file, but HTCondor looks for it in the working directory"
         state.report(ConfigProblem(ConfigFault.MISPLACED_SOURCE, message, span, "", advice, is_fatal=False))
-    if nearby is None or os.path.isdir(nearby):
+    if nearby is None or state.sources.disk.is_folder(nearby):
         state.leave_unread(shown, "it does not exist here", span)
         return None
     return read_located(state, nearby, span)

@@ -19,7 +19,7 @@ from condorlint.config.reader import apply_template, read_file
 from condorlint.config.self_references import self_references
 from condorlint.config.sources import Sources
 from condorlint.config.state import LoadState
-from condorlint.source.files import SourceFile
+from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced, Via
 
@@ -40,6 +40,7 @@ class FileToLoad(NamedTuple):
     file: SourceFile
     is_root: bool = False
     is_optional: bool = False  # found in a folder: skipped when the root has already read it
+    why_unread: str = ""  # if set, `file` is an empty stand-in for a folder whose contents are not known
 
 
 def load(entries: Sequence[FileToLoad], sources: Sources, options: Options) -> Config:
@@ -81,7 +82,9 @@ def _detect(state: LoadState, facts: dict[str, str], names: Sequence[str]) -> No
 def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[str, str]) -> None:
     local_sources = LocalSources(state)
     for entry in entries:
-        if entry.is_root:
+        if entry.why_unread:
+            state.leave_unread(entry.file.path, entry.why_unread, Span(entry.file, 0, 0))
+        elif entry.is_root:
             if behaves(state.version, "config-root-macro"):
                 folder = state.sources.name_for(os.path.dirname(entry.file.path) or ".")
                 state.provide("CONFIG_ROOT", folder, Provider.DETECTED)

@@ -30,12 +30,6 @@ def default_exclusion(version: Version) -> Callable[[str], object]:
     return re.compile(defaults(version)[_EXCLUDE]).search
 
 
-def names_in_load_order(folder: str) -> list[str]:
-    """The entries of `folder` that are not folders, in byte order."""
-    with os.scandir(folder) as entries:
-        return sorted((entry.name for entry in entries if not os.path.isdir(entry.path)), key=os.fsencode)
-
-
 class LocalSources:
     def __init__(self, state: LoadState) -> None:
         self.state = state
@@ -63,7 +57,7 @@ class LocalSources:
             read_file(self.state, file, depth=1)
 
     def _read_folders(self, folders: Traced) -> None:
-        state = self.state
+        state, disk = self.state, self.state.sources.disk
         if folders:
             self._files_are_required()  # only to check it: HTCondor reads it here too
         for name in folders.words():
@@ -72,15 +66,15 @@ class LocalSources:
             if folder is None:
                 continue
             try:
-                names = names_in_load_order(folder)
+                entries = [entry for entry in disk.entries(folder) if not disk.is_folder(entry.path)]
             except OSError as error:
-                is_absent = not os.path.exists(folder) and not inclusion.beside(state, name.text, name.span())
+                is_absent = not disk.exists(folder) and not inclusion.beside(state, name.text, name.span())
                 if not is_absent:
                     state.leave_unread(
                         name.text, f"it cannot be listed from here: {error.strerror}", name.span()
                     )
                 continue
-            for path in (os.path.join(folder, each) for each in names if not is_excluded(each)):
+            for path in (entry.path for entry in entries if not is_excluded(entry.name)):
                 if state.sources.may_read(path):
                     self._load(inclusion.read_located(state, path, name.span()))
                 else:

@@ -6,33 +6,28 @@ import os
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
+from condorlint.source.disk import Disk
 from condorlint.source.files import SourceFile
-from condorlint.source.reading import read_source
 
 
 class FileCache:
     """Reads and parses each file once, so that all configurations that load it share its spans."""
 
-    def __init__(self) -> None:
+    def __init__(self, disk: Disk) -> None:
+        self.disk = disk
         self._files: dict[str, SourceFile] = {}
         self._documents: dict[tuple[SourceFile, Version], Document] = {}
 
     def file(self, path: str) -> SourceFile:
-        key = path if path == "-" else os.path.realpath(path)
+        key = path if path == "-" else self.disk.real_path(path)
         if key not in self._files:
-            self._files[key] = read_source(path, os.path.normpath(path))
+            self._files[key] = self.disk.read(path, os.path.normpath(path))
         return self._files[key]
 
     def document(self, file: SourceFile, version: Version) -> Document:
         if (file, version) not in self._documents:
             self._documents[file, version] = parse_document(file, version)
         return self._documents[file, version]
-
-
-def is_within(path: str, folder: str) -> bool:
-    """Whether `path` lies in `folder` once symlinks and `..` are resolved."""
-    inside = os.path.realpath(folder).rstrip(os.sep) + os.sep
-    return (os.path.realpath(path) + os.sep).startswith(inside)
 
 
 class Sources:
@@ -44,17 +39,18 @@ class Sources:
 
     def __init__(
         self,
+        cache: FileCache,
         tree: str = ".",
         base: str = ".",
         root: str | None = None,
         allow_commands: bool = False,
-        cache: FileCache | None = None,
     ) -> None:
         self.tree = tree
         self.base = base
         self.root = root
         self.allow_commands = allow_commands
-        self.cache = cache or FileCache()
+        self.cache = cache
+        self.disk = cache.disk
         self._outputs: dict[str, tuple[SourceFile, int]] = {}
 
     def locate(self, name: str) -> str | None:
@@ -62,16 +58,18 @@ class Sources:
         path = os.path.join(self.base, name)
         if self.root is not None and os.path.isabs(name):
             staged = os.path.join(self.root, os.path.normpath(name).lstrip(os.sep))
-            if not (self.may_read(path) and os.path.exists(path) and not os.path.exists(staged)):
+            if not (self.may_read(path) and self.disk.exists(path) and not self.disk.exists(staged)):
                 path = staged
         return path if self.may_read(path) else None
 
     def may_read(self, path: str) -> bool:
-        return is_within(path, self.tree) or (self.root is not None and is_within(path, self.root))
+        return self.disk.is_within(path, self.tree) or (
+            self.root is not None and self.disk.is_within(path, self.root)
+        )
 
     def name_for(self, path: str) -> str:
         """The name by which a configuration reaches `path`."""
-        return path if os.path.isabs(path) or self.base == "." else os.path.relpath(path, self.base)
+        return path if os.path.isabs(path) or self.base == "." else self.disk.relative(path, self.base)
 
     def output_of(self, command: str) -> tuple[SourceFile, int]:
         """What a program prints, and its exit status. Only for `allow_commands`."""
@@ -79,5 +77,5 @@ class Sources:
 
         assert self.allow_commands
         if command not in self._outputs:
-            self._outputs[command] = run_command(command, self.base)
+            self._outputs[command] = run_command(command, self.disk.folder_for_programs(self.base))
         return self._outputs[command]

@@ -34,7 +34,7 @@ def finding_changes(sides: Sides, changed_knobs: Collection[str]) -> FindingChan
 
 
 def _findings(side: Side, choice: RuleChoice) -> list[Diagnostic]:
-    with side.entered():
+    with side.named_in_errors():
         return check_targets([Target(site) for site in side.checked], choice).diagnostics
 
 

@@ -57,7 +57,7 @@ class _Path:
 
     def __init__(self, side: Side, site: Site, options: JobOptions) -> None:
         self._side = side
-        with side.entered():
+        with side.named_in_errors():
             site.config_of("SCHEDD").require_loadable()
             self.policy = submit_policy(site)
             self.router = new_router(site, ignore_prior_routing=options.ignore_prior_routing)
@@ -68,7 +68,7 @@ class _Path:
     def submit(self, ad: Ad, seed: int) -> _Passage:
         job = Job(ad.copy())
         random.seed(seed)  # so that `random()` draws alike on both sides
-        with self._side.entered():
+        with self._side.named_in_errors():
             self.policy.admit(job)
         if job.refusal is None:
             return _Passage(JobVerdict(ACCEPTED), job.ad, tuple(job.unknowns))
@@ -78,7 +78,7 @@ class _Path:
         if submitted.ad is None:
             return submitted
         random.seed(seed)
-        with self._side.entered():
+        with self._side.named_in_errors():
             result = self.router.route(submitted.ad)
         verdict = JobVerdict(
             result.fate.value, None if result.route is None else result.route.name, result.why

@@ -11,6 +11,7 @@ from condorlint.pool.sketches import complete_sketch
 from condorlint.pool.startd.advertised import advertised_slots
 from condorlint.pool.startd.slots import Slot, string_in
 from condorlint.project.site import Site
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 
 _SLOT_TYPES = ("machine", "slot")
@@ -18,9 +19,10 @@ _MAX_TOLD = 20
 
 
 class PoolAds:
-    def __init__(self, site: Site, tell: Callable[[str], None]) -> None:
-        """`tell` is given the first few faults, as they are met."""
+    def __init__(self, site: Site, tell: Callable[[str], None], disk: Disk | None = None) -> None:
+        """`tell` is given the first few faults, as they are met. `disk` replaces the site's own."""
         self._site = site
+        self.disk = disk or site.disk
         self._tell = tell
         self.faults: list[InputError] = []  # those that were told
         self.fault_count = 0
@@ -44,7 +46,9 @@ class PoolAds:
 
     def slots(self, path: str, *, reconfigure: bool = False) -> list[Slot]:
         """Ads of other kinds, as `condor_status -any` prints them, are left out."""
-        return self.slots_among(self._records(path), AdFile(path, self._site.version).path, reconfigure)
+        return self.slots_among(
+            self._records(path), AdFile(self.disk, path, self._site.version).path, reconfigure
+        )
 
     def slots_among(self, records: Iterable[AdRecord], name: str, reconfigure: bool) -> list[Slot]:
         of_slots = (each for each in records if _type_of(each.ad) in ("", *_SLOT_TYPES))
@@ -61,7 +65,7 @@ class PoolAds:
             self._tell(str(fault))
 
     def _records(self, path: str) -> Iterator[AdRecord]:
-        self.file = AdFile(path, self._site.version)
+        self.file = AdFile(self.disk, path, self._site.version)
         for record in self.file:
             if isinstance(record, BadAd):
                 self.reject(record.error)

@@ -17,9 +17,9 @@ from condorlint.pool.router.settling import PollFollower, PollSequence
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.pool.router.tally import RouteTally
 from condorlint.project.site import Site
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.suggestions import did_you_mean
-from condorlint.source.writing import atomic_write
 
 _T = TypeVar("_T")
 
@@ -54,7 +54,7 @@ class RouteRun:
     def tally(self, jobs: Iterable[QueuedJob], transforms: bool, target: str | None = None) -> RouteTally:
         """`target` is a file for the routed ads; making them runs the transforms in any case."""
         tally = RouteTally(self.router, transforms or target is not None)
-        with _opened(target) as sink:
+        with _opened(self.ads.disk, target) as sink:
             for job in jobs:
                 try:
                     self._write(tally.add(job.id, job.ad), sink)
@@ -93,7 +93,7 @@ class RouteRun:
         examine: Callable[[QueuedJob], tuple[PollResult, _T]],
     ) -> Generator[_T, None, None]:
         ids, found = set(wanted), set()
-        with _opened(target) as sink:
+        with _opened(self.ads.disk, target) as sink:
             for job in jobs:
                 names = ids.intersection((job.id, job.id.partition(".")[0]))
                 found |= names
@@ -125,8 +125,8 @@ class RouteRun:
         self.ads.reject(InputError(f"job {job.id}: {error.cause}", self._path, job.line))
 
 
-def _opened(target: str | None) -> AbstractContextManager[BinaryIO | None]:
-    return nullcontext() if target is None else atomic_write(target)
+def _opened(disk: Disk, target: str | None) -> AbstractContextManager[BinaryIO | None]:
+    return nullcontext() if target is None else disk.write(target)
 
 
 def _route_named(table: RouteTable, name: str) -> Route:

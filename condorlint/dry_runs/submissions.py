@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterable
 from itertools import islice
@@ -49,7 +48,7 @@ def submitters_config(site: Site) -> Config:
 
 def explain_submit(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitReport:
     """`path` holds a submit file or job ads, which its content tells apart."""
-    cursor = AdFile(path, site.version).cursor()
+    cursor = AdFile(site.disk, path, site.version).cursor()
     cursor.look_ahead(_HEAD_CHARS)
     if not is_submit_file(cursor.text):
         return explain_ads(site, cursor.path, records_in(cursor, site.version), owner)
@@ -68,10 +67,10 @@ def explain_submit_file(
     config.require_loadable()
     own = site.sources
     sources = Sources(
-        tree_of(file.path, site.settings.folder), folder, own.root, own.allow_commands, own.cache
+        own.cache, tree_of(site.disk, file.path, site.settings.folder), folder, own.root, own.allow_commands
     )
     submitter = Submitter(
-        owner or SKETCH_OWNER, int(time.time()) if site.now is None else site.now, os.path.abspath(folder)
+        owner or SKETCH_OWNER, int(time.time()) if site.now is None else site.now, site.disk.absolute(folder)
     )
     submission = submit_file(file, config, policy, submitter, sources)
     assumptions = [] if owner else [f"the job is submitted by `{SKETCH_OWNER}`; --owner names someone else"]

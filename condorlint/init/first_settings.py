@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.options import Purpose
-from condorlint.config.sources import is_within
 from condorlint.init.layout import ProposedSite, RepositoryLayout
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.request import Request
 from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
 from condorlint.project.workspace import Workspace
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.holes import reveal
 
@@ -41,23 +41,23 @@ class WrittenSettings(NamedTuple):
     left_out: int  # files that no site loads
 
 
-def write_first_settings(version: str | None) -> WrittenSettings:
+def write_first_settings(disk: Disk, version: str | None) -> WrittenSettings:
     """Into the current folder. `version` is as the user spelt it."""
-    _require_no_settings()
-    layout = RepositoryLayout(Workspace(Request(Purpose.CHECK), Settings()))
+    _require_no_settings(disk)
+    layout = RepositoryLayout(Workspace(Request(Purpose.CHECK, disk), Settings()))
     data = "\n".join(_sections(layout, version)).encode()
-    with open(SETTINGS_NAME, "xb") as stream:
+    with disk.write(SETTINGS_NAME, must_be_new=True) as stream:
         stream.write(data)
     sure, doubtful = ([host.name for host in layout.hosts if bool(host.doubt) is x] for x in (False, True))
     return WrittenSettings(len(layout.documents), sure, doubtful, len(layout.left_out))
 
 
-def _require_no_settings() -> None:
+def _require_no_settings(disk: Disk) -> None:
     """A new file would also hide those of a folder above, unless that is outside the repository."""
-    if os.path.lexists(SETTINGS_NAME):
+    if disk.has_entry(SETTINGS_NAME):
         raise InputError(f"already exists; {_KEPT}", SETTINGS_NAME)
-    table = find_settings().table
-    if table is not None and is_within(table.file.path, git_work_tree(os.curdir) or os.sep):
+    table = find_settings(disk).table
+    if table is not None and disk.is_within(table.file.path, git_work_tree(disk, os.curdir) or os.sep):
         raise InputError(f"already holds this folder's settings; {_KEPT}", table.file.path)
 
 

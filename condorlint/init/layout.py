@@ -16,7 +16,7 @@ from condorlint.config.loading import FileToLoad
 from condorlint.config.statements import StatementKind
 from condorlint.model.knobs.values import knob_values, macros_of_transforms
 from condorlint.project.grouping import ROOT_NAME, companions, is_root
-from condorlint.project.recognition import is_config_folder
+from condorlint.project.recognition import is_config_folder, is_config_folder_name
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
 from condorlint.source.holes import has_hole
@@ -47,13 +47,16 @@ class RepositoryLayout:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._disk = workspace.disk
         below = workspace.finder.below(os.curdir, workspace.tree(os.curdir))
         self._found = {os.path.normpath(folder): documents for folder, documents in below}
         self.documents = [each for documents in self._found.values() for each in documents]
-        rooted = [self._rooted(each) for each in self.documents if is_root(each.file.path)]
+        rooted = [self._rooted(each) for each in self.documents if is_root(self._disk, each.file.path)]
         taken = {each.file for host in rooted for each in host.documents}
         self._free = [folder for folder, found in self._found.items() if found[0].file not in taken]
-        self._roles = [each for each in self._free if is_config_folder(each) and not _is_shared(each)]
+        self._roles = [
+            each for each in self._free if is_config_folder(self._disk, each) and not _is_shared(each)
+        ]
         self.hosts = _distinctly_named([*rooted, *map(self._of_role, self._roles)])
 
     @property
@@ -66,7 +69,7 @@ class RepositoryLayout:
         path = root.file.path
         folder = os.path.dirname(path) or os.curdir
         loaded = self._site_of([root], folder).config.files
-        extras = [each for each in companions(path, self._found) if each.file not in loaded]
+        extras = [each for each in companions(self._disk, path, self._found) if each.file not in loaded]
         site = self._site_of([root, *extras], folder)
         doubt = _doubt_about(site, folder, _lacking(site.config, extras))
         return _host(folder, [os.path.normpath(path), *self._paths(extras)], doubt, site)
@@ -98,7 +101,7 @@ class RepositoryLayout:
         return {each for each in self._roles if self._site_of(self._found[each]).config.is_set("DAEMON_LIST")}
 
     def _site_of(self, documents: Sequence[Document], base: str = os.curdir) -> Site:
-        entries = [FileToLoad(each.file, is_root(each.file.path)) for each in documents]
+        entries = [FileToLoad(each.file, is_root(self._disk, each.file.path)) for each in documents]
         return self._workspace.new_site(entries, os.curdir, base)
 
     def _paths(self, documents: Sequence[Document]) -> list[str]:
@@ -131,14 +134,15 @@ def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
     if any(each.file.path.endswith(_LOCAL_NAME) for each in extras):
         names = [name for name in names if not name.endswith(_LOCAL_NAME)]
     has_drop_ins = any(not each.file.path.endswith(_LOCAL_NAME) for each in extras)
-    drop_in_folder = next(filter(is_config_folder, names), None) if has_drop_ins else None
+    folders = (name for name in names if is_config_folder(config.sources.disk, name))
+    drop_in_folder = next(folders, None) if has_drop_ins else None
     return [name for name in names if name != drop_in_folder]
 
 
 def _role_folder(folder: str) -> list[str]:
     """The parts of `folder` up to the last that says something, as `ce` does in `ce/etc/condor/config.d`."""
     parts = [] if folder == os.curdir else folder.split(os.sep)
-    while parts and (parts[-1].lower() in _PLUMBING_NAMES or is_config_folder(parts[-1])):
+    while parts and (parts[-1].lower() in _PLUMBING_NAMES or is_config_folder_name(parts[-1])):
         parts.pop()
     return parts
 

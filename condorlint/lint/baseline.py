@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.holes import reveal
-from condorlint.source.reading import read_source
-from condorlint.source.writing import atomic_write
 
 FORMAT_VERSION = 1
 _FORMAT_KEY = "condorlint_baseline"
 
 
-def write_baseline(path: str, diagnostics: Sequence[Diagnostic]) -> None:
+def write_baseline(disk: Disk, path: str, diagnostics: Sequence[Diagnostic]) -> None:
     """Only the fingerprint is read back; the rest is for whoever reviews the file."""
     import json
 
-    present = read_source(path).text.strip() if os.path.isfile(path) else ""
+    present = disk.read(path).text.strip() if disk.is_file(path) else ""
     if present and _FORMAT_KEY not in present:  # not parsed: a merge conflict is repaired by writing anew
         raise InputError("is not a baseline, so --write-baseline leaves it alone; name another file", path)
     entries = [
@@ -32,17 +30,17 @@ def write_baseline(path: str, diagnostics: Sequence[Diagnostic]) -> None:
         }
         for each in diagnostics
     ]
-    with atomic_write(path) as stream:
+    with disk.write(path) as stream:
         stream.write(
             json.dumps({_FORMAT_KEY: FORMAT_VERSION, "findings": entries}, indent=2).encode() + b"\n"
         )
 
 
-def read_baseline(path: str) -> frozenset[str]:
+def read_baseline(disk: Disk, path: str) -> frozenset[str]:
     import json
 
     try:
-        content = json.loads(read_source(path).text)
+        content = json.loads(disk.read(path).text)
         if content[_FORMAT_KEY] != FORMAT_VERSION:
             raise InputError(
                 f"is a baseline of format {content[_FORMAT_KEY]}, which needs a newer condorlint", path

@@ -40,7 +40,7 @@ def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
     for target in targets:
         site = target.site
         shown = _shown_files(target)
-        hidden = set(site.config.files).difference(shown)
+        hidden = set(site.files).difference(shown)
         files.update(shown)
         editable.update(file for file in shown if target.is_editable and _can_be_rewritten(file))
         unread.update((each, None) for each in site.config.unread if each.span.file not in hidden)
@@ -56,7 +56,7 @@ def _shown_files(target: Target) -> list[SourceFile]:
     named = set(map(os.path.normpath, site.request.paths))
     return [
         file
-        for file in site.config.files
+        for file in site.files
         if (target.focus is None or file in target.focus)
         and (file.real_path is None or file.path in named or not site.settings.excludes(file.path))
     ]
@@ -93,7 +93,7 @@ def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
 
 
 def _tree_path(site: Site, file: SourceFile) -> str:
-    return file.path if file.real_path is None else os.path.relpath(file.path, site.sources.tree)
+    return file.path if file.real_path is None else site.disk.relative(file.path, site.sources.tree)
 
 
 def _without_superseded(found: list[tuple[Rule, Finding]], site: Site) -> list[tuple[Rule, Finding]]:

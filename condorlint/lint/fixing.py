@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from condorlint.config.sources import FileCache
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Edit
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
-from condorlint.source.reading import read_source
-from condorlint.source.writing import atomic_write
+from condorlint.source.overlay import Overlay
 
 _MAX_ROUNDS = 20  # one fix can uncover another
 
@@ -23,30 +21,20 @@ class FileRewrite(NamedTuple):
     file: SourceFile  # as it is on disk
     text: str
 
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(self.file.encoding, "surrogateescape")
+
 
 class Repair(NamedTuple):
     changes: list[FileRewrite]
     outcome: CheckResult  # of the changed files
 
 
-class _Drafts(FileCache):
-    """Reads the changed text in place of what is on disk."""
-
-    def __init__(self, changes: Iterable[FileRewrite]) -> None:
-        super().__init__()
-        self._drafts = {
-            old.real_path: SourceFile(old.path, text, real_path=old.real_path, encoding=old.encoding)
-            for old, text in changes
-        }
-
-    def file(self, path: str) -> SourceFile:
-        return self._drafts.get(os.path.realpath(path)) or super().file(path)
-
-
-def repair(check: Callable[[FileCache], CheckResult], unsafe: bool) -> Repair:
-    """`check` looks at the configuration as a given cache has it."""
+def repair(disk: Disk, check: Callable[[Disk], CheckResult], unsafe: bool) -> Repair:
+    """Apply fixes in memory until none is left. `check` checks the configuration on a given disk."""
     changes: dict[str | None, FileRewrite] = {}
-    outcome = check(FileCache())
+    outcome = check(disk)
     for _ in range(_MAX_ROUNDS):
         edits, count = _compatible_edits(outcome, unsafe)
         if not count:
@@ -54,7 +42,8 @@ def repair(check: Callable[[FileCache], CheckResult], unsafe: bool) -> Repair:
         for file, file_edits in edits.items():
             original = changes[file.real_path].file if file.real_path in changes else file
             changes[file.real_path] = FileRewrite(original, _edited(file, file_edits))
-        outcome = check(_Drafts(changes.values()))._replace(fixed=outcome.fixed + count)
+        drafts = Overlay(disk, {change.file.path: change.data for change in changes.values()})
+        outcome = check(drafts)._replace(fixed=outcome.fixed + count)
     return Repair([change for change in changes.values() if change.text != change.file.text], outcome)
 
 
@@ -91,9 +80,10 @@ def _edited(file: SourceFile, edits: list[Edit]) -> str:
     return "".join([*parts, file.text[settled:]])
 
 
-def save(changes: Iterable[FileRewrite]) -> None:
-    for file, text in changes:
-        if read_source(file.path).text != file.text:
+def save(disk: Disk, changes: Iterable[FileRewrite]) -> None:
+    for change in changes:
+        file = change.file
+        if disk.read(file.path).text != file.text:
             raise InputError("changed while it was being checked, so it is not fixed", file.path)
-        with atomic_write(file.path) as stream:
-            stream.write(text.encode(file.encoding, "surrogateescape"))
+        with disk.write(file.path) as stream:
+            stream.write(change.data)

@@ -33,7 +33,7 @@ class Suppression(NamedTuple):
 
 @per_site
 def suppressions(site: Site) -> dict[SourceFile, list[Suppression]]:
-    documents = (each for each in site.config.documents if "condorlint" in each.file.text.lower())
+    documents = (each for each in site.documents if "condorlint" in each.file.text.lower())
     return {document.file: list(_in_document(site, document)) for document in documents}
 
 

@@ -14,8 +14,8 @@ from condorlint.config.diagnosis import is_valid_name
 from condorlint.policy_tests.expectations import KEYS, Expectations, read_expectations
 from condorlint.project.settings import path_in_tree
 from condorlint.project.toml_tables import Table
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
-from condorlint.source.reading import read_source
 
 _CONFIGURATION = ("site", "config")
 _JOBS = ("job", "job-file", "jobs", "jobs-file")
@@ -61,10 +61,11 @@ class Case(NamedTuple):
 
 
 class CaseFile:
-    def __init__(self, path: str, tree: str) -> None:
+    def __init__(self, disk: Disk, path: str, tree: str) -> None:
         """No path in the file may leave `tree`."""
+        self._disk = disk
         self._tree = tree
-        self._top = Table.parse(read_source(path))
+        self._top = Table.parse(disk.read(path))
         self._top.allow_only(("test", *_SHARED))
         self.tests = self._top.tables("test")
         if not self.tests:
@@ -134,13 +135,13 @@ class CaseFile:
             starts_below = holder.file.line_span(line).text.endswith(('"""', "'''"))
             return AdSource(holder.file.path, text, line + starts_below)
         path = self._path(holder, key, text)
-        if not os.path.isfile(path):
+        if not self._disk.is_file(path):
             raise holder.error(key, f"`{text}` is not a file")
         return AdSource(path)
 
     def _path(self, table: Table, key: str, name: str) -> str:
-        path = path_in_tree(table, key, name, self._tree)
-        if not os.path.exists(path):
+        path = path_in_tree(self._disk, table, key, name, self._tree)
+        if not self._disk.exists(path):
             raise table.error(key, f"`{name}` does not exist; paths start from this file's folder")
         return os.path.join(os.curdir, path) if path == "-" else path
 

@@ -44,7 +44,7 @@ class Inputs:
     def is_submit_file(self, source: AdSource) -> bool:
         if source.text is not None:
             return is_submit_file(source.text)
-        cursor = AdFile(source.path, self._site.version).cursor()
+        cursor = AdFile(self._site.disk, source.path, self._site.version).cursor()
         cursor.look_ahead(_HEAD_CHARS)
         return is_submit_file(cursor.text)
 
@@ -88,7 +88,7 @@ class Inputs:
     def _records(self, source: AdSource) -> Iterator[AdRecord]:
         version = self._site.version
         if source.text is None:
-            records = iter(AdFile(source.path, version))
+            records = iter(AdFile(self._site.disk, source.path, version))
         elif source.text.strip():
             records = ads_in_text(_in_place(source), source.path, version)
         else:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from condorlint.config.sources import is_within
 from condorlint.model.scripts.router import route_reaches, route_table, routing_site
 from condorlint.policy_tests.cases import CaseFile
 from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, UntestedRoutes
@@ -45,7 +44,7 @@ def _test_files(workspace: Workspace, named: Sequence[str]) -> list[str]:
         paths = [os.path.normpath(path) for path in workspace.finder.files_ending(SUFFIX, folder)]
         tree = workspace.tree(folder)
         for path in paths:
-            if not is_within(path, tree):
+            if not workspace.disk.is_within(path, tree):
                 raise InputError("links to a file outside the tree", path)
         return paths
 
@@ -53,10 +52,10 @@ def _test_files(workspace: Workspace, named: Sequence[str]) -> list[str]:
     if not named and not found:
         raise InputError(f"no tests found: there is no *{SUFFIX} file in or below this folder")
     for path in named:
-        if not (files := below(path) if os.path.isdir(path) else [path]):
+        if not (files := below(path) if workspace.disk.is_folder(path) else [path]):
             raise InputError(f"no tests found: there is no *{SUFFIX} file in or below it", path)
         found += files
-    return list({os.path.realpath(path): path for path in found}.values())
+    return list({workspace.disk.real_path(path): path for path in found}.values())
 
 
 class _Session:
@@ -67,8 +66,9 @@ class _Session:
 
     def results_of(self, path: str) -> Iterator[PolicyTestResult]:
         folder = os.path.dirname(path) or os.curdir
+        disk = self._sites.home.disk
         try:
-            file = CaseFile(path, tree_of(path, self._sites.settings_of(folder).folder))
+            file = CaseFile(disk, path, tree_of(disk, path, self._sites.settings_of(folder).folder))
         except InputError as error:
             line = error.line if error.path == path else None
             yield PolicyTestResult(os.path.basename(path), path, line or 1, error=str(error))

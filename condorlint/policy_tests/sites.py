@@ -20,7 +20,7 @@ class Sites:
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._cache = FileCache()
+        self._cache = FileCache(request.disk)
         self.home = Workspace(request, cache=self._cache)  # that of the current folder
         self._settings: dict[str, Settings] = {}
         self._workspaces: dict[tuple[str | None, Request], Workspace] = {}
@@ -37,7 +37,7 @@ class Sites:
     def settings_of(self, folder: str) -> Settings:
         """The nearest to a test's folder, else those of the current one."""
         if folder not in self._settings:
-            found = find_settings(folder)
+            found = find_settings(self._request.disk, folder)
             self._settings[folder] = self.home.settings if found.table is None else found
         return self._settings[folder]
 
@@ -76,7 +76,7 @@ class Sites:
             complete=flags.complete or setup.complete,
             now=next(each for each in (flags.now, setup.now, DEFAULT_NOW) if each is not None),
         )
-        key = (settings.folder and os.path.realpath(settings.folder), request)
+        key = (settings.folder and request.disk.real_path(settings.folder), request)
         if key not in self._workspaces:
             self._workspaces[key] = Workspace(request, settings, self._cache)
         return self._workspaces[key]

@@ -55,10 +55,10 @@ def _texts_at(config: Config, name: str) -> list[str] | None:
     if path is None:
         return None
     try:
-        is_folder = os.path.isdir(path)
-        paths = [os.path.join(path, each) for each in sorted(os.listdir(path))] if is_folder else [path]
+        is_folder = sources.disk.is_folder(path)
+        paths = [entry.path for entry in sources.disk.entries(path)] if is_folder else [path]
         if not all(map(sources.may_read, paths)):
             return None
-        return [sources.cache.file(each).text for each in paths if not os.path.isdir(each)]
+        return [sources.cache.file(each).text for each in paths if not sources.disk.is_folder(each)]
     except (InputError, OSError):
         return None

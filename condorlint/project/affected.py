@@ -6,16 +6,16 @@ import os
 from collections.abc import Iterator, Sequence
 
 from condorlint.config.loading import FileToLoad
-from condorlint.config.sources import is_within
 from condorlint.project.grouping import ROOT_NAME, companions, fragment_groups
 from condorlint.project.recognition import NameHint, hint_of, is_config_folder
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
+from condorlint.source.disk import Disk
 
 
 def loads(site: Site, path: str) -> bool:
-    real_path = os.path.realpath(path)
-    return any(file.real_path == real_path for file in site.config.files)
+    real_path = site.disk.real_path(path)
+    return any(file.real_path == real_path for file in site.files)
 
 
 def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, list[str]]:
@@ -33,82 +33,92 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
 
 
 def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
-    settings = workspace.settings
-    real_paths = {path: os.path.realpath(path) for path in paths}
+    settings, disk = workspace.settings, workspace.disk
+    real_paths = {path: disk.real_path(path) for path in paths}
     for declared in settings.sites:
         if workspace.request.site in (None, declared.name):
             site = workspace.declared_sites[declared.name]
-            files = {file.real_path for file in (*site.config.files, declared.table.file)}
+            files = {file.real_path for file in (*site.files, declared.table.file)}
             yield site, [path for path in paths if real_paths[path] in files or _was_deleted_from(path, site)]
 
 
 def _was_deleted_from(path: str, site: Site) -> bool:
     """What a deleted file belonged to cannot be asked of it, so any site of its tree may have lost it."""
+    disk = site.disk
     return (
-        not os.path.lexists(path)
-        and hint_of(path) is not NameHint.AGAINST
-        and is_within(path, site.sources.tree)
+        not disk.has_entry(path)
+        and hint_of(disk, path) is not NameHint.AGAINST
+        and disk.is_within(path, site.sources.tree)
     )
 
 
 def _may_matter(workspace: Workspace, path: str) -> bool:
     """Content is no guide here: a root loads what it names, however little that looks like configuration."""
-    if not os.path.lexists(path):
-        return hint_of(path) is not NameHint.AGAINST
+    disk = workspace.disk
+    if not disk.has_entry(path):
+        return hint_of(disk, path) is not NameHint.AGAINST
     return not workspace.settings.excludes(path)
 
 
 def _may_be_a_fragment(workspace: Workspace, path: str) -> bool:
-    if not os.path.lexists(path):
+    disk = workspace.disk
+    if not disk.has_entry(path):
         return True
-    is_inside = not os.path.islink(path) or is_within(path, workspace.tree(path))
-    may_be_read = is_config_folder(os.path.dirname(path) or ".")
+    is_inside = not disk.is_link(path) or disk.is_within(path, workspace.tree(path))
+    may_be_read = is_config_folder(disk, os.path.dirname(path) or ".")
     return is_inside and workspace.finder.recognise(path, may_be_read) is not None
 
 
 def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    disk = workspace.disk
     below: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}  # by folder, since a whole repository may be listed
     for path in paths:
         if (folder := os.path.dirname(path)) not in roots:
-            roots[folder] = _nearest_root(path, workspace.tree(path))
+            roots[folder] = _nearest_root(disk, path, workspace.tree(path))
         if root := roots[folder]:
             below.setdefault(root, []).append(path)
     for root, candidates in below.items():
         folder, tree = os.path.dirname(root) or ".", workspace.tree(root)
-        children = (os.path.normpath(os.path.join(folder, name)) for name in sorted(os.listdir(folder)))
-        folders = [folder, *(each for each in children if os.path.isdir(each) and is_config_folder(each))]
-        found = {each: workspace.finder.in_folder(each, tree) for each in folders if is_within(each, tree)}
-        extras = [FileToLoad(each.file, is_optional=True) for each in companions(root, found)]
+        children = (os.path.normpath(entry.path) for entry in workspace.finder.entries(folder))
+        folders = [
+            folder,
+            *(each for each in children if disk.is_folder(each) and is_config_folder(disk, each)),
+        ]
+        found = {
+            each: workspace.finder.in_folder(each, tree) for each in folders if disk.is_within(each, tree)
+        }
+        extras = [FileToLoad(each.file, is_optional=True) for each in companions(disk, root, found)]
         site = workspace.new_site([FileToLoad(workspace.cache.file(root), True), *extras], root, folder)
-        if own := [path for path in candidates if not os.path.lexists(path) or loads(site, path)]:
+        if own := [path for path in candidates if not disk.has_entry(path) or loads(site, path)]:
             yield site, own
 
 
-def _nearest_root(path: str, tree: str) -> str | None:
+def _nearest_root(disk: Disk, path: str, tree: str) -> str | None:
     folder = os.path.dirname(path) or "."
-    while is_within(folder, tree):
+    while disk.is_within(folder, tree):
         root = os.path.normpath(os.path.join(folder, ROOT_NAME))
-        if os.path.isfile(root) and is_within(root, tree):
+        if disk.is_file(root) and disk.is_within(root, tree):
             return root
-        if os.path.realpath(folder) == os.sep:
+        if disk.real_path(folder) == os.sep:
             break
         folder = os.path.normpath(os.path.join(folder, os.pardir))
     return None
 
 
 def _fragments(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    disk = workspace.disk
     by_folder: dict[str, list[str]] = {}
     for path in paths:
         by_folder.setdefault(os.path.dirname(path) or ".", []).append(path)
     for folder, candidates in by_folder.items():
         documents = (
-            workspace.finder.in_folder(folder, workspace.tree(folder)) if os.path.isdir(folder) else []
+            workspace.finder.in_folder(folder, workspace.tree(folder)) if disk.is_folder(folder) else []
         )
         fragments = [each for each in documents if os.path.basename(each.file.path) != ROOT_NAME]
-        for group in fragment_groups(folder, fragments):
+        for group in fragment_groups(disk, folder, fragments):
             files = {entry.file.real_path for entry in group.entries}
             if own := [
-                path for path in candidates if not os.path.lexists(path) or os.path.realpath(path) in files
+                path for path in candidates if not disk.has_entry(path) or disk.real_path(path) in files
             ]:
                 yield workspace.new_site(group.entries, folder, ".", group.is_ordered), own

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
-from condorlint.config.sources import FileCache, is_within
+from condorlint.config.sources import FileCache
 from condorlint.project.recognition import (
     NameHint,
     hint_of,
@@ -16,9 +16,10 @@ from condorlint.project.recognition import (
     is_named_as_drop_in,
     may_name_a_knob,
 )
+from condorlint.source.disk import Disk, FolderEntry, PathKind, UnavailableError
 from condorlint.source.errors import InputError
 from condorlint.source.limits import MIB
-from condorlint.source.reading import read_source
+from condorlint.source.reading import decode
 
 _SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".tox", ".nox", ".terraform", "__pycache__", "node_modules"}
@@ -29,31 +30,33 @@ _LARGEST_UNNAMED = MIB  # a bigger file is opened only if its name suggests conf
 class Finder:
     def __init__(self, cache: FileCache, version: Version, is_excluded: Callable[[str], bool]) -> None:
         self.cache = cache
+        self.disk = cache.disk
         self.version = version
         self.is_excluded = is_excluded
 
     def recognise(self, path: str, is_folder_read: bool = False) -> Document | None:
         """The file's document, if it is configuration. Raises if one named like it cannot be read."""
-        hint = hint_of(path)
-        if hint is NameHint.AGAINST or not os.path.isfile(path) or self.is_excluded(path):
+        hint = hint_of(self.disk, path)
+        if hint is NameHint.AGAINST or not self.disk.is_file(path) or self.is_excluded(path):
             return None
-        if is_folder_read and is_named_as_drop_in(path):
+        if is_folder_read and is_named_as_drop_in(self.disk, path):
             hint = NameHint.DROP_IN
         if hint is NameHint.NONE and not self._content_admits(path):
             return None
         document = self.cache.document(self.cache.file(path), self.version)
-        return document if is_configuration(document, hint) else None
+        return document if is_configuration(self.disk, document, hint) else None
 
     def _content_admits(self, path: str) -> bool:
         """Most such files are something else, so they are not kept in the cache."""
         try:
-            if os.path.getsize(path) > _LARGEST_UNNAMED:
+            if self.disk.size(path) > _LARGEST_UNNAMED:
                 return False
-            file = read_source(path)
+            with self.disk.open(path) as stream:
+                file = decode(stream.read(_LARGEST_UNNAMED), path)
             if "\0" in file.text or file.text.startswith("#!") or not may_name_a_knob(file.text):
                 return False
-            return is_configuration(parse_document(file, self.version), NameHint.NONE)
-        except InputError:
+            return is_configuration(self.disk, parse_document(file, self.version), NameHint.NONE)
+        except (InputError, OSError):
             return False
 
     def in_folder(
@@ -63,11 +66,15 @@ class Finder:
 
         `is_read` says that HTCondor reads this folder. For a `config.d`, one file with its knobs shows that.
         """
-        entries = (entry for entry in _entries(folder) if os.path.normpath(entry.path) not in skipped)
-        paths = (entry.path for entry in entries if not entry.is_symlink() or is_within(entry.path, tree))
+        entries = (entry for entry in self.entries(folder) if os.path.normpath(entry.path) not in skipped)
+        paths = (
+            entry.path
+            for entry in entries
+            if entry.kind is not PathKind.LINK or self.disk.is_within(entry.path, tree)
+        )
         found = {path: self.recognise(path, is_read) for path in paths}
         doubtful = [path for path, document in found.items() if document is None]
-        if doubtful and is_config_folder(folder):
+        if doubtful and is_config_folder(self.disk, folder):
             texts = (document.file.text for document in found.values() if document is not None)
             if any(map(may_name_a_knob, texts)):
                 found.update((path, self.recognise(path, True)) for path in doubtful)
@@ -80,7 +87,7 @@ class Finder:
                 yield folder, documents
 
     def files_ending(self, suffix: str, top: str) -> Iterator[str]:
-        paths = (entry.path for folder in self.folders(top) for entry in _entries(folder))
+        paths = (entry.path for folder in self.folders(top) for entry in self.entries(folder))
         return (path for path in paths if path.endswith(suffix) and not self.is_excluded(path))
 
     def folders(self, top: str) -> Iterator[str]:
@@ -89,38 +96,39 @@ class Finder:
         while pending:
             folder = pending.pop()
             yield folder
-            pending += [entry.path for entry in reversed(_entries(folder)) if self._is_searched(entry)]
+            pending += [entry.path for entry in reversed(self.entries(folder)) if self._is_searched(entry)]
 
-    def _is_searched(self, entry: os.DirEntry[str]) -> bool:
+    def _is_searched(self, entry: FolderEntry) -> bool:
         return (
-            entry.is_dir(follow_symlinks=False)
+            entry.kind is PathKind.FOLDER
             and entry.name not in _SKIPPED_FOLDERS
             and not entry.name.endswith("_cache")
-            and not os.path.exists(os.path.join(entry.path, "pyvenv.cfg"))
+            and not self.disk.exists(os.path.join(entry.path, "pyvenv.cfg"))
             and not self.is_excluded(entry.path)
         )
 
+    def entries(self, folder: str) -> list[FolderEntry]:
+        try:
+            return self.disk.entries(folder)
+        except UnavailableError:
+            return []  # A site that covers this folder lists it as unread.
+        except OSError as error:
+            raise InputError(f"cannot be listed: {error.strerror}", os.path.normpath(folder)) from None
 
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(entries, key=lambda entry: os.fsencode(entry.name))
-    except OSError as error:
-        raise InputError(f"cannot be listed: {error.strerror}", os.path.normpath(folder)) from None
 
-
-def git_work_tree(path: str) -> str | None:
-    folder = os.path.abspath(path)
-    while not os.path.exists(os.path.join(folder, ".git")):
+def git_work_tree(disk: Disk, path: str) -> str | None:
+    """Return the absolute path of the git work tree that holds `path`, if there is one."""
+    folder = disk.absolute(path)
+    while not disk.exists(os.path.join(folder, ".git")):
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
     return folder
 
 
-def tree_of(path: str, settings_folder: str | None) -> str:
-    """The folder outside which nothing that `path` names is read."""
-    folder = path if os.path.isdir(path) else os.path.dirname(path) or "."
-    if work_tree := git_work_tree(folder):
+def tree_of(disk: Disk, path: str, settings_folder: str | None) -> str:
+    """Return the tree of `path`: the folder that every file it names must lie in, or stay unread."""
+    folder = path if disk.is_folder(path) else os.path.dirname(path) or "."
+    if work_tree := git_work_tree(disk, folder):
         return work_tree
-    return next(each for each in (settings_folder, ".", folder) if each and is_within(folder, each))
+    return next(each for each in (settings_folder, ".", folder) if each and disk.is_within(folder, each))

@@ -11,6 +11,7 @@ from condorlint.config.loading import FileToLoad
 from condorlint.config.self_references import self_references
 from condorlint.config.statements import StatementKind
 from condorlint.project.recognition import is_config_folder, is_numbered
+from condorlint.source.disk import Disk
 
 ROOT_NAME = "condor_config"
 
@@ -20,16 +21,16 @@ class FileGroup(NamedTuple):
     is_ordered: bool
 
 
-def is_root(path: str) -> bool:
+def is_root(disk: Disk, path: str) -> bool:
     named = os.environ.get("CONDOR_CONFIG")
-    is_named = named is not None and path != "-" and os.path.realpath(named) == os.path.realpath(path)
+    is_named = named is not None and path != "-" and disk.real_path(named) == disk.real_path(path)
     return os.path.basename(path) == ROOT_NAME or is_named
 
 
-def fragment_groups(folder: str, documents: Sequence[Document]) -> Iterator[FileGroup]:
+def fragment_groups(disk: Disk, folder: str, documents: Sequence[Document]) -> Iterator[FileGroup]:
     """A folder is not always a host: it may hold alternatives, or the files of several roles."""
     plain = [document for document in documents if not document.is_template]
-    if is_config_folder(folder):
+    if is_config_folder(disk, folder):
         together, is_ordered = list(documents), len(plain) == len(documents)
     elif _set_different_knobs(plain):
         together, is_ordered = plain, len(plain) == 1
@@ -60,9 +61,11 @@ def _set_different_knobs(documents: Sequence[Document]) -> bool:
     return True
 
 
-def companions(root: str, found: dict[str, list[Document]]) -> list[Document]:
+def companions(disk: Disk, root: str, found: dict[str, list[Document]]) -> list[Document]:
     """The files that usually go with a root, whatever paths it names for them on its host."""
     folder = os.path.dirname(root) or "."
-    drop_ins = [each for each in found if (os.path.dirname(each) or ".") == folder and is_config_folder(each)]
+    drop_ins = [
+        each for each in found if (os.path.dirname(each) or ".") == folder and is_config_folder(disk, each)
+    ]
     local = [each for each in found.get(folder, []) if each.file.path == f"{root}.local"]
     return [*(found[drop_ins[0]] if len(drop_ins) == 1 else []), *local]

@@ -15,6 +15,7 @@ from condorlint.config.documents import Document
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Statement, StatementKind, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.source.disk import Disk
 from condorlint.source.holes import has_hole
 
 _OTHER_LANGUAGES = re.compile(
@@ -47,16 +48,21 @@ class NameHint(IntEnum):
     DROP_IN = 4  # in a folder that HTCondor is known to read, so only a foreign format keeps it out
 
 
-def is_config_folder(folder: str) -> bool:
-    return _CONFIG_FOLDER.fullmatch(os.path.basename(os.path.abspath(folder)).lower()) is not None
+def is_config_folder(disk: Disk, folder: str) -> bool:
+    """Return whether the folder is named like a LOCAL_CONFIG_DIR, as `config.d` is."""
+    return is_config_folder_name(os.path.basename(disk.absolute(folder)))
+
+
+def is_config_folder_name(name: str) -> bool:
+    return _CONFIG_FOLDER.fullmatch(name.lower()) is not None
 
 
 def is_numbered(path: str) -> bool:
     return os.path.basename(path)[:2].isdigit()
 
 
-def hint_of(path: str) -> NameHint:
-    folder, name = os.path.split(os.path.abspath(path))
+def hint_of(disk: Disk, path: str) -> NameHint:
+    folder, name = os.path.split(disk.absolute(path))
     if default_exclusion(DEFAULT_VERSION)(name):
         return NameHint.AGAINST
     name = name.lower()
@@ -65,7 +71,7 @@ def hint_of(path: str) -> NameHint:
     extension = name.rpartition(".")[2] if "." in name else ""
     if _OTHER_LANGUAGES.fullmatch(name) or _OTHER_NAMES.match(name):
         return NameHint.AGAINST
-    if "condor_config" in name or is_config_folder(folder):
+    if "condor_config" in name or is_config_folder_name(os.path.basename(folder)):
         return NameHint.STRONG
     if folder.endswith(".d"):
         return NameHint.NONE  # another program's drop-in folder, or map files
@@ -89,11 +95,13 @@ def may_name_a_knob(text: str) -> bool:
     return any(_is_use(word) or _is_telling(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
 
 
-def is_named_as_drop_in(path: str) -> bool:
-    return (is_numbered(path) or path.endswith((".conf", ".config"))) and hint_of(path) is not NameHint.NONE
+def is_named_as_drop_in(disk: Disk, path: str) -> bool:
+    return (is_numbered(path) or path.endswith((".conf", ".config"))) and hint_of(
+        disk, path
+    ) is not NameHint.NONE
 
 
-def is_configuration(document: Document, hint: NameHint) -> bool:
+def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
     text = document.file.text
     if hint is NameHint.AGAINST or text.startswith("#!") or "\0" in text:
         return False
@@ -110,7 +118,7 @@ def is_configuration(document: Document, hint: NameHint) -> bool:
         return hint is NameHint.STRONG or unreadable <= max(readable, 2 * known)
     if hint is NameHint.STRONG:
         return readable >= unreadable and (
-            macro_like > 0 or "condor" in os.path.abspath(document.file.path).lower()
+            macro_like > 0 or "condor" in disk.absolute(document.file.path).lower()
         )
     return not unreadable and macro_like * 3 >= readable
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
+from condorlint.source.disk import Disk
 
 
 class Request(NamedTuple):
     purpose: Purpose
+    disk: Disk  # where the files are; relative paths start at its base folder
     paths: tuple[str, ...] = ()
     site: str | None = None
     version: Version | None = None  # None leaves it to the settings, then the default

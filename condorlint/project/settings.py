@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
-from condorlint.config.sources import is_within
 from condorlint.project.discovery import tree_of
 from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
-from condorlint.source.reading import read_source
 
 SETTINGS_NAME = ".condorlint.toml"
 _KEYS = (
@@ -50,6 +49,7 @@ class Settings(NamedTuple):
     known_functions: tuple[str, ...] = ()
     severity: tuple[tuple[str, str], ...] = ()
     sites: tuple[SiteSettings, ...] = ()
+    disk: Disk | None = None  # the one that they were read from
 
     @property
     def folder(self) -> str | None:
@@ -66,9 +66,9 @@ class Settings(NamedTuple):
 
     def excludes(self, path: str) -> bool:
         """A pattern with no slash matches a name at any depth; a folder's match covers all in it."""
-        if not self.exclude:
+        if not self.exclude or self.disk is None:
             return False
-        parts = os.path.relpath(path, self.folder).split(os.sep)
+        parts = self.disk.relative(path, self.folder or os.curdir).split(os.sep)
         prefixes = ["/".join(parts[: count + 1]) for count in range(len(parts))]
         return any(
             fnmatchcase(candidate, form)
@@ -82,36 +82,33 @@ def _matches_any(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name.upper(), pattern.upper()) for pattern in patterns)
 
 
-def find_settings(start: str = ".") -> Settings:
+def find_settings(disk: Disk, start: str = ".") -> Settings:
     """The nearest settings in `start` or above it; empty ones if there are none."""
     folder = start
     while True:
         for name in (SETTINGS_NAME, "pyproject.toml"):
             path = os.path.normpath(os.path.join(folder, name))
-            if os.path.lexists(path) and (table := _table_in(path)) is not None:
-                return _read(table)
-        if os.path.abspath(folder) == os.sep:
+            if disk.has_entry(path) and (table := _table_in(disk, path)) is not None:
+                return _read(disk, table)
+        if disk.absolute(folder) == os.sep:
             return Settings()
         folder = os.path.join(folder, os.pardir)
 
 
 def settings_for(request: Request) -> Settings:
     """Those of the current folder; with none, `check FOLDER` takes the ones in that folder."""
-    settings = find_settings()
+    disk = request.disk
+    settings = find_settings(disk)
     is_one_path = request.purpose is Purpose.CHECK and len(request.paths) == 1
-    if (
-        settings.table is None
-        and is_one_path
-        and os.path.isfile(os.path.join(request.paths[0], SETTINGS_NAME))
-    ):
-        return find_settings(request.paths[0])
+    if settings.table is None and is_one_path and disk.is_file(os.path.join(request.paths[0], SETTINGS_NAME)):
+        return find_settings(disk, request.paths[0])
     return settings
 
 
-def _table_in(path: str) -> Table | None:
-    if not is_within(path, tree_of(path, None)):
+def _table_in(disk: Disk, path: str) -> Table | None:
+    if not disk.is_within(path, tree_of(disk, path, None)):
         raise InputError("links to a file outside the tree", path)
-    file = read_source(path)
+    file = disk.read(path)
     if os.path.basename(path) == SETTINGS_NAME:
         return Table.parse(file)
     if not re.search(r"(?m)^[ \t\[]*(?:tool\W+)?condorlint\b", file.text):
@@ -124,7 +121,7 @@ def _folder_of(table: Table) -> str:
     return os.path.dirname(table.file.path) or "."
 
 
-def _read(table: Table) -> Settings:
+def _read(disk: Disk, table: Table) -> Settings:
     table.allow_only(_KEYS)
     sites = table.table("site")
     baseline = table.get("baseline", str)
@@ -134,19 +131,20 @@ def _read(table: Table) -> Settings:
         table.texts("select"),
         table.texts("ignore"),
         table.get("fail-on", str),
-        None if baseline is None else path_in_tree(table, "baseline", baseline),
+        None if baseline is None else path_in_tree(disk, table, "baseline", baseline),
         table.texts("exclude"),
         table.texts("known-knobs"),
         table.texts("known-attributes"),
         table.texts("known-functions"),
         tuple(table.table("severity").scalars().items()),
-        tuple(_site(name, sites.table(name)) for name in sites.values),
+        tuple(_site(disk, name, sites.table(name)) for name in sites.values),
+        disk,
     )
 
 
-def _site(name: str, table: Table) -> SiteSettings:
+def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
     table.allow_only(_SITE_KEYS)
-    paths = tuple(path_in_tree(table, "config", path) for path in table.texts("config"))
+    paths = tuple(path_in_tree(disk, table, "config", path) for path in table.texts("config"))
     if not paths:
         raise table.error(None, f'site `{name}` needs its sources, as in `config = ["config.d"]`')
     root = table.get("root", str)
@@ -156,15 +154,15 @@ def _site(name: str, table: Table) -> SiteSettings:
         tuple(table.table("define").scalars().items()),
         table.get("pool", str),
         table.version("htcondor-version"),
-        None if root is None else path_in_tree(table, "root", root),
+        None if root is None else path_in_tree(disk, table, "root", root),
         table,
     )
 
 
-def path_in_tree(table: Table, key: str, name: str, tree: str | None = None) -> str:
+def path_in_tree(disk: Disk, table: Table, key: str, name: str, tree: str | None = None) -> str:
     """A path that a TOML file gives relative to itself. It may not leave the tree."""
     folder = _folder_of(table)
     path = os.path.normpath(os.path.join(folder, name))
-    if "\0" in name or not is_within(path, tree or tree_of(folder, folder)):
+    if "\0" in name or not disk.is_within(path, tree or tree_of(disk, folder, folder)):
         raise table.error(key, f"`{name}` is outside the tree, so it is not read")
     return path

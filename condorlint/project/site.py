@@ -8,12 +8,15 @@ from typing import Any, TypeVar, cast
 
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.configuration import Config
+from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options
 from condorlint.config.sources import Sources
 from condorlint.project.neighbours import NameIndex, Neighbours
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
+from condorlint.source.disk import Disk
+from condorlint.source.files import SourceFile
 
 _T = TypeVar("_T")
 _TOOL = "TOOL"
@@ -44,10 +47,23 @@ class Site:
         self.analyses: dict[object, Any] = {}
         self._configs: dict[tuple[str, str | None], Config] = {}
 
+    @property
+    def disk(self) -> Disk:
+        return self.sources.disk
+
     @cached_property
     def config(self) -> Config:
         """As tools read it, or as `--subsystem` says."""
         return self.config_as(_TOOL)
+
+    @property
+    def documents(self) -> list[Document]:
+        """The site's files in the order in which they are read, each with its kind."""
+        return self.config.documents
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return [document.file for document in self.documents]
 
     def config_as(self, subsystem: str, local_name: str | None = None) -> Config:
         """This site's files as one of its daemons reads them. `--subsystem` overrides the daemon."""
@@ -76,7 +92,7 @@ class Site:
 
     @cached_property
     def neighbours(self) -> Neighbours:
-        return Neighbours(self.surroundings, self.config.files)
+        return Neighbours(self.surroundings, self.files)
 
 
 def per_site(analysis: Callable[[Site], _T]) -> Callable[[Site], _T]:

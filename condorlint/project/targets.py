@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
-from condorlint.config.sources import is_within
 from condorlint.project.grouping import companions, fragment_groups, is_root
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
@@ -26,7 +25,7 @@ class Target(NamedTuple):
 def targets_of(workspace: Workspace) -> list[Target]:
     request = workspace.request
     paths = list(request.paths)
-    if paths == ["config"] and not os.path.lexists("config"):
+    if paths == ["config"] and not workspace.disk.has_entry("config"):
         workspace.notices.append("there is no ./config, so this is the same as `condorlint check`")
         paths = []
     if request.site is not None and not paths:
@@ -34,7 +33,7 @@ def targets_of(workspace: Workspace) -> list[Target]:
     if not paths:
         return _default_targets(workspace)
     if request.complete:
-        paths = [path for path in paths if os.path.isdir(path) or _named_document(workspace, path)]
+        paths = [path for path in paths if workspace.disk.is_folder(path) or _named_document(workspace, path)]
         return [Target(workspace.site_of_paths(paths))] if paths else []
     targets = _targets_of_paths(workspace, paths)
     if not targets and not request.skip_unrecognised:
@@ -46,24 +45,24 @@ def targets_of(workspace: Workspace) -> list[Target]:
 def _default_targets(workspace: Workspace) -> list[Target]:
     if workspace.settings.sites:
         return [Target(site) for site in workspace.declared_sites.values()]
-    for path in filter(None, (usual_place(), ".")):
+    for path in filter(None, (usual_place(workspace.disk), ".")):
         if workspace.request.complete:
             return [Target(workspace.site_of_paths([path]))]
         if targets := _targets_of_paths(workspace, [path]):
             return targets
-    if own := staged_root(workspace.request.root) or host_root():
+    if own := staged_root(workspace.disk, workspace.request.root) or host_root(workspace.disk):
         return [Target(workspace.site_of_paths([own]), is_editable=False)]
     raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
 
 
 def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target]:
     targets = list(_declared_targets(workspace, paths))
-    covered = {file for target in targets for file in target.site.config.files}
+    covered = {file for target in targets for file in target.site.files}
     if workspace.request.site is not None:
         return targets
     named: dict[str, list[Document]] = {}
     for path in paths:
-        if os.path.isdir(path):
+        if workspace.disk.is_folder(path):
             targets += map(Target, _sites_below(workspace, path, covered))
         elif (document := _named_document(workspace, path)) and document.file not in covered:
             named.setdefault(os.path.dirname(path) or ".", []).append(document)
@@ -73,20 +72,21 @@ def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target
 def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Target]:
     """The sites in the settings that load any of `paths`."""
     chosen = workspace.request.site
-    folders = [path for path in paths if os.path.isdir(path)]
-    files = {os.path.realpath(path) for path in paths}
+    folders = [path for path in paths if workspace.disk.is_folder(path)]
+    files = {workspace.disk.real_path(path) for path in paths}
     for site in workspace.declared_sites.values() if chosen is None else [workspace.named_site(chosen)]:
         focus = frozenset(
             file
-            for file in site.config.files
-            if file.real_path in files or any(is_within(file.path, folder) for folder in folders)
+            for file in site.files
+            if file.real_path in files
+            or any(workspace.disk.is_within(file.path, folder) for folder in folders)
         )
         if focus:
             yield Target(site, focus)
 
 
 def _named_document(workspace: Workspace, path: str) -> Document | None:
-    if workspace.request.skip_unrecognised and os.path.isfile(path):
+    if workspace.request.skip_unrecognised and workspace.disk.is_file(path):
         return workspace.finder.recognise(path)
     return workspace.cache.document(workspace.named_file(path), workspace.finder.version)
 
@@ -95,14 +95,14 @@ def _named_targets(
     workspace: Workspace, named: dict[str, list[Document]], covered: set[SourceFile]
 ) -> Iterator[Target]:
     for documents in named.values():
-        for file in (document.file for document in documents if is_root(document.file.path)):
+        for file in (document.file for document in documents if is_root(workspace.disk, document.file.path)):
             site = workspace.new_site([FileToLoad(file, True)], file.path, ".")
-            covered.update(site.config.files)
+            covered.update(site.files)
             yield Target(site)
     for folder, documents in named.items():
         rest = {document.file: document for document in documents if document.file not in covered}
         for group in fragment_groups(
-            folder, sorted(rest.values(), key=lambda each: os.fsencode(each.file.path))
+            workspace.disk, folder, sorted(rest.values(), key=lambda each: os.fsencode(each.file.path))
         ):
             path = group.entries[0].file.path if group.entries[0].file.real_path else "-"
             yield Target(workspace.new_site(group.entries, path, ".", group.is_ordered))
@@ -114,12 +114,21 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
     found = {os.path.normpath(folder): documents for folder, documents in below}
     sites = []
     for folder, documents in found.items():
-        for root in (each.file for each in documents if is_root(each.file.path) and each.file not in covered):
-            extras = [FileToLoad(each.file, is_optional=True) for each in companions(root.path, found)]
+        for root in (
+            each.file
+            for each in documents
+            if is_root(workspace.disk, each.file.path) and each.file not in covered
+        ):
+            extras = [
+                FileToLoad(each.file, is_optional=True)
+                for each in companions(workspace.disk, root.path, found)
+            ]
             sites.append(workspace.new_site([FileToLoad(root, True), *extras], top, folder))
-            covered.update(sites[-1].config.files)
+            covered.update(sites[-1].files)
     for folder, documents in found.items():
-        for group in fragment_groups(folder, [each for each in documents if each.file not in covered]):
+        for group in fragment_groups(
+            workspace.disk, folder, [each for each in documents if each.file not in covered]
+        ):
             sites.append(workspace.new_site(group.entries, top, ".", group.is_ordered))
             covered.update(entry.file for entry in group.entries)
     index = NameIndex(lambda: [document for documents in found.values() for document in documents])

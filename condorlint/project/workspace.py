@@ -12,7 +12,7 @@ from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
-from condorlint.config.sources import FileCache, Sources, is_within
+from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
 from condorlint.project.grouping import ROOT_NAME, is_root
 from condorlint.project.neighbours import NameIndex
@@ -20,6 +20,7 @@ from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings, SiteSettings, settings_for
 from condorlint.project.site import Site
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.suggestions import closest, did_you_mean
@@ -37,10 +38,11 @@ class Workspace:
         self.settings = settings_for(request) if settings is None else settings
         self.asked = request
         self.request = request._replace(version=request.version or self.settings.version)
-        self.cache = cache or FileCache()
+        self.disk = request.disk
+        self.cache = cache or FileCache(self.disk)
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
         self.notices: list[str] = []
-        if request.root is not None and not os.path.isdir(request.root):
+        if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
         # A site may run daemons of its own, so an unknown name is no error.
         subsystem = (request.subsystem or "TOOL").upper()
@@ -48,7 +50,7 @@ class Workspace:
             self.notices.append(f"HTCondor has no subsystem {subsystem}; did you mean {meant}?")
 
     def tree(self, path: str) -> str:
-        return tree_of("." if path == "-" else path, self.settings.folder)
+        return tree_of(self.disk, "." if path == "-" else path, self.settings.folder)
 
     def one_site(self) -> Site:
         """The one configuration that `show` and the dry-runs work on."""
@@ -61,7 +63,7 @@ class Workspace:
             raise InputError(f"the settings have several sites; choose one with --site: {names}")
         if self.settings.sites:
             return self.named_site(self.settings.sites[0].name)
-        path = usual_place() or staged_root(self.request.root) or host_root()
+        path = usual_place(self.disk) or staged_root(self.disk, self.request.root) or host_root(self.disk)
         if path is None:
             raise InputError("no configuration found here or on this host; name it with -c PATH")
         self.notices.append(f"reading {path}")
@@ -79,7 +81,7 @@ class Workspace:
     @cached_property
     def declared_sites(self) -> dict[str, Site]:
         sites = {declared.name: self._declared_site(declared) for declared in self.settings.sites}
-        index = NameIndex(lambda: [each for site in sites.values() for each in site.config.documents])
+        index = NameIndex(lambda: [each for site in sites.values() for each in site.documents])
         for declared in self.settings.sites:
             sites[declared.name].surroundings = index
             sites[declared.name].pool = [
@@ -89,7 +91,7 @@ class Workspace:
 
     def _declared_site(self, declared: SiteSettings) -> Site:
         for path in declared.paths:
-            if not os.path.exists(path):
+            if not self.disk.exists(path):
                 raise declared.table.error(
                     "config", f"site `{declared.name}` names `{path}`, which does not exist"
                 )
@@ -104,24 +106,24 @@ class Workspace:
             (os.path.dirname(each.file.path) for each in entries if each.is_root), self.settings.folder
         )
         sources = Sources(
-            self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands, self.cache
+            self.cache, self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands
         )
         return Site(entries, sources, request, self.settings, name=declared.name)
 
     def site_of_paths(self, paths: Sequence[str]) -> Site:
         """All that `paths` hold as one configuration, in the order given."""
         entries = [entry for path in paths for entry in self._entries(path)]
-        is_folder_check = self.request.purpose is Purpose.CHECK and os.path.isdir(paths[0])
+        is_folder_check = self.request.purpose is Purpose.CHECK and self.disk.is_folder(paths[0])
         return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".")
 
     def new_site(self, entries: Sequence[FileToLoad], path: str, base: str, is_ordered: bool = True) -> Site:
         """`path` is what the user named, and decides the tree."""
-        own = host_root()
+        own = host_root(self.disk)
         is_hosts_own = own is not None and any(
-            each.file.real_path == os.path.realpath(own) for each in entries
+            each.file.real_path == self.disk.real_path(own) for each in entries
         )
         root = self.request.root or (os.sep if is_hosts_own else None)
-        sources = Sources(self.tree(path), base, root, self.request.allow_commands, self.cache)
+        sources = Sources(self.cache, self.tree(path), base, root, self.request.allow_commands)
         site = Site(entries, sources, self.request, self.settings, is_ordered=is_ordered)
         if path != "-" and not self.request.complete:
             site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))
@@ -132,20 +134,27 @@ class Workspace:
         own = {file.path for file in files}
         folders = dict.fromkeys(os.path.dirname(file.path) or "." for file in files)
         for folder in list(folders):
-            folders[os.path.join(folder, os.pardir if is_config_folder(folder) else "config.d")] = None
+            folders[
+                os.path.join(folder, os.pardir if is_config_folder(self.disk, folder) else "config.d")
+            ] = None
         for folder in folders:
-            if os.path.isdir(folder) and sources.may_read(folder):
+            if self.disk.is_folder(folder) and sources.may_read(folder):
                 with suppress(InputError):  # a neighbour that cannot be read silences nothing
                     yield from self.finder.in_folder(folder, sources.tree, own)
 
     def _entries(self, path: str, is_declared: bool = False) -> list[FileToLoad]:
-        if not os.path.isdir(path):
-            return [FileToLoad(self.named_file(path), is_root(path))]
+        unavailable = [
+            FileToLoad(SourceFile(folder, "", editable=False), why_unread=reason)
+            for folder, reason in self.disk.unavailable_folders(path).items()
+            if not self.settings.excludes(folder)
+        ]
+        if not self.disk.is_folder(path):
+            return unavailable or [FileToLoad(self.named_file(path), is_root(self.disk, path))]
         root = os.path.join(path, ROOT_NAME)
         tree = self.tree(path)
         entries = (
             [FileToLoad(self.cache.file(root), True)]
-            if os.path.isfile(root) and is_within(root, tree)
+            if self.disk.is_file(root) and self.disk.is_within(root, tree)
             else []
         )
         found = list(self._documents_below(path, tree, is_declared))
@@ -153,18 +162,21 @@ class Workspace:
             key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local"
         )  # it overrides config.d
         entries += [FileToLoad(document.file, is_optional=True) for document in found]
+        entries += unavailable
         if not entries and not is_declared:
             raise InputError("holds no HTCondor configuration", path)
         return entries
 
     def _documents_below(self, top: str, tree: str, is_declared: bool) -> Iterator[Document]:
         drop_ins: list[str] = []
-        for folder, documents in self.finder.below(top, tree, is_declared or is_config_folder(top)):
-            if any(is_within(folder, each) for each in drop_ins):
+        for folder, documents in self.finder.below(
+            top, tree, is_declared or is_config_folder(self.disk, top)
+        ):
+            if any(self.disk.is_within(folder, each) for each in drop_ins):
                 name = os.path.normpath(folder)
                 self.notices.append(f"{name} is left out: HTCondor reads no folder inside a config.d")
                 continue
-            if is_config_folder(folder):
+            if is_config_folder(self.disk, folder):
                 drop_ins.append(folder)
             yield from documents
 
@@ -178,22 +190,25 @@ class Workspace:
         return file
 
 
-def usual_place() -> str | None:
-    return next(
-        (path for path in _USUAL_PLACES if os.path.exists(path) and is_within(path, tree_of(".", None))), None
-    )
+def usual_place(disk: Disk) -> str | None:
+    """Return the configuration in the base folder that is used when none is named."""
+    for path in _USUAL_PLACES:
+        if disk.exists(path) and disk.is_within(path, tree_of(disk, ".", None)):
+            return path
+    return None
 
 
-def staged_root(root: str | None) -> str | None:
-    """The root file of the host that `--root` stands for."""
-    if root is None or os.path.realpath(root) == os.sep:
+def staged_root(disk: Disk, root: str | None) -> str | None:
+    """Return the root file of the host whose file system is staged in the folder `root`."""
+    if root is None or disk.real_path(root) == os.sep:
         return None
     path = os.path.join(root, _HOST_ROOT.lstrip(os.sep))
-    return path if os.path.isfile(path) and is_within(path, root) else None
+    return path if disk.is_file(path) and disk.is_within(path, root) else None
 
 
-def host_root() -> str | None:
-    return next(
-        (path for path in (os.environ.get("CONDOR_CONFIG"), _HOST_ROOT) if path and os.path.isfile(path)),
-        None,
-    )
+def host_root(disk: Disk) -> str | None:
+    """Return the root file that HTCondor would read on this host."""
+    for path in (os.environ.get("CONDOR_CONFIG"), _HOST_ROOT):
+        if path and disk.is_file(path):
+            return path
+    return None

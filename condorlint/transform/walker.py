@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -154,7 +153,7 @@ class Walker:
                 if sources.allow_commands:
                     return sources.output_of(name.rstrip("| "))[0]
             elif (path := sources.locate(name)) is not None:
-                if os.path.exists(path):
+                if sources.disk.exists(path):
                     return sources.cache.file(path)
                 if options["optional"]:
                     return None

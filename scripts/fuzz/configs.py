@@ -20,9 +20,9 @@ from condorlint.config.functions import UnknownResult
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.problems import ConfigFault
-from condorlint.config.sources import Sources
+from condorlint.config.sources import FileCache, Sources
 from condorlint.source.holes import HOLE_CHARS, reveal
-from condorlint.source.reading import read_source
+from condorlint.source.local_disk import LocalDisk
 from scripts.fuzz.config_generator import Case, Generator
 from scripts.fuzz.real import CONFIG_NAME, fuzzer_options, run, write_files
 
@@ -46,7 +46,7 @@ def own_answer(case: Case, version: Version) -> Answer | None:
         unknown_draws,
     ):
         write_files(folder, case.files)
-        sources = Sources(tree=folder, base=folder)
+        sources = Sources(FileCache(LocalDisk(folder)), tree=folder, base=folder)
         root = FileToLoad(sources.cache.file(os.path.join(folder, CONFIG_NAME)), is_root=True)
         config = load([root], sources, Options(version, Purpose.SHOW, case.subsystem, case.local_name))
         if any("program" in each.reason or "outside" in each.reason for each in config.unread):
@@ -117,9 +117,10 @@ def shrunk(case: Case, folder: Path, version: Version) -> Case:
 
 def case_of_file(path: str, version: Version) -> Case:
     """A file alone as the root, with every knob that it sets. It loses its local sources."""
-    file = read_source(path)
+    disk = LocalDisk(os.getcwd())
+    file = disk.read(path)
     text = file.text + "\n\nLOCAL_CONFIG_FILE =\nLOCAL_CONFIG_DIR =\n"
-    names = load([FileToLoad(file)], Sources(tree=os.devnull), Options(version)).keys()
+    names = load([FileToLoad(file)], Sources(FileCache(disk), tree=os.devnull), Options(version)).keys()
     return Case({CONFIG_NAME: text}, names)
 
 

@@ -14,12 +14,13 @@ from condorlint.classad.adfiles.reader import ads_in_text
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
-from condorlint.config.sources import Sources
+from condorlint.config.sources import FileCache, Sources
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.jobs import job_id
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
 from condorlint.pool.router.routing import Router
+from condorlint.source.local_disk import LocalDisk
 from condorlint.transform.problems import Consequence, TransformFault
 from scripts.fuzz.real import CONFIG_NAME, run, write_files
 
@@ -79,7 +80,7 @@ def own_routing(
     """None if condorlint says that the router would abort, crash or hang."""
     with tempfile.TemporaryDirectory() as folder:
         write_files(folder, files)
-        sources = Sources(folder, folder)
+        sources = Sources(FileCache(LocalDisk(folder)), folder, folder)
         root = FileToLoad(sources.cache.file(os.path.join(folder, CONFIG_NAME)), True)
         config = load([root], sources, Options(version, Purpose.DRY_RUN, SUBSYSTEM))
         if any(problem.is_fatal for problem in config.problems):

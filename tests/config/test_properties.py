@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from condorlint.catalog.version import parse_version
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
-from condorlint.config.sources import Sources
 from condorlint.source.files import SourceFile
+from tests.loading import sources_in
 
 PIECES = [
     *(
@@ -76,7 +76,7 @@ def test_any_text_loads_and_expands_with_spans_inside_their_files(
 ):
     empty = str(tmp_path_factory.getbasetemp() / "nothing")
     entry = FileToLoad(SourceFile(name, text), name == "condor_config")
-    config = load([entry], Sources(empty, empty), Options(parse_version(version), purpose, "SCHEDD"))
+    config = load([entry], sources_in(empty), Options(parse_version(version), purpose, "SCHEDD"))
     spans = [each.span for each in (*config.problems, *config.unread, *config.definitions)]
     spans += [step.statement.span for step in config.steps]
     for definition in config.definitions:

@@ -8,8 +8,7 @@ import pytest
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.problems import ConfigFault
-from condorlint.config.sources import Sources
-from tests.loading import config_in, config_of, write_files
+from tests.loading import config_in, config_of, sources_in, write_files
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def tree(tmp_path):
 
 def loaded(tree, text, **permissions):
     write_files(tree, {"condor_config": text})
-    sources = Sources(str(tree), str(tree), **permissions)
+    sources = sources_in(tree, **permissions)
     return load([FileToLoad(sources.cache.file(str(tree / "condor_config")), True)], sources, Options())
 
 

@@ -5,15 +5,15 @@ from condorlint.config.conditions import decide
 from condorlint.config.lines import body_lines
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options
-from condorlint.config.sources import Sources
 from condorlint.config.statements import split_statement
 from condorlint.config.templating.languages import template_language
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import hole_labels, hole_ranges
+from tests.loading import sources_in
 
 
 def template(extension, text):
-    return load([FileToLoad(SourceFile(f"condor_config.{extension}", text), True)], Sources(), Options())
+    return load([FileToLoad(SourceFile(f"condor_config.{extension}", text), True)], sources_in(), Options())
 
 
 def shown(text):

@@ -2,19 +2,19 @@ import pytest
 
 from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
-from condorlint.config.sources import Sources
 from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
 from condorlint.project.site import Site
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import reveal
+from tests.loading import DISK, sources_in
 
 
 def scripts_of(text):
     entry = FileToLoad(SourceFile("condor_config", text), True)
     return defined_scripts(
-        Site([entry], Sources(), Request(purpose=Purpose.CHECK, complete=True), Settings())
+        Site([entry], sources_in(), Request(Purpose.CHECK, DISK, complete=True), Settings())
     )
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.limits import MAX_FILE_BYTES
-from condorlint.source.reading import decode, read_source
+from condorlint.source.local_disk import LocalDisk
+from condorlint.source.reading import decode
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -29,11 +30,11 @@ def test_bytes_that_are_not_utf8_survive():
 def test_what_is_not_a_file_is_refused_by_name(tmp_path, make, cause):
     make(tmp_path / "f")
     with pytest.raises(InputError, match=f"^shown: {cause}"):
-        read_source(tmp_path / "f", "shown")
+        LocalDisk(tmp_path).read("f", "shown")
 
 
 def test_a_huge_file_is_refused(tmp_path):
     with open(tmp_path / "f", "wb") as stream:
         stream.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(LimitError, match="larger than the limit"):
-        read_source(tmp_path / "f")
+        LocalDisk(tmp_path).read("f")

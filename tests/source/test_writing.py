@@ -3,7 +3,7 @@ import os
 import pytest
 
 from condorlint.source.errors import InputError
-from condorlint.source.writing import atomic_write
+from condorlint.source.local_disk import LocalDisk
 
 
 def test_mode_and_symlink_are_kept(tmp_path):
@@ -11,7 +11,7 @@ def test_mode_and_symlink_are_kept(tmp_path):
     target.write_bytes(b"old")
     target.chmod(0o640)
     link.symlink_to("target")
-    with atomic_write(link) as stream:
+    with LocalDisk(tmp_path).write("link") as stream:
         stream.write(b"new\r\n")
         assert target.read_bytes() == b"old"
     assert (target.read_bytes(), target.stat().st_mode & 0o777, link.is_symlink()) == (
@@ -25,7 +25,7 @@ def test_mode_and_symlink_are_kept(tmp_path):
 @pytest.mark.parametrize("name", ["old", "new"])
 def test_an_interruption_changes_nothing(tmp_path, name):
     (tmp_path / "old").write_bytes(b"old")
-    with pytest.raises(KeyboardInterrupt), atomic_write(tmp_path / name) as stream:
+    with pytest.raises(KeyboardInterrupt), LocalDisk(tmp_path).write(name) as stream:
         stream.write(b"half")
         raise KeyboardInterrupt
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"old": b"old"}
@@ -34,7 +34,7 @@ def test_an_interruption_changes_nothing(tmp_path, name):
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
-        with atomic_write(tmp_path / "pipe") as stream:
+        with LocalDisk(tmp_path).write("pipe") as stream:
             stream.write(b"text")
         assert reader.read() == b"text"
 
@@ -42,6 +42,6 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_a_place_that_cannot_be_written_is_named(tmp_path):
     with (
         pytest.raises(InputError, match="nowhere/f: cannot be written"),
-        atomic_write(tmp_path / "nowhere/f"),
+        LocalDisk(tmp_path).write("nowhere/f"),
     ):
         pass

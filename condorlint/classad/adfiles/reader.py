@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -19,8 +18,8 @@ from condorlint.classad.adfiles.new_form import NEW_FORM
 from condorlint.classad.adfiles.records import AdRecord, BadAd
 from condorlint.classad.adfiles.surroundings import banner_end, mistaken_kind
 from condorlint.classad.adfiles.texts import Texts
+from condorlint.source.disk import STDIN_NAME, Disk
 from condorlint.source.errors import InputError
-from condorlint.source.reading import STDIN_NAME
 
 _HEAD_CHARS = 32 * 1024
 
@@ -35,8 +34,9 @@ class AdFile:
     then an ad keeps a block of the file in memory, so keep the `copy()` of one that is to be kept.
     """
 
-    def __init__(self, path: str | os.PathLike[str], version: Version) -> None:
-        self._source = os.fspath(path)
+    def __init__(self, disk: Disk, path: str, version: Version) -> None:
+        self._disk = disk
+        self._source = path
         self._version = version
         self.path = STDIN_NAME if self._source == "-" else self._source
         self.position = 0  # bytes read so far
@@ -44,8 +44,8 @@ class AdFile:
     @property
     def size(self) -> int | None:
         """In bytes, as stored; None for a pipe."""
-        is_file = self._source != "-" and os.path.isfile(self._source)
-        return os.path.getsize(self._source) if is_file else None
+        is_file = self._source != "-" and self._disk.is_file(self._source)
+        return self._disk.size(self._source) if is_file else None
 
     def __iter__(self) -> Iterator[AdRecord | BadAd]:
         return records_in(self.cursor(), self._version)
@@ -56,7 +56,11 @@ class AdFile:
     def _blocks(self) -> Iterator[bytes]:
         self.position = 0
         try:
-            with nullcontext(sys.stdin.buffer) if self._source == "-" else open(self._source, "rb") as stream:
+            with (
+                nullcontext(sys.stdin.buffer)
+                if self._source == "-"
+                else self._disk.open(self._source) as stream
+            ):
                 while block := stream.read(BLOCK_BYTES):
                     self.position += len(block)
                     yield block
@@ -66,9 +70,9 @@ class AdFile:
             raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def read_one_ad(path: str | os.PathLike[str], version: Version) -> Ad:
+def read_one_ad(disk: Disk, path: str, version: Version) -> Ad:
     """Raises `InputError` unless the file holds exactly one ad, which is well formed."""
-    return _only_ad(AdFile(path, version).cursor(), version)
+    return _only_ad(AdFile(disk, path, version).cursor(), version)
 
 
 def ads_in_text(text: str, name: str, version: Version) -> Iterator[AdRecord | BadAd]:

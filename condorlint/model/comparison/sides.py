@@ -2,40 +2,37 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from condorlint.config.sources import Sources
 from condorlint.project.site import Site
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 
 _T = TypeVar("_T")
 
 
 class Side:
-    """A site reads files on demand and by relative paths, so all work on it is done under `entered`."""
+    """The sites of the old or the new configuration, and the disk that they are read from."""
 
-    def __init__(self, label: str, folder: str, error_note: str = "") -> None:
+    def __init__(self, label: str, disk: Disk, error_note: str = "") -> None:
         self.label = label
-        self.folder = os.path.abspath(folder)
+        self.disk = disk
         self.sites: dict[str | None, Site] = {}  # for dry-runs, by name in the settings
-        self.checked: list[Site] = []  # the same, as `check` reads them
-        self._error_note = error_note  # for a side whose paths do not say which one it is
+        self.checked: list[Site] = []  # the same sites, loaded as `check` loads them
+        self._error_note = error_note  # needed when a path alone does not say which side it is on
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
-        here = os.getcwd()
-        os.chdir(self.folder)
+    def named_in_errors(self) -> Iterator[None]:
+        """Make each `InputError` that the block raises say which side it comes from."""
         try:
             yield
         except InputError as error:
             if not self._error_note:
                 raise
             raise type(error)(f"{error.cause} ({self._error_note})", error.path, error.line) from None
-        finally:
-            os.chdir(here)
 
 
 class Sides(NamedTuple):
@@ -67,11 +64,11 @@ class SitePair(NamedTuple):
         return self.old.version != self.new.version
 
     def both(self, analysis: Callable[[Site], _T]) -> tuple[_T, _T]:
-        with self.sides.old.entered():
+        with self.sides.old.named_in_errors():
             old = analysis(self.old)
-        with self.sides.new.entered():
+        with self.sides.new.named_in_errors():
             return old, analysis(self.new)
 
 
 def _emptied(site: Site) -> Site:
-    return Site([], Sources(), site.request, site.settings, name=site.name)
+    return Site([], Sources(site.sources.cache), site.request, site.settings, name=site.name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 
@@ -62,7 +61,7 @@ class Entries:
                 if sources.allow_commands:
                     return Traced.of_file(sources.output_of(name.text)[0])
             elif (path := sources.locate(name.text)) is not None:
-                if not os.path.exists(path) and self._config.is_complete:
+                if not sources.disk.exists(path) and self._config.is_complete:
                     message = f"{knob} names `{shown}`, which does not exist"
                     self.problems.append(
                         TransformProblem(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 from condorlint.catalog.switches import behaves
@@ -184,7 +183,7 @@ class SubmitFileReader:
             reason = "it is a program; --allow-commands runs it"
         elif (path := self._sources.locate(name.text)) is None:
             reason = "it is outside the tree; --root stages a host's files"
-        elif os.path.exists(path):
+        elif self._sources.disk.exists(path):
             return self._sources.cache.file(path)
         elif is_required:
             raise _error(span, f"`{shorten(name.text, 200)}` does not exist in the working directory")

@@ -163,8 +163,9 @@ def _measure(draft: Draft, name: str, cause: SubmitSetting | None) -> int:
     """A file's size in KiB. Only what lies in the tree is looked at."""
     if not name or url_scheme(name):
         return 0
-    path = None if has_hole(name) else draft.description.sources.locate(draft.path(name))
-    if path is not None and os.path.isfile(path):
-        return -(-os.path.getsize(path) // KIB)
+    sources = draft.description.sources
+    path = None if has_hole(name) else sources.locate(draft.path(name))
+    if path is not None and sources.disk.is_file(path):
+        return -(-sources.disk.size(path) // KIB)
     draft.unmeasured.append(SubmitNote(name) if cause is None else SubmitNote(name, cause.span))
     return ASSUMED_KIB

@@ -16,6 +16,7 @@ from condorlint.release import VERSION
 from condorlint.report.check.summary import explanation
 from condorlint.report.json_output import to_json
 from condorlint.report.safe_text import visible
+from condorlint.source.disk import Disk
 from condorlint.source.files import Span
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -27,7 +28,9 @@ def write_check(outcome: CheckResult) -> None:
     run = {
         "tool": {"driver": {"name": "condorlint", "version": VERSION, "rules": list(map(_rule, names))}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(each, names.index(each.rule)) for each in outcome.diagnostics],
+        "results": [
+            _result(outcome.sites[0].disk, each, names.index(each.rule)) for each in outcome.diagnostics
+        ],
     }
     sys.stdout.write(to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n")
 
@@ -50,18 +53,18 @@ def _rule(name: str) -> dict[str, Any]:
     }
 
 
-def _result(diagnostic: Diagnostic, rule_index: int) -> dict[str, Any]:
+def _result(disk: Disk, diagnostic: Diagnostic, rule_index: int) -> dict[str, Any]:
     related = [label for label in diagnostic.finding.related if label.span.file.editable]
     return {
         "ruleId": diagnostic.rule,
         "ruleIndex": rule_index,
         "level": _LEVELS[diagnostic.severity],
         "message": _message(*explanation(diagnostic)),
-        "locations": [_location(diagnostic, diagnostic.span)],
+        "locations": [_location(disk, diagnostic, diagnostic.span)],
         "relatedLocations": [
             {
                 "id": number,
-                **_location(diagnostic, label.span),
+                **_location(disk, diagnostic, label.span),
                 "message": _message(label.message or "related"),
             }
             for number, label in enumerate(related, 1)
@@ -70,8 +73,8 @@ def _result(diagnostic: Diagnostic, rule_index: int) -> dict[str, Any]:
     }
 
 
-def _location(diagnostic: Diagnostic, span: Span) -> dict[str, Any]:
-    from_finding = os.path.relpath(span.path, os.path.dirname(diagnostic.span.path) or ".")
+def _location(disk: Disk, diagnostic: Diagnostic, span: Span) -> dict[str, Any]:
+    from_finding = disk.relative(span.path, os.path.dirname(diagnostic.span.path) or ".")
     path = os.path.normpath(os.path.join(os.path.dirname(diagnostic.tree_path), from_finding))
     region = {
         "startLine": span.line,

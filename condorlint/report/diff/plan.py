@@ -134,7 +134,7 @@ class Plan:
         old, new = self._comparison.sides
         return (
             f"{span.place} (old)"
-            if is_old and span.file.editable and old.folder != new.folder
+            if is_old and span.file.editable and old.disk is not new.disk
             else span.place
         )
 

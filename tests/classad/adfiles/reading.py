@@ -5,6 +5,7 @@ from pathlib import Path
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.classad.adfiles.reader import AdFile, ads_in_text
 from condorlint.classad.adfiles.records import BadAd
+from tests.loading import DISK
 
 FIXTURES = Path(__file__).parents[3] / "fixtures" / "ads"
 FORMS = ["long", "json", "jsonl", "xml", "new"]
@@ -25,5 +26,5 @@ def read_text(text):
 
 def read_bytes(data, folder):
     (folder / "ads").write_bytes(data)
-    found = outcomes(AdFile(folder / "ads", DEFAULT_VERSION))
+    found = outcomes(AdFile(DISK, str(folder / "ads"), DEFAULT_VERSION))
     return [each.removeprefix(f"{folder}/") if isinstance(each, str) else each for each in found]

@@ -15,6 +15,7 @@ from condorlint.classad.adfiles.records import AdRecord
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.source.errors import InputError, LimitError
 from tests.classad.adfiles.reading import FIXTURES, FORMS, fixture, outcomes, read_bytes, read_text
+from tests.loading import DISK
 
 SAVED_AS = {
     "clean": str.encode,
@@ -39,7 +40,7 @@ def printed(records):
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_what_htcondor_prints_as_long(form, saved, tmp_path):
     (tmp_path / "my adś").write_bytes(SAVED_AS[saved](fixture(form)))
-    assert printed(AdFile(tmp_path / "my adś", DEFAULT_VERSION)) == fixture("long")
+    assert printed(AdFile(DISK, str(tmp_path / "my adś"), DEFAULT_VERSION)) == fixture("long")
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -47,13 +48,13 @@ def test_block_boundaries_change_nothing(form, tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "BLOCK_BYTES", 37)
     text = fixture(form) * 60
     (tmp_path / "ads").write_bytes(SAVED_AS["powershell"](text))
-    records = list(AdFile(tmp_path / "ads", DEFAULT_VERSION))
+    records = list(AdFile(DISK, str(tmp_path / "ads"), DEFAULT_VERSION))
     assert printed(records) == fixture("long") * 60
     assert records[-2].line == records[0].line + 59 * fixture(form).count("\n")
 
 
 def test_progress_is_in_stored_bytes():
-    ads = AdFile(FIXTURES / "queue.long", DEFAULT_VERSION)
+    ads = AdFile(DISK, str(FIXTURES / "queue.long"), DEFAULT_VERSION)
     assert (ads.position, ads.size) == (0, len(fixture("long").encode()))
     assert [record.line for record in ads] == [1, 19]
     assert ads.position == ads.size
@@ -61,7 +62,7 @@ def test_progress_is_in_stored_bytes():
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"A = 1\n\nB =\n"))))
-    ads = AdFile("-", DEFAULT_VERSION)
+    ads = AdFile(DISK, "-", DEFAULT_VERSION)
     assert ads.size is None
     assert outcomes(ads) == [{"A": "1"}, "<stdin>:3: B has no value"]
 
@@ -70,7 +71,7 @@ def test_named_pipe(tmp_path):
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)
     threading.Thread(target=pipe.write_text, args=["A = 1\n"], daemon=True).start()
-    ads = AdFile(pipe, DEFAULT_VERSION)
+    ads = AdFile(DISK, str(pipe), DEFAULT_VERSION)
     assert (ads.size, outcomes(ads)) == (None, [{"A": "1"}])
 
 
@@ -103,9 +104,9 @@ def test_other_kinds_of_file_are_named(data, cause, tmp_path):
 
 def test_unreadable_paths(tmp_path):
     with pytest.raises(InputError, match="absent: cannot be read: No such file"):
-        list(AdFile(tmp_path / "absent", DEFAULT_VERSION))
+        list(AdFile(DISK, str(tmp_path / "absent"), DEFAULT_VERSION))
     with pytest.raises(InputError, match="cannot be read: Is a directory"):
-        list(AdFile(tmp_path, DEFAULT_VERSION))
+        list(AdFile(DISK, str(tmp_path), DEFAULT_VERSION))
 
 
 def test_cut_gzip_keeps_the_ads_before_the_cut(tmp_path):
@@ -138,7 +139,7 @@ def test_nested_parts_are_limited():
 
 def test_one_ad(tmp_path):
     (tmp_path / "ad").write_text("RequestGpus=1")
-    assert read_one_ad(tmp_path / "ad", DEFAULT_VERSION).text("requestgpus") == "1"
+    assert read_one_ad(DISK, str(tmp_path / "ad"), DEFAULT_VERSION).text("requestgpus") == "1"
     assert one_ad_in_text("[ ]\n", "ad", DEFAULT_VERSION).entries == {}
 
 
@@ -167,7 +168,7 @@ def test_any_bytes_give_printable_ads_or_an_input_error(tmp_path_factory, data):
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(data)
     try:
-        records = list(AdFile(path, DEFAULT_VERSION))
+        records = list(AdFile(DISK, str(path), DEFAULT_VERSION))
     except InputError as error:
         assert error.path == str(path)
         return

@@ -49,7 +49,9 @@ def backup_file_loaded(site: Site) -> Iterator[Finding]:
         if not (document.statements and _BACKUP.search(file.path)):
             continue
         is_from_folder = file not in named and not _is_named_by_a_line(site, file.path)
-        if is_from_folder or (is_config_folder(os.path.dirname(file.path)) and not _has_own_exclusion(site)):
+        if is_from_folder or (
+            is_config_folder(site.disk, os.path.dirname(file.path)) and not _has_own_exclusion(site)
+        ):
             yield Finding(
                 f"{os.path.basename(file.path)} looks like a backup, but HTCondor reads it",
                 Label(document.statements[0].span, "this takes effect"),
