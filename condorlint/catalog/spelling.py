@@ -142,9 +142,11 @@ def _is_typo(word: str, other: str) -> bool:
 def _by_words(name: str, fillers: dict[str, str]) -> Iterator[SpellingGuess]:
     """`fillers` say what the placeholders in `name` stand for."""
     stems = _stems(name)
+    if len(stems) < 2:
+        return
     holders = [_index().get(stem, set()) for stem in stems]
     candidates: set[str] = set()
-    for spared in range(len(stems) if len(stems) > 1 else 0):
+    for spared in range(len(stems)):
         others = sorted(holders[:spared] + holders[spared + 1 :], key=len)
         candidates.update(others[0].intersection(*others[1:]))
     for candidate in candidates:

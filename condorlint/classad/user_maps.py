@@ -130,7 +130,7 @@ class UserMap:
         return self._unescape(match["slashed"], "/"), match["options"] or "", rest
 
     def _unescape(self, text: str, delimiter: str) -> str:
-        escaped = delimiter + "\\" * self._halves_backslashes
+        escaped = delimiter + "\\" if self._halves_backslashes else delimiter
         return re.sub(r"(?s)\\(.)", lambda match: match[1] if match[1] in escaped else match[0], text)
 
 

@@ -50,9 +50,10 @@ class FramedForm:
                 cursor.advance(end)
             elif text.startswith(framing.opener, offset):
                 record = self._read_ad()
-                yield record
-                if isinstance(record, BadAd) and record.error.cause == TRUNCATED:
+                if record is None:
+                    yield self._bad(TRUNCATED)
                     return
+                yield record
                 lost = False
             elif text.startswith((framing.list_opener, framing.list_closer), offset):
                 in_list = text.startswith(framing.list_opener, offset)
@@ -69,11 +70,12 @@ class FramedForm:
     def _bad(self, cause: str, lines: int = 0) -> BadAd:
         return BadAd(InputError(cause, self._cursor.path, self._cursor.line + lines))
 
-    def _read_ad(self) -> AdRecord | BadAd:
+    def _read_ad(self) -> AdRecord | BadAd | None:
+        """Read the ad at the cursor. Return None if the file ends inside it."""
         cursor = self._cursor
         while (end := self._end_of_ad()) is None:
             if not cursor.extend():
-                return self._bad(TRUNCATED)
+                return None
         cursor.check_ad_size(end - cursor.offset, cursor.line)
         record: AdRecord | BadAd
         try:

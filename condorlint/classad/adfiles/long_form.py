@@ -67,10 +67,7 @@ class LongForm:
                 try:
                     said = known.get(line) or (line and self._attribute(line))
                 except Malformed as error:
-                    cut = (draft or self._earlier) and not stretch.endswith("\n")
-                    cause = f"{error.cause}; the file may be truncated" if cut else error.cause
-                    draft = draft or _Draft(number)
-                    draft.fault = draft.fault or InputError(cause, cursor.path, number)
+                    draft = self._with_fault(draft, error, number, stretch)
                     continue
                 if said:
                     draft = draft or _Draft(number)
@@ -85,9 +82,15 @@ class LongForm:
             size += len(stretch)
             cursor.check_ad_size(size, draft.line)
         if draft is not None:
-            if draft.fault is None and _stops_short(draft.entries, self._earlier):
-                draft.fault = InputError(TRUNCATED, cursor.path, draft.line)
-            yield self._finish(draft)
+            yield self._finish_last(draft)
+
+    def _with_fault(self, draft: _Draft | None, error: Malformed, line: int, stretch: str) -> _Draft:
+        """Record a bad line in its ad, and return that ad. Only an ad's first fault is kept."""
+        may_be_cut = (draft or self._earlier) and not stretch.endswith("\n")
+        cause = f"{error.cause}; the file may be truncated" if may_be_cut else error.cause
+        draft = draft or _Draft(line)
+        draft.fault = draft.fault or InputError(cause, self._cursor.path, line)
+        return draft
 
     def _plain_ad(self, stretch: str) -> dict[str, Entry] | None:
         """The entries, if every line up to a closing blank one sets a different attribute."""
@@ -115,6 +118,12 @@ class LongForm:
             return BadAd(draft.fault)
         self._earlier = list(draft.entries)
         return AdRecord(Ad(draft.entries), self._cursor.path, draft.line)
+
+    def _finish_last(self, draft: _Draft) -> AdRecord | BadAd:
+        """Finish an ad that the end of the file closes, which may have cut it short."""
+        if draft.fault is None and _stops_short(draft.entries, self._earlier):
+            draft.fault = InputError(TRUNCATED, self._cursor.path, draft.line)
+        return self._finish(draft)
 
     def _attribute(self, line: str) -> tuple[str, Entry] | None:
         """What a line sets; None for a blank line, comment or banner. Raises `Malformed`."""

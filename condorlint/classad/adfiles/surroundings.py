@@ -48,7 +48,9 @@ def mistaken_kind(head: str) -> str | None:
 
 def stray_character(text: str) -> str | None:
     """Words for the first character outside plain quotes that a web page or word processor put in."""
-    for character in "" if text.isascii() else re.sub(r'"[^"\n]*"|[ -~]', "", text):
+    if text.isascii():
+        return None
+    for character in re.sub(r'"[^"\n]*"|[ -~]', "", text):
         for characters, words in _STRAY_CHARACTERS.items():
             if character in characters:
                 return words

@@ -40,7 +40,8 @@ def _quantize(context: CallContext, value: Value, steps: Value) -> Value:
     listed = isinstance(steps, ListValue)
     step: Value = 0
     size = 0.0
-    for step in context.items(steps) if isinstance(steps, ListValue) else (steps,):
+    choices = context.items(steps) if isinstance(steps, ListValue) else (steps,)
+    for step in choices:
         real_step = as_real(context, step)
         if real_step is None:
             return ERROR

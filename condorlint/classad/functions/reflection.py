@@ -85,7 +85,9 @@ def _missing_names(context: CallContext, node: Node) -> list[str]:
         _collect_missing(context, node, context.scope, names, {})
     except Aborted:
         return []
-    return [names[key][len("target.") * key.startswith("target.") :] for key in sorted(names)]
+    return [
+        names[key][len("target.") :] if key.startswith("target.") else names[key] for key in sorted(names)
+    ]
 
 
 def _collect_missing(

@@ -50,7 +50,9 @@ def _join(context: CallContext, *arguments: Node) -> Value:
             separator = as_string(context, value)
         else:
             text = as_string(context, value)
-            pieces += (separator, text) if started else (text,)
+            if started:
+                pieces.append(separator)
+            pieces.append(text)
             # The versions that skip `undefined` also write no separator after leading empty items.
             started = started or bool(text) or not skips_undefined
     return UNDEFINED if skipped and not pieces else concatenate(context, pieces)

@@ -31,7 +31,8 @@ class Scanner:
 
     def skip(self, prefix: str) -> bool:
         found = self.text.startswith(prefix, self.position)
-        self.position += len(prefix) if found else 0
+        if found:
+            self.position += len(prefix)
         return found
 
     def peek(self, syntax: str) -> re.Match[str] | None:

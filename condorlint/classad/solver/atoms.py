@@ -157,7 +157,9 @@ class AtomReader:
         constants += (
             node.value for node in nodes if isinstance(node, tree.Literal) and _is_plain(node.value)
         )
-        types = [type(value) for value in constants] + ([str, int] if calls else [])
+        types: list[type] = [type(value) for value in constants]
+        if calls:
+            types += (str, int)
         outcomes = ANY_OUTCOME if self._can_be_boolean(term) else IS_UNDEFINED | IS_ERROR
         return Atom(term, attributes, tuple(constants), tuple(types), outcomes=outcomes, opaque=True)
 

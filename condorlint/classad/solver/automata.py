@@ -127,7 +127,8 @@ def find_string(demands: Sequence[tuple[Automaton, bool]], budget: Budget) -> by
         state, text = pending.popleft()
         budget.spend(len(alphabet) * len(automata) // 2)
         dot_first = any(wanted and each.expects_dot(at) for (each, wanted), at in zip(demands, state))
-        for byte in [_DOT, *alphabet] if dot_first else alphabet:
+        next_bytes = [_DOT, *alphabet] if dot_first else alphabet
+        for byte in next_bytes:
             after = _step_all(automata, state, byte, hopeless)
             if after is not None and after not in seen:
                 if suits(after, False):

@@ -116,7 +116,10 @@ class Domain:
             elif isinstance(value, (int, float)):
                 integer, real = self._integers.equal(value), self._reals.equal(value)
                 equal |= integer | real
-                identical |= integer if type(value) is int else real if type(value) is float else 0
+                if type(value) is int:
+                    identical |= integer
+                elif type(value) is float:
+                    identical |= real
                 less = less or self._integers.less(value) | self._reals.less(value)
         return equal, identical, less
 

@@ -64,7 +64,8 @@ def _junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
     decisive = FALSE if is_all else TRUE
     kept: dict[object, Formula] = {}
     for part in parts:
-        for each in part.parts if isinstance(part, Junction) and part.is_all == is_all else (part,):
+        flattened = part.parts if isinstance(part, Junction) and part.is_all == is_all else (part,)
+        for each in flattened:
             key = each.variable if isinstance(each, OneOf) else each
             earlier = kept.get(key)
             if isinstance(earlier, OneOf) and isinstance(each, OneOf):

@@ -94,7 +94,8 @@ def _propagate(state: _State, changed: int, theory: Theory, budget: Budget) -> i
                 goal = simplify(goal)
             if goal is FALSE:
                 return causes
-            for part in goal.parts if not isinstance(goal, OneOf) and goal.is_all else (goal,):
+            required = goal.parts if not isinstance(goal, OneOf) and goal.is_all else (goal,)
+            for part in required:
                 if isinstance(part, OneOf):
                     forced.append((part, causes))
                 else:

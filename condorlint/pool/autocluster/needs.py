@@ -71,13 +71,17 @@ def _slot_needs(slots: Sequence[Slot], job: TypicalJob) -> Iterator[NeededAttrib
 
 
 def _negotiator_needs(slots: Sequence[Slot], config: Config, job: TypicalJob) -> Iterator[NeededAttribute]:
-    for slot in (with_running_job(each, config) for each in slots[:1]):
-        for expression in filter(None, (knob_expression(config, knob) for knob in MATCH_KNOBS)):
-            step = partial(knob_step, expression.knob, expression.text)
-            start = [] if expression.node is None else [(expression.node, step)]
-            for read in _reads(start, slot.ad, partial(slot_step, slot), job.version):
-                if _asks_the_job(read.use, slot.ad):
-                    yield from _need(read, job, False)
+    if not slots:
+        return
+    slot = with_running_job(slots[0], config)
+    for knob in MATCH_KNOBS:
+        expression = knob_expression(config, knob)
+        if expression is None or expression.node is None:
+            continue
+        step = partial(knob_step, expression.knob, expression.text)
+        for read in _reads([(expression.node, step)], slot.ad, partial(slot_step, slot), job.version):
+            if _asks_the_job(read.use, slot.ad):
+                yield from _need(read, job, False)
 
 
 def _asks_the_job(use: Use, slot: Ad) -> bool:
@@ -131,7 +135,9 @@ def _reads(
 
 def _evaluated_texts(node: Node, version: Version) -> Iterator[tuple[Literal, Node]]:
     for call in function_calls(node):
-        for argument in call.arguments if call.name.lower() == "eval" else ():
+        if call.name.lower() != "eval":
+            continue
+        for argument in call.arguments:
             if isinstance(argument, Literal) and isinstance(argument.value, str):
                 with suppress(ParseError):
                     yield argument, parse(argument.value, version)

@@ -61,8 +61,10 @@ class ScheddList:
 
     def _start_references(self) -> Iterator[SignificanceSource]:
         start = knob_expression(self._config, _START)
-        for use in references(start.node) if start and start.node else ():
-            if start and (use.node.prefix or "").upper() == "JOB":
+        if start is None or start.node is None:
+            return
+        for use in references(start.node):
+            if (use.node.prefix or "").upper() == "JOB":
                 yield SignificanceSource(
                     use.name, SignificanceReason.SCHEDD, (knob_step(_START, start.text, use.node),)
                 )

@@ -81,8 +81,9 @@ class Significance:
     @cached_property
     def overridden(self) -> list[tuple[str, Traced]]:
         """The lists that the site sets in vain, because it also sets SIGNIFICANT_ATTRIBUTES."""
-        knobs = (ADD, REMOVE) if self.schedd.override.text else ()
-        return [(knob, self._schedd.value(knob)) for knob in knobs if self._schedd.is_set(knob)]
+        if not self.schedd.override.text:
+            return []
+        return [(knob, self._schedd.value(knob)) for knob in (ADD, REMOVE) if self._schedd.is_set(knob)]
 
     @cached_property
     def removals(self) -> list[Removal]:
@@ -105,9 +106,9 @@ class Significance:
     @cached_property
     def missing(self) -> list[MissingAttribute]:
         """What the typical job is matched without, those that decide a match first. Empty unless certain."""
-        lists_are_known = not has_hole(self.schedd.override.text) and self._expansion.is_complete
-        found = self._missing() if lists_are_known else ()
-        return sorted(found, key=lambda each: not each.need.decides_match)
+        if has_hole(self.schedd.override.text) or not self._expansion.is_complete:
+            return []
+        return sorted(self._missing(), key=lambda each: not each.need.decides_match)
 
     def _missing(self) -> Iterator[MissingAttribute]:
         sent = {*self.sources, *(name.lower() for name in ALWAYS_SENT)}

@@ -84,7 +84,9 @@ def knob_objections(
     evaluator: Evaluator, obstacle: MatchObstacle, expression: KnobExpression, slot: Slot, job: Ad | None
 ) -> Iterator[Objection]:
     """The clauses that keep a knob from being true, with the slot as MY."""
-    for clause in deciding_clauses(evaluator, expression.node, slot.ad, job) if expression.node else ():
+    if expression.node is None:
+        return
+    for clause in deciding_clauses(evaluator, expression.node, slot.ad, job):
         step = (
             ReferenceStep(clause.via[-1])
             if clause.via

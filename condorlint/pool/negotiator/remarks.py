@@ -60,13 +60,15 @@ class MatchRemarks:
         self, job: Ad, request: Ad, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]
     ) -> list[MatchRemark]:
         """`request` is what the negotiator has of `job`."""
-        return [
+        remarks = [
             *self._not_offered(job),
             *self._withheld(job, request),
             *self._shadowed(job, verdicts),
             *self._assumed_priorities(job, verdicts),
-            *(self._later_hurdles(job, request, candidates[0].verdict.slot) if candidates else ()),
         ]
+        if candidates:
+            remarks += self._later_hurdles(job, request, candidates[0].verdict.slot)
+        return remarks
 
     def _not_offered(self, job: Ad) -> Iterator[MatchRemark]:
         status, universe = constant(job, "JobStatus"), constant(job, "JobUniverse")
@@ -157,12 +159,13 @@ class MatchRemarks:
         found = reach(self._nodes, contested[0], self._version)
         read = _PRIORITIES.intersection((*found.present, *found.external))
         users = [holder_of(ad) for ad in contested] if "remoteuserprio" in read else []
-        users += [self._accounts.submitter_of(job)] if read - {"remoteuserprio"} else []
+        if read - {"remoteuserprio"}:
+            users.append(self._accounts.submitter_of(job))
         assumed = [
             user for user in dict.fromkeys(users) if user and self._accounts.given_priority(user) is None
         ]
         if assumed:
-            named = ", ".join(assumed[:_MAX_NAMED]) + (" and others" if assumed[_MAX_NAMED:] else "")
+            named = ", ".join(assumed[:_MAX_NAMED]) + (" and others" if len(assumed) > _MAX_NAMED else "")
             assumption = f"a newcomer's priority, {self._accounts.default_priority:g},"
             message = f"{assumption} is assumed for {named}; give real ones with --priority"
             yield MatchRemark("priorities", message)

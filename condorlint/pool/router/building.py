@@ -70,7 +70,9 @@ class JobBuilder:
         self._quoted = lru_cache(maxsize=1024)(partial(text_of_value, version=config.version))
         self._interpreter = Interpreter(config, evaluator)
         self._credentials = Credentials(config, evaluator)
-        deleted = DELETED + ("OsUser",) * behaves(config.version, "router-deletes-os-user")
+        deleted = list(DELETED)
+        if behaves(config.version, "router-deletes-os-user"):
+            deleted.append("OsUser")
         self._deleted, self._reset = Ad.of(dict.fromkeys(deleted, "")), Ad.of(RESET)
         self._pre = [(EditStage(PRE, each.name), each) for each in table.pre]
         self._post = [(EditStage(POST, each.name), each) for each in table.post]

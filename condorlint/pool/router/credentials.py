@@ -64,7 +64,8 @@ class Credentials:
         files = [self._token_file(name.text, tokens.text) for name in Traced(names).words()]
         if files:
             others = value_in(editor.ad, "TransferInput", self._evaluator)
-            files += [others] if isinstance(others, str) and others else []
+            if isinstance(others, str) and others:
+                files.append(others)
             editor.set("TransferInput", text_of_value(",".join(files), self._config.version), tokens.text)
         return names
 

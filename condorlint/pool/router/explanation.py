@@ -97,7 +97,9 @@ def explain(router: Router, job: Ad) -> RouteExplanation:
 def _poll(router: Router, matcher: RouteMatcher, job: Ad) -> Poll:
     had_room = {route for route, room in matcher.room.items() if room}
     choice = matcher.choose(job)
-    conditions = matcher.basics + ([matcher.constraint] if matcher.constraint else [])
+    conditions = list(matcher.basics)
+    if matcher.constraint:
+        conditions.append(matcher.constraint)
     findings = [
         (each, _in_query(router, matcher.in_query(each.node, job), each.node, job)) for each in conditions
     ]

@@ -16,5 +16,7 @@ TRANSLATE_WARNING = (
 
 def hooks_for(config: Config, keyword: str) -> list[Hook]:
     """The hooks that are defined for a keyword, in the order of a job's life."""
-    knobs = {event: f"{keyword}_HOOK_{event}" for event in EVENTS} if keyword else {}
+    if not keyword:
+        return []
+    knobs = {event: f"{keyword}_HOOK_{event}" for event in EVENTS}
     return [Hook(event, knob, program) for event, knob in knobs.items() if (program := config.value(knob))]

@@ -118,7 +118,8 @@ class RouteMatcher:
         if self.table.problems:
             return _DISABLED
         site = self._site_conditions
-        for condition in site if plainly_meets_basics(job) else self.basics + site:
+        conditions = site if plainly_meets_basics(job) else self.basics + site
+        for condition in conditions:
             verdict = self.in_query(condition.node, job)
             if verdict is not _TRUE and not self._is_unknown(verdict):
                 return UnroutedReason(RoutingObstacle.NOT_A_CANDIDATE, condition.failure)
@@ -169,7 +170,9 @@ class RouteMatcher:
             return UnroutedReason(
                 RoutingObstacle.FULL, f"every route that it matches is full: {names}", matching[0]
             )
-        for route, _ in self.queried if was_queried else ():
+        if not was_queried:
+            return _NO_MATCH
+        for route, _ in self.queried:
             if self.first_stage(route, job) is _TRUE:
                 text = f"it meets the requirements of {route.name} only when the router looks for candidates"
                 return UnroutedReason(RoutingObstacle.STAGES_DISAGREE, text, route)

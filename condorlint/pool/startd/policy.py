@@ -79,7 +79,9 @@ class SlotPolicy:
         return self._shape.kind != "static" and self._config.boolean(self._knob("CONSUMPTION_POLICY"), False)
 
     def _consumption(self) -> Iterator[SlotSetting]:
-        for resource in self._resources() if self._has_consumption_policy() else ():
+        if not self._has_consumption_policy():
+            return
+        for resource in self._resources():
             name = f"Consumption{resource}"
             as_requested = SlotSetting(name, Traced(f"TARGET.Request{resource} ?: 0"))
             yield self._setting(name, f"CONSUMPTION_{resource.upper()}") or as_requested

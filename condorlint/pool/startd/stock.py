@@ -84,11 +84,13 @@ def _shapes(config: Config) -> Iterator[Shape]:
     resources = _custom_resources(config)
     singled_out = set(map(int, _matches(config, r"(?i)SLOT([0-9]{1,6})_\w+")))
     types = sorted(set(map(int, _matches(config, r"(?i)NUM_SLOTS_TYPE_([1-9][0-9]{0,5})"))))
-    is_divided = {each: False for each in types if config.integer(f"NUM_SLOTS_TYPE_{each}", 1) > 0}
+    partitionable_by_default = {
+        each: False for each in types if config.integer(f"NUM_SLOTS_TYPE_{each}", 1) > 0
+    }
+    if not partitionable_by_default:
+        partitionable_by_default[0] = behaves(config.version, "stock-slot-is-partitionable")
     first = 1
-    for type_id, default in (
-        is_divided or {0: behaves(config.version, "stock-slot-is-partitionable")}
-    ).items():
+    for type_id, default in partitionable_by_default.items():
         partitionable = config.boolean(f"SLOT_TYPE_{type_id}_PARTITIONABLE", default)
         # A count that depends on the machine is taken to cover every slot that the configuration names.
         enough = 1 if partitionable else max(max(singled_out, default=0) - first + 2, 1)

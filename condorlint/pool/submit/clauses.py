@@ -31,7 +31,7 @@ def set_rank(draft: Draft, kind: JobKind) -> None:
     if not parts:
         draft.set("Rank", 0.0)
         return
-    text = " + ".join(f"({part.text})" for part in parts) if parts[1:] else parts[0].text
+    text = " + ".join(f"({part.text})" for part in parts) if len(parts) > 1 else parts[0].text
     draft.set_composed("Rank", text, parts, SubmitStage.RANK)
 
 

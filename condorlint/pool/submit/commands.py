@@ -29,7 +29,9 @@ def set_status(draft: Draft) -> None:
 
 def set_notification(draft: Draft) -> None:
     setting = draft.command("notification") or draft.knob("JOB_DEFAULT_NOTIFICATION")
-    choices = {**_NOTIFICATIONS, **(_NOTIFY_ON_START if draft.behaves("notify-on-start") else {})}
+    choices = dict(_NOTIFICATIONS)
+    if draft.behaves("notify-on-start"):
+        choices.update(_NOTIFY_ON_START)
     if setting is None or setting.text.lower() in choices:
         draft.set("JobNotification", 0 if setting is None else choices[setting.text.lower()], setting)
     elif has_hole(setting.text):
@@ -59,7 +61,9 @@ def set_extended_commands(draft: Draft, declarations: str) -> None:
             node = parse(f"[{line}]", draft.version, syntax=Syntax.NEW)
         except ParseError:
             continue
-        for attribute in node.attributes if isinstance(node, AdNode) else ():
+        if not isinstance(node, AdNode):
+            continue
+        for attribute in node.attributes:
             if setting := draft.description.setting(attribute.name):
                 _set(draft, attribute.name, setting, _reading_like(attribute.value))
 

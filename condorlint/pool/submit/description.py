@@ -81,8 +81,8 @@ class Description:
     def expand(self, text: Traced) -> Traced:
         """Raises `InputError` where condor_submit would hang or abort."""
         expansion = self.expander.expand(text)
-        for problem in expansion.problems:
-            raise problem.as_error()
+        if expansion.problems:
+            raise next(iter(expansion.problems)).as_error()
         return expansion.value
 
     def command(self, name: str) -> SubmitSetting | None:

@@ -98,9 +98,10 @@ def submit_file(
     submission.unmodelled = _distinct(reader.unmodelled, unmodelled, *(each.unmodelled for each in drafts))
     submission.warnings = _distinct(reader.warnings, *(each.warnings for each in drafts), unused)
     submission.unmeasured = _distinct(*(each.unmeasured for each in drafts))
-    for job in submission.jobs if submission.unmeasured else ():
-        if any(name.lower() in check.reads for check in job.checks for name in SIZE_ATTRIBUTES):
-            job.unknowns.append("the sizes of the job's files")
+    if submission.unmeasured:
+        for job in submission.jobs:
+            if any(name.lower() in check.reads for check in job.checks for name in SIZE_ATTRIBUTES):
+                job.unknowns.append("the sizes of the job's files")
     return submission
 
 

@@ -84,13 +84,16 @@ class SubmitFileReader:
         file = self._open(name, name.span(), is_command=False, is_required=True)
         if file is None:
             return None
-        numbers = range(1, len(file.line_starts) + (not file.text.endswith("\n") and bool(file.text)))
-        return [Traced.at(file.line_span(number)).strip() for number in numbers]
+        count = len(file.line_starts)
+        if file.text.endswith("\n") or not file.text:
+            count -= 1
+        return [Traced.at(file.line_span(number)).strip() for number in range(1, count + 1)]
 
     def _refuse_more(self, rest: Iterator[Statement]) -> None:
         can_end = behaves(self._version, "submit-can-end-at-queue")
         if can_end and self._description.config.boolean("SUBMIT_PREVENT_MULTI_QUEUE", False):
-            for statement in rest:
+            statement = next(rest, None)
+            if statement is not None:
                 raise _error(
                     statement.span, "nothing may follow `queue` while SUBMIT_PREVENT_MULTI_QUEUE is true"
                 )
@@ -115,8 +118,8 @@ class SubmitFileReader:
 
     def _holds(self, statement: Statement) -> bool:
         verdict = decide(statement.value, self._description.expander)
-        for problem in verdict.expansion.problems:
-            raise problem.as_error()
+        if verdict.expansion.problems:
+            raise next(iter(verdict.expansion.problems)).as_error()
         if verdict.error:
             raise _error(
                 statement.span, f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"

@@ -74,6 +74,7 @@ def _listed(draft: Draft, setting: SubmitSetting | None) -> list[str]:
 
 
 def _set_mode(draft: Draft, kind: JobKind) -> str:
+    """Set ShouldTransferFiles and the attributes that go with it, and return its value."""
     asked = draft.command("should_transfer_files") or _preset(draft, "ShouldTransferFiles")
     if kind.universe is Universe.VM:
         asked = SubmitSetting("", Traced("YES"))
@@ -81,10 +82,7 @@ def _set_mode(draft: Draft, kind: JobKind) -> str:
     mode = "IF_NEEDED" if cause is None else _MODES.get(cause.text.upper(), "IF_NEEDED")
     if asked is not None and asked.text.upper() not in _MODES:
         _refuse_value(draft, asked, "ShouldTransferFiles")
-    when = draft.command("when_to_transfer_output") or _preset(draft, "WhenToTransferOutput")
-    moment = "ON_EXIT" if when is None else when.text.upper()
-    if when is not None and moment not in _MOMENTS:
-        _refuse_value(draft, when, "WhenToTransferOutput")
+    moment, when = _when_to_transfer(draft)
     if mode == "NO" and (when is not None or asked is None):
         fault = f"WhenToTransferOutput specified as {moment} yet ShouldTransferFiles defined as NO."
         draft.refuse(fault, when or cause)
@@ -97,9 +95,19 @@ def _set_mode(draft: Draft, kind: JobKind) -> str:
     if mode != "NO":
         draft.set("WhenToTransferOutput", moment, when)
     domain = draft.knob("FILESYSTEM_DOMAIN")
-    if mode != "YES" and domain is not None and "FileSystemDomain" not in draft.ad:
-        draft.set("FileSystemDomain", domain.text)
+    if mode != "YES" and domain is not None:
+        draft.set_default("FileSystemDomain", domain.text)
     return mode
+
+
+def _when_to_transfer(draft: Draft) -> tuple[str, SubmitSetting | None]:
+    """Return the value for WhenToTransferOutput, and the setting that gives it, if any."""
+    when = draft.command("when_to_transfer_output") or _preset(draft, "WhenToTransferOutput")
+    if when is None:
+        return "ON_EXIT", None
+    if when.text.upper() not in _MOMENTS:
+        _refuse_value(draft, when, "WhenToTransferOutput")
+    return when.text.upper(), when
 
 
 def _preset(draft: Draft, attribute: str) -> SubmitSetting | None:

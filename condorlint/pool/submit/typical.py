@@ -51,5 +51,6 @@ def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
             keeps_old = (
                 change.stage is SubmitStage.TRANSFORMS and change.old is not None and change.old in change.new
             )
-            origins[key] = (*(origins.get(key, ()) if keeps_old else ()), *change.settings)
+            earlier = origins.get(key, ()) if keeps_old else ()
+            origins[key] = (*earlier, *change.settings)
     return TypicalJob(job.ad, origins, config.version, job.refusal)
