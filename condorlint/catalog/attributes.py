@@ -21,7 +21,7 @@ class Attribute(NamedTuple):
 
     @property
     def is_pattern(self) -> bool:
-        """Patterns such as `Request<NAME>` are all broad: misspellings fit them too."""
+        """Whether the name is a pattern such as `Request<NAME>`, which misspellings fit too."""
         return is_pattern(self.name)
 
 
@@ -43,7 +43,7 @@ def find_attribute(name: str) -> Attribute | None:
 
 @cache
 def attribute_names(ad: str | None = None) -> tuple[str, ...]:
-    """The exact names that one kind of ad has, or that any has."""
+    """Return the attribute names of one kind of ad, or of all kinds. Patterns are left out."""
     rows = _rows().values()
     wanted = {ads for ads in {row[1] for row in rows} if ad is None or ad in ads.split(",")}
     return tuple(filterfalse(is_pattern, [name for name, ads, _ in rows if ads in wanted]))
@@ -56,12 +56,12 @@ def per_job_attribute(name: str) -> PerJobAttribute | None:
 
 @cache
 def per_job_attributes() -> Mapping[str, PerJobAttribute]:
-    """By lower-case name."""
+    """Return the attributes that differ in nearly every job ad, by lower-case name."""
     return {row[0].lower(): PerJobAttribute(*row) for row in read_table("per_job_attributes.tsv")}
 
 
 def seconds_kind(name: str) -> str | None:
-    """`duration`, `date` or `past`, if `name` counts seconds."""
+    """Return `duration`, `date` or `past` for an attribute that counts seconds, and otherwise None."""
     return _seconds_kinds().get(name.lower())
 
 
@@ -71,7 +71,7 @@ def _seconds_kinds() -> Mapping[str, str]:
 
 
 def attribute_values(name: str) -> Mapping[int | str, str]:
-    """The only values that `name` takes, each number with its meaning; empty if the set is open."""
+    """Return the values that an attribute can take, each number with its meaning; empty if it takes any."""
     return _values().get(name.lower(), {})
 
 

@@ -37,7 +37,7 @@ class Knob(NamedTuple):
         return is_broad(self.name)
 
     def part(self, placeholder: str) -> str | None:
-        """What filled the first `<NAME>`, `<SUBSYS>` or `<N>`; ask without the angle brackets."""
+        """Return the text that filled the first placeholder of this kind: `NAME`, `SUBSYS` or `N`."""
         return next((text for kind, text in self.parts if kind == placeholder), None)
 
     def known_in(self, version: Version) -> bool:
@@ -52,14 +52,17 @@ class Knob(NamedTuple):
 
 
 def split_prefix(key: str) -> tuple[str, str]:
-    """An upper-case name's subsystem or local-name prefix, and the rest. Subgroups have dots of their own."""
+    """Split an upper-case name into its subsystem or local-name prefix, and the rest.
+
+    The dots in a subgroup's name, as in GROUP_QUOTA_A.B, do not mark a prefix.
+    """
     group = ("." + key).find(".GROUP_")
     prefix, _, rest = key.rpartition(".") if group < 0 else (key[: max(group - 1, 0)], "", key[group:])
     return prefix, rest
 
 
 def find_knob(name: str, daemons: Collection[str] = ()) -> Knob | None:
-    """The knob of any version that `name` is, or else the most specific pattern that it fits.
+    """Return the knob called `name` in any version, or else the most specific pattern that it fits.
 
     `name` has no `SUBSYS.` or local-name prefix. `daemons` are the site's own, as in its DAEMON_LIST.
     """
@@ -87,7 +90,7 @@ def knob_patterns() -> tuple[Knob, ...]:
 
 @cache
 def _rows() -> Mapping[str, str]:
-    """The other cells are split only for the few knobs that are asked about."""
+    """Return each knob's row by name. A row stays unsplit, since few knobs are ever asked about."""
     return {row[0]: row[1] for row in read_table("knobs.tsv", splits=1)}
 
 

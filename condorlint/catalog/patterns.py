@@ -31,14 +31,14 @@ class Patterns:
     """Finds the most specific pattern that a name fits, ignoring case."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        # A name can fit only the patterns whose key word it has, so that few are ever tried or compiled.
+        # Patterns are indexed by their longest fixed word, so that few are ever tried or compiled.
         self._by_word: dict[str, list[tuple[int, str]]] = {}
         for rank, pattern in enumerate(sorted(patterns, key=_specificity, reverse=True)):
             fixed = (word for word in pattern.upper().split("_") if not is_pattern(word))
             self._by_word.setdefault(max(fixed, key=len, default=""), []).append((rank, pattern))
 
     def match(self, name: str, daemons: Collection[str] = ()) -> PatternMatch | None:
-        """`daemons` are further names that `<SUBSYS>` may stand for."""
+        """Return the most specific pattern that `name` fits. `<SUBSYS>` may also be one of `daemons`."""
         upper = name.upper()
         words = {"", *upper.split("_")}
         for _, pattern in sorted(each for word in words for each in self._by_word.get(word, ())):
@@ -80,7 +80,7 @@ def _subsystems_by_first_word() -> dict[str, list[str]]:
 
 
 def _specificity(pattern: str) -> tuple[int, int]:
-    # A daemon's name pins down about as much as a word of fixed text does.
+    # `<SUBSYS>` counts as fixed text, because few names can fill it.
     fixed = pattern.replace("<NAME>", "").replace("<N>", "0")
     return len(fixed), -pattern.count("<NAME>")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.tables import optional, read_table
 
-NO_FAMILY = "leftovers"  # of knobs that have no row, and so no successor
+NO_FAMILY = "leftovers"  # the family of knobs that have no row, and so no successor
 
 
 class Retirement(NamedTuple):
@@ -27,7 +27,7 @@ class Retirement(NamedTuple):
 
 
 def retirement(name: str) -> Retirement | None:
-    """For an upper-case name that some version has dropped."""
+    """Return when the upper-case knob was dropped and what replaces it; None if no version drops it."""
     knob = find_knob(name)
     ended = None if knob is None else _unread_from(knob)
     for head, star, tail, row in _forms():
@@ -39,12 +39,13 @@ def retirement(name: str) -> Retirement | None:
             return Retirement(family, ranges, harm, filled, effect, advice)
     if ended is None:
         return None
-    harm = "warning" if knob and knob.status == "removed" else "info"  # That it has no reader is only a hint.
+    # Finding no code that reads a knob is weaker evidence than its removal.
+    harm = "warning" if knob and knob.status == "removed" else "info"
     return Retirement(NO_FAMILY, ended, harm, None, "the setting is ignored", "remove it")
 
 
 def _unread_from(knob: Knob) -> str | None:
-    """The range of versions after the knob's last. One that is still listed can have lost its reader."""
+    """Return the range of versions that no longer read the knob; None if the newest still does."""
     ranges = knob.known if knob.read == "never" else knob.read
     is_open = ranges.endswith("..") or knob.status == "template"
     return None if is_open else f"{ranges.rpartition('..')[2]}.."

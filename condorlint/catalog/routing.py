@@ -16,7 +16,8 @@ DELETED = (
     "LastRemoteWallClockTime", "ServerTime", "AutoClusterId", "AutoClusterAttrs", "TotalSubmitProcs",
     "StageInStart", "StageInFinish", "DAGManNodesLog", "DAGManNodesMask", "TimerRemove", "SUBMIT_Iwd",
 )  # fmt: skip
-STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")  # set last, over anything that a transform did
+# What the router sets on the routed job last, over anything that a transform did.
+STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")
 
 
 class RouteVariable(NamedTuple):
@@ -38,7 +39,7 @@ class Timing(Enum):
 
 @cache
 def route_variables() -> Mapping[str, RouteVariable]:
-    """By upper-case name."""
+    """Return the variables of a route that the router or HTCondor-CE reads, by upper-case name."""
     return {row[0].upper(): RouteVariable(*row) for row in read_table("route_variables.tsv")}
 
 

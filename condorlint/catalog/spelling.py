@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)")
 
 
 class SpellingSlip(Enum):
-    """The likeliest first."""
+    """The kinds of misspelling, the likeliest first."""
 
     LETTERS = 1  # a letter, a plural, an underscore or a word of the same meaning
     ORDER = 2
@@ -103,7 +103,7 @@ def _variants() -> dict[str, set[str]]:
 
 @cache
 def _index() -> dict[str, set[str]]:
-    """For each word, the names that hold it, and the patterns that leave no name to the site."""
+    """Map each word's stem to the knob names that have it, and to the patterns without `<NAME>` that do."""
     by_word: dict[str, list[str]] = {}
     for name in (*knob_names(), *(each.name for each in knob_patterns() if "<NAME>" not in each.name)):
         for word in name.split("_"):
@@ -140,7 +140,10 @@ def _is_typo(word: str, other: str) -> bool:
 
 
 def _by_words(name: str, fillers: dict[str, str]) -> Iterator[SpellingGuess]:
-    """`fillers` say what the placeholders in `name` stand for."""
+    """Yield the knobs that differ from `name` in one word, or in word order.
+
+    `fillers` gives the text that each placeholder in `name` stands for.
+    """
     stems = _stems(name)
     if len(stems) < 2:
         return
@@ -170,7 +173,7 @@ def _slip(written: Sequence[str], real: Sequence[str]) -> tuple[SpellingSlip, st
 
 
 def _as_pattern(name: str) -> Iterator[SpellingGuess]:
-    """With a daemon's name or a number in `name` taken as a placeholder."""
+    """Yield the guesses found by reading a daemon's name or a number in `name` as a placeholder."""
     if number := _NUMBER.search(name):
         yield from _by_words(f"{name[: number.start()]}<N>{name[number.end() :]}", {"<N>": number[0]})
     padded = f"_{name}_"
@@ -188,7 +191,10 @@ def _pattern_words() -> frozenset[str]:
 
 @cache
 def _pattern_words_by_end() -> dict[tuple[int, str, int], set[str]]:
-    """By first or last letter, since one end survives a slip, and by each length within reach."""
+    """Index the fixed words of patterns by first or last letter, and by lengths near their own.
+
+    One slip leaves either the first or the last letter of a word as it is.
+    """
     found: dict[tuple[int, str, int], set[str]] = {}
     for word in _pattern_words():
         for end, length in product((0, -1), range(len(word) - 2, len(word) + 3)):

@@ -14,11 +14,11 @@ _INT_BOUNDS = {"int": 2**31, "long": 2**63}
 
 
 class ValueForm(NamedTuple):
-    """See the header of `value_forms.tsv`."""
+    """The form that a knob's value must have. The header of `value_forms.tsv` lists the forms."""
 
     form: str
     detail: str
-    outcome: str  # of a bad value, as a clause
+    outcome: str  # what a bad value does, as a clause
     is_refusal: bool
     bounds: tuple[float | None, float | None] = (None, None)
     is_lenient: bool = False  # a boolean of which only the first letter counts
@@ -30,7 +30,10 @@ class Prerequisite(NamedTuple):
 
 
 def value_form(name: str, version: Version) -> ValueForm | None:
-    """`name` is in upper case and has no prefix. None if any text will do, or nothing is known."""
+    """Return the form that a knob's value must have; None if any text will do, or nothing is known.
+
+    `name` is in upper case and has no prefix.
+    """
     knob = find_knob(name)
     if knob is not None and not knob.read_in(version):
         return None

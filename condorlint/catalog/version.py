@@ -27,9 +27,9 @@ class Version(NamedTuple):
         return f"{self.major}.{self.minor}.{self.patch}"
 
     def within(self, ranges: str) -> bool:
-        """Test `since..until` ranges, separated by commas. `until` is excluded; either may be empty.
+        """Return whether this version is in one of the comma-separated `since..until` ranges.
 
-        `never` stands for no range at all.
+        `until` is excluded, and either end may be empty. `never` stands for no range at all.
         """
         return any(since <= self and (not until or self < until) for since, until in _bounds(ranges))
 

@@ -34,7 +34,7 @@ class Ad:
         return None if entry is None else entry[1]
 
     def texts(self, keys: tuple[str, ...]) -> Sequence[str | None]:
-        """The `text` of each lower-case name. For an ad from a file this is faster than asking one by one."""
+        """Return the text of each lower-case name. On an ad from a file this is faster than `text`."""
         return [entry and entry[1] for entry in map(self.entries.get, keys)]
 
     def set(self, name: str, text: str) -> None:

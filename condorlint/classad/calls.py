@@ -5,8 +5,8 @@ The evaluator finds a function with `functions.registry.find_function(name, vers
 `function.run(context, *arguments)`.
 
 A function never sees an `Unknown`. If an argument of a strict function is unknown, the function is
-not called; if `Context.evaluate` or `Context.items` meets one, it unwinds the function. Either way
-the call is unknown. For the sake of unknown conditions the evaluator runs `ifThenElse` itself, but
+not called; if `CallContext.evaluate` or `CallContext.items` meets one, it raises. Either way
+the call is unknown. To handle unknown conditions the evaluator runs `ifThenElse` itself, but
 the registry still lists it, so that it is the one list of names and argument counts.
 """
 
@@ -27,7 +27,7 @@ class Aborted(Exception):
 
 
 class UnknownCallResult(Exception):
-    """Makes the value of the running function unknown. The arguments are the reasons."""
+    """Raised by a function whose result is unknown. The arguments are the reasons."""
 
 
 class CallContext(Protocol):
@@ -40,7 +40,7 @@ class CallContext(Protocol):
 
     @property
     def user_maps(self) -> UserMaps | None:
-        """As given to `Evaluator`; None when there are none."""
+        """The maps that `userMap` consults; None when the evaluator was given none."""
 
     def evaluate(self, node: Node, scope: AdValue | None = None) -> Value:
         """The value of `node` in `scope`, by default the current one."""
@@ -49,7 +49,7 @@ class CallContext(Protocol):
         """The items of a list, each evaluated in the current scope when it is reached."""
 
     def expression(self, scope: AdValue, name: str) -> Node | None:
-        """An attribute of that very ad, unevaluated. Unlike `scope.ad`, this records the read."""
+        """Return an attribute of `scope` itself, unevaluated. Unlike `scope.ad`, this records the read."""
 
     def now(self) -> int:
         """Seconds since the epoch. Records that the result depends on the clock."""

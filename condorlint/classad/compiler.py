@@ -48,7 +48,7 @@ class Compiler:
         self.code: Callable[[Node], Code] = lru_cache(maxsize=8192)(lambda node: _compile(node, version))
 
     def constant(self, text: str) -> Scalar | None:
-        """The value of an attribute's text if it is a plain literal, which `constants` then holds."""
+        """Return the value of an attribute's text if it is a plain literal, and cache it in `constants`."""
         value = None if isinstance(text, ExactText) else plain_value(text)
         if value is not None and len(text) <= _LONGEST_CONSTANT:
             if len(self.constants) >= _MAX_CONSTANTS:
@@ -107,7 +107,7 @@ def _subscript(node: tree.Subscript, version: Version) -> Code:
         container, position = base(run), index(run)
         try:
             return _element(run, container, position)
-        except Aborted:  # The one place where a circular reference is a mere error.
+        except Aborted:  # Only in a subscript does a circular reference give `error` and not abort.
             return ERROR
 
     return subscript
@@ -160,7 +160,7 @@ def _logic(operands: list[Code], decisive: bool) -> Code:
                 continue
             if value is not decisive:
                 value = truth(value)
-            if value is decisive or type(value) is Unknown:  # An unknown may be error, which nothing undoes.
+            if value is decisive or type(value) is Unknown:  # An unknown may be error, which would be final.
                 return value
             if value is not neutral:
                 result = value
@@ -194,7 +194,7 @@ def _elvis(node: tree.Elvis, version: Version) -> Code:
         value = preferred(run)
         if value is UNDEFINED:
             return fallback(run)
-        if is_eager and truth(value) is not False and type(value) is not Unknown:  # It can still abort.
+        if is_eager and truth(value) is not False and type(value) is not Unknown:  # The fallback can abort.
             fallback(run)
         return value
 

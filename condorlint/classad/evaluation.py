@@ -35,7 +35,7 @@ class EvaluationSettings(NamedTuple):
 
 
 class Evaluation:
-    """The state that compiled code works on. It is also the `Context` that functions get."""
+    """The state that compiled code works on. It is also the `CallContext` that functions get."""
 
     # Most evaluations never change these, so they are not set for each.
     steps = 0
@@ -65,7 +65,7 @@ class Evaluation:
         return self.settings.user_maps
 
     def restart(self) -> None:
-        """Forget where a stack overflow left off."""
+        """Reset the scope and depth after a `RecursionError`, so that the evaluation can start again."""
         self.scope, self.depth, self._active = self.top, 0, ()
 
     def bare(self, key: str) -> Value:
@@ -105,7 +105,7 @@ class Evaluation:
         return scope.parent if key == "parent" else self.root(scope)
 
     def root(self, scope: AdValue) -> AdValue:
-        """The outermost ad. In a match that is an ad around the two, which holds neither's attributes."""
+        """Return the outermost ad. In a match that is an empty ad around the two sides."""
         while scope.parent is not None:
             scope = scope.parent
         return scope if scope.target is None else AdValue(Ad())
@@ -143,7 +143,7 @@ class Evaluation:
             self.scope = outer
 
     def select(self, base: Value, key: str) -> Value:
-        """`base.key`. On a list, it selects from each item."""
+        """Return the value of `base.key`. On a list, it selects from each item."""
         if isinstance(base, AdValue):
             value = self.lookup(base, key)
             if type(value) is AdValue and value.parent is None:
@@ -206,7 +206,7 @@ def _decided(value: Value) -> Value:
 
 
 def _detached(value: Value) -> Value:
-    """An ad or a list that is selected from the items of a list no longer sees the ads around it."""
+    """Cut an ad or a list off from the ads around it, as selecting it from the items of a list does."""
     if isinstance(value, ListValue):
         return ListValue(value.items, AdValue(Ad()))
     return AdValue(value.ad) if isinstance(value, AdValue) else value

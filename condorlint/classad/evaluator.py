@@ -35,7 +35,7 @@ class Trace(NamedTuple):
 
 
 class Evaluator:
-    """Every method raises `LimitError` for an evaluation that is past one of condorlint's limits.
+    """Evaluates expressions. Every method raises `LimitError` past one of condorlint's limits.
 
     `scopes` holds further ads by the name that expressions use for them, such as `JOB`. An attribute
     whose text does not parse is unknown.
@@ -49,7 +49,11 @@ class Evaluator:
         user_maps: UserMaps | None = None,
         unknown_functions: bool = False,
     ) -> None:
-        """`now` fixes the clock. With `unknown_functions`, one that is not built in is unknown, not error."""
+        """`now` fixes the clock.
+
+        With `unknown_functions`, a function that is not built in gives an unknown value instead of
+        `error`.
+        """
         self.version = version
         self._settings = EvaluationSettings(compiler_for(version), now, user_maps, unknown_functions)
 

@@ -24,7 +24,11 @@ class AttributeValue(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """The offsets of `node` are into the expression itself, or else into the text of `via[-1]`."""
+    """A part of an expression that decides its result.
+
+    The offsets of `node` are into the text of the attribute `via[-1]`, or with no `via` into the
+    expression itself.
+    """
 
     node: Node
     value: Value  # can be true, under a `!` or as a condition
@@ -87,7 +91,7 @@ class _Explainer:
         return None if value is None else truth(value)
 
     def _causes(self, place: _Place) -> list[_Place]:
-        """The parts that give the node its value; none if it is a clause."""
+        """Return the parts that give the node its value; none if it cannot be broken down further."""
         node = place.node
         parts: Sequence[Node] = ()
         if isinstance(node, tree.Reference):

@@ -61,7 +61,10 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str, version: Version, syntax: Syntax) -> Iterator[LexToken]:
-    """PLY tokens whose `value` is a `Token`. Finish with one text before starting on the next."""
+    """Return an iterator of PLY tokens, each with a `Token` as its `value`.
+
+    There is only one lexer, so the iterator is valid only until the next call.
+    """
     lexer = _lexer()
     lexer.input(text.partition("\0")[0])
     lexer.version, lexer.syntax, lexer.previous_kind = version, syntax, None

@@ -49,7 +49,7 @@ def parse(text: str, version: Version, *, syntax: Syntax = Syntax.OLD, prefix: b
 
 
 def plain_value(text: str) -> Scalar | None:
-    """The value of the simple literals that most attributes are. None: the parser has to decide."""
+    """Return the value of a simple literal, as most attributes are; None if the text needs the parser."""
     if not text.isascii():
         return None
     if len(text) > 1 and text[0] == text[-1] == '"':

@@ -27,7 +27,7 @@ __all__ = [
     "refusal_of",
 ]
 
-# Is told of time taken as evaluation steps, so that many slow matches also reach a limit.
+# A callback that is given the time taken, in evaluation steps, so that many slow matches reach a limit too.
 Spend = Callable[[int], None]
 _STEPS_PER_SECOND = MAX_EVALUATION_STEPS / MAX_REGEX_SECONDS / 2
 
@@ -44,7 +44,7 @@ class RegexMatch(NamedTuple):
 
 
 class Pattern:
-    """Matching raises `LimitError` when it takes too long. The subject must have no holes."""
+    """A compiled pattern. Matching raises `LimitError` when it takes too long. A subject has no holes."""
 
     __slots__ = ("_compiled", "_nonempty")
 
@@ -64,7 +64,9 @@ class Pattern:
 
 
 def compile_pattern(text: str, options: str = "", spend: Spend | None = None) -> Pattern:
-    """`options` holds any of `i m s x`, and `U` for repeats that are lazy unless marked.
+    """Compile a PCRE pattern.
+
+    `options` holds any of `i m s x`, and `U`, which makes repeats lazy unless they are marked.
 
     Raises `PatternError` where HTCondor refuses the pattern, `UnsupportedPattern` where its meaning
     is unknown, and `LimitError`.

@@ -16,7 +16,10 @@ from condorlint.source.holes import has_hole
 
 
 class Use(NamedTuple):
-    """A reference. `TARGET.a.b` uses `a`. For `Scope.OTHER`, `node.prefix` says whose attribute it is."""
+    """An attribute that an expression names.
+
+    `TARGET.a.b` uses `a`. For `Scope.OTHER`, `node.prefix` says whose attribute it is.
+    """
 
     name: str
     scope: Scope
@@ -63,12 +66,15 @@ class FollowedReferences(NamedTuple):
 
     @property
     def external(self) -> dict[str, Reached]:
-        """What the negotiator takes from a slot as significant."""
+        """The names that the ad cannot supply. Those of a slot are significant to the negotiator."""
         return {**self.missing, **self.target}
 
 
 def reach(nodes: Iterable[Node], ad: Ad, version: Version) -> FollowedReferences:
-    """Follow references through `ad` to any depth, nearest first. A cycle hides nothing."""
+    """Collect the names that `nodes` use, directly or through the attributes of `ad`, nearest first.
+
+    A circular reference does not stop the search.
+    """
     present: dict[str, Reached] = {}
     missing: dict[str, Reached] = {}
     target: dict[str, Reached] = {}
@@ -100,7 +106,9 @@ def _outermost_names(node: Node) -> tuple[tuple[tuple[str, str, bool], ...], boo
 
 @lru_cache(maxsize=4096)
 def _scan(root: Node) -> tuple[tuple[tuple[str, str, bool], ...], bool]:
-    """Each name's key, its spelling and whether it is the target's; then whether there are holes.
+    """Return the names in an expression, and whether it has holes.
+
+    Each name is given as its lower-case key, its spelling, and whether it is the target's.
 
     Unlike `references`, this counts the names inside `[...]` as the outer ad's, as HTCondor does.
     """

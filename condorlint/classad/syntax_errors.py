@@ -1,4 +1,4 @@
-"""Words for the place where the parser got stuck: what it found there, and what it expected."""
+"""The message for a syntax error: what the parser found, and what it expected."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def _unclosed(opener: Opener, found: str) -> ParseError:
 
 
 def _foreign_operator(stream: TokenStream) -> ParseError | None:
-    """An operator of another language, which is read as two tokens."""
+    """Return an error if the fault is an operator of another language, such as `<>` or `and`."""
     text, found, last = stream.text, stream.current, stream.previous
     for start in (last.start, found.start):
         for wrong, right in (*_FOREIGN_OPERATORS.items(), ("**", "pow(a, b)"), ("??", "?:")):

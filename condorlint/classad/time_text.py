@@ -22,7 +22,7 @@ _INT_RANGE = 2**31  # HTCondor keeps the parts of a duration in 32 bits.
 
 
 def read_abs_time(text: str) -> AbsTime | None:
-    """A year, then up to five two-digit fields with anything between them, then an optional zone."""
+    """Read a date: a year, up to five two-digit fields with anything between them, and an optional zone."""
     zone = re.search(_ZONE, text)
     fields = _date_fields(text[: zone.start()] if zone else text)
     if fields is None:
@@ -38,7 +38,10 @@ def read_abs_time(text: str) -> AbsTime | None:
 
 
 def _date_fields(text: str) -> list[int] | None:
-    """A missing month is January; a missing day is 0, the last of the month before."""
+    """Return the six fields from year to second; None if there is no year, or digits are left over.
+
+    A missing month is January. A missing day is 0, the last of the month before.
+    """
     fields = [0, 1, 0, 0, 0, 0]
     for index, width in enumerate((4, 2, 2, 2, 2, 2)):
         found = re.search(rf"(?as)(?=.{{{width}}})\d{{1,{width}}}", text)
@@ -51,7 +54,7 @@ def _date_fields(text: str) -> list[int] | None:
 
 
 def read_rel_time(text: str) -> RelTime | None:
-    """`[-][days+][hours:][minutes:]seconds`, or the same with the letters d, h, m and s."""
+    """Read a duration: `[-][days+][hours:][minutes:]seconds`, or the same with the letters d, h, m and s."""
     match = re.fullmatch(_REVERSED_DURATION, re.sub(r"(?a)\s+", " ", text)[::-1])
     if match is None:
         return None
@@ -72,7 +75,7 @@ def whole_seconds(seconds: float) -> int:
 
 
 def as_computed_item(value: Value, version: Version) -> Value:
-    """`value` once it is put in a list that evaluation makes, where a duration loses its fraction."""
+    """Return `value` as it is stored in a list that evaluation makes: a duration loses its fraction."""
     if isinstance(value, RelTime) and behaves(version, "typed-time-literals"):
         return RelTime(float(whole_seconds(value.seconds)))
     return value

@@ -21,7 +21,7 @@ class Opener(NamedTuple):
 
 
 class TokenStream:
-    """`current` is the token that the parser is looking at; `openers` are those before it."""
+    """Feeds tokens to the parser. `current` is the latest, and `openers` are the brackets open before it."""
 
     def __init__(self, text: str, version: Version, syntax: Syntax, prefix: bool) -> None:
         self.text = text

@@ -24,7 +24,10 @@ _Piece = Union[str, Node]
 
 
 def unparse(node: Node, version: Version, syntax: Syntax = Syntax.OLD) -> str:
-    """Holes stay holes. Every version prints a tree alike, though before 23.4 an ad's order is arbitrary."""
+    """Return the text of an expression, with its holes kept as holes.
+
+    Every version prints a tree alike, though before 23.4 the order of an ad's attributes is arbitrary.
+    """
     done = []
     pending: list[_Piece] = [node]
     while pending:
@@ -37,7 +40,7 @@ def unparse(node: Node, version: Version, syntax: Syntax = Syntax.OLD) -> str:
 
 
 def unparse_value(value: Value, version: Version, syntax: Syntax = Syntax.OLD) -> str:
-    """The items of a list or ad are printed unevaluated. An unknown is printed as its holes."""
+    """Return the text of a value. The items of a list or ad stay unevaluated, and an unknown is holes."""
     if isinstance(value, (ListValue, AdValue, Unknown)):
         return unparse(node_of(value, version), version, syntax)
     return _scalar(value, syntax)
@@ -104,7 +107,10 @@ def _joined(separator: str, groups: Iterable[Sequence[_Piece]]) -> list[_Piece]:
 
 
 def stored_attributes(node: tree.AdNode) -> list[tuple[str, Node]]:
-    """Shortest name first; a repeated name has its first spelling and its last value."""
+    """Return the attributes of a nested ad in HTCondor's order, the shortest name first.
+
+    A repeated name has its first spelling and its last value.
+    """
     stored: dict[str, tuple[str, Node]] = {}
     for name, value, _ in node.attributes:
         key = name.lower()

@@ -51,9 +51,10 @@ class _LiteralRules(NamedTuple):
 
 
 class UserMap:
-    """A parsed map. With `by_prefix` (CLASSAD_USER_MAP_PREFIX_<name>) its keys match the start of the input.
+    """A parsed map.
 
-    An unread `@include` or a line with a hole makes unknown whatever the lines above it do not settle.
+    With `by_prefix` (CLASSAD_USER_MAP_PREFIX_<name>) its keys match the start of the input. After an
+    unread `@include` or a line with a hole, a key that no earlier line matches gives an unknown.
     """
 
     def __init__(
@@ -76,7 +77,7 @@ class UserMap:
         return self._unknown
 
     def _read(self, line: str, by_prefix: bool, include: Includer | None) -> str | None:
-        """Take in one line, or say why HTCondor skips it."""
+        """Add one line to the map. Return the reason if HTCondor skips the line."""
         method, _, rest = self._field(_FIELD, line)
         if not method or method.startswith("#"):
             return None
@@ -154,7 +155,7 @@ class UserMaps:
 
 
 def _lines(text: str) -> list[str]:
-    """Only a line feed ends a line, and it is part of a field whose quote is not closed."""
+    """Split `text` after each line feed. The line feed is kept, since an unclosed quote takes it in."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 

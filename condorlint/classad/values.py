@@ -42,7 +42,7 @@ class RelTime(NamedTuple):
 class Unknown(NamedTuple):
     """A value that the input does not settle. It could be anything, `undefined` and `error` included."""
 
-    reasons: tuple[str, ...]  # the labels of the holes and the functions that it hangs on
+    reasons: tuple[str, ...]  # the labels of the holes and the functions that it depends on
 
 
 class ListValue:
@@ -76,7 +76,7 @@ def wrap_integer(number: int) -> int:
 
 
 def merge_unknowns(values: Iterable[object]) -> Unknown:
-    """An unknown that hangs on all that the unknowns among `values` hang on."""
+    """Return one unknown that has the reasons of all the unknowns among `values`."""
     reasons = (reason for value in values if isinstance(value, Unknown) for reason in value.reasons)
     return Unknown(tuple(dict.fromkeys(reasons)))
 

@@ -31,7 +31,7 @@ class Share(NamedTuple):
     name: str | None  # as written; None for the share of all resources that are not named
     resource: str | None  # cpus, memory, swap or disk; None for any other name
     fraction: float | None = None  # of the machine
-    amount: float | None = None  # with neither, it is `auto` or could not be read
+    amount: float | None = None  # With no fraction either, the item is `auto` or could not be read.
     has_unit: bool = False
     is_clean: bool = True  # nothing in it is skipped or misread
 

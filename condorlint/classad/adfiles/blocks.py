@@ -16,7 +16,7 @@ _OTHER_PACKINGS = {b"BZh9": "bzip2", b"\xfd7zX": "xz", b"\x28\xb5\x2f\xfd": "zst
 
 
 def text_blocks(blocks: Iterator[bytes]) -> Iterator[str]:
-    """Decoded text, with CRLF as LF. The errors that this raises lack their place."""
+    """Yield decoded text, with CRLF as LF. An `InputError` from here has no path or line yet."""
     head = next(blocks, b"")
     if head.startswith(_GZIP_MAGIC):
         blocks = _gunzipped(chain([head], blocks))

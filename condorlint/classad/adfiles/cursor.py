@@ -9,7 +9,7 @@ from condorlint.source.limits import MAX_AD_BYTES, MIB
 
 
 class Cursor:
-    """What has been loaded but not yet read is `text[offset:]`, which starts on line `line`."""
+    """The text that is loaded but not yet read is `text[offset:]`, and starts on line `line`."""
 
     def __init__(self, blocks: Iterator[str], path: str) -> None:
         self.path = path
@@ -40,7 +40,7 @@ class Cursor:
         return self.offset < len(self.text) or self.extend()
 
     def line_end(self) -> int:
-        """The offset just past the line that is next, which this loads whole."""
+        """Load the whole of the next line, and return the offset just past it."""
         while (newline := self.text.find("\n", self.offset)) < 0:
             if not self.extend():
                 return len(self.text)
@@ -53,7 +53,10 @@ class Cursor:
             )
 
     def _load(self) -> bool:
-        """At least double the unread text, so that scanning it again stays linear."""
+        """Load more text, and return whether there was any.
+
+        The unread text at least doubles, so that scanning it again after each load takes linear time.
+        """
         unread = self.text[self.offset :]
         self.check_ad_size(len(unread), self.line)
         pieces, added = [unread], 0

@@ -14,10 +14,10 @@ from condorlint.classad.adfiles.texts import Texts
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.limits import MAX_NESTED_PARTS
 
-# Possibly unclosed, so that a broken string spoils only its own line.
+# The closing quote is optional, so that a broken string spoils only its own line.
 STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*){0,1000000}"?'
 _LOOK_AHEAD = 16 * 1024
-_BEFORE_A_VALUE = "=:,([{?>"  # and, as the empty string, a long run of space
+_BEFORE_A_VALUE = "=:,([{?>"  # The empty text that a long run of spaces leaves is in it too.
 
 
 class Framing(NamedTuple):
@@ -89,7 +89,10 @@ class FramedForm:
         return record
 
     def _end_of_ad(self) -> int | None:
-        """Where the ad at the cursor closes, or the next one shows that it never will; None if not loaded."""
+        """Return the offset where the ad at the cursor ends; None if more text must be loaded.
+
+        An ad that is never closed ends where the next one starts.
+        """
         text, offset = self._cursor.text, self._cursor.offset
         depth = opened = 0
         while (mark := self._next_mark(text, offset)) and mark.end() > offset:

@@ -34,7 +34,7 @@ def _entries(text: str, texts: Texts) -> dict[str, Entry]:
         stray = stray_character(text[error.pos : error.pos + 1])
         cause = f"has {stray}" if stray else f"is not valid JSON: {error.msg.lower().removesuffix(' at')}"
         raise Malformed(f"this ad {cause}", error.lineno - 1) from None
-    # A lone surrogate is no text, and the high ones would pass for unknown text.
+    # A lone surrogate is not a character, and the high ones would be mistaken for holes.
     if "\\u" in text and re.search("[\ud800-\udc7f\udd00-\udfff]", json.dumps(members, ensure_ascii=False)):
         raise Malformed("this ad has a \\u escape that is half of a character")
     ad = Ad()

@@ -20,14 +20,17 @@ from condorlint.classad.adfiles.records import Malformed
 from condorlint.classad.adfiles.texts import LITERALS, STRING, Texts
 
 _EXPRESSION = r"\S.*(?<![\s;])"
-_STRING_LINE = r'"(?=[^"]*"\n).*"'  # `STRING` at the end of a line; two simple scans beat one with a set
+_STRING_LINE = r'"(?=[^"]*"\n).*"'  # `STRING` at the end of a line, in a form that matches faster
 _ABSENT = "(){0}"  # a last group that never takes part, to stand for any name that is not a column
 _MAX_COLUMNS = 2_000
 _FIRST_PATIENCE = 32  # ads read line by line before a pattern is worth compiling
 
 
 class AdLayout:
-    """The pattern for a row of columns: names, each with the patterns of the values seen for it."""
+    """One regular expression that matches a whole ad, with an optional line for each column.
+
+    A column is an attribute's name, with the patterns of the values that were seen for it.
+    """
 
     def __init__(self, columns: dict[str, tuple[str, set[str]]]) -> None:
         self.keys = list(columns)
@@ -66,7 +69,7 @@ class AdLayout:
 
 
 class MatchedAd(Ad):
-    """An ad that answers `text` from the file's own text until something needs its `entries`."""
+    """An ad whose values stay in the regular expression's match until `entries` is first used."""
 
     def __init__(self, layout: AdLayout, match: re.Match[str]) -> None:
         self._layout = layout
@@ -101,14 +104,14 @@ class MatchedAd(Ad):
 
 
 class LayoutLearner:
-    """Watches the ads that had to be read line by line, and widens `layout` ever less often."""
+    """Extends `layout` to fit the ads that had to be read line by line, at ever longer intervals."""
 
     def __init__(self) -> None:
         self.layout = AdLayout({})
         self._columns: dict[str, tuple[str, set[str]]] = {}
         self._kind_of = re.compile("|".join(f"({each})" for each in LITERALS)).fullmatch
         self._followers: dict[str, set[str]] = {}  # the keys that were seen next after each
-        self._is_sorted_only = False  # since other ads contradicted each other's order
+        self._is_sorted_only = False  # Once ads disagree on the order, only sorted ones are learnt.
         self._widened = False
         self._misfits = 0
         self._patience = _FIRST_PATIENCE
@@ -145,7 +148,10 @@ class LayoutLearner:
 
 
 def _in_order(keys: Iterable[str], followers: dict[str, set[str]]) -> list[str]:
-    """Each key before its followers, and otherwise by the alphabet. A circle cuts the list short."""
+    """Sort the keys so that each comes before its followers, and otherwise by the alphabet.
+
+    Where the followers form a cycle, the result lacks some keys.
+    """
     waiting = Counter(key for each in followers.values() for key in each)
     ready = sorted(key for key in keys if not waiting[key])
     order = []

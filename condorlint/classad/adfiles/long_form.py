@@ -35,7 +35,7 @@ class LongForm:
         self._texts = texts
         self._learner = LayoutLearner()
         self._earlier: list[str] = []  # the keys of an earlier ad
-        self._known: dict[str, tuple[str, Entry]] = {}  # lines, with the key and entry of each
+        self._known: dict[str, tuple[str, Entry]] = {}  # the key and entry of each line already seen
         self._known_chars = 0
         self._literal_line = re.compile(f"({_NAME}) = ({'|'.join(LITERALS)})", re.ASCII).fullmatch
         self._is_name = re.compile(_NAME, re.ASCII).fullmatch
@@ -52,7 +52,7 @@ class LongForm:
                 cursor.advance(ad.end + 1)
 
     def _read_by_line(self) -> Iterator[AdRecord | BadAd]:
-        """Read on until a stretch of lines ends between two ads."""
+        """Yield the ads that the learnt layout does not match, up to the next break between ads."""
         cursor, known = self._cursor, self._known
         draft = None
         size = 0
@@ -93,7 +93,10 @@ class LongForm:
         return draft
 
     def _plain_ad(self, stretch: str) -> dict[str, Entry] | None:
-        """The entries, if every line up to a closing blank one sets a different attribute."""
+        """Return the entries of a stretch that is one whole ad, with a different attribute on each line.
+
+        Return None for any other stretch.
+        """
         if not stretch.endswith("\n\n"):
             return None
         lines, known = stretch.rstrip("\n").split("\n"), self._known.get
@@ -104,7 +107,7 @@ class LongForm:
         return entries if len(entries) == len(lines) else None
 
     def _take_stretch(self) -> str:
-        """Whole lines, up to the next plain break between ads if one is loaded."""
+        """Consume and return whole lines, up to the next break between ads or the last loaded line."""
         cursor = self._cursor
         first_end = cursor.line_end()
         found = self._next_break(cursor.text, cursor.offset)
@@ -126,7 +129,10 @@ class LongForm:
         return self._finish(draft)
 
     def _attribute(self, line: str) -> tuple[str, Entry] | None:
-        """What a line sets; None for a blank line, comment or banner. Raises `Malformed`."""
+        """Return the key and entry that a line sets; None for a blank line, comment or banner.
+
+        Raises `Malformed`.
+        """
         literal = self._literal_line(line)
         entry = (literal[1], literal[2]) if literal else self._typed_attribute(line.strip(_SPACE))
         if entry is None:
@@ -156,7 +162,11 @@ class LongForm:
 
 
 def _stops_short(last: dict[str, Entry], keys: list[str]) -> bool:
-    """Whether the last ad starts like one that has `keys`, but lacks an ending that every dump has."""
+    """Return whether the file's last ad looks truncated.
+
+    It does if it starts like an earlier ad, which has `keys`, but lacks a later attribute that every dump
+    has.
+    """
     shared = [index for index, key in enumerate(keys) if key in last]
     if len(keys) < _DUMP_ATTRIBUTES or not shared or 2 * len(shared) <= shared[-1]:
         return False

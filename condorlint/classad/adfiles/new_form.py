@@ -31,7 +31,7 @@ def _entries(text: str, texts: Texts) -> dict[str, Entry]:
 
 
 def _flat_ad(text: str, texts: Texts) -> Ad | None:
-    """Spares the parser an ad without comments or nested ads, most of whose values are constants."""
+    """Read an ad without comments or nested ads, faster than the parser can. Return None for any other."""
     next_attribute = re.compile(_FLAT_ATTRIBUTE, re.ASCII).match
     ad = Ad()
     offset = 1

@@ -43,7 +43,7 @@ class AdFile:
 
     @property
     def size(self) -> int | None:
-        """In bytes, as stored; None for a pipe."""
+        """The file's size on disk in bytes; None for a pipe."""
         is_file = self._source != "-" and self._disk.is_file(self._source)
         return self._disk.size(self._source) if is_file else None
 
@@ -71,12 +71,12 @@ class AdFile:
 
 
 def read_one_ad(disk: Disk, path: str, version: Version) -> Ad:
-    """Raises `InputError` unless the file holds exactly one ad, which is well formed."""
+    """Return the file's ad. Raises `InputError` unless it holds exactly one, which is well formed."""
     return _only_ad(AdFile(disk, path, version).cursor(), version)
 
 
 def ads_in_text(text: str, name: str, version: Version) -> Iterator[AdRecord | BadAd]:
-    """As iterating an `AdFile`, for text that messages call `name`."""
+    """Yield the ads in `text`, as an `AdFile` does. Messages call the text `name`."""
     return records_in(_text_cursor(text, name), version)
 
 
@@ -91,7 +91,7 @@ def _text_cursor(text: str, name: str) -> Cursor:
 def _only_ad(cursor: Cursor, version: Version) -> Ad:
     _skip_preamble(cursor)
     if re.fullmatch(r"\[\s*\]\s*", cursor.text[cursor.offset :]) and not cursor.extend():
-        return Ad()  # among many ads, this is JSON for none
+        return Ad()  # Where many ads are expected, `[]` is an empty JSON list instead.
     records = []
     for record in islice(records_in(cursor, version), 2):
         if isinstance(record, BadAd):
@@ -105,7 +105,7 @@ def _only_ad(cursor: Cursor, version: Version) -> Ad:
 
 
 def records_in(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:
-    """As iterating an `AdFile`, from a cursor that may have looked ahead."""
+    """Yield the ads from the cursor's position on, as an `AdFile` does."""
     records = iter(_form(cursor, Texts(version)))
     yield from islice(records, 1)
     try:

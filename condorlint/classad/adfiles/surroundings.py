@@ -34,7 +34,7 @@ def is_submit_file(text: str) -> bool:
 
 
 def mistaken_kind(head: str) -> str | None:
-    """What a file that starts with `head` is instead of ads, and how to get those."""
+    """Return a message if a file that starts with `head` is a known kind of file other than ads."""
     heading = re.search(_TABLE_HEADING, head)
     if heading or re.search(_JOB_TOTALS, head):
         tool = "condor_status" if heading and heading[2] else "condor_q"
@@ -47,7 +47,7 @@ def mistaken_kind(head: str) -> str | None:
 
 
 def stray_character(text: str) -> str | None:
-    """Words for the first character outside plain quotes that a web page or word processor put in."""
+    """Describe the first curly quote or odd space outside strings, such as word processors put in."""
     if text.isascii():
         return None
     for character in re.sub(r'"[^"\n]*"|[ -~]', "", text):

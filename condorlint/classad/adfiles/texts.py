@@ -32,7 +32,7 @@ _DIGITS_ALIKE = str.maketrans("23456789", "11111111")
 
 
 def parse_value(text: str, version: Version, syntax: Syntax, subject: str) -> Node:
-    """Raises `Malformed`, with a cause that starts with `subject`."""
+    """Parse an attribute's value. Raises `Malformed`, with a cause that starts with `subject`."""
     try:
         return parse(text, version, syntax=syntax)
     except ParseError as error:
@@ -42,13 +42,13 @@ def parse_value(text: str, version: Version, syntax: Syntax, subject: str) -> No
 
 
 def nested_ad_source(attributes: Iterable[tuple[str, str]]) -> str:
-    """An ad in new syntax, from any names and the new-syntax text of their values."""
+    """Return the new-syntax text of an ad, given each name with the new-syntax text of its value."""
     quoted = ((re.sub(r"['\\]", r"\\\g<0>", name), source) for name, source in attributes)
     return "[" + ";".join(f"'{name}'={source}" for name, source in quoted) + "]"
 
 
 class Texts:
-    """Remembers a bounded amount of what one file has held so far."""
+    """Checks and converts the attribute values of one file, with a bounded cache of the results."""
 
     def __init__(self, version: Version) -> None:
         self.version = version
@@ -69,7 +69,7 @@ class Texts:
         self.valid.update((text, shape))
 
     def from_new_syntax(self, name: str, text: str) -> str:
-        """The text for an `Ad` to hold. Raises `Malformed`."""
+        """Convert a new-syntax value to the old-syntax text that an `Ad` holds. Raises `Malformed`."""
         if self._is_plain(text):
             return text
         converted = self._converted.get(text)

@@ -45,7 +45,10 @@ class AdWriter:
         return reveal("".join(pieces))
 
     def _standard(self, texts: tuple[str, ...]) -> tuple[str, ...]:
-        """Each in its standard spelling. Most recur from ad to ad, and the rest are checked together."""
+        """Return each text in its standard spelling.
+
+        Most texts recur from ad to ad and are remembered. One regular expression checks all the rest.
+        """
         if len(self._usual) > _MAX_USUAL:
             self._usual.clear()
         unusual = list(filterfalse(self._usual.__contains__, texts))
@@ -63,7 +66,7 @@ class AdWriter:
         self._usual.update(text for text in texts if len(text) <= _LONGEST_USUAL)
 
     def value(self, text: str) -> str:
-        """What `format` prints after the `=`."""
+        """Return an attribute's text as `format` prints it after the `=`."""
         return reveal(text if self._is_plain(text) else self._spellings[text])
 
     def write(self, ad: Ad, stream: BinaryIO) -> None:
@@ -71,7 +74,10 @@ class AdWriter:
 
 
 class _Forms(dict[tuple[str, ...], _Form]):
-    """For the names of an ad: what stands around its values, and what puts the values in that order."""
+    """A bounded cache of the output layout for each tuple of attribute names.
+
+    A layout is the text around the values, and a function that sorts the values by name.
+    """
 
     _chars = 0
 

@@ -65,7 +65,7 @@ def _source(element: ElementTree.Element) -> str:
 
 
 def _quoted(text: str) -> str:
-    """HTCondor writes a string with all its new-syntax escapes but the one for a quote."""
+    """Return the new-syntax literal for an element's text, which has every escape but that for a quote."""
     if '"' in text or text.endswith("\\"):
         text = re.sub(r'(\\.)|["\\]', lambda found: found[1] or f"\\{found[0]}", text)
     return f'"{text}"'

@@ -45,7 +45,7 @@ def ceiling(number: float) -> float:
 
 
 def power(base: float, exponent: float) -> float:
-    """Infinity or NaN where Python would raise."""
+    """Return `base` to the power `exponent` as C does: infinity or NaN where Python would raise."""
     try:
         return math.pow(base, exponent)
     except (OverflowError, ValueError):

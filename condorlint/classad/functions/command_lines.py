@@ -25,7 +25,7 @@ def _old_words(text: str) -> list[str]:
 
 
 def _new_words(context: CallContext, text: str) -> list[str] | None:
-    """None if a quote is not closed. Inside single quotes, two of them are one."""
+    """Split a new-syntax line into words; None if a quote is not closed. Inside quotes, `''` is `'`."""
     if text.count("'") % 2:
         return None
     context.spend(len(text) // 4)
@@ -38,7 +38,7 @@ def _new_words(context: CallContext, text: str) -> list[str] | None:
 
 
 def _new_line(words: Iterable[str]) -> str:
-    """Only the runs of spaces and quotes are quoted, not the whole word."""
+    """Join words into a new-syntax line. Only runs of spaces and quotes are quoted, not whole words."""
     words = list(words)
     if all(words) and not _NEEDS_QUOTES.search("".join(words)):
         return " ".join(words)
@@ -70,7 +70,10 @@ def _list_to_args(context: CallContext, items: ListValue, syntax: int = 2) -> Va
 
 
 def _add_variables(environment: dict[str, str], entries: Iterable[str]) -> bool:
-    """Whether all were valid. An entry with `$$` needs no `=`: it is expanded when the job matches."""
+    """Add `NAME=value` entries to `environment`, and return whether all were valid.
+
+    An entry with `$$` needs no `=`, because it is expanded when the job matches.
+    """
     for entry in entries:
         name, equals, _ = entry.partition("=")
         if not name or not (equals or "$$" in entry):

@@ -26,7 +26,7 @@ def base_of(reference: Reference | Selection) -> Node | None:
 
 
 def definition_in(context: CallContext, scope: AdValue, name: str) -> AttributeDefinition:
-    """Look in `scope` and the ads around it."""
+    """Find the expression of `name` in `scope` or the ads around it."""
     while (node := context.expression(scope, name)) is None:
         if scope.parent is None:
             return AttributeDefinition(None, _around(scope))
@@ -35,12 +35,12 @@ def definition_in(context: CallContext, scope: AdValue, name: str) -> AttributeD
 
 
 def _around(scope: AdValue) -> AdValue:
-    """Where a search that leaves `scope` ends: in a match, in an ad that holds neither side's attributes."""
+    """Return the ad in which a search that leaves `scope` ends. In a match that is an empty ad."""
     return scope if scope.target is None else AdValue(Ad())
 
 
 def definition_of(context: CallContext, reference: Reference | Selection) -> AttributeDefinition:
-    """Look where evaluation would."""
+    """Find the expression that `reference` names, by the scope rules of evaluation."""
     scope, base = context.scope, base_of(reference)
     owner: Value = scope if base is None else context.evaluate(base)
     if isinstance(owner, ListValue):

@@ -13,7 +13,7 @@ _MARKS = r"""(?s)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\{ |(?<![\w)\]}"'])\[ | [\
 
 
 def indented(context: CallContext, text: str) -> str:
-    """`text` is an expression as the unparser prints it, on one line."""
+    """Spread the one-line text of an expression over lines, with each item of a list or ad on its own."""
     pieces = []
     awaited = [""]  # the closer of each open bracket
     margin, starts_item = 0, False

@@ -43,7 +43,7 @@ def _identical_member(context: CallContext, *arguments: Node) -> Value:
 
 
 def _numbers(context: CallContext, items: ListValue) -> list[int | float] | None:
-    """None if an item is of another type."""
+    """Return the values of a list's items; None if one is not a number."""
     numbers = []
     for item in context.items(items):
         if isinstance(item, (int, float)):
@@ -63,7 +63,7 @@ def _sum(average: bool, context: CallContext, items: ListValue) -> Value:
 
 
 def _extreme(operator: str, context: CallContext, items: ListValue) -> Value:
-    """Comparing two numbers converts both to their common type, and that is what is returned."""
+    """Return the least or greatest item. Each comparison converts the result so far to the common type."""
     numbers = _numbers(context, items)
     if not numbers:
         return ERROR if numbers is None else UNDEFINED
@@ -75,7 +75,7 @@ def _extreme(operator: str, context: CallContext, items: ListValue) -> Value:
 
 
 def _compare_each(every: bool, context: CallContext, operator: Node, items: Node, other: Node) -> Value:
-    """A comparison that is undefined ends the search with false."""
+    """Run `allCompare` if `every`, and else `anyCompare`. An undefined comparison makes the result false."""
     spelling = context.evaluate(operator)
     if not isinstance(spelling, str) or spelling not in _COMPARISONS:
         return UNDEFINED if spelling is UNDEFINED else ERROR

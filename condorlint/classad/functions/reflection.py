@@ -93,7 +93,10 @@ def _missing_names(context: CallContext, node: Node) -> list[str]:
 def _collect_missing(
     context: CallContext, node: Node, scope: AdValue, names: dict[str, str], followed: dict[Node, bool]
 ) -> None:
-    """`followed` tells of each attribute met so far whether it is finished with."""
+    """Add to `names` the missing names that `node` uses, directly or through attributes.
+
+    `followed` maps each attribute's expression met so far to whether its walk has finished.
+    """
     pending = [node]
     while pending:
         node = pending.pop()
@@ -124,7 +127,10 @@ def _collect_missing(
 
 
 def _enter(context: CallContext, reference: Reference | Selection) -> Node | None:
-    """HTCondor stays in the ad where it looked last, for the rest of the expression that made the call."""
+    """Return the expression that `reference` names, and make the ad that has it the current scope.
+
+    HTCondor stays in that ad for the rest of the expression that made the call.
+    """
     node, context.scope = definition_of(context, reference)
     return node
 
@@ -149,7 +155,7 @@ def _in_each_ad(context: CallContext, expression: Node, ads: Node) -> Value:
 
 
 def _in_ad(context: CallContext, expression: Node, ad: Value) -> Value:
-    """Here, unlike in other nested ads, a bare name falls back to the other side of the match."""
+    """Evaluate `expression` in `ad`. Unlike in other nested ads, a bare name falls back to the target."""
     if not isinstance(ad, AdValue):
         return UNDEFINED if ad is UNDEFINED else ERROR
     outermost = ad

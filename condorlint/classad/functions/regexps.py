@@ -21,7 +21,7 @@ class _ReplacementError(Exception):
 
 
 def usable_pattern(context: CallContext, text: str, options: str) -> Pattern | None:
-    """None for an invalid pattern. Options that mean nothing are ignored."""
+    """Compile a pattern, ignoring options that mean nothing. Return None if it is invalid."""
     try:
         return compile_pattern(text, "".join(option for option in "imsx" if option in options), context.spend)
     except PatternError:
@@ -36,7 +36,7 @@ def _regexp(context: CallContext, text: str, subject: str, options: str = "") ->
 
 
 def _regexp_member(context: CallContext, text: str, subjects: ListValue, options: str = "") -> Value:
-    """An invalid pattern is no error here: it matches nothing."""
+    """Return whether any item matches. An invalid pattern is no error here: it matches nothing."""
     otherwise: Value = False
     for subject in context.items(subjects):
         if subject is UNDEFINED:
@@ -98,7 +98,7 @@ def _replaced(
 
 
 def _filled(parts: list[str], groups: tuple[str, ...]) -> Iterator[str]:
-    """`parts` alternates between text and the number of a group."""
+    """Yield the pieces of a replacement. `parts` alternates between text and the number of a group."""
     for index, part in enumerate(parts):
         if index % 2 and int(part) >= len(groups):
             raise _ReplacementError

@@ -24,7 +24,7 @@ def find_function(name: str, version: Version) -> Function | None:
 
 
 def is_in_wrong_case(name: str, version: Version) -> bool:
-    """Whether a call fails only for its spelling, as `versiongt` does: it is `error` or `undefined`."""
+    """Return whether a call fails only because of the letter case of its name, as `versiongt` can."""
     found = _builtins().get(name.lower())
     if found is None or not found.exact_case or name == found.function.name:
         return False

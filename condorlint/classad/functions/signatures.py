@@ -9,7 +9,7 @@ from typing import Callable, NamedTuple
 from condorlint.classad.calls import CallContext, Function
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, AdValue, ListValue, RelTime, Special, Value
 
-Types = frozenset[type]  # of values; `Special` is there for a parameter that takes `error`
+Types = frozenset[type]  # the Python types of values; with `Special`, a parameter takes `error`
 
 BOOLEAN: Types = frozenset({bool})
 INTEGER: Types = frozenset({int})
@@ -22,7 +22,7 @@ REL_TIME: Types = frozenset({RelTime})
 NUMBER = INTEGER | REAL
 TIME = ABS_TIME | REL_TIME
 SCALAR = BOOLEAN | NUMBER | STRING | TIME
-PROPER = SCALAR | LIST | AD
+PROPER = SCALAR | LIST | AD  # any value but `undefined` and `error`
 ANYTHING = PROPER | {Special}
 
 _CHARS_PER_STEP = 16
@@ -38,7 +38,7 @@ class OnUndefined(Enum):
 
 
 class Signature(NamedTuple):
-    """An argument of a type that its parameter does not take makes the call `error` or `undefined`."""
+    """The types that a function takes and returns. Any other argument gives `error` or `undefined`."""
 
     takes: tuple[Types, ...]  # for each parameter; the last one stands for all further ones
     returns: Types  # besides `undefined` and `error`
@@ -66,7 +66,10 @@ def builtin(
     pure: bool = True,
     switch: str | None = None,
 ) -> Builtin:
-    """The last `optional` parameters may be left out. A `lazy` function gets nodes and checks types."""
+    """Declare a built-in function, whose last `optional` parameters may be left out.
+
+    A `lazy` function gets unevaluated nodes, and checks their types itself.
+    """
     signature = Signature(takes, returns, OnUndefined.DEPENDS if lazy else on_undefined)
     most = None if variadic else len(takes)
     checked = run if lazy or not takes else _checking(run, signature)

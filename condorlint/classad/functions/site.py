@@ -23,7 +23,7 @@ from condorlint.classad.values import ERROR, UNDEFINED, Unknown, Value
 def _user_map(
     context: CallContext, name: Value, key: Value, preferred: Value | None = None, default: Value = UNDEFINED
 ) -> Value:
-    """Given a preference, it chooses one item of the result: the preferred one, or else the first."""
+    """Return what a map gives for `key`. With `preferred`, return that item of it, or else the first."""
     if not isinstance(name, str) or not isinstance(key, str):
         return ERROR if ERROR in (name, key) else default
     result = context.user_maps.find(name, key, context.spend) if context.user_maps else None

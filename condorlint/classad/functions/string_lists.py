@@ -98,13 +98,16 @@ def _search(
 
 
 def _intersect(context: CallContext, left: str, right: str, delimiters: str = "") -> bool:
-    """Unlike the other functions, this one does not trim the items."""
+    """Return whether two lists share an item. Unlike the other functions, this does not trim items."""
     first, second = (set(_fields(context, text, delimiters or DELIMITERS)) for text in (left, right))
     return any(first & second)
 
 
 def _split(context: CallContext, text: str, delimiters: str = ", \t") -> ListValue:
-    """An empty item is kept only before a delimiter that repeats the last one, and is not a space."""
+    """Split `text` at the delimiters.
+
+    An empty item is kept only before a delimiter that is the same as the last one that was not a space.
+    """
     data, items = to_bytes(text), []
     position, last_mark = 0, None
     for field in _fields(context, text, delimiters):

@@ -18,7 +18,10 @@ from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Special, Valu
 
 
 def concatenate(context: CallContext, pieces: Iterable[str]) -> str:
-    """Join text, paying for each piece before the next is made. Pieces may each hold part of a character."""
+    """Join text, counting each piece against the step limit before the next is made.
+
+    A piece may hold only part of a character's bytes.
+    """
     kept = []
     for piece in pieces:
         spend_on(context, piece)
@@ -67,7 +70,7 @@ def _separator_and_items(context: CallContext, arguments: tuple[Node, ...]) -> I
 
 
 def _substr(context: CallContext, text: str, offset: int, length: int | None = None) -> str:
-    """A negative offset or length counts from the end."""
+    """Return a part of `text`, counted in bytes. A negative offset or length counts from the end."""
     rest = to_bytes(text)[low_32_bits(offset) :]
     return from_bytes(rest if length is None else rest[: low_32_bits(length)])
 

@@ -133,7 +133,7 @@ def _numbers(moment: Moment) -> dict[str, tuple[int, int, str]]:
 
 
 def _iso_week(year: int, thursday: int) -> tuple[int, int]:
-    """A week belongs to the year of its Thursday, which is given in days since 1 January."""
+    """Return the ISO year and week number, given the week's Thursday in days since 1 January of `year`."""
     if thursday < 0:
         return year - 1, (thursday + 365 + _is_leap(year - 1)) // 7 + 1
     length = 365 + _is_leap(year)
@@ -145,7 +145,7 @@ def _is_leap(year: int) -> bool:
 
 
 def _weekday(moment: Moment) -> int:
-    """0 for Sunday. Negative before the year 1."""
+    """Return the day of the week, with 0 for Sunday. It is negative before the year 1."""
     return divide(low_32_bits(_day_number(*moment[:3])), 7)[1]
 
 

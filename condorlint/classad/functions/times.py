@@ -55,7 +55,7 @@ def _local(seconds: int) -> AbsTime:
 
 
 def _days_hours_minutes_seconds(seconds: int) -> list[int]:
-    """Each has the sign of the whole."""
+    """Split a duration into its four fields, each with the sign of the whole."""
     parts = []
     for unit in (86400, 3600, 60, 1):
         count, seconds = divide(seconds, unit)
@@ -75,7 +75,7 @@ def _seconds_in_32_bits(value: int | float | RelTime) -> int:
 
 
 def _abs_time(context: CallContext, value: Value | None = None, offset: Value | None = None) -> Value:
-    """Only a literal string is read as a time, by the parser. Any other is returned as it is."""
+    """Run `absTime`. The parser converts a literal string; any other string is returned as it is."""
     if value is None:
         return _local(context.now())
     if isinstance(offset, (int, float, RelTime)):
@@ -91,7 +91,7 @@ def _abs_time(context: CallContext, value: Value | None = None, offset: Value | 
 
 
 def _rel_time(context: CallContext, value: int | float | str | AbsTime | RelTime) -> RelTime:
-    """Only a literal string is read as a time, by the parser. Any other counts as zero."""
+    """Run `relTime`. The parser converts a literal string; any other string counts as zero."""
     if isinstance(value, (AbsTime, RelTime)):
         return RelTime(float(value.seconds))
     return RelTime(
@@ -117,7 +117,7 @@ def _moment(value: AbsTime) -> Moment:
 
 
 def _duration_fields(seconds: float) -> list[float]:
-    """Only the first field that is not zero carries the sign."""
+    """Split a duration into its four fields. Only the first that is not zero carries the sign."""
     size = abs(seconds)
     fields: list[float] = [*_days_hours_minutes_seconds(whole_seconds(size))]
     fields[-1] += size % 1 if math.isfinite(size) else math.nan
@@ -140,7 +140,7 @@ def _split_time(context: CallContext, value: Value) -> Value:
 
 
 def _moment_in(context: CallContext, ad: AdValue) -> Moment:
-    """The time that an ad like those of `splitTime` holds. What is not an integer is left out."""
+    """Read a time from an ad such as `splitTime` makes. A field that is not an integer keeps its default."""
     fields = {}
     for name in Moment._fields:
         node = context.expression(ad, name)

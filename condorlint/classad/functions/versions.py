@@ -17,7 +17,10 @@ _TESTS = {"LT": operator.lt, "LE": operator.le, "EQ": operator.eq, "GE": operato
 
 
 def _versioncmp(context: CallContext, *values: Value) -> int:
-    """Not only the sign of the result shows, but its size: a difference of bytes, or of numbers of digits."""
+    """Return a number that is negative, zero or positive as the first version is less, equal or greater.
+
+    Its size is HTCondor's too: a difference of two bytes, or of two counts of digits.
+    """
     left, right = (to_bytes(as_string(context, value)) + b"\0" for value in values)
     if left == right:
         return 0
@@ -43,7 +46,7 @@ def _leading_digits(text: bytes) -> bytes:
 
 
 def _padding(number: bytes) -> int:
-    """How many leading zeros it has. More of them make it smaller, as in a fraction."""
+    """Return the count of leading zeros. More of them make a number smaller, as in a fraction."""
     return len(number) - max(len(number.lstrip(b"0")), 1)
 
 

@@ -58,7 +58,7 @@ def members_of(item: int | ByteSet, caseless: bool) -> ByteSet:
 
 
 def read_escape(scanner: Scanner, caseless: bool) -> int | ByteSet:
-    """What the text after a backslash stands for, where it means the same inside and outside a class."""
+    """Read the escape after a backslash, of those that mean the same inside and outside a class."""
     if octal := scanner.take(r"[0-7]{1,3}"):
         return _code(octal[0], 8)
     letter = scanner.next("it ends with a backslash")
@@ -132,7 +132,7 @@ def _posix_class(mark: str, text: str, caseless: bool) -> ByteSet:
 
 
 def _read_property(scanner: Scanner, caseless: bool) -> ByteSet:
-    """Without UTF mode, a Unicode property is tested on each byte as if it were Latin-1."""
+    """Read the name after `\\p`, and return the bytes that have that Unicode property as Latin-1."""
     import unicodedata
 
     match = scanner.need(r"\{(\^?)([^}]*)\}|([a-zA-Z])", "`\\p` needs the name of a property")

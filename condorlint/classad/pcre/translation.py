@@ -39,7 +39,7 @@ class _Piece(NamedTuple):
 
 
 def translate(pattern: bytes, options: str) -> bytes:
-    """Raises `PatternError`, `UnsupportedPattern` or `LimitError`."""
+    """Return the pattern for `regex`. Raises `PatternError`, `UnsupportedPattern` or `LimitError`."""
     if len(pattern) > MAX_REGEX_ITEMS:
         raise _too_large()
     first_pass = _Translator(pattern, options, None)
@@ -202,7 +202,7 @@ class _Translator:
         return _Piece(f"(?{flag}:\\g<{self._number(group)}>)", 0, _LONGEST_LOOKBEHIND)
 
     def _call(self, group: str) -> _Piece:
-        """Only a group that has ended may be called: `regex` fills memory where recursion does not end."""
+        """Translate a call of a group, which must have ended: endless recursion makes `regex` fill memory."""
         number = 0 if group in ("R", "0") else self._number(group)
         if self._first_pass and (number not in self._ended or self._first_pass._shares_numbers):
             raise UnsupportedPattern("recursion")

@@ -1,4 +1,4 @@
-"""Atoms: the tests at the leaves of a condition, and how far the solver can see through each."""
+"""Atoms: the tests at the leaves of a condition, and what the solver knows about each."""
 
 from __future__ import annotations
 
@@ -55,7 +55,11 @@ _PRINTED_TYPES: frozenset[type] = frozenset((int, float, ListValue, AdValue, Abs
 
 
 class Atom(NamedTuple):
-    """A test whose outcome hangs on how its attribute stands to `constants`, unless it says otherwise."""
+    """One test of attributes, such as `Memory > 1024`.
+
+    Its outcome depends only on how its attribute compares with `constants`, unless it is `opaque` or the
+    attribute has one of `open_types`.
+    """
 
     term: Node
     attributes: tuple[str, ...]
@@ -63,21 +67,23 @@ class Atom(NamedTuple):
     types: tuple[type, ...] = ()  # that the test expects of its attribute
     fold: bytes | None = None  # the table of a toLower or toUpper around the attribute
     language: Automaton | None = None  # the strings for which the test is true
-    open_types: frozenset[type] = (
-        frozenset()
-    )  # whose values can make it true or false, whatever the constants
-    outcomes: int = IS_BOOLEAN  # that it can have where it is open
-    opaque: bool = False  # nothing is known of it, and `constants` are only worth trying
+    # The types whose values can make the test true or false, whatever the constants are.
+    open_types: frozenset[type] = frozenset()
+    outcomes: int = IS_BOOLEAN  # its possible outcomes where `constants` do not settle it
+    opaque: bool = False  # The solver does not understand it; `constants` are only values to try.
 
 
 def outcome_of(value: Value) -> int:
-    """All outcomes, for a value that is unknown."""
+    """Return the outcome bit for a value's truth, or all the bits if the value is unknown."""
     verdict = truth(value)
     return 1 << OUTCOME_VALUES.index(verdict) if isinstance(verdict, (bool, Special)) else ANY_OUTCOME
 
 
 class AtomReader:
-    """Recognises terms, which have only bare references, standard function names and no conditionals."""
+    """Turns terms into atoms.
+
+    A term has only bare references, standard function names and no conditionals.
+    """
 
     def __init__(self, version: Version, budget: Budget) -> None:
         self._delimiters = b", \t\r\n" if behaves(version, "string-lists-take-undefined") else b", "
@@ -197,7 +203,7 @@ def _fold(subject: Node) -> bytes | None:
 
 
 def _on_attribute(term: Node, subject: Node) -> Atom | None:
-    """The start of an atom, if `subject` is an attribute, bare or in toLower or toUpper."""
+    """Return an atom with no constants yet if `subject` is an attribute, bare or in toLower or toUpper."""
     fold = _fold(subject)
     reference = tree.children(subject)[0] if fold else subject
     return Atom(term, (reference.name,), fold=fold) if isinstance(reference, tree.Reference) else None
@@ -208,7 +214,7 @@ def _against_constants(term: Node, subject: Node, values: Iterable[Scalar]) -> A
     constants = tuple(value for value in values if not isinstance(value, Special))
     if atom is None or not all(map(_is_plain, constants)):
         return None
-    # Changing case first turns any value into a string, though never into one that starts with a word.
+    # toLower and toUpper print any other type, but that text has a `(` or starts with no letter.
     strings = (value for value in constants if isinstance(value, str))
     is_open = atom.fold and any("(" in text or not text[:1].isalpha() for text in strings if text)
     types = tuple(dict.fromkeys(map(type, constants)))

@@ -14,7 +14,7 @@ from condorlint.classad.solver.regular import ANY_BYTE, Anchor, Regular
 Positions = frozenset[int]
 
 _ACCEPT = 0
-_MATCHED: Positions = frozenset({_ACCEPT})  # whatever follows
+_MATCHED: Positions = frozenset({_ACCEPT})  # The pattern was found, whatever text follows.
 _FAILED: Positions = frozenset()
 _DOT = ord(".")
 _READABLE = f"{string.ascii_lowercase}1234567890,{string.ascii_uppercase}_-{string.punctuation} ".encode()
@@ -56,7 +56,7 @@ class Automaton:
         return self.accepts(reduce(self.step, text, self.start), not text)
 
     def expects_dot(self, positions: Positions) -> bool:
-        """A lone `.`, as in `example.org`, is usually meant as itself."""
+        """Return whether the pattern has a lone `.` next. As in `example.org`, it usually means a dot."""
         return not self._lone_dots.isdisjoint(positions)
 
     def _unfolded(self, label: int | Anchor | None) -> int:
@@ -72,7 +72,7 @@ class Automaton:
         return len(self._edges) - 1
 
     def _build(self, pattern: Regular, then: int) -> int:
-        """The position from which `pattern` leads to `then`."""
+        """Add the positions that match `pattern` and then lead to `then`. Return the first of them."""
         if isinstance(pattern, (int, Anchor)):
             return self._add(pattern, [then])
         if isinstance(pattern, regular.Alternatives):

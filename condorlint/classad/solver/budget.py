@@ -12,7 +12,7 @@ class OutOfBudget(Exception):
 
 
 class Budget:
-    """Shared by any number of questions, none of which may take more than `per_question` of it."""
+    """The steps left for a series of questions. No one question may take more than `per_question`."""
 
     def __init__(
         self, steps: int = MAX_SOLVER_STEPS, per_question: int = MAX_SOLVER_STEPS_PER_QUESTION

@@ -13,13 +13,15 @@ from condorlint.classad.solver.formulas import bits
 from condorlint.classad.strings import from_bytes, lower, to_bytes, upper
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, AdValue, ListValue, RelTime, Scalar, Value
 
-ABSENT = 1  # the set that holds only the first cell
+ABSENT = 1  # the set that holds only the first cell, which is `undefined`
 _SINGLE_VALUES: tuple[Value, ...] = (UNDEFINED, ERROR, True, False, math.nan)
 _WHOLE_TYPES: tuple[Value, ...] = (ListValue(()), AdValue(Ad()), AbsTime(0, 0), RelTime(1.0))
 
 
 class Domain:
-    """A cell is known by its index, and has a sample in `values`. A set of cells is the bits of an integer.
+    """All the values that one attribute can have, divided into cells.
+
+    A cell is known by its index, and has a sample in `values`. A set of cells is the bits of an integer.
 
     Each constant has a cell to itself. The others are the ranges between numbers, the other
     spellings of each string, all remaining strings, and each remaining type.
@@ -80,7 +82,7 @@ class Domain:
         }
 
     def rank(self, cells: int) -> tuple[int, int]:
-        """How far down the order of preference the best of `cells` is, and the set of just that cell."""
+        """Return the tier of the best of `cells`, where 0 is best, and the set of just that cell."""
         tier, best = next((tier, cells & each) for tier, each in enumerate(self._tiers) if cells & each)
         return tier, best & -best
 
@@ -90,7 +92,7 @@ class Domain:
             cells &= ~tier
 
     def groups(self, atom: Atom) -> list[int]:
-        """Sets of cells such that `atom` has one outcome on each, or else is open on all of it."""
+        """Divide the cells into sets on each of which `atom` has one outcome, or is unsettled throughout."""
         if atom.opaque or atom.open_types:
             separate = self.exact if atom.opaque or atom.fold else self.exact & self.strings
             families = [family & ~separate for family in self._families]
@@ -143,7 +145,7 @@ class _Numbers:
         return 1 << self._first + index if self.values[index] == number else 0
 
     def by_sign(self, cells: int) -> list[int]:
-        """Positive numbers are the most natural, then zero."""
+        """Return sets of `cells` in order of preference: the positive numbers, zero, and then all."""
         return [cells & ~self.less(0) & ~self.equal(0), self.equal(0), cells]
 
 

@@ -23,11 +23,11 @@ from condorlint.classad.values import Scalar, Value
 
 
 class OpenTest(NamedTuple):
-    """A test whose outcome is a variable."""
+    """A test that the cells of its attributes do not settle, so that its outcome is a variable too."""
 
     atom: Atom
     variable: int
-    cells: int  # of its one attribute, where it is open
+    cells: int  # the cells of its one attribute that do not settle it; -1 for all values
 
 
 class Tester:
@@ -39,7 +39,7 @@ class Tester:
         self._known: dict[tuple[object, ...], int] = {}
 
     def outcome(self, atom: Atom, *values: Value) -> int:
-        """`values` are those of the atom's attributes. The clock is taken as it stands."""
+        """Return the outcome of `atom` when its attributes have `values`, at the evaluator's time."""
         key = (atom.term, *values, *map(type, values))
         self.budget.spend(1)
         if key not in self._known:
@@ -52,7 +52,7 @@ class Tester:
         return self._known[key]
 
     def clock_readings(self, atom: Atom) -> list[Scalar]:
-        """The time, if `atom` reads the clock."""
+        """Return a list of the current time if `atom` may read the clock, and else an empty one."""
         names = (node.name for node in tree.walk(atom.term) if isinstance(node, tree.Call))
         functions = filter(None, (find_function(name, self.evaluator.version) for name in names))
         if all(function.pure for function in functions):
@@ -62,7 +62,7 @@ class Tester:
 
 
 class Encoding:
-    """The first variables are the attributes `names`, with their `domains`; the rest are `open_tests`."""
+    """A goal over cells. Its first variables are the attributes `names`; the rest are `open_tests`."""
 
     def __init__(self, goal: Formula, atoms: list[Atom], tester: Tester) -> None:
         self._tester = tester
@@ -102,7 +102,7 @@ class Encoding:
         return values_to_try(seeds, str in atom.types)
 
     def _encode(self, atom: Atom) -> tuple[dict[int, int], OpenTest | None]:
-        """The cells on which `atom` has each outcome, and its variable if that is not all of them."""
+        """Return the cells on which `atom` has each outcome, and an `OpenTest` for any cells left over."""
         settled: dict[int, int] = {}
         open_cells = -1
         if len(atom.attributes) == 1 and not (atom.opaque and self._tester.clock_readings(atom)):

@@ -9,7 +9,7 @@ from condorlint.classad.solver.budget import Budget
 
 
 class OneOf:
-    """The value of `variable` is one of `values`, which may be negative: all but a few."""
+    """True if the value of `variable` is in `values`. A negative `values` is the complement of a set."""
 
     __slots__ = ("values", "variable", "variables")
 
@@ -20,7 +20,7 @@ class OneOf:
 
 
 class Junction:
-    """All of `parts` hold, or else any of them."""
+    """An `and` of `parts` if `is_all`, and otherwise an `or`."""
 
     __slots__ = ("is_all", "negation", "parts", "variables")
 
@@ -60,7 +60,7 @@ def any_of(*parts: Formula) -> Formula:
 
 
 def _junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
-    """Flattened, and with one `OneOf` for each variable: a long chain of tests becomes a single set."""
+    """Join `parts`, flattening nested junctions and merging the tests of each variable into one `OneOf`."""
     decisive = FALSE if is_all else TRUE
     kept: dict[object, Formula] = {}
     for part in parts:

@@ -1,4 +1,4 @@
-"""Guesses at the values that make a witness natural, or that satisfy a test the solver cannot see through."""
+"""Guesses at values that make a witness look natural, or that satisfy an opaque test."""
 
 from __future__ import annotations
 
@@ -23,7 +23,10 @@ _LONGEST_FILLER = 100
 
 
 def expected_types(name: str, tested_as: Iterable[type]) -> list[type]:
-    """Likeliest first. The tests count for more than a pattern of names, which many a name fits by chance."""
+    """Return the types that an attribute is likely to have, the likeliest first.
+
+    The types that it is tested as outrank a pattern in the catalog, which many names fit by chance.
+    """
     types = list(dict.fromkeys(tested_as))
     known = find_attribute(name.rpartition(".")[2])
     if known is not None and known.type in _CATALOG_TYPES and not (known.is_pattern and types):

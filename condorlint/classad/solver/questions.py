@@ -18,7 +18,7 @@ class Seen(Enum):
 
 
 class Condition(NamedTuple):
-    """`node` must be true or a non-zero number; or, if not `holds`, anything else."""
+    """A demand that `node` is true or a non-zero number; or, if not `holds`, that it is anything else."""
 
     node: Node
     holds: bool = True
@@ -36,7 +36,10 @@ class Witness(NamedTuple):
 
 
 class Impossible:
-    """Proved for every ad in which each attribute has one value, and no string has a line break."""
+    """A proof that no ad meets the conditions.
+
+    It assumes that each attribute has one value, and that no string has a line break.
+    """
 
     __slots__ = ()
 

@@ -56,7 +56,10 @@ _EMPTY = Concatenation(())
 
 
 def read_pattern(pattern: bytes, caseless: bool) -> tuple[Regular, bool]:
-    """The pattern, and whether that is exact. If not, it is only a likely source of matching strings."""
+    """Return the pattern as a `Regular`, and whether that is exact.
+
+    One that is not exact only serves to suggest strings that may match.
+    """
     text = pattern.decode("latin-1")
     reader = _Reader(text.removeprefix("(?i)"), caseless or text.startswith("(?i)"))
     return reader.choice(), reader.exact and reader.offset == len(reader.text)

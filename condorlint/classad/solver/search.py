@@ -13,14 +13,14 @@ _HOPELESS = 1_000_000
 
 class TheoryVerdict(NamedTuple):
     accepted: bool
-    culprits: int = 0  # the variables whose values are why not; 0 if that is not known
+    culprits: int = 0  # the variables whose values caused the rejection; 0 if that is not known
 
 
 class Theory(Protocol):
-    """What the variables mean. `domains` holds the values that each can still have."""
+    """Tells the search what the variables mean. `domains` holds the values that each can still have."""
 
     def cost(self, variable: int, domain: int, values: int) -> int:
-        """How unwelcome it is to require one of `values`; 0 if the best value in `domain` is one."""
+        """Return the cost of requiring one of `values`; 0 if the best value in `domain` is among them."""
 
     def contradiction(self, domains: Sequence[int], changed: int) -> int:
         """Variables whose domains cannot all hold, or 0."""
@@ -30,7 +30,10 @@ class Theory(Protocol):
 
 
 class _State:
-    """Each domain and each goal has its causes: the set of choices, by depth, that it follows from."""
+    """The domains and goals at one point of the search.
+
+    Each has its causes: the set of choices, by depth, that it follows from.
+    """
 
     def __init__(self, domains: list[int], causes: list[int], goals: list[tuple[Formula, int]]) -> None:
         self.domains = domains
@@ -53,7 +56,7 @@ class _State:
 
 
 def search(goal: Formula, domains: list[int], theory: Theory, budget: Budget) -> bool:
-    """Whether `theory` accepted a solution. It is offered every one that it has not ruled out."""
+    """Offer `theory` each solution that it has not ruled out, and return whether it accepted one."""
     state = _State(domains.copy(), [0] * len(domains), [(goal, 0)])
     choices: list[tuple[_State, OneOf]] = []
     changed = goal.variables

@@ -1,7 +1,7 @@
 """Finding an ad that meets some conditions, or proving that there is none.
 
 Conditions become formulas over atoms (`translation`), and those become formulas over finitely many
-cells of values (`domains`, `encoding`). A `search` solves them, and `witnesses` makes a solution real.
+cells of values (`domains`, `encoding`). A `search` solves them, and `witnesses` picks actual values.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ _LONGEST_QUOTE = 80
 
 
 class Solver:
-    """Keep one for a series of questions: it remembers its work on each expression.
+    """Answers a series of questions about one ad, and reuses its work on each expression.
 
     The attributes of `base` are fixed; one that must be absent has the value `undefined` there.
     """

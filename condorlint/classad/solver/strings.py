@@ -1,4 +1,4 @@
-"""Finding a string of a cell that passes and fails the tests it must."""
+"""Finding a string that passes some tests and fails others."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ Demands = tuple[tuple[Automaton, bool], ...]
 
 
 class StringFinder:
-    """None is always a proof that there is no such string. Results are kept for later questions."""
+    """Finds strings that meet demands, and caches them. A result of None proves that there is none."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
@@ -27,7 +27,10 @@ class StringFinder:
         return self._found[demands]
 
     def in_cell(self, domain: Domain, cell: int, demands: Demands) -> str | None:
-        """`cell` is that of all other strings, or that of a constant's other spellings."""
+        """Return a string of `cell` that meets the demands, or None.
+
+        `cell` is that of all other strings, or that of a constant's other spellings.
+        """
         sample = str(domain.values[cell])
         if all(automaton.matches(to_bytes(sample)) == wanted for automaton, wanted in demands):
             return sample

@@ -28,13 +28,13 @@ from condorlint.source.holes import hole
 _MAX_COMBINATIONS = 256
 _STEPS_PER_OPERAND = 20
 _NEGATIONS = {"!=": "==", "=!=": "=?="}
-# These take the values of a list's items; to other functions its text may matter.
+# These functions use only the values of a list's items. Others may use the list's text.
 _OVER_ITEMS = frozenset(("member", "identicalmember", "size", "sum", "avg", "min", "max", "regexpmember"))
 _UNREPEATABLE = frozenset(("random", "eval"))
-# The values of their arguments do not settle the result.
+# The result of these functions depends on more than the values of their arguments.
 _REFLECTIVE = _UNREPEATABLE | {"unparse", "unresolved", "countmatches", "evalineachcontext", "sloteval"}
 
-Case = tuple[Formula, Node]  # when, and the term that then gives the value
+Case = tuple[Formula, Node]  # a condition, and the term that gives the value when it holds
 
 
 class CircularReference(Exception):
@@ -59,7 +59,7 @@ class Outcomes(NamedTuple):
 
 
 def _either(parts: Sequence[Outcomes]) -> Outcomes:
-    """`||` is associative, so halving a chain keeps the formulas shallow."""
+    """Return the outcomes of joining `parts` with `||`. Halving the chain keeps the formulas shallow."""
     if len(parts) == 1:
         return parts[0]
     left, right = _either(parts[: len(parts) // 2]), _either(parts[len(parts) // 2 :])
@@ -70,7 +70,7 @@ def _either(parts: Sequence[Outcomes]) -> Outcomes:
 
 
 class Translator:
-    """`atoms` grows as expressions are translated; equal tests share an atom."""
+    """Translates expressions to formulas, and collects their `atoms`. Equal tests share an atom."""
 
     def __init__(self, evaluator: Evaluator, base: Ad, budget: Budget) -> None:
         self.atoms: list[Atom] = []
@@ -116,7 +116,7 @@ class Translator:
         return self._tests[key]
 
     def _cases(self, node: Node, view: View) -> list[Case]:
-        """Exactly one of the cases holds for any ad."""
+        """Return the terms that can give `node` its value, each with its condition. Exactly one holds."""
         self._budget.spend(1)
         node = tree.without_parentheses(node)
         if isinstance(node, tree.Literal):
@@ -253,7 +253,10 @@ class Translator:
         return [(any_of(*whens), term) for whens, term in alike.values()]
 
     def _unseen_value(self, node: Node, view: View) -> list[Case]:
-        """A hole for a value that cannot be followed; the same hole only where it must be the same value."""
+        """Return a hole that stands for a value which the solver cannot work out.
+
+        Two expressions share a hole only if they must have the same value.
+        """
         is_repeatable = all(map(self._is_repeatable, tree.walk(node)))
         key = (tree.shape(node), view) if is_repeatable else len(self._unseen)
         if key not in self._unseen:

@@ -12,7 +12,7 @@ from condorlint.classad.solver.questions import Seen
 from condorlint.classad.tree import Node, Scope
 from condorlint.classad.values import UNDEFINED
 
-# In a match these are free of each other and of the bare name, which could be either.
+# In a match, `MY.x`, `TARGET.x` and a bare `x`, which could be either, are three independent variables.
 MY_PREFIX, TARGET_PREFIX = "MY.", "TARGET."
 _NAMES_OF_ADS = (tree.BUILT_IN_NAMES - {"currenttime"}) | tree.MATCH_NAMES
 
@@ -23,7 +23,7 @@ class View(NamedTuple):
 
 
 class FixedAttribute(NamedTuple):
-    """The expression of a fixed attribute, and the view from inside it."""
+    """The expression of an attribute that the solver may not choose, and the view to read it in."""
 
     node: Node
     view: View
@@ -37,7 +37,10 @@ class Names:
         self._expressions: dict[str, Node] = {}
 
     def meaning(self, node: tree.Reference, view: View) -> Node | FixedAttribute | None:
-        """A term, where a bare reference is a free attribute; a fixed attribute; or None for unknown."""
+        """Return what a reference stands for: a term, a fixed attribute, or None if that is unknown.
+
+        In a term, a bare reference is an attribute whose value the solver chooses.
+        """
         key, scope = node.name.lower(), node.scope
         if scope is Scope.OTHER or key in _NAMES_OF_ADS:
             return None
@@ -71,7 +74,7 @@ class Names:
         return tree.Reference(0, 0, self._spellings.setdefault(name.lower(), name))
 
     def _expression(self, text: str) -> Node:
-        """Always the same node for a text, so that a circular reference shows."""
+        """Parse `text`. The same text always gives the same node, so that a circular reference is seen."""
         if text not in self._expressions:
             self._expressions[text] = expression_of(text, self._version)
         return self._expressions[text]

@@ -15,7 +15,7 @@ from condorlint.classad.solver.strings import Demands, StringFinder
 from condorlint.classad.values import UNDEFINED, ListValue, Value
 
 _MOST_REJECTIONS = 30
-_MOST_TRIALS = 5_000  # of values, for one group of tests that the solver cannot see through
+_MOST_TRIALS = 5_000  # of values, for one group of opaque tests
 _ATTRIBUTE_COST = 10
 _OPAQUE_COST = 25
 
@@ -23,11 +23,11 @@ _Group = tuple[list[int], list[OpenTest]]  # attributes, and the tests on them
 
 
 class GivenUp(Exception):
-    """Too many solutions came to nothing."""
+    """The search is abandoned, because too many of its solutions gave no witness."""
 
 
 class WitnessFinder:
-    """The theory of a search. `confirm` is given the values of attributes, and has the last word."""
+    """The `Theory` that turns a solution into values. It accepts them only if `confirm` does."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class WitnessFinder:
         self._tester = tester
         self._strings = strings
         self._confirm = confirm
-        self.doubts: list[list[OpenTest]] = []  # for each rejected solution, the tests that it leant on
+        self.doubts: list[list[OpenTest]] = []  # for each rejected solution, the open tests that it assumed
         self._transparent: dict[int, list[OpenTest]] = {}  # the open tests that are not opaque, by attribute
         for test in encoding.open_tests:
             if not test.atom.opaque:
@@ -119,10 +119,13 @@ class WitnessFinder:
     def _assign(
         self, attributes: list[int], tests: list[OpenTest], domains: Sequence[int], values: dict[int, Value]
     ) -> bool:
-        """Add to `values` some for `attributes` that give `tests` their outcomes."""
+        """Find values for `attributes` that give `tests` their outcomes, and add them to `values`.
+
+        Return whether that succeeded.
+        """
         wanted = _MOST_TRIALS if tests else 1
         candidates = [list(islice(self._candidates(each, domains), wanted)) for each in attributes]
-        due: list[list[OpenTest]] = [[] for _ in range(len(attributes) + 1)]  # once so many have values
+        due: list[list[OpenTest]] = [[] for _ in range(len(attributes) + 1)]  # by how many values they need
         for test in tests:
             due[max((attributes.index(each) + 1 for each in self._attributes(test)), default=0)].append(test)
 
@@ -167,7 +170,10 @@ def _decided(tests: list[OpenTest], domains: Sequence[int]) -> list[OpenTest]:
 
 
 def _demands(tests: list[OpenTest], domains: Sequence[int]) -> Demands:
-    """Those to be met come first, since they rule out most."""
+    """Return each test's automaton, and whether it must accept.
+
+    Those that must come first, because they rule out the most strings.
+    """
     demands = (
         (test.atom.language, domains[test.variable] == IS_TRUE) for test in tests if test.atom.language
     )

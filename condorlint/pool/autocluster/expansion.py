@@ -23,13 +23,16 @@ class Addition(NamedTuple):
 
 class JobAttributeList(NamedTuple):
     all: list[Addition]  # every way in which a name is reached, names of the base list included
-    added: dict[str, Addition]  # the first way to each, by lower-case name
+    added: dict[str, Addition]  # the first way in which each name is reached, by lower-case name
     looked_up: set[str]  # the attributes on which the result depends
     is_complete: bool
 
 
 def expand(base: Mapping[str, str], job: Ad, version: Version) -> JobAttributeList:
-    """`base` is the schedd's list, by lower-case name. No knob removes a name that is added here."""
+    """Return the names that the job's expressions add to `base`, the schedd's list by lower-case name.
+
+    No knob removes a name that is added here.
+    """
     additions = []
     looked_up = set()
     is_complete = True

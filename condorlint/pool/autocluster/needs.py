@@ -27,7 +27,7 @@ from condorlint.pool.submit.typical import TypicalJob
 class NeededAttribute(NamedTuple):
     name: str
     step: ReferenceStep | None  # the expression that reads it; None for the job's own Requirements and Rank
-    decides_match: bool  # False if only the choice among slots, or preemption, hangs on it
+    decides_match: bool  # False if only the choice among slots, or preemption, depends on it
     is_in_eval: bool = False  # It is named inside the text given to eval().
     is_certain: bool = True  # False for a bare name that may be meant for the slot
 
@@ -39,7 +39,7 @@ class _Read(NamedTuple):
 
 
 def needs(slots: Sequence[Slot], negotiator: Config, job: TypicalJob) -> dict[str, NeededAttribute]:
-    """By lower-case name, with the weightiest reason for each."""
+    """Return the job attributes that matchmaking reads, by lower-case name. Each has its strongest reason."""
     found: dict[str, NeededAttribute] = {}
     for need in (*_own_needs(job), *_slot_needs(slots, job), *_negotiator_needs(slots, negotiator, job)):
         known = found.setdefault(need.name.lower(), need)
@@ -101,7 +101,7 @@ def _need(read: _Read, job: TypicalJob, decides_match: bool) -> Iterator[NeededA
     yield NeededAttribute(name, step, decides_match, read.is_in_eval, is_certain)
 
 
-_Expression = tuple[Node, Callable[[Node], ReferenceStep]]  # with the step for any node in it
+_Expression = tuple[Node, Callable[[Node], ReferenceStep]]  # a tree, and the step for a node in it
 
 
 def _attribute(

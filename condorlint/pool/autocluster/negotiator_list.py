@@ -31,7 +31,7 @@ REMOVE = "REMOVE_SIGNIFICANT_ATTRIBUTES"
 REMOVE_REGEX = "REMOVE_SIGNIFICANT_ATTRIBUTES_REGEX"
 
 _COPIED_FROM_JOBS = ("STARTD_JOB_ATTRS", "STARTD_JOB_EXPRS", "SYSTEM_STARTD_JOB_ATTRS")
-# The names that are never significant, under the switch from which that holds.
+# The names that are never significant, by the switch of the versions that drop them; None is all versions.
 _DROPPED = {
     None: (
         "CurrentTime RemoteUserPrio RemoteUserResourcesInUse RemoteGroupResourcesInUse SubmittorPrio "
@@ -46,14 +46,14 @@ _DROPPED = {
 
 
 class Remover(NamedTuple):
-    """What takes a name off a list."""
+    """The knob that takes a name off the list of significant attributes."""
 
     knob: str
     text: Traced  # the name in that knob, or its pattern
 
 
 def removers(config: Config) -> dict[str, Remover]:
-    """By lower-case name."""
+    """Return the items of REMOVE_SIGNIFICANT_ATTRIBUTES, by lower-case name."""
     return {word.text.lower(): Remover(REMOVE, word) for word in config.words(REMOVE)}
 
 
@@ -63,7 +63,10 @@ def copied_from_jobs(config: Config) -> list[str]:
 
 
 def with_running_job(slot: Slot, config: Config) -> Slot:
-    """The slot as the negotiator takes it to be for its own expressions: with the attributes of a claim."""
+    """Return a copy of the slot with the attributes that it copies from a running job.
+
+    The negotiator looks up the names in its own expressions in such a slot.
+    """
     ad = slot.ad.copy()
     for name in copied_from_jobs(config):
         ad.set(name, "true")
@@ -71,7 +74,7 @@ def with_running_job(slot: Slot, config: Config) -> Slot:
 
 
 class NegotiatorList:
-    """Each mapping is by lower-case name."""
+    """The significant attributes that the negotiator works out. Each mapping is by lower-case name."""
 
     def __init__(self, slots: Sequence[Slot], config: Config) -> None:
         self._config = config
@@ -150,7 +153,7 @@ class NegotiatorList:
 
     def _matching_pattern(self, keys: Sequence[str]) -> dict[str, Remover]:
         text = self._config.value(REMOVE_REGEX)
-        # The built-in pattern is for names that start so, and they are too rare to load the engine for.
+        # The default pattern matches only names that start with `slot`. Without one, `regex` need not load.
         may_match = self._config.is_set(REMOVE_REGEX) or any(key.startswith("slot") for key in keys)
         if not text.text or has_hole(text.text) or not may_match:
             return {}

@@ -34,7 +34,7 @@ class Autocluster:
         self.jobs: list[str] | None = [] if keep_jobs else None
 
     def values(self) -> dict[str, Text]:
-        """By lower-case name."""
+        """Return the text that its jobs have for each significant attribute, by lower-case name."""
         return dict(zip(self.layout.keys, self.signature))
 
 
@@ -48,19 +48,19 @@ class AttributeSet:
 
 
 class _Plan(NamedTuple):
-    """The layout of every job whose expressions are those of one that has been expanded."""
+    """The significant attributes of one job, kept for reuse by jobs that have the same expressions."""
 
     layout: AttributeSet
-    further: tuple[
-        str, ...
-    ]  # the names beyond the base list that the expansion looked up; the layout's first
-    outline: Signature  # of those
+    # The names beyond the base list that the expansion looked up, with those of `layout` first.
+    further: tuple[str, ...]
+    outline: Signature  # the outline of the job's text for each of `further`
 
 
 class _Readings(dict[Text, Text]):
-    """A bounded cache of what HTCondor prints for each text, or of its outline.
+    """A bounded cache of what HTCondor prints for each text or, with `outlines`, of each text's outline.
 
-    An outline is the same for all constants, since which one it is makes no further name significant.
+    An outline is the text itself, except that all constants share one, because no constant makes a
+    further name significant.
     """
 
     def __init__(self, version: Version, *, outlines: bool) -> None:

@@ -24,9 +24,10 @@ _START = "START_VANILLA_UNIVERSE"
 
 
 class ScheddList:
-    """That of a freshly started schedd: a running one keeps names until REMOVE_ or a restart purges them.
+    """The base list of a freshly started schedd.
 
-    Each mapping is by lower-case name.
+    Each mapping is by lower-case name. A running schedd keeps old names until
+    REMOVE_SIGNIFICANT_ATTRIBUTES or a restart purges them.
     """
 
     def __init__(self, negotiator: NegotiatorList, config: Config) -> None:

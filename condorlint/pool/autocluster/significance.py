@@ -52,7 +52,10 @@ class MissingAttribute(NamedTuple):
 
 
 class Significance:
-    """Each mapping is by lower-case name. Unknown text is passed over, and leaves `is_complete` false."""
+    """The significant attributes of a pool, and the reasons for each.
+
+    Each mapping is by lower-case name. Unknown text is skipped, and makes `is_complete` false.
+    """
 
     def __init__(self, slots: Sequence[Slot], job: TypicalJob, negotiator: Config, schedd: Config) -> None:
         """`slots` are those that the negotiator sees."""
@@ -80,7 +83,7 @@ class Significance:
 
     @cached_property
     def overridden(self) -> list[tuple[str, Traced]]:
-        """The lists that the site sets in vain, because it also sets SIGNIFICANT_ATTRIBUTES."""
+        """The ADD_ and REMOVE_ lists that have no effect, because the site sets SIGNIFICANT_ATTRIBUTES."""
         if not self.schedd.override.text:
             return []
         return [(knob, self._schedd.value(knob)) for knob in (ADD, REMOVE) if self._schedd.is_set(knob)]
@@ -105,7 +108,10 @@ class Significance:
 
     @cached_property
     def missing(self) -> list[MissingAttribute]:
-        """What the typical job is matched without, those that decide a match first. Empty unless certain."""
+        """The attributes that matchmaking reads but the negotiator never gets from the typical job.
+
+        Those that decide a match come first. The list is empty if unknown text makes it uncertain.
+        """
         if has_hole(self.schedd.override.text) or not self._expansion.is_complete:
             return []
         return sorted(self._missing(), key=lambda each: not each.need.decides_match)

@@ -22,14 +22,14 @@ _GAP = "..."
 class SignificanceReason(Enum):
     SLOT = "slot"  # an attribute of a slot names it
     NEGOTIATOR = "negotiator"  # one of the negotiator's expressions does
-    ALWAYS = "always"  # the schedd lists it unasked
+    ALWAYS = "always"  # the schedd always lists it
     SCHEDD = "schedd"  # START_VANILLA_UNIVERSE names it
     LISTED = "listed"  # in SIGNIFICANT_ATTRIBUTES or ADD_SIGNIFICANT_ATTRIBUTES
     JOB = "job"  # a significant attribute of the job names it
 
 
 class ReferenceStep(NamedTuple):
-    """An expression or a list that names the step before it, or the attribute itself."""
+    """One link in a chain: an expression or list that names the significant attribute, or the link before."""
 
     attribute: str | None  # whose expression it is; None for a knob that is not put in an ad
     knob: str | None = None  # None if no knob gives that text
@@ -52,7 +52,10 @@ class ReferenceStep(NamedTuple):
         ]
 
     def describe(self, owner: str, is_last: bool) -> str:
-        """As in `Requirements <- APPEND_REQUIREMENTS, file:line`. `owner` goes before a bare attribute."""
+        """Return the step as reports show it: `Requirements <- APPEND_REQUIREMENTS, file:line`.
+
+        `owner` goes before an attribute that no knob sets.
+        """
         if self.knob is None:
             return _GAP if self.attribute == _GAP else f"{owner}{self.attribute}"
         knob = self.knob + (f" in {self.listed_in}" if self.listed_in else "")
@@ -67,9 +70,8 @@ class SignificanceSource(NamedTuple):
     name: str
     reason: SignificanceReason
     steps: tuple[ReferenceStep, ...] = ()  # nearest first: for QDate, the job's Requirements
-    example: str | None = (
-        None  # `path:line` of the slot, or the id of the job, if it was seen in a file of ads
-    )
+    # The slot's `path:line`, or the job's id, if it was seen in a file of ads.
+    example: str | None = None
 
     @property
     def written(self) -> ReferenceStep | None:
@@ -78,7 +80,7 @@ class SignificanceSource(NamedTuple):
 
     @property
     def chain(self) -> str:
-        """What follows `Name <- ` in reports."""
+        """The steps as the text that follows `Name <- ` in reports."""
         if self.reason is SignificanceReason.ALWAYS:
             return "the schedd, always"
         owner = "the job's " if self.reason is SignificanceReason.JOB else "the slot's "
@@ -93,7 +95,7 @@ def knob_step(knob: str, text: Traced, node: Node) -> ReferenceStep:
 
 
 def slot_step(slot: Slot, attribute: str, node: Node) -> ReferenceStep:
-    """`node` is in the expression of the slot's `attribute`."""
+    """Return the step for `node`, which is part of the expression of the slot's `attribute`."""
     name = slot.ad.entries[attribute.lower()][0]
     setting = slot.settings.get(name.lower())
     if setting is None:
@@ -102,7 +104,10 @@ def slot_step(slot: Slot, attribute: str, node: Node) -> ReferenceStep:
 
 
 def job_step(job: TypicalJob, attribute: str, node: Node) -> ReferenceStep:
-    """`node` is in the expression of the job's `attribute`, which is put together from several settings."""
+    """Return the step for `node`, which is part of the expression of the job's `attribute`.
+
+    Several settings may make up that expression. The step names the first that has `node`.
+    """
     name = job.ad.entries[attribute.lower()][0]
     wanted = shape(node)
     for setting in job.origins.get(name.lower(), ()):
@@ -120,7 +125,10 @@ def steps_to(
     step_in: Callable[[str, Node], ReferenceStep],
     outermost: Callable[[Node], ReferenceStep],
 ) -> Iterator[ReferenceStep]:
-    """From the expression that has `mention` out to where the search began; a long way has a gap."""
+    """Yield the steps from the expression that has `mention` out to where the search began.
+
+    The middle of a long chain is replaced by one `...` step.
+    """
     for _ in range(_MAX_STEPS):
         if mention.holder is not None:
             yield step_in(mention.holder.name, mention.node)

@@ -12,7 +12,7 @@ from condorlint.pool.autocluster.queue import AttributeSet, ClusteredQueue
 class Splitter(NamedTuple):
     attribute: str
     values: int  # how many different ones the jobs have; lacking it counts as one
-    count_without: int  # of autoclusters, if its value were ignored
+    count_without: int  # how many autoclusters there would be if its value were ignored
 
 
 def splitters(queue: ClusteredQueue) -> list[Splitter]:

@@ -33,7 +33,7 @@ def holder_of(slot: Ad) -> str | None:
 
 
 def is_same_submitter(one: str, other: str) -> bool:
-    """A name without a domain stands for that name in any domain."""
+    """Return whether two names are one submitter's. A name without a domain fits any domain."""
     return one == other if "@" in one and "@" in other else _bare(one) == _bare(other)
 
 
@@ -45,7 +45,7 @@ class Accounts:
     def __init__(
         self, slots: Sequence[Slot], priorities: Mapping[str, float], config: Config, evaluator: Evaluator
     ) -> None:
-        """`priorities` are effective ones, by submitter. Anyone else gets that of a newcomer."""
+        """`priorities` has effective priorities by submitter. Anyone else gets that of a new user."""
         self.default_priority = _NEWCOMER * config.real("DEFAULT_PRIO_FACTOR", 1000)
         self._priorities = priorities
         self._version = config.version

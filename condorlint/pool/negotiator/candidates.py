@@ -23,7 +23,7 @@ _AS_HIGH = "MY.Rank >= MY.CurrentRank"
 
 
 class SlotExaminer:
-    """`slots` already have what the negotiator adds about their holders."""
+    """Decides which slots a job could have. The slots' ads must already describe their holders."""
 
     def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
         self._slots = slots
@@ -40,7 +40,7 @@ class SlotExaminer:
             self._children.setdefault(re.sub("_[0-9]+@", "@", slot.name, count=1), []).append(slot)
 
     def verdicts(self, job: Ad, submitter: str) -> list[SlotVerdict]:
-        self._requirements = Requirements(self._evaluator)  # What it remembers is of use for one job.
+        self._requirements = Requirements(self._evaluator)  # Its cache is of use for only one job.
         return [
             SlotVerdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
             for slot, objections in zip(self._slots, self._exclusions)
@@ -102,7 +102,7 @@ class SlotExaminer:
         )
 
     def _policy_objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
-        """An empty PREEMPTION_REQUIREMENTS allows everything. Any other must be the boolean true."""
+        """Return why PREEMPTION_REQUIREMENTS forbids preemption; nothing if it is empty or is true."""
         policy, obstacle = self._policy, MatchObstacle.PREEMPTION_REQUIREMENTS
         if policy is None:
             return ()
@@ -113,7 +113,10 @@ class SlotExaminer:
         return unmet or (Objection(obstacle, policy.text.text, value, (), policy.knob, policy.span),)
 
     def _merged(self, slot: Slot, job: Ad, submitter: str) -> SlotVerdict | None:
-        """A partitionable slot takes back dynamic ones, lowest rank first, until the job fits."""
+        """Return the verdict if a partitionable slot can fit the job by taking back its dynamic slots.
+
+        It takes back those of the lowest rank first.
+        """
         rank = self._evaluator.evaluate(own("Rank"), slot.ad, job)
         rank = rank if isinstance(rank, (int, float)) else 0
         merged = slot._replace(ad=slot.ad.copy())

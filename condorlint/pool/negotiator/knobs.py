@@ -41,7 +41,7 @@ def as_fetched(slot: Slot) -> Slot:
 
 
 def visible_slots(slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> list[Slot]:
-    """The slots that NEGOTIATOR_SLOT_CONSTRAINT lets through, or may, as they are fetched."""
+    """Return the slots for which NEGOTIATOR_SLOT_CONSTRAINT is true or unknown, after `as_fetched`."""
     constraint = knob_expression(config, SLOT_CONSTRAINT)
     if constraint is None:
         return list(map(as_fetched, slots))

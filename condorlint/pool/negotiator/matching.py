@@ -47,7 +47,7 @@ class JobMatch(NamedTuple):
 
     @property
     def slot(self) -> str | None:
-        """In a tie, the first of the equals; HTCondor may take any of them."""
+        """The name of the winning slot. In a tie this is the first, though HTCondor may take any."""
         return next((each.verdict.slot.name for each in self.best), None)
 
     @property
@@ -66,7 +66,7 @@ class JobMatch(NamedTuple):
 
     @property
     def unknowns(self) -> tuple[str, ...]:
-        """What the answer hangs on that the input does not settle."""
+        """The labels of the unknown values that the answer depends on."""
         objections = (each.value for verdict in self.verdicts for each in verdict.objections)
         scores = (score.value for each in self.candidates for score in each.scores)
         return merge_unknowns((*objections, *scores)).reasons
@@ -81,7 +81,7 @@ class Negotiator:
         daemons: Daemons,
         evaluator: Evaluator,
     ) -> None:
-        """`significance` is over `slots`. `priorities` are effective ones, by submitter."""
+        """`significance` is that of `slots`. `priorities` has effective priorities by submitter."""
         config = daemons.negotiator
         self._listed = significance.schedd.names
         self._needed = significance.needs

@@ -17,7 +17,7 @@ from condorlint.pool.startd.slots import Slot
 
 
 def own(name: str) -> Reference:
-    """`MY.name`."""
+    """Return the expression `MY.name`."""
     return Reference(0, 0, name, "MY")
 
 
@@ -64,7 +64,7 @@ class Requirements:
 
 
 def _condensed(objections: Sequence[Objection]) -> tuple[Objection, ...]:
-    """A long run of alternatives, all of which fail, is one objection."""
+    """Return the objections, merged into one if there are too many to show."""
     if len(objections) <= _MAX_CLAUSES:
         return tuple(objections)
     clause = f"{objections[0].clause}, and {len(objections) - 1:,} other clauses"

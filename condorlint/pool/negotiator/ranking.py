@@ -50,7 +50,7 @@ class Ranker:
         self.knobs: dict[str, KnobExpression] = {each.knob: each for each in found if each}  # by level
 
     def ranked(self, verdicts: Sequence[SlotVerdict], job: Ad) -> list[Candidate]:
-        """The best first, and equals in the order given."""
+        """Return the slots that the job could have, the best first, and equals in the order given."""
         candidates = [
             Candidate(each, self._scores(each.slot.ad, each.kind, job)) for each in verdicts if each.kind
         ]

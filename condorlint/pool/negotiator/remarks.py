@@ -59,7 +59,7 @@ class MatchRemarks:
     def about(
         self, job: Ad, request: Ad, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]
     ) -> list[MatchRemark]:
-        """`request` is what the negotiator has of `job`."""
+        """Return the remarks on one match. `request` is the part of `job` that the negotiator gets."""
         remarks = [
             *self._not_offered(job),
             *self._withheld(job, request),
@@ -118,7 +118,7 @@ class MatchRemarks:
             )
 
     def _shadowed(self, job: Ad, verdicts: Sequence[SlotVerdict]) -> Iterator[MatchRemark]:
-        """A bare name that an idle slot finds in the waiting job, and a busy one in itself."""
+        """Remark on each bare name in Start or Rank that a busy slot reads from its running job."""
         busy = next((each.slot for each in verdicts if "JobId" in each.slot.ad), None)
         if busy is None:
             return

@@ -20,7 +20,7 @@ class MatchKind(Enum):
 
 
 class MatchObstacle(Enum):
-    """In the order in which the negotiator comes to them."""
+    """What can keep a job from a slot, in the order in which the negotiator tests it."""
 
     SLOT_CONSTRAINT = "slot-constraint"
     NO_PREEMPTION = "no-preemption"

@@ -1,4 +1,4 @@
-"""Making the routed job: the router's own edits, the transforms, and the stamps."""
+"""Making the routed job: the router's own edits, the transforms, and the attributes that it sets last."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Consulted(NamedTuple):
     stage: EditStage
     transform: Transform
     verdict: RequirementsVerdict  # It ran if this is one of `verdicts.MATCHING`.
-    seen: Ad | None  # the ad that it did not run on; kept only in an explanation
+    seen: Ad | None  # the ad that failed its REQUIREMENTS; kept only in an explanation
 
 
 class BuiltJob(NamedTuple):
@@ -187,5 +187,5 @@ def _apply(run: Run, transform: Transform, stage: EditStage) -> None:
 
 @lru_cache(maxsize=1024)
 def _whole(route: Route) -> Traced:
-    """What to blame for a setting that the route leaves at its default."""
+    """Return the route as a whole, as the source of a setting that it leaves at its default."""
     return Traced.at(route.span, route.name)

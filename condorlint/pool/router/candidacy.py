@@ -22,7 +22,7 @@ _BASIC_KEYS = ("jobstatus", "procid", "stageinstart", "stageinfinish", "managed"
 class CandidateCondition(NamedTuple):
     """One thing that a candidate must satisfy. Evaluate `node` in `QUERY_AD`, with the job as TARGET."""
 
-    failure: str  # what is so of a job that fails it
+    failure: str  # a clause about a job that fails it, such as "it is not idle"
     text: Traced  # has no spans when it is built into the router
     node: Node
 
@@ -53,7 +53,10 @@ def conditions_of(
 
 
 def plainly_meets_basics(job: Ad) -> bool:
-    """True for most waiting jobs, whose times and ids differ too much for remembered results to help."""
+    """Return True if the job's text alone shows that it meets the router's built-in conditions.
+
+    This is the fast path for most jobs, whose times and ids differ too much for a cache to help.
+    """
     status, proc, started, finished, managed, router, owner = job.texts(_BASIC_KEYS)
     return (
         status == "1"
@@ -66,7 +69,10 @@ def plainly_meets_basics(job: Ad) -> bool:
 
 
 def in_query_order(routes: Iterable[Route]) -> list[Route]:
-    """The routes' requirements are joined with `||` in order of name, so an error in one hides later ones."""
+    """Sort routes by name, as the query joins their requirements with `||`.
+
+    An error in one hides the rest.
+    """
     return sorted(routes, key=lambda route: route.name.lower())
 
 

@@ -18,7 +18,7 @@ class DecidingClauses:
         self._memo: Memo[tuple[Clause, ...]] = Memo()
 
     def of(self, node: Node, job: Ad, against: Ad | None = None) -> list[Clause]:
-        """The job is MY, or else the TARGET of `against`."""
+        """Return the clauses that keep `node` from being true. The job is MY, or the TARGET of `against`."""
         clauses = self._memo.find((node, against), job.text)
         if clauses is None:
             ads = (job, None) if against is None else (against, job)

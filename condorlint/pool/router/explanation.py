@@ -25,7 +25,7 @@ class ConditionResult(NamedTuple):
     """A condition's verdict. Unless it is true, `clauses` are those that decided it, with the job's values.
 
     A clause with an empty `via` has offsets into the condition's text: the route's or transform's
-    `requirements`, or `Condition.text`.
+    `requirements`, or `CandidateCondition.text`.
     """
 
     verdict: RequirementsVerdict
@@ -64,9 +64,8 @@ class TransformGate(NamedTuple):
 class Poll(NamedTuple):
     job: Ad  # as this poll finds it
     result: PollResult
-    unmet: list[
-        tuple[CandidateCondition, ConditionResult]
-    ]  # the conditions of candidacy that are not true; usually none
+    # The conditions of candidacy that are not true; usually none.
+    unmet: list[tuple[CandidateCondition, ConditionResult]]
     tried: list[TriedRoute]  # every route, in the order they are tried
     gates: list[TransformGate]
     edits: list[AttributeEdit]  # in order, up to any failure; the stage kinds are those of `building`
@@ -81,7 +80,10 @@ class RouteExplanation(NamedTuple):
 
 
 def explain(router: Router, job: Ad) -> RouteExplanation:
-    """Like `router.route(job)`, and the job takes up room in the same way. Later polls take up none."""
+    """Route a job as `router.route` does, and return the reason for every decision.
+
+    The job takes up room in its route in the first poll, but not in later ones.
+    """
     job = router.as_seen(job)
     before = router.matcher.next_poll()  # A job that is edited in place gives its room back.
     polls = [_poll(router, router.matcher, job)]

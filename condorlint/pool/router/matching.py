@@ -36,7 +36,7 @@ class UnroutedReason(NamedTuple):
 
 
 class RouteChoice(NamedTuple):
-    """Either a route or a reason.
+    """The route that a job gets, or the reason why it gets none.
 
     Unknown requirements are taken as not met, and any other unknown condition as met; `unknowns`
     has the labels of what was unknown.
@@ -57,7 +57,10 @@ _ALWAYS = Literal(0, 0, True)
 
 
 class RouteMatcher:
-    """One poll. Routes start empty, except those in `full`, and each job counts as idle on its route."""
+    """Chooses routes for the jobs of one poll.
+
+    Routes start empty, except those in `full`. Each job then counts as idle on its route.
+    """
 
     def __init__(self, table: RouteTable, evaluator: Evaluator, full: Collection[Route] = ()) -> None:
         self.table = table
@@ -90,11 +93,11 @@ class RouteMatcher:
         return _TRUE if route.candidate_condition is None else self.in_query(route.candidate_condition, job)
 
     def second_stage(self, route: Route, job: Ad) -> RequirementsVerdict:
-        """The route matches if this is one of `verdicts.MATCHING`."""
+        """Evaluate the route's requirements in the job. It matches if the result is in `MATCHING`."""
         return _TRUE if route.condition is None else self._on_job.of(route.condition, job)
 
     def choose(self, job: Ad) -> RouteChoice:
-        """The job's route, in which it then takes up room."""
+        """Choose the job's route, and count the job against that route's limits."""
         self._unknowns.clear()
         reason = self._not_a_candidate(job) or self._not_queried(job)
         if reason is None and 0 <= self.table.max_jobs.value <= self.taken:

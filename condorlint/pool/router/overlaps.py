@@ -16,9 +16,8 @@ if TYPE_CHECKING:
 class Overlap(NamedTuple):
     first: Route
     second: Route
-    witness: (
-        ExampleJob  # It meets both, and goes to `first` unless a still earlier route takes all such jobs.
-    )
+    # A job that meets both. It goes to `first`, unless a still earlier route takes all such jobs.
+    witness: ExampleJob
     covers: bool  # proved: `first` alone matches every job that `second` does
 
 
@@ -29,7 +28,10 @@ class OpenPair(NamedTuple):
 
 
 class Overlaps(NamedTuple):
-    """Any other pair that was examined is proved to share no job. Routes that get none take no part."""
+    """The pairs of routes that share a job, or may.
+
+    Every other examined pair is proved to share none. Routes that no job can get are left out.
+    """
 
     found: list[Overlap]  # in order of `second`, then of `first`
     undecided: list[OpenPair]

@@ -23,13 +23,13 @@ class ExampleJob(NamedTuple):
     sketch: Ad  # what someone must type to get `ad`; can be empty
     route: Route  # the one that it gets, when it is the first job and no route is full
     natural: bool  # False: it needs a value of an odd type, such as 0.5 GPUs
-    unknowns: tuple[str, ...]  # the labels of what the router's choice hangs on
+    unknowns: tuple[str, ...]  # the labels of the unknown values that the choice depends on
 
 
 class Reachability(Enum):
     REACHED = "reached"
     SHADOWED = "shadowed"  # proved: it gets a job only when routes in `cover` are full
-    NEARLY_SHADOWED = "nearly shadowed"  # Only an `example` that is not natural was found to pass `cover`.
+    NEARLY_SHADOWED = "nearly shadowed"  # The only job found that escapes `cover` has a value of an odd type.
     SHARED = "shared"  # It would be shadowed, but round robin gives it turns.
     NEVER_MATCHES = "never matches"  # proved: no candidate meets its requirements
     NEVER_FOUND = "never found"  # proved: the query for candidates misses every job that meets them
@@ -46,7 +46,7 @@ class RouteReach(NamedTuple):
 
 
 def reach_of_routes(finder: JobFinder) -> list[RouteReach]:
-    """For each route of the table, in order."""
+    """Return whether any job gets to each route of the table, in the table's order."""
     found = {route: _reach(finder, route, index) for index, route in enumerate(finder.routes)}
     return [found.get(route) or _left_out(route) for route in finder.table.routes]
 
@@ -58,7 +58,10 @@ def _left_out(route: Route) -> RouteReach:
 
 
 def _reach(finder: JobFinder, route: Route, index: int) -> RouteReach:
-    """Look for a job, and rule out each earlier route that takes it, until it arrives or there is none."""
+    """Return whether any job gets to `route`.
+
+    Find a job that it matches. If an earlier route takes that job, exclude that route and look again.
+    """
     cover: list[Route] = []
     lost = None
     answer = finder.find([route])
@@ -100,7 +103,7 @@ def _only_odd_jobs(answer: ExampleJob | Impossible | Undecided) -> bool:
 
 
 def _fewest(finder: JobFinder, cover: list[Route], suffices: Callable[[list[Route]], bool]) -> list[Route]:
-    """`cover` in the order of the table, less the routes that it can do without."""
+    """Return `cover` in the order of the table, without each route that `suffices` shows is not needed."""
     cover = sorted(cover, key=finder.routes.index)
     for route in cover[::-1]:
         fewer = [each for each in cover if each is not route]

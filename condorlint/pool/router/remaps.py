@@ -13,7 +13,10 @@ _RULE = r"(?:\A|(?<=;))((?:\\=|[^={}])*)=((?:\\;|[^;])*);?"
 
 
 def parse_remaps(text: str, version: Version) -> dict[str, str]:
-    """The first rule for a name counts. A backslash protects `=` in a name and `;` in its target."""
+    """Return the target of each name.
+
+    The first rule for a name counts. A backslash protects `=` in a name and `;` in its target.
+    """
     rules: dict[str, str] = {}
     rule = _RULE.format(";" if behaves(version, "remaps-skip-rules-without-target") else "")
     for name, target in re.findall(rule, re.sub("[\t\n]", "", text)):
@@ -24,7 +27,10 @@ def parse_remaps(text: str, version: Version) -> dict[str, str]:
 
 
 def remapped(rules: dict[str, str], path: str) -> str:
-    """Rules apply again to their own result, and else to the path's folder. A loop leaves `path` alone."""
+    """Return `path` after the remaps, or unchanged if they loop.
+
+    Rules apply again to their own result. Where none fits a path, they are tried on its folder.
+    """
     head, tail = path, ""
     result = path
     for _ in range(_MAX_STEPS):

@@ -33,7 +33,7 @@ class PollResult(NamedTuple):
     reason: UnroutedReason | None = None  # why it is unrouted
     failure: TransformProblem | None = None  # why it failed; with the outcome ABORTS the daemon goes down too
     skipped: tuple[TransformProblem, ...] = ()  # lines that had no effect
-    unknowns: tuple[str, ...] = ()  # the labels of the unknowns that this job's result hangs on
+    unknowns: tuple[str, ...] = ()  # the labels of the unknown values that this job's result depends on
 
     @property
     def why(self) -> str:

@@ -23,10 +23,10 @@ class PollEnding(Enum):
 
 
 class PollSequence(NamedTuple):
-    """What the polls do with a job, without the reasons."""
+    """The first and last polls of a job, and how the polls end."""
 
     first: PollResult
-    last: PollResult  # the same, unless the first edits it in place
+    last: PollResult  # the same as `first`, unless that edits the job in place
     ending: PollEnding
 
 
@@ -55,7 +55,10 @@ class PollFollower:
 
 
 def follow(job: Ad, result: PollResult, poll: Callable[[Ad], PollResult]) -> tuple[PollEnding, PollResult]:
-    """How it ends, and the last poll's result. `result` is the first poll's."""
+    """Poll a job again while it is edited in place.
+
+    Return how that ends, and the last poll's result. `result` is that of the first poll.
+    """
     seen = [job]
     while result.fate is JobFate.EDITED:
         edited = result.ad

@@ -20,7 +20,7 @@ _OTHER_FULL = UnroutedReason(RoutingObstacle.FULL, "every route that it matches 
 
 
 class JobCount(Generic[_T]):
-    """The jobs of which one thing is true."""
+    """The number of jobs that share a result, `what`, and the id of the first."""
 
     __slots__ = ("first_job", "jobs", "what")
 
@@ -32,7 +32,7 @@ class JobCount(Generic[_T]):
 
 class JobCounts(dict[Hashable, JobCount[_T]]):
     def add(self, what: _T, job_id: str, key: Hashable = None) -> None:
-        """With a `key`, the first `what` stands for all that share it."""
+        """Count a job under `what`. With a `key`, jobs are grouped by that, and the first `what` is kept."""
         key = what if key is None else key
         if key not in self:
             self[key] = JobCount(what, job_id)
@@ -52,7 +52,10 @@ class LaterPolls(NamedTuple):
 
 
 class RouteTally:
-    """One poll. Without `transforms`, jobs are only matched, so none is known to fail or be edited."""
+    """Counts the results of one poll.
+
+    Without `transforms`, jobs are only matched, so none is known to fail or be edited.
+    """
 
     def __init__(self, router: Router, transforms: bool) -> None:
         self.router = router
@@ -76,7 +79,7 @@ class RouteTally:
         return sum(self.fates[route, fate] for route in self.matched)
 
     def add(self, job_id: str, job: Ad) -> PollResult | None:
-        """Put a job through the router. None if it is only matched."""
+        """Route and count a job. Return its result, or None if jobs are only matched."""
         if not self.transforms:
             self._count_choice(job_id, self.router.match(job))
             return None
@@ -97,7 +100,7 @@ class RouteTally:
         if choice.route is not None:
             self.matched[choice.route] += 1
         elif choice.reason is not None:
-            # Only the sets of full routes can be as many as the jobs.
+            # Each job can have its own set of full routes, so only these reasons need a bound.
             is_surplus = len(self.unrouted) >= _MAX_GROUPS and choice.reason.obstacle is RoutingObstacle.FULL
             self.unrouted.add(_OTHER_FULL if is_surplus else choice.reason, job_id)
         for label in choice.unknowns:

@@ -34,20 +34,26 @@ _STEPS_PER_ROUTE = 3  # what it costs to run a job through the router
 
 
 def budget_for(table: RouteTable) -> Budget:
-    """It grows in step with the table, while the number of pairs grows with its square."""
+    """Return the solver's budget for a table.
+
+    It is linear in the table's size, though the number of pairs of routes is quadratic.
+    """
     size = sum(len(route.requirements or "") for route in table.routes)
     steps = min(200_000 + 4_000 * len(table.routes) + 10 * size, MAX_SOLVER_STEPS)
     return Budget(steps, per_question=steps // 4)
 
 
 class JobFinder:
-    """Asks about a router whose routes are all empty. With `is_open`, the configuration is a fragment."""
+    """Finds example jobs for a router whose routes are all empty.
+
+    `is_open` means that the configuration is a fragment.
+    """
 
     def __init__(self, table: RouteTable, evaluator: Evaluator, budget: Budget, is_open: bool) -> None:
         self.table = table
         self.budget = budget
         takes_all = table.source_constraint is not None or not is_open
-        self.unknown = {  # Their requirements may not be the ones in view.
+        self.unknown = {  # the routes whose real requirements may differ from those in these files
             route
             for route in table.routes
             if route.transform.is_partly_unknown or (route.requirements is None and not takes_all)
@@ -73,10 +79,10 @@ class JobFinder:
     def find(
         self, meeting: Sequence[Route], missing: Sequence[Route] = ()
     ) -> ExampleJob | Impossible | Undecided:
-        """A job to which the router gives some route."""
+        """Find a job that the router routes, and that matches all of `meeting` and none of `missing`."""
         conditions = self._conditions(meeting, missing)
         own_query = meeting[0].candidate_condition or _ALWAYS
-        # The whole query grows with the table, so it is asked for only when less will not do.
+        # The whole query grows with the table, so the two cheaper ones are tried first.
         for query in (_ALWAYS, own_query, self._query):
             answer = self._solver.solve([*conditions, _in_query(query)])
             if isinstance(answer, Witness):
@@ -87,7 +93,10 @@ class JobFinder:
         return Undecided("no job that the router would take up was found", self.budget.exhausted)
 
     def is_impossible(self, meeting: Sequence[Route], missing: Sequence[Route] = ()) -> bool:
-        """Whether it is proved, whatever the query for candidates lets through."""
+        """Return whether it is proved that no job matches all of `meeting` and none of `missing`.
+
+        The proof does not rely on the query for candidates.
+        """
         return isinstance(self._solver.solve(self._conditions(meeting, missing)), Impossible)
 
     def _conditions(self, meeting: Sequence[Route], missing: Sequence[Route]) -> list[Condition]:
@@ -100,7 +109,10 @@ class JobFinder:
     def _routed(
         self, witness: Witness, meeting: Sequence[Route], missing: Sequence[Route]
     ) -> ExampleJob | Undecided | None:
-        """The witness as the router takes it, with better values wherever they will do."""
+        """Run the witness through the router; None if it gets no route.
+
+        Its values are replaced by more usual ones wherever that changes no result.
+        """
         try:
             job, choice = witness.ad, self._choice(witness.ad)
             for name, text in [*self._usual.items(), *self._postponed(witness.chosen)]:
@@ -120,7 +132,11 @@ class JobFinder:
         return ExampleJob(job, typed if is_sketch else job, choice.route, witness.natural, choice.unknowns)
 
     def _postponed(self, chosen: Ad) -> list[Entry]:
-        """The solver meets `time() < Expiration` by a second, which is over before anyone can paste it."""
+        """Return the chosen attributes that look like times near now, each moved a year ahead.
+
+        The solver meets `time() < Expiration` by one second, which is over before anyone can paste the
+        job.
+        """
         values = ((name, plain_value(text)) for name, text in chosen.items())
         return [
             (name, str(value + _YEAR))
@@ -137,7 +153,10 @@ class JobFinder:
         return all(verdict(route, job) is verdict(route, other) for route in routes)
 
     def _candidacy(self, evaluator: Evaluator) -> tuple[Ad, list[Condition]]:
-        """A sketch's usual attributes, less those that the site looks at; and what those must satisfy."""
+        """Return the attributes that are fixed for the solver, and the conditions on every candidate.
+
+        The fixed ones are a sketch's usual attributes, without those that the site's expressions read.
+        """
         constraint = self._matcher.constraint
         of_site = [constraint.node] if constraint and not has_hole(constraint.text.text) else []
         named = _names_in([*of_site, *(route.condition or _ALWAYS for route in self.routes)]) - {"jobstatus"}

@@ -17,8 +17,9 @@ from condorlint.source.holes import hole
 
 
 def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure: bool = False) -> list[Slot]:
-    """With `reconfigure`, the policy in each ad is replaced by the one that `config` gives such a slot.
+    """Return a slot for each ad.
 
+    With `reconfigure`, the policy in each ad is replaced by the one that `config` gives such a slot.
     Without it, `config` only tells where the expressions that it shares with an ad are written.
     """
     policies: dict[Shape, dict[str, SlotSetting]] = {}
@@ -66,7 +67,7 @@ def _apply(settings: dict[str, SlotSetting], ad: Ad) -> None:
 
 
 def _mark_unpublished(slots: list[Slot], config: Config) -> None:
-    """What the configuration newly copies from running jobs is not in the dump, so it is unknown."""
+    """Set to unknown each attribute that `config` copies from running jobs, but that the dump lacks."""
     running = [slot.ad for slot in slots if "JobId" in slot.ad]
     for word in (*config.words("STARTD_JOB_ATTRS"), *config.words("STARTD_JOB_EXPRS")):
         if not any(word.text in ad for ad in running):

@@ -25,7 +25,10 @@ _LIMITS = "WithinResourceLimits"
 
 
 class SlotPolicy:
-    """`settings` is by lower-case name. `is_complete` is false if unknown text could add to it."""
+    """The attributes that the configuration gives one kind of slot.
+
+    `settings` is by lower-case name. `is_complete` is false if unknown text could add to it.
+    """
 
     def __init__(self, config: Config, shape: Shape) -> None:
         self._config = config
@@ -40,7 +43,7 @@ class SlotPolicy:
         return own if self._config.definition(own) else name
 
     def _setting(self, name: str, knob: str, listed_in: str | None = None) -> SlotSetting | None:
-        """None if the knob is empty, or is left out of the ad because it does not parse."""
+        """Return the attribute that a knob gives; None if it is empty, or is left out for not parsing."""
         expression = knob_expression(self._config, self._knob(knob))
         if expression is None:
             return None

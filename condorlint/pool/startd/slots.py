@@ -23,7 +23,7 @@ class SlotSetting(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """All about a slot that decides which knobs apply to it."""
+    """The facts about a slot that decide which knobs apply to it."""
 
     slot_id: int
     type_id: int

@@ -28,7 +28,7 @@ class SubmitStage(Enum):
 
 
 class SubmitSetting(NamedTuple):
-    """A knob or a submit command with its expanded value. With no name, text of condor_submit's own."""
+    """A knob or a submit command with its expanded value. Text that condor_submit generates has no name."""
 
     name: str
     value: Traced
@@ -53,9 +53,8 @@ class JobEdit(NamedTuple):
     attribute: str
     old: str | None
     new: str | None  # None when the attribute is removed, or with `remark` when nothing was set
-    settings: tuple[
-        SubmitSetting, ...
-    ] = ()  # what asked for it; for Rank and Requirements, each part in order
+    # What asked for the edit; for Rank and Requirements, each part in order.
+    settings: tuple[SubmitSetting, ...] = ()
     remark: str = ""
 
     @property

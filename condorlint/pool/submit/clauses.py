@@ -61,7 +61,7 @@ def set_requirements(draft: Draft, kind: JobKind) -> None:
 
 
 def _names_in(draft: Draft, text: str) -> set[str]:
-    """The names that condor_submit takes for the slot's: `MY.Arch` is one, and so is a bare `Arch`."""
+    """Return the lower-case names in `text`. condor_submit takes all for the slot's, even `MY.Arch`."""
     try:
         uses = references(parse(text, draft.version)) if text else []
     except ParseError:
@@ -156,7 +156,7 @@ def _standard_resources(draft: Draft, kind: JobKind, mentioned: set[str]) -> Ite
 
 
 def _custom_resources(draft: Draft, mentioned: set[str]) -> Iterator[str]:
-    """Any attribute that starts with `Request` counts, wherever it came from."""
+    """Yield a clause for each custom resource: any attribute that starts with `Request`, whoever set it."""
     takes_all = draft.config.boolean("SUBMIT_GENERATE_CUSTOM_RESOURCE_REQUIREMENTS", True)
     for key in sorted(key for key in draft.ad.entries if key.startswith("request")):
         attribute = draft.ad.entries[key][0]

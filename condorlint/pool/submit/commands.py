@@ -55,7 +55,10 @@ def set_plain_commands(draft: Draft) -> None:
 
 
 def set_extended_commands(draft: Draft, declarations: str) -> None:
-    """`declarations` is the schedd's EXTENDED_SUBMIT_COMMANDS: an example of each value, giving its type."""
+    """Set an attribute for each command of EXTENDED_SUBMIT_COMMANDS that the submit file uses.
+
+    `declarations` is that knob's value, which gives each command's type by an example.
+    """
     for line in declarations.split("\n"):
         try:
             node = parse(f"[{line}]", draft.version, syntax=Syntax.NEW)

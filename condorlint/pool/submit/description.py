@@ -79,14 +79,17 @@ class Description:
         self.expander = self._new_expander()
 
     def expand(self, text: Traced) -> Traced:
-        """Raises `InputError` where condor_submit would hang or abort."""
+        """Expand the macros in `text`. Raises `InputError` where condor_submit would hang or abort."""
         expansion = self.expander.expand(text)
         if expansion.problems:
             raise next(iter(expansion.problems)).as_error()
         return expansion.value
 
     def command(self, name: str) -> SubmitSetting | None:
-        """A command of the catalog under any of its names; None if it is empty, or not in this version."""
+        """Return the setting of a submit command under any of its names.
+
+        Return None if it is empty, or if this version lacks the command.
+        """
         known = submit_commands(self.version).get(name)
         if known is None:
             return None
@@ -95,7 +98,7 @@ class Description:
         return None if written is None else self.setting(written)
 
     def setting(self, name: str) -> SubmitSetting | None:
-        """Any variable, expanded; None if that leaves nothing."""
+        """Return any variable with its value expanded; None if it is not set, or expands to nothing."""
         raw = self._assigned(name)
         value = None if raw is None else self.expand(raw)
         variable = self.variables.get(name.upper())

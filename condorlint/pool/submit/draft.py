@@ -34,10 +34,10 @@ class Submitter(NamedTuple):
 
 
 class Draft:
-    """A refusal stops nothing: the first one is kept, and the steps go on with what they have."""
+    """A job ad that condor_submit is building. After a refusal the steps go on, and the first is kept."""
 
     def __init__(self, description: Description, submitter: Submitter, cluster_ad: Ad | None = None) -> None:
-        """A later job starts from the attributes of the latest cluster."""
+        """Every job but the first starts from `cluster_ad`, the attributes of the latest cluster."""
         self.description = description
         self.submitter = submitter
         self.config = description.config
@@ -178,7 +178,7 @@ def string_text(value: str, version: Version) -> str:
 
 @lru_cache(maxsize=128)
 def _as_printed(text: str, version: Version) -> str:
-    """The jobs of a submission mostly share their expressions."""
+    """Return `text` as HTCondor prints it. This is cached, since most jobs share their expressions."""
     return text_of(parse(text, version), version)
 
 

@@ -16,7 +16,7 @@ class ListOmission(Enum):
 
 
 class IgnoredItem(NamedTuple):
-    """The schedd logs one line about it, and carries on without it."""
+    """Why the schedd ignores a listed name. It logs one line, and carries on without that item."""
 
     omission: ListOmission
     span: Span

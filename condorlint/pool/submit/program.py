@@ -95,7 +95,7 @@ def _set_arguments(draft: Draft, kind: JobKind) -> None:
 
 
 def _set_quoted_arguments(draft: Draft, line: str, setting: SubmitSetting) -> None:
-    """The line is split and joined again, which ClassAd functions do by the same rules."""
+    """Set Arguments to `line`, split and joined again. Two ClassAd functions follow the same rules."""
     if has_hole(line):
         draft.set("Arguments", line, setting)
         return

@@ -51,7 +51,7 @@ class QueueStatement(NamedTuple):
                 yield index, step, items
 
     def _items(self, row: Traced | None) -> Items:
-        """Each variable takes a word of the row, and the last one takes the rest."""
+        """Split a row among the variables: each takes a word, and the last one takes the rest."""
         if row is None:
             return {name: Traced.at(self.span, hole(f"$({name.capitalize()})")) for name in self.variables}
         items, rest = dict.fromkeys(self.variables, Traced()), 0
@@ -67,9 +67,10 @@ def parse_queue(
     following: Iterator[Traced],
     lines_of: Callable[[Traced], list[Traced] | None],
 ) -> QueueStatement:
-    """`arguments` are expanded. A list in parentheses takes its further lines from `following`.
+    """Parse the expanded `arguments` of a `queue` statement.
 
-    `lines_of` reads a named file, and gives None for one that is left unread.
+    A list in parentheses takes its further lines from `following`. `lines_of` reads a named file, and
+    gives None for one that is left unread.
     """
     keyword = re.search(_KEYWORD, arguments.text)
     if keyword is None:

@@ -58,7 +58,7 @@ def set_requests(draft: Draft, kind: JobKind) -> None:
 
 
 def require_gpu_limits(draft: Draft) -> None:
-    """Each limit becomes a clause of RequireGPUs, unless that already tests the same property."""
+    """Add a clause to RequireGPUs for each GPU limit, unless it already tests the same property."""
     given = draft.ad.text("RequireGPUs")
     if "RequestGPUs" not in draft.ad or has_hole(given or ""):
         return
@@ -136,7 +136,7 @@ def _set_gpu_limits(draft: Draft) -> None:
 
 
 def _runtime_number(text: str) -> int | None:
-    """CUDA 12.1 is 12010."""
+    """Convert a CUDA version to its number, such as 12010 for `12.1`; None for other text."""
     match = re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,2}))?", text)
     if match is None:
         return None

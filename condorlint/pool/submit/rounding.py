@@ -125,7 +125,7 @@ def _rounded(text: str, digits: int | None, percent: float | None, version: Vers
 
 
 def _up_to_multiple(value: int, base: int) -> int:
-    """With C's division, which goes toward zero."""
+    """Round `value` up to a multiple of `base`, with C's division, which goes toward zero."""
     total = wrap_integer(value + base - 1)
     return abs(total) // base * base * (1 if total >= 0 else -1)
 

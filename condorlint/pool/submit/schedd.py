@@ -31,7 +31,7 @@ _JOB_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_SUBMISSION", "MAX_JOBS_PER_OW
 
 
 class Job:
-    """A job on the submit path. The first refusal ends its way."""
+    """A job on the submit path, with what has been done to it. The first refusal stops it."""
 
     def __init__(self, ad: Ad, changes: Iterable[JobEdit] = (), refusal: Refusal | None = None) -> None:
         self.ad = ad
@@ -40,7 +40,7 @@ class Job:
         self.refusal = refusal
         self.applications: list[Application] = []
         self.checks: list[RequirementCheck] = []
-        self.unknowns: list[str] = []  # the labels of what the schedd's answer hangs on
+        self.unknowns: list[str] = []  # the labels of the unknown values that the schedd's answer depends on
 
     def set(
         self,
@@ -78,7 +78,7 @@ class SubmitPolicy:
         self._secure = {name.text.lower() for knob in knobs for name in config.words(knob)}
 
     def limit_exceeded(self, jobs: int) -> Refusal | None:
-        """For a submission of that many jobs to an empty queue."""
+        """Return the refusal if submitting that many jobs to an empty queue exceeds a limit."""
         for knob in _JOB_LIMITS:
             limit = self.config.integer(knob, jobs)
             if jobs > limit >= 0:
@@ -186,7 +186,7 @@ class SubmitPolicy:
                 job.set(stage, name, rounded, settings)
 
     def _store(self, job: Job, result: Transformed) -> None:
-        """The schedd sets each edited attribute in its queue, where it can remove nothing."""
+        """Copy the transforms' edits into the job, as the schedd does. Its queue can remove no attribute."""
         renamed = job.ad.entries.keys() - result.ad.entries.keys() - result.touched.keys()
         for change in list(job.changes):
             if change.stage is SubmitStage.TRANSFORMS and change.attribute.lower() in renamed:

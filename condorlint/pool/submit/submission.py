@@ -42,7 +42,10 @@ class Submission:
 
     @property
     def refused_job(self) -> Job | None:
-        """Every job is sent before the first one is transformed."""
+        """The job whose refusal the user sees.
+
+        All jobs are sent before any is transformed, so a refusal during sending comes first.
+        """
         refused = [(job.refusal.stage in _AT_COMMIT, job) for job in self.jobs if job.refusal]
         return min(refused, key=lambda pair: pair[0])[1] if refused else None
 
@@ -67,7 +70,7 @@ class Submission:
 
 
 def submit_ad(job: Job, policy: SubmitPolicy) -> Submission:
-    """The schedd's steps alone."""
+    """Put a job ad through the schedd's steps, without those of condor_submit."""
     policy.admit(job)
     return Submission([job], 1)
 
@@ -75,7 +78,10 @@ def submit_ad(job: Job, policy: SubmitPolicy) -> Submission:
 def submit_file(
     file: SourceFile, config: Config, policy: SubmitPolicy, submitter: Submitter, sources: Sources
 ) -> Submission:
-    """`config` is condor_submit's, and `sources` finds the files that the submit file names."""
+    """Follow the jobs of a submit file through condor_submit and the schedd.
+
+    `config` is condor_submit's, and `sources` finds the files that the submit file names.
+    """
     description = Description(config, sources, file.path, submitter.now)
     reader = SubmitFileReader(description)
     clusters = _Clusters(description, submitter, policy.config.value("EXTENDED_SUBMIT_COMMANDS").text)
@@ -153,7 +159,7 @@ def _unmodelled_commands(description: Description) -> Iterator[SubmitNote]:
     for variable in description.variables.values():
         command = commands.get(variable.name.lower())
         if command is not None and command.reading is None:
-            description.setting(variable.name)  # The macros in it are used, even so.
+            description.setting(variable.name)  # This marks the macros in it as used.
             yield SubmitNote(f"`{variable.name}`", variable.span)
 
 

@@ -40,7 +40,7 @@ class _Conditional:
 
 
 class SubmitFileReader:
-    """Assigns to `description` as it goes. Raises `InputError` for a file that condor_submit cannot read."""
+    """Reads a submit file into `description`. Raises `InputError` where condor_submit cannot read it."""
 
     def __init__(self, description: Description) -> None:
         self.warnings: list[SubmitNote] = []
@@ -51,7 +51,7 @@ class SubmitFileReader:
         self._files_read = 0
 
     def queues(self, file: SourceFile, depth: int = 0) -> Iterator[QueueStatement]:
-        """Each `queue` statement, at which the description is as that statement's jobs see it."""
+        """Yield each `queue` statement, with the description holding the variables that its jobs see."""
         lines = (line for line in logical_lines(Traced.of_file(file)) if not line.is_comment)
         statements = (split_statement(line, self._version) for line in lines)
         conditionals: list[_Conditional] = []

@@ -28,7 +28,7 @@ def file_names(text: str) -> list[str]:
 
 
 def set_image_size(draft: Draft, kind: JobKind, measures: bool) -> None:
-    """Only the first job of a cluster `measures` its executable."""
+    """Set ExecutableSize and ImageSize. Only for a cluster's first job is `measures` true."""
     if kind.universe is Universe.VM:
         draft.set("ExecutableSize", int(draft.number("JobVMMemory") or 0) * KIB)
     elif measures:

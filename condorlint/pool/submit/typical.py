@@ -29,7 +29,9 @@ class TypicalJob(NamedTuple):
 
 
 def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
-    """`config` is read as condor_submit's, and as the schedd's too unless that is given.
+    """Return the job that a minimal submit file gives.
+
+    `config` is read as condor_submit's, and as the schedd's too unless `schedd` is given.
 
     The job transforms that match are applied. Host facts that are not known get everyday values;
     unknown text in a knob stays unknown.
