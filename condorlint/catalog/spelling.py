@@ -39,7 +39,7 @@ class SpellingGuess(NamedTuple):
     word: str = ""  # the one that was dropped or added
 
 
-def guesses(name: str, version: Version) -> list[SpellingGuess]:
+def spelling_guesses(name: str, version: Version) -> list[SpellingGuess]:
     """The knobs of `version` that are one slip away from the upper-case `name`, the likeliest first."""
     if name.count("_") >= _MAX_WORDS:
         return []

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from condorlint.classad.values import AdValue, ListValue, Value
 
 
-class Aborted(Exception):
+class EvaluationAborted(Exception):
     """The whole evaluation fails, as on a circular reference. No expression can catch this."""
 
 

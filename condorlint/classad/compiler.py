@@ -10,9 +10,9 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, ExactText
-from condorlint.classad.calls import Aborted, Function, UnknownCallResult
+from condorlint.classad.calls import EvaluationAborted, Function, UnknownCallResult
 from condorlint.classad.evaluation import Evaluation
-from condorlint.classad.operators import BINARY, UNARY, unfit
+from condorlint.classad.operators import BINARY, UNARY, result_for_bad_operands
 from condorlint.classad.parser import plain_value
 from condorlint.classad.tree import Node
 from condorlint.classad.unparser import unparse
@@ -107,7 +107,7 @@ def _subscript(node: tree.Subscript, version: Version) -> Code:
         container, position = base(run), index(run)
         try:
             return _element(run, container, position)
-        except Aborted:  # Only in a subscript does a circular reference give `error` and not abort.
+        except EvaluationAborted:  # Only in a subscript does a circular reference give `error` and not abort.
             return ERROR
 
     return subscript
@@ -120,7 +120,7 @@ def _element(run: Evaluation, container: Value, position: Value) -> Value:
         position &= 0xFFFF_FFFF  # HTCondor keeps the index in 32 bits.
         item = container.items[position] if position < len(container.items) else ERROR
         return run.within(container.home or run.scope, item) if isinstance(item, Node) else item
-    return unfit(container, position)
+    return result_for_bad_operands(container, position)
 
 
 def _unary(node: tree.Unary, version: Version) -> Code:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.calls import Aborted, UnknownCallResult
+from condorlint.classad.calls import EvaluationAborted, UnknownCallResult
 from condorlint.classad.parser import ParseError
 from condorlint.classad.time_text import as_computed_item
 from condorlint.classad.tree import BUILT_IN_NAMES, MATCH_NAMES, Node
@@ -121,7 +121,7 @@ class Evaluation:
             return Unknown((_unparsable(name, error),))
         outer = self._active
         if (scope, key) in outer:
-            raise Aborted
+            raise EvaluationAborted
         self._active = (*outer, (scope, key))
         try:
             return self.within(scope, node)
@@ -132,7 +132,7 @@ class Evaluation:
         """The value of `node` in `scope`, one level of reference deeper."""
         compiler = self.settings.compiler
         if self.depth + 1 >= compiler.max_depth:
-            raise Aborted
+            raise EvaluationAborted
         self.spend(_STEPS_PER_REFERENCE + (node.end - node.start) // _CHARS_PER_STEP)
         outer, self.scope = self.scope, scope
         self.depth += 1

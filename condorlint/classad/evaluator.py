@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
-from condorlint.classad.calls import Aborted
+from condorlint.classad.calls import EvaluationAborted
 from condorlint.classad.compiler import compiler_for
 from condorlint.classad.evaluation import Evaluation, EvaluationSettings
-from condorlint.classad.stack import deeply
+from condorlint.classad.stack import with_deep_stack
 from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import ERROR, Value
 
@@ -101,6 +101,6 @@ class Evaluator:
                 return code(node)(run)
             except RecursionError:
                 run.restart()
-            return deeply(lambda: code(node)(run))
-        except Aborted:
+            return with_deep_stack(lambda: code(node)(run))
+        except EvaluationAborted:
             return None

@@ -31,7 +31,7 @@ _FACTORS = frozenset((int, float))
 _SHIFT_MASK = 63  # The processor uses only these bits of a shift count.
 
 
-def unfit(left: Value, right: Value) -> Value:
+def result_for_bad_operands(left: Value, right: Value) -> Value:
     """The result for operands that an operator cannot work on."""
     if left is ERROR or right is ERROR:
         return ERROR
@@ -54,7 +54,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Binary:
                 return compare(left.seconds, right.seconds)
         elif kind in _NUMBERS and type(right) in _NUMBERS:
             return compare(float(left), float(right))
-        return unfit(left, right)
+        return result_for_bad_operands(left, right)
 
     return apply
 
@@ -89,7 +89,7 @@ def _arithmetic(
             real = on_reals(float(left), float(right))
             return ERROR if real == math.inf else real
         time = on_times(left, right) if on_times else None
-        return unfit(left, right) if time is None else time
+        return result_for_bad_operands(left, right) if time is None else time
 
     return apply
 
@@ -148,7 +148,7 @@ def _bitwise(combine: Callable[[int, int], int]) -> Binary:
     def apply(left: Value, right: Value) -> Value:
         if type(left) is int and type(right) is int:
             return wrap_integer(combine(left, right))
-        return unfit(left, right)
+        return result_for_bad_operands(left, right)
 
     return apply
 
@@ -164,7 +164,7 @@ def _unsigned_shift(left: int, count: int) -> int:
 
 
 def _plus(value: Value) -> Value:
-    return value if type(value) in (int, float, RelTime) else unfit(value, value)
+    return value if type(value) in (int, float, RelTime) else result_for_bad_operands(value, value)
 
 
 def _minus(value: Value) -> Value:
@@ -172,7 +172,7 @@ def _minus(value: Value) -> Value:
         return wrap_integer(-value)
     if isinstance(value, float):
         return -value
-    return RelTime(-value.seconds) if isinstance(value, RelTime) else unfit(value, value)
+    return RelTime(-value.seconds) if isinstance(value, RelTime) else result_for_bad_operands(value, value)
 
 
 def _not(value: Value) -> Value:
@@ -181,7 +181,7 @@ def _not(value: Value) -> Value:
 
 
 def _complement(value: Value) -> Value:
-    return ~value if type(value) is int else unfit(value, value)
+    return ~value if type(value) is int else result_for_bad_operands(value, value)
 
 
 BINARY: dict[str, Binary] = {

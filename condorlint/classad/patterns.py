@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Callable, NamedTuple
 
 from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
-from condorlint.classad.stack import deeply
+from condorlint.classad.stack import with_deep_stack
 from condorlint.classad.strings import from_bytes, to_bytes
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import has_hole
@@ -24,7 +24,7 @@ __all__ = [
     "Spend",
     "UnsupportedPattern",
     "compile_pattern",
-    "refusal_of",
+    "why_invalid",
 ]
 
 # A callback that is given the time taken, in evaluation steps, so that many slow matches reach a limit too.
@@ -79,14 +79,14 @@ def compile_pattern(text: str, options: str = "", spend: Spend | None = None) ->
     raise type(outcome)(*outcome.args)
 
 
-def refusal_of(text: str, options: str = "") -> str | None:
+def why_invalid(text: str, options: str = "") -> str | None:
     """Why HTCondor refuses the pattern, if it is known to. This is cheaper than compiling it."""
     if len(text) <= _PLAIN_CHARS and "x" not in options and _SURELY_VALID.fullmatch(text):
         return None
     from condorlint.classad.pcre.translation import translate
 
     try:
-        deeply(lambda: translate(to_bytes(text), options))
+        with_deep_stack(lambda: translate(to_bytes(text), options))
     except PatternError as problem:
         return str(problem)
     except (UnsupportedPattern, LimitError):
@@ -101,7 +101,7 @@ def _checked(text: str, options: str) -> Pattern | PatternError | UnsupportedPat
     if has_hole(text):
         return UnsupportedPattern("unknown text")
     try:
-        return Pattern(_compiled(deeply(lambda: translate(to_bytes(text), options))))
+        return Pattern(_compiled(with_deep_stack(lambda: translate(to_bytes(text), options))))
     except (PatternError, UnsupportedPattern) as problem:
         return problem.with_traceback(None)
 
@@ -110,7 +110,7 @@ def _compiled(translated: bytes) -> regex.Pattern[bytes]:
     import regex
 
     try:
-        return deeply(lambda: regex.compile(translated))
+        return with_deep_stack(lambda: regex.compile(translated))
     except regex.error as error:
         raise UnsupportedPattern(str(error)) from None
 

@@ -15,7 +15,7 @@ from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.source.holes import has_hole
 
 
-class Use(NamedTuple):
+class AttributeUse(NamedTuple):
     """An attribute that an expression names.
 
     `TARGET.a.b` uses `a`. For `Scope.OTHER`, `node.prefix` says whose attribute it is.
@@ -27,7 +27,7 @@ class Use(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def references(node: Node) -> Sequence[Use]:
+def references(node: Node) -> Sequence[AttributeUse]:
     """Each reference in written order, unreachable ones included, but not those in `eval("...")` text.
 
     A name that an enclosing `[...]` defines is left out.
@@ -38,7 +38,7 @@ def references(node: Node) -> Sequence[Use]:
         node, defined = pending.pop()
         if isinstance(node, tree.Reference):
             if (node.name if node.prefix is None else node.prefix).lower() not in defined:
-                uses.append(Use(node.name, node.scope, node))
+                uses.append(AttributeUse(node.name, node.scope, node))
             continue
         if isinstance(node, tree.AdNode):
             defined = defined.union(attribute.name.lower() for attribute in node.attributes)
@@ -51,7 +51,7 @@ def function_calls(node: Node) -> list[tree.Call]:
     return [each for each in tree.walk(node) if isinstance(each, tree.Call) and not has_hole(each.name)]
 
 
-class Reached(NamedTuple):
+class ReachedAttribute(NamedTuple):
     name: str  # as the first reference spells it
     via: str | None  # the attribute whose expression names it; None for the expression itself
 
@@ -59,25 +59,25 @@ class Reached(NamedTuple):
 class FollowedReferences(NamedTuple):
     """All that expressions refer to when the attributes of an ad are followed. Keys are in lower case."""
 
-    present: dict[str, Reached]  # bare and MY names that the ad has
-    missing: dict[str, Reached]  # bare and MY names that it lacks; `JOB.x` counts as `JOB`
-    target: dict[str, Reached]  # TARGET names
+    present: dict[str, ReachedAttribute]  # bare and MY names that the ad has
+    missing: dict[str, ReachedAttribute]  # bare and MY names that it lacks; `JOB.x` counts as `JOB`
+    target: dict[str, ReachedAttribute]  # TARGET names
     complete: bool  # False if unknown text, or text that does not parse, could name more
 
     @property
-    def external(self) -> dict[str, Reached]:
+    def external(self) -> dict[str, ReachedAttribute]:
         """The names that the ad cannot supply. Those of a slot are significant to the negotiator."""
         return {**self.missing, **self.target}
 
 
-def reach(nodes: Iterable[Node], ad: Ad, version: Version) -> FollowedReferences:
+def follow_references(nodes: Iterable[Node], ad: Ad, version: Version) -> FollowedReferences:
     """Collect the names that `nodes` use, directly or through the attributes of `ad`, nearest first.
 
     A circular reference does not stop the search.
     """
-    present: dict[str, Reached] = {}
-    missing: dict[str, Reached] = {}
-    target: dict[str, Reached] = {}
+    present: dict[str, ReachedAttribute] = {}
+    missing: dict[str, ReachedAttribute] = {}
+    target: dict[str, ReachedAttribute] = {}
     complete = True
     pending: deque[tuple[Node, str | None]] = deque((node, None) for node in nodes)
     while pending:
@@ -87,12 +87,12 @@ def reach(nodes: Iterable[Node], ad: Ad, version: Version) -> FollowedReferences
         for key, name, in_target in names:
             entry = ad.entries.get(key)
             if in_target:
-                target.setdefault(key, Reached(name, via))
+                target.setdefault(key, ReachedAttribute(name, via))
             elif entry is None:
                 if key not in BUILT_IN_NAMES:
-                    missing.setdefault(key, Reached(name, via))
+                    missing.setdefault(key, ReachedAttribute(name, via))
             elif key not in present:
-                present[key] = Reached(name, via)
+                present[key] = ReachedAttribute(name, via)
                 try:
                     pending.append((expression_of(entry[1], version), entry[0]))
                 except ParseError:

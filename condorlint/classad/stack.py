@@ -12,7 +12,7 @@ _T = TypeVar("_T")
 _FRAMES = 8_000  # Python 3.9 spends C stack on each; this many fit in the usual 8 MB.
 
 
-def deeply(work: Callable[[], _T]) -> _T:
+def with_deep_stack(work: Callable[[], _T]) -> _T:
     """Run recursive `work` with a higher recursion limit. Past even that, raise `LimitError`.
 
     The limit belongs to the whole process. That is one reason why `api` runs its calls one at a time.

@@ -2,7 +2,7 @@
 
 Nodes are shared between callers and never change; they compare by identity. `start` and `end` are
 offsets into the text that was parsed. A tree can be deeper than Python's
-stack: use `walk`, or recurse under `condorlint.classad.stack.deeply`.
+stack: use `walk`, or recurse under `condorlint.classad.stack.with_deep_stack`.
 """
 
 from __future__ import annotations

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.significance import significance
-from condorlint.pool.autocluster.negotiator_list import removers
+from condorlint.pool.autocluster.negotiator_list import listed_removals
 from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.project.site import Site
 
@@ -39,5 +39,5 @@ def _lists(site: Site) -> _Lists:
         key: next((each for each in chains if each.written), chains[0])
         for key, chains in found.sources.items()
     }
-    purged = None if found.schedd.override.text else set(removers(site.config_of("SCHEDD")))
+    purged = None if found.schedd.override.text else set(listed_removals(site.config_of("SCHEDD")))
     return _Lists(sources, found.schedd.names, purged)

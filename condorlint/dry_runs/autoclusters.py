@@ -16,7 +16,7 @@ from condorlint.pool.autocluster.sources import (
     SignificanceSource,
     steps_to,
 )
-from condorlint.pool.autocluster.splitters import Splitter, splitters
+from condorlint.pool.autocluster.splitters import SplittingAttribute, splitters
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.rounding import RoundingRule
 from condorlint.project.site import Site
@@ -50,7 +50,7 @@ class Autoclustering:
         return queue
 
     @cached_property
-    def splitters(self) -> list[Splitter]:
+    def splitters(self) -> list[SplittingAttribute]:
         return [] if self.queue is None else splitters(self.queue)
 
     @cached_property

@@ -8,7 +8,7 @@ from condorlint.classad.ad import Ad
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.model.significance import DAEMONS, significance_over
 from condorlint.pool.evaluation import evaluator_for
-from condorlint.pool.negotiator.knobs import Daemons
+from condorlint.pool.negotiator.knobs import DaemonConfigs
 from condorlint.pool.negotiator.matching import JobMatch, Negotiator
 from condorlint.pool.startd.slots import Slot
 from condorlint.project.site import Site
@@ -19,7 +19,7 @@ def negotiator_for(
     site: Site, slots: Sequence[Slot], priorities: Mapping[str, float] | None = None
 ) -> Negotiator:
     """`slots` come from `advertised_slots`. `priorities` are effective user priorities, by submitter."""
-    daemons = Daemons(*map(site.config_of, DAEMONS))
+    daemons = DaemonConfigs(*map(site.config_of, DAEMONS))
     evaluator = evaluator_for(daemons.negotiator, site.now)
     return Negotiator(slots, significance_over(site, slots), priorities or {}, daemons, evaluator)
 

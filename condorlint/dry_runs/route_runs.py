@@ -80,7 +80,7 @@ class RouteRun:
         follower = PollFollower(self.router)
 
         def examine(job: QueuedJob) -> tuple[PollResult, tuple[str, PollSequence]]:
-            course = follower.course_of(job.ad)
+            course = follower.polls_of(job.ad)
             return course.first, (job.id, course)
 
         return self._each(jobs, wanted, target, examine)

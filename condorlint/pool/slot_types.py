@@ -24,7 +24,7 @@ _AUTOMATIC = ("auto", "automatic", "min", "minimal")
 _MEGABYTES = {"g": 1024, "t": 1024**2, "p": 1024**3}
 
 
-class Share(NamedTuple):
+class ResourceShare(NamedTuple):
     """One item of a slot type."""
 
     text: Traced
@@ -36,7 +36,7 @@ class Share(NamedTuple):
     is_clean: bool = True  # nothing in it is skipped or misread
 
 
-def shares_of(value: Traced, version: Version) -> list[Share]:
+def shares_of(value: Traced, version: Version) -> list[ResourceShare]:
     separators = ", \t\r\n"
     if "\n" in value.text and behaves(version, "slot-type-splits-at-lines"):
         separators = "\n"
@@ -46,10 +46,10 @@ def shares_of(value: Traced, version: Version) -> list[Share]:
     return [_share(item, version) for item in items if item]
 
 
-def _share(item: Traced, version: Version) -> Share:
+def _share(item: Traced, version: Version) -> ResourceShare:
     name, equals, amount = (part.strip() for part in item.text.partition("="))
     resource = next((each for full, each in _STANDARD.items() if full.startswith(name.lower())), None)
-    share = Share(item, name, resource) if equals else Share(item, None, None)
+    share = ResourceShare(item, name, resource) if equals else ResourceShare(item, None, None)
     amount = amount.partition(":")[0].strip() if equals else name
     if amount.lower() in _AUTOMATIC:
         return share

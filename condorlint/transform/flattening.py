@@ -9,7 +9,7 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad, text_of
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.references import references
-from condorlint.classad.stack import deeply
+from condorlint.classad.stack import with_deep_stack
 from condorlint.classad.tree import Literal, Node, Reference, Scope
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, truth
 from condorlint.source.errors import LimitError
@@ -46,9 +46,9 @@ def as_ad(attributes: Mapping[str, Node], version: Version) -> Ad:
 def flatten(node: Node, attributes: Mapping[str, Node], target_becomes: str | None, version: Version) -> Node:
     """`node` with `attributes` written in, constants worked out, and another prefix in place of TARGET."""
     try:
-        return deeply(lambda: _Flattener(attributes, target_becomes, version).flat(node))
+        return with_deep_stack(lambda: _Flattener(attributes, target_becomes, version).flat(node))
     except _GivesUp:
-        return deeply(lambda: _retargeted(node, target_becomes))
+        return with_deep_stack(lambda: _retargeted(node, target_becomes))
 
 
 def _retargeted(node: Node, prefix: str | None) -> Node:

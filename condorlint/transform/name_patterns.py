@@ -6,7 +6,13 @@ import re
 from itertools import filterfalse
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern, refusal_of
+from condorlint.classad.patterns import (
+    Pattern,
+    PatternError,
+    UnsupportedPattern,
+    compile_pattern,
+    why_invalid,
+)
 from condorlint.classad.values import Unknown
 from condorlint.source.characters import shorten
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
@@ -62,7 +68,7 @@ def pattern_of(command: Command) -> NamePattern | TransformProblem | Unknown:
 
 def pattern_problem(command: Command) -> TransformProblem | None:
     """The problem that `pattern_of` would give, without the cost of compiling."""
-    refusal = refusal_of(command.target.text, _options(command))
+    refusal = why_invalid(command.target.text, _options(command))
     return None if refusal is None else _refused(command, refusal)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from condorlint.catalog.version import Version
-from condorlint.classad.stack import deeply
+from condorlint.classad.stack import with_deep_stack
 from condorlint.config.conditions import ConditionVerdict
 from condorlint.config.configuration import Config
 from condorlint.config.inclusion import INCLUDE_OPTIONS
@@ -136,7 +136,7 @@ class Walker:
         self._depth += 1
         try:
             # Each of the nested files can nest its conditionals too.
-            deeply(lambda: self._execute(_statements_of(file, self.config.version, include.kind)))
+            with_deep_stack(lambda: self._execute(_statements_of(file, self.config.version, include.kind)))
         finally:
             self._depth -= 1
 

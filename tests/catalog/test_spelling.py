@@ -1,12 +1,12 @@
 import pytest
 
 from condorlint.catalog.knobs import find_knob, knob_names
-from condorlint.catalog.spelling import SpellingSlip, guesses, mistaken_names
+from condorlint.catalog.spelling import SpellingSlip, mistaken_names, spelling_guesses
 from condorlint.catalog.version import DEFAULT_VERSION, parse_version
 
 
 def best(name, version=DEFAULT_VERSION):
-    return next((guess[:2] for guess in guesses(name, version)), None)
+    return next((guess[:2] for guess in spelling_guesses(name, version)), None)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_doubled_letter_or_swapped_words_lead_back_to_any_knob():
         words = name.split("_")
         longest = max(words, key=len)
         for slipped in (name.replace(longest, longest[0] + longest, 1), "_".join(reversed(words))):
-            assert name in [guess.name for guess in guesses(slipped, DEFAULT_VERSION)], slipped
+            assert name in [guess.name for guess in spelling_guesses(slipped, DEFAULT_VERSION)], slipped
 
 
 def test_mistaken_names_lead_to_knobs_that_are_read():

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.classad import patterns
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern, refusal_of
+from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern, why_invalid
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import hole
 
@@ -91,7 +91,7 @@ def test_the_quick_verdict_on_a_pattern_is_that_of_compiling_it():
     pieces = ["a", " ", "*", "?", "(", ")", "[a-z]", "[z-a]", "[", "^", "|", "\\d", "\\"]
     for text in map("".join, product(pieces, repeat=3)):
         for options in ("", "x"):
-            if refusal_of(text, options) is None:
+            if why_invalid(text, options) is None:
                 with suppress(UnsupportedPattern):
                     compile_pattern(text, options)
             else:

@@ -1,13 +1,13 @@
 from condorlint.catalog.version import DEFAULT_VERSION as VERSION
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import parse
-from condorlint.classad.references import function_calls, reach, references
+from condorlint.classad.references import follow_references, function_calls, references
 from condorlint.classad.tree import Scope
 from condorlint.source.holes import hole
 
 
 def reached(text, **attributes):
-    return reach([parse(text, VERSION)], Ad.of(attributes), VERSION)
+    return follow_references([parse(text, VERSION)], Ad.of(attributes), VERSION)
 
 
 def test_references_in_written_order():

@@ -8,9 +8,9 @@ from typing import Callable, NamedTuple
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.cursor import Cursor
-from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, Malformed
+from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, MalformedAd
 from condorlint.classad.adfiles.surroundings import banner_end, excerpt
-from condorlint.classad.adfiles.texts import Texts
+from condorlint.classad.adfiles.texts import TextChecker
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.limits import MAX_NESTED_PARTS
 
@@ -27,11 +27,11 @@ class Framing(NamedTuple):
     list_closer: str
     content: str  # pattern for a piece of an ad that holds neither mark
     filler: str  # pattern for what may stand between ads, besides space and banners
-    entries: Callable[[str, Texts], dict[str, Entry]]  # reads one ad; raises Malformed
+    entries: Callable[[str, TextChecker], dict[str, Entry]]  # reads one ad; raises MalformedAd
 
 
 class FramedForm:
-    def __init__(self, cursor: Cursor, texts: Texts, framing: Framing) -> None:
+    def __init__(self, cursor: Cursor, texts: TextChecker, framing: Framing) -> None:
         self._cursor = cursor
         self._texts = texts
         self._framing = framing
@@ -81,7 +81,7 @@ class FramedForm:
         try:
             entries = self._framing.entries(cursor.text[cursor.offset : end], self._texts)
             record = AdRecord(Ad(entries), cursor.path, cursor.line)
-        except Malformed as error:
+        except MalformedAd as error:
             record = self._bad(error.cause, error.lines)
         except RecursionError:
             record = self._bad("this ad is nested too deeply")

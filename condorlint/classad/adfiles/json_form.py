@@ -7,9 +7,9 @@ import re
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.framing import STRING, Framing
-from condorlint.classad.adfiles.records import Malformed
+from condorlint.classad.adfiles.records import MalformedAd
 from condorlint.classad.adfiles.surroundings import stray_character
-from condorlint.classad.adfiles.texts import Texts, nested_ad_source
+from condorlint.classad.adfiles.texts import TextChecker, nested_ad_source
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 _CONSTANTS = {None: "undefined", True: "true", False: "false"}
@@ -27,16 +27,16 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def _entries(text: str, texts: Texts) -> dict[str, Entry]:
+def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
     try:
         members = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         stray = stray_character(text[error.pos : error.pos + 1])
         cause = f"has {stray}" if stray else f"is not valid JSON: {error.msg.lower().removesuffix(' at')}"
-        raise Malformed(f"this ad {cause}", error.lineno - 1) from None
+        raise MalformedAd(f"this ad {cause}", error.lineno - 1) from None
     # A lone surrogate is not a character, and the high ones would be mistaken for holes.
     if "\\u" in text and re.search("[\ud800-\udc7f\udd00-\udfff]", json.dumps(members, ensure_ascii=False)):
-        raise Malformed("this ad has a \\u escape that is half of a character")
+        raise MalformedAd("this ad has a \\u escape that is half of a character")
     ad = Ad()
     for name, value in members.items():
         ad.set(name, texts.from_new_syntax(name, _source(value)))

@@ -16,8 +16,8 @@ from itertools import compress
 from operator import lt
 
 from condorlint.classad.ad import Ad, Entry
-from condorlint.classad.adfiles.records import Malformed
-from condorlint.classad.adfiles.texts import LITERALS, STRING, Texts
+from condorlint.classad.adfiles.records import MalformedAd
+from condorlint.classad.adfiles.texts import LITERALS, STRING, TextChecker
 
 _EXPRESSION = r"\S.*(?<![\s;])"
 _STRING_LINE = r'"(?=[^"]*"\n).*"'  # `STRING` at the end of a line, in a form that matches faster
@@ -53,7 +53,7 @@ class AdLayout:
         absent = len(self.groups) + 1
         return tuple(self.groups.get(key, absent) for key in keys)
 
-    def read(self, text: str, offset: int, texts: Texts) -> MatchedAd | None:
+    def read(self, text: str, offset: int, texts: TextChecker) -> MatchedAd | None:
         """The ad at `offset`, if it fits the layout, is well formed and ends in a blank line."""
         match = self._match(text, offset)
         if match is None or match.lastindex is None or not text.startswith("\n", match.end()):
@@ -63,7 +63,7 @@ class AdLayout:
             if value is not None and value not in texts.valid:
                 try:
                     texts.check(self.names[group - 1], value)
-                except Malformed:
+                except MalformedAd:
                     return None
         return MatchedAd(self, match)
 

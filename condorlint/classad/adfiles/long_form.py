@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.cursor import Cursor
 from condorlint.classad.adfiles.layout import LayoutLearner
-from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, Malformed
+from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, MalformedAd
 from condorlint.classad.adfiles.surroundings import banner_end, excerpt, stray_character
-from condorlint.classad.adfiles.texts import CACHE_CHARS, LITERALS, Texts
+from condorlint.classad.adfiles.texts import CACHE_CHARS, LITERALS, TextChecker
 from condorlint.source.errors import InputError
 
 _NAME = r"(?![Mm][Yy]\.)\w[\w.:-]*|'[^'\n]+'"
@@ -30,7 +30,7 @@ class _Draft:
 
 
 class LongForm:
-    def __init__(self, cursor: Cursor, texts: Texts) -> None:
+    def __init__(self, cursor: Cursor, texts: TextChecker) -> None:
         self._cursor = cursor
         self._texts = texts
         self._learner = LayoutLearner()
@@ -66,7 +66,7 @@ class LongForm:
             for number, line in enumerate(stretch.removesuffix("\n").split("\n"), first):
                 try:
                     said = known.get(line) or (line and self._attribute(line))
-                except Malformed as error:
+                except MalformedAd as error:
                     draft = self._with_fault(draft, error, number, stretch)
                     continue
                 if said:
@@ -84,7 +84,7 @@ class LongForm:
         if draft is not None:
             yield self._finish_last(draft)
 
-    def _with_fault(self, draft: _Draft | None, error: Malformed, line: int, stretch: str) -> _Draft:
+    def _with_fault(self, draft: _Draft | None, error: MalformedAd, line: int, stretch: str) -> _Draft:
         """Record a bad line in its ad, and return that ad. Only an ad's first fault is kept."""
         may_be_cut = (draft or self._earlier) and not stretch.endswith("\n")
         cause = f"{error.cause}; the file may be truncated" if may_be_cut else error.cause
@@ -102,7 +102,7 @@ class LongForm:
         lines, known = stretch.rstrip("\n").split("\n"), self._known.get
         try:
             entries = dict(filter(None, [known(line) or self._attribute(line) for line in lines]))
-        except Malformed:
+        except MalformedAd:
             return None
         return entries if len(entries) == len(lines) else None
 
@@ -131,7 +131,7 @@ class LongForm:
     def _attribute(self, line: str) -> tuple[str, Entry] | None:
         """Return the key and entry that a line sets; None for a blank line, comment or banner.
 
-        Raises `Malformed`.
+        Raises `MalformedAd`.
         """
         literal = self._literal_line(line)
         entry = (literal[1], literal[2]) if literal else self._typed_attribute(line.strip(_SPACE))
@@ -149,16 +149,16 @@ class LongForm:
         if equals and self._is_name(name):
             value = value.removesuffix(";").rstrip(_SPACE)
             if not value:
-                raise Malformed(f"{name} has no value")
+                raise MalformedAd(f"{name} has no value")
             self._texts.check(name, value)
             return name, value
         if not line or line.startswith("#") or banner_end(line) is not None:
             return None
         if stray := stray_character(name):
-            raise Malformed(f"{excerpt(line)} has {stray}")
+            raise MalformedAd(f"{excerpt(line)} has {stray}")
         if equals and (custom := re.fullmatch(r"(?:\+|[Mm][Yy]\.)(\w+)", name)):
-            raise Malformed(f"{excerpt(name)} is how a submit file spells it; in an ad write `{custom[1]}`")
-        raise Malformed(f"expected `Name = value`, found {excerpt(line)}")
+            raise MalformedAd(f"{excerpt(name)} is how a submit file spells it; in an ad write `{custom[1]}`")
+        raise MalformedAd(f"expected `Name = value`, found {excerpt(line)}")
 
 
 def _stops_short(last: dict[str, Entry], keys: list[str]) -> bool:

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from condorlint.classad.ad import Ad, Entry, text_of
 from condorlint.classad.adfiles.framing import STRING, Framing
-from condorlint.classad.adfiles.records import Malformed
-from condorlint.classad.adfiles.texts import Texts, parse_value
+from condorlint.classad.adfiles.records import MalformedAd
+from condorlint.classad.adfiles.texts import TextChecker, parse_value
 from condorlint.classad.tree import AdNode, Syntax
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -17,20 +17,20 @@ _FLAT_ATTRIBUTE = (
 )
 
 
-def _entries(text: str, texts: Texts) -> dict[str, Entry]:
-    with suppress(Malformed):  # parsing the whole ad finds the fault's line
+def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
+    with suppress(MalformedAd):  # parsing the whole ad finds the fault's line
         if (ad := _flat_ad(text, texts)) is not None:
             return ad.entries
     node = parse_value(text, texts.version, Syntax.NEW, "this ad")
     if not isinstance(node, AdNode):
-        raise Malformed("expected an ad, found an expression")
+        raise MalformedAd("expected an ad, found an expression")
     ad = Ad()
     for attribute in node.attributes:
         ad.set(attribute.name, text_of(attribute.value, texts.version))
     return ad.entries
 
 
-def _flat_ad(text: str, texts: Texts) -> Ad | None:
+def _flat_ad(text: str, texts: TextChecker) -> Ad | None:
     """Read an ad without comments or nested ads, faster than the parser can. Return None for any other."""
     next_attribute = re.compile(_FLAT_ATTRIBUTE, re.ASCII).match
     ad = Ad()

@@ -16,8 +16,8 @@ from condorlint.classad.adfiles.framing import FramedForm
 from condorlint.classad.adfiles.long_form import LongForm
 from condorlint.classad.adfiles.new_form import NEW_FORM
 from condorlint.classad.adfiles.records import AdRecord, BadAd
-from condorlint.classad.adfiles.surroundings import banner_end, mistaken_kind
-from condorlint.classad.adfiles.texts import Texts
+from condorlint.classad.adfiles.surroundings import banner_end, why_not_ads
+from condorlint.classad.adfiles.texts import TextChecker
 from condorlint.source.disk import STDIN_NAME, Disk
 from condorlint.source.errors import InputError
 
@@ -106,7 +106,7 @@ def _only_ad(cursor: Cursor, version: Version) -> Ad:
 
 def records_in(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:
     """Yield the ads from the cursor's position on, as an `AdFile` does."""
-    records = iter(_form(cursor, Texts(version)))
+    records = iter(_form(cursor, TextChecker(version)))
     yield from islice(records, 1)
     try:
         yield from records
@@ -114,7 +114,7 @@ def records_in(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:
         yield BadAd(error)
 
 
-def _form(cursor: Cursor, texts: Texts) -> Iterable[AdRecord | BadAd]:
+def _form(cursor: Cursor, texts: TextChecker) -> Iterable[AdRecord | BadAd]:
     _skip_preamble(cursor)
     head = cursor.text[cursor.offset : cursor.offset + _HEAD_CHARS]
     if head.startswith("<"):
@@ -129,7 +129,7 @@ def _form(cursor: Cursor, texts: Texts) -> Iterable[AdRecord | BadAd]:
         return FramedForm(cursor, texts, JSON_FORM)
     if head.startswith(("[", "{", "//", "/*")):
         return FramedForm(cursor, texts, NEW_FORM)
-    if kind := mistaken_kind(head):
+    if kind := why_not_ads(head):
         raise InputError(kind, cursor.path)
     return LongForm(cursor, texts)
 

@@ -22,7 +22,7 @@ class BadAd(NamedTuple):
     error: InputError
 
 
-class Malformed(Exception):
+class MalformedAd(Exception):
     """Why one ad cannot be read. `lines` counts from the ad's first line to the fault."""
 
     def __init__(self, cause: str, lines: int = 0) -> None:

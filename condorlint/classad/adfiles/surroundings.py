@@ -33,7 +33,7 @@ def is_submit_file(text: str) -> bool:
     return re.search(_SUBMIT_STATEMENT, text) is not None
 
 
-def mistaken_kind(head: str) -> str | None:
+def why_not_ads(head: str) -> str | None:
     """Return a message if a file that starts with `head` is a known kind of file other than ads."""
     heading = re.search(_TABLE_HEADING, head)
     if heading or re.search(_JOB_TOTALS, head):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import text_of
-from condorlint.classad.adfiles.records import Malformed
+from condorlint.classad.adfiles.records import MalformedAd
 from condorlint.classad.adfiles.surroundings import stray_character
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node, Syntax
@@ -32,13 +32,13 @@ _DIGITS_ALIKE = str.maketrans("23456789", "11111111")
 
 
 def parse_value(text: str, version: Version, syntax: Syntax, subject: str) -> Node:
-    """Parse an attribute's value. Raises `Malformed`, with a cause that starts with `subject`."""
+    """Parse an attribute's value. Raises `MalformedAd`, with a cause that starts with `subject`."""
     try:
         return parse(text, version, syntax=syntax)
     except ParseError as error:
         stray = stray_character(text)
         cause = f"has {stray}" if stray else f"does not parse: {error}"
-        raise Malformed(f"{subject} {cause}", text.count("\n", 0, error.start)) from None
+        raise MalformedAd(f"{subject} {cause}", text.count("\n", 0, error.start)) from None
 
 
 def nested_ad_source(attributes: Iterable[tuple[str, str]]) -> str:
@@ -47,7 +47,7 @@ def nested_ad_source(attributes: Iterable[tuple[str, str]]) -> str:
     return "[" + ";".join(f"'{name}'={source}" for name, source in quoted) + "]"
 
 
-class Texts:
+class TextChecker:
     """Checks and converts the attribute values of one file, with a bounded cache of the results."""
 
     def __init__(self, version: Version) -> None:
@@ -58,7 +58,7 @@ class Texts:
         self._is_plain = re.compile(PLAIN).fullmatch
 
     def check(self, name: str, text: str) -> None:
-        """Raise `Malformed` unless the old-syntax `text` parses."""
+        """Raise `MalformedAd` unless the old-syntax `text` parses."""
         if text in self.valid or self._is_plain(text):
             return
         # Jobs often differ only in a number. Only a date can be made invalid by its digits.
@@ -69,7 +69,7 @@ class Texts:
         self.valid.update((text, shape))
 
     def from_new_syntax(self, name: str, text: str) -> str:
-        """Convert a new-syntax value to the old-syntax text that an `Ad` holds. Raises `Malformed`."""
+        """Convert a new-syntax value to the old-syntax text that an `Ad` holds. Raises `MalformedAd`."""
         if self._is_plain(text):
             return text
         converted = self._converted.get(text)

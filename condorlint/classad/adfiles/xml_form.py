@@ -12,22 +12,22 @@ from xml.etree import ElementTree
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.framing import Framing
-from condorlint.classad.adfiles.records import Malformed
-from condorlint.classad.adfiles.texts import Texts, nested_ad_source
+from condorlint.classad.adfiles.records import MalformedAd
+from condorlint.classad.adfiles.texts import TextChecker, nested_ad_source
 
 _CONSTANTS = {"un": "undefined", "er": "error"}
 _CONVERSIONS = {"at": "absTime", "rt": "relTime"}
 _BOOLEANS = {"t": "true", "f": "false"}
 
 
-def _entries(text: str, texts: Texts) -> dict[str, Entry]:
+def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
     # XML cannot hold these bytes, but the strings inside it have octal escapes.
     text = re.sub("[\x01-\x08\x0b-\x1f\udc80-\udcff]", lambda byte: f"\\{ord(byte[0]) & 0xFF:03o}", text)
     try:
         root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
         cause = str(error).partition(":")[0]
-        raise Malformed(f"this ad is not valid XML: {cause}", error.position[0] - 1) from None
+        raise MalformedAd(f"this ad is not valid XML: {cause}", error.position[0] - 1) from None
     ad = Ad()
     for name, source in _attributes(root):
         ad.set(name, texts.from_new_syntax(name, source))
@@ -38,7 +38,7 @@ def _attributes(ad: ElementTree.Element) -> Iterator[tuple[str, str]]:
     for element in ad:
         name = element.get("n")
         if element.tag != "a" or not name or len(element) != 1:
-            raise Malformed(f'expected `<a n="Name">` with one value in it, found `<{element.tag}>`')
+            raise MalformedAd(f'expected `<a n="Name">` with one value in it, found `<{element.tag}>`')
         yield name, _source(element[0])
 
 
@@ -61,7 +61,7 @@ def _source(element: ElementTree.Element) -> str:
         return f"{_CONVERSIONS[tag]}({_quoted(text)})"
     if tag in _CONSTANTS:
         return _CONSTANTS[tag]
-    raise Malformed(f"`<{tag}>` is not a ClassAd value")
+    raise MalformedAd(f"`<{tag}>` is not a ClassAd value")
 
 
 def _quoted(text: str) -> str:

@@ -6,7 +6,7 @@ import math
 from functools import partial
 from typing import Callable
 
-from condorlint.classad.calls import Aborted, CallContext
+from condorlint.classad.calls import CallContext, EvaluationAborted
 from condorlint.classad.functions.c_numbers import ceiling, divide, low_32_bits, power, truncate
 from condorlint.classad.functions.conversions import as_real
 from condorlint.classad.functions.signatures import INTEGER, LIST, NUMBER, SCALAR, OnUndefined, builtin
@@ -59,7 +59,7 @@ def _random(context: CallContext, bound: int | float = 1.0) -> Value:
     if isinstance(bound, int):
         bound = low_32_bits(bound)
     if bound <= 0:
-        raise Aborted
+        raise EvaluationAborted
     return int(context.random() * bound) if isinstance(bound, int) else context.random() * bound
 
 

@@ -8,7 +8,14 @@ from functools import partial
 
 from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import low_32_bits
-from condorlint.classad.functions.signatures import INTEGER, LIST, STRING, OnUndefined, builtin, spend_on
+from condorlint.classad.functions.signatures import (
+    INTEGER,
+    LIST,
+    STRING,
+    OnUndefined,
+    builtin,
+    charge_for_text,
+)
 from condorlint.classad.strings import to_bytes
 from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Value
@@ -62,7 +69,7 @@ def _list_to_args(context: CallContext, items: ListValue, syntax: int = 2) -> Va
     for word in context.items(items):
         if not isinstance(word, str):
             return ERROR
-        spend_on(context, word)
+        charge_for_text(context, word)
         words.append(word)
     if syntax == 2:
         return _new_line(words)

@@ -18,7 +18,7 @@ from condorlint.classad.functions.signatures import (
     STRING,
     OnUndefined,
     builtin,
-    spend_on,
+    charge_for_text,
 )
 from condorlint.classad.strings import lower
 from condorlint.classad.time_text import whole_seconds
@@ -70,7 +70,7 @@ def as_string(context: CallContext, value: Value) -> str:
     if isinstance(value, RelTime):
         value = RelTime(float(seconds_of(value)))
     text = unparse_value(value, context.version, Syntax.NEW)
-    spend_on(context, text)
+    charge_for_text(context, text)
     return text.split('"')[1] if isinstance(value, (AbsTime, RelTime)) else text
 
 

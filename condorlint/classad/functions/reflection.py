@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from condorlint.classad import tree
-from condorlint.classad.calls import Aborted, CallContext, UnknownCallResult
+from condorlint.classad.calls import CallContext, EvaluationAborted, UnknownCallResult
 from condorlint.classad.functions.conversions import as_string
 from condorlint.classad.functions.definitions import base_of, definition_in, definition_of
 from condorlint.classad.functions.indentation import indented
@@ -67,7 +67,7 @@ def _unresolved(context: CallContext, name: Node, wanted: Node | None = None) ->
         return ",".join(_missing_names(context, node))
     text = context.evaluate(wanted)
     if not isinstance(text, str):
-        raise Aborted
+        raise EvaluationAborted
     pattern = usable_pattern(context, text, "i")
     if pattern is None:
         return ERROR
@@ -83,7 +83,7 @@ def _missing_names(context: CallContext, node: Node) -> list[str]:
     names: dict[str, str] = {}
     try:
         _collect_missing(context, node, context.scope, names, {})
-    except Aborted:
+    except EvaluationAborted:
         return []
     return [
         names[key][len("target.") :] if key.startswith("target.") else names[key] for key in sorted(names)
@@ -113,7 +113,7 @@ def _collect_missing(
             names.setdefault(lower(name), name)
             continue
         if not isinstance(owner, AdValue):
-            raise Aborted
+            raise EvaluationAborted
         found = definition_in(context, owner, node.name)
         if found.node is None:
             if lower(node.name) != "currenttime":
@@ -123,7 +123,7 @@ def _collect_missing(
             _collect_missing(context, found.node, found.scope, names, followed)
             followed[found.node] = True
         elif not followed[found.node]:
-            raise Aborted
+            raise EvaluationAborted
 
 
 def _enter(context: CallContext, reference: Reference | Selection) -> Node | None:
@@ -138,7 +138,7 @@ def _enter(context: CallContext, reference: Reference | Selection) -> Node | Non
 def _in_each_ad(context: CallContext, expression: Node, ads: Node) -> Value:
     written_in = context.scope if isinstance(ads, tree.ListNode) else None
     if isinstance(expression, (Reference, Selection)):
-        with suppress(Aborted):  # It is then evaluated, and fails, in each ad.
+        with suppress(EvaluationAborted):  # It is then evaluated, and fails, in each ad.
             expression = _enter(context, expression) or expression
     values = context.evaluate(ads, written_in)
     if not isinstance(values, ListValue):
@@ -148,7 +148,7 @@ def _in_each_ad(context: CallContext, expression: Node, ads: Node) -> Value:
         try:
             (ad,) = context.items(ListValue([item], values.home))
             result = _in_ad(context, expression, ad)
-        except Aborted:
+        except EvaluationAborted:
             result = ERROR
         results.append(as_computed_item(result, context.version))
     return ListValue(results)

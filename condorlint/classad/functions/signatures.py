@@ -76,7 +76,7 @@ def builtin(
     return Builtin(Function(name, len(takes) - optional, most, checked, lazy, pure, switch), signature)
 
 
-def spend_on(context: CallContext, text: str) -> None:
+def charge_for_text(context: CallContext, text: str) -> None:
     context.spend(len(text) // _CHARS_PER_STEP)
 
 
@@ -89,7 +89,7 @@ def _checking(run: Callable[..., Value], signature: Signature) -> Callable[..., 
             if type(argument) not in types and not (sees_undefined and argument is UNDEFINED):
                 return _refusal(arguments, on_undefined)
             if type(argument) is str and len(argument) > _CHARS_PER_STEP:
-                spend_on(context, argument)
+                charge_for_text(context, argument)
         return run(context, *arguments)
 
     return checked

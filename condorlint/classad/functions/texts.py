@@ -11,7 +11,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import low_32_bits
 from condorlint.classad.functions.conversions import as_string
-from condorlint.classad.functions.signatures import INTEGER, PROPER, STRING, builtin, spend_on
+from condorlint.classad.functions.signatures import INTEGER, PROPER, STRING, builtin, charge_for_text
 from condorlint.classad.strings import from_bytes, lower, to_bytes, upper
 from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Special, Value
@@ -24,7 +24,7 @@ def concatenate(context: CallContext, pieces: Iterable[str]) -> str:
     """
     kept = []
     for piece in pieces:
-        spend_on(context, piece)
+        charge_for_text(context, piece)
         kept.append(piece)
     text = "".join(kept)
     return text if text.isascii() else from_bytes(to_bytes(text))

@@ -9,7 +9,7 @@ from typing import Callable
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad, text_of_value
-from condorlint.classad.calls import Aborted, CallContext, UnknownCallResult
+from condorlint.classad.calls import CallContext, EvaluationAborted, UnknownCallResult
 from condorlint.classad.functions.c_numbers import divide, low_32_bits
 from condorlint.classad.functions.conversions import as_integer
 from condorlint.classad.functions.signatures import (
@@ -85,7 +85,7 @@ def _abs_time(context: CallContext, value: Value | None = None, offset: Value | 
     if not isinstance(value, (int, float, RelTime)):
         return value
     if offset == -1 and isinstance(value, int):
-        raise Aborted
+        raise EvaluationAborted
     seconds = _seconds_in_32_bits(value)
     return _local(seconds) if offset is None else AbsTime(seconds, offset)
 

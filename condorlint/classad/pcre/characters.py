@@ -40,7 +40,7 @@ _POSIX_ITEM = r"\[([:.=])((?:\\[]\\]|(?!\[\1)[^]])*?)\1\]"
 _UNCLOSED = "a `[` has no `]`"
 
 
-def spell(members: ByteSet) -> str:
+def byte_class(members: ByteSet) -> str:
     """A pattern that matches any one of `members`."""
     if len(members) <= 1:
         return "".join(f"\\x{byte:02x}" for byte in members) or "(?:(?!))"

@@ -8,7 +8,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.classad.pcre.characters import ALL_BYTES, ByteSet, members_of, read_class, read_escape, spell
+from condorlint.classad.pcre.characters import (
+    ALL_BYTES,
+    ByteSet,
+    byte_class,
+    members_of,
+    read_class,
+    read_escape,
+)
 from condorlint.classad.pcre.scanner import PatternError, Scanner, UnsupportedPattern
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_REGEX_ITEMS
@@ -54,7 +61,7 @@ def _too_large() -> LimitError:
 
 
 def _one_of(members: ByteSet) -> _Piece:
-    return _Piece(spell(members), 1, 1, code_bytes=2 if len(members) <= 2 else 1)
+    return _Piece(byte_class(members), 1, 1, code_bytes=2 if len(members) <= 2 else 1)
 
 
 def _sequence(pieces: list[_Piece]) -> _Piece:

@@ -30,7 +30,7 @@ class OpenTest(NamedTuple):
     cells: int  # the cells of its one attribute that do not settle it; -1 for all values
 
 
-class Tester:
+class AtomTester:
     """Evaluates atoms, and remembers the outcomes for later questions."""
 
     def __init__(self, evaluator: Evaluator, budget: Budget) -> None:
@@ -64,7 +64,7 @@ class Tester:
 class Encoding:
     """A goal over cells. Its first variables are the attributes `names`; the rest are `open_tests`."""
 
-    def __init__(self, goal: Formula, atoms: list[Atom], tester: Tester) -> None:
+    def __init__(self, goal: Formula, atoms: list[Atom], tester: AtomTester) -> None:
         self._tester = tester
         self._atoms = {index: atoms[index] for index in bits(goal.variables)}
         self.names = list(dict.fromkeys(name for atom in self._atoms.values() for name in atom.attributes))

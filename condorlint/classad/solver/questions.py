@@ -9,7 +9,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.tree import Node
 
 
-class Seen(Enum):
+class Viewpoint(Enum):
     """How an expression sees the ad that is sought."""
 
     AS_MY = "as MY, with no TARGET"
@@ -22,7 +22,7 @@ class Condition(NamedTuple):
 
     node: Node
     holds: bool = True
-    seen: Seen = Seen.AS_MY
+    seen: Viewpoint = Viewpoint.AS_MY
     my: Ad | None = None
 
 
@@ -32,7 +32,7 @@ class Witness(NamedTuple):
     ad: Ad  # the base, and what was chosen
     chosen: Ad  # only the attributes that the solver set
     natural: bool  # False: it needs a value of an unexpected type, such as 0.5 CPUs or a numeric Owner
-    target: Ad | None = None  # for `Seen.IN_MATCH`
+    target: Ad | None = None  # for `Viewpoint.IN_MATCH`
 
 
 class Impossible:

@@ -13,15 +13,15 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.solver.atoms import ANY_OUTCOME, IS_TRUE, outcome_of
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget, OutOfBudget
-from condorlint.classad.solver.encoding import Encoding, OpenTest, Tester
+from condorlint.classad.solver.encoding import AtomTester, Encoding, OpenTest
 from condorlint.classad.solver.formulas import Formula, all_of, negate
-from condorlint.classad.solver.questions import Answer, Condition, Impossible, Seen, Undecided, Witness
+from condorlint.classad.solver.questions import Answer, Condition, Impossible, Undecided, Viewpoint, Witness
 from condorlint.classad.solver.search import search
 from condorlint.classad.solver.strings import StringFinder
 from condorlint.classad.solver.translation import CircularReference, Translator
 from condorlint.classad.solver.views import MY_PREFIX, TARGET_PREFIX, View
-from condorlint.classad.solver.witnesses import GivenUp, WitnessFinder
-from condorlint.classad.stack import deeply
+from condorlint.classad.solver.witnesses import TooManyRejections, WitnessFinder
+from condorlint.classad.stack import with_deep_stack
 from condorlint.classad.tree import Hole, Node, walk
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import Value
@@ -44,7 +44,7 @@ class Solver:
         self._evaluator = evaluator
         self._base = base or Ad()
         self._translator = Translator(evaluator, self._base, self.budget)
-        self._tester = Tester(evaluator, self.budget)
+        self._tester = AtomTester(evaluator, self.budget)
         self._strings = StringFinder(self.budget)
         self._truths: dict[tuple[Node, View], Formula] = {}
 
@@ -52,7 +52,7 @@ class Solver:
         listed = list(conditions)
         try:
             self.budget.start_question()
-            return deeply(lambda: self._solve(listed))
+            return with_deep_stack(lambda: self._solve(listed))
         except OutOfBudget:
             return Undecided("the analysis ran out of its budget", out_of_budget=True)
         except CircularReference as circle:
@@ -73,7 +73,7 @@ class Solver:
         for natural in (True, False):
             finder = WitnessFinder(encoding, self._tester, self._strings, confirm)
             cells = [domain.natural if natural else domain.everything for domain in encoding.domains]
-            with suppress(GivenUp):
+            with suppress(TooManyRejections):
                 if search(encoding.goal, cells + outcomes, finder, self.budget):
                     return self._witness(conditions, self._minimal(conditions, confirmed), natural)
         return Undecided(self._reason(finder.doubts)) if finder.doubts else Impossible()
@@ -88,7 +88,7 @@ class Solver:
         self, conditions: Sequence[Condition], values: dict[str, Value], natural: bool = True
     ) -> Witness:
         chosen, target = Ad(), Ad()
-        in_match = any(condition.seen is Seen.IN_MATCH for condition in conditions)
+        in_match = any(condition.seen is Viewpoint.IN_MATCH for condition in conditions)
         for name, value in values.items():
             text = text_of_value(value, self._evaluator.version)
             if name.startswith(TARGET_PREFIX):
@@ -101,7 +101,7 @@ class Solver:
         witness = self._witness(conditions, values)
         for node, holds, seen, my in conditions:
             self.budget.spend(EVALUATION_STEPS + (node.end - node.start) // _CHARS_PER_STEP)
-            ads = (my, witness.ad) if seen is Seen.AS_TARGET else (witness.ad, witness.target)
+            ads = (my, witness.ad) if seen is Viewpoint.AS_TARGET else (witness.ad, witness.target)
             trace = self._evaluator.trace(node, *ads)
             outcome = outcome_of(trace.value)
             if outcome == ANY_OUTCOME or trace.used_random or (outcome == IS_TRUE) != holds:

@@ -19,7 +19,7 @@ from condorlint.classad.solver.atoms import ANY_OUTCOME, OUTCOME_VALUES, Atom, A
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
 from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, OneOf, all_of, any_of, negate
 from condorlint.classad.solver.runs import shortened_operands
-from condorlint.classad.solver.views import FixedAttribute, Names, View
+from condorlint.classad.solver.views import FixedAttribute, NameResolver, View
 from condorlint.classad.tree import COMPARISONS, Node
 from condorlint.classad.unparser import node_of, unparse
 from condorlint.classad.values import AdValue, Unknown
@@ -77,7 +77,7 @@ class Translator:
         self._evaluator = evaluator
         self._version = evaluator.version
         self._budget = budget
-        self._names = Names(base, self._version)
+        self._names = NameResolver(base, self._version)
         self._reader = AtomReader(self._version, budget)
         self._tests: dict[object, Outcomes] = {}
         self._definitions: dict[FixedAttribute, list[Case]] = {}

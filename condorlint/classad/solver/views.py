@@ -8,7 +8,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import expression_of
-from condorlint.classad.solver.questions import Seen
+from condorlint.classad.solver.questions import Viewpoint
 from condorlint.classad.tree import Node, Scope
 from condorlint.classad.values import UNDEFINED
 
@@ -18,7 +18,7 @@ _NAMES_OF_ADS = (tree.BUILT_IN_NAMES - {"currenttime"}) | tree.MATCH_NAMES
 
 
 class View(NamedTuple):
-    seen: Seen
+    seen: Viewpoint
     my: Ad | None = None
 
 
@@ -29,7 +29,7 @@ class FixedAttribute(NamedTuple):
     view: View
 
 
-class Names:
+class NameResolver:
     def __init__(self, base: Ad, version: Version) -> None:
         self._base = base
         self._version = version
@@ -44,7 +44,7 @@ class Names:
         key, scope = node.name.lower(), node.scope
         if scope is Scope.OTHER or key in _NAMES_OF_ADS:
             return None
-        if view.seen is Seen.AS_TARGET:
+        if view.seen is Viewpoint.AS_TARGET:
             mine = view.my.text(key) if view.my and scope is not Scope.TARGET else None
             if mine is not None:
                 return FixedAttribute(self._expression(mine), view)
@@ -54,18 +54,18 @@ class Names:
         if key == "currenttime":
             return tree.Call(0, 0, "time", 0, ()) if scope is Scope.BARE and key not in self._base else None
         if is_outside:
-            is_free = view.seen is Seen.IN_MATCH
+            is_free = view.seen is Viewpoint.IN_MATCH
             return self._free(TARGET_PREFIX + node.name) if is_free else tree.Literal(0, 0, UNDEFINED)
         text = self._base.text(key)
         if text is None:
-            is_distinct = view.seen is Seen.IN_MATCH and scope is Scope.MY
+            is_distinct = view.seen is Viewpoint.IN_MATCH and scope is Scope.MY
             return self._free(MY_PREFIX + node.name if is_distinct else node.name)
         fixed = self._expression(text)
-        if view.seen is not Seen.AS_TARGET:
+        if view.seen is not Viewpoint.AS_TARGET:
             return FixedAttribute(fixed, view)
         # From inside the target, a name that it lacks is looked for in MY.
         return (
-            FixedAttribute(fixed, View(Seen.AS_MY))
+            FixedAttribute(fixed, View(Viewpoint.AS_MY))
             if view.my is None or isinstance(fixed, tree.Literal)
             else None
         )

@@ -8,7 +8,7 @@ from typing import Callable
 
 from condorlint.classad import tree
 from condorlint.classad.solver.atoms import IS_TRUE
-from condorlint.classad.solver.encoding import Encoding, OpenTest, Tester
+from condorlint.classad.solver.encoding import AtomTester, Encoding, OpenTest
 from condorlint.classad.solver.formulas import bits
 from condorlint.classad.solver.search import TheoryVerdict
 from condorlint.classad.solver.strings import Demands, StringFinder
@@ -22,7 +22,7 @@ _OPAQUE_COST = 25
 _Group = tuple[list[int], list[OpenTest]]  # attributes, and the tests on them
 
 
-class GivenUp(Exception):
+class TooManyRejections(Exception):
     """The search is abandoned, because too many of its solutions gave no witness."""
 
 
@@ -32,7 +32,7 @@ class WitnessFinder:
     def __init__(
         self,
         encoding: Encoding,
-        tester: Tester,
+        tester: AtomTester,
         strings: StringFinder,
         confirm: Callable[[dict[str, Value]], bool],
     ) -> None:
@@ -93,7 +93,7 @@ class WitnessFinder:
     def _rejection(self, tests: list[OpenTest], culprits: int) -> TheoryVerdict:
         self.doubts.append(tests)
         if len(self.doubts) >= _MOST_REJECTIONS:
-            raise GivenUp
+            raise TooManyRejections
         return TheoryVerdict(False, culprits)
 
     def _attributes(self, test: OpenTest) -> list[int]:

@@ -19,7 +19,7 @@ from condorlint.model.knobs.named_lists import names_are_known
 from condorlint.model.knobs.values import KnobValue, knob_values
 from condorlint.model.lines.merges import swallowed_knobs
 from condorlint.model.lines.statements import is_placeholder
-from condorlint.pool.slot_types import Share, shares_of
+from condorlint.pool.slot_types import ResourceShare, shares_of
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
@@ -40,7 +40,7 @@ class _SlotType(NamedTuple):
     slots: int
     count_definition: Definition
     definition: Definition | None
-    shares: list[Share]
+    shares: list[ResourceShare]
 
 
 @rule("slot-layout", Severity.ERROR)
@@ -89,7 +89,7 @@ def _miswritten(site: Site, value: KnobValue) -> Iterator[Finding]:
             yield finding if definition.taken else finding._replace(severity=Severity.WARNING)
 
 
-def _badly_split(knob: str, share: Share) -> Finding | None:
+def _badly_split(knob: str, share: ResourceShare) -> Finding | None:
     text = share.text.text
     at, written = Label(share.text.span()), shorten(text)
     if gap := _MISSING_COMMA.search(text.partition(":")[0]):
@@ -106,7 +106,7 @@ def _badly_split(knob: str, share: Share) -> Finding | None:
     return None
 
 
-def _bad_amount(knob: str, share: Share, version: Version) -> Finding | None:
+def _bad_amount(knob: str, share: ResourceShare, version: Version) -> Finding | None:
     at, written = Label(share.text.span()), shorten(share.text.text)
     if share.name is None and ":" in written and written[0].isalpha():
         message, effect = f"`{written}` in {knob} has `:` for `=`", "it counts as a share of 0 of everything"
@@ -130,7 +130,7 @@ def _bad_amount(knob: str, share: Share, version: Version) -> Finding | None:
     return None
 
 
-def _bad_resource(knob: str, share: Share, site: Site) -> Finding | None:
+def _bad_resource(knob: str, share: ResourceShare, site: Site) -> Finding | None:
     name = share.name
     if not name or share.resource or name.lower() == "gpus" or _is_declared(site, name):
         return None
@@ -269,7 +269,7 @@ def _total(config: Config, resource: str) -> int:
     return total if isinstance(total, int) else 0
 
 
-def _resource_of(share: Share) -> str:
+def _resource_of(share: ResourceShare) -> str:
     return share.resource or (share.name or "").lower()
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
-from condorlint.catalog.spelling import SpellingGuess, SpellingSlip, guesses, is_knob_word
+from condorlint.catalog.spelling import SpellingGuess, SpellingSlip, is_knob_word, spelling_guesses
 from condorlint.config.knobs import Definition
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
@@ -49,7 +49,9 @@ def _misspelling(site: Site, definition: Definition) -> Misspelling | None:
     knob = knob_of(site, name)
     if knob is None and any(map(name.startswith, daemons_in(site, name))):
         return None  # A daemon that is not HTCondor's own reads what it likes.
-    for guess in sorted(guesses(name, site.version), key=lambda guess: not _is_suffixed(name, guess)):
+    for guess in sorted(
+        spelling_guesses(name, site.version), key=lambda guess: not _is_suffixed(name, guess)
+    ):
         if _is_plausible(name, guess) and (knob is None or _beats(guess, knob, name)):
             return Misspelling(definition, guess.name, guess.slip, _is_likely(definition, guess))
     return _in_slot_override(site, definition, knob) if knob and knob.name in _SLOT_OVERRIDES else None
@@ -106,7 +108,7 @@ def _in_slot_override(site: Site, definition: Definition, knob: Knob) -> Misspel
     part = knob.part("NAME") or ""
     if find_knob(part) is not None:
         return None
-    for guess in guesses(part, site.version)[:1]:
+    for guess in spelling_guesses(part, site.version)[:1]:
         if guess.slip is SpellingSlip.LETTERS:
             return Misspelling(definition, definition.knob.removesuffix(part) + guess.name, guess.slip, True)
     return None

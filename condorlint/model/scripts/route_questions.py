@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.solver.budget import Budget
-from condorlint.classad.solver.questions import Condition, Impossible, Seen, Witness
+from condorlint.classad.solver.questions import Condition, Impossible, Viewpoint, Witness
 from condorlint.classad.solver.solver import Solver
 from condorlint.classad.tree import Literal, Node
 from condorlint.model.scripts.router import route_table, router_evaluator
@@ -38,7 +38,7 @@ def _meets(route: Route, holds: bool = True) -> Condition:
 
 
 def _in_query(node: Node | None, holds: bool = True) -> Condition:
-    return Condition(node or _ALWAYS, holds, Seen.AS_TARGET, QUERY_AD)
+    return Condition(node or _ALWAYS, holds, Viewpoint.AS_TARGET, QUERY_AD)
 
 
 def is_covered(site: Site, route: Route, cover: Sequence[Route]) -> bool:

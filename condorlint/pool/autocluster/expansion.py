@@ -12,7 +12,7 @@ from condorlint.classad.tree import Scope
 from condorlint.pool.autocluster.mentions import Mention, MentionRole, mentions
 
 
-class Addition(NamedTuple):
+class AddedAttribute(NamedTuple):
     mention: Mention
     listed: str  # the attribute of the base list that leads to it
 
@@ -22,13 +22,13 @@ class Addition(NamedTuple):
 
 
 class JobAttributeList(NamedTuple):
-    all: list[Addition]  # every way in which a name is reached, names of the base list included
-    added: dict[str, Addition]  # the first way in which each name is reached, by lower-case name
+    all: list[AddedAttribute]  # every way in which a name is reached, names of the base list included
+    added: dict[str, AddedAttribute]  # the first way in which each name is reached, by lower-case name
     looked_up: set[str]  # the attributes on which the result depends
     is_complete: bool
 
 
-def expand(base: Mapping[str, str], job: Ad, version: Version) -> JobAttributeList:
+def expand_attribute_list(base: Mapping[str, str], job: Ad, version: Version) -> JobAttributeList:
     """Return the names that the job's expressions add to `base`, the schedd's list by lower-case name.
 
     No knob removes a name that is added here.
@@ -48,7 +48,7 @@ def expand(base: Mapping[str, str], job: Ad, version: Version) -> JobAttributeLi
         is_complete &= result.is_complete
         looked_up |= {each.key for each in result.found if each.node.scope is not Scope.TARGET}
         additions += [
-            Addition(each, listed)
+            AddedAttribute(each, listed)
             for each in result.found
             if each.role in (MentionRole.PRESENT, MentionRole.MISSING)
         ]

@@ -12,7 +12,7 @@ from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, expression_of
 from condorlint.classad.parser import ParseError, parse
-from condorlint.classad.references import Use, function_calls, references
+from condorlint.classad.references import AttributeUse, function_calls, references
 from condorlint.classad.tree import BUILT_IN_NAMES, Literal, Node, Scope
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.negotiator_list import with_running_job
@@ -33,12 +33,14 @@ class NeededAttribute(NamedTuple):
 
 
 class _Read(NamedTuple):
-    use: Use
+    use: AttributeUse
     step: Callable[[], ReferenceStep]
     is_in_eval: bool
 
 
-def needs(slots: Sequence[Slot], negotiator: Config, job: TypicalJob) -> dict[str, NeededAttribute]:
+def needed_attributes(
+    slots: Sequence[Slot], negotiator: Config, job: TypicalJob
+) -> dict[str, NeededAttribute]:
     """Return the job attributes that matchmaking reads, by lower-case name. Each has its strongest reason."""
     found: dict[str, NeededAttribute] = {}
     for need in (*_own_needs(job), *_slot_needs(slots, job), *_negotiator_needs(slots, negotiator, job)):
@@ -84,7 +86,7 @@ def _negotiator_needs(slots: Sequence[Slot], config: Config, job: TypicalJob) ->
                 yield from _need(read, job, False)
 
 
-def _asks_the_job(use: Use, slot: Ad) -> bool:
+def _asks_the_job(use: AttributeUse, slot: Ad) -> bool:
     is_outside = use.scope is Scope.TARGET or (use.scope is Scope.BARE and use.name not in slot)
     return is_outside and use.name.lower() not in BUILT_IN_NAMES
 

@@ -45,16 +45,16 @@ _DROPPED = {
 }
 
 
-class Remover(NamedTuple):
+class RemovalSource(NamedTuple):
     """The knob that takes a name off the list of significant attributes."""
 
     knob: str
     text: Traced  # the name in that knob, or its pattern
 
 
-def removers(config: Config) -> dict[str, Remover]:
+def listed_removals(config: Config) -> dict[str, RemovalSource]:
     """Return the items of REMOVE_SIGNIFICANT_ATTRIBUTES, by lower-case name."""
-    return {word.text.lower(): Remover(REMOVE, word) for word in config.words(REMOVE)}
+    return {word.text.lower(): RemovalSource(REMOVE, word) for word in config.words(REMOVE)}
 
 
 def copied_from_jobs(config: Config) -> list[str]:
@@ -80,7 +80,7 @@ class NegotiatorList:
         self._config = config
         self.is_complete = True  # False if unknown text could add to it
         self.asked: dict[str, list[SignificanceSource]] = {}  # all that is referred to, before any is dropped
-        self.removed: dict[str, Remover] = {}  # those of them that a knob drops
+        self.removed: dict[str, RemovalSource] = {}  # those of them that a knob drops
         self._explained: set[tuple[object, ...]] = set()
         for slot in slots:
             self._add_slot(slot)
@@ -147,11 +147,11 @@ class NegotiatorList:
         lists = (names for switch, names in _DROPPED.items() if switch is None or behaves(version, switch))
         keys = sorted(self.asked.keys() - " ".join(lists).lower().split())
         if behaves(version, "negotiator-prunes-significant"):
-            found = {**self._matching_pattern(keys), **removers(self._config)}
+            found = {**self._matching_pattern(keys), **listed_removals(self._config)}
             self.removed = {key: found[key] for key in keys if key in found}
         return ((key, self.asked[key][0].name) for key in keys if key not in self.removed)
 
-    def _matching_pattern(self, keys: Sequence[str]) -> dict[str, Remover]:
+    def _matching_pattern(self, keys: Sequence[str]) -> dict[str, RemovalSource]:
         text = self._config.value(REMOVE_REGEX)
         # The default pattern matches only names that start with `slot`. Without one, `regex` need not load.
         may_match = self._config.is_set(REMOVE_REGEX) or any(key.startswith("slot") for key in keys)
@@ -163,4 +163,4 @@ class NegotiatorList:
             pattern = compile_pattern(text.text, "i")
         except (PatternError, UnsupportedPattern):
             return {}
-        return {key: Remover(REMOVE_REGEX, text) for key in keys if pattern.search(key)}
+        return {key: RemovalSource(REMOVE_REGEX, text) for key in keys if pattern.search(key)}

@@ -11,7 +11,7 @@ from condorlint.classad.parser import ParseError, plain_value
 from condorlint.classad.tree import Literal
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import UNDEFINED
-from condorlint.pool.autocluster.expansion import Addition, expand
+from condorlint.pool.autocluster.expansion import AddedAttribute, expand_attribute_list
 from condorlint.pool.submit.rounding import RAW, RoundingRule, is_number, rounded_text
 
 Text = Optional[str]  # None for an attribute that the job lacks
@@ -100,7 +100,9 @@ class ClusteredQueue:
         """`base` is the schedd's list, by lower-case name. `rounding` is applied to each job first."""
         self.size = 0
         self.clusters: list[Autocluster] = []  # in order of first job
-        self.examples: dict[str, tuple[str, Addition]] = {}  # each name beyond `base`, and a job that adds it
+        self.examples: dict[
+            str, tuple[str, AddedAttribute]
+        ] = {}  # each name beyond `base`, and a job that adds it
         self._base = dict(base)
         self._version = version
         self._rounding = rounding or {}
@@ -145,7 +147,7 @@ class ClusteredQueue:
         return plan.layout, (texts + further)[: len(plan.layout.keys)]
 
     def _plan(self, job_id: str, ad: Ad) -> _Plan:
-        expansion = expand(self._base, ad, self._version)
+        expansion = expand_attribute_list(self._base, ad, self._version)
         added = {key: expansion.added[key].name for key in sorted(expansion.added) if key not in self._base}
         keys = tuple(added)
         if keys not in self._layouts:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from condorlint.classad.references import references
 from condorlint.config.configuration import Config
-from condorlint.pool.autocluster.negotiator_list import NegotiatorList, Remover, removers
+from condorlint.pool.autocluster.negotiator_list import NegotiatorList, RemovalSource, listed_removals
 from condorlint.pool.autocluster.sources import (
     ReferenceStep,
     SignificanceReason,
@@ -35,7 +35,7 @@ class ScheddList:
         self.override = config.value(OVERRIDE)  # If it has text, it is the whole list.
         self.is_complete = not has_hole(self.override.text)  # False if unknown text could add to the list
         self.sources: dict[str, list[SignificanceSource]] = {}
-        self.removed: dict[str, Remover] = {}  # the names that would be on the list but for a knob
+        self.removed: dict[str, RemovalSource] = {}  # the names that would be on the list but for a knob
         if self.override.text:
             self._add(self._listed(OVERRIDE))
         else:
@@ -43,7 +43,11 @@ class ScheddList:
             self._add(SignificanceSource(name, SignificanceReason.ALWAYS) for name in _ALWAYS)
             self._add((*self._start_references(), *self._listed(ADD)))
             self.is_complete = negotiator.is_complete and not any(map(config.is_unknown, (ADD, _START)))
-            own = {key: remover for key, remover in removers(config).items() if self.sources.pop(key, None)}
+            own = {
+                key: remover
+                for key, remover in listed_removals(config).items()
+                if self.sources.pop(key, None)
+            }
             self.removed = {
                 key: each for key, each in negotiator.removed.items() if key not in self.sources
             } | own

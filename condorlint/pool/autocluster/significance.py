@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
-from condorlint.pool.autocluster.expansion import expand
-from condorlint.pool.autocluster.needs import NeededAttribute, needs
-from condorlint.pool.autocluster.negotiator_list import REMOVE, NegotiatorList, removers
+from condorlint.pool.autocluster.expansion import expand_attribute_list
+from condorlint.pool.autocluster.needs import NeededAttribute, needed_attributes
+from condorlint.pool.autocluster.negotiator_list import REMOVE, NegotiatorList, listed_removals
 from condorlint.pool.autocluster.schedd_list import ADD, OVERRIDE, ScheddList
 from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource, job_step, steps_to
 from condorlint.pool.startd.slots import Slot
@@ -62,7 +62,7 @@ class Significance:
         self._slots, self._job, self._negotiator, self._schedd = slots, job, negotiator, schedd
         self.negotiator = NegotiatorList(slots, negotiator)
         self.schedd = ScheddList(self.negotiator, schedd)
-        self._expansion = expand(self.schedd.names, job.ad, job.version)
+        self._expansion = expand_attribute_list(self.schedd.names, job.ad, job.version)
         self.is_complete = self.schedd.is_complete and self._expansion.is_complete
 
     @cached_property
@@ -90,7 +90,7 @@ class Significance:
 
     @cached_property
     def removals(self) -> list[Removal]:
-        listed = {**removers(self._negotiator), **removers(self._schedd)}
+        listed = {**listed_removals(self._negotiator), **listed_removals(self._schedd)}
         words = (each.text for each in listed.values() if each.text.span().file.editable)
         return [Removal(word, self._outcome(word.text.lower())) for word in words if not has_hole(word.text)]
 
@@ -104,7 +104,7 @@ class Significance:
     @cached_property
     def needs(self) -> dict[str, NeededAttribute]:
         """The job attributes that matchmaking reads."""
-        return needs(self._slots, self._negotiator, self._job)
+        return needed_attributes(self._slots, self._negotiator, self._job)
 
     @cached_property
     def missing(self) -> list[MissingAttribute]:

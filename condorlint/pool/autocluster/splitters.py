@@ -9,13 +9,13 @@ from typing import NamedTuple
 from condorlint.pool.autocluster.queue import AttributeSet, ClusteredQueue
 
 
-class Splitter(NamedTuple):
+class SplittingAttribute(NamedTuple):
     attribute: str
     values: int  # how many different ones the jobs have; lacking it counts as one
     count_without: int  # how many autoclusters there would be if its value were ignored
 
 
-def splitters(queue: ClusteredQueue) -> list[Splitter]:
+def splitters(queue: ClusteredQueue) -> list[SplittingAttribute]:
     """Each attribute in which autoclusters differ, the one that splits most first."""
     by_keys = {frozenset(layout.keys): layout for layout in queue.layouts}
     holders: dict[str, list[AttributeSet]] = {}
@@ -32,7 +32,7 @@ def splitters(queue: ClusteredQueue) -> list[Splitter]:
             merging = [layout, by_keys[others]] if others in by_keys else [layout]
             count -= sum(len(each.clusters) for each in merging) - _count_distinct(merging, others & varying)
         first = holders[key][0]
-        found.append(Splitter(first.names[first.keys.index(key)], values[key], count))
+        found.append(SplittingAttribute(first.names[first.keys.index(key)], values[key], count))
     return sorted(found, key=lambda each: (each.count_without, -each.values, each.attribute.lower()))
 
 

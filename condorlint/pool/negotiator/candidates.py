@@ -12,11 +12,23 @@ from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.accounts import holder_of, is_same_submitter
-from condorlint.pool.negotiator.consumption import consuming, has_consumption_policy
+from condorlint.pool.negotiator.consumption import apply_consumption_policy, has_consumption_policy
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS, SLOT_CONSTRAINT
-from condorlint.pool.negotiator.objections import Requirements, knob_objections, own, readings_of
+from condorlint.pool.negotiator.objections import (
+    RequirementsTester,
+    knob_objections,
+    my_reference,
+    readings_of,
+)
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
-from condorlint.pool.startd.slots import Slot, constant, is_partitionable, number_in, resources_of, string_in
+from condorlint.pool.startd.slots import (
+    Slot,
+    is_partitionable,
+    literal_in,
+    number_in,
+    resources_of,
+    string_in,
+)
 
 _HIGHER = "MY.Rank > MY.CurrentRank"
 _AS_HIGH = "MY.Rank >= MY.CurrentRank"
@@ -28,7 +40,7 @@ class SlotExaminer:
     def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
         self._slots = slots
         self._evaluator = evaluator
-        self._requirements = Requirements(evaluator)
+        self._requirements = RequirementsTester(evaluator)
         self._preempts = config.boolean("NEGOTIATOR_CONSIDER_PREEMPTION", True)
         self._preempts_early = config.boolean("NEGOTIATOR_CONSIDER_EARLY_PREEMPTION", False)
         self._merges_slots = config.boolean("ALLOW_PSLOT_PREEMPTION", False)
@@ -40,7 +52,7 @@ class SlotExaminer:
             self._children.setdefault(re.sub("_[0-9]+@", "@", slot.name, count=1), []).append(slot)
 
     def verdicts(self, job: Ad, submitter: str) -> list[SlotVerdict]:
-        self._requirements = Requirements(self._evaluator)  # Its cache is of use for only one job.
+        self._requirements = RequirementsTester(self._evaluator)  # Its cache is of use for only one job.
         return [
             SlotVerdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
             for slot, objections in zip(self._slots, self._exclusions)
@@ -61,7 +73,7 @@ class SlotExaminer:
         elif _is_retiring(ad) and not self._preempts_early:
             readings = readings_of(self._evaluator, ad, Ad(), "RetirementTimeRemaining")
             return (Objection(MatchObstacle.RETIRING, readings=readings),)
-        if self._merges_slots and _is_dynamic(slot) and constant(ad, "PslotRollupInformation") is True:
+        if self._merges_slots and _is_dynamic(slot) and literal_in(ad, "PslotRollupInformation") is True:
             return (Objection(MatchObstacle.PART_OF_MACHINE),)
         return ()
 
@@ -75,7 +87,11 @@ class SlotExaminer:
         return self._preemption(slot, job, is_same_submitter(holder, submitter))
 
     def _mismatch(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
-        request = consuming(self._evaluator, slot.ad, job) if has_consumption_policy(slot.ad) else job
+        request = (
+            apply_consumption_policy(self._evaluator, slot.ad, job)
+            if has_consumption_policy(slot.ad)
+            else job
+        )
         if isinstance(request, Objection):
             return (request,)
         return self._requirements.objections(slot, request)
@@ -117,7 +133,7 @@ class SlotExaminer:
 
         It takes back those of the lowest rank first.
         """
-        rank = self._evaluator.evaluate(own("Rank"), slot.ad, job)
+        rank = self._evaluator.evaluate(my_reference("Rank"), slot.ad, job)
         rank = rank if isinstance(rank, (int, float)) else 0
         merged = slot._replace(ad=slot.ad.copy())
         kind = MatchKind.RANK
@@ -144,7 +160,7 @@ class SlotExaminer:
 
 
 def _is_dynamic(slot: Slot) -> bool:
-    return constant(slot.ad, "DynamicSlot") is True
+    return literal_in(slot.ad, "DynamicSlot") is True
 
 
 def _is_retiring(slot: Ad) -> bool:

@@ -13,7 +13,7 @@ def has_consumption_policy(slot: Ad) -> bool:
     return is_partitionable(slot) and all(f"Consumption{name}" in slot for name in resources_of(slot))
 
 
-def consuming(evaluator: Evaluator, slot: Ad, job: Ad) -> Ad | Objection:
+def apply_consumption_policy(evaluator: Evaluator, slot: Ad, job: Ad) -> Ad | Objection:
     """The job with its requests replaced by what it would consume, or why the slot cannot give that."""
     resources = resources_of(slot)
     asking = job.copy()

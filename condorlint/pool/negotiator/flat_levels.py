@@ -14,7 +14,7 @@ from condorlint.classad.values import Unknown, Value
 from condorlint.pool.negotiator.ranking import JOB_RANK, LEVELS, Candidate, Ranker
 
 
-class Sameness(Enum):
+class FlatLevelCause(Enum):
     CONSTANT = "constant"  # It reads no attribute.
     JOB_ONLY = "job-only"  # It reads nothing but the waiting job.
     UNDEFINED = "undefined"  # It reads what no candidate has.
@@ -26,7 +26,7 @@ class FlatLevel(NamedTuple):
     level: str
     value: Value  # on the best candidate
     slots: int  # how many it was evaluated for
-    why: Sameness
+    why: FlatLevelCause
     names: tuple[str, ...] = ()  # the attributes that `why` is about
 
 
@@ -42,7 +42,7 @@ def flat_levels(
         value = scores[0].value
         assert value is not None
         if len({score.value for score in scores if isinstance(score.value, (int, float))}) > 1:
-            yield FlatLevel(level, value, len(scores), Sameness.PRECISION)
+            yield FlatLevel(level, value, len(scores), FlatLevelCause.PRECISION)
         else:
             yield FlatLevel(
                 level, value, len(scores), *_cause(level, scored[0].verdict.slot.ad, job, ranker, evaluator)
@@ -51,10 +51,10 @@ def flat_levels(
 
 def _cause(
     level: str, slot: Ad, job: Ad, ranker: Ranker, evaluator: Evaluator
-) -> tuple[Sameness, tuple[str, ...]]:
+) -> tuple[FlatLevelCause, tuple[str, ...]]:
     evaluation = ranker.evaluation(level, slot, job)
     if evaluation is None:
-        return Sameness.CONSTANT, ()
+        return FlatLevelCause.CONSTANT, ()
     trace = evaluator.trace(*evaluation)
     spellings = {use.name.lower(): use.name for use in references(evaluation[0])}
 
@@ -69,10 +69,10 @@ def _cause(
     ]
     lacking = [key for key in of_slot if key not in slot]
     if lacking and (lacking == of_slot or not isinstance(trace.value, (int, float))):
-        return Sameness.UNDEFINED, spelt(lacking)
+        return FlatLevelCause.UNDEFINED, spelt(lacking)
     if of_slot:
-        return Sameness.ALIKE, spelt([key for key in of_slot if key in slot])
-    return (Sameness.JOB_ONLY, spelt(of_job)) if of_job else (Sameness.CONSTANT, ())
+        return FlatLevelCause.ALIKE, spelt([key for key in of_slot if key in slot])
+    return (FlatLevelCause.JOB_ONLY, spelt(of_job)) if of_job else (FlatLevelCause.CONSTANT, ())
 
 
 def _attributes_read(trace: Trace, ad: Ad) -> list[str]:

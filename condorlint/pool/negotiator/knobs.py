@@ -20,7 +20,7 @@ JOB_CONSTRAINT = "NEGOTIATOR_JOB_CONSTRAINT"
 MATCH_KNOBS = (PREEMPTION_REQUIREMENTS, PREEMPTION_RANK, PRE_JOB_RANK, POST_JOB_RANK)
 
 
-class Daemons(NamedTuple):
+class DaemonConfigs(NamedTuple):
     """The configuration of each daemon that has a say in a match."""
 
     startd: Config

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.references import reach
+from condorlint.classad.references import follow_references
 from condorlint.classad.values import merge_unknowns
-from condorlint.pool.autocluster.expansion import expand
+from condorlint.pool.autocluster.expansion import expand_attribute_list
 from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
 from condorlint.pool.negotiator.accounts import Accounts
 from condorlint.pool.negotiator.candidates import SlotExaminer
 from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
-from condorlint.pool.negotiator.knobs import Daemons, as_fetched
-from condorlint.pool.negotiator.objections import own
+from condorlint.pool.negotiator.knobs import DaemonConfigs, as_fetched
+from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.ranking import Candidate, Ranker
 from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks
 from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
@@ -78,7 +78,7 @@ class Negotiator:
         slots: Sequence[Slot],
         significance: Significance,
         priorities: Mapping[str, float],
-        daemons: Daemons,
+        daemons: DaemonConfigs,
         evaluator: Evaluator,
     ) -> None:
         """`significance` is that of `slots`. `priorities` has effective priorities by submitter."""
@@ -97,9 +97,9 @@ class Negotiator:
 
     def match(self, job_id: str, job: Ad) -> JobMatch:
         version = self._evaluator.version
-        significant = (*self._listed, *expand(self._listed, job, version).added)
+        significant = (*self._listed, *expand_attribute_list(self._listed, job, version).added)
         # The schedd sends these and a few others, with all that they refer to.
-        sent = reach(map(own, (*significant, *ALWAYS_SENT)), job, version).present
+        sent = follow_references(map(my_reference, (*significant, *ALWAYS_SENT)), job, version).present
         request = Ad({key: job.entries[key] for key in sent})
         submitter = self.accounts.submitter_of(job)
         self.accounts.describe_submitter(request, submitter)

@@ -16,16 +16,16 @@ from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.pool.startd.slots import Slot
 
 
-def own(name: str) -> Reference:
+def my_reference(name: str) -> Reference:
     """Return the expression `MY.name`."""
     return Reference(0, 0, name, "MY")
 
 
-_OWN_REQUIREMENTS = own("Requirements")
+_OWN_REQUIREMENTS = my_reference("Requirements")
 _MAX_CLAUSES = 8
 
 
-class Requirements:
+class RequirementsTester:
     """Tests one job against slots. Slots that are alike in all that was read share one explanation."""
 
     def __init__(self, evaluator: Evaluator) -> None:
@@ -96,7 +96,7 @@ def knob_objections(
 
 
 def readings_of(evaluator: Evaluator, slot: Ad, job: Ad, *names: str) -> tuple[AttributeValue, ...]:
-    return tuple(AttributeValue(name, evaluator.evaluate(own(name), slot, job)) for name in names)
+    return tuple(AttributeValue(name, evaluator.evaluate(my_reference(name), slot, job)) for name in names)
 
 
 def _step_in(slot: Slot, clause: Clause) -> ReferenceStep:

@@ -14,14 +14,14 @@ from condorlint.config.configuration import Config
 from condorlint.pool.knob_expression import KnobExpression, knob_expression
 from condorlint.pool.negotiator.accounts import single_precision
 from condorlint.pool.negotiator.knobs import POST_JOB_RANK, PRE_JOB_RANK, PREEMPTION_RANK
-from condorlint.pool.negotiator.objections import own
+from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
 
 JOB_RANK = "Rank"
 KIND = "kind"
 LEVELS = (PRE_JOB_RANK, JOB_RANK, POST_JOB_RANK, KIND, PREEMPTION_RANK)
 
-_OWN_RANK = own(JOB_RANK)
+_OWN_RANK = my_reference(JOB_RANK)
 _KINDS = list(MatchKind)
 
 

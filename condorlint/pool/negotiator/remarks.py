@@ -9,7 +9,7 @@ from condorlint.catalog.attributes import attribute_values
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, expression_of
-from condorlint.classad.references import Use, reach, references
+from condorlint.classad.references import AttributeUse, follow_references, references
 from condorlint.classad.tree import Scope
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown, truth
@@ -19,11 +19,11 @@ from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.autocluster.sources import slot_step
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.accounts import Accounts, holder_of
-from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS, Daemons
-from condorlint.pool.negotiator.objections import own
+from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS, DaemonConfigs
+from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.ranking import Candidate
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, SlotVerdict
-from condorlint.pool.startd.slots import Slot, constant
+from condorlint.pool.startd.slots import Slot, literal_in
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 
@@ -43,7 +43,7 @@ class MatchRemark(NamedTuple):
 
 class MatchRemarks:
     def __init__(
-        self, significance: Significance, accounts: Accounts, daemons: Daemons, evaluator: Evaluator
+        self, significance: Significance, accounts: Accounts, daemons: DaemonConfigs, evaluator: Evaluator
     ) -> None:
         startd, negotiator, schedd = daemons
         self._significance = significance
@@ -71,7 +71,7 @@ class MatchRemarks:
         return remarks
 
     def _not_offered(self, job: Ad) -> Iterator[MatchRemark]:
-        status, universe = constant(job, "JobStatus"), constant(job, "JobUniverse")
+        status, universe = literal_in(job, "JobStatus"), literal_in(job, "JobUniverse")
         if isinstance(universe, int) and universe in _UNMATCHED_UNIVERSES:
             name = attribute_values("JobUniverse")[universe]
             yield MatchRemark(
@@ -101,7 +101,7 @@ class MatchRemarks:
     def _withheld(self, job: Ad, request: Ad) -> Iterator[MatchRemark]:
         schedd = self._significance.schedd
         for key, need in self._significance.needs.items():
-            if key not in job or key in request or (key == "rank" and constant(job, key) is not None):
+            if key not in job or key in request or (key == "rank" and literal_in(job, key) is not None):
                 continue
             remover = schedd.removed.get(key)
             span = need.step and need.step.span
@@ -138,7 +138,7 @@ class MatchRemarks:
                         slot_step(busy, root, use.node).span,
                     )
 
-    def _uses(self, text: str | None) -> Sequence[Use]:
+    def _uses(self, text: str | None) -> Sequence[AttributeUse]:
         try:
             return references(expression_of(text, self._version)) if text else []
         except ParseError:
@@ -156,7 +156,7 @@ class MatchRemarks:
         ]
         if not contested:
             return
-        found = reach(self._nodes, contested[0], self._version)
+        found = follow_references(self._nodes, contested[0], self._version)
         read = _PRIORITIES.intersection((*found.present, *found.external))
         users = [holder_of(ad) for ad in contested] if "remoteuserprio" in read else []
         if read - {"remoteuserprio"}:
@@ -172,7 +172,7 @@ class MatchRemarks:
 
     def _later_hurdles(self, job: Ad, request: Ad, slot: Slot) -> Iterator[MatchRemark]:
         whole = Ad({**request.entries, **job.entries})
-        if self._evaluator.evaluate(own("Start"), slot.ad, whole) is False:
+        if self._evaluator.evaluate(my_reference("Start"), slot.ad, whole) is False:
             yield MatchRemark(
                 "startd", f"{slot.name} would refuse the claim: its Start is false for the whole job ad"
             )

@@ -46,7 +46,7 @@ class JobFate(Enum):
     __hash__ = object.__hash__  # Enum's own is slow, and every job is counted by its fate.
 
 
-class Consulted(NamedTuple):
+class ConsultedTransform(NamedTuple):
     """A pre- or post-route transform that the job reached."""
 
     stage: EditStage
@@ -59,7 +59,7 @@ class BuiltJob(NamedTuple):
     fate: JobFate
     failure: TransformProblem | None
     skipped: list[TransformProblem]
-    consulted: list[Consulted]
+    consulted: list[ConsultedTransform]
     unknowns: tuple[str, ...]
 
 
@@ -80,7 +80,7 @@ class JobBuilder:
     def build(self, job: Ad, route: Route, editor: AdEditor, explains: bool = False) -> BuiltJob:
         """Turn `editor.ad`, a copy of `job`, into what the route makes of it."""
         run = self._interpreter.start(editor)
-        consulted: list[Consulted] = []
+        consulted: list[ConsultedTransform] = []
         in_place = self._is_true("EditJobInPlace", route, job, run)
         try:
             if in_place:
@@ -142,7 +142,7 @@ class JobBuilder:
             if isinstance(path, str) and remapped(rules, path) != path:
                 editor.set(name, self._quoted(remapped(rules, path)))
 
-    def _transform(self, route: Route, run: Run, consulted: list[Consulted] | None) -> None:
+    def _transform(self, route: Route, run: Run, consulted: list[ConsultedTransform] | None) -> None:
         if not route.is_entry:
             self._consult(self._pre, run, consulted)
         _apply(run, route.transform, EditStage(ROUTE, route.name))
@@ -150,13 +150,13 @@ class JobBuilder:
             self._consult(self._post, run, consulted)
 
     def _consult(
-        self, stages: list[tuple[EditStage, Transform]], run: Run, consulted: list[Consulted] | None
+        self, stages: list[tuple[EditStage, Transform]], run: Run, consulted: list[ConsultedTransform] | None
     ) -> None:
         for stage, transform in stages:
             verdict = run.verdict(transform)
             if consulted is not None:
                 seen = None if verdict in MATCHING else run.editor.ad.copy()
-                consulted.append(Consulted(stage, transform, verdict, seen))
+                consulted.append(ConsultedTransform(stage, transform, verdict, seen))
             if verdict in MATCHING:
                 _apply(run, transform, stage)
             elif isinstance(verdict, Unknown):

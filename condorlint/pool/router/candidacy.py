@@ -52,7 +52,7 @@ def conditions_of(
     )
 
 
-def plainly_meets_basics(job: Ad) -> bool:
+def is_obvious_candidate(job: Ad) -> bool:
     """Return True if the job's text alone shows that it meets the router's built-in conditions.
 
     This is the fast path for most jobs, whose times and ids differ too much for a cache to help.

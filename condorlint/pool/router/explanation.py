@@ -8,13 +8,13 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.classad.explain import Clause
 from condorlint.classad.tree import Node
-from condorlint.pool.router.building import Consulted, JobFate
+from condorlint.pool.router.building import ConsultedTransform, JobFate
 from condorlint.pool.router.candidacy import QUERY_AD, CandidateCondition
 from condorlint.pool.router.hooks import TRANSLATE, hooks_for
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.matching import RouteMatcher
 from condorlint.pool.router.routing import PollResult, Router, result_of, unrouted
-from condorlint.pool.router.settling import PollEnding, follow
+from condorlint.pool.router.settling import PollEnding, follow_edits
 from condorlint.pool.router.table import Hook, Route
 from condorlint.transform.editing import AttributeEdit, EditStage, RecordingEditor
 from condorlint.transform.statements import Transform
@@ -92,7 +92,7 @@ def explain(router: Router, job: Ad) -> RouteExplanation:
         polls.append(_poll(router, before.next_poll(), edited))
         return polls[-1].result
 
-    ending, _ = follow(job, polls[0].result, later_poll)
+    ending, _ = follow_edits(job, polls[0].result, later_poll)
     return RouteExplanation(job_id(job, router.evaluator), polls[0], polls[1:], ending)
 
 
@@ -140,7 +140,7 @@ def _try(router: Router, route: Route, job: Ad, has_room: bool, chosen: Route | 
     return TriedRoute(route, standing, first, second, has_room)
 
 
-def _gate(router: Router, consulted: Consulted) -> TransformGate:
+def _gate(router: Router, consulted: ConsultedTransform) -> TransformGate:
     stage, transform, verdict, seen = consulted
     return TransformGate(stage, transform, _on_job(router, verdict, transform.condition, seen))
 

@@ -11,7 +11,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.tree import Literal
 from condorlint.classad.values import Unknown
-from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, plainly_meets_basics
+from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, is_obvious_candidate
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.transform.memo import Evaluations
 from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth, verdict_of
@@ -121,7 +121,7 @@ class RouteMatcher:
         if self.table.problems:
             return _DISABLED
         site = self._site_conditions
-        conditions = site if plainly_meets_basics(job) else self.basics + site
+        conditions = site if is_obvious_candidate(job) else self.basics + site
         for condition in conditions:
             verdict = self.in_query(condition.node, job)
             if verdict is not _TRUE and not self._is_unknown(verdict):

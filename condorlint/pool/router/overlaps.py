@@ -21,7 +21,7 @@ class Overlap(NamedTuple):
     covers: bool  # proved: `first` alone matches every job that `second` does
 
 
-class OpenPair(NamedTuple):
+class UndecidedPair(NamedTuple):
     first: Route
     second: Route
     reason: str  # a phrase that can follow "could not decide: "
@@ -34,7 +34,7 @@ class Overlaps(NamedTuple):
     """
 
     found: list[Overlap]  # in order of `second`, then of `first`
-    undecided: list[OpenPair]
+    undecided: list[UndecidedPair]
     unexamined: int  # the pairs that were left when the budget ran out
 
 
@@ -46,14 +46,14 @@ def overlaps_of_routes(finder: JobFinder, reaches: Sequence[RouteReach]) -> Over
     left = len(routes) * (len(routes) - 1) // 2
     for first, second in ((first, second) for index, second in enumerate(routes) for first in routes[:index]):
         if first in finder.unknown or second in finder.unknown:
-            undecided.append(OpenPair(first, second, "the requirements are not known"))
+            undecided.append(UndecidedPair(first, second, "the requirements are not known"))
         elif isinstance(answer := finder.find([first, second]), ExampleJob):
             covers = second not in reached and finder.is_impossible([second], [first])
             found.append(Overlap(first, second, _won_by_first(finder, first, second, answer), covers))
         elif finder.budget.exhausted:
             break
         elif isinstance(answer, Undecided):
-            undecided.append(OpenPair(first, second, answer.reason))
+            undecided.append(UndecidedPair(first, second, answer.reason))
         left -= 1
     return Overlaps(found, undecided, left)
 

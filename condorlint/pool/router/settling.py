@@ -37,7 +37,7 @@ class PollFollower:
         self._router = router
         self._edits_in_place = any("EditJobInPlace" in route.expressions for route in router.table.routes)
 
-    def course_of(self, job: Ad) -> PollSequence:
+    def polls_of(self, job: Ad) -> PollSequence:
         router = self._router
         if not self._edits_in_place:
             result = router.route(job)
@@ -50,11 +50,13 @@ class PollFollower:
             return later.route(edited)
 
         first = router.route(job)
-        ending, last = follow(router.as_seen(job), first, later_poll)
+        ending, last = follow_edits(router.as_seen(job), first, later_poll)
         return PollSequence(first, last, ending)
 
 
-def follow(job: Ad, result: PollResult, poll: Callable[[Ad], PollResult]) -> tuple[PollEnding, PollResult]:
+def follow_edits(
+    job: Ad, result: PollResult, poll: Callable[[Ad], PollResult]
+) -> tuple[PollEnding, PollResult]:
     """Poll a job again while it is edited in place.
 
     Return how that ends, and the last poll's result. `result` is that of the first poll.

@@ -65,7 +65,7 @@ class RouteTally:
         self.unrouted: JobCounts[UnroutedReason] = JobCounts()
         self.failures: JobCounts[TransformProblem] = JobCounts()
         self.skipped: JobCounts[TransformProblem] = JobCounts()
-        self.sequels: JobCounts[LaterPolls] = JobCounts()
+        self.later_polls: JobCounts[LaterPolls] = JobCounts()
         self.unknowns: JobCounts[str] = JobCounts()
         self._follower = PollFollower(router)
 
@@ -83,11 +83,11 @@ class RouteTally:
         if not self.transforms:
             self._count_choice(job_id, self.router.match(job))
             return None
-        result, last, ending = self._follower.course_of(job)
+        result, last, ending = self._follower.polls_of(job)
         if result.route is not None:
             self.fates[result.route, result.fate] += 1
             if result.fate is JobFate.EDITED:
-                self.sequels.add(LaterPolls(result.route, ending, last.fate, last.route), job_id)
+                self.later_polls.add(LaterPolls(result.route, ending, last.fate, last.route), job_id)
         self._count_choice(job_id, result)
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:

@@ -10,7 +10,7 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import parse, plain_value
 from condorlint.classad.references import references
 from condorlint.classad.solver.budget import Budget, OutOfBudget
-from condorlint.classad.solver.questions import Condition, Impossible, Seen, Undecided, Witness
+from condorlint.classad.solver.questions import Condition, Impossible, Undecided, Viewpoint, Witness
 from condorlint.classad.solver.solver import Solver
 from condorlint.pool.router.candidacy import QUERY_AD
 from condorlint.pool.router.matching import RouteChoice, RouteMatcher
@@ -171,7 +171,7 @@ class JobFinder:
 
 
 def _in_query(node: tree.Node) -> Condition:
-    return Condition(node, seen=Seen.AS_TARGET, my=QUERY_AD)
+    return Condition(node, seen=Viewpoint.AS_TARGET, my=QUERY_AD)
 
 
 def _names_in(nodes: Iterable[tree.Node]) -> set[str]:

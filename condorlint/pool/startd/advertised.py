@@ -12,7 +12,15 @@ from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
 from condorlint.pool.startd.policy import SlotPolicy
-from condorlint.pool.startd.slots import Shape, Slot, SlotSetting, constant, resources_of, shape_of, string_in
+from condorlint.pool.startd.slots import (
+    Slot,
+    SlotSetting,
+    SlotShape,
+    literal_in,
+    resources_of,
+    shape_of,
+    string_in,
+)
 from condorlint.source.holes import hole
 
 
@@ -22,7 +30,7 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
     With `reconfigure`, the policy in each ad is replaced by the one that `config` gives such a slot.
     Without it, `config` only tells where the expressions that it shares with an ad are written.
     """
-    policies: dict[Shape, dict[str, SlotSetting]] = {}
+    policies: dict[SlotShape, dict[str, SlotSetting]] = {}
     shared: dict[Entry, Entry] = {}  # Most of a slot's attributes are the same in thousands of others.
     slots = []
     for record in records:
@@ -57,7 +65,9 @@ def _is_in(ad: Ad, setting: SlotSetting, version: Version) -> bool:
 
 
 def _apply(settings: dict[str, SlotSetting], ad: Ad) -> None:
-    is_closed = constant(ad, "Requirements") is False  # It is draining or shutting down, whatever START says.
+    is_closed = (
+        literal_in(ad, "Requirements") is False
+    )  # It is draining or shutting down, whatever START says.
     for resource in resources_of(ad):
         ad.delete(f"Consumption{resource}")
     for setting in settings.values():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.pool.knob_expression import knob_expression
-from condorlint.pool.startd.slots import STANDARD_RESOURCES, Shape, SlotSetting
+from condorlint.pool.startd.slots import STANDARD_RESOURCES, SlotSetting, SlotShape
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -30,7 +30,7 @@ class SlotPolicy:
     `settings` is by lower-case name. `is_complete` is false if unknown text could add to it.
     """
 
-    def __init__(self, config: Config, shape: Shape) -> None:
+    def __init__(self, config: Config, shape: SlotShape) -> None:
         self._config = config
         self._shape = shape
         self.is_complete = True

@@ -22,7 +22,7 @@ class SlotSetting(NamedTuple):
     listed_in: str | None = None  # the list, such as STARTD_ATTRS, that publishes the knob
 
 
-class Shape(NamedTuple):
+class SlotShape(NamedTuple):
     """The facts about a slot that decide which knobs apply to it."""
 
     slot_id: int
@@ -38,24 +38,24 @@ class Slot(NamedTuple):
     place: str | None = None  # `path:line` of an ad that was read from a file
 
 
-def constant(ad: Ad, name: str) -> Scalar | None:
+def literal_in(ad: Ad, name: str) -> Scalar | None:
     """The value of an attribute that daemons write as a plain literal; None if it is absent or is not one."""
     text = ad.text(name)
     return None if text is None else plain_value(text)
 
 
 def string_in(ad: Ad, name: str) -> str | None:
-    value = constant(ad, name)
+    value = literal_in(ad, name)
     return value if isinstance(value, str) else None
 
 
 def number_in(ad: Ad, name: str) -> float | None:
-    value = constant(ad, name)
+    value = literal_in(ad, name)
     return value if isinstance(value, (int, float)) else None
 
 
 def is_partitionable(ad: Ad) -> bool:
-    return constant(ad, "PartitionableSlot") is True
+    return literal_in(ad, "PartitionableSlot") is True
 
 
 def resources_of(ad: Ad) -> list[str]:
@@ -64,9 +64,9 @@ def resources_of(ad: Ad) -> list[str]:
     return [word.text for word in listed if word.text.lower() != "swap"] or list(STANDARD_RESOURCES)
 
 
-def shape_of(ad: Ad) -> Shape:
-    is_dynamic = constant(ad, "DynamicSlot") is True
-    return Shape(
+def shape_of(ad: Ad) -> SlotShape:
+    is_dynamic = literal_in(ad, "DynamicSlot") is True
+    return SlotShape(
         int(number_in(ad, "SlotID") or 1),
         abs(int(number_in(ad, "SlotTypeID") or 0)),  # A dynamic slot has its parent's, negated.
         "dynamic" if is_dynamic else "partitionable" if is_partitionable(ad) else "static",

@@ -13,7 +13,7 @@ from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.startd.policy import SlotPolicy
-from condorlint.pool.startd.slots import Shape, Slot
+from condorlint.pool.startd.slots import Slot, SlotShape
 from condorlint.source.holes import hole
 
 MACHINE_FACT = hole("a fact of the machine")  # a constant, so it refers to nothing
@@ -43,7 +43,7 @@ def _idle_names() -> list[str]:
     return [name for (name,) in read_table("idle_slot.tsv")]
 
 
-def _bare_ad(config: Config, shape: Shape) -> Ad:
+def _bare_ad(config: Config, shape: SlotShape) -> Ad:
     names = list(_idle_names())
     for resource in shape.custom_resources:
         names += [
@@ -79,7 +79,7 @@ def _custom_resources(config: Config) -> tuple[str, ...]:
     return tuple(by_key[key] for key in sorted(by_key) if not chosen or key in chosen)
 
 
-def _shapes(config: Config) -> Iterator[Shape]:
+def _shapes(config: Config) -> Iterator[SlotShape]:
     """The first slot of each type, and each slot that has knobs of its own."""
     resources = _custom_resources(config)
     singled_out = set(map(int, _matches(config, r"(?i)SLOT([0-9]{1,6})_\w+")))
@@ -98,5 +98,5 @@ def _shapes(config: Config) -> Iterator[Shape]:
         ids = range(first, first + count)
         plain = next((each for each in ids if each not in singled_out), first)
         for slot_id in sorted({plain, *(each for each in singled_out if each in ids)}):
-            yield Shape(slot_id, type_id, "partitionable" if partitionable else "static", resources)
+            yield SlotShape(slot_id, type_id, "partitionable" if partitionable else "static", resources)
         first += count

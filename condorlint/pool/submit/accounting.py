@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from condorlint.pool.submit.changes import SubmitNote
-from condorlint.pool.submit.draft import Draft
+from condorlint.pool.submit.draft import JobDraft
 from condorlint.source.holes import has_hole
 
 _LIMIT = r"[a-z_]\w*(\.[a-z_]\w*)?(:.*)?"
 
 
-def set_concurrency_limits(draft: Draft) -> None:
+def set_concurrency_limits(draft: JobDraft) -> None:
     listed, expression = draft.command("concurrency_limits"), draft.command("concurrency_limits_expr")
     if listed is not None and expression is not None:
         draft.refuse("concurrency_limits and concurrency_limits_expr can't be used together", expression)
@@ -26,7 +26,7 @@ def set_concurrency_limits(draft: Draft) -> None:
             draft.set("ConcurrencyLimits", ",".join(sorted(limits)), listed)
 
 
-def set_accounting_group(draft: Draft) -> None:
+def set_accounting_group(draft: JobDraft) -> None:
     if project := draft.command("project_name"):
         draft.set("ProjectName", project.text, project)
     group, user = draft.command("accounting_group"), draft.command("accounting_group_user")

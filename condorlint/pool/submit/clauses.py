@@ -10,7 +10,7 @@ from condorlint.classad.tree import Scope
 from condorlint.classad.values import UNDEFINED, Unknown
 from condorlint.pool.submit.changes import JobEdit, SubmitNote, SubmitSetting, SubmitStage
 from condorlint.pool.submit.description import CUSTOM_PREFIX
-from condorlint.pool.submit.draft import Draft
+from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.resources import SHORTEST_RESOURCE_NAME
 from condorlint.pool.submit.transfer import file_names, url_scheme
 from condorlint.pool.submit.universes import DOCKER_IMAGE, JobKind, Universe, grid_type, image_kind
@@ -24,7 +24,7 @@ _SAME_DOMAIN = "(TARGET.FileSystemDomain == MY.FileSystemDomain)"
 _ENOUGH_DISK = "(TARGET.Disk >= RequestDisk)"
 
 
-def set_rank(draft: Draft, kind: JobKind) -> None:
+def set_rank(draft: JobDraft, kind: JobKind) -> None:
     suffixes = ("_VANILLA", "") if kind.universe is Universe.VANILLA else ("",)
     own = draft.command("rank") or draft.knob(*(f"DEFAULT_RANK{suffix}" for suffix in suffixes))
     parts = tuple(filter(None, (own, draft.knob(*(f"APPEND_RANK{suffix}" for suffix in suffixes)))))
@@ -35,7 +35,7 @@ def set_rank(draft: Draft, kind: JobKind) -> None:
     draft.set_composed("Rank", text, parts, SubmitStage.RANK)
 
 
-def set_requirements(draft: Draft, kind: JobKind) -> None:
+def set_requirements(draft: JobDraft, kind: JobKind) -> None:
     own = draft.command("requirements")
     site = draft.knob(*_SITE_KNOBS.get(kind.universe, ()), "APPEND_REQUIREMENTS")
     if draft.description.setting(CUSTOM_PREFIX + "Requirements"):
@@ -60,7 +60,7 @@ def set_requirements(draft: Draft, kind: JobKind) -> None:
     draft.set_composed("Requirements", whole or "true", parts, SubmitStage.REQUIREMENTS)
 
 
-def _names_in(draft: Draft, text: str) -> set[str]:
+def _names_in(draft: JobDraft, text: str) -> set[str]:
     """Return the lower-case names in `text`. condor_submit takes all for the slot's, even `MY.Arch`."""
     try:
         uses = references(parse(text, draft.version)) if text else []
@@ -69,7 +69,7 @@ def _names_in(draft: Draft, text: str) -> set[str]:
     return {(use.node.prefix or use.name if use.scope is Scope.OTHER else use.name).lower() for use in uses}
 
 
-def _is_matched(draft: Draft, kind: JobKind) -> bool:
+def _is_matched(draft: JobDraft, kind: JobKind) -> bool:
     if kind.universe is not Universe.GRID:
         return True
     return (
@@ -79,7 +79,7 @@ def _is_matched(draft: Draft, kind: JobKind) -> bool:
     )
 
 
-def _generated(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
+def _generated(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
     yield from _platform(draft, kind, mentioned)
     yield from _standard_resources(draft, kind, mentioned)
     yield from _custom_resources(draft, mentioned)
@@ -93,7 +93,7 @@ def _generated(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str
         yield "TARGET.HasSelfCheckpointTransfers"
 
 
-def _platform(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
+def _platform(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
     if kind.universe is Universe.JAVA:
         yield "TARGET.HasJava"
         return
@@ -119,17 +119,17 @@ def _platform(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str]
         yield f'(TARGET.OpSys == "{_host_fact(draft, "OPSYS")}")'
 
 
-def _host_fact(draft: Draft, name: str) -> str:
+def _host_fact(draft: JobDraft, name: str) -> str:
     setting = draft.knob(name)
     return "" if setting is None else setting.text
 
 
-def _asks_for_more(draft: Draft, attribute: str, than: int) -> bool:
+def _asks_for_more(draft: JobDraft, attribute: str, than: int) -> bool:
     number = draft.number(attribute)
     return attribute in draft.ad and (number is None or number > than)
 
 
-def _standard_resources(draft: Draft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
+def _standard_resources(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
     is_vm = kind.universe is Universe.VM
     if "disk" in mentioned:
         if "RequestDisk" in draft.ad and not is_vm:
@@ -155,7 +155,7 @@ def _standard_resources(draft: Draft, kind: JobKind, mentioned: set[str]) -> Ite
         yield "(TARGET.Cpus >= RequestCpus)"
 
 
-def _custom_resources(draft: Draft, mentioned: set[str]) -> Iterator[str]:
+def _custom_resources(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
     """Yield a clause for each custom resource: any attribute that starts with `Request`, whoever set it."""
     takes_all = draft.config.boolean("SUBMIT_GENERATE_CUSTOM_RESOURCE_REQUIREMENTS", True)
     for key in sorted(key for key in draft.ad.entries if key.startswith("request")):
@@ -174,7 +174,7 @@ def _custom_resources(draft: Draft, mentioned: set[str]) -> Iterator[str]:
             yield f"({counted if f'Require{name}' in draft.ad else f'TARGET.{name}'} >= {attribute})"
 
 
-def _file_transfer(draft: Draft, mentioned: set[str]) -> Iterator[str]:
+def _file_transfer(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
     mode = draft.string("ShouldTransferFiles").upper()
     tests_domain = "filesystemdomain" not in mentioned
     if mode == "NO":
@@ -185,7 +185,7 @@ def _file_transfer(draft: Draft, mentioned: set[str]) -> Iterator[str]:
         yield f"({_SAME_DOMAIN} || {clause})" if mode == "IF_NEEDED" and tests_domain else clause
 
 
-def _transfer_abilities(draft: Draft, mentioned: set[str]) -> Iterator[str]:
+def _transfer_abilities(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
     yield "TARGET.HasFileTransfer"
     if (
         "TransferCheckpoint" in draft.ad

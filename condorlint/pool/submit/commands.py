@@ -8,7 +8,7 @@ from condorlint.classad.tree import AdNode, Literal, Node, Syntax
 from condorlint.classad.values import ERROR, UNDEFINED
 from condorlint.config.numbers import read_boolean, read_integer
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
-from condorlint.pool.submit.draft import Draft, unquoted
+from condorlint.pool.submit.draft import JobDraft, unquoted
 from condorlint.source.holes import has_hole
 
 _IDLE, _HELD = 1, 5
@@ -18,7 +18,7 @@ _NOTIFY_ON_START = {"start": 4}
 _SHORTEST_LEASE = 20
 
 
-def set_status(draft: Draft) -> None:
+def set_status(draft: JobDraft) -> None:
     is_held, setting = draft.flag("hold", False), draft.command("hold")
     draft.set("JobStatus", _HELD if is_held else _IDLE, setting)
     if is_held:
@@ -27,7 +27,7 @@ def set_status(draft: Draft) -> None:
     draft.set("EnteredCurrentStatus", draft.submitter.now)
 
 
-def set_notification(draft: Draft) -> None:
+def set_notification(draft: JobDraft) -> None:
     setting = draft.command("notification") or draft.knob("JOB_DEFAULT_NOTIFICATION")
     choices = dict(_NOTIFICATIONS)
     if draft.behaves("notify-on-start"):
@@ -41,20 +41,20 @@ def set_notification(draft: Draft) -> None:
         draft.refuse(f"Notification must be one of {listed}", setting)
 
 
-def check_getenv(draft: Draft) -> None:
+def check_getenv(draft: JobDraft) -> None:
     setting = draft.command("getenv")
     copies_all = setting is not None and read_boolean(setting.text, draft.version) is True
     if copies_all and not draft.config.boolean("SUBMIT_ALLOW_GETENV", True):
         draft.refuse("getenv = true is not allowed", setting, "SUBMIT_ALLOW_GETENV is false")
 
 
-def set_plain_commands(draft: Draft) -> None:
+def set_plain_commands(draft: JobDraft) -> None:
     for command in submit_commands(draft.version).values():
         if command.reading not in (None, "special") and (setting := draft.command(command.name)):
             _set(draft, command.other_names[0], setting, command.reading or "")
 
 
-def set_extended_commands(draft: Draft, declarations: str) -> None:
+def set_extended_commands(draft: JobDraft, declarations: str) -> None:
     """Set an attribute for each command of EXTENDED_SUBMIT_COMMANDS that the submit file uses.
 
     `declarations` is that knob's value, which gives each command's type by an example.
@@ -71,7 +71,7 @@ def set_extended_commands(draft: Draft, declarations: str) -> None:
                 _set(draft, attribute.name, setting, _reading_like(attribute.value))
 
 
-def set_lease(draft: Draft, has_lease: bool) -> None:
+def set_lease(draft: JobDraft, has_lease: bool) -> None:
     default = draft.knob("JOB_DEFAULT_LEASE_DURATION")
     if has_lease and default is not None and "JobLeaseDuration" not in draft.ad:
         draft.set_expression("JobLeaseDuration", default)
@@ -91,7 +91,7 @@ def _reading_like(example: Node) -> str:
     return "ignored" if value is UNDEFINED else "disabled" if value is ERROR else "expression"
 
 
-def _set(draft: Draft, attribute: str, setting: SubmitSetting, reading: str) -> None:
+def _set(draft: JobDraft, attribute: str, setting: SubmitSetting, reading: str) -> None:
     text = setting.text
     if reading == "disabled":
         draft.refuse(f"{setting.name}={text} has been disabled by the administrator.", setting)

@@ -6,7 +6,7 @@ from condorlint.classad.parser import ParseError
 from condorlint.pool.submit import accounting, clauses, commands, program, resources, transfer, universes
 from condorlint.pool.submit.changes import JobEdit, SubmitSetting, SubmitStage
 from condorlint.pool.submit.description import CUSTOM_PREFIX
-from condorlint.pool.submit.draft import Draft
+from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.universes import JobKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -32,7 +32,7 @@ _POLICY_DEFAULTS = {
 }
 
 
-def compose(draft: Draft, cluster: int, process: int, extended_commands: str = "") -> None:
+def compose_job(draft: JobDraft, cluster: int, process: int, extended_commands: str = "") -> None:
     """Fill `draft` with the ad that condor_submit would send to the schedd."""
     listed = _listed_attributes(draft)
     if draft.is_first:
@@ -63,7 +63,7 @@ def compose(draft: Draft, cluster: int, process: int, extended_commands: str = "
     clauses.set_requirements(draft, kind)
 
 
-def _set_base(draft: Draft) -> None:
+def _set_base(draft: JobDraft) -> None:
     draft.set("MyType", "Job")
     draft.set("TargetType", "Machine")
     draft.set("QDate", draft.submitter.now)
@@ -79,7 +79,7 @@ def _set_base(draft: Draft) -> None:
         draft.set("CompletionDate", 0)
 
 
-def _listed_attributes(draft: Draft) -> list[Traced]:
+def _listed_attributes(draft: JobDraft) -> list[Traced]:
     names: dict[str, Traced] = {}
     for knob in _ATTRIBUTE_LISTS:
         for name in draft.config.words(knob):
@@ -92,7 +92,7 @@ def _forced_name(entry: Traced) -> str | None:
     return None if prefix is None else entry.text[len(prefix) :]
 
 
-def _set_site_defaults(draft: Draft, names: list[Traced]) -> None:
+def _set_site_defaults(draft: JobDraft, names: list[Traced]) -> None:
     for name in names:
         setting = draft.knob(name.text)
         if setting is None:
@@ -105,7 +105,7 @@ def _set_site_defaults(draft: Draft, names: list[Traced]) -> None:
             _leave_out(draft, SubmitStage.SUBMIT_ATTRS, name.text, setting.value, reason)
 
 
-def _set_site_overrides(draft: Draft, entries: list[Traced]) -> None:
+def _set_site_overrides(draft: JobDraft, entries: list[Traced]) -> None:
     for entry in entries:
         name = _forced_name(entry)
         if name and (setting := draft.knob(name)):
@@ -114,12 +114,12 @@ def _set_site_overrides(draft: Draft, entries: list[Traced]) -> None:
             _leave_out(draft, SubmitStage.FORCED_ATTRS, name, entry, "it has no value")
 
 
-def _leave_out(draft: Draft, stage: SubmitStage, name: str, written: Traced, reason: str) -> None:
+def _leave_out(draft: JobDraft, stage: SubmitStage, name: str, written: Traced, reason: str) -> None:
     settings = (SubmitSetting(name, written, is_knob=True),)
     draft.changes.append(JobEdit(stage, name, None, None, settings, f"left out: {reason}"))
 
 
-def _set_remaining_defaults(draft: Draft, kind: JobKind) -> None:
+def _set_remaining_defaults(draft: JobDraft, kind: JobKind) -> None:
     draft.set_default("CondorVersion", f"$CondorVersion: {draft.version} $")
     if not draft.description.variables.keys() & {"ENVIRONMENT", "ENV", "GETENV"}:
         draft.set_default("Environment", "")
@@ -139,7 +139,7 @@ def _set_remaining_defaults(draft: Draft, kind: JobKind) -> None:
             draft.set_default(attribute, value)
 
 
-def _set_custom_attributes(draft: Draft) -> None:
+def _set_custom_attributes(draft: JobDraft) -> None:
     for variable in draft.description.named(CUSTOM_PREFIX):
         attribute = variable.name[len(CUSTOM_PREFIX) :]
         given = draft.description.setting(variable.name)

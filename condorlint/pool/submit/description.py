@@ -36,13 +36,13 @@ _BUILT_IN = {
 }
 
 
-class Variable(NamedTuple):
+class SubmitVariable(NamedTuple):
     name: str
     value: Rope
     span: Span
 
 
-class Description:
+class SubmitDescription:
     """The variables as they stand at one point of the file. It remembers which of them were read."""
 
     def __init__(self, config: Config, sources: Sources, path: str = "", now: int = 0) -> None:
@@ -50,7 +50,7 @@ class Description:
         self.sources = sources
         self.version = config.version
         self.path = path
-        self.variables: dict[str, Variable] = {}  # by upper-case name
+        self.variables: dict[str, SubmitVariable] = {}  # by upper-case name
         self.used: set[str] = set()
         self._built_in = {**_BUILT_IN, "SUBMIT_FILE": path, "SUBMIT_TIME": str(now)}
         year, month, day = time.gmtime(min(max(now, 0), 2**35))[:3]
@@ -66,7 +66,7 @@ class Description:
             raise LimitError(
                 f"this value grows past the limit of {MAX_EXPANDED_CHARS // MIB} MiB", span.path, span.line
             )
-        self.variables[name.upper()] = Variable(name, resolved, span)
+        self.variables[name.upper()] = SubmitVariable(name, resolved, span)
         self._items = {}
         self.expander = self._new_expander()
 
@@ -104,7 +104,7 @@ class Description:
         variable = self.variables.get(name.upper())
         return SubmitSetting(name, value, line=None if variable is None else variable.span) if value else None
 
-    def named(self, prefix: str) -> list[Variable]:
+    def named(self, prefix: str) -> list[SubmitVariable]:
         """The variables whose names start with `prefix`, in condor_submit's order."""
         found = (each for key, each in self.variables.items() if key.startswith(prefix.upper()))
         return sorted(found, key=lambda variable: variable.name.lower())

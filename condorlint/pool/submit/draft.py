@@ -18,7 +18,7 @@ from condorlint.classad.tree import Literal, Reference, without_parentheses
 from condorlint.classad.values import Unknown, Value
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitNote, SubmitSetting, SubmitStage
-from condorlint.pool.submit.description import Description
+from condorlint.pool.submit.description import SubmitDescription
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -33,10 +33,12 @@ class Submitter(NamedTuple):
     host_facts: Mapping[str, str] = {}  # stand-ins for those that the configuration leaves unknown
 
 
-class Draft:
+class JobDraft:
     """A job ad that condor_submit is building. After a refusal the steps go on, and the first is kept."""
 
-    def __init__(self, description: Description, submitter: Submitter, cluster_ad: Ad | None = None) -> None:
+    def __init__(
+        self, description: SubmitDescription, submitter: Submitter, cluster_ad: Ad | None = None
+    ) -> None:
         """Every job but the first starts from `cluster_ad`, the attributes of the latest cluster."""
         self.description = description
         self.submitter = submitter

@@ -8,7 +8,7 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import parse
 from condorlint.pool.submit.changes import SubmitSetting
-from condorlint.pool.submit.draft import Draft
+from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.universes import JobKind, Universe
 from condorlint.source.holes import has_hole
 
@@ -16,7 +16,7 @@ _NO_FILE = "/dev/null"
 _STREAMS = (("input", "In"), ("output", "Out"), ("error", "Err"))
 
 
-def set_folder(draft: Draft) -> None:
+def set_folder(draft: JobDraft) -> None:
     setting = draft.command("initialdir")
     here = draft.submitter.folder
     draft.set("Iwd", here if setting is None else draft.path(setting.text, here), setting)
@@ -24,7 +24,7 @@ def set_folder(draft: Draft) -> None:
         draft.set("JobSubmitFile", draft.description.path)
 
 
-def set_program(draft: Draft, kind: JobKind) -> None:
+def set_program(draft: JobDraft, kind: JobKind) -> None:
     if shell := draft.command("shell"):
         draft.set("Cmd", "/bin/sh", shell)
         draft.set("TransferExecutable", False, shell)
@@ -34,7 +34,7 @@ def set_program(draft: Draft, kind: JobKind) -> None:
         _set_arguments(draft, kind)
 
 
-def set_streams(draft: Draft) -> None:
+def set_streams(draft: JobDraft) -> None:
     for command, attribute in _STREAMS:
         setting = draft.command(command)
         if setting is not None or attribute not in draft.ad:
@@ -47,7 +47,7 @@ def set_streams(draft: Draft) -> None:
             draft.set(f"Transfer{attribute}", False, draft.command(f"transfer_{command}"))
 
 
-def _set_executable(draft: Draft, kind: JobKind) -> None:
+def _set_executable(draft: JobDraft, kind: JobKind) -> None:
     setting = draft.command("executable")
     if setting is None and "Cmd" in draft.ad:
         return
@@ -66,13 +66,13 @@ def _set_executable(draft: Draft, kind: JobKind) -> None:
     draft.set("Cmd", draft.path(name, draft.submitter.folder) if is_transferred else name, setting)
 
 
-def _absolute_is_in_image(draft: Draft) -> bool:
+def _absolute_is_in_image(draft: JobDraft) -> bool:
     if draft.behaves("container-transfers-absolute-executable"):
         return draft.config.boolean("SUBMIT_CONTAINER_NEVER_XFER_ABSOLUTE_CMD", False)
     return True
 
 
-def _set_arguments(draft: Draft, kind: JobKind) -> None:
+def _set_arguments(draft: JobDraft, kind: JobKind) -> None:
     setting = draft.command("arguments")
     if setting is None:
         if kind.universe is Universe.JAVA:
@@ -94,7 +94,7 @@ def _set_arguments(draft: Draft, kind: JobKind) -> None:
         draft.set("Args", " ".join(re.findall(r"\S+", setting.text.replace('\\"', '"'), re.ASCII)), setting)
 
 
-def _set_quoted_arguments(draft: Draft, line: str, setting: SubmitSetting) -> None:
+def _set_quoted_arguments(draft: JobDraft, line: str, setting: SubmitSetting) -> None:
     """Set Arguments to `line`, split and joined again. Two ClassAd functions follow the same rules."""
     if has_hole(line):
         draft.set("Arguments", line, setting)
@@ -107,5 +107,5 @@ def _set_quoted_arguments(draft: Draft, line: str, setting: SubmitSetting) -> No
         _refuse_arguments(draft, setting, "Unbalanced quote.")
 
 
-def _refuse_arguments(draft: Draft, setting: SubmitSetting, fault: str) -> None:
+def _refuse_arguments(draft: JobDraft, setting: SubmitSetting, fault: str) -> None:
     draft.refuse(f"{fault}\nThe full arguments you specified were: {setting.text}", setting)

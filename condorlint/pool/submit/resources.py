@@ -9,7 +9,7 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Chain, Conditional, Scope
 from condorlint.classad.values import wrap_integer
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting, SubmitStage
-from condorlint.pool.submit.draft import Draft
+from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.universes import JobKind, Universe, grid_type
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -39,7 +39,7 @@ def read_size(text: str, unit: int) -> int | None:
     return int(wrap_integer(int((int(match[1] or 0) + fraction) * scale + unit - 1)) / unit)
 
 
-def set_requests(draft: Draft, kind: JobKind) -> None:
+def set_requests(draft: JobDraft, kind: JobKind) -> None:
     takes_defaults = kind.universe is not Universe.GRID or grid_type(draft) != "batch"
     for resource, unit in _STANDARD.items():
         attribute = _ATTRIBUTES[resource]
@@ -57,7 +57,7 @@ def set_requests(draft: Draft, kind: JobKind) -> None:
         _set_gpu_limits(draft)
 
 
-def require_gpu_limits(draft: Draft) -> None:
+def require_gpu_limits(draft: JobDraft) -> None:
     """Add a clause to RequireGPUs for each GPU limit, unless it already tests the same property."""
     given = draft.ad.text("RequireGPUs")
     if "RequestGPUs" not in draft.ad or has_hole(given or ""):
@@ -79,13 +79,13 @@ def require_gpu_limits(draft: Draft) -> None:
         )
 
 
-def _default_request(draft: Draft, attribute: str) -> SubmitSetting | None:
+def _default_request(draft: JobDraft, attribute: str) -> SubmitSetting | None:
     if attribute == "RequestMemory" and "JobVMMemory" in draft.ad:
         return SubmitSetting("", Traced("MY.JobVMMemory"))
     return draft.knob(f"JOB_DEFAULT_{attribute.upper()}")
 
 
-def _set_size(draft: Draft, attribute: str, setting: SubmitSetting, unit: int) -> None:
+def _set_size(draft: JobDraft, attribute: str, setting: SubmitSetting, unit: int) -> None:
     is_list = attribute.startswith("Request") and draft.behaves("submit-size-lists")
     first, _, retries = setting.text.partition(",") if is_list else (setting.text, "", "")
     size = read_size(first, unit)
@@ -105,7 +105,7 @@ def _set_size(draft: Draft, attribute: str, setting: SubmitSetting, unit: int) -
     draft.set(attribute, size, setting)
 
 
-def _set_custom_requests(draft: Draft) -> None:
+def _set_custom_requests(draft: JobDraft) -> None:
     for variable in draft.description.named("request_"):
         resource = variable.name[len("request_") :]
         if resource.lower() in _STANDARD or len(resource) < SHORTEST_RESOURCE_NAME or resource[0] == "_":
@@ -120,7 +120,7 @@ def _set_custom_requests(draft: Draft) -> None:
             draft.set_expression(f"Request{resource}", setting)
 
 
-def _set_gpu_limits(draft: Draft) -> None:
+def _set_gpu_limits(draft: JobDraft) -> None:
     if setting := draft.command("require_gpus"):
         draft.set_expression("RequireGPUs", setting)
     for command, attribute, _, _ in _GPU_LIMITS:

@@ -9,9 +9,9 @@ from condorlint.catalog.submit_commands import submit_commands
 from condorlint.config.configuration import Config
 from condorlint.config.sources import Sources
 from condorlint.pool.submit.changes import Refusal, SubmitNote, SubmitStage
-from condorlint.pool.submit.condor_submit import compose
-from condorlint.pool.submit.description import Description
-from condorlint.pool.submit.draft import Draft, Submitter
+from condorlint.pool.submit.condor_submit import compose_job
+from condorlint.pool.submit.description import SubmitDescription
+from condorlint.pool.submit.draft import JobDraft, Submitter
 from condorlint.pool.submit.queue_statement import QueueStatement
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submit_file import SubmitFileReader
@@ -82,7 +82,7 @@ def submit_file(
 
     `config` is condor_submit's, and `sources` finds the files that the submit file names.
     """
-    description = Description(config, sources, file.path, submitter.now)
+    description = SubmitDescription(config, sources, file.path, submitter.now)
     reader = SubmitFileReader(description)
     clusters = _Clusters(description, submitter, policy.config.value("EXTENDED_SUBMIT_COMMANDS").text)
     for queue in reader.queues(file):
@@ -114,8 +114,8 @@ def submit_file(
 class _Clusters:
     """Composes the jobs of each `queue` statement. Another executable starts another cluster."""
 
-    def __init__(self, description: Description, submitter: Submitter, extended_commands: str) -> None:
-        self.drafts: list[tuple[int, Draft]] = []
+    def __init__(self, description: SubmitDescription, submitter: Submitter, extended_commands: str) -> None:
+        self.drafts: list[tuple[int, JobDraft]] = []
         self.sizes: Counter[int] = Counter()
         self._description = description
         self._submitter = submitter
@@ -123,7 +123,7 @@ class _Clusters:
         self._chars = 0
         self._cluster = 0
         self._executable: str | None = None
-        self._base: Draft | None = None
+        self._base: JobDraft | None = None
 
     def add(self, queue: QueueStatement) -> None:
         variable = self._description.variables.get("EXECUTABLE")
@@ -141,8 +141,8 @@ class _Clusters:
 
     def _add_job(self, process: int) -> None:
         base = self._base
-        draft = Draft(self._description, self._submitter, None if base is None else base.ad)
-        compose(draft, self._cluster, process, self._extended_commands)
+        draft = JobDraft(self._description, self._submitter, None if base is None else base.ad)
+        compose_job(draft, self._cluster, process, self._extended_commands)
         if base is not None:
             own = {(change.stage, change.attribute.lower()) for change in draft.changes}
             draft.changes[:0] = [
@@ -154,7 +154,7 @@ class _Clusters:
         self._chars += sum(len(text) + _CHARS_PER_ENTRY for _, text in draft.ad.items())
 
 
-def _unmodelled_commands(description: Description) -> Iterator[SubmitNote]:
+def _unmodelled_commands(description: SubmitDescription) -> Iterator[SubmitNote]:
     commands = submit_commands(description.version)
     for variable in description.variables.values():
         command = commands.get(variable.name.lower())
@@ -163,7 +163,7 @@ def _unmodelled_commands(description: Description) -> Iterator[SubmitNote]:
             yield SubmitNote(f"`{variable.name}`", variable.span)
 
 
-def _unused_lines(description: Description) -> Iterator[SubmitNote]:
+def _unused_lines(description: SubmitDescription) -> Iterator[SubmitNote]:
     unused = [
         each for key, each in description.variables.items() if key not in description.used and "." not in key
     ]

@@ -21,7 +21,7 @@ from condorlint.config.statements import (
     without_leading_colon,
 )
 from condorlint.pool.submit.changes import SubmitNote
-from condorlint.pool.submit.description import CUSTOM_PREFIX, Description
+from condorlint.pool.submit.description import CUSTOM_PREFIX, SubmitDescription
 from condorlint.pool.submit.queue_statement import QueueStatement, parse_queue
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
@@ -42,7 +42,7 @@ class _Conditional:
 class SubmitFileReader:
     """Reads a submit file into `description`. Raises `InputError` where condor_submit cannot read it."""
 
-    def __init__(self, description: Description) -> None:
+    def __init__(self, description: SubmitDescription) -> None:
         self.warnings: list[SubmitNote] = []
         self.unmodelled: list[SubmitNote] = []
         self._description = description

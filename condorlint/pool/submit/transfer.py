@@ -6,7 +6,7 @@ import os
 import re
 
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
-from condorlint.pool.submit.draft import Draft, unquoted
+from condorlint.pool.submit.draft import JobDraft, unquoted
 from condorlint.pool.submit.resources import KIB, read_size
 from condorlint.pool.submit.universes import JobKind, Universe
 from condorlint.source.holes import has_hole
@@ -27,7 +27,7 @@ def file_names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-def set_image_size(draft: Draft, kind: JobKind, measures: bool) -> None:
+def set_image_size(draft: JobDraft, kind: JobKind, measures: bool) -> None:
     """Set ExecutableSize and ImageSize. Only for a cluster's first job is `measures` true."""
     if kind.universe is Universe.VM:
         draft.set("ExecutableSize", int(draft.number("JobVMMemory") or 0) * KIB)
@@ -37,7 +37,7 @@ def set_image_size(draft: Draft, kind: JobKind, measures: bool) -> None:
         draft.set_default("ImageSize", int(draft.number("ExecutableSize") or 0))
 
 
-def set_file_transfer(draft: Draft, kind: JobKind) -> None:
+def set_file_transfer(draft: JobDraft, kind: JobKind) -> None:
     named = draft.command("transfer_input_files")
     inputs = _listed(draft, named)
     if kind.is_container:
@@ -67,13 +67,13 @@ def set_file_transfer(draft: Draft, kind: JobKind) -> None:
         draft.set("TransferOutputRemaps", unquoted(remaps.text), remaps)
 
 
-def _listed(draft: Draft, setting: SubmitSetting | None) -> list[str]:
+def _listed(draft: JobDraft, setting: SubmitSetting | None) -> list[str]:
     if setting is None or setting.text == '""':
         return []
     return file_names(unquoted(setting.text) if draft.behaves("submit-unquotes-file-lists") else setting.text)
 
 
-def _set_mode(draft: Draft, kind: JobKind) -> str:
+def _set_mode(draft: JobDraft, kind: JobKind) -> str:
     """Set ShouldTransferFiles and the attributes that go with it, and return its value."""
     asked = draft.command("should_transfer_files") or _preset(draft, "ShouldTransferFiles")
     if kind.universe is Universe.VM:
@@ -100,7 +100,7 @@ def _set_mode(draft: Draft, kind: JobKind) -> str:
     return mode
 
 
-def _when_to_transfer(draft: Draft) -> tuple[str, SubmitSetting | None]:
+def _when_to_transfer(draft: JobDraft) -> tuple[str, SubmitSetting | None]:
     """Return the value for WhenToTransferOutput, and the setting that gives it, if any."""
     when = draft.command("when_to_transfer_output") or _preset(draft, "WhenToTransferOutput")
     if when is None:
@@ -110,19 +110,19 @@ def _when_to_transfer(draft: Draft) -> tuple[str, SubmitSetting | None]:
     return when.text.upper(), when
 
 
-def _preset(draft: Draft, attribute: str) -> SubmitSetting | None:
+def _preset(draft: JobDraft, attribute: str) -> SubmitSetting | None:
     text = draft.string(attribute)
     return SubmitSetting("", Traced(text)) if text else None
 
 
-def _refuse_value(draft: Draft, setting: SubmitSetting, attribute: str) -> None:
+def _refuse_value(draft: JobDraft, setting: SubmitSetting, attribute: str) -> None:
     if has_hole(setting.text):
         draft.unmodelled.append(SubmitNote(f"the value of {attribute}, which is not known", setting.span))
     else:
         draft.refuse(f"invalid value ({setting.text}) for {attribute}.", setting)
 
 
-def _image_to_transfer(draft: Draft) -> list[str]:
+def _image_to_transfer(draft: JobDraft) -> list[str]:
     setting = draft.command("container_image")
     if setting is None:
         return []
@@ -142,7 +142,7 @@ def _image_to_transfer(draft: Draft) -> list[str]:
     return [image]
 
 
-def _set_disk_usage(draft: Draft, inputs: list[str], cause: SubmitSetting | None) -> None:
+def _set_disk_usage(draft: JobDraft, inputs: list[str], cause: SubmitSetting | None) -> None:
     if _set_stated_size(draft, "DiskUsage", "disk_usage"):
         return
     total = int(draft.number("ExecutableSize") or 0) + sum(_measure(draft, name, cause) for name in inputs)
@@ -153,7 +153,7 @@ def _set_disk_usage(draft: Draft, inputs: list[str], cause: SubmitSetting | None
     draft.set("DiskUsage", total)
 
 
-def _set_stated_size(draft: Draft, attribute: str, command: str) -> bool:
+def _set_stated_size(draft: JobDraft, attribute: str, command: str) -> bool:
     setting = draft.command(command)
     if setting is None:
         return False
@@ -167,7 +167,7 @@ def _set_stated_size(draft: Draft, attribute: str, command: str) -> bool:
     return True
 
 
-def _measure(draft: Draft, name: str, cause: SubmitSetting | None) -> int:
+def _measure(draft: JobDraft, name: str, cause: SubmitSetting | None) -> int:
     """A file's size in KiB. Only what lies in the tree is looked at."""
     if not name or url_scheme(name):
         return 0

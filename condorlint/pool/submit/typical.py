@@ -10,9 +10,9 @@ from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.submit.changes import Refusal, SubmitSetting, SubmitStage
-from condorlint.pool.submit.condor_submit import compose
-from condorlint.pool.submit.description import Description
-from condorlint.pool.submit.draft import Draft, Submitter
+from condorlint.pool.submit.condor_submit import compose_job
+from condorlint.pool.submit.description import SubmitDescription
+from condorlint.pool.submit.draft import JobDraft, Submitter
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.source.files import NOWHERE
 from condorlint.source.traced import Traced
@@ -36,10 +36,10 @@ def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
     The job transforms that match are applied. Host facts that are not known get everyday values;
     unknown text in a knob stays unknown.
     """
-    description = Description(config, config.sources, now=_SUBMITTER.now)
+    description = SubmitDescription(config, config.sources, now=_SUBMITTER.now)
     description.assign("executable", Traced("job.sh"), NOWHERE)
-    draft = Draft(description, _SUBMITTER)
-    compose(draft, 1, 0)
+    draft = JobDraft(description, _SUBMITTER)
+    compose_job(draft, 1, 0)
     schedd = schedd or config
     policy = SubmitPolicy(schedd, evaluator_for(schedd, _SUBMITTER.now))
     job = Job(draft.ad, draft.changes, draft.refusal)

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
-from condorlint.pool.submit.draft import Draft, unquoted
+from condorlint.pool.submit.draft import JobDraft, unquoted
 from condorlint.source.holes import has_hole
 
 
@@ -60,11 +60,11 @@ def image_kind(image: str) -> ImageKind:
     return _SIF_IMAGE if image.endswith(".sif") else _FOLDER_IMAGE
 
 
-def grid_type(draft: Draft) -> str:
+def grid_type(draft: JobDraft) -> str:
     return draft.string("GridResource").lower().partition(" ")[0]
 
 
-def choose_universe(draft: Draft) -> JobKind:
+def choose_universe(draft: JobDraft) -> JobKind:
     setting = draft.command("universe") or draft.knob("DEFAULT_UNIVERSE")
     kind = JobKind() if setting is None else _named_kind(draft, setting)
     if kind.universe is Universe.VANILLA and draft.behaves("image-implies-container"):
@@ -82,7 +82,7 @@ def choose_universe(draft: Draft) -> JobKind:
     return kind
 
 
-def set_machine_count(draft: Draft, kind: JobKind) -> None:
+def set_machine_count(draft: JobDraft, kind: JobKind) -> None:
     if kind.universe not in (Universe.PARALLEL, Universe.MPI):
         return
     setting = draft.command("machine_count")
@@ -102,7 +102,7 @@ def _leading_integer(text: str) -> int:
     return int(match[0]) if match else 0
 
 
-def _named_kind(draft: Draft, setting: SubmitSetting) -> JobKind:
+def _named_kind(draft: JobDraft, setting: SubmitSetting) -> JobKind:
     name = setting.text.lower()
     if name in ("docker", "container"):
         return JobKind(is_docker=name == "docker", is_container=name == "container")
@@ -120,7 +120,7 @@ def _named_kind(draft: Draft, setting: SubmitSetting) -> JobKind:
     return JobKind()
 
 
-def _with_image(draft: Draft, kind: JobKind) -> JobKind:
+def _with_image(draft: JobDraft, kind: JobKind) -> JobKind:
     container, docker = draft.command("container_image"), draft.command("docker_image")
     if container and kind.is_docker:
         draft.refuse("docker universe does not allow use of container_image.", container)
@@ -129,7 +129,7 @@ def _with_image(draft: Draft, kind: JobKind) -> JobKind:
     return kind._replace(is_container=True) if (container or docker) and not kind.is_docker else kind
 
 
-def _set_images(draft: Draft, kind: JobKind) -> None:
+def _set_images(draft: JobDraft, kind: JobKind) -> None:
     if docker := draft.command("docker_image"):
         draft.set("DockerImage", unquoted(docker.text), docker)
         if kind.is_container:
@@ -148,7 +148,7 @@ def _set_images(draft: Draft, kind: JobKind) -> None:
         draft.refuse("container jobs require a container_image or docker_image")
 
 
-def _set_grid_resource(draft: Draft) -> None:
+def _set_grid_resource(draft: JobDraft) -> None:
     if setting := draft.command("grid_resource"):
         draft.set("GridResource", setting.text, setting)
         draft.unmodelled.append(SubmitNote("the checks and attributes of each type of grid", setting.span))
@@ -156,7 +156,7 @@ def _set_grid_resource(draft: Draft) -> None:
         draft.refuse("grid_resource attribute not defined for grid universe job")
 
 
-def _set_machine(draft: Draft) -> None:
+def _set_machine(draft: JobDraft) -> None:
     hypervisor, memory = draft.command("vm_type"), draft.command("vm_memory")
     if hypervisor is None or memory is None:
         draft.refuse(f"{'vm_type' if memory else 'vm_memory'} cannot be found.")

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.pool.autocluster.queue import Autocluster, ClusteredQueue
-from condorlint.pool.autocluster.splitters import Splitter
+from condorlint.pool.autocluster.splitters import SplittingAttribute
 from condorlint.report.autocluster.significance_rich import marked, significance_lines
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.safe_text import count
@@ -45,7 +45,7 @@ def _become(before: int, after: int) -> str:
 
 
 def _sizes(
-    queue: ClusteredQueue, splitters: Sequence[Splitter], most: int, block: str, width: int
+    queue: ClusteredQueue, splitters: Sequence[SplittingAttribute], most: int, block: str, width: int
 ) -> Iterator[Text]:
     yield Text(f"{count(queue.size, 'job')} in {count(len(queue.clusters), 'autocluster')}", "bold")
     shown = nlargest(most, queue.clusters, key=lambda each: each.size)
@@ -67,7 +67,7 @@ def _sizes(
         )
 
 
-def _distinctions(cluster: Autocluster, splitters: Sequence[Splitter], room: int) -> str:
+def _distinctions(cluster: Autocluster, splitters: Sequence[SplittingAttribute], room: int) -> str:
     """Its values of the attributes that split most, as many as fit."""
     values = cluster.values()
     parts: list[str] = []
@@ -80,7 +80,7 @@ def _distinctions(cluster: Autocluster, splitters: Sequence[Splitter], room: int
     return " ".join(parts) or f"as job {cluster.first}"
 
 
-def _splitters(splitters: Sequence[Splitter], total: int, width: int) -> Iterator[Text]:
+def _splitters(splitters: Sequence[SplittingAttribute], total: int, width: int) -> Iterator[Text]:
     if not splitters:
         return
     yield from (Text(), Text("Splitters", "bold"))

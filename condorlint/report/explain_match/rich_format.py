@@ -12,7 +12,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
 from condorlint.pool.negotiator.accounts import holder_of
-from condorlint.pool.negotiator.flat_levels import Sameness
+from condorlint.pool.negotiator.flat_levels import FlatLevelCause
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
 from condorlint.pool.negotiator.matching import JobMatch, Negotiator
 from condorlint.pool.negotiator.ranking import JOB_RANK, Ranker
@@ -59,9 +59,11 @@ def _job(match: JobMatch, ranker: Ranker, version: Version, width: int) -> Itera
         knob = ranker.knobs.get(flat.level)
         # A default or an absent rank that ties is no surprise; the key below the table says that it does.
         is_chosen = (
-            flat.why is not Sameness.CONSTANT if flat.level == JOB_RANK else knob and knob.span.file.editable
+            flat.why is not FlatLevelCause.CONSTANT
+            if flat.level == JOB_RANK
+            else knob and knob.span.file.editable
         )
-        if is_chosen and (flat.why is not Sameness.ALIKE or match.tied):
+        if is_chosen and (flat.why is not FlatLevelCause.ALIKE or match.tied):
             yield from marked("!", CAUTION, flat_message(flat, version), width)
     for remark in match.remarks:
         place = f" ({remark.span.place})" if remark.span else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import UNDEFINED, Value
-from condorlint.pool.negotiator.flat_levels import FlatLevel, Sameness
+from condorlint.pool.negotiator.flat_levels import FlatLevel, FlatLevelCause
 from condorlint.pool.negotiator.knobs import PREEMPTION_RANK
 from condorlint.pool.negotiator.ranking import JOB_RANK, KIND
 from condorlint.pool.negotiator.verdicts import MatchObstacle
@@ -61,21 +61,21 @@ def shown_value(value: Value, version: Version) -> str:
 
 def flat_message(flat: FlatLevel, version: Version) -> str:
     value = shown_value(flat.value, version)
-    amount = "as good as equal" if flat.why is Sameness.PRECISION else value
+    amount = "as good as equal" if flat.why is FlatLevelCause.PRECISION else value
     claim = f"{level_name(flat.level)} cannot tell the slots apart"
     return f"{claim}: it is {amount} for all {flat.slots:,}, because {_why(flat)}"
 
 
 def _why(flat: FlatLevel) -> str:
     names = ", ".join(f"`{name}`" for name in flat.names)
-    if flat.why is Sameness.PRECISION:
+    if flat.why is FlatLevelCause.PRECISION:
         return "the negotiator keeps only a 32-bit float, of about seven digits"
-    if flat.why is Sameness.CONSTANT:
+    if flat.why is FlatLevelCause.CONSTANT:
         return "it reads no attribute"
-    if flat.why is Sameness.ALIKE:
+    if flat.why is FlatLevelCause.ALIKE:
         return f"it comes to the same from their {names}"
     is_about_victim = flat.level == PREEMPTION_RANK
-    if flat.why is Sameness.UNDEFINED:
+    if flat.why is FlatLevelCause.UNDEFINED:
         advice = "; a slot has its running job's attributes only if STARTD_JOB_ATTRS lists them"
         return f"the slots lack {names}{advice if is_about_victim and flat.value is UNDEFINED else ''}"
     if flat.level == JOB_RANK:

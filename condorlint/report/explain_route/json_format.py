@@ -69,7 +69,7 @@ def write_tally(run: RouteRun, tally: RouteTally) -> None:
                     "route": each.what.route and each.what.route.name,
                     **_size(each),
                 }
-                for each in tally.sequels.largest_first()
+                for each in tally.later_polls.largest_first()
             ],
             "unknown": [{"what": each.what, **_size(each)} for each in tally.unknowns.largest_first()],
             **ads_json(run.ads),

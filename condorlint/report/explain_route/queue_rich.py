@@ -44,7 +44,7 @@ def print_tally(console: Console, run: RouteRun, tally: RouteTally, verbose: boo
         ),
         *section("Unrouted, by reason", tally.unrouted, lambda reason: reason.text),
         *section("Failed, by cause", tally.failures, _problem),
-        *section("At later polls", tally.sequels, _sequel),
+        *section("At later polls", tally.later_polls, _sequel),
         *section("Lines that had no effect", tally.skipped, _problem),
         *section("Jobs whose answer hangs on what is not known here", tally.unknowns, str),
         *shared.omitted_lines(table, rows),

@@ -13,7 +13,7 @@ from condorlint.classad.parser import parse
 from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
 from condorlint.classad.solver.automata import Automaton
 from condorlint.classad.solver.budget import Budget
-from condorlint.classad.solver.questions import Condition, Impossible, Seen, Witness
+from condorlint.classad.solver.questions import Condition, Impossible, Viewpoint, Witness
 from condorlint.classad.solver.regular import read_pattern
 from condorlint.classad.solver.solver import Solver
 from condorlint.classad.values import truth
@@ -71,7 +71,7 @@ def expand(symbol, random):
 
 def meets(job, conditions):
     for node, holds, seen, _ in conditions:
-        ads = (job, None) if seen is Seen.AS_MY else (None, job)
+        ads = (job, None) if seen is Viewpoint.AS_MY else (None, job)
         if (truth(EVALUATOR.evaluate(node, *ads)) is True) != holds:
             return False
     return True
@@ -81,7 +81,9 @@ def check_question(random):
     texts = [expand("test", random) for _ in range(random.randint(1, 3))]
     conditions = [
         Condition(
-            parse(text, DEFAULT_VERSION), random.random() < 0.6, random.choice([Seen.AS_MY, Seen.AS_TARGET])
+            parse(text, DEFAULT_VERSION),
+            random.random() < 0.6,
+            random.choice([Viewpoint.AS_MY, Viewpoint.AS_TARGET]),
         )
         for text in texts
     ]

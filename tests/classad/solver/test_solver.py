@@ -5,7 +5,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import parse
 from condorlint.classad.solver.budget import Budget
-from condorlint.classad.solver.questions import Condition, Impossible, Seen, Undecided, Witness
+from condorlint.classad.solver.questions import Condition, Impossible, Undecided, Viewpoint, Witness
 from condorlint.classad.solver.solver import Solver
 from condorlint.source.holes import hole
 
@@ -158,7 +158,7 @@ def test_finding_nothing_proves_nothing(text, reason):
 
 
 def test_the_ad_as_target():
-    as_target = {"seen": Seen.AS_TARGET}
+    as_target = {"seen": Viewpoint.AS_TARGET}
     assert chosen(solve(true("TARGET.x == 1 && y == 2", **as_target))) == "x = 1; y = 2"
     assert isinstance(solve(true("MY.x == 1", **as_target)), Impossible)
     assert isinstance(solve(true("MY.x > 1"), untrue("TARGET.x > 0", **as_target)), Impossible)
@@ -167,9 +167,9 @@ def test_the_ad_as_target():
 
 
 def test_both_sides_of_a_match():
-    answer = solve(true('MY.Name == "a" && TARGET.Name == "b"', seen=Seen.IN_MATCH))
+    answer = solve(true('MY.Name == "a" && TARGET.Name == "b"', seen=Viewpoint.IN_MATCH))
     assert (chosen(answer), answer.target.text("Name")) == ('Name = "a"', '"b"')
-    assert isinstance(solve(true("TARGET.x > 1 && TARGET.x < 0", seen=Seen.IN_MATCH)), Impossible)
+    assert isinstance(solve(true("TARGET.x > 1 && TARGET.x < 0", seen=Viewpoint.IN_MATCH)), Impossible)
 
 
 def test_the_base_is_fixed():

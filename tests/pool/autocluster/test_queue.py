@@ -2,7 +2,7 @@ import random
 
 from condorlint.catalog.version import DEFAULT_VERSION as VERSION
 from condorlint.classad.ad import Ad
-from condorlint.pool.autocluster.expansion import expand
+from condorlint.pool.autocluster.expansion import expand_attribute_list
 from condorlint.pool.autocluster.queue import ClusteredQueue
 from condorlint.pool.autocluster.splitters import splitters
 from condorlint.pool.submit.rounding import parse_rule
@@ -61,7 +61,7 @@ def test_random_queues_agree_with_expanding_every_job():
     pick = random.Random(1).choice
     jobs = [{name: text for name in "ABxy" if (text := pick(texts))} for _ in range(1500)]
     signatures = [
-        frozenset((key, ad.text(key)) for key in (*BASE, *expand(BASE, ad, VERSION).added))
+        frozenset((key, ad.text(key)) for key in (*BASE, *expand_attribute_list(BASE, ad, VERSION).added))
         for ad in map(Ad.of, jobs)
     ]
     queue = queue_of(*jobs)

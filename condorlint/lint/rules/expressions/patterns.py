@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
-from condorlint.classad.patterns import refusal_of
+from condorlint.classad.patterns import why_invalid
 from condorlint.classad.tree import Node, Syntax, string_of
 from condorlint.lint.findings import Finding, Severity
 from condorlint.lint.registry import rule
@@ -123,7 +123,7 @@ def _in_regexp(call: tree.Call, expression: SiteExpression) -> PartFinding | Non
 def _refusal(pattern: str, call: tree.Call) -> str | None:
     at = _OPTIONS_AT[call.name.lower()]
     options = string_of(call.arguments[at]) if at < len(call.arguments) else ""
-    return None if options is None else refusal_of(pattern, "x" * ("x" in options))
+    return None if options is None else why_invalid(pattern, "x" * ("x" in options))
 
 
 def _keeps_backslashes(expression: SiteExpression) -> bool:

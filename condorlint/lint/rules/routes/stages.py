@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.classad.references import Use, references
+from condorlint.classad.references import AttributeUse, references
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
@@ -55,7 +55,7 @@ def source_constraints(site: Site) -> Iterator[tuple[Traced, Node]]:
             yield each.text, each.node
 
 
-def _in_scope(node: Node, scope: Scope) -> list[Use]:
+def _in_scope(node: Node, scope: Scope) -> list[AttributeUse]:
     return [use for use in references(node) if use.scope is scope]
 
 
@@ -76,7 +76,7 @@ def _in_route(site: Site, script: Script) -> Iterator[Finding]:
         yield finding
 
 
-def _finding(place: str, text: Traced, uses: list[Use], effect: str) -> Finding:
+def _finding(place: str, text: Traced, uses: list[AttributeUse], effect: str) -> Finding:
     first, *rest = (use.node for use in uses)
     when = " when the router looks for candidates" if first.scope is Scope.MY else ""
     fixes = [rewriting(text, use.node.start, use.node.name_start, "") for use in uses]

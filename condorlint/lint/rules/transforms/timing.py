@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import Timing, timing_of
-from condorlint.classad.references import Use, function_calls, references
+from condorlint.classad.references import AttributeUse, function_calls, references
 from condorlint.classad.tree import Node, Reference, Scope, flattened
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
@@ -137,7 +137,7 @@ def _late_inputs(
                 yield _LateInput("time()", reading.value.span(call.start, call.end), "stands still")
 
 
-def _why_late(use: Use, result: Timing | None, is_new: bool) -> str | None:
+def _why_late(use: AttributeUse, result: Timing | None, is_new: bool) -> str | None:
     """`is_new` says that the job cannot have run."""
     timing, known = timing_of(use.name), find_attribute(use.name)
     ads = () if known is None or known.is_pattern else known.ads
