@@ -20,7 +20,6 @@ _DUMP_TRAILER = "\n# Contributing configuration file(s):"
 class DocumentKind(Enum):
     CONFIGURATION = "configuration"
     TEMPLATE = "template"  # configuration with the tags of a language such as Jinja or ERB
-    DUMP = "dump"  # the output of `condor_config_val -dump` or `-summary`
 
 
 class Document(NamedTuple):
@@ -35,26 +34,20 @@ class Document(NamedTuple):
 
     @property
     def is_dump(self) -> bool:
-        return self.kind is DocumentKind.DUMP
+        """Whether `condor_config_val -dump` or `-summary` wrote it. A template can be made from a dump."""
+        return self.file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in self.file.text
 
 
 def parse_document(file: SourceFile, version: Version) -> Document:
     language = template_language(file)
-    document = Document(file, _kind_of(file, language), [], [])
+    kind = DocumentKind.CONFIGURATION if language is None else DocumentKind.TEMPLATE
+    document = Document(file, kind, [], [])
     for line in _lines(file, language):
         if line.is_comment:
             document.comments.append(line)
         else:
             document.statements.append(split_statement(line, version))
     return document
-
-
-def _kind_of(file: SourceFile, language: str | None) -> DocumentKind:
-    if language is not None:
-        return DocumentKind.TEMPLATE
-    if file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in file.text:
-        return DocumentKind.DUMP
-    return DocumentKind.CONFIGURATION
 
 
 def _lines(file: SourceFile, language: str | None) -> Iterable[Line]:

@@ -89,6 +89,10 @@ class _Tally(NamedTuple):
     macro_like: int  # assignments in the style of a site's own macros
     foreign: int  # lines typical of a map file, a submit file or an ad
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.readable and not self.unreadable
+
 
 def may_name_a_knob(text: str) -> bool:
     """Spares parsing: a file whose name gives no hint is configuration only if this holds."""
@@ -102,25 +106,40 @@ def is_named_as_drop_in(disk: Disk, path: str) -> bool:
 
 
 def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
+    """Return whether a file is HTCondor configuration. A weaker hint needs more evidence in the text."""
     text = document.file.text
     if hint is NameHint.AGAINST or text.startswith("#!") or "\0" in text:
         return False
-    readable, unreadable, known, macro_like, foreign = _tally(document)
-    if (foreign and foreign * 2 > known) or _AD_TYPE.search(text):
+    tally = _tally(document)
+    if tally.foreign * 2 > tally.known or _AD_TYPE.search(text):
         return False
     if hint is NameHint.DROP_IN:
         return True
-    if not readable and not unreadable:
-        return hint is NameHint.STRONG or (hint is NameHint.WEAK and _has_commented_out_settings(document))
-    if hint is NameHint.NONE:
-        return known > 0 and known * 4 >= readable and unreadable * 3 <= max(readable, known * 3)
-    if known:
-        return hint is NameHint.STRONG or unreadable <= max(readable, 2 * known)
     if hint is NameHint.STRONG:
-        return readable >= unreadable and (
-            macro_like > 0 or "condor" in disk.absolute(document.file.path).lower()
-        )
-    return not unreadable and macro_like * 3 >= readable
+        return _confirms_strong_hint(tally, disk.absolute(document.file.path))
+    if hint is NameHint.WEAK:
+        return _confirms_weak_hint(tally, document)
+    return _convinces_without_hint(tally)
+
+
+def _confirms_strong_hint(tally: _Tally, absolute_path: str) -> bool:
+    if tally.is_empty or tally.known:
+        return True
+    return tally.readable >= tally.unreadable and (tally.macro_like > 0 or "condor" in absolute_path.lower())
+
+
+def _confirms_weak_hint(tally: _Tally, document: Document) -> bool:
+    if tally.is_empty:
+        return _has_commented_out_settings(document)
+    if tally.known:
+        return tally.unreadable <= max(tally.readable, 2 * tally.known)
+    return not tally.unreadable and tally.macro_like * 3 >= tally.readable
+
+
+def _convinces_without_hint(tally: _Tally) -> bool:
+    if tally.is_empty or not tally.known:
+        return False
+    return tally.known * 4 >= tally.readable and tally.unreadable * 3 <= max(tally.readable, tally.known * 3)
 
 
 def _has_commented_out_settings(document: Document) -> bool:

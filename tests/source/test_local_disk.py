@@ -2,8 +2,10 @@ import os
 
 import pytest
 
+from condorlint.source.disk import PathKind
 from condorlint.source.errors import InputError
 from condorlint.source.local_disk import LocalDisk
+from tests.loading import write_files
 
 
 def test_mode_and_symlink_are_kept(tmp_path):
@@ -45,3 +47,30 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path):
         LocalDisk(tmp_path).write("nowhere/f"),
     ):
         pass
+
+
+def test_a_new_file_replaces_nothing(tmp_path):
+    (tmp_path / "f").write_bytes(b"old")
+    with pytest.raises(InputError, match="File exists"), LocalDisk(tmp_path).write("f", must_be_new=True):
+        pass
+    assert (tmp_path / "f").read_bytes() == b"old"
+
+
+def test_relative_paths_start_at_the_base_folder(tmp_path, monkeypatch):
+    write_files(tmp_path, {"base/sub/f": "base", "other/sub/f": "other", "other/g": ""})
+    monkeypatch.chdir(tmp_path / "other")
+    disk = LocalDisk(tmp_path / "base")
+    file = disk.read("sub/f")
+    assert (file.path, file.text, file.real_path) == ("sub/f", "base", str(tmp_path / "base/sub/f"))
+    assert disk.entries("sub") == [("f", "sub/f", PathKind.FILE)]
+    assert disk.relative(str(tmp_path / "other/g")) == "../other/g"
+    assert not disk.exists("g")
+
+
+def test_an_empty_path_names_nothing(tmp_path):
+    assert not LocalDisk(tmp_path).has_entry("")
+
+
+def test_the_base_folder_cannot_depend_on_the_current_one():
+    with pytest.raises(ValueError, match="absolute"):
+        LocalDisk("config.d")
