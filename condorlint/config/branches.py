@@ -1,7 +1,7 @@
 """Keeping track of `if`, `elif`, `else` and `endif` while a file is read.
 
-Arms that this host does not take, or may not, are read too, so that they can be checked; their
-definitions are then taken back out of the table.
+An arm is the part of a conditional from one `if`, `elif` or `else` to the next. Every arm is read, so
+that it can be checked. If this host does not take it, its definitions are then removed from the table.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ MAX_NESTING = 63
 
 
 class OpenConditional:
-    """An `if` that has not met its `endif`."""
+    """An `if` whose `endif` has not been read yet."""
 
     def __init__(self, opening: Statement, parent: Branch | None) -> None:
         self.opening = opening
@@ -57,13 +57,13 @@ class Branches:
         self.open.append(OpenConditional(opening, self.current))
 
     def reaches_next_arm(self) -> bool | None:
-        """Whether HTCondor evaluates the next `elif` of the innermost conditional."""
+        """Return whether HTCondor evaluates the innermost conditional's next `elif`; None if unknown."""
         conditional = self.open[-1]
         outer = True if conditional.parent is None else conditional.parent.taken
         return _both(outer, conditional.falls_through)
 
     def enter_arm(self, statement: Statement, verdict: ConditionVerdict | None) -> None:
-        """`verdict` is None for `else`."""
+        """Start an arm of the innermost conditional. `verdict` is None for `else`."""
         conditional = self.open[-1]
         holds = True if verdict is None else verdict.truth
         is_constant = verdict is None or not (verdict.tests_version or _depends_on_knobs(statement))
@@ -80,6 +80,7 @@ class Branches:
         conditional.has_else |= verdict is None
 
     def leave_arm(self) -> None:
+        """Undo the current arm's definitions, unless this host is known to take the arm."""
         conditional = self.open.pop()
         defined = {key: self.table.entries[key] for key in conditional.replaced}
         for key, old in conditional.replaced.items():
@@ -110,7 +111,7 @@ class Branches:
 
 
 def _merged(candidates: list[Definition | None], opening: Statement) -> Definition:
-    """What a knob is after arms of unknown truth: unknown, unless they all agree."""
+    """Return a knob's definition after an undecided conditional: a hole, unless all outcomes agree."""
     last = next(each for each in reversed(candidates) if each is not None)
     if all(
         each and each.rope.size == last.rope.size and each.raw.text == last.raw.text for each in candidates
@@ -132,7 +133,7 @@ def _negated(truth: bool | None) -> bool | None:
 
 
 def is_balanced(statements: Sequence[Statement]) -> bool:
-    """Whether the conditional lines among `statements` leave an enclosing conditional alone."""
+    """Return whether each `if`, `elif`, `else` and `endif` in `statements` is matched within them."""
     has_else: list[bool] = []
     for statement in statements:
         if statement.kind is StatementKind.IF:

@@ -13,7 +13,7 @@ from condorlint.source.reading import decode
 
 
 def run_command(command: str, folder: str) -> tuple[SourceFile, int]:
-    """The program's output and exit status. As in HTCondor, no shell is involved."""
+    """Run a program in `folder` and return its output and exit status. Like HTCondor, it uses no shell."""
     with tempfile.TemporaryFile() as output:
         try:
             words = shlex.split(command[1:-1]) if command.startswith('"') else command.split()

@@ -32,7 +32,7 @@ _COMPARISONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-# Whatever a hole holds, these characters beside it cannot be part of a simple condition.
+# A condition with these characters is invalid, whatever a hole in it stands for.
 _NEVER_SIMPLE = re.compile(r"""[&|()"'#]|^(?!version).*[<=>]""", _FLAGS)
 _OLDEST_MAJOR_VERSION = 6
 
@@ -58,7 +58,7 @@ def decide(condition: Traced, expander: Expander) -> ConditionVerdict:
     text = expansion.value.text
     text = text.strip(ASCII_SPACE) if "$" in condition.text else text.lstrip(ASCII_SPACE)
     negated = text.startswith("!")
-    text = text[negated:].lstrip(ASCII_SPACE)
+    text = text.removeprefix("!").lstrip(ASCII_SPACE)
     tests_version = text.lower().startswith(("version", "defined use "))
     verdict = ConditionVerdict(None, expansion, tests_version=tests_version, text=text, is_negated=negated)
     try:

@@ -27,7 +27,7 @@ _T = TypeVar("_T", bool, int, float)
 
 
 class Config:
-    """Names ignore case. What is unknown is a hole in the text (see `condorlint.source.holes`)."""
+    """The knobs of a loaded configuration. Names ignore case, and unknown text in a value is a hole."""
 
     def __init__(self, state: LoadState) -> None:
         self.options = state.options
@@ -65,24 +65,24 @@ class Config:
         return raw and self.rewrite(raw)
 
     def require_loadable(self) -> None:
-        """Raise for a configuration that HTCondor would refuse."""
+        """Raise `InputError` if HTCondor would refuse this configuration."""
         for problem in self.problems:
             if problem.is_fatal:
                 raise problem.as_error()
 
     def keys(self) -> list[str]:
-        """The upper-case names, prefixes included, that have a value from anywhere but the defaults."""
+        """Return the upper-case names, with their prefixes, that are set by anything but a default."""
         return list(self._table.entries)
 
     def definition(self, name: str) -> Definition | None:
-        """The definition that wins, a built-in default included."""
+        """Return the definition that is in force, which may be a built-in default."""
         return self._table.find(name)
 
     def default(self, name: str) -> Definition | None:
         return self._table.find(name, lambda _key: None)
 
     def is_set(self, name: str) -> bool:
-        """Whether the site gives the knob a value that is not empty, itself or through a template."""
+        """Return whether the site's files, or a template that they use, give the knob a non-empty value."""
         found = self.definition(name)
         return (
             found is not None
@@ -91,7 +91,7 @@ class Config:
         )
 
     def definitions_of(self, name: str) -> list[Definition]:
-        """Every definition of a knob under any prefix and in any branch, in load order."""
+        """Return every definition of a knob, under any prefix and in any branch, in load order."""
         return self._by_knob.get(split_prefix(name.upper())[1], [])
 
     @cached_property
@@ -102,12 +102,12 @@ class Config:
         return found
 
     def raw(self, name: str) -> Traced:
-        """The unexpanded value; empty when undefined."""
+        """Return the unexpanded value, which is empty if the knob is undefined."""
         found = self.definition(name)
         return Traced() if found is None else found.raw
 
     def expansion_of(self, definition: Definition) -> Expansion:
-        """Any definition, expanded as if it won and its branch were taken. Never raises."""
+        """Expand a definition as if it were in force and its branch were taken. Never raises."""
         if definition not in self._expansions:
             expansion = self._expander_in(definition.branch).expand(self.rewrite(definition.raw))
             if expansion.rope.is_large:
@@ -142,7 +142,10 @@ class Config:
         return self._checked(self.expander.expand(text))
 
     def value(self, name: str) -> Traced:
-        """The expanded value; empty when undefined. A dry-run raises where HTCondor would exit or hang."""
+        """Return the expanded value, which is empty if the knob is undefined.
+
+        In a dry-run, raise `InputError` where HTCondor would exit or hang.
+        """
         found = self.definition(name)
         if found is None:
             return Traced()
@@ -162,7 +165,10 @@ class Config:
         return has_hole(self.value(name).text)
 
     def integer(self, name: str, default: int) -> int:
-        """`default` when the value is empty or unknown, and under `check` when it is invalid."""
+        """Return the knob's value, or `default` if it is empty or unknown.
+
+        An invalid value gives `default` under `check`, and raises `InputError` in a dry-run.
+        """
         return self._typed(name, default, "an integer", lambda text: read_integer(text, self.version))
 
     def real(self, name: str, default: float) -> float:

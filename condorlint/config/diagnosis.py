@@ -40,7 +40,7 @@ def encoding_problem(file: SourceFile) -> ConfigProblem | None:
 
 
 def unreadable_line(statement: Statement, before: Statement | None) -> ConfigProblem:
-    """For a line with no operator. `before` is the statement above it."""
+    """Describe a line that has no operator. `before` is the statement above it."""
     text = statement.line.text
     if statement.line.is_untrimmed and text.text[0] in ASCII_SPACE:
         return _untrimmed(statement)
@@ -134,7 +134,7 @@ def invalid_condition(statement: Statement, verdict: ConditionVerdict) -> Config
 
 
 def goes_on_from(before: Statement | None, statement: Statement) -> bool:
-    """Whether an unreadable line looks like the rest of the unreadable one just above it."""
+    """Return whether an unreadable line looks like the rest of the unreadable line just above it."""
     if before is None or before.span.end_line + 1 < statement.span.line:
         return False
     return statement.kind is StatementKind.NO_OPERATOR or not statement.name.text[:1].isalpha()
@@ -205,7 +205,7 @@ def unknown_template(category: str, name: Traced, version: Version) -> ConfigPro
 
 
 def too_deep(trail: Sequence[Statement], limit: int) -> ConfigProblem:
-    """`trail` is the chain of `include` lines, outermost first."""
+    """Describe includes that loop or nest too deep. `trail` is the `include` lines, outermost first."""
     spans = [statement.span for statement in trail]
     repeat = next((index for index, span in enumerate(spans) if span in spans[:index]), None)
     if repeat is None:

@@ -1,4 +1,4 @@
-"""Macro expansion, keeping origins, and ending where HTCondor would hang."""
+"""Macro expansion. It keeps the origins of the text, and reports the loops on which HTCondor would hang."""
 
 from __future__ import annotations
 
@@ -29,10 +29,11 @@ from condorlint.source.traced import Traced
 
 _COULD_BE_A_KNOB = re.compile(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
 _RESCANNED_CHARS_PER_STEP = 200
-_SMALL_CHARS = 1_000  # a function may give this much any number of times
+_SMALL_CHARS = 1_000  # shorter results of functions do not count towards MAX_FUNCTION_CHARS
 _MAX_CYCLES = 50  # described by one expander
 _MAX_INHERITED_PROBLEMS = 20
-# The value of an HTCondor knob that has no default: known to be empty, but a function takes it for no knob.
+# The value of an HTCondor knob that has no default. `$(NAME)` gives empty text, but macro functions
+# treat the knob as undefined.
 UNSET = Traced()
 
 
@@ -50,7 +51,7 @@ class MacroLookup(NamedTuple):
 
 
 class Expansion:
-    """Expanded text, the lookups behind it and what went wrong. What went wrong is left as a hole."""
+    """Expanded text, with the lookups that it needed and its problems. A macro that failed is a hole."""
 
     __slots__ = ("_value", "is_unfinished", "problems", "references", "rope", "steps")
 
@@ -77,14 +78,14 @@ class Expansion:
         return self.steps > MAX_EXPANSION_STEPS
 
     def abandon(self, text: Traced, problem: ConfigProblem) -> None:
-        """Make all of `text` a hole, and so whatever uses it."""
+        """Replace the whole result by a hole. Any expansion that uses this one is then abandoned too."""
         if not any(each.trouble is ConfigFault.LIMIT for each in self.problems):
             self.problems[problem] = None
         self.rope = Rope([standing_for(text, 0, len(text), hole(shorten(text.text)))])
         self.steps, self.is_unfinished = MAX_EXPANSION_STEPS + 1, False
 
     def all_references(self) -> Iterator[MacroLookup]:
-        """The lookups at every depth, those of each knob once."""
+        """Yield the lookups at every depth. Those in one knob's value are yielded once."""
         seen = {id(self)}
         pending = [self]
         while pending:
@@ -99,10 +100,10 @@ _Work = Generator["_Work", Expansion, Expansion]
 
 
 class Expander:
-    """Expands text against one set of values. It remembers results, so make a new one when they change.
+    """Expands text against one set of values. It caches results, so make a new one when they change.
 
-    With `open_world`, a name that `lookup` lacks may be defined elsewhere and gives a hole. Without
-    `reads_environment`, so do `$ENV` and `$RANDOM_*`. `ad` is what `$EVAL` sees.
+    With `open_world`, a name that `lookup` lacks may be defined elsewhere, and gives a hole. `$ENV` and
+    `$RANDOM_*` give holes unless `reads_environment` is set. `$EVAL` is evaluated in `ad`.
     """
 
     def __init__(
@@ -127,7 +128,7 @@ class Expander:
         self._function_depth = 0
 
     def expand(self, text: Traced) -> Expansion:
-        """Nested values are expanded on an explicit stack, since chains of macros can be long."""
+        """Expand `text`. Nested values use an explicit stack, since chains of macros can be long."""
         stack = [self._replace_all(text)]
         result: Expansion | None = None
         while stack:
@@ -167,9 +168,10 @@ class Expander:
     def _replace_in(
         self, text: Traced, parts: list[Traced | Paste], result: Expansion
     ) -> Generator[_Work, Expansion, Traced]:
-        """Add to `parts` all up to the last macro, and return the rest.
+        """Expand `text` through its last macro, add the result to `parts`, and return the remaining text.
 
-        HTCondor rescans from the start after each macro; here only where that can find a new one.
+        HTCondor scans again from the start after each macro. This does so only if it could find a new
+        macro.
         """
         settled = 0
         found = scan(text.text)
@@ -219,7 +221,7 @@ class Expander:
         return Traced() if start is None else text.slice(start, macro.end - 1)
 
     def _begin(self, name: str, text: Traced, macro: Macro) -> Expansion | None:
-        """The knob's expansion if no work is needed; else it is marked as under way."""
+        """Return a knob's cached expansion, or a hole for a loop. Otherwise mark it as being expanded."""
         key = name.upper()
         if key in self._active:
             if len(self._cycles) < _MAX_CYCLES:
@@ -249,7 +251,8 @@ class Expander:
                     f"macro functions give more than the limit of {MAX_FUNCTION_CHARS // MIB} MiB"
                 )
             output = functions.call(macro, _Call(self, text, macro, result))
-            self._function_chars += len(output) * (len(output) > _SMALL_CHARS)
+            if len(output) > _SMALL_CHARS:
+                self._function_chars += len(output)
             return standing_for(text, macro.start, macro.end, output)
         except functions.UnknownResult:
             pass
@@ -299,7 +302,8 @@ class _Call:
     def use_environment(self) -> None:
         if not self._expander.reads_environment:
             raise functions.UnknownResult
-        self._expander._draws += self._macro.function != "ENV"
+        if self._macro.function != "ENV":
+            self._expander._draws += 1
 
 
 def _absorb(result: Expansion, reference: MacroLookup) -> None:
@@ -310,7 +314,7 @@ def _absorb(result: Expansion, reference: MacroLookup) -> None:
 
 
 def _to_rescan(parts: list[Traced | Paste], result: Expansion) -> Traced:
-    """`parts` as one text, with the work of that charged to `result`."""
+    """Join `parts` into one text, and count that work towards the step limit of `result`."""
     rope = Rope(parts)
     result.is_unfinished = False
     result.steps += rope.size // _RESCANNED_CHARS_PER_STEP + rope.pieces // 4
@@ -327,7 +331,7 @@ def _hole_for(text: Traced, macro: Macro) -> Traced:
 
 
 def _with_dollars(text: Traced) -> Traced:
-    """`$(DOLLAR)` is replaced last, so that its `$` starts no other macro."""
+    """Replace `$(DOLLAR)`. This is done last, so that its `$` starts no other macro."""
     if "$(" not in text.text or "$(dollar)" not in text.text.lower():
         return text
     parts: list[Traced] = []

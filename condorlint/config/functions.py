@@ -40,10 +40,10 @@ class Caller(Protocol):
     ad: Ad | None
 
     def knob(self, name: str) -> str | None:
-        """The knob's expanded value; None if there is no such knob."""
+        """Return the knob's expanded value, or None if there is no such knob."""
 
     def has_dollar(self, item: str) -> bool:
-        """Whether the item held a `$` before it was expanded."""
+        """Return whether the argument, or the knob that it names, had a `$` before expansion."""
 
     def use_environment(self) -> None:
         """Announce that the result depends on the environment or on chance."""
@@ -58,7 +58,7 @@ def call(macro: Macro, caller: Caller) -> str:
 
 
 def _item(name: str, caller: Caller) -> str:
-    """Most arguments mean the knob of that name if there is one, else themselves."""
+    """Return the value of the knob called `name`, or `name` itself if there is no such knob."""
     value = caller.knob(name)
     return _known(name if value is None else value)
 

@@ -45,7 +45,7 @@ def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
 
 
 def locate(state: LoadState, name: Traced, span: Span) -> str | None:
-    """The path of a named file or folder, or None after noting why it stays unread."""
+    """Return the path of a named file or folder. If it may not be read, record why and return None."""
     path = None
     if has_hole(name.text):
         reason = "its name is not known"
@@ -78,7 +78,7 @@ def read_located(state: LoadState, path: str, span: Span) -> SourceFile | None:
 
 
 def beside(state: LoadState, name: str, span: Span) -> str | None:
-    """Where a relative `name` exists next to the file that names it, if it does."""
+    """Return the path of a relative `name` next to the file that names it, if it exists there."""
     path = os.path.join(os.path.dirname(span.path), name)
     is_there = name and span.file.real_path and not os.path.isabs(name) and state.sources.disk.exists(path)
     return path if is_there and state.sources.may_read(path) else None

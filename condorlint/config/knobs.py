@@ -16,7 +16,7 @@ from condorlint.source.traced import Traced
 
 
 class Provider(Enum):
-    """What made a definition. The value is how reports name those that are in no file."""
+    """Where a definition comes from. For one that is in no file, the value is what reports show."""
 
     FILE = "file"
     TEMPLATE = "template"
@@ -42,6 +42,7 @@ class Branch:
         self.definitions: dict[str, Definition] = {}
 
     def lineage(self) -> Iterator[Branch]:
+        """Yield this arm, and then each arm that encloses it."""
         branch: Branch | None = self
         while branch is not None:
             yield branch
@@ -49,7 +50,7 @@ class Branch:
 
     @property
     def is_irrelevant(self) -> bool:
-        """No host with this version of HTCondor takes it."""
+        """Whether no host with this version of HTCondor takes this arm."""
         return self.is_dead or (self.taken is False and self.tests_version)
 
 
@@ -97,7 +98,7 @@ class Definition:
 
     @property
     def written(self) -> Traced:
-        """The value as the statement has it."""
+        """The value as it is written in the statement."""
         return self.raw if self.statement is None else self.statement.value
 
     @property
@@ -132,7 +133,11 @@ class KnobTable:
         return self._defaults.get(key)
 
     def find(self, name: str, entry: Callable[[str], Definition | None] | None = None) -> Definition | None:
-        """The definition that wins: by local name, by subsystem, then plain, each before its default."""
+        """Return the definition that is in force.
+
+        The name is tried with the local name as its prefix, then with the subsystem, then alone. At each
+        step an entry comes before a default. `entry` replaces the table's own lookup of entries.
+        """
         entry = entry or self.entries.get
         plain = name.upper()
         for key in (*(prefix + plain for prefix in self.prefixes), plain):
@@ -141,7 +146,7 @@ class KnobTable:
         return None
 
     def raw(self, name: str, entry: Callable[[str], Definition | None] | None = None) -> Traced | None:
-        """The lookup that an `Expander` needs."""
+        """Return a knob's unexpanded value for an `Expander`, or None if the knob is undefined."""
         found = self.find(name, entry)
         if found is None:
             return None
@@ -152,6 +157,6 @@ class KnobTable:
         )
 
     def own_keys(self, key: str) -> tuple[str, ...]:
-        """The names that count as a reference to itself in a definition of `key`."""
+        """Return the names by which a definition of `key` can refer to its own earlier value."""
         prefix = next((prefix for prefix in self.prefixes if key.startswith(prefix)), None)
         return (key,) if prefix is None else (key, key[len(prefix) :])

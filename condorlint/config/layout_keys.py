@@ -1,4 +1,4 @@
-"""Which differences between two texts are only layout. Texts that mean the same have equal keys."""
+"""Keys for comparing values. Two values that differ only in layout have equal keys."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def key_of(text: str, form: Form = Form.TOKENS) -> Key:
 
 
 def spelt_out(value: Traced) -> str:
-    """The text, with the whole macro as the label of each hole: an edit can be past a short label's end."""
+    """Return the text with each shortened label of a hole in full, so that every edit to it shows."""
     text = value.text
     for start, end in reversed(hole_ranges(text)):
         if reveal(text[start:end]).endswith("...") and (origin := value.origin(start, end)):
@@ -68,7 +68,7 @@ def _is_comment(token: str) -> bool:
 
 
 def _with_plain_holes(text: str) -> str:
-    """Neither the case of a macro's name nor the spacing of a function's arguments counts."""
+    """Normalise the labels of holes: the case of a macro's name, and the spaces around arguments."""
     parts, settled = [], 0
     for start, end in hole_ranges(text):
         label = re.sub(r"^\$\([\w.]+", lambda name: name[0].upper(), reveal(text[start:end]))

@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
 
 def logical_lines(source: Traced) -> Iterator[Line]:
-    """The lines of a file that are not blank, comments included."""
+    """Yield the logical lines of a file, with comments but without blank lines."""
     physical = _physical_lines(source)
     plain_joining = strict = False
     for first in physical:
@@ -46,7 +46,7 @@ def logical_lines(source: Traced) -> Iterator[Line]:
 
 
 def body_lines(body: Traced) -> Iterator[Line]:
-    """The statements of a multi-line value or a template, where backslashes join nothing."""
+    """Yield the statements of a multi-line value or a template. A backslash joins no lines there."""
     start = 0
     for text in body.text.split("\n"):
         kept = text.strip(ASCII_SPACE)

@@ -35,11 +35,11 @@ _ENVIRONMENT_PREFIX = "_condor_"
 
 
 class FileToLoad(NamedTuple):
-    """A file to load."""
+    """One of the files that a configuration starts from."""
 
     file: SourceFile
     is_root: bool = False
-    is_optional: bool = False  # found in a folder: skipped when the root has already read it
+    is_optional: bool = False  # it was found in a folder, so it is skipped if it has already been read
     why_unread: str = ""  # if set, `file` is an empty stand-in for a folder whose contents are not known
 
 
@@ -101,7 +101,7 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
 
 
 def _has_dump(state: LoadState) -> bool:
-    """A dump is the outcome of a load: its local files are in it, and its host facts are real."""
+    """Return whether a dump was read. It already holds its local files' values and its host's facts."""
     return any(document.is_dump for document in state.documents.values())
 
 

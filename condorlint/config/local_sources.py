@@ -26,7 +26,7 @@ _EXCLUDE = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
 
 @cache
 def default_exclusion(version: Version) -> Callable[[str], object]:
-    """Tells whether HTCondor skips a file of this name in a LOCAL_CONFIG_DIR, unless told otherwise."""
+    """Return a test for the names that HTCondor skips by default in a LOCAL_CONFIG_DIR."""
     return re.compile(defaults(version)[_EXCLUDE]).search
 
 
@@ -45,6 +45,7 @@ class LocalSources:
         self._followed = self._values()
 
     def read_what_fragments_name(self) -> None:
+        """Read the local sources again if a file outside the root has changed either knob."""
         if self._values() != self._followed:
             self.read()
 
@@ -59,7 +60,7 @@ class LocalSources:
     def _read_folders(self, folders: Traced) -> None:
         state, disk = self.state, self.state.sources.disk
         if folders:
-            self._files_are_required()  # only to check it: HTCondor reads it here too
+            self._files_are_required()  # HTCondor reads that knob here too, and stops if it is invalid.
         for name in folders.words():
             is_excluded = self._exclusion()
             folder = inclusion.locate(state, name, name.span())
@@ -124,5 +125,5 @@ class LocalSources:
 
 
 def _file_names(value: Traced) -> list[Traced]:
-    """Last first. A value with a `|` is one command."""
+    """Return the names in LOCAL_CONFIG_FILE in reverse order. A value with a `|` is one command."""
     return [value] if "|" in value.text else value.words()[::-1]

@@ -9,7 +9,11 @@ from condorlint.source.traced import Traced
 
 
 def cycle_problem(loop: list[tuple[Traced, Macro]]) -> ConfigProblem:
-    """The same problem whichever knob the loop was entered from: it starts at the last reference written."""
+    """Describe a loop of macros.
+
+    The description starts at the reference that is written last, so it is the same whichever knob was
+    expanded first.
+    """
     spans = [text.span(macro.start, macro.end) for text, macro in loop]
     first = max(range(len(loop)), key=lambda i: (spans[i].file.editable, spans[i].path, spans[i].start))
     loop, spans = loop[first:] + loop[:first], spans[first:] + spans[:first]

@@ -55,9 +55,9 @@ class NearMacro(NamedTuple):
     """Text with a `$` that HTCondor leaves as it is."""
 
     start: int
-    end: int  # just after the `$`, the word behind it and any `(`
+    end: int  # just after the `$`, the word that follows it and any `(`
     word: str  # starts with `$` for match-time `$$(...)`
-    bad: int | None  # where a well-opened reference stops being one
+    bad: int | None  # for text that starts as a macro does, the offset at which it becomes invalid
 
 
 def is_path_function(word: str) -> bool:
@@ -65,9 +65,9 @@ def is_path_function(word: str) -> bool:
 
 
 def scan(text: str, start: int = 0) -> Iterator[Macro | NearMacro]:
-    """Each `$` from `start` on, left to right. The inside of a valid macro is not searched."""
+    """Yield what each `$` from `start` on begins, left to right. The inside of a valid macro is skipped."""
     last_closing = text.rfind(")")
-    # Defaults that skip to a `)` in one that failed go on to fail where it did.
+    # A default that is nested in an invalid one fails at the same place, so that is not searched for again.
     failed_at = failed_closing = -1
     while opening := _OPENING.search(text, start):
         word, start = opening[1], opening.end()
@@ -96,21 +96,22 @@ def scan(text: str, start: int = 0) -> Iterator[Macro | NearMacro]:
 
 
 def may_become_macro(text: str, near: NearMacro) -> bool:
-    """Whether replacing a later macro, or adding to `text`, could complete it."""
+    """Return whether `near` could become a macro once a later macro is replaced or text is appended."""
     if near.bad is None:
         return text[near.end : near.end + 1] in "$"
     return text[near.bad : near.bad + 1] in "$(" or text.find("$", near.end, near.bad) >= 0
 
 
 def stretches(text: str) -> Iterator[tuple[int, int]]:
-    """`text` cut where no macro is open, so that rescanning one stretch of a long value stays cheap."""
+    """Cut `text` into ranges that split no macro, so that only a part of a long value is scanned again."""
     start = depth = 0
     if len(text) > _MIN_STRETCH and "$" in text:
         for token in _BRACKETS_AND_GAPS.finditer(text):
             if token[0].endswith("("):
-                depth += depth > 0 or token[0] != "("
+                if depth > 0 or token[0] != "(":
+                    depth += 1
             elif token[0] == ")":
-                depth -= depth > 0
+                depth = max(depth - 1, 0)
             elif not depth and token.end() - start > _MIN_STRETCH:
                 yield start, token.end()
                 start = token.end()
@@ -122,7 +123,7 @@ def macros_in(text: str) -> list[Macro]:
 
 
 def names_mentioned(text: str) -> set[str]:
-    """Upper-case names that `text` may look up, in defaults and functions' arguments too."""
+    """Return the upper-case names that `text` may look up, also in defaults and functions' arguments."""
     names: set[str] = set()
     for name, function, arguments in _MENTION.findall(text):
         if not function:

@@ -21,7 +21,7 @@ _HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}(?:\.[0-9a-f]{0,200})?(?:p[-+]
 
 
 def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | None:
-    """The value of an expression with no ad, or with `ad` as MY. None if it does not parse."""
+    """Evaluate `text` as an expression, with `ad` as MY. Return None if it does not parse."""
     try:
         node = parse(text, version)
     except ParseError:
@@ -30,7 +30,7 @@ def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | 
 
 
 def read_integer(text: str, version: Version) -> int | Unknown | None:
-    """None when HTCondor would not take the text as an integer."""
+    """Return `text` as an integer, or None if HTCondor would not accept it as one."""
     if digits := _INTEGER.fullmatch(text):
         return max(MIN_INTEGER, min(MAX_INTEGER, int(digits[1] + (digits[2].lstrip("0")[:20] or "0"))))
     value = evaluate_text(text, version)
@@ -54,7 +54,10 @@ def read_real(text: str, version: Version) -> float | Unknown | None:
 
 
 def read_boolean(text: str, version: Version, *, lenient: bool = False) -> bool | Unknown | None:
-    """With `lenient`, as the older knobs that first accept anything starting with `t` or `f`."""
+    """Return `text` as a boolean, or None if HTCondor would not accept it as one.
+
+    With `lenient`, any text that starts with `t` or `f` is accepted, as it is for some older knobs.
+    """
     if lenient and text.startswith(("t", "T", "f", "F")):
         return text[0] in "tT"
     value = evaluate_text(text, version)

@@ -9,8 +9,8 @@ from condorlint.catalog.version import DEFAULT_VERSION, Version
 
 
 class Purpose(Enum):
-    CHECK = "check"  # names that a fragment lacks are unknown; nothing raises
-    DRY_RUN = "dry-run"  # what is given is all there is; reading a knob raises where HTCondor would exit
+    CHECK = "check"  # a name that a fragment does not define is unknown, and reading a knob never raises
+    DRY_RUN = "dry-run"  # the files are taken as complete; reading a knob raises where HTCondor would exit
     SHOW = "show"  # a dry-run that also reads the environment and draws random values
 
 

@@ -6,7 +6,10 @@ import re
 
 
 def path_parts(path: str, letters: str, suffix: str | None = None) -> str:
-    """`suffix`, when the file name ends in it, is dropped in place of the extension."""
+    """Return the parts of `path` that `letters` select.
+
+    If the file's name ends in `suffix`, that is dropped instead of the extension.
+    """
     letters = letters.lower()
     quote = "" if "q" not in letters else "'" if "a" in letters else '"'
     path = quote + _unquoted(path, quote) + quote  # quotes are added first, and count as part of the name
@@ -22,9 +25,9 @@ def path_parts(path: str, letters: str, suffix: str | None = None) -> str:
     selected = _select(folder, stem, extension, letters)
     if selected not in ("", quote):
         return quote + selected.removeprefix(quote).removesuffix(quote) + quote
-    # Of nothing, only one quote is left, unless it is cut off just after the opening one.
+    # If nothing is selected, HTCondor gives one quote, or two if the selection ends at the opening quote.
     is_at_start = stem == quote if "n" in letters else "d" in letters and "x" not in letters
-    return quote * (2 if is_at_start and not folder else 1)
+    return quote + quote if is_at_start and not folder else quote
 
 
 def _unquoted(path: str, quote: str) -> str:
@@ -39,11 +42,15 @@ def _select(folder: str, stem: str, extension: str, letters: str) -> str:
     wants_stem, wants_extension, bare = "n" in letters, "x" in letters, "b" in letters
     if not folder or not ("p" in letters or "d" in letters):
         if wants_stem:
-            return stem + extension * wants_extension
+            return stem + extension if wants_extension else stem
         if wants_extension:
-            return extension[bare:]
+            return extension[1:] if bare else extension
         return "" if "p" in letters or "d" in letters else folder + stem + extension
-    name = stem + extension if wants_extension else stem * wants_stem
+    name = ""
+    if wants_extension:
+        name = stem + extension
+    elif wants_stem:
+        name = stem
     start = 0
     if "d" in letters:  # here a backslash separates folders too
         starts = [0] + [match.end() for match in re.finditer(r"[/\\]", folder + stem + extension)]

@@ -47,8 +47,9 @@ class Format(NamedTuple):
         value %= 2**bits
         prefix = ""
         if self.letter in "di":
-            value -= 2**bits * (value >= 2 ** (bits - 1))
-            prefix = "-" if value < 0 else "+" if "+" in flags else " " * (" " in flags)
+            if value >= 2 ** (bits - 1):
+                value -= 2**bits
+            prefix = "-" if value < 0 else next((sign for sign in "+ " if sign in flags), "")
         elif self.letter in "xX" and "#" in flags and value:
             prefix = "0" + self.letter
         digits: str = f"%{self.letter}" % abs(value)

@@ -32,11 +32,12 @@ from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced, Via
 
 MAX_INCLUDE_DEPTH = 19
-_MAX_BROKEN_BLOCKS = 20  # each, in a branch that is not taken, costs a search of the rest of the file
+# In a branch that is not taken, each unclosed block costs a search of the rest of the file.
+_MAX_BROKEN_BLOCKS = 20
 
 
 def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[Statement, ...] = ()) -> None:
-    """`trail` holds the `include` lines that led here."""
+    """Carry out a file's statements. `trail` holds the `include` lines that led to it."""
     state.sources_read += 1
     if state.sources_read > MAX_SOURCES:
         raise LimitError(f"the configuration reads more than the limit of {MAX_SOURCES:,} files", file.path)
@@ -104,6 +105,7 @@ class _Reader:
             self.state.steps.append(step)
 
     def _gather_block(self, opener: Statement, index: int) -> tuple[Statement, int]:
+        """Return the `@=` block that starts at `index` as one statement, and the index of its last line."""
         is_skipped = self.state.branches.taken is False
         if is_skipped and self.broken_blocks > _MAX_BROKEN_BLOCKS:
             return opener, index
@@ -186,7 +188,11 @@ class _Reader:
             self._unreadable(statement, diagnosis.unreadable_line(statement, self.before))
 
     def _unreadable(self, statement: Statement, problem: ConfigProblem) -> None:
-        """A run of unreadable lines has one cause, such as a lost `@=` or `\\`, and is reported once."""
+        """Report an unreadable line.
+
+        Several in a row usually have one cause, such as a missing `@=` or backslash, so only the first is
+        reported.
+        """
         if has_hole(
             statement.line.text.text if statement.kind is StatementKind.NO_OPERATOR else statement.name.text
         ):

@@ -18,7 +18,7 @@ _CHARS_KEPT_PER_STEP = 500
 
 
 class Paste(NamedTuple):
-    """`value` standing where `host` has the reference to `name`."""
+    """A knob's `value`, in place of the reference to `name` that `host` has from `start` to `end`."""
 
     name: str
     host: Traced
@@ -35,7 +35,7 @@ class Rope:
         self.size = 0
         self.pieces = 0
         self._flat: Traced | None = None
-        self._text: str | None = None  # kept only where it saves a long walk
+        self._text: str | None = None  # cached only if joining the parts takes many steps
         for part in parts:
             size, pieces = (
                 (len(part), 1) if isinstance(part, Traced) else (part.value.size, part.value.pieces + 1)
@@ -47,7 +47,7 @@ class Rope:
 
     @property
     def is_large(self) -> bool:
-        """Whether its flat form should not be kept: each link of a long chain has one."""
+        """Whether the flat text is too long to cache. A chain of macros would keep a copy for each link."""
         return self.size > _LARGE_CHARS
 
     def flat(self) -> Traced:
@@ -63,7 +63,7 @@ class Rope:
     def _joined(self) -> str:
         texts: list[str] = []
         walks = [(self, iter(self.parts), 0, 0)]
-        steps = 0  # that the next walk would take
+        steps = 0  # what a later walk would take, given the texts that this one caches
         while walks:
             rope, parts, first, steps_before = walks[-1]
             part = next(parts, None)
@@ -118,6 +118,6 @@ _recently_flattened = lru_cache(maxsize=16)(_Flattened)
 
 
 def standing_for(host: Traced, start: int, end: int, text: str) -> Traced:
-    """`text`, with the origin of the part of `host` that it replaces."""
+    """Return `text` with the origin of the part of `host` that it replaces."""
     origin = host.origin(start, end)
     return Traced(text) if origin is None else Traced.at(origin.span, text, origin.via)

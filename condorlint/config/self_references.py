@@ -11,7 +11,7 @@ from condorlint.source.traced import Traced
 
 
 def self_references(value: str, keys: Collection[str]) -> list[Macro]:
-    """The macros in `value` that name one of the upper-case `keys`."""
+    """Return the macros in `value` that name one of the upper-case `keys`."""
     return list(_own_macros(value, keys)) if "$" in value else []
 
 
@@ -26,7 +26,7 @@ def _own_macros(value: str, keys: Collection[str]) -> Iterator[Macro]:
 def resolve_self_references(
     value: Traced, keys: Collection[str], earlier: Callable[[str], Rope | None], expander: Expander
 ) -> Rope:
-    """`value` with each reference to one of `keys` replaced by the `earlier`, unexpanded value."""
+    """Return `value` with each reference to one of `keys` replaced by its `earlier`, unexpanded value."""
     parts: list[Traced | Paste] = []
     settled = 0
     pending = _own_macros(value.text, keys)

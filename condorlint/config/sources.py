@@ -1,4 +1,4 @@
-"""The only way from a configuration's text to the file system, and the bounds on it."""
+"""Finding the files and programs that a configuration names, and deciding which of them may be read."""
 
 from __future__ import annotations
 
@@ -54,7 +54,10 @@ class Sources:
         self._outputs: dict[str, tuple[SourceFile, int]] = {}
 
     def locate(self, name: str) -> str | None:
-        """The path here of the file or folder `name`, existing or not; None if it may not be read."""
+        """Return the local path for a file or folder `name`, or None if it may not be read.
+
+        The path need not exist.
+        """
         path = os.path.join(self.base, name)
         if self.root is not None and os.path.isabs(name):
             staged = os.path.join(self.root, os.path.normpath(name).lstrip(os.sep))
@@ -68,11 +71,11 @@ class Sources:
         )
 
     def name_for(self, path: str) -> str:
-        """The name by which a configuration reaches `path`."""
+        """Return the name that a configuration would use for the local `path`."""
         return path if os.path.isabs(path) or self.base == "." else self.disk.relative(path, self.base)
 
     def output_of(self, command: str) -> tuple[SourceFile, int]:
-        """What a program prints, and its exit status. Only for `allow_commands`."""
+        """Return what a program prints, and its exit status. Requires `allow_commands`."""
         from condorlint.config.commands import run_command
 
         assert self.allow_commands

@@ -23,7 +23,7 @@ _OF_EXPANSION = (ConfigFault.CYCLE, ConfigFault.FUNCTION, ConfigFault.LIMIT)
 
 
 class LoadStep(NamedTuple):
-    """A statement of a user's file, as it was met."""
+    """A statement of a user's file, with the branch that it was read in."""
 
     statement: Statement
     branch: Branch | None  # the arm that holds it; for `if`, `elif` and `else`, the arm that it opens
@@ -45,7 +45,7 @@ class LoadState:
         self.problems: dict[ConfigProblem, None] = {}
         self.unread: dict[UnreadSource, None] = {}
         self.sources_read = 0
-        self.in_automatic_template = False  # where a bad line ends only the template
+        self.in_automatic_template = False  # applying an AUTO_USE template, where a bad line ends only that
         self.template_has_failed = False
         self.has_looped = False  # an include loop was reported, so files are not read again
 
@@ -54,7 +54,7 @@ class LoadState:
         return self.options.assume_complete or (self.has_root and not self.unread)
 
     def expander(self) -> Expander:
-        """For the values as they are now."""
+        """Return an expander for the values that have been set so far."""
         return Expander(
             self.raw,
             self.version,
@@ -77,12 +77,13 @@ class LoadState:
         return self.expand(self.raw(name) or Traced())
 
     def report(self, problem: ConfigProblem) -> None:
-        """A problem with the current line, which matters only to hosts that take its branch."""
+        """Record a problem with the current line, unless no host of this version takes its branch."""
         branch = self.branches.current
         if branch is None or not branch.is_irrelevant:
             self.report_if(self.branches.taken, problem)
 
     def report_if(self, is_reached: bool | None, problem: ConfigProblem) -> None:
+        """Record a problem. It stays fatal only if HTCondor is known to reach the line."""
         if problem.is_fatal and not is_reached:
             problem = problem._replace(
                 message=f"{problem.message} (on a host that gets here)", is_fatal=False
@@ -142,7 +143,7 @@ class LoadState:
         return Rope([Traced.at(value.span(), hole(f"$({definition.name})"))])
 
     def _spelt_as_default(self, definition: Definition, value: Traced) -> Rope | None:
-        """HTCondor keeps its own spelling of a boolean that only repeats the default."""
+        """Return the default's spelling for a boolean that only repeats it, which is what HTCondor keeps."""
         if definition.previous is None and value.text.lower() in ("true", "false"):
             default = self.table.default(definition.key) or self.table.default(definition.knob)
             if default is not None and default.raw.text.lower() == value.text.lower():

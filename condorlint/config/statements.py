@@ -45,7 +45,7 @@ _NOTHING = Traced()
 
 
 class Statement(NamedTuple):
-    """`name between operator value`. Macros in the parts are not expanded."""
+    """A line split into `name`, `between`, `operator` and `value`, with its macros not expanded."""
 
     kind: StatementKind
     line: Line
@@ -90,14 +90,14 @@ def split_statement(line: Line, version: Version) -> Statement:
 
 
 def appended_value(statement: Statement, name: str) -> Traced:
-    """The value that `name += more` stands for when `name` already has one."""
+    """Return the value that `name += more` stands for when `name` already has one."""
     separator = statement.operator[1:-1]
     joint = Traced(f" {separator} " if len(separator) > 1 else separator or " ")
     return Traced.join([Traced.at(statement.name.span(), f"$({name})"), joint, statement.value])
 
 
 def without_leading_colon(statement: Statement, inside_if: bool, version: Version) -> Statement:
-    """`:if`, and any line inside a conditional, may start with a colon that HTCondor ignores."""
+    """Drop the leading colon that HTCondor ignores before `if`, and on any line inside a conditional."""
     text = statement.line.text
     if text.text.startswith(":") and (inside_if or text.text.split(None, 1)[0] == ":if"):
         return split_statement(statement.line._replace(text=text.slice(1), joints=()), version)
@@ -105,18 +105,18 @@ def without_leading_colon(statement: Statement, inside_if: bool, version: Versio
 
 
 def block_end(statements: Sequence[Statement], opener: int) -> int | None:
-    """The index of the `@tag` line that closes the block which starts at `opener`."""
+    """Return the index of the `@tag` line that closes the block which starts at `opener`."""
     closing = "@" + statements[opener].value.text
     following = range(opener + 1, len(statements))
     return next((index for index in following if statements[index].line.text.text == closing), None)
 
 
 def closed_block(opener: Statement, rest: Sequence[Statement]) -> Statement:
-    """The block's opening statement with its body as the value. `rest` ends with the `@tag` line."""
+    """Return the block's opening statement with its body as the value. `rest` ends with the `@tag` line."""
     return _closed_block(opener, tuple(rest))
 
 
-@lru_cache(maxsize=4096)  # Every daemon that reads the file then has the very same body.
+@lru_cache(maxsize=4096)  # All daemons' configurations then share one object for the body.
 def _closed_block(opener: Statement, rest: tuple[Statement, ...]) -> Statement:
     parts: list[Traced] = []
     for statement in rest[:-1]:

@@ -50,7 +50,7 @@ def _closing_bracket(text: str, opening: int) -> int | None:
 def instantiate(
     template: Template, arguments: Traced, via: tuple[Via, ...], *, counts_blanks: bool = False
 ) -> Traced:
-    """The template's statements with `$(1)`, `$(2+)`, `$(1?)`, `$(0#)` and the like filled in."""
+    """Return the template's text with `$(1)`, `$(2+)`, `$(1?)`, `$(0#)` and the like filled in."""
     file = SourceFile(f"<use {template.category}:{template.name}>", template.body, editable=False)
     body = Traced.at(Span(file, 0, len(file.text)), via=via)
     given = [
@@ -79,7 +79,7 @@ def _argument(
         value = Traced(str(len(given))) if modifier in ("#", "+") else arguments
     elif modifier in ("#", "+") and number <= len(given) + 1:
         start = given[number - 2][1] if number > 1 else 0
-        value = arguments.slice(start + arguments.text.startswith(",", start))
+        value = arguments.slice(start + 1 if arguments.text.startswith(",", start) else start)
     elif number <= len(given):
         value = arguments.slice(*given[number - 1])
     if number and not value and parameter[3] is not None:

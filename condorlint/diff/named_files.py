@@ -1,4 +1,4 @@
-"""Files that are no configuration themselves, but that it names: maps, and what transforms include."""
+"""Comparing the other files that a configuration names: map files, and those that transforms include."""
 
 from __future__ import annotations
 
@@ -26,7 +26,10 @@ class FileChange(NamedTuple):
 
 
 def file_changes(pair: SitePair) -> list[FileChange]:
-    """Of the files that both sides name and can read. Another name is a change to a knob."""
+    """Return the changes in files that both sides name and can read.
+
+    If the name itself changes, that is reported as a change to a knob.
+    """
     old, new = pair.both(_contents)
     return [
         FileChange(name, old[name], rows)
@@ -40,7 +43,7 @@ def _contents(site: Site) -> dict[str, list[ComparableLine]]:
     for name, form in _names(site):
         path = site.sources.locate(name) if name and not has_hole(name) else None
         if path is not None:
-            with suppress(InputError):  # A finding says so, where it matters.
+            with suppress(InputError):  # `check` reports an unreadable file, where that matters.
                 lines = body_lines(Traced(site.sources.cache.file(path).text))
                 found[name] = [ComparableLine(line.text.text, key_of(line.text.text, form)) for line in lines]
     return found

@@ -1,4 +1,4 @@
-"""From what `diff` was asked to compare, to its two sides."""
+"""Loading the two sides that `diff` was asked to compare."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ def _declared_sites(workspace: Workspace) -> list[Site]:
 
 
 def _sites_in_history(workspace: Workspace) -> list[Site]:
-    """A configuration may exist on one side only."""
+    """Return the requested sites that exist on this side. The other side may have more or fewer."""
     request = workspace.request
     if request.site is not None or (workspace.settings.sites and not request.paths):
         return _declared_sites(workspace)

@@ -1,4 +1,4 @@
-"""Keeping each side of a comparison to its own files, whatever names its configuration has for them."""
+"""Making each side of a comparison read its own files."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from condorlint.source.files import SourceFile
 
 
 class OwnFolderSources(Sources):
-    """For the side that is at `named`. Relative names start from its folder, as on the other side."""
+    """Sources for the side that the user gave as `named`. Relative names start at that side's folder."""
 
     def __init__(self, usual: Sources, named: str) -> None:
         self._is_file = not usual.disk.is_folder(named)
@@ -19,13 +19,13 @@ class OwnFolderSources(Sources):
         self._usual = usual
 
     def locate(self, name: str) -> str | None:
-        """A file that is written to be loaded from the current folder still finds what it names."""
+        """Look in the side's folder. If the side is one file, fall back on the usual working directory."""
         own, usual = super().locate(name), self._usual.locate(name)
         is_missing = own is None or not self.disk.exists(own)
         return usual if self._is_file and is_missing and usual and self.disk.exists(usual) else own
 
     def name_for(self, path: str) -> str:
-        """Never absolute, so that CONFIG_ROOT does not tell the sides apart."""
+        """Return a relative name, so that CONFIG_ROOT is the same on both sides."""
         return self.disk.relative(path, self.base)
 
 

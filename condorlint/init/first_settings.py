@@ -42,18 +42,19 @@ class WrittenSettings(NamedTuple):
 
 
 def write_first_settings(disk: Disk, version: str | None) -> WrittenSettings:
-    """Into the current folder. `version` is as the user spelt it."""
+    """Write settings into the disk's base folder. `version` is spelt as the user gave it."""
     _require_no_settings(disk)
     layout = RepositoryLayout(Workspace(Request(Purpose.CHECK, disk), Settings()))
     data = "\n".join(_sections(layout, version)).encode()
     with disk.write(SETTINGS_NAME, must_be_new=True) as stream:
         stream.write(data)
-    sure, doubtful = ([host.name for host in layout.hosts if bool(host.doubt) is x] for x in (False, True))
+    sure = [host.name for host in layout.hosts if not host.doubt]
+    doubtful = [host.name for host in layout.hosts if host.doubt]
     return WrittenSettings(len(layout.documents), sure, doubtful, len(layout.left_out))
 
 
 def _require_no_settings(disk: Disk) -> None:
-    """A new file would also hide those of a folder above, unless that is outside the repository."""
+    """Raise if this folder has settings, or if a new file would hide others in the same repository."""
     if disk.has_entry(SETTINGS_NAME):
         raise InputError(f"already exists; {_KEPT}", SETTINGS_NAME)
     table = find_settings(disk).table
@@ -83,7 +84,9 @@ def _sections(layout: RepositoryLayout, version: str | None) -> Iterator[str]:
         folders = list(
             dict.fromkeys(os.path.dirname(each.file.path) or os.curdir for each in layout.left_out)
         )
-        names = ", ".join(folders[:_MAX_FOLDERS]) + " and more" * bool(folders[_MAX_FOLDERS:])
+        names = ", ".join(folders[:_MAX_FOLDERS])
+        if len(folders) > _MAX_FOLDERS:
+            names += " and more"
         yield _comment(f"No site loads the configuration in {names}. `condorlint check .` checks that too.")
 
 
@@ -97,7 +100,7 @@ def _site(host: ProposedSite, names_pool: bool) -> str:
 
 
 def _quoted(text: str) -> str:
-    """A TOML string of printable characters, which may also stand in a comment."""
+    """Return a TOML string that has only printable characters, so that it is also safe in a comment."""
     return re.sub(r"[^ -~]", _escaped, json.dumps(text, ensure_ascii=False))
 
 

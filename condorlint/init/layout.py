@@ -1,4 +1,4 @@
-"""Which kinds of host a repository's folders show, and how sure that is."""
+"""Guessing a repository's sites from the layout of its folders."""
 
 from __future__ import annotations
 
@@ -38,12 +38,12 @@ class ProposedSite(NamedTuple):
     name: str
     paths: list[str]
     pool: str
-    doubt: str  # why it may not be a whole configuration; empty if nothing says so
+    doubt: str  # why it may not be a whole configuration; empty if there is no such reason
     documents: list[Document]
 
 
 class RepositoryLayout:
-    """Of the current folder."""
+    """The configuration files below the base folder, and the sites that they seem to form."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -61,7 +61,7 @@ class RepositoryLayout:
 
     @property
     def left_out(self) -> list[Document]:
-        """What none of the sure hosts loads."""
+        """The files that are in no site, or only in doubtful ones."""
         loaded = {each.file for host in self.hosts if not host.doubt for each in host.documents}
         return [each for each in self.documents if each.file not in loaded]
 
@@ -83,7 +83,11 @@ class RepositoryLayout:
         return _host(folder, self._paths([*common, *own]), doubt, site)
 
     def _doubt_about_role(self, folder: str, shared: Sequence[str]) -> str:
-        """Drop-in files usually add to a package's or an image's, so only company shows a whole host."""
+        """Return why a `config.d` may not be a host's whole configuration, or an empty string.
+
+        Drop-in files usually add to those of a package or an image. The folder is trusted only if it has
+        one shared folder to go with it, or if it and a sibling folder each set DAEMON_LIST.
+        """
         role = _role_folder(folder)
         others = {each: _role_folder(each) for each in self._roles if each != folder}
         related = [each for each, other in others.items() if _leads_to(other, role) or _leads_to(role, other)]
@@ -105,7 +109,10 @@ class RepositoryLayout:
         return self._workspace.new_site(entries, os.curdir, base)
 
     def _paths(self, documents: Sequence[Document]) -> list[str]:
-        """By folder, so that new files count too, where a folder stands for just these files."""
+        """Return the paths to put in the settings for `documents`.
+
+        A folder is named instead of its files if it holds just these, so that files added later count too.
+        """
         paths: dict[str, None] = {}
         chosen = {each.file for each in documents}
         for path in (os.path.normpath(each.file.path) for each in documents):
@@ -121,7 +128,7 @@ class RepositoryLayout:
 
 
 def _host(folder: str, paths: list[str], doubt: str, site: Site) -> ProposedSite:
-    """Roles that lie side by side work together, unless they are stages of one service."""
+    """Propose a site. Sibling folders share a pool, unless they are stages such as `prod` and `dev`."""
     role = _role_folder(folder)
     name = role[-1] if role else _LONE_NAME
     pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or _LONE_NAME
@@ -129,7 +136,7 @@ def _host(folder: str, paths: list[str], doubt: str, site: Site) -> ProposedSite
 
 
 def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
-    """The unread sources of a root, but for its companions, which it names by their paths on the host."""
+    """Return the names of a root's unread sources, except for those that `extras` supply."""
     names = list(dict.fromkeys(each.name for each in config.unread))
     if any(each.file.path.endswith(_LOCAL_NAME) for each in extras):
         names = [name for name in names if not name.endswith(_LOCAL_NAME)]
@@ -140,7 +147,7 @@ def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
 
 
 def _role_folder(folder: str) -> list[str]:
-    """The parts of `folder` up to the last that says something, as `ce` does in `ce/etc/condor/config.d`."""
+    """Split `folder` and drop generic names from its end: `ce/etc/condor/config.d` gives `ce`."""
     parts = [] if folder == os.curdir else folder.split(os.sep)
     while parts and (parts[-1].lower() in _PLUMBING_NAMES or is_config_folder_name(parts[-1])):
         parts.pop()
@@ -156,7 +163,7 @@ def _is_shared(folder: str) -> bool:
 
 
 def _is_shared_with(folder: str, other: str) -> bool:
-    """`common` serves `ce` beside it, and `roles/ce` too."""
+    """Return whether `folder` holds files that `other` shares, as `common` does for `ce` or `roles/ce`."""
     return _is_shared(folder) and _leads_to(_role_folder(folder)[:-1], _role_folder(other))
 
 
@@ -179,7 +186,7 @@ def _doubt_about(site: Site, folder: str, unread: Sequence[str]) -> str:
 
 
 def _missing_macros(site: Site) -> Iterator[str]:
-    """Those that something else must supply. One that is close to a defined name is more likely a slip."""
+    """Yield the macros that the site uses but does not define, except for likely misspellings."""
     defined = {each.knob for each in site.config.definitions}
     for value in knob_values(site):
         if value.is_another_language or value.definition.key in macros_of_transforms(site):
@@ -194,7 +201,10 @@ def _missing_macros(site: Site) -> Iterator[str]:
 
 
 def _clash(shared: Sequence[Document], own: Sequence[Document]) -> str:
-    """A site reads the shared folder first, but a host that has both in one folder goes by names."""
+    """Return why the order of the shared files and a role's own files is in doubt, or an empty string.
+
+    A site reads the shared folder first. A host that has all the files in one folder reads them by name.
+    """
     for late in shared:
         for early in own:
             late_name, early_name = (os.path.basename(each.file.path) for each in (late, early))

@@ -15,11 +15,12 @@ _FORMAT_KEY = "condorlint_baseline"
 
 
 def write_baseline(disk: Disk, path: str, diagnostics: Sequence[Diagnostic]) -> None:
-    """Only the fingerprint is read back; the rest is for whoever reviews the file."""
+    """Write a baseline. Only the fingerprints are read back; the other fields are for people."""
     import json
 
     present = disk.read(path).text.strip() if disk.is_file(path) else ""
-    if present and _FORMAT_KEY not in present:  # not parsed: a merge conflict is repaired by writing anew
+    # The old file is not parsed, so that one with a merge conflict can be replaced.
+    if present and _FORMAT_KEY not in present:
         raise InputError("is not a baseline, so --write-baseline leaves it alone; name another file", path)
     entries = [
         {

@@ -1,4 +1,4 @@
-"""Applying findings' fixes: in memory until nothing changes, and only then on disk."""
+"""Applying the fixes of findings. They are applied in memory until none is left, and only then saved."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class FileRewrite(NamedTuple):
 
 class Repair(NamedTuple):
     changes: list[FileRewrite]
-    outcome: CheckResult  # of the changed files
+    outcome: CheckResult  # of checking the files with the changes applied
 
 
 def repair(disk: Disk, check: Callable[[Disk], CheckResult], unsafe: bool) -> Repair:
@@ -48,7 +48,7 @@ def repair(disk: Disk, check: Callable[[Disk], CheckResult], unsafe: bool) -> Re
 
 
 def _compatible_edits(outcome: CheckResult, unsafe: bool) -> tuple[dict[SourceFile, list[Edit]], int]:
-    """The edits of fixes that touch no earlier one, sorted in each file; and how many fixes they are."""
+    """Choose fixes that do not touch each other. Return each file's edits in order, and the count of fixes."""
     chosen: dict[SourceFile, list[Edit]] = {}
     starts: dict[SourceFile, list[int]] = {}
 
@@ -81,6 +81,7 @@ def _edited(file: SourceFile, edits: list[Edit]) -> str:
 
 
 def save(disk: Disk, changes: Iterable[FileRewrite]) -> None:
+    """Write the changed files. Raises `InputError` for one that was edited since it was read."""
     for change in changes:
         file = change.file
         if disk.read(file.path).text != file.text:

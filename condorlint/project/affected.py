@@ -19,7 +19,10 @@ def loads(site: Site, path: str) -> bool:
 
 
 def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, list[str]]:
-    """Each site with those of `paths` that matter to it. A path that does not exist was deleted."""
+    """Return each site that `paths` affect, with those that affect it.
+
+    A path that does not exist counts as a deleted file.
+    """
     found = {site: own for site, own in _declared(workspace, paths) if own}
     placed = {path for own in found.values() for path in own}
     rest = [path for path in paths if path not in placed and _may_matter(workspace, path)]
@@ -33,6 +36,7 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
 
 
 def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    """Yield each site of the settings, with those of `paths` that affect it."""
     settings, disk = workspace.settings, workspace.disk
     real_paths = {path: disk.real_path(path) for path in paths}
     for declared in settings.sites:
@@ -43,7 +47,7 @@ def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site
 
 
 def _was_deleted_from(path: str, site: Site) -> bool:
-    """What a deleted file belonged to cannot be asked of it, so any site of its tree may have lost it."""
+    """Return whether `site` may have lost this file. A deleted file counts for every site in its tree."""
     disk = site.disk
     return (
         not disk.has_entry(path)
@@ -53,7 +57,7 @@ def _was_deleted_from(path: str, site: Site) -> bool:
 
 
 def _may_matter(workspace: Workspace, path: str) -> bool:
-    """Content is no guide here: a root loads what it names, however little that looks like configuration."""
+    """Return whether a root might load `path`. The content is ignored, as a root loads whatever it names."""
     disk = workspace.disk
     if not disk.has_entry(path):
         return hint_of(disk, path) is not NameHint.AGAINST
@@ -70,6 +74,7 @@ def _may_be_a_fragment(workspace: Workspace, path: str) -> bool:
 
 
 def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    """Yield the site of the nearest `condor_config` above `paths`, with those of them that affect it."""
     disk = workspace.disk
     below: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}  # by folder, since a whole repository may be listed
@@ -107,6 +112,7 @@ def _nearest_root(disk: Disk, path: str, tree: str) -> str | None:
 
 
 def _fragments(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    """Yield the sites that the files in the folders of `paths` form, with the paths that affect each."""
     disk = workspace.disk
     by_folder: dict[str, list[str]] = {}
     for path in paths:

@@ -35,19 +35,26 @@ class Finder:
         self.is_excluded = is_excluded
 
     def recognise(self, path: str, is_folder_read: bool = False) -> Document | None:
-        """The file's document, if it is configuration. Raises if one named like it cannot be read."""
+        """Return the file's document if it is HTCondor configuration.
+
+        `is_folder_read` says that HTCondor reads the file's folder. Raises `InputError` if a file that is
+        named like configuration cannot be read.
+        """
         hint = hint_of(self.disk, path)
         if hint is NameHint.AGAINST or not self.disk.is_file(path) or self.is_excluded(path):
             return None
         if is_folder_read and is_named_as_drop_in(self.disk, path):
             hint = NameHint.DROP_IN
-        if hint is NameHint.NONE and not self._content_admits(path):
+        if hint is NameHint.NONE and not self._looks_like_configuration(path):
             return None
         document = self.cache.document(self.cache.file(path), self.version)
         return document if is_configuration(self.disk, document, hint) else None
 
-    def _content_admits(self, path: str) -> bool:
-        """Most such files are something else, so they are not kept in the cache."""
+    def _looks_like_configuration(self, path: str) -> bool:
+        """Return whether a file looks like HTCondor configuration, although its name does not suggest it.
+
+        Most such files are something else, so they are not cached.
+        """
         try:
             if self.disk.size(path) > _LARGEST_UNNAMED:
                 return False
@@ -62,9 +69,11 @@ class Finder:
     def in_folder(
         self, folder: str, tree: str, skipped: Container[str] = (), is_read: bool = False
     ) -> list[Document]:
-        """Those directly in `folder`, in HTCondor's order. `skipped` holds normalised paths.
+        """Return the configuration files directly in `folder`, in the order in which HTCondor reads them.
 
-        `is_read` says that HTCondor reads this folder. For a `config.d`, one file with its knobs shows that.
+        `skipped` holds normalised paths. `is_read` says that HTCondor reads this folder, so a file that is
+        named like a drop-in counts even if it sets no known knob. The same is assumed of a `config.d` in
+        which some file sets a known knob.
         """
         entries = (entry for entry in self.entries(folder) if os.path.normpath(entry.path) not in skipped)
         paths = (
@@ -81,7 +90,10 @@ class Finder:
         return [document for document in found.values() if document is not None]
 
     def below(self, top: str, tree: str, is_read: bool = False) -> Iterator[tuple[str, list[Document]]]:
-        """Each folder that holds configuration, parents first. `is_read` says that HTCondor reads `top`."""
+        """Yield each folder at or below `top` that holds configuration, with its files, parents first.
+
+        `is_read` says that HTCondor reads the folder `top`.
+        """
         for folder in self.folders(top):
             if documents := self.in_folder(folder, tree, is_read=is_read and folder == top):
                 yield folder, documents
@@ -91,7 +103,7 @@ class Finder:
         return (path for path in paths if path.endswith(suffix) and not self.is_excluded(path))
 
     def folders(self, top: str) -> Iterator[str]:
-        """`top` and those below it that are worth a search. Links to folders are not followed."""
+        """Yield `top` and the folders below it, except for tools' folders, excluded ones and links."""
         pending = [top]
         while pending:
             folder = pending.pop()

@@ -28,7 +28,10 @@ def is_root(disk: Disk, path: str) -> bool:
 
 
 def fragment_groups(disk: Disk, folder: str, documents: Sequence[Document]) -> Iterator[FileGroup]:
-    """A folder is not always a host: it may hold alternatives, or the files of several roles."""
+    """Split a folder's files into the groups that load together.
+
+    They are not always one host's: a folder may hold alternatives, or the files of several roles.
+    """
     plain = [document for document in documents if not document.is_template]
     if is_config_folder(disk, folder):
         together, is_ordered = list(documents), len(plain) == len(documents)
@@ -46,7 +49,7 @@ def fragment_groups(disk: Disk, folder: str, documents: Sequence[Document]) -> I
 
 
 def _set_different_knobs(documents: Sequence[Document]) -> bool:
-    """Then their order cannot matter, and none is an alternative to another."""
+    """Return whether no two files set the same knob, so that they are not alternatives to each other."""
     seen: set[str] = set()
     for document in documents:
         replaced = {
@@ -62,7 +65,10 @@ def _set_different_knobs(documents: Sequence[Document]) -> bool:
 
 
 def companions(disk: Disk, root: str, found: dict[str, list[Document]]) -> list[Document]:
-    """The files that usually go with a root, whatever paths it names for them on its host."""
+    """Return the `config.d` files and the `.local` file beside a root file.
+
+    The root usually names them by their paths on its host, which do not exist here.
+    """
     folder = os.path.dirname(root) or "."
     drop_ins = [
         each for each in found if (os.path.dirname(each) or ".") == folder and is_config_folder(disk, each)

@@ -1,4 +1,4 @@
-"""What the files around a fragment define and use. It only ever silences findings."""
+"""The names that the files around a fragment define and use. They can silence findings, but add none."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _WORD = re.compile(r"\w+", re.ASCII)
 
 
 class NameIndex:
-    """Upper-case names in a set of files, which are found and read on first use."""
+    """The upper-case names in a set of files. The files are found and read on first use."""
 
     def __init__(self, documents: Callable[[], Iterable[Document]]) -> None:
         self._find = documents
@@ -46,19 +46,19 @@ class NameIndex:
 
 
 class Neighbours:
-    """The index without a site's own files."""
+    """The names in the files around a site, leaving out the site's own files."""
 
     def __init__(self, index: NameIndex, own: Collection[SourceFile]) -> None:
         self._index = index
         self._own = frozenset(own)
 
     def values(self, knob: str) -> list[str]:
-        """The unexpanded values that other files give `knob`, under any prefix."""
+        """Return the unexpanded values that other files give `knob`, under any prefix."""
         return [text for file, text in self._index.values.get(knob.upper(), ()) if file not in self._own]
 
     def defines(self, knob: str) -> bool:
         return bool(self.values(knob))
 
     def mentions(self, word: str) -> bool:
-        """Whether another file has `word` in a value or condition, as a macro, list item or attribute."""
+        """Return whether another file has `word` in a value or a condition."""
         return any(file not in self._own for file in self._index.mentions.get(word.upper(), ()))

@@ -39,13 +39,13 @@ _POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "K
 
 
 class NameHint(IntEnum):
-    """How much a path alone says."""
+    """How strongly a file's path suggests that it is HTCondor configuration."""
 
     AGAINST = 0
     NONE = 1
     WEAK = 2
     STRONG = 3
-    DROP_IN = 4  # in a folder that HTCondor is known to read, so only a foreign format keeps it out
+    DROP_IN = 4  # HTCondor reads its folder, so it counts unless it is clearly in another format
 
 
 def is_config_folder(disk: Disk, folder: str) -> bool:
@@ -95,8 +95,8 @@ class _Tally(NamedTuple):
 
 
 def may_name_a_knob(text: str) -> bool:
-    """Spares parsing: a file whose name gives no hint is configuration only if this holds."""
-    return any(_is_use(word) or _is_telling(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
+    """Return whether some line starts with `use` or with one of HTCondor's knobs, without parsing."""
+    return any(_is_use(word) or _is_distinctive_knob(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
 
 
 def is_named_as_drop_in(disk: Disk, path: str) -> bool:
@@ -194,13 +194,13 @@ def _is_known(statement: Statement) -> bool:
     if _is_use(statement.name.text):
         category = (statement.between or statement.value).text.lower().split()
         return bool(category) and category[0] in templates(DEFAULT_VERSION)
-    return statement.operator != ":" and _is_telling(statement.name.text)
+    return statement.operator != ":" and _is_distinctive_knob(statement.name.text)
 
 
 def _is_use(word: str) -> bool:
     return word.lower().removeprefix("@") == "use"
 
 
-def _is_telling(name: str) -> bool:
-    """Names such as LOG and BIN are HTCondor's, but are common everywhere."""
+def _is_distinctive_knob(name: str) -> bool:
+    """Return whether `name` is one of HTCondor's knobs and, unlike LOG or BIN, is rare elsewhere."""
     return ("_" in name or name in _POLICY_WORDS) and is_htcondors(name)

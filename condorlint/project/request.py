@@ -14,7 +14,7 @@ class Request(NamedTuple):
     disk: Disk  # where the files are; relative paths start at its base folder
     paths: tuple[str, ...] = ()
     site: str | None = None
-    version: Version | None = None  # None leaves it to the settings, then the default
+    version: Version | None = None  # if None, the settings' version is used, or else the default
     subsystem: str | None = None
     local_name: str | None = None
     defines: tuple[tuple[str, str], ...] = ()

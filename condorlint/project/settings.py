@@ -26,7 +26,7 @@ _SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root")
 
 class SiteSettings(NamedTuple):
     name: str
-    paths: tuple[str, ...]  # from the current folder
+    paths: tuple[str, ...]  # from the disk's base folder
     defines: tuple[tuple[str, str], ...]
     pool: str | None
     version: Version | None
@@ -35,7 +35,7 @@ class SiteSettings(NamedTuple):
 
 
 class Settings(NamedTuple):
-    """Rule names and severities are checked by `lint`, which knows them."""
+    """A project's settings. Rule names and severities are validated later, by `lint`."""
 
     table: Table | None = None
     version: Version | None = None
@@ -65,7 +65,10 @@ class Settings(NamedTuple):
         return _matches_any(name, self.known_functions)
 
     def excludes(self, path: str) -> bool:
-        """A pattern with no slash matches a name at any depth; a folder's match covers all in it."""
+        """Return whether `exclude` matches `path` or a folder above it.
+
+        A pattern without a slash matches a name at any depth.
+        """
         if not self.exclude or self.disk is None:
             return False
         parts = self.disk.relative(path, self.folder or os.curdir).split(os.sep)
@@ -83,7 +86,7 @@ def _matches_any(name: str, patterns: Iterable[str]) -> bool:
 
 
 def find_settings(disk: Disk, start: str = ".") -> Settings:
-    """The nearest settings in `start` or above it; empty ones if there are none."""
+    """Return the nearest settings in `start` or above it, or empty settings if there are none."""
     folder = start
     while True:
         for name in (SETTINGS_NAME, "pyproject.toml"):
@@ -96,7 +99,7 @@ def find_settings(disk: Disk, start: str = ".") -> Settings:
 
 
 def settings_for(request: Request) -> Settings:
-    """Those of the current folder; with none, `check FOLDER` takes the ones in that folder."""
+    """Return the base folder's settings. If it has none, `check FOLDER` uses those in that folder."""
     disk = request.disk
     settings = find_settings(disk)
     is_one_path = request.purpose is Purpose.CHECK and len(request.paths) == 1
@@ -160,7 +163,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
 
 
 def path_in_tree(disk: Disk, table: Table, key: str, name: str, tree: str | None = None) -> str:
-    """A path that a TOML file gives relative to itself. It may not leave the tree."""
+    """Resolve a path that a TOML file gives relative to itself. Raises if it leaves the tree."""
     folder = _folder_of(table)
     path = os.path.normpath(os.path.join(folder, name))
     if "\0" in name or not disk.is_within(path, tree or tree_of(disk, folder, folder)):

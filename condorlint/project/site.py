@@ -1,4 +1,4 @@
-"""A site: one kind of host's configuration, with its analyses, each computed once on demand."""
+"""A site: the configuration of one kind of host, and the analyses of it, each computed once."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Site:
 
     @cached_property
     def config(self) -> Config:
-        """As tools read it, or as `--subsystem` says."""
+        """The configuration as HTCondor's tools read it, or as the daemon that `--subsystem` names."""
         return self.config_as(_TOOL)
 
     @property
@@ -66,7 +66,7 @@ class Site:
         return [document.file for document in self.documents]
 
     def config_as(self, subsystem: str, local_name: str | None = None) -> Config:
-        """This site's files as one of its daemons reads them. `--subsystem` overrides the daemon."""
+        """Return the configuration as one daemon reads it. `--subsystem` overrides the daemon."""
         request = self.request
         key = ((request.subsystem or subsystem).upper(), request.local_name or local_name)
         if key not in self._configs:
@@ -75,19 +75,19 @@ class Site:
         return self._configs[key]
 
     def runs(self, daemon: str) -> bool:
-        """Whether DAEMON_LIST is known to name `daemon`."""
+        """Return whether DAEMON_LIST is known to name `daemon`."""
         return any(word.text.upper() == daemon for word in self.config_as("MASTER").words("DAEMON_LIST"))
 
     def hosts_of(self, daemon: str) -> list[Site]:
-        """The sites of the pool that run `daemon`, this one first."""
+        """Return the sites of the pool that run `daemon`, this one first."""
         return sorted((site for site in self.pool if site.runs(daemon)), key=lambda site: site is not self)
 
     def host_of(self, daemon: str) -> Site:
-        """A site of the pool that runs `daemon`, else this one."""
+        """Return a site of the pool that runs `daemon`, or this site if none does."""
         return self if len(self.pool) == 1 else next(iter(self.hosts_of(daemon)), self)
 
     def config_of(self, daemon: str) -> Config:
-        """What `daemon` reads: the configuration of a site in the pool that runs it, else this one."""
+        """Return the configuration that `daemon` reads on the site of the pool that runs it."""
         return self.host_of(daemon).config_as(daemon)
 
     @cached_property

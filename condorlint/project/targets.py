@@ -70,7 +70,7 @@ def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target
 
 
 def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Target]:
-    """The sites in the settings that load any of `paths`."""
+    """Yield the sites in the settings that load any of `paths`."""
     chosen = workspace.request.site
     folders = [path for path in paths if workspace.disk.is_folder(path)]
     files = {workspace.disk.real_path(path) for path in paths}
@@ -109,7 +109,10 @@ def _named_targets(
 
 
 def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> list[Site]:
-    """`covered` holds the files that other sites load, and gains these sites' files."""
+    """Return the sites that the files below `top` form.
+
+    Files in `covered` already belong to a site and start no new one. The new sites' files are added to it.
+    """
     below = workspace.finder.below(top, workspace.tree(top))
     found = {os.path.normpath(folder): documents for folder, documents in below}
     sites = []

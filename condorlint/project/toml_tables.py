@@ -29,7 +29,7 @@ _QUOTED_OR_COMMENT = (
 
 @lru_cache(maxsize=4)
 def _keys_only(file: SourceFile) -> str:
-    """The text with its comments and quoted values blanked, so that none of them passes for a key."""
+    """Return the text with comments and quoted values blanked out, so that a search finds only keys."""
     return re.sub(
         _QUOTED_OR_COMMENT,
         lambda found: found[0] if found["after_key"] else re.sub(".", " ", found[0]),
@@ -38,7 +38,7 @@ def _keys_only(file: SourceFile) -> str:
 
 
 class Table:
-    """A TOML table. `start` is where its text starts, to find the lines of its keys."""
+    """A TOML table. `start` is its offset in the file, from which the lines of its keys are found."""
 
     def __init__(self, values: dict[str, Any], file: SourceFile, name: str = "", start: int = 0) -> None:
         self.values = values
@@ -100,7 +100,7 @@ class Table:
         return Table(self.get(key, dict) or {}, self.file, f"{self.name}{key}.", start)
 
     def tables(self, key: str) -> list[Table]:
-        """Those that `[[key]]` headings open."""
+        """Return the tables that `[[key]]` headings start."""
         items = self.values.get(key, [])
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             raise self.error(key, f"start each {key} with `[[{key}]]`, in double brackets")
@@ -110,7 +110,7 @@ class Table:
         return [Table(item, self.file, self.name, start) for item, start in zip(items, starts)]
 
     def scalars(self) -> dict[str, str]:
-        """Each value as a configuration would spell it; `A.B = 1` is the key `A.B`."""
+        """Return each value as a configuration would spell it. `A.B = 1` gives the key `A.B`."""
         found = {}
         for key, value in self.values.items():
             if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""From a request to the sites that answer it."""
+"""Turning a request into the sites that it asks for."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ _HOST_ROOT = "/etc/condor/condor_config"
 
 
 class Workspace:
-    """One run's settings and files. `notices` collects what the user should be told on the side."""
+    """One run's settings and files. A `cache` that is given must read from the request's disk.
+
+    `notices` collects remarks for the user that are not part of the result.
+    """
 
     def __init__(
         self, request: Request, settings: Settings | None = None, cache: FileCache | None = None
@@ -53,7 +56,7 @@ class Workspace:
         return tree_of(self.disk, "." if path == "-" else path, self.settings.folder)
 
     def one_site(self) -> Site:
-        """The one configuration that `show` and the dry-runs work on."""
+        """Return the one site that `show` and the dry-runs work on."""
         if self.request.site is not None:
             return self.named_site(self.request.site)
         if self.request.paths:
@@ -111,13 +114,16 @@ class Workspace:
         return Site(entries, sources, request, self.settings, name=declared.name)
 
     def site_of_paths(self, paths: Sequence[str]) -> Site:
-        """All that `paths` hold as one configuration, in the order given."""
+        """Return one site that loads everything in `paths`, in the order given."""
         entries = [entry for path in paths for entry in self._entries(path)]
         is_folder_check = self.request.purpose is Purpose.CHECK and self.disk.is_folder(paths[0])
         return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".")
 
     def new_site(self, entries: Sequence[FileToLoad], path: str, base: str, is_ordered: bool = True) -> Site:
-        """`path` is what the user named, and decides the tree."""
+        """Return a site that loads `entries`.
+
+        `path` is what the user named, and decides the tree. `base` stands for HTCondor's working directory.
+        """
         own = host_root(self.disk)
         is_hosts_own = own is not None and any(
             each.file.real_path == self.disk.real_path(own) for each in entries
@@ -130,7 +136,10 @@ class Workspace:
         return site
 
     def _around(self, files: Sequence[SourceFile], sources: Sources) -> Iterator[Document]:
-        """The other configuration in the files' folders, in `config.d` below them, or above `config.d`."""
+        """Yield the other configuration files in the folders of `files`.
+
+        A `config.d` inside such a folder is searched too, and so is the folder above a `config.d`.
+        """
         own = {file.path for file in files}
         folders = dict.fromkeys(os.path.dirname(file.path) or "." for file in files)
         for folder in list(folders):
@@ -139,7 +148,7 @@ class Workspace:
             ] = None
         for folder in folders:
             if self.disk.is_folder(folder) and sources.may_read(folder):
-                with suppress(InputError):  # a neighbour that cannot be read silences nothing
+                with suppress(InputError):  # Neighbours only silence findings, so they are optional.
                     yield from self.finder.in_folder(folder, sources.tree, own)
 
     def _entries(self, path: str, is_declared: bool = False) -> list[FileToLoad]:
@@ -158,9 +167,8 @@ class Workspace:
             else []
         )
         found = list(self._documents_below(path, tree, is_declared))
-        found.sort(
-            key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local"
-        )  # it overrides config.d
+        # The `.local` file goes last, because it overrides config.d.
+        found.sort(key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local")
         entries += [FileToLoad(document.file, is_optional=True) for document in found]
         entries += unavailable
         if not entries and not is_declared:

@@ -1,1 +1,1 @@
-"""Files, spans, and text that remembers where each piece came from."""
+"""The disk, files, spans, and text that remembers where each piece came from."""

@@ -1,4 +1,4 @@
-"""Naming characters in messages, above all the ones that look like something else."""
+"""Naming characters in messages, especially those that are invisible or look like others."""
 
 from __future__ import annotations
 
@@ -28,6 +28,6 @@ def name_character(char: str) -> str:
 
 
 def shorten(text: str, width: int = 60) -> str:
-    """`text` on one line and at most `width` long, for quoting in a message."""
+    """Return `text` on one line and at most `width` characters long, for quoting in a message."""
     text = reveal(text).replace("\n", " ")
     return text if len(text) <= width else text[: width - 3] + "..."

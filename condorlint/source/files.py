@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class SourceFile:
-    """Text with the name that reports give it. Compared by identity."""
+    """A file's text and the path that reports show for it. Two are equal only if they are one object."""
 
     def __init__(
         self,
@@ -34,12 +34,12 @@ class SourceFile:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
 
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and column of `offset`, both from 1."""
+        """Return the line and column of `offset`, both counted from 1."""
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
 
     def line_span(self, line: int) -> Span:
-        """One line, without its line end."""
+        """Return the span of one line, without its line break."""
         start = self.line_starts[line - 1]
         end = self.line_starts[line] - 1 if line < len(self.line_starts) else len(self.text)
         if end > start and self.text[end - 1] == "\r":
@@ -88,7 +88,7 @@ class Span(NamedTuple):
         return self.file is other.file and self.start <= other.start and other.end <= self.end
 
     def through(self, other: Span) -> Span:
-        """The smallest span that holds both; they must be in one file."""
+        """Return the smallest span that covers both spans, which must be in one file."""
         return Span(self.file, min(self.start, other.start), max(self.end, other.end))
 
 

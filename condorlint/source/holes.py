@@ -1,8 +1,8 @@
 """Holes: stretches of text whose content is unknown, such as `$ENV(X)` or a template variable.
 
-A hole travels inside an ordinary string, so it survives expansion, splitting and parsing. It is
-its label's bytes moved into the high surrogates, which decoding a file never produces: it holds
-no space, quote or `$`, and input cannot forge one.
+A hole is part of an ordinary string, so it survives expansion, splitting and parsing. Each byte of
+its label is written as a high surrogate, a code point that decoding a file never produces. A hole
+therefore contains no space, quote or `$`, and no input can be mistaken for one.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ _HOLE = re.compile(f"[\ud800-\ud8ff]+{_END}?|{_END}")
 
 
 def hole(label: str) -> str:
-    """Text that stands for something unknown; `label` is how reports show it."""
+    """Return text that stands for something unknown. Reports show it as `label`."""
     spelling = reveal(label).encode("utf-8", "replace")
     return "".join(chr(_BASE + byte) for byte in spelling) + _END
 
@@ -27,7 +27,7 @@ def has_hole(text: str) -> bool:
 
 
 def hole_labels(text: str) -> list[str]:
-    """The label of each distinct hole in `text`, in order."""
+    """Return the label of each distinct hole in `text`, in order."""
     return [] if text.isascii() else list(dict.fromkeys(map(_label, _HOLE.finditer(text))))
 
 
@@ -36,7 +36,7 @@ def hole_ranges(text: str) -> list[tuple[int, int]]:
 
 
 def reveal(text: str) -> str:
-    """`text` with each hole replaced by its label."""
+    """Return `text` with each hole replaced by its label."""
     return text if text.isascii() else _HOLE.sub(_label, text)
 
 

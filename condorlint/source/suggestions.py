@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def edit_distance(left: str, right: str, limit: int) -> int:
-    """Insertions, deletions, replacements and swaps between two strings; `limit + 1` if more."""
+    """Count the insertions, deletions, replacements and swaps between two strings, up to `limit + 1`."""
     if abs(len(left) - len(right)) > limit:
         return limit + 1
     left, right = _without_shared_start(left, right)
@@ -34,7 +34,7 @@ def _without_shared_start(left: str, right: str) -> tuple[str, str]:
 
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
-    """The candidate nearest to `name`, ignoring case, if one is near enough to be a likely slip."""
+    """Return the candidate nearest to `name`, ignoring case, if `name` could be a misspelling of it."""
     wanted = name.lower()
     letters = set(wanted)
     limit = 1 if len(wanted) < 6 else 2 if len(wanted) < 16 else 3

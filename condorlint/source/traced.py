@@ -28,12 +28,16 @@ class Origin(NamedTuple):
 
     @property
     def trail(self) -> list[Span]:
-        """Each reference, then the text itself, leaving out HTCondor's own defaults and templates."""
+        """The span of each reference and then of the text itself, where a user can edit them."""
         return [span for span in (*(step.span for step in self.via), self.span) if span.file.editable]
 
 
 class Segment(NamedTuple):
-    """A run of text with one origin. Offsets map one to one when it is as long as its span."""
+    """A run of text with one origin.
+
+    If it is as long as its span, each character maps to one in the file. Otherwise every part of it maps to
+    the whole span.
+    """
 
     start: int
     end: int
@@ -41,7 +45,7 @@ class Segment(NamedTuple):
     via: tuple[Via, ...]
 
     def cut(self, start: int, end: int) -> Span:
-        """The part of the span behind the text from `start` to `end`."""
+        """Return the part of the span that the text from `start` to `end` came from."""
         own_start, own_end, span, _ = self
         file, first, last = span
         if last - first != own_end - own_start:
@@ -65,7 +69,7 @@ class Traced:
 
     @classmethod
     def at(cls, span: Span, text: str | None = None, via: tuple[Via, ...] = ()) -> Traced:
-        """The text of `span`, or other `text` that stands for it."""
+        """Return the text of `span`, or a different `text` that has `span` as its origin."""
         text = span.text if text is None else text
         return cls(text, (Segment(0, len(text), span, via),) if text else ())
 
@@ -113,15 +117,15 @@ class Traced:
         return self.slice(min(end, len(self.text) - len(self.text.lstrip(chars))), end)
 
     def words(self) -> list[Traced]:
-        """The items of a list as HTCondor splits most: at any run of commas and white space."""
+        """Split the text at commas and white space, as HTCondor splits most lists."""
         return [self.slice(*match.span()) for match in _WORD.finditer(self.text)]
 
     def origin(self, start: int = 0, end: int | None = None) -> Origin | None:
-        """Where the text from `start` to `end` was written; None for plain or empty text.
+        """Return where the text from `start` to `end` was written, or None if it has no origin.
 
-        A range that draws on several definitions is placed in the innermost one that holds it
-        all, with each `$(X)` standing for what it brought in. An empty range is the point after
-        the character before it.
+        If the range comes from several definitions, the origin is in the innermost one that covers it all,
+        and spans the `$(X)` references there. An empty range gives the point just after the character
+        before it.
         """
         end = len(self.text) if end is None else min(end, len(self.text))
         if start >= end:
@@ -139,7 +143,7 @@ class Traced:
         return Origin(head, first.via[:depth])
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
-        """The innermost place a user can edit to change that text; failing that, where it is written."""
+        """Return the innermost place that a user can edit to change that text, else where it is written."""
         origin = self.origin(start, end)
         return NOWHERE if origin is None else (origin.trail or [origin.span])[-1]
 
@@ -167,6 +171,7 @@ class Traced:
 
 
 def shared_depth(left: tuple[Via, ...], right: tuple[Via, ...]) -> int:
+    """Count the references at the start of two chains that are the same."""
     for depth, (one, other) in enumerate(zip(left, right)):
         if one != other:
             return depth

@@ -19,8 +19,9 @@ _BY_EXTENSION = {
 _ANY_LANGUAGE = (".tmpl", ".templ", ".tpl", ".template")
 TEMPLATE_EXTENSIONS = (*_BY_EXTENSION, *_ANY_LANGUAGE)
 
-# Text that no configuration holds, after a string that is cheap to look for. `${X}` is not among
-# it: in an ordinary file that is a mistake. Nor is a ClassAd list of lists, `{{1, 2}, {3}}`.
+# Each row has a language, a string that is cheap to look for, and a pattern for markup that plain
+# configuration never has. `${X}` does not count, since in a plain file it is a mistake to report.
+# Nor does a ClassAd list of lists, `{{1, 2}, {3}}`.
 _MARKUP = (
     (EPP, "<%", r"<%[-=]? *(?:\||(?:if |unless )?\$\w)[^<]{0,2000}?%>"),
     (ERB, "<%", r"<%[-=#\s].{0,2000}?%>"),
@@ -37,7 +38,7 @@ _MARKUP = (
 
 
 def template_language(file: SourceFile) -> str | None:
-    """The language's name, from the file's extension or from markup that can be nothing else."""
+    """Return the file's template language, judged by its extension or its markup, or None."""
     extension = os.path.splitext(file.path)[1].lower()
     if extension in _BY_EXTENSION:
         return _BY_EXTENSION[extension]

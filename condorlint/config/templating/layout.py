@@ -38,10 +38,10 @@ class Construct:
 
     def __init__(self, opening: Tag, block: TemplateLine | None) -> None:
         self.opening = opening
-        self.block = block  # the opening line of the `@=` block that it starts in
+        self.block = block  # the first line of the `@=` block that it starts in, if any
         self.end: int | None = None  # the index, among all tags, of its closing one
         self.has_else = False
-        self.is_branch = opening.role is TagRole.OPEN  # else all of it is one hole
+        self.is_branch = opening.role is TagRole.OPEN  # if not, the whole construct becomes one hole
 
 
 def rows_of(text: str, tags: Iterable[Tag]) -> list[TemplateLine]:
@@ -64,7 +64,7 @@ def rows_of(text: str, tags: Iterable[Tag]) -> list[TemplateLine]:
 
 
 def next_printed(rows: list[TemplateLine]) -> list[TemplateLine | None]:
-    """For each row, the next one that prints something, if only a line break."""
+    """Return, for each row, the next row that prints anything, even just a line break."""
     following: list[TemplateLine | None] = [None]
     for row in rows[:0:-1]:
         following.append(following[-1] if row.is_only_control else row)
@@ -72,7 +72,7 @@ def next_printed(rows: list[TemplateLine]) -> list[TemplateLine | None]:
 
 
 class TemplateLayout:
-    """`constructs` has an entry for each tag in order: None for one that is part of none."""
+    """Matches a template's control tags. `constructs` has each tag's construct, or None, in order."""
 
     def __init__(self, rows: list[TemplateLine]) -> None:
         self.constructs: list[Construct | None] = []

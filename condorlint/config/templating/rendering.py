@@ -1,4 +1,4 @@
-"""What a template prints, as far as that is known: holes for output, conditionals for control tags."""
+"""Rendering a template without its variables. Output tags become holes, and control tags conditionals."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class _Renderer:
         return Rendering(Traced.join(self.parts), self.branch_tags)
 
     def _goes_on(self, above: TemplateLine | None, row: TemplateLine) -> bool:
-        """Whether no line break comes before `row`."""
+        """Return whether `row` continues the printed line above it."""
         if above is None or self.joins_next:
             return True
         first = row.tags[0] if row.tags else None

@@ -22,7 +22,7 @@ class TagRole(Enum):
 
 
 class Tag(NamedTuple):
-    """A tag that does several things, such as closing two loops, is given once for each."""
+    """One tag of a template. A tag that does several things, such as closing two loops, gives several."""
 
     start: int
     end: int
@@ -80,7 +80,7 @@ def _terraform_roles(opening: str, code: str) -> Sequence[TagRole]:
 
 
 def _code_roles(opening: str, code: str, words: str) -> Sequence[TagRole]:
-    """Ruby and Puppet tags hold any code: what counts is what it leaves open or closes."""
+    """Return the roles of a Ruby or Puppet tag, from the blocks that its code leaves open or closes."""
     if opening == "<%#":
         return [TagRole.SILENT]
     roles: list[TagRole] = []
@@ -126,7 +126,8 @@ def tags_in(text: str, language: str) -> Iterator[Tag]:
         stop = None if opening in unclosed else _end_of_code(text, position, closing)
         if stop is None:
             unclosed.add(opening)
-            position = text.find("\n", position) % (len(text) + 1)
+            line_end = text.find("\n", position)
+            position = len(text) if line_end < 0 else line_end
             yield Tag(found.start(), position, TagRole.OUTPUT)
             continue
         code, position = text[position:stop], stop + len(closing)
@@ -141,7 +142,7 @@ def tags_in(text: str, language: str) -> Iterator[Tag]:
 
 
 def _end_of_code(text: str, start: int, closing: str) -> int | None:
-    """Where `closing` comes, outside the strings and braces of the languages that look for them."""
+    """Return the offset of a tag's `closing` mark, skipping strings and braces where the language does."""
     if closing in ("%>", "#}") or text.startswith(("/*", "- /*"), start):
         stop = text.find(closing, start)
         return None if stop < 0 else stop

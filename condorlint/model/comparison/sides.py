@@ -40,7 +40,10 @@ class Sides(NamedTuple):
     new: Side
 
     def pairs(self) -> list[SitePair]:
-        """A site that one side lacks is paired with an empty one. The one unnamed site pairs with any."""
+        """Pair the sites by name. A site that one side lacks is paired with an empty one.
+
+        If each side has one site and either has no name, those two are paired.
+        """
         old, new = self.old.sites, self.new.sites
         if len(old) == len(new) == 1 and (None in old or None in new):
             return [SitePair(self, *old.values(), *new.values())]
