@@ -9,12 +9,8 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import parse_version
 from condorlint.config.options import Purpose
-from condorlint.lint.baseline import read_baseline, without_baseline
-from condorlint.lint.choice import choose
-from condorlint.lint.engine import check_targets
+from condorlint.lint.running import CheckOptions, run_check
 from condorlint.project.request import Request
-from condorlint.project.targets import targets_of
-from condorlint.project.workspace import Workspace
 from condorlint.report.safe_text import unicode_text
 from condorlint.source.local_disk import LocalDisk
 
@@ -45,22 +41,16 @@ def check(
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
 ) -> list[Finding]:
-    """What `condorlint check` finds, under the same settings. Raises `InputError` where it exits with 2."""
+    """Return what `condorlint check` finds, with the same settings.
+
+    Raise `InputError` in the cases where the command exits with status 2.
+    """
     version = None if htcondor_version is None else parse_version(htcondor_version)
     disk = LocalDisk(os.getcwd())  # noqa: TID251
+    named = tuple(os.fspath(path) for path in paths)
+    request = Request(Purpose.CHECK, disk, named, version=version, complete=complete)
     with _ONE_AT_A_TIME:
-        workspace = Workspace(
-            Request(
-                Purpose.CHECK,
-                disk,
-                tuple(os.fspath(path) for path in paths),
-                version=version,
-                complete=complete,
-            )
-        )
-        outcome = check_targets(targets_of(workspace), choose(workspace.settings, list(select), list(ignore)))
-        if workspace.settings.baseline is not None:
-            outcome = without_baseline(outcome, read_baseline(disk, workspace.settings.baseline))
+        outcome = run_check(request, CheckOptions(list(select), list(ignore))).repair.outcome
     return [
         Finding(
             each.rule,

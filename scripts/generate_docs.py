@@ -19,7 +19,7 @@ from condorlint.lint.registry import all_rules, families
 from condorlint.project.request import Request
 from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
-from condorlint.report.check.rich_format import print_check
+from condorlint.report.formats import Display, draw
 from condorlint.source.local_disk import LocalDisk
 
 TOP = Path(__file__).resolve().parent.parent
@@ -60,7 +60,7 @@ def report_picture() -> str:
     workspace = Workspace(Request(Purpose.CHECK, LocalDisk(TOP / "fixtures/demo")))
     outcome = check_targets(targets_of(workspace), choose(workspace.settings, PICTURED_RULES))
     console = Console(file=io.StringIO(), record=True, width=96, force_terminal=True)
-    print_check(console, outcome)
+    draw("check", outcome, Display("rich", console=console))
     picture = console.export_svg(title=f"condorlint check --select {','.join(PICTURED_RULES)}")
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)  # or some viewers drop the indents
     # Without Rich's web fonts the picture loads nothing from elsewhere.

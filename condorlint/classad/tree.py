@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Final, NamedTuple
 
-from condorlint.classad.values import Scalar
+from condorlint.classad.values import Scalar, truth
 
 
 class Syntax(Enum):
@@ -275,3 +275,9 @@ def label(node: Node) -> object:
     if isinstance(node, AdNode):
         return tuple(attribute.name for attribute in node.attributes)
     return node.text if isinstance(node, Hole) else None
+
+
+def is_true_literal(node: Node) -> bool:
+    """Whether `node` is a constant that counts as true, such as `true`, `1` or `(true)`."""
+    node = without_parentheses(node)
+    return isinstance(node, Literal) and truth(node.value) is True

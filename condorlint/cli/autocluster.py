@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import closing
 
 import click
 
 from condorlint.catalog.version import Version
-from condorlint.cli.output import Output, examples, reporting
+from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.autoclusters import AutoclusterOptions, find_autoclusters
 from condorlint.pool.submit.rounding import RoundingRule, parse_rule
 from condorlint.project.request import Request
-from condorlint.report.autocluster import concise_format as autocluster_concise
-from condorlint.report.autocluster import json_format as autocluster_json
-from condorlint.report.progress import with_progress
+from condorlint.report import notices
+from condorlint.report.formats import Display, draw
+from condorlint.report.listener import StandardErrorListener
 
 
 def _rules(texts: Sequence[str], version: Version) -> dict[str, RoundingRule]:
@@ -53,10 +52,10 @@ def _rules(texts: Sequence[str], version: Version) -> dict[str, RoundingRule]:
 )
 @click.option("--summary", is_flag=True, help="Do not list the jobs, so that memory does not grow with them.")
 @site_options(Purpose.DRY_RUN, now=True)
-@reporting("rich", "concise", "json")
+@reporting("autocluster")
 def command(
     request: Request,
-    output: Output,
+    display: Display,
     jobs: str | None,
     slots: str | None,
     reconfigures: bool,
@@ -69,20 +68,10 @@ def command(
     """
     if roundings and jobs is None:
         raise click.UsageError("--round needs JOBS to round")
-    site, ads = open_pool(request, jobs, slots)
-    rounding = _rules(roundings, site.version)
-    result = Autoclustering(
-        site, None if slots is None else ads.slots(slots, reconfigure=reconfigures), rounding
-    )
-    if jobs is not None:
-        with closing(with_progress(ads.jobs(jobs), ads, output.color)) as queue:
-            result.read_queue(queue, keep_jobs=not summary)
-    if output.format == "json":
-        autocluster_json.write_autoclusters(result, ads, summary)
-    elif output.format == "concise":
-        autocluster_concise.write_autoclusters(result)
-    else:
-        from condorlint.report.autocluster.rich_format import print_autoclusters
-
-        print_autoclusters(output.console(), result, summary)
-    return closing_status(ads)
+    listener = StandardErrorListener(display)
+    site = open_pool(request, listener, jobs, slots)
+    options = AutoclusterOptions(jobs, slots, reconfigures, _rules(roundings, site.version), summary)
+    result = find_autoclusters(site, options, listener)
+    draw("autocluster", result, display)
+    notices.sketch_notice(result.ads)
+    return closing_status(result.ads)

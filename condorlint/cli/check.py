@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-import importlib
-import sys
 from collections.abc import Sequence
 
 import click
 
-from condorlint.cli.output import FINE, FOUND, Output, examples, reporting
+from condorlint.cli.output import FINE, FOUND, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.lint import baseline as baselines
-from condorlint.lint.choice import FAIL_ON, RuleChoice, choose
-from condorlint.lint.engine import CheckResult, check_targets
-from condorlint.lint.fixing import Repair, repair, save
+from condorlint.lint.choice import FAIL_ON
+from condorlint.lint.fixing import save
+from condorlint.lint.running import CheckOptions, accept_findings, run_check
 from condorlint.project.request import Request
-from condorlint.project.settings import settings_for
-from condorlint.project.targets import targets_of
-from condorlint.project.workspace import Workspace
 from condorlint.report import notices
+from condorlint.report.formats import Display, draw
 from condorlint.report.safe_text import count
-from condorlint.source.disk import Disk
 
 
 def _names(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> list[str]:
@@ -55,10 +49,10 @@ def _names(_context: click.Context, _option: click.Parameter, texts: Sequence[st
     "--skip-unrecognised", is_flag=True, help="Skip named files that are not HTCondor configuration."
 )
 @site_options(Purpose.CHECK, config=False)
-@reporting("rich", "concise", "json", "sarif", "github", "gitlab")
+@reporting("check")
 def command(
     request: Request,
-    output: Output,
+    display: Display,
     select: list[str],
     ignore: list[str],
     fail_on: str | None,
@@ -76,67 +70,27 @@ def command(
         raise click.UsageError("--fix and --diff need files, not standard input")
     if unsafe_fixes and not (fix or diff):
         notices.notice("--unsafe-fixes changes nothing without --fix or --diff")
-    settings = settings_for(request)
-    choice = choose(settings, select, ignore, fail_on)
-    baseline = None if write_baseline else baseline or settings.baseline
-    accepted = frozenset() if baseline is None else baselines.read_baseline(request.disk, baseline)
-    remarks: dict[str, None] = {}
-
-    def check(disk: Disk) -> CheckResult:
-        workspace = Workspace(request._replace(disk=disk), settings)
-        outcome = _outcome(workspace, choice)
-        remarks.update(dict.fromkeys(workspace.notices))
-        return baselines.without_baseline(outcome, accepted)
-
-    result = repair(request.disk, check, unsafe_fixes) if fix or diff else Repair([], check(request.disk))
-    for remark in remarks:
-        notices.notice(remark)
-    notices.unread_notices(result.outcome.unread)
+    options = CheckOptions(
+        select,
+        ignore,
+        fail_on,
+        baseline,
+        uses_baseline=not write_baseline,
+        fixes=fix or diff,
+        unsafe_fixes=unsafe_fixes,
+    )
+    run = run_check(request, options)
+    changes, outcome = run.repair
+    for message in run.notices:
+        notices.notice(message)
+    notices.unread_notices(outcome.unread)
     if diff:
-        return _show_diff(result, output)
-    save(request.disk, result.changes)
-    outcome = result.outcome
+        draw("fixes", run.repair, display)
+        return FOUND if changes else FINE
+    save(request.disk, changes)
     if write_baseline:
-        baselines.write_baseline(request.disk, write_baseline, outcome.diagnostics)
-        notices.notice(f"wrote {count(len(outcome.diagnostics), 'finding')} to {write_baseline}")
-        outcome = baselines.without_baseline(
-            outcome, frozenset(each.fingerprint for each in outcome.diagnostics)
-        )
-    _report(outcome, output)
-    return FOUND if outcome.fails(choice.fail_on) else FINE
-
-
-def _outcome(workspace: Workspace, choice: RuleChoice) -> CheckResult:
-    request = workspace.request
-    is_a_file_list = not request.complete and not any(
-        path == "-" or request.disk.is_folder(path) for path in request.paths
-    )
-    if request.skip_unrecognised and is_a_file_list:
-        from condorlint.lint.hook import check_changed_files
-
-        return check_changed_files(workspace, choice)
-    return check_targets(targets_of(workspace), choice)
-
-
-def _show_diff(result: Repair, output: Output) -> int:
-    from condorlint.report.check.patches import unified_diff
-    from condorlint.report.json_output import write_report
-
-    patch = unified_diff(result.changes)
-    if output.format == "json":
-        write_report({"files": [change.file.path for change in result.changes], "diff": patch})
-    else:
-        sys.stdout.buffer.write(patch.encode("utf-8", "surrogateescape"))
-    notices.notice(
-        f"would fix {count(result.outcome.fixed, 'finding')} in {count(len(result.changes), 'file')}"
-    )
-    return FOUND if result.changes else FINE
-
-
-def _report(outcome: CheckResult, output: Output) -> None:
-    if output.format == "rich":
-        from condorlint.report.check.rich_format import print_check
-
-        print_check(output.console(), outcome)
-    else:
-        importlib.import_module(f"condorlint.report.check.{output.format}_format").write_check(outcome)
+        accepted = count(len(outcome.diagnostics), "finding")
+        outcome = accept_findings(request.disk, outcome, write_baseline)
+        notices.notice(f"wrote {accepted} to {write_baseline}")
+    draw("check", outcome, display)
+    return FOUND if outcome.fails(run.fail_on) else FINE

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import chain
 
 import click
 
-from condorlint.cli.output import Output, examples, reporting
+from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.dry_runs.matches import matches_of, negotiator_for
+from condorlint.dry_runs.matches import MatchOptions, explain_matches
 from condorlint.project.request import Request
-from condorlint.report.explain_match import concise_format as match_concise
-from condorlint.report.explain_match import json_format as match_json
-from condorlint.source.errors import InputError
+from condorlint.report import notices
+from condorlint.report.formats import Display, draw
+from condorlint.report.listener import StandardErrorListener
 
 
 def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> dict[str, float]:
@@ -47,28 +46,23 @@ def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequen
     help="A submitter's effective priority, as condor_userprio shows it; smaller is better. Repeatable.",
 )  # fmt: skip
 @site_options(Purpose.DRY_RUN, now=True)
-@reporting("rich", "concise", "json")
+@reporting("explain_match")
 def command(
-    request: Request, output: Output, jobs: str, slots: str, reconfigures: bool, priorities: dict[str, float]
+    request: Request,
+    display: Display,
+    jobs: str,
+    slots: str,
+    reconfigures: bool,
+    priorities: dict[str, float],
 ) -> int:
     """Show which slot a job would get, and why.
 
     JOBS is a file of job ads; - is standard input. Each is matched as if it were the only one waiting:
     fair share and group quotas are not simulated.
     """
-    site, ads = open_pool(request, jobs, slots)
-    negotiator = negotiator_for(site, ads.slots(slots, reconfigure=reconfigures), priorities)
-    waiting = ads.jobs(jobs)
-    first = next(waiting, None)
-    if first is None:
-        raise InputError("holds no job ad that can be read", ads.file.path if ads.file else None)
-    matches = matches_of(chain([first], waiting), negotiator, ads)
-    if output.format == "json":
-        match_json.write_matches(matches, negotiator, site, ads)
-    elif output.format == "concise":
-        match_concise.write_matches(matches)
-    else:
-        from condorlint.report.explain_match.rich_format import print_matches
-
-        print_matches(output.console(), matches, negotiator, site, reconfigures)
-    return closing_status(ads)
+    listener = StandardErrorListener(display)
+    site = open_pool(request, listener, jobs, slots)
+    result = explain_matches(site, MatchOptions(jobs, slots, reconfigures, priorities), listener)
+    draw("explain_match", result, display)
+    notices.sketch_notice(result.ads)
+    return closing_status(result.ads)

@@ -56,7 +56,7 @@ def main() -> None:
 
 
 def _end_quietly(number: int, _frame: object) -> NoReturn:
-    """By an exception, so that a half-written file is removed on the way out."""
+    """Exit by raising an exception, so that a half-written file is removed on the way out."""
     raise SystemExit(128 + number)
 
 
@@ -77,7 +77,7 @@ def run() -> None:
 
 
 def _exit_at_once(status: int) -> NoReturn:
-    """Every file is closed by now, and freeing each object first would add a twentieth to a check."""
+    """Exit without freeing each object, which would add 5% to a check. Every file is closed by now."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):
             stream.flush()

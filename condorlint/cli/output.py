@@ -6,15 +6,12 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import click
 
-from condorlint.report import notices
+from condorlint.report.formats import FORMATS, Display, draw
 from condorlint.source.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 FINE, FOUND, NO_ANSWER = 0, 1, 2
 _CLOSED_PIPE = 141
@@ -22,24 +19,17 @@ _CLOSED_PIPE = 141
 Callback = Callable[..., Any]
 
 
-class Output(NamedTuple):
-    format: str
-    color: str
-
-    def console(self) -> Console:
-        """Only the Rich format pays for importing Rich."""
-        from condorlint.report.terminal import open_console
-
-        return open_console(self.color)
-
-
 def examples(*commands: str) -> str:
-    """A command's epilog."""
+    """Return the part of a command's help that lists example command lines."""
     return "\b\nExamples:\n" + "\n".join(f"  {command}" for command in commands)
 
 
-def reporting(*formats: str) -> Callable[[Callback], Callback]:
-    """Pass `output` to a command, and exit with the status it returns. The first format is the default."""
+def reporting(report: str) -> Callable[[Callback], Callback]:
+    """Give a command `--format` and `--color`, and exit with the status that it returns.
+
+    The command gets these options, and its own `verbose` if it has one, as the parameter `display`.
+    """
+    formats = FORMATS[report]
 
     def decorate(callback: Callback) -> Callback:
         @click.option(
@@ -49,16 +39,16 @@ def reporting(*formats: str) -> Callable[[Callback], Callback]:
             "--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to colour."
         )
         @wraps(callback)
-        def answering(format_: str, color: str, **options: Any) -> None:
-            output = Output(format_, color)
-            sys.exit(_guarded(lambda: callback(output=output, **options), output))
+        def answering(format_: str, color: str, verbose: bool = False, **options: Any) -> None:
+            display = Display(format_, color, verbose)
+            sys.exit(_guarded(lambda: callback(display=display, **options), display))
 
         return answering
 
     return decorate
 
 
-def _guarded(work: Callable[[], int], output: Output) -> int:
+def _guarded(work: Callable[[], int], display: Display) -> int:
     try:
         status = work()
         sys.stdout.flush()
@@ -79,9 +69,5 @@ def _guarded(work: Callable[[], int], output: Output) -> int:
         message = (
             f"a fault in condorlint ({error!r}); set CONDORLINT_DEBUG=1 for details, and please report it"
         )
-    notices.error(message)
-    if output.format == "json":
-        from condorlint.report.json_output import write_report
-
-        write_report({"error": message})
+    draw("error", message, display)
     return NO_ANSWER

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import importlib
 import sys
 
 import click
 
-from condorlint.cli.output import FINE, FOUND, NO_ANSWER, Output, examples, reporting
+from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.policy_tests.running import run_tests
 from condorlint.project.request import Request
 from condorlint.report import notices
+from condorlint.report.formats import Display, draw
 
 
 @click.command(
@@ -26,8 +26,8 @@ from condorlint.report import notices
 @click.argument("named", nargs=-1, metavar="[FILE|FOLDER]...")
 @click.option("-v", "--verbose", is_flag=True, help="Explain failures with every edit and attribute.")
 @site_options(Purpose.DRY_RUN, now=True)
-@reporting("rich", "concise", "json", "junit")
-def command(request: Request, output: Output, named: tuple[str, ...], verbose: bool) -> int:
+@reporting("policy_tests")
+def command(request: Request, display: Display, named: tuple[str, ...]) -> int:
     """Run the site's own tests of its policy.
 
     With no FILE, run every *.condortest.toml below this folder. --site and -c serve the tests that name
@@ -39,15 +39,13 @@ def command(request: Request, output: Output, named: tuple[str, ...], verbose: b
     job = "RequestGpus = 1"
     expect.route = "Gpu"
     """
-    outcome = run_tests(request, named)
-    for message in outcome.notices:
+    result = run_tests(request, named)
+    for message in result.notices:
         notices.notice(message)
-    report = importlib.import_module(f"condorlint.report.policy_tests.{output.format}_format")
-    if output.format == "rich":
-        report.print_tests(output.console(), outcome, verbose)
-    else:
-        report.write_tests(outcome)
+    draw("policy_tests", result, display)
     sys.stdout.flush()
-    for message in outcome.errors:
+    for message in result.errors:
         notices.error(message)
-    return NO_ANSWER if outcome.errors else FOUND if any(each.failures for each in outcome.results) else FINE
+    if result.errors:
+        return NO_ANSWER
+    return FOUND if result.has_failures else FINE

@@ -1,12 +1,14 @@
-"""What the commands that read a queue share: opening their inputs, and ending after malformed ads."""
+"""The options and the exit status that the commands which read a queue share."""
 
 from __future__ import annotations
 
 import click
 
 from condorlint.cli.output import FINE, NO_ANSWER
-from condorlint.cli.site_options import open_site
-from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.cli.site_options import require_one_standard_input
+from condorlint.dry_runs.basis import open_site
+from condorlint.dry_runs.listener import Listener
+from condorlint.dry_runs.pool_ads import AdLog
 from condorlint.model.significance import DAEMONS
 from condorlint.project.request import Request
 from condorlint.project.site import Site
@@ -21,19 +23,16 @@ RECONFIGURE_SLOTS = click.option(
 )
 
 
-def open_pool(request: Request, *ad_paths: str | None) -> tuple[Site, PoolAds]:
-    if [*request.paths, *ad_paths].count("-") > 1:
-        raise click.UsageError(
-            "standard input can hold only one of the jobs, the slots and the configuration"
-        )
-    site = open_site(request, *DAEMONS)
-    return site, PoolAds(site, notices.error)
+def open_pool(request: Request, listener: Listener, jobs: str | None, slots: str | None) -> Site:
+    require_one_standard_input(
+        request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
+    )
+    return open_site(request, listener, *DAEMONS)
 
 
-def closing_status(ads: PoolAds, report_names_sketches: bool = False) -> int:
-    if ads.filled and not report_names_sketches:
-        notices.notice(f"a job without ClusterId is a sketch; filled in {', '.join(ads.filled)}")
-    if not ads.fault_count:
+def closing_status(ads: AdLog | None) -> int:
+    """Return the exit status of a command that read ads. It has no full answer if any was malformed."""
+    if ads is None or not ads.fault_count:
         return FINE
     notices.error(f"the answer leaves out {count(ads.fault_count, 'malformed ad')}")
     return NO_ANSWER

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import click
 
-from condorlint.cli.output import FINE, Output, examples, reporting
-from condorlint.cli.site_options import open_site, site_options
+from condorlint.cli.output import FINE, examples, reporting
+from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
+from condorlint.dry_runs.basis import open_site
+from condorlint.dry_runs.route_listing import list_routes
 from condorlint.model.scripts.router import routing_site
 from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.project.request import Request
-from condorlint.report.routes import concise_format as routes_concise
-from condorlint.report.routes import json_format as routes_json
+from condorlint.report.formats import Display, draw
+from condorlint.report.listener import StandardErrorListener
 
 
 @click.command(
@@ -22,19 +24,12 @@ from condorlint.report.routes import json_format as routes_json
 )
 @click.option("-v", "--verbose", is_flag=True, help="List every pair of routes, and long requirements whole.")
 @site_options(Purpose.DRY_RUN, now=True)
-@reporting("rich", "concise", "json")
-def command(request: Request, output: Output, verbose: bool) -> int:
+@reporting("routes")
+def command(request: Request, display: Display) -> int:
     """Show the routes in order: dropped, shadowed, overlapping.
 
     Each overlap comes with a job that can be pasted into explain-route.
     """
-    site = routing_site(open_site(request, SUBSYSTEM))
-    if output.format == "json":
-        routes_json.write_routes(site)
-    elif output.format == "concise":
-        routes_concise.write_routes(site)
-    else:
-        from condorlint.report.routes.rich_format import print_routes
-
-        print_routes(output.console(), site, verbose)
+    site = routing_site(open_site(request, StandardErrorListener(display), SUBSYSTEM))
+    draw("routes", list_routes(site, finds_overlaps=display.format != "concise"), display)
     return FINE

@@ -14,9 +14,6 @@ from condorlint.cli.output import Callback
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.options import Purpose
 from condorlint.project.request import Request
-from condorlint.project.site import Site
-from condorlint.project.workspace import Workspace
-from condorlint.report import notices
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.local_disk import LocalDisk
@@ -73,7 +70,15 @@ _SHARED = (
 def site_options(
     purpose: Purpose, *, config: bool = True, now: bool = False
 ) -> Callable[[Callback], Callback]:
-    """Pass `request` to a command. Any of its own parameters that is named like a field goes in there too."""
+    """Give a command the options that choose a site, and pass them to it as the parameter `request`.
+
+    Any option of the command's own that has the name of a field of `Request` goes into `request` too.
+    """
+    wanted = list(_SHARED)
+    if config:
+        wanted.insert(0, _CONFIG)
+    if now:
+        wanted.append(_NOW)
 
     def decorate(callback: Callback) -> Callback:
         @wraps(callback)
@@ -84,24 +89,17 @@ def site_options(
             return callback(request=Request(purpose, current_disk(), **fields), **options)
 
         decorated: Callback = requesting
-        for option in reversed([*([_CONFIG] * config), *_SHARED, *([_NOW] * now)]):
+        for option in reversed(wanted):
             decorated = option(decorated)
         return decorated
 
     return decorate
 
 
-def open_site(request: Request, *daemons: str) -> Site:
-    """The one site that a command works on. Says what was left unread; raises if HTCondor would refuse it.
+def require_one_standard_input(request: Request, *paths: str | None, holds: str) -> None:
+    """Refuse `-` for more than one of `paths` and the configuration.
 
-    `daemons` are those whose configuration the command reads; with none, it reads as a tool.
+    `holds` ends the message "standard input can hold ...".
     """
-    workspace = Workspace(request)
-    site = workspace.one_site()
-    configs = [site.config_of(daemon) for daemon in daemons] or [site.config]
-    for message in workspace.notices:
-        notices.notice(message)
-    for config in configs:
-        config.require_loadable()
-    notices.unread_notices(list(dict.fromkeys(each for config in configs for each in config.unread)))
-    return site
+    if paths.count("-") + ("-" in request.paths) > 1:
+        raise click.UsageError(f"standard input can hold {holds}")

@@ -1,37 +1,46 @@
-"""All that `diff` reports."""
+"""Comparing two sides, and the result that `diff` reports."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.config.problems import UnreadSource
-from condorlint.diff.findings import finding_changes
+from condorlint.diff.findings import FindingChanges, finding_changes
 from condorlint.diff.job_groups import JobGroups
 from condorlint.diff.jobs import JobChange, JobComparer, JobOptions
 from condorlint.diff.named_files import file_changes
-from condorlint.diff.restarts import restarts
+from condorlint.diff.restarts import Restart, restarts
 from condorlint.diff.routes import router_change
 from condorlint.diff.significant import SignificanceChange, significance_change
+from condorlint.diff.values import knob_difference
 from condorlint.diff.witnesses import RoutingWitnesses, route_witnesses
-from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.dry_runs.listener import Listener
+from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.model.comparison.knobs import knob_changes
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Sides, SitePair
+from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError
 
 
 class SiteDifferences:
-    """Raises if HTCondor would refuse either side. `is_alone` if no other site of its pool is compared."""
+    """How one site differs between the two sides."""
 
     def __init__(self, pair: SitePair, is_alone: bool) -> None:
+        """`is_alone` says that no other site is compared. Raise if HTCondor would refuse either side."""
         self.pair = pair
         self.name = pair.name
-        self.knobs = knob_changes(pair)
+        self.old_version, self.new_version = pair.old.version, pair.new.version
+        changes = knob_changes(pair)
+        self.knobs = list(map(knob_difference, changes))
         self.router = router_change(pair)
         self.files = file_changes(pair)
         self.caveats: list[str] = []
-        # What belongs to the pool is told once, by the sites that run a schedd.
+        # Changes to the queue concern the whole pool, so only the sites that run a schedd report them.
         self.has_queue = is_alone or any(
             pair.both(
                 lambda site: bool(site.entries) and (site.runs("SCHEDD") or not site.hosts_of("SCHEDD"))
@@ -42,7 +51,9 @@ class SiteDifferences:
         self.newly_unread = unmatched(self.unread, old, _name_of)
         self.formerly_unread = unmatched(old, self.unread, _name_of)
         is_running = bool(pair.old.entries and pair.new.entries) and not pair.is_upgrade
-        self.restarts = list(restarts(self.knobs, self.significance.lingering, pair.new.version)) * is_running
+        self.restarts: list[Restart] = []
+        if is_running:
+            self.restarts = list(restarts(changes, self.significance.lingering, pair.new.version))
         self.witnesses = RoutingWitnesses([], is_exhaustive=True)
         self.jobs: JobGroups | None = None
 
@@ -69,53 +80,83 @@ class SiteDifferences:
         )
 
 
-class Differences:
-    def __init__(self, sides: Sides) -> None:
-        self.sides = sides
-        pairs = sides.pairs()
-        self.sites = [SiteDifferences(pair, is_alone=len(pairs) == 1) for pair in pairs]
-        changed = {change.name.upper() for site in self.sites for change in site.knobs}
-        self.findings = finding_changes(sides, changed)
+class ChangedJob(NamedTuple):
+    site: SiteDifferences
+    change: JobChange
+
+
+class DiffResult(NamedTuple):
+    """`ads`, `differs` and each site's `jobs` are complete once `changed_jobs` has been read to its end."""
+
+    old_label: str  # Both labels are empty if only the version differs.
+    new_label: str
+    shares_paths: bool  # Both sides use the same paths, so a path alone does not say which side is meant.
+    sites: list[SiteDifferences]
+    findings: FindingChanges
+    ads: AdLog | None = None  # None if no jobs were given
+    changed_jobs: Iterable[ChangedJob] = ()  # can be read only once
 
     @property
     def differs(self) -> bool:
-        """Findings alone are no difference: comments and layout can gain or lose them."""
+        """Findings alone do not count, because comments and layout can gain or lose them."""
         return any(site.differs for site in self.sites)
 
-    def find_witnesses(self) -> None:
-        for site in self.sites:
-            if site.differs and (site.router.old.routes or site.router.new.routes):
-                site.witnesses = route_witnesses(site.pair)
 
-    def changed_jobs(
-        self, jobs: Iterable[tuple[str, Ad]], ads: PoolAds, options: JobOptions
-    ) -> Iterator[tuple[SiteDifferences, JobChange]]:
-        """One pass over the queue for all sites. Each site's `jobs` counts what is yielded."""
-        runs = []
-        for site in self.sites:
-            comparer = JobComparer(site.pair, options, site.has_queue)
-            if len(self.sites) == 1 or not comparer.is_idle:
-                site.jobs = JobGroups()
-                runs.append((site, comparer, site.jobs))
-        for job_id, ad in jobs:
-            for site, comparer, groups in runs:
-                try:
-                    change = comparer.compare(job_id, ad)
-                except LimitError as error:
-                    ads.reject(InputError(f"job {job_id}: {error.cause}", _path_of(ads), ads.line))
-                    continue
-                groups.add(change)
-                if change is not None:
-                    yield site, change
-        if not ads.line and not ads.fault_count:
-            raise InputError("holds no job ad", _path_of(ads))
-        for _, comparer, groups in runs:
-            groups.full_routes = comparer.full_routes
+def compare_sides(sides: Sides) -> DiffResult:
+    """Compare the sides without a queue. The solver looks for jobs that would change route."""
+    result = _compare_configurations(sides)
+    for site in result.sites:
+        if site.differs and (site.router.old.routes or site.router.new.routes):
+            site.witnesses = route_witnesses(site.pair)
+    return result
+
+
+@contextmanager
+def compare_with_jobs(
+    sides: Sides, disk: Disk, path: str, options: JobOptions, listener: Listener
+) -> Iterator[DiffResult]:
+    """Compare the sides, and put the jobs at `path` through both. Read `changed_jobs` inside the context."""
+    result = _compare_configurations(sides)
+    ads = PoolAds(result.sites[0].pair.new, listener.malformed, disk)
+    with closing(listener.progress(ads.jobs(path), ads)) as jobs:
+        changed = _changed_jobs(result.sites, jobs, ads, options)
+        if not options.lists_jobs:
+            deque(changed, maxlen=0)  # Reading the stream is what fills the groups.
+        yield result._replace(ads=ads.log, changed_jobs=changed)
+
+
+def _compare_configurations(sides: Sides) -> DiffResult:
+    pairs = sides.pairs()
+    sites = [SiteDifferences(pair, is_alone=len(pairs) == 1) for pair in pairs]
+    changed = {knob.change.name.upper() for site in sites for knob in site.knobs}
+    old, new = sides
+    return DiffResult(old.label, new.label, old.disk is not new.disk, sites, finding_changes(sides, changed))
+
+
+def _changed_jobs(
+    sites: Sequence[SiteDifferences], jobs: Iterable[tuple[str, Ad]], ads: PoolAds, options: JobOptions
+) -> Iterator[ChangedJob]:
+    """Make one pass over the queue for all sites, and count each job in its site's `jobs`."""
+    runs = []
+    for site in sites:
+        comparer = JobComparer(site.pair, options, site.has_queue)
+        if len(sites) == 1 or not comparer.is_idle:
+            site.jobs = JobGroups()
+            runs.append((site, comparer, site.jobs))
+    for job_id, ad in jobs:
+        for site, comparer, groups in runs:
+            try:
+                change = comparer.compare(job_id, ad)
+            except LimitError as error:
+                ads.reject_job(job_id, error, ads.line)
+                continue
+            groups.add(change)
+            if change is not None:
+                yield ChangedJob(site, change)
+    ads.require_an_ad()
+    for _, comparer, groups in runs:
+        groups.full_routes = comparer.full_routes
 
 
 def _name_of(unread: UnreadSource) -> str:
     return unread.name
-
-
-def _path_of(ads: PoolAds) -> str | None:
-    return None if ads.file is None else ads.file.path

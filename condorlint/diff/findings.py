@@ -20,12 +20,15 @@ class FindingChanges(NamedTuple):
 
 
 def finding_changes(sides: Sides, changed_knobs: Collection[str]) -> FindingChanges:
-    """Both sides are held to the new settings' choice of rules. A finding may move, even to another file."""
+    """Check both sides with the rules that the new settings choose, and return the differences.
+
+    A finding that only moved, even to another file, is neither gained nor lost.
+    """
     choice = choose((sides.new.checked or sides.old.checked)[0].settings)
     lost, gained = (_findings(side, choice) for side in sides)
 
     def by_knob(each: Diagnostic) -> Hashable:
-        """Of a knob whose value is the same, only the layout can differ."""
+        """Treat all findings on an unchanged knob as equal, because only its layout can differ."""
         return id(each) if each.subject.upper() in changed_knobs else ""
 
     for detail in (_message, _marked_text, by_knob):
@@ -39,7 +42,7 @@ def _findings(side: Side, choice: RuleChoice) -> list[Diagnostic]:
 
 
 def _message(diagnostic: Diagnostic) -> str:
-    """Without the places that it names."""
+    """Return the message without spacing, case or line numbers, for use as a key."""
     return "".join(re.sub(r"\S+:\d+|\bline \d+", "", diagnostic.finding.message).upper().split())
 
 

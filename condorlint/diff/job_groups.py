@@ -11,7 +11,7 @@ _MAX_UNKNOWNS = 20
 
 
 class AttributeTally:
-    """One attribute's change, as the first job that has it shows it."""
+    """The jobs in which one attribute changes. `old` and `new` are from the first such job."""
 
     __slots__ = ("jobs", "name", "new", "old", "varies")
 
@@ -53,7 +53,7 @@ class JobGroups:
         self._groups: dict[tuple[JobVerdict, JobVerdict], JobGroup] = {}
 
     def add(self, change: JobChange | None) -> None:
-        """None counts a job that is unchanged."""
+        """Count one job. `change` is None if the job is unchanged."""
         self.total += 1
         if change is None:
             return

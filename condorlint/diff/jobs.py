@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import sys
 from contextlib import suppress
+from enum import Enum
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
@@ -13,28 +14,35 @@ from condorlint.classad.parser import ParseError
 from condorlint.dry_runs.submissions import submit_policy
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.scripts.router import new_router
+from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.routing import Router
 from condorlint.pool.router.table import RouteSetting
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.project.site import Site
 
-REFUSED, ACCEPTED = "refused", "accepted"  # The other outcomes are the router's.
-
 AttributeChanges = dict[str, tuple["str | None", "str | None"]]
+
+
+class SubmitFate(Enum):
+    REFUSED = "refused"
+    ACCEPTED = "accepted"  # and not passed to a router
+
+    __hash__ = object.__hash__  # Enum's own is slow, and every changed job is grouped by its outcome.
 
 
 class JobOptions(NamedTuple):
     ignore_limits: bool = False
     ignore_prior_routing: bool = False
+    lists_jobs: bool = False  # Give each changed job, and not only the groups that they form.
 
 
 class JobVerdict(NamedTuple):
-    outcome: str
+    outcome: SubmitFate | JobFate
     route: str | None = None
     reason: str = ""  # why it is refused, unrouted or failed
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> tuple[SubmitFate | JobFate, str]:
         return self.outcome, (self.route or "").lower()
 
 
@@ -43,7 +51,7 @@ class JobChange(NamedTuple):
     old: JobVerdict
     new: JobVerdict
     attributes: AttributeChanges  # the old and new text; None where it is absent
-    unknowns: tuple[str, ...]  # the labels of what either verdict hangs on
+    unknowns: tuple[str, ...]  # the unknown values that either verdict depends on
 
 
 class _Passage(NamedTuple):
@@ -71,8 +79,10 @@ class _Path:
         with self._side.named_in_errors():
             self.policy.admit(job)
         if job.refusal is None:
-            return _Passage(JobVerdict(ACCEPTED), job.ad, tuple(job.unknowns))
-        return _Passage(JobVerdict(REFUSED, None, job.refusal.reason or job.refusal.message or ""), None)
+            return _Passage(JobVerdict(SubmitFate.ACCEPTED), job.ad, tuple(job.unknowns))
+        return _Passage(
+            JobVerdict(SubmitFate.REFUSED, None, job.refusal.reason or job.refusal.message or ""), None
+        )
 
     def route(self, submitted: _Passage, seed: int) -> _Passage:
         if submitted.ad is None:
@@ -80,9 +90,7 @@ class _Path:
         random.seed(seed)
         with self._side.named_in_errors():
             result = self.router.route(submitted.ad)
-        verdict = JobVerdict(
-            result.fate.value, None if result.route is None else result.route.name, result.why
-        )
+        verdict = JobVerdict(result.fate, None if result.route is None else result.route.name, result.why)
         ad = submitted.ad if result.route is None else result.ad
         return _Passage(verdict, ad, submitted.unknowns + result.unknowns)
 
@@ -102,7 +110,7 @@ class JobComparer:
     """
 
     def __init__(self, pair: SitePair, options: JobOptions, submits: bool) -> None:
-        """Without `submits`, the pool's schedd is another site's to report on."""
+        """If `submits` is false, another site reports on the pool's schedd."""
         self._old = _Path(pair.sides.old, pair.old, options)
         self._new = _Path(pair.sides.new, pair.new, options)
         paths = (self._old, self._new)
@@ -116,13 +124,13 @@ class JobComparer:
 
     @property
     def full_routes(self) -> list[str]:
-        """Those that have filled up, on either side."""
+        """The names of the routes that have filled up on either side."""
         rooms = (each for path in (self._new, self._old) for each in path.router.matcher.room.items())
         return list(dict.fromkeys(route.name for route, room in rooms if route.capacity and not room))
 
     def compare(self, job_id: str, ad: Ad) -> JobChange | None:
         self._count += 1
-        old = new = _Passage(JobVerdict(ACCEPTED), ad)
+        old = new = _Passage(JobVerdict(SubmitFate.ACCEPTED), ad)
         if self._submits:
             submitted = self._old.submit(ad, self._count), self._new.submit(ad, self._count)
             if self._change(job_id, *submitted):
@@ -136,7 +144,7 @@ class JobComparer:
         if old.verdict.key == new.verdict.key and not attributes:
             return None
         unknowns = tuple(dict.fromkeys(old.unknowns + new.unknowns))
-        was_routed, is_routed = (each.verdict.outcome == "routed" for each in (old, new))
+        was_routed, is_routed = (each.verdict.outcome is JobFate.ROUTED for each in (old, new))
         # The router's routine edits would bury the news that a job is routed on one side only.
         return JobChange(
             job_id, old.verdict, new.verdict, attributes if was_routed == is_routed else {}, unknowns
@@ -160,7 +168,7 @@ def _may_differ(old: SubmitPolicy, new: SubmitPolicy) -> bool:
 
 
 def _lift_limits(router: Router) -> None:
-    """A route that is closed stays so."""
+    """Give every route unlimited room, except those whose limit is zero."""
     matcher = router.matcher
     matcher.room = {route: room and sys.maxsize for route, room in matcher.room.items()}
     if matcher.table.max_jobs.value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
@@ -32,11 +33,18 @@ class Order(NamedTuple):
         return [name for name in old if name in new] != [name for name in new if name in old]
 
 
+class RouteAspect(Enum):
+    REQUIREMENTS = "requirements"
+    DESTINATION = "destination"
+    LIMITS = "limits"
+    EDITS = "edits"
+
+
 class RouteChange(NamedTuple):
     old: Route | None
     new: Route | None
     span: Span  # the definition; for a route that no longer loads, the fault
-    aspects: tuple[str, ...] = ()  # what differs, of a route that both sides have
+    aspects: tuple[RouteAspect, ...] = ()  # what differs, of a route that both sides have
     reason: str = ""  # why a route that is still defined or listed is no longer used
 
     @property
@@ -54,7 +62,7 @@ class RouterChange(NamedTuple):
 
     @property
     def is_switched(self) -> bool:
-        """Whether it is enabled on one side only."""
+        """Whether the router is enabled on one side only."""
         return self.old.enabled != self.new.enabled
 
     @property
@@ -105,22 +113,28 @@ def _lost(route: Route, table: RouteTable) -> RouteChange:
     return RouteChange(route, None, omitted.span, reason=omitted.reason)
 
 
-def _aspects(old: Route, old_config: Config, new: Route, new_config: Config) -> Iterator[str]:
+def _aspects(old: Route, old_config: Config, new: Route, new_config: Config) -> Iterator[RouteAspect]:
     before, after = _facts(old, old_config), _facts(new, new_config)
     return (aspect for aspect in after if before[aspect] != after[aspect])
 
 
-def _facts(route: Route, config: Config) -> dict[str, object]:
+def _facts(route: Route, config: Config) -> dict[RouteAspect, object]:
     edits = [row for row in BodyReader(config).rows(route.transform) if not _is_setting(row)]
     return {
-        "requirements": requirements_key(route),
-        "destination": (route.universe.value, route.grid_resource and route.grid_resource.text.split()),
-        "limits": (route.max_jobs.value, route.max_idle_jobs.value),
-        "edits": (keys_of(edits), {name: key_of(each.text.text) for name, each in route.expressions.items()}),
+        RouteAspect.REQUIREMENTS: requirements_key(route),
+        RouteAspect.DESTINATION: (
+            route.universe.value,
+            route.grid_resource and route.grid_resource.text.split(),
+        ),
+        RouteAspect.LIMITS: (route.max_jobs.value, route.max_idle_jobs.value),
+        RouteAspect.EDITS: (
+            keys_of(edits),
+            {name: key_of(each.text.text) for name, each in route.expressions.items()},
+        ),
     }
 
 
 def _is_setting(row: ComparableLine) -> bool:
-    """Whether another aspect covers the line."""
+    """Whether the line sets the route's name, requirements, destination or limits, and so is no edit."""
     words = ("NAME", "REQUIREMENTS", "UNIVERSE", "TARGETUNIVERSE", "GRIDRESOURCE", "MAXJOBS", "MAXIDLEJOBS")
     return bool(row.key) and row.key[0] in words

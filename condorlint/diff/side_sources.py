@@ -30,7 +30,7 @@ class OwnFolderSources(Sources):
 
 
 class RevisionCache(FileCache):
-    """Takes what is not in the revision from the work tree's cache, since a pipe can be read only once."""
+    """Reads files outside the revision through the work tree's cache, since a pipe can be read only once."""
 
     def __init__(self, revision: RevisionDisk, present: FileCache) -> None:
         super().__init__(revision)

@@ -12,6 +12,7 @@ from condorlint.classad.solver.questions import Undecided
 from condorlint.classad.tree import Node
 from condorlint.config.layout_keys import key_of
 from condorlint.diff.routes import requirements_key
+from condorlint.dry_runs.route_listing import example_text
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.scripts.router import new_router
 from condorlint.pool.router.matching import RouteChoice
@@ -33,6 +34,7 @@ class RoutingWitness(NamedTuple):
     example: ExampleJob
     old: RouteChoice
     new: RouteChoice
+    text: str  # `example` as a one-line ad
 
 
 class RoutingWitnesses(NamedTuple):
@@ -50,6 +52,7 @@ class _Search:
     def __init__(self, pair: SitePair) -> None:
         self.found: dict[tuple[str, str], RoutingWitness] = {}
         self.is_exhaustive = True
+        self._version = pair.new.version
         self._routers = pair.both(new_router)
         self._old_table, self._new_table = (router.table for router in self._routers)
         self._old, self._new = _usable(self._old_table), _usable(self._new_table)
@@ -79,7 +82,7 @@ class _Search:
                         return
 
     def _possible_moves(self) -> Iterator[Move]:
-        """Pairs of an old and a new outcome, less those that equal requirements rule out."""
+        """Yield each pair of an old and a new route, except those that equal requirements rule out."""
         first_old, first_new = (self._first_places(routes) for routes in (self._old, self._new))
         olds, news = (list(enumerate([*routes, None])) for routes in (self._old, self._new))
         for (old_place, old), (new_place, new) in product(olds, news):
@@ -92,7 +95,7 @@ class _Search:
         return {self._tests[route]: place for place, route in reversed(list(enumerate(routes)))}
 
     def _show(self, finder: JobFinder, old: Route | None, new: Route | None) -> None:
-        """Look for a job, and rule out each other route that takes it, until it moves as asked."""
+        """Search for a job that moves from `old` to `new`. If another route takes it, exclude that one."""
         meeting = [route for route in (old, new) if route is not None]
         missing: list[Route] = []
         while (_name(old), _name(new)) not in self.found:
@@ -107,7 +110,7 @@ class _Search:
             missing += takers
 
     def _confirm(self, example: ExampleJob) -> tuple[Route | None, ...]:
-        """Run both routers, keep the job if they disagree, and give their routes."""
+        """Return the route that each router gives the job. Keep the job as a witness if they differ."""
         try:
             old, new = (router.matcher.next_poll().choose(example.ad) for router in self._routers)
         except LimitError:
@@ -117,12 +120,14 @@ class _Search:
         if old.unknowns or new.unknowns:
             self.is_exhaustive = False
         elif move[0] != move[1]:
-            self.found.setdefault(move, RoutingWitness(example, old, new))
+            self.found.setdefault(
+                move, RoutingWitness(example, old, new, example_text(example, self._version))
+            )
         return old.route, new.route
 
 
 def _in_turns(moves: Iterable[Move]) -> list[Move]:
-    """One for each old route, then a second for each, so that a search that is cut short covers them all."""
+    """Order the moves round robin by old route, so that a search that is cut short covers every route."""
     by_route: dict[Route | None, list[Move]] = {}
     for move in moves:
         by_route.setdefault(move[0], []).append(move)

@@ -1,1 +1,1 @@
-"""Running ads through the daemons of a site."""
+"""The dry-runs. Each has one result type, which holds all that any format of its command shows."""

@@ -1,36 +1,70 @@
-"""Evaluating expressions that the user typed: the answer that `eval` gives."""
+"""The `eval` dry-run: the values of expressions that the user typed."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.classad.ad import Ad
+from condorlint.classad.adfiles.reader import read_one_ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
+from condorlint.dry_runs.basis import open_site
+from condorlint.dry_runs.listener import Listener
+from condorlint.pool.evaluation import evaluator_for
+from condorlint.project.request import Request
+from condorlint.project.settings import find_settings
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
 
 
-class EvalResult(NamedTuple):
+class EvalAnswer(NamedTuple):
     expression: str
     expanded: str
     value: str | None = None  # None if it does not parse, or is not known
     error: str = ""
-    at: Span | None = None  # of the error
+    at: Span | None = None  # where the error is
     unknowns: tuple[str, ...] = ()
     note: str = ""
 
 
-def answer(
-    expression: str, evaluator: Evaluator, my: Ad | None, target: Ad | None, config: Config | None
+class EvalResult(NamedTuple):
+    answers: list[EvalAnswer]
+
+    @property
+    def has_errors(self) -> bool:
+        return any(answer.error for answer in self.answers)
+
+
+def evaluate_expressions(
+    request: Request, expressions: Sequence[str], my: str | None, target: str | None, listener: Listener
 ) -> EvalResult:
+    """`my` and `target` are files of one ad each. Macros are expanded if `request` names a configuration."""
+    if request.paths or request.site:
+        config = open_site(request, listener).config
+        evaluator = evaluator_for(config, request.now)
+    else:
+        config = None
+        evaluator = Evaluator(
+            request.version or find_settings(request.disk).version or DEFAULT_VERSION, now=request.now
+        )
+    my_ad, target_ad = (
+        None if path is None else read_one_ad(request.disk, path, evaluator.version) for path in (my, target)
+    )
+    return EvalResult([_answer(each, evaluator, my_ad, target_ad, config) for each in expressions])
+
+
+def _answer(
+    expression: str, evaluator: Evaluator, my: Ad | None, target: Ad | None, config: Config | None
+) -> EvalAnswer:
     text = Traced.of_file(SourceFile("<expression>", expression))
     if config is not None:
         text = config.expand(text)
-    result = EvalResult(expression, text.text)
+    result = EvalAnswer(expression, text.text)
     try:
         node = parse(text.text, evaluator.version)
     except ParseError as error:

@@ -1,22 +1,26 @@
-"""How a knob came by its value: the answer that `show` gives."""
+"""The `show` dry-run: a knob's value, and the definitions and macros that led to it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from condorlint.catalog.knobs import knob_names
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expansion, MacroLookup
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.rope import Paste
+from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.source.holes import hole_labels
+from condorlint.source.suggestions import did_you_mean
 
 _MAX_TREE_ROWS = 200
 
 
 class DefinitionFate(Enum):
     WINS = "wins"
-    EXTENDED = "extended"  # the winner includes it
+    EXTENDED = "extended"  # The winning definition includes this one's value.
     OVERRIDDEN = "overridden"
     NOT_TAKEN = "branch not taken"
     UNDECIDED = "branch may be taken"
@@ -40,18 +44,46 @@ class MacroRow(NamedTuple):
 
 class KnobHistory(NamedTuple):
     name: str
-    value: str | None  # None if undefined or empty, as HTCondor makes no difference
+    value: str | None  # None if undefined or empty; HTCondor treats the two alike
     winner: Definition | None
     records: list[DefinitionRecord]  # in load order
     tree: list[MacroRow]
     is_tree_cut: bool
+    suggestion: str = ""  # "did you mean ...?", for a name that nothing defines
 
     @property
     def unknowns(self) -> list[str]:
         return hole_labels(self.value or "")
 
 
-def names_set_by_site(config: Config) -> list[str]:
+class ShowResult(NamedTuple):
+    basis: ConfigBasis
+    reader: str  # the subsystem and local name that the configuration was read as
+    histories: list[KnobHistory]
+    are_named: bool  # The user named the knobs. Otherwise they are all those that the site sets.
+
+    @property
+    def lacks_a_named_knob(self) -> bool:
+        return self.are_named and any(history.value is None for history in self.histories)
+
+
+def show_knobs(config: Config, names: Sequence[str]) -> ShowResult:
+    """With no `names`, show every knob that the site sets, even one that cannot be expanded."""
+    if names:
+        histories = [_with_suggestion(config, history_of(config, name)) for name in names]
+    else:
+        histories = [_history(config, name) for name in _names_set_by_site(config)]
+    reader = " ".join(filter(None, (config.options.subsystem, config.options.local_name)))
+    return ShowResult(config_basis(config), reader, histories, bool(names))
+
+
+def history_of(config: Config, name: str) -> KnobHistory:
+    """Raise `InputError` if HTCondor would exit or hang when it reads the knob."""
+    config.value(name)
+    return _history(config, name)
+
+
+def _names_set_by_site(config: Config) -> list[str]:
     own = (Provider.FILE, Provider.TEMPLATE, Provider.COMMAND_LINE, Provider.ENVIRONMENT)
     names = {
         each.key: each.name for each in config.definitions if each.provider in own and each.taken is not False
@@ -59,15 +91,12 @@ def names_set_by_site(config: Config) -> list[str]:
     return sorted(names.values(), key=str.lower)
 
 
-def site_histories(config: Config) -> list[KnobHistory]:
-    """Every knob that the site sets. One that cannot be expanded does not hide the others."""
-    return [_history(config, name) for name in names_set_by_site(config)]
-
-
-def history_of(config: Config, name: str) -> KnobHistory:
-    """Raises where HTCondor would exit or hang on reading the knob."""
-    config.value(name)
-    return _history(config, name)
+def _with_suggestion(config: Config, history: KnobHistory) -> KnobHistory:
+    if history.winner or history.records:
+        return history
+    known = (*_names_set_by_site(config), *knob_names())
+    others = [name for name in known if name.upper() != history.name.upper()]
+    return history._replace(suggestion=did_you_mean(history.name, others))
 
 
 def _history(config: Config, name: str) -> KnobHistory:
@@ -113,7 +142,7 @@ def _fate(
 
 
 def _tree(config: Config, top: Expansion) -> list[MacroRow]:
-    """Depth first. A knob's own macros are listed only under its first use."""
+    """List the macros depth first. The macros inside a knob appear only under its first use."""
     rows: list[MacroRow] = []
     seen: set[str] = set()
     pending = _children(top, 0)
@@ -129,6 +158,6 @@ def _tree(config: Config, top: Expansion) -> list[MacroRow]:
 
 
 def _children(expansion: Expansion, depth: int) -> list[tuple[int, bool, MacroLookup]]:
-    """Last first, each name once."""
+    """Return each distinct macro of `expansion` in reverse order, ready to be pushed on a stack."""
     distinct = {each.name.upper(): each for each in expansion.references}
     return [(depth, index == 0, each) for index, each in enumerate(reversed(distinct.values()))]

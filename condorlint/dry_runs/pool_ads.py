@@ -12,26 +12,37 @@ from condorlint.pool.startd.advertised import advertised_slots
 from condorlint.pool.startd.slots import Slot, string_in
 from condorlint.project.site import Site
 from condorlint.source.disk import Disk
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, LimitError
 
 _SLOT_TYPES = ("machine", "slot")
 _MAX_TOLD = 20
 
 
+class AdLog:
+    """What was wrong with the ads that have been read so far. It is complete once the last one is read."""
+
+    def __init__(self) -> None:
+        self.filled: dict[str, None] = {}  # the attributes that were added to sketches of jobs
+        self.faults: list[InputError] = []  # only the first few
+        self.fault_count = 0
+
+
 class PoolAds:
     def __init__(self, site: Site, tell: Callable[[str], None], disk: Disk | None = None) -> None:
-        """`tell` is given the first few faults, as they are met. `disk` replaces the site's own."""
+        """Call `tell` with each of the first few faults when it is found. `disk` replaces the site's."""
         self._site = site
         self.disk = disk or site.disk
         self._tell = tell
-        self.faults: list[InputError] = []  # those that were told
-        self.fault_count = 0
-        self.filled: dict[str, None] = {}  # the attributes that sketches of jobs were given
-        self.file: AdFile | None = None  # the one that is being read
-        self.line = 0  # where its latest ad starts
+        self.log = AdLog()
+        self.file: AdFile | None = None  # the file that is being read
+        self.line = 0  # the line on which its latest ad starts
+
+    @property
+    def path(self) -> str | None:
+        return None if self.file is None else self.file.path
 
     def jobs(self, path: str) -> Iterator[tuple[str, Ad]]:
-        """Each with its id. An ad is cheap to read by `text`; keep only a copy of one."""
+        """Yield each job with its id. An ad pins a block of the file in memory, so keep only copies."""
         return self.jobs_among(self._records(path))
 
     def jobs_among(self, records: Iterable[AdRecord]) -> Iterator[tuple[str, Ad]]:
@@ -40,12 +51,12 @@ class PoolAds:
                 raise InputError("holds slot ads, not jobs; give those with --slots", name, line)
             cluster = ad.text("ClusterId")
             if cluster is None:
-                self.filled.update(dict.fromkeys(complete_sketch(ad, index)))
+                self.log.filled.update(dict.fromkeys(complete_sketch(ad, index)))
                 cluster = ad.text("ClusterId")
             yield f"{cluster}.{ad.text('ProcId') or '?'}", ad
 
     def slots(self, path: str, *, reconfigure: bool = False) -> list[Slot]:
-        """Ads of other kinds, as `condor_status -any` prints them, are left out."""
+        """Return the file's slots. Other kinds of ad, such as `condor_status -any` prints, are left out."""
         return self.slots_among(
             self._records(path), AdFile(self.disk, path, self._site.version).path, reconfigure
         )
@@ -59,10 +70,19 @@ class PoolAds:
 
     def reject(self, fault: InputError) -> None:
         """Count an ad that the answer leaves out."""
-        self.fault_count += 1
-        if self.fault_count <= _MAX_TOLD:
-            self.faults.append(fault)
+        self.log.fault_count += 1
+        if self.log.fault_count <= _MAX_TOLD:
+            self.log.faults.append(fault)
             self._tell(str(fault))
+
+    def reject_job(self, job_id: str, error: LimitError, line: int) -> None:
+        """Leave out a job whose expressions exceed one of condorlint's limits."""
+        self.reject(InputError(f"job {job_id}: {error.cause}", self.path, line))
+
+    def require_an_ad(self) -> None:
+        """Raise if the file, now read to its end, held no ad at all, not even a malformed one."""
+        if not self.line and not self.log.fault_count:
+            raise InputError("holds no job ad", self.path)
 
     def _records(self, path: str) -> Iterator[AdRecord]:
         self.file = AdFile(self.disk, path, self._site.version)

@@ -1,20 +1,23 @@
-"""A site's submit policy, and what it does to a submit file or to job ads."""
+"""The `explain-submit` dry-run: what a site's submit policy does to a submit file or to job ads."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from condorlint.classad.adfiles.reader import AdFile, records_in
 from condorlint.classad.adfiles.records import AdRecord, BadAd
 from condorlint.classad.adfiles.surroundings import is_submit_file
+from condorlint.classad.explain import Clause
 from condorlint.config.configuration import Config
 from condorlint.config.sources import Sources
+from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.sketches import SKETCH_OWNER, complete_sketch
 from condorlint.pool.submit.draft import Submitter, string_text
+from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submission import Submission, submit_ad, submit_file
 from condorlint.project.discovery import tree_of
@@ -23,46 +26,79 @@ from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_FILE_BYTES, MAX_SUBMITTED_JOBS, MIB
 
-_HEAD_CHARS = MAX_FILE_BYTES // 16  # A submit file shows itself within these.
+_HEAD_CHARS = MAX_FILE_BYTES // 16  # enough to tell a submit file from ads
+_DETAILED_SUBMISSIONS = 5
 
 
-class SubmitReport(NamedTuple):
+class ExplainedTransform(NamedTuple):
+    application: Application
+    why_skipped: list[Clause]  # the clauses of its REQUIREMENTS that the job fails; none for a built-in one
+
+
+class SubmissionDetail(NamedTuple):
+    submission: Submission
+    job: Job | None  # the one that is refused, or else the first; None if the submission queues no job
+    transforms: list[ExplainedTransform]  # those that `job` went through
+
+
+class SubmitResult(NamedTuple):
+    basis: ConfigBasis
     path: str
-    policy: SubmitPolicy
-    submissions: list[Submission]  # one for a submit file, and one for each ad
+    submissions: list[Submission]  # one for a submit file, or one for each ad
     is_submit_file: bool
     assumptions: list[str]
+    details: Sequence[SubmissionDetail] = ()  # of the first few submissions; see `with_details`
 
 
 @per_site
 def submit_policy(site: Site) -> SubmitPolicy:
-    """The rounding rules, job transforms and submit requirements of the pool's schedd."""
+    """Return the rounding rules, job transforms and submit requirements of the pool's schedd."""
     config = site.config_of("SCHEDD")
     return SubmitPolicy(config, evaluator_for(config, site.now))
 
 
 def submitters_config(site: Site) -> Config:
-    """What condor_submit reads on the host that runs the schedd."""
+    """Return the configuration that condor_submit reads on the host that runs the schedd."""
     return site.host_of("SCHEDD").config_as("SUBMIT")
 
 
-def explain_submit(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitReport:
-    """`path` holds a submit file or job ads, which its content tells apart."""
+def explain_submit(site: Site, path: str, owner: str | None = None) -> SubmitResult:
+    return with_details(site, submit_path(site, path, owner))
+
+
+def with_details(site: Site, result: SubmitResult) -> SubmitResult:
+    """Add the details of the first few submissions. Finding them evaluates each skipped transform again."""
+    policy = submit_policy(site)
+    details = [_detail(each, policy) for each in result.submissions[:_DETAILED_SUBMISSIONS]]
+    return result._replace(details=details)
+
+
+def _detail(submission: Submission, policy: SubmitPolicy) -> SubmissionDetail:
+    if not submission.jobs:
+        return SubmissionDetail(submission, None, [])
+    job = submission.refused_job or submission.jobs[0]
+    transforms = [
+        ExplainedTransform(each, policy.why_skipped(each) if each.listed.span.file.editable else [])
+        for each in job.applications
+    ]
+    return SubmissionDetail(submission, job, transforms)
+
+
+def submit_path(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitResult:
+    """Submit what the file at `path` holds. Its content decides whether that is a submit file or job ads."""
     cursor = AdFile(site.disk, path, site.version).cursor()
     cursor.look_ahead(_HEAD_CHARS)
     if not is_submit_file(cursor.text):
-        return explain_ads(site, cursor.path, records_in(cursor, site.version), owner)
+        return submit_ads(site, cursor.path, records_in(cursor, site.version), owner)
     while len(cursor.text) <= MAX_FILE_BYTES and cursor.extend():
         pass
     if len(cursor.text) > MAX_FILE_BYTES:
         raise LimitError(f"is larger than the limit of {MAX_FILE_BYTES // MIB} MiB", cursor.path)
-    return explain_submit_file(site, SourceFile(cursor.path, cursor.text), owner, folder)
+    return submit_text(site, SourceFile(cursor.path, cursor.text), owner, folder)
 
 
-def explain_submit_file(
-    site: Site, file: SourceFile, owner: str | None = None, folder: str = "."
-) -> SubmitReport:
-    """`folder` is where condor_submit is run."""
+def submit_text(site: Site, file: SourceFile, owner: str | None = None, folder: str = ".") -> SubmitResult:
+    """Put a submit file through condor_submit, run in `folder`, and then through the schedd."""
     config, policy = submitters_config(site), submit_policy(site)
     config.require_loadable()
     own = site.sources
@@ -78,13 +114,13 @@ def explain_submit_file(
         assumptions.append(
             f"only the first {len(submission.jobs):,} of {submission.size:,} jobs were followed"
         )
-    return SubmitReport(file.path, policy, [submission], True, assumptions)
+    return SubmitResult(config_basis(policy.config), file.path, [submission], True, assumptions)
 
 
-def explain_ads(
+def submit_ads(
     site: Site, path: str, records: Iterable[AdRecord | BadAd], owner: str | None = None
-) -> SubmitReport:
-    """Each ad is a submission of its own."""
+) -> SubmitResult:
+    """Put each ad through the schedd as a submission of its own."""
     policy = submit_policy(site)
     submissions = []
     filled: dict[str, None] = {}
@@ -95,7 +131,8 @@ def explain_ads(
         ad = record.ad.copy()
         if owner or ad.text("Owner") == "undefined":  # as `condor_submit -dry-run` leaves it
             ad.set("Owner", string_text(owner or SKETCH_OWNER, site.version))
-            filled.update({} if owner else {"Owner": None})
+            if not owner:
+                filled["Owner"] = None
         filled.update(dict.fromkeys(complete_sketch(ad, number)))
         submissions.append(submit_ad(Job(ad), policy))
     if not submissions:
@@ -103,4 +140,4 @@ def explain_ads(
     assumptions = [f"filled in what the ad lacks: {', '.join(filled)}"] if filled else []
     if next(remaining, None) is not None:
         assumptions.append(f"only the first {MAX_SUBMITTED_JOBS:,} ads were followed")
-    return SubmitReport(path, policy, submissions, False, assumptions)
+    return SubmitResult(config_basis(policy.config), path, submissions, False, assumptions)

@@ -35,6 +35,7 @@ _ABOUT_SITES = (
 
 
 class WrittenSettings(NamedTuple):
+    path: str
     files: int
     sites: list[str]
     doubtful: list[str]
@@ -50,7 +51,7 @@ def write_first_settings(disk: Disk, version: str | None) -> WrittenSettings:
         stream.write(data)
     sure = [host.name for host in layout.hosts if not host.doubt]
     doubtful = [host.name for host in layout.hosts if host.doubt]
-    return WrittenSettings(len(layout.documents), sure, doubtful, len(layout.left_out))
+    return WrittenSettings(SETTINGS_NAME, len(layout.documents), sure, doubtful, len(layout.left_out))
 
 
 def _require_no_settings(disk: Disk) -> None:

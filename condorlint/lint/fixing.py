@@ -48,7 +48,7 @@ def repair(disk: Disk, check: Callable[[Disk], CheckResult], unsafe: bool) -> Re
 
 
 def _compatible_edits(outcome: CheckResult, unsafe: bool) -> tuple[dict[SourceFile, list[Edit]], int]:
-    """Choose fixes that do not touch each other. Return each file's edits in order, and the count of fixes."""
+    """Choose fixes that do not touch each other. Return each file's edits in order, and the fix count."""
     chosen: dict[SourceFile, list[Edit]] = {}
     starts: dict[SourceFile, list[int]] = {}
 

@@ -16,9 +16,13 @@ _HEADING = re.compile(r"^(Bad|Good)(?: \(([0-9.]+)\))?:\n", re.MULTILINE)
 
 
 class PageExample(NamedTuple):
-    title: str  # "Bad" or "Good"
+    is_bad: bool
     version: str | None
     text: str
+
+    @property
+    def title(self) -> str:
+        return "Bad" if self.is_bad else "Good"
 
 
 class RulePage(NamedTuple):
@@ -32,7 +36,7 @@ def page_of(rule: Rule) -> RulePage:
     prose, *rest = _HEADING.split(inspect.cleandoc(rule.check.__doc__ or "") + "\n")
     summary, *paragraphs = (" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n"))
     examples = [
-        PageExample(title, version, textwrap.dedent(text).strip("\n") + "\n")
+        PageExample(title == "Bad", version, textwrap.dedent(text).strip("\n") + "\n")
         for title, version, text in zip(rest[::3], rest[1::3], rest[2::3])
     ]
     return RulePage(rule, summary, paragraphs, examples)

@@ -62,7 +62,7 @@ class Case(NamedTuple):
 
 class CaseFile:
     def __init__(self, disk: Disk, path: str, tree: str) -> None:
-        """No path in the file may leave `tree`."""
+        """Read the file at `path`. The paths that it names must lie inside the folder `tree`."""
         self._disk = disk
         self._tree = tree
         self._top = Table.parse(disk.read(path))
@@ -99,7 +99,7 @@ class CaseFile:
         return case
 
     def _holder(self, test: Table, *keys: str) -> Table:
-        """The test if it has one of `keys`, which are alternatives, and else the top of the file."""
+        """Return `test` if it sets one of the alternative `keys`, and otherwise the file's top table."""
         holder = test if any(key in test.values for key in keys) else self._top
         given = [key for key in holder.values if key in keys]
         if len(given) > 1:

@@ -1,4 +1,4 @@
-"""Which unknowns an answer hangs on.
+"""Which unknown values a test's answer depends on.
 
 An unknown that only ends up in the value of an attribute casts doubt on that attribute alone.
 """
@@ -18,13 +18,13 @@ from condorlint.source.holes import hole_labels
 
 
 def unread_doubts(*configs: Config) -> list[str]:
-    """A source that was not read could change anything, unless the configuration is said to be complete."""
+    """List the unread sources, which could change anything. A complete configuration has none."""
     unread = (each for config in configs if not config.is_complete for each in config.unread)
     return list(dict.fromkeys(f"the unread `{each.name}`" for each in unread))
 
 
 def table_doubts(run: RouteRun) -> list[str]:
-    """What could add routes or transforms. The other caveats show in the jobs that they touch."""
+    """List the unknowns that could add routes or transforms. Others are listed with the jobs they affect."""
     config = run.config
     elsewhere = {
         *(route.span for route in run.table.routes),

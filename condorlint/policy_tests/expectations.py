@@ -22,7 +22,7 @@ class Expected(NamedTuple):
 
 
 class Expectations(NamedTuple):
-    """None stands for what the test does not ask about."""
+    """What a test expects. A field is None if the test does not ask about it."""
 
     table: Table
     route: str | None  # empty for no route
@@ -102,7 +102,7 @@ def _value(table: Table, key: str, prefix: str = "") -> Expected:
 
 
 def _knobs(table: Table) -> Iterator[Expected]:
-    """TOML reads `SCHEDD.X = 1` as a table."""
+    """Yield the expected knobs. TOML reads `SCHEDD.X = 1` as a table, so such names are joined again."""
     for key, value in table.values.items():
         if isinstance(value, dict):
             yield from _values(table.table(key), f"{key}.")

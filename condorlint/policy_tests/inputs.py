@@ -13,10 +13,10 @@ from condorlint.classad.adfiles.surroundings import is_submit_file
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.route_runs import QueuedJob
 from condorlint.dry_runs.submissions import (
-    SubmitReport,
-    explain_ads,
-    explain_submit,
-    explain_submit_file,
+    SubmitResult,
+    submit_ads,
+    submit_path,
+    submit_text,
 )
 from condorlint.policy_tests.cases import AdSource
 from condorlint.pool.startd.slots import Slot
@@ -34,7 +34,7 @@ def _refuse(message: str) -> NoReturn:
 
 
 class Inputs:
-    """Unlike a dry-run, a test passes over no malformed ad: it might be the one that fails."""
+    """Reads a test's jobs and slots. A malformed ad is an error, because it might be the one that fails."""
 
     def __init__(self, site: Site, owner: str | None) -> None:
         self._site = site
@@ -48,14 +48,14 @@ class Inputs:
         cursor.look_ahead(_HEAD_CHARS)
         return is_submit_file(cursor.text)
 
-    def submitted(self, source: AdSource) -> SubmitReport:
+    def submitted(self, source: AdSource) -> SubmitResult:
         site, owner, folder = self._site, self._owner, os.path.dirname(source.path) or os.curdir
         if not self.is_submit_file(source):
-            report = explain_ads(site, source.path, self._few(source), owner)
+            report = submit_ads(site, source.path, self._few(source), owner)
         elif source.text is None:
-            report = explain_submit(site, source.path, owner, folder)
+            report = submit_path(site, source.path, owner, folder)
         else:
-            report = explain_submit_file(site, SourceFile(source.path, _in_place(source)), owner, folder)
+            report = submit_text(site, SourceFile(source.path, _in_place(source)), owner, folder)
         if any(not each.jobs for each in report.submissions):
             raise InputError("queues no job", source.path, source.line)
         if any(each.size > len(each.jobs) for each in report.submissions):
@@ -100,7 +100,7 @@ class Inputs:
 
 
 def _in_place(source: AdSource) -> str:
-    """Text from a test, moved down so that messages name the lines of the test's file."""
+    """Return the text after enough blank lines for its line numbers to match the test's file."""
     return "\n" * (source.line - 1) + (source.text or "") + "\n"
 
 

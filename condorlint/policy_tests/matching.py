@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.matches import MatchResult
+from condorlint.dry_runs.pool_ads import AdLog
 from condorlint.policy_tests.expectations import Expectations
-from condorlint.policy_tests.results import Failure, MatchingEvidence
+from condorlint.policy_tests.results import Failure
 
 NO_SLOT = "no slot"
 _MAX_NAMES = 5
@@ -15,8 +17,10 @@ _TIE = "HTCondor may take any of them; to accept that, list them all in `expect.
 _OPEN_LIST = "attributes that unknown text or a startd cron job may make significant"
 
 
-def slot_failures(found: MatchingEvidence, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
-    patterns, match = expect.slots or (), found.match
+def slot_failures(found: MatchResult, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+    """`found` holds the match of one job."""
+    [match] = found.matches
+    patterns = expect.slots or ()
     names = [each.verdict.slot.name for each in match.best]
     will_do = [any(fnmatchcase(name.lower(), each.lower()) for each in patterns) for name in names]
     unknowns = [*doubts, *match.unknowns]
@@ -33,13 +37,19 @@ def _chosen(names: Sequence[str]) -> str:
     return f"a tie of {', '.join(names[:_MAX_NAMES])}{more}"
 
 
-def ceiling_failures(found: Autoclustering, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
-    """`found` has read its queue."""
+def ceiling_failures(
+    found: Autoclustering, ads: AdLog, expect: Expectations, doubts: Sequence[str]
+) -> Iterator[Failure]:
+    """`found` must have read its queue."""
     queue, ceiling = found.queue, expect.max_autoclusters
     assert queue is not None and ceiling is not None
     is_open = not found.significance.is_complete and len(queue.clusters) <= ceiling
-    unknowns = [*doubts, *[_OPEN_LIST] * is_open] if queue.size > ceiling else []
+    unknowns = []
+    if queue.size > ceiling:  # With fewer jobs than that, no unknown could make the test fail.
+        unknowns = [*doubts, _OPEN_LIST] if is_open else list(doubts)
     if unknowns or len(queue.clusters) > ceiling:
         advice = "`slots-file` gives the slots as they really are" if is_open and found.slots is None else ""
         line, actual = expect.table.line_of("max-autoclusters"), f"{len(queue.clusters):,}"
-        yield Failure("max-autoclusters", line, f"at most {ceiling:,}", actual, found, unknowns, advice)
+        yield Failure(
+            "max-autoclusters", line, f"at most {ceiling:,}", actual, found.result(ads), unknowns, advice
+        )

@@ -1,4 +1,4 @@
-"""What running tests gives."""
+"""The results of policy tests."""
 
 from __future__ import annotations
 
@@ -7,50 +7,30 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple, Union
 
-from condorlint.config.configuration import Config
-from condorlint.dry_runs.autoclusters import Autoclustering
-from condorlint.dry_runs.knob_history import KnobHistory
-from condorlint.dry_runs.route_runs import RouteRun
-from condorlint.dry_runs.submissions import SubmitReport
-from condorlint.pool.negotiator.matching import JobMatch, Negotiator
-from condorlint.pool.router.explanation import RouteExplanation
+from condorlint.dry_runs.autoclusters import AutoclusterResult
+from condorlint.dry_runs.knob_history import ShowResult
+from condorlint.dry_runs.matches import MatchResult
+from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.pool.router.reach import RouteReach
-from condorlint.project.site import Site
 
-
-class RoutingEvidence(NamedTuple):
-    run: RouteRun
-    job: RouteExplanation
-
-
-class MatchingEvidence(NamedTuple):
-    match: JobMatch
-    negotiator: Negotiator
-    site: Site
-    is_reconfigured: bool
-
-
-class KnobEvidence(NamedTuple):
-    config: Config
-    history: KnobHistory
-
-
-# What a dry-run needs to explain an answer.
-Evidence = Union[RoutingEvidence, SubmitReport, MatchingEvidence, Autoclustering, KnobEvidence]
+# The result of the dry-run that explains a failure.
+Evidence = Union[RoutingResult, SubmitResult, MatchResult, AutoclusterResult, ShowResult]
 
 
 class Failure(NamedTuple):
-    """An expectation that is not met, or that is not known to be."""
+    """An expectation that is not met, or whose answer depends on something unknown."""
 
     subject: str  # such as `route` or `attributes.BatchQueue`
     line: int
     expected: str
     actual: str
     evidence: Evidence
-    unknowns: Sequence[str] = ()  # what the actual answer hangs on
+    unknowns: Sequence[str] = ()  # the unknown values that the actual answer depends on
     help: str = ""
-    job: str | None = None  # among several, the first that it is true of
-    jobs: int = 1  # how many it is true of
+    job: str | None = None  # the first job that fails this way, if the test has several
+    jobs: int = 1  # how many jobs fail this way
+    has_unread_sources: bool = False  # `unknowns` starts with sources that were not read.
 
 
 class PolicyTestStatus(Enum):
@@ -68,33 +48,33 @@ class PolicyTestResult(NamedTuple):
 
     @property
     def status(self) -> PolicyTestStatus:
-        return (
-            PolicyTestStatus.ERROR
-            if self.error
-            else PolicyTestStatus.FAILED
-            if self.failures
-            else PolicyTestStatus.PASSED
-        )
+        if self.error:
+            return PolicyTestStatus.ERROR
+        return PolicyTestStatus.FAILED if self.failures else PolicyTestStatus.PASSED
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 
 
-class UntestedRoutes(NamedTuple):
+class UntestedRoute(NamedTuple):
     site: str | None
     reach: RouteReach
 
 
 class PolicyTestRun(NamedTuple):
     results: list[PolicyTestResult]
-    unreached: list[UntestedRoutes]
+    unreached: list[UntestedRoute]
     versions: list[str]
     notices: list[str]
 
     @property
     def errors(self) -> list[str]:
         return list(dict.fromkeys(result.error for result in self.results if result.error))
+
+    @property
+    def has_failures(self) -> bool:
+        return any(result.failures for result in self.results)
 
     @property
     def by_file(self) -> dict[str, list[PolicyTestResult]]:

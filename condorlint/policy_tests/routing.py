@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.dry_runs.route_results import ExplainedJob
 from condorlint.dry_runs.route_runs import RouteRun
 from condorlint.policy_tests.doubts import hook_doubts, poll_doubts, table_doubts
 from condorlint.policy_tests.expectations import Expectations
-from condorlint.policy_tests.results import Failure, RoutingEvidence
+from condorlint.policy_tests.results import Failure
 from condorlint.policy_tests.values import AttributeCheck
 from condorlint.pool.router.building import JobFate
-from condorlint.pool.router.explanation import Poll, RouteExplanation
+from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.routing import PollResult
 from condorlint.source.suggestions import did_you_mean
 
@@ -25,9 +26,10 @@ class RouteCheck:
         self._doubts = table_doubts(run)
         self._line = expect.table.line_of("attributes" if expect.route is None else "route")
 
-    def failures(self, job: RouteExplanation) -> Iterator[Failure]:
-        polls = self._up_to_expected([job.first, *job.later_polls])
-        wanted, result, evidence = self._expect.route, polls[-1].result, RoutingEvidence(self._run, job)
+    def failures(self, job: ExplainedJob) -> Iterator[Failure]:
+        polls = self._up_to_expected([each.poll for each in (job.first, *job.later_polls)])
+        wanted, result = self._expect.route, polls[-1].result
+        evidence = self._run.result._replace(explained=[job])
         doubts = [*self._doubts, *(label for poll in polls for label in poll_doubts(poll))]
         if wanted is None and result.ad is None:
             advice = "`expect.accepted = true` would make these the attributes of the submitted job"
@@ -41,7 +43,7 @@ class RouteCheck:
             yield from self._attributes.failures(result.ad, evidence, [*doubts, *hook_doubts(polls[-1])])
 
     def _up_to_expected(self, polls: list[Poll]) -> list[Poll]:
-        """A job that one route edits in place meets others at later polls; any of them may be expected."""
+        """Return the polls up to the expected route. A job that is edited in place may reach it later."""
         if not self._expect.route:
             return polls[:1] if self._expect.route == "" else _until_unrouted(polls)
         hits = (number for number, poll in enumerate(polls, 1) if self._is_expected(poll.result))
@@ -63,7 +65,7 @@ class RouteCheck:
 
 
 def _until_unrouted(polls: list[Poll]) -> list[Poll]:
-    """A job that is edited in place, and then left alone, ends as it was edited."""
+    """Drop a last poll that finds no route, since the job then stays as it was edited."""
     return polls[:-1] if polls[1:] and polls[-1].result.route is None else polls
 
 

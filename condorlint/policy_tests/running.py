@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from condorlint.model.scripts.router import route_reaches, route_table, routing_site
 from condorlint.policy_tests.cases import CaseFile
-from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, UntestedRoutes
+from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, UntestedRoute
 from condorlint.policy_tests.sites import Sites
 from condorlint.policy_tests.trial import PolicyTestRunner
 from condorlint.pool.router.table import Route
@@ -23,7 +23,7 @@ SUFFIX = ".condortest.toml"
 
 
 def run_tests(request: Request, named: Sequence[str]) -> PolicyTestRun:
-    """`named` are files and folders. A test that cannot be run is a result, and the others still run."""
+    """Run the tests in the `named` files and folders. A test that cannot run does not stop the others."""
     sites = Sites(request)
     session = _Session(sites)
     results = [result for path in _test_files(sites.home, named) for result in session.results_of(path)]
@@ -91,18 +91,18 @@ class _Session:
             self.notices[f"{each.span.place}: {each.message}"] = None
         return result._replace(failures=failures)
 
-    def unreached(self, sites: Sequence[Site]) -> list[UntestedRoutes]:
-        found: dict[tuple[str, int, str], UntestedRoutes] = {}
+    def unreached(self, sites: Sequence[Site]) -> list[UntestedRoute]:
+        found: dict[tuple[str, int, str], UntestedRoute] = {}
         for site in sites:
             with suppress(InputError):  # the tests that need this router have reported it
                 host = routing_site(site)
                 missed = set(map(_identity, route_table(host).routes)).difference(self._reached, found)
                 for reach in route_reaches(host) if missed else ():
                     if _identity(reach.route) in missed:
-                        found[_identity(reach.route)] = UntestedRoutes(host.name, reach)
+                        found[_identity(reach.route)] = UntestedRoute(host.name, reach)
         return list(found.values())
 
 
 def _identity(route: Route) -> tuple[str, int, str]:
-    """The same for a route in every site that loads its file."""
+    """Return a key that is the same for a route in every site that loads its file."""
     return route.span.file.real_path or route.span.path, route.span.start, route.name.lower()

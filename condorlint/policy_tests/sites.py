@@ -16,7 +16,7 @@ DEFAULT_NOW = 1_735_732_800  # 2025-01-01T12:00:00Z, a Wednesday
 
 
 class Sites:
-    """Flags win over a test, and a test over the settings."""
+    """Loads the sites of tests. Flags override a test's keys, which override the settings."""
 
     def __init__(self, request: Request) -> None:
         self._request = request
@@ -35,20 +35,20 @@ class Sites:
         return [notice for workspace in self._workspaces.values() for notice in workspace.notices]
 
     def settings_of(self, folder: str) -> Settings:
-        """The nearest to a test's folder, else those of the current one."""
+        """Return the settings nearest to a test's folder, or those of the current folder if it has none."""
         if folder not in self._settings:
             found = find_settings(self._request.disk, folder)
             self._settings[folder] = self.home.settings if found.table is None else found
         return self._settings[folder]
 
     def site(self, setup: Setup, folder: str) -> Site:
-        """`folder` holds the test's file."""
+        """Return the site of a test whose file is in `folder`."""
         if (folder, setup) not in self._sites:
             self._sites[folder, setup] = self._open(setup, folder)
         return self._sites[folder, setup]
 
     def declared(self) -> list[Site]:
-        """All those of the current folder's settings."""
+        """Load every site that the current folder's settings declare."""
         names = [each.name for each in self.home.settings.sites]
         return [self.site(Setup(name, (), (), None, None, False, None), os.curdir) for name in names]
 

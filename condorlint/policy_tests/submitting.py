@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from condorlint.dry_runs.submissions import SubmitReport
+from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.policy_tests.expectations import Expectations
 from condorlint.policy_tests.results import Failure
 from condorlint.source.holes import hole_labels
 
 
-def verdict_failures(report: SubmitReport, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
-    """`report` has one submission. A test that is about what follows expects it to be accepted."""
+def verdict_failures(report: SubmitResult, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+    """Check the verdict on the one submission in `report`.
+
+    A test that only asks about later steps, such as routing, expects the job to be accepted.
+    """
     [submission] = report.submissions
     is_accepted, messages = submission.refusal is None, submission.messages
     said = "; ".join(dict.fromkeys(messages))

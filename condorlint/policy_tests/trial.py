@@ -7,16 +7,17 @@ from functools import cached_property
 
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
-from condorlint.dry_runs.matches import negotiator_for
+from condorlint.dry_runs.basis import pool_basis
+from condorlint.dry_runs.matches import MatchResult, negotiator_for
 from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
-from condorlint.dry_runs.submissions import SubmitReport, submitters_config
+from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
 from condorlint.model.scripts.router import route_table, router_config, routing_site
 from condorlint.model.significance import DAEMONS
 from condorlint.policy_tests.cases import AdSource, Case
 from condorlint.policy_tests.doubts import submission_doubts, unread_doubts
 from condorlint.policy_tests.inputs import Inputs
 from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
-from condorlint.policy_tests.results import Failure, MatchingEvidence
+from condorlint.policy_tests.results import Failure
 from condorlint.policy_tests.routing import NO_ROUTE, RouteCheck
 from condorlint.policy_tests.submitting import verdict_failures
 from condorlint.policy_tests.values import AttributeCheck, knob_failures
@@ -28,7 +29,7 @@ _REFUSED = "the job is refused"
 
 
 class PolicyTestRunner:
-    """Every job of the test must meet every expectation."""
+    """Runs one test. Every job of the test must meet every expectation."""
 
     def __init__(self, case: Case, site: Site) -> None:
         self._case = case
@@ -47,8 +48,17 @@ class PolicyTestRunner:
             self._add(knob_failures(config, expect.knobs, self._read(config)))
         if source is not None and expect.needs_job:
             self._follow(source)
-        failures = sorted(self._failures.values(), key=lambda each: each.line)
+        failures = self._with_details(sorted(self._failures.values(), key=lambda each: each.line))
         return failures if len(self._job_ids) > 1 else [each._replace(job=None) for each in failures]
+
+    def _with_details(self, failures: list[Failure]) -> list[Failure]:
+        """Add details to the submissions that failed. Failures that shared their evidence still share it."""
+        detailed = {
+            id(each.evidence): with_details(self._site, each.evidence)
+            for each in failures
+            if isinstance(each.evidence, SubmitResult)
+        }
+        return [each._replace(evidence=detailed.get(id(each.evidence), each.evidence)) for each in failures]
 
     def _follow(self, source: AdSource) -> None:
         expect = self._expect
@@ -69,7 +79,7 @@ class PolicyTestRunner:
             self._cluster(jobs())
 
     def _is_about_routing(self) -> bool:
-        """Attributes alone are those of the routed job, on a site that has routes."""
+        """Whether to route the jobs. On a site with routes, `attributes` alone means the routed job's."""
         expect = self._expect
         if expect.route is not None:
             return True
@@ -77,26 +87,29 @@ class PolicyTestRunner:
         return is_open and bool(route_table(self._site).routes)
 
     def _read(self, *configs: Config) -> list[str]:
-        """Raises if HTCondor would refuse one of them. Gives the doubts that they cast on any answer."""
+        """Record `configs` as read, and return their unread sources. Raise if HTCondor would refuse one."""
         for config in configs:
             config.require_loadable()
         self.configs += configs
         return unread_doubts(*configs)
 
     def _add(self, failures: Iterable[Failure], job: str | None = None) -> None:
-        """The first job that fails an expectation stands for the others."""
+        """Record failures. For each expectation, keep the first job that fails it and count the others."""
         if job is not None and len(self._job_ids) < 2:
             self._job_ids.add(job)
         for failure in failures:
             first = self._failures.get(failure.subject)
-            self._failures[failure.subject] = (
-                failure._replace(job=job, unknowns=list(dict.fromkeys(failure.unknowns)))
-                if first is None
-                else first._replace(jobs=first.jobs + 1)
+            if first is not None:
+                self._failures[failure.subject] = first._replace(jobs=first.jobs + 1)
+                continue
+            unknowns = list(dict.fromkeys(failure.unknowns))
+            has_unread = bool(unknowns) and unknowns[0] in unread_doubts(*self.configs)
+            self._failures[failure.subject] = failure._replace(
+                job=job, unknowns=unknowns, has_unread_sources=has_unread
             )
 
     def _submit(self, source: AdSource, checks_attributes: bool) -> list[QueuedJob]:
-        """Gives the jobs as they are queued."""
+        """Submit the jobs, check the verdicts, and return the accepted jobs as they are queued."""
         unread = self._read(self._site.config_of("SCHEDD"), submitters_config(self._site))
         attributes = AttributeCheck(self._expect, self._site.version)
         whole = self._inputs.submitted(source)
@@ -112,12 +125,13 @@ class PolicyTestRunner:
                 continue
             else:
                 self._add(self._beyond_refusal(report), submission.jobs[0].id)
-            for job in submission.jobs if checks_attributes else ():
-                self._add(attributes.failures(job.ad, report, doubts), job.id)
+            if checks_attributes:
+                for job in submission.jobs:
+                    self._add(attributes.failures(job.ad, report, doubts), job.id)
         return queued
 
-    def _beyond_refusal(self, report: SubmitReport) -> Iterator[Failure]:
-        """A refused job gets neither a route nor a slot."""
+    def _beyond_refusal(self, report: SubmitResult) -> Iterator[Failure]:
+        """Fail the expectations of a route or a slot, since a refused job gets neither."""
         expect = self._expect
         if expect.route:
             yield Failure(
@@ -135,7 +149,7 @@ class PolicyTestRunner:
         check = RouteCheck(run, self._expect)
         for job in run.explain(jobs):
             self.reached.update(
-                poll.result.route for poll in (job.first, *job.later_polls) if poll.result.route
+                filter(None, (each.poll.result.route for each in (job.first, *job.later_polls)))
             )
             self._add(check.failures(job), job.id)
 
@@ -148,14 +162,14 @@ class PolicyTestRunner:
         case, site = self._case, self._site
         doubts = self._read(*map(site.config_of, DAEMONS))
         negotiator = negotiator_for(site, self._slots or [], case.priorities)
+        basis, log = pool_basis(site, DAEMONS), self._inputs.ads.log
         for job in jobs:
-            found = MatchingEvidence(
-                negotiator.match(job.id, job.ad), negotiator, site, case.reconfigures_slots
-            )
+            match = negotiator.match(job.id, job.ad)
+            found = MatchResult(basis, log, negotiator.ranker.knobs, case.reconfigures_slots, [match])
             self._add(slot_failures(found, self._expect, doubts), job.id)
 
     def _cluster(self, jobs: Iterable[QueuedJob]) -> None:
         doubts = self._read(*map(self._site.config_of, DAEMONS))
-        found = Autoclustering(self._site, self._slots)
-        found.read_queue(((job.id, job.ad) for job in jobs), keep_jobs=False)
-        self._add(ceiling_failures(found, self._expect, doubts))
+        found = Autoclustering(self._site, self._slots, {}, is_summary=True)
+        found.read_queue((job.id, job.ad) for job in jobs)
+        self._add(ceiling_failures(found, self._inputs.ads.log, self._expect, doubts))

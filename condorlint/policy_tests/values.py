@@ -13,9 +13,9 @@ from condorlint.classad.values import UNDEFINED
 from condorlint.config.configuration import Config
 from condorlint.config.layout_keys import form_of, key_of
 from condorlint.config.numbers import read_boolean, read_real
-from condorlint.dry_runs.knob_history import history_of
+from condorlint.dry_runs.knob_history import history_of, show_knobs
 from condorlint.policy_tests.expectations import Expectations, Expected, Scalar
-from condorlint.policy_tests.results import Evidence, Failure, KnobEvidence
+from condorlint.policy_tests.results import Evidence, Failure
 from condorlint.source.errors import InputError
 from condorlint.source.holes import hole_labels
 from condorlint.source.suggestions import did_you_mean
@@ -44,7 +44,7 @@ class AttributeCheck:
             raise InputError(cause, path, expected.line) from None
 
     def failures(self, ad: Ad, evidence: Evidence, doubts: Sequence[str]) -> Iterator[Failure]:
-        """`doubts` are the unknowns that the whole ad hangs on."""
+        """Check the ad's attributes. `doubts` are the unknown values that the whole ad depends on."""
         for (name, value, line), key in self._wanted:
             text = ad.text(name)
             unknowns = [*doubts, *hole_labels(text or "")]
@@ -73,7 +73,7 @@ def _attribute_advice(name: str, value: Scalar, ad: Ad) -> str:
 
 
 def _expression_key(root: tree.Node) -> object:
-    """Equal for expressions that differ only in spacing, needless parentheses and the case of names."""
+    """Return a key that ignores spacing, needless parentheses and the case of names."""
     nodes = (node for node in tree.walk(root) if not isinstance(node, tree.Parentheses))
     return [(type(node), len(tree.children(node)), _caseless_label(node)) for node in nodes]
 
@@ -88,11 +88,11 @@ def knob_failures(config: Config, knobs: Sequence[Expected], doubts: Sequence[st
         unknowns = [*doubts, *history.unknowns]
         if unknowns or not _knob_is(name, history.value or "", value, config.version):
             expected, actual = _spelt(value) or _UNDEFINED, history.value or _UNDEFINED
-            yield Failure(f"knobs.{name}", line, expected, actual, KnobEvidence(config, history), unknowns)
+            yield Failure(f"knobs.{name}", line, expected, actual, show_knobs(config, [name]), unknowns)
 
 
 def _knob_is(name: str, text: str, value: Scalar, version: Version) -> bool:
-    """A number or a boolean is read as a daemon would read it, so `72 * 3600` is 259200."""
+    """Whether `text` has the expected value. It is read as a daemon would, so `72 * 3600` is 259200."""
     if isinstance(value, str):
         form = form_of(split_prefix(name.upper())[1])
         return key_of(text, form) == key_of(value.strip(), form)

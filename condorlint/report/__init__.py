@@ -1,1 +1,1 @@
-"""Output formats. The only package that imports Rich."""
+"""Drawing finished results; `formats` is the way in. This is the only package that imports Rich."""

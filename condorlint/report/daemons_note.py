@@ -1,14 +1,13 @@
-"""Saying whose configuration stood for each daemon of a pool."""
+"""The sentence that says whose configuration was used for the daemons of a pool."""
 
 from __future__ import annotations
 
-from condorlint.model.significance import DAEMONS
-from condorlint.project.site import Site
+from condorlint.dry_runs.basis import PoolBasis
 
 
-def daemons_note(site: Site) -> str:
-    """Empty if every daemon's knobs came from a site of the pool that runs it."""
-    if len(site.pool) == 1:
+def daemons_note(basis: PoolBasis) -> str:
+    """Return an empty string if each daemon's knobs came from a site that runs it."""
+    if basis.is_one_site:
         return "One configuration stands for every daemon."
-    absent = [daemon.lower() for daemon in DAEMONS if not site.hosts_of(daemon)]
-    return f"No site runs the {' or the '.join(absent)}, so {site.name} stands in." if absent else ""
+    absent = " or the ".join(daemon.lower() for daemon in basis.absent_daemons)
+    return f"No site runs the {absent}, so {basis.site} stands in." if absent else ""

@@ -31,8 +31,12 @@ def _cleaned(value: object) -> object:
 
 
 def place(span: Span) -> dict[str, Any]:
-    """`line` is null for HTCondor's defaults and other text that is in no file."""
+    """Return a span's path and line. `line` is null for text in no file, such as HTCondor's defaults."""
     return {"path": span.path, "line": span.line if span.file.editable else None}
+
+
+def optional_place(span: Span | None) -> dict[str, Any]:
+    return {"path": None, "line": None} if span is None else place(span)
 
 
 def unread_sources(unread: list[UnreadSource]) -> list[dict[str, Any]]:

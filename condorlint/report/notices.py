@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from condorlint.config.problems import UnreadSource
 from condorlint.report.safe_text import count, inert
+
+if TYPE_CHECKING:
+    from condorlint.config.problems import UnreadSource
+    from condorlint.dry_runs.pool_ads import AdLog
 
 _MAX_UNREAD = 10
 
@@ -28,3 +32,9 @@ def unread_notices(unread: Sequence[UnreadSource]) -> None:
         notice(f"{each.span.place}: {each.message}")
     if len(unread) > _MAX_UNREAD:
         notice(f"and {count(len(unread) - _MAX_UNREAD, 'more source')}; --format json lists them all")
+
+
+def sketch_notice(ads: AdLog | None) -> None:
+    """Say what was added to sketches of jobs, for the formats that have no place for it."""
+    if ads is not None and ads.filled:
+        notice(f"a job without ClusterId is a sketch; filled in {', '.join(ads.filled)}")

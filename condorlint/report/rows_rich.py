@@ -30,10 +30,10 @@ class Rows:
         return lines
 
     def marked(self, depth: int, sign: str, style: str, message: str) -> list[Text]:
-        """A sentence after a sign such as `!`, which carries the emphasis where there is no colour."""
+        """Draw a sentence after a sign such as `!`, which gives emphasis where there is no colour."""
         return hanging(Text.assemble("  " * depth, (sign, style), " "), prose(message), self.width)
 
     def section(self, heading: str, lines: Iterable[Text]) -> list[Text]:
-        """Nothing, if there are no `lines`."""
+        """Return the lines under a heading, or nothing if there are no lines."""
         body = list(lines)
         return [Text(), *hanging(Text(), plain(heading, "bold"), self.width), *body] if body else []

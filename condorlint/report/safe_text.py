@@ -1,24 +1,27 @@
-"""Keeping users' text as text: nothing in it may steer a terminal or break a line of a report."""
+"""Escaping users' text, so that it cannot control a terminal or break a line of a report."""
 
 from __future__ import annotations
 
 import re
+import sys
+from collections.abc import Iterable
 
 from condorlint.source.holes import reveal
 
 # Controls, line and paragraph separators, direction overrides, and bytes that were not UTF-8.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MAX_NAMES = 8
 _SHORT_FORMS = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
 def visible(text: str) -> str:
-    """`text` on one line, with holes by their labels and anything unprintable as an escape."""
+    """Return `text` on one line, with holes shown by their labels and unprintable characters escaped."""
     return text if text.isascii() and text.isprintable() else _UNSAFE.sub(_escape, reveal(text))
 
 
 def inert(text: str) -> str:
-    """`visible`, and safe in a CI log too: a runner takes `##[` anywhere in a line as a command."""
+    """Like `visible`, but also break up `##[`, which a CI runner takes as a command anywhere in a line."""
     return visible(text).replace("##[", "## [")
 
 
@@ -30,9 +33,22 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def unicode_text(text: str) -> str:
-    """`text` for a format that has its own escapes but takes only valid Unicode."""
+    """Return `text` as valid Unicode, for a format that does its own escaping."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", reveal(text))
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Join names as `A`, `A and B` or `A, B and C`. A long list is cut short."""
+    names = list(names)
+    if len(names) > _MAX_NAMES:
+        names[_MAX_NAMES - 1 :] = [f"{len(names) - _MAX_NAMES + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def write_line(text: str) -> None:
+    """Print `text` as exactly one line of standard output."""
+    sys.stdout.write(visible(text) + "\n")

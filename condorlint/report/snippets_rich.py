@@ -28,7 +28,7 @@ def gutter_width(marks: Sequence[Mark]) -> int:
 
 
 def snippets(marks: Sequence[Mark], width: int) -> Iterator[Text]:
-    """The first mark is the primary one."""
+    """Draw the source lines of `marks`. The first mark is the primary one."""
     gutter = gutter_width(marks)
     bar = Text(" " * gutter + " |", GUTTER)
     for index, mark in enumerate(marks):
@@ -74,7 +74,7 @@ def _marked_lines(mark: Mark, gutter: int, width: int, repeats_line: bool) -> It
 
 
 def _window(line: Span, start: int, end: int, room: int) -> tuple[str, int, int, bool]:
-    """What fits of the line around the mark; the mark's column and length; whether the line was cut."""
+    """Cut the line to fit. Return its text, the mark's column and length, and whether it was cut."""
     text = line.file.text
     start = min(start, line.end)
     before = _shown(text[max(line.start, start - 2 * room) : start])

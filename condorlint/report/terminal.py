@@ -13,6 +13,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Span, Text
 
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import visible
 
 DIM = "dim"
@@ -26,12 +27,14 @@ _NARROWEST = 40
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Rich would exit with status 1, which means that there are findings."""
+        """Raise, because Rich's own handler exits with status 1, which would mean findings."""
         raise BrokenPipeError
 
 
-def open_console(color: str) -> Console:
-    """`color` is auto, always or never."""
+def console_for(display: Display) -> Console:
+    if display.console is not None:
+        return display.console
+    color = display.color
     return _Console(
         file=sys.stdout,
         width=max(shutil.get_terminal_size().columns, _NARROWEST),
@@ -45,19 +48,19 @@ def open_console(color: str) -> Console:
 
 
 def plain(text: str, style: str = "") -> Text:
-    """Users' text, never read as markup."""
+    """Return users' text with unprintable characters escaped. It is never read as markup."""
     return Text(visible(text), style)
 
 
 def prose(text: str, style: str = "") -> Text:
-    """A sentence in which `quoted` parts stand out."""
+    """Like `plain`, but highlight the parts in backticks."""
     result = plain(text, style)
     result.highlight_regex(r"`[^`]+`", CODE)
     return result
 
 
 def hanging(lead: Text, body: Text, width: int, indent: Text | None = None) -> list[Text]:
-    """`body` after `lead`, wrapped at spaces to line up under its own start or after `indent`.
+    """Put `body` after `lead` and wrap it at spaces. Later lines start under `body`, or after `indent`.
 
     A word that does not fit, such as a long path, stays whole so that it can be copied.
     """
@@ -80,8 +83,18 @@ def hanging(lead: Text, body: Text, width: int, indent: Text | None = None) -> l
     return lines
 
 
+def marked(sign: str, style: str, message: str, width: int, depth: int = 1) -> list[Text]:
+    """Draw a sentence after a sign such as `!`, which gives emphasis where there is no colour."""
+    return hanging(Text(f"{'  ' * depth}{sign} ", style), prose(message), width)
+
+
+def bar_block(console: Console) -> str:
+    """Return the character that bar charts are drawn with."""
+    return "█" if console.encoding.startswith("utf") else "#"
+
+
 def print_lines(console: Console, lines: Iterable[Text]) -> None:
-    """Lines that are already laid out. Rich's own layout would cost ten times as much."""
+    """Print lines that are already laid out. Rich's own layout would take ten times as long."""
     segments: list[Segment] = []
     for line in lines:
         segments += _rendered(console, line.plain, line.style, tuple(line.spans))

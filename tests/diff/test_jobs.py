@@ -1,5 +1,5 @@
 from condorlint.diff.job_groups import JobGroups
-from condorlint.diff.jobs import JobChange, JobVerdict
+from condorlint.diff.jobs import JobChange, JobVerdict, SubmitFate
 from tests.comparing import diff_of, routes, run_diff
 
 GPU = "RequestGpus > 0"
@@ -111,9 +111,11 @@ def test_groups_do_not_grow_with_the_queue():
     def kept_after(jobs):
         groups = JobGroups()
         for number in range(jobs):
-            refused = JobVerdict("refused", None, f"job {number} is too big")
+            refused = JobVerdict(SubmitFate.REFUSED, None, f"job {number} is too big")
             groups.add(
-                JobChange(f"{number}.0", JobVerdict("accepted"), refused, {f"A{number}": ("1", "2")}, ())
+                JobChange(
+                    f"{number}.0", JobVerdict(SubmitFate.ACCEPTED), refused, {f"A{number}": ("1", "2")}, ()
+                )
             )
         assert sum(group.jobs for group in groups.largest_first()) == jobs
         return [(len(group.examples), len(group.attributes)) for group in groups.largest_first()]

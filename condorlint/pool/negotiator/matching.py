@@ -15,7 +15,7 @@ from condorlint.classad.references import follow_references
 from condorlint.classad.values import merge_unknowns
 from condorlint.pool.autocluster.expansion import expand_attribute_list
 from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
-from condorlint.pool.negotiator.accounts import Accounts
+from condorlint.pool.negotiator.accounts import Accounts, holder_of
 from condorlint.pool.negotiator.candidates import SlotExaminer
 from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
 from condorlint.pool.negotiator.knobs import DaemonConfigs, as_fetched
@@ -88,7 +88,7 @@ class Negotiator:
         self._evaluator = evaluator
         self._recent: dict[tuple[object, ...], tuple[list[SlotVerdict], list[Candidate]]] = {}
         self.accounts = Accounts(slots, priorities, config, evaluator)
-        self.slots = list(map(as_fetched, slots))
+        self.slots = [as_fetched(slot)._replace(holder=holder_of(slot.ad)) for slot in slots]
         for slot in self.slots:
             self.accounts.describe_holder(slot.ad)
         self.ranker = Ranker(config, evaluator)

@@ -36,6 +36,7 @@ class Slot(NamedTuple):
     ad: Ad
     settings: Mapping[str, SlotSetting]  # by lower-case name; only those whose text is the one in `ad`
     place: str | None = None  # `path:line` of an ad that was read from a file
+    holder: str | None = None  # the submitter who has claimed it; only the negotiator fills this in
 
 
 def literal_in(ad: Ad, name: str) -> Scalar | None:

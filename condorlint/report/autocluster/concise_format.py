@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import sys
 
-from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.autoclusters import AutoclusterResult
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import count, visible
 
 
-def write_autoclusters(result: Autoclustering) -> None:
+def write(result: AutoclusterResult, display: Display) -> None:
     lines = [f"{each.name} <- {each.chain}" for sources in result.sources.values() for each in sources]
-    lines += [f"missing: {each.need.name} ({each.cause.value})" for each in result.significance.missing]
+    lines += [f"missing: {each.need.name} ({each.cause.value})" for each in result.missing]
     if result.queue is not None:
         lines.append(
             f"{count(result.queue.size, 'job')} in {count(len(result.queue.clusters), 'autocluster')}"

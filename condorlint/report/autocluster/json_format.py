@@ -4,28 +4,27 @@ from __future__ import annotations
 
 from typing import Any
 
-from condorlint.dry_runs.autoclusters import Autoclustering
-from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.pool.autocluster.queue import ClusteredQueue
 from condorlint.pool.autocluster.significance import MissingAttribute
 from condorlint.pool.autocluster.sources import ReferenceStep, SignificanceSource
-from condorlint.report.json_output import place
-from condorlint.report.pool_json import optional_place, write_pool_report
+from condorlint.report.dry_run_json import write_pool_report
+from condorlint.report.formats import Display
+from condorlint.report.json_output import optional_place, place
 
 
-def write_autoclusters(result: Autoclustering, ads: PoolAds, summary: bool) -> None:
-    significance = result.significance
+def write(result: AutoclusterResult, display: Display) -> None:
     report: dict[str, object] = {
-        "complete": significance.is_complete,
-        "negotiator_attributes": list(significance.negotiator.names.values()),
-        "schedd_attributes": list(significance.schedd.names.values()),
+        "complete": result.is_complete,
+        "negotiator_attributes": result.negotiator_attributes,
+        "schedd_attributes": result.schedd_attributes,
         "sources": {each[0].name: list(map(_source, each)) for each in result.sources.values()},
-        "ignored_knobs": [{"knob": knob, **place(text.span())} for knob, text in significance.overridden],
+        "ignored_knobs": [{"knob": knob, **place(text.span())} for knob, text in result.overridden],
         "removals": [
             {"attribute": each.word.text, "outcome": each.outcome.value, **place(each.word.span())}
             for each in result.removals
         ],
-        "missing": list(map(_missing, significance.missing)),
+        "missing": list(map(_missing, result.missing)),
         "jobs": result.queue and result.queue.size,
         "count": result.queue and len(result.queue.clusters),
         "splitters": [each._asdict() for each in result.splitters],
@@ -33,9 +32,9 @@ def write_autoclusters(result: Autoclustering, ads: PoolAds, summary: bool) -> N
     if result.rounding:
         report["rounding"] = {rule.attribute: rule.text.text for rule in result.rounding.values()}
         report["count_unrounded"] = result.count_unrounded
-    if not summary:
+    if not result.is_summary:
         report["autoclusters"] = _autoclusters(result.queue) if result.queue else []
-    write_pool_report(result.site, ads, report)
+    write_pool_report(result.basis, result.ads, report)
 
 
 def _source(source: SignificanceSource) -> dict[str, Any]:

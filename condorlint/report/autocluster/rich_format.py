@@ -5,16 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
-from rich.console import Console
 from rich.text import Text
 
-from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.pool.autocluster.queue import Autocluster, ClusteredQueue
 from condorlint.pool.autocluster.splitters import SplittingAttribute
-from condorlint.report.autocluster.significance_rich import marked, significance_lines
+from condorlint.report.autocluster.significance_rich import significance_lines
 from condorlint.report.daemons_note import daemons_note
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import CAUTION, CODE, DIM, hanging, plain, print_lines
+from condorlint.report.terminal import (
+    CAUTION,
+    CODE,
+    DIM,
+    bar_block,
+    console_for,
+    hanging,
+    marked,
+    plain,
+    print_lines,
+)
 from condorlint.source.characters import shorten
 
 _BARS_IN_SUMMARY = 10
@@ -25,18 +35,16 @@ _MAX_IDS = 6
 _MAX_VALUE_CHARS = 24
 
 
-def print_autoclusters(console: Console, result: Autoclustering, summary: bool) -> None:
+def write(result: AutoclusterResult, display: Display) -> None:
+    console = console_for(display)
     width = console.width
     lines = list(significance_lines(result, width))
     if result.queue is not None:
-        block = "█" if console.encoding.startswith("utf") else "#"
-        lines += [
-            Text(),
-            *_sizes(result.queue, result.splitters, _BARS_IN_SUMMARY if summary else _BARS, block, width),
-        ]
+        bars = _BARS_IN_SUMMARY if result.is_summary else _BARS
+        lines += [Text(), *_sizes(result.queue, result.splitters, bars, bar_block(console), width)]
         lines += _splitters(result.splitters, len(result.queue.clusters), width)
         lines += _rounding(result, len(result.queue.clusters), width)
-    footer = f"As a freshly started schedd of HTCondor {result.site.version}. {daemons_note(result.site)}"
+    footer = f"As a freshly started schedd of HTCondor {result.basis.version}. {daemons_note(result.basis)}"
     print_lines(console, [*lines, Text(), *hanging(Text(), plain(footer.strip(), DIM), width)])
 
 
@@ -68,7 +76,7 @@ def _sizes(
 
 
 def _distinctions(cluster: Autocluster, splitters: Sequence[SplittingAttribute], room: int) -> str:
-    """Its values of the attributes that split most, as many as fit."""
+    """Return the cluster's values of the attributes that split the queue most, as many as fit."""
     values = cluster.values()
     parts: list[str] = []
     for splitter in splitters:
@@ -100,7 +108,7 @@ def _splitters(splitters: Sequence[SplittingAttribute], total: int, width: int) 
         yield from hanging(Text("  "), plain(f"only together with another: {names}"), width, Text("      "))
 
 
-def _rounding(result: Autoclustering, total: int, width: int) -> Iterator[Text]:
+def _rounding(result: AutoclusterResult, total: int, width: int) -> Iterator[Text]:
     if not result.rounding:
         return
     yield from (Text(), Text("Rounding", "bold"))

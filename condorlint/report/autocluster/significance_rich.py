@@ -7,25 +7,20 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from condorlint.catalog.attributes import per_job_attribute
-from condorlint.dry_runs.autoclusters import Autoclustering
+from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.pool.autocluster.negotiator_list import REMOVE
 from condorlint.pool.autocluster.schedd_list import OVERRIDE
 from condorlint.pool.autocluster.significance import MissingAttribute, MissingReason, Removal, RemovalOutcome
 from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, prose
+from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, marked, plain
 
 _DIFFERS_IN = {"job": "every job", "submit": "every submit", "run": "every job that has run"}
 _INDENT = Text("      ")
 
 
-def marked(sign: str, style: str, message: str, width: int, depth: int = 1) -> list[Text]:
-    """A sentence after a sign such as `!`, which carries the emphasis where there is no colour."""
-    return hanging(Text(f"{'  ' * depth}{sign} ", style), prose(message), width)
-
-
-def significance_lines(result: Autoclustering, width: int) -> Iterator[Text]:
-    slots = "the configured slots" if result.slots is None else count(len(result.slots), "slot ad")
+def significance_lines(result: AutoclusterResult, width: int) -> Iterator[Text]:
+    slots = "the configured slots" if result.slot_count is None else count(result.slot_count, "slot ad")
     jobs = "a plain job" if result.queue is None else "the queue"
     headline = Text(count(len(result.sources), "significant attribute"), "bold")
     yield from hanging(Text(), Text.assemble(headline, (f"  for {slots} and {jobs}", DIM)), width)
@@ -42,7 +37,7 @@ def significance_lines(result: Autoclustering, width: int) -> Iterator[Text]:
             yield from _chains(sources, width)
     if effects := list(_list_effects(result, width)):
         yield from (Text(), Text("What the lists do", "bold"), *effects)
-    if not result.significance.is_complete:
+    if not result.is_complete:
         yield Text()
         message = "Text that is not known here, or a startd cron job, could make this list differ."
         yield from marked("?", CAUTION, message, width, 0)
@@ -57,7 +52,7 @@ def _is_from_ads(source: SignificanceSource) -> bool:
 
 
 def _chains(sources: list[SignificanceSource], width: int) -> Iterator[Text]:
-    """Names with one chain share a line, but one that differs in every job stands first and alone."""
+    """Draw one line for each chain. An attribute that differs in every job comes first, on its own."""
     shared: dict[str, dict[str, None]] = {}
     for source in sources:
         chain = (source if _is_from_ads(source) else source._replace(example=None)).chain
@@ -78,22 +73,21 @@ def _chain(names: Text, chain: str, width: int) -> list[Text]:
     return hanging(Text("  "), body, width, _INDENT)
 
 
-def _list_effects(result: Autoclustering, width: int) -> Iterator[Text]:
-    significance = result.significance
-    override = significance.schedd.override
+def _list_effects(result: AutoclusterResult, width: int) -> Iterator[Text]:
+    override = result.override
     if override.text:
         message = f"{OVERRIDE} ({override.span().place}) replaces the automatic list"
         yield from marked("-", DIM, message, width)
-    for knob, text in significance.overridden:
+    for knob, text in result.overridden:
         yield from marked(
             "!", CAUTION, f"{knob} ({text.span().place}) is ignored, because {OVERRIDE} is set", width
         )
-    needed = {each.need.name.lower() for each in significance.missing}
+    needed = {each.need.name.lower() for each in result.missing}
     for removal in result.removals:
         key = removal.word.text.lower()
         if key in result.sources or (key not in needed and removal.outcome is not RemovalOutcome.IGNORED):
             yield from _removal(removal, result.sources.get(key, []), width)
-    for missing in significance.missing:
+    for missing in result.missing:
         yield from marked("!", BAD if missing.need.decides_match else CAUTION, _missing(missing), width)
 
 

@@ -7,16 +7,17 @@ import sys
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.check.summary import explanation, what_was_found, what_was_read
+from condorlint.report.formats import Display
 from condorlint.report.notices import notice
 from condorlint.report.safe_text import visible
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 
 
-def write_check(outcome: CheckResult) -> None:
-    sys.stdout.writelines(_annotation(diagnostic) + "\n" for diagnostic in outcome.diagnostics)
+def write(result: CheckResult, display: Display) -> None:
+    sys.stdout.writelines(_annotation(diagnostic) + "\n" for diagnostic in result.diagnostics)
     sys.stdout.flush()
-    notice(f"{what_was_read(outcome)}: {what_was_found(outcome)}")
+    notice(f"{what_was_read(result)}: {what_was_found(result)}")
 
 
 def _annotation(diagnostic: Diagnostic) -> str:
@@ -38,6 +39,6 @@ def _data(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    """A file's name must stay exact, line breaks included, for the annotation to find it."""
+    """Escape a property. Line breaks are kept, because GitHub finds the file by its exact name."""
     lines = "%0A".join(map(_data, text.split("\n")))
     return lines.replace(":", "%3A").replace(",", "%2C")

@@ -6,13 +6,14 @@ import sys
 
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Severity
+from condorlint.report.formats import Display
 from condorlint.report.json_output import to_json
 from condorlint.report.safe_text import visible
 
 _SEVERITIES = {Severity.ERROR: "critical", Severity.WARNING: "major", Severity.INFO: "info"}
 
 
-def write_check(outcome: CheckResult) -> None:
+def write(result: CheckResult, display: Display) -> None:
     issues = [
         {
             "description": visible(each.finding.message),
@@ -24,6 +25,6 @@ def write_check(outcome: CheckResult) -> None:
                 "lines": {"begin": each.span.line, "end": each.span.end_line},
             },
         }
-        for each in outcome.diagnostics
+        for each in result.diagnostics
     ]
     sys.stdout.write(to_json(issues) + "\n")

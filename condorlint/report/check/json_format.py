@@ -2,58 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from condorlint.lint.engine import CheckResult
-from condorlint.lint.findings import Diagnostic
+from condorlint.report.check.finding_json import finding_json
 from condorlint.report.check.summary import versions_of
+from condorlint.report.formats import Display
 from condorlint.report.json_output import unread_sources, write_report
-from condorlint.source.files import Span
 
 
-def write_check(outcome: CheckResult) -> None:
+def write(result: CheckResult, display: Display) -> None:
     write_report(
         {
-            "htcondor_versions": versions_of(outcome),
-            "complete": all(site.config.is_complete for site in outcome.sites),
-            "files": [file.path for file in outcome.files],
-            "unread": unread_sources(outcome.unread),
-            "fixed": outcome.fixed,
-            "in_baseline": outcome.in_baseline,
-            "findings": [finding_json(diagnostic) for diagnostic in outcome.diagnostics],
+            "htcondor_versions": versions_of(result),
+            "complete": all(site.config.is_complete for site in result.sites),
+            "files": [file.path for file in result.files],
+            "unread": unread_sources(result.unread),
+            "fixed": result.fixed,
+            "in_baseline": result.in_baseline,
+            "findings": [finding_json(diagnostic) for diagnostic in result.diagnostics],
         }
     )
-
-
-def finding_json(diagnostic: Diagnostic) -> dict[str, Any]:
-    finding = diagnostic.finding
-    fix = finding.fix
-    return {
-        "rule": diagnostic.rule,
-        "severity": diagnostic.severity.word,
-        "message": finding.message,
-        **_range(diagnostic.span),
-        "label": finding.at.message,
-        "expands_to": finding.expands_to or None,
-        "effect": finding.effect,
-        "help": finding.help,
-        "related": [{**_range(label.span), "message": label.message} for label in finding.related],
-        "sites": diagnostic.sites,
-        "fingerprint": diagnostic.fingerprint,
-        "fix": fix
-        and {
-            "title": fix.title,
-            "safe": fix.is_safe,
-            "edits": [{**_range(edit.span), "replacement": edit.replacement} for edit in fix.edits],
-        },
-    }
-
-
-def _range(span: Span) -> dict[str, Any]:
-    return {
-        "path": span.path,
-        "line": span.line,
-        "column": span.column,
-        "end_line": span.end_line,
-        "end_column": span.end_column,
-    }

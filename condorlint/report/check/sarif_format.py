@@ -14,6 +14,7 @@ from condorlint.lint.pages import page_of
 from condorlint.lint.registry import all_rules
 from condorlint.release import VERSION
 from condorlint.report.check.summary import explanation
+from condorlint.report.formats import Display
 from condorlint.report.json_output import to_json
 from condorlint.report.safe_text import visible
 from condorlint.source.disk import Disk
@@ -23,20 +24,20 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 
 
-def write_check(outcome: CheckResult) -> None:
-    names = sorted({diagnostic.rule for diagnostic in outcome.diagnostics})
+def write(result: CheckResult, display: Display) -> None:
+    names = sorted({diagnostic.rule for diagnostic in result.diagnostics})
     run = {
         "tool": {"driver": {"name": "condorlint", "version": VERSION, "rules": list(map(_rule, names))}},
         "columnKind": "unicodeCodePoints",
         "results": [
-            _result(outcome.sites[0].disk, each, names.index(each.rule)) for each in outcome.diagnostics
+            _result(result.sites[0].disk, each, names.index(each.rule)) for each in result.diagnostics
         ],
     }
     sys.stdout.write(to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n")
 
 
 def _message(*paragraphs: str) -> dict[str, str]:
-    """In SARIF's text, braces mark arguments and `[text](target)` is a link."""
+    """Return a SARIF message. Braces and `[text](target)` are escaped, since SARIF gives them meaning."""
     text = "\n".join(map(visible, paragraphs)).replace("{", "{{").replace("}", "}}")
     return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}
 

@@ -53,7 +53,7 @@ def remarks(outcome: CheckResult) -> Iterator[str]:
 
 
 def explanation(diagnostic: Diagnostic) -> list[str]:
-    """A finding's words, for formats that have one message and show the source themselves."""
+    """Return a finding's message and notes as lines, for formats that show no source."""
     finding = diagnostic.finding
     notes = {"Effect": finding.effect, "Help": finding.help, "Sites": ", ".join(diagnostic.sites)}
     return [finding.message, *(f"{title}: {text}" for title, text in notes.items() if text)]

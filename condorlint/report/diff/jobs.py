@@ -6,27 +6,27 @@ from collections.abc import Iterator
 
 from condorlint.diff.comparison import SiteDifferences
 from condorlint.diff.job_groups import AttributeTally, JobGroup, JobGroups
-from condorlint.diff.jobs import JobVerdict
+from condorlint.diff.jobs import JobVerdict, SubmitFate
 from condorlint.diff.witnesses import RoutingWitness
+from condorlint.pool.router.building import JobFate
 from condorlint.report.diff.lines import CHANGED, CONTEXT, REMARK, WARNING, MarkedLine, capped, text_lines
-from condorlint.report.routes.wording import listed, witness_text
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, listed
 
 _MAX_GROUPS = 25
 _MAX_ATTRIBUTES = 8
-_SETBACKS = ("refused", "unrouted", "failed")
+_SETBACKS = (SubmitFate.REFUSED, JobFate.UNROUTED, JobFate.FAILED)
 _NAMES = {
-    "routed": "{}",
-    "edited": "{} (edited in place)",
-    "failed": "{} (fails)",
-    "unrouted": "unrouted",
-    "refused": "refused at submit",
-    "accepted": "accepted",
+    JobFate.ROUTED: "{}",
+    JobFate.EDITED: "{} (edited in place)",
+    JobFate.FAILED: "{} (fails)",
+    JobFate.UNROUTED: "unrouted",
+    SubmitFate.REFUSED: "refused at submit",
+    SubmitFate.ACCEPTED: "accepted",
 }
 
 
 def witness_lines(site: SiteDifferences, most: int | None) -> list[MarkedLine]:
-    lines = capped([list(_witness(site, each)) for each in site.witnesses.found], most, "change")
+    lines = capped([list(_witness(each)) for each in site.witnesses.found], most, "change")
     if not site.witnesses.is_exhaustive:
         lines.append(
             MarkedLine(REMARK, "not every possible change of route was decided; --jobs FILE tries real jobs")
@@ -34,10 +34,10 @@ def witness_lines(site: SiteDifferences, most: int | None) -> list[MarkedLine]:
     return lines
 
 
-def _witness(site: SiteDifferences, witness: RoutingWitness) -> Iterator[MarkedLine]:
+def _witness(witness: RoutingWitness) -> Iterator[MarkedLine]:
     old, new = ("unrouted" if each.route is None else each.route.name for each in (witness.old, witness.new))
     yield MarkedLine(WARNING if witness.new.route is None else CHANGED, f"{old} -> {new}")
-    yield MarkedLine(CONTEXT, f"such as {witness_text(witness.example, site.pair.new.version)}", 1)
+    yield MarkedLine(CONTEXT, f"such as {witness.text}", 1)
     if witness.new.reason is not None:
         yield MarkedLine(REMARK, witness.new.reason.text, 1)
 
@@ -56,7 +56,9 @@ def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
     is_same = old.key == new.key
     move = f"{_name(new)}, with other attributes" if is_same else f"{_name(old)} -> {_name(new)}"
     is_setback = not is_same and new.outcome in _SETBACKS
-    examples = ", ".join(group.examples) + ", ..." * (group.jobs > len(group.examples))
+    examples = ", ".join(group.examples)
+    if group.jobs > len(group.examples):
+        examples += ", ..."
     yield MarkedLine(WARNING if is_setback else CHANGED, f"{count(group.jobs, 'job')}: {move}", 0, examples)
     if is_setback and new.reason:
         yield MarkedLine(REMARK, new.reason, 1)
@@ -68,7 +70,11 @@ def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
 
 
 def _attribute(tally: AttributeTally, group: JobGroup, verbose: bool) -> list[MarkedLine]:
-    remarks = [count(tally.jobs, "job")] * (tally.jobs < group.jobs) + ["values vary"] * tally.varies
+    remarks = []
+    if tally.jobs < group.jobs:
+        remarks.append(count(tally.jobs, "job"))
+    if tally.varies:
+        remarks.append("values vary")
     return text_lines(
         tally.name, tally.old or "", tally.new or "", verbose, depth=1, place=", ".join(remarks)
     )

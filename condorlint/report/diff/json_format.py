@@ -1,4 +1,4 @@
-"""`diff` as JSON. Each list holds the entries of all sites, which `site` tells apart."""
+"""`diff` as JSON. Each list holds the entries of all sites, and each entry names its `site`."""
 
 from __future__ import annotations
 
@@ -8,29 +8,27 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from condorlint.diff.comparison import Differences, SiteDifferences
+from condorlint.diff.comparison import DiffResult, SiteDifferences
 from condorlint.diff.jobs import JobChange, JobVerdict
-from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.model.comparison.causes import ChangeCause
 from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
-from condorlint.report.check.json_format import finding_json
+from condorlint.report.check.finding_json import finding_json
+from condorlint.report.dry_run_json import ads_json
+from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
-from condorlint.report.pool_json import ads_json
 from condorlint.source.limits import MIB
 
 Entry = dict[str, Any]
 
 
-def write_diff(
-    comparison: Differences, jobs: Iterable[tuple[SiteDifferences, JobChange]], ads: PoolAds | None
-) -> None:
-    """Jobs wait in a temporary file, so that a fault in the middle of a queue leaves no half a report."""
+def write(result: DiffResult, display: Display) -> None:
+    """Collect the jobs in a temporary file first, so that an error in the queue leaves no partial report."""
     with tempfile.SpooledTemporaryFile(MIB, "w+", encoding="ascii") as spool:
-        for index, (site, change) in enumerate(jobs):
-            spool.write(f"{',' * bool(index)}\n    {to_json(_job(site, change), indent=None)}")
-        of_ads = {} if ads is None else ads_json(ads)
-        head = to_json({"schema": SCHEMA, **_report(comparison), **of_ads}).removesuffix("\n}")
+        for index, (site, change) in enumerate(result.changed_jobs):
+            spool.write(f"{',' if index else ''}\n    {to_json(_job(site, change), indent=None)}")
+        of_ads = {} if result.ads is None else ads_json(result.ads)
+        head = to_json({"schema": SCHEMA, **_report(result), **of_ads}).removesuffix("\n}")
         sys.stdout.write(f'{head},\n  "jobs": [')
         closing = "\n  ]" if spool.tell() else "]"
         spool.seek(0)
@@ -38,15 +36,15 @@ def write_diff(
         sys.stdout.write(closing + "\n}\n")
 
 
-def _report(comparison: Differences) -> Entry:
+def _report(result: DiffResult) -> Entry:
     def gathered(entries: Callable[[SiteDifferences], Iterable[Entry]]) -> list[Entry]:
-        return [{**entry, "site": site.name} for site in comparison.sites for entry in entries(site)]
+        return [{**entry, "site": site.name} for site in result.sites for entry in entries(site)]
 
     return {
-        "old": comparison.sides.old.label or None,
-        "new": comparison.sides.new.label or None,
-        "differs": comparison.differs,
-        "sites": [_site(site) for site in comparison.sites],
+        "old": result.old_label or None,
+        "new": result.new_label or None,
+        "differs": result.differs,
+        "sites": [_site(site) for site in result.sites],
         "knobs": gathered(_knobs),
         "files": gathered(lambda site: ({"name": each.name} for each in site.files)),
         "routes": gathered(_routes),
@@ -59,8 +57,8 @@ def _report(comparison: Differences) -> Entry:
             lambda site: ({"name": each.name, "need": each.need.value} for each in site.restarts)
         ),
         "findings": {
-            "gained": list(map(finding_json, comparison.findings.gained)),
-            "lost": list(map(finding_json, comparison.findings.lost)),
+            "gained": list(map(finding_json, result.findings.gained)),
+            "lost": list(map(finding_json, result.findings.lost)),
         },
         "job_groups": gathered(_job_groups),
     }
@@ -70,7 +68,7 @@ def _site(site: SiteDifferences) -> Entry:
     return {
         "name": site.name,
         "differs": site.differs,
-        "htcondor_version": {"old": str(site.pair.old.version), "new": str(site.pair.new.version)},
+        "htcondor_version": {"old": str(site.old_version), "new": str(site.new_version)},
         "router": {"old": _table(site.router.old), "new": _table(site.router.new)},
         "witnesses_exhaustive": site.witnesses.is_exhaustive if site.jobs is None else None,
         "jobs_read": site.jobs and site.jobs.total,
@@ -92,7 +90,7 @@ def _table(table: RouteTable) -> Entry:
 
 
 def _knobs(site: SiteDifferences) -> Iterator[Entry]:
-    for change in site.knobs:
+    for change, _, _ in site.knobs:
         yield {
             "name": change.name,
             "old": change.old.text or None,
@@ -112,12 +110,12 @@ def _cause(cause: ChangeCause) -> Entry:
 def _routes(site: SiteDifferences) -> Iterator[Entry]:
     for each in site.router.routes:
         change = "removed" if each.new is None else "added" if each.old is None else "changed"
-        details = {"aspects": each.aspects, "reason": each.reason or None}
+        details = {"aspects": [aspect.value for aspect in each.aspects], "reason": each.reason or None}
         yield {"name": each.name, "change": change, **details, **place(each.span)}
 
 
 def _witnesses(site: SiteDifferences) -> Iterator[Entry]:
-    for example, old, new in site.witnesses.found:
+    for example, old, new, _ in site.witnesses.found:
         routes = {"old_route": old.route and old.route.name, "new_route": new.route and new.route.name}
         yield {**routes, "ad": dict(example.ad.items())}
 
@@ -130,15 +128,17 @@ def _verdicts(old: JobVerdict, new: JobVerdict) -> Entry:
     return {
         "old_route": old.route,
         "new_route": new.route,
-        "old_outcome": old.outcome,
-        "new_outcome": new.outcome,
+        "old_outcome": old.outcome.value,
+        "new_outcome": new.outcome.value,
         "old_reason": old.reason or None,
         "new_reason": new.reason or None,
     }
 
 
 def _job_groups(site: SiteDifferences) -> Iterator[Entry]:
-    for group in site.jobs.largest_first() if site.jobs else ():
+    if site.jobs is None:
+        return
+    for group in site.jobs.largest_first():
         attributes = {each.name: each.jobs for each in group.attributes.values()}
         yield {
             **_verdicts(group.old, group.new),

@@ -1,16 +1,17 @@
-"""The marked lines of which `diff` is made on a terminal and in Markdown, and how values become them."""
+"""Turning changed values into the marked lines that `diff` shows on a terminal and in Markdown."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from condorlint.config.layout_keys import Form, key_of
-from condorlint.model.comparison.bodies import ComparableLine, keys_of
-from condorlint.model.comparison.knobs import KnobChange
+from condorlint.diff.values import ItemChanges, KnobDifference
 from condorlint.report.safe_text import count
 from condorlint.source.holes import reveal
+
+if TYPE_CHECKING:
+    from condorlint.model.comparison.bodies import ComparableLine
 
 ADDED, REMOVED, CHANGED, WARNING, REMARK, CONTEXT = "+", "-", "~", "!", "#", " "
 
@@ -29,7 +30,7 @@ class MarkedLine(NamedTuple):
 
 
 class Section(NamedTuple):
-    """Only `site` and the lines hold users' text."""
+    """A titled group of lines. `title` never holds users' text, so it needs no escaping."""
 
     title: str
     lines: list[MarkedLine]
@@ -48,18 +49,25 @@ def capped(
     return lines
 
 
-def value_lines(change: KnobChange, place: str, verbose: bool) -> list[MarkedLine]:
-    old, new, name, form = change.old, change.new, change.name, change.form
-    sign = CHANGED if old.text and new.text else ADDED if new.text else REMOVED
-    if any(each.rows or "\n" in each.text for each in (old, new)):
-        return [MarkedLine(sign, name, 0, place), *row_lines(old.as_rows(form), new.as_rows(form), verbose)]
-    return text_lines(name, old.text, new.text, verbose, form=form, place=place)
+def value_lines(knob: KnobDifference, place: str, verbose: bool) -> list[MarkedLine]:
+    name, old, new = knob.change.name, knob.change.old.text, knob.change.new.text
+    if knob.rows is None:
+        return text_lines(name, old, new, verbose, items=knob.items, place=place)
+    sign = CHANGED if old and new else ADDED if new else REMOVED
+    return [MarkedLine(sign, name, 0, place), *row_lines(*knob.rows, verbose)]
 
 
 def text_lines(
-    name: str, old: str, new: str, verbose: bool, *, form: Form = Form.TOKENS, depth: int = 0, place: str = ""
+    name: str,
+    old: str,
+    new: str,
+    verbose: bool,
+    *,
+    items: ItemChanges | None = None,
+    depth: int = 0,
+    place: str = "",
 ) -> list[MarkedLine]:
-    """A value of one line, which is empty on a side that lacks it."""
+    """Show the change of a one-line value. `old` or `new` is empty if that side lacks the value."""
     if not (old and new):
         return [
             MarkedLine(
@@ -70,28 +78,18 @@ def text_lines(
     if len(name + before + after) <= _INLINE_CHARS:
         return [MarkedLine(CHANGED, f"{name} = {before} -> {after}", depth, place)]
     heading = MarkedLine(CHANGED, name, depth, place)
-    if form is Form.LIST and not verbose and (items := _item_lines(old, new, depth + 1)):
-        return [heading, *items]
+    if items is not None and not verbose:
+        return [heading, *_item_lines(items, depth + 1)]
     if not verbose and max(len(before), len(after)) > _LONG_CHARS:
         before, after = _differing_parts(before, after)
     return [heading, MarkedLine(REMOVED, before, depth + 1), MarkedLine(ADDED, after, depth + 1)]
 
 
-def _item_lines(old: str, new: str, depth: int) -> list[MarkedLine]:
-    """Nothing, unless the items that stay keep their order."""
-    before, after = key_of(old, Form.LIST), key_of(new, Form.LIST)
-    shared = set(before) & set(after)
-    kept = [item for item in after if item in shared]
-    if (
-        not kept
-        or kept != [item for item in before if item in shared]
-        or any('"' in each for each in (old, new))
-    ):
-        return []
-    sides = ((REMOVED, before), (ADDED, after))
-    own = [(sign, [item for item in items if item not in shared]) for sign, items in sides]
-    lines = [MarkedLine(sign, _cut(reveal(", ".join(items)), False), depth) for sign, items in own if items]
-    return [*lines, MarkedLine(REMARK, count(len(kept), "unchanged item"), depth)]
+def _item_lines(items: ItemChanges, depth: int) -> Iterator[MarkedLine]:
+    for sign, names in ((REMOVED, items.removed), (ADDED, items.added)):
+        if names:
+            yield MarkedLine(sign, _cut(reveal(", ".join(names)), False), depth)
+    yield MarkedLine(REMARK, count(items.kept, "unchanged item"), depth)
 
 
 def row_lines(
@@ -107,7 +105,8 @@ def _row_lines(
 ) -> Iterator[MarkedLine]:
     steps = [("replace", 0, len(old), 0, len(new))]
     if len(old) + len(new) <= _MAX_MATCHED_ROWS:
-        steps = list(SequenceMatcher(None, keys_of(old), keys_of(new), autojunk=False).get_opcodes())
+        old_keys, new_keys = [row.key for row in old], [row.key for row in new]
+        steps = list(SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes())
     for step, old_start, old_end, new_start, new_end in steps:
         before, after = (
             [reveal(row.text) for row in rows] for rows in (old[old_start:old_end], new[new_start:new_end])
@@ -124,13 +123,14 @@ def _row_lines(
 
 
 def _differing_parts(old: str, new: str) -> tuple[str, str]:
-    """Both, without most of what they start and end with."""
+    """Return both texts, with most of their common start and end replaced by `...`."""
     head = _shared_length(old, new)
     tail = _shared_length(old[head:][::-1], new[head:][::-1])
     start, spare = max(head - _KEPT_CHARS, 0), max(tail - _KEPT_CHARS, 0)
+    opening, closing = "..." if start else "", "..." if spare else ""
 
     def part(text: str) -> str:
-        return "..." * bool(start) + _cut(text[start : len(text) - spare] + "..." * bool(spare), False)
+        return opening + _cut(text[start : len(text) - spare] + closing, False)
 
     return part(old), part(new)
 

@@ -10,31 +10,36 @@ import re
 import sys
 from collections.abc import Iterator
 
-from condorlint.diff.comparison import Differences
+from condorlint.diff.comparison import DiffResult
 from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
 from condorlint.report.diff.plan import Plan, headline, summary
+from condorlint.report.formats import Display
+from condorlint.report.notices import sketch_notice
 from condorlint.report.safe_text import count, inert
 
 _MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
 
 
-def write_diff(comparison: Differences, verbose: bool) -> None:
-    parts = headline(comparison)
+def write(result: DiffResult, display: Display) -> None:
+    parts = headline(result)
     blocks = [
         "## condorlint diff",
-        f"**{summary(comparison)}**",
+        f"**{summary(result)}**",
         "".join(_code(part) if index % 2 else part for index, part in enumerate(parts)) + ".",
     ]
-    sections = Plan(comparison, verbose).sections()
+    sections = Plan(result, display.verbose).sections()
     texts = [list(map(_line, section.lines)) for section in sections]
-    room = None if verbose else _room_for_each([sum(len(line) + 1 for line in lines) for lines in texts])
+    room = (
+        None if display.verbose else _room_for_each([sum(len(line) + 1 for line in lines) for lines in texts])
+    )
     for section, lines in zip(sections, texts):
         blocks += _section(section, _within(lines, room))
     sys.stdout.write("\n\n".join(blocks) + "\n")
+    sketch_notice(result.ads)
 
 
 def _room_for_each(sizes: list[int]) -> int | None:
-    """The size to which the largest sections must be cut, so that the others stay whole."""
+    """Return the size to cut the largest sections to so that all fit, or None if they already do."""
     left = _MAX_CHARS
     for index, size in enumerate(sorted(sizes)):
         share = left // (len(sizes) - index)
@@ -65,7 +70,7 @@ def _section(section: Section, lines: list[str]) -> Iterator[str]:
 
 
 def _line(line: MarkedLine) -> str:
-    """The sign comes first, where the highlighting of diffs looks for it."""
+    """Return the line with its sign first, where diff highlighting looks for it."""
     sign = {CHANGED: "!", CONTEXT: "."}.get(line.sign, line.sign)
     return inert(f"{sign} {'    ' * line.depth}{line.text}" + (line.place and f"  ({line.place})"))
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.config.knobs import Provider
-from condorlint.diff.comparison import Differences, SiteDifferences
+from condorlint.diff.comparison import DiffResult, SiteDifferences
 from condorlint.diff.restarts import RestartNeed
-from condorlint.diff.routes import RouteChange, RouterChange
+from condorlint.diff.routes import RouteAspect, RouteChange, RouterChange
+from condorlint.diff.values import KnobDifference
 from condorlint.lint.findings import Diagnostic
 from condorlint.model.comparison.causes import ChangeCause, LineAction
-from condorlint.model.comparison.knobs import KnobChange, KnobChangeKind
+from condorlint.model.comparison.knobs import KnobChangeKind
 from condorlint.report.diff.jobs import job_lines, witness_lines
 from condorlint.report.diff.lines import (
     ADDED,
@@ -24,8 +25,8 @@ from condorlint.report.diff.lines import (
     row_lines,
     value_lines,
 )
-from condorlint.report.routes.wording import destination, limits, listed, router_state
-from condorlint.report.safe_text import count
+from condorlint.report.router.wording import destination, limits, router_state
+from condorlint.report.safe_text import count, listed
 from condorlint.source.files import Span
 
 _MAX_ITEMS = 60
@@ -35,25 +36,24 @@ _NEEDS = {
     RestartNeed.RESTART: "{} needs a restart",
     RestartNeed.NEW_JOBS: "{} reaches only jobs that start afterwards",
     RestartNeed.SCHEDD_LIST: "{} stays significant until the schedd restarts or "
-    "REMOVE_SIGNIFICANT_ATTRIBUTES "
-    "lists it",
+    "REMOVE_SIGNIFICANT_ATTRIBUTES lists it",
 }
 
 
-def headline(comparison: Differences) -> list[str]:
-    """Words, then a side's label, by turns."""
-    old, new = (side.label for side in comparison.sides)
-    pairs = dict.fromkeys((site.pair.old.version, site.pair.new.version) for site in comparison.sites)
+def headline(result: DiffResult) -> list[str]:
+    """Return the headline in parts. Those at odd indexes are the sides' labels, which are users' text."""
+    old, new = result.old_label, result.new_label
+    pairs = dict.fromkeys((site.old_version, site.new_version) for site in result.sites)
     versions = " and ".join(str(one) if one == other else f"{one} -> {other}" for one, other in pairs)
     if not old:
         return [f"Comparing HTCondor {versions}"]
     return ["Comparing ", old, " with ", new, f", for HTCondor {versions}"]
 
 
-def summary(comparison: Differences) -> str:
-    """It holds none of the user's text."""
-    sites, findings = comparison.sites, comparison.findings
-    kinds = [change.kind for site in sites for change in site.knobs]
+def summary(result: DiffResult) -> str:
+    """Return the sentences that count the changes. They hold no users' text."""
+    sites, findings = result.sites, result.findings
+    kinds = [knob.change.kind for site in sites for knob in site.knobs]
     numbers = {
         "knob": kinds.count(KnobChangeKind.SITE),
         "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
@@ -67,9 +67,7 @@ def summary(comparison: Differences) -> str:
         "job": sum(site.jobs.changed for site in sites if site.jobs),
     }
     changed = ", ".join(count(number, noun) for noun, number in numbers.items() if number)
-    sentences = [
-        f"Changes: {changed or 'the choice of routes'}." if comparison.differs else "No differences."
-    ]
+    sentences = [f"Changes: {changed or 'the choice of routes'}." if result.differs else "No differences."]
     if findings.gained or findings.lost:
         sentences.append(f"Findings: {len(findings.gained):,} gained, {len(findings.lost):,} lost.")
     if any(each.need is not RestartNeed.NEW_JOBS for site in sites for each in site.restarts):
@@ -78,18 +76,16 @@ def summary(comparison: Differences) -> str:
 
 
 class Plan:
-    def __init__(self, comparison: Differences, verbose: bool) -> None:
-        self._comparison = comparison
+    def __init__(self, result: DiffResult, verbose: bool) -> None:
+        self._result = result
         self._verbose = verbose
         self._most = None if verbose else _MAX_ITEMS
 
     def sections(self) -> list[Section]:
         found = [
-            section._replace(site=site.name)
-            for site in self._comparison.sites
-            for section in self._of_site(site)
+            section._replace(site=site.name) for site in self._result.sites for section in self._of_site(site)
         ]
-        findings = self._comparison.findings
+        findings = self._result.findings
         items = [
             *(
                 self._finding(ADDED, each)
@@ -102,7 +98,7 @@ class Plan:
 
     def _of_site(self, site: SiteDifferences) -> Iterator[Section]:
         own, derived, built_in = (
-            [each for each in site.knobs if each.kind is kind] for kind in KnobChangeKind
+            [each for each in site.knobs if each.change.kind is kind] for kind in KnobChangeKind
         )
         yield Section("Knobs", capped([self._knob(each) for each in own], self._most, "knob"))
         yield Section(
@@ -130,20 +126,16 @@ class Plan:
         yield Section("Not compared", capped([[line] for line in self._unseen(site)], self._most, "source"))
 
     def _place(self, span: Span, is_old: bool) -> str:
-        """Lines of the old side are marked, unless their paths tell the sides apart."""
-        old, new = self._comparison.sides
-        return (
-            f"{span.place} (old)"
-            if is_old and span.file.editable and old.disk is not new.disk
-            else span.place
-        )
+        """A place on the old side is marked "(old)", unless its path already says which side it is on."""
+        is_ambiguous = is_old and span.file.editable and self._result.shares_paths
+        return f"{span.place} (old)" if is_ambiguous else span.place
 
-    def _knob(self, change: KnobChange) -> list[MarkedLine]:
-        causes = change.causes
+    def _knob(self, knob: KnobDifference) -> list[MarkedLine]:
+        change, causes = knob.change, knob.change.causes
         is_own = bool(causes) and causes[0].definition.knob == change.knob and not causes[0].is_built_in
         place = self._place(causes[0].span, causes[0].is_on_old_side) if is_own else ""
-        lines = value_lines(change, place, self._verbose)
-        others = [[self._cause(each)] for each in causes[is_own:]]
+        lines = value_lines(knob, place, self._verbose)
+        others = [[self._cause(each)] for each in (causes[1:] if is_own else causes)]
         lines += capped(others, None if self._verbose else _MAX_CAUSES, "edit", 1)
         if change.unaffected:
             lines.append(MarkedLine(REMARK, f"no change for {listed(change.unaffected)}", 1))
@@ -172,7 +164,8 @@ class Plan:
             if order.differs:
                 yield MarkedLine(CHANGED, order.subject)
                 for sign, names in ((REMOVED, order.old), (ADDED, order.new)):
-                    yield from [MarkedLine(sign, ", ".join(names), 1)] * bool(names)
+                    if names:
+                        yield MarkedLine(sign, ", ".join(names), 1)
         yield from capped([list(self._route(each)) for each in router.routes], self._most, "route")
 
     def _route(self, change: RouteChange) -> Iterator[MarkedLine]:
@@ -185,8 +178,9 @@ class Plan:
         elif old is None:
             yield MarkedLine(ADDED, f"route {change.name}, to {destination(new)}", 0, place)
         else:
-            yield MarkedLine(CHANGED, f"route {change.name}: {listed(change.aspects)}", 0, place)
-            for aspect, describe in (("destination", destination), ("limits", limits)):
+            aspects = listed(each.value for each in change.aspects)
+            yield MarkedLine(CHANGED, f"route {change.name}: {aspects}", 0, place)
+            for aspect, describe in ((RouteAspect.DESTINATION, destination), (RouteAspect.LIMITS, limits)):
                 if aspect in change.aspects:
                     yield from (MarkedLine(REMOVED, describe(old), 1), MarkedLine(ADDED, describe(new), 1))
 

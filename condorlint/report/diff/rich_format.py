@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rich.console import Console
 from rich.text import Text
 
-from condorlint.diff.comparison import Differences
+from condorlint.diff.comparison import DiffResult
 from condorlint.report.diff.lines import (
     ADDED,
     CHANGED,
@@ -19,21 +18,25 @@ from condorlint.report.diff.lines import (
     Section,
 )
 from condorlint.report.diff.plan import Plan, headline, summary
+from condorlint.report.formats import Display
+from condorlint.report.notices import sketch_notice
 from condorlint.report.rows_rich import Rows
-from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, hanging, plain, print_lines
+from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, console_for, hanging, plain, print_lines
 from condorlint.source.files import NOWHERE
 
 _SIGN_STYLES = {ADDED: GOOD, REMOVED: BAD, CHANGED: CAUTION, WARNING: BAD, REMARK: DIM, CONTEXT: ""}
 _DETAIL_STYLES = {ADDED: "green", REMOVED: "red", REMARK: DIM}
 
 
-def print_diff(console: Console, comparison: Differences, verbose: bool) -> None:
+def write(result: DiffResult, display: Display) -> None:
+    console, verbose = console_for(display), display.verbose
     rows = Rows(console.width)
-    lines = hanging(Text(), plain("".join(headline(comparison)), DIM), rows.width)
-    for section in Plan(comparison, verbose).sections():
+    lines = hanging(Text(), plain("".join(headline(result)), DIM), rows.width)
+    for section in Plan(result, verbose).sections():
         lines += _section(section, rows, verbose)
-    verdict = plain(summary(comparison), "bold" if comparison.differs else GOOD)
+    verdict = plain(summary(result), "bold" if result.differs else GOOD)
     print_lines(console, [*lines, Text(), *hanging(Text(), verdict, rows.width)])
+    sketch_notice(result.ads)
 
 
 def _section(section: Section, rows: Rows, verbose: bool) -> Iterator[Text]:
@@ -41,10 +44,11 @@ def _section(section: Section, rows: Rows, verbose: bool) -> Iterator[Text]:
     site = plain("" if section.site is None else f"[{section.site}] ", "bold cyan")
     yield Text()
     yield from hanging(
-        site, Text.assemble((section.title, "bold"), ("; -v lists them" * is_shut, DIM)), rows.width
+        site, Text.assemble((section.title, "bold"), ("; -v lists them" if is_shut else "", DIM)), rows.width
     )
-    for line in () if is_shut else section.lines:
-        yield from _line(line, rows)
+    if not is_shut:
+        for line in section.lines:
+            yield from _line(line, rows)
 
 
 def _line(line: MarkedLine, rows: Rows) -> list[Text]:

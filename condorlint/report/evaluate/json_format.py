@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
-from condorlint.dry_runs.evaluation import EvalResult
+from condorlint.dry_runs.evaluation import EvalAnswer, EvalResult
+from condorlint.report.formats import Display
 from condorlint.report.json_output import write_report
 
 
-def write_answers(answers: Sequence[EvalResult]) -> None:
-    write_report({"results": [_result(answer) for answer in answers]})
+def write(result: EvalResult, display: Display) -> None:
+    write_report({"results": [_result(answer) for answer in result.answers]})
 
 
-def _result(answer: EvalResult) -> dict[str, Any]:
+def _result(answer: EvalAnswer) -> dict[str, Any]:
     if answer.at is not None:
         return {
             "error": answer.error,

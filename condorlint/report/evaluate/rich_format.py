@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rich.console import Console
 from rich.text import Text
 
-from condorlint.dry_runs.evaluation import EvalResult
-from condorlint.report.evaluate.concise_format import answer_line
+from condorlint.dry_runs.evaluation import EvalAnswer, EvalResult
+from condorlint.report.evaluate.wording import answer_line
+from condorlint.report.formats import Display
 from condorlint.report.snippets_rich import Mark, snippets
-from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, print_lines, prose
+from condorlint.report.terminal import BAD, CAUTION, DIM, console_for, hanging, plain, print_lines, prose
 
 
-def print_answers(console: Console, answers: Sequence[EvalResult]) -> None:
-    for answer in answers:
-        print_lines(console, _lines(answer, console.width, names_expression=len(answers) > 1))
+def write(result: EvalResult, display: Display) -> None:
+    console = console_for(display)
+    for answer in result.answers:
+        print_lines(console, _lines(answer, console.width, names_expression=len(result.answers) > 1))
 
 
-def _lines(answer: EvalResult, width: int, names_expression: bool) -> Iterator[Text]:
+def _lines(answer: EvalAnswer, width: int, names_expression: bool) -> Iterator[Text]:
     if answer.at is not None:
         yield from hanging(Text("error: ", BAD), prose(answer.error, "bold"), width)
         yield from snippets([Mark(answer.at, "", BAD, is_primary=True)], width)

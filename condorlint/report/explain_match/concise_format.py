@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 
-from condorlint.pool.negotiator.matching import JobMatch
+from condorlint.dry_runs.matches import MatchResult
 from condorlint.report import notices
 from condorlint.report.explain_match.wording import NOT_SIMULATED
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import visible
 
 
-def write_matches(matches: Iterable[JobMatch]) -> None:
-    for match in matches:
+def write(result: MatchResult, display: Display) -> None:
+    for match in result.matches:
         answer = (
             "no slot"
             if match.kind is None

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
-from condorlint.dry_runs.pool_ads import PoolAds
-from condorlint.pool.negotiator.accounts import holder_of
-from condorlint.pool.negotiator.matching import JobMatch, Negotiator
+from condorlint.dry_runs.matches import MatchResult
+from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.ranking import LEVELS, Candidate
 from condorlint.pool.negotiator.verdicts import Objection, SlotVerdict
-from condorlint.project.site import Site
+from condorlint.report.dry_run_json import write_pool_report
 from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_scopes
-from condorlint.report.pool_json import optional_place, write_pool_report
+from condorlint.report.formats import Display
+from condorlint.report.json_output import optional_place
 
 
-def write_matches(matches: Iterable[JobMatch], negotiator: Negotiator, site: Site, ads: PoolAds) -> None:
-    jobs = [_job(match, site.version) for match in matches]
-    knobs = negotiator.ranker.knobs
+def write(result: MatchResult, display: Display) -> None:
+    jobs = [_job(match, result.basis.version) for match in result.matches]
+    knobs = result.rank_knobs
     levels = [
         {
             "level": level,
@@ -29,7 +28,7 @@ def write_matches(matches: Iterable[JobMatch], negotiator: Negotiator, site: Sit
         }
         for level in LEVELS
     ]
-    write_pool_report(site, ads, {"limits": NOT_SIMULATED, "levels": levels, "jobs": jobs})
+    write_pool_report(result.basis, result.ads, {"limits": NOT_SIMULATED, "levels": levels, "jobs": jobs})
 
 
 def _scopes(ads: tuple[str, str] | None) -> dict[str, str | None]:
@@ -69,7 +68,7 @@ def _slot(verdict: SlotVerdict, version: Version) -> dict[str, Any]:
     return {
         "name": verdict.slot.name,
         "kind": verdict.kind and verdict.kind.value,
-        "held_by": holder_of(verdict.slot.ad),
+        "held_by": verdict.slot.holder,
         "evicts": verdict.evicts,
         "objections": [_objection(each, version) for each in verdict.objections],
     }

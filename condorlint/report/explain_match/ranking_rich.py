@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
 from condorlint.catalog.version import Version
-from condorlint.pool.negotiator.accounts import holder_of
+from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.matching import JobMatch
-from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Ranker, Score
+from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Score
 from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.report.explain_match.wording import level_name, level_scopes, shown_value
 from condorlint.report.safe_text import count
@@ -24,30 +24,51 @@ _MIN_NAME_CHARS = 12
 
 
 def ranking_table(match: JobMatch, version: Version, width: int) -> Iterator[Text]:
-    """`*` marks the level that decided, and `<` the one at which each other slot falls behind."""
+    """Draw the best candidates. `*` marks the level that decided, and `<` where a slot falls behind."""
     shown = match.candidates[:_MAX_ROWS]
-    headings = [
+    scores = _aligned([_headings(match), *(list(_cells(each, shown[0], version)) for each in shown)])
+    room = max(width - scores[0].cell_len - 3, _MIN_NAME_CHARS)
+    names = [Text("slot", DIM), *(plain(shorten(each.verdict.slot.name, room)) for each in shown)]
+    name_size = max(name.cell_len for name in names)
+    holders = _holders(shown, room - name_size - 1)
+    winners = len(match.best)
+    for index, (name, score, holder) in enumerate(zip(names, scores, holders)):
+        sign = ("=" if winners > 1 else ">") if 0 < index <= winners else " "
+        line = Text.assemble(
+            (f"{sign} ", GOOD), name, " " * (name_size - name.cell_len + 1), score, " ", holder
+        )
+        line.rstrip()
+        yield line
+    yield from _legend(match, shown)
+
+
+def _headings(match: JobMatch) -> list[Text]:
+    return [
         Text(f"{heading}*", GOOD) if level == match.deciding_level else Text(f"{heading} ", DIM)
         for level, heading in zip(LEVELS, _HEADINGS)
     ]
-    rows = [headings, *(list(_cells(each, shown[0], version)) for each in shown)]
+
+
+def _aligned(rows: Sequence[Sequence[Text]]) -> list[Text]:
+    """Join the cells of each row, right-aligned in columns and each after a space."""
     sizes = [max(cell.cell_len for cell in column) for column in zip(*rows)]
-    room = max(width - sum(sizes) - len(sizes) - 3, _MIN_NAME_CHARS)
-    names = [Text("slot", DIM), *(plain(shorten(each.verdict.slot.name, room)) for each in shown)]
-    name_size = max(name.cell_len for name in names)
-    holders = [Text("held by", DIM), *(plain(holder_of(each.verdict.slot.ad) or "", DIM) for each in shown)]
-    has_holders = any(holders[1:]) and name_size + max(each.cell_len for each in holders) + 1 <= room
-    winners = len(match.best)
-    for index, (name, row, holder) in enumerate(zip(names, rows, holders)):
-        sign = ("=" if winners > 1 else ">") if 0 < index <= winners else " "
-        line = Text.assemble((f"{sign} ", GOOD), name, " " * (name_size - name.cell_len + 1))
-        for cell, size in zip(row, sizes):
-            line.append(Text.assemble(" " * (size - cell.cell_len + 1), cell))
-        line.append(Text.assemble(" ", holder if has_holders else ""))
-        line.rstrip()
-        yield line
-    if rest := match.candidates[_MAX_ROWS:]:
-        yield Text(f"  and {count(len(rest), 'more slot')}; --format json lists them all", DIM)
+    return [
+        Text().join(Text.assemble(" " * (size - cell.cell_len + 1), cell) for cell, size in zip(row, sizes))
+        for row in rows
+    ]
+
+
+def _holders(shown: Sequence[Candidate], room: int) -> list[Text]:
+    """Return the column of holders with its heading. It is blank if no slot is held or it does not fit."""
+    column = [Text("held by", DIM), *(plain(each.verdict.slot.holder or "", DIM) for each in shown)]
+    if any(column[1:]) and max(each.cell_len for each in column) <= room:
+        return column
+    return [Text() for _ in column]
+
+
+def _legend(match: JobMatch, shown: Sequence[Candidate]) -> Iterator[Text]:
+    if hidden := len(match.candidates) - len(shown):
+        yield Text(f"  and {count(hidden, 'more slot')}; --format json lists them all", DIM)
     if any(each.differs_at(shown[0]) for each in shown):
         decided = "* the level that decided   " if match.deciding_level else ""
         yield Text(f"  {decided}< where a slot falls behind the best", DIM)
@@ -66,16 +87,16 @@ def _cell_text(level: str, score: Score, kind: MatchKind | None, version: Versio
     return shown_value(score.number if isinstance(score.value, (int, float)) else score.value, version)
 
 
-def level_key(match: JobMatch, ranker: Ranker, width: int) -> Iterator[Text]:
-    """Each level's expression, and what MY and TARGET are in it."""
+def level_key(match: JobMatch, knobs: Mapping[str, KnobExpression], width: int) -> Iterator[Text]:
+    """Draw each level's expression, and say which ads are MY and TARGET in it."""
     flat = {each.level for each in match.flat_levels}
     yield Text(_KEY_ROW.format("level", "MY", "TARGET").rstrip(), DIM)
     for number, level in enumerate(LEVELS, 1):
-        knob = ranker.knobs.get(level)
+        knob = knobs.get(level)
         is_written = knob is not None and knob.span.file.editable
         scopes = level_scopes(level)
         state = "" if is_written or level in (JOB_RANK, KIND) else "default" if knob else "empty"
-        facts = ", ".join(filter(None, (state, "same for all" * (level in flat))))
+        facts = ", ".join(filter(None, (state, "same for all" if level in flat else "")))
         row = Text(_KEY_ROW.format(f"{number} {level_name(level)}", *(scopes or ("", ""))))
         line = Text.assemble(row, (facts if scopes else "free, rank, priority", DIM))
         line.rstrip()

@@ -3,27 +3,37 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from rich.console import Console
 from rich.text import Text
 
 from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
-from condorlint.pool.negotiator.accounts import holder_of
+from condorlint.dry_runs.matches import MatchResult
+from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.flat_levels import FlatLevelCause
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
-from condorlint.pool.negotiator.matching import JobMatch, Negotiator
-from condorlint.pool.negotiator.ranking import JOB_RANK, Ranker
+from condorlint.pool.negotiator.matching import JobMatch
+from condorlint.pool.negotiator.ranking import JOB_RANK
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection
-from condorlint.project.site import Site
-from condorlint.report.autocluster.significance_rich import marked
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.explain_match.ranking_rich import level_key, ranking_table
 from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_name
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, print_lines
+from condorlint.report.terminal import (
+    BAD,
+    CAUTION,
+    CODE,
+    DIM,
+    GOOD,
+    console_for,
+    hanging,
+    marked,
+    plain,
+    print_lines,
+)
 from condorlint.source.characters import shorten
 
 _KINDS = {
@@ -38,25 +48,28 @@ _MAX_CLAUSE_CHARS = 300
 _MAX_VALUE_CHARS = 60
 
 
-def print_matches(
-    console: Console, matches: Iterable[JobMatch], negotiator: Negotiator, site: Site, reconfigured: bool
-) -> None:
+def write(result: MatchResult, display: Display) -> None:
+    console, version = console_for(display), result.basis.version
     width = console.width
-    for match in matches:
-        print_lines(console, [*_job(match, negotiator.ranker, site.version, width), Text()])
-    policy = "the configuration" if reconfigured else "the ads (see --reconfigure-slots)"
-    footer = f"{NOT_SIMULATED} Slot policy is from {policy}. As HTCondor {site.version}. {daemons_note(site)}"
+    for match in result.matches:
+        print_lines(console, [*_job(match, result.rank_knobs, version, width), Text()])
+    policy = "the configuration" if result.slots_are_reconfigured else "the ads (see --reconfigure-slots)"
+    footer = (
+        f"{NOT_SIMULATED} Slot policy is from {policy}. As HTCondor {version}. {daemons_note(result.basis)}"
+    )
     print_lines(console, hanging(Text(), plain(footer.strip(), DIM), width))
 
 
-def _job(match: JobMatch, ranker: Ranker, version: Version, width: int) -> Iterator[Text]:
+def _job(
+    match: JobMatch, knobs: Mapping[str, KnobExpression], version: Version, width: int
+) -> Iterator[Text]:
     yield from hanging(Text(), _headline(match), width, Text("    "))
     if match.unknowns:
         yield from marked(
             "?", CAUTION, f"the answer hangs on what is not known here: {', '.join(match.unknowns)}", width
         )
     for flat in match.flat_levels:
-        knob = ranker.knobs.get(flat.level)
+        knob = knobs.get(flat.level)
         # A default or an absent rank that ties is no surprise; the key below the table says that it does.
         is_chosen = (
             flat.why is not FlatLevelCause.CONSTANT
@@ -73,7 +86,7 @@ def _job(match: JobMatch, ranker: Ranker, version: Version, width: int) -> Itera
         tally = ", ".join(f"{kinds[kind]:,} {label}" for kind, label in _KINDS.items() if kinds[kind])
         title = f"{len(match.candidates):,} of {count(len(match.verdicts), 'slot')} could take it"
         yield from (Text(), *hanging(Text(), Text.assemble((title, "bold"), f": {tally}"), width))
-        yield from (*ranking_table(match, version, width), Text(), *level_key(match, ranker, width))
+        yield from (*ranking_table(match, version, width), Text(), *level_key(match, knobs, width))
     yield from _refusals(match, version, width)
 
 
@@ -90,7 +103,7 @@ def _headline(match: JobMatch) -> Text:
         )
         return Text.assemble(job, (f"{gets} any of {len(match.tied):,} {how}: a tie", CAUTION))
     verdict = match.candidates[0].verdict
-    victim = _some(verdict.evicts) if verdict.evicts else holder_of(verdict.slot.ad)
+    victim = _some(verdict.evicts) if verdict.evicts else verdict.slot.holder
     how = (
         "which is free"
         if match.kind is MatchKind.FREE
@@ -135,9 +148,8 @@ def _group(members: Sequence[tuple[str, Objection]], version: Version, width: in
         )
     if scopes:
         is_default = first.holder == PREEMPTION_REQUIREMENTS and first.span is None
-        where = ", ".join(
-            filter(None, (first.holder, first.span.place if first.span else "by default" * is_default))
-        )
+        place = "by default" if is_default else first.span.place if first.span else ""
+        where = ", ".join(filter(None, (first.holder, place)))
         context = f"{where and f'in {where}; '}MY = {scopes[0]}, TARGET = {scopes[1]}"
         yield from hanging(Text("    "), plain(context, DIM), width, Text("      "))
     variants: dict[str, list[str]] = {}
@@ -151,7 +163,7 @@ def _group(members: Sequence[tuple[str, Objection]], version: Version, width: in
 
 
 def _facts(objection: Objection, version: Version) -> str:
-    """The values that the clause read, and its own if that is not plain false."""
+    """Describe the values that the clause read, and its own value unless that is simply false."""
     values = [
         f"{name} = {shorten(unparse_value(value, version), _MAX_VALUE_CHARS)}"
         for name, value in objection.readings

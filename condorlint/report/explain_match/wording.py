@@ -48,12 +48,12 @@ def level_name(level: str) -> str:
 
 
 def level_scopes(level: str) -> tuple[str, str] | None:
-    """The ads that are MY and TARGET."""
+    """Return the names of the ads that are MY and TARGET, or None if the level has no expression."""
     return None if level == KIND else _JOB_FIRST if level == JOB_RANK else _SLOT_FIRST
 
 
 def shown_value(value: Value, version: Version) -> str:
-    """A whole real number is shown without its fraction, to keep tables narrow."""
+    """Return a value as short text. A whole real number loses its fraction, to keep tables narrow."""
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:.7g}"
     return shorten(unparse_value(value, version), 40)

@@ -11,11 +11,10 @@ from rich.text import Text
 from condorlint.catalog.routing import STAMPS
 from condorlint.catalog.version import Version
 from condorlint.classad.values import Unknown
-from condorlint.config.configuration import Config
+from condorlint.dry_runs.route_results import ExplainedPoll
 from condorlint.pool.router.building import PRE, ROUTE, ROUTER
-from condorlint.pool.router.explanation import ConditionResult, Poll, TransformGate
-from condorlint.pool.router.remarks import edit_remarks
-from condorlint.report.routes.wording import clause_message
+from condorlint.pool.router.explanation import ConditionResult, TransformGate
+from condorlint.report.router.wording import clause_message
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, plain, prose
@@ -40,37 +39,45 @@ def clause_lines(
 
 
 class EditLines:
-    def __init__(self, poll: Poll, config: Config, rows: Rows, verbose: bool) -> None:
-        self._poll = poll
-        self._version = config.version
+    def __init__(self, explained: ExplainedPoll, version: Version, rows: Rows, verbose: bool) -> None:
+        self._poll = explained.poll
+        self._remarks = explained.remarks
+        self._version = version
         self._rows = rows
         self._verbose = verbose
-        self._remarks = dict(edit_remarks(poll, config))
 
     def lines(self) -> Iterator[Text]:
-        """Stage by stage, in the order they run."""
+        """Draw the edits stage by stage, in the order in which the stages run."""
         poll, route = self._poll, self._poll.result.route
         if route is None:
             return
-        numbers = range(len(poll.edits))
-        runs = [(stage, list(run)) for stage, run in groupby(numbers, lambda index: poll.edits[index].stage)]
-        by_stage = dict(runs)
-        own = [run for stage, run in runs if stage.kind == ROUTER]
-        edits = [index for run in own for index in run]
-        # With no transform's edit between them, the router's first edits and its stamps are one run.
-        stamp = next((index for index in edits if poll.edits[index].attribute in STAMPS), len(numbers))
-        yield from self._by_router("the router", [index for index in edits if index < stamp])
-        for gate in (each for each in poll.gates if each.stage.kind == PRE):
-            yield from self._gate(gate, by_stage.get(gate.stage, []))
+        runs = groupby(range(len(poll.edits)), lambda index: poll.edits[index].stage)
+        by_stage = {stage: list(indexes) for stage, indexes in runs}
+        first, last = self._routers_edits()
+        yield from self._by_router("the router", first)
+        for gate in poll.gates:
+            if gate.stage.kind == PRE:
+                yield from self._gate(gate, by_stage.get(gate.stage, []))
         stage = EditStage(ROUTE, route.name)
         if poll.result.failure is None or stage in by_stage:
             yield from self._stage(stage, route.span, by_stage.get(stage, []))
-        for gate in (each for each in poll.gates if each.stage.kind != PRE):
-            yield from self._gate(gate, by_stage.get(gate.stage, []))
-        yield from self._by_router("the router, last", [index for index in edits if index >= stamp])
+        for gate in poll.gates:
+            if gate.stage.kind != PRE:
+                yield from self._gate(gate, by_stage.get(gate.stage, []))
+        yield from self._by_router("the router, last", last)
         folded = 0 if self._verbose else sum(edit.is_routine for edit in poll.edits)
         if folded:
             yield Text(f"  and {count(folded, 'routine edit')} by the router; -v shows them", DIM)
+
+    def _routers_edits(self) -> tuple[list[int], list[int]]:
+        """Return the indexes of the router's own edits: those before the transforms, and those after them.
+
+        The second group starts at the first stamp, since no transform's edit need stand between the two.
+        """
+        edits = self._poll.edits
+        own = [index for index, edit in enumerate(edits) if edit.stage.kind == ROUTER]
+        split = next((at for at, index in enumerate(own) if edits[index].attribute in STAMPS), len(own))
+        return own[:split], own[split:]
 
     def _by_router(self, title: str, indexes: list[int]) -> Iterator[Text]:
         shown = [index for index in indexes if self._verbose or not self._poll.edits[index].is_routine]

@@ -2,31 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rich.console import Console
 from rich.text import Text
 
 from condorlint.classad.tree import Scope
-from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.dry_runs.route_results import ExplainedJob, ExplainedPoll, RoutingResult
 from condorlint.pool.router.building import JobFate
-from condorlint.pool.router.explanation import Poll, RouteExplanation, RouteStanding, TriedRoute
+from condorlint.pool.router.explanation import Poll, RouteStanding, TriedRoute
 from condorlint.pool.router.matching import RoutingObstacle
-from condorlint.pool.router.remarks import scope_remark
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding
 from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
-from condorlint.report.routes import table_rich as shared
-from condorlint.report.routes.wording import (
+from condorlint.report.explain_route.wording import assumptions
+from condorlint.report.router import table_rich as shared
+from condorlint.report.router.wording import (
     ENDLESS,
     copy_destination,
     fate_phrase,
-    listed,
-    run_notes,
     verdict_phrase,
 )
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
 from condorlint.transform.problems import Consequence
 from condorlint.transform.verdicts import MATCHING, Truth
@@ -42,43 +40,45 @@ _ENDLESS_ADVICE = (
 _RETRIED = "no other route is tried, and a later poll picks the same one again"
 
 
-def print_jobs(console: Console, run: RouteRun, jobs: Iterable[RouteExplanation], verbose: bool) -> None:
+def print_jobs(console: Console, result: RoutingResult, verbose: bool) -> None:
     rows = Rows(console.width)
-    report = _JobLines(run, rows, verbose)
-    printed = False
-    for job in jobs:
-        print_lines(console, [*[Text()] * printed, *report.of(job)])
-        printed = True
-    if printed:
-        closing = [*shared.omitted_lines(run.table, rows), *shared.caveat_lines(run.table, rows)]
-        print_lines(console, [*closing, *shared.footer_lines(run.config, rows, *run_notes(run))])
+    lines = _JobLines(result, rows, verbose)
+    has_printed = False
+    for job in result.explained:
+        print_lines(console, [Text(), *lines.of(job)] if has_printed else lines.of(job))
+        has_printed = True
+    if has_printed:
+        closing = [*shared.omitted_lines(result.table, rows), *shared.caveat_lines(result.table, rows)]
+        print_lines(console, [*closing, *shared.footer_lines(result.basis, rows, *assumptions(result))])
 
 
 class _JobLines:
-    def __init__(self, run: RouteRun, rows: Rows, verbose: bool) -> None:
-        self._run = run
+    def __init__(self, result: RoutingResult, rows: Rows, verbose: bool) -> None:
+        self._table = result.table
+        self._taken_as_full = result.taken_as_full
+        self._scope_advice = result.scope_advice
         self._rows = rows
         self._verbose = verbose
-        self._version = run.config.version
+        self._version = result.basis.version
 
-    def of(self, job: RouteExplanation) -> Iterator[Text]:
+    def of(self, job: ExplainedJob) -> Iterator[Text]:
         rows = self._rows
-        yield from self._headline(f"Job {job.id}", job.first.result)
+        yield from self._headline(f"Job {job.id}", job.first.poll.result)
         if job.ending is not PollEnding.SETTLES:
             yield from rows.marked(1, "!", BAD, f"it is {ENDLESS[job.ending]}: {_ENDLESS_ADVICE}")
         elif job.later_polls:
-            last = job.later_polls[-1].result
+            last = job.later_polls[-1].poll.result
             polls = len(job.later_polls) + 1
             yield from rows.row(1, plain(f"and at poll {polls} it is {fate_phrase(last.fate, last.route)}"))
         yield from self._poll(job.first)
         is_cut = job.ending is not PollEnding.SETTLES and not self._verbose
         shown = job.later_polls[:_ENDLESS_POLLS_SHOWN] if is_cut else job.later_polls
-        for number, poll in enumerate(shown, 2):
-            yield from (Text(), *self._headline(f"At poll {number}, job {job.id}", poll.result))
-            yield from self._poll(poll)
+        for number, later in enumerate(shown, 2):
+            yield from (Text(), *self._headline(f"At poll {number}, job {job.id}", later.poll.result))
+            yield from self._poll(later)
         if hidden := len(job.later_polls) - len(shown):
             yield from (Text(), Text(f"And {count(hidden, 'more poll')}; -v shows them.", DIM))
-        hooks = {hook.knob: hook for poll in (job.first, *shown) for hook in poll.hooks}
+        hooks = {hook.knob: hook for each in (job.first, *shown) for hook in each.poll.hooks}
         yield from shared.hook_lines("Hooks that would run", list(hooks.values()), rows)
 
     def _headline(self, subject: str, result: PollResult) -> Iterator[Text]:
@@ -92,8 +92,8 @@ class _JobLines:
         if result.unknowns:
             yield from self._rows.marked(1, "?", CAUTION, f"this is conditional on {listed(result.unknowns)}")
 
-    def _poll(self, poll: Poll) -> Iterator[Text]:
-        rows, table = self._rows, self._run.table
+    def _poll(self, explained: ExplainedPoll) -> Iterator[Text]:
+        rows, table, poll = self._rows, self._table, explained.poll
         yield from shared.idle_lines(table, rows)
         if not table.enabled:
             return
@@ -106,7 +106,7 @@ class _JobLines:
             line for number, each in enumerate(poll.tried, 1) for line in self._tried(number, each, poll)
         )
         yield from rows.section("Routes, in the order they are tried", tried)
-        edits = EditLines(poll, self._run.config, rows, self._verbose).lines()
+        edits = EditLines(explained, self._version, rows, self._verbose).lines()
         yield from rows.section("Edits, up to the failure" if failure else "Edits", edits)
         skipped = (x for each in poll.result.skipped for x in rows.row(1, prose(each.message), each.span))
         yield from rows.section("Lines that had no effect", skipped)
@@ -132,7 +132,8 @@ class _JobLines:
             yield from rows.row(3, prose(f"to {copy_destination(route)}"))
         yield from clause_lines(3, tried.second_stage, route.requirements, self._version, rows)
         first, second = tried.first_stage.verdict, tried.second_stage.verdict
-        if first is Truth.TRUE and second not in MATCHING and (remark := scope_remark(route, Scope.TARGET)):
+        remark = self._scope_advice.get((route, Scope.TARGET))
+        if remark and first is Truth.TRUE and second not in MATCHING:
             yield from rows.marked(3, "!", CAUTION, remark)
         elif second is Truth.CIRCULAR:
             yield from rows.marked(3, "!", CAUTION, "a circular reference counts as a match")
@@ -146,7 +147,7 @@ class _JobLines:
             yield from self._as_candidate(tried, reason.obstacle)
 
     def _as_candidate(self, tried: TriedRoute, obstacle: RoutingObstacle) -> Iterator[Text]:
-        """Why the route keeps the job from being found at all."""
+        """Explain why this route's requirements keep the job from being a candidate at all."""
         rows, finding = self._rows, tried.first_stage
         said = f"when the router looks for candidates, the requirements are {verdict_phrase(finding.verdict)}"
         if obstacle is RoutingObstacle.BLOCKED:
@@ -154,17 +155,17 @@ class _JobLines:
         yield from rows.marked(3, "!", BAD, said)
         if finding.verdict is not tried.second_stage.verdict:
             yield from clause_lines(4, finding, tried.route.requirements, self._version, rows)
-            if remark := scope_remark(tried.route, Scope.MY):
+            if remark := self._scope_advice.get((tried.route, Scope.MY)):
                 yield from rows.marked(3, "!", CAUTION, remark)
 
     def _verdict(self, tried: TriedRoute, poll: Poll) -> str:
         route, chosen = tried.route, poll.result.route
         if tried.standing is RouteStanding.ALSO_MATCHES and chosen is not None:
-            if self._run.table.is_round_robin:
+            if self._table.is_round_robin:
                 return f"also matches, but it is the turn of {chosen.name}"
             return f"also matches, but {chosen.name} comes first"
         if tried.standing is RouteStanding.FULL:
-            if route in self._run.full:
+            if route in self._taken_as_full:
                 return "matches, but is full (--full)"
             if not route.capacity:
                 return "matches, but its limits make it always full"

@@ -4,48 +4,50 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
 from typing import Any
 
-from condorlint.classad.ad import Ad
+from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
-from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.dry_runs.route_results import ExplainedJob, ExplainedPoll, PrintedValues, RoutingResult
 from condorlint.pool.router.building import JobFate
-from condorlint.pool.router.explanation import ConditionResult, Poll, RouteExplanation, TriedRoute
-from condorlint.pool.router.remarks import edit_remarks
+from condorlint.pool.router.explanation import ConditionResult, TriedRoute
 from condorlint.pool.router.tally import JobCount, RouteTally
-from condorlint.report.json_output import SCHEMA, place, to_json, write_report
-from condorlint.report.pool_json import ads_json, optional_place
-from condorlint.report.routes.json_format import hook_json, problem_json, router_json
-from condorlint.report.routes.wording import clause_text, verdict_word
-from condorlint.source.errors import InputError
+from condorlint.report.dry_run_json import ads_json
+from condorlint.report.explain_route.wording import output_notice
+from condorlint.report.formats import Display
+from condorlint.report.json_output import SCHEMA, optional_place, place, to_json, write_report
+from condorlint.report.router.table_json import hook_json, problem_json, router_json
+from condorlint.report.router.wording import clause_text, verdict_word
 from condorlint.source.traced import Traced
 
 _MAX_CLAUSES = 20  # A job that is on no list of thousands fails each of its terms.
 
 
-def write_jobs(run: RouteRun, explanations: Iterable[RouteExplanation]) -> None:
-    """An `InputError` that cuts the list short becomes one of the run's faults, so the JSON stays whole."""
-    head = to_json({"schema": SCHEMA, **router_json(run.config, run.table)}).removesuffix("\n}")
+def write(result: RoutingResult, display: Display) -> None:
+    if result.tally is None:
+        _write_jobs(result)
+    else:
+        _write_tally(result, result.tally)
+    output_notice(result)
+
+
+def _write_jobs(result: RoutingResult) -> None:
+    """Nothing is written before the first job is routed, so that an early error is the whole report."""
+    head = to_json({"schema": SCHEMA, **router_json(result.basis, result.table)}).removesuffix("\n}")
     opening, is_open = f'{head},\n  "jobs": [', False
-    try:
-        for explanation in explanations:
-            sys.stdout.write(f"{',' if is_open else opening}\n    {_line(_job(run, explanation))}")
-            is_open = True
-    except InputError as error:
-        if not is_open:
-            raise
-        run.ads.reject(error)
-    sys.stdout.write(f"{'' if is_open else opening}\n  ],{to_json(ads_json(run.ads))[1:]}\n")
+    for job in result.explained:
+        sys.stdout.write(f"{',' if is_open else opening}\n    {_line(_job(job, result.basis.version))}")
+        is_open = True
+    sys.stdout.write(f"{'' if is_open else opening}\n  ],{to_json(ads_json(result.ads))[1:]}\n")
 
 
-def write_tally(run: RouteRun, tally: RouteTally) -> None:
+def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
     failed, edited = (
         tally.total_of(fate) if tally.transforms else None for fate in (JobFate.FAILED, JobFate.EDITED)
     )
     write_report(
         {
-            **router_json(run.config, run.table),
+            **router_json(result.basis, result.table),
             "total": tally.total,
             "routes": {route.name: jobs for route, jobs in tally.matched.items()},
             "unrouted": tally.total_of(JobFate.UNROUTED),
@@ -72,7 +74,7 @@ def write_tally(run: RouteRun, tally: RouteTally) -> None:
                 for each in tally.later_polls.largest_first()
             ],
             "unknown": [{"what": each.what, **_size(each)} for each in tally.unknowns.largest_first()],
-            **ads_json(run.ads),
+            **ads_json(result.ads),
         }
     )
 
@@ -82,60 +84,58 @@ def _size(group: JobCount[Any]) -> dict[str, Any]:
 
 
 def _line(value: object) -> str:
-    """Cleaning every string costs more than routing the job, and few need it."""
+    """Return JSON on one line. Strings are cleaned only if needed, since that is slower than routing."""
     line = json.dumps(value)
     return to_json(value, indent=None) if "\\ud" in line else line
 
 
-def _job(run: RouteRun, job: RouteExplanation) -> dict[str, Any]:
-    later = [_poll(run, each) for each in job.later_polls]
-    return {"id": job.id, **_poll(run, job.first), "later_polls": later, "ending": job.ending.value}
+def _job(job: ExplainedJob, version: Version) -> dict[str, Any]:
+    later = [_poll(each, version) for each in job.later_polls]
+    return {"id": job.id, **_poll(job.first, version), "later_polls": later, "ending": job.ending.value}
 
 
-def _poll(run: RouteRun, poll: Poll) -> dict[str, Any]:
+def _poll(explained: ExplainedPoll, version: Version) -> dict[str, Any]:
+    poll, printed = explained.poll, explained.printed
+    assert printed is not None
     result = poll.result
     return {
         "route": result.route and result.route.name,
         "outcome": result.fate.value,
         "reason": result.reason and result.reason.text,
         "failure": result.failure and problem_json(result.failure),
-        "ad": None if result.ad is None else _ad(run, result.ad),
+        "ad": printed.ad,
         "unmet": [
-            {"condition": each.text.text, **_finding(run, finding, each.text)} for each, finding in poll.unmet
+            {"condition": each.text.text, **_finding(version, finding, each.text)}
+            for each, finding in poll.unmet
         ],
-        "tried": [_tried(run, each) for each in poll.tried],
+        "tried": [_tried(version, each) for each in poll.tried],
         "transforms": [
             {
                 "stage": each.stage.kind,
                 "name": each.stage.name,
                 "ran": each.ran,
-                **_finding(run, each.finding, each.transform.requirements),
+                **_finding(version, each.finding, each.transform.requirements),
             }
             for each in poll.gates
         ],
-        "steps": _steps(run, poll),
+        "steps": _steps(explained, printed),
         "skipped_lines": [problem_json(each) for each in result.skipped],
         "hooks": [hook_json(each) for each in poll.hooks],
         "unknown": result.unknowns,
     }
 
 
-def _ad(run: RouteRun, ad: Ad) -> dict[str, str]:
-    return {name: run.writer.value(text) for name, text in ad.items()}
-
-
-def _tried(run: RouteRun, tried: TriedRoute) -> dict[str, Any]:
+def _tried(version: Version, tried: TriedRoute) -> dict[str, Any]:
     return {
         "route": tried.route.name,
         "verdict": tried.standing.value,
-        **_finding(run, tried.second_stage, tried.route.requirements),
+        **_finding(version, tried.second_stage, tried.route.requirements),
         "value_as_candidate": verdict_word(tried.first_stage.verdict),
         **place(tried.route.span),
     }
 
 
-def _finding(run: RouteRun, finding: ConditionResult, condition: Traced | None) -> dict[str, Any]:
-    version = run.config.version
+def _finding(version: Version, finding: ConditionResult, condition: Traced | None) -> dict[str, Any]:
     clauses = [
         {
             "clause": clause_text(clause, condition, version),
@@ -152,19 +152,18 @@ def _finding(run: RouteRun, finding: ConditionResult, condition: Traced | None) 
     }
 
 
-def _steps(run: RouteRun, poll: Poll) -> Sequence[dict[str, Any]]:
-    remarks, value = dict(edit_remarks(poll, run.config)), run.writer.value
+def _steps(explained: ExplainedPoll, printed: PrintedValues) -> list[dict[str, Any]]:
     return [
         {
             "stage": edit.stage.kind,
             "name": edit.stage.name or None,
             "attribute": edit.attribute,
-            "old": edit.old and value(edit.old),
-            "new": edit.new and value(edit.new),
+            "old": old,
+            "new": new,
             **optional_place(edit.span),
             "routine": edit.is_routine,
             "overwritten_by": edit.overwritten_by,
-            "remark": remarks.get(index),
+            "remark": explained.remarks.get(index),
         }
-        for index, edit in enumerate(poll.edits)
+        for index, (edit, (old, new)) in enumerate(zip(explained.poll.edits, printed.edits))
     ]

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterator
+from typing import NamedTuple, TypeVar
 
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.tally import JobCounts, LaterPolls, RouteTally
-from condorlint.report.routes import table_rich as shared
-from condorlint.report.routes.wording import ENDLESS, fate_phrase, run_notes
+from condorlint.report.explain_route.wording import assumptions
+from condorlint.report.router import table_rich as shared
+from condorlint.report.router.wording import ENDLESS, fate_phrase
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, print_lines, prose
+from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, bar_block, hanging, plain, print_lines, prose
 from condorlint.transform.problems import TransformProblem
 
 _T = TypeVar("_T", bound=Hashable)
 _BAR_CELLS = 20
 _MAX_GROUPS = 15
 _GIVEN_A_ROUTE = (JobFate.ROUTED, JobFate.EDITED, JobFate.FAILED)
+_FATE_STYLES = {JobFate.FAILED: BAD}
 
 
-def print_tally(console: Console, run: RouteRun, tally: RouteTally, verbose: bool) -> None:
+def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verbose: bool) -> None:
     if not tally.total:
         return
-    rows, table = Rows(console.width), run.table
-    block = "█" if console.encoding.startswith("utf") else "#"
-    idle = [_with_state(run, route) for route, jobs in tally.matched.items() if not jobs and table.enabled]
+    rows, table = Rows(console.width), result.table
 
     def section(heading: str, groups: JobCounts[_T], describe: Callable[[_T], str]) -> list[Text]:
         return rows.section(heading, _groups(groups, describe, rows, verbose))
@@ -38,13 +38,11 @@ def print_tally(console: Console, run: RouteRun, tally: RouteTally, verbose: boo
     lines = [
         *rows.row(0, _headline(tally)),
         *shared.idle_lines(table, rows),
-        *_table(tally, block, rows),
-        *rows.section(
-            "Routes that got no job", hanging(Text("  "), plain(", ".join(idle)), rows.width) * bool(idle)
-        ),
+        *_table(tally, result.without_room, bar_block(console), rows),
+        *rows.section("Routes that got no job", _unused_routes(result, tally, rows)),
         *section("Unrouted, by reason", tally.unrouted, lambda reason: reason.text),
         *section("Failed, by cause", tally.failures, _problem),
-        *section("At later polls", tally.later_polls, _sequel),
+        *section("At later polls", tally.later_polls, _later_polls),
         *section("Lines that had no effect", tally.skipped, _problem),
         *section("Jobs whose answer hangs on what is not known here", tally.unknowns, str),
         *shared.omitted_lines(table, rows),
@@ -55,7 +53,7 @@ def print_tally(console: Console, run: RouteRun, tally: RouteTally, verbose: boo
         "" if tally.transforms else "No transform was run, so a matched job may still fail.",
         "Routes start empty and fill up in the order of the file; --job ID explains one job.",
     ]
-    print_lines(console, [*lines, *shared.footer_lines(run.config, rows, *notes, *run_notes(run))])
+    print_lines(console, [*lines, *shared.footer_lines(result.basis, rows, *notes, *assumptions(result))])
 
 
 def _headline(tally: RouteTally) -> Text:
@@ -68,34 +66,52 @@ def _headline(tally: RouteTally) -> Text:
     return Text(f"{count(tally.total, 'job')}: {counts}", "bold")
 
 
-def _with_state(run: RouteRun, route: Route) -> str:
-    return route.name if run.router.matcher.room[route] else f"{route.name} (full)"
+def _unused_routes(result: RoutingResult, tally: RouteTally, rows: Rows) -> list[Text]:
+    unused = [route for route, jobs in tally.matched.items() if not jobs]
+    if not unused or not result.table.enabled:
+        return []
+    names = (f"{route.name} (full)" if route in result.without_room else route.name for route in unused)
+    return hanging(Text("  "), plain(", ".join(names)), rows.width)
 
 
-def _table(tally: RouteTally, block: str, rows: Rows) -> Iterator[Text]:
+class _Column(NamedTuple):
+    title: str
+    jobs: list[int]  # for each route
+    style: str = ""  # of the numbers above zero
+
+
+def _columns(tally: RouteTally, routes: list[Route]) -> list[_Column]:
+    """Return a column for each fate that occurs, or one of matches if no transform was run."""
+    columns = [
+        _Column(
+            fate.value.title(), [tally.fates[route, fate] for route in routes], _FATE_STYLES.get(fate, "")
+        )
+        for fate in _GIVEN_A_ROUTE
+        if tally.total_of(fate)
+    ]
+    return columns or [_Column("Matched", [tally.matched[route] for route in routes])]
+
+
+def _table(tally: RouteTally, full: Collection[Route], block: str, rows: Rows) -> Iterator[Text]:
     routes = [route for route, jobs in tally.matched.items() if jobs]
     if not routes:
         return
-    fates = [fate for fate in _GIVEN_A_ROUTE if tally.total_of(fate)]
-    columns = {fate.value: [tally.fates[route, fate] for route in routes] for fate in fates}
-    columns = columns or {"matched": [tally.matched[route] for route in routes]}
+    columns = _columns(tally, routes)
     names = [plain(route.name) for route in routes]
     first = max(len("Route"), *(name.cell_len for name in names))
     width = max(len("matched"), len(f"{tally.total:,}")) + 2
     yield from (
         Text(),
-        Text("Route".ljust(first + 2) + "".join(x.title().rjust(width) for x in columns), "bold"),
+        Text("Route".ljust(first + 2) + "".join(each.title.rjust(width) for each in columns), "bold"),
     )
     cells = max(1, min(_BAR_CELLS, rows.width - first - width * len(columns) - len("      full")))
     most = max(tally.matched.values())
     for index, (route, name) in enumerate(zip(routes, names)):
         line = Text.assemble("  ", name, " " * (first - name.cell_len))
-        for word, column in columns.items():
-            line.append(
-                f"{column[index]:{width},}", BAD if word == JobFate.FAILED.value and column[index] else ""
-            )
+        for _, jobs, style in columns:
+            line.append(f"{jobs[index]:{width},}", style if jobs[index] else "")
         line.append("  " + block * max(1, round(cells * tally.matched[route] / most)), CODE)
-        yield line if tally.router.matcher.room[route] else line.append("  full", CAUTION)
+        yield line.append("  full", CAUTION) if route in full else line
 
 
 def _groups(
@@ -118,6 +134,6 @@ def _problem(problem: TransformProblem) -> str:
     return f"{problem.span.place}: {problem.message}"
 
 
-def _sequel(sequel: LaterPolls) -> str:
-    ending = ENDLESS.get(sequel.ending) or fate_phrase(sequel.fate, sequel.route)
-    return f"edited by {sequel.editor.name}, and then {ending}"
+def _later_polls(later: LaterPolls) -> str:
+    ending = ENDLESS.get(later.ending) or fate_phrase(later.fate, later.route)
+    return f"edited by {later.editor.name}, and then {ending}"

@@ -6,23 +6,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from condorlint.classad.values import Unknown
-from condorlint.dry_runs.submissions import SubmitReport
+from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitNote
 from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
 from condorlint.pool.submit.submit_requirements import RequirementCheck
-from condorlint.report.json_output import place, unread_sources, write_report
+from condorlint.report.dry_run_json import basis_json
+from condorlint.report.formats import Display
+from condorlint.report.json_output import place, write_report
 
 
-def write_submissions(report: SubmitReport) -> None:
-    config, submissions = report.policy.config, report.submissions
+def write(result: SubmitResult, display: Display) -> None:
+    submissions = result.submissions
     write_report(
         {
-            "htcondor_version": str(config.version),
-            "files": [file.path for file in config.files],
-            "unread": unread_sources(config.unread),
-            "input": "submit file" if report.is_submit_file else "ads",
-            "assumptions": report.assumptions,
+            **basis_json(result.basis),
+            "input": "submit file" if result.is_submit_file else "ads",
+            "assumptions": result.assumptions,
             "unmodelled": _notes([note for each in submissions for note in each.unmodelled]),
             "unmeasured": _notes([note for each in submissions for note in each.unmeasured]),
             "warnings": _notes([note for each in submissions for note in each.warnings]),
@@ -37,7 +37,7 @@ def _notes(notes: Sequence[SubmitNote]) -> list[dict[str, Any]]:
 
 
 def _jobs(submission: Submission) -> Iterator[dict[str, Any]]:
-    """The verdict is the whole submission's; `refusal` is the job's own."""
+    """Yield an entry for each job. `accepted` is about the whole submission, and `refusal` about the job."""
     verdict = {"accepted": submission.refusal is None, "messages": submission.messages[:MAX_MESSAGES]}
     for job in submission.jobs:
         yield {

@@ -5,46 +5,60 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rich.console import Console
 from rich.text import Text
 
-from condorlint.dry_runs.submissions import SubmitReport
+from condorlint.dry_runs.submissions import SubmissionDetail, SubmitResult
 from condorlint.pool.submit.changes import SubmitNote, SubmitStage
 from condorlint.pool.submit.schedd import Job
 from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.transfer import ASSUMED_KIB
-from condorlint.report.explain_submit.concise_format import outcome_line
 from condorlint.report.explain_submit.steps_rich import StepLines
+from condorlint.report.explain_submit.wording import outcome_line
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
 from condorlint.report.snippets_rich import Mark, snippets
-from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, hanging, plain, print_lines, prose
+from condorlint.report.terminal import (
+    BAD,
+    CAUTION,
+    DIM,
+    GOOD,
+    console_for,
+    hanging,
+    plain,
+    print_lines,
+    prose,
+)
 from condorlint.source.characters import shorten
 from condorlint.source.holes import hole_labels
 
-_IN_DETAIL = 5  # submissions
 _MAX_ROWS = 10
 _ALWAYS_DIFFERENT = ("clusterid", "procid", "globaljobid")
 
 
-def print_submissions(console: Console, report: SubmitReport, shows_ad: bool) -> None:
-    steps = StepLines(report.policy, console.width)
-    for submission in report.submissions[:_IN_DETAIL]:
-        print_lines(console, _submission(report, submission, steps, shows_ad))
-    print_lines(console, _tally(report.submissions, steps))
-    print_lines(console, _footer(report, steps))
+def write(result: SubmitResult, display: Display) -> None:
+    """With `display.verbose`, print each job's whole ad too."""
+    console = console_for(display)
+    steps = StepLines(result.basis.version, console.width)
+    for detail in result.details:
+        print_lines(console, _submission(result, detail, steps, shows_ad=display.verbose))
+    print_lines(console, _tally(result, steps))
+    print_lines(console, _footer(result, steps))
 
 
 def _submission(
-    report: SubmitReport, submission: Submission, steps: StepLines, shows_ad: bool
+    result: SubmitResult, detail: SubmissionDetail, steps: StepLines, shows_ad: bool
 ) -> Iterator[Text]:
-    if not submission.jobs:
-        yield from (plain(f"{report.path} queues no job.", "bold"), Text())
+    submission, job, transforms = detail
+    if job is None:
+        yield from (plain(f"{result.path} queues no job.", "bold"), Text())
         return
-    job = submission.refused_job or submission.jobs[0]
     among = f", one of {submission.size:,}" if submission.size > 1 else ""
-    title = Text.assemble(plain(f"Job {job.id}", "bold"), plain(f" of {report.path}{among}"))
+    title = Text.assemble(plain(f"Job {job.id}", "bold"), plain(f" of {result.path}{among}"))
     yield from (*hanging(Text(), title, steps.width), Text())
-    yield from list(steps.of(job)) or (Text("No rounding rule, transform or requirement touches it."), Text())
+    yield from list(steps.of(job, transforms)) or (
+        Text("No rounding rule, transform or requirement touches it."),
+        Text(),
+    )
     if submission.refusal is None:
         yield from _other_jobs(job, submission.jobs, steps)
     yield from _notes("Not modelled", submission.unmodelled, steps)
@@ -123,10 +137,11 @@ def _messages(lead: Text, messages: Sequence[str], width: int) -> Iterator[Text]
         yield Text(f"  ... and {len(distinct) - _MAX_ROWS:,} more", DIM)
 
 
-def _tally(submissions: Sequence[Submission], steps: StepLines) -> Iterator[Text]:
+def _tally(result: SubmitResult, steps: StepLines) -> Iterator[Text]:
+    submissions, detailed = result.submissions, len(result.details)
     if len(submissions) == 1:
         return
-    shown = f"; the first {_IN_DETAIL} are shown above" if submissions[_IN_DETAIL:] else ""
+    shown = f"; the first {detailed} are shown above" if len(submissions) > detailed else ""
     yield Text.assemble((f"All {len(submissions):,} ads", "bold"), shown)
     outcomes = Counter(map(outcome_line, submissions))
     for outcome, number in outcomes.most_common(_MAX_ROWS):
@@ -136,19 +151,19 @@ def _tally(submissions: Sequence[Submission], steps: StepLines) -> Iterator[Text
     yield Text()
 
 
-def _footer(report: SubmitReport, steps: StepLines) -> Iterator[Text]:
-    notes = list(report.assumptions)
-    first = report.submissions[0]
+def _footer(result: SubmitResult, steps: StepLines) -> Iterator[Text]:
+    notes = list(result.assumptions)
+    first = result.submissions[0]
     if first.unmeasured:
-        names = ", ".join(f"`{note.message}`" for note in first.unmeasured[:3]) + " and more" * bool(
-            first.unmeasured[3:]
-        )
+        names = ", ".join(f"`{note.message}`" for note in first.unmeasured[:3])
+        if len(first.unmeasured) > 3:
+            names += " and more"
         notes.append(f"{ASSUMED_KIB} KiB stands in for the size of {names}: no such file lies in the tree")
     texts = (change.new or "" for job in first.jobs[:1] for change in job.steps())
     if labels := list(dict.fromkeys(label for text in texts for label in hole_labels(text))):
         notes.append(f"not known here: {', '.join(labels)}; -D NAME=VALUE gives a host's facts")
     for note in notes:
         yield from hanging(Text("note: ", DIM), plain(note, DIM), steps.width)
-    config = report.policy.config
-    readers = "condor_submit and the schedd" if report.is_submit_file else "the schedd"
-    yield plain(f"Read {count(len(config.files), 'file')} as {readers} of HTCondor {config.version}.", DIM)
+    basis = result.basis
+    readers = "condor_submit and the schedd" if result.is_submit_file else "the schedd"
+    yield plain(f"Read {count(len(basis.files), 'file')} as {readers} of HTCondor {basis.version}.", DIM)

@@ -7,12 +7,13 @@ from itertools import groupby
 
 from rich.text import Text
 
+from condorlint.catalog.version import Version
 from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown
+from condorlint.dry_runs.submissions import ExplainedTransform
 from condorlint.pool.submit.changes import JobEdit, SubmitStage
-from condorlint.pool.submit.job_transforms import Application
-from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.schedd import Job
 from condorlint.pool.submit.submit_requirements import RequirementCheck, RequirementResult
 from condorlint.report.rows_rich import Rows
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, plain, prose
@@ -42,18 +43,17 @@ _MAX_CLAUSES = 5
 
 
 class StepLines(Rows):
-    def __init__(self, policy: SubmitPolicy, width: int) -> None:
+    def __init__(self, version: Version, width: int) -> None:
         super().__init__(width)
-        self._policy = policy
-        self._version = policy.config.version
+        self._version = version
 
-    def of(self, job: Job) -> Iterator[Text]:
+    def of(self, job: Job, transforms: Sequence[ExplainedTransform]) -> Iterator[Text]:
         changes = {stage: list(group) for stage, group in groupby(job.steps(), lambda change: change.stage)}
         for stage in changes.keys() & {SubmitStage.COMMANDS, SubmitStage.CUSTOM_ATTRS}:
             changes[stage].sort(key=lambda change: (change.span.path, change.span.start))
         for stage, heading in _HEADINGS.items():
             if stage is SubmitStage.TRANSFORMS:
-                lines = [line for each in job.applications for line in self._transform(each)]
+                lines = [line for each in transforms for line in self._transform(each)]
             elif stage is SubmitStage.SUBMIT_REQUIREMENTS:
                 lines = [line for each in job.checks for line in self._check(each)]
             else:
@@ -91,7 +91,8 @@ class StepLines(Rows):
                 1, body, part.span, part.name if part.is_knob else "" if part.name else "generated"
             )
 
-    def _transform(self, application: Application) -> Iterator[Text]:
+    def _transform(self, transform: ExplainedTransform) -> Iterator[Text]:
+        application = transform.application
         listed, verdict = application.listed, application.verdict
         if verdict is None:
             said = prose(f"ignored: {listed.ignored}", CAUTION)
@@ -102,8 +103,7 @@ class StepLines(Rows):
         else:
             said = Text(f"skipped: its REQUIREMENTS are {verdict.value}", DIM)
         yield from self.row(1, Text.assemble(plain(listed.name, "bold"), "  ", said), listed.span)
-        if listed.span.file.editable:  # HTCondor's own transforms get one line.
-            yield from self._clauses(self._policy.why_skipped(application))
+        yield from self._clauses(transform.why_skipped)
         for change in application.changes:
             yield from self._change(change, 2)
         for problem in application.skipped:

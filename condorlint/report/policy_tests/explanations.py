@@ -8,39 +8,34 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.dry_runs.submissions import SubmitReport
-from condorlint.policy_tests.results import Evidence, Failure, KnobEvidence, MatchingEvidence, RoutingEvidence
-from condorlint.report.autocluster.rich_format import print_autoclusters
-from condorlint.report.explain_match.rich_format import print_matches
-from condorlint.report.explain_route.job_rich import print_jobs
-from condorlint.report.explain_submit.rich_format import print_submissions
-from condorlint.report.show.rich_format import print_knobs
+from condorlint.dry_runs.autoclusters import AutoclusterResult
+from condorlint.dry_runs.knob_history import ShowResult
+from condorlint.dry_runs.matches import MatchResult
+from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.dry_runs.submissions import SubmitResult
+from condorlint.policy_tests.results import Failure
+from condorlint.report.formats import Display, draw
 
 _DOCUMENT_WIDTH = 100
+_REPORTS = {
+    AutoclusterResult: "autocluster",
+    MatchResult: "explain_match",
+    RoutingResult: "explain_route",
+    ShowResult: "show",
+    SubmitResult: "explain_submit",
+}
 
 
 def explanation_lines(failures: Sequence[Failure], console: Console, verbose: bool = False) -> list[Text]:
-    """Laid out and coloured for `console`. Failures with one cause share its explanation."""
+    """Draw the evidence of the failures for `console`. Evidence that they share is drawn once."""
     with console.capture() as captured:
         for index, evidence in enumerate({id(each.evidence): each.evidence for each in failures}.values()):
-            console.line(min(index, 1))
-            _print(console, evidence, verbose)
+            if index:
+                console.line()
+            draw(_REPORTS[type(evidence)], evidence, Display("rich", verbose=verbose, console=console))
     return [Text.from_ansi(line) for line in captured.get().split("\n")[:-1]]
 
 
 def explanation_text(failures: Sequence[Failure]) -> str:
     console = Console(file=io.StringIO(), width=_DOCUMENT_WIDTH, color_system=None)
     return "\n".join(line.plain for line in explanation_lines(failures, console))
-
-
-def _print(console: Console, evidence: Evidence, verbose: bool) -> None:
-    if isinstance(evidence, RoutingEvidence):
-        print_jobs(console, evidence.run, [evidence.job], verbose)
-    elif isinstance(evidence, SubmitReport):
-        print_submissions(console, evidence, shows_ad=verbose)
-    elif isinstance(evidence, MatchingEvidence):
-        print_matches(console, [evidence.match], evidence.negotiator, evidence.site, evidence.is_reconfigured)
-    elif isinstance(evidence, KnobEvidence):
-        print_knobs(console, evidence.config, [evidence.history], in_detail=True)
-    else:
-        print_autoclusters(console, evidence, summary=True)

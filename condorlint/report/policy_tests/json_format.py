@@ -5,39 +5,41 @@ from __future__ import annotations
 from typing import Any
 
 from condorlint.policy_tests.results import Failure, PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
+from condorlint.report.formats import Display
 from condorlint.report.json_output import place, write_report
 
 
-def write_tests(outcome: PolicyTestRun) -> None:
-    numbers = totals(outcome.results)
+def write(result: PolicyTestRun, display: Display) -> None:
+    numbers = totals(result.results)
     write_report(
         {
-            **({"error": outcome.errors[0]} if outcome.errors else {}),
+            **({"error": result.errors[0]} if result.errors else {}),
             "passed": numbers[PolicyTestStatus.PASSED],
             "failed": numbers[PolicyTestStatus.FAILED],
             "errors": numbers[PolicyTestStatus.ERROR],
-            "tests": [_test(result) for result in outcome.results],
+            "tests": [_test(test) for test in result.results],
             "unreached_routes": [
                 {"name": reach.route.name, "site": site, **place(reach.route.span)}
-                for site, reach in outcome.unreached
+                for site, reach in result.unreached
             ],
         }
     )
 
 
-def _test(result: PolicyTestResult) -> dict[str, Any]:
+def _test(test: PolicyTestResult) -> dict[str, Any]:
     return {
-        "name": result.name,
-        "path": result.path,
-        "line": result.line,
-        "status": result.status.value,
-        "error": result.error,
-        "failures": [_failure(failure) for failure in result.failures],
+        "name": test.name,
+        "path": test.path,
+        "line": test.line,
+        "status": test.status.value,
+        "error": test.error,
+        "failures": [_failure(failure) for failure in test.failures],
     }
 
 
 def _failure(failure: Failure) -> dict[str, Any]:
-    from condorlint.report.policy_tests.explanations import explanation_text  # Only a failure pays for Rich.
+    # Imported here, so that a run without failures does not load Rich.
+    from condorlint.report.policy_tests.explanations import explanation_text
 
     return {
         "expectation": failure.subject,

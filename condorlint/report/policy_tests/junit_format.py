@@ -9,21 +9,22 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
+from condorlint.report.formats import Display
 from condorlint.report.policy_tests.wording import facts_of, failure_line, subject_of
 from condorlint.report.safe_text import visible
 
 
-def write_tests(outcome: PolicyTestRun) -> None:
-    root = Element("testsuites", {"name": "condorlint", **_numbers(outcome.results)})
-    for path, results in outcome.by_file.items():
+def write(result: PolicyTestRun, display: Display) -> None:
+    root = Element("testsuites", {"name": "condorlint", **_numbers(result.results)})
+    for path, results in result.by_file.items():
         suite = SubElement(root, "testsuite", _numbers(results), name=_line(path), file=_line(path))
-        names = Counter(result.name for result in results)
-        for result in results:
+        names = Counter(test.name for test in results)
+        for test in results:
             # GitLab keeps only one of the tests that share a name.
-            name = result.name if names[result.name] == 1 else f"{result.name} (line {result.line})"
-            _describe(SubElement(suite, "testcase", name=_line(name), classname=_line(path)), result)
-    if outcome.unreached:
-        routes = (each.reach.route for each in outcome.unreached)
+            name = test.name if names[test.name] == 1 else f"{test.name} (line {test.line})"
+            _describe(SubElement(suite, "testcase", name=_line(name), classname=_line(path)), test)
+    if result.unreached:
+        routes = (each.reach.route for each in result.unreached)
         lines = [f"{route.span.place}: no test reaches route {route.name}" for route in routes]
         SubElement(root[-1], "system-out").text = _text(lines)
     indent(root)
@@ -41,20 +42,19 @@ def _numbers(results: Sequence[PolicyTestResult]) -> dict[str, str]:
     return {name: str(number) for name, number in counts.items()}
 
 
-def _describe(case: Element, result: PolicyTestResult) -> None:
-    if result.error:
-        SubElement(case, "error", message=_line(result.error)).text = _line(result.error)
-    elif result.failures:
-        from condorlint.report.policy_tests.explanations import (
-            explanation_text,  # Only a failure pays for Rich.
-        )
+def _describe(case: Element, test: PolicyTestResult) -> None:
+    if test.error:
+        SubElement(case, "error", message=_line(test.error)).text = _line(test.error)
+    elif test.failures:
+        # Imported here, so that a run without failures does not load Rich.
+        from condorlint.report.policy_tests.explanations import explanation_text
 
         lines = []
-        for failure in result.failures:
-            lines.append(f"{result.path}:{failure.line}: {subject_of(failure)}")
-            lines += (f"  {label}: {text}" for label, text in facts_of(failure).items())
-        lines += ["", *explanation_text(result.failures).split("\n")]
-        SubElement(case, "failure", message=_line(failure_line(result.failures[0]))).text = _text(lines)
+        for failure in test.failures:
+            lines.append(f"{test.path}:{failure.line}: {subject_of(failure)}")
+            lines += (f"  {fact.value}: {text}" for fact, text in facts_of(failure).items())
+        lines += ["", *explanation_text(test.failures).split("\n")]
+        SubElement(case, "failure", message=_line(failure_line(test.failures[0]))).text = _text(lines)
 
 
 def _text(lines: Sequence[str]) -> str:
@@ -62,5 +62,5 @@ def _text(lines: Sequence[str]) -> str:
 
 
 def _line(text: str) -> str:
-    """XML has no way to write most control characters, nor these two."""
+    """Return text that XML can hold, which excludes most control characters, U+FFFE and U+FFFF."""
     return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))

@@ -12,11 +12,23 @@ from condorlint.policy_tests.results import (
     PolicyTestResult,
     PolicyTestRun,
     PolicyTestStatus,
-    UntestedRoutes,
+    UntestedRoute,
 )
-from condorlint.report.policy_tests.wording import facts_of, subject_of, summary, unreached_remark
+from condorlint.report.formats import Display
+from condorlint.report.policy_tests.wording import Fact, facts_of, subject_of, summary, unreached_remark
 from condorlint.report.rows_rich import Rows
-from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, GUTTER, hanging, plain, print_lines, prose
+from condorlint.report.terminal import (
+    BAD,
+    CAUTION,
+    DIM,
+    GOOD,
+    GUTTER,
+    console_for,
+    hanging,
+    plain,
+    print_lines,
+    prose,
+)
 from condorlint.source.characters import shorten
 
 _MARKS = {
@@ -24,38 +36,39 @@ _MARKS = {
     PolicyTestStatus.FAILED: ("FAIL ", BAD),
     PolicyTestStatus.ERROR: ("ERROR", BAD),
 }
-_FACT_STYLES = {"expected": "green", "actual": "red", "hangs on": CAUTION}
+_FACT_STYLES = {Fact.EXPECTED: "green", Fact.ACTUAL: "red", Fact.UNKNOWNS: CAUTION}
 _MARGIN = "   |"
 _MAX_VALUE_CHARS = 2_000
 
 
-def print_tests(console: Console, outcome: PolicyTestRun, verbose: bool) -> None:
+def write(result: PolicyTestRun, display: Display) -> None:
+    console = console_for(display)
     rows = Rows(console.width)
-    for path, results in outcome.by_file.items():
+    for path, results in result.by_file.items():
         marked = (Text.assemble("  ", _MARKS[each.status], " ", plain(each.name)) for each in results)
         print_lines(console, [plain(path, "bold"), *marked, Text()])
-    for result in outcome.results:
-        if result.failures:
-            print_lines(console, [*_failed(console, result, verbose), Text()])
-    if outcome.unreached:
-        routes = (line for each in outcome.unreached for line in _unreached(each, rows))
+    for test in result.results:
+        if test.failures:
+            print_lines(console, [*_failed(console, test, display.verbose), Text()])
+    if result.unreached:
+        routes = (line for each in result.unreached for line in _unreached(each, rows))
         print_lines(console, [Text("Routes that no test reaches", "bold"), *routes, Text()])
-    all_pass = all(result.status is PolicyTestStatus.PASSED for result in outcome.results)
-    print_lines(console, [Text(summary(outcome) + ".", GOOD if all_pass else BAD)])
+    all_pass = all(test.status is PolicyTestStatus.PASSED for test in result.results)
+    print_lines(console, [Text(summary(result) + ".", GOOD if all_pass else BAD)])
 
 
-def _failed(console: Console, result: PolicyTestResult, verbose: bool) -> Iterator[Text]:
+def _failed(console: Console, test: PolicyTestResult, verbose: bool) -> Iterator[Text]:
     from condorlint.report.policy_tests.explanations import explanation_lines  # These are slow to import.
 
-    yield Text.assemble(("failed", BAD), plain(f": {result.name}", "bold"))
+    yield Text.assemble(("failed", BAD), plain(f": {test.name}", "bold"))
     width = console.width
     console.width = room = width - len(_MARGIN) - 1
     try:
-        explanation = explanation_lines(result.failures, console, verbose)
+        explanation = explanation_lines(test.failures, console, verbose)
     finally:
         console.width = width
-    for failure in result.failures:
-        place = plain(f"{result.path}:{failure.line}")
+    for failure in test.failures:
+        place = plain(f"{test.path}:{failure.line}")
         yield Text.assemble(("  --> ", GUTTER), place, "  ", plain(subject_of(failure), DIM))
         yield from map(_in_margin, (*_facts(failure, room), Text()))
     yield from map(_in_margin, explanation)
@@ -66,11 +79,13 @@ def _in_margin(line: Text) -> Text:
 
 
 def _facts(failure: Failure, width: int) -> Iterator[Text]:
-    for label, text in facts_of(failure).items():
-        body = prose(text) if label == "help" else plain(shorten(text, _MAX_VALUE_CHARS), _FACT_STYLES[label])
-        yield from hanging(Text(f"{label}:".ljust(len("expected: ")), "bold"), body, width)
+    for fact, text in facts_of(failure).items():
+        body = (
+            prose(text) if fact is Fact.HELP else plain(shorten(text, _MAX_VALUE_CHARS), _FACT_STYLES[fact])
+        )
+        yield from hanging(Text(f"{fact.value}:".ljust(len("expected: ")), "bold"), body, width)
 
 
-def _unreached(unreached: UntestedRoutes, rows: Rows) -> list[Text]:
+def _unreached(unreached: UntestedRoute, rows: Rows) -> list[Text]:
     route, remark = unreached.reach.route, unreached_remark(unreached)
     return rows.row(1, Text.assemble(plain(route.name, CAUTION), plain(remark and f"  {remark}")), route.span)

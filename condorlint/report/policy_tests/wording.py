@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from condorlint.policy_tests.results import Failure, PolicyTestRun, PolicyTestStatus, UntestedRoutes, totals
-from condorlint.report.routes.wording import reach_message
+from enum import Enum
+
+from condorlint.policy_tests.results import Failure, PolicyTestRun, PolicyTestStatus, UntestedRoute, totals
+from condorlint.report.router.wording import reach_message
 from condorlint.report.safe_text import count
 
 _UNREAD_HELP = "`complete = true` says that unread sources change nothing"
 _UNKNOWN_HELP = "an unknown is never a pass; `define` can give a host's facts"
+
+
+class Fact(Enum):
+    """The parts of a failure's description. The values are their labels."""
+
+    EXPECTED = "expected"
+    ACTUAL = "actual"
+    UNKNOWNS = "hangs on"
+    HELP = "help"
 
 
 def subject_of(failure: Failure) -> str:
@@ -15,18 +26,18 @@ def subject_of(failure: Failure) -> str:
     return f"expect.{failure.subject}" + (f", for job {failure.job}{others}" if failure.job else "")
 
 
-def facts_of(failure: Failure) -> dict[str, str]:
-    """By label, leaving out what there is nothing to say about."""
+def facts_of(failure: Failure) -> dict[Fact, str]:
+    """Return the parts of the failure's description that are not empty."""
     advice = failure.help
     if failure.unknowns and not advice:
-        advice = _UNREAD_HELP if failure.unknowns[0].startswith("the unread") else _UNKNOWN_HELP
+        advice = _UNREAD_HELP if failure.has_unread_sources else _UNKNOWN_HELP
     facts = {
-        "expected": failure.expected,
-        "actual": failure.actual,
-        "hangs on": ", ".join(failure.unknowns),
-        "help": advice,
+        Fact.EXPECTED: failure.expected,
+        Fact.ACTUAL: failure.actual,
+        Fact.UNKNOWNS: ", ".join(failure.unknowns),
+        Fact.HELP: advice,
     }
-    return {label: text for label, text in facts.items() if text}
+    return {fact: text for fact, text in facts.items() if text}
 
 
 def failure_line(failure: Failure) -> str:
@@ -34,7 +45,7 @@ def failure_line(failure: Failure) -> str:
     return f"{subject_of(failure)}: expected {failure.expected}, got {failure.actual}{doubt}"
 
 
-def unreached_remark(unreached: UntestedRoutes) -> str:
+def unreached_remark(unreached: UntestedRoute) -> str:
     site = f"site {unreached.site}" if unreached.site else ""
     return "; ".join(filter(None, (site, reach_message(unreached.reach))))
 

@@ -5,20 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rich.console import Console
 from rich.text import Text
 
-from condorlint.catalog.version import Version
-from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config
-from condorlint.pool.router.overlaps import Overlap, Overlaps
-from condorlint.pool.router.reach import Reachability, RouteReach
+from condorlint.dry_runs.route_listing import ListedOverlap, ListedRoute, RoutesResult
+from condorlint.pool.router.reach import Reachability
 from condorlint.pool.router.table import RouteTable
-from condorlint.project.site import Site
-from condorlint.report.routes import table_rich as shared
-from condorlint.report.routes.wording import destination, limits, reach_message, route_notes, witness_text
+from condorlint.report.formats import Display
+from condorlint.report.router import table_rich as shared
+from condorlint.report.router.wording import destination, limits, reach_message
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, plain, print_lines, prose
+from condorlint.report.terminal import (
+    BAD,
+    CAUTION,
+    CODE,
+    DIM,
+    console_for,
+    hanging,
+    plain,
+    print_lines,
+    prose,
+)
 from condorlint.source.characters import shorten
 from condorlint.transform.statements import Transform
 
@@ -32,15 +39,15 @@ _SIGNS = {
 _HASH_ORDER = "this is the order of a hash table, not the written one: list them in JOB_ROUTER_ROUTE_NAMES"
 
 
-def print_routes(console: Console, site: Site, verbose: bool) -> None:
-    rows, table = Rows(console.width), route_table(site)
-    overlaps = route_overlaps(site)
+def write(result: RoutesResult, display: Display) -> None:
+    console, table, verbose = console_for(display), result.table, display.verbose
+    rows = Rows(console.width)
     order = "taking turns (round robin)" if table.is_round_robin else "in the order they are tried"
-    routes = [*rows.marked(1, "!", CAUTION, _HASH_ORDER)] if table.is_hash_ordered else []
-    for number, reach in enumerate(route_reaches(site), 1):
-        routes += _route(number, reach, site.version, rows, verbose)
-        for note in route_notes(reach.route, table):
-            routes += rows.marked(3, "!", CAUTION, note)
+    routes = rows.marked(1, "!", CAUTION, _HASH_ORDER) if table.is_hash_ordered else []
+    for number, listed in enumerate(result.routes, 1):
+        routes += _route(number, listed, rows, verbose)
+    may_overlap = result.overlaps or result.undecided_pairs or result.unexamined_pairs
+    closing = "No two routes can take the same job." if len(table.routes) > 1 and not may_overlap else ""
     lines = [
         *_heading(table, rows),
         *shared.idle_lines(table, rows),
@@ -48,15 +55,12 @@ def print_routes(console: Console, site: Site, verbose: bool) -> None:
         *rows.section(f"Routes, {order}", routes),
         *rows.section("Post-route transforms", _transforms(table.post, rows)),
         *shared.omitted_lines(table, rows),
-        *rows.section("Jobs that match two routes", _overlaps(overlaps, table, site.version, rows, verbose)),
-        *rows.section("Could not decide whether a job can match both", _doubts(overlaps, rows, verbose)),
+        *rows.section("Jobs that match two routes", _overlaps(result.overlaps, table, rows, verbose)),
+        *rows.section("Could not decide whether a job can match both", _doubts(result, rows, verbose)),
         *shared.hook_lines("Hooks", table.hooks, rows),
         *shared.caveat_lines(table, rows),
+        *shared.footer_lines(result.basis, rows, closing),
     ]
-    is_disjoint = len(table.routes) > 1 and overlaps == ([], [], 0)
-    lines += shared.footer_lines(
-        router_config(site), rows, "No two routes can take the same job." * is_disjoint
-    )
     print_lines(console, lines)
 
 
@@ -81,8 +85,8 @@ def _transforms(transforms: Sequence[Transform], rows: Rows) -> Iterator[Text]:
         yield from rows.row(1, body, transform.span)
 
 
-def _route(number: int, reach: RouteReach, version: Version, rows: Rows, verbose: bool) -> Iterator[Text]:
-    route = reach.route
+def _route(number: int, listed: ListedRoute, rows: Rows, verbose: bool) -> Iterator[Text]:
+    reach, route = listed.reach, listed.reach.route
     yield from rows.row(1, Text.assemble(f"{number}. ", plain(route.name, "bold")), route.span)
     written = route.requirements and route.requirements.text
     facts = {
@@ -99,51 +103,52 @@ def _route(number: int, reach: RouteReach, version: Version, rows: Rows, verbose
     if message := reach_message(reach):
         yield from rows.marked(3, *_SIGNS.get(reach.access, ("!", BAD)), message)
     if reach.access is Reachability.NEARLY_SHADOWED and reach.example:
-        yield Text.assemble("        such as ", plain(witness_text(reach.example, version), CODE))
+        yield Text.assemble("        such as ", plain(listed.example, CODE))
+    for note in listed.notes:
+        yield from rows.marked(3, "!", CAUTION, note)
 
 
-def _overlaps(
-    overlaps: Overlaps, table: RouteTable, version: Version, rows: Rows, verbose: bool
-) -> Iterator[Text]:
-    found = overlaps.found
-    shown = found if verbose else sorted(found, key=lambda each: not each.covers)[:_MAX_PAIRS]
+def _overlaps(found: Sequence[ListedOverlap], table: RouteTable, rows: Rows, verbose: bool) -> Iterator[Text]:
+    shown = found if verbose else sorted(found, key=lambda each: not each.overlap.covers)[:_MAX_PAIRS]
     position = {route: index for index, route in enumerate(table.routes)}
-    shown = sorted(shown, key=lambda each: (position[each.first], position[each.second]))
+    shown = sorted(shown, key=lambda each: (position[each.overlap.first], position[each.overlap.second]))
     relation = "takes turns with" if table.is_round_robin else "wins over"
-    column = max((len(each.second.name) for each in shown), default=0)
-    for first, pairs in groupby(shown, lambda each: each.first):
+    column = max((len(each.overlap.second.name) for each in shown), default=0)
+    for first, pairs in groupby(shown, lambda each: each.overlap.first):
         yield Text.assemble("  ", plain(first.name, "bold"), f" {relation}")
         for pair in pairs:
-            yield from _overlap(pair, column, table.is_round_robin, version, rows)
+            yield from _overlap(pair, column, table.is_round_robin, rows)
     if len(found) > len(shown):
         yield Text(f"  and {count(len(found) - len(shown), 'more pair')}; -v lists them all", DIM)
     if found:
         yield Text("  To follow one: echo '[ ... ]' | condorlint explain-route -", DIM)
 
 
-def _overlap(pair: Overlap, column: int, takes_turns: bool, version: Version, rows: Rows) -> Iterator[Text]:
+def _overlap(listed: ListedOverlap, column: int, takes_turns: bool, rows: Rows) -> Iterator[Text]:
+    pair = listed.overlap
     name = plain(f"    {pair.second.name}")
-    witness = plain(witness_text(pair.witness, version), CODE)  # never wrapped, so that it can be pasted
+    witness = plain(listed.example, CODE)  # never wrapped, so that it can be pasted
     if column + 6 + witness.cell_len <= rows.width:
         yield Text.assemble(name, " " * (column + 6 - name.cell_len), witness)
     else:
         yield from (name, Text.assemble("      ", witness))
-    notes = [
-        f"and so for every job of {pair.second.name}" * pair.covers,
-        f"but {pair.witness.route.name} is earlier still, and takes this job"
-        * (pair.witness.route is not pair.first and not takes_turns),
-        "only a job with a value of an odd type was found" * (not pair.witness.natural),
-    ]
-    for note in filter(None, notes):
+    notes = []
+    if pair.covers:
+        notes.append(f"and so for every job of {pair.second.name}")
+    if pair.witness.route is not pair.first and not takes_turns:
+        notes.append(f"but {pair.witness.route.name} is earlier still, and takes this job")
+    if not pair.witness.natural:
+        notes.append("only a job with a value of an odd type was found")
+    for note in notes:
         yield from rows.row(3, plain(note, DIM))
 
 
-def _doubts(overlaps: Overlaps, rows: Rows, verbose: bool) -> Iterator[Text]:
-    shown = overlaps.undecided if verbose else overlaps.undecided[:_MAX_PAIRS]
+def _doubts(result: RoutesResult, rows: Rows, verbose: bool) -> Iterator[Text]:
+    shown = result.undecided_pairs if verbose else result.undecided_pairs[:_MAX_PAIRS]
     for first, second, reason in shown:
         yield from rows.row(1, prose(f"{first.name} and {second.name}: {reason}"))
-    if hidden := len(overlaps.undecided) - len(shown):
+    if hidden := len(result.undecided_pairs) - len(shown):
         yield Text(f"  and {count(hidden, 'more pair')}; -v lists them all", DIM)
-    if overlaps.unexamined:
-        left = count(overlaps.unexamined, "pair")
+    if result.unexamined_pairs:
+        left = count(result.unexamined_pairs, "pair")
         yield from rows.marked(1, "?", CAUTION, f"{left} of later routes: the analysis ran out of its budget")

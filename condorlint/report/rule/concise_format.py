@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 
-from condorlint.lint.pages import RulePage
+from condorlint.lint.listing import RuleListing
+from condorlint.report.formats import Display
 
 
-def write_pages(pages: Sequence[RulePage]) -> None:
-    sys.stdout.writelines(f"{page.rule.name}: {page.rule.severity.word}: {page.summary}\n" for page in pages)
+def write(result: RuleListing, display: Display) -> None:
+    sys.stdout.writelines(
+        f"{page.rule.name}: {page.rule.severity.word}: {page.summary}\n" for page in result.pages
+    )

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from condorlint.lint.pages import RulePage
+from condorlint.lint.listing import RuleListing
+from condorlint.report.formats import Display
 from condorlint.report.json_output import write_report
 
 
-def write_pages(pages: Sequence[RulePage]) -> None:
+def write(result: RuleListing, display: Display) -> None:
     rules = [
         {
             "name": page.rule.name,
@@ -21,6 +20,6 @@ def write_pages(pages: Sequence[RulePage]) -> None:
                 for example in page.examples
             ],
         }
-        for page in pages
+        for page in result.pages
     ]
     write_report({"rules": rules})

@@ -8,15 +8,21 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
+from condorlint.lint.listing import RuleListing
 from condorlint.lint.pages import RulePage
-from condorlint.report.check.rich_format import SEVERITY_STYLES
-from condorlint.report.terminal import BAD, DIM, GOOD, hanging, plain, print_lines, prose
+from condorlint.report.formats import Display
+from condorlint.report.severity_styles import SEVERITY_STYLES
+from condorlint.report.terminal import BAD, DIM, GOOD, console_for, hanging, plain, print_lines, prose
 
 _WIDEST_PROSE = 100
 
 
-def print_page(console: Console, page: RulePage) -> None:
-    print_lines(console, _page(page, min(console.width, _WIDEST_PROSE)))
+def write(result: RuleListing, display: Display) -> None:
+    console = console_for(display)
+    if result.is_one_rule:
+        print_lines(console, _page(result.pages[0], min(console.width, _WIDEST_PROSE)))
+    else:
+        _print_index(console, result.pages)
 
 
 def _page(page: RulePage, width: int) -> Iterator[Text]:
@@ -28,11 +34,11 @@ def _page(page: RulePage, width: int) -> Iterator[Text]:
     for example in page.examples:
         version = f" (HTCondor {example.version})" if example.version else ""
         yield Text()
-        yield Text(f"{example.title}{version}:", BAD if example.title == "Bad" else GOOD)
+        yield Text(f"{example.title}{version}:", BAD if example.is_bad else GOOD)
         yield from (plain(f"    {line}".rstrip()) for line in example.text.splitlines())
 
 
-def print_index(console: Console, pages: Sequence[RulePage]) -> None:
+def _print_index(console: Console, pages: Sequence[RulePage]) -> None:
     longest = max(len(page.rule.name) for page in pages)
     for family, members in groupby(sorted(pages, key=_family), _family):
         print_lines(console, [Text(family, "bold underline")])

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 
-from condorlint.dry_runs.knob_history import KnobHistory
+from condorlint.dry_runs.knob_history import KnobHistory, ShowResult
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import visible
 
 
-def write_knobs(histories: Sequence[KnobHistory]) -> None:
-    sys.stdout.writelines(visible(_line(history)) + "\n" for history in histories)
+def write(result: ShowResult, display: Display) -> None:
+    sys.stdout.writelines(visible(_line(history)) + "\n" for history in result.histories)
 
 
 def _line(history: KnobHistory) -> str:

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
-from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
-from condorlint.dry_runs.knob_history import DefinitionFate, DefinitionRecord, KnobHistory
-from condorlint.report.json_output import place, unread_sources, write_report
+from condorlint.dry_runs.knob_history import DefinitionFate, DefinitionRecord, KnobHistory, ShowResult
+from condorlint.report.dry_run_json import basis_json
+from condorlint.report.formats import Display
+from condorlint.report.json_output import place, write_report
 
 _IGNORED = (DefinitionFate.NOT_TAKEN, DefinitionFate.OTHER_READER)
 
 
-def write_knobs(config: Config, histories: Sequence[KnobHistory]) -> None:
-    write_report(
-        {
-            "htcondor_version": str(config.version),
-            "files": [file.path for file in config.files],
-            "unread": unread_sources(config.unread),
-            "knobs": {history.name: _knob(history) for history in histories},
-        }
-    )
+def write(result: ShowResult, display: Display) -> None:
+    knobs = {history.name: _knob(history) for history in result.histories}
+    write_report({**basis_json(result.basis), "knobs": knobs})
 
 
 def _knob(history: KnobHistory) -> dict[str, Any]:

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rich.console import Console
 from rich.text import Text
 
-from condorlint.catalog.knobs import knob_names
-from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
-from condorlint.dry_runs.knob_history import DefinitionFate, KnobHistory, names_set_by_site
+from condorlint.dry_runs.knob_history import DefinitionFate, KnobHistory, ShowResult
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, hanging, plain, print_lines, prose
+from condorlint.report.terminal import (
+    BAD,
+    CAUTION,
+    CODE,
+    DIM,
+    GOOD,
+    console_for,
+    hanging,
+    plain,
+    print_lines,
+    prose,
+)
 from condorlint.source.characters import shorten
-from condorlint.source.suggestions import did_you_mean
 
 _FATE_STYLES = {
     DefinitionFate.WINS: GOOD,
@@ -24,13 +32,15 @@ _FATE_STYLES = {
 _MAX_QUOTED_CHARS = 300
 
 
-def print_knobs(console: Console, config: Config, histories: Sequence[KnobHistory], in_detail: bool) -> None:
-    width = console.width
-    for history in histories:
-        print_lines(console, _details(config, history, width) if in_detail else _brief(history, width))
-    reader = " ".join(filter(None, (config.options.subsystem, config.options.local_name)))
-    footer = f"Read {count(len(config.files), 'file')} as {reader} of HTCondor {config.version}."
-    print_lines(console, [*([] if in_detail else [Text()]), plain(footer, DIM)])
+def write(result: ShowResult, display: Display) -> None:
+    console, basis = console_for(display), result.basis
+    lines_of = _details if result.are_named else _brief
+    for history in result.histories:
+        print_lines(console, lines_of(history, console.width))
+    if not result.are_named:
+        print_lines(console, [Text()])
+    footer = f"Read {count(len(basis.files), 'file')} as {result.reader} of HTCondor {basis.version}."
+    print_lines(console, [plain(footer, DIM)])
 
 
 def _assignment(history: KnobHistory, width: int) -> list[Text]:
@@ -52,13 +62,12 @@ def _brief(history: KnobHistory, width: int) -> list[Text]:
     return [*lines[:-1], Text.assemble(lines[-1], " " * gap, where)]
 
 
-def _details(config: Config, history: KnobHistory, width: int) -> Iterator[Text]:
+def _details(history: KnobHistory, width: int) -> Iterator[Text]:
     if history.value is not None:
         yield from _assignment(history, width)
     else:
         is_set = history.winner is not None and history.winner.provider is not Provider.DEFAULT
-        names = [] if history.winner or history.records else [*names_set_by_site(config), *knob_names()]
-        guess = did_you_mean(history.name, [name for name in names if name.upper() != history.name.upper()])
+        guess = history.suggestion
         verdict = (" is empty", CAUTION) if is_set else (" is not defined", BAD)
         yield Text.assemble(plain(history.name, "bold"), verdict, prose(guess and f"; {guess}"))
     if history.unknowns:

@@ -1,6 +1,5 @@
 import pytest
 
-from condorlint.lint.registry import all_rules
 from tests.loading import write_files
 from tests.running import run
 
@@ -81,60 +80,6 @@ def test_show_refuses_where_htcondor_would(text, message):
     result = run("show", "A", "-c", "-", "--format", "json", stdin=text)
     assert result.status == 2
     assert result.json["error"].startswith(message)
-
-
-def test_eval_answers_each_expression_in_order(tmp_path):
-    write_files(tmp_path, {"slot": "Memory = 4096\n", "job": "[ RequestMemory = 1024 ]"})
-    result = run(
-        "eval",
-        "--my",
-        "slot",
-        "--target",
-        "job",
-        "--format",
-        "json",
-        "Memory / RequestMemory",
-        "1 +",
-        "Nope",
-        cwd=tmp_path,
-    )
-    assert result.status == 1
-    assert [each.get("value") for each in result.json["results"]] == ["4", None, "undefined"]
-    assert "expected" in result.json["results"][1]["error"]
-
-
-def test_eval_expands_macros_only_with_a_configuration(site):
-    assert "only with --config" in run("eval", "$(IDLE)", cwd=site).out
-    assert run("eval", "$(IDLE)", "-c", "config.d", "--format", "concise", cwd=site).out == "900\n"
-    assert (
-        "depends on $(DETECTED_CPUS)" in run("eval", "$(DETECTED_CPUS) > 1", "-c", "config.d", cwd=site).out
-    )
-
-
-def test_eval_follows_the_version_and_the_clock():
-    assert run("eval", "3 ?: 4 + 10").out == "13\n"
-    assert run("eval", "3 ?: 4 + 10", "--htcondor-version", "23.0").out == "3\n"
-    assert run("eval", "time()", "--now", "1234").out == "1234\n"
-
-
-def test_rule_lists_all_and_explains_one():
-    assert [each["name"] for each in run("rule", "--format", "json").json["rules"]] == list(all_rules())
-    assert len(run("rule", "--format", "concise").out.splitlines()) == len(all_rules())
-    assert "include-loop" in run("rule", "loading").out
-    assert "Bad:\n    use ROLE : Worker\n" in run("rule", "unknown-template").out
-
-
-def test_an_unknown_rule_gets_a_suggestion():
-    result = run("rule", "circular-macros")
-    assert result.status == 2
-    assert "did you mean `circular-macro`?" in result.err
-
-
-@pytest.mark.parametrize("other", ["--target", "-c"])
-def test_eval_reads_standard_input_once(other):
-    result = run("eval", "--my", "-", other, "-", "A", stdin="A = 1\n")
-    assert result.status == 2
-    assert "standard input can hold only one" in result.err
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,52 @@
-"""A progress bar for reading a queue. It is drawn on standard error, and only on a terminal."""
+"""What a dry-run says on standard error while it runs: notices, and a progress bar on a terminal."""
 
 from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
-from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.report import notices
+from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from condorlint.config.problems import UnreadSource
+    from condorlint.dry_runs.pool_ads import PoolAds
 
 _T = TypeVar("_T")
 _QUIET_JOBS = 200  # A queue as short as this is read before a bar could be seen.
 _SECONDS_PER_FRAME = 0.1
 
 
-def with_progress(jobs: Iterator[_T], ads: PoolAds, color: str) -> Generator[_T, None, None]:
-    """`jobs`, as `ads` reads them. Close it to take the bar away before they run out."""
+class StandardErrorListener:
+    """The `Listener` that commands give to dry-runs."""
+
+    def __init__(self, display: Display) -> None:
+        self._color = display.color
+
+    def notice(self, message: str) -> None:
+        notices.notice(message)
+
+    def unread(self, sources: Sequence[UnreadSource]) -> None:
+        notices.unread_notices(sources)
+
+    def malformed(self, message: str) -> None:
+        notices.error(message)
+
+    def progress(
+        self, jobs: Iterator[_T], ads: PoolAds, *, is_streamed: bool = False
+    ) -> Generator[_T, None, None]:
+        if is_streamed and sys.stdout.isatty():  # A bar would get in the way of the lines that are printed.
+            return (job for job in jobs)
+        return _with_bar(jobs, ads, self._color)
+
+
+def _with_bar(jobs: Iterator[_T], ads: PoolAds, color: str) -> Generator[_T, None, None]:
     yield from islice(jobs, _QUIET_JOBS)
     file = ads.file
     if file is None or not sys.stderr.isatty():

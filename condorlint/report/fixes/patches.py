@@ -6,8 +6,8 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-from condorlint.lint.fixing import FileRewrite
-from condorlint.report.safe_text import visible
+from condorlint.lint.fixing import FileRewrite, Repair
+from condorlint.report.safe_text import count, visible
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Everything else is kept byte for byte, so that `patch` can apply the diff.
@@ -23,3 +23,7 @@ def _lines(changes: Iterable[FileRewrite]) -> Iterator[str]:
         name = visible(file.path)
         for line in difflib.unified_diff(_LINE.findall(file.text), _LINE.findall(text), name, name):
             yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+
+
+def summary(repair: Repair) -> str:
+    return f"would fix {count(repair.outcome.fixed, 'finding')} in {count(len(repair.changes), 'file')}"

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from condorlint.config.configuration import Config
+from condorlint.dry_runs.basis import ConfigBasis
 from condorlint.pool.router.hooks import TRANSLATE, TRANSLATE_WARNING
 from condorlint.pool.router.table import Hook, OmittedRoute, RouteOmission, RouteTable
-from condorlint.report.routes.wording import listed
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, listed
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, prose
 from condorlint.source.files import NOWHERE
@@ -21,7 +20,7 @@ _MAX_PATHS = 3
 
 
 def problem_lines(problem: TransformProblem, rows: Rows) -> Iterator[Text]:
-    """The line to edit, and the way out."""
+    """Draw the line that has the problem, and the advice on how to fix it."""
     if problem.span.file.editable:
         for line in snippets([Mark(problem.span, "", BAD, is_primary=True)], rows.width - 2):
             yield Text.assemble("  ", line)
@@ -30,7 +29,7 @@ def problem_lines(problem: TransformProblem, rows: Rows) -> Iterator[Text]:
 
 
 def idle_lines(table: RouteTable, rows: Rows) -> Iterator[Text]:
-    """Why the router routes no job at all, if it does not."""
+    """Explain why the router routes no job at all. Yield nothing if it does route jobs."""
     if table.enabled and not table.routes:
         yield from rows.marked(1, "!", BAD, "the router runs, but has no route to give a job")
     for problem in table.problems:
@@ -73,8 +72,8 @@ def caveat_lines(table: RouteTable, rows: Rows) -> list[Text]:
     return rows.section("The answer is conditional on", lines)
 
 
-def footer_lines(config: Config, rows: Rows, *sentences: str) -> list[Text]:
-    paths = [file.path for file in config.files]
+def footer_lines(basis: ConfigBasis, rows: Rows, *sentences: str) -> list[Text]:
+    paths = [file.path for file in basis.files]
     read = listed(paths) if len(paths) <= _MAX_PATHS else count(len(paths), "file")
-    text = " ".join(filter(None, (*sentences, f"Read {read} as HTCondor {config.version}.")))
+    text = " ".join(filter(None, (*sentences, f"Read {read} as HTCondor {basis.version}.")))
     return [Text(), *hanging(Text(), plain(text, DIM), rows.width)]

@@ -1,0 +1,60 @@
+"""The result of the `explain-route` dry-run."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from condorlint.classad.tree import Scope
+from condorlint.dry_runs.basis import ConfigBasis
+from condorlint.dry_runs.pool_ads import AdLog
+from condorlint.pool.router.explanation import Poll
+from condorlint.pool.router.settling import PollEnding, PollSequence
+from condorlint.pool.router.table import Route, RouteTable
+from condorlint.pool.router.tally import RouteTally
+
+
+class PrintedValues(NamedTuple):
+    """A poll's values, spelt as `condor_q -long` prints them."""
+
+    ad: dict[str, str] | None  # the routed job
+    edits: list[tuple[str | None, str | None]]  # the old and the new value of each edit
+
+
+class ExplainedPoll(NamedTuple):
+    poll: Poll
+    remarks: dict[int, str]  # advice on surprising edits, by index into `poll.edits`
+    printed: PrintedValues | None  # only with `JobDetail.PRINTED_ADS`
+
+
+class ExplainedJob(NamedTuple):
+    id: str
+    first: ExplainedPoll
+    later_polls: list[ExplainedPoll]  # only after an edit in place
+    ending: PollEnding
+
+
+class RoutedAdFile:
+    """The file that the routed ads are written to."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.ad_count = 0
+
+
+class RoutingResult(NamedTuple):
+    """The jobs are in just one of `tally`, `outcomes` and `explained`.
+
+    The last two are streams, which can be read only once. `ads` and `output` are complete when they end.
+    """
+
+    basis: ConfigBasis
+    table: RouteTable
+    ads: AdLog
+    output: RoutedAdFile | None
+    taken_as_full: list[Route]  # by --full
+    scope_advice: Mapping[tuple[Route, Scope], str]  # for routes whose requirements use `MY.` or `TARGET.`
+    tally: RouteTally | None = None
+    without_room: Collection[Route] = ()  # the routes that are full when `tally` has counted every job
+    outcomes: Iterable[tuple[str, PollSequence]] = ()  # each with the job's id
+    explained: Iterable[ExplainedJob] = ()

@@ -1,0 +1,1 @@
+"""The report of a command that could not answer. Its result is the message."""

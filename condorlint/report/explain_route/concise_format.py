@@ -1,0 +1,41 @@
+"""`explain-route` with one line for each job, or for each group of jobs in a tally."""
+
+from __future__ import annotations
+
+from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.settling import PollSequence
+from condorlint.pool.router.tally import RouteTally
+from condorlint.report.explain_route.wording import output_notice
+from condorlint.report.formats import Display
+from condorlint.report.notices import sketch_notice
+from condorlint.report.router.wording import ENDLESS, result_phrase
+from condorlint.report.safe_text import write_line
+
+
+def write(result: RoutingResult, display: Display) -> None:
+    if result.tally is not None:
+        _write_tally(result.tally)
+    for job_id, polls in result.outcomes:
+        write_line(f"{job_id}: {_outcome(polls)}")
+    output_notice(result)
+    sketch_notice(result.ads)
+
+
+def _outcome(polls: PollSequence) -> str:
+    first, last, ending = polls
+    line = result_phrase(first)
+    if first.fate is JobFate.EDITED:
+        line += f"; then {ENDLESS.get(ending) or result_phrase(last)}"
+    if unknowns := dict.fromkeys((*first.unknowns, *last.unknowns)):
+        line += f" (conditional on {', '.join(unknowns)})"
+    return line
+
+
+def _write_tally(tally: RouteTally) -> None:
+    for route, jobs in tally.matched.items():
+        write_line(f"{jobs} matched {route.name}")
+    for reason in tally.unrouted.largest_first():
+        write_line(f"{reason.jobs} unrouted: {reason.what.text}")
+    for failure in tally.failures.largest_first():
+        write_line(f"{failure.jobs} failed: {failure.what.span.place}: {failure.what.message}")

@@ -1,0 +1,15 @@
+"""The words that the formats of `explain-submit` share."""
+
+from __future__ import annotations
+
+from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
+
+
+def outcome_line(submission: Submission) -> str:
+    refusal = submission.refusal
+    said = "; ".join(dict.fromkeys(submission.messages[:MAX_MESSAGES])) or (
+        "" if refusal is None else refusal.reason
+    )
+    line = ": ".join(filter(None, ("accepted" if refusal is None else "refused", said)))
+    doubts = ", ".join(submission.unknowns)
+    return f"{line} (hangs on {doubts})" if doubts else line

@@ -1,0 +1,1 @@
+"""The reports of `check --diff`: the fixes that would be made."""

@@ -1,0 +1,1 @@
+"""What the reports about the job router share."""
