@@ -32,6 +32,7 @@ class Finding(NamedTuple):
     end_column: int
     effect: str
     help: str
+    confidence: str = "high"  # or "medium" or "low", where a rule guesses what was meant
 
 
 def check(
@@ -63,6 +64,7 @@ def check(
             each.span.end_column,
             unicode_text(each.finding.effect),
             unicode_text(each.finding.help),
+            each.confidence.word,
         )
         for each in outcome.diagnostics
     ]

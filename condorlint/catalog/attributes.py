@@ -60,6 +60,29 @@ def per_job_attributes() -> Mapping[str, PerJobAttribute]:
     return {row[0].lower(): PerJobAttribute(*row) for row in read_table("per_job_attributes.tsv")}
 
 
+def is_always_significant(name: str) -> bool:
+    return any(each.lower() == name.lower() for each in _significant())
+
+
+def always_listed_by_the_schedd() -> list[str]:
+    return [name for name, why in _significant().items() if why == "schedd"]
+
+
+@cache
+def _significant() -> Mapping[str, str]:
+    return dict(read_table("significant_attributes.tsv"))
+
+
+def name_form(name: str) -> tuple[bool, str] | None:
+    """Return whether the one name that an attribute holds has an `@`, and how to test the other form."""
+    return _name_forms().get(name.lower())
+
+
+@cache
+def _name_forms() -> Mapping[str, tuple[bool, str]]:
+    return {name.lower(): (has_at == "yes", advice) for name, has_at, advice in read_table("name_forms.tsv")}
+
+
 def seconds_kind(name: str) -> str | None:
     """Return `duration`, `date` or `past` for an attribute that counts seconds, and otherwise None."""
     return _seconds_kinds().get(name.lower())

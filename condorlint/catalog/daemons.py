@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cache
+
+from condorlint.catalog.tables import read_table
+
 # What DAEMON_LIST may name without the site saying which program to run.
 DAEMONS = frozenset(
     {
@@ -49,3 +53,13 @@ SUBSYSTEMS = DAEMONS | {
     "TRANSFERER",
     "VM_GAHP",
 }
+
+
+def only_daemon_with(function: str) -> str | None:
+    """Return the one daemon that has a ClassAd function, or None if all have it."""
+    return _daemon_functions().get(function)
+
+
+@cache
+def _daemon_functions() -> dict[str, str]:
+    return dict(read_table("daemon_functions.tsv"))

@@ -22,6 +22,23 @@ class NamedList(NamedTuple):
     unlisted: str | None
     undefined_effect: str
     unlisted_effect: str
+    lack: str
+
+    @property
+    def lists_routes(self) -> bool:
+        return self.lists == ("JOB_ROUTER_ROUTE_NAMES",)
+
+    @property
+    def lists_daemons(self) -> bool:
+        return self.lists == ("DAEMON_LIST",)
+
+    @property
+    def lists_attributes(self) -> bool:
+        return self.has_bare_bodies and not self.lists_daemons
+
+    @property
+    def lists_periodic_jobs(self) -> bool:
+        return any(each.endswith("*_PERIOD") for each in self.extras)
 
     @property
     def has_bare_bodies(self) -> bool:
@@ -42,9 +59,9 @@ class Membership(NamedTuple):
 def named_lists() -> list[NamedList]:
     return [
         NamedList(
-            thing, _words(lists), _words(bodies), _words(extras), undefined, optional(unlisted), lost, idle
+            thing, _words(lists), _words(bodies), _words(extras), undefined, optional(unlisted), *wording
         )
-        for thing, lists, bodies, extras, undefined, unlisted, lost, idle in read_table("named_lists.tsv")
+        for thing, lists, bodies, extras, undefined, unlisted, *wording in read_table("named_lists.tsv")
     ]
 
 

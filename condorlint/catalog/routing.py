@@ -19,6 +19,10 @@ DELETED = (
 # What the router sets on the routed job last, over anything that a transform did.
 STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")
 
+SOURCE_CONSTRAINT = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT"
+ENTRY_SOURCES = ("JOB_ROUTER_ENTRIES", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES_CMD")
+OLD_ROUTE_KNOBS = (*ENTRY_SOURCES, "JOB_ROUTER_DEFAULTS")
+
 
 class RouteVariable(NamedTuple):
     name: str

@@ -3,12 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import Knob, find_knob
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
+
+
+class TargetRole(Enum):
+    """Which ad TARGET is. The values can follow "the"."""
+
+    CANDIDATE_JOB = "candidate job"  # the startd decides whether to take it
+    WAITING_JOB = "waiting job"  # the negotiator looks for a slot for it
+    RUNNING_JOB = "running job"
+    RUNNING_JOB_IF_ANY = "running job, if any"
+    SUBMITTED_JOB = "submitted job"
+    CANDIDATE_SLOT = "candidate slot"
+    PARTITIONABLE_SLOT = "partitionable slot"
+    SLOT_TO_DRAIN = "slot to drain"
+    SLOT_TO_WAKE = "slot to wake"
+    NEWER_SLOT_AD = "newer ad of the slot"
+    DAEMON_AD = "daemon ad"
+    INCOMING_AD = "incoming ad"
 
 
 class ExpressionKnob(NamedTuple):
@@ -19,8 +37,7 @@ class ExpressionKnob(NamedTuple):
     evaluators: tuple[str, ...]
     my: str
     target: str | None
-    target_role: str | None
-    """Which ad TARGET is, in words that can follow "the": "waiting job"."""
+    target_role: TargetRole | None
     result: str
     form: str
     failure: str
@@ -114,7 +131,7 @@ def expression_knobs() -> Mapping[str, ExpressionKnob]:
             tuple(evaluators.split(",")),
             my,
             optional(target),
-            optional(role),
+            None if role == "-" else TargetRole(role),
             result,
             form,
             failure,

@@ -9,11 +9,11 @@ from typing import Any, Callable
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad, ExactText
+from condorlint.classad.ad import Ad
 from condorlint.classad.calls import EvaluationAborted, Function, UnknownCallResult
 from condorlint.classad.evaluation import Evaluation
 from condorlint.classad.operators import BINARY, UNARY, result_for_bad_operands
-from condorlint.classad.parser import plain_value
+from condorlint.classad.parser import ExactText, plain_value
 from condorlint.classad.tree import Node
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import (

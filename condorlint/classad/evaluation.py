@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.ad import Ad
 from condorlint.classad.calls import EvaluationAborted, UnknownCallResult
-from condorlint.classad.parser import ParseError
+from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.time_text import as_computed_item
 from condorlint.classad.tree import BUILT_IN_NAMES, MATCH_NAMES, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator, Trace
-from condorlint.classad.parser import ParseError
+from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.classad.unparser import unparse

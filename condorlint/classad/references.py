@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.parser import ParseError
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.source.holes import has_hole
 

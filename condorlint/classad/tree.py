@@ -29,7 +29,9 @@ class Scope(Enum):
 _SCOPES = {"my": Scope.MY, "self": Scope.MY, "target": Scope.TARGET, "other": Scope.TARGET}
 BUILT_IN_NAMES = frozenset(("my", "self", "parent", "root", "toplevel", "currenttime"))  # No ad lacks these.
 MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))  # In a match, these name its two ads.
-COMPARISONS = frozenset(("==", "!=", "=?=", "=!=", "<", "<=", ">", ">="))
+EQUALITIES = ("==", "!=", "=?=", "=!=")
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = EQUALITIES + ORDERINGS
 
 
 class Node:

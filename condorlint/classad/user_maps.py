@@ -8,7 +8,8 @@ from typing import Callable, NamedTuple, Union
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
-from condorlint.classad.patterns import Pattern, PatternError, Spend, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import Pattern, Spend, compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.strings import lower
 from condorlint.classad.values import Unknown
 from condorlint.source.holes import has_hole

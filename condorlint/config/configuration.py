@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cached_property
 from typing import TypeVar
@@ -41,7 +41,7 @@ class Config:
         self.problems: list[ConfigProblem] = list(state.problems)  # found while loading
         self.unread: list[UnreadSource] = list(state.unread)
         self.expander: Expander = state.expander()
-        self.rewrite: Callable[[Traced], Traced] = lambda text: text  # see `rewritten`
+        self._supposed: Mapping[str, Traced] = {}
         self._table = state.table
         self._expansions: dict[Definition, Expansion] = {}
         self._expanded_chars = 0
@@ -52,17 +52,16 @@ class Config:
     def files(self) -> list[SourceFile]:
         return [document.file for document in self.documents]
 
-    def rewritten(self, rewrite: Callable[[Traced], Traced]) -> Config:
-        """Return this configuration with `rewrite` applied to each knob's text before it is expanded."""
+    def supposing(self, values: Mapping[str, Traced]) -> Config:
+        """Return this configuration as it would expand if the upper-case macros in `values` were defined."""
         twin = copy(self)
-        twin.rewrite = rewrite
+        twin._supposed = values
         twin.expander = Expander(twin._raw, self.version, open_world=self.expander.open_world)
         twin._expansions, twin._branch_expanders, twin._expanded_chars = {}, {}, 0
         return twin
 
     def _raw(self, name: str, entry: Callable[[str], Definition | None] | None = None) -> Traced | None:
-        raw = self._table.raw(name, entry)
-        return raw and self.rewrite(raw)
+        return self._supposed.get(name.upper()) or self._table.raw(name, entry)
 
     def require_loadable(self) -> None:
         """Raise `InputError` if HTCondor would refuse this configuration."""
@@ -109,7 +108,7 @@ class Config:
     def expansion_of(self, definition: Definition) -> Expansion:
         """Expand a definition as if it were in force and its branch were taken. Never raises."""
         if definition not in self._expansions:
-            expansion = self._expander_in(definition.branch).expand(self.rewrite(definition.raw))
+            expansion = self._expander_in(definition.branch).expand(definition.raw)
             if expansion.rope.is_large:
                 self._count_towards_limit(expansion, definition)
             self._expansions[definition] = expansion
@@ -151,7 +150,7 @@ class Config:
             return Traced()
         if found.taken:
             return self._checked(self.expansion_of(found))
-        return self.expand(self.rewrite(found.raw))
+        return self.expand(found.raw)
 
     def _checked(self, expansion: Expansion) -> Traced:
         if expansion.problems and self.options.purpose is not Purpose.CHECK:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import reduce
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.lines import Line, logical_lines
 from condorlint.config.statements import Statement, split_statement
 from condorlint.config.templating.languages import template_language
+from condorlint.source.edits import Edit, edited
 from condorlint.source.files import SourceFile
 from condorlint.source.traced import Traced
 
@@ -38,11 +40,12 @@ class Document(NamedTuple):
         return self.file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in self.file.text
 
 
-def parse_document(file: SourceFile, version: Version) -> Document:
+def parse_document(file: SourceFile, version: Version, edits: Sequence[Sequence[Edit]] = ()) -> Document:
+    """Split a file into statements and comments, after making each round of `edits` in memory."""
     language = template_language(file)
     kind = DocumentKind.CONFIGURATION if language is None else DocumentKind.TEMPLATE
     document = Document(file, kind, [], [])
-    for line in _lines(file, language):
+    for line in _lines(file, language, edits):
         if line.is_comment:
             document.comments.append(line)
         else:
@@ -50,10 +53,11 @@ def parse_document(file: SourceFile, version: Version) -> Document:
     return document
 
 
-def _lines(file: SourceFile, language: str | None) -> Iterable[Line]:
+def _lines(file: SourceFile, language: str | None, edits: Sequence[Sequence[Edit]]) -> Iterable[Line]:
     if language is None:
-        return logical_lines(Traced.of_file(file))
+        return logical_lines(reduce(edited, edits, Traced.of_file(file)))
     from condorlint.config.templating.rendering import render
 
     text, branch_tags = render(file, language)
-    return (line._replace(is_tag=line.text.segments[0].span in branch_tags) for line in logical_lines(text))
+    lines = logical_lines(reduce(edited, edits, text))
+    return (line._replace(is_tag=line.text.segments[0].span in branch_tags) for line in lines)

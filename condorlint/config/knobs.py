@@ -119,6 +119,11 @@ class Definition:
     def taken(self) -> bool | None:
         return True if self.branch is None else self.branch.taken
 
+    @property
+    def surely_runs(self) -> bool:
+        """Whether every conditional around it is known to be taken."""
+        return self.taken is True
+
 
 class KnobTable:
     def __init__(self, version: Version, subsystem: str, local_name: str | None) -> None:

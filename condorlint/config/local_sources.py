@@ -9,7 +9,8 @@ from functools import cache
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.config import inclusion
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.numbers import read_boolean

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION, Version
+from condorlint.source.edits import Edit
+from condorlint.source.files import SourceFile
 
 
 class Purpose(Enum):
@@ -21,3 +24,4 @@ class Options(NamedTuple):
     local_name: str | None = None
     defines: tuple[tuple[str, str], ...] = ()
     assume_complete: bool = False
+    edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()  # made in memory, one round after another

@@ -41,7 +41,7 @@ def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[S
     state.sources_read += 1
     if state.sources_read > MAX_SOURCES:
         raise LimitError(f"the configuration reads more than the limit of {MAX_SOURCES:,} files", file.path)
-    document = state.documents[file] = state.sources.cache.document(file, state.version)
+    document = state.documents[file] = state.document_of(file)
     if problem := diagnosis.encoding_problem(file):
         state.report(problem)
     _Reader(state, document.statements, Provider.FILE, depth, trail).run()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from condorlint.config.branches import Branches
-from condorlint.config.documents import Document
+from condorlint.config.documents import Document, parse_document
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
 from condorlint.config.options import Options, Purpose
@@ -28,6 +28,14 @@ class LoadStep(NamedTuple):
     statement: Statement
     branch: Branch | None  # the arm that holds it; for `if`, `elif` and `else`, the arm that it opens
     expansion: Expansion | None = None  # of a condition, with the values set so far
+
+    @property
+    def surely_runs(self) -> bool:
+        """Whether every conditional around the statement is known to be taken."""
+        branch = self.branch
+        if branch is not None and branch.statement is self.statement:
+            branch = branch.parent
+        return branch is None or branch.taken is True
 
 
 class LoadState:
@@ -52,6 +60,11 @@ class LoadState:
     @property
     def is_complete(self) -> bool:
         return self.options.assume_complete or (self.has_root and not self.unread)
+
+    def document_of(self, file: SourceFile) -> Document:
+        if edits := [each[file] for each in self.options.edits if file in each]:
+            return self.documents.get(file) or parse_document(file, self.version, edits)
+        return self.sources.cache.document(file, self.version)
 
     def expander(self) -> Expander:
         """Return an expander for the values that have been set so far."""

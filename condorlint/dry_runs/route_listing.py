@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
-from condorlint.classad.ad import expression_of
+from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from condorlint.lint.findings import Severity
 from condorlint.lint.registry import Rule, all_rules, families
+from condorlint.model.causes import ALL_CAUSES, Cause
 from condorlint.project.settings import Settings
 from condorlint.source.errors import InputError
 from condorlint.source.suggestions import did_you_mean
@@ -17,10 +18,21 @@ FAIL_ON = (*SEVERITIES, "never")
 
 
 class RuleChoice(NamedTuple):
-    rules: list[Rule]
-    ignored: list[Rule]  # these still supersede, or ignoring a cause would bring out its symptoms
+    selected: frozenset[str]  # empty for every rule
+    ignored: frozenset[str]  # these still hide their symptoms, or ignoring a cause would bring them out
     severities: dict[str, Severity]  # where the settings override a rule's own
     fail_on: Severity | None
+
+    @property
+    def causes(self) -> frozenset[Cause]:
+        """The causes that are repaired before other rules look. One that no selected rule owns is not."""
+        if not self.selected:
+            return ALL_CAUSES
+        return frozenset(filter(None, (all_rules()[name].owns for name in self.selected)))
+
+    def runs(self, rule: Rule) -> bool:
+        is_selected = not self.selected or rule.name in self.selected
+        return is_selected and (rule.name not in self.ignored or bool(rule.supersedes))
 
 
 def choose(
@@ -32,13 +44,13 @@ def choose(
     if select:
         selected, ignored = rules_named(select), set()
     ignored |= rules_named(ignore)
-    wanted = [rule for name, rule in all_rules().items() if not selected or name in selected]
-    rules = [rule for rule in wanted if rule.name not in ignored]
-    silent = [rule for rule in wanted if rule.name in ignored and rule.supersedes]
     if settings.fail_on not in (None, *FAIL_ON):
         raise _settings_error(settings, "fail-on", f"`fail-on` must be one of {', '.join(FAIL_ON)}")
     return RuleChoice(
-        rules, silent, _severities(settings), SEVERITIES.get(fail_on or settings.fail_on or "warning")
+        frozenset(selected),
+        frozenset(ignored),
+        _severities(settings),
+        SEVERITIES.get(fail_on or settings.fail_on or "warning"),
     )
 
 

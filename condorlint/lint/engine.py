@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 from condorlint.config.problems import UnreadSource
 from condorlint.lint.choice import RuleChoice
-from condorlint.lint.findings import Diagnostic, Finding, Severity
+from condorlint.lint.driver import Judgement, judge
+from condorlint.lint.families import rules_for
+from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.lint.fingerprints import fingerprints
-from condorlint.lint.registry import Rule, all_rules, findings_of
-from condorlint.lint.statement_index import line_or_statement, subject_of
+from condorlint.lint.registry import Rule, all_rules
 from condorlint.lint.suppressions import is_suppressed
+from condorlint.model.causes import repaired
+from condorlint.model.lines.index import line_or_statement, subject_of
 from condorlint.project.site import Site
 from condorlint.project.targets import Target
 from condorlint.source.files import SourceFile, Span
@@ -75,20 +78,21 @@ def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> b
 
 
 def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
-    found = [
-        (rule, finding) for rule in (*choice.rules, *choice.ignored) for finding in findings_of(rule, site)
-    ]
+    causes = choice.causes
+    rules = filter(choice.runs, rules_for({site, repaired(site, causes)}))
+    found = [(rule, each) for rule in rules for each in judge(rule, site, causes)]
     return [
         Diagnostic(
             rule.name,
-            choice.severities.get(rule.name) or finding.severity or rule.severity,
+            choice.severities.get(rule.name, severity),
+            confidence,
             finding,
             () if site.name is None else (site.name,),
             _tree_path(site, finding.at.span.file),
             subject_of(site, finding.at.span),
         )
-        for rule, finding in _without_superseded(found, site)
-        if rule not in choice.ignored and not is_suppressed(site, rule, finding.at.span)
+        for rule, (finding, severity, confidence) in _without_superseded(found, site)
+        if rule.name not in choice.ignored and not is_suppressed(site, rule, finding.at.span)
     ]
 
 
@@ -96,15 +100,17 @@ def _tree_path(site: Site, file: SourceFile) -> str:
     return file.path if file.real_path is None else site.disk.relative(file.path, site.sources.tree)
 
 
-def _without_superseded(found: list[tuple[Rule, Finding]], site: Site) -> list[tuple[Rule, Finding]]:
+def _without_superseded(found: list[tuple[Rule, Judgement]], site: Site) -> list[tuple[Rule, Judgement]]:
     explained = {
         (lesser, line_or_statement(site, label.span))
-        for rule, finding in found
+        for rule, (finding, _, _) in found
         for lesser in rule.supersedes
         for label in (finding.at, *finding.related)
     }
     return [
-        each for each in found if (each[0].name, line_or_statement(site, each[1].at.span)) not in explained
+        (rule, each)
+        for rule, each in found
+        if (rule.name, line_or_statement(site, each.finding.at.span)) not in explained
     ]
 
 
@@ -120,6 +126,6 @@ def _merged(found: Iterable[Diagnostic], loaders: Counter[SourceFile]) -> list[D
     kept = [
         each
         for key, each in merged.items()
-        if not all_rules()[each.rule].needs_every_site or times[key] >= loaders[each.span.file]
+        if times[key] >= loaders[each.span.file] or not all_rules()[each.rule].needs_every_site
     ]
     return sorted(kept, key=lambda each: (each.span.path, each.span.start, -each.severity, each.rule))

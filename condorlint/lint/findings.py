@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 
 
@@ -19,14 +20,25 @@ class Severity(IntEnum):
         return self.name.lower()
 
 
+class Confidence(IntEnum):
+    """How sure a finding is that the text is a mistake. It limits the severity."""
+
+    LOW = 1  # the text may well be meant, or something out of view may make it right
+    MEDIUM = 2  # a guess at what was meant, and very probably right
+    HIGH = 3  # it follows from how HTCondor reads the files
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+    @property
+    def highest_severity(self) -> Severity:
+        return Severity(self.value)
+
+
 class Label(NamedTuple):
     span: Span
     message: str = ""
-
-
-class Edit(NamedTuple):
-    span: Span
-    replacement: str  # line breaks are written as "\n" and take the file's own form
 
 
 class Fix(NamedTuple):
@@ -49,7 +61,8 @@ class Finding(NamedTuple):
     effect: str = ""  # on the pool
     help: str = ""  # the way out
     fix: Fix | None = None
-    severity: Severity | None = None  # None for the rule's own
+    severity: Severity | None = None  # how much harm it does, if not what the rule says
+    confidence: Confidence | None = None  # if not what the rule says
 
 
 class Diagnostic(NamedTuple):
@@ -57,6 +70,7 @@ class Diagnostic(NamedTuple):
 
     rule: str
     severity: Severity
+    confidence: Confidence
     finding: Finding
     sites: tuple[str, ...] = ()  # the sites from the settings that have it
     tree_path: str = ""  # the file from the top of its tree, the same from any current folder

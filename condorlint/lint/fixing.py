@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from condorlint.lint.engine import CheckResult
-from condorlint.lint.findings import Edit
 from condorlint.source.disk import Disk
+from condorlint.source.edits import Edit
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole

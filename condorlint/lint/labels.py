@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from condorlint.config.problems import ConfigProblem
-from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.findings import Finding, Label
 from condorlint.source.files import Span
 
 
@@ -26,5 +26,4 @@ def finding_of(problem: ConfigProblem) -> Finding:
         Label(problem.span, problem.label),
         [Label(span, message) for span, message in problem.related],
         help=problem.help,
-        severity=None if problem.is_fatal else Severity.WARNING,
     )

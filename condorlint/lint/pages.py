@@ -33,7 +33,7 @@ class RulePage(NamedTuple):
 
 
 def page_of(rule: Rule) -> RulePage:
-    prose, *rest = _HEADING.split(inspect.cleandoc(rule.check.__doc__ or "") + "\n")
+    prose, *rest = _HEADING.split(inspect.cleandoc(rule.docstring) + "\n")
     summary, *paragraphs = (" ".join(paragraph.split()) for paragraph in prose.strip().split("\n\n"))
     examples = [
         PageExample(title == "Bad", version, textwrap.dedent(text).strip("\n") + "\n")

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from condorlint.config.documents import Document
-from condorlint.lint.registry import Rule
-from condorlint.lint.statement_index import statement_around
+from condorlint.lint.driver import judge
+from condorlint.lint.registry import Rule, all_rules
+from condorlint.model.lines.index import statement_around
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
@@ -59,3 +61,18 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
         else:  # Above a block it covers the block; inside one, the next line.
             whole = statement_around(site, lines[following])
             yield Suppression(span, names, whole if whole.start >= span.end else lines[following])
+
+
+def written_suppressions(site: Site) -> list[Suppression]:
+    return list(chain.from_iterable(suppressions(site.as_written).values()))
+
+
+def idle_suppressions(site: Site) -> Iterator[tuple[Suppression, Traced]]:
+    """Yield each name in a suppression comment whose rules find nothing there."""
+    for suppression in written_suppressions(site):
+        for name in suppression.names:
+            named = [each for each in all_rules().values() if name.text in (each.name, each.family)]
+            others = [each for each in named if each.checks[0].subjects is not idle_suppressions]
+            found = (judgement.finding for each in others for judgement in judge(each, site.as_written))
+            if others and not any(suppression.covers(finding.at.span) for finding in found):
+                yield suppression, name

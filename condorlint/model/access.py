@@ -6,13 +6,14 @@ import re
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from condorlint.catalog.security import access_levels
 from condorlint.config.configuration import Config
 from condorlint.model.knobs.names import items_in
 from condorlint.model.knobs.values import KnobValue, knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.traced import Traced
 
-_LEVEL = "ADMINISTRATOR|ADVERTISE_(?:MASTER|SCHEDD|STARTD)|CLIENT|CONFIG|DAEMON|DEFAULT|NEGOTIATOR|READ|WRITE"
+_LEVEL = "|".join(access_levels())
 _ACCESS_LIST = rf"(ALLOW|DENY)_({_LEVEL})(?:_(\w+))?"
 _SETTING = rf"SEC_({_LEVEL})_(AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION|\w+_METHODS)"
 _EVERY_ADDRESS = ("0.0.0.0/0", "::/0", "*.*.*.*")
@@ -52,6 +53,10 @@ class SecuritySetting(NamedTuple):
     feature: str  # such as ENCRYPTION or AUTHENTICATION_METHODS
     words: list[Traced]
 
+    @property
+    def surely_runs(self) -> bool:
+        return self.value.surely_runs
+
 
 @per_site
 def access_lists(site: Site) -> list[AccessList]:
@@ -79,7 +84,7 @@ def security_settings(site: Site) -> list[SecuritySetting]:
 
 def setting_for(config: Config, pattern: str, level: str) -> Traced:
     """The value that counts at `level` for a knob such as `SEC_{}_INTEGRITY`; empty if there is none."""
-    levels = (level, "DAEMON", "DEFAULT") if level.startswith("ADVERTISE_") else (level, "DEFAULT")
+    levels = (level, *access_levels()[level].falls_back_on)
     values = (config.value(pattern.format(each)).strip() for each in levels)
     return next((value for value in values if value), Traced())
 

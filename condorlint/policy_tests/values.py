@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.values import UNDEFINED
 from condorlint.config.configuration import Config
 from condorlint.config.layout_keys import form_of, key_of

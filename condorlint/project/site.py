@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 
@@ -16,6 +16,7 @@ from condorlint.project.neighbours import NameIndex, Neighbours
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
 from condorlint.source.disk import Disk
+from condorlint.source.edits import Edit, by_file
 from condorlint.source.files import SourceFile
 
 _T = TypeVar("_T")
@@ -44,6 +45,8 @@ class Site:
         self.now = request.now
         self.pool: Sequence[Site] = (self,)  # the sites that work together, this one included
         self.surroundings = NameIndex(list)
+        self.as_written = self  # see `edited`
+        self.edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()
         self.analyses: dict[object, Any] = {}
         self._configs: dict[tuple[str, str | None], Config] = {}
 
@@ -70,9 +73,26 @@ class Site:
         request = self.request
         key = ((request.subsystem or subsystem).upper(), request.local_name or local_name)
         if key not in self._configs:
-            options = Options(self.version, request.purpose, *key, request.defines, request.complete)
+            options = Options(
+                self.version, request.purpose, *key, request.defines, request.complete, self.edits
+            )
             self._configs[key] = load(self.entries, self.sources, options)
         return self._configs[key]
+
+    def edited(self, edits: Iterable[Edit]) -> Site:
+        """Return the site as it would be after these edits. Its spans still point into the real files."""
+        twin = Site(
+            self.entries,
+            self.sources,
+            self.request,
+            self.settings,
+            name=self.name,
+            is_ordered=self.is_ordered,
+        )
+        twin.as_written, twin.edits = self.as_written, (*self.edits, by_file(edits))
+        twin.pool = [twin if each is self else each for each in self.pool]
+        twin.surroundings = self.surroundings
+        return twin
 
     def runs(self, daemon: str) -> bool:
         """Return whether DAEMON_LIST is known to name `daemon`."""

@@ -8,7 +8,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
-from condorlint.source.suggestions import did_you_mean
+from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
@@ -56,7 +56,7 @@ def fault(
 
 
 def _unknown_keyword(line: Traced, word: re.Match[str]) -> InvalidLine:
-    text = word["text"]
+    text, meant = word["text"], None
     if text.startswith("$"):
         advice = "a macro cannot supply a whole statement"
     elif text.startswith(("&&", "||")):
@@ -64,9 +64,11 @@ def _unknown_keyword(line: Traced, word: re.Match[str]) -> InvalidLine:
     elif text.upper().partition("(")[0] in Keyword.__members__:
         advice = "put a space after the keyword"
     else:
-        advice = did_you_mean(text, Keyword.__members__)
+        meant = closest(text, Keyword.__members__)
+        advice = f"did you mean `{meant}`?" if meant else ""
     message = f"`{shorten(text)}` is not a transform keyword"
-    return fault(line, TransformFault.UNKNOWN_KEYWORD, message, advice, line.slice(*word.span("whole")))
+    invalid = fault(line, TransformFault.UNKNOWN_KEYWORD, message, advice, line.slice(*word.span("whole")))
+    return InvalidLine(line, invalid.problem._replace(meant=meant))
 
 
 def _invalid_pattern(line: Traced, start: int, closed: re.Match[str] | None) -> InvalidLine:

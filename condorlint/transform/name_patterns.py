@@ -6,13 +6,8 @@ import re
 from itertools import filterfalse
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.patterns import (
-    Pattern,
-    PatternError,
-    UnsupportedPattern,
-    compile_pattern,
-    why_invalid,
-)
+from condorlint.classad.patterns import Pattern, compile_pattern, why_invalid
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.values import Unknown
 from condorlint.source.characters import shorten
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem

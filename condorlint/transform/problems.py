@@ -51,6 +51,7 @@ class TransformProblem(NamedTuple):
     message: str
     span: Span
     help: str = ""
+    meant: str | None = None  # the keyword that a misspelt one is close to
 
 
 class TransformStopped(Exception):

@@ -52,14 +52,14 @@ class _StaticVariables(Variables):
         if key not in self.values and (self._is_shared(key) or key.startswith("MY.")):
             return _unknown(name)
         found = super().lookup(name)
-        return None if found is None else _without_eval(self._config.rewrite(found))
+        return None if found is None else _without_eval(found)
 
     def forget(self, name: str) -> None:
         self.values[name.upper()] = _unknown(name)
 
     def expansion_of(self, text: Traced) -> Expansion:
         expander = Expander(self.lookup, self._config.version, open_world=self.open_world)
-        return expander.expand(_without_eval(self._config.rewrite(text)))
+        return expander.expand(_without_eval(text))
 
 
 def _unknown(name: str) -> Traced:

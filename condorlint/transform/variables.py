@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.parser import ParseError, plain_value
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import ParseError, expression_of, plain_value
 from condorlint.classad.tree import string_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.conditions import ConditionVerdict, decide

@@ -1,9 +1,9 @@
 import pytest
 
 from condorlint.catalog.version import DEFAULT_VERSION as VERSION
-from condorlint.classad.ad import Ad, expression_of, text_of, text_of_value
+from condorlint.classad.ad import Ad, text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import parse
+from condorlint.classad.parser import expression_of, parse
 from condorlint.classad.tree import Syntax
 from condorlint.classad.values import ERROR, UNDEFINED, AbsTime, RelTime, Unknown
 

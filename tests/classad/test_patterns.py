@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.classad import patterns
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern, why_invalid
+from condorlint.classad.patterns import compile_pattern, why_invalid
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import hole
 

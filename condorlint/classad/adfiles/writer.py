@@ -10,8 +10,9 @@ from sys import intern
 from typing import BinaryIO, Callable
 
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of
+from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.texts import CACHE_CHARS, PLAIN
+from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.source.holes import reveal
 

@@ -11,7 +11,8 @@ from condorlint.classad.calls import CallContext, UnknownCallResult
 from condorlint.classad.functions.signatures import BOOLEAN, LIST, STRING, OnUndefined, builtin
 from condorlint.classad.functions.string_lists import DELIMITERS, list_items
 from condorlint.classad.functions.texts import concatenate
-from condorlint.classad.patterns import Pattern, PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import Pattern, compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.strings import from_bytes, lower, to_bytes
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Value
 

@@ -9,7 +9,8 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.functions.registry import find_function, signature_of
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.solver import languages
 from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget

@@ -9,7 +9,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_real
 from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
+from condorlint.lint.registry import rule, whole_site
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -28,8 +28,8 @@ class _Group(NamedTuple):
         return self.name.text.upper().rpartition(".")[0]
 
 
-@rule("group-quota", Severity.WARNING)
-def group_quota(site: Site) -> Iterator[Finding]:
+@rule("group-quota", Severity.WARNING, over=whole_site)
+def group_quota(_config: Config, site: Site) -> Iterator[Finding]:
     """Accounting groups' shares, or their tree, are inconsistent.
 
     The negotiator rescales sibling shares that add up to more than 1, ignores a subgroup whose
@@ -46,8 +46,6 @@ def group_quota(site: Site) -> Iterator[Finding]:
         GROUP_QUOTA_DYNAMIC_group_astro = 0.7
         GROUP_QUOTA_DYNAMIC_group_bio = 0.3
     """
-    if not site.config.definitions_of("GROUP_NAMES"):
-        return
     config = site.config_as("NEGOTIATOR")
     names = config.words("GROUP_NAMES")
     groups = {name.text.upper(): _group(config, name) for name in names if not has_hole(name.text)}

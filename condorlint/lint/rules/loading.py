@@ -6,26 +6,34 @@ branch that this host does not take, HTCondor checks nothing, and they are warni
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from condorlint.config.problems import ConfigFault
+from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.lint.findings import Finding, Severity, replacing
 from condorlint.lint.labels import finding_of
-from condorlint.lint.registry import rule
-from condorlint.model.knobs.values import load_problems
+from condorlint.lint.registry import Judge, Rule, rule
+from condorlint.model.causes import FIRST_IN_A_VALUE
+from condorlint.model.knobs.values import load_problems_of
 from condorlint.project.site import Site
 
 _REFUSED = "no daemon or tool starts with this configuration"
 
 
-def _findings(site: Site, *troubles: ConfigFault) -> Iterator[Finding]:
-    for problem in load_problems(site):
-        if problem.trouble in troubles:
-            yield finding_of(problem)._replace(effect=_REFUSED if problem.is_fatal else "")
+def _load_rule(
+    name: str, *troubles: ConfigFault, supersedes: Sequence[str] = ()
+) -> Callable[[Judge[ConfigProblem]], Rule]:
+    """HTCondor loads values as they are written, so no repair to a value may hide a problem of loading."""
+    subjects = partial(load_problems_of, troubles)
+    return rule(name, Severity.ERROR, over=subjects, before=FIRST_IN_A_VALUE, supersedes=supersedes)
 
 
-@rule("invalid-line", Severity.ERROR)
-def invalid_line(site: Site) -> Iterator[Finding]:
+def _refusal(problem: ConfigProblem) -> Finding:
+    return finding_of(problem)._replace(effect=_REFUSED if problem.is_fatal else "")
+
+
+@_load_rule("invalid-line", ConfigFault.INVALID_LINE)
+def invalid_line(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """A line is no assignment, keyword or comment.
 
     HTCondor refuses the whole configuration. The usual causes are a missing `=`, a comment in
@@ -37,11 +45,11 @@ def invalid_line(site: Site) -> Iterator[Finding]:
     Good:
         MAX_JOBS_RUNNING = 500
     """
-    return _findings(site, ConfigFault.INVALID_LINE)
+    yield _refusal(problem)
 
 
-@rule("invalid-knob-name", Severity.ERROR)
-def invalid_knob_name(site: Site) -> Iterator[Finding]:
+@_load_rule("invalid-knob-name", ConfigFault.INVALID_NAME)
+def invalid_knob_name(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """A name holds something other than letters, digits, `_`, `.` and `/`.
 
     HTCondor refuses the whole configuration. Macros in a name are expanded first.
@@ -52,11 +60,11 @@ def invalid_knob_name(site: Site) -> Iterator[Finding]:
     Good:
         MAX_JOBS_RUNNING = 500
     """
-    return _findings(site, ConfigFault.INVALID_NAME)
+    yield _refusal(problem)
 
 
-@rule("byte-order-mark", Severity.ERROR)
-def byte_order_mark(site: Site) -> Iterator[Finding]:
+@_load_rule("byte-order-mark", ConfigFault.ENCODING)
+def byte_order_mark(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """The file starts with a byte order mark, or is saved as UTF-16.
 
     HTCondor reads bytes, and takes the mark as part of the first line, even of a comment. It
@@ -68,11 +76,11 @@ def byte_order_mark(site: Site) -> Iterator[Finding]:
     Good:
         # Saved as plain UTF-8.
     """
-    return _findings(site, ConfigFault.ENCODING)
+    yield _refusal(problem)
 
 
-@rule("unclosed-block", Severity.ERROR)
-def unclosed_block(site: Site) -> Iterator[Finding]:
+@_load_rule("unclosed-block", ConfigFault.UNCLOSED_BLOCK)
+def unclosed_block(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """A `NAME @=tag` block has no closing `@tag` line.
 
     HTCondor reads to the end of the file and refuses the configuration. The tag is case-sensitive,
@@ -88,11 +96,11 @@ def unclosed_block(site: Site) -> Iterator[Finding]:
             KeyboardIdle > 900
         @end
     """
-    return _findings(site, ConfigFault.UNCLOSED_BLOCK)
+    yield _refusal(problem)
 
 
-@rule("empty-block", Severity.ERROR)
-def empty_block(site: Site) -> Iterator[Finding]:
+@_load_rule("empty-block", ConfigFault.EMPTY_BLOCK)
+def empty_block(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """An `@=` block is empty, which crashes HTCondor before 23.0.6 and 23.5.
 
     Every daemon and tool that reads the file crashes. A block that holds only comments is empty too.
@@ -104,11 +112,11 @@ def empty_block(site: Site) -> Iterator[Finding]:
     Good (23.0.3):
         SUBMIT_ATTRS =
     """
-    return _findings(site, ConfigFault.EMPTY_BLOCK)
+    yield _refusal(problem)
 
 
-@rule("unbalanced-conditional", Severity.ERROR)
-def unbalanced_conditional(site: Site) -> Iterator[Finding]:
+@_load_rule("unbalanced-conditional", ConfigFault.UNBALANCED_CONDITIONAL)
+def unbalanced_conditional(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """`if`, `elif`, `else` and `endif` do not pair up within the file.
 
     HTCondor refuses the whole configuration. A conditional cannot span files.
@@ -122,11 +130,11 @@ def unbalanced_conditional(site: Site) -> Iterator[Finding]:
             MAX_JOBS_RUNNING = 500
         endif
     """
-    return _findings(site, ConfigFault.UNBALANCED_CONDITIONAL)
+    yield _refusal(problem)
 
 
-@rule("invalid-condition", Severity.ERROR)
-def invalid_condition(site: Site) -> Iterator[Finding]:
+@_load_rule("invalid-condition", ConfigFault.INVALID_CONDITION)
+def invalid_condition(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """An `if` or `elif` has a condition that HTCondor cannot test.
 
     After expansion a condition must be a boolean, a number, `defined NAME` or `version OP X.Y`,
@@ -144,11 +152,11 @@ def invalid_condition(site: Site) -> Iterator[Finding]:
             RESERVED_MEMORY = 4096
         endif
     """
-    return _findings(site, ConfigFault.INVALID_CONDITION)
+    yield _refusal(problem)
 
 
-@rule("unknown-template", Severity.ERROR)
-def unknown_template(site: Site) -> Iterator[Finding]:
+@_load_rule("unknown-template", ConfigFault.INVALID_USE)
+def unknown_template(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """A `use` line names a category or template that this version of HTCondor lacks.
 
     HTCondor refuses the whole configuration. Sites cannot define templates, macros are not expanded
@@ -160,11 +168,11 @@ def unknown_template(site: Site) -> Iterator[Finding]:
     Good:
         use ROLE : Execute
     """
-    return _findings(site, ConfigFault.INVALID_USE)
+    yield _refusal(problem)
 
 
-@rule("invalid-load-option", Severity.ERROR)
-def invalid_load_option(site: Site) -> Iterator[Finding]:
+@_load_rule("invalid-load-option", ConfigFault.INVALID_INCLUDE, ConfigFault.INVALID_VALUE)
+def invalid_load_option(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """An option of `include`, or a knob that steers loading, is not valid.
 
     HTCondor refuses the whole configuration. The options of `include` are lower case only.
@@ -177,11 +185,11 @@ def invalid_load_option(site: Site) -> Iterator[Finding]:
     Good:
         include ifexist : extra.conf
     """
-    return _findings(site, ConfigFault.INVALID_INCLUDE, ConfigFault.INVALID_VALUE)
+    yield _refusal(problem)
 
 
-@rule("missing-source", Severity.ERROR)
-def missing_source(site: Site) -> Iterator[Finding]:
+@_load_rule("missing-source", ConfigFault.MISSING_SOURCE, ConfigFault.MISPLACED_SOURCE)
+def missing_source(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """A file that `include` or `LOCAL_CONFIG_FILE` names does not exist.
 
     HTCondor refuses the whole configuration. A relative name starts at the daemon's working
@@ -194,11 +202,11 @@ def missing_source(site: Site) -> Iterator[Finding]:
     Good:
         include ifexist : $(CONFIG_ROOT)/extra.conf
     """
-    return _findings(site, ConfigFault.MISSING_SOURCE, ConfigFault.MISPLACED_SOURCE)
+    yield _refusal(problem)
 
 
-@rule("include-loop", Severity.ERROR)
-def include_loop(site: Site) -> Iterator[Finding]:
+@_load_rule("include-loop", ConfigFault.INCLUDE_LOOP)
+def include_loop(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """Files include each other, or includes nest more than 19 deep.
 
     HTCondor refuses the whole configuration.
@@ -209,11 +217,11 @@ def include_loop(site: Site) -> Iterator[Finding]:
     Good:
         include ifexist : $(CONFIG_ROOT)/condor_config.local
     """
-    return _findings(site, ConfigFault.INCLUDE_LOOP)
+    yield _refusal(problem)
 
 
-@rule("error-statement", Severity.ERROR, supersedes=["expression-syntax"])
-def error_statement(site: Site) -> Iterator[Finding]:
+@_load_rule("error-statement", ConfigFault.ERROR_STATEMENT, supersedes=["expression-syntax"])
+def error_statement(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """An `error :` line is reached.
 
     The configuration, or a template that it uses, refuses to load on purpose.
@@ -229,11 +237,11 @@ def error_statement(site: Site) -> Iterator[Finding]:
             error : set CONDOR_HOST first
         endif
     """
-    return _findings(site, ConfigFault.ERROR_STATEMENT)
+    yield _refusal(problem)
 
 
-@rule("colon-assignment", Severity.WARNING)
-def colon_assignment(site: Site) -> Iterator[Finding]:
+@rule("colon-assignment", Severity.WARNING, over=partial(load_problems_of, [ConfigFault.COLON_ASSIGNMENT]))
+def colon_assignment(problem: ConfigProblem, site: Site) -> Iterator[Finding]:
     """A knob is assigned with `:` instead of `=`.
 
     It still assigns, but every daemon and tool prints a warning, and after `#opt:strict` HTCondor
@@ -245,10 +253,7 @@ def colon_assignment(site: Site) -> Iterator[Finding]:
     Good:
         MAX_JOBS_RUNNING = 500
     """
-    for problem in load_problems(site):
-        if problem.trouble is ConfigFault.COLON_ASSIGNMENT:
-            span = problem.span
-            is_walrus = span.file.text.startswith("=", span.end)
-            is_safe = not (problem.is_fatal or is_walrus)
-            fix = replacing(span._replace(end=span.end + is_walrus), "=", is_safe=is_safe)
-            yield finding_of(problem)._replace(fix=fix, severity=Severity.ERROR if problem.is_fatal else None)
+    span = problem.span
+    is_walrus = span.file.text.startswith("=", span.end)
+    fix = replacing(span._replace(end=span.end + is_walrus), "=", is_safe=not (problem.is_fatal or is_walrus))
+    yield finding_of(problem)._replace(fix=fix, severity=Severity.ERROR if problem.is_fatal else None)

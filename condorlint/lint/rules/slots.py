@@ -12,16 +12,15 @@ from condorlint.catalog.version import Version
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.numbers import read_integer
-from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
-from condorlint.lint.registry import rule
-from condorlint.model.knobs.misspellings import misspellings
+from condorlint.lint.findings import Finding, Fix, Label, Severity
+from condorlint.lint.registry import rule, whole_site
+from condorlint.model.knobs.misspellings import is_misspelt
 from condorlint.model.knobs.named_lists import names_are_known
 from condorlint.model.knobs.values import KnobValue, knob_values
-from condorlint.model.lines.merges import swallowed_knobs
-from condorlint.model.lines.statements import is_placeholder
 from condorlint.pool.slot_types import ResourceShare, shares_of
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
+from condorlint.source.edits import Edit
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 
@@ -43,8 +42,8 @@ class _SlotType(NamedTuple):
     shares: list[ResourceShare]
 
 
-@rule("slot-layout", Severity.ERROR)
-def slot_layout(site: Site) -> Iterator[Finding]:
+@rule("slot-layout", Severity.ERROR, over=knob_values)
+def slot_layout(value: KnobValue, site: Site) -> Iterator[Finding]:
     """Slot types are written wrongly, do not pair up with their counts, or need more than the machine has.
 
     The startd exits, or makes other slots than the ones written. A type exists only if
@@ -59,34 +58,30 @@ def slot_layout(site: Site) -> Iterator[Finding]:
         SLOT_TYPE_1 = cpus=1, memory=25%
         NUM_SLOTS_TYPE_1 = 3
     """
-    numbers = set()
-    for value in knob_values(site):
-        if match := _TYPE_KNOB.fullmatch(value.definition.knob):
-            numbers.add(int(match[2]))
-            if match[1] == "SLOT_TYPE" and not match[3]:
-                yield from islice(_miswritten(site, value), 1)
+    match = _TYPE_KNOB.fullmatch(value.definition.knob)
+    if match and match[1] == "SLOT_TYPE" and not match[3]:
+        name = value.definition.name
+        faults = (
+            _badly_split(name, share)
+            or _bad_amount(name, share, site.version)
+            or _bad_resource(name, share, site)
+            for share in shares_of(value.text, site.version)
+        )
+        yield from islice(filter(None, faults), 1)
+
+
+@slot_layout.also(over=whole_site)
+def _types_together(_config: Config, site: Site) -> Iterator[Finding]:
+    matches = (_TYPE_KNOB.fullmatch(value.definition.knob) for value in knob_values(site))
+    numbers = sorted({int(match[2]) for match in matches if match})
     if site.is_ordered and (numbers or site.config.definitions_of("NUM_SLOTS")):
         config = site.config_as("STARTD")
-        counted = [each for number in sorted(numbers) if (each := _counted(config, number))]
-        uncounted = list(_uncounted(site, config, sorted(numbers)))
+        counted = [each for number in numbers if (each := _counted(config, number))]
+        uncounted = list(_uncounted(site, config, numbers))
         yield from uncounted
         yield from _unmade(site, config, counted, is_explained=bool(uncounted))
         yield from _plain_count(config, counted)
         yield from _oversubscribed(config, counted)
-
-
-def _miswritten(site: Site, value: KnobValue) -> Iterator[Finding]:
-    text, definition = value.text, value.definition
-    if has_hole(text.text) or is_placeholder(text.text):
-        return
-    for share in shares_of(text, site.version):
-        finding = (
-            _badly_split(definition.name, share)
-            or _bad_amount(definition.name, share, site.version)
-            or _bad_resource(definition.name, share, site)
-        )
-        if finding is not None:
-            yield finding if definition.taken else finding._replace(severity=Severity.WARNING)
 
 
 def _badly_split(knob: str, share: ResourceShare) -> Finding | None:
@@ -151,12 +146,8 @@ def _is_declared(site: Site, resource: str) -> bool:
 
 
 def _is_in_view(site: Site, knob: str) -> bool:
-    """Also when its name is misspelt or its line is swallowed, which are mistakes of their own."""
-    if site.config.definitions_of(knob) or site.neighbours.defines(knob):
-        return True
-    return knob.upper() in swallowed_knobs(site) or any(
-        each.meant == knob.upper() for each in misspellings(site)
-    )
+    """Also when its name is misspelt, which is a mistake of its own."""
+    return bool(site.config.definitions_of(knob)) or site.neighbours.defines(knob) or is_misspelt(site, knob)
 
 
 def _is_absent(site: Site, knob: str) -> bool:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
 
 from condorlint.lint.findings import Finding, Label, Severity, replacing
-from condorlint.lint.registry import all_rules, families, findings_of, rule
-from condorlint.lint.suppressions import suppressions
+from condorlint.lint.registry import all_rules, families, rule
+from condorlint.lint.suppressions import Suppression, idle_suppressions, written_suppressions
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.suggestions import closest
+from condorlint.source.traced import Traced
 
 
-@rule("invalid-suppression", Severity.WARNING)
-def invalid_suppression(site: Site) -> Iterator[Finding]:
+@rule("invalid-suppression", Severity.WARNING, over=written_suppressions)
+def invalid_suppression(suppression: Suppression, site: Site) -> Iterator[Finding]:
     """A suppression comment is malformed, or names no rule or family that exists.
 
     It suppresses nothing. Write `# condorlint: ignore[rule, rule] reason` on a line of its own above
@@ -29,23 +29,22 @@ def invalid_suppression(site: Site) -> Iterator[Finding]:
         APPEND_RANK = QDate
     """
     known = [*all_rules(), *families()]
-    for suppression in chain.from_iterable(suppressions(site).values()):
-        if not suppression.names:
-            advice = "write `# condorlint: ignore[rule, rule] reason`, or `ignore-file[...]`"
-            yield Finding("this comment names no rule to ignore", Label(suppression.comment), help=advice)
-        for name in suppression.names:
-            if name.text not in known:
-                guess = closest(name.text, known)
-                yield Finding(
-                    f"there is no rule or family `{shorten(name.text)}` to ignore",
-                    Label(name.span()),
-                    help=f"did you mean `{guess}`?" if guess else "`condorlint rule` lists them",
-                    fix=replacing(name.span(), guess) if guess else None,
-                )
+    if not suppression.names:
+        advice = "write `# condorlint: ignore[rule, rule] reason`, or `ignore-file[...]`"
+        yield Finding("this comment names no rule to ignore", Label(suppression.comment), help=advice)
+    for name in suppression.names:
+        if name.text not in known:
+            guess = closest(name.text, known)
+            yield Finding(
+                f"there is no rule or family `{shorten(name.text)}` to ignore",
+                Label(name.span()),
+                help=f"did you mean `{guess}`?" if guess else "`condorlint rule` lists them",
+                fix=replacing(name.span(), guess) if guess else None,
+            )
 
 
-@rule("unused-suppression", Severity.INFO, needs_every_site=True)
-def unused_suppression(site: Site) -> Iterator[Finding]:
+@rule("unused-suppression", Severity.INFO, over=idle_suppressions, needs_every_site=True)
+def unused_suppression(idle: tuple[Suppression, Traced], site: Site) -> Iterator[Finding]:
     """A suppression comment names a rule that does not fire there.
 
     The cause was probably repaired, and the comment would now hide a new one. Some rules fire only
@@ -58,14 +57,9 @@ def unused_suppression(site: Site) -> Iterator[Finding]:
     Good:
         APPEND_RANK = TARGET.Memory
     """
-    others = [each for each in all_rules().values() if each.name != "unused-suppression"]
-    for suppression in chain.from_iterable(suppressions(site).values()):
-        for name in suppression.names:
-            named = [each for each in others if name.text in (each.name, each.family)]
-            findings = (finding for each in named for finding in findings_of(each, site))
-            if named and not any(suppression.covers(finding.at.span) for finding in findings):
-                yield Finding(
-                    f"`{name.text}` is ignored here, but does not fire",
-                    Label(name.span()),
-                    help="remove the name" if len(suppression.names) > 1 else "remove the comment",
-                )
+    suppression, name = idle
+    yield Finding(
+        f"`{name.text}` is ignored here, but does not fire",
+        Label(name.span()),
+        help="remove the name" if len(suppression.names) > 1 else "remove the comment",
+    )

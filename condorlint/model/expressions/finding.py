@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from condorlint.catalog.knob_kinds import KnobKind
 from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.routing import job_expression
+from condorlint.catalog.routing import SOURCE_CONSTRAINT, job_expression
 from condorlint.catalog.scopes import ExpressionKnob, expression_knob
 from condorlint.classad.tree import Syntax
 from condorlint.model.expressions.listings import Listing, listings
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _SIZE = re.compile(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
 _MATCHED_WITH = {"slot": "job", "job": "slot"}
-SOURCE_CONSTRAINT = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT"
 
 
 @per_site

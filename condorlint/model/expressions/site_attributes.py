@@ -8,10 +8,12 @@ from functools import cache, lru_cache
 
 from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
 from condorlint.catalog.scopes import attribute_list, expression_knobs
+from condorlint.model.expressions.listings import listings
 from condorlint.model.knobs.values import knob_values
-from condorlint.model.scripts.scripts import all_scripts
+from condorlint.model.scripts.scripts import all_scripts, scripts
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
 from condorlint.transform.statements import Keyword
 
 _LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
@@ -166,3 +168,12 @@ def _written_by_transforms(site: Site) -> Iterator[str]:
             yield reading.attribute
         elif reading.command.keyword in (Keyword.COPY, Keyword.RENAME):
             yield reading.value.text
+
+
+def job_attributes_named(site: Site) -> Iterator[tuple[Traced, str]]:
+    """Yield each attribute of the job that a list copies or a command sets, with what names it."""
+    for found in listings(site).values():
+        yield from ((each.item, each.holder.name) for each in found if each.kind.source == "job")
+    for script in scripts(site):
+        for command in (reading.command for reading in script.commands if reading.attribute):
+            yield command.target, f"{command.keyword.value} in {script.title}"

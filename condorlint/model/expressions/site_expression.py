@@ -9,12 +9,15 @@ from condorlint.catalog.scopes import ExpressionKnob
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.expression import Expression, try_to_parse
+from condorlint.classad.parser import ParseError
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Syntax
+from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expansion
 from condorlint.config.knobs import Definition
 from condorlint.model.expressions.listings import Listing
 from condorlint.model.knobs.values import KnobValue
+from condorlint.model.lines.text import has_placeholder
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.traced import Origin, Traced
@@ -22,11 +25,6 @@ from condorlint.transform.statements import STORING, Keyword
 
 if TYPE_CHECKING:
     from condorlint.model.scripts.script import Script
-
-_PLACE = (
-    "knob", "listings", "script", "keyword", "attribute", "my", "target", "result", "when_unparsable",
-    "surely_runs",
-)  # fmt: skip
 
 
 class SiteExpression(Expression[Optional[Node]]):
@@ -66,17 +64,22 @@ class SiteExpression(Expression[Optional[Node]]):
         self.surely_runs = value.surely_runs
         self._prefix = prefix
 
-    def with_text(self, written: Traced, text: Traced, expansion: Expansion | None) -> SiteExpression:
-        """Return the expression that other text would be in the same place."""
-        twin = SiteExpression(self.name, self.value, written, text, self.syntax, self._prefix)
-        for field in _PLACE:
-            setattr(twin, field, getattr(self, field))
-        twin.expansion = expansion
-        return twin
+    def parse_error_under(self, config: Config) -> ParseError | None:
+        """Return why it would not parse, if its macros had the values that `config` gives them."""
+        if self.script is None:
+            text = config.expansion_of(self.definition).value
+        else:
+            text = self.script.expansions_under(config)[self.written].value
+        return try_to_parse(text.text, self.version, self.syntax, self._prefix)[1]
 
     def tree_in(self, version: Version) -> Node | None:
         """Return the tree that another version of HTCondor makes of the text, if it parses there."""
         return try_to_parse(self.text.text, version, self.syntax, self._prefix)[0]
+
+    @property
+    def has_unknown_text(self) -> bool:
+        """Whether it may fail to parse only because of a hole, or of text that an installer fills in."""
+        return self.error is not None and (self.error.beside_hole or has_placeholder(self.text.text))
 
     @property
     def is_plain_text(self) -> bool:

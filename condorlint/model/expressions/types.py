@@ -8,16 +8,13 @@ from typing import NamedTuple
 from condorlint.classad import tree
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function, signature_of
-from condorlint.classad.tree import Node, Scope, without_parentheses
+from condorlint.classad.tree import COMPARISONS, Node, Scope, without_parentheses
 from condorlint.classad.values import ListValue
 from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site, per_site
 
-EQUALITIES = ("==", "!=", "=?=", "=!=")
-ORDERINGS = ("<", "<=", ">", ">=")
-COMPARISONS = EQUALITIES + ORDERINGS
 LOGIC = ("&&", "||")
 ARITHMETIC = ("+", "-", "*", "/", "%")
 
@@ -120,3 +117,13 @@ def _published_types(site: Site) -> dict[str, Types]:
             key = each.attribute.lower()
             found[key] = types if found.get(key, types) == types else UNKNOWN
     return found
+
+
+def is_number_or_string(types: Types) -> bool:
+    return bool(types) and (types <= NUMBER or types == STRING)
+
+
+def is_now(node: Node) -> bool:
+    if isinstance(node, tree.Call):
+        return node.name.lower() == "time"
+    return isinstance(node, tree.Reference) and node.name.lower() == "currenttime"

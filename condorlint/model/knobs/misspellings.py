@@ -112,3 +112,13 @@ def _in_slot_override(site: Site, definition: Definition, knob: Knob) -> Misspel
         if guess.slip is SpellingSlip.LETTERS:
             return Misspelling(definition, definition.knob.removesuffix(part) + guess.name, guess.slip, True)
     return None
+
+
+def is_misspelt(site: Site, knob: str) -> bool:
+    """Return whether the site sets a name that was meant to be this knob."""
+    return knob.upper() in _meant(site)
+
+
+@per_site
+def _meant(site: Site) -> set[str]:
+    return {each.meant for each in misspellings(site)}

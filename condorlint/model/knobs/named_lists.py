@@ -56,6 +56,10 @@ class UndefinedItem(NamedTuple):
     wanted: str = ""  # the name that `stray` should have
     meant: str | None = None  # an unlisted name that the item is close to
 
+    @property
+    def surely_runs(self) -> bool:
+        return self.item.holder.surely_runs
+
 
 class ListMismatches(NamedTuple):
     undefined: list[UndefinedItem]
@@ -96,9 +100,9 @@ def _bare(word: str) -> str:
 
 def _is_defined(site: Site, item: ListItem) -> bool:
     name, config = item.name.upper(), site.config
-    if item.kind.thing == "daemon" and name in DAEMONS:
+    if item.kind.lists_daemons and name in DAEMONS:
         return True
-    if item.kind.thing == "attribute" and (name in _per_slot_names(site) or _has_local_value(site, item)):
+    if item.kind.lists_attributes and (name in _per_slot_names(site) or _has_local_value(site, item)):
         return True
     for body in item.kind.bodies_of(name):
         provided = config.default(body)
@@ -226,7 +230,7 @@ class _Spare:
         return None
 
     def _close(self, item: ListItem) -> UndefinedItem | None:
-        if item.kind.thing == "daemon" and (daemon := _closest(item.name, sorted(DAEMONS))):
+        if item.kind.lists_daemons and (daemon := _closest(item.name, sorted(DAEMONS))):
             return UndefinedItem(item, meant=daemon)
         if not self._compares:
             return None
@@ -254,3 +258,12 @@ def _closest(name: str, choices: list[str]) -> str | None:
         each for each in choices if each.upper() == name.upper() or re.sub("[0-9]", "", each.upper()) != stem
     )
     return closest(name, others)
+
+
+def undefined_items(site: Site) -> list[UndefinedItem]:
+    return disagreements(site).undefined
+
+
+def unlisted_members(site: Site) -> list[ListMember]:
+    """Return the definitions that no list names, if every list is in view."""
+    return disagreements(site).unlisted if names_are_known(site) else []

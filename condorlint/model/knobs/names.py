@@ -35,7 +35,7 @@ def named_definitions(site: Site) -> list[Definition]:
 def words_mentioned(site: Site) -> set[str]:
     """Each word of a value or condition, in upper case. A knob's mention of itself does not count."""
     found: set[str] = set()
-    for step in site.config.steps:
+    for step in site.as_written.config.steps:
         statement = step.statement
         words = set(WORD.findall(f"{statement.between.text} {statement.value.text}".upper()))
         found |= words.difference(statement.name.text.upper().split("."))

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.retirements import Retirement, retirement
+from condorlint.catalog.routing import OLD_ROUTE_KNOBS
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
-from condorlint.model.knobs.names import named_definitions
+from condorlint.model.knobs.names import is_used, is_used_as_macro, named_definitions
 from condorlint.project.site import Site, per_site
+from condorlint.source.files import SourceFile
 
+_OLD_SPELLINGS = ("STARTD_EXPRS", "STARTD_JOB_EXPRS", "STARTD_SLOT_EXPRS", "SUBMIT_EXPRS", "<SUBSYS>_EXPRS")
 _KEEPS_OLD_ROUTES = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
 
 
@@ -22,11 +26,15 @@ class RetiredDefinition(NamedTuple):
 @per_site
 def retired_definitions(site: Site) -> list[RetiredDefinition]:
     found = ((each, retirement(each.knob)) for each in named_definitions(site))
-    return [RetiredDefinition(each, fate, _is_gone(site, fate)) for each, fate in found if fate is not None]
+    return [
+        RetiredDefinition(each, fate, _is_gone(site, each.knob, fate))
+        for each, fate in found
+        if fate is not None
+    ]
 
 
-def _is_gone(site: Site, fate: Retirement) -> bool:
-    if fate.family == "the old route language" and behaves(site.version, "bracketed-routes"):
+def _is_gone(site: Site, name: str, fate: Retirement) -> bool:
+    if name in OLD_ROUTE_KNOBS and behaves(site.version, "bracketed-routes"):
         is_kept = site.config.boolean(_KEEPS_OLD_ROUTES, False) or site.neighbours.defines(_KEEPS_OLD_ROUTES)
         return site.version.within(fate.gone) and not is_kept
     return site.version.within(fate.gone)
@@ -35,3 +43,38 @@ def _is_gone(site: Site, fate: Retirement) -> bool:
 def is_under_version_test(definition: Definition) -> bool:
     """Whoever wrote the test has thought about versions."""
     return definition.branch is not None and definition.branch.tests_version
+
+
+def removed_families(site: Site) -> list[list[RetiredDefinition]]:
+    """Return the settings that the site's version ignores, by file and family, the most harmful first."""
+    return _families(site, gone=True)
+
+
+def families_to_be_removed(site: Site) -> list[list[RetiredDefinition]]:
+    """Return the settings that a version after the chosen one ignores, by file and family."""
+    return _families(site, gone=False) if site.version_is_chosen else []
+
+
+def _families(site: Site, *, gone: bool) -> list[list[RetiredDefinition]]:
+    found: dict[tuple[SourceFile, str], list[RetiredDefinition]] = {}
+    for each in retired_definitions(site):
+        definition = each.definition
+        if each.is_gone is gone and definition.written.text and not _is_deliberate(site, each):
+            found.setdefault((definition.span.file, each.retirement.family), []).append(each)
+    return [sorted(family, key=lambda each: each.retirement.harm == "info") for family in found.values()]
+
+
+def _is_deliberate(site: Site, retired: RetiredDefinition) -> bool:
+    definition = retired.definition
+    is_own_name = find_knob(definition.knob) is None and is_used(site, definition.knob)
+    return is_own_name or is_under_version_test(definition) or is_used_as_macro(site, definition.knob)
+
+
+def old_spellings(site: Site) -> list[list[Definition]]:
+    """Return the definitions of lists such as STARTD_EXPRS, by file and knob."""
+    groups: dict[tuple[SourceFile, str], list[Definition]] = {}
+    for definition in named_definitions(site):
+        knob = find_knob(definition.knob) if definition.knob.endswith("_EXPRS") else None
+        if knob is not None and knob.name in _OLD_SPELLINGS and not is_under_version_test(definition):
+            groups.setdefault((definition.span.file, definition.knob), []).append(definition)
+    return list(groups.values())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
@@ -15,8 +15,10 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.config.macros import names_mentioned
 from condorlint.config.problems import ConfigFault, ConfigProblem
+from condorlint.model.lines.text import is_placeholder
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.kinds import ScriptKind, script_kind
 
@@ -42,8 +44,12 @@ class KnobValue(NamedTuple):
 
     @property
     def surely_runs(self) -> bool:
-        """Whether every conditional around the definition is known to be taken."""
-        return self.definition.taken is True
+        return self.definition.surely_runs
+
+    @property
+    def has_unknown_text(self) -> bool:
+        """Whether part of the value is a hole, or is left for an installer to fill in."""
+        return has_hole(self.text.text) or is_placeholder(self.text.text)
 
     @property
     def is_another_language(self) -> bool:
@@ -94,6 +100,10 @@ def load_problems(site: Site) -> list[ConfigProblem]:
     return list(worst.values())
 
 
+def load_problems_of(troubles: Collection[ConfigFault], site: Site) -> list[ConfigProblem]:
+    return [each for each in load_problems(site) if each.trouble in troubles]
+
+
 @per_site
 def macros_of_transforms(site: Site) -> set[str]:
     """The macros that transforms use, which they expand with their own variables and the job in view."""
@@ -113,6 +123,8 @@ def macros_used(site: Site) -> set[str]:
         used.update(each.name.upper() for each in (step.expansion.references if step.expansion else ()))
     for value in knob_values(site):
         used.update(reference.name.upper() for reference in value.expansion.references)
+    if site.as_written is not site:
+        used |= macros_used(site.as_written)
     return {split_prefix(name)[1] for name in used}
 
 
@@ -180,3 +192,13 @@ def _restated_defaults(config: Config) -> set[Definition]:
         and (default := config.default(definition.name)) is not None
         and default.raw.text.split() == definition.raw.text.split()
     }
+
+
+def assignments(site: Site) -> list[Definition]:
+    """Return what files and templates assign, overridden or not. A dump's lines are not the site's doing."""
+    dumps = {document.file for document in site.documents if document.is_dump}
+    return [
+        each
+        for each in site.config.definitions
+        if each.statement is not None and _is_relevant(each) and each.span.file not in dumps
+    ]

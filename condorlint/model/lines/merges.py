@@ -10,8 +10,9 @@ from typing import NamedTuple
 from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.model.knobs.values import macros_used
-from condorlint.model.lines.statements import checked_steps, outside_strings
+from condorlint.model.lines.text import outside_strings
 from condorlint.project.site import Site, per_site
+from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 
 _STATEMENT = re.compile(
@@ -35,24 +36,34 @@ class Merge(NamedTuple):
     swallowed: Span  # a knob's name, or the start of a `use` or `include` line
     seam: Span  # the `\`, what stands in place of the line break, or the block's line before `swallowed`
 
+    @property
+    def repair(self) -> Edit:
+        seam = self.seam
+        if self.cause is MergeKind.SAME_LINE:
+            return Edit(seam, "\n")
+        if self.cause is MergeKind.STRAY_BACKSLASH:
+            before = seam.file.text[seam.file.line_span(seam.line).start : seam.start]
+            return Edit(seam._replace(start=seam.start - len(before) + len(before.rstrip(" \t"))), "")
+        assert self.host.closing is not None
+        if seam.text.startswith("@"):
+            return Edit(seam, self.host.closing.text)
+        line = seam.file.line_span(self.swallowed.line)
+        return Edit(line._replace(end=line.start), f"{self.host.closing.text}\n")
 
-def merge_in(site: Site, statement: Statement) -> Merge | None:
-    """The first statement that `statement` swallows."""
+
+def merges_in(site: Site, statement: Statement) -> list[Merge]:
+    """Return the statements that `statement` swallows. Those that a `\\` joins on come first."""
     text = statement.value.text
     if "=" not in text and ":" not in text:
-        return None
+        return []
     if statement.kind is StatementKind.BLOCK:
-        return _open_block(statement)
+        return list(filter(None, [_open_block(statement)]))
     if statement.kind is not StatementKind.ASSIGNMENT:
-        return None
-    return next(_at_joints(site, statement), None) or next(_on_one_line(site, statement), None)
-
-
-@per_site
-def swallowed_knobs(site: Site) -> set[str]:
-    """The upper-case names that look defined, and are not."""
-    merges = (merge_in(site, step.statement) for step in checked_steps(site))
-    return {merge.swallowed.text.upper() for merge in merges if merge}
+        return []
+    found: dict[Span, Merge] = {}
+    for merge in (*_at_joints(site, statement), *_on_one_line(site, statement)):
+        found.setdefault(merge.swallowed, merge)
+    return list(found.values())
 
 
 def holds_pairs(knob: str) -> bool:

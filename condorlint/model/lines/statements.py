@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
+from condorlint.config.documents import Document
 from condorlint.config.problems import ConfigFault
 from condorlint.config.state import LoadStep
 from condorlint.model.knobs.values import load_problems
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile
-
-_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 @per_site
@@ -31,11 +28,10 @@ def unreadable_lines(site: Site) -> set[tuple[SourceFile, int]]:
     return {(each.span.file, each.span.line) for each in load_problems(site) if each.trouble in troubles}
 
 
-def outside_strings(text: str) -> str:
-    """`text` with what is between double quotes blanked out, at the same length."""
-    return _STRING.sub(lambda string: '"' + "_" * (len(string[0]) - 2) + '"', text) if '"' in text else text
+def documents(site: Site) -> list[Document]:
+    return site.documents
 
 
-def is_placeholder(text: str) -> bool:
-    """Text that a build or an installer replaces: `@VERSION@`, `<IP>`, `%%HOST%%`, `__PORT__`."""
-    return re.search(r"@\w+@|<[A-Za-z][\w -]*>|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{", text) is not None
+def all_steps(site: Site) -> list[LoadStep]:
+    """Return every statement as it is read, in every branch."""
+    return site.config.steps

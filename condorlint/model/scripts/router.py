@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
+from condorlint.model.scripts.scripts import all_scripts
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
 from condorlint.pool.router.table import Route, RouteTable
@@ -47,7 +48,7 @@ def route_reaches(site: Site) -> list[RouteReach]:
     """Whether each route is reached or shadowed, at the cost of a few questions a route."""
     from condorlint.pool.router.reach import reach_of_routes
 
-    return reach_of_routes(_finder(site)) if route_table(site).routes else []
+    return reach_of_routes(route_finder(site)) if route_table(site).routes else []
 
 
 @per_site
@@ -55,11 +56,12 @@ def route_overlaps(site: Site) -> Overlaps:
     """This asks about every pair, with what `route_reaches` leaves of the budget."""
     from condorlint.pool.router.overlaps import overlaps_of_routes
 
-    return overlaps_of_routes(_finder(site), route_reaches(site))
+    return overlaps_of_routes(route_finder(site), route_reaches(site))
 
 
 @per_site
-def _finder(site: Site) -> JobFinder:
+def route_finder(site: Site) -> JobFinder:
+    """Return the solver for jobs of the site's routes. All questions about them share its budget."""
     from condorlint.pool.router.witnesses import JobFinder, budget_for
 
     table, is_open = route_table(site), router_config(site).expander.open_world
@@ -71,3 +73,21 @@ def routing_site(site: Site) -> Site:
     if len(site.pool) == 1 or route_table(site).routes:
         return site
     return site.host_of(SUBSYSTEM)
+
+
+def shadowed_routes(site: Site) -> Iterator[RouteReach]:
+    """Yield the routes whose jobs, or all their ordinary ones, are proved to go to earlier routes."""
+    if sum(script.is_route for script in all_scripts(site)) < 2 or route_table(site).is_round_robin:
+        return
+    from condorlint.pool.router.reach import Reachability
+
+    for reach in route_reaches(site):
+        # A route can also lose its jobs to an error in the query.
+        is_shadowed = reach.access is Reachability.SHADOWED and is_covered(site, reach.route, reach.cover)
+        if is_shadowed or reach.access is Reachability.NEARLY_SHADOWED:
+            yield reach
+
+
+def is_covered(site: Site, route: Route, cover: Sequence[Route]) -> bool:
+    """Whether each candidate that `route` matches is proved to match one of `cover`."""
+    return route_finder(site).is_impossible([route], cover)

@@ -155,6 +155,11 @@ class Script:
         return [arm for each, _ in self.lines if isinstance(each, IfBlock) for arm in each.arms]
 
     @cached_property
+    def tested_names(self) -> list[Traced]:
+        """The name in each `if defined NAME`."""
+        return list(filter(None, map(_tested_name, self.arms)))
+
+    @cached_property
     def loaded(self) -> Route | TransformProblem | None:
         """What the router makes of a route; None for a transform."""
         if not self.is_route:
@@ -175,7 +180,7 @@ class Script:
         """The upper-case variables, knobs and `MY.` names that it looks up or tests."""
         names = names_mentioned(self.definition.raw.text)
         names.update(used.name.upper() for part in self.expansions for used in self.lookups_in(part))
-        names.update(tested.text.upper() for arm in self.arms if (tested := tested_name(arm)))
+        names.update(tested.text.upper() for tested in self.tested_names)
         return names
 
     def lookups_in(self, part: Traced) -> Iterator[MacroLookup]:
@@ -243,7 +248,6 @@ class Script:
         )
 
 
-def tested_name(arm: Arm) -> Traced | None:
-    """The name in `if defined NAME`."""
+def _tested_name(arm: Arm) -> Traced | None:
     match = arm.condition and re.fullmatch(r"(?i)[!\s]*defined\s+([\w.]+)\s*", arm.condition.text)
     return arm.condition.slice(*match.span(1)) if arm.condition and match else None

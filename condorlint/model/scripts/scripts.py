@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from condorlint.catalog.routing import ENTRY_SOURCES
 from condorlint.config.knobs import Provider
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_used
 from condorlint.project.site import Site, per_site
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from condorlint.pool.router.entries import Entries
     from condorlint.pool.router.table import Route
 
-ENTRY_SOURCES = ("JOB_ROUTER_ENTRIES", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES_CMD")
 _ENTRY_KNOBS = (*ENTRY_SOURCES[:2], "JOB_ROUTER_DEFAULTS")
 
 

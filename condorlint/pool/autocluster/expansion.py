@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.parser import ParseError
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.tree import Scope
 from condorlint.pool.autocluster.mentions import Mention, MentionRole, mentions
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.references import AttributeUse, function_calls, references
 from condorlint.classad.tree import BUILT_IN_NAMES, Literal, Node, Scope
 from condorlint.config.configuration import Config

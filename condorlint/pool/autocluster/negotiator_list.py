@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.classad import tree
-from condorlint.classad.ad import Ad, expression_of
-from condorlint.classad.parser import ParseError, plain_value
+from condorlint.classad.ad import Ad
+from condorlint.classad.parser import ParseError, expression_of, plain_value
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.mentions import MentionRole, mentions
 from condorlint.pool.autocluster.sources import (
@@ -157,7 +158,7 @@ class NegotiatorList:
         may_match = self._config.is_set(REMOVE_REGEX) or any(key.startswith("slot") for key in keys)
         if not text.text or has_hole(text.text) or not may_match:
             return {}
-        from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+        from condorlint.classad.patterns import compile_pattern
 
         try:
             pattern = compile_pattern(text.text, "i")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from condorlint.catalog.attributes import always_listed_by_the_schedd
 from condorlint.classad.references import references
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.negotiator_list import NegotiatorList, RemovalSource, listed_removals
@@ -19,7 +20,6 @@ from condorlint.source.holes import has_hole
 OVERRIDE = "SIGNIFICANT_ATTRIBUTES"
 ADD = "ADD_SIGNIFICANT_ATTRIBUTES"
 
-_ALWAYS = ("ConcurrencyLimits", "FlockTo", "Rank", "Requirements")
 _START = "START_VANILLA_UNIVERSE"
 
 
@@ -40,7 +40,9 @@ class ScheddList:
             self._add(self._listed(OVERRIDE))
         else:
             self._add(source for key in negotiator.names for source in negotiator.asked[key])
-            self._add(SignificanceSource(name, SignificanceReason.ALWAYS) for name in _ALWAYS)
+            self._add(
+                SignificanceSource(name, SignificanceReason.ALWAYS) for name in always_listed_by_the_schedd()
+            )
             self._add((*self._start_references(), *self._listed(ADD)))
             self.is_complete = negotiator.is_complete and not any(map(config.is_unknown, (ADD, _START)))
             own = {

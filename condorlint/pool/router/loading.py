@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Node
@@ -25,7 +26,6 @@ SUBSYSTEM = "JOB_ROUTER"
 ROUTE_NAMES = "JOB_ROUTER_ROUTE_NAMES"
 ROUTE_PREFIX = ScriptKind.ROUTE.value
 TRANSFORM_PREFIX = ScriptKind.ROUTER_TRANSFORM.value
-SOURCE_CONSTRAINT = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT"
 
 
 def load_table(config: Config) -> RouteTable:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of, text_of, text_of_value
+from condorlint.classad.ad import Ad, text_of, text_of_value
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.tree import Literal, Reference, without_parentheses
 from condorlint.classad.values import Unknown, Value
 from condorlint.config.numbers import read_boolean

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from condorlint.classad.ad import expression_of
+from condorlint.classad.parser import expression_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Chain, Conditional, Scope
 from condorlint.classad.values import wrap_integer

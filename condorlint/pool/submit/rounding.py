@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import expression_of, text_of_value
-from condorlint.classad.parser import ParseError
+from condorlint.classad.ad import text_of_value
+from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.tree import Literal
 from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, wrap_integer
 from condorlint.config.configuration import Config

@@ -14,6 +14,7 @@ def finding_json(diagnostic: Diagnostic) -> dict[str, Any]:
     return {
         "rule": diagnostic.rule,
         "severity": diagnostic.severity.word,
+        "confidence": diagnostic.confidence.word,
         "message": finding.message,
         **_range(diagnostic.span),
         "label": finding.at.message,

@@ -10,7 +10,8 @@ from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import parse
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.solver.automata import Automaton
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.questions import Condition, Impossible, Viewpoint, Witness

@@ -2,8 +2,8 @@
 
 import pytest
 
-from condorlint.classad.ad import expression_of
 from condorlint.classad.adfiles.reader import ads_in_text
+from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.pool.router.explanation import explain
 from condorlint.pool.router.jobs import job_id

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.daemons import only_daemon_with
 from condorlint.catalog.version import NEWEST_VERSION
 from condorlint.classad import tree
 from condorlint.classad.calls import Function
@@ -13,22 +14,19 @@ from condorlint.classad.functions.registry import (
     is_in_wrong_case,
     signature_of,
 )
+from condorlint.classad.functions.signatures import LIST
 from condorlint.config.configuration import Config
-from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.findings import Confidence, Severity
+from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.parts import TextRange
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import noun_for, types_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 
 _LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
-_ONLY_IN = {
-    "SlotEval": "startd",
-    "ResourcesInUseByUser": "negotiator",
-    "ResourcesInUseByUsersGroup": "negotiator",
-}
 # Functions of other languages, and what ClassAds have instead.
 _ELSEWHERE = {
     **dict.fromkeys(("defined", "isdefined", "exists"), "x isnt undefined"),
@@ -51,8 +49,8 @@ _ELSEWHERE = {
 }
 
 
-@rule("bad-function-call", Severity.ERROR, supersedes=["function-in-matchmaking"])
-def bad_function_call(site: Site) -> Iterator[Finding]:
+@rule("bad-function-call", Severity.ERROR, over=sound_expressions, supersedes=["function-in-matchmaking"])
+def bad_function_call(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A function does not exist, or cannot take the arguments that it is given.
 
     The expression parses, and the call is `error` whenever it is evaluated: nothing starts, or the
@@ -67,10 +65,6 @@ def bad_function_call(site: Site) -> Iterator[Finding]:
     Good:
         JOB_DEFAULT_REQUESTMEMORY = max({MemoryUsage, 2048})
     """
-    return findings(sound_expressions(site), _bad_calls, site)
-
-
-def _bad_calls(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         if site.settings.knows_function(call.name):
             continue
@@ -80,8 +74,7 @@ def _bad_calls(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
         else:
             fault = _unavailable(call, function, expression) or _unfit(call, function, expression, site)
         if fault is not None:
-            is_elsewhere = expression.definition.taken is False and fault.severity is None
-            yield fault._replace(severity=Severity.WARNING) if is_elsewhere else fault
+            yield fault
 
 
 def _fault(
@@ -115,7 +108,7 @@ def _missing(call: tree.Call, expression: SiteExpression, site: Site) -> PartFin
         f"{cause}, and CLASSAD_USER_LIBS names no library",
         "name its library in CLASSAD_USER_LIBS, or list it under `known-functions` in the settings",
     )
-    return fault if site.config.is_complete else fault._replace(severity=Severity.INFO)
+    return fault if site.config.is_complete else fault._replace(confidence=Confidence.LOW)
 
 
 @per_site
@@ -144,7 +137,7 @@ def _unavailable(call: tree.Call, function: Function, expression: SiteExpression
     if is_in_wrong_case(call.name, expression.version):
         cause = f", which works only when spelt {function.name}"
         return _fault(call, expression, cause, f"write `{function.name}`", function.name)
-    daemon, knob = _ONLY_IN.get(function.name), expression.knob
+    daemon, knob = only_daemon_with(function.name), expression.knob
     if (
         daemon is not None
         and knob is not None
@@ -164,7 +157,7 @@ def _unfit(call: tree.Call, function: Function, expression: SiteExpression, site
     signature, count = signature_of(function), len(call.arguments)
     if not function.accepts(count):
         given = f"with {count} argument{'' if count == 1 else 's'}"
-        if count > 1 and function.most == 1 and noun_for(signature.parameter(0)) == "a list":
+        if count > 1 and function.most == 1 and signature.parameter(0) == LIST:
             items = expression.text.text[call.arguments[0].start : call.arguments[-1].end]
             fault = _fault(call, expression, f" {given}, but it takes one list", "put the arguments in `{ }`")
             return fault._replace(part=call, replacement=f"{call.name}({{{items}}})")
@@ -192,8 +185,8 @@ def _counts(function: Function) -> str:
     return f"{function.least} to {function.most}"
 
 
-@rule("function-in-matchmaking", Severity.WARNING)
-def function_in_matchmaking(site: Site) -> Iterator[Finding]:
+@rule("function-in-matchmaking", Severity.WARNING, over=sound_expressions)
+def function_in_matchmaking(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """The negotiator has to call `random()`, or a function from a library, for every slot.
 
     The negotiator tests one job of each autocluster and reuses the answer, and the startd tests the
@@ -207,10 +200,8 @@ def function_in_matchmaking(site: Site) -> Iterator[Finding]:
     Good:
         START = SlotID <= 4
     """
-    return findings((each for each in sound_expressions(site) if each.is_negotiated), _misplaced_calls, site)
-
-
-def _misplaced_calls(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+    if not expression.is_negotiated:
+        return
     for call in expression.calls:
         name = TextRange(call.start, call.name_end)
         if call.name.lower() == "random" and expression.result == "boolean":

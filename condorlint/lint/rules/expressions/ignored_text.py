@@ -7,22 +7,21 @@ from collections.abc import Iterator
 
 from condorlint.classad.tree import string_of
 from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import all_rules, findings_of, rule
-from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings
-from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.lint.statement_index import line_or_statement
+from condorlint.lint.fixes import rewriting
+from condorlint.lint.part_findings import PartFinding
+from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import all_expressions
+from condorlint.model.expressions.parts import TextRange
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 
-_QUOTING_RULES = ("doubled-quotes", "unquoted-string")  # They name the cause of the text that is left over.
 
-
-@rule("ignored-text", Severity.WARNING)
-def ignored_text(site: Site) -> Iterator[Finding]:
+@rule("ignored-text", Severity.WARNING, over=all_expressions)
+def ignored_text(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """Text follows a complete expression, and HTCondor ignores it.
 
     `EVALSET`, `EVALMACRO` and a few knobs, such as the reasons of periodic policy, are read only up to
@@ -36,19 +35,8 @@ def ignored_text(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD_REASON = strcat("too many starts: ", NumJobStarts)
     """
-    yield from findings((each for each in all_expressions(site) if each.script is None), _after_knob, site)
-    in_scripts = list(in_each_script(site, _after_command))
-    explained = {
-        line_or_statement(site, finding.at.span)
-        for name in (_QUOTING_RULES if in_scripts else ())
-        for finding in findings_of(all_rules()[name], site)
-    }
-    yield from (each for each in in_scripts if line_or_statement(site, each.at.span) not in explained)
-
-
-def _after_knob(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     node, rest, text = expression.node, expression.leftover, expression.text.text
-    if node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
+    if expression.script or node is None or not rest or has_hole(text[node.end - 1] + rest[0]):
         return
     if expression.falls_back_to_text and string_of(node) is None:
         return
@@ -64,7 +52,8 @@ def _after_knob(expression: SiteExpression, site: Site) -> Iterator[PartFinding]
     )
 
 
-def _after_command(script: Script) -> Iterator[Finding]:
+@ignored_text.also(over=scripts)
+def _after_command(script: Script, site: Site) -> Iterator[Finding]:
     for reading in script.commands:
         if reading.node is None:
             continue

@@ -5,29 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.classad import tree
-from condorlint.classad.tree import Node, string_of, without_parentheses
+from condorlint.classad.tree import EQUALITIES, ORDERINGS, Node, string_of, without_parentheses
 from condorlint.classad.values import ERROR, UNDEFINED
-from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.findings import Confidence, Severity
+from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import (
-    PartFinding,
-    TextRange,
-    are_written_together,
-    findings,
-    when_undefined,
-)
 from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.parts import TextRange, are_written_together
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import (
     ARITHMETIC,
     BOOLEAN,
-    EQUALITIES,
     INTEGER,
-    ORDERINGS,
     STRING,
     Comparison,
     comparisons,
-    noun_for,
+    is_number_or_string,
     number_of,
     types_of,
 )
@@ -43,8 +36,8 @@ def _operator_at(chain: tree.Chain, index: int, expression: SiteExpression) -> T
     return TextRange(end - len(between.lstrip()), start + len(between.rstrip()))
 
 
-@rule("undefined-comparison", Severity.WARNING, supersedes=["constant-condition"])
-def undefined_comparison(site: Site) -> Iterator[Finding]:
+@rule("undefined-comparison", Severity.WARNING, over=sound_expressions, supersedes=["constant-condition"])
+def undefined_comparison(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """`== undefined` and `!= undefined` are never true.
 
     An ordinary comparison with `undefined` is itself `undefined`, whatever the other side is; the same
@@ -57,10 +50,6 @@ def undefined_comparison(site: Site) -> Iterator[Finding]:
     Good:
         START = TARGET.AcctGroup =!= undefined
     """
-    return findings(sound_expressions(site), _comparisons_with_undefined, site)
-
-
-def _comparisons_with_undefined(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for comparison in comparisons(expression):
         meant = _IDENTITY_FOR.get(comparison.operator)
         special = next((one for one, _ in comparison.both_ways() if _is_special(one)), None)
@@ -99,8 +88,8 @@ def _is_special(node: Node) -> bool:
     return isinstance(node, tree.Literal) and (node.value is UNDEFINED or node.value is ERROR)
 
 
-@rule("chained-comparison", Severity.WARNING, supersedes=["constant-condition"])
-def chained_comparison(site: Site) -> Iterator[Finding]:
+@rule("chained-comparison", Severity.WARNING, over=sound_expressions, supersedes=["constant-condition"])
+def chained_comparison(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """Comparisons are written in a row, as in `1 < x < 10`.
 
     The first one gives true or false, and that is compared, as 1 or 0, with the last value. So
@@ -112,10 +101,6 @@ def chained_comparison(site: Site) -> Iterator[Finding]:
     Good:
         START = 1 < TARGET.RequestCpus && TARGET.RequestCpus < 10
     """
-    return findings(sound_expressions(site), _chained, site)
-
-
-def _chained(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     conditions = (node.condition for node in expression.nodes if isinstance(node, tree.Conditional))
     swallowed = {each for node in conditions for each in (node, *tree.children(node))}
     for chain in expression.chains:
@@ -137,13 +122,13 @@ def _equates_a_comparison(chain: tree.Chain, expression: SiteExpression, site: S
     return (
         has_two
         and chain.operators[0] in EQUALITIES
-        and noun_for(types_of(last, expression, site)) in ("a number", "a string")
+        and is_number_or_string(types_of(last, expression, site))
         and number_of(last, expression) not in (0, 1)
     )
 
 
-@rule("wrong-operator", Severity.WARNING, supersedes=["constant-condition"])
-def wrong_operator(site: Site) -> Iterator[Finding]:
+@rule("wrong-operator", Severity.WARNING, over=sound_expressions, supersedes=["constant-condition"])
+def wrong_operator(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """An operator cannot take its operands: `&` or `|` on tests, or arithmetic on strings.
 
     The bit operators take only integers, and `+` does not join strings. The expression parses, and
@@ -155,10 +140,6 @@ def wrong_operator(site: Site) -> Iterator[Finding]:
     Good:
         START = (TARGET.RequestCpus <= 2) && (TARGET.RequestMemory <= 4096)
     """
-    return findings(sound_expressions(site), _unfit_operands, site)
-
-
-def _unfit_operands(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for chain in expression.chains:
         operator = chain.operators[0]
         unfit = BOOLEAN if operator in _LOGIC_FOR else STRING if operator in ARITHMETIC else None
@@ -182,8 +163,8 @@ def _unfit_operands(expression: SiteExpression, site: Site) -> Iterator[PartFind
         )
 
 
-@rule("integer-division", Severity.WARNING)
-def integer_division(site: Site) -> Iterator[Finding]:
+@rule("integer-division", Severity.WARNING, over=sound_expressions, confidence=Confidence.MEDIUM)
+def integer_division(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A division of integers is meant to give a fraction, which is cut off.
 
     `3 / 4 * Memory` is 0, and `MemoryUsage / Memory > 0.9` is not true until the quotient reaches 1.
@@ -195,24 +176,9 @@ def integer_division(site: Site) -> Iterator[Finding]:
     Good:
         PREEMPT = MemoryUsage > 0.9 * Memory
     """
-    return findings(sound_expressions(site), _truncations, site)
-
-
-def _truncations(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     if "/" not in expression.text.text:
         return
-    with_fractions = {
-        one
-        for comparison in comparisons(expression)
-        for one, other in comparison.both_ways()
-        if isinstance(other, tree.Literal) and isinstance(other.value, float) and other.value % 1
-    }
-    as_percentages = {
-        without_parentheses(one)
-        for chain in expression.chains
-        for one, operator, other in zip(chain.operands, chain.operators, chain.operands[1:])
-        if operator == "*" and number_of(other, expression) == 100
-    }
+    with_fractions, as_percentages = _compared_with_fractions(expression), _made_percentages(expression)
     for chain in expression.chains:
         dividend, divisor = chain.operands[:2]
         if chain.operators[0] != "/" or {
@@ -245,3 +211,21 @@ def _truncated(dividend: Node, divisor: Node, expression: SiteExpression, outcom
 def _is_written_out(division: tree.Chain, expression: SiteExpression) -> bool:
     """`$(SECONDS) / 3600` may rightly be 0 for some settings."""
     return are_written_together(division.operands[0], division, expression)
+
+
+def _compared_with_fractions(expression: SiteExpression) -> set[Node]:
+    return {
+        one
+        for comparison in comparisons(expression)
+        for one, other in comparison.both_ways()
+        if isinstance(other, tree.Literal) and isinstance(other.value, float) and other.value % 1
+    }
+
+
+def _made_percentages(expression: SiteExpression) -> set[Node]:
+    return {
+        without_parentheses(one)
+        for chain in expression.chains
+        for one, operator, other in zip(chain.operands, chain.operators, chain.operands[1:])
+        if operator == "*" and number_of(other, expression) == 100
+    }

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from condorlint.classad import tree
 from condorlint.classad.patterns import why_invalid
-from condorlint.classad.tree import Node, Syntax, string_of
-from condorlint.lint.findings import Finding, Severity
+from condorlint.classad.tree import EQUALITIES, Node, Syntax, string_of
+from condorlint.lint.findings import Confidence, Severity
+from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import PartFinding, findings, when_undefined
 from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.expressions.types import EQUALITIES, comparisons
+from condorlint.model.expressions.types import comparisons
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.transform.kinds import ScriptKind
@@ -27,8 +27,8 @@ _LIKE_A_PATTERN = r"^\^|\$$|\.\*"
 _GLOB = r"[\w.@/*-]*"
 
 
-@rule("bad-pattern", Severity.WARNING)
-def bad_pattern(site: Site) -> Iterator[Finding]:
+@rule("bad-pattern", Severity.WARNING, over=sound_expressions)
+def bad_pattern(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     r"""A regular expression is invalid, is written as a shell wildcard, or doubles its backslashes.
 
     `regexp("*.edu", x)` is `error`, and `"node*.edu"` repeats the `e` instead of matching anything.
@@ -42,10 +42,6 @@ def bad_pattern(site: Site) -> Iterator[Finding]:
     Good:
         START = regexp("\.example\.org$", TARGET.User)
     """
-    return findings(sound_expressions(site), _bad_patterns, site)
-
-
-def _bad_patterns(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         name = call.name.lower()
         if len(call.arguments) > 1 and name in _OPTIONS_AT:
@@ -115,7 +111,14 @@ def _in_regexp(call: tree.Call, expression: SiteExpression) -> PartFinding | Non
         effect = "`*` repeats the character before it, so other text matches than was meant"
         severity = Severity.INFO if is_harmless else None
         return PartFinding(
-            node, f"{subject} is written as a wildcard", "", effect, glob_advice, None, severity
+            node,
+            f"{subject} is written as a wildcard",
+            "",
+            effect,
+            glob_advice,
+            None,
+            severity,
+            Confidence.MEDIUM,
         )
     return _doubled_backslash(node, subject, expression) if _keeps_backslashes(expression) else None
 

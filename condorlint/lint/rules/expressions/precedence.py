@@ -9,17 +9,16 @@ from typing import NamedTuple
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
 from condorlint.classad.parser import ParseError, parse
-from condorlint.classad.tree import Node
+from condorlint.classad.tree import EQUALITIES, ORDERINGS, Node
 from condorlint.classad.values import UNDEFINED
-from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
+from condorlint.lint.part_findings import PartFinding, expanded_text
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.attributes import job_macros
-from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, expanded_text, findings
 from condorlint.model.expressions.finding import number_expressions, sound_expressions
+from condorlint.model.expressions.parts import TextRange, job_macros
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.expressions.types import BOOLEAN, EQUALITIES, ORDERINGS, UNKNOWN, types_of
+from condorlint.model.expressions.types import BOOLEAN, UNKNOWN, types_of
 from condorlint.project.site import Site
-from condorlint.source.files import Span
 from condorlint.source.traced import Traced, Via, shared_depth
 
 _MOST_PER_EXPRESSION = 20  # Each takes a search of the tree.
@@ -34,8 +33,14 @@ class _Paste(NamedTuple):
     via: tuple[Via, ...]  # the last one is the reference
 
 
-@rule("precedence-after-expansion", Severity.WARNING, supersedes=["constant-condition", "wrong-operator"])
-def precedence_after_expansion(site: Site) -> Iterator[Finding]:
+@rule(
+    "precedence-after-expansion",
+    Severity.WARNING,
+    over=sound_expressions,
+    confidence=Confidence.MEDIUM,
+    supersedes=["constant-condition", "wrong-operator"],
+)
+def precedence_after_expansion(expression: SiteExpression, site: Site) -> Iterator[Finding | PartFinding]:
     """A macro's value has a looser operator than the one that it is pasted beside.
 
     Macros are pasted as text, without parentheses. `$(TRUSTED) && $(SMALL)`, where TRUSTED is `a || b`,
@@ -50,18 +55,17 @@ def precedence_after_expansion(site: Site) -> Iterator[Finding]:
         START = TARGET.Owner == "ana" || TARGET.Owner == "ben"
         START = ($(START)) && TARGET.RequestCpus <= 2
     """
-    seen: set[Span] = set()
-    for expression in (*sound_expressions(site), *number_expressions(site)):
-        if expression.text.text == expression.written.text or len(expression.nodes) < 3:
-            continue
-        for paste, inner, outer in islice(_regrouped(expression), _MOST_PER_EXPRESSION):
-            finding = _finding(expression, paste, inner, outer)
-            if finding is not None and finding.at.span not in seen:
-                seen.add(finding.at.span)
-                yield finding
-    yield from findings(sound_expressions(site), _pasted_policies, site)
+    yield from _regrouped_macros(expression, site)
 
 
+@precedence_after_expansion.also(over=number_expressions)
+def _regrouped_macros(expression: SiteExpression, site: Site) -> Iterator[Finding]:
+    if expression.text.text != expression.written.text and len(expression.nodes) >= 3:
+        regrouped = islice(_regrouped(expression), _MOST_PER_EXPRESSION)
+        yield from filter(None, (_finding(expression, *each) for each in regrouped))
+
+
+@precedence_after_expansion.also(over=sound_expressions)
 def _pasted_policies(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A job's own policy is as its user wrote it, often with `||`. Its Requirements come bracketed."""
     policies = {part: name for part, name in job_macros(expression) if timing_of(name) is Timing.POLICY}
@@ -75,7 +79,7 @@ def _pasted_policies(expression: SiteExpression, site: Site) -> Iterator[PartFin
                     "pasted as text",
                     f"where the job's own has `||`, `{operator}` takes only the nearest piece",
                     "put parentheses round the reference",
-                    severity=Severity.INFO,
+                    confidence=Confidence.LOW,
                 )
 
 
@@ -185,8 +189,8 @@ def _finding(expression: SiteExpression, paste: _Paste, inner: str, outer: str) 
     )
 
 
-@rule("tight-fallback", Severity.WARNING)
-def tight_fallback(site: Site) -> Iterator[Finding]:
+@rule("tight-fallback", Severity.WARNING, over=sound_expressions, confidence=Confidence.MEDIUM)
+def tight_fallback(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """`?:` binds tighter than every other operator, so it guards less than it seems to.
 
     In `X > 1 ?: false` only the `1` is guarded, and the test is still `undefined` without X. `!X ?: true`
@@ -198,10 +202,6 @@ def tight_fallback(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD = (NumJobStarts > 10) ?: false
     """
-    return findings(sound_expressions(site), _fallbacks, site)
-
-
-def _fallbacks(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     if "?" not in expression.text.text:
         return
     for node in expression.nodes:

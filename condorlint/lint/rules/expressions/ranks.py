@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope, without_parentheses
-from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.findings import Severity
+from condorlint.lint.part_findings import PartFinding
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.reporting import PartFinding, findings
 from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.site_expression import SiteExpression
@@ -19,8 +19,8 @@ _MAY_VARY = ("random", "eval", "sloteval", "evalineachcontext", "countmatches")
 _EXPRESSIONS = ("rank", "requirements", "start")  # attributes that look into the other ad themselves
 
 
-@rule("constant-rank", Severity.WARNING)
-def constant_rank(site: Site) -> Iterator[Finding]:
+@rule("constant-rank", Severity.WARNING, over=sound_expressions)
+def constant_rank(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A rank depends only on what all of its candidates share, so it cannot tell them apart.
 
     `PREEMPTION_RANK` and the negotiator's other ranks choose among slots for one waiting job, which is
@@ -35,10 +35,6 @@ def constant_rank(site: Site) -> Iterator[Finding]:
         STARTD_JOB_ATTRS = $(STARTD_JOB_ATTRS) JobPrio
         PREEMPTION_RANK = 0 - MY.JobPrio
     """
-    return findings(sound_expressions(site), _blind_ranks, site)
-
-
-def _blind_ranks(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     knob, node = expression.knob, expression.node
     name = knob.name if knob is not None else (expression.attribute or "").upper()
     is_rank = (

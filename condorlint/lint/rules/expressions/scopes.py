@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from condorlint.catalog.scopes import TargetRole
 from condorlint.classad import tree
 from condorlint.classad.tree import BUILT_IN_NAMES, Reference, Scope
 from condorlint.classad.values import UNDEFINED
-from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.findings import Confidence, Severity
+from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
-from condorlint.lint.rules.expressions.reporting import PartFinding, TextRange, findings, when_undefined
 from condorlint.model.expressions.attribute_spelling import speller
 from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.parts import TextRange
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import ads_searched
+from condorlint.model.expressions.unknown_attributes import Intention, unknown_attributes
 from condorlint.model.knobs.values import macros_used
 from condorlint.project.site import Site
 from condorlint.transform.kinds import ScriptKind
@@ -24,11 +27,10 @@ from condorlint.transform.statements import Keyword
 
 _CATALOGUED_ADS = ("job", "slot", "schedd")
 _PREFIXES = {"job": "job", "slot": "slot", "machine": "slot", "startd": "slot", "schedd": "schedd"}
-_CHOOSES_A_JOB = ("candidate job", "waiting job")
 
 
-@rule("wrong-scope", Severity.WARNING)
-def wrong_scope(site: Site) -> Iterator[Finding]:
+@rule("wrong-scope", Severity.WARNING, over=sound_expressions)
+def wrong_scope(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """An attribute is looked for in an ad that does not have it, or in a TARGET that does not exist.
 
     Each knob has its own MY and TARGET. In `START` and `PREEMPTION_RANK`, MY is the slot and TARGET
@@ -44,19 +46,6 @@ def wrong_scope(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD = NumJobStarts > 10
     """
-    return findings(sound_expressions(site), _misplaced, site)
-
-
-def _has_own_scope(reference: Reference, expression: SiteExpression) -> bool:
-    """The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own."""
-    body = expression.script
-    if body is None:
-        return True
-    is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is ScriptKind.ROUTE
-    return (reference.scope is Scope.BARE or not is_routers) and not body.transform.is_bracketed
-
-
-def _misplaced(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     explained = {
         each.reference for each in unknown_attributes(expression, site, *set(Intention) - {Intention.FOREIGN})
     }
@@ -75,6 +64,15 @@ def _misplaced(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
             yield fault
 
 
+def _has_own_scope(reference: Reference, expression: SiteExpression) -> bool:
+    """The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own."""
+    body = expression.script
+    if body is None:
+        return True
+    is_routers = expression.keyword is Keyword.REQUIREMENTS and body.kind is ScriptKind.ROUTE
+    return (reference.scope is Scope.BARE or not is_routers) and not body.transform.is_bracketed
+
+
 def _tests_for_undefined(node: tree.Node) -> bool:
     return (
         isinstance(node, tree.Elvis)
@@ -84,44 +82,64 @@ def _tests_for_undefined(node: tree.Node) -> bool:
 
 
 def _no_such_ad(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
-    name, scope, attributes = reference.name, reference.scope, site_attributes(site)
-    meant: str | None = name
     if expression.my == "scopes":
-        own = own_attribute(name)
-        if scope is Scope.OTHER or (scope is Scope.BARE and own is None):
-            return None
-        meant = f"{'SLOT' if own is not None and 'job' not in own.ads else 'JOB'}.{name}"
-        cause = "it sees only the ads JOB, SLOT, OWNER and SCHEDD"
-    elif scope is Scope.TARGET and expression.target is None:
-        if expression.keyword is Keyword.EVALSET and not attributes.has("job", name):
-            return None  # It was meant to stay an expression, which is another mistake.
-        own = own_attribute(name)
-        meant = name if own is None or attributes.has(expression.my, name) else None
-        cause = f"it is evaluated with {_ad(expression.my)} alone, and has no TARGET"
-    elif scope is Scope.MY and expression.my == "empty":
-        meant, cause = f"TARGET.{name}", f"MY is an empty ad there, and the {_role(expression)} is TARGET"
-    elif scope is Scope.OTHER and (ad := _PREFIXES.get((reference.prefix or "").lower())):
-        if expression.my == "schedd" or attributes.added_to(reference.prefix or ""):
-            return None
-        meant = {expression.target: f"TARGET.{name}", expression.my: f"MY.{name}"}.get(ad)
-        cause = f"no ad is called {reference.prefix} there"
+        found = _outside_the_scopes(reference)
     else:
+        found = _missing_side(reference, expression, site) or _made_up_prefix(reference, expression, site)
+    if found is None:
         return None
+    cause, meant = found
     return PartFinding(
         reference,
-        f"{expression.name} uses `{reference.prefix or name}`, but {cause}",
+        f"{expression.name} uses `{reference.prefix or reference.name}`, but {cause}",
         "always undefined",
         when_undefined(expression),
-        f"write `{meant}`, and likewise for the others" if meant else _how_to_copy(name, expression.my),
+        f"write `{meant}`, and likewise for the others"
+        if meant
+        else _how_to_copy(reference.name, expression.my),
         meant,
     )
+
+
+class _MissingAd(NamedTuple):
+    cause: str
+    meant: str | None  # the reference that would work
+
+
+def _outside_the_scopes(reference: Reference) -> _MissingAd | None:
+    own = own_attribute(reference.name)
+    if reference.scope is Scope.OTHER or (reference.scope is Scope.BARE and own is None):
+        return None
+    ad = "SLOT" if own is not None and "job" not in own.ads else "JOB"
+    return _MissingAd("it sees only the ads JOB, SLOT, OWNER and SCHEDD", f"{ad}.{reference.name}")
+
+
+def _missing_side(reference: Reference, expression: SiteExpression, site: Site) -> _MissingAd | None:
+    name, attributes = reference.name, site_attributes(site)
+    if reference.scope is Scope.MY and expression.my == "empty":
+        return _MissingAd(f"MY is an empty ad there, and the {_role(expression)} is TARGET", f"TARGET.{name}")
+    if reference.scope is not Scope.TARGET or expression.target is not None:
+        return None
+    if expression.keyword is Keyword.EVALSET and not attributes.has("job", name):
+        return None  # It was meant to stay an expression, which is another mistake.
+    meant = name if own_attribute(name) is None or attributes.has(expression.my, name) else None
+    return _MissingAd(f"it is evaluated with {_ad(expression.my)} alone, and has no TARGET", meant)
+
+
+def _made_up_prefix(reference: Reference, expression: SiteExpression, site: Site) -> _MissingAd | None:
+    prefix = reference.prefix or ""
+    ad = _PREFIXES.get(prefix.lower())
+    if ad is None or expression.my == "schedd" or site_attributes(site).added_to(prefix):
+        return None
+    side = {expression.target: "TARGET", expression.my: "MY"}.get(ad)
+    return _MissingAd(f"no ad is called {prefix} there", side and f"{side}.{reference.name}")
 
 
 def _not_in_ad(
     reference: Reference, expression: SiteExpression, site: Site, used_as: set[Scope]
 ) -> PartFinding | None:
     name, attributes = reference.name, site_attributes(site)
-    ads, own = ads_searched(reference, expression), own_attribute(reference.name)
+    ads = ads_searched(reference, expression)
     if not ads or any(ad not in _CATALOGUED_ADS for ad in ads):
         return None
     if any(attributes.has(ad, name) for ad in ads):
@@ -131,6 +149,13 @@ def _not_in_ad(
         return _recorded_otherwise(reference, expression, site) or _never_recorded(
             reference, expression, site
         )
+    return _in_another_ad(reference, expression, site, owner)
+
+
+def _in_another_ad(
+    reference: Reference, expression: SiteExpression, site: Site, owner: str
+) -> PartFinding | None:
+    name, ads, own = reference.name, ads_searched(reference, expression), own_attribute(reference.name)
     is_certain = _is_certain(reference, expression, site, ads[0])
     if not is_certain and ads[0] == "slot" and site.name is not None and not site.hosts_of("STARTD"):
         return None
@@ -147,7 +172,7 @@ def _not_in_ad(
         when_undefined(expression),
         f"write `{meant}`" if meant else _counterpart(name, ads, site) or _how_to_copy(name, ads[0]),
         meant,
-        None if is_certain else Severity.INFO,
+        confidence=None if is_certain else Confidence.LOW,
     )
 
 
@@ -216,7 +241,7 @@ def _may_mean_running_job(name: str, expression: SiteExpression) -> bool:
     own = own_attribute(name)
     if own is not None and "negotiator-job" in own.ads:
         return False
-    return expression.knob is not None and expression.knob.target_role == "waiting job"
+    return expression.knob is not None and expression.knob.target_role is TargetRole.WAITING_JOB
 
 
 def _is_certain(reference: Reference, expression: SiteExpression, site: Site, ad: str) -> bool:
@@ -257,7 +282,8 @@ def _ad(kind: str) -> str:
 
 
 def _role(expression: SiteExpression) -> str:
-    return (expression.knob.target_role if expression.knob else None) or expression.target or ""
+    role = expression.knob.target_role if expression.knob else None
+    return role.value if role else expression.target or ""
 
 
 def _how_to_copy(name: str, into: str) -> str:
@@ -268,45 +294,3 @@ def _how_to_copy(name: str, into: str) -> str:
             f"add {name} to SYSTEM_JOB_MACHINE_ATTRS and read MachineAttr{name}0, for the job's latest slot"
         )
     return f"use an attribute that {_ad(into)} has"
-
-
-@rule("shadowed-attribute", Severity.WARNING)
-def shadowed_attribute(site: Site) -> Iterator[Finding]:
-    """A bare name is meant for the job that wants a slot, but `STARTD_JOB_ATTRS` puts it in the slot ad too.
-
-    A bare name is looked up in MY first. On a busy slot it then reads the running job, so `RANK`
-    gives every other job the running job's rank and never preempts. In `START`, which a busy slot
-    consults only for preemption, the finding is `info`.
-
-    Bad:
-        STARTD_JOB_ATTRS = $(STARTD_JOB_ATTRS) Tier
-        RANK = Tier
-
-    Good:
-        STARTD_JOB_ATTRS = $(STARTD_JOB_ATTRS) Tier
-        RANK = TARGET.Tier
-    """
-    return findings(sound_expressions(site), _shadowed, site)
-
-
-def _shadowed(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    knob = expression.knob
-    if knob is None or knob.my != "slot" or knob.target_role not in _CHOOSES_A_JOB:
-        return
-    copied = site_attributes(site).from_running_job
-    of_running_job = {each.name.lower() for each in expression.references if each.scope is Scope.MY}
-    of_other_job = {each.name.lower() for each in expression.references if each.scope is Scope.TARGET}
-    for reference in expression.references:
-        name, key = reference.name, reference.name.lower()
-        if reference.scope is not Scope.BARE or key not in copied or key in of_other_job:
-            continue
-        if knob.target_role == "candidate job" or key in of_running_job:
-            yield PartFinding(
-                reference,
-                f"on a busy slot, {name} in {expression.name} is the running job's, through {copied[key]}",
-                "found in the slot ad first",
-                f"the {knob.target_role}'s own {name} has no say in preemption",
-                f"write `TARGET.{name}`",
-                f"TARGET.{name}",
-                Severity.INFO if knob.name.endswith("START") else None,
-            )

@@ -8,20 +8,17 @@ from collections.abc import Iterator
 from condorlint.classad.parser import ParseError
 from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
-from condorlint.lint.findings import Finding, Severity
+from condorlint.lint.findings import Confidence, Finding, Severity
 from condorlint.lint.labels import innermost_first
+from condorlint.lint.part_findings import expanded_text
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.quotes import is_misquoted
-from condorlint.lint.rules.expressions.reporting import expanded_text
 from condorlint.model.expressions.finding import all_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
-from condorlint.source.files import Span
 
 
-@rule("expression-syntax", Severity.ERROR)
-def expression_syntax(site: Site) -> Iterator[Finding]:
+@rule("expression-syntax", Severity.ERROR, over=all_expressions)
+def expression_syntax(expression: SiteExpression, site: Site) -> Iterator[Finding]:
     """A knob that HTCondor reads as a ClassAd expression does not parse once its macros are expanded.
 
     Nothing is checked at load. Depending on the knob, the daemon exits, or it runs on without the
@@ -34,35 +31,30 @@ def expression_syntax(site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_REMOVE = (JobStatus == 5 && NumHolds > 4)
     """
-    seen: set[Span] = set()
-    for expression in all_expressions(site):
-        error = expression.error
-        if error is None or error.beside_hole or expression.script is not None or _is_other_text(expression):
-            continue
-        if _lacks_another_hosts_value(expression):
-            continue
-        gap = _gap_at_fault(expression, error)
-        is_at_gap = gap is not None and gap.span.file.editable
-        trail = [gap.span] if gap and is_at_gap else expression.trail(error.start, error.end)
-        if is_misquoted(expression):
-            trail = trail[:1]  # The macro that holds the text is right in itself.
-        if trail[-1] in seen:
-            continue
-        seen.add(trail[-1])
-        at, related = innermost_first(trail, "expands to nothing" if is_at_gap else "", expression.name)
-        is_certain = expression.definition.taken is not False and not expression.falls_back_to_text
-        yield Finding(
-            f"{expression.name} is not a valid expression: "
-            + (f"{gap.name} is empty, so an operand is missing" if gap else error.message),
-            at,
-            related,
-            expands_to=expanded_text(expression),
-            effect=expression.when_unparsable,
-            help=f"give {gap.name} a value, or a default as in `$({gap.name}:True)`"
-            if gap
-            else _advice(expression, error),
-            severity=None if is_certain else Severity.WARNING,
-        )
+    error = expression.error
+    if (
+        error is None
+        or expression.script
+        or _is_meant_as_text(expression)
+        or _lacks_another_hosts_value(expression)
+    ):
+        return
+    gap = _gap_at_fault(expression, error)
+    trail, label = expression.trail(error.start, error.end), ""
+    cause, advice = error.message, _advice(expression, error)
+    if gap is not None:
+        cause = f"{gap.name} is empty, so an operand is missing"
+        advice = f"give {gap.name} a value, or a default as in `$({gap.name}:True)`"
+        if gap.span.file.editable:
+            trail, label = [gap.span], "expands to nothing"
+    yield Finding(
+        f"{expression.name} is not a valid expression: {cause}",
+        *innermost_first(trail, label, expression.name),
+        expands_to=expanded_text(expression),
+        effect=expression.when_unparsable,
+        help=advice,
+        confidence=Confidence.MEDIUM if expression.falls_back_to_text else None,
+    )
 
 
 def _extends_nothing(expression: SiteExpression) -> bool:
@@ -85,12 +77,10 @@ def _advice(expression: SiteExpression, error: ParseError) -> str:
     return "correct the expression"
 
 
-def _is_other_text(expression: SiteExpression) -> bool:
-    """Text that an installer replaces, or that HTCondor may rightly take as it stands."""
-    text = expression.text.text
-    if expression.falls_back_to_text:
-        return re.match(r"\s*(?:\w*\(|[\w.]+\s*(?:\?|=[=?!]|!=))", text) is None
-    return is_placeholder(re.sub(r'"[^"]*"|\$\{', "", text))
+def _is_meant_as_text(expression: SiteExpression) -> bool:
+    """Return whether HTCondor may rightly take the text as it stands."""
+    starts_an_expression = re.match(r"\s*(?:\w*\(|[\w.]+\s*(?:\?|=[=?!]|!=))", expression.text.text)
+    return expression.falls_back_to_text and not starts_an_expression
 
 
 def _gap_at_fault(expression: SiteExpression, error: ParseError) -> MacroLookup | None:

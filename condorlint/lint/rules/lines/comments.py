@@ -2,42 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from condorlint.catalog.defaults import detected_names
-from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.knobs import split_prefix
-from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
-from condorlint.config.state import LoadStep
 from condorlint.config.statements import Statement, StatementKind
-from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
+from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.model.causes import Cause
 from condorlint.model.expressions.syntax_errors import unparsable_at
-from condorlint.model.knobs.names import words_mentioned
-from condorlint.model.knobs.values import load_problems
-from condorlint.model.lines.statements import checked_steps, outside_strings, unreadable_lines
+from condorlint.model.lines.comments import EndingComment, TrailingComment, ending_comments, trailing_comments
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
+from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 
-_HASH = re.compile(r"(?:^|(?<=\s))#|#(?= )")
-_SLASHES = re.compile(r"(?<=\s)(?://|;|/\*) +[A-Za-z](?=[^=\]]*\Z)")
-_MOVE_IT = "move it to a line of its own, above the statement"
-_SPOILT = [
-    "expression-syntax",
-    "invalid-value",
-    "unquoted-string",
-    "arguments-in-path",
-    "slot-layout",
-]
-_KEYWORDS = (StatementKind.USE, StatementKind.INCLUDE, StatementKind.IF, StatementKind.ELIF)
-_SPOILT_KEYWORDS = ["unknown-template", "invalid-condition", "missing-source"]
 
-
-@rule("trailing-comment", Severity.ERROR, supersedes=[*_SPOILT, *_SPOILT_KEYWORDS])
-def trailing_comment(site: Site) -> Iterator[Finding]:
+@rule("trailing-comment", Severity.ERROR, over=trailing_comments, owns=Cause.TRAILING_COMMENT)
+def trailing_comment(comment: TrailingComment, site: Site) -> Iterator[Finding]:
     """A comment after a value is part of the value.
 
     Only a line that starts with `#` is a comment. A number, a boolean or an expression with a
@@ -53,77 +35,33 @@ def trailing_comment(site: Site) -> Iterator[Finding]:
         # seconds
         NEGOTIATOR_INTERVAL = 30
     """
-    for statement, branch, _ in checked_steps(site):
-        if statement.kind in _KEYWORDS:
-            yield from _after_keyword(site, statement)
-        start = _comment_start(statement, site)
-        if start is None:
-            continue
-        name = statement.name.text
-        span = _to_end_of_line(statement.value.span(start, start + 1))
-        form = value_form(split_prefix(name.upper())[1], site.version)
-        user = unparsable_at(site, span)
-        effect = f"the value is `{shorten(statement.value.text)}`, remark and all"
-        is_refused = user is not None or (form is not None and form.is_refusal and form.form != "period")
-        if user is not None:
-            effect = f"{user.name} does not parse, so {user.when_unparsable}"
-        elif form is not None and is_refused:
-            effect += f", so {form.outcome}"
-        yield Finding(
-            f"the comment after {name} is part of its value",
-            Label(span, "not a comment"),
-            effect=effect,
-            help=_MOVE_IT,
-            fix=_moved_above(statement, span),
-            severity=None if is_refused and (branch is None or branch.taken) else Severity.WARNING,
-        )
+    statement, is_refused = comment.statement, comment.stops_loading
+    if statement.kind is StatementKind.ASSIGNMENT:
+        message = f"the comment after {statement.name.text} is part of its value"
+        effect, is_refused = _effect_on_value(comment, site)
+    else:
+        message = f"the comment is read as part of this `{statement.kind.value}` line"
+        effect = "no daemon or tool starts with this configuration" if is_refused else ""
+    yield Finding(
+        message,
+        Label(comment.span, "not a comment"),
+        effect=effect,
+        help="move it to a line of its own, above the statement",
+        fix=_moved_above(statement, comment.span),
+        severity=None if is_refused else Severity.WARNING,
+    )
 
 
-def _after_keyword(site: Site, statement: Statement) -> Iterator[Finding]:
-    found = _HASH.search(statement.value.text)
-    problems = [each for each in load_problems(site) if statement.span.contains(each.span)] if found else []
-    if found and problems:
-        span = _to_end_of_line(statement.value.span(*found.span()))
-        is_fatal = any(each.is_fatal for each in problems)
-        yield Finding(
-            f"the comment is read as part of this `{statement.kind.value}` line",
-            Label(span, "not a comment"),
-            effect="no daemon or tool starts with this configuration" if is_fatal else "",
-            help=_MOVE_IT,
-            fix=_moved_above(statement, span),
-            severity=None if is_fatal else Severity.WARNING,
-        )
-
-
-def _comment_start(statement: Statement, site: Site) -> int | None:
-    if statement.kind is not StatementKind.ASSIGNMENT or statement.line.ending_comment is not None:
-        return None
-    name, text = statement.name.text, outside_strings(statement.value.text)
-    found = _HASH.search(text)
-    if found is not None and name.upper() not in detected_names(site.version):
-        return found.start() if _starts_a_remark(site, name, found) else None
-    found = _SLASHES.search(text)
-    if found is None or knob_kind(name).is_free_text or not is_htcondors(name):
-        return None
-    knob = split_prefix(name.upper())[1]
-    form = value_form(knob, site.version)
-    takes_classad_comments = expression_knob(knob) or (form and form.form in ("int", "double", "bool"))
-    return None if takes_classad_comments and found[0][0] == "/" else found.start()
-
-
-def _starts_a_remark(site: Site, name: str, mark: re.Match[str]) -> bool:
-    before, after = mark.string[: mark.start()], mark.string[mark.end() :]
-    if knob_kind(name).is_free_text:
-        return before[-1:].isspace() and after.startswith(" ") and "'" not in mark.string
-    if is_htcondors(name):
-        return True
-    is_ordinal = after[:1].isdigit() and name.upper() not in words_mentioned(site)  # as in `ticket #42`
-    return not is_ordinal and not before[-1:].strip()
-
-
-def _to_end_of_line(span: Span) -> Span:
-    line = span.file.line_span(span.line)
-    return Span(span.file, span.start, max(line.start + len(line.text.rstrip()), span.end))
+def _effect_on_value(comment: TrailingComment, site: Site) -> tuple[str, bool]:
+    """Return the effect, and whether HTCondor refuses the value."""
+    if user := unparsable_at(site, comment.span):
+        return f"{user.name} does not parse, so {user.when_unparsable}", True
+    statement = comment.statement
+    effect = f"the value is `{shorten(statement.value.text)}`, remark and all"
+    form = value_form(split_prefix(statement.name.text.upper())[1], site.version)
+    if form is not None and form.is_refusal and form.form != "period":
+        return f"{effect}, so {form.outcome}", True
+    return effect, False
 
 
 def _moved_above(statement: Statement, comment: Span) -> Fix | None:
@@ -141,12 +79,8 @@ def _moved_above(statement: Statement, comment: Span) -> Fix | None:
     return Fix("move the comment above the statement", edits)
 
 
-@rule(
-    "comment-in-continuation",
-    Severity.WARNING,
-    supersedes=[*_SPOILT, "invalid-line", "invalid-knob-name", "broken-line", "dropped-words"],
-)
-def comment_in_continuation(site: Site) -> Iterator[Finding]:
+@rule("comment-in-continuation", Severity.WARNING, over=ending_comments, owns=Cause.COMMENT_IN_CONTINUATION)
+def comment_in_continuation(comment: EndingComment, site: Site) -> Iterator[Finding]:
     """A comment line inside a `\\` continuation ends the value, and leaves its last character in it.
 
     The manual says that such a line is skipped, but only one that itself ends in `\\` is. Any lines
@@ -162,30 +96,19 @@ def comment_in_continuation(site: Site) -> Iterator[Finding]:
         #   two.example.org, \\
             three.example.org
     """
-    steps = checked_steps(site)
-    for step, following in zip(steps, [*steps[1:], None]):
-        comment = step.statement.line.ending_comment
-        if comment is None:
-            continue
-        orphan = _orphan(site, comment, following)
-        end = Span(comment.file, comment.end, comment.end)
-        yield Finding(
-            f"this comment ends the value of {step.statement.name.text}, and its last character "
-            f"`{comment.text[-1]}` becomes part of it",
-            Label(comment, "not skipped"),
-            []
-            if orphan is None
-            else [Label(orphan, "read as a statement of its own, which HTCondor refuses")],
-            effect=f"the value ends in `{shorten(step.statement.value.text[-40:])}`",
-            help="end the comment with `\\` too"
-            if orphan
-            else "remove the `\\` from the line above the comment",
-            fix=Fix("end the comment with `\\`", [Edit(end, " \\")]) if orphan else None,
-            severity=Severity.ERROR if orphan and (step.branch is None or step.branch.taken) else None,
+    statement, span, orphan = comment
+    finding = Finding(
+        f"this comment ends the value of {statement.name.text}, and its last character "
+        f"`{span.text[-1]}` becomes part of it",
+        Label(span, "not skipped"),
+        effect=f"the value ends in `{shorten(statement.value.text[-40:])}`",
+        help="remove the `\\` from the line above the comment",
+    )
+    if orphan is not None:
+        finding = finding._replace(
+            related=[Label(orphan, "read as a statement of its own, which HTCondor refuses")],
+            help="end the comment with `\\` too",
+            fix=Fix("end the comment with `\\`", comment.repairs),
+            severity=Severity.ERROR,
         )
-
-
-def _orphan(site: Site, comment: Span, following: LoadStep | None) -> Span | None:
-    span = None if following is None else following.statement.span
-    is_next = span is not None and span.file is comment.file and span.line == comment.line + 1
-    return span if span is not None and is_next and (span.file, span.line) in unreadable_lines(site) else None
+    yield finding

@@ -7,14 +7,18 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import knob_kind
+from condorlint.config.documents import Document
+from condorlint.config.state import LoadStep
 from condorlint.config.statements import StatementKind
-from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity, replacing
+from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.finding import knob_expressions
-from condorlint.model.lines.statements import checked_steps, outside_strings
+from condorlint.model.causes import Cause
+from condorlint.model.lines.characters import PastedCharacters, pasted_characters
+from condorlint.model.lines.statements import checked_steps, documents
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character
+from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 from condorlint.source.traced import ASCII_SPACE
 
@@ -23,12 +27,10 @@ _BACKUP = re.compile(
     r"|dpkg-bak|ucf-\w+|puppet-bak)(?:[._-]?[0-9][0-9._-]*)?\Z|\.(?:conf|config)[._-][0-9._-]{6,}\Z",
     re.IGNORECASE,
 )
-_PLAIN = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\u2013": "-", "\u201c": '"', "\u201d": '"'}
-_PASTED = re.compile(f"[{''.join(_PLAIN)}]")
 
 
-@rule("backup-file-loaded", Severity.WARNING)
-def backup_file_loaded(site: Site) -> Iterator[Finding]:
+@rule("backup-file-loaded", Severity.WARNING, over=documents, confidence=Confidence.MEDIUM)
+def backup_file_loaded(document: Document, site: Site) -> Iterator[Finding]:
     """A backup or a disabled file lies in a `config.d` folder, and HTCondor reads it.
 
     Only a few endings are skipped, such as `~` and `.rpmsave`; `.bak`, `.orig` and `.disabled` are
@@ -42,22 +44,19 @@ def backup_file_loaded(site: Site) -> Iterator[Finding]:
         # config.d/50-site.conf~
         MAX_JOBS_RUNNING = 200
     """
-    config = site.config
-    named = {entry.file for entry in site.entries}
-    for document in config.documents:
-        file = document.file
-        if not (document.statements and _BACKUP.search(file.path)):
-            continue
-        is_from_folder = file not in named and not _is_named_by_a_line(site, file.path)
-        if is_from_folder or (
-            is_config_folder(site.disk, os.path.dirname(file.path)) and not _has_own_exclusion(site)
-        ):
-            yield Finding(
-                f"{os.path.basename(file.path)} looks like a backup, but HTCondor reads it",
-                Label(document.statements[0].span, "this takes effect"),
-                effect="it is read after the file that it was copied from, and overrides it",
-                help="move it out of the folder, or end its name with `~`",
-            )
+    file = document.file
+    if not (document.statements and _BACKUP.search(file.path)):
+        return
+    is_named = any(entry.file is file for entry in site.entries) or _is_named_by_a_line(site, file.path)
+    if not is_named or (
+        is_config_folder(site.disk, os.path.dirname(file.path)) and not _has_own_exclusion(site)
+    ):
+        yield Finding(
+            f"{os.path.basename(file.path)} looks like a backup, but HTCondor reads it",
+            Label(document.statements[0].span, "this takes effect"),
+            effect="it is read after the file that it was copied from, and overrides it",
+            help="move it out of the folder, or end its name with `~`",
+        )
 
 
 def _is_named_by_a_line(site: Site, path: str) -> bool:
@@ -76,12 +75,8 @@ def _has_own_exclusion(site: Site) -> bool:
     return site.config.is_set(knob) or site.neighbours.defines(knob)
 
 
-@rule(
-    "pasted-character",
-    Severity.WARNING,
-    supersedes=["invalid-value", "arguments-in-path", "invalid-security-setting"],
-)
-def pasted_character(site: Site) -> Iterator[Finding]:
+@rule("pasted-character", Severity.WARNING, over=pasted_characters, owns=Cause.PASTED_CHARACTER)
+def pasted_character(pasted: PastedCharacters, site: Site) -> Iterator[Finding]:
     """A value holds a no-break space, a curly quote or a dash from a web page or word processor.
 
     To HTCondor a no-break space is a letter, so it separates no list items and is not trimmed, and
@@ -93,30 +88,19 @@ def pasted_character(site: Site) -> Iterator[Finding]:
     Good:
         ALLOW_READ = one.example.org two.example.org
     """
-    explained = {
-        each.text.span(each.error.start, each.error.end)[:2] for each in knob_expressions(site) if each.error
-    }
-    for step in checked_steps(site):
-        value, name = step.statement.value, step.statement.name.text
-        if step.statement.kind is not StatementKind.ASSIGNMENT or value.text.isascii():
-            continue
-        found = [
-            (match[0], value.span(*match.span())) for match in _PASTED.finditer(outside_strings(value.text))
-        ]
-        if found and not any(span[:2] in explained for _, span in found):
-            char, span = found[0]
-            fix = Fix("write the plain characters", [Edit(at, _PLAIN[each]) for each, at in found])
-            yield Finding(
-                f"{name} holds {name_character(char)}, which HTCondor takes as part of a word",
-                Label(span, "looks like a space" if _PLAIN[char] == " " else ""),
-                help="retype it",
-                fix=fix,
-                severity=Severity.INFO if knob_kind(name).is_free_text and char != "\u00a0" else None,
-            )
+    name, (span, plain) = pasted.statement.name.text, pasted.repairs[0]
+    may_be_meant = knob_kind(name).is_free_text and span.text != "\u00a0"
+    yield Finding(
+        f"{name} holds {name_character(span.text)}, which HTCondor takes as part of a word",
+        Label(span, "looks like a space" if plain == " " else ""),
+        help="retype it",
+        fix=Fix("write the plain characters", pasted.repairs),
+        confidence=Confidence.LOW if may_be_meant else None,
+    )
 
 
-@rule("missing-final-newline", Severity.WARNING)
-def missing_final_newline(site: Site) -> Iterator[Finding]:
+@rule("missing-final-newline", Severity.WARNING, over=checked_steps, before=Cause.TRAILING_COMMENT)
+def missing_final_newline(step: LoadStep, site: Site) -> Iterator[Finding]:
     """The last line has no newline after it, so HTCondor keeps its trailing spaces or backslash.
 
     Every other line is trimmed. A path or a name with a space after it is another name. Without
@@ -129,20 +113,15 @@ def missing_final_newline(site: Site) -> Iterator[Finding]:
     Good:
         SPOOL = /var/spool/condor
     """
-    for step in checked_steps(site):
-        statement = step.statement
-        text = statement.value.text
-        if (
-            statement.kind is StatementKind.ASSIGNMENT
-            and statement.line.is_untrimmed
-            and text.endswith(("\\", *ASCII_SPACE))
-        ):
-            file = statement.span.file
-            kept = "`\\`" if text.endswith("\\") else "trailing white space"
-            end = Span(file, len(file.text), len(file.text))
-            yield Finding(
-                f"the file has no final newline, so the {kept} stays in the value of {statement.name.text}",
-                Label(statement.value.span(len(text) - 1)),
-                help="end the file with a newline",
-                fix=replacing(end, "\n")._replace(title="add the newline"),
-            )
+    statement, text = step.statement, step.statement.value.text
+    is_untrimmed = statement.kind is StatementKind.ASSIGNMENT and statement.line.is_untrimmed
+    if is_untrimmed and text.endswith(("\\", *ASCII_SPACE)):
+        file = statement.span.file
+        kept = "`\\`" if text.endswith("\\") else "trailing white space"
+        end = Span(file, len(file.text), len(file.text))
+        yield Finding(
+            f"the file has no final newline, so the {kept} stays in the value of {statement.name.text}",
+            Label(statement.value.span(len(text) - 1)),
+            help="end the file with a newline",
+            fix=Fix("add the newline", [Edit(end, "\n")]),
+        )

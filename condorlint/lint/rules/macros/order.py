@@ -8,15 +8,21 @@ from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.state import LoadStep
 from condorlint.config.statements import StatementKind
-from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.knobs.early_reads import early_reads
 from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site, per_site
 
 
-@rule("condition-before-definition", Severity.WARNING, supersedes=["missing-source", "overwritten-setting"])
-def condition_before_definition(site: Site) -> Iterator[Finding]:
+@rule(
+    "condition-before-definition",
+    Severity.WARNING,
+    over=early_reads,
+    confidence=Confidence.MEDIUM,
+    supersedes=["missing-source", "overwritten-setting"],
+)
+def condition_before_definition(read: tuple[LoadStep, list[str]], site: Site) -> Iterator[Finding]:
     """An `if` tests a macro that is defined only later.
 
     Macros in values see the final configuration, but a condition is decided as its line is read.
@@ -39,15 +45,18 @@ def condition_before_definition(site: Site) -> Iterator[Finding]:
     """
     if not (site.config.is_complete and site.is_ordered):
         return
-    last_readers = {name.upper(): step for step, names in early_reads(site) for name in names}
-    for step, names in early_reads(site):
-        for name in names:
-            finding = _defined_later(site, step, name)
-            if finding is None and last_readers[name.upper()] is step:
-                finding = _changed_later(site, step, name)
-            if finding is not None:
-                yield finding
-                break
+    step, names = read
+    for name in names:
+        finding = _defined_later(site, step, name)
+        if finding is None and _last_readers(site)[name.upper()] is step:
+            finding = _changed_later(site, step, name)
+        if finding is not None:
+            yield finding
+
+
+@per_site
+def _last_readers(site: Site) -> dict[str, LoadStep]:
+    return {name.upper(): step for step, names in early_reads(site) for name in names}
 
 
 def _defined_later(site: Site, step: LoadStep, name: str) -> Finding | None:
@@ -81,7 +90,7 @@ def _changed_later(site: Site, step: LoadStep, name: str) -> Finding | None:
     if len(definitions) < 2 or is_htcondors(name) or _supplies(step, definitions):
         return None
     seen, last = definitions[-2:]
-    is_changed = seen.taken and not _is_after(site, seen, step) and not _has_value_of(last, seen)
+    is_changed = seen.surely_runs and not _is_after(site, seen, step) and not _has_value_of(last, seen)
     if not (is_changed and last.rope.size and _is_after(site, last, step)) or last.knob in _in_values(site):
         return None
     return Finding(
@@ -103,7 +112,7 @@ def _supplies(step: LoadStep, definitions: list[Definition]) -> bool:
 
 def _is_after(site: Site, definition: Definition, step: LoadStep) -> bool:
     order = _load_order(site)
-    is_made = definition.provider is Provider.FILE and definition.taken is True
+    is_made = definition.provider is Provider.FILE and definition.surely_runs
     return is_made and order.get(id(definition.statement), -1) > order[id(step.statement)]
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from condorlint.classad.references import function_calls
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
-from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
+from condorlint.lint.registry import rule, whole_site
 from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.knobs.names import is_written
 from condorlint.model.knobs.values import knob_values
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
 _OVERRIDE, _ADD, _REMOVE = (f"{start}SIGNIFICANT_ATTRIBUTES" for start in ("", "ADD_", "REMOVE_"))
 
 
-@rule("significant-attributes-override", Severity.WARNING, supersedes=["per-job-requirement"])
-def significant_attributes_override(site: Site) -> Iterator[Finding]:
+@rule(
+    "significant-attributes-override", Severity.WARNING, over=whole_site, supersedes=["per-job-requirement"]
+)
+def significant_attributes_override(config: Config, site: Site) -> Iterator[Finding]:
     """The significant attributes are set by hand, or one that matchmaking uses is removed.
 
     The schedd sends the negotiator only a job's significant attributes, and treats jobs that agree in
@@ -89,7 +92,7 @@ def _returning(model: Significance) -> Iterator[Finding]:
                 [Label(written, "brings it back")] if written else [],
                 effect=f"{word.text} stays significant, and still splits autoclusters",
                 help="take the reference out of the job's expression, or take the name out of this list",
-                severity=None if written or is_in_every_job else Severity.INFO,
+                confidence=None if written or is_in_every_job else Confidence.LOW,
             )
 
 
@@ -104,7 +107,7 @@ def _still_needed(model: Significance) -> Iterator[Finding]:
             [Label(written, "reads it")] if written else [],
             effect=_effect(need),
             help=f"keep {need.name} significant, or stop using it in matchmaking; a reconfig is enough",
-            severity=None if need.is_certain or written else Severity.INFO,
+            confidence=None if need.is_certain or written else Confidence.LOW,
         )
 
 
@@ -119,8 +122,8 @@ def _effect(need: NeededAttribute) -> str:
     return f"{need.name} is undefined in the negotiator, so {outcome}"
 
 
-@rule("hidden-job-attribute", Severity.WARNING)
-def hidden_job_attribute(site: Site) -> Iterator[Finding]:
+@rule("hidden-job-attribute", Severity.WARNING, over=whole_site)
+def hidden_job_attribute(config: Config, site: Site) -> Iterator[Finding]:
     """Matchmaking reads an attribute of the job that is named only in the text given to `eval()`.
 
     The negotiator gets only the attributes of a job that HTCondor sees in the pool's expressions,
@@ -134,12 +137,14 @@ def hidden_job_attribute(site: Site) -> Iterator[Finding]:
         START = TARGET.ProjectName =?= "astro"
     """
     nodes = (each.node for each in knob_expressions(site) if each.node and "eval" in each.text.text.lower())
-    if not any(call.name.lower() == "eval" for node in nodes for call in function_calls(node)):
+    if not config.is_complete or not any(
+        call.name.lower() == "eval" for node in nodes for call in function_calls(node)
+    ):
         return
     from condorlint.model.significance import significance
 
     own_files = set(site.config.files)
-    for need, _, knob, _ in significance(site).missing if site.config.is_complete else ():
+    for need, _, knob, _ in significance(site).missing:
         written = need.step and need.step.span
         if knob is None and need.is_in_eval and written and written.file in own_files:
             yield Finding(

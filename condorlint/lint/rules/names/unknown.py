@@ -9,18 +9,19 @@ from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.spelling import SpellingSlip, is_knob_word, mistaken_names
 from condorlint.catalog.templates import templates, versions_with
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
 from condorlint.config.loading import AUTO_USE
-from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
-from condorlint.lint.renaming import renaming
-from condorlint.lint.rules.names.prefixes import ineffective_prefixes
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
+from condorlint.lint.fixes import renaming
+from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.misspellings import Misspelling, misspellings
 from condorlint.model.knobs.named_lists import disagreements, names_are_known
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions
+from condorlint.model.knobs.prefixes import ineffective_prefixes
 from condorlint.model.knobs.retirements import retired_definitions
 from condorlint.model.knobs.values import macros_used
-from condorlint.project.site import Site
+from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 
 _IGNORED = "HTCondor takes it for a macro of the site's own, and says nothing"
@@ -28,8 +29,8 @@ _NAMESPACE_SIZE = 3  # this many unknown names with the same first word are some
 _MAX_UNDEFINED_MACROS = 50
 
 
-@rule("unknown-knob", Severity.WARNING)
-def unknown_knob(site: Site) -> Iterator[Finding]:
+@rule("unknown-knob", Severity.WARNING, over=misspellings, confidence=Confidence.MEDIUM)
+def unknown_knob(misspelling: Misspelling, site: Site) -> Iterator[Finding]:
     """A name is close to a real knob's, and nothing refers to it.
 
     HTCondor accepts any name, so the setting is ignored without a word and the real knob keeps its
@@ -46,24 +47,26 @@ def unknown_knob(site: Site) -> Iterator[Finding]:
     Good:
         MAX_JOBS_RUNNING = 5000
     """
-    explained = _explained_elsewhere(site)
-    for each in misspellings(site):
-        if each.definition.knob not in explained:
-            yield _near_miss(each)
-    for definition in named_definitions(site):
-        if definition.knob.startswith("AUTO_USE_"):
-            yield from _automatic_template(site, definition)
-        elif (meant := mistaken_names().get(definition.knob)) and not is_used(site, definition.knob):
-            yield Finding(
-                f"no daemon reads {definition.name}, although it is documented; the knob is {meant}",
-                Label(definition.name_span),
-                effect="the setting is ignored",
-                help=f"write `{meant}`",
-                fix=renaming([definition], meant),
-                severity=Severity.INFO if site.config.is_set(meant) else None,
-            )
+    if misspelling.definition.knob not in _explained_elsewhere(site):
+        yield _near_miss(misspelling)
 
 
+@unknown_knob.also(over=named_definitions)
+def _mistaken_name(definition: Definition, site: Site) -> Iterator[Finding]:
+    if definition.knob.startswith("AUTO_USE_"):
+        yield from _automatic_template(site, definition)
+    elif (meant := mistaken_names().get(definition.knob)) and not is_used(site, definition.knob):
+        yield Finding(
+            f"no daemon reads {definition.name}, although it is documented; the knob is {meant}",
+            Label(definition.name_span),
+            effect="the setting is ignored",
+            help=f"write `{meant}`",
+            fix=renaming([definition], meant),
+            severity=Severity.INFO if site.config.is_set(meant) else None,
+        )
+
+
+@per_site
 def _explained_elsewhere(site: Site) -> set[str]:
     return {
         *disagreements(site).explained,
@@ -85,7 +88,7 @@ def _near_miss(misspelling: Misspelling) -> Finding:
         effect=_IGNORED,
         help=advice,
         fix=renaming([definition], meant) if misspelling.is_likely and "<" not in meant else None,
-        severity=None if misspelling.is_likely else Severity.INFO,
+        confidence=None if misspelling.is_likely else Confidence.LOW,
     )
 
 
@@ -117,8 +120,8 @@ def _automatic_template(site: Site, definition: Definition) -> Iterator[Finding]
     )
 
 
-@rule("unused-setting", Severity.INFO, needs_every_site=True)
-def unused_setting(site: Site) -> Iterator[Finding]:
+@rule("unused-setting", Severity.INFO, over=whole_site, confidence=Confidence.LOW, needs_every_site=True)
+def unused_setting(config: Config, site: Site) -> Iterator[Finding]:
     """A name is neither a knob nor mentioned anywhere in a whole configuration.
 
     It may be a leftover, a knob remembered wrongly, or an attribute that is missing from

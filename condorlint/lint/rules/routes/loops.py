@@ -2,31 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.references import function_calls, references
 from condorlint.classad.tree import Literal, Node
+from condorlint.config.configuration import Config
 from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
-from condorlint.lint.rules.transforms.ineffective import fails_to_supply
+from condorlint.lint.registry import rule, whole_site
+from condorlint.model.scripts.route_settings import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook, router_may_edit_in_place
-from condorlint.model.scripts.script import ExpandedCommand
+from condorlint.model.scripts.router import route_table
+from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import script_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import Keyword
 
 if TYPE_CHECKING:
     from condorlint.pool.router.table import Route, RouteTable
 
-_TRANSFORM_LISTS = ("JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES", "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES")
 _ENDS_CANDIDACY = {"JOBSTATUS", "MANAGED", "ROUTEDBY"}
 
 
-@rule("route-loop", Severity.WARNING)
-def route_loop(site: Site) -> Iterator[Finding]:
+@rule("route-loop", Severity.WARNING, over=whole_site)
+def route_loop(config: Config, site: Site) -> Iterator[Finding]:
     """A route edits jobs in place, and the edited job still meets its REQUIREMENTS.
 
     With `EditJobInPlace` the job is not marked as routed, so the router matches it again at every
@@ -54,7 +56,6 @@ def route_loop(site: Site) -> Iterator[Finding]:
     """
     if not router_may_edit_in_place(site) or may_have_translate_hook(site):
         return
-    from condorlint.model.scripts.router import route_table
 
     table = route_table(site)
     watched: set[str] = set()  # what decides whether a job gets to this route
@@ -86,18 +87,24 @@ def _matches_again(site: Site, table: RouteTable, route: Route, in_place: Node, 
     if any(call.name.lower() in ("eval", "time") for test in tests for call in function_calls(test)):
         return False
     tested = {use.name.upper() for test in tests for use in references(test)}
+    result = _values_afterwards(filter(None, editors), tested | watched)
+    return result is not None and has_job_edited_in_place(site, route, result)
+
+
+def _values_afterwards(editors: Iterable[Script], names: set[str]) -> Ad | None:
+    """Return what the edits make of `names`, or None if that varies or the job may stop being a candidate."""
     result = Ad()
-    for script in filter(None, editors):
+    for script in editors:
         for reading in script.commands:
             if _may_change(reading, _ENDS_CANDIDACY):
-                return False
-            if _may_change(reading, tested) or _may_change(reading, watched):
+                return None
+            if _may_change(reading, names):
                 is_certain = not reading.arms and (script.is_route or script.transform.condition is None)
                 constant = _constant_stored(reading) if is_certain else None
                 if constant is None:
-                    return False
+                    return None
                 result.set(reading.command.target.text, constant)
-    return has_job_edited_in_place(site, route, result)
+    return result
 
 
 def _sees_all_stages(site: Site, route: Route) -> bool:
@@ -106,10 +113,12 @@ def _sees_all_stages(site: Site, route: Route) -> bool:
         return site.config.is_complete
     is_in_view = all(
         config.is_set(f"JOB_ROUTER_TRANSFORM_{word.text}")
-        for knob in _TRANSFORM_LISTS
+        for knob in ScriptKind.ROUTER_TRANSFORM.lists
         for word in config.words(knob)
     )
-    return is_in_view and (site.config.is_complete or not any(map(site.neighbours.defines, _TRANSFORM_LISTS)))
+    return is_in_view and (
+        site.config.is_complete or not any(map(site.neighbours.defines, ScriptKind.ROUTER_TRANSFORM.lists))
+    )
 
 
 def _may_change(reading: ExpandedCommand, names: set[str]) -> bool:

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from condorlint.catalog.routing import STAMPS
 from condorlint.classad.tree import Literal
+from condorlint.config.configuration import Config
 from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
+from condorlint.lint.registry import rule, whole_site
+from condorlint.model.scripts.router import route_table
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import all_scripts, script_of, scripts
 from condorlint.project.site import Site
@@ -31,8 +33,8 @@ if TYPE_CHECKING:
 _REPLACING = (Keyword.SET, Keyword.EVALSET, Keyword.DELETE)
 
 
-@rule("overwritten-edit", Severity.WARNING)
-def overwritten_edit(site: Site) -> Iterator[Finding]:
+@rule("overwritten-edit", Severity.WARNING, over=whole_site)
+def overwritten_edit(config: Config, site: Site) -> Iterator[Finding]:
     """A route sets an attribute that a post-route transform then replaces for every job.
 
     Post-route transforms run after the route, so its value never reaches the routed job. On an
@@ -66,7 +68,6 @@ def overwritten_edit(site: Site) -> Iterator[Finding]:
     """
     if not _has_contested_attribute(site):
         return
-    from condorlint.model.scripts.router import route_table
 
     table = route_table(site)
     replaced, read = _replaced_unread(site, table)
@@ -106,7 +107,7 @@ def _lost_edits(
             reading.attribute.upper(),
             Label(reading.command.target.span(), "never reaches the routed job"),
         )
-        if key in read or reading.problem or not at.span.file.editable:
+        if key in read or reading.problem:
             continue
         subject = f"in {script.title}, {reading.title} is always overwritten"
         if key in stamps:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
-from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.routes.apartness import are_plainly_apart
-from condorlint.lint.rules.transforms.ineffective import fails_to_supply
+from condorlint.model.scripts.route_settings import fails_to_supply
+from condorlint.model.scripts.router import is_covered, shadowed_routes
 from condorlint.model.scripts.script import Script
-from condorlint.model.scripts.scripts import all_scripts, script_of
+from condorlint.model.scripts.scripts import script_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 _LIST = "JOB_ROUTER_ROUTE_NAMES"
 
 
-@rule("shadowed-route", Severity.WARNING)
-def shadowed_route(site: Site) -> Iterator[Finding]:
+@rule("shadowed-route", Severity.WARNING, over=shadowed_routes)
+def shadowed_route(reach: RouteReach, site: Site) -> Iterator[Finding]:
     """Every job that a route matches is taken by routes that are listed before it.
 
     A job gets the first route that it matches and that has room, so the later route is used only
@@ -60,28 +60,10 @@ def shadowed_route(site: Site) -> Iterator[Finding]:
           SET JobPrio 10
         @end
     """
-    if sum(script.is_route for script in all_scripts(site)) < 2:
-        return
-    from condorlint.model.scripts.router import route_reaches, route_table, router_evaluator
-
-    table = route_table(site)
-    conditions = [route.condition for route in table.routes]
-    constraint = table.source_constraint.node if table.source_constraint else None
-    if table.is_round_robin or are_plainly_apart(conditions, constraint, router_evaluator(site)):
-        return
-    from condorlint.model.scripts.route_questions import is_covered
     from condorlint.pool.router.reach import Reachability
 
-    for reach in route_reaches(site):
-        # A route can also lose its jobs to an error in the query, which is reported where it is.
-        if reach.access is Reachability.SHADOWED and is_covered(site, reach.route, reach.cover):
-            yield from _finding(site, reach)
-        elif reach.access is Reachability.NEARLY_SHADOWED:
-            yield from _finding(site, reach, "ordinary jobs")
-
-
-def _finding(site: Site, reach: RouteReach, jobs: str = "jobs") -> Iterator[Finding]:
     route, cover = reach.route, reach.cover
+    jobs = "jobs" if reach.access is Reachability.SHADOWED else "ordinary jobs"
     script = script_of(site, route)
     hiders = [each for earlier in cover if (each := script_of(site, earlier))]
     if (
@@ -92,8 +74,8 @@ def _finding(site: Site, reach: RouteReach, jobs: str = "jobs") -> Iterator[Find
         return
     at = _entries(site).get(route.name.lower(), script.heading)
     files = {at.file, *(_entries(site).get(each.name.lower(), each.span).file for each in cover)}
-    severity = _severity(site, route, cover, hiders)
-    if severity is None or (len(files) > 1 and not site.is_ordered):
+    confidence = _confidence(site, route, cover, hiders)
+    if confidence is None or (len(files) > 1 and not site.is_ordered):
         return
     names = ", ".join(each.name for each in cover)
     takes, full = ("takes", "it is") if len(cover) == 1 else ("take", "they are")
@@ -108,7 +90,7 @@ def _finding(site: Site, reach: RouteReach, jobs: str = "jobs") -> Iterator[Find
         [_how_it_takes_them(earlier, each) for earlier, each in zip(cover, hiders)][:5],
         effect=effect,
         help=f"list {route.name} before {cover[0].name} in {_LIST}, or narrow the REQUIREMENTS of {names}",
-        severity=severity,
+        confidence=confidence,
     )
 
 
@@ -125,15 +107,16 @@ def _entries(site: Site) -> dict[str, Span]:
     return {word.text.lower(): word.span() for word in reversed(site.config_as("JOB_ROUTER").words(_LIST))}
 
 
-def _severity(site: Site, route: Route, cover: tuple[Route, ...], hiders: list[Script]) -> Severity | None:
-    from condorlint.model.scripts.route_questions import is_covered
-
+def _confidence(
+    site: Site, route: Route, cover: tuple[Route, ...], hiders: list[Script]
+) -> Confidence | None:
+    """Overflow into the later route may be the purpose."""
     is_limited = all(each.variables.keys() & {"MAXJOBS", "MAXIDLEJOBS"} for each in hiders)
     takes_the_same = any(is_covered(site, each, [route]) for each in cover)
     goes_elsewhere = all(_destination(each) != _destination(route) for each in cover)
     if is_limited and takes_the_same:
         return None
-    return Severity.INFO if goes_elsewhere and (is_limited or takes_the_same) else Severity.WARNING
+    return Confidence.LOW if goes_elsewhere and (is_limited or takes_the_same) else Confidence.HIGH
 
 
 def _destination(route: Route) -> tuple[int, str]:

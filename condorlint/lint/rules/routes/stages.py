@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.classad.references import AttributeUse, references
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
-from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.model.expressions.finding import knob_expressions
+from condorlint.model.expressions.finding import source_constraints
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import routes
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 
-_CONSTRAINT = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT"
 
-
-@rule("wrong-route-scope", Severity.WARNING, supersedes=["wrong-scope"])
-def wrong_route_scope(site: Site) -> Iterator[Finding]:
+@rule("wrong-route-scope", Severity.WARNING, over=routes, supersedes=["wrong-scope"])
+def wrong_route_scope(script: Script, site: Site) -> Iterator[Finding]:
     """A route's REQUIREMENTS use `TARGET.` or `MY.`, or the router's source constraint uses `MY.`.
 
     The router first looks for candidates with the job as TARGET, then picks a route with the job as
@@ -41,27 +42,8 @@ def wrong_route_scope(site: Site) -> Iterator[Finding]:
           REQUIREMENTS RequestCpus > 8
         @end
     """
-    yield from in_each_script(site, lambda script: _in_route(site, script))
-    for text, node in source_constraints(site):
-        if uses := _in_scope(node, Scope.MY):
-            yield _finding(
-                _CONSTRAINT, text, uses, "the router leaves out the jobs that this test should admit"
-            )
-
-
-def source_constraints(site: Site) -> Iterator[tuple[Traced, Node]]:
-    for each in knob_expressions(site):
-        if each.value.definition.knob == _CONSTRAINT and each.node is not None:
-            yield each.text, each.node
-
-
-def _in_scope(node: Node, scope: Scope) -> list[AttributeUse]:
-    return [use for use in references(node) if use.scope is scope]
-
-
-def _in_route(site: Site, script: Script) -> Iterator[Finding]:
     text, node = script.transform.requirements, script.transform.condition
-    if not script.is_route or text is None or node is None or script.transform.is_bracketed:
+    if text is None or node is None or script.transform.is_bracketed:
         return
     place = f"the REQUIREMENTS of {script.title}"
     if uses := _in_scope(node, Scope.TARGET):
@@ -70,10 +52,28 @@ def _in_route(site: Site, script: Script) -> Iterator[Finding]:
         finding = _finding(
             place, text, uses, "the router misses the route's jobs when it looks for candidates"
         )
+        from condorlint.model.scripts.route_questions import is_found_anyway
+
         if is_found_anyway(site, script):
             effect = "it works only because the router takes these jobs as candidates for another reason"
             finding = finding._replace(effect=effect, severity=Severity.INFO)
         yield finding
+
+
+@wrong_route_scope.also(over=source_constraints)
+def _in_constraint(constraint: SiteExpression, site: Site) -> Iterator[Finding]:
+    assert constraint.node is not None
+    if uses := _in_scope(constraint.node, Scope.MY):
+        yield _finding(
+            SOURCE_CONSTRAINT,
+            constraint.text,
+            uses,
+            "the router leaves out the jobs that this test should admit",
+        )
+
+
+def _in_scope(node: Node, scope: Scope) -> list[AttributeUse]:
+    return [use for use in references(node) if use.scope is scope]
 
 
 def _finding(place: str, text: Traced, uses: list[AttributeUse], effect: str) -> Finding:
@@ -89,12 +89,3 @@ def _finding(place: str, text: Traced, uses: list[AttributeUse], effect: str) ->
         help=f"write `{first.name}`, without a prefix",
         fix=fixes[0]._replace(edits=edits) if fixes[0] and all(fixes) else None,
     )
-
-
-def is_found_anyway(site: Site, script: Script) -> bool:
-    """Whether the query for candidates is proved to admit each job that meets the route's REQUIREMENTS."""
-    from condorlint.model.scripts.route_questions import query_admits_all_of
-    from condorlint.model.scripts.router import route_table
-
-    route = route_table(site).route_named(script.name)
-    return route is not None and query_admits_all_of(site, route)

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from condorlint.catalog.routing import grid_types
 from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
-from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.routes.stages import source_constraints
-from condorlint.lint.rules.transforms.ineffective import fails_to_supply
-from condorlint.lint.script_findings import in_each_script
+from condorlint.model.expressions.finding import source_constraints
+from condorlint.model.scripts.route_settings import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook
 from condorlint.model.scripts.script import Script
-from condorlint.model.scripts.scripts import all_scripts
+from condorlint.model.scripts.scripts import all_scripts, routes
 from condorlint.pool.router.table import GRID, Route
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
@@ -29,8 +28,8 @@ _DROPPED = "the router drops the route, and gives no reason"
 _NOWHERE = "the route's jobs become grid jobs that have nowhere to go"
 
 
-@rule("unusable-route", Severity.ERROR)
-def unusable_route(site: Site) -> Iterator[Finding]:
+@rule("unusable-route", Severity.ERROR, over=routes)
+def unusable_route(script: Script, site: Site) -> Iterator[Finding]:
     """A route has no destination, no requirements, or no room for any job.
 
     A route is for the grid universe unless it says otherwise, and then needs a `GridResource` that
@@ -52,10 +51,6 @@ def unusable_route(site: Site) -> Iterator[Finding]:
           REQUIREMENTS RequestCpus > 8
         @end
     """
-    return in_each_script(site, lambda script: _findings(site, script))
-
-
-def _findings(site: Site, script: Script) -> Iterator[Finding]:
     route = script.loaded if script.may_be_listed else None
     if isinstance(route, TransformProblem):
         parts = {
@@ -81,18 +76,18 @@ def _limits(script: Script, route: Route) -> Iterator[Finding]:
                 ),
                 effect="the route never gets a job",
                 help="give it a large number for no limit; to switch the route off, take it out of the list",
-                severity=Severity.WARNING if limit.value == 0 else None,
+                confidence=Confidence.MEDIUM if limit.value == 0 else None,
             )
 
 
 def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
     text, node = script.transform.requirements, script.transform.condition
-    constraints = list(source_constraints(site))
-    texts = [each.text for each, _ in constraints]
+    constraints = source_constraints(site)
+    texts = [each.text.text for each in constraints]
     if text is None or node is None or any("\\" in each for each in (text.text, *texts)):
         return  # A backslash, like a wrong scope, has a finding of its own.
     own = references(node)
-    of_site = [use for _, each in constraints for use in references(each)]
+    of_site = [use for each in constraints for use in each.references]
     has_wrong_scope = any(use.scope is Scope.TARGET for use in own) or any(
         use.scope is Scope.MY for use in of_site
     )
@@ -105,7 +100,7 @@ def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
         yield Finding(
             f"{script.title} matches only jobs that the router does not look at",
             Label(text.span(), "true for no candidate"),
-            [Label(each.span(), "candidates must meet this") for each, _ in constraints],
+            [Label(each.text.span(), "candidates must meet this") for each in constraints],
             effect="the route never gets a job",
             help="the router takes only idle jobs that meet JOB_ROUTER_SOURCE_JOB_CONSTRAINT; change either",
             severity=Severity.WARNING,
@@ -139,7 +134,7 @@ def _no_resource(site: Site, script: Script, route: Route) -> Iterator[Finding]:
         Label(script.heading, "no destination"),
         effect=_NOWHERE,
         help='add `UNIVERSE vanilla` for a local pool, or a line such as `GridResource = "batch slurm"`',
-        severity=None if is_certain else Severity.WARNING,
+        confidence=None if is_certain else Confidence.MEDIUM,
     )
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from condorlint.catalog.security import access_levels, demand_of
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
-from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
+from condorlint.lint.registry import rule, whole_site
 from condorlint.model.access import (
     AccessEntry,
     AccessList,
@@ -20,25 +23,13 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 
-_POWERS = {
-    "ADMINISTRATOR": "stop and reconfigure daemons, and change user priorities",
-    "CONFIG": "change the configuration, where remote changes are enabled",
-    "DEFAULT": "act at every level that has no list of its own",
-    "DAEMON": "act as one of the pool's daemons",
-    "NEGOTIATOR": "act as the negotiator, and hand out slots",
-    "ADVERTISE_STARTD": "add a machine to the pool, and receive users' jobs",
-    "ADVERTISE_SCHEDD": "add a schedd to the pool, and run jobs",
-    "ADVERTISE_MASTER": "advertise a master",
-    "WRITE": "submit jobs",
-}
-_FOR_ADMINISTRATORS = ("ADMINISTRATOR", "CONFIG", "DEFAULT")
 _FEATURES = ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY")
 _NAMELESS = ("unauthenticated@", "anonymous@", "CONDOR_ANONYMOUS_USER@")
 _STRANGERS = ("unauthenticated@unmapped", "anonymous@unmapped", "CONDOR_ANONYMOUS_USER@unmapped")
 
 
-@rule("open-access", Severity.WARNING)
-def open_access(site: Site) -> Iterator[Finding]:
+@rule("open-access", Severity.WARNING, over=access_lists)
+def open_access(access: AccessList, site: Site) -> Iterator[Finding]:
     """A powerful access level is open to everyone, or authentication proves nothing.
 
     `ALLOW_ADMINISTRATOR` and `ALLOW_CONFIG` should never admit every user. For `WRITE` and the daemons'
@@ -53,13 +44,11 @@ def open_access(site: Site) -> Iterator[Finding]:
     Good:
         ALLOW_ADMINISTRATOR = root@$(UID_DOMAIN), condor@$(UID_DOMAIN)
     """
-    yield from (finding for finding in _wide_entries(site) if finding.severity is None)
-    yield from _claimed_identities(site)
-    yield from _trusted_queue(site)
+    return (_finding(access, span, width) for span, width in _wide_entries(access, site) if width.is_open)
 
 
-@rule("broad-access", Severity.INFO)
-def broad_access(site: Site) -> Iterator[Finding]:
+@rule("broad-access", Severity.INFO, over=access_lists, confidence=Confidence.LOW)
+def broad_access(access: AccessList, site: Site) -> Iterator[Finding]:
     """A powerful access level admits a whole domain, or everyone who can authenticate.
 
     That can be right, where a map file gives only trusted identities a name in the domain. Otherwise
@@ -73,57 +62,67 @@ def broad_access(site: Site) -> Iterator[Finding]:
         use SECURITY : Strong
         ALLOW_DAEMON = condor@$(UID_DOMAIN)
     """
-    return (finding for finding in _wide_entries(site) if finding.severity is Severity.INFO)
+    return (
+        _finding(access, span, width)
+        for span, width in _wide_entries(access, site)
+        if span not in _open_entries(site)
+    )
+
+
+class _Width(NamedTuple):
+    who: str  # whom the entry lets in
+    is_open: bool  # that is surely too many
+    lacks_authentication: bool = False
+
+
+def _wide_entries(access: AccessList, site: Site) -> Iterator[tuple[Span, _Width]]:
+    if access.allows and access_levels()[access.level].power:
+        for entry in access.entries:
+            if is_written(entry.word) and (width := _judge(site, access, entry)) and not is_one_machine(site):
+                yield entry.word.span(), width
 
 
 @per_site
-def _wide_entries(site: Site) -> list[Finding]:
-    found: dict[Span, Finding] = {}
-    for access in access_lists(site):
-        if not access.allows or access.level not in _POWERS:
-            continue
-        for entry in access.entries:
-            verdict = _judge(site, access, entry) if is_written(entry.word) else None
-            if verdict is None or is_one_machine(site):
-                continue
-            who, is_open = verdict
-            span = entry.word.span()
-            advice = "name the identities that need it, such as `condor@$(UID_DOMAIN)`"
-            if is_open or span not in found:
-                found[span] = Finding(
-                    f"{access.value.definition.name} admits {who}",
-                    Label(span),
-                    effect=f"they can {_POWERS[access.level]}",
-                    help=f"{advice}, and require authentication" if "without" in who else advice,
-                    severity=None if is_open else Severity.INFO,
-                )
-    return list(found.values())
+def _open_entries(site: Site) -> set[Span]:
+    """A macro can bring one entry into several lists."""
+    return {
+        span for access in access_lists(site) for span, width in _wide_entries(access, site) if width.is_open
+    }
 
 
-def _judge(site: Site, access: AccessList, entry: AccessEntry) -> tuple[str, bool] | None:
-    """Whom a wide entry lets in, and whether that is surely too many."""
+def _finding(access: AccessList, span: Span, width: _Width) -> Finding:
+    advice = "name the identities that need it, such as `condor@$(UID_DOMAIN)`"
+    return Finding(
+        f"{access.value.definition.name} admits {width.who}",
+        Label(span),
+        effect=f"they can {access_levels()[access.level].power}",
+        help=f"{advice}, and require authentication" if width.lacks_authentication else advice,
+    )
+
+
+def _judge(site: Site, access: AccessList, entry: AccessEntry) -> _Width | None:
     config, level = access.value.config, access.level
-    is_for_administrators = level in _FOR_ADMINISTRATORS
+    is_for_administrators = access_levels()[level].is_for_administrators
     if entry.user.startswith(_NAMELESS) and entry.host == "*":
-        return "everyone who does not authenticate", True
+        return _Width("everyone who does not authenticate", True)
     if entry.is_everyone:
         if setting_for(config, "DENY_{}", level).text in ("*", "*/*"):
             return None
         if is_for_administrators:
-            return "everyone", True
+            return _Width("everyone", True)
         if _admits_strangers(site, access):
-            return "everyone, without authentication", True
-        return None if level == "WRITE" else ("every identity", False)
+            return _Width("everyone, without authentication", True, lacks_authentication=True)
+        return None if level == "WRITE" else _Width("every identity", False)
     if entry.is_any_user:
         is_many = is_for_administrators and "*" in entry.host
-        return (f"every user of the hosts {entry.host}", False) if is_many else None
+        return _Width(f"every user of the hosts {entry.host}", False) if is_many else None
     if not entry.user.startswith("*@") or level == "WRITE":
         return None
     domain = entry.user[2:]
     is_everyones = domain.lower() == config.value("UID_DOMAIN").text.strip().lower()
     if is_everyones:
-        return "every user in UID_DOMAIN", is_for_administrators and entry.host == "*"
-    return ("every user of a domain", False) if is_for_administrators else None
+        return _Width("every user in UID_DOMAIN", is_for_administrators and entry.host == "*")
+    return _Width("every user of a domain", False) if is_for_administrators else None
 
 
 def _admits_strangers(site: Site, access: AccessList) -> bool:
@@ -144,7 +143,7 @@ def _admits_strangers(site: Site, access: AccessList) -> bool:
         return False
     if "CLAIMTOBE" in methods or any(map(has_hole, demands)):  # The first has a finding of its own.
         return False
-    if any(demand.startswith(("R", "Y", "T")) for demand in demands) or _some_daemon_requires(site, level):
+    if "REQUIRED" in map(demand_of, demands) or _some_daemon_requires(site, level):
         return "ANONYMOUS" in methods
     return config.is_complete or bool(demands[0])
 
@@ -154,16 +153,18 @@ def _some_daemon_requires(site: Site, level: str) -> bool:
     return any(
         each.feature in _FEATURES
         and each.level in (level, "DEFAULT")
-        and each.value.text.text[:1] in ("R", "r")
+        and demand_of(each.value.text.text) == "REQUIRED"
         for each in security_settings(site)
-        if each.value.definition.prefix or not each.value.definition.taken
+        if each.value.definition.prefix or not each.surely_runs
     )
 
 
-def _claimed_identities(site: Site) -> Iterator[Finding]:
+@open_access.also(over=whole_site)
+def _claimed_identities(config: Config, site: Site) -> Iterator[Finding]:
+    """A file gets one finding."""
     seen = set()
     for setting in security_settings(site):
-        if setting.level not in _POWERS or setting.value.definition.prefix in ("TOOL", "SUBMIT"):
+        if not access_levels()[setting.level].power or setting.value.definition.prefix in ("TOOL", "SUBMIT"):
             continue
         for span in (word.span() for word in setting.words if word.text.upper() == "CLAIMTOBE"):
             if span.file not in seen and not is_one_machine(site):
@@ -176,7 +177,8 @@ def _claimed_identities(site: Site) -> Iterator[Finding]:
                 )
 
 
-def _trusted_queue(site: Site) -> Iterator[Finding]:
+@open_access.also(over=whole_site)
+def _trusted_queue(_config: Config, site: Site) -> Iterator[Finding]:
     knob = "QUEUE_ALL_USERS_TRUSTED"
     if not site.config.definitions_of(knob) or is_one_machine(site):
         return
@@ -191,8 +193,8 @@ def _trusted_queue(site: Site) -> Iterator[Finding]:
         )
 
 
-@rule("missing-access", Severity.WARNING)
-def missing_access(site: Site) -> Iterator[Finding]:
+@rule("missing-access", Severity.WARNING, over=whole_site)
+def missing_access(config: Config, site: Site) -> Iterator[Finding]:
     """The access lists leave out the pool's own daemons, or admit nobody.
 
     Since HTCondor 9.0, `ALLOW_DAEMON` and the `ALLOW_ADVERTISE_*` lists no longer fall back on
@@ -220,7 +222,7 @@ def missing_access(site: Site) -> Iterator[Finding]:
 
 def _cancelled(site: Site, access: AccessList) -> Iterator[Finding]:
     config, definition = access.value.config, access.value.definition
-    if access.daemon or not definition.taken:
+    if access.daemon or not definition.surely_runs:
         return
     denied = config.value(f"DENY_{access.level}").strip()
     if denied.text in ("*", "*/*"):
@@ -266,5 +268,5 @@ def _write_lists_for_daemons(site: Site, writers: list[AccessList]) -> Iterator[
             if is_collector
             else "this host refuses other hosts' daemons, unless a match has introduced them",
             help="set ALLOW_DAEMON to the daemons' identity, or add `use SECURITY : recommended`",
-            severity=None if is_collector else Severity.INFO,
+            confidence=None if is_collector else Confidence.LOW,
         )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.catalog.security import DEMAND, METHOD_LISTS, demand_of, security_words, usual_words
+from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.access import SecuritySetting, access_lists, security_settings, setting_for
+from condorlint.model.access import AccessList, SecuritySetting, access_lists, security_settings, setting_for
 from condorlint.model.knobs.names import is_written
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
@@ -14,15 +15,6 @@ from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
-_DEMANDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER")
-_OTHER_DEMANDS = {"YES": "REQUIRED", "TRUE": "REQUIRED", "FALSE": "NEVER", "NO": "NEVER", "NONE": "NEVER"}
-_METHODS = {
-    "AUTHENTICATION_METHODS": (
-        *("IDTOKENS", "SCITOKENS", "SSL", "KERBEROS", "PASSWORD", "FS", "FS_REMOTE", "MUNGE", "NTSSPI"),
-        *("CLAIMTOBE", "ANONYMOUS", "IDTOKEN", "TOKEN", "TOKENS", "SCITOKEN", "GSI"),
-    ),
-    "CRYPTO_METHODS": ("AES", "BLOWFISH", "3DES", "TRIPLEDES"),
-}
 _DEPENDANTS = {
     "NEGOTIATION": ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY"),
     "AUTHENTICATION": ("ENCRYPTION", "INTEGRITY"),
@@ -30,8 +22,8 @@ _DEPENDANTS = {
 _ACCOUNTS = ("root", "condor")
 
 
-@rule("invalid-security-setting", Severity.ERROR, supersedes=["invalid-value"])
-def invalid_security_setting(site: Site) -> Iterator[Finding]:
+@rule("invalid-security-setting", Severity.ERROR, over=security_settings, supersedes=["invalid-value"])
+def invalid_security_setting(setting: SecuritySetting, site: Site) -> Iterator[Finding]:
     """A security knob holds a word that it cannot take.
 
     `SEC_*_AUTHENTICATION`, `_ENCRYPTION`, `_INTEGRITY` and `_NEGOTIATION` take `REQUIRED`, `PREFERRED`,
@@ -47,18 +39,15 @@ def invalid_security_setting(site: Site) -> Iterator[Finding]:
         SEC_DEFAULT_AUTHENTICATION = REQUIRED
         SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD
     """
-    findings: list[Finding] = []
-    for setting in security_settings(site):
-        words = [word for word in setting.words if not _is_unknown(word)]
-        text = setting.value.text.text.strip()
-        if words and "=" not in text:  # Else two settings have merged.
-            if setting.feature in _METHODS and not (text[0] == text[-1] == '"'):  # Else an invalid value.
-                findings += _unknown_methods(setting, words)
-            elif not setting.feature.endswith("_METHODS"):
-                findings += [*_not_a_demand(site, setting, words), *_contradictions(site, setting)]
-    yield from {
-        finding.at.span: finding for finding in reversed([*findings, *_users_as_hosts(site)])
-    }.values()
+    words = [word for word in setting.words if not _is_unknown(word)]
+    text = setting.value.text.text.strip()
+    if not words or "=" in text:  # Two settings may have merged.
+        return
+    if setting.feature in METHOD_LISTS and not (text[0] == text[-1] == '"'):  # Else an invalid value.
+        yield from _unknown_methods(setting, words)
+    elif not setting.feature.endswith("_METHODS"):
+        yield from _not_a_demand(site, setting, words)
+        yield from _contradictions(site, setting)
 
 
 def _is_unknown(word: Traced) -> bool:
@@ -66,7 +55,7 @@ def _is_unknown(word: Traced) -> bool:
 
 
 def _unknown_methods(setting: SecuritySetting, words: Sequence[Traced]) -> Iterator[Finding]:
-    known, definition = _METHODS[setting.feature], setting.value.definition
+    known, definition = security_words(setting.feature), setting.value.definition
     is_cipher = setting.feature == "CRYPTO_METHODS"
     unknown = [word for word in words if (word.text if is_cipher else word.text.upper()) not in known]
     is_all = len(unknown) == len(setting.words)
@@ -77,22 +66,22 @@ def _unknown_methods(setting: SecuritySetting, words: Sequence[Traced]) -> Itera
             + ("a cipher that HTCondor knows" if is_cipher else "an authentication method"),
             Label(word.span()),
             effect="no method is left, so connections that need one fail" if is_all else "it is skipped",
-            help=f"did you mean `{meant}`?" if meant else f"choose from {', '.join(known[:8])}",
+            help=f"did you mean `{meant}`?"
+            if meant
+            else f"choose from {', '.join(usual_words(setting.feature)[:8])}",
             fix=replacing(word.span(), meant) if meant and word.span().text == word.text else None,
-            severity=None if is_all and definition.taken else Severity.WARNING,
+            severity=None if is_all else Severity.WARNING,
         )
 
 
 def _not_a_demand(site: Site, setting: SecuritySetting, words: Sequence[Traced]) -> Iterator[Finding]:
     definition = setting.value.definition
-    wrong = next((word for word in words if word.text.upper() not in (*_DEMANDS, *_OTHER_DEMANDS)), None)
+    wrong = next((word for word in words if word.text.upper() not in security_words(DEMAND)), None)
     if wrong is None:
         return
-    text = setting.value.text.text.strip().upper()
-    meanings = {**_OTHER_DEMANDS, **{demand: demand for demand in _DEMANDS}}
-    reading = next((meaning for word, meaning in meanings.items() if word[0] == text[0]), None)
-    meant = closest(wrong.text.strip("\"';"), _DEMANDS)
-    is_certain = bool(definition.taken) and (site.config.is_complete or not definition.extends)
+    demands, reading = usual_words(DEMAND), demand_of(setting.value.text.text.strip())
+    meant = closest(wrong.text.strip("\"';"), demands)
+    is_certain = site.config.is_complete or not definition.extends
     if reading is not None:
         effect = f"HTCondor looks at the first letter only, and takes the value for {reading}"
         severity = Severity.INFO if meant == reading else Severity.WARNING
@@ -100,12 +89,12 @@ def _not_a_demand(site: Site, setting: SecuritySetting, words: Sequence[Traced])
         effect, severity = "a daemon or tool exits when it opens a connection", Severity.ERROR
     else:
         effect, severity = "the word is ignored, or stops the daemon if it comes first", Severity.WARNING
-    advice = f"did you mean `{meant}`?" if meant else f"write one of {', '.join(_DEMANDS)}"
-    for feature, methods in _METHODS.items():
-        if wrong.text.upper() in methods:
+    advice = f"did you mean `{meant}`?" if meant else f"write one of {', '.join(demands)}"
+    for feature in METHOD_LISTS:
+        if wrong.text.upper() in security_words(feature):
             advice = f"`{wrong.text}` belongs in SEC_{setting.level}_{feature}"
     yield Finding(
-        f"{definition.name} takes {', '.join(_DEMANDS[:3])} or NEVER, not `{shorten(wrong.text)}`",
+        f"{definition.name} takes {', '.join(demands[:3])} or NEVER, not `{shorten(wrong.text)}`",
         Label(wrong.span()),
         effect=effect,
         help=advice,
@@ -116,7 +105,7 @@ def _not_a_demand(site: Site, setting: SecuritySetting, words: Sequence[Traced])
 
 def _contradictions(site: Site, setting: SecuritySetting) -> Iterator[Finding]:
     definition, never = setting.value.definition, setting.words[0]
-    if never.text.upper() != "NEVER" or not definition.taken or not site.config.is_complete:
+    if never.text.upper() != "NEVER" or not setting.surely_runs or not site.config.is_complete:
         return
     for feature in _DEPENDANTS.get(setting.feature, ()):
         demand = setting_for(setting.value.config, f"SEC_{{}}_{feature}", setting.level)
@@ -132,17 +121,17 @@ def _contradictions(site: Site, setting: SecuritySetting) -> Iterator[Finding]:
             return
 
 
-def _users_as_hosts(site: Site) -> Iterator[Finding]:
-    for access in access_lists(site):
-        for word in (entry.word for entry in access.entries):
-            # A container may well be called `condor`, so only the literal word in a list of users counts.
-            has_users = word.text in _ACCOUNTS and (word.text == "root" or access.level == "ADMINISTRATOR")
-            origin = word.origin() if has_users and is_written(word) else None
-            if origin is not None and access.value.definition.span.contains(origin.span):
-                yield Finding(
-                    f"`{word.text}` in {access.value.definition.name} is a host's name, since it has no `@`",
-                    Label(word.span()),
-                    effect=f"the entry does not match the user {word.text}",
-                    help=f"write `{word.text}@$(UID_DOMAIN)`",
-                    severity=Severity.WARNING,
-                )
+@invalid_security_setting.also(over=access_lists)
+def _users_as_hosts(access: AccessList, site: Site) -> Iterator[Finding]:
+    for word in (entry.word for entry in access.entries):
+        # A container may well be called `condor`, so only the literal word in a list of users counts.
+        has_users = word.text in _ACCOUNTS and (word.text == "root" or access.level == "ADMINISTRATOR")
+        origin = word.origin() if has_users and is_written(word) else None
+        if origin is not None and access.value.definition.span.contains(origin.span):
+            yield Finding(
+                f"`{word.text}` in {access.value.definition.name} is a host's name, since it has no `@`",
+                Label(word.span()),
+                effect=f"the entry does not match the user {word.text}",
+                help=f"write `{word.text}@$(UID_DOMAIN)`",
+                confidence=Confidence.MEDIUM,
+            )

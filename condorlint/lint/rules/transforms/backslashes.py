@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.classad import tree
 from condorlint.classad.tree import Node
 from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
-from condorlint.lint.rules.routes.stages import is_found_anyway, source_constraints
-from condorlint.lint.script_findings import in_each_script, rewriting
+from condorlint.model.expressions.finding import source_constraints
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import EVALUATING
@@ -20,8 +23,8 @@ _MEANT_AS_ESCAPES = "ntr"
 _SPECIAL_IN_PATTERNS = ".^$*+?()[]{}|"
 
 
-@rule("lost-backslash", Severity.WARNING, supersedes=["bad-pattern"])
-def lost_backslash(site: Site) -> Iterator[Finding]:
+@rule("lost-backslash", Severity.WARNING, over=scripts, supersedes=["bad-pattern"])
+def lost_backslash(script: Script, site: Site) -> Iterator[Finding]:
     r"""A backslash in a string is read as an escape, so a pattern such as `"\d+"` loses it.
 
     Most of the configuration keeps backslashes. `EVALSET`, `EVALMACRO` and
@@ -41,12 +44,6 @@ def lost_backslash(site: Site) -> Iterator[Finding]:
           EVALSET IsStudent regexp("^s\\d+$", Owner)
         @end
     """
-    yield from in_each_script(site, lambda script: _in_script(site, script))
-    for text, node in source_constraints(site):
-        yield from _evaluated("JOB_ROUTER_SOURCE_JOB_CONSTRAINT", text, node)
-
-
-def _in_script(site: Site, script: Script) -> Iterator[Finding]:
     if script.transform.is_bracketed:
         return
     for reading in script.commands:
@@ -55,6 +52,12 @@ def _in_script(site: Site, script: Script) -> Iterator[Finding]:
     text, condition = script.transform.requirements, script.transform.condition
     if script.is_route and text is not None and condition is not None:
         yield from _read_twice(site, script, text, condition)
+
+
+@lost_backslash.also(over=source_constraints)
+def _in_constraint(constraint: SiteExpression, site: Site) -> Iterator[Finding]:
+    assert constraint.node is not None
+    return _evaluated(SOURCE_CONSTRAINT, constraint.text, constraint.node)
 
 
 def _escapes(text: Traced, root: Node) -> Iterator[tuple[Node, list[re.Match[str]]]]:
@@ -88,6 +91,8 @@ def _read_twice(site: Site, script: Script, text: Traced, root: Node) -> Iterato
         # Without its backslash a dot still matches a dot.
         harmful = (each for each in escapes if each[1] == "\\" or (_matters(each[1]) and each[1] != "."))
         if escape := next(harmful, None):
+            from condorlint.model.scripts.route_questions import is_found_anyway
+
             is_doubled = escape[1] == "\\"
             effect = (
                 "the router reads it as an escape when it looks for candidates, and misses the route's jobs"

@@ -3,31 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, islice
 
-from condorlint.catalog.attributes import find_attribute
-from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.routing import route_setting, route_variables
-from condorlint.config.expansion import MacroLookup
 from condorlint.config.macros import macros_in
 from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
-from condorlint.lint.script_findings import in_each_script, rewriting
-from condorlint.model.knobs.values import knob_values
-from condorlint.model.scripts.routed_job import why_absent
-from condorlint.model.scripts.script import Script, tested_name
-from condorlint.model.scripts.scripts import variables_set
-from condorlint.project.site import Site, per_site
-from condorlint.source.holes import has_hole
-from condorlint.source.suggestions import did_you_mean
-from condorlint.source.traced import Traced
+from condorlint.model.causes import Cause
+from condorlint.model.macros.in_scripts import (
+    EmptyMacro,
+    WhyEmpty,
+    attribute_tested_as_macro,
+    empty_script_macros,
+)
+from condorlint.model.scripts.script import Script
+from condorlint.model.scripts.scripts import scripts
+from condorlint.project.site import Site
 
-_MAX_CANDIDATES = 300  # for a suggestion, so that the work stays linear
-_SUBMIT_MACROS = {"CLUSTER": "ClusterId", "PROCESS": "ProcId"}
+_WORDING = {
+    WhyEmpty.LACKS_MY: ("names a macro, not the job's attribute", "write `$(MY.{detail})`"),
+    WhyEmpty.NOT_IN_THE_COPY: (
+        "is always empty",
+        "write the value out, or have the source schedd copy {bare} to another attribute",
+    ),
+    WhyEmpty.SET_LATER: ("is used before it is set", "set it on an earlier line"),
+    WhyEmpty.UNDEFINED: (
+        "is neither a variable nor a knob",
+        "define it, or write `$(MY.{name})` for an attribute of the job",
+    ),
+}
 
 
-@rule("undefined-transform-macro", Severity.WARNING, supersedes=["invalid-transform", "undefined-macro"])
-def undefined_transform_macro(site: Site) -> Iterator[Finding]:
+@rule(
+    "undefined-transform-macro", Severity.WARNING, over=empty_script_macros, owns=Cause.EMPTY_TRANSFORM_MACRO
+)
+def undefined_transform_macro(empty: EmptyMacro, site: Site) -> Iterator[Finding]:
     """A macro in a route or transform expands to nothing, mostly a job attribute without `MY.`.
 
     `$(Owner)` and `if defined Owner` look for a variable, then a knob; only `$(MY.Owner)` reads the
@@ -47,116 +56,47 @@ def undefined_transform_macro(site: Site) -> Iterator[Finding]:
           SET JobBatchName "$(MY.Owner)-batch"
         @end
     """
-    return in_each_script(site, lambda script: _undefined(site, script))
-
-
-def _undefined(site: Site, script: Script) -> Iterator[Finding]:
-    tested = {name.text.upper(): name for arm in script.arms if (name := tested_name(arm))}
-    skipped = {each.command.value for each in script.commands if each.problem}
-    conditions = {arm.condition for arm in script.arms}
-    for name in tested.values():
-        if _job_attribute(name.text) and _is_nowhere(site, script, name.text):
-            yield _test_without_my(script, name)
-    # A route's settings are expanded after its last line, when all of its variables are set.
-    settings = [
-        each.value for each in script.assignments if script.is_route and route_setting(each.name.text)
-    ]
-    for part in (*script.expanded_parts(), *settings):
-        for used in script.lookups_in(part):
-            if used.name.upper() in script.variables and part in settings:
-                continue
-            if used.macro.default_start is not None or used.name.upper() in tested or has_hole(used.name):
-                continue
-            finding = _empty(site, script, used, is_switch=part in conditions)
-            if finding is not None and part in skipped:
-                effect = "it expands to nothing, so the line does not parse and is skipped"
-                yield finding._replace(effect=effect, severity=Severity.ERROR)
-            elif finding is not None:
-                yield finding
-
-
-def _job_attribute(name: str) -> str | None:
-    """The attribute of the job that a macro's name stands for, if it surely does."""
-    scope, _, bare = name.rpartition(".")
-    if scope:
-        return bare if scope.upper() in ("TARGET", "JOB") else None
-    known = find_attribute(name)
-    is_the_jobs = known is not None and not known.is_pattern and "job" in known.ads
-    return name if is_the_jobs and name.upper() not in route_variables() else _SUBMIT_MACROS.get(name.upper())
-
-
-def _is_nowhere(site: Site, script: Script, name: str) -> bool:
-    from_here = script.config.definitions_of(name) or script.config.definition(name)
-    is_variable = name.upper() in variables_set(site)
-    return not (from_here or is_variable or site.neighbours.defines(name) or script.hides_statements)
-
-
-def _empty(site: Site, script: Script, used: MacroLookup, is_switch: bool) -> Finding | None:
-    name, key = used.name, used.name.upper()
-    if key.startswith("MY."):
-        return _not_in_the_copy(site, script, used)
-    if used.value is not None or script.hides_statements or key in route_variables():
-        return None
-    is_scoped = key.startswith(("TARGET.", "JOB."))
-    if not is_scoped and (script.config.definitions_of(name) or site.neighbours.defines(name)):
-        return None
-    subject, at = f"in {script.title}, `$({name})`", Label(used.span, "expands to nothing")
-    effect = "the condition is always false" if is_switch else "the line runs with that text missing"
-    attribute = _job_attribute(name) or (name if key in script.attributes_set else None)
-    if attribute and key not in script.variables:
-        start = used.macro.body_start
-        return Finding(
-            f"{subject} names a macro, not the job's attribute",
-            at,
-            effect=effect,
-            help=f"write `$(MY.{attribute})`",
-            fix=rewriting(used.host, start, start + len(name), f"MY.{attribute}"),
-        )
-    known = find_knob(name)
-    if not site.config.is_complete or (known is not None and not known.is_pattern) or used.macro.function:
-        return None
-    if key in script.variables:
-        return Finding(
-            f"{subject} is used before it is set", at, effect=effect, help="set it on an earlier line"
-        )
-    guess = did_you_mean(name, islice(chain(script.variables.values(), _own_knobs(site)), _MAX_CANDIDATES))
-    if is_switch and not guess:
-        return None  # A knob that is unset is a switch that is off.
-    advice = guess or f"define it, or write `$(MY.{name})` for an attribute of the job"
-    return Finding(f"{subject} is neither a variable nor a knob", at, effect=effect, help=advice)
-
-
-@per_site
-def _own_knobs(site: Site) -> list[str]:
-    return [value.definition.name for value in knob_values(site) if not value.is_another_language]
-
-
-def _not_in_the_copy(site: Site, script: Script, used: MacroLookup) -> Finding | None:
-    name = used.name[3:]
-    reason = why_absent(site, script, name)
-    if reason is None:
-        return None
-    return Finding(
-        f"in {script.title}, `$({used.name})` is always empty",
-        Label(used.span, reason),
-        effect="the line runs with that text missing",
-        help=f"write the value out, or have the source schedd copy {name} to another attribute",
+    lookup = empty.lookup
+    claim, advice = (
+        text.format(name=lookup.name, bare=lookup.name[3:], detail=empty.detail)
+        for text in _WORDING[empty.why]
     )
-
-
-def _test_without_my(script: Script, name: Traced) -> Finding:
-    attribute = _job_attribute(name.text)
-    return Finding(
-        f"in {script.title}, `defined {name.text}` tests a macro, not the job's attribute",
-        Label(name.span(), "no variable or knob has this name"),
-        effect="the test gives the same answer for every job",
-        help=f"write `defined MY.{attribute}`",
-        fix=rewriting(name, 0, len(name), f"MY.{attribute}"),
+    finding = Finding(
+        f"in {empty.script.title}, `$({lookup.name})` {claim}",
+        Label(lookup.span, "expands to nothing"),
+        effect="the condition is always false" if empty.is_switch else "the line runs with that text missing",
+        help=advice,
     )
+    if empty.why is WhyEmpty.LACKS_MY:
+        start = lookup.macro.body_start
+        finding = finding._replace(
+            fix=rewriting(lookup.host, start, start + len(lookup.name), f"MY.{empty.detail}")
+        )
+    elif empty.why is WhyEmpty.NOT_IN_THE_COPY:
+        finding = finding._replace(at=Label(lookup.span, empty.detail))
+    elif empty.detail:
+        finding = finding._replace(help=f"did you mean `{empty.detail}`?")
+    if empty.breaks_the_line:
+        effect = "it expands to nothing, so the line does not parse and is skipped"
+        finding = finding._replace(effect=effect, severity=Severity.ERROR)
+    yield finding
 
 
-@rule("unexpanded-requirements", Severity.WARNING)
-def unexpanded_requirements(site: Site) -> Iterator[Finding]:
+@undefined_transform_macro.also(over=scripts)
+def _tests_without_my(script: Script, site: Site) -> Iterator[Finding]:
+    for name in script.tested_names:
+        if attribute := attribute_tested_as_macro(site, script, name.text):
+            yield Finding(
+                f"in {script.title}, `defined {name.text}` tests a macro, not the job's attribute",
+                Label(name.span(), "no variable or knob has this name"),
+                effect="the test gives the same answer for every job",
+                help=f"write `defined MY.{attribute}`",
+                fix=rewriting(name, 0, len(name), f"MY.{attribute}"),
+            )
+
+
+@rule("unexpanded-requirements", Severity.WARNING, over=scripts)
+def unexpanded_requirements(script: Script, site: Site) -> Iterator[Finding]:
     """A string in the REQUIREMENTS of a route or transform holds a macro, which is not expanded there.
 
     REQUIREMENTS are parsed as they are written. Inside quotes, `$(NAME)` stays as those characters,
@@ -177,10 +117,6 @@ def unexpanded_requirements(site: Site) -> Iterator[Finding]:
           SET JobPrio 10
         @end
     """
-    return in_each_script(site, _unexpanded)
-
-
-def _unexpanded(script: Script) -> Iterator[Finding]:
     text = script.transform.requirements
     if text is None or script.transform.condition is None or script.transform.is_bracketed:
         return

@@ -10,10 +10,11 @@ from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad.references import AttributeUse, function_calls, references
 from condorlint.classad.tree import Node, Reference, Scope, flattened
 from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
-from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.model.scripts.routed_job import sees_a_copy, why_absent
 from condorlint.model.scripts.script import ExpandedCommand, Script
+from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -31,8 +32,8 @@ class _LateInput(NamedTuple):
     reason: str
 
 
-@rule("evaluated-too-early", Severity.WARNING, supersedes=["wrong-scope"])
-def evaluated_too_early(site: Site) -> Iterator[Finding]:
+@rule("evaluated-too-early", Severity.WARNING, over=scripts, supersedes=["wrong-scope"])
+def evaluated_too_early(script: Script, site: Site) -> Iterator[Finding]:
     """`EVALSET` or `EVALMACRO` evaluates something whose inputs do not exist yet.
 
     They evaluate once, when the job is submitted or routed, and keep only the result. There is no
@@ -53,10 +54,6 @@ def evaluated_too_early(site: Site) -> Iterator[Finding]:
           SET PeriodicRemove RemoteWallClockTime > 86400
         @end
     """
-    return in_each_script(site, lambda script: _findings(site, script))
-
-
-def _findings(site: Site, script: Script) -> Iterator[Finding]:
     is_new = script.kind is ScriptKind.JOB_TRANSFORM or sees_a_copy(site, script)
     moment = "submitted" if script.kind is ScriptKind.JOB_TRANSFORM else "routed"
     text, condition = script.transform.requirements, script.transform.condition
@@ -110,6 +107,15 @@ def _finding(script: Script, reading: ExpandedCommand, node: Node, late: _LateIn
 def _late_inputs(
     script: Script, reading: ExpandedCommand, node: Node, is_new: bool, stored: set[str]
 ) -> Iterator[_LateInput]:
+    yield from _late_references(reading, node, is_new, stored)
+    yield from _whole_requirements(reading, node)
+    if timing_of(reading.attribute) in _STAYS_AN_EXPRESSION:
+        yield from _frozen_parts(script, reading, node)
+
+
+def _late_references(
+    reading: ExpandedCommand, node: Node, is_new: bool, stored: set[str]
+) -> Iterator[_LateInput]:
     timing = timing_of(reading.attribute)
     calls = function_calls(node)
     as_text = {each for call in calls if call.name.lower() in _READ_THE_TEXT for each in call.arguments}
@@ -120,7 +126,11 @@ def _late_inputs(
         if use.node not in as_text and not is_the_sites and (reason := _why_late(use, timing, is_new)):
             name = reading.value.text[use.node.start : use.node.end]
             yield _LateInput(name, reading.value.span(use.node.start, use.node.end), reason)
-    # `Requirements =?= true` asks about the expression, but these want it whole.
+
+
+def _whole_requirements(reading: ExpandedCommand, node: Node) -> Iterator[_LateInput]:
+    """`Requirements =?= true` asks about the expression, but `&&` and `strcat()` want it whole."""
+    calls = function_calls(node)
     wanted_whole = [
         *flattened(node, "&&"),
         *(each for call in calls if call.name.lower() == "strcat" for each in call.arguments),
@@ -128,13 +138,15 @@ def _late_inputs(
     for each in wanted_whole:
         if isinstance(each, Reference) and each.name.lower() == "requirements":
             yield _LateInput("the job's Requirements", reading.value.span(each.start, each.end), _NO_SLOT)
-    if timing in _STAYS_AN_EXPRESSION:
-        for used in script.lookups_in(reading.command.value):
-            if used.name.upper().startswith("MY.") and timing_of(used.name[3:]) in _STAYS_AN_EXPRESSION:
-                yield _LateInput(f"the job's {used.name[3:]}", used.span, "meant to be evaluated later")
-        for call in calls:
-            if call.name.lower() == "time":
-                yield _LateInput("time()", reading.value.span(call.start, call.end), "stands still")
+
+
+def _frozen_parts(script: Script, reading: ExpandedCommand, node: Node) -> Iterator[_LateInput]:
+    for used in script.lookups_in(reading.command.value):
+        if used.name.upper().startswith("MY.") and timing_of(used.name[3:]) in _STAYS_AN_EXPRESSION:
+            yield _LateInput(f"the job's {used.name[3:]}", used.span, "meant to be evaluated later")
+    for call in function_calls(node):
+        if call.name.lower() == "time":
+            yield _LateInput("time()", reading.value.span(call.start, call.end), "stands still")
 
 
 def _why_late(use: AttributeUse, result: Timing | None, is_new: bool) -> str | None:

@@ -11,9 +11,10 @@ from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
-from condorlint.lint.script_findings import in_each_script, rewriting
 from condorlint.model.scripts.script import ExpandedCommand, Script
+from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import STORING, Keyword
@@ -23,8 +24,8 @@ _NUMBERS = ("requestmemory", "requestdisk")  # in the catalog they have no type,
 _TYPES = {"bool": "a boolean", "int": "a number", "real": "a number", "number": "a number"}
 
 
-@rule("circular-attribute", Severity.WARNING)
-def circular_attribute(site: Site) -> Iterator[Finding]:
+@rule("circular-attribute", Severity.WARNING, over=scripts)
+def circular_attribute(script: Script, site: Site) -> Iterator[Finding]:
     """`SET` stores an expression that refers to the attribute itself.
 
     `SET` evaluates nothing, so the old value is gone and the attribute is a circular reference,
@@ -43,10 +44,6 @@ def circular_attribute(site: Site) -> Iterator[Finding]:
           SET RequestMemory ($(MY.RequestMemory)) * 2
         @end
     """
-    return in_each_script(site, _self_references)
-
-
-def _self_references(script: Script) -> Iterator[Finding]:
     for reading in script.commands:
         if reading.node is None or reading.command.keyword not in STORING:
             continue
@@ -68,8 +65,8 @@ def _self_references(script: Script) -> Iterator[Finding]:
             )
 
 
-@rule("quoted-expression", Severity.WARNING)
-def quoted_expression(site: Site) -> Iterator[Finding]:
+@rule("quoted-expression", Severity.WARNING, over=scripts)
+def quoted_expression(script: Script, site: Site) -> Iterator[Finding]:
     """A route or transform has a string where a boolean or a number is needed.
 
     HTCondor does not look inside a string. A job whose Requirements is a string matches no slot, a
@@ -88,10 +85,6 @@ def quoted_expression(site: Site) -> Iterator[Finding]:
           SET Requirements ($(MY.Requirements)) && TARGET.HasDocker
         @end
     """
-    return in_each_script(site, _strings)
-
-
-def _strings(script: Script) -> Iterator[Finding]:
     text, condition = script.transform.requirements, script.transform.condition
     if text is not None and condition is not None and _is_string(condition):
         effect = "they are true for no job"

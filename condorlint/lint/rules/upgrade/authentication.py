@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.switches import behaves
-from condorlint.lint.findings import Finding, Label, Severity, replacing
-from condorlint.lint.registry import rule
+from condorlint.config.configuration import Config
+from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule, whole_site
 from condorlint.model.access import AccessEntry, AccessList, access_lists, security_settings
 from condorlint.model.knobs.names import is_written
 from condorlint.model.knobs.retirements import is_under_version_test
@@ -19,8 +20,8 @@ _OLD_USER = "condor_pool@"
 _MAX_RELATED = 3
 
 
-@rule("removed-authentication-method", Severity.ERROR, supersedes=["invalid-value"])
-def removed_authentication_method(site: Site) -> Iterator[Finding]:
+@rule("removed-authentication-method", Severity.ERROR, over=whole_site)
+def removed_authentication_method(config: Config, site: Site) -> Iterator[Finding]:
     """A list of authentication methods names GSI, which HTCondor no longer has.
 
     The method is skipped, so whoever has only a grid certificate cannot connect. It is an error when
@@ -43,19 +44,19 @@ def removed_authentication_method(site: Site) -> Iterator[Finding]:
     for uses in by_file.values():
         first, *others = sorted(uses, key=lambda span: not uses[span][1])
         name, is_alone = uses[first]
-        severity = Severity.ERROR if is_alone else Severity.WARNING
         yield Finding(
             f"{name} names GSI, which HTCondor {site.version} does not have",
             Label(first),
             [Label(span, "and here") for span in others[:_MAX_RELATED]],
             effect="nobody can authenticate" if is_alone else "the method is skipped",
             help="use IDTOKENS, SCITOKENS or SSL instead",
-            severity=severity if site.version_is_chosen else Severity.INFO,
+            severity=None if is_alone else Severity.WARNING,
+            confidence=None if site.version_is_chosen else Confidence.LOW,
         )
 
 
-@rule("changed-identity", Severity.WARNING)
-def changed_identity(site: Site) -> Iterator[Finding]:
+@rule("changed-identity", Severity.WARNING, over=whole_site)
+def changed_identity(config: Config, site: Site) -> Iterator[Finding]:
     """An access list expects the pool password's old identity, `condor_pool@<UID_DOMAIN>`.
 
     Since HTCondor 23.9, daemons that authenticate with PASSWORD are `condor@password`. A list that
@@ -90,7 +91,7 @@ def changed_identity(site: Site) -> Iterator[Finding]:
             effect="the entry no longer matches daemons that use the pool password",
             help=f"add `{_NEW_IDENTITY}` to the list",
             fix=replacing(first, f"{first.text}, {_NEW_IDENTITY}") if is_plain else None,
-            severity=None if site.version_is_chosen else Severity.INFO,
+            confidence=None if site.version_is_chosen else Confidence.LOW,
         )
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.switches import behaves
-from condorlint.classad.references import references
-from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import knob_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.knobs.retirements import is_under_version_test
+from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.site import Site
 from condorlint.transform.kinds import ScriptKind
@@ -20,8 +21,8 @@ _SWITCHES = {
 }
 
 
-@rule("bracketed-syntax", Severity.ERROR, supersedes=["unusable-route"])
-def bracketed_syntax(site: Site) -> Iterator[Finding]:
+@rule("bracketed-syntax", Severity.ERROR, over=defined_scripts, supersedes=["unusable-route"])
+def bracketed_syntax(script: Script, site: Site) -> Iterator[Finding]:
     """A route or job transform is written as an ad, `[ ... ]`.
 
     The router drops such a route since HTCondor 24.10, and the schedd such a transform since 25.8.
@@ -35,26 +36,28 @@ def bracketed_syntax(site: Site) -> Iterator[Finding]:
         JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Lease
         JOB_TRANSFORM_Lease = SET JobLeaseDuration 7200
     """
-    for body in defined_scripts(site):
-        definition = body.definition
-        if not body.transform.is_bracketed or body.kind not in _SWITCHES or is_under_version_test(definition):
-            continue
-        switch, since = _SWITCHES[body.kind]
-        is_read = behaves(site.version, switch)
-        severity = Severity.ERROR if site.version_is_chosen else Severity.WARNING
-        yield Finding(
-            f"{body.title} is in the bracketed syntax, which HTCondor "
-            + (f"stops reading in {since}" if is_read else f"no longer reads, since {since}"),
-            Label(definition.name_span),
-            effect="" if is_read else f"the {body.kind.noun} is dropped",
-            help="write it with commands such as REQUIREMENTS, SET and EVALSET; "
-            "`condor_transform_ads -help convert` tells how to translate it",
-            severity=Severity.INFO if is_read else severity,
-        )
+    if (
+        not script.transform.is_bracketed
+        or script.kind not in _SWITCHES
+        or is_under_version_test(script.definition)
+    ):
+        return
+    switch, since = _SWITCHES[script.kind]
+    is_read = behaves(site.version, switch)
+    when = f"stops reading in {since}" if is_read else f"no longer reads, since {since}"
+    yield Finding(
+        f"{script.title} is in the bracketed syntax, which HTCondor {when}",
+        Label(script.definition.name_span),
+        effect="" if is_read else f"the {script.kind.noun} is dropped",
+        help="write it with commands such as REQUIREMENTS, SET and EVALSET; "
+        "`condor_transform_ads -help convert` tells how to translate it",
+        severity=Severity.INFO if is_read else None,
+        confidence=None if site.version_is_chosen else Confidence.MEDIUM,
+    )
 
 
-@rule("rank-on-partitionable-slot", Severity.INFO)
-def rank_on_partitionable_slot(site: Site) -> Iterator[Finding]:
+@rule("rank-on-partitionable-slot", Severity.INFO, over=knob_expressions)
+def rank_on_partitionable_slot(expression: SiteExpression, site: Site) -> Iterator[Finding]:
     """The startd has a `RANK`, but its slots are partitionable, as they are by default since 23.0.
 
     A job that ranks higher can then preempt only a dynamic slot that is already large enough for it,
@@ -68,20 +71,15 @@ def rank_on_partitionable_slot(site: Site) -> Iterator[Finding]:
         RANK = TARGET.Owner == "ana"
     """
     config = site.config
-    for each in knob_expressions(site):
-        if each.value.definition.knob != "RANK" or each.node is None or not references(each.node):
-            continue
-        if (
-            config.is_complete
-            and not config.boolean("ALLOW_PSLOT_PREEMPTION", False)
-            and _is_partitioned(site)
-        ):
-            yield Finding(
-                "RANK has little effect, because this machine's slots are partitionable",
-                Label(each.value.definition.name_span),
-                effect="a job of higher rank preempts only a dynamic slot that is already large enough",
-                help="for static slots, add `use FEATURE : StaticSlots` and restart the startd",
-            )
+    if expression.definition.knob != "RANK" or not expression.references or not config.is_complete:
+        return
+    if not config.boolean("ALLOW_PSLOT_PREEMPTION", False) and _is_partitioned(site):
+        yield Finding(
+            "RANK has little effect, because this machine's slots are partitionable",
+            Label(expression.definition.name_span),
+            effect="a job of higher rank preempts only a dynamic slot that is already large enough",
+            help="for static slots, add `use FEATURE : StaticSlots` and restart the startd",
+        )
 
 
 def _is_partitioned(site: Site) -> bool:

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import Prerequisite, prerequisites
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.lint.findings import Finding, Label, Severity
-from condorlint.lint.registry import rule
+from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.project.site import Site
-from condorlint.source.holes import has_hole
 
 _POLICY_DAEMONS = ("NEGOTIATOR", "SCHEDD", "STARTD")
 _MAX_LOOKBACK = 200  # definitions of one knob, so that a long chain of them stays linear
 
 
-@rule("setting-has-no-effect", Severity.INFO)
-def setting_has_no_effect(site: Site) -> Iterator[Finding]:
+@rule("setting-has-no-effect", Severity.INFO, over=whole_site)
+def setting_has_no_effect(config: Config, site: Site) -> Iterator[Finding]:
     """A valid setting does nothing, or less than it seems to, because of another one.
 
     Its feature is switched off or its daemon is not run, a more specific knob replaces it, or
@@ -34,7 +34,7 @@ def setting_has_no_effect(site: Site) -> Iterator[Finding]:
         NEGOTIATOR_CONSIDER_PREEMPTION = true
         PREEMPTION_REQUIREMENTS = RemoteUserPrio > 1.2 * TARGET.SubmitterUserPrio
     """
-    reported: set[Prerequisite] = set()
+    reported: set[Prerequisite] = set()  # One switch that is off is one finding.
     for value in knob_values(site):
         needed = prerequisites().get(value.definition.knob) or _its_daemon(value.definition)
         if needed is None or needed in reported or not _is_active(site, value):
@@ -49,8 +49,6 @@ def setting_has_no_effect(site: Site) -> Iterator[Finding]:
                 [Label(other.name_span, "because of this")] if other and other.statement else [],
                 help=f"change {' or '.join(needed.knobs)}, or remove this setting",
             )
-    for definition in written_definitions(site):
-        yield from _hidden(site, definition)
 
 
 def _its_daemon(definition: Definition) -> Prerequisite | None:
@@ -63,7 +61,7 @@ def _its_daemon(definition: Definition) -> Prerequisite | None:
 def _is_active(site: Site, value: KnobValue) -> bool:
     """Whether the site switches something on with it, and has no other use for it."""
     definition, text = value.definition, value.text.text
-    is_in_force = definition.provider is Provider.FILE and definition.taken is True
+    is_in_force = definition.provider is Provider.FILE and definition.surely_runs
     return (
         is_in_force and definition.knob not in macros_used(site) and bool(text.strip()) and not _is_off(text)
     )
@@ -73,9 +71,7 @@ def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | N
     """Why the setting is idle, as the end of a sentence."""
     config = value.config
     other, text = config.definition(knob), config.value(knob).text.strip()
-    is_stated = other is not None and other.provider is Provider.FILE and site.is_ordered
-    is_in_doubt = has_hole(text) or any(each.prefix or not each.taken for each in config.definitions_of(knob))
-    if not (config.is_complete or is_stated) or is_in_doubt or site.neighbours.defines(knob):
+    if not _is_settled(site, config, knob):
         return None
     if requirement == "unset":
         return f" on vanilla jobs, where {knob} replaces it" if text else None
@@ -91,11 +87,22 @@ def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | N
     return f" while {knob} is {text}" if requirement != "set" and _is_off(text) else None
 
 
+def _is_settled(site: Site, config: Config, knob: str) -> bool:
+    """Return whether the knob's value is known, and is the same for every daemon and host."""
+    found = config.definition(knob)
+    is_stated = found is not None and found.provider is Provider.FILE and site.is_ordered
+    varies = any(each.prefix or not each.surely_runs for each in config.definitions_of(knob))
+    return (config.is_complete or is_stated) and not (
+        varies or config.is_unknown(knob) or site.neighbours.defines(knob)
+    )
+
+
 def _is_off(text: str) -> bool:
     return text.strip().lower() in ("false", "0")
 
 
-def _hidden(site: Site, definition: Definition) -> Iterator[Finding]:
+@setting_has_no_effect.also(over=written_definitions)
+def _hidden(definition: Definition, site: Site) -> Iterator[Finding]:
     if definition.key in OVERWRITTEN and not any(document.is_dump for document in site.config.documents):
         instead = {"DETECTED_CPUS": "set NUM_CPUS", "IP_ADDRESS": "set NETWORK_INTERFACE"}.get(definition.key)
         yield Finding(

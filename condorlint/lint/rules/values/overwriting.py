@@ -9,10 +9,12 @@ from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import Statement, StatementKind
-from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.model.knobs.values import assignments
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
+from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 
@@ -20,8 +22,14 @@ _ANYTHING = "*"  # what an included file may use
 _LOST_SELF_REFERENCE = re.compile(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
 
 
-@rule("overwritten-setting", Severity.WARNING, supersedes=["defined-but-unlisted"])
-def overwritten_setting(site: Site) -> Iterator[Finding]:
+@rule(
+    "overwritten-setting",
+    Severity.WARNING,
+    over=assignments,
+    confidence=Confidence.MEDIUM,
+    supersedes=["defined-but-unlisted"],
+)
+def overwritten_setting(new: Definition, site: Site) -> Iterator[Finding]:
     """A knob is set again in a way that discards what it held.
 
     The last assignment wins without a message. This reports a knob set twice in one file, a list
@@ -38,16 +46,13 @@ def overwritten_setting(site: Site) -> Iterator[Finding]:
         ALLOW_READ = cm.example.org
         ALLOW_READ = $(ALLOW_READ) submit.example.org
     """
-    dumps = {document.file for document in site.config.documents if document.is_dump}
-    for new in site.config.definitions:
-        is_irrelevant = new.branch is not None and new.branch.is_irrelevant
-        if new.extends or new.statement is None or is_irrelevant or (dumps and new.span.file in dumps):
-            continue
-        old = new.previous
-        if _has_lost_its_start(new):
-            yield _eaten(new)
-        elif old is not None and _discards(site, old, new) and not _is_an_override(site, old, new):
-            yield _overwritten(old, new)
+    if new.extends:
+        return
+    old = new.previous
+    if _has_lost_its_start(new):
+        yield _eaten(new)
+    elif old is not None and _discards(site, old, new) and not _is_an_override(site, old, new):
+        yield _overwritten(old, new)
 
 
 def _has_lost_its_start(definition: Definition) -> bool:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.value_forms import ValueForm, value_form
-from condorlint.lint.findings import Edit, Finding, Fix, Label, Severity
+from condorlint.lint.findings import Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.knobs.values import KnobValue, knob_values
-from condorlint.model.lines.statements import is_placeholder
-from condorlint.project.site import Site
+from condorlint.model.lines.text import is_placeholder
+from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
+from condorlint.source.edits import Edit
 from condorlint.source.holes import has_hole
 
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|.*\\|.*\.exe\Z", re.IGNORECASE)
@@ -19,8 +20,8 @@ _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|.*\\|.*\.exe\Z", re.IGNORECASE)
 _REST_OF_A_PATH = re.compile(r"\w[^/=]*/[^=]*")
 
 
-@rule("arguments-in-path", Severity.ERROR)
-def arguments_in_path(site: Site) -> Iterator[Finding]:
+@rule("arguments-in-path", Severity.ERROR, over=knob_values, despite_holes=True)
+def arguments_in_path(value: KnobValue, site: Site) -> Iterator[Finding]:
     """A knob that names a program also holds its arguments.
 
     HTCondor takes the whole value, spaces included, as the file's name, and finds no such program.
@@ -37,14 +38,17 @@ def arguments_in_path(site: Site) -> Iterator[Finding]:
         SCHEDD_CRON_TIDY_EXECUTABLE = /opt/site/tidy
         SCHEDD_CRON_TIDY_ARGS = --older-than 30
     """
-    daemons = {word.text.upper() for word in site.config.words("DAEMON_LIST")}
-    for value in knob_values(site):
-        knob = value.definition.knob
-        form = value_form(knob, site.version)
-        if form is None and knob in daemons:
-            form = ValueForm("program", f"{knob}_ARGS", "the master cannot start it", True)
-        if form is not None and form.form == "program":
-            yield from _arguments(site, value, form)
+    knob = value.definition.knob
+    form = value_form(knob, site.version)
+    if form is None and knob in _daemons(site):
+        form = ValueForm("program", f"{knob}_ARGS", "the master cannot start it", True)
+    if form is not None and form.form == "program":
+        yield from _arguments(site, value, form)
+
+
+@per_site
+def _daemons(site: Site) -> set[str]:
+    return {word.text.upper() for word in site.config.words("DAEMON_LIST")}
 
 
 def _arguments(site: Site, value: KnobValue, form: ValueForm) -> Iterator[Finding]:
@@ -73,5 +77,4 @@ def _arguments(site: Site, value: KnobValue, form: ValueForm) -> Iterator[Findin
         if form.detail
         else "name a script that adds the arguments",
         fix=fix if value.definition.span.contains(span) else None,
-        severity=None if value.definition.taken else Severity.WARNING,
     )

@@ -12,16 +12,15 @@ from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import ValueForm, debug_flags, value_form
 from condorlint.catalog.version import Version
 from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
-from condorlint.lint.findings import Finding, Label, Severity, replacing
-from condorlint.lint.registry import rule
+from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
+from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.names import is_used
 from condorlint.model.knobs.values import KnobValue, knob_values
-from condorlint.model.lines.statements import is_placeholder
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
-from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
@@ -49,7 +48,6 @@ _IDS = re.compile(r"[+-]?\d+\.\s*[+-]?\d")
 _BAD_ADDRESS = re.compile(r"(?<![^\s,])(?:([a-z]+://)|[\w-]+\.[\w.-]+:\d+(:\d+)(?![^\s,?]))")
 _NAME = ValueForm("name", "", "", is_refusal=False)
 _CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
-_NAMES_A_PLACE = ("_HOST", "_DOMAIN", "_DIR", "_FILE", "_MAPFILE", "_INTERFACE", "_DIRECTORY")
 
 
 class _Fault(NamedTuple):
@@ -59,8 +57,8 @@ class _Fault(NamedTuple):
     part: Traced | None = None  # when only that part of the value is at fault
 
 
-@rule("invalid-value", Severity.ERROR, supersedes=["listed-but-undefined"])
-def invalid_value(site: Site) -> Iterator[Finding]:
+@rule("invalid-value", Severity.ERROR, over=knob_values, supersedes=["listed-but-undefined"])
+def invalid_value(value: KnobValue, site: Site) -> Iterator[Finding]:
     """A value is not the number, boolean or word that its knob takes, or is out of range.
 
     Nothing is checked at load; the daemon that reads the knob exits when it does. Numbers and
@@ -75,20 +73,13 @@ def invalid_value(site: Site) -> Iterator[Finding]:
     Good:
         NEGOTIATOR_CONSIDER_PREEMPTION = false
     """
-    for value in knob_values(site):
-        form = _form_of(site, value.definition.knob)
-        if form is None or form.form not in _CHECKS:
-            continue
-        text = value.text.strip()
-        is_the_sites = text and (
-            value.definition.provider is not Provider.TEMPLATE or text.span().file.editable
-        )
-        fault = (
-            _CHECKS[form.form](text, form, site.version) if is_the_sites and _is_final(text.text) else None
-        )
-        if fault is not None:
-            yield _finding(value, fault.part or text, fault, form)
-    yield from _reversed_port_ranges(site)
+    form = _form_of(site, value.definition.knob)
+    if form is None or form.form not in _CHECKS:
+        return
+    text = value.text.strip()
+    is_the_sites = text and (value.definition.provider is not Provider.TEMPLATE or text.span().file.editable)
+    if is_the_sites and (fault := _CHECKS[form.form](text, form, site.version)):
+        yield _finding(value, fault.part or text, fault, form)
 
 
 def _form_of(site: Site, name: str) -> ValueForm | None:
@@ -101,19 +92,13 @@ def _form_of(site: Site, name: str) -> ValueForm | None:
         return form
     if knob.name == "<NAME>_LIMIT":
         return None if is_used(site, name) else _CONCURRENCY_LIMIT
-    holds_names = knob.type == "path" or name.endswith(_NAMES_A_PLACE) or knob_kind(name).is_extensible
+    holds_names = knob_kind(name).is_place or knob_kind(name).is_extensible
     return _NAME if holds_names and not knob.is_broad else None
-
-
-def _is_final(text: str) -> bool:
-    """Nothing in it is unknown, still to be filled in, or a comment."""
-    return not (has_hole(text) or is_placeholder(text) or " #" in text or "\t#" in text)
 
 
 def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> Finding:
     definition, span = value.definition, text.span()
     is_here = definition.span.contains(span)
-    severity = Severity.ERROR if form.is_refusal and definition.taken else Severity.WARNING
     return Finding(
         f"{definition.name} is `{shorten(value.text.text.strip())}`, {fault.cause}",
         Label(span),
@@ -121,13 +106,14 @@ def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> 
         effect=form.outcome,
         help=fault.help or (f"write `{fault.repair}`" if fault.repair else ""),
         fix=replacing(span, fault.repair) if fault.repair and span.text == text.text else None,
+        severity=None if form.is_refusal else Severity.WARNING,
         # Such a name may as well be one that a script reads.
-        severity=Severity.INFO if form is _CONCURRENCY_LIMIT else severity,
+        confidence=Confidence.LOW if form is _CONCURRENCY_LIMIT else None,
     )
 
 
-def _reversed_port_ranges(site: Site) -> Iterator[Finding]:
-    config = site.config
+@invalid_value.also(over=whole_site)
+def _reversed_port_ranges(config: Config, site: Site) -> Iterator[Finding]:
     for direction in ("", "IN_", "OUT_"):
         low, high = (config.definition(f"{direction}{end}PORT") for end in ("LOW", "HIGH"))
         if low is None or high is None or not (site.is_ordered or low.span.file is high.span.file):

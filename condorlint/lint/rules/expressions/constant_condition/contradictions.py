@@ -9,7 +9,7 @@ from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import Node, flattened, without_parentheses
 from condorlint.classad.values import Scalar
-from condorlint.lint.rules.expressions.reporting import PartFinding
+from condorlint.lint.part_findings import PartFinding
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import LOGIC, comparison_of, number_of
 from condorlint.project.site import Site

@@ -1,8 +1,7 @@
-"""Words that parse as attributes, and were meant to be strings."""
+"""Words, paths and names that were meant to be strings."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import is_htcondors
@@ -10,82 +9,62 @@ from condorlint.classad import tree
 from condorlint.classad.calls import Function
 from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.tree import Node, Scope, string_of
-from condorlint.lint.findings import Severity
-from condorlint.lint.rules.expressions.attributes import job_macros
-from condorlint.lint.rules.expressions.names import Intention, intention_of, times_named, unknown_attributes
-from condorlint.lint.rules.expressions.reporting import PartFinding
-from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
+from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
+from condorlint.lint.part_findings import PartFinding, expanded_text
+from condorlint.lint.registry import rule
+from condorlint.model.causes import Cause
+from condorlint.model.expressions.bare_text import is_bare_text
+from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.parts import job_macros
+from condorlint.model.expressions.quotes import UnquotedValue, unquoted_values
+from condorlint.model.expressions.site_attributes import own_attribute
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import STRING, UNKNOWN, comparisons, types_of
+from condorlint.model.expressions.unknown_attributes import Intention, times_named, unknown_attributes
 from condorlint.project.site import Site
-from condorlint.source.holes import has_hole, reveal
-from condorlint.transform.statements import Keyword
-
-_JOINED_WORDS = r"[A-Za-z_]\w*(?:[-./]\w+)*"
-_LIKE_AN_ATTRIBUTE = r"[a-z][A-Z]|[A-Z]{2}[a-z]|_[A-Z][a-z]|^_|^(?i:orig|has|is|want|default)_"
-_HOST_NAMES = (
-    r"\$\((?:FULL_HOSTNAME|HOSTNAME|IP(?:V[46])?_ADDRESS|OPSYS|OPSYSANDVER|OPSYS\w*NAME|ARCH|USERNAME)\)"
-)
+from condorlint.source.characters import shorten
 
 
-def unquoted_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    for inspect in (_compared_words, _pasted_arguments, _words_for_constants, _pasted_job_strings):
-        yield from inspect(expression, site)
+@rule("unquoted-string", Severity.ERROR, over=unquoted_values, owns=Cause.MISSING_QUOTES)
+def unquoted_string(unquoted: UnquotedValue, site: Site) -> Iterator[Finding]:
+    """A word, path or host name has no quotes where HTCondor reads a ClassAd expression.
 
+    Published attributes, expression knobs and the values in transforms are expressions. A path or a
+    sentence does not parse, and is dropped. A single word or a host name does parse, as the name of an
+    attribute, and is silently `undefined`; that is a warning. `$(MY.name)` in a transform gives a
+    string without its quotes. Words that are attributes of HTCondor or of the site are left alone.
 
-def with_host_words(text: str) -> str:
-    """With a word in place of each unknown fact about the host, if nothing else is unknown."""
-    return re.sub(_HOST_NAMES, "host", reveal(text)) if _is_host_text(text) else text
+    Bad:
+        NodeGroup = training
+        STARTD_ATTRS = $(STARTD_ATTRS) NodeGroup
 
-
-def _is_host_text(text: str) -> bool:
-    """Whether it has unknown text, all of it facts about the host that are known to be bare words."""
-    return has_hole(text) and "$" not in text and "$" not in re.sub(_HOST_NAMES, "", reveal(text))
-
-
-def is_bare_text(node: Node, expression: SiteExpression, site: Site, is_string: bool = False) -> bool:
-    """Whether `node` is a word, or words joined by `.`, `-` or `/`, none of which names anything."""
-    text = expression.text_of(node)
-    if _is_host_text(text):
-        return re.fullmatch(_JOINED_WORDS, with_host_words(text)) is not None
-    if not re.fullmatch(_JOINED_WORDS, text, re.ASCII):
-        return False
-    inside = [each for each in tree.walk(node) if isinstance(each, tree.Reference)]
-    if not inside or any(each.scope in (Scope.MY, Scope.TARGET) for each in inside):
-        return False
-    attributes = site_attributes(site)
-    if not isinstance(node, tree.Reference) or node.prefix is not None:
-        words = [(each.prefix or each.name).lower() for each in inside]
-        known = [
-            word
-            for word in words
-            if attributes.is_known(word) and word != (expression.attribute or "").lower()
-        ]
-        is_scoped = any((each.prefix or "").isupper() for each in inside) or own_attribute(inside[0].name)
-        is_mixed = re.search(_LIKE_AN_ATTRIBUTE, text) is not None
-        return not is_mixed and not is_scoped and (not known or (text.islower() and len(known) < len(inside)))
-    is_foreign = intention_of(node, expression, site) is Intention.FOREIGN
-    return is_foreign and not _may_be_an_attribute(node.name, expression, site, is_string)
-
-
-def _may_be_an_attribute(name: str, expression: SiteExpression, site: Site, is_compared: bool) -> bool:
-    """Jobs and cron probes bring attributes that no file shows, so the spelling has to decide."""
-    if name.lower() == (expression.attribute or "").lower() or expression.keyword is Keyword.EVALMACRO:
-        return True
-    if not is_compared and expression.keyword is Keyword.EVALSET:
-        own = own_attribute(expression.attribute or "")
-        if (own is None or own.type != "string") and expression.written.text == expression.text.text:
-            return True
-    if not re.search(_LIKE_AN_ATTRIBUTE, name) or (is_compared and name[-1].isdigit()):
-        return False
-    is_closed = site.config.is_complete and not site_attributes(site).has_probes
-    is_reason = expression.name.upper().endswith("_REASON") and not re.search("(?i)reason|message|msg", name)
-    is_constant = (
-        (is_reason or expression.attribute is not None) and expression.script is None and not is_compared
+    Good:
+        NodeGroup = "training"
+        STARTD_ATTRS = $(STARTD_ATTRS) NodeGroup
+    """
+    expression, span = unquoted
+    text, quoted = shorten(expression.text.text.strip()), f'"{span.text}"'
+    finding = Finding(
+        f"{expression.name} is an expression, but the text `{text}` has no quotes",
+        Label(span, "not a string"),
+        expands_to=expanded_text(expression),
+        effect=f"it does not parse, so {expression.when_unparsable}",
+        help=f"write `{shorten(quoted)}`" if unquoted.is_one_line else "put the text in double quotes",
+        fix=replacing(span, quoted) if unquoted.is_one_line else None,
     )
-    return not (is_closed and is_constant and times_named(site)[name.lower()] == 1)
+    if expression.node is not None:
+        start = expression.source(expression.node)
+        effect = f"HTCondor reads only `{start}`, as an expression, and gets no text from it"
+        if unquoted.parses:
+            effect = f"HTCondor reads `{text}` as an attribute that no ad has, so the value is undefined"
+        finding = finding._replace(effect=effect, confidence=Confidence.MEDIUM)
+    elif expression.falls_back_to_text:
+        effect = "it does not parse, so it counts as text only until a job names a container image of its own"
+        finding = finding._replace(effect=effect, severity=Severity.INFO)
+    yield finding
 
 
+@unquoted_string.also(over=sound_expressions)
 def _compared_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     listed = {each.reference for each in unknown_attributes(expression, site, Intention.LISTED)}
     for comparison in comparisons(expression):
@@ -103,10 +82,11 @@ def _compared_words(expression: SiteExpression, site: Site) -> Iterator[PartFind
                     "the text is looked up as an attribute, so the comparison does not test for it",
                     f'write `"{text}"`',
                     f'"{expression.text_of(word)}"',
-                    Severity.WARNING,
+                    confidence=Confidence.MEDIUM,
                 )
 
 
+@unquoted_string.also(over=sound_expressions)
 def _pasted_arguments(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A macro that brings a bare word in where a function takes a string."""
     for call in expression.calls if expression.text.text != expression.written.text else ():
@@ -128,7 +108,7 @@ def _pasted_arguments(expression: SiteExpression, site: Site) -> Iterator[PartFi
                     "an attribute, not a string",
                     "the text is looked up as an attribute, and is undefined",
                     "put quotes round the macro's value, or round the reference to it",
-                    severity=Severity.WARNING,
+                    confidence=Confidence.MEDIUM,
                 )
                 break
 
@@ -141,6 +121,7 @@ def _may_lack_quotes(word: Node, function: Function, index: int) -> bool:
     return function.name == "strcat" and (is_dotted or isinstance(word, tree.Hole))
 
 
+@unquoted_string.also(over=sound_expressions)
 def _words_for_constants(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     """A word that occurs nowhere else, in a place that usually holds a constant string."""
     if not site.config.is_complete:
@@ -160,7 +141,7 @@ def _words_for_constants(expression: SiteExpression, site: Site) -> Iterator[Par
                 "the text is looked up as an attribute, and is undefined",
                 f'write `"{text}"`',
                 f'"{expression.text_of(word)}"',
-                Severity.INFO if word in branches else Severity.WARNING,
+                confidence=Confidence.LOW if word in branches else Confidence.MEDIUM,
             )
             return
 
@@ -186,6 +167,7 @@ def _beside_strings(expression: SiteExpression) -> Iterator[Node]:
             yield from branches if any(map(string_of, branches)) else ()
 
 
+@unquoted_string.also(over=sound_expressions)
 def _pasted_job_strings(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     operands = {(node.start, node.end) for node in expression.nodes if isinstance(node, tree.Hole)}
     for part, name in job_macros(expression):
@@ -197,7 +179,7 @@ def _pasted_job_strings(expression: SiteExpression, site: Site) -> Iterator[Part
                 "gives the text without its quotes",
                 "the text is read as an expression, so it is undefined or does not parse",
                 f'write `"$(MY.{name})"`, or just `{name}`',
-                severity=Severity.WARNING,
+                confidence=Confidence.MEDIUM,
             )
 
 

@@ -26,7 +26,7 @@ _ROUND_BRACKETS = "only round brackets, right after the `$`, make one"
 _LONGEST_REFERENCE = 200
 
 
-class MalformedReference(NamedTuple):
+class ReferenceSlip(NamedTuple):
     start: int
     end: int
     cause: str
@@ -57,7 +57,7 @@ def count_quotes(text: str) -> int:
     return text.count('"') - text.count('\\"')
 
 
-def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> MalformedReference | None:
+def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
     """None if the `$` may well be meant as it is."""
     if found.bad is not None:
         return _bad_inside(text, found, found.bad, context)
@@ -68,11 +68,11 @@ def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> Malformed
     if text[found.start - 1 : found.start] == "\\":
         return None
     if found.word in FUNCTIONS and (braced := _BRACED_ARGUMENT.match(text, found.end)):
-        return MalformedReference(found.start, braced.end(), _ROUND_BRACKETS, f"${found.word}({braced[1]})")
+        return ReferenceSlip(found.start, braced.end(), _ROUND_BRACKETS, f"${found.word}({braced[1]})")
     return _other_brackets(text, found, context) or _no_brackets(text, found, context)
 
 
-def slips_without_dollar(text: str, knob: str, context: ReferenceContext) -> Iterator[MalformedReference]:
+def slips_without_dollar(text: str, knob: str, context: ReferenceContext) -> Iterator[ReferenceSlip]:
     """`(NAME)` in the value of one of HTCondor's knobs that is no expression, and `$$(NAME)` in a path."""
     known = find_knob(knob)
     if known is None or known.is_broad:
@@ -82,22 +82,20 @@ def slips_without_dollar(text: str, knob: str, context: ReferenceContext) -> Ite
         is_itself = name.upper() == knob
         if match[1] != "$$":
             if is_itself or (name.isupper() and context.is_knob(name)):
-                yield MalformedReference(*match.span(), "it does not start with `$`", f"$({name})")
+                yield ReferenceSlip(*match.span(), "it does not start with `$`", f"$({name})")
         elif is_itself or (_is_a_path(name) and not context.is_for_a_shell):
-            yield MalformedReference(
-                *match.span(), "`$$` is expanded only in a job's attributes", f"$({name})"
-            )
+            yield ReferenceSlip(*match.span(), "`$$` is expanded only in a job's attributes", f"$({name})")
 
 
-def bare_name(text: str, knob: str, context: ReferenceContext) -> MalformedReference | None:
+def bare_name(text: str, knob: str, context: ReferenceContext) -> ReferenceSlip | None:
     """A knob's name with no `$( )`, where a list extends itself or a host or path starts."""
     start = _LEADING_NAME.match(text)
     if start is None or not is_htcondors(knob):
         return None
     name = start[0]
-    is_place = knob.endswith(("_HOST", "_DOMAIN")) or _is_a_path(knob)
+    is_place = knob_kind(knob).is_place
     if (name == knob and knob_kind(knob).is_extensible) or (is_place and context.is_knob(name)):
-        return MalformedReference(*start.span(), "a name alone is plain text", f"$({name})")
+        return ReferenceSlip(*start.span(), "a name alone is plain text", f"$({name})")
     return None
 
 
@@ -106,39 +104,37 @@ def _is_a_path(name: str) -> bool:
     return knob is not None and knob.type == "path" and not knob.is_pattern
 
 
-def _other_brackets(text: str, found: NearMacro, context: ReferenceContext) -> MalformedReference | None:
+def _other_brackets(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
     brackets = _OTHER_BRACKETS.match(text, found.start)
     if brackets is None:
         return None
     name = next(filter(None, brackets.groups()))
     is_meant = name.upper().startswith("MY.") or context.is_knob(name) or context.is_code(text, found.start)
-    return MalformedReference(*brackets.span(), _ROUND_BRACKETS, f"$({name})") if is_meant else None
+    return ReferenceSlip(*brackets.span(), _ROUND_BRACKETS, f"$({name})") if is_meant else None
 
 
-def _no_brackets(text: str, found: NearMacro, context: ReferenceContext) -> MalformedReference | None:
+def _no_brackets(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
     name, start, end = found.word, found.start, found.end
     if not name or not (context.is_knob(name) or context.is_code(text, start)):
         return None
     if not context.is_expression and text.startswith(")", end):
         if text.endswith("(", 0, start):
-            return MalformedReference(start - 1, end + 1, "the `$` goes in front of the `(`", f"$({name})")
+            return ReferenceSlip(start - 1, end + 1, "the `$` goes in front of the `(`", f"$({name})")
         if text.count("(") < text.count(")"):
-            return MalformedReference(start, end + 1, "its `(` is missing", f"$({name})")
-    return MalformedReference(start, end, "its parentheses are missing", f"$({name})")
+            return ReferenceSlip(start, end + 1, "its `(` is missing", f"$({name})")
+    return ReferenceSlip(start, end, "its parentheses are missing", f"$({name})")
 
 
-def _unknown_function(text: str, found: NearMacro, context: ReferenceContext) -> MalformedReference | None:
+def _unknown_function(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
     start, end = found.start, found.end - 1
     guess = closest(found.word, FUNCTIONS)
     if guess == found.word.upper():
-        return MalformedReference(start, end, "function names are upper case", f"${guess}")
+        return ReferenceSlip(start, end, "function names are upper case", f"${guess}")
     cause = f"there is no function ${found.word}"
     if guess is not None:
-        return MalformedReference(start, end, cause, f"${guess}")
+        return ReferenceSlip(start, end, cause, f"${guess}")
     if found.word.isupper() or context.is_code(text, start):
-        return MalformedReference(
-            start, end, cause, advice=f"the functions are ${', $'.join(FUNCTIONS)} and $F"
-        )
+        return ReferenceSlip(start, end, cause, advice=f"the functions are ${', $'.join(FUNCTIONS)} and $F")
     return None
 
 
@@ -160,10 +156,8 @@ class _Brackets(NamedTuple):
         return str(_NAME.findall(self.inside)[0])
 
 
-def _bad_inside(
-    text: str, found: NearMacro, bad: int, context: ReferenceContext
-) -> MalformedReference | None:
-    end = _matching_end(text, found.end)
+def _bad_inside(text: str, found: NearMacro, bad: int, context: ReferenceContext) -> ReferenceSlip | None:
+    end = matching_end(text, found.end)
     inside = text[found.end : end - 1] if end else text[found.end : bad].partition("\n")[0]
     brackets = _Brackets(found.start, text[found.start : found.end], inside, bool(end), text[bad : bad + 1])
     name, colon, _ = inside.partition(":")
@@ -174,13 +168,14 @@ def _bad_inside(
         return _not_closed(text, brackets)
     if is_valid_name(inside.strip()):
         repair = f"{brackets.opening}{inside.strip()})"
-        return MalformedReference(brackets.start, brackets.end, "it has spaces around the name", repair)
+        return ReferenceSlip(brackets.start, brackets.end, "it has spaces around the name", repair)
     if colon and is_valid_name(name):
         return _bad_default(brackets, context)
     return _more_than_a_name(brackets, context)
 
 
-def _matching_end(text: str, start: int) -> int | None:
+def matching_end(text: str, start: int) -> int | None:
+    """Return the offset after the `)` that closes a `(` just before `start`, if it is near."""
     depth = 1
     for position, char in enumerate(text[start : start + _LONGEST_REFERENCE].partition("\n")[0], start + 1):
         depth += (char == "(") - (char == ")")
@@ -189,18 +184,18 @@ def _matching_end(text: str, start: int) -> int | None:
     return None
 
 
-def _not_closed(text: str, brackets: _Brackets) -> MalformedReference:
+def _not_closed(text: str, brackets: _Brackets) -> ReferenceSlip:
     name, cause = brackets.first_name, "it is not closed by `)`"
     end = brackets.start + len(brackets.opening) + len(name)
     end += text.startswith(("}", "]"), end)
     if not name:
-        return MalformedReference(brackets.start, end, cause, advice=f"write `{brackets.opening}NAME)`")
-    return MalformedReference(brackets.start, end, cause, f"{brackets.opening}{name})")
+        return ReferenceSlip(brackets.start, end, cause, advice=f"write `{brackets.opening}NAME)`")
+    return ReferenceSlip(brackets.start, end, cause, f"{brackets.opening}{name})")
 
 
-def _bad_default(brackets: _Brackets, context: ReferenceContext) -> MalformedReference:
+def _bad_default(brackets: _Brackets, context: ReferenceContext) -> ReferenceSlip:
     name, _, default = brackets.inside.partition(":")
-    slip = MalformedReference(
+    slip = ReferenceSlip(
         brackets.start, brackets.end, f"a default may not hold {name_character(brackets.culprit)}"
     )
     if "(" not in default and brackets.opening == "$(" and context.is_expression:
@@ -210,9 +205,9 @@ def _bad_default(brackets: _Brackets, context: ReferenceContext) -> MalformedRef
     return slip._replace(advice=f"put the default in a knob of its own: `{whole}`")
 
 
-def _more_than_a_name(brackets: _Brackets, context: ReferenceContext) -> MalformedReference:
+def _more_than_a_name(brackets: _Brackets, context: ReferenceContext) -> ReferenceSlip:
     name, inside = brackets.first_name, brackets.inside
-    slip = MalformedReference(brackets.start, brackets.end, "only a name may stand inside `$( )`")
+    slip = ReferenceSlip(brackets.start, brackets.end, "only a name may stand inside `$( )`")
     is_subtraction = inside.removeprefix(f"{name}-").isdigit() and context.is_knob(name)
     if not (_OPERATOR.search(inside) or is_subtraction):
         cause = f"a name may not hold {name_character(brackets.culprit)}"

@@ -1,16 +1,18 @@
-"""The ways, other than APPEND_REQUIREMENTS and its like, by which a per-job value becomes significant."""
+"""The ways by which a value that differs for each job becomes a significant attribute."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from condorlint.catalog.attributes import PerJobAttribute, per_job_attribute
+from condorlint.catalog.attributes import PerJobAttribute, is_always_significant, per_job_attribute
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
+from condorlint.model.expressions.additions import additions_to_jobs
 from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.routed_job import why_absent
@@ -27,23 +29,40 @@ from condorlint.transform.statements import STORING, Keyword
 if TYPE_CHECKING:
     from condorlint.pool.autocluster.sources import SignificanceSource
 
-_ALWAYS_SIGNIFICANT = (
-    "requirements", "rank", "concurrencylimits", "requestcpus", "requestmemory", "requestdisk", "requestgpus",
-)  # fmt: skip
-
 
 class PerJobPath(NamedTuple):
     attribute: PerJobAttribute
     message: str
     trail: list[Span]  # from the place to edit to the name itself
     help: str
+    addition: SiteExpression | None = None  # the knob, such as APPEND_REQUIREMENTS, that puts it in every job
 
 
-def other_paths(site: Site) -> Iterator[PerJobPath]:
-    paths = list(_through_transforms(site))
-    yield from paths
-    if _could_have_more(site, {path.trail[-1] for path in paths}):
-        yield from _through_the_pool(site)
+def per_job_paths(site: Site) -> Iterator[PerJobPath]:
+    """Yield each way. One that shares a line with an earlier way is left out, unless it is added to jobs."""
+    added, transformed = list(_through_additions(site)), list(_through_transforms(site))
+    yield from added
+    seen = {span for path in added for span in path.trail}
+    has_more = _could_have_more(site, {path.trail[-1] for path in transformed})
+    for path in chain(transformed, _through_the_pool(site) if has_more else []):
+        if seen.isdisjoint(path.trail):
+            seen.update(path.trail)
+            yield path
+
+
+def _through_additions(site: Site) -> Iterator[PerJobPath]:
+    advice = (
+        "to make jobs wait for the router, require only a flag that the route sets; "
+        "a plain edit is better done in a job transform"
+    )
+    for knob, attribute, parts in additions_to_jobs(site):
+        found: set[str] = set()
+        for part, use in ((each, use) for each in parts for use in references(each.node)):
+            varying = per_job_attribute(use.name) if use.scope in (Scope.BARE, Scope.MY) else None
+            if varying is not None and varying.name not in found:
+                found.add(varying.name)
+                message = f"{knob.name} makes every job's {attribute} depend on {varying.name}"
+                yield PerJobPath(varying, message, part.trail(use.node), advice, knob)
 
 
 def _through_transforms(site: Site) -> Iterator[PerJobPath]:
@@ -57,7 +76,7 @@ def _through_transforms(site: Site) -> Iterator[PerJobPath]:
     pending: deque[tuple[Script, ExpandedCommand, str, list[Span]]] = deque(
         (script, reading, f"{script.title} makes the job's {reading.attribute}", [])
         for (_, name), setters in stored.items()
-        for script, reading in (setters if name in _ALWAYS_SIGNIFICANT else ())
+        for script, reading in (setters if is_always_significant(name) else ())
     )
     while pending:
         script, reading, subject, way_in = pending.popleft()
@@ -67,7 +86,7 @@ def _through_transforms(site: Site) -> Iterator[PerJobPath]:
                     f"test a flag that few jobs differ in, and keep {varying.name} for the periodic policies"
                 )
                 yield PerJobPath(varying, f"{subject} depend on {varying.name}", way_in + trail, advice)
-            elif name.lower() not in _ALWAYS_SIGNIFICANT:
+            elif not is_always_significant(name):
                 setters = stored.pop((script.kind is ScriptKind.JOB_TRANSFORM, name.lower()), [])
                 pending.extend((*setter, subject, way_in or trail) for setter in setters)
 

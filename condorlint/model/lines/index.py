@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
+from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
 
@@ -39,3 +40,17 @@ def _index(site: Site) -> dict[SourceFile, tuple[list[int], list[Span]]]:
         found.setdefault(span.file, set()).add(span)
     ordered = {file: sorted(spans, key=lambda span: span.start) for file, spans in found.items()}
     return {file: ([span.start for span in spans], spans) for file, spans in ordered.items()}
+
+
+def surely_runs_at(site: Site, span: Span) -> bool:
+    """Return whether every conditional around the statement at `span` is known to be taken."""
+    return statement_around(site, span) not in _in_doubt(site)
+
+
+@per_site
+def _in_doubt(site: Site) -> set[Span]:
+    """A statement counts as run if it runs in one reading of its file, or for the daemon that uses it."""
+    steps = site.config.steps
+    doubtful = {step.statement.span for step in steps if not step.surely_runs}
+    doubtful -= {step.statement.span for step in steps if step.surely_runs}
+    return doubtful - {value.definition.span for value in knob_values(site) if value.surely_runs}

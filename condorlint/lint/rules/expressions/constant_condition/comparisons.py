@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.catalog.attributes import attribute_values
+from condorlint.catalog.attributes import attribute_values, name_form
 from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
-from condorlint.classad.tree import Node, flattened, string_of
-from condorlint.lint.findings import Severity
-from condorlint.lint.rules.expressions.reporting import PartFinding, when_undefined
+from condorlint.classad.tree import EQUALITIES, Node, flattened, string_of
+from condorlint.lint.findings import Confidence
+from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import (
     BOOLEAN,
-    EQUALITIES,
     NUMBER,
     STRING,
     Comparison,
@@ -30,14 +29,6 @@ from condorlint.source.suggestions import closest
 _NEGATIVE = ("!=", "=!=")
 _IDENTITIES = ("=?=", "=!=")
 _HELD = 5
-# Attributes that hold one name: whether it has an `@`, and how to test the other form.
-_NAME_FORMS = {
-    "owner": (False, "test User, which has the domain"),
-    "machine": (False, "test Name, which has the slot"),
-    "user": (True, "add the domain, or test Owner"),
-    "remoteuser": (True, "add the domain"),
-    "remoteowner": (True, "add the domain"),
-}
 
 
 def bad_comparisons(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
@@ -124,11 +115,11 @@ def _impossible_value(comparison: Comparison, expression: SiteExpression, site: 
 def _impossible_name(comparison: Comparison, expression: SiteExpression, site: Site) -> PartFinding | None:
     for one, other in comparison.both_ways() if comparison.operator in EQUALITIES else ():
         text = string_of(other)
-        if not text or not isinstance(one, tree.Reference) or one.name.lower() not in _NAME_FORMS:
+        if not text or not isinstance(one, tree.Reference) or not (form := name_form(one.name)):
             continue
         if "*" in text or text.lower() == "undefined" or types_of(one, expression, site) != STRING:
             continue  # These have findings of their own.
-        has_at, advice = _NAME_FORMS[one.name.lower()]
+        has_at, advice = form
         is_list = "," in text or "|" in text
         if is_list:
             cause, advice = "is one name, not a list", f'write `stringListMember({one.name}, "a, b")`'
@@ -137,8 +128,8 @@ def _impossible_name(comparison: Comparison, expression: SiteExpression, site: S
         else:
             continue
         message = f"{expression.name} tests `{expression.source(comparison.node)}`, but {one.name} {cause}"
-        severity = Severity.INFO if has_at and not is_list else None
-        return PartFinding(other, message, "", _outcome(comparison), advice, severity=severity)
+        confidence = Confidence.LOW if has_at and not is_list else None
+        return PartFinding(other, message, "", _outcome(comparison), advice, confidence=confidence)
     return None
 
 

@@ -1,4 +1,4 @@
-"""What a name that no ad has was meant to be. Each reading has its own rule, and a name gets one reading."""
+"""What a name that no ad has was meant to be. A name gets one intention, and each has its own rule."""
 
 from __future__ import annotations
 
@@ -47,25 +47,27 @@ class Intention(Enum):
 
 class UnknownAttribute(NamedTuple):
     reference: tree.Reference
-    reading: Intention
+    intention: Intention
     meant: str = ""  # the keyword, number or attribute
 
 
 def unknown_attributes(
-    expression: SiteExpression, site: Site, *readings: Intention
+    expression: SiteExpression, site: Site, *intentions: Intention
 ) -> list[UnknownAttribute]:
-    return [each for each in _strangers(site).get(expression, {}).values() if each.reading in readings]
+    return [
+        each for each in _by_expression(site).get(expression, {}).values() if each.intention in intentions
+    ]
 
 
 def intention_of(reference: tree.Reference, expression: SiteExpression, site: Site) -> Intention | None:
-    stranger = _strangers(site).get(expression, {}).get(reference)
-    return None if stranger is None else stranger.reading
+    unknown = _by_expression(site).get(expression, {}).get(reference)
+    return None if unknown is None else unknown.intention
 
 
 @per_site
-def _strangers(site: Site) -> dict[SiteExpression, dict[tree.Reference, UnknownAttribute]]:
+def _by_expression(site: Site) -> dict[SiteExpression, dict[tree.Reference, UnknownAttribute]]:
     reader = _Reader(site)
-    return {each: reader.strangers_in(each) for each in sound_expressions(site) if each.references}
+    return {each: reader.unknown_in(each) for each in sound_expressions(site) if each.references}
 
 
 @per_site
@@ -81,7 +83,7 @@ class _Reader:
         self._attributes = site_attributes(site)
         self._variables: dict[object, set[str]] = {}
 
-    def strangers_in(self, expression: SiteExpression) -> dict[tree.Reference, UnknownAttribute]:
+    def unknown_in(self, expression: SiteExpression) -> dict[tree.Reference, UnknownAttribute]:
         compared = {one: other for each in comparisons(expression) for one, other in each.both_ways()}
         found = (self._read(each, expression, compared.get(each)) for each in expression.references)
         return {each.reference: each for each in found if each is not None}
@@ -94,7 +96,6 @@ class _Reader:
             return None
         if expression.knob and reference.scope is Scope.BARE and name == expression.definition.knob:
             return UnknownAttribute(reference, Intention.ITSELF)
-        ads = ads_searched(reference, expression)
         is_quoted = expression.text.text[reference.start] == "'"
         if (
             not is_quoted
@@ -102,7 +103,13 @@ class _Reader:
             and "any" not in attributes.added_to(name)
         ):
             return value
-        own = own_attribute(name)
+        return self._if_in_no_ad(reference, expression, is_quoted, is_compared=other is not None)
+
+    def _if_in_no_ad(
+        self, reference: tree.Reference, expression: SiteExpression, is_quoted: bool, is_compared: bool
+    ) -> UnknownAttribute | None:
+        name, attributes = reference.name, self._attributes
+        ads, own = ads_searched(reference, expression), own_attribute(name)
         is_obscure = own is not None and own.ads == {"unspecified"} and not attributes.added_to(name)
         if is_obscure and ads == ["job"] and attribute_values(f"Job{name}"):
             return UnknownAttribute(reference, Intention.MISSPELT, f"Job{name.title()}")
@@ -114,13 +121,19 @@ class _Reader:
             return macro
         if is_obscure:
             return UnknownAttribute(reference, Intention.FOREIGN)
-        if attributes.added_to(name) or own or name.lower() in (*_MEANS_UNDEFINED, "target"):
+        return None if own else self._by_spelling(reference, expression, is_compared)
+
+    def _by_spelling(
+        self, reference: tree.Reference, expression: SiteExpression, is_compared: bool
+    ) -> UnknownAttribute | None:
+        name, attributes = reference.name, self._attributes
+        if attributes.added_to(name) or name.lower() in (*_MEANS_UNDEFINED, "target"):
             return None
         if reference.scope is Scope.BARE and (
-            keyword := _keyword_for(name, expression.result == "boolean" and other is None)
+            keyword := _keyword_for(name, expression.result == "boolean" and not is_compared)
         ):
             return UnknownAttribute(reference, Intention.KEYWORD, keyword)
-        if guess := speller(self._site).meant(name, ads):
+        if guess := speller(self._site).meant(name, ads_searched(reference, expression)):
             return UnknownAttribute(reference, Intention.MISSPELT, guess)
         return None if attributes.is_known(name) else UnknownAttribute(reference, Intention.FOREIGN)
 

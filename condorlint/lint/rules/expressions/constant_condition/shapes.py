@@ -1,4 +1,4 @@
-"""Tests whose result cannot vary."""
+"""Parts that are no test at all: made-up words, lone values, and results of the wrong type."""
 
 from __future__ import annotations
 
@@ -7,67 +7,34 @@ from collections.abc import Iterator
 
 from condorlint.catalog.attributes import attribute_values
 from condorlint.classad import tree
-from condorlint.classad.tree import Node, is_if_then_else, string_of, without_parentheses
-from condorlint.lint.findings import Finding, Severity
-from condorlint.lint.registry import rule
-from condorlint.lint.rules.expressions.comparisons import bad_comparisons, wrong_status
-from condorlint.lint.rules.expressions.contradictions import contradictions
-from condorlint.lint.rules.expressions.dates import impossible_times, is_now
-from condorlint.lint.rules.expressions.names import Intention, unknown_attributes
-from condorlint.lint.rules.expressions.reporting import (
-    PartFinding,
-    are_written_together,
-    findings,
-    when_undefined,
-)
-from condorlint.model.expressions.finding import sound_expressions
-from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.expressions.types import (
-    BOOLEAN,
+from condorlint.classad.functions.signatures import BOOLEAN, NUMBER, STRING
+from condorlint.classad.tree import (
     COMPARISONS,
     EQUALITIES,
-    LOGIC,
     ORDERINGS,
-    STRING,
+    Node,
+    is_if_then_else,
+    string_of,
+    without_parentheses,
+)
+from condorlint.lint.part_findings import PartFinding, when_undefined
+from condorlint.model.expressions.parts import are_written_together
+from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.expressions.types import (
+    LOGIC,
+    is_now,
+    is_number_or_string,
     noun_for,
     number_of,
     types_of,
 )
+from condorlint.model.expressions.unknown_attributes import Intention, unknown_attributes
 from condorlint.project.site import Site
 
 _LIKE_AN_EXPRESSION = r"(?i)(?:MY|TARGET)\.\w+(?:$| *[?=])|(?:ifThenElse|strcat)\("
 
 
-@rule("constant-condition", Severity.WARNING)
-def constant_condition(site: Site) -> Iterator[Finding]:
-    """A test cannot vary, or says the reverse of what it seems to.
-
-    The policy then fires for every job or for none, and HTCondor logs nothing. The causes are: a
-    conditional that swallows the comparison before it; tests of one attribute that contradict each
-    other or cover every value; a made-up keyword such as `defined` or `yes`; a value of the wrong type,
-    or one that the attribute never has; `X == "a" || "b"`; an attribute compared with itself; a date
-    compared with a length of time; and a whole expression, or the name in `isUndefined()`, in quotes.
-    Constants and macros that serve as switches are left alone.
-
-    Bad:
-        SYSTEM_PERIODIC_REMOVE = JobStatus == "Held" && NumHolds > 4
-
-    Good:
-        SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && NumHolds > 4
-    """
-    return findings(sound_expressions(site), _constant_parts, site)
-
-
-def _constant_parts(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    """The later checks would report the consequences of what the earlier ones find."""
-    shapes = (_made_up_words, _non_tests, _quoted_names, _wrong_result)
-    for check in (*shapes, bad_comparisons, contradictions, impossible_times, wrong_status):
-        if faults := list(check(expression, site)):
-            yield from faults
-            return
-
-
-def _made_up_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+def made_up_words(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for reference, reading, meant in unknown_attributes(
         expression, site, Intention.KEYWORD, Intention.NUMBERED
     ):
@@ -89,7 +56,7 @@ def _made_up_words(expression: SiteExpression, site: Site) -> Iterator[PartFindi
         )
 
 
-def _quoted_names(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+def quoted_names(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     for call in expression.calls:
         if call.name.lower() != "isundefined" or len(call.arguments) != 1:
             continue
@@ -121,7 +88,7 @@ def _tested(expression: SiteExpression) -> Iterator[tuple[Node, tree.Chain | Non
             yield node.arguments[0], None
 
 
-def _non_tests(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+def non_tests(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     reported: set[tree.Chain] = set()  # `"a" || "b"` is one mistake.
     for part, chain in _tested(expression):
         node = without_parentheses(part)
@@ -225,16 +192,17 @@ def _is_no_truth(node: Node, expression: SiteExpression, site: Site) -> bool:
     number = number_of(node, expression)
     if number is not None:
         return number not in (0, 1)
-    return noun_for(types_of(node, expression, site)) in ("a string", "a number")
+    return is_number_or_string(types_of(node, expression, site))
 
 
-def _wrong_result(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+def wrong_result(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     node, knob, name = expression.node, expression.knob, expression.name
     if node is None or knob is None:
         return
-    found = noun_for(types_of(node, expression, site))
+    types = types_of(node, expression, site)
+    found = noun_for(types)
     advice, meant = "compare it with something", None
-    if found == "a string" and knob.result in ("boolean", "number"):
+    if types == STRING and knob.result in ("boolean", "number"):
         effect = f"{name} is never true" if knob.result == "boolean" else "HTCondor gets no number from it"
         meant = string_of(node) or None
         advice = "remove the quotes" if meant else advice
@@ -248,9 +216,9 @@ def _wrong_result(expression: SiteExpression, site: Site) -> Iterator[PartFindin
             text,
         )
         return
-    elif found == "a number" and knob.result == "boolean" and _is_quantity(node, expression):
+    elif types and types <= NUMBER and knob.result == "boolean" and _is_quantity(node, expression):
         effect = f"a number other than 0 counts as true, so {name} always holds"
-    elif found not in (None, "a string") and knob.name.endswith("_REASON"):
+    elif found and types != STRING and knob.name.endswith("_REASON"):
         effect, advice = "the job gets HTCondor's stock message", "write the reason as text in double quotes"
     else:
         return

@@ -1,4 +1,4 @@
-"""The fix that gives a knob another name."""
+"""Fixes that several rules make."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from condorlint.config.knobs import Definition
 from condorlint.config.macros import macros_in
-from condorlint.lint.findings import Edit, Fix
+from condorlint.lint.findings import Fix, replacing
+from condorlint.source.edits import Edit
+from condorlint.source.traced import Traced
 
 
 def renaming(definitions: Sequence[Definition], name: str, *, is_safe: bool = False) -> Fix | None:
@@ -22,3 +24,12 @@ def renaming(definitions: Sequence[Definition], name: str, *, is_safe: bool = Fa
                 end = macro.body_start + len(macro.name)
                 edits.append(Edit(value.span(end - len(definition.knob), end), name))
     return Fix(f"rename it to `{name}`", edits, is_safe)
+
+
+def rewriting(text: Traced, start: int, end: int, replacement: str, *, is_safe: bool = False) -> Fix | None:
+    """A fix for part of `text`, unless that comes from a macro, which may be right elsewhere."""
+    origin = text.origin(start, end)
+    if origin is None or origin.via or origin.span.text != text.text[start:end]:
+        return None
+    fix = replacing(origin.span, replacement, is_safe=is_safe)
+    return fix if replacement else fix._replace(title=f"remove `{origin.span.text.strip()}`")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from condorlint.catalog.attributes import seconds_kind
 from condorlint.classad import tree
-from condorlint.classad.tree import Node, without_parentheses
-from condorlint.lint.rules.expressions.reporting import PartFinding
+from condorlint.classad.tree import ORDERINGS, Node, without_parentheses
+from condorlint.lint.part_findings import PartFinding
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.expressions.types import ORDERINGS, Comparison, comparisons, number_of
+from condorlint.model.expressions.types import Comparison, comparisons, is_now, number_of
 from condorlint.project.site import Site
 
 _LEAST_DATE = 400_000_000  # No limit is as long, and no date in a policy as early.
@@ -56,12 +56,6 @@ def _difference(comparison: Comparison, expression: SiteExpression) -> _Sum | No
         else:
             return None
     return total
-
-
-def is_now(node: Node) -> bool:
-    if isinstance(node, tree.Call):
-        return node.name.lower() == "time"
-    return isinstance(node, tree.Reference) and node.name.lower() == "currenttime"
 
 
 def _kind_of(node: Node) -> str | None:

@@ -1,0 +1,71 @@
+"""Running one rule over its subjects.
+
+The driver does what would otherwise be in every rule. It skips subjects whose text is unknown, drops
+findings in text that the user cannot edit, reports shared text once, and limits the severity of a guess
+and of a line that may not run. It reads two properties that a subject may have:
+`has_unknown_text` and `surely_runs`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.lint.findings import Confidence, Finding, Severity
+from condorlint.lint.part_findings import PartFinding
+from condorlint.lint.registry import Rule
+from condorlint.model.causes import ALL_CAUSES, Cause, is_repaired, repaired
+from condorlint.model.lines.index import surely_runs_at
+from condorlint.project.site import Site
+from condorlint.source.files import Span
+
+
+class Judgement(NamedTuple):
+    """A finding with the severity and the confidence that it ends up with."""
+
+    finding: Finding
+    severity: Severity
+    confidence: Confidence
+
+
+def judge(rule: Rule, site: Site, causes: frozenset[Cause] = ALL_CAUSES) -> list[Judgement]:
+    """Return what a rule finds in a site, once the `causes` that other rules report are repaired."""
+    key = (rule.name, causes)
+    if key not in site.analyses:
+        worst: dict[Span, Judgement] = {}
+        for each in _judgements(rule, repaired(site, causes, rule.before)):
+            span = each.finding.at.span
+            if span not in worst or each.severity > worst[span].severity:
+                worst[span] = each
+        site.analyses[key] = list(worst.values())
+    found: list[Judgement] = site.analyses[key]
+    return found
+
+
+def _judgements(rule: Rule, site: Site) -> Iterator[Judgement]:
+    for check in rule.checks:
+        for subject in check.subjects(site):
+            if getattr(subject, "has_unknown_text", False) and not check.despite_holes:
+                continue
+            for found in check.judge(subject, site):
+                finding = found.placed_in(subject) if isinstance(found, PartFinding) else found
+                if finding is None or _is_about_a_repair(finding, site):
+                    continue
+                judgement = _weighed(rule, finding, subject, site)
+                # What stops a daemon is shown even if it lies in a template or comes from `--define`.
+                if finding.at.span.file.editable or judgement.severity is Severity.ERROR:
+                    yield judgement
+
+
+def _is_about_a_repair(finding: Finding, site: Site) -> bool:
+    return any(is_repaired(site, label.span) for label in (finding.at, *finding.related))
+
+
+def _weighed(rule: Rule, finding: Finding, subject: object, site: Site) -> Judgement:
+    confidence = finding.confidence or rule.confidence
+    severity = min(finding.severity or rule.severity, confidence.highest_severity)
+    if severity is Severity.ERROR:
+        surely_runs = getattr(subject, "surely_runs", None)
+        if not (surely_runs_at(site, finding.at.span) if surely_runs is None else surely_runs):
+            severity = Severity.WARNING
+    return Judgement(finding, severity, confidence)

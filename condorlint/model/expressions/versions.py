@@ -1,0 +1,74 @@
+"""Expressions that versions of HTCondor may read differently."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import OLDEST_VERSION
+from condorlint.classad import tree
+from condorlint.model.expressions.finding import all_expressions, number_expressions
+from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.knobs.retirements import is_under_version_test
+from condorlint.project.site import Site, per_site
+from condorlint.source.edits import Edit
+from condorlint.source.holes import hole
+
+_SUFFIXED_NUMBER = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)
+_POWERS = {"B": 0, "K": 1, "M": 2, "G": 3, "T": 4}
+
+
+class SuffixedNumber(NamedTuple):
+    """A number that ends in a unit letter, as `20M` does."""
+
+    expression: SiteExpression
+    literal: tree.Literal
+
+    @property
+    def surely_runs(self) -> bool:
+        return self.expression.surely_runs
+
+    @property
+    def written(self) -> str:
+        return self.expression.text_of(self.literal)
+
+    @property
+    def product(self) -> str:
+        """What it means to the versions that read it."""
+        return " * ".join([self.written[:-1], *["1024"] * _POWERS[self.literal.unit]])
+
+    @property
+    def repairs(self) -> list[Edit]:
+        if behaves(self.expression.version, "number-suffixes"):
+            return []
+        return [Edit(self.expression.span_of(self.literal), hole(self.written))]
+
+
+@per_site
+def unversioned_expressions(site: Site) -> list[SiteExpression]:
+    """Return the expressions that every version gets: those that are under no `if version` test."""
+    return [
+        each
+        for each in all_expressions(site)
+        if not (each.is_plain_text or is_under_version_test(each.definition))
+    ]
+
+
+@per_site
+def unit_suffixes(site: Site) -> list[SuffixedNumber]:
+    found = []
+    for expression in (*unversioned_expressions(site), *filter(_is_read_strictly, number_expressions(site))):
+        root = expression.tree_in(OLDEST_VERSION) if _SUFFIXED_NUMBER.search(expression.text.text) else None
+        if root is not None:
+            literals = (each for each in tree.walk(root) if isinstance(each, tree.Literal))
+            found += [SuffixedNumber(expression, each) for each in literals if each.unit in _POWERS]
+    return found
+
+
+def _is_read_strictly(number: SiteExpression) -> bool:
+    knob = find_knob(number.definition.knob)
+    return (
+        knob is not None and knob.check in ("strict", "ad") and not is_under_version_test(number.definition)
+    )

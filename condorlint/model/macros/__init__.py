@@ -1,0 +1,1 @@
+"""Macros that fail, are written wrongly, or have no value."""
