@@ -55,7 +55,11 @@ class ExpressionKnob(NamedTuple):
 
     @property
     def ignores_trailing_text(self) -> bool:
-        return self.form == "leading"
+        return self.form in ("leading", "escaped")
+
+    @property
+    def has_escapes(self) -> bool:
+        return self.form == "escaped"
 
     def when_unparsable(self, version: Version) -> str:
         """Return what happens if the value does not parse, as a clause: "the startd exits"."""

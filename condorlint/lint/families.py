@@ -34,7 +34,7 @@ _HAS_A_SUBJECT: dict[str, Callable[[Site], bool]] = {
     "security": _sets("ALLOW_", "DENY_", "SEC_", "QUEUE_ALL_USERS_TRUSTED"),
     "slots": _sets("SLOT_TYPE_", "NUM_SLOTS"),
     "suppressions": lambda site: bool(suppressions(site)),
-    "transforms": _sets("JOB_ROUTER_", "JOB_TRANSFORM_"),
+    "transforms": _sets("JOB_ROUTER_", "JOB_TRANSFORM_", "SUBMIT_REQUIREMENT_"),
 }
 
 

@@ -5,7 +5,9 @@ import pytest
 from tests.loading import FIXTURES, read_cases
 from tests.running import findings_in
 
-CASES = [case for path in sorted(FIXTURES.glob("cases/*mistakes*.jsonl")) for case in read_cases(path.name)]
+CASES = [
+    case for path in sorted(FIXTURES.glob("cases/mistakes/*")) for case in read_cases(f"mistakes/{path.name}")
+]
 
 
 def alarms(findings):
@@ -16,8 +18,11 @@ def alarms(findings):
 def test_the_mistake_is_caught_and_its_twin_is_quiet(case):
     good, bad = (findings_in(case[text], version=case["version"]) for text in ("good", "bad"))
     assert alarms(good) == []
-    fresh = [each for each in bad if each["rule"] not in {noise["rule"] for noise in good}]
-    assert any(each["line"] <= line <= each["end_line"] for each in fresh for line in case["lines"])
+    assert case["rule"] not in {each["rule"] for each in good}
+    at_the_mistake = [
+        each for each in bad if any(each["line"] <= line <= each["end_line"] for line in case["lines"])
+    ]
+    assert (case["rule"], case["severity"]) in [(each["rule"], each["severity"]) for each in at_the_mistake]
 
 
 @pytest.mark.parametrize("name", ["condor_config", "fragment.conf"])

@@ -4,7 +4,6 @@ import itertools
 
 import pytest
 
-from condorlint.lint.rules.routes import shadowing
 from tests.loading import REFERENCE, write_files
 from tests.running import findings_in, run
 
@@ -110,14 +109,11 @@ CONDITIONS = [
 ]
 
 
-def test_the_quick_look_at_routes_hides_no_shadow(monkeypatch):
-    def shadowed(pair):
+def test_a_route_is_shadowed_only_by_one_that_takes_all_its_jobs():
+    def is_shadowed(pair):
         text = routes(**{name: f"UNIVERSE vanilla\nREQUIREMENTS {each}" for name, each in zip("AB", pair)})
         return bool(rules_in(text, "--select", "shadowed-route"))
 
-    pairs = list(itertools.permutations(CONDITIONS, 2))
-    with_the_look = list(filter(shadowed, pairs))
-    monkeypatch.setattr(shadowing, "are_plainly_apart", lambda *_: False)
-    assert with_the_look == list(filter(shadowed, pairs))
-    assert ('regexp("^cms", Owner)', 'Owner == "cms"') not in with_the_look  # `==` ignores case
-    assert ("RequestCpus > 4", "RequestCpus > 8 && RequestGpus > 0") in with_the_look
+    shadowed = list(filter(is_shadowed, itertools.permutations(CONDITIONS, 2)))
+    # `==` ignores letter case and the pattern does not, so neither covers the other.
+    assert shadowed == [("RequestCpus > 4", "RequestCpus > 8 && RequestGpus > 0")]

@@ -42,27 +42,40 @@ def place_of(finding, lines):
     return finding["line"], finding["column"], max(end, finding["column"] + 1, 3), finding["rule"]
 
 
-@pytest.mark.parametrize(
-    "path", sorted(RULE_FIXTURES.glob("*/*")), ids=lambda path: f"{path.parent.name}/{path.name}"
-)
-def test_findings_match_markers(path):
-    lines, markers = split_markers(path)
+def findings_for(path, lines, *args):
     options = lines[0].split() if lines[0].startswith("# test:") else []
     version = next((word[len("version=") :] for word in options if word.startswith("version=")), REFERENCE)
     name = path.name if "fragment" in options else "condor_config"
     name = next((word for word in options if word.startswith("config.d/")), name)
-    found = findings_in(
-        "\n".join(lines),
-        "--select",
-        path.parent.name,
-        name=name,
-        version=None if version == "default" else version,
-    )
-    found.sort(key=lambda finding: place_of(finding, lines))
+    found = findings_in("\n".join(lines), *args, name=name, version=None if version == "default" else version)
+    return sorted(found, key=lambda finding: place_of(finding, lines))
+
+
+each_fixture = pytest.mark.parametrize(
+    "path", sorted(RULE_FIXTURES.glob("*/*")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+
+
+@each_fixture
+def test_findings_match_markers(path):
+    lines, markers = split_markers(path)
+    found = findings_for(path, lines, "--select", path.parent.name)
     assert [place_of(finding, lines) for finding in found] == [place for place, _ in markers]
     assert bool(markers) != path.name.startswith("quiet")
     for finding, (_, words) in zip(found, markers):
         assert words in " ".join(finding[key] for key in ("severity", "message", "label", "effect", "help"))
+
+
+@each_fixture
+def test_with_all_rules_on_each_marked_line_is_still_reported_and_the_rule_says_no_more(path):
+    lines, markers = split_markers(path)
+    found = findings_for(path, lines)
+    own = [place_of(each, lines) for each in found if each["rule"] == path.parent.name]
+    assert set(own) <= {place for place, _ in markers}
+    # Where another rule names the cause, the marked finding gives way to it.
+    reported = {line for each in found for line in range(each["line"], each["end_line"] + 1)}
+    assert {place[0] for place, _ in markers} <= reported
+    assert not [each for each in found if each["severity"] == "error" and each["confidence"] != "high"]
 
 
 @pytest.mark.parametrize("name", all_rules())

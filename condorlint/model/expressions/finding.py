@@ -107,7 +107,8 @@ def _may_be_listed(site: Site, value: KnobValue, knob: ExpressionKnob, lists: di
 
 def _of_knob(value: KnobValue, knob: ExpressionKnob | None, published: tuple[Listing, ...]) -> SiteExpression:
     name, prefix = value.definition.name, knob is not None and knob.ignores_trailing_text
-    found = SiteExpression(name, value, value.definition.written, value.text, prefix=prefix)
+    syntax = Syntax.NEW if knob is not None and knob.has_escapes else Syntax.OLD
+    found = SiteExpression(name, value, value.definition.written, value.text, syntax, prefix)
     found.knob, found.listings, found.expansion = knob, published, value.expansion
     if knob is not None:
         found.my, found.target, found.result = knob.my, knob.target, knob.result

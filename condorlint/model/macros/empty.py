@@ -21,6 +21,7 @@ class _Trials:
     def __init__(self, site: Site) -> None:
         self.broken_by: dict[Span, SiteExpression] = {}
         self.no_operands: set[Span] = set()  # unknown text there would only hide another syntax error
+        self.in_broken: set[Span] = set()  # in an expression that has another syntax error as well
         self._left = _MAX_TRIALS
         for expression in all_expressions(site):
             if (
@@ -42,6 +43,8 @@ class _Trials:
             self.broken_by.update((each.span, expression) for each in lookups if each.name.upper() in needed)
         elif error.beside_hole:
             self.no_operands.update(each.span for each in lookups)
+        else:
+            self.in_broken.update(each.span for each in lookups)
 
     def _error_with(self, names: set[str], expression: SiteExpression) -> ParseError | None:
         self._left -= 1
@@ -61,6 +64,11 @@ def is_empty(lookup: MacroLookup) -> bool:
 def expression_broken_by(site: Site, lookup: MacroLookup) -> SiteExpression | None:
     """Return an expression that would parse if its empty macros had values, but not without this one."""
     return _trials(site).broken_by.get(lookup.span)
+
+
+def is_among_syntax_errors(site: Site, lookup: MacroLookup) -> bool:
+    """Return whether it could be an operand of an expression that would not parse even then."""
+    return lookup.span in _trials(site).in_broken
 
 
 def given_a_value(site: Site, lookup: MacroLookup) -> list[Edit]:

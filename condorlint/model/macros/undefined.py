@@ -18,7 +18,12 @@ from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.knobs.early_reads import early_reads
 from condorlint.model.knobs.names import is_used
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_of_transforms
-from condorlint.model.macros.empty import expression_broken_by, given_a_value, is_empty
+from condorlint.model.macros.empty import (
+    expression_broken_by,
+    given_a_value,
+    is_among_syntax_errors,
+    is_empty,
+)
 from condorlint.project.site import Site, per_site
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
@@ -79,7 +84,8 @@ def misspelt_tests(site: Site) -> Iterator[MisspeltTest]:
 def _described(site: Site, value: KnobValue, lookup: MacroLookup, may_suggest: bool) -> UndefinedMacro:
     meant = _intended(site, lookup.name) if may_suggest else None
     breaks = expression_broken_by(site, lookup)
-    is_optional = not (meant or breaks or find_attribute(lookup.name)) and _may_be_optional(value, lookup)
+    is_needed = meant or breaks or find_attribute(lookup.name) or is_among_syntax_errors(site, lookup)
+    is_optional = not is_needed and _may_be_optional(value, lookup)
     return UndefinedMacro(
         value, lookup, meant, breaks, is_optional, [] if is_optional else given_a_value(site, lookup)
     )

@@ -132,7 +132,8 @@ def _refusal(pattern: str, call: tree.Call) -> str | None:
 def _keeps_backslashes(expression: SiteExpression) -> bool:
     """The router reads them as escapes where it looks for candidates."""
     if expression.script is None:
-        return expression.knob is None or expression.knob.evaluators != ("job router",)
+        knob = expression.knob
+        return knob is None or not (knob.has_escapes or knob.evaluators == ("job router",))
     is_routers = expression.keyword is Keyword.REQUIREMENTS and expression.script.kind is ScriptKind.ROUTE
     return expression.syntax is Syntax.OLD and not is_routers and not expression.script.transform.is_bracketed
 

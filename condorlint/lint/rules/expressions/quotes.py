@@ -73,4 +73,5 @@ def doubled_quotes(twice: QuotedTwice, site: Site) -> Iterator[Finding]:
         effect=effect,
         help=f"write `{span.text}` without the quotes" if around else advice,
         fix=replacing(around, span.text) if around else None,
+        severity=None if expression.node is None else Severity.WARNING,
     )

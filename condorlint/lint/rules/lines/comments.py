@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.knobs import split_prefix
+from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Finding, Fix, Label, Severity
@@ -35,33 +36,36 @@ def trailing_comment(comment: TrailingComment, site: Site) -> Iterator[Finding]:
         # seconds
         NEGOTIATOR_INTERVAL = 30
     """
-    statement, is_refused = comment.statement, comment.stops_loading
+    statement = comment.statement
     if statement.kind is StatementKind.ASSIGNMENT:
         message = f"the comment after {statement.name.text} is part of its value"
-        effect, is_refused = _effect_on_value(comment, site)
+        effect, severity = _effect_on_value(comment, site)
     else:
         message = f"the comment is read as part of this `{statement.kind.value}` line"
-        effect = "no daemon or tool starts with this configuration" if is_refused else ""
+        effect, severity = "", Severity.WARNING
+        if comment.stops_loading:
+            effect, severity = "no daemon or tool starts with this configuration", Severity.ERROR
     yield Finding(
         message,
         Label(comment.span, "not a comment"),
         effect=effect,
         help="move it to a line of its own, above the statement",
         fix=_moved_above(statement, comment.span),
-        severity=None if is_refused else Severity.WARNING,
+        severity=severity,
     )
 
 
-def _effect_on_value(comment: TrailingComment, site: Site) -> tuple[str, bool]:
-    """Return the effect, and whether HTCondor refuses the value."""
+def _effect_on_value(comment: TrailingComment, site: Site) -> tuple[str, Severity]:
     if user := unparsable_at(site, comment.span):
-        return f"{user.name} does not parse, so {user.when_unparsable}", True
-    statement = comment.statement
-    effect = f"the value is `{shorten(statement.value.text)}`, remark and all"
-    form = value_form(split_prefix(statement.name.text.upper())[1], site.version)
+        return f"{user.name} does not parse, so {user.when_unparsable}", Severity.ERROR
+    knob = split_prefix(comment.statement.name.text.upper())[1]
+    effect = f"the value is `{shorten(comment.statement.value.text)}`, remark and all"
+    expression, form = expression_knob(knob), value_form(knob, site.version)
+    if expression is not None and expression.ignores_trailing_text:
+        return f"{effect}; HTCondor reads only the expression at its start", Severity.WARNING
     if form is not None and form.is_refusal and form.form != "period":
-        return f"{effect}, so {form.outcome}", True
-    return effect, False
+        return f"{effect}, so {form.outcome}", Severity.ERROR
+    return effect, Severity.WARNING
 
 
 def _moved_above(statement: Statement, comment: Span) -> Fix | None:

@@ -134,6 +134,7 @@ def _no_resource(site: Site, script: Script, route: Route) -> Iterator[Finding]:
         Label(script.heading, "no destination"),
         effect=_NOWHERE,
         help='add `UNIVERSE vanilla` for a local pool, or a line such as `GridResource = "batch slurm"`',
+        severity=Severity.WARNING,
         confidence=None if is_certain else Confidence.MEDIUM,
     )
 

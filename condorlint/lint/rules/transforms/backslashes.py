@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.classad import tree
-from condorlint.classad.tree import Node
+from condorlint.classad.tree import Node, Syntax
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.finding import source_constraints
+from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import scripts
@@ -27,7 +27,7 @@ _SPECIAL_IN_PATTERNS = ".^$*+?()[]{}|"
 def lost_backslash(script: Script, site: Site) -> Iterator[Finding]:
     r"""A backslash in a string is read as an escape, so a pattern such as `"\d+"` loses it.
 
-    Most of the configuration keeps backslashes. `EVALSET`, `EVALMACRO` and
+    Most of the configuration keeps backslashes. `EVALSET`, `EVALMACRO`, submit requirements and
     `JOB_ROUTER_SOURCE_JOB_CONSTRAINT` do not: `"\d"` is `d`, and `"\1"` a control character. Double
     the backslash there. A route's REQUIREMENTS are read both ways, first to find candidates and then
     to choose the route, so neither form works in them: write `[0-9]` or `[.]`.
@@ -54,10 +54,11 @@ def lost_backslash(script: Script, site: Site) -> Iterator[Finding]:
         yield from _read_twice(site, script, text, condition)
 
 
-@lost_backslash.also(over=source_constraints)
-def _in_constraint(constraint: SiteExpression, site: Site) -> Iterator[Finding]:
-    assert constraint.node is not None
-    return _evaluated(SOURCE_CONSTRAINT, constraint.text, constraint.node)
+@lost_backslash.also(over=knob_expressions)
+def _in_knob(expression: SiteExpression, site: Site) -> Iterator[Finding]:
+    has_escapes = expression.syntax is Syntax.NEW or expression.definition.knob == SOURCE_CONSTRAINT
+    if has_escapes and expression.node is not None:
+        yield from _evaluated(expression.name, expression.text, expression.node)
 
 
 def _escapes(text: Traced, root: Node) -> Iterator[tuple[Node, list[re.Match[str]]]]:
