@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import knob_kind
 from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.named_lists import list_kind
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import ValueForm, debug_flags, value_form
 from condorlint.catalog.version import Version
@@ -78,7 +79,11 @@ def invalid_value(value: KnobValue, site: Site) -> Iterator[Finding]:
         return
     text = value.text.strip()
     is_the_sites = text and (value.definition.provider is not Provider.TEMPLATE or text.span().file.editable)
-    if is_the_sites and (fault := _CHECKS[form.form](text, form, site.version)):
+    if (
+        is_the_sites
+        and not _holds_a_pasted_value(value)
+        and (fault := _CHECKS[form.form](text, form, site.version))
+    ):
         yield _finding(value, fault.part or text, fault, form)
 
 
@@ -94,6 +99,14 @@ def _form_of(site: Site, name: str) -> ValueForm | None:
         return None if is_used(site, name) else _CONCURRENCY_LIMIT
     holds_names = knob_kind(name).is_place or knob_kind(name).is_extensible
     return _NAME if holds_names and not knob.is_broad else None
+
+
+def _holds_a_pasted_value(value: KnobValue) -> bool:
+    """In `STARTD_ATTRS = $(Site)` the mistake is the reference, and the quotes in Site are right."""
+    kind = list_kind(value.definition.knob)
+    if kind is None or not kind.lists_attributes or (origin := value.text.strip().origin()) is None:
+        return False
+    return any(step.name.upper() not in (value.definition.key, value.definition.knob) for step in origin.via)
 
 
 def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> Finding:
