@@ -24,7 +24,12 @@ from condorlint.catalog.version import DEFAULT_VERSION, parse_version
 )
 def test_scopes(name, my, target, role, result):
     knob = expression_knob(name)
-    assert (knob.my, knob.target, knob.target_role, knob.result) == (my, target, role, result)
+    assert (knob.my, knob.target, knob.target_role and knob.target_role.value, knob.result) == (
+        my,
+        target,
+        role,
+        result,
+    )
 
 
 @pytest.mark.parametrize(

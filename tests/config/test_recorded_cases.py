@@ -1,5 +1,7 @@
 """Results recorded from condor_config_val 25.7.2."""
 
+import os
+
 import pytest
 
 from condorlint.config.options import Purpose
@@ -9,7 +11,7 @@ from tests.loading import config_in, read_cases, write_files
 
 def values(case, names):
     options = {key: case[key] for key in ("subsystem", "local_name") if key in case}
-    config = config_in(".", purpose=Purpose.SHOW, **options)
+    config = config_in(os.getcwd(), purpose=Purpose.SHOW, **options)
     config.require_loadable()
     return {name: config.value(name).text or None for name in names}
 
