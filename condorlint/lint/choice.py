@@ -25,7 +25,7 @@ class RuleChoice(NamedTuple):
 
     @property
     def causes(self) -> frozenset[Cause]:
-        """The causes that are repaired before other rules look. One that no selected rule owns is not."""
+        """Return the causes to repair: all of them, or with a selection those that its rules own."""
         if not self.selected:
             return ALL_CAUSES
         return frozenset(filter(None, (all_rules()[name].owns for name in self.selected)))
@@ -38,7 +38,10 @@ class RuleChoice(NamedTuple):
 def choose(
     settings: Settings, select: Sequence[str] = (), ignore: Sequence[str] = (), fail_on: str | None = None
 ) -> RuleChoice:
-    """Flags win over settings: `--select` replaces both of the settings' lists, `--ignore` adds to them."""
+    """Return the rules to run, their severities, and the severity that fails the run.
+
+    Flags win over settings: `--select` replaces both of the settings' lists, and `--ignore` adds to them.
+    """
     selected = rules_named(settings.select, partial(_settings_error, settings, "select"))
     ignored = rules_named(settings.ignore, partial(_settings_error, settings, "ignore"))
     if select:
@@ -55,7 +58,7 @@ def choose(
 
 
 def rules_named(names: Sequence[str], error: Callable[[str], InputError] = InputError) -> set[str]:
-    """The rules that these names of rules and families stand for."""
+    """Return the names of the rules that these names of rules and families stand for."""
     found: set[str] = set()
     for name in names:
         matching = {rule.name for rule in all_rules().values() if name in (rule.name, rule.family)}

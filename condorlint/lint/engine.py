@@ -54,7 +54,10 @@ def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
 
 
 def _shown_files(target: Target) -> list[SourceFile]:
-    """`exclude` hides what a root or a site brings in, but not a file that the user named."""
+    """Return the files whose findings are shown.
+
+    `exclude` hides what a root or a site brings in, but not a file that the user named.
+    """
     site = target.site
     named = set(map(os.path.normpath, site.request.paths))
     return [
@@ -70,7 +73,10 @@ def _can_be_rewritten(file: SourceFile) -> bool:
 
 
 def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> bool:
-    """A finding in a file that was not asked about still shows if one that was takes part in it."""
+    """Return whether a finding is left out because it lies in a hidden file.
+
+    It still shows if one of its related places is in a shown file, unless `exclude` covers its own.
+    """
     if diagnostic.span.file not in hidden:
         return False
     related = (label.span.file for label in diagnostic.finding.related)
@@ -115,7 +121,7 @@ def _without_superseded(found: list[tuple[Rule, Judgement]], site: Site) -> list
 
 
 def _merged(found: Iterable[Diagnostic], loaders: Counter[SourceFile]) -> list[Diagnostic]:
-    """A finding that several sites share is reported once, naming them."""
+    """Return the findings in order, with those that several sites share merged into one that names them."""
     merged: dict[tuple[str, Span, str], Diagnostic] = {}
     times: Counter[tuple[str, Span, str]] = Counter()
     for diagnostic in found:

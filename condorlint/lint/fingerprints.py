@@ -12,7 +12,10 @@ from condorlint.lint.findings import Diagnostic
 
 
 def fingerprints(diagnostics: Iterable[Diagnostic]) -> list[str]:
-    """From the rule, the file, the knob and the marked text. Like findings are numbered in order."""
+    """Return each finding's fingerprint, made from its rule, file, knob and marked text.
+
+    Findings that agree in all four are numbered in order.
+    """
     seen: Counter[str] = Counter()
     found = []
     for diagnostic in diagnostics:

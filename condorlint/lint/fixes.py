@@ -12,7 +12,10 @@ from condorlint.source.traced import Traced
 
 
 def renaming(definitions: Sequence[Definition], name: str, *, is_safe: bool = False) -> Fix | None:
-    """Prefixes stay, and references to the knob itself follow. None if macros make up a name."""
+    """Return a fix that renames a knob, or None if macros make up one of its names.
+
+    Prefixes stay, and the knob's references to itself are renamed too.
+    """
     edits = []
     for definition in definitions:
         span, value = definition.name_span, definition.written
@@ -27,7 +30,10 @@ def renaming(definitions: Sequence[Definition], name: str, *, is_safe: bool = Fa
 
 
 def rewriting(text: Traced, start: int, end: int, replacement: str, *, is_safe: bool = False) -> Fix | None:
-    """A fix for part of `text`, unless that comes from a macro, which may be right elsewhere."""
+    """Return a fix for part of `text`, or None if that part is not written there as it stands.
+
+    Text that a macro brings in is left alone, because it may be right elsewhere.
+    """
     origin = text.origin(start, end)
     if origin is None or origin.via or origin.span.text != text.text[start:end]:
         return None

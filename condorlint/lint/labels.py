@@ -10,13 +10,19 @@ from condorlint.source.files import Span
 
 
 def outermost_first(trail: Sequence[Span], brings_in: str, what: str) -> tuple[Label, list[Label]]:
-    """For text that may be right elsewhere: the reference to it is the place to edit."""
+    """Return the main label and the related ones, with the outermost reference as the place to edit.
+
+    Use it for text that may be right elsewhere.
+    """
     labels = [*(Label(span, f"brings in {brings_in}") for span in trail[:-1]), Label(trail[-1], what)]
     return labels[0], labels[1:]
 
 
 def innermost_first(trail: Sequence[Span], what: str, user: str) -> tuple[Label, list[Label]]:
-    """For text that is wrong in itself: it is the place to edit, and `user` is the knob that it spoils."""
+    """Return the main label and the related ones, with the text itself as the place to edit.
+
+    Use it for text that is wrong wherever it is used. `user` is the knob that it spoils.
+    """
     return Label(trail[-1], what), [Label(span, f"{user} takes it in here") for span in trail[:-1][:1]]
 
 

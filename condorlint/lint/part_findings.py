@@ -46,12 +46,12 @@ class PartFinding(NamedTuple):
 
 
 def expanded_text(expression: SiteExpression) -> str:
-    """What to show as the expansion: nothing, if the text is as it was written."""
+    """Return the expansion to show, which is empty if the text is as it was written."""
     return "" if expression.text.text == expression.written.text else expression.text.text
 
 
 def when_undefined(expression: SiteExpression, value: str = "undefined") -> str:
-    """The effect of a part that is always `undefined`, or always `error`."""
+    """Describe the effect of a part that is always `undefined`, or always `error`."""
     outcomes = {
         "boolean": f"so a test of it never makes {expression.name} true",
         "number": f"so {expression.name} gives no number where it depends on it",

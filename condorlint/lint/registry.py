@@ -40,7 +40,7 @@ class Rule(NamedTuple):
 
     @property
     def family(self) -> str:
-        """The module or package below `lint/rules` that holds it."""
+        """Return the name of the module or package below `lint/rules` that holds the rule."""
         return self.checks[0].judge.__module__.removeprefix(f"{rules_package.__name__}.").partition(".")[0]
 
     @property
@@ -97,7 +97,7 @@ def rule(
 
 
 def whole_site(site: Site) -> list[Config]:
-    """The subject of a rule that weighs several knobs together: the configuration, once."""
+    """Return the configuration as the only subject, for a rule that weighs several knobs together."""
     return [site.config]
 
 

@@ -23,7 +23,10 @@ _REFUSED = "no daemon or tool starts with this configuration"
 def _load_rule(
     name: str, *troubles: ConfigFault, supersedes: Sequence[str] = ()
 ) -> Callable[[Judge[ConfigProblem]], Rule]:
-    """HTCondor loads values as they are written, so no repair to a value may hide a problem of loading."""
+    """Return the decorator for a rule that reports these problems of loading.
+
+    HTCondor loads values as they are written, so no repair to a value may hide such a problem.
+    """
     subjects = partial(load_problems_of, troubles)
     return rule(name, Severity.ERROR, over=subjects, before=FIRST_IN_A_VALUE, supersedes=supersedes)
 

@@ -146,7 +146,7 @@ def _is_declared(site: Site, resource: str) -> bool:
 
 
 def _is_in_view(site: Site, knob: str) -> bool:
-    """Also when its name is misspelt, which is a mistake of its own."""
+    """Return whether the site or a neighbour defines the knob, even under a misspelt name."""
     return bool(site.config.definitions_of(knob)) or site.neighbours.defines(knob) or is_misspelt(site, knob)
 
 
@@ -155,7 +155,7 @@ def _is_absent(site: Site, knob: str) -> bool:
 
 
 def _counted(config: Config, number: int) -> _SlotType | None:
-    """The type, if it is known to have slots."""
+    """Return the slot type with this number, if it is known to have slots."""
     count_definition = config.definition(f"NUM_SLOTS_TYPE_{number}")
     count = read_integer(config.value(f"NUM_SLOTS_TYPE_{number}").text or "0", config.version)
     if count_definition is None or not isinstance(count, int) or count <= 0:
@@ -184,7 +184,10 @@ def _uncounted(site: Site, config: Config, numbers: list[int]) -> Iterator[Findi
 
 
 def _unmade(site: Site, config: Config, types: list[_SlotType], *, is_explained: bool) -> Iterator[Finding]:
-    """`is_explained` when a type lacks its count, so that one wrong number is one finding."""
+    """Report the counted slot types that are above MAX_SLOT_TYPES, or are not defined.
+
+    `is_explained` says that another type lacks its count, so that one wrong number gives one finding.
+    """
     for each in types:
         at = Label(each.count_definition.name_span)
         knobs = (f"SLOT_TYPE_{each.number}", f"SLOT_TYPE_{each.number}_PARTITIONABLE")
@@ -226,7 +229,10 @@ def _plain_count(config: Config, types: list[_SlotType]) -> Iterator[Finding]:
 
 
 def _oversubscribed(config: Config, types: list[_SlotType]) -> Iterator[Finding]:
-    """Backfill slots share the machine a second time, so they are added up apart."""
+    """Report the first resource of which the slots ask for more than the machine has.
+
+    Backfill slots share the machine a second time, so they are added up separately.
+    """
     groups: dict[bool, list[_SlotType]] = {}
     for each in types:
         groups.setdefault(config.boolean(f"SLOT_TYPE_{each.number}_BACKFILL", False), []).append(each)
@@ -254,7 +260,7 @@ def _too_much(config: Config, types: list[_SlotType], resource: str) -> Finding 
 
 
 def _total(config: Config, resource: str) -> int:
-    """0 when only the host knows it."""
+    """Return how much of a resource the machine has, or 0 if only the host knows."""
     text = config.value(_TOTALS.get(resource, f"MACHINE_RESOURCE_{resource}")).text
     total = read_integer(text or "0", config.version)
     return total if isinstance(total, int) else 0
@@ -265,7 +271,7 @@ def _resource_of(share: ResourceShare) -> str:
 
 
 def _fraction(slot_type: _SlotType, resource: str, total: int) -> float:
-    """How much of the machine one slot takes, at least."""
+    """Return the least fraction of the machine's resource that one slot takes."""
     named = [each for each in slot_type.shares if _resource_of(each) == resource]
     share = next(reversed(named or [each for each in slot_type.shares if each.name is None]), None)
     if share is None:

@@ -116,7 +116,7 @@ def chained_comparison(expression: SiteExpression, site: Site) -> Iterator[PartF
 
 
 def _equates_a_comparison(chain: tree.Chain, expression: SiteExpression, site: Site) -> bool:
-    """`a == b == 5` or `a > b == 5`, but not `a > b =?= true`."""
+    """Return whether the chain is like `a == b == 5` or `a > b == 5`. `a > b =?= true` is not."""
     first, last = chain.operands[0], chain.operands[-1]
     has_two = len(chain.operators) > 1 or (isinstance(first, tree.Chain) and first.operators[0] in ORDERINGS)
     return (
@@ -209,7 +209,7 @@ def _truncated(dividend: Node, divisor: Node, expression: SiteExpression, outcom
 
 
 def _is_written_out(division: tree.Chain, expression: SiteExpression) -> bool:
-    """`$(SECONDS) / 3600` may rightly be 0 for some settings."""
+    """Return whether the dividend is written in place. `$(SECONDS) / 3600` may rightly be 0."""
     return are_written_together(division.operands[0], division, expression)
 
 

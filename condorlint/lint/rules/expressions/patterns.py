@@ -31,10 +31,10 @@ _GLOB = r"[\w.@/*-]*"
 def bad_pattern(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
     r"""A regular expression is invalid, is written as a shell wildcard, or doubles its backslashes.
 
-    `regexp("*.edu", x)` is `error`, and `"node*.edu"` repeats the `e` instead of matching anything.
-    In knobs and in `SET`, a backslash in a string stands for itself, so a digit is `"\d"`, and
-    `"\\d"` looks for a backslash. `==` and `stringListMember` know no
-    wildcards at all. Arguments in the wrong order are reported too.
+    `regexp("*.edu", x)` is `error`, and `"node*.edu"` repeats the `e` instead of matching anything. In
+    knobs and in `SET`, a backslash in a string stands for itself, so a digit is `"\d"`, and `"\\d"` looks
+    for a backslash. `==` and `stringListMember` know no wildcards at all. Arguments in the wrong order
+    are reported too.
 
     Bad:
         START = regexp("*.example.org", TARGET.User)
@@ -52,7 +52,9 @@ def bad_pattern(expression: SiteExpression, site: Site) -> Iterator[PartFinding]
             continue
         if fault is not None:
             yield fault
-    for comparison in comparisons(expression) if "*" in expression.text.text else ():
+    if "*" not in expression.text.text:
+        return
+    for comparison in comparisons(expression):
         for one, other in comparison.both_ways():
             if comparison.operator in EQUALITIES and isinstance(one, tree.Reference) and _has_wildcard(other):
                 yield _no_wildcards(other, f"`{comparison.operator}`", expression)
@@ -126,11 +128,14 @@ def _in_regexp(call: tree.Call, expression: SiteExpression) -> PartFinding | Non
 def _refusal(pattern: str, call: tree.Call) -> str | None:
     at = _OPTIONS_AT[call.name.lower()]
     options = string_of(call.arguments[at]) if at < len(call.arguments) else ""
-    return None if options is None else why_invalid(pattern, "x" * ("x" in options))
+    return None if options is None else why_invalid(pattern, "x" if "x" in options else "")
 
 
 def _keeps_backslashes(expression: SiteExpression) -> bool:
-    """The router reads them as escapes where it looks for candidates."""
+    """Return whether backslashes in the expression's strings stay as they are written.
+
+    The router reads them as escapes where it looks for candidate jobs.
+    """
     if expression.script is None:
         knob = expression.knob
         return knob is None or not (knob.has_escapes or knob.evaluators == ("job router",))

@@ -67,11 +67,18 @@ def _regrouped_macros(expression: SiteExpression, site: Site) -> Iterator[Findin
 
 @precedence_after_expansion.also(over=sound_expressions)
 def _pasted_policies(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    """A job's own policy is as its user wrote it, often with `||`. Its Requirements come bracketed."""
+    """Report a job's own policy that is pasted under `&&` or `!` without parentheses.
+
+    The policy is as its user wrote it, often with `||`. The job's Requirements come in parentheses already.
+    """
     policies = {part: name for part, name in job_macros(expression) if timing_of(name) is Timing.POLICY}
-    for node in expression.nodes if policies else ():
+    if not policies:
+        return
+    for node in expression.nodes:
         operator = (_operator_of(node) or "").removeprefix("unary ")
-        for operand in tree.children(node) if operator in ("&&", "!") else ():
+        if operator not in ("&&", "!"):
+            continue
+        for operand in tree.children(node):
             if name := policies.get(TextRange(operand.start, operand.end)):
                 yield PartFinding(
                     operand,
@@ -84,7 +91,7 @@ def _pasted_policies(expression: SiteExpression, site: Site) -> Iterator[PartFin
 
 
 def _pastes(text: Traced) -> list[_Paste]:
-    """Outermost first, without the white space at their ends."""
+    """Return the stretches that macros bring in, outermost first, without the white space at their ends."""
     found: list[_Paste] = []
     entered: list[int] = []
     previous: tuple[Via, ...] = ()
@@ -111,7 +118,7 @@ def _trimmed(paste: _Paste, text: str) -> _Paste:
 
 
 def _regrouped(expression: SiteExpression) -> Iterator[tuple[_Paste, str, str]]:
-    """Each paste that is not one part of the tree, with its own operator and the one that splits it."""
+    """Yield each paste that is not one part of the tree, with its operator and the one that splits it."""
     wholes = {(node.start, node.end) for node in expression.nodes}
     starts, ends = {start for start, _ in wholes}, {end for _, end in wholes}
     runs_from: dict[int, list[tree.Chain]] = {}
@@ -153,7 +160,7 @@ def _operator_of(node: Node) -> str | None:
 
 
 def _splitting_operator(expression: SiteExpression, paste: _Paste) -> str | None:
-    """The operator beside the paste that takes a piece of it as its operand."""
+    """Return the operator beside the paste that takes a piece of it as its operand."""
     text = expression.text.text
     for node in reversed(expression.nodes):
         takes_head = node.start < paste.start < node.end < paste.end
@@ -216,7 +223,7 @@ def tight_fallback(expression: SiteExpression, site: Site) -> Iterator[PartFindi
 
 
 def _is_for_the_test(elvis: tree.Elvis, chain: tree.Chain, expression: SiteExpression, site: Site) -> bool:
-    """In `a > b ?: false` the fallback suits the comparison, and not `b`."""
+    """Return whether the fallback suits the comparison rather than its operand, as in `a > b ?: false`."""
     compared = types_of(chain.operands[0], expression, site)
     is_for_no_boolean = chain.operators[0] in ORDERINGS or (
         chain.operators[0] in EQUALITIES and compared not in (UNKNOWN, BOOLEAN)

@@ -62,7 +62,7 @@ def _terms(node: Node) -> tuple[Node, ...]:
 def _shared_reference(
     node: Node, chooser: str, expression: SiteExpression, site: Site
 ) -> tree.Reference | None:
-    """The first reference, if `node` reads the ad of the `chooser` and nothing else."""
+    """Return the first reference in `node`, if it reads the ad of the `chooser` and nothing else."""
     for each in tree.walk(node):
         if isinstance(each, tree.Hole) or (isinstance(each, tree.Call) and each.name.lower() in _MAY_VARY):
             return None

@@ -65,7 +65,10 @@ def wrong_scope(expression: SiteExpression, site: Site) -> Iterator[PartFinding]
 
 
 def _has_own_scope(reference: Reference, expression: SiteExpression) -> bool:
-    """The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own."""
+    """Return whether the reference is looked up in the ads that the expression names.
+
+    The router evaluates its REQUIREMENTS in two ways, and the bracketed syntax has rules of its own.
+    """
     body = expression.script
     if body is None:
         return True
@@ -177,7 +180,7 @@ def _in_another_ad(
 
 
 def _counterpart(name: str, ads: list[str], site: Site) -> str | None:
-    """Advice to use the attribute that the ads searched have in place of `name`."""
+    """Return advice to use the attribute that the searched ads have in place of `name`, if there is one."""
     other = speller(site).meant(name, ads, only_htcondors=True)
     if "job" in ads and own_attribute(f"Request{name}"):
         other = f"Request{name}"
@@ -185,7 +188,7 @@ def _counterpart(name: str, ads: list[str], site: Site) -> str | None:
 
 
 def _recorded_otherwise(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
-    """The job's copy of a slot's attribute has a prefix, and the number of the run."""
+    """Report a slot's attribute that the job records under another name, such as `MachineAttrCpus0`."""
     name = reference.name
     copy = f"{name}0" if name.lower().startswith("machineattr") else f"MachineAttr{name}0"
     if ads_searched(reference, expression) != ["job"] or "job" not in site_attributes(site).added_to(copy):
@@ -201,7 +204,10 @@ def _recorded_otherwise(reference: Reference, expression: SiteExpression, site: 
 
 
 def _never_recorded(reference: Reference, expression: SiteExpression, site: Site) -> PartFinding | None:
-    """A job can ask for more by itself, but policy for every job cannot count on that."""
+    """Report a `MachineAttr` attribute in the schedd's policy that the site never has jobs record.
+
+    A job can ask for more by itself, but policy for every job cannot count on that.
+    """
     recorded = re.fullmatch(r"(?i)MachineAttr(\w+)\d", reference.name)
     if recorded is None or expression.knob is None or expression.knob.evaluators[0] != "schedd":
         return None
@@ -221,7 +227,7 @@ def _never_recorded(reference: Reference, expression: SiteExpression, site: Site
 def _owner_of(
     reference: Reference, expression: SiteExpression, site: Site, used_as: set[Scope]
 ) -> str | None:
-    """The ad that has a name which the ads searched are not known to have."""
+    """Return the ad that has the attribute, when the searched ads are not known to have it."""
     attributes = site_attributes(site)
     owners = [ad for ad in (expression.target, expression.my, *_CATALOGUED_ADS) if ad in _CATALOGUED_ADS]
     owner = next((ad for ad in owners if attributes.has(ad, reference.name)), None)
@@ -245,7 +251,7 @@ def _may_mean_running_job(name: str, expression: SiteExpression) -> bool:
 
 
 def _is_certain(reference: Reference, expression: SiteExpression, site: Site, ad: str) -> bool:
-    """Whether nothing out of view is likely to put the attribute in `ad`."""
+    """Return whether nothing out of view is likely to put the attribute in `ad`."""
     attributes, own = site_attributes(site), own_attribute(reference.name)
     is_own = own is not None
     if ad == "job" or (own is not None and own.ads == {"negotiator-job"}):

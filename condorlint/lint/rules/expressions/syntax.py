@@ -63,7 +63,10 @@ def _extends_nothing(expression: SiteExpression) -> bool:
 
 
 def _lacks_another_hosts_value(expression: SiteExpression) -> bool:
-    """As in `if defined X`, then `X = $(X) || more`: a host that takes the branch has an earlier value."""
+    """Return whether the value builds on one that only a host which takes its branch has.
+
+    An example is `X = $(X) || more` under `if defined X`.
+    """
     definition = expression.definition
     return definition.taken is False and (
         definition.provider is Provider.TEMPLATE or _extends_nothing(expression)
@@ -84,11 +87,13 @@ def _is_meant_as_text(expression: SiteExpression) -> bool:
 
 
 def _gap_at_fault(expression: SiteExpression, error: ParseError) -> MacroLookup | None:
-    """The empty macro that stands where the parser misses an operand."""
+    """Return the empty macro that stands where the parser misses an operand, if there is one."""
     fault = expression.text.origin(error.start, error.end)
-    for reference in expression.expansion.all_references() if expression.expansion and fault else ():
+    if not expression.expansion or not fault:
+        return None
+    for reference in expression.expansion.all_references():
         is_empty = reference.value.rope.size == 0 if reference.value else expression.value.config.is_complete
-        if is_empty and reference.macro.default_start is None and fault:
+        if is_empty and reference.macro.default_start is None:
             first, second = sorted((reference.span, fault.span), key=lambda span: span.start)
             if first.file is second.file and not first.file.text[first.end : second.start].strip(" \t\r\n\\"):
                 return reference

@@ -88,8 +88,10 @@ def _compared_words(expression: SiteExpression, site: Site) -> Iterator[PartFind
 
 @unquoted_string.also(over=sound_expressions)
 def _pasted_arguments(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    """A macro that brings a bare word in where a function takes a string."""
-    for call in expression.calls if expression.text.text != expression.written.text else ():
+    """Report a macro that brings in a bare word where a function takes a string."""
+    if expression.text.text == expression.written.text:
+        return
+    for call in expression.calls:
         function = find_function(call.name, expression.version)
         if function is None:
             continue
@@ -114,7 +116,10 @@ def _pasted_arguments(expression: SiteExpression, site: Site) -> Iterator[PartFi
 
 
 def _may_lack_quotes(word: Node, function: Function, index: int) -> bool:
-    """`strcat()` takes any value, so there it must look like a host's name."""
+    """Return whether the argument could be a string without its quotes.
+
+    `strcat()` takes any value, so there the word must look like a host's name.
+    """
     if signature_of(function).parameter(index) == STRING:
         return isinstance(word, (tree.Reference, tree.Hole))
     is_dotted = isinstance(word, tree.Selection) or (isinstance(word, tree.Reference) and bool(word.prefix))
@@ -123,7 +128,7 @@ def _may_lack_quotes(word: Node, function: Function, index: int) -> bool:
 
 @unquoted_string.also(over=sound_expressions)
 def _words_for_constants(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    """A word that occurs nowhere else, in a place that usually holds a constant string."""
+    """Report a word that occurs nowhere else, in a place that usually holds a constant string."""
     if not site.config.is_complete:
         return
     branches = dict.fromkeys(_beside_strings(expression))  # where a user's own attribute is usual too
@@ -147,7 +152,7 @@ def _words_for_constants(expression: SiteExpression, site: Site) -> Iterator[Par
 
 
 def _constant_arguments(expression: SiteExpression, site: Site) -> Iterator[Node]:
-    """The name of a map, a pattern, and what a string is looked for in."""
+    """Yield the arguments that are usually constant: a map's name, a pattern, and a list to search."""
     for call in (each for each in expression.calls if len(each.arguments) > 1):
         name, (first, second) = call.name.lower(), call.arguments[:2]
         if name == "usermap" or (name == "regexp" and types_of(second, expression, site) == STRING):
@@ -160,11 +165,12 @@ def _constant_arguments(expression: SiteExpression, site: Site) -> Iterator[Node
 
 
 def _beside_strings(expression: SiteExpression) -> Iterator[Node]:
-    """The branches of each conditional that gives a constant string in one of them."""
+    """Yield the branches of each conditional that gives a constant string in one of them."""
     for node in expression.nodes:
         if isinstance(node, tree.Conditional) or (isinstance(node, tree.Call) and tree.is_if_then_else(node)):
             branches = tree.children(node)[1:]
-            yield from branches if any(map(string_of, branches)) else ()
+            if any(map(string_of, branches)):
+                yield from branches
 
 
 @unquoted_string.also(over=sound_expressions)

@@ -49,7 +49,9 @@ def malformed_macro_reference(reference: MalformedReference, site: Site) -> Iter
 @malformed_macro_reference.also(over=written_definitions)
 def _ports_as_defaults(definition: Definition, site: Site) -> Iterator[Finding]:
     text = definition.written
-    for macro in macros_in(text.text) if ":" in text.text else ():
+    if ":" not in text.text:
+        return
+    for macro in macros_in(text.text):
         name, _, port = macro.body.partition(":")
         if macro.function or not port.isdigit() or text.text[macro.start - 1 : macro.start].strip(" \t,"):
             continue

@@ -85,7 +85,7 @@ def _defined_later(site: Site, step: LoadStep, name: str) -> Finding | None:
 
 
 def _changed_later(site: Site, step: LoadStep, name: str) -> Finding | None:
-    """For a switch of the site's own, whose last value nothing reads."""
+    """Report a site's own macro that is changed after `step` reads it, when no value uses it either."""
     definitions = site.config.definitions_of(name)
     if len(definitions) < 2 or is_htcondors(name) or _supplies(step, definitions):
         return None
@@ -103,7 +103,7 @@ def _changed_later(site: Site, step: LoadStep, name: str) -> Finding | None:
 
 
 def _supplies(step: LoadStep, definitions: list[Definition]) -> bool:
-    """Whether the conditional is there to define the macro."""
+    """Return whether the conditional is there to define the macro."""
     if step.branch is None or step.statement.kind is StatementKind.INCLUDE:
         return False
     arms = (arm for each in definitions if each.branch for arm in each.branch.lineage())
@@ -127,7 +127,7 @@ def _load_order(site: Site) -> dict[int, int]:
 
 @per_site
 def _in_values(site: Site) -> set[str]:
-    """The macros that values refer to, and the attributes that lists advertise."""
+    """Return the macros that values refer to, and the attributes that lists advertise."""
     values = knob_values(site)
     lists = (each.text for each in values if each.definition.knob.endswith("_ATTRS"))
     names = {used.name.upper() for each in values for used in each.expansion.references}

@@ -98,7 +98,7 @@ def _may_be_supplied(site: Site, item: ListItem) -> bool:
 
 
 def _may_be_in_the_ad(site: Site, item: ListItem) -> bool:
-    """HTCondor, a cron job or `condor_config_val -set` may supply it, and then the list does no harm."""
+    """Return whether HTCondor, a cron job or `condor_config_val -set` may supply the listed attribute."""
     config = site.config
     return (
         find_attribute(item.name) is not None
@@ -108,7 +108,7 @@ def _may_be_in_the_ad(site: Site, item: ListItem) -> bool:
 
 
 def _pasted_value(item: ListItem) -> Finding | None:
-    """For `STARTD_ATTRS = $(Rack)`, where the list wants the name."""
+    """Report `STARTD_ATTRS = $(Rack)`, which lists the value where the name is wanted."""
     origin = item.word.origin()
     is_value = not item.name.isidentifier() or item.name.lower() in ("true", "false")
     if not item.kind.lists_attributes or not is_value or origin is None or not origin.via:
@@ -188,7 +188,7 @@ def _is_ignored(site: Site, member: ListMember) -> bool:
 
 @per_site
 def _parked_names(site: Site) -> set[str]:
-    """The words of assignments to lists that are commented out."""
+    """Return the words of assignments to lists that are commented out."""
     found: set[str] = set()
     for line in (line for file in site.config.files for line in file.text.upper().split("\n")):
         name, _, value = line.strip().partition("=")
@@ -198,7 +198,7 @@ def _parked_names(site: Site) -> set[str]:
 
 
 def _listing(kind: NamedList, member: ListMember) -> Fix | None:
-    """Only where there is one list to extend, and a name's place in it matters little."""
+    """Return a fix that lists the member, if there is one list to extend and its order matters little."""
     body, knob = member.definitions[0], kind.lists[0]
     if len(kind.lists) > 1 or kind.lists_routes or body.name_span.text != body.name or body.prefix:
         return None

@@ -93,7 +93,7 @@ def _near_miss(misspelling: Misspelling) -> Finding:
 
 
 def _spelt_like(written: str, meant: str) -> str:
-    """`meant`, with the words that it shares with `written` in the case that they have there."""
+    """Return `meant`, with the words that it shares with `written` in the case that they have there."""
     spellings: dict[str, list[str]] = {}
     for word in reversed(written.split("_")):
         spellings.setdefault(word.upper(), []).append(word)

@@ -78,7 +78,10 @@ def overwritten_edit(config: Config, site: Site) -> Iterator[Finding]:
 
 
 def _has_contested_attribute(site: Site) -> bool:
-    """Whether a route sets what the router or any transform replaces. Only then does their order matter."""
+    """Return whether a route sets an attribute that the router or one of its transforms replaces.
+
+    Only then does their order matter.
+    """
     replaced = set(map(str.upper, STAMPS))
     for script in all_scripts(site):
         if script.kind is ScriptKind.ROUTER_TRANSFORM:
@@ -125,7 +128,7 @@ def _lost_edits(
 
 
 def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Script, Command]], set[str]]:
-    """What post-route transforms replace for every job before any of them reads it; then what they read."""
+    """Return what post-route transforms replace in every job before reading it, and the words they read."""
     replaced: dict[str, tuple[Script, Command]] = {}
     read: set[str] = set()
     if site.config_as("JOB_ROUTER").is_unknown("JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES"):
@@ -142,7 +145,9 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
             if any(isinstance(each, Command) and each.flags is not None and each.value for each in inside):
                 return replaced, read  # A pattern may save any attribute under another name.
             read |= _words_read(script, inside)
-            for key, command in _always_replaced(statement).items() if applies_to_all else ():
+            if not applies_to_all:
+                continue
+            for key, command in _always_replaced(statement).items():
                 if key not in read and command.line not in faulty:
                     replaced.setdefault(key, (script, command))
     return replaced, read
@@ -161,7 +166,7 @@ def _always_replaced(statement: TransformStatement) -> dict[str, Command]:
 
 
 def _words_read(script: Script, statements: list[TransformStatement]) -> set[str]:
-    """In upper case, each word that could name an attribute that the statements read."""
+    """Return, in upper case, each word that could name an attribute that the statements read."""
     texts = []
     for statement in statements:
         if isinstance(statement, IfBlock):

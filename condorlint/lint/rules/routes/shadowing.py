@@ -95,7 +95,10 @@ def shadowed_route(reach: RouteReach, site: Site) -> Iterator[Finding]:
 
 
 def _takes_what_it_says(site: Site, script: Script) -> bool:
-    """A job that is edited in place comes back, and faulty REQUIREMENTS have findings of their own."""
+    """Return whether the route can be relied on to take the jobs that its REQUIREMENTS describe.
+
+    A job that is edited in place comes back, and faulty REQUIREMENTS have findings of their own.
+    """
     condition = script.transform.condition
     uses_target = condition is not None and any(use.scope is Scope.TARGET for use in references(condition))
     return not (script.may_edit_in_place or uses_target or fails_to_supply(site, script, "REQUIREMENTS"))
@@ -103,14 +106,17 @@ def _takes_what_it_says(site: Site, script: Script) -> bool:
 
 @per_site
 def _entries(site: Site) -> dict[str, Span]:
-    """Where each route is first listed, by lower-case name."""
+    """Return where each route is first listed, by lower-case name."""
     return {word.text.lower(): word.span() for word in reversed(site.config_as("JOB_ROUTER").words(_LIST))}
 
 
 def _confidence(
     site: Site, route: Route, cover: tuple[Route, ...], hiders: list[Script]
 ) -> Confidence | None:
-    """Overflow into the later route may be the purpose."""
+    """Return how sure it is that hiding the route is a mistake, or None if it is taken as meant.
+
+    The purpose may be that jobs overflow into the later route.
+    """
     is_limited = all(each.variables.keys() & {"MAXJOBS", "MAXIDLEJOBS"} for each in hiders)
     takes_the_same = any(is_covered(site, each, [route]) for each in cover)
     goes_elsewhere = all(_destination(each) != _destination(route) for each in cover)

@@ -84,7 +84,7 @@ def _wide_entries(access: AccessList, site: Site) -> Iterator[tuple[Span, _Width
 
 @per_site
 def _open_entries(site: Site) -> set[Span]:
-    """A macro can bring one entry into several lists."""
+    """Return the spans of the entries that are open to anyone. A macro can bring one into several lists."""
     return {
         span for access in access_lists(site) for span, width in _wide_entries(access, site) if width.is_open
     }
@@ -126,7 +126,7 @@ def _judge(site: Site, access: AccessList, entry: AccessEntry) -> _Width | None:
 
 
 def _admits_strangers(site: Site, access: AccessList) -> bool:
-    """Whether it is known that a client which proves nothing gets past the level's other settings."""
+    """Return whether it is known that a client which proves nothing gets past the level's other settings."""
     config, level = access.value.config, access.level
     demands = [setting_for(config, f"SEC_{{}}_{feature}", level).text.upper() for feature in _FEATURES]
     methods = setting_for(config, "SEC_{}_AUTHENTICATION_METHODS", level).text.upper()
@@ -149,7 +149,7 @@ def _admits_strangers(site: Site, access: AccessList) -> bool:
 
 
 def _some_daemon_requires(site: Site, level: str) -> bool:
-    """Under a daemon's prefix, or in a branch that this host does not take."""
+    """Return whether the level's requirement is set under a daemon's prefix, or in a doubtful branch."""
     return any(
         each.feature in _FEATURES
         and each.level in (level, "DEFAULT")
@@ -161,7 +161,7 @@ def _some_daemon_requires(site: Site, level: str) -> bool:
 
 @open_access.also(over=whole_site)
 def _claimed_identities(config: Config, site: Site) -> Iterator[Finding]:
-    """A file gets one finding."""
+    """Report CLAIMTOBE among the methods of a level that has power, once for each file."""
     seen = set()
     for setting in security_settings(site):
         if not access_levels()[setting.level].power or setting.value.definition.prefix in ("TOOL", "SUBMIT"):

@@ -62,8 +62,10 @@ def _in_knob(expression: SiteExpression, site: Site) -> Iterator[Finding]:
 
 
 def _escapes(text: Traced, root: Node) -> Iterator[tuple[Node, list[re.Match[str]]]]:
-    """Each string, with the backslashes in it and the character after each."""
-    for node in tree.walk(root) if "\\" in text.text else ():
+    """Yield each literal or hole, with the backslashes in it and the character after each."""
+    if "\\" not in text.text:
+        return
+    for node in tree.walk(root):
         if isinstance(node, (tree.Literal, tree.Hole)):
             yield node, list(re.compile(r"\\(.)").finditer(text.text, node.start, node.end))
 
@@ -77,7 +79,7 @@ def _evaluated(subject: str, text: Traced, root: Node) -> Iterator[Finding]:
         lost = [each for each in escapes if _matters(each[1])]
         if lost:
             written = text.text[node.start : node.end]
-            doubled = re.sub(r"\\(.)", lambda each: "\\" * _matters(each[1]) + each[0], written)
+            doubled = re.sub(r"\\(.)", lambda each: "\\" + each[0] if _matters(each[1]) else each[0], written)
             yield Finding(
                 f"{subject} loses the backslash of `{lost[0][0]}`",
                 Label(text.span(*lost[0].span()), "read as an escape"),

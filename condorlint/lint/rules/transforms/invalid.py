@@ -43,12 +43,12 @@ _ADVICE = {  # by the character at which the parser stops
 def invalid_transform(found: ScriptProblem, site: Site) -> Iterator[Finding]:
     """A statement of a route, router transform or job transform cannot be carried out.
 
-    What follows depends on the fault, and HTCondor logs little or nothing. An expression that does
-    not parse or a bad pattern makes it skip the line, and so does `SET A= 1` in the router.
-    An unknown keyword drops a route,
-    and in a transform fails each job that reaches it. So does a comparison in `if`, which takes only
-    a boolean, a number, `defined` or a version test. REQUIREMENTS that do not parse, as with a macro
-    in them, drop a route, disable the router, or make the schedd ignore the transform.
+    What follows depends on the fault, and HTCondor logs little or nothing. An expression that does not
+    parse or a bad pattern makes it skip the line, and so does `SET A= 1` in the router. An unknown
+    keyword drops a route, and in a transform fails each job that reaches it. So does a comparison in
+    `if`, which takes only a boolean, a number, `defined` or a version test. REQUIREMENTS that do not
+    parse, as with a macro in them, drop a route, disable the router, or make the schedd ignore the
+    transform.
 
     `JOB_ROUTER_ENTRIES` and `JOB_ROUTER_DEFAULTS` are checked for the versions that read them.
 
@@ -91,7 +91,10 @@ def _in_old_entries(problem: TransformProblem, site: Site) -> Iterator[Finding]:
 
 @invalid_transform.also(over=source_constraints)
 def _in_source_constraint(constraint: SiteExpression, site: Site) -> Iterator[Finding]:
-    """It parses by itself, but is pasted into one query with the routes' REQUIREMENTS."""
+    """Report a `//` comment after the source constraint.
+
+    The constraint parses by itself, but is pasted into one query with the routes' REQUIREMENTS.
+    """
     assert constraint.node is not None
     tail = constraint.text.slice(constraint.node.end).strip()
     if tail.text.startswith("//"):

@@ -129,7 +129,10 @@ def _late_references(
 
 
 def _whole_requirements(reading: ExpandedCommand, node: Node) -> Iterator[_LateInput]:
-    """`Requirements =?= true` asks about the expression, but `&&` and `strcat()` want it whole."""
+    """Yield each use of the job's Requirements under `&&` or `strcat()`, which want the expression whole.
+
+    `Requirements =?= true` only asks about the expression, and is left out.
+    """
     calls = function_calls(node)
     wanted_whole = [
         *flattened(node, "&&"),
@@ -150,7 +153,10 @@ def _frozen_parts(script: Script, reading: ExpandedCommand, node: Node) -> Itera
 
 
 def _why_late(use: AttributeUse, result: Timing | None, is_new: bool) -> str | None:
-    """`is_new` says that the job cannot have run."""
+    """Return why the attribute's value is not final yet, or None if it is.
+
+    `is_new` says that the job cannot have run.
+    """
     timing, known = timing_of(use.name), find_attribute(use.name)
     ads = () if known is None or known.is_pattern else known.ads
     if use.scope is Scope.TARGET:

@@ -106,7 +106,7 @@ def _has_unbracketed_elvis(root: tree.Node) -> bool:
 def _differing(
     expression: SiteExpression, loose: tree.Node, tight: tree.Node
 ) -> Iterator[tuple[tree.Elvis, tree.Elvis]]:
-    """The two readings of each `?:` whose operands differ by more than another `?:`."""
+    """Yield the two readings of each `?:` whose operands differ by more than another `?:`."""
 
     def by_operator(root: tree.Node) -> dict[int, tree.Elvis]:
         nodes = (node for node in tree.walk(root) if isinstance(node, tree.Elvis))
@@ -126,7 +126,7 @@ def _differing(
 
 
 def _guards_too_little(old: tree.Elvis) -> bool:
-    """As in `x > 1 ?: false` and `!x ?: true`, about which `tight-fallback` has more to say."""
+    """Return whether it is like `x > 1 ?: false` or `!x ?: true`, which `tight-fallback` explains better."""
     node = old.preferred
     return isinstance(node, tree.Unary) or (isinstance(node, tree.Chain) and node.operators[0] not in LOGIC)
 
@@ -142,7 +142,10 @@ def _is_constant(node: tree.Node) -> bool:
 
 
 def _is_constant_sum(node: tree.Node) -> bool:
-    """As in `x ?: 2 * 1024`. With `x ?: 0 + 1` the operator is more likely meant for `x` too."""
+    """Return whether a fallback is constant arithmetic, as in `x ?: 2 * 1024`.
+
+    One that starts with 0 or 1 is not: in `x ?: 0 + 1` the operator is more likely meant for `x` too.
+    """
     if not isinstance(node, tree.Chain) or node.operators[0] not in ARITHMETIC or not _is_constant(node):
         return False
     first = node.operands[0]
@@ -150,7 +153,7 @@ def _is_constant_sum(node: tree.Node) -> bool:
 
 
 def _compares_constants(node: tree.Node) -> bool:
-    """As in `x ?: 0 > 5`."""
+    """Return whether a fallback starts with a comparison of constants, as in `x ?: 0 > 5`."""
     while isinstance(node, tree.Chain) and node.operators[0] in LOGIC:
         node = node.operands[0]
     return isinstance(node, tree.Chain) and node.operators[0] not in ARITHMETIC and _is_constant(node)
@@ -191,7 +194,10 @@ def _current_times(expression: SiteExpression) -> Iterator[Span]:
 
 @per_site
 def _in_every_job(site: Site) -> set[Span]:
-    """`time-dependent-requirement` has more to say about these."""
+    """Return the uses of CurrentTime that are added to every job.
+
+    `time-dependent-requirement` has more to say about these.
+    """
     return {
         span
         for each in additions_to_jobs(site)

@@ -70,7 +70,7 @@ def removed_knob(family: list[RetiredDefinition], site: Site) -> Iterator[Findin
 def _subject(family: Sequence[RetiredDefinition]) -> str:
     first, count = family[0], len({each.definition.knob for each in family}) - 1
     kind = "other" if first.retirement.family == NO_FAMILY else "related"
-    more = f" and {count} {kind} knob{'s' * (count > 1)}" if count else ""
+    more = f" and {count} {kind} knob{'s' if count > 1 else ''}" if count else ""
     return first.definition.name + more
 
 
@@ -79,7 +79,10 @@ def _others(family: Sequence[RetiredDefinition]) -> list[Label]:
 
 
 def _weight(site: Site, retired: RetiredDefinition) -> tuple[Severity, Confidence]:
-    """Unless a version is chosen, the site may well run one that still reads the knob."""
+    """Return the severity and the confidence for a retired knob.
+
+    Unless a version is chosen, the site may well run one that still reads the knob.
+    """
     fate = retired.retirement
     harm = Severity[fate.harm.upper()]
     if fate.successor and (site.config.is_set(fate.successor) or site.neighbours.defines(fate.successor)):

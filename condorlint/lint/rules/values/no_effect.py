@@ -52,14 +52,14 @@ def setting_has_no_effect(config: Config, site: Site) -> Iterator[Finding]:
 
 
 def _its_daemon(definition: Definition) -> Prerequisite | None:
-    """A policy counts only on the host of the daemon that reads it."""
+    """Return the prerequisite that DAEMON_LIST starts the daemon which reads this policy, if it is one."""
     knob = expression_knob(definition.knob)
     reader = knob.evaluators[0].upper() if knob else None
     return Prerequisite(("DAEMON_LIST",), f"+{reader}") if reader in _POLICY_DAEMONS else None
 
 
 def _is_active(site: Site, value: KnobValue) -> bool:
-    """Whether the site switches something on with it, and has no other use for it."""
+    """Return whether the site switches something on with this value, and has no other use for it."""
     definition, text = value.definition, value.text.text
     is_in_force = definition.provider is Provider.FILE and definition.surely_runs
     return (
@@ -68,7 +68,7 @@ def _is_active(site: Site, value: KnobValue) -> bool:
 
 
 def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | None:
-    """Why the setting is idle, as the end of a sentence."""
+    """Return why the setting has no effect, as the end of a sentence, or None if it may have one."""
     config = value.config
     other, text = config.definition(knob), config.value(knob).text.strip()
     if not _is_settled(site, config, knob):

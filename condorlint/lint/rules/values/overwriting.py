@@ -61,7 +61,7 @@ def _has_lost_its_start(definition: Definition) -> bool:
 
 
 def _discards(site: Site, old: Definition, new: Definition) -> bool:
-    """Whether `new` throws away something that `old` held, before anything has used it."""
+    """Return whether `new` throws away something that `old` held, before anything has used it."""
     # A template has conditionals of its own.
     is_in_line = old.branch is new.branch or (
         old.provider is Provider.TEMPLATE and old.taken and not new.branch
@@ -76,7 +76,7 @@ def _discards(site: Site, old: Definition, new: Definition) -> bool:
 
 
 def _is_an_override(site: Site, old: Definition, new: Definition) -> bool:
-    """Later files adapt earlier ones, and files adapt templates, on purpose."""
+    """Return whether `new` replaces `old` on purpose, as a later file or a template's user does."""
     is_built_up = old.extends and knob_kind(new.knob) is KnobKind.GATHERED_LIST
     if new.provider is not Provider.FILE:
         is_same_file = old.provider is Provider.FILE and old.span.file is new.span.file
@@ -87,7 +87,7 @@ def _is_an_override(site: Site, old: Definition, new: Definition) -> bool:
 
 
 def _drops_a_policy(old: Definition, new: Definition) -> bool:
-    """A template has added an alternative to a policy, and the new value does not bring it back."""
+    """Return whether a template added an alternative to a policy, which the new value does not bring back."""
     clauses = names_mentioned(old.written.text) - {old.key}
     is_added_to = old.extends and "||" in old.written.text
     return is_added_to and clauses.isdisjoint(names_mentioned(new.written.text))
@@ -101,7 +101,7 @@ def _lost_items(old: Definition, new: Definition) -> list[str]:
 
 @per_site
 def _early_uses(site: Site) -> dict[str, list[Span]]:
-    """Where conditions, includes and knob names read a macro as their line is read."""
+    """Return where conditions, includes and knob names read each macro as their line is read."""
     uses: dict[str, list[Span]] = {}
     for statement, _, expansion in site.config.steps:
         names = _read_at_once(statement)

@@ -102,7 +102,10 @@ def _form_of(site: Site, name: str) -> ValueForm | None:
 
 
 def _holds_a_pasted_value(value: KnobValue) -> bool:
-    """In `STARTD_ATTRS = $(Site)` the mistake is the reference, and the quotes in Site are right."""
+    """Return whether a list of attributes starts with another macro's value.
+
+    In `STARTD_ATTRS = $(Site)` the mistake is the reference, and the quotes in Site are right.
+    """
     kind = list_kind(value.definition.knob)
     if kind is None or not kind.lists_attributes or (origin := value.text.strip().origin()) is None:
         return False
@@ -169,7 +172,7 @@ def _number(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
 
 
 def _as_a_number(text: str) -> tuple[str, str | None]:
-    """Advice, and the number that was probably meant."""
+    """Return advice for text that should be a number, and the number that was probably meant."""
     plain = text.strip('";').replace(",", "")
     if re.fullmatch(r"-?\d+(\.\d+)?", plain):
         return "", plain

@@ -113,7 +113,9 @@ def _impossible_value(comparison: Comparison, expression: SiteExpression, site: 
 
 
 def _impossible_name(comparison: Comparison, expression: SiteExpression, site: Site) -> PartFinding | None:
-    for one, other in comparison.both_ways() if comparison.operator in EQUALITIES else ():
+    if comparison.operator not in EQUALITIES:
+        return None
+    for one, other in comparison.both_ways():
         text = string_of(other)
         if not text or not isinstance(one, tree.Reference) or not (form := name_form(one.name)):
             continue
@@ -151,7 +153,7 @@ def _with_itself(comparison: Comparison, expression: SiteExpression, site: Site)
 
 
 def _side(reference: tree.Reference, expression: SiteExpression, site: Site) -> tree.Scope:
-    """Where a bare name is found, if that is always the same ad."""
+    """Return the scope of a reference, with a bare name resolved if it is always found in the same ad."""
     name, attributes = reference.name, site_attributes(site)
     if reference.scope is not tree.Scope.BARE or name.lower() in attributes.from_running_job:
         return reference.scope
@@ -164,7 +166,10 @@ def _side(reference: tree.Reference, expression: SiteExpression, site: Site) -> 
 
 
 def wrong_status(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    """The schedd tries to release only held jobs, and to hold only the others."""
+    """Report a test of JobStatus that no job under the policy can pass.
+
+    The schedd tries to release only held jobs, and to hold only the others.
+    """
     policy = "" if expression.knob is None else expression.knob.name.removesuffix("_<NAME>")
     if expression.node is None or policy not in ("SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_RELEASE"):
         return

@@ -70,9 +70,11 @@ def _test_of(node: Node, expression: SiteExpression) -> _Test | None:
     if isinstance(node, tree.Reference):
         return _Test(_key(node), "==", True, is_negated)
     comparison = comparison_of(node)
-    for one, other in comparison.both_ways() if comparison else ():
+    if comparison is None:
+        return None
+    for one, other in comparison.both_ways():
         constant = other.value if isinstance(other, tree.Literal) else number_of(other, expression)
-        if comparison and isinstance(one, tree.Reference) and isinstance(constant, (int, float, str)):
+        if isinstance(one, tree.Reference) and isinstance(constant, (int, float, str)):
             operator = comparison.operator
             return _Test(
                 _key(one),
@@ -96,7 +98,7 @@ def _is_constant(terms: list[_Term], is_conjunction: bool) -> bool:
 
 
 def _values_to_try(tests: list[_Test]) -> list[Scalar]:
-    """A value from each range in which no test changes; none if the constants are of mixed types."""
+    """Return a value from each range in which no test changes, or none if the constants' types are mixed."""
     constants = [test.constant for test in tests]
     if all(isinstance(each, bool) for each in constants):
         return [True, False]

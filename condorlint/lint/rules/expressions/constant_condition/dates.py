@@ -39,7 +39,10 @@ def impossible_times(expression: SiteExpression, site: Site) -> Iterator[PartFin
 
 
 def _difference(comparison: Comparison, expression: SiteExpression) -> _Sum | None:
-    """None if a term is not known to be a date, a duration or a number."""
+    """Return the left side minus the right, as a sum of dates, durations and numbers.
+
+    Return None if a term is not known to be one of these.
+    """
     total, pending = _Sum(), [(-1, comparison.right), (1, comparison.left)]
     while pending:
         sign, node = pending.pop()
@@ -85,7 +88,7 @@ def _date_as_duration(
 
 
 def _backwards(comparison: Comparison, total: _Sum, expression: SiteExpression) -> Iterator[PartFinding]:
-    """`QDate - time()` is never above 0."""
+    """Report a subtraction of dates that is the wrong way round: `QDate - time()` is never above 0."""
     by_kind = {_kind_of(node): (sign, node) for sign, node in total.dates}
     if by_kind.keys() != {"now", "past"}:
         return

@@ -74,7 +74,7 @@ def quoted_names(expression: SiteExpression, site: Site) -> Iterator[PartFinding
 
 
 def _tested(expression: SiteExpression) -> Iterator[tuple[Node, tree.Chain | None]]:
-    """Each part whose truth is asked for, with the chain of `&&` or `||` that holds it."""
+    """Yield each part that is used as a condition, with the chain of `&&` or `||` that holds it, if any."""
     if expression.result == "boolean" and expression.node is not None:
         yield expression.node, None
     for node in expression.nodes:
@@ -112,7 +112,7 @@ def _why_no_test(node: Node, chain: tree.Chain | None, expression: SiteExpressio
 
 
 def _lacks_its_comparison(node: Node, expression: SiteExpression) -> bool:
-    """A code that is never 0, the time since something, or a choice between limits."""
+    """Return whether the node is a code that is never 0, the time since something, or a choice of limits."""
     if isinstance(node, tree.Reference):
         codes = attribute_values(node.name)
         return 1 in codes and 0 not in codes
@@ -122,7 +122,10 @@ def _lacks_its_comparison(node: Node, expression: SiteExpression) -> bool:
 
 
 def _is_lone_number(node: Node, chain: tree.Chain, expression: SiteExpression) -> bool:
-    """0 and 1 are switches, unless they follow a comparison with a number on the same line."""
+    """Return whether the node is a number that stands alone in a chain of `&&` or `||`.
+
+    0 and 1 are taken as switches, except for a 1 that follows a test of equality with a number.
+    """
     if not isinstance(node, tree.Literal) or (number := number_of(node, expression)) is None:
         return False
     if not are_written_together(node, chain, expression):
@@ -154,7 +157,7 @@ def _lone_value(node: Node, chain: tree.Chain | None, expression: SiteExpression
 
 
 def _swallowing(node: tree.Conditional, expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
-    """`a > b ? 10 : 20`, where `a > (b ? 10 : 20)` was meant."""
+    """Report `a > b ? 10 : 20`, where `a > (b ? 10 : 20)` was meant."""
     if not isinstance(node.condition, tree.Chain):
         return
     values = [each for each in (node.then, node.otherwise) if _is_no_truth(each, expression, site)]
@@ -175,7 +178,7 @@ def _swallowing(node: tree.Conditional, expression: SiteExpression, site: Site) 
 
 
 def _orders_a_test(condition: tree.Chain, expression: SiteExpression, site: Site) -> bool:
-    """Whether it ends in `a > isUndefined(b)` or `a > b is undefined`."""
+    """Return whether the condition ends in something like `a > isUndefined(b)` or `a > b is undefined`."""
     last: Node = condition
     while isinstance(last, tree.Chain) and last.operators[0] in LOGIC:
         last = last.operands[-1]
@@ -228,7 +231,7 @@ def wrong_result(expression: SiteExpression, site: Site) -> Iterator[PartFinding
 
 
 def _is_quantity(node: Node, expression: SiteExpression) -> bool:
-    """A time or a size, as opposed to a switch or a count of things that are present."""
+    """Return whether the node looks like a time or a size: a difference, or a number other than 0 and 1."""
     number = number_of(node, expression)
     if number is not None:
         return number not in (0, 1)

@@ -119,7 +119,10 @@ def _unused_grid_resource(script: Script, site: Site) -> Iterator[Finding]:
 
 @ineffective_statement.also(over=scripts)
 def _lifted(script: Script, site: Site) -> Iterator[Finding]:
-    """REQUIREMENTS and UNIVERSE are taken out before anything runs, and the last of each counts."""
+    """Report REQUIREMENTS and UNIVERSE lines that do not work as their place suggests.
+
+    They are taken out before anything runs, and the last of each counts.
+    """
     if script.transform.is_partly_unknown:
         return
     lines = [(each, arms) for each, arms in script.lines if isinstance(each, HeaderLine)]

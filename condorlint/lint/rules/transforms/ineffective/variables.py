@@ -15,7 +15,7 @@ _NOTHING = "the line sets a temporary variable, and the job is not changed"
 
 
 def _with_head(assignment: Assignment, head: str) -> Fix | None:
-    """Replace all that comes before the value of a one-line assignment."""
+    """Return a fix that replaces all that comes before the value of a one-line assignment."""
     line, value = assignment.line, assignment.value.text
     if not value or not line.text.endswith(value) or value.endswith(";") or assignment.appended:
         return None
