@@ -83,14 +83,14 @@ def security_settings(site: Site) -> list[SecuritySetting]:
 
 
 def setting_for(config: Config, pattern: str, level: str) -> Traced:
-    """The value that counts at `level` for a knob such as `SEC_{}_INTEGRITY`; empty if there is none."""
+    """Return the value that counts at `level` for a knob such as `SEC_{}_INTEGRITY`, or empty text."""
     levels = (level, *access_levels()[level].falls_back_on)
     values = (config.value(pattern.format(each)).strip() for each in levels)
     return next((value for value in values if value), Traced())
 
 
 def is_one_machine(site: Site) -> bool:
-    """A personal or test pool, which other hosts cannot join."""
+    """Return whether the pool is on the loopback address, so that other hosts cannot join it."""
     knobs = ("CONDOR_HOST", "COLLECTOR_HOST", "NETWORK_INTERFACE")
     values = (site.config.value(knob).text.strip().lower() for knob in knobs)
     return any(value in _LOOPBACK or value.rpartition(":")[0] in _LOOPBACK for value in values)

@@ -57,7 +57,7 @@ class Flaw(Protocol):
 
     @property
     def repairs(self) -> Sequence[Edit]:
-        """The edits that give what was meant, with a hole where that is not known."""
+        """Return the edits that give what was meant, with a hole where that is not known."""
 
 
 _FINDERS: dict[Cause, Callable[[Site], Iterable[Flaw]]] = {

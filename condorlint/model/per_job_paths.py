@@ -66,17 +66,23 @@ def _through_additions(site: Site) -> Iterator[PerJobPath]:
 
 
 def _through_transforms(site: Site) -> Iterator[PerJobPath]:
-    """These count under any condition, so they are not left to the model's one plain job."""
+    """Yield the ways in which routes and transforms make matching depend on a per-job value.
+
+    These count under any condition, so they are not left to the model's one plain job.
+    """
     stored: dict[tuple[bool, str], list[tuple[Script, ExpandedCommand]]] = {}
     for script in scripts(site):
-        for reading in script.commands if script.may_be_listed else ():
+        if not script.may_be_listed:
+            continue
+        for reading in script.commands:
             if reading.command.keyword in STORING or _copies_its_inputs(reading):
                 key = (script.kind is ScriptKind.JOB_TRANSFORM, reading.attribute.lower())
                 stored.setdefault(key, []).append((script, reading))
     pending: deque[tuple[Script, ExpandedCommand, str, list[Span]]] = deque(
         (script, reading, f"{script.title} makes the job's {reading.attribute}", [])
         for (_, name), setters in stored.items()
-        for script, reading in (setters if is_always_significant(name) else ())
+        if is_always_significant(name)
+        for script, reading in setters
     )
     while pending:
         script, reading, subject, way_in = pending.popleft()
@@ -92,7 +98,7 @@ def _through_transforms(site: Site) -> Iterator[PerJobPath]:
 
 
 def _copies_its_inputs(reading: ExpandedCommand) -> bool:
-    """Whether EVALSET's result differs wherever an input does, as a sum's does and a test's does not."""
+    """Return whether EVALSET's result differs wherever an input does. A sum's does, and a test's does not."""
     if reading.node is None or reading.command.keyword is not Keyword.EVALSET:
         return False
     return all(
@@ -111,7 +117,7 @@ def _is_matched_with_slots(script: Script) -> bool:
 
 
 def _names_in(site: Site, script: Script, reading: ExpandedCommand) -> Iterator[tuple[str, list[Span]]]:
-    """What the expression refers to in the job, and what `$(MY.x)` writes into its text."""
+    """Yield the job attributes that the command reads, directly or as `$(MY.x)`, each with its trail."""
     if reading.node is None:
         return
     is_evaluated = reading.command.keyword not in STORING
@@ -132,11 +138,16 @@ def _trail(text: Traced, node: Node) -> list[Span]:
 
 
 def _could_have_more(site: Site, explained: set[Span]) -> bool:
-    """Whether a per-job value is named where it might count. The model of the pool is slow to import."""
+    """Return whether a per-job value is named where it might count.
+
+    This is asked first because the model of the pool is slow to import.
+    """
     nodes = [each.node for each in knob_expressions(site) if _takes_part_in_matching(each)]
     names = {use.name for node in nodes if node for use in references(node)}
     for script in scripts(site):
-        for reading in script.commands if script.kind is ScriptKind.JOB_TRANSFORM else ():
+        if script.kind is not ScriptKind.JOB_TRANSFORM:
+            continue
+        for reading in script.commands:
             if reading.command.keyword in STORING and timing_of(reading.attribute) is not Timing.POLICY:
                 names.update(
                     name for name, trail in _names_in(site, script, reading) if trail[-1] not in explained
@@ -159,8 +170,10 @@ def _through_the_pool(site: Site) -> Iterator[PerJobPath]:
     removed_elsewhere = " ".join(site.neighbours.values("REMOVE_SIGNIFICANT_ATTRIBUTES")).lower()
     for key, sources in significance(site).sources.items():
         varying = per_job_attribute(key)
-        for source in sources if varying and key not in removed_elsewhere else ():
-            path = _path_of(source, varying) if varying else None
+        if not varying or key in removed_elsewhere:
+            continue
+        for source in sources:
+            path = _path_of(source, varying)
             if path is not None and path.trail[0].file in own_files:
                 yield path
 

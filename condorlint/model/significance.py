@@ -17,7 +17,10 @@ DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
 
 @per_site
 def significance(site: Site) -> Significance:
-    """From configuration alone: over the idle slots of each kind of worker in the pool, and a plain job."""
+    """Return the significant attributes, worked out from the configuration alone.
+
+    It considers a plain job, and the idle slots of each kind of worker in the pool.
+    """
     workers = (site.hosts_of("STARTD") if len(site.pool) > 1 else []) or [site]
     stocks = [stock_slots(worker.config_as("STARTD")) for worker in workers]
     found = significance_over(site, [slot for stock in stocks for slot in stock.slots])

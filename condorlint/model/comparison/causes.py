@@ -49,7 +49,10 @@ class ChangeCauses:
         self._found: dict[str, list[ChangeCause]] = {}
 
     def of(self, name: str) -> list[ChangeCause]:
-        """The knob's own edits, then those of the macros that it uses. Chains are long, so no recursion."""
+        """Return the causes of a knob's change: its own edits, then those of the macros that it uses.
+
+        Chains of macros can be long, so this does not recurse.
+        """
         pending, inputs = [name], dict[str, list[str]]()
         while pending:
             top = pending[-1]
@@ -95,7 +98,7 @@ class ChangeCauses:
 
 
 def _in_effect(config: Config, name: str) -> list[Definition]:
-    """The definitions that make up a knob's value, or may, in load order."""
+    """Return the definitions that make up a knob's value, or may do so, in load order."""
     found: list[Definition] = []
     definition = config.definition(name)
     while definition is not None:
@@ -108,7 +111,7 @@ def _in_effect(config: Config, name: str) -> list[Definition]:
 
 
 def _absent_from(config: Config, name: str, definitions: list[Definition]) -> list[Definition]:
-    """Those that `config` has nowhere, in effect or not."""
+    """Return those of `definitions` that `config` has nowhere, in effect or not."""
     default = config.default(name)
     lines = {written_key(each) for each in config.definitions_of(name)}
     built_in = set() if default is None else {written_key(default)}
@@ -121,7 +124,9 @@ def _absent_from(config: Config, name: str, definitions: list[Definition]) -> li
 
 def _names_in_conditions(config: Config, name: str) -> Iterator[str]:
     for definition in config.definitions_of(name):
-        for arm in () if definition.branch is None else definition.branch.lineage():
+        if definition.branch is None:
+            continue
+        for arm in definition.branch.lineage():
             for condition in (arm.opening.value.text, arm.statement.value.text):
                 yield from sorted(names_mentioned(condition))
                 yield from condition.upper().partition("DEFINED ")[2].split()

@@ -63,7 +63,7 @@ class _View:
         self._causes = ChangeCauses(self.old, self.new)
 
     def names(self) -> set[str]:
-        """All that can differ: what either side sets, and the defaults that change or use what does."""
+        """Return the names that can differ: those either side sets, and the defaults that may change."""
         old, new = self.old.config, self.new.config
         revised = defaults(old.version).items() ^ defaults(new.version).items()
         users = _defaults_by_macro(new.version)
@@ -84,7 +84,7 @@ class _View:
         return differ(name, old, new) and not (is_new_fact and not (old.text and new.text))
 
     def adds_to(self, general: _View, name: str) -> bool:
-        """Whether a change for this reader is other than the one that all see."""
+        """Return whether this reader sees a change other than the one that all readers see."""
         sides = ((self.old[name], general.old[name]), (self.new[name], general.new[name]))
         has_own = any(own.definition and own.definition.prefix for own, _ in sides)
         return has_own or any(differ(name, own, usual) for own, usual in sides)
@@ -110,7 +110,7 @@ class _View:
 
 
 def knob_changes(pair: SitePair) -> list[KnobChange]:
-    """In order of name."""
+    """Return the knobs whose values differ between the two sites, in order of name."""
     general = _View(pair, _TOOL, is_general=True)
     readers = [] if pair.new.request.subsystem or pair.new.request.local_name else _readers(general)
     if _TOOL in readers:
@@ -127,7 +127,10 @@ def knob_changes(pair: SitePair) -> list[KnobChange]:
 
 
 def _general_names(view: _View, pair: SitePair, readers: list[str]) -> set[str]:
-    """A prefixed name that has no view of its own is compared as it stands."""
+    """Return the names to compare in the general view.
+
+    A prefixed name that has no view of its own is compared as it stands.
+    """
     request = pair.new.request
     chosen = {name.upper() for name in (request.subsystem, request.local_name) if name}
     names = [(name, *split_prefix(name)) for name in view.names()]
@@ -138,7 +141,7 @@ def _general_names(view: _View, pair: SitePair, readers: list[str]) -> set[str]:
 
 @cache
 def _defaults_by_macro(version: Version) -> dict[str, set[str]]:
-    """The built-in defaults that use each name."""
+    """Return, for each macro, the built-in defaults that use it."""
     users: dict[str, set[str]] = {}
     for name, text in defaults(version).items():
         if "$" in text:
@@ -160,13 +163,12 @@ def _readers(view: _View) -> list[str]:
 
 
 def _readers_of(config: Config) -> Iterator[str]:
-    """Those that have a prefix in it, and those that its conditions or includes can tell apart."""
+    """Yield the daemons that have a prefix in `config`, or that its conditions or includes tell apart."""
     yield from (each.prefix for each in config.definitions if each.prefix and "." not in each.prefix)
     for step in config.steps:
         names = names_mentioned(step.statement.value.text)
-        names.update(
-            each.name.upper() for each in (step.expansion.all_references() if step.expansion else ())
-        )
+        if step.expansion:
+            names.update(each.name.upper() for each in step.expansion.all_references())
         yield from (name[2:] for name in names if name.startswith("IS") and name[2:] in SUBSYSTEMS)
         is_assignment = step.statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
         steers_loading = not is_assignment or step.statement.name.text.upper().startswith("LOCAL_CONFIG_")

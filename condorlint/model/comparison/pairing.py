@@ -10,7 +10,7 @@ _T = TypeVar("_T")
 
 
 def unmatched(items: Iterable[_T], others: Iterable[_T], key: Callable[[_T], Hashable]) -> list[_T]:
-    """The `items` that are left when each of the `others` has cancelled one with its key."""
+    """Return the `items` that are left when each of the `others` has cancelled one with its key."""
     available = Counter(map(key, others))
     left = []
     for item in items:

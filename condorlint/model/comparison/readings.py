@@ -41,7 +41,7 @@ def differ(name: str, old: ComparableValue, new: ComparableValue) -> bool:
 
 
 def written_key(definition: Definition) -> Key:
-    """Equal for two lines that say the same, wherever they are."""
+    """Return a key that is equal for two lines that say the same, wherever they are."""
     return (definition.key, *key_of(definition.written.text, form_of(definition.knob)))
 
 
@@ -75,7 +75,10 @@ class ComparableValues(dict[str, ComparableValue]):
         return ComparableValue(definition, spelt_out(expansion.value), used)
 
     def _with_alternatives(self, name: str, reading: ComparableValue) -> ComparableValue:
-        """After an `if` whose truth is unknown the value is unknown, but an edit to an arm still counts."""
+        """Return `reading`, or a row for each alternative if an `if` of unknown truth sets the knob.
+
+        The value is then unknown, but an edit to an arm still counts.
+        """
         assert reading.definition is not None
         own = [each for each in self.config.definitions_of(name) if each.key == reading.definition.key]
         if not any(each.taken is None for each in own):
@@ -93,11 +96,12 @@ class ComparableValues(dict[str, ComparableValue]):
             rows += [
                 ComparableLine(guard + row.text, (*key_of(guard), *row.key)) for row in each.as_rows(form)
             ]
-            rows += [] if each.text else [ComparableLine(guard + "(empty)", key_of(guard))]
+            if not each.text:
+                rows.append(ComparableLine(guard + "(empty)", key_of(guard)))
         return _of_rows(reading.definition, rows, tuple(used))
 
     def _guard(self, definition: Definition) -> str:
-        """Such as `if $ENV(BIG): `."""
+        """Return the undecided conditions around a definition, as text such as `if $ENV(BIG): `."""
         arms = [] if definition.branch is None else list(definition.branch.lineage())
         lines = [
             line.line.text

@@ -99,7 +99,10 @@ def _distance(
 
 
 def _word_distance(word: str, theirs: str, is_alone: bool) -> int | None:
-    """One changed letter makes a short word another word: `RequestTPUs` is not `RequestCpus`."""
+    """Return how far `word` is from `theirs`, or None if it is another word and not a slip.
+
+    One changed letter can make a short word another word: `RequestTPUs` is not `RequestCpus`.
+    """
     shorter, longer = sorted((word, theirs), key=len)
     distance = edit_distance(word, theirs, 2)
     if distance == 1 and sorted(word) == sorted(theirs):

@@ -33,7 +33,7 @@ def is_plain_text(text: str) -> bool:
 
 
 def is_bare_text(node: Node, expression: SiteExpression, site: Site, is_string: bool = False) -> bool:
-    """Whether `node` is a word, or words joined by `.`, `-` or `/`, none of which names anything."""
+    """Return whether `node` is a word, or words joined by `.`, `-` or `/`, none of which names anything."""
     text = expression.text_of(node)
     if _is_host_text(text):
         return re.fullmatch(_JOINED_WORDS, _with_host_words(text)) is not None
@@ -60,17 +60,20 @@ def _are_joined_words(
 
 
 def _with_host_words(text: str) -> str:
-    """With a word in place of each unknown fact about the host, if nothing else is unknown."""
+    """Return the text with a word for each unknown fact about the host, if nothing else is unknown."""
     return re.sub(_HOST_NAMES, "host", reveal(text)) if _is_host_text(text) else text
 
 
 def _is_host_text(text: str) -> bool:
-    """Whether it has unknown text, all of it facts about the host that are known to be bare words."""
+    """Return whether the text has holes, and all are facts about the host that are bare words."""
     return has_hole(text) and "$" not in text and "$" not in re.sub(_HOST_NAMES, "", reveal(text))
 
 
 def _may_be_an_attribute(name: str, expression: SiteExpression, site: Site, is_compared: bool) -> bool:
-    """Jobs and cron probes bring attributes that no file shows, so the spelling has to decide."""
+    """Return whether a name that the site does not know may still be meant as an attribute.
+
+    Jobs and cron probes bring attributes that no file shows, so the spelling has to decide.
+    """
     if name.lower() == (expression.attribute or "").lower() or expression.keyword is Keyword.EVALMACRO:
         return True
     if not is_compared and expression.keyword is Keyword.EVALSET:

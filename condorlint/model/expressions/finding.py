@@ -89,7 +89,10 @@ def _in_knobs(site: Site) -> list[SiteExpression]:
 
 
 def _publishing(site: Site, knob: str) -> tuple[Listing, ...]:
-    """`SLOT1_Name` and `SLOT_TYPE_1_Name` give some slots their own value of a listed `Name`."""
+    """Return the list items that publish this knob as an attribute.
+
+    `SLOT1_Name` and `SLOT_TYPE_1_Name` give some slots their own value of a listed `Name`.
+    """
     found = listings(site).get(knob, [])
     if not found and knob.startswith("SLOT") and (own := re.fullmatch(r"SLOT(?:_TYPE_)?\d+_(\w+)", knob)):
         found = [each for each in listings(site).get(own[1], ()) if each.kind.ad == "slot"]
@@ -97,7 +100,10 @@ def _publishing(site: Site, knob: str) -> tuple[Listing, ...]:
 
 
 def _may_be_listed(site: Site, value: KnobValue, knob: ExpressionKnob, lists: dict[str, set[str]]) -> bool:
-    """Until its list names it, a named policy is only a macro. A fragment's list may be elsewhere."""
+    """Return whether a named policy's list names it, or may do so out of view.
+
+    Until then the policy is only a macro.
+    """
     items = lists.get(knob.listed_in or "", set())
     if (knob.item or "").upper() in items:
         return True

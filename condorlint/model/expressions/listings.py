@@ -21,7 +21,10 @@ class Listing(NamedTuple):
 
 @per_site
 def listings(site: Site) -> dict[str, list[Listing]]:
-    """The items of every `*_ATTRS` list, by upper-case name. `+Name` and `MY.Name` count as `Name`."""
+    """Return the items of every `*_ATTRS` and `*_EXPRS` list, by upper-case name.
+
+    `+Name` and `MY.Name` count as `Name`.
+    """
     daemons = [word.text for word in site.config.words("DAEMON_LIST")]
     found: dict[str, list[Listing]] = {}
     for value in knob_values(site):

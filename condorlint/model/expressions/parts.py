@@ -19,15 +19,17 @@ class TextRange(NamedTuple):
 
 
 def are_written_together(one: Node | TextRange, other: Node | TextRange, expression: SiteExpression) -> bool:
-    """Whether both parts stand in the same definition, so that no macro brings in just one of them."""
+    """Return whether both parts stand in the same definition, so that no macro brings in just one."""
     first, second = (expression.text.origin(each.start, each.end) for each in (one, other))
     return first is not None and second is not None and first.via == second.via
 
 
 def job_macros(expression: SiteExpression) -> Iterator[tuple[TextRange, str]]:
-    """Each `$(MY.name)` in a statement of a transform, with the name."""
+    """Yield the range and the name of each `$(MY.name)` in a statement of a transform."""
     text = expression.text.text
-    for start, end in hole_ranges(text) if expression.script else ():
+    if not expression.script:
+        return
+    for start, end in hole_ranges(text):
         label = reveal(text[start:end])
         if label.upper().startswith("$(MY.") and (name := label[5:-1].partition(":")[0]).isidentifier():
             yield TextRange(start, end), name

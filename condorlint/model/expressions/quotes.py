@@ -58,7 +58,7 @@ class QuotedTwice(NamedTuple):
 
     @property
     def with_its_quotes(self) -> Span | None:
-        """The whole string, if it holds nothing but the reference."""
+        """Return the span of the whole string, if it holds nothing but the reference."""
         span = self.reference
         around = Span(span.file, max(span.start - 1, 0), span.end + 1)
         return around if around.text == f'"{span.text}"' else None
@@ -108,7 +108,7 @@ def _may_be_text(expression: SiteExpression) -> bool:
 
 
 def _quoted_in_quotes(expression: SiteExpression) -> Iterator[tuple[str, Span]]:
-    """Each macro whose first character is a quote that closes a string opened outside it."""
+    """Yield each macro whose first character is a quote that closes a string opened outside it."""
     text = expression.text
     if text.text.replace('\\"', "").count('"') % 2:
         return

@@ -46,7 +46,7 @@ class SiteAttributes:
             self._spellings.setdefault(name.lower(), name)
 
     def added_to(self, name: str) -> set[str]:
-        """The ads to which the site adds `name`; "any" among them if it could be in all."""
+        """Return the ads to which the site adds `name`, with "any" among them if it could be in all."""
         if self._settings.knows_attribute(name):
             return {"any"}
         found = self._ads.get(name.lower(), set())
@@ -58,7 +58,7 @@ class SiteAttributes:
         return [self._spellings[key] for key, ads in self._ads.items() if ad in ads]
 
     def has(self, ad: str | None, name: str) -> bool:
-        """Whether HTCondor or the site is known to put `name` in that kind of ad."""
+        """Return whether HTCondor or the site is known to put `name` in that kind of ad."""
         added, own = self.added_to(name), own_attribute(name)
         if ad is None or ad == "empty":
             return False
@@ -71,13 +71,13 @@ class SiteAttributes:
         )
 
     def is_known(self, name: str) -> bool:
-        """Whether any ad has it, or it fits a pattern of HTCondor's such as `Request<NAME>`."""
+        """Return whether any ad has `name`, or it fits a pattern of HTCondor's such as `Request<NAME>`."""
         return bool(self.added_to(name)) or find_attribute(name) is not None or _is_slot_policy(name)
 
 
 @lru_cache(maxsize=4096)
 def own_attribute(name: str) -> Attribute | None:
-    """HTCondor's attribute of exactly that name."""
+    """Return HTCondor's attribute of exactly that name, if there is one."""
     return find_attribute(name) if name.lower() in _own_names() else None
 
 
@@ -87,7 +87,7 @@ def _own_names() -> frozenset[str]:
 
 
 def _is_slot_policy(name: str) -> bool:
-    """The startd keeps its policy in the slot ad, under the knobs' names."""
+    """Return whether the name is a policy knob of the startd, which keeps those in the slot ad."""
     knob = expression_knobs().get(name.upper())
     return knob is not None and knob.evaluators[0] == "startd"
 
@@ -101,8 +101,9 @@ def site_attributes(site: Site) -> SiteAttributes:
         for name in _written_by_transforms(member):
             found.add(name, "job")
     for knob in site.surroundings.values:
-        for text in site.neighbours.values(knob) if _is_wanted(knob) else ():
-            _read_neighbour(found, knob, text)
+        if _is_wanted(knob):
+            for text in site.neighbours.values(knob):
+                _read_neighbour(found, knob, text)
     return found
 
 
@@ -136,7 +137,10 @@ def _read_setting(found: SiteAttributes, knob: str, text: str) -> None:
 
 
 def _read_neighbour(found: SiteAttributes, knob: str, text: str) -> None:
-    """Its text is not expanded or parsed, since it only ever silences findings."""
+    """Add to `found` the attributes that a neighbour's knob may define.
+
+    Its text is not expanded or parsed, since it only ever silences findings.
+    """
     _read_setting(found, knob, re.sub(rf"(?i)\$\({re.escape(knob)}:?\)", "", text))
     if knob.startswith(("JOB_ROUTER_", "JOB_TRANSFORM_")):
         _add_all(

@@ -53,7 +53,7 @@ class SiteExpression(Expression[Optional[Node]]):
         syntax: Syntax = Syntax.OLD,
         prefix: bool = False,
     ) -> None:
-        """With `prefix`, HTCondor ignores what follows the first complete expression."""
+        """Parse `text`. With `prefix`, HTCondor ignores what follows the first complete expression."""
         self.version = value.config.version
         super().__init__(text, *try_to_parse(text.text, self.version, syntax, prefix))
         self.name = name  # as messages give it: "START", "SET Queue in route Local"
@@ -78,7 +78,7 @@ class SiteExpression(Expression[Optional[Node]]):
 
     @property
     def has_unknown_text(self) -> bool:
-        """Whether it may fail to parse only because of a hole, or of text that an installer fills in."""
+        """Return whether it may fail to parse only because of a hole, or of an installer's placeholder."""
         return self.error is not None and (self.error.beside_hole or has_placeholder(self.text.text))
 
     @property
@@ -87,7 +87,7 @@ class SiteExpression(Expression[Optional[Node]]):
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """In written order, parents first."""
+        """Return the nodes of the tree in written order, parents first."""
         return [] if self.node is None else list(tree.walk(self.node))
 
     @cached_property
@@ -104,13 +104,13 @@ class SiteExpression(Expression[Optional[Node]]):
 
     @cached_property
     def leftover(self) -> str:
-        """The text after the expression that HTCondor ignores, unless it is a comment."""
+        """Return the text after the expression that HTCondor ignores, unless it is a comment."""
         rest = "" if self.node is None else self.text.text[self.node.end :].strip()
         return "" if rest.startswith(("//", "/*", "#")) else rest
 
     @property
     def is_read_whole(self) -> bool:
-        """Whether it parses, up to any stray closing marks, so that the tree is what the author wrote."""
+        """Return whether it parses, up to any stray closing marks, so that the tree is what was written."""
         return self.node is not None and not self.leftover.strip(");} ")
 
     @property
@@ -119,27 +119,30 @@ class SiteExpression(Expression[Optional[Node]]):
 
     @property
     def may_be_plain_text(self) -> bool:
-        """Whether the knob is documented to take text that is no expression, as MOUNT_UNDER_SCRATCH is."""
+        """Return whether the knob is documented to take plain text too, as MOUNT_UNDER_SCRATCH is."""
         return self.falls_back_to_text and not self.name.upper().endswith("_EXPR")
 
     @property
     def is_negotiated(self) -> bool:
-        """Whether the negotiator evaluates it for each slot that it considers."""
+        """Return whether the negotiator evaluates it for each slot that it considers."""
         if self.knob is not None:
             return "negotiator" in self.knob.evaluators and "slot" in (self.my, self.target)
         return self.keyword in STORING and (self.attribute or "").lower() in ("requirements", "rank")
 
     def source(self, node: Node) -> str:
-        """The text of `node`, to quote in a message."""
+        """Return the text of `node`, shortened to quote in a message."""
         return shorten(self.text_of(node))
 
     def trail(self, start: int, end: int) -> list[Span]:
-        """From the expression's own lines, through each macro, to the text itself."""
+        """Return the spans that lead from the expression's own lines, through each macro, to this text."""
         return _trail_of(self.text.origin(start, end), self.definition)
 
 
 def _trail_of(origin: Origin | None, definition: Definition) -> list[Span]:
-    """The way to some text in the value of `definition`, without the steps by which a knob extends itself."""
+    """Return the spans that lead to some text in the value of `definition`.
+
+    The steps by which a knob extends itself are left out.
+    """
     if origin is None:
         return [definition.span]
     knob = definition.knob

@@ -9,7 +9,7 @@ from condorlint.source.files import SourceFile, Span
 
 
 def unparsable_at(site: Site, span: Span) -> SiteExpression | None:
-    """The expression whose syntax error starts where `span` does."""
+    """Return the expression whose syntax error starts where `span` does, if there is one."""
     return _by_place(site).get((span.file, span.start))
 
 

@@ -56,12 +56,12 @@ def comparisons(expression: SiteExpression) -> Iterator[Comparison]:
 
 
 def noun_for(types: Types) -> str | None:
-    """Such as "a number"; None if the types are unknown or mixed."""
+    """Return a noun such as "a number", or None if the types are unknown or mixed."""
     return next((noun for noun, kind in _NOUNS.items() if types and types <= kind), None)
 
 
 def number_of(node: Node, expression: SiteExpression) -> int | float | None:
-    """The value of a number, or of arithmetic on numbers."""
+    """Return the value of a number or of arithmetic on numbers, and None for anything else."""
     for each in tree.walk(node):
         if not isinstance(each, (tree.Literal, tree.Parentheses, tree.Unary, tree.Chain)):
             return None
@@ -72,7 +72,7 @@ def number_of(node: Node, expression: SiteExpression) -> int | float | None:
 
 
 def ads_searched(reference: tree.Reference, expression: SiteExpression) -> list[str]:
-    """The kinds of ad in which the name is looked up, in order."""
+    """Return the kinds of ad in which the name is looked up, in order."""
     sides = {
         Scope.BARE: (expression.my, expression.target),
         Scope.MY: (expression.my,),
@@ -109,7 +109,10 @@ def _attribute_types(reference: tree.Reference, expression: SiteExpression, site
 
 @per_site
 def _published_types(site: Site) -> dict[str, Types]:
-    """Of the attributes that the configuration publishes, where all its definitions are alike constants."""
+    """Return the types of the attributes that the configuration publishes, by lower-case name.
+
+    A type is known only if all of the attribute's definitions are constants of that type.
+    """
     found: dict[str, Types] = {}
     for each in sound_expressions(site):
         if each.attribute is not None and each.script is None and each.node is not None:

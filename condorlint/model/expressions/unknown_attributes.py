@@ -72,7 +72,7 @@ def _by_expression(site: Site) -> dict[SiteExpression, dict[tree.Reference, Unkn
 
 @per_site
 def times_named(site: Site) -> Counter[str]:
-    """How many expressions refer to each lower-case name."""
+    """Return how many expressions refer to each lower-case name."""
     names = ({each.name.lower() for each in expression.references} for expression in sound_expressions(site))
     return Counter(name for found in names for name in found)
 
@@ -155,7 +155,10 @@ class _Reader:
         return None if is_built_in and not name.isupper() else UnknownAttribute(reference, Intention.MACRO)
 
     def _variables_of(self, expression: SiteExpression) -> set[str]:
-        """Without those that are computed from a job attribute of the same name."""
+        """Return the upper-case variables of the expression's script.
+
+        Those that are computed from a job attribute of the same name are left out.
+        """
         body = expression.script
         if body is None or body.transform.is_bracketed:
             return set()
@@ -177,7 +180,7 @@ def _names_bare(text: str, name: str) -> bool:
 
 
 def _as_value_of(other: Node | None, reference: tree.Reference) -> UnknownAttribute | None:
-    """`State == Claimed` or `JobStatus == HELD`."""
+    """Recognise a bare word that is meant as a value of `other`: `State == Claimed`, `JobStatus == HELD`."""
     if not isinstance(other, tree.Reference) or reference.scope is not Scope.BARE:
         return None
     word = reference.name.lower()

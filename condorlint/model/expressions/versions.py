@@ -36,7 +36,7 @@ class SuffixedNumber(NamedTuple):
 
     @property
     def product(self) -> str:
-        """What it means to the versions that read it."""
+        """Return the number as a product, which is what it means to the versions that read its unit."""
         return " * ".join([self.written[:-1], *["1024"] * _POWERS[self.literal.unit]])
 
     @property

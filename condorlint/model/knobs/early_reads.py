@@ -12,7 +12,7 @@ from condorlint.project.site import Site, per_site
 
 @per_site
 def early_reads(site: Site) -> list[tuple[LoadStep, list[str]]]:
-    """Each condition and `include` that some host reaches, with the names that it looks up."""
+    """Return each condition and `include` that some host reaches, with the names that it looks up."""
     found = []
     for step in site.config.steps:
         if step.statement.kind is StatementKind.INCLUDE:

@@ -58,7 +58,7 @@ def _misspelling(site: Site, definition: Definition) -> Misspelling | None:
 
 
 def _is_doubtful(site: Site, knob: Knob) -> bool:
-    """Whether only a broad pattern vouches for the name, with a part that nothing else mentions."""
+    """Return whether only a broad pattern vouches for the name, with a part that nothing else mentions."""
     if not knob.is_broad or knob.name.startswith("AUTO_USE_"):
         return False
     part = (knob.part("NAME") or "").partition(".")[0]
@@ -76,13 +76,13 @@ def _is_plausible(name: str, guess: SpellingGuess) -> bool:
 
 
 def _is_suffixed(name: str, guess: SpellingGuess) -> bool:
-    """As in START_EXPR or STARTD_RANK, where the one-word knob is an expression."""
+    """Return whether the name is a one-word knob with something added, as in START_EXPR or STARTD_RANK."""
     is_decorated = name in (f"{guess.name}_EXPR", f"{guess.name}_EXPRESSION", f"STARTD_{guess.name}")
     return is_decorated and "_" not in guess.name and guess.name not in SUBSYSTEMS
 
 
 def _beats(guess: SpellingGuess, pattern: Knob, name: str) -> bool:
-    """Whether the near miss explains the name better than the broad pattern that it fits."""
+    """Return whether the near miss explains the name better than the broad pattern that it fits."""
     meant = find_knob(guess.name)
     if meant is None or meant.name == pattern.name:
         return False

@@ -38,7 +38,7 @@ class ListItem(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As spelt. In SUBMIT_ATTRS, `+Name` and `MY.Name` stand for `Name`."""
+        """Return the name as it is spelt. In SUBMIT_ATTRS, `+Name` and `MY.Name` stand for `Name`."""
         return _bare(self.word.text)
 
 
@@ -69,7 +69,10 @@ class ListMismatches(NamedTuple):
 
 @per_site
 def disagreements(site: Site) -> ListMismatches:
-    """As far as the site's own files tell: a fragment's other half may be elsewhere."""
+    """Return the names that are listed but not defined, and those that are defined but not listed.
+
+    This goes only as far as the site's own files tell: a fragment's other half may be elsewhere.
+    """
     unlisted = list(_unlisted(site))
     missing = [item for item in items(site) if not _is_defined(site, item)]
     spare = _Spare(site, unlisted, len(missing)) if missing else None
@@ -81,7 +84,7 @@ def disagreements(site: Site) -> ListMismatches:
 
 @per_site
 def items(site: Site) -> list[ListItem]:
-    """The names that the site's own text puts in lists, each once."""
+    """Return the names that the site's own text puts in lists, each once."""
     found: dict[tuple[str, str], ListItem] = {}
     for value in knob_values(site):
         kind = list_kind(value.definition.knob)
@@ -137,7 +140,7 @@ def _local_names(site: Site) -> set[str]:
 
 @per_site
 def _ever_listed(site: Site) -> dict[NamedList, set[str]]:
-    """Also in a list that is overridden or misspelt, which is a mistake of its own or a choice."""
+    """Return the upper-case names in each kind of list, even in one that is overridden or misspelt."""
     meant = {each.definition: each.meant.replace("<SUBSYS>", "SCHEDD") for each in misspellings(site)}
     found: dict[NamedList, set[str]] = {}
     for definition in site.config.definitions:
@@ -170,7 +173,7 @@ def _unlisted(site: Site) -> Iterator[ListMember]:
 
 @per_site
 def open_lists(site: Site) -> set[NamedList]:
-    """Those to which unknown text or a placeholder could add any name."""
+    """Return the lists to which unknown text or a placeholder could add any name."""
     return {kind for kind, names in _ever_listed(site).items() if any(map(_NOT_A_NAME.search, names))}
 
 
@@ -180,7 +183,7 @@ def list_is_set(site: Site, kind: NamedList) -> bool:
 
 @per_site
 def names_are_known(site: Site) -> bool:
-    """Whether every knob's name is in view, so that one which is missing is undefined."""
+    """Return whether every knob's name is in view, so that one which is missing is undefined."""
     config = site.config
     is_cut_short = any(problem.is_fatal for problem in config.problems)
     has_unknown_names = any(has_hole(step.statement.name.text) for step in config.steps)
@@ -252,7 +255,10 @@ def _is_extra(definition: Definition, kind: NamedList) -> bool:
 
 
 def _closest(name: str, choices: list[str]) -> str | None:
-    """Names that differ only in their numbers, such as SCHEDD and SCHEDD2, are different on purpose."""
+    """Return the choice that `name` is probably a slip for, if there is one.
+
+    Names that differ only in their numbers, such as SCHEDD and SCHEDD2, are different on purpose.
+    """
     stem = re.sub("[0-9]", "", name.upper())
     others = (
         each for each in choices if each.upper() == name.upper() or re.sub("[0-9]", "", each.upper()) != stem

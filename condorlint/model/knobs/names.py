@@ -23,7 +23,7 @@ _PLAIN_NAME = re.compile(r"[\w.]+", re.ASCII)
 
 @per_site
 def named_definitions(site: Site) -> list[Definition]:
-    """The written definitions whose names are wholly known, and mean what they seem to."""
+    """Return the written definitions whose names are wholly known, and mean what they seem to."""
     return [
         each
         for each in written_definitions(site)
@@ -33,7 +33,7 @@ def named_definitions(site: Site) -> list[Definition]:
 
 @per_site
 def words_mentioned(site: Site) -> set[str]:
-    """Each word of a value or condition, in upper case. A knob's mention of itself does not count."""
+    """Return each word of a value or condition, in upper case, except a knob's mention of itself."""
     found: set[str] = set()
     for step in site.as_written.config.steps:
         statement = step.statement
@@ -44,7 +44,7 @@ def words_mentioned(site: Site) -> set[str]:
 
 @per_site
 def site_daemons(site: Site) -> frozenset[str]:
-    """The upper-case names that any DAEMON_LIST in view may hold."""
+    """Return the upper-case names that any DAEMON_LIST in view may hold."""
     config = site.config
     own = [
         config.expansion_of(each).value.text
@@ -55,7 +55,7 @@ def site_daemons(site: Site) -> frozenset[str]:
 
 
 def daemons_in(site: Site, name: str) -> frozenset[str]:
-    """The daemons that the site adds, and whose names are words of `name`."""
+    """Return the daemons that the site adds, and whose names are words of `name`."""
     return frozenset(each for each in _added_daemons(site) if f"_{each}_" in f"_{name}_")
 
 
@@ -65,7 +65,7 @@ def _added_daemons(site: Site) -> list[str]:
 
 
 def knob_of(site: Site, name: str) -> Knob | None:
-    """As `find_knob`, with the daemons that the site adds."""
+    """Look a knob up as `find_knob` does, but also knowing the daemons that the site adds."""
     knob = find_knob(name)
     if knob is None or knob.is_broad:
         daemons = daemons_in(site, name)
@@ -74,23 +74,23 @@ def knob_of(site: Site, name: str) -> Knob | None:
 
 
 def is_written(text: Traced) -> bool:
-    """Whether the text is the site's own, and not a template's or a default."""
+    """Return whether the text is the site's own, and not a template's or a default."""
     origin = text.origin()
     return origin is not None and origin.span.file.editable
 
 
 def items_in(value: Traced) -> list[Traced]:
-    """The items of a list, up to a trailing comment, which is a mistake of its own."""
+    """Return the items of a list, up to a trailing comment, which is a mistake of its own."""
     return value.slice(0, (value.text + "#").index("#")).words()
 
 
 def is_used_as_macro(site: Site, name: str) -> bool:
-    """Whether the site refers to `$(name)`, or says that something else reads it."""
+    """Return whether the site refers to `$(name)`, or says that something else reads it."""
     return name in macros_used(site) or site.settings.knows_knob(name)
 
 
 def is_used(site: Site, name: str) -> bool:
-    """Whether anything in view names the upper-case `name`, or names a daemon or attribute that it is for."""
+    """Return whether anything in view names the upper-case `name`, or its daemon and attribute."""
     mentioned = words_mentioned(site)
     first, _, rest = name.partition("_")
     return (
@@ -104,7 +104,7 @@ def is_used(site: Site, name: str) -> bool:
 
 @cache
 def built_in_macros(version: Version) -> frozenset[str]:
-    """The names that HTCondor detects, or that its own defaults and templates refer to."""
+    """Return the names that HTCondor detects, or that its own defaults and templates refer to."""
     bodies = (each.body for category in templates(version).values() for each in category.values())
     text = "\n".join((*bodies, *(value for value in defaults(version).values() if "$" in value)))
     return detected_names(version).union(names_mentioned(text))

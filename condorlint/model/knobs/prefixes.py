@@ -27,7 +27,7 @@ def ineffective_prefixes(site: Site) -> list[IneffectivePrefix]:
 
 
 def _is_dotted_knob(definition: Definition) -> bool:
-    """Concurrency limits may have dots in their names, and `MY.x` is for SUBMIT_ATTRS."""
+    """Return whether the dot is part of the name, as in a concurrency limit or SUBMIT_ATTRS's `MY.x`."""
     return definition.prefix == "MY" or definition.knob.endswith("_LIMIT")
 
 

@@ -41,7 +41,7 @@ def _is_gone(site: Site, name: str, fate: Retirement) -> bool:
 
 
 def is_under_version_test(definition: Definition) -> bool:
-    """Whoever wrote the test has thought about versions."""
+    """Return whether the definition is under an `if version`, whose author has thought about versions."""
     return definition.branch is not None and definition.branch.tests_version
 
 

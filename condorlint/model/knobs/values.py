@@ -48,12 +48,12 @@ class KnobValue(NamedTuple):
 
     @property
     def has_unknown_text(self) -> bool:
-        """Whether part of the value is a hole, or is left for an installer to fill in."""
+        """Return whether part of the value is a hole, or is left for an installer to fill in."""
         return has_hole(self.text.text) or is_placeholder(self.text.text)
 
     @property
     def is_another_language(self) -> bool:
-        """A transform or submit template, whose macros are expanded later, with variables of their own."""
+        """Return whether it is a transform or a submit template, whose macros are expanded later."""
         knob = self.definition.knob
         return script_kind(knob) is not None or (
             knob.startswith("SUBMIT_TEMPLATE_") and knob != "SUBMIT_TEMPLATE_NAMES"
@@ -62,7 +62,7 @@ class KnobValue(NamedTuple):
 
 @per_site
 def written_definitions(site: Site) -> list[Definition]:
-    """Every assignment in the user's files, overridden ones too, unless no host takes its branch."""
+    """Return every assignment in the user's files, overridden ones too, unless no host takes its branch."""
     restated = _restated_defaults(site.config)
     return [
         definition
@@ -73,7 +73,7 @@ def written_definitions(site: Site) -> list[Definition]:
 
 @per_site
 def knob_values(site: Site) -> list[KnobValue]:
-    """The definitions, from files and templates, that some daemon on some host may end up with.
+    """Return the definitions, from files and templates, that some daemon on some host may end up with.
 
     One that a later line extends is part of that line's value, and is not listed by itself.
     """
@@ -90,7 +90,7 @@ def knob_values(site: Site) -> list[KnobValue]:
 
 @per_site
 def load_problems(site: Site) -> list[ConfigProblem]:
-    """What goes wrong while loading, for tools or for any daemon that reads something else."""
+    """Return what goes wrong while loading, for tools or for any daemon that reads something else."""
     configs = [site.config, *(_config_for(site, reader) for reader in _readers(site))]
     worst: dict[tuple[ConfigFault, Span], ConfigProblem] = {}
     for problem in (problem for config in configs for problem in config.problems):
@@ -106,21 +106,22 @@ def load_problems_of(troubles: Collection[ConfigFault], site: Site) -> list[Conf
 
 @per_site
 def macros_of_transforms(site: Site) -> set[str]:
-    """The macros that transforms use, which they expand with their own variables and the job in view."""
+    """Return the macros that transforms use, and expand with their own variables and the job in view."""
     bodies = (value for value in knob_values(site) if value.is_another_language)
     return {used.name.upper() for value in bodies for used in value.expansion.all_references()}
 
 
 @per_site
 def macros_used(site: Site) -> set[str]:
-    """The knobs, in upper case and without prefixes, that the site's other values or conditions refer to."""
+    """Return the knobs that the site's other values or conditions refer to, upper-case and unprefixed."""
     used: set[str] = set()
     for step in site.config.steps:
         statement = step.statement
         names = names_mentioned(f"{statement.name.text} {statement.between.text} {statement.value.text}")
         own = statement.name.text.upper()
         used |= names - {own, split_prefix(own)[1]}
-        used.update(each.name.upper() for each in (step.expansion.references if step.expansion else ()))
+        if step.expansion:
+            used.update(each.name.upper() for each in step.expansion.references)
     for value in knob_values(site):
         used.update(reference.name.upper() for reference in value.expansion.references)
     if site.as_written is not site:
@@ -143,7 +144,7 @@ def _reader_of(definition: Definition) -> str | None:
 
 @per_site
 def _readers(site: Site) -> list[str]:
-    """The subsystems and local names that read something other than tools do."""
+    """Return the subsystems and local names that read something other than tools do."""
     config = site.config
     if site.request.subsystem or site.request.local_name:
         return []
@@ -183,11 +184,13 @@ def _is_relevant(definition: Definition) -> bool:
 
 
 def _restated_defaults(config: Config) -> set[Definition]:
-    """A dump lists every default, and those are not the site's doing."""
+    """Return the lines of a dump that only repeat a default, and so are not the site's doing."""
     dumps = {document.file for document in config.documents if document.is_dump}
+    if not dumps:
+        return set()
     return {
         definition
-        for definition in (config.definitions if dumps else ())
+        for definition in config.definitions
         if definition.span.file in dumps
         and (default := config.default(definition.name)) is not None
         and default.raw.text.split() == definition.raw.text.split()

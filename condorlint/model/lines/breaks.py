@@ -115,7 +115,7 @@ def _glued_words(statement: Statement) -> GluedWords | None:
 
 
 def _continues(site: Site, statement: Statement, rest: Statement) -> bool:
-    """Whether `rest` is the second half of `statement`."""
+    """Return whether `rest` is the second half of `statement`."""
     is_no_statement = _is_refused(site, rest) or _is_a_comparison(rest)
     if not (is_no_statement or _is_one_more_pair(statement, rest)) or has_hole(rest.name.text):
         return False
@@ -133,14 +133,14 @@ def _is_refused(site: Site, statement: Statement) -> bool:
 
 
 def _is_a_comparison(rest: Statement) -> bool:
-    """`A == b` and `A <= b` are read as assignments to A."""
+    """Return whether the line is like `A == b` or `A <= b`, which HTCondor reads as an assignment to A."""
     return rest.kind is StatementKind.ASSIGNMENT and (
         rest.value.text.startswith(("=", "?=", "!=")) or rest.between.text.endswith(("<", ">", "!"))
     )
 
 
 def _is_one_more_pair(statement: Statement, rest: Statement) -> bool:
-    """The rest of a slot type or an environment is an assignment as it stands."""
+    """Return whether `rest` is one more `name=value` of the slot type or environment in `statement`."""
     value = statement.value.text
     if rest.kind is not StatementKind.ASSIGNMENT or "=" not in value:
         return False

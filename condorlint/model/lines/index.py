@@ -13,14 +13,14 @@ _FIRST_WORD = re.compile(r"\s*([^\s=:]+)")
 
 
 def statement_around(site: Site, span: Span) -> Span:
-    """The whole statement, a block with its body; for a span in none, its line."""
+    """Return the whole statement around `span`, a block with its body, or its line if it is in none."""
     starts, spans = _index(site).get(span.file, ([], []))
     index = bisect_right(starts, span.start) - 1
     return spans[index] if index >= 0 and span.start <= spans[index].end else span.file.line_span(span.line)
 
 
 def line_or_statement(site: Site, span: Span) -> Span:
-    """The statement; in a block, whose lines are statements of their own, the line."""
+    """Return the statement around `span`, or its line in a block, whose lines are statements themselves."""
     statement = statement_around(site, span)
     is_block = statement.file.line_span(statement.end_line).text.lstrip().startswith("@")
     return span.file.line_span(span.line) if is_block else statement
@@ -49,7 +49,10 @@ def surely_runs_at(site: Site, span: Span) -> bool:
 
 @per_site
 def _in_doubt(site: Site) -> set[Span]:
-    """A statement counts as run if it runs in one reading of its file, or for the daemon that uses it."""
+    """Return the spans of the statements that may not run.
+
+    A statement counts as run if it runs in one reading of its file, or for the daemon that uses it.
+    """
     steps = site.config.steps
     doubtful = {step.statement.span for step in steps if not step.surely_runs}
     doubtful -= {step.statement.span for step in steps if step.surely_runs}

@@ -67,7 +67,7 @@ def merges_in(site: Site, statement: Statement) -> list[Merge]:
 
 
 def holds_pairs(knob: str) -> bool:
-    """Whether `name=value` is at home in the knob's value."""
+    """Return whether the knob's value may rightly hold `name=value`."""
     return knob_kind(knob).is_free_text or knob_kind(knob) is KnobKind.PAIRS
 
 
@@ -76,7 +76,7 @@ def is_open_ended(text: str) -> bool:
 
 
 def joints_in_value(statement: Statement) -> list[int]:
-    """Where in the statement's line a `\\` has joined more on to the value."""
+    """Return the offsets in the statement's line at which a backslash has joined more on to the value."""
     length = len(statement.line.text)
     return [joint for joint in statement.line.joints if length - len(statement.value) <= joint < length]
 
@@ -98,7 +98,7 @@ def _at_joints(site: Site, statement: Statement) -> Iterator[Merge]:
 
 
 def _is_a_line(site: Site, host: str, match: re.Match[str]) -> bool:
-    """Whether the start of a continuation line is a statement, rather than more of the value."""
+    """Return whether the start of a continuation line is a statement, rather than more of the value."""
     name, is_spaced = match[1], bool(match[2])
     if name is None:
         return not knob_kind(host).is_free_text
@@ -147,7 +147,7 @@ def _open_block(statement: Statement) -> Merge | None:
 
 
 def _before_ads(text: str) -> str:
-    """Assignments inside strings and bracketed ads are no statements."""
+    """Return the text before the first `[`, with strings blanked: an `=` in either is no statement."""
     return outside_strings(text).partition("[")[0]
 
 

@@ -12,7 +12,7 @@ from condorlint.source.files import SourceFile
 
 @per_site
 def checked_steps(site: Site) -> list[LoadStep]:
-    """Each statement once, in load order, unless no host takes its branch or a template's tag made it."""
+    """Return each statement once, in load order, unless no host takes its branch or a tag made it."""
     distinct = {id(step.statement.line.text): step for step in site.config.steps}
     return [
         step
@@ -23,7 +23,7 @@ def checked_steps(site: Site) -> list[LoadStep]:
 
 @per_site
 def unreadable_lines(site: Site) -> set[tuple[SourceFile, int]]:
-    """The file and first line of each statement that HTCondor cannot read."""
+    """Return the file and first line of each statement that HTCondor cannot read."""
     troubles = (ConfigFault.INVALID_LINE, ConfigFault.INVALID_NAME)
     return {(each.span.file, each.span.line) for each in load_problems(site) if each.trouble in troubles}
 

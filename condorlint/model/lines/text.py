@@ -8,12 +8,12 @@ _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 def outside_strings(text: str) -> str:
-    """`text` with what is between double quotes blanked out, at the same length."""
+    """Return `text` with what is between double quotes blanked out, at the same length."""
     return _STRING.sub(lambda string: '"' + "_" * (len(string[0]) - 2) + '"', text) if '"' in text else text
 
 
 def is_placeholder(text: str) -> bool:
-    """Text that a build or an installer replaces: `@VERSION@`, `<IP>`, `%%HOST%%`, `__PORT__`."""
+    """Return whether the text holds something for an installer to replace, such as `@VERSION@` or `<IP>`."""
     return re.search(r"@\w+@|<[A-Za-z][\w -]*>|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{", text) is not None
 
 

@@ -18,7 +18,10 @@ class FailedMacro(NamedTuple):
 
     @property
     def repairs(self) -> list[Edit]:
-        """HTCondor ends a function's argument at the first `)`, but its author meant the matching one."""
+        """Return an edit that puts a hole in place of the whole macro.
+
+        HTCondor ends a function's argument at the first `)`, but its author meant the matching one.
+        """
         span = self.problem.span
         opening = span.file.text.find("(", span.start, span.end)
         whole = span._replace(end=max(span.end, matching_end(span.file.text, opening + 1) or 0))

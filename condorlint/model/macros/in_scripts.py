@@ -117,7 +117,7 @@ def _may_be_set_elsewhere(site: Site, script: Script, name: str) -> bool:
 
 
 def _job_attribute(name: str) -> str | None:
-    """The attribute of the job that a macro's name stands for, if it surely does."""
+    """Return the attribute of the job that a macro's name stands for, if it surely does."""
     scope, _, bare = name.rpartition(".")
     if scope:
         return bare if scope.upper() in ("TARGET", "JOB") else None

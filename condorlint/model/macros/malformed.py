@@ -35,7 +35,7 @@ class MalformedReference(NamedTuple):
 
     @property
     def meant(self) -> str | None:
-        """The text to put at `span`, if that is known."""
+        """Return the text to put at `span`, if that is known."""
         return self.slip.repair if self.span.text == self.written else None
 
     @property
@@ -75,13 +75,15 @@ def _in_value(site: Site, value: KnobValue) -> Iterator[tuple[Traced, ReferenceS
 
 @per_site
 def _read_as_expressions(site: Site) -> set[str]:
-    """The expression knobs, and the macros that are pasted into one outside its strings."""
+    """Return the expression knobs, and the macros pasted outside strings into one that does not parse."""
     names = set()
     for expression in knob_expressions(site):
         names.add(expression.definition.knob)
         text = expression.text
         quotes = 0
-        for segment in text.segments if expression.error else ():
+        if not expression.error:
+            continue
+        for segment in text.segments:
             if segment.via and quotes % 2 == 0:
                 names.add(segment.via[-1].name.upper())
             quotes += count_quotes(text.text[segment.start : segment.end])
@@ -93,7 +95,7 @@ def _is_suspect(raw: str) -> bool:
 
 
 def _is_own(text: Traced, slip: ReferenceSlip, value: KnobValue) -> bool:
-    """Text that another macro brings in is judged there, by that knob's purpose."""
+    """Return whether the slip is in this knob's own text. Another macro's text is judged with that macro."""
     origin = text.origin(slip.start, slip.start + 1)
     return origin is not None and all(
         step.name.upper().endswith(value.definition.knob) for step in origin.via

@@ -40,7 +40,7 @@ class ReferenceContext(NamedTuple):
     is_for_a_shell: bool  # `$NAME` and `$(command)` may be meant for a shell that runs later
 
     def is_code(self, text: str, position: int) -> bool:
-        """In an expression and outside its strings, where no `$` can be right."""
+        """Return whether `position` is in an expression and outside its strings, where no `$` is right."""
         return self.is_expression and count_quotes(text[:position]) % 2 == 0
 
     def is_knob(self, name: str) -> bool:
@@ -58,7 +58,7 @@ def count_quotes(text: str) -> int:
 
 
 def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
-    """None if the `$` may well be meant as it is."""
+    """Return what is wrong with a near reference, or None if its `$` may well be meant as it is."""
     if found.bad is not None:
         return _bad_inside(text, found, found.bad, context)
     if context.is_for_a_shell:
@@ -73,7 +73,10 @@ def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> Reference
 
 
 def slips_without_dollar(text: str, knob: str, context: ReferenceContext) -> Iterator[ReferenceSlip]:
-    """`(NAME)` in the value of one of HTCondor's knobs that is no expression, and `$$(NAME)` in a path."""
+    """Yield each `(NAME)` that lacks its `$`, and each `$$(NAME)` that has one too many.
+
+    Only the values of HTCondor's own knobs are searched.
+    """
     known = find_knob(knob)
     if known is None or known.is_broad:
         return
@@ -88,7 +91,7 @@ def slips_without_dollar(text: str, knob: str, context: ReferenceContext) -> Ite
 
 
 def bare_name(text: str, knob: str, context: ReferenceContext) -> ReferenceSlip | None:
-    """A knob's name with no `$( )`, where a list extends itself or a host or path starts."""
+    """Return a slip if a list extends itself, or a host or path starts, with a name that lacks `$( )`."""
     start = _LEADING_NAME.match(text)
     if start is None or not is_htcondors(knob):
         return None

@@ -92,7 +92,7 @@ def _described(site: Site, value: KnobValue, lookup: MacroLookup, may_suggest: b
 
 
 def _is_written(reference: MacroLookup) -> bool:
-    """In the user's own text, not a template's."""
+    """Return whether the reference is in the user's own text, and not in a template's."""
     origin = reference.host.origin(reference.macro.start, reference.macro.end)
     return origin is not None and origin.span.file.editable
 
@@ -117,14 +117,18 @@ def _is_from_elsewhere(site: Site, name: str) -> bool:
 
 
 def _is_guarded(value: KnobValue, name: str) -> bool:
-    """Inside `if defined NAME`."""
+    """Return whether the definition is inside `if defined NAME`."""
     branch = value.definition.branch
     conditions = (arm.statement.value.text.upper().split() for arm in (branch.lineage() if branch else ()))
     return ["DEFINED", name.upper()] in conditions
 
 
 def _may_be_optional(value: KnobValue, reference: MacroLookup) -> bool:
-    """A whole item in a list or a command line, or anything in a macro that HTCondor does not read."""
+    """Return whether the reference may be meant to be empty on some hosts.
+
+    That holds for a whole item of a list or a command line, and for a macro that HTCondor does not read,
+    unless the text is a path.
+    """
     text, macro, knob = reference.host.text, reference.macro, value.definition.knob
     if not is_htcondors(knob) and "/" not in text:
         return True
@@ -142,7 +146,7 @@ def _intended(site: Site, name: str) -> str | None:
 
 
 def _unused_twin(site: Site, name: str) -> str | None:
-    """A macro with nearly this name that the site defines, and that nothing reads."""
+    """Return a macro with nearly this name that the site defines and nothing reads, if there is one."""
     return _slip_for(name, unused_macros(site)[:_MAX_SUGGESTIONS])
 
 
@@ -158,7 +162,7 @@ def _slip_for(name: str, names: list[str]) -> str | None:
 
 
 def _are_siblings(one: str, other: str) -> bool:
-    """Close on purpose, as HOST_1 and HOST_2 or IS_CPU_NODE and IS_GPU_NODE."""
+    """Return whether two names are close on purpose, as HOST_1 and HOST_2, or IS_CPU_NODE and IS_GPU_NODE."""
     differing = set(one.split("_")) ^ set(other.split("_"))
     if len(differing) == 2 and max(map(len, differing)) <= 3:
         return not are_alike(*differing)

@@ -80,7 +80,10 @@ def _line_problems(script: Script) -> Iterator[TransformProblem]:
 
 
 def _when_tried(script: Script, problem: TransformProblem, is_tried: bool) -> TransformProblem:
-    """The router tries a route once without a job, and drops it if that run meets a fault."""
+    """Return the problem, with the route dropped as its outcome if the router's trial run meets it.
+
+    The router tries a route once without a job.
+    """
     return problem._replace(outcome=Consequence.ROUTE_DROPPED) if script.is_route and is_tried else problem
 
 
@@ -117,11 +120,13 @@ def _condition_problem(script: Script, arm: Arm, is_tried: bool) -> TransformPro
 
 
 def _macro_problems(script: Script) -> Iterator[TransformProblem]:
-    """The loops among knobs are found without the transform."""
+    """Yield the macros that fail when the script expands them. A loop among knobs is reported elsewhere."""
     of_knobs = {each.span for each in script.value.expansion.problems if each.trouble is ConfigFault.CYCLE}
     for part in script.expanded_parts():
         expansion = script.expansions.get(part)
-        for each in expansion.problems if expansion else ():
+        if not expansion:
+            continue
+        for each in expansion.problems:
             if each.trouble is ConfigFault.FUNCTION or (each.trouble is ConfigFault.CYCLE and not of_knobs):
                 yield TransformProblem(
                     TransformFault.MACRO, Consequence.ABORTS, each.message, each.span, each.help

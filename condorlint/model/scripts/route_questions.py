@@ -29,7 +29,7 @@ def _in_query(node: Node | None, holds: bool = True) -> Condition:
 
 
 def matches_only_non_candidates(site: Site, name: str) -> bool:
-    """Whether some job meets the route's requirements, but provably none that the router looks at."""
+    """Return whether some job meets the route's requirements, but provably none that the router looks at."""
     route = route_table(site).route_named(name)
     if route is None or not route_finder(site).is_impossible([route]):
         return False
@@ -37,7 +37,7 @@ def matches_only_non_candidates(site: Site, name: str) -> bool:
 
 
 def has_job_edited_in_place(site: Site, route: Route, values: Ad) -> bool:
-    """Whether a job with these `values` is found that gets `route`, and is edited in place by it."""
+    """Return whether a job with these `values` is found that gets `route`, and is edited in place by it."""
     if route_finder(site).budget.exhausted:
         return False
     routes = route_table(site).routes

@@ -12,7 +12,10 @@ from condorlint.transform.kinds import ScriptKind
 
 
 def may_have_translate_hook(site: Site) -> bool:
-    """Such a hook can make any edit. A job may bring its own keyword for it."""
+    """Return whether the router may have a translate hook, which can make any edit.
+
+    A job may bring its own keyword for the hook.
+    """
     keyword = "JOB_ROUTER_HOOK_KEYWORD"
     is_elsewhere = not site.config.is_complete and (
         site.config.is_set(keyword) or site.neighbours.defines(keyword)
@@ -31,7 +34,7 @@ def router_may_edit_in_place(site: Site) -> bool:
 
 
 def sees_a_copy(site: Site, script: Script) -> bool:
-    """Whether it is known to work on the router's copy of a job, from which ids and counters are gone."""
+    """Return whether the script is known to work on the router's copy of a job, without ids and counters."""
     if script.kind is ScriptKind.JOB_TRANSFORM or script.hides_statements:
         return False
     if site.config.definitions_of("EditJobInPlace"):
@@ -40,7 +43,7 @@ def sees_a_copy(site: Site, script: Script) -> bool:
 
 
 def why_absent(site: Site, script: Script, attribute: str) -> str | None:
-    """Why no job has `attribute` while the router runs `script` on it; None if a job may."""
+    """Return why no job has `attribute` while the router runs `script` on it, or None if a job may."""
     if script.kind is ScriptKind.JOB_TRANSFORM:
         return None
     reason = _absent_while_routed().get(attribute.upper())

@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # `check` seldom needs more than the table, so the rest is im
 
 
 def router_config(site: Site) -> Config:
-    """The site's own files, as the daemon reads them."""
+    """Return the site's configuration as the job router reads it."""
     return site.config_as(SUBSYSTEM)
 
 
@@ -36,7 +36,7 @@ def router_evaluator(site: Site) -> Evaluator:
 
 
 def new_router(site: Site, full: Sequence[Route] = (), ignore_prior_routing: bool = False) -> Router:
-    """A router for one pass over a queue: its routes fill up as it goes."""
+    """Return a router for one pass over a queue. Its routes fill up as it goes."""
     from condorlint.pool.router.routing import Router
 
     table, config, evaluator = route_table(site), router_config(site), router_evaluator(site)
@@ -45,7 +45,7 @@ def new_router(site: Site, full: Sequence[Route] = (), ignore_prior_routing: boo
 
 @per_site
 def route_reaches(site: Site) -> list[RouteReach]:
-    """Whether each route is reached or shadowed, at the cost of a few questions a route."""
+    """Return whether each route is reached or shadowed. This asks the solver a few questions a route."""
     from condorlint.pool.router.reach import reach_of_routes
 
     return reach_of_routes(route_finder(site)) if route_table(site).routes else []
@@ -53,7 +53,7 @@ def route_reaches(site: Site) -> list[RouteReach]:
 
 @per_site
 def route_overlaps(site: Site) -> Overlaps:
-    """This asks about every pair, with what `route_reaches` leaves of the budget."""
+    """Return the routes that overlap, asking about every pair with the budget that `route_reaches` leaves."""
     from condorlint.pool.router.overlaps import overlaps_of_routes
 
     return overlaps_of_routes(route_finder(site), route_reaches(site))
@@ -69,7 +69,7 @@ def route_finder(site: Site) -> JobFinder:
 
 
 def routing_site(site: Site) -> Site:
-    """The site whose router a dry-run means: this one, unless only another of its pool runs a router."""
+    """Return the site whose router a dry-run means: this one, unless only another of its pool has one."""
     if len(site.pool) == 1 or route_table(site).routes:
         return site
     return site.host_of(SUBSYSTEM)
@@ -89,5 +89,5 @@ def shadowed_routes(site: Site) -> Iterator[RouteReach]:
 
 
 def is_covered(site: Site, route: Route, cover: Sequence[Route]) -> bool:
-    """Whether each candidate that `route` matches is proved to match one of `cover`."""
+    """Return whether each candidate that `route` matches is proved to match one of `cover`."""
     return route_finder(site).is_impossible([route], cover)

@@ -51,12 +51,12 @@ class ExpandedCommand(NamedTuple):
 
     @property
     def title(self) -> str:
-        """As messages name it: "SET JobPrio"."""
+        """Return the command as messages name it, such as "SET JobPrio"."""
         return f"{self.command.keyword.value} {self.command.target.text}"
 
     @property
     def attribute(self) -> str:
-        """The attribute that it stores an expression or its value in; else empty."""
+        """Return the attribute in which the command stores an expression or its value, or empty text."""
         stores = self.command.keyword in (*STORING, Keyword.EVALSET)
         return self.command.target.text if stores else ""
 
@@ -73,7 +73,10 @@ class Script:
         may_be_listed: bool,
         is_entry: bool = False,
     ) -> None:
-        """`setters` counts, by kind, the site's routes and transforms that set each upper-case variable."""
+        """Wrap a parsed route or transform.
+
+        `setters` counts, by kind, the site's routes and transforms that set each upper-case variable.
+        """
         self.kind = kind
         self.value = value
         self.definition = value.definition
@@ -89,13 +92,13 @@ class Script:
 
     @property
     def heading(self) -> Span:
-        """The text that stands for it as a whole."""
+        """Return the span to mark for the script as a whole."""
         span = self.transform.span
         return span._replace(end=span.start + 1) if self.is_entry else self.definition.name_span
 
     @cached_property
     def lines(self) -> list[tuple[TransformStatement, tuple[Arm, ...]]]:
-        """Each statement with the arms around it, leaving out those meant for another version."""
+        """Return each statement with the arms around it, leaving out those meant for another version."""
         return [
             (statement, arms)
             for statement, arms in self.transform.walk()
@@ -117,7 +120,10 @@ class Script:
         return part if expansion is None else expansion.value
 
     def _is_shared(self, variable: str) -> bool:
-        """Whether another script that runs on the same job sets it. A job takes one route only."""
+        """Return whether another script that runs on the same job sets the variable.
+
+        A job takes one route only.
+        """
         setters, kind = self._setters, self.kind
         if kind is ScriptKind.ROUTE:
             return setters[ScriptKind.ROUTER_TRANSFORM, variable] > 0
@@ -130,7 +136,7 @@ class Script:
 
     @cached_property
     def hides_statements(self) -> bool:
-        """Whether unknown text or an included file could hold more statements."""
+        """Return whether unknown text or an included file could hold more statements."""
         return any(isinstance(statement, (UnknownLine, Include)) for statement, _ in self.lines)
 
     @cached_property
@@ -143,7 +149,7 @@ class Script:
 
     @cached_property
     def attributes_set(self) -> set[str]:
-        """The upper-case attributes that it sets, apart from those that a pattern names."""
+        """Return the upper-case attributes that the script sets, apart from those that a pattern names."""
         moves = (Keyword.COPY, Keyword.RENAME)
         names = (
             each.value.text if each.command.keyword in moves else each.attribute for each in self.commands
@@ -156,12 +162,12 @@ class Script:
 
     @cached_property
     def tested_names(self) -> list[Traced]:
-        """The name in each `if defined NAME`."""
+        """Return the name in each `if defined NAME`."""
         return list(filter(None, map(_tested_name, self.arms)))
 
     @cached_property
     def loaded(self) -> Route | TransformProblem | None:
-        """What the router makes of a route; None for a transform."""
+        """Return what the router makes of a route, or None for a transform."""
         if not self.is_route:
             return None
         from condorlint.pool.router.routes import load_route
@@ -177,7 +183,7 @@ class Script:
 
     @cached_property
     def names_read(self) -> set[str]:
-        """The upper-case variables, knobs and `MY.` names that it looks up or tests."""
+        """Return the upper-case variables, knobs and `MY.` names that the script looks up or tests."""
         names = names_mentioned(self.definition.raw.text)
         names.update(used.name.upper() for part in self.expansions for used in self.lookups_in(part))
         names.update(tested.text.upper() for tested in self.tested_names)
@@ -188,7 +194,10 @@ class Script:
         return iter(()) if expansion is None else expansion.all_references()
 
     def expanded_parts(self) -> Iterator[Traced]:
-        """The text that a job can make it expand. A variable's value is expanded only where it is used."""
+        """Yield the text that a job can make the script expand.
+
+        A variable's value is left out, because it is expanded only where it is used.
+        """
         for statement, arms in self.lines:
             if self.is_dormant(arms):
                 continue
@@ -198,7 +207,7 @@ class Script:
                 yield from (arm.condition for arm in statement.arms if arm.condition)
 
     def is_dormant(self, arms: tuple[Arm, ...]) -> bool:
-        """Whether the configuration keeps every job out of these nested arms."""
+        """Return whether the configuration keeps every job out of these nested arms."""
         return any(arm.line in self._untaken for arm in arms)
 
     def verdict_of(self, condition: Traced) -> ConditionVerdict:
@@ -221,11 +230,13 @@ class Script:
 
     @cached_property
     def _untaken(self) -> dict[Traced, bool]:
-        """The line of each arm that no job takes, and whether a test of the version is why."""
+        """Return the line of each arm that no job takes, and whether a test of the version is why."""
         found = {}
         for statement, _ in self.transform.walk():
+            if not isinstance(statement, IfBlock):
+                continue
             is_settled = tests_version = False
-            for arm in statement.arms if isinstance(statement, IfBlock) else ():
+            for arm in statement.arms:
                 verdict = self.verdict_of(arm.condition) if arm.condition and not is_settled else None
                 tests_version = verdict.tests_version if verdict else tests_version
                 if is_settled or (verdict and verdict.truth is False):

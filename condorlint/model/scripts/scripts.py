@@ -84,7 +84,7 @@ def _by_span(site: Site) -> dict[Span, Script]:
 
 @per_site
 def _listed(site: Site) -> dict[ScriptKind, set[str | None]]:
-    """The upper-case names in the lists of each kind, with None for unknown text."""
+    """Return the upper-case names in the lists of each kind, with None for unknown text."""
     kinds = {knob: kind for kind in ScriptKind for knob in kind.lists}
     found: dict[ScriptKind, set[str | None]] = {kind: set() for kind in ScriptKind}
     for value in knob_values(site):
@@ -119,7 +119,7 @@ def _entry_scripts(site: Site) -> Iterator[Script]:
 
 
 def _is_meant_as_one(site: Site, script: Script) -> bool:
-    """Whether an unlisted knob holds statements or an ad, and is not pasted into another as a macro."""
+    """Return whether an unlisted knob holds statements or an ad, and is not used as a macro."""
     is_an_ad = script.transform.is_bracketed or script.definition.raw.text.lstrip().startswith("[")
     has_statements = not all(isinstance(each, InvalidLine) for each in script.transform.statements)
     return (is_an_ad or has_statements) and script.definition.knob not in macros_used(site)

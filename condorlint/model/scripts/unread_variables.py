@@ -58,7 +58,7 @@ class _Readers:
         self._starts = tuple({start for text in texts for start in re.findall(r"\$\((\w*)\$\(", text)})
 
     def may_read(self, key: str) -> bool:
-        """`$(limit_$(MY.Owner))` may read any name that starts so."""
+        """Return whether `key` may be read. `$(limit_$(MY.Owner))` may read any name that starts so."""
         return key in self.names or key.startswith(self._starts)
 
 
@@ -137,7 +137,10 @@ def _of_own_name(site: Site, script: Script, name: str) -> tuple[VariableMeaning
 
 
 def _without_prefix(site: Site, script: Script) -> Iterator[UnreadVariable]:
-    """In the bracketed syntax, a job attribute without `set_` is the ad's own, for other fields to read."""
+    """Yield the job attributes that a bracketed script assigns without `set_`, and that nothing reads.
+
+    Such an attribute is the ad's own, for its other fields to read.
+    """
     if not site.config.is_complete:
         return
     for assignment in script.assignments:
@@ -148,13 +151,16 @@ def _without_prefix(site: Site, script: Script) -> Iterator[UnreadVariable]:
 
 @per_site
 def _read_in_brackets(site: Site) -> set[str]:
-    """The words, in upper case, that stand anywhere but before a `=`. Conversion has replaced them."""
+    """Return the upper-case words of the `JOB_` knobs that stand anywhere but before a `=`.
+
+    The knobs' text is searched, because conversion has replaced these words in the scripts.
+    """
     texts = (each.text.text for each in knob_values(site) if each.definition.knob.startswith("JOB_"))
     return {word for text in texts for word in re.findall(r"\b\w+\b(?!\s*=[^=?!])", text.upper())}
 
 
 def _used_bare(script: Script) -> set[str]:
-    """In upper case. Other rules report a variable that is used so."""
+    """Return the upper-case names that the script uses without `$( )`, which other rules report."""
     names = {use.name for each in script.commands if each.node for use in references(each.node)}
     if script.transform.condition is not None:
         names.update(use.name for use in references(script.transform.condition))
