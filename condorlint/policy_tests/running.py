@@ -97,7 +97,9 @@ class _Session:
             with suppress(InputError):  # the tests that need this router have reported it
                 host = routing_site(site)
                 missed = set(map(_identity, route_table(host).routes)).difference(self._reached, found)
-                for reach in route_reaches(host) if missed else ():
+                if not missed:
+                    continue
+                for reach in route_reaches(host):
                     if _identity(reach.route) in missed:
                         found[_identity(reach.route)] = UntestedRoute(host.name, reach)
         return list(found.values())

@@ -52,7 +52,7 @@ def is_bracketed(body: Traced) -> bool:
 
 
 def read_bracketed(source: Traced, start: int, version: Version) -> Bracketed:
-    """The ad that starts at `start` of the expanded `source`."""
+    """Read the ad that starts at `start` of the expanded `source`."""
     end = _closing(source.text, start)
     text = source.slice(start, end)
     try:
@@ -82,18 +82,17 @@ def _closing(text: str, start: int) -> int:
 
 
 def parse_bracketed(name: str, body: Traced, version: Version, span: Span | None = None) -> Transform:
-    """The transform for an expanded `body` that `is_bracketed`. Text after the ad is ignored."""
+    """Parse an expanded `body` that `is_bracketed` into a transform. Text after the ad is ignored."""
     transform = convert(name, read_bracketed(body, 0, version), {}, version)
     return transform._replace(name=name, span=transform.span if span is None else span)
 
 
 def convert(name: str, ad: Bracketed, defaults: Mapping[str, Field], version: Version) -> Transform:
-    """The transform for `ad` laid over `defaults`. It is called `name` unless it has a Name."""
+    """Return the transform for `ad` laid over `defaults`. It is called `name` unless the ad has a Name."""
     span = ad.text.span()
     if ad.problem is not None or ad.is_unknown:
-        return Transform(
-            name, span, [UnknownLine(ad.text)] * ad.is_unknown, None, None, None, Traced(), ad.problem, True
-        )
+        unknown = [UnknownLine(ad.text)] if ad.is_unknown else []
+        return Transform(name, span, unknown, None, None, None, Traced(), ad.problem, True)
     converter = _Converter({**defaults, **ad.fields}, version)
     own_name = converter.value_of("name")
     body = Traced.join([part for line in converter.lines() for part in (line, Traced("\n"))])
@@ -115,7 +114,10 @@ class _Converter:
         return Evaluator(self._version).evaluate(node, as_ad(self._nodes, self._version))
 
     def lines(self) -> list[Traced]:
-        """Attributes that `eval_set_` still needs are put into the job for as long as that takes."""
+        """Return the statements that do what the ad's fields say.
+
+        Attributes that `eval_set_` still needs are put into the job for as long as that takes.
+        """
         settings = {key: self._setting(key) for key in self._fields if not key.startswith(_EDITS)}
         *early, evaluated = (
             [self._edit(prefix, key) for key in self._fields if key.startswith(prefix)] for prefix in _EDITS
@@ -170,7 +172,7 @@ def _reference_to(name: str, field: Field) -> str:
 
 
 def _line(head: str, field: Field, value: str) -> Traced:
-    """A statement whose `head` stands for the field's name, and whose `value` for its value."""
+    """Return a statement whose `head` traces back to the field's name, and whose `value` to its value."""
     written = field.value
     traced = written if value == written.text else standing_for(written, 0, len(written), value)
     return Traced.join([standing_for(field.name, 0, len(field.name), head), traced])

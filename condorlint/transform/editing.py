@@ -35,7 +35,7 @@ class AttributeEdit(NamedTuple):
 
     @property
     def is_routine(self) -> bool:
-        """Whether it is bookkeeping that HTCondor does to every job."""
+        """Return whether the edit is bookkeeping that HTCondor does to every job."""
         return self.line is None
 
 
@@ -54,7 +54,7 @@ class AdEditor:
         self.ad.entries.pop(name.lower(), None)
 
     def tidy(self, deleted: Ad, reset: Ad) -> None:
-        """Routine bookkeeping in bulk: delete the names of one ad, and set the attributes of the other."""
+        """Do routine bookkeeping in bulk: delete the names of one ad, and set the attributes of the other."""
         entries = self.ad.entries
         for key in deleted.entries:
             entries.pop(key, None)

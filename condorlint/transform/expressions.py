@@ -13,7 +13,7 @@ from condorlint.transform.statements import EVALUATING, Command
 
 
 def parse_if_known(text: str, version: Version, syntax: Syntax = Syntax.OLD, prefix: bool = False) -> Node:
-    """Like `parse`, but text that unknown parts might repair is one unknown operand."""
+    """Parse as `parse` does, but make one hole of text that has a hole and does not parse."""
     try:
         return parse(text, version, syntax=syntax, prefix=prefix)
     except ParseError:
@@ -23,12 +23,12 @@ def parse_if_known(text: str, version: Version, syntax: Syntax = Syntax.OLD, pre
 
 
 def parse_evaluated(text: str, version: Version) -> Node:
-    """Text that is evaluated at once: backslashes are escapes, and what follows `node.end` is ignored."""
+    """Parse text that is evaluated at once: backslashes are escapes, and text after `node.end` is ignored."""
     return parse_if_known(text, version, Syntax.NEW, prefix=True)
 
 
 def expression_in(command: Command, value: Traced, version: Version) -> Node | TransformProblem:
-    """The tree of the expanded `value` of a SET, DEFAULT, EVALSET or EVALMACRO."""
+    """Parse the expanded `value` of a SET, DEFAULT, EVALSET or EVALMACRO, or return why that fails."""
     try:
         if command.keyword in EVALUATING:
             return parse_evaluated(value.text, version)
@@ -43,7 +43,7 @@ def expression_in(command: Command, value: Traced, version: Version) -> Node | T
 
 
 def new_name_problem(command: Command, name: str) -> TransformProblem | None:
-    """Why COPY or RENAME refuses `name`, if it does."""
+    """Return why COPY or RENAME refuses `name`, if it does."""
     if (name.isascii() and name.isidentifier()) or has_hole(name):
         return None
     message = f"{command.keyword.value} needs a plain attribute name to write to, not `{shorten(name)}`"

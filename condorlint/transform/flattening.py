@@ -24,7 +24,7 @@ class _GivesUp(Exception):
 
 
 def own_references(node: Node, attributes: Mapping[str, Node]) -> dict[str, str]:
-    """The `attributes` that the expression reads, also through each other, as it spells them.
+    """Return the `attributes` that the expression reads, also through each other, as it spells them.
 
     The keys of both are lower-case names.
     """
@@ -44,7 +44,7 @@ def as_ad(attributes: Mapping[str, Node], version: Version) -> Ad:
 
 
 def flatten(node: Node, attributes: Mapping[str, Node], target_becomes: str | None, version: Version) -> Node:
-    """`node` with `attributes` written in, constants worked out, and another prefix in place of TARGET."""
+    """Return `node` with `attributes` written in, constants worked out, and TARGET's prefix replaced."""
     try:
         return with_deep_stack(lambda: _Flattener(attributes, target_becomes, version).flat(node))
     except _GivesUp:
@@ -115,7 +115,10 @@ def _is_constant(node: Node) -> bool:
 
 
 def _loose_elvis(preferred: Node, fallback: Node) -> Node | None:
-    """Where `?:` binds loosely, a constant before it is mistaken for the condition of `? :`."""
+    """Return what a loosely binding `?:` with a constant before it flattens to, or None for any other.
+
+    HTCondor mistakes the constant for the condition of `? :`.
+    """
     if not isinstance(preferred, Literal) or preferred.value is UNDEFINED:
         return None
     if truth(preferred.value) is True:
@@ -124,7 +127,10 @@ def _loose_elvis(preferred: Node, fallback: Node) -> Node | None:
 
 
 def _decisive(operands: list[Node], deciding: bool) -> list[Node]:
-    """A constant that decides `&&` or `||` replaces all before it, even what would be an error."""
+    """Return the operands of `&&` or `||` that are left once its constants are worked out.
+
+    A constant that decides the result replaces all before it, even what would be an error.
+    """
     for index, operand in enumerate(operands):
         if isinstance(operand, Literal) and truth(operand.value) is deciding:
             if all(isinstance(each, Literal) for each in operands[:index]) and index:

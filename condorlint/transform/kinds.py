@@ -18,7 +18,7 @@ class ScriptKind(Enum):
 
     @property
     def lists(self) -> tuple[str, ...]:
-        """The knobs that name those of this kind that the daemon uses."""
+        """Return the knobs that list which scripts of this kind the daemon uses."""
         if self is ScriptKind.ROUTER_TRANSFORM:
             return ("JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES", "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES")
         return (f"{self.value}NAMES",)

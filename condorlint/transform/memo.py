@@ -41,7 +41,7 @@ class Memo(Generic[_T]):
         return node
 
     def find_in(self, subject: Hashable, entries: Mapping[str, Entry]) -> _T | None:
-        """Like `find`, where what is read is the text of an ad's attributes."""
+        """Look a result up as `find` does, reading the text of an ad's attributes from `entries`."""
         node = self._roots.get(subject)
         while type(node) is list:
             entry = entries.get(node[0])
@@ -55,7 +55,7 @@ class Memo(Generic[_T]):
         unwanted: Container[_T],
         otherwise: Callable[[_S, Ad], _T],
     ) -> Iterator[tuple[_K, _T]]:
-        """The label of each subject in turn with its result, unless that is `unwanted`.
+        """Yield the label of each subject in turn with its result, unless that is `unwanted`.
 
         The attributes are read once for all of them. `otherwise` gives a result that this does not find.
         """
@@ -73,7 +73,10 @@ class Memo(Generic[_T]):
                 yield label, node
 
     def keep(self, subject: Hashable, names: Iterable[str], read: _Reader, result: _T, size: int) -> None:
-        """`names` are those that were read, in order; `size` is about the bytes that `result` takes."""
+        """Remember a result.
+
+        `names` are those that were read, in order, and `size` is about the bytes that `result` takes.
+        """
         if self._total > _BUDGET:
             self._make_room()
         branches, key = self._roots, subject
@@ -94,7 +97,10 @@ class Memo(Generic[_T]):
         self._total += size
 
     def _make_room(self) -> None:
-        """A large tree reads something that few jobs share, and is the least use."""
+        """Drop the largest trees until half of the budget is free.
+
+        A large tree reads something that few jobs share, and is the least use.
+        """
         by_size = sorted(self._sizes, key=self._sizes.__getitem__)
         while self._total > _BUDGET // 2:
             subject = by_size.pop()
@@ -120,7 +126,7 @@ class Evaluations(Generic[_T]):
     def sift(
         self, nodes: Iterable[tuple[_K, Node]], job: Ad, unwanted: Container[_T]
     ) -> Iterator[tuple[_K, _T]]:
-        """The label of each node in turn with its result, unless that is `unwanted`."""
+        """Yield the label of each node in turn with its result, unless that is `unwanted`."""
         return self._memo.sift(nodes, job, unwanted, self.of)
 
     def of(self, node: Node, job: Ad) -> _T:
@@ -128,7 +134,7 @@ class Evaluations(Generic[_T]):
         return self.work_out(node, job) if result is None else result
 
     def work_out(self, node: Node, job: Ad, keep: bool = True) -> _T:
-        """Like `of`, for a result that is known not to be remembered."""
+        """Compute a result as `of` does, when it is known not to be remembered."""
         my, target = (job, None) if self._against is None else (self._against, job)
         if not keep:
             return self._convert(self._evaluator.attempt(node, my, target))

@@ -30,7 +30,7 @@ class NamePattern:
         self._hits: dict[str, Groups] = {}
 
     def matches_in(self, ad: Ad) -> list[tuple[str, Groups]]:
-        """Each matching name with its groups, in the order that HTCondor works through them."""
+        """Return each matching name with its groups, in the order that HTCondor works through them."""
         if len(self._misses) + len(self._hits) > _MAX_NAMES:
             self._misses.clear()
             self._hits.clear()
@@ -51,7 +51,7 @@ class NamePattern:
 
 
 def pattern_of(command: Command) -> NamePattern | TransformProblem | Unknown:
-    """The pattern of a command that has `flags`."""
+    """Compile the pattern of a command that has `flags`, or return why that cannot be done."""
     text = command.target.text
     try:
         return NamePattern(compile_pattern(text, _options(command)), command)
@@ -62,7 +62,7 @@ def pattern_of(command: Command) -> NamePattern | TransformProblem | Unknown:
 
 
 def pattern_problem(command: Command) -> TransformProblem | None:
-    """The problem that `pattern_of` would give, without the cost of compiling."""
+    """Return the problem that `pattern_of` would give, without the cost of compiling."""
     refusal = why_invalid(command.target.text, _options(command))
     return None if refusal is None else _refused(command, refusal)
 
@@ -79,7 +79,10 @@ def _refused(command: Command, cause: str) -> TransformProblem:
 
 
 def with_groups(template: str, groups: Groups) -> str:
-    """A reference past the last group that took part stays as it is."""
+    """Return `template` with its references to groups filled in.
+
+    A reference past the last group that took part stays as it is.
+    """
     return _GROUP.sub(
         lambda match: groups[int(match[1])] if int(match[1]) < len(groups) else match[0], template
     )

@@ -54,12 +54,12 @@ def parse_transform(
 
 
 def parse_included(lines: Iterable[Line], version: Version, kind: ScriptKind) -> list[TransformStatement]:
-    """The statements of an included file, from which nothing is lifted."""
+    """Parse the statements of an included file, from which no header line is lifted."""
     return _Builder((line for line in lines if not line.is_comment), version, kind, lifts=False).build()
 
 
 def _condition(lifted: list[HeaderLine], version: Version) -> tuple[Node | None, TransformProblem | None]:
-    """The last REQUIREMENTS count, but all must parse."""
+    """Return the tree of the last REQUIREMENTS, or the problem with the first that does not parse."""
     node = None
     for each in lifted:
         if each.keyword is Keyword.REQUIREMENTS:
@@ -118,7 +118,7 @@ class _Builder:
         return match is not None
 
     def _unbalanced(self, line: Traced, message: str) -> None:
-        """These faults count in an arm that is not taken too, so they go outside every conditional."""
+        """Record an unbalanced `if` outside every conditional, since it counts in an untaken arm too."""
         self._top.append(fault(line, TransformFault.UNBALANCED, message))
 
     def _branch(self, line: parts.Statement) -> None:

@@ -65,7 +65,7 @@ class Interpreter:
         return self._printed(node)
 
     def _printed(self, node: Node) -> str:
-        """As usual, except that an ad is printed in the long form."""
+        """Return the node as text, with an ad in the long form."""
         if not isinstance(node, AdNode):
             return unparse(node, self.version)
         lines = (f"{name} = {unparse(value, self.version)}" for name, value in stored_attributes(node))
@@ -87,13 +87,16 @@ class Run(Walker):
         self._steps_for = interpreter.planner.steps_for
 
     def verdict(self, transform: Transform) -> RequirementsVerdict:
-        """Its REQUIREMENTS on the ad as edited so far. It applies if that is one of `verdicts.MATCHING`."""
+        """Evaluate the transform's REQUIREMENTS on the ad as edited so far.
+
+        The transform applies if the verdict is one of `verdicts.MATCHING`.
+        """
         if transform.condition is None:
             return _TRUE
         return self._verdict(transform.condition)
 
     def apply(self, transform: Transform, stage: EditStage) -> bool:
-        """Run the statements, whatever the REQUIREMENTS. False if the job fails."""
+        """Run the statements, whatever the REQUIREMENTS, and return False if the job fails."""
         self.editor.stage = stage
         try:
             self._execute(transform.statements)

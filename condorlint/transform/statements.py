@@ -105,7 +105,7 @@ class Transform(NamedTuple):
     is_bracketed: bool = False  # converted from `[ ... ]`; the spans point into that
 
     def walk(self) -> Iterator[tuple[TransformStatement, tuple[Arm, ...]]]:
-        """Each statement in written order, with the arms around it, outermost first."""
+        """Yield each statement in written order, with the arms around it, outermost first."""
         return walk(self.statements)
 
     def commands(self) -> list[Command]:
@@ -117,7 +117,7 @@ class Transform(NamedTuple):
 
     @property
     def is_partly_unknown(self) -> bool:
-        """Whether unknown text could hold further statements, REQUIREMENTS among them."""
+        """Return whether unknown text could hold further statements, REQUIREMENTS among them."""
         return any(isinstance(statement, UnknownLine) for statement, _ in self.walk())
 
 

@@ -63,14 +63,16 @@ class _StaticVariables(Variables):
 
 
 def _unknown(name: str) -> Traced:
-    """It has an origin, so that it can be traced to the reference that brings it in."""
+    """Return a hole for `$(name)`, with an origin so that it traces to the reference that brings it in."""
     return Traced.at(NOWHERE, hole(f"$({name})"))
 
 
 def _without_eval(text: Traced) -> Traced:
-    """`$EVAL` reads the job."""
+    """Return `text` with a hole in place of each `$EVAL`, which reads the job."""
+    if "$EVAL(" not in text.text:
+        return text
     parts, settled = [], 0
-    for macro in macros_in(text.text) if "$EVAL(" in text.text else ():
+    for macro in macros_in(text.text):
         if macro.function == "EVAL":
             unknown = hole(shorten(text.text[macro.start : macro.end]))
             parts += [text.slice(settled, macro.start), standing_for(text, macro.start, macro.end, unknown)]
@@ -114,7 +116,7 @@ def _assign(assignment: Assignment, variables: _StaticVariables) -> None:
 def _expand_arms(
     conditional: IfBlock, variables: _StaticVariables, expansions: dict[Traced, Expansion]
 ) -> None:
-    """Each arm starts from the same values, and what any of them sets is unknown afterwards."""
+    """Expand each arm from the same starting values, and make unknown what any of them sets."""
     for arm in conditional.arms:
         before = {name: variables.values.get(name) for name in variables_in(arm.body)}
         _expand_all(arm.body, variables, expansions)

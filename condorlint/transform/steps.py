@@ -95,7 +95,7 @@ class Planner:
         return expand
 
     def _command(self, command: Command, value: Traced) -> Step:
-        """`value` has its macros expanded."""
+        """Return the step that carries out a command, whose `value` has its macros expanded."""
         if command.keyword is Keyword.DEFAULT:
             name, step = command.target.text, self._assigning(command, value)
             return lambda run: None if name in run.editor.ad else step(run)

@@ -19,6 +19,6 @@ class TrialRun(Walker):
         self._execute(transform.statements)
 
     def setting(self, name: str) -> Traced | None:
-        """The expanded value of a variable, or else of the knob with that name."""
+        """Return the expanded value of a variable, or else of the knob with that name."""
         raw = self.variables.lookup(name)
         return None if raw is None else self.variables.expand(raw)

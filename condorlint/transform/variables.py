@@ -87,7 +87,7 @@ class Variables:
         return known
 
     def assign(self, name: str, value: Traced) -> None:
-        """Only references to the variable itself are replaced now."""
+        """Set a variable. Only its references to itself are replaced now."""
         key = name.upper()
         if "$" in value.text:
             known: Traced | None = self._memo.find((key, value), self._read) if self._memo else None
@@ -125,7 +125,7 @@ class Variables:
         return expansion
 
     def _read(self, key: str) -> str | None:
-        """All that can differ between two lookups of the upper-case `key`."""
+        """Return all that can differ between two lookups of the upper-case `key`."""
         found = self.values.get(key)
         if found is not None:
             return f"={found.text}"  # No attribute's text starts like that.
@@ -149,7 +149,7 @@ class Variables:
 
 
 def _as_macro(text: str, version: Version) -> str:
-    """An attribute's expression as HTCondor prints it, but a string without its quotes."""
+    """Return an attribute's expression as HTCondor prints it, but a string without its quotes."""
     plain = plain_value(text)
     if isinstance(plain, str):
         return plain

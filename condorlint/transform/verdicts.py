@@ -22,7 +22,7 @@ MATCHING = (Truth.TRUE, Truth.CIRCULAR)  # REQUIREMENTS that cannot be evaluated
 
 
 def verdict_of(value: Value | None) -> RequirementsVerdict:
-    """`value` is None for an evaluation that aborted."""
+    """Return the verdict for a value of REQUIREMENTS. `value` is None for an evaluation that aborted."""
     if value is None:
         return Truth.CIRCULAR
     answer = truth(value)

@@ -57,7 +57,10 @@ class Walker:
             self.variables.values[command.target.text.upper()] = Traced(unknown)
 
     def _complex_condition(self, arm: Arm, verdict: ConditionVerdict) -> bool | None:
-        """The truth of a condition that is an expression."""
+        """Stop the transform at a condition that is an expression.
+
+        A subclass may return its truth instead.
+        """
         raise complex_condition(arm, verdict, f"is not a simple condition: {verdict.error}")
 
     def _execute(self, statements: Sequence[TransformStatement]) -> None:
@@ -111,7 +114,7 @@ class Walker:
         return verdict.truth
 
     def _blur(self, arms: Sequence[Arm]) -> None:
-        """Which of `arms` runs is not known."""
+        """Make unknown all that `arms` would change, for when it is not known which of them runs."""
         unknown = hole(f"`{shorten(arms[0].line.text)}`")
         self.note(unknown)
         for statement, _ in walk([each for arm in arms for each in arm.body]):
@@ -168,7 +171,7 @@ class Walker:
 
 
 def is_plain(assignment: Assignment) -> bool:
-    """Whether all that it does is to give a valid name its value as written."""
+    """Return whether the assignment only gives a valid name its value as written."""
     has_macro = "$" in assignment.name.text + assignment.value.text
     return (
         not has_macro and assignment.appended is None and bool(_VARIABLE_NAME.fullmatch(assignment.name.text))
@@ -187,7 +190,7 @@ def _stop(
 
 
 def complex_condition(arm: Arm, verdict: ConditionVerdict, predicate: str) -> TransformStopped:
-    """The failure of a condition that is an expression. `predicate` says what is wrong with it."""
+    """Return the failure of a condition that is an expression. `predicate` says what is wrong with it."""
     message = f"`{shorten(verdict.text)}` {predicate}"
     advice = "compute it with EVALMACRO, then test that variable"
     return _stop(arm.line, TransformFault.INVALID_CONDITION, message, advice, arm.condition)

@@ -60,7 +60,8 @@ def route_loop(config: Config, site: Site) -> Iterator[Finding]:
     table = route_table(site)
     watched: set[str] = set()  # what decides whether a job gets to this route
     for route in table.routes:
-        watched.update(use.name.upper() for use in (references(route.condition) if route.condition else ()))
+        if route.condition:
+            watched.update(use.name.upper() for use in references(route.condition))
         in_place = route.expressions.get("EditJobInPlace")
         if in_place and route.capacity and _matches_again(site, table, route, in_place.node, watched):
             yield Finding(

@@ -84,7 +84,7 @@ def _wide_entries(access: AccessList, site: Site) -> Iterator[tuple[Span, _Width
 
 @per_site
 def _open_entries(site: Site) -> set[Span]:
-    """Return the spans of the entries that are open to anyone. A macro can bring one into several lists."""
+    """Return the spans of entries that surely admit too many. A macro can bring one into several lists."""
     return {
         span for access in access_lists(site) for span, width in _wide_entries(access, site) if width.is_open
     }
