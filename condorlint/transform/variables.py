@@ -55,7 +55,7 @@ class Variables:
         self._memo = memo
 
     def lookup(self, name: str) -> Traced | None:
-        """The unexpanded value."""
+        """Return the unexpanded value of a variable, a `MY.` attribute or a knob, if there is one."""
         found = self.values.get(name.upper())
         if found is not None:
             return found
