@@ -20,7 +20,7 @@ from condorlint.source.traced import Traced
 from condorlint.transform.flattening import as_ad, flatten, own_references
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
-from condorlint.transform.statements import Transform, UnknownLine
+from condorlint.transform.statements import Transform, TransformStatement, UnknownLine
 
 _BRACKET_OR_SKIPPED = r"""(?s)[][]|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|//[^\n]*|/\*.*?(?:\*/|\Z)"""
 _EDITS = ("copy_", "delete_", "set_", "eval_set_")  # in the order they run
@@ -91,7 +91,7 @@ def convert(name: str, ad: Bracketed, defaults: Mapping[str, Field], version: Ve
     """Return the transform for `ad` laid over `defaults`. It is called `name` unless the ad has a Name."""
     span = ad.text.span()
     if ad.problem is not None or ad.is_unknown:
-        unknown = [UnknownLine(ad.text)] if ad.is_unknown else []
+        unknown: list[TransformStatement] = [UnknownLine(ad.text)] if ad.is_unknown else []
         return Transform(name, span, unknown, None, None, None, Traced(), ad.problem, True)
     converter = _Converter({**defaults, **ad.fields}, version)
     own_name = converter.value_of("name")
