@@ -3,7 +3,7 @@
 import pytest
 
 from tests.loading import REFERENCE, write_files
-from tests.running import run
+from tests.running import findings_in, run
 
 FAMILIES = ("--select", "names,upgrade,security", "--htcondor-version", REFERENCE)
 
@@ -69,3 +69,12 @@ def test_safe_fixes_keep_behaviour(tmp_path, before, after):
 )
 def test_likely_repairs(tmp_path, before, after):
     assert fixed(tmp_path, before, "--unsafe-fixes") == after
+
+
+def test_a_declared_knob_is_not_undefined_in_a_transform(tmp_path):
+    text = 'JOB_TRANSFORM_NAMES = Tag\nJOB_TRANSFORM_Tag = SET Site "$(FROM_PUPPET)"\n'
+    assert "undefined-transform-macro" in [each["rule"] for each in findings_in(text)]
+    write_files(tmp_path, {"condor_config": text, ".condorlint.toml": 'known-knobs = ["FROM_PUPPET"]\n'})
+    assert (
+        run("check", "--complete", "condor_config", "--format", "json", cwd=tmp_path).json["findings"] == []
+    )

@@ -7,7 +7,7 @@ from functools import cache
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.defaults import defaults, detected_names
-from condorlint.catalog.knobs import Knob, find_knob
+from condorlint.catalog.knobs import Knob, find_knob, split_prefix
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
 from condorlint.config.knobs import Definition
@@ -82,6 +82,11 @@ def is_written(text: Traced) -> bool:
 def items_in(value: Traced) -> list[Traced]:
     """Return the items of a list, up to a trailing comment, which is a mistake of its own."""
     return value.slice(0, (value.text + "#").index("#")).words()
+
+
+def is_defined_elsewhere(site: Site, name: str) -> bool:
+    """Return whether the settings declare a knob, or a file beside the site's own defines it."""
+    return site.settings.knows_knob(name) or site.neighbours.defines(split_prefix(name.upper())[1])
 
 
 def is_used_as_macro(site: Site, name: str) -> bool:

@@ -11,6 +11,7 @@ from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.routing import route_setting, route_variables
 from condorlint.config.expansion import MacroLookup
+from condorlint.model.knobs.names import is_defined_elsewhere
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.macros.empty import expression_broken_by, given_a_value
 from condorlint.model.scripts.routed_job import why_absent
@@ -113,7 +114,7 @@ def _may_be_set_elsewhere(site: Site, script: Script, name: str) -> bool:
     if script.hides_statements or name.upper() in route_variables():
         return True
     is_scoped = name.upper().startswith(("TARGET.", "JOB."))
-    return not is_scoped and bool(script.config.definitions_of(name) or site.neighbours.defines(name))
+    return not is_scoped and bool(script.config.definitions_of(name) or is_defined_elsewhere(site, name))
 
 
 def _job_attribute(name: str) -> str | None:
@@ -129,7 +130,7 @@ def _job_attribute(name: str) -> str | None:
 def _is_nowhere(site: Site, script: Script, name: str) -> bool:
     from_here = script.config.definitions_of(name) or script.config.definition(name)
     is_variable = name.upper() in variables_set(site)
-    return not (from_here or is_variable or site.neighbours.defines(name) or script.hides_statements)
+    return not (from_here or is_variable or is_defined_elsewhere(site, name) or script.hides_statements)
 
 
 @per_site

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import kind_by_name
+from condorlint.catalog.knobs import split_prefix
 from condorlint.config.macros import NearMacro, scan
 from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.knobs.names import WORD
@@ -98,7 +99,7 @@ def _is_own(text: Traced, slip: ReferenceSlip, value: KnobValue) -> bool:
     """Return whether the slip is in this knob's own text. Another macro's text is judged with that macro."""
     origin = text.origin(slip.start, slip.start + 1)
     return origin is not None and all(
-        step.name.upper().endswith(value.definition.knob) for step in origin.via
+        split_prefix(step.name.upper())[1] == value.definition.knob for step in origin.via
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.version import OLDEST_VERSION
 from condorlint.config.expansion import MacroLookup
+from condorlint.model.knobs.names import is_defined_elsewhere
 from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.lines.index import statement_around
@@ -49,4 +50,4 @@ def _was_built_in(site: Site, name: str) -> bool:
         return False
     if not defaults(OLDEST_VERSION).get(name):
         return False
-    return not (site.settings.knows_knob(name) or site.neighbours.defines(name))
+    return not is_defined_elsewhere(site, name)

@@ -14,9 +14,10 @@ from condorlint.catalog.value_forms import value_form
 from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.config.state import LoadStep
+from condorlint.config.statements import Statement
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.knobs.early_reads import early_reads
-from condorlint.model.knobs.names import is_used
+from condorlint.model.knobs.names import is_defined_elsewhere, is_used
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_of_transforms
 from condorlint.model.macros.empty import (
     expression_broken_by,
@@ -75,7 +76,7 @@ def misspelt_tests(site: Site) -> Iterator[MisspeltTest]:
     for step, names in early_reads(site)[:_MAX_SUGGESTIONS]:
         for name in names:
             is_known = (
-                site.config.definitions_of(name) or _is_from_elsewhere(site, name) or is_htcondors(name)
+                site.config.definitions_of(name) or is_defined_elsewhere(site, name) or is_htcondors(name)
             )
             if not is_known and (meant := _unused_twin(site, name)):
                 yield MisspeltTest(step, name, meant)
@@ -102,7 +103,7 @@ def _is_undefined(site: Site, reference: MacroLookup) -> bool:
     if not is_empty(reference) or has_hole(name):
         return False
     knob = split_prefix(name.upper())[1]
-    if not name or _is_from_elsewhere(site, name):
+    if not name or is_defined_elsewhere(site, name):
         return False
     if any(each.key == name.upper() or knob == name.upper() for each in site.config.definitions_of(knob)):
         return False  # for another daemon, or in another branch
@@ -112,15 +113,19 @@ def _is_undefined(site: Site, reference: MacroLookup) -> bool:
     return known is None or known.is_broad or (knob != name.upper() and site.config.is_set(knob))
 
 
-def _is_from_elsewhere(site: Site, name: str) -> bool:
-    return site.settings.knows_knob(name) or site.neighbours.defines(split_prefix(name.upper())[1])
-
-
 def _is_guarded(value: KnobValue, name: str) -> bool:
-    """Return whether the definition is inside `if defined NAME`."""
+    """Return whether the definition is inside `if defined NAME`, or in a later arm of `if ! defined NAME`."""
+    wanted = ["DEFINED", name.upper()]
+
+    def words(condition: Statement) -> list[str]:
+        return condition.value.text.upper().replace("!", "! ").split()
+
     branch = value.definition.branch
-    conditions = (arm.statement.value.text.upper().split() for arm in (branch.lineage() if branch else ()))
-    return ["DEFINED", name.upper()] in conditions
+    return branch is not None and any(
+        words(arm.statement) == wanted
+        or (arm.statement is not arm.opening and words(arm.opening) == ["!", *wanted])
+        for arm in branch.lineage()
+    )
 
 
 def _may_be_optional(value: KnobValue, reference: MacroLookup) -> bool:
