@@ -52,6 +52,8 @@ def check(
     request = Request(Purpose.CHECK, disk, named, version=version, complete=complete)
     with _ONE_AT_A_TIME:
         outcome = run_check(request, CheckOptions(list(select), list(ignore))).repair.outcome
+    if outcome.failures:
+        raise outcome.failures[0]
     return [
         Finding(
             each.rule,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from condorlint.cli.output import FINE, FOUND, examples, reporting
+from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.lint.choice import FAIL_ON
@@ -83,14 +83,18 @@ def command(
     changes, outcome = run.repair
     for message in run.notices:
         notices.notice(message)
-    notices.unread_notices(outcome.unread)
+    failures = outcome.failures
+    failed = {each.path for each in failures}
+    notices.unread_notices([each for each in outcome.unread if each.name not in failed])
+    for failure in failures:
+        notices.error(str(failure))
     if diff:
         draw("fixes", run.repair, display)
-        return FOUND if changes else FINE
+        return NO_ANSWER if failures else FOUND if changes else FINE
     save(request.disk, changes)
     if write_baseline:
         accepted = count(len(outcome.diagnostics), "finding")
         outcome = accept_findings(request.disk, outcome, write_baseline)
         notices.notice(f"wrote {accepted} to {write_baseline}")
     draw("check", outcome, display)
-    return FOUND if outcome.fails(run.fail_on) else FINE
+    return NO_ANSWER if failures else FOUND if outcome.fails(run.fail_on) else FINE

@@ -8,6 +8,7 @@ from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import current_disk, version_value
 from condorlint.init.first_settings import write_first_settings
 from condorlint.report.formats import Display, draw
+from condorlint.report.notices import notice
 
 
 def _checked_version(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
@@ -27,5 +28,8 @@ def command(display: Display, version: str | None) -> int:
 
     It declares a site for each kind of host that the layout shows, and never replaces settings.
     """
-    draw("init", write_first_settings(current_disk(), version), display)
+    written = write_first_settings(current_disk(), version)
+    for message in written.notices:
+        notice(message)
+    draw("init", written, display)
     return FINE

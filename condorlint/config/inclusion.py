@@ -61,7 +61,7 @@ def open_source(state: LoadState, name: Traced, span: Span, required: bool) -> S
     path = locate(state, name, span) if name.text else ""
     if path is None or state.sources.disk.is_folder(path):
         return None
-    if not state.sources.disk.exists(path):
+    if state.sources.disk.is_missing(path):
         return _missing(state, name.text, span) if required else None
     return read_located(state, path, span)
 
@@ -72,8 +72,7 @@ def read_located(state: LoadState, path: str, span: Span) -> SourceFile | None:
     except LimitError:
         raise
     except InputError as error:
-        # Permissions here say nothing of the host that the files are for.
-        state.leave_unread(os.path.normpath(path), f"it {error.cause}", span)
+        state.leave_unopened(error, span)
         return None
 
 

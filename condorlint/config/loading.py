@@ -19,6 +19,7 @@ from condorlint.config.reader import apply_template, read_file
 from condorlint.config.self_references import self_references
 from condorlint.config.sources import Sources
 from condorlint.config.state import LoadState
+from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced, Via
@@ -41,6 +42,7 @@ class FileToLoad(NamedTuple):
     is_root: bool = False
     is_optional: bool = False  # it was found in a folder, so it is skipped if it has already been read
     why_unread: str = ""  # if set, `file` is an empty stand-in for a folder whose contents are not known
+    failure: InputError | None = None  # if set, `file` is an empty stand-in for one that could not be read
 
 
 def load(entries: Sequence[FileToLoad], sources: Sources, options: Options) -> Config:
@@ -84,6 +86,8 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
     for entry in entries:
         if entry.why_unread:
             state.leave_unread(entry.file.path, entry.why_unread, Span(entry.file, 0, 0))
+        elif entry.failure is not None:
+            state.leave_unopened(entry.failure, Span(entry.file, 0, 0))
         elif entry.is_root:
             if behaves(state.version, "config-root-macro"):
                 folder = state.sources.name_for(os.path.dirname(entry.file.path) or ".")

@@ -18,6 +18,8 @@ from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.config.reader import read_file
 from condorlint.config.state import LoadState
 from condorlint.source.characters import shorten
+from condorlint.source.disk import read_failure
+from condorlint.source.errors import UnreadableError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -70,8 +72,10 @@ class LocalSources:
             try:
                 entries = [entry for entry in disk.entries(folder) if not disk.is_folder(entry.path)]
             except OSError as error:
-                is_absent = not disk.exists(folder) and not inclusion.beside(state, name.text, name.span())
-                if not is_absent:
+                failure = read_failure(error, "cannot be listed", os.path.normpath(folder))
+                if isinstance(failure, UnreadableError):
+                    state.leave_unopened(failure, name.span())
+                elif disk.exists(folder) or inclusion.beside(state, name.text, name.span()):
                     state.leave_unread(
                         name.text, f"it cannot be listed from here: {error.strerror}", name.span()
                     )

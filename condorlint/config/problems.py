@@ -54,6 +54,7 @@ class UnreadSource(NamedTuple):
     name: str
     reason: str
     span: Span
+    failure: str = ""  # the cause, if `name` is a path that is in view but could not be opened
 
     @property
     def message(self) -> str:

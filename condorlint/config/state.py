@@ -14,6 +14,7 @@ from condorlint.config.rope import Paste, Rope
 from condorlint.config.self_references import resolve_self_references, self_references
 from condorlint.config.sources import Sources
 from condorlint.config.statements import Statement, appended_value
+from condorlint.source.errors import InputError, UnreadableError
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
@@ -59,7 +60,9 @@ class LoadState:
 
     @property
     def is_complete(self) -> bool:
-        return self.options.assume_complete or (self.has_root and not self.unread)
+        if self.options.assume_complete:
+            return not any(each.failure for each in self.unread)
+        return self.has_root and not self.unread
 
     def document_of(self, file: SourceFile) -> Document:
         if edits := [each[file] for each in self.options.edits if file in each]:
@@ -109,6 +112,11 @@ class LoadState:
 
     def leave_unread(self, name: str, reason: str, span: Span) -> None:
         self.unread[UnreadSource(name, reason, span)] = None
+
+    def leave_unopened(self, error: InputError, span: Span) -> None:
+        """Record a file or folder that could not be read. The host that it is for may well read it."""
+        failure = error.cause if isinstance(error, UnreadableError) else ""
+        self.unread[UnreadSource(error.path or "", f"it {error.cause}", span, failure)] = None
 
     def provide(self, name: str, text: str, provider: Provider) -> None:
         """Define a knob from outside the files."""

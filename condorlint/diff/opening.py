@@ -134,7 +134,7 @@ def _holds_configuration(workspace: Workspace, path: str) -> bool:
         return path == "-" or disk.has_entry(path)
     return (
         disk.is_file(os.path.join(path, ROOT_NAME))
-        or any(workspace.finder.below(path, workspace.tree(path)))
+        or any(workspace.finder.below(path, workspace.tree(path), enters_excluded=True))
         or bool(disk.unavailable_folders(path))
     )
 

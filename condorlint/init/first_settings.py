@@ -40,18 +40,22 @@ class WrittenSettings(NamedTuple):
     sites: list[str]
     doubtful: list[str]
     left_out: int  # files that no site loads
+    notices: list[str]
 
 
 def write_first_settings(disk: Disk, version: str | None) -> WrittenSettings:
     """Write settings into the disk's base folder. `version` is spelt as the user gave it."""
     _require_no_settings(disk)
-    layout = RepositoryLayout(Workspace(Request(Purpose.CHECK, disk), Settings()))
+    workspace = Workspace(Request(Purpose.CHECK, disk), Settings())
+    layout = RepositoryLayout(workspace)
     data = "\n".join(_sections(layout, version)).encode()
     with disk.write(SETTINGS_NAME, must_be_new=True) as stream:
         stream.write(data)
     sure = [host.name for host in layout.hosts if not host.doubt]
     doubtful = [host.name for host in layout.hosts if host.doubt]
-    return WrittenSettings(SETTINGS_NAME, len(layout.documents), sure, doubtful, len(layout.left_out))
+    return WrittenSettings(
+        SETTINGS_NAME, len(layout.documents), sure, doubtful, len(layout.left_out), workspace.notices
+    )
 
 
 def _require_no_settings(disk: Disk) -> None:

@@ -19,6 +19,7 @@ from condorlint.model.causes import repaired
 from condorlint.model.lines.index import line_or_statement, subject_of
 from condorlint.project.site import Site
 from condorlint.project.targets import Target
+from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span
 
 
@@ -30,6 +31,16 @@ class CheckResult(NamedTuple):
     sites: list[Site]
     in_baseline: int = 0
     fixed: int = 0
+
+    @property
+    def failures(self) -> list[InputError]:
+        """The errors for files that should have been checked, but could not be opened."""
+        found = {each.name: each.failure for each in self.unread if each.failure}
+        return [
+            InputError(cause, path)
+            for path, cause in found.items()
+            if not self.sites[0].settings.excludes(path)
+        ]
 
     def fails(self, threshold: Severity | None) -> bool:
         return threshold is not None and any(each.severity >= threshold for each in self.diagnostics)
@@ -59,7 +70,8 @@ def _shown_files(target: Target) -> list[SourceFile]:
     `exclude` hides what a root or a site brings in, but not a file that the user named.
     """
     site = target.site
-    named = set(map(os.path.normpath, site.request.paths))
+    # A hook is handed every changed file, so there a name is no request.
+    named = () if site.request.skip_unrecognised else set(map(os.path.normpath, site.request.paths))
     return [
         file
         for file in site.files

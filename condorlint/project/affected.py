@@ -70,7 +70,7 @@ def _may_be_a_fragment(workspace: Workspace, path: str) -> bool:
         return True
     is_inside = not disk.is_link(path) or disk.is_within(path, workspace.tree(path))
     may_be_read = is_config_folder(disk, os.path.dirname(path) or ".")
-    return is_inside and workspace.finder.recognise(path, may_be_read) is not None
+    return is_inside and workspace.finder.recognise(path, may_be_read, is_named=True) is not None
 
 
 def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:

@@ -12,11 +12,13 @@ from condorlint.project.recognition import (
     NameHint,
     hint_of,
     is_config_folder,
+    is_config_folder_name,
     is_configuration,
     is_named_as_drop_in,
+    is_named_like_configuration,
     may_name_a_knob,
 )
-from condorlint.source.disk import Disk, FolderEntry, PathKind, UnavailableError
+from condorlint.source.disk import Disk, FolderEntry, PathKind, UnavailableError, read_failure
 from condorlint.source.errors import InputError
 from condorlint.source.limits import MIB
 from condorlint.source.reading import decode
@@ -28,27 +30,53 @@ _LARGEST_UNNAMED = MIB  # a bigger file is opened only if its name suggests conf
 
 
 class Finder:
+    """Finds configuration. An excluded file is found with the others of its folder, since it loads with them.
+
+    What cannot be read raises `InputError` if it looks like configuration. Anything else gets a notice.
+    """
+
     def __init__(self, cache: FileCache, version: Version, is_excluded: Callable[[str], bool]) -> None:
         self.cache = cache
         self.disk = cache.disk
         self.version = version
         self.is_excluded = is_excluded
+        self.notices: list[str] = []
+        self.excluded_failures: dict[
+            str, InputError
+        ] = {}  # by path: what would raise if it were not excluded
 
-    def recognise(self, path: str, is_folder_read: bool = False) -> Document | None:
+    def recognise(
+        self, path: str, is_folder_read: bool = False, *, is_named: bool = False
+    ) -> Document | None:
         """Return the file's document if it is HTCondor configuration.
 
-        `is_folder_read` says that HTCondor reads the file's folder. Raises `InputError` if a file that is
-        named like configuration cannot be read.
+        `is_folder_read` says that HTCondor reads the file's folder, and `is_named` that the user named the
+        file. Either way, it must be readable.
         """
         hint = hint_of(self.disk, path)
-        if hint is NameHint.AGAINST or not self.disk.is_file(path) or self.is_excluded(path):
+        if hint is NameHint.AGAINST or not (self.disk.is_file(path) or self.disk.is_denied(path)):
             return None
         if is_folder_read and is_named_as_drop_in(self.disk, path):
             hint = NameHint.DROP_IN
-        if hint is NameHint.NONE and not self._looks_like_configuration(path):
+        try:
+            if hint is NameHint.NONE and not self._looks_like_configuration(path):
+                return None
+            document = self.cache.document(self.cache.file(path), self.version)
+        except InputError as error:
+            is_likely = hint is not NameHint.NONE or is_named_like_configuration(path)
+            self._pass_over(path, error, is_folder_read or is_named or is_likely)
             return None
-        document = self.cache.document(self.cache.file(path), self.version)
         return document if is_configuration(self.disk, document, hint) else None
+
+    def _pass_over(self, path: str, error: InputError, is_needed: bool) -> None:
+        path = os.path.normpath(path)
+        if self.is_excluded(path):
+            if is_needed:
+                self.excluded_failures[path] = error
+        elif is_needed:
+            raise error
+        elif (notice := f"{path} is left out: it {error.cause}") not in self.notices:
+            self.notices.append(notice)
 
     def _looks_like_configuration(self, path: str) -> bool:
         """Return whether a file looks like HTCondor configuration, although its name does not suggest it.
@@ -63,7 +91,9 @@ class Finder:
             if "\0" in file.text or file.text.startswith("#!") or not may_name_a_knob(file.text):
                 return False
             return is_configuration(self.disk, parse_document(file, self.version), NameHint.NONE)
-        except (InputError, OSError):
+        except OSError as error:
+            raise read_failure(error, "cannot be read", os.path.normpath(path)) from None
+        except InputError:
             return False
 
     def in_folder(
@@ -75,7 +105,9 @@ class Finder:
         named like a drop-in counts even if it sets no known knob. The same is assumed of a `config.d` in
         which some file sets a known knob.
         """
-        entries = (entry for entry in self.entries(folder) if os.path.normpath(entry.path) not in skipped)
+        entries = (
+            entry for entry in self.entries(folder, is_read) if os.path.normpath(entry.path) not in skipped
+        )
         paths = (
             entry.path
             for entry in entries
@@ -89,12 +121,14 @@ class Finder:
                 found.update((path, self.recognise(path, True)) for path in doubtful)
         return [document for document in found.values() if document is not None]
 
-    def below(self, top: str, tree: str, is_read: bool = False) -> Iterator[tuple[str, list[Document]]]:
+    def below(
+        self, top: str, tree: str, is_read: bool = False, *, enters_excluded: bool = False
+    ) -> Iterator[tuple[str, list[Document]]]:
         """Yield each folder at or below `top` that holds configuration, with its files, parents first.
 
         `is_read` says that HTCondor reads the folder `top`.
         """
-        for folder in self.folders(top):
+        for folder in self.folders(top, enters_excluded=enters_excluded):
             if documents := self.in_folder(folder, tree, is_read=is_read and folder == top):
                 yield folder, documents
 
@@ -102,13 +136,22 @@ class Finder:
         paths = (entry.path for folder in self.folders(top) for entry in self.entries(folder))
         return (path for path in paths if path.endswith(suffix) and not self.is_excluded(path))
 
-    def folders(self, top: str) -> Iterator[str]:
-        """Yield `top` and the folders below it, except for tools' folders, excluded ones and links."""
+    def folders(self, top: str, *, enters_excluded: bool = False) -> Iterator[str]:
+        """Yield `top` and the folders below it, except for tools' folders, excluded ones and links.
+
+        An excluded `config.d` is yielded, because it loads with the root beside it.
+        """
+        self.entries(top, is_needed=True)
         pending = [top]
         while pending:
             folder = pending.pop()
             yield folder
-            pending += [entry.path for entry in reversed(self.entries(folder)) if self._is_searched(entry)]
+            pending += [
+                entry.path
+                for entry in reversed(self.entries(folder))
+                if self._is_searched(entry)
+                and (enters_excluded or is_config_folder_name(entry.name) or not self.is_excluded(entry.path))
+            ]
 
     def _is_searched(self, entry: FolderEntry) -> bool:
         return (
@@ -116,16 +159,17 @@ class Finder:
             and entry.name not in _SKIPPED_FOLDERS
             and not entry.name.endswith("_cache")
             and not self.disk.exists(os.path.join(entry.path, "pyvenv.cfg"))
-            and not self.is_excluded(entry.path)
         )
 
-    def entries(self, folder: str) -> list[FolderEntry]:
+    def entries(self, folder: str, is_needed: bool = False) -> list[FolderEntry]:
         try:
             return self.disk.entries(folder)
         except UnavailableError:
             return []  # A site that covers this folder lists it as unread.
         except OSError as error:
-            raise InputError(f"cannot be listed: {error.strerror}", os.path.normpath(folder)) from None
+            failure = read_failure(error, "cannot be listed", os.path.normpath(folder))
+        self._pass_over(folder, failure, is_needed or is_config_folder(self.disk, folder))
+        return []
 
 
 def git_work_tree(disk: Disk, path: str) -> str | None:

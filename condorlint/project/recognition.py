@@ -105,6 +105,14 @@ def is_named_as_drop_in(disk: Disk, path: str) -> bool:
     ) is not NameHint.NONE
 
 
+def is_named_like_configuration(path: str) -> bool:
+    """Return whether the name is one that configuration files have, for HTCondor or any other program."""
+    name = path.lower()
+    if name.endswith(TEMPLATE_EXTENSIONS):
+        name = name.rpartition(".")[0]
+    return name.endswith((".conf", ".config", ".local"))
+
+
 def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
     """Return whether a file is HTCondor configuration. A weaker hint needs more evidence in the text."""
     text = document.file.text

@@ -87,7 +87,7 @@ def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Ta
 
 def _named_document(workspace: Workspace, path: str) -> Document | None:
     if workspace.request.skip_unrecognised and workspace.disk.is_file(path):
-        return workspace.finder.recognise(path)
+        return None if workspace.settings.excludes(path) else workspace.finder.recognise(path, is_named=True)
     return workspace.cache.document(workspace.named_file(path), workspace.finder.version)
 
 
@@ -126,15 +126,26 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
                 FileToLoad(each.file, is_optional=True)
                 for each in companions(workspace.disk, root.path, found)
             ]
-            sites.append(workspace.new_site([FileToLoad(root, True), *extras], top, folder))
-            covered.update(sites[-1].files)
+            entries = [FileToLoad(root, True), *extras]
+            if not workspace.are_excluded(entry.file for entry in entries):
+                sites.append(workspace.new_site(entries, top, folder))
+                covered.update(sites[-1].files)
     for folder, documents in found.items():
         for group in fragment_groups(
             workspace.disk, folder, [each for each in documents if each.file not in covered]
         ):
             sites.append(workspace.new_site(group.entries, top, ".", group.is_ordered))
             covered.update(entry.file for entry in group.entries)
-    index = NameIndex(lambda: [document for documents in found.values() for document in documents])
+    sites = [site for site in sites if not workspace.are_excluded(entry.file for entry in site.entries)]
+    loaded = {entry.file for site in sites for entry in site.entries}
+    index = NameIndex(
+        lambda: [
+            document
+            for documents in found.values()
+            for document in documents
+            if document.file in loaded or not workspace.are_excluded([document.file])
+        ]
+    )
     for site in sites:
         site.surroundings = index
     return sites

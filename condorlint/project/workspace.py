@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -44,7 +44,7 @@ class Workspace:
         self.disk = request.disk
         self.cache = cache or FileCache(self.disk)
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
-        self.notices: list[str] = []
+        self.notices = self.finder.notices
         if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
         # A site may run daemons of its own, so an unknown name is no error.
@@ -94,7 +94,7 @@ class Workspace:
 
     def _declared_site(self, declared: SiteSettings) -> Site:
         for path in declared.paths:
-            if not self.disk.exists(path):
+            if self.disk.is_missing(path):
                 raise declared.table.error(
                     "config", f"site `{declared.name}` names `{path}`, which does not exist"
                 )
@@ -155,7 +155,6 @@ class Workspace:
         unavailable = [
             FileToLoad(SourceFile(folder, "", editable=False), why_unread=reason)
             for folder, reason in self.disk.unavailable_folders(path).items()
-            if not self.settings.excludes(folder)
         ]
         if not self.disk.is_folder(path):
             return unavailable or [FileToLoad(self.named_file(path), is_root(self.disk, path))]
@@ -171,15 +170,19 @@ class Workspace:
         found.sort(key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local")
         entries += [FileToLoad(document.file, is_optional=True) for document in found]
         entries += unavailable
+        entries += [
+            FileToLoad(SourceFile(name, "", editable=False), failure=error)
+            for name, error in self.finder.excluded_failures.items()
+            if self.disk.is_within(name, path)
+            and (is_declared or self._is_read_with(os.path.dirname(name), path))
+        ]
         if not entries and not is_declared:
             raise InputError("holds no HTCondor configuration", path)
         return entries
 
     def _documents_below(self, top: str, tree: str, is_declared: bool) -> Iterator[Document]:
         drop_ins: list[str] = []
-        for folder, documents in self.finder.below(
-            top, tree, is_declared or is_config_folder(self.disk, top)
-        ):
+        for folder, documents in self._folders_of_site(top, tree, is_declared):
             if any(self.disk.is_within(folder, each) for each in drop_ins):
                 name = os.path.normpath(folder)
                 self.notices.append(f"{name} is left out: HTCondor reads no folder inside a config.d")
@@ -187,6 +190,31 @@ class Workspace:
             if is_config_folder(self.disk, folder):
                 drop_ins.append(folder)
             yield from documents
+
+    def _folders_of_site(self, top: str, tree: str, is_declared: bool) -> list[tuple[str, list[Document]]]:
+        """Return the folders that make a site of `top`, with their files, excluded ones too.
+
+        Where the settings do not declare the site, it is a search that finds its subfolders. That passes
+        over those with only excluded files, unless there is nothing else.
+        """
+        is_read = is_declared or is_config_folder(self.disk, top)
+        if not is_declared:
+            searched = [
+                (folder, documents)
+                for folder, documents in self.finder.below(top, tree, is_read)
+                if self._is_read_with(folder, top) or not self.are_excluded(each.file for each in documents)
+            ]
+            if searched or not self.settings.exclude:
+                return searched
+        return list(self.finder.below(top, tree, is_read, enters_excluded=True))
+
+    def _is_read_with(self, folder: str, top: str) -> bool:
+        """Return whether `folder` is `top` or the `config.d` in it."""
+        name = self.disk.relative(folder, top)
+        return name == os.curdir or (os.sep not in name and is_config_folder(self.disk, folder))
+
+    def are_excluded(self, files: Iterable[SourceFile]) -> bool:
+        return all(self.settings.excludes(file.path) for file in files)
 
     def named_file(self, path: str) -> SourceFile:
         file = self.cache.file(path)

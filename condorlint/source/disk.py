@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from abc import ABC, abstractmethod
@@ -9,7 +10,7 @@ from contextlib import AbstractContextManager
 from enum import Enum
 from typing import BinaryIO, NamedTuple
 
-from condorlint.source.errors import InputError, LimitError
+from condorlint.source.errors import InputError, LimitError, UnreadableError
 from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_FILE_BYTES, MIB
 from condorlint.source.reading import decode
@@ -110,6 +111,18 @@ class Disk(ABC):
     def is_link(self, path: str) -> bool:
         return self._probe(path, follow_link=False) is PathKind.LINK
 
+    def is_missing(self, path: str) -> bool:
+        """Return whether it is certain that nothing is at `path`."""
+        return not self.exists(path) and not self.is_denied(path)
+
+    def is_denied(self, path: str) -> bool:
+        """Return whether a folder above `path` may not be searched, so that nobody can tell what is there."""
+        try:
+            self.kind(path)
+        except (OSError, ValueError) as error:
+            return isinstance(error, PermissionError)
+        return False
+
     def _probe(self, path: str, *, follow_link: bool = True) -> PathKind | None:
         try:
             return self.kind(path, follow_link=follow_link)
@@ -132,8 +145,15 @@ class Disk(ABC):
             with self.open(path) as stream:
                 data = _read_bounded(stream, name)
         except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", name) from None
+            raise read_failure(error, "cannot be read", name) from None
         return decode(data, name, None if kind is PathKind.OPEN_PIPE else self.real_path(path))
+
+
+def read_failure(error: OSError, cause: str, path: str) -> InputError:
+    """Return the error to report for `error`: an `UnreadableError`, unless nothing is known to be there."""
+    is_absent = isinstance(error, (FileNotFoundError, NotADirectoryError, UnavailableError))
+    is_absent = is_absent or error.errno in (errno.ELOOP, errno.ENAMETOOLONG)
+    return (InputError if is_absent else UnreadableError)(f"{cause}: {error.strerror}", path)
 
 
 def lies_in(path: str, folder: str) -> bool:

@@ -14,5 +14,9 @@ class InputError(Exception):
         self.line = line
 
 
+class UnreadableError(InputError):
+    """A file or folder is there, or may be, but the operating system does not hand over its contents."""
+
+
 class LimitError(InputError):
     """The input is past one of the limits in `condorlint.source.limits`."""

@@ -156,7 +156,7 @@ class Walker:
                 if sources.allow_commands:
                     return sources.output_of(name.rstrip("| "))[0]
             elif (path := sources.locate(name)) is not None:
-                if sources.disk.exists(path):
+                if not sources.disk.is_missing(path):
                     return sources.cache.file(path)
                 if options["optional"]:
                     return None

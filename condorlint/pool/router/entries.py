@@ -61,7 +61,7 @@ class Entries:
                 if sources.allow_commands:
                     return Traced.of_file(sources.output_of(name.text)[0])
             elif (path := sources.locate(name.text)) is not None:
-                if not sources.disk.exists(path) and self._config.is_complete:
+                if sources.disk.is_missing(path) and self._config.is_complete:
                     message = f"{knob} names `{shown}`, which does not exist"
                     self.problems.append(
                         TransformProblem(

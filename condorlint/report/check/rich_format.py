@@ -8,7 +8,7 @@ from functools import lru_cache
 from rich.text import Text
 
 from condorlint.lint.engine import CheckResult
-from condorlint.lint.findings import Diagnostic
+from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.check.summary import remarks, what_was_found, what_was_read
 from condorlint.report.formats import Display
 from condorlint.report.severity_styles import SEVERITY_STYLES
@@ -33,6 +33,8 @@ def write(result: CheckResult, display: Display) -> None:
     for diagnostic in result.diagnostics:
         print_lines(console, [*_diagnostic_lines(diagnostic, console.width), Text()])
     worst = max((each.severity for each in result.diagnostics), default=None)
+    if result.failures:
+        worst = Severity.ERROR
     summary = plain(what_was_read(result))
     if result.files:
         summary.append(": ").append(what_was_found(result), GOOD if worst is None else SEVERITY_STYLES[worst])

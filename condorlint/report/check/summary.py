@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, listed
 
 _MAX_NAMED_FILES = 3
 
@@ -37,7 +37,9 @@ def what_was_found(outcome: CheckResult) -> str:
         *([f"{outcome.fixed:,} fixed"] if outcome.fixed else []),
         *([f"{outcome.in_baseline:,} in the baseline"] if outcome.in_baseline else []),
     ]
-    return (", ".join(parts) or "no findings") + (f" ({', '.join(asides)})" if asides else "")
+    found = (", ".join(parts) or "no findings") + (f" ({', '.join(asides)})" if asides else "")
+    unreadable = [str(failure.path) for failure in outcome.failures]
+    return f"{found}, but {listed(unreadable)} could not be read" if unreadable else found
 
 
 def remarks(outcome: CheckResult) -> Iterator[str]:
