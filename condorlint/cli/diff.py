@@ -10,7 +10,7 @@ import click
 from condorlint.catalog.version import Version
 from condorlint.cli.output import FINE, FOUND, examples, reporting
 from condorlint.cli.pool_inputs import closing_status
-from condorlint.cli.site_options import require_one_standard_input, site_options, version_value
+from condorlint.cli.site_options import require_one_standard_input, site_options, staged_paths, version_value
 from condorlint.config.options import Purpose
 from condorlint.diff.comparison import compare_sides, compare_with_jobs
 from condorlint.diff.jobs import JobOptions
@@ -64,7 +64,7 @@ def command(
     if request.now is None:  # Both sides must see the same time.
         request = request._replace(now=int(time.time()))
     with ExitStack() as stack:
-        sides = stack.enter_context(_sides(request, named, since, to_version))
+        sides = stack.enter_context(_sides(request, staged_paths(request, named), since, to_version))
         if jobs is None:
             result = compare_sides(sides)
         else:

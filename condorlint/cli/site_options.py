@@ -14,6 +14,7 @@ from condorlint.cli.output import Callback
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.options import Purpose
 from condorlint.project.request import Request
+from condorlint.project.workspace import in_stage
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.local_disk import LocalDisk
@@ -62,6 +63,9 @@ _SHARED = (
         help="Set a knob, or a host fact such as FULL_HOSTNAME.",
     ),
     click.option("--root", metavar="DIR", help="Find absolute paths in this staged tree; / is this host."),
+    click.option(
+        "--base", multiple=True, metavar="PATH", help="Load this first, and never report on it or fix it."
+    ),
     click.option("--complete", is_flag=True, help="What is given is the whole configuration."),
     click.option("--allow-commands", is_flag=True, help="Run programs that are named as sources."),
 )  # fmt: skip
@@ -86,7 +90,9 @@ def site_options(
             fields = {name: options.pop(name) for name in Request._fields if name in options}
             if config and fields["site"] is not None and fields["paths"]:
                 raise click.UsageError("--site and -c both name the configuration; give one of them")
-            return callback(request=Request(purpose, current_disk(), **fields), **options)
+            request = Request(purpose, current_disk(), **fields)
+            paths, base = (staged_paths(request, each) for each in (request.paths, request.base))
+            return callback(request=request._replace(paths=paths, base=base), **options)
 
         decorated: Callback = requesting
         for option in reversed(wanted):
@@ -94,6 +100,11 @@ def site_options(
         return decorated
 
     return decorate
+
+
+def staged_paths(request: Request, paths: Sequence[str]) -> tuple[str, ...]:
+    """Return arguments that name configuration, with absolute ones looked for under `--root`."""
+    return tuple(in_stage(request.disk, request.root, path) for path in paths)
 
 
 def require_one_standard_input(request: Request, *paths: str | None, holds: str) -> None:

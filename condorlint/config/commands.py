@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 import subprocess
 import tempfile
+from collections.abc import Callable
 
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
@@ -12,13 +13,16 @@ from condorlint.source.limits import MAX_COMMAND_SECONDS, MAX_FILE_BYTES, MIB
 from condorlint.source.reading import decode
 
 
-def run_command(command: str, folder: str) -> tuple[SourceFile, int]:
-    """Run a program in `folder` and return its output and exit status. Like HTCondor, it uses no shell."""
+def run_command(command: str, folder: str, staged: Callable[[str], str]) -> tuple[SourceFile, int]:
+    """Run a program in `folder` and return its output and exit status. Like HTCondor, it uses no shell.
+
+    `staged` gives the word to use here for each word of the command.
+    """
     with tempfile.TemporaryFile() as output:
         try:
             words = shlex.split(command[1:-1]) if command.startswith('"') else command.split()
             status = subprocess.run(
-                words or [""],
+                list(map(staged, words)) or [""],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

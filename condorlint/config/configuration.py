@@ -36,6 +36,7 @@ class Config:
         self.is_complete = state.is_complete
         self.has_root = state.has_root
         self.documents: list[Document] = list(state.documents.values())
+        self.base_files = state.base_files  # those that are never reported on or fixed
         self.steps: list[LoadStep] = state.steps
         self.definitions: list[Definition] = state.definitions  # in load order, from every branch
         self.problems: list[ConfigProblem] = list(state.problems)  # found while loading

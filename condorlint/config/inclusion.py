@@ -46,15 +46,44 @@ def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
 
 def locate(state: LoadState, name: Traced, span: Span) -> str | None:
     """Return the path of a named file or folder. If it may not be read, record why and return None."""
-    path = None
-    if has_hole(name.text):
-        reason = "its name is not known"
-    else:
-        reason = "it is outside the tree; --root stages a host's files"
-        path = None if _WINDOWS_PATH.match(name.text) else state.sources.locate(name.text)
-    if path is None:
-        state.leave_unread(shorten(name.text, 200), reason, span)
-    return path
+    return exact_path(state, name.text) or follow_guess(state, name, _guess(state, name.text, span), span)
+
+
+def exact_path(state: LoadState, name: str) -> str | None:
+    return None if has_hole(name) or _WINDOWS_PATH.match(name) else state.sources.locate_exactly(name)
+
+
+def _guess(state: LoadState, name: str, span: Span) -> str | None:
+    sources, local_file = state.sources, state.sources.host.local_file
+    path = None if has_hole(name) else sources.infer(name)
+    if path is None and local_file and os.path.basename(name) == os.path.basename(local_file):
+        path = sources.existing(local_file)
+    if path is None or (state.sources.disk.real_path(path) != span.file.real_path and not _is_a_root(name)):
+        return path
+    return None  # A root that names another root, or a file that names its namesake, means the host's.
+
+
+def _is_a_root(name: str) -> bool:
+    return os.path.basename(name) == "condor_config"
+
+
+def follow_guess(state: LoadState, name: Traced, guess: str | None, span: Span) -> str | None:
+    """Return `guess`, the path that the layout suggests for `name`, if it is to be read now.
+
+    A source that the user has listed is read in its own turn, and so is not recorded as unread.
+    """
+    host, disk = state.sources.host, state.sources.disk
+    if guess is not None:
+        state.has_guessed = True
+        if any(disk.is_within(guess, each) or disk.is_within(each, guess) for each in host.listed):
+            return None
+        if host.may_add_sources:
+            return guess
+    reason = "it is outside the tree; --root or a site's `paths` says where a host's files are"
+    state.leave_unread(
+        shorten(name.text, 200), "its name is not known" if has_hole(name.text) else reason, span
+    )
+    return None
 
 
 def open_source(state: LoadState, name: Traced, span: Span, required: bool) -> SourceFile | None:
@@ -93,6 +122,8 @@ def _missing(state: LoadState, name: str, span: Span) -> SourceFile | None:
         )
     if state.in_root:
         message = f"`{shown}` does not exist" if name else "the file's name is empty"
+        if os.path.isabs(name) and (path := state.sources.locate_exactly(name)) not in (name, None):
+            advice = f"it was looked for at {shorten(path or name, 200)}"
         state.report(ConfigProblem(ConfigFault.MISSING_SOURCE, message, span, STOPS, advice))
     elif nearby is not None:
         message = f"`{shown}` is beside this file, but HTCondor looks for it in the working directory"

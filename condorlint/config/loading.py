@@ -42,11 +42,13 @@ class FileToLoad(NamedTuple):
     is_root: bool = False
     is_optional: bool = False  # it was found in a folder, so it is skipped if it has already been read
     why_unread: str = ""  # if set, `file` is an empty stand-in for a folder whose contents are not known
+    is_base: bool = False  # it belongs to a package or to another team, so it is not the site's to mend
     failure: InputError | None = None  # if set, `file` is an empty stand-in for one that could not be read
 
 
 def load(entries: Sequence[FileToLoad], sources: Sources, options: Options) -> Config:
     state = LoadState(sources, options, has_root=any(entry.is_root for entry in entries))
+    state.base_files.update(entry.file for entry in entries if entry.is_base)
     facts = _host_facts(options)
     late = {*_SET_AFTER_THE_ROOT, *_SET_LAST} if state.has_root else set()
     _detect(state, facts, [name for name in facts if name not in late])
@@ -84,6 +86,7 @@ def _detect(state: LoadState, facts: dict[str, str], names: Sequence[str]) -> No
 def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[str, str]) -> None:
     local_sources = LocalSources(state)
     for entry in entries:
+        state.in_base = entry.is_base
         if entry.why_unread:
             state.leave_unread(entry.file.path, entry.why_unread, Span(entry.file, 0, 0))
         elif entry.failure is not None:
@@ -96,10 +99,12 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
             read_file(state, entry.file)
             if not _has_dump(state):
                 _detect(state, facts, _SET_AFTER_THE_ROOT)
+                state.in_base = False  # What a packaged root names may be the site's own.
                 local_sources.read()
             state.in_root = False
         elif not (entry.is_optional and entry.file in state.documents):
             read_file(state, entry.file, depth=1)
+    state.in_base = False
     if not _has_dump(state):
         local_sources.read_what_fragments_name()
 

@@ -25,6 +25,7 @@ from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
 _EXCLUDE = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
+_DROP_INS = re.compile(r"(?:\.d|/config)/*\Z")
 
 
 @cache
@@ -57,36 +58,68 @@ class LocalSources:
 
     def _load(self, file: SourceFile | None) -> None:
         # A fragment often names the very folder that it was found in.
-        if file is not None and (self.state.in_root or file not in self.state.documents):
-            read_file(self.state, file, depth=1)
+        state = self.state
+        if file is None or (file in state.documents and (file in state.base_files or not state.in_root)):
+            return
+        state.in_base = file in state.base_files
+        read_file(state, file, depth=1)
+        state.in_base = False
 
     def _read_folders(self, folders: Traced) -> None:
-        state, disk = self.state, self.state.sources.disk
         if folders:
             self._files_are_required()  # HTCondor reads that knob here too, and stops if it is invalid.
-        for name in folders.words():
+        names = folders.words()
+        guesses = self._guesses([name.text for name in names])
+        for name in names:
             is_excluded = self._exclusion()
-            folder = inclusion.locate(state, name, name.span())
-            if folder is None:
-                continue
-            try:
-                entries = [entry for entry in disk.entries(folder) if not disk.is_folder(entry.path)]
-            except OSError as error:
-                failure = read_failure(error, "cannot be listed", os.path.normpath(folder))
-                if isinstance(failure, UnreadableError):
-                    state.leave_unopened(failure, name.span())
-                elif disk.exists(folder) or inclusion.beside(state, name.text, name.span()):
-                    state.leave_unread(
-                        name.text, f"it cannot be listed from here: {error.strerror}", name.span()
-                    )
-                continue
-            for path in (entry.path for entry in entries if not is_excluded(entry.name)):
-                if state.sources.may_read(path):
-                    self._load(inclusion.read_located(state, path, name.span()))
-                else:
-                    state.leave_unread(
-                        os.path.normpath(path), "it links to a file outside the tree", name.span()
-                    )
+            if folder := inclusion.exact_path(self.state, name.text):
+                self._read_folder(name, folder, is_excluded, bool)
+            elif not self.state.in_root and name.text in guesses:
+                continue  # A fragment names the folder that it was found in.
+            elif folder := inclusion.follow_guess(self.state, name, guesses.get(name.text), name.span()):
+                self._read_folder(name, folder, is_excluded, self.state.sources.host.is_deployed)
+
+    def _guesses(self, names: list[str]) -> dict[str, str]:
+        """Return the folders that the layout suggests for those of `names` that are not in the tree."""
+        sources = self.state.sources
+        exact = {name: inclusion.exact_path(self.state, name) for name in names}
+        inferred = {name: sources.infer(name) for name in names if not exact[name] and not has_hole(name)}
+        guesses = {name: path for name, path in inferred.items() if path}
+        taken = {sources.disk.real_path(path) for path in (*exact.values(), *guesses.values()) if path}
+        free = [each for each in sources.host.drop_ins if sources.disk.real_path(each) not in taken]
+        # A host's own folder is under /etc, or else comes last. Those before it are a package's.
+        wanted = [
+            name for name in names if not exact[name] and name not in guesses and _DROP_INS.search(name)
+        ]
+        wanted.sort(key=lambda name: name.startswith("/etc/"))
+        guesses.update(zip(reversed(wanted), reversed(list(filter(sources.may_read, free)))))
+        if self.state.in_root:
+            return guesses
+        loaded = {os.path.dirname(file.real_path) for file in self.state.documents if file.real_path}
+        return {name: path for name, path in guesses.items() if sources.disk.real_path(path) in loaded}
+
+    def _read_folder(
+        self,
+        name: Traced,
+        folder: str,
+        is_excluded: Callable[[str], object],
+        is_deployed: Callable[[str], bool],
+    ) -> None:
+        state, disk = self.state, self.state.sources.disk
+        try:
+            entries = [entry for entry in disk.entries(folder) if not disk.is_folder(entry.path)]
+        except OSError as error:
+            failure = read_failure(error, "cannot be listed", os.path.normpath(folder))
+            if isinstance(failure, UnreadableError):
+                state.leave_unopened(failure, name.span())
+            elif disk.exists(folder) or inclusion.beside(state, name.text, name.span()):
+                state.leave_unread(name.text, f"it cannot be listed from here: {error.strerror}", name.span())
+            return
+        for path in (entry.path for entry in entries if not is_excluded(entry.name)):
+            if not state.sources.may_read(path):
+                state.leave_unread(os.path.normpath(path), "it links to a file outside the tree", name.span())
+            elif is_deployed(path):
+                self._load(inclusion.read_located(state, path, name.span()))
 
     def _exclusion(self) -> Callable[[str], object]:
         pattern = self.state.value(_EXCLUDE)

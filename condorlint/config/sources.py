@@ -6,8 +6,12 @@ import os
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
+from condorlint.config.host_paths import HostPaths, local_paths
+from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.source.disk import Disk
 from condorlint.source.files import SourceFile
+
+_NO_HOST_PATHS = HostPaths()
 
 
 class FileCache:
@@ -34,7 +38,7 @@ class Sources:
     """Finds the files that a configuration names.
 
     Only what lies in `tree`, or in the staged file system `root`, may be read. `base` stands for
-    HTCondor's working directory.
+    HTCondor's working directory, and `host` says where the host's absolute paths lie in the tree.
     """
 
     def __init__(
@@ -44,11 +48,13 @@ class Sources:
         base: str = ".",
         root: str | None = None,
         allow_commands: bool = False,
+        host: HostPaths = _NO_HOST_PATHS,
     ) -> None:
         self.tree = tree
         self.base = base
         self.root = root
         self.allow_commands = allow_commands
+        self.host = host
         self.cache = cache
         self.disk = cache.disk
         self._outputs: dict[str, tuple[SourceFile, int]] = {}
@@ -58,12 +64,29 @@ class Sources:
 
         The path need not exist.
         """
+        return self.locate_exactly(name) or self.infer(name)
+
+    def locate_exactly(self, name: str) -> str | None:
+        """Like `locate`, but without guessing from the layout."""
+        if os.path.isabs(name) and (declared := next(local_paths(self.host.declared, name), None)):
+            return (self.existing(declared) or declared) if self.may_read(declared) else None
         path = os.path.join(self.base, name)
         if self.root is not None and os.path.isabs(name):
             staged = os.path.join(self.root, os.path.normpath(name).lstrip(os.sep))
             if not (self.may_read(path) and self.disk.exists(path) and not self.disk.exists(staged)):
                 path = staged
         return path if self.may_read(path) else None
+
+    def infer(self, name: str) -> str | None:
+        """Return the existing path that the layout suggests for an absolute `name`."""
+        if not os.path.isabs(name):
+            return None
+        return next(filter(None, map(self.existing, local_paths(self.host.inferred, name))), None)
+
+    def existing(self, path: str) -> str | None:
+        """Return `path`, or the template that it is made from, if that exists and may be read."""
+        forms = (path + extension for extension in ("", *TEMPLATE_EXTENSIONS))
+        return next((each for each in forms if self.disk.exists(each) and self.may_read(each)), None)
 
     def may_read(self, path: str) -> bool:
         return self.disk.is_within(path, self.tree) or (
@@ -80,5 +103,15 @@ class Sources:
 
         assert self.allow_commands
         if command not in self._outputs:
-            self._outputs[command] = run_command(command, self.disk.folder_for_programs(self.base))
+            self._outputs[command] = run_command(
+                command, self.disk.folder_for_programs(self.base), self._staged
+            )
         return self._outputs[command]
+
+    def _staged(self, word: str) -> str:
+        """Return a word of a command. A file in the stage or under `paths` replaces the host's."""
+        path = self.locate_exactly(word) if os.path.isabs(word) else None
+        if path is None or not self.disk.is_file(path):
+            return word
+        folder, name = os.path.split(path)
+        return os.path.join(self.disk.folder_for_programs(folder or os.curdir), name)

@@ -46,6 +46,8 @@ class LoadState:
         self.version = options.version
         self.has_root = has_root
         self.in_root = False  # reading a root or something that it names
+        self.in_base = False  # reading a file of the site's base, or one that it includes
+        self.base_files: set[SourceFile] = set()
         self.table = KnobTable(options.version, options.subsystem, options.local_name)
         self.branches = Branches(self.table)
         self.documents: dict[SourceFile, Document] = {}
@@ -53,6 +55,7 @@ class LoadState:
         self.definitions: list[Definition] = []
         self.problems: dict[ConfigProblem, None] = {}
         self.unread: dict[UnreadSource, None] = {}
+        self.has_guessed = False  # a source was found by the layout, and the host may have more in its place
         self.sources_read = 0
         self.in_automatic_template = False  # applying an AUTO_USE template, where a bad line ends only that
         self.template_has_failed = False
@@ -62,7 +65,7 @@ class LoadState:
     def is_complete(self) -> bool:
         if self.options.assume_complete:
             return not any(each.failure for each in self.unread)
-        return self.has_root and not self.unread
+        return self.has_root and not self.unread and not self.has_guessed
 
     def document_of(self, file: SourceFile) -> Document:
         if edits := [each[file] for each in self.options.edits if file in each]:

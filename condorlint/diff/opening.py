@@ -44,7 +44,10 @@ def _two_checkouts(requests: tuple[Request, Request], old: str, new: str) -> Sid
     disks = {folder: LocalDisk(requests[0].disk.absolute(folder)) for folder in (old, new)}
     sides = Sides(Side(old, disks[old], f"in {old}"), Side(new, disks[new], f"in {new}"))
     for side, request in zip(sides, requests):
-        request = request._replace(root=request.root and request.disk.absolute(request.root))
+        request = request._replace(
+            root=request.root and request.disk.absolute(request.root),
+            base=tuple(map(request.disk.absolute, request.base)),
+        )
         with side.named_in_errors():
             _fill(side, request, find_settings(side.disk), FileCache(side.disk), _declared_sites)
     return sides
@@ -72,6 +75,7 @@ def since_revision(request: Request, revision: str, version: Version | None) -> 
         old = Side(label, old_disk, f"at {revision}")
         is_hosts_own = any(site.sources.root == os.sep for site in new.sites.values())
         asked = request._replace(root=os.sep) if is_hosts_own else request
+        asked = asked._replace(base=tuple(filter(old_disk.exists, request.base)))
         with old.named_in_errors():
             old_settings = _settings_of_revision(old_disk, settings)
             _fill(old, asked, old_settings, RevisionCache(old_disk, cache), _sites_in_history)
@@ -88,7 +92,11 @@ def _settings_of_revision(revision: RevisionDisk, present: Settings) -> Settings
     if settings.folder is None or not revision.holds(settings.folder):
         settings = present
     sites = (
-        site._replace(paths=tuple(filter(revision.exists, site.paths)))
+        site._replace(
+            paths=tuple(filter(revision.exists, site.paths)),
+            base=tuple(filter(revision.exists, site.base)),
+            host_paths=tuple(pair for pair in site.host_paths if revision.exists(pair[1])),
+        )
         for site in settings.sites or present.sites
     )
     return settings._replace(sites=tuple(each for each in sites if each.paths))
@@ -181,8 +189,8 @@ def _from_inside(tree: str, request: Request) -> Request:
             whole = disk.real_path(whole)
         return inside.relative(whole) if lies_in(whole, tree) else whole
 
-    paths = tuple(map(moved, request.paths))
-    return request._replace(disk=inside, paths=paths, root=request.root and moved(request.root))
+    paths, base = (tuple(map(moved, each)) for each in (request.paths, request.base))
+    return request._replace(disk=inside, paths=paths, base=base, root=request.root and moved(request.root))
 
 
 def _at_version(request: Request, version: Version | None) -> Request:

@@ -15,12 +15,12 @@ class OwnFolderSources(Sources):
     def __init__(self, usual: Sources, named: str) -> None:
         self._is_file = not usual.disk.is_folder(named)
         base = os.path.dirname(named) or "." if self._is_file else named
-        super().__init__(usual.cache, usual.tree, base, usual.root, usual.allow_commands)
+        super().__init__(usual.cache, usual.tree, base, usual.root, usual.allow_commands, usual.host)
         self._usual = usual
 
-    def locate(self, name: str) -> str | None:
+    def locate_exactly(self, name: str) -> str | None:
         """Look in the side's folder. If the side is one file, fall back on the usual working directory."""
-        own, usual = super().locate(name), self._usual.locate(name)
+        own, usual = super().locate_exactly(name), self._usual.locate_exactly(name)
         is_missing = own is None or not self.disk.exists(own)
         return usual if self._is_file and is_missing and usual and self.disk.exists(usual) else own
 

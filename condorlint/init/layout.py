@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob, split_prefix
-from condorlint.config.configuration import Config
 from condorlint.config.documents import Document
+from condorlint.config.host_paths import HostPaths
 from condorlint.config.loading import FileToLoad
 from condorlint.config.statements import StatementKind
 from condorlint.model.knobs.values import knob_values, macros_of_transforms
-from condorlint.project.grouping import ROOT_NAME, companions, is_root
+from condorlint.project.grouping import companions, is_root
 from condorlint.project.recognition import is_config_folder, is_config_folder_name
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
@@ -29,7 +29,6 @@ _PLUMBING_NAMES = frozenset(
 _SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old"})
 _STAGE_NAMES = frozenset({"prod", "production", "dev", "development", "staging", "testing", "itb"})
 _LONE_NAME = "main"
-_LOCAL_NAME = f"{ROOT_NAME}.local"
 
 
 class ProposedSite(NamedTuple):
@@ -68,10 +67,12 @@ class RepositoryLayout:
     def _rooted(self, root: Document) -> ProposedSite:
         path = root.file.path
         folder = os.path.dirname(path) or os.curdir
-        loaded = self._site_of([root], folder).config.files
+        alone = self._site_of([root], folder)
+        alone.sources.host = HostPaths()  # What the layout only suggests is written into the settings.
+        loaded = alone.config.files
         extras = [each for each in companions(self._disk, path, self._found) if each.file not in loaded]
         site = self._site_of([root, *extras], folder)
-        doubt = _doubt_about(site, folder, _lacking(site.config, extras))
+        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
         return _host(folder, [os.path.normpath(path), *self._paths(extras)], doubt, site)
 
     def _of_role(self, folder: str) -> ProposedSite:
@@ -106,7 +107,9 @@ class RepositoryLayout:
 
     def _site_of(self, documents: Sequence[Document], base: str = os.curdir) -> Site:
         entries = [FileToLoad(each.file, is_root(self._disk, each.file.path)) for each in documents]
-        return self._workspace.new_site(entries, os.curdir, base)
+        return self._workspace.new_site(
+            entries, os.curdir, base, listed=[each.file.path for each in documents]
+        )
 
     def _paths(self, documents: Sequence[Document]) -> list[str]:
         """Return the paths to put in the settings for `documents`.
@@ -133,17 +136,6 @@ def _host(folder: str, paths: list[str], doubt: str, site: Site) -> ProposedSite
     name = role[-1] if role else _LONE_NAME
     pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or _LONE_NAME
     return ProposedSite(name, paths, pool, doubt, site.config.documents)
-
-
-def _lacking(config: Config, extras: Sequence[Document]) -> list[str]:
-    """Return the names of a root's unread sources, except for those that `extras` supply."""
-    names = list(dict.fromkeys(each.name for each in config.unread))
-    if any(each.file.path.endswith(_LOCAL_NAME) for each in extras):
-        names = [name for name in names if not name.endswith(_LOCAL_NAME)]
-    has_drop_ins = any(not each.file.path.endswith(_LOCAL_NAME) for each in extras)
-    folders = (name for name in names if is_config_folder(config.sources.disk, name))
-    drop_in_folder = next(folders, None) if has_drop_ins else None
-    return [name for name in names if name != drop_in_folder]
 
 
 def _role_folder(folder: str) -> list[str]:

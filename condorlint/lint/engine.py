@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.config.problems import UnreadSource
@@ -76,6 +76,7 @@ def _shown_files(target: Target) -> list[SourceFile]:
         file
         for file in site.files
         if (target.focus is None or file in target.focus)
+        and file not in site.config.base_files
         and (file.real_path is None or file.path in named or not site.settings.excludes(file.path))
     ]
 
@@ -98,7 +99,7 @@ def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> b
 def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
     causes = choice.causes
     rules = filter(choice.runs, rules_for({site, repaired(site, causes)}))
-    found = [(rule, each) for rule in rules for each in judge(rule, site, causes)]
+    found = [(rule, each) for rule in rules for each in _outside_base(judge(rule, site, causes), site)]
     return [
         Diagnostic(
             rule.name,
@@ -112,6 +113,24 @@ def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
         for rule, (finding, severity, confidence) in _without_superseded(found, site)
         if rule.name not in choice.ignored and not is_suppressed(site, rule, finding.at.span)
     ]
+
+
+def _outside_base(judgements: Iterable[Judgement], site: Site) -> Iterator[Judgement]:
+    """Leave out the findings in the site's base, or move them to the part that its own files play."""
+    base = site.config.base_files
+    for each in judgements:
+        finding = each.finding
+        if finding.at.span.file in base:
+            own = [
+                label for label in finding.related if label.span.file.editable and label.span.file not in base
+            ]
+            if not own:
+                continue
+            others = [label for label in finding.related if label is not own[0]]
+            finding = finding._replace(at=own[0], related=[finding.at, *others])
+        if finding.fix is not None and any(edit.span.file in base for edit in finding.fix.edits):
+            finding = finding._replace(fix=None)
+        yield each._replace(finding=finding)
 
 
 def _tree_path(site: Site, file: SourceFile) -> str:

@@ -19,6 +19,7 @@ class Request(NamedTuple):
     local_name: str | None = None
     defines: tuple[tuple[str, str], ...] = ()
     root: str | None = None
+    base: tuple[str, ...] = ()  # loaded first, and never reported on or fixed
     allow_commands: bool = False
     complete: bool = False
     skip_unrecognised: bool = False

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
+from condorlint.config.host_paths import PathPairs
 from condorlint.config.options import Purpose
 from condorlint.project.discovery import tree_of
 from condorlint.project.request import Request
@@ -21,7 +22,7 @@ _KEYS = (
     "htcondor-version", "select", "ignore", "fail-on", "baseline", "exclude", "known-knobs",
     "known-attributes", "known-functions", "severity", "site",
 )  # fmt: skip
-_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root")
+_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root", "base", "paths")
 
 
 class SiteSettings(NamedTuple):
@@ -32,6 +33,8 @@ class SiteSettings(NamedTuple):
     version: Version | None
     root: str | None
     table: Table  # for errors that name its lines
+    base: tuple[str, ...] = ()
+    host_paths: PathPairs = ()
 
 
 class Settings(NamedTuple):
@@ -159,7 +162,20 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         table.version("htcondor-version"),
         None if root is None else path_in_tree(disk, table, "root", root),
         table,
+        base=tuple(path_in_tree(disk, table, "base", path) for path in table.texts("base")),
+        host_paths=_host_paths(disk, table.table("paths")),
     )
+
+
+def _host_paths(disk: Disk, table: Table) -> PathPairs:
+    pairs = []
+    for host in table.values:
+        if not host.startswith("/"):
+            raise table.error(
+                host, f'`{host}` is not an absolute path; write as in `"/etc/condor" = "condor"`'
+            )
+        pairs.append((host, path_in_tree(disk, table, host, table.get(host, str) or os.curdir)))
+    return tuple(pairs)
 
 
 def path_in_tree(disk: Disk, table: Table, key: str, name: str, tree: str | None = None) -> str:

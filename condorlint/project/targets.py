@@ -60,6 +60,7 @@ def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target
     covered = {file for target in targets for file in target.site.files}
     if workspace.request.site is not None:
         return targets
+    covered.update(entry.file for entry in workspace.base_entries(workspace.request.base))
     named: dict[str, list[Document]] = {}
     for path in paths:
         if workspace.disk.is_folder(path):

@@ -15,6 +15,7 @@ from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
 from condorlint.project.grouping import ROOT_NAME, is_root
+from condorlint.project.host_layout import infer_host_paths
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
@@ -93,23 +94,29 @@ class Workspace:
         return sites
 
     def _declared_site(self, declared: SiteSettings) -> Site:
-        for path in declared.paths:
-            if self.disk.is_missing(path):
+        named = {"config": declared.paths, "base": declared.base, "paths": dict(declared.host_paths).values()}
+        for key, path in ((key, path) for key, paths in named.items() for path in paths):
+            if self.disk.is_missing(path) and (key == "config" or not self.disk.unavailable_folders(path)):
                 raise declared.table.error(
-                    "config", f"site `{declared.name}` names `{path}`, which does not exist"
+                    key, f"site `{declared.name}` names `{path}`, which does not exist"
                 )
         request = self.request._replace(
             version=self.asked.version or declared.version or self.settings.version,
             defines=tuple({**dict(declared.defines), **dict(self.request.defines)}.items()),
             root=self.request.root or declared.root,
+            base=self.request.base or declared.base,
             complete=True,
         )
         entries = [entry for path in declared.paths for entry in self._entries(path, is_declared=True)]
+        if declared.host_paths:  # The root may have read a listed file already.
+            entries = [entry._replace(is_optional=True) for entry in entries]
         base = next(
             (os.path.dirname(each.file.path) for each in entries if each.is_root), self.settings.folder
         )
+        entries = self._on_base(request.base, entries)
+        host = infer_host_paths(self.finder, entries, declared.paths)._replace(declared=declared.host_paths)
         sources = Sources(
-            self.cache, self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands
+            self.cache, self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands, host
         )
         return Site(entries, sources, request, self.settings, name=declared.name)
 
@@ -117,23 +124,43 @@ class Workspace:
         """Return one site that loads everything in `paths`, in the order given."""
         entries = [entry for path in paths for entry in self._entries(path)]
         is_folder_check = self.request.purpose is Purpose.CHECK and self.disk.is_folder(paths[0])
-        return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".")
+        return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".", listed=paths)
 
-    def new_site(self, entries: Sequence[FileToLoad], path: str, base: str, is_ordered: bool = True) -> Site:
+    def new_site(
+        self,
+        entries: Sequence[FileToLoad],
+        path: str,
+        base: str,
+        is_ordered: bool = True,
+        listed: Sequence[str] = (),
+    ) -> Site:
         """Return a site that loads `entries`.
 
         `path` is what the user named, and decides the tree. `base` stands for HTCondor's working directory.
+        `listed` holds the paths that the user gave for `entries`, if their order is the user's.
         """
         own = host_root(self.disk)
         is_hosts_own = own is not None and any(
             each.file.real_path == self.disk.real_path(own) for each in entries
         )
         root = self.request.root or (os.sep if is_hosts_own else None)
-        sources = Sources(self.cache, self.tree(path), base, root, self.request.allow_commands)
+        entries = self._on_base(self.request.base, entries)
+        host = infer_host_paths(self.finder, entries, listed)
+        sources = Sources(self.cache, self.tree(path), base, root, self.request.allow_commands, host)
         site = Site(entries, sources, self.request, self.settings, is_ordered=is_ordered)
         if path != "-" and not self.request.complete:
             site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))
         return site
+
+    def base_entries(self, paths: Sequence[str]) -> list[FileToLoad]:
+        found = (entry for path in paths for entry in self._entries(path, is_declared=True))
+        return [entry._replace(is_base=True, is_optional=True) for entry in found]
+
+    def _on_base(self, paths: Sequence[str], entries: Sequence[FileToLoad]) -> list[FileToLoad]:
+        """Return `entries` after the files of the base in `paths`. A file that is in both is the base's."""
+        base = self.base_entries(paths)
+        files = {entry.file for entry in base}
+        return [*base, *(entry for entry in entries if entry.file not in files)]
 
     def _around(self, files: Sequence[SourceFile], sources: Sources) -> Iterator[Document]:
         """Yield the other configuration files in the folders of `files`.
@@ -240,6 +267,18 @@ def staged_root(disk: Disk, root: str | None) -> str | None:
         return None
     path = os.path.join(root, _HOST_ROOT.lstrip(os.sep))
     return path if disk.is_file(path) and disk.is_within(path, root) else None
+
+
+def in_stage(disk: Disk, root: str | None, path: str) -> str:
+    """Return the file or folder in the stage `root` that an absolute `path` names, else `path` itself."""
+    if root is None or not os.path.isabs(path) or disk.is_within(path, root):
+        return path
+    staged = os.path.normpath(os.path.join(root, os.path.normpath(path).lstrip(os.sep)))
+    # A path of HTCondor's own that the stage lacks must not fall back on this host's.
+    is_meant = disk.has_entry(staged) or os.path.normpath(path).startswith("/etc/condor")
+    if is_meant and not disk.is_within(staged, root):
+        raise InputError("links to a file outside the stage", staged)
+    return staged if is_meant else path
 
 
 def host_root(disk: Disk) -> str | None:

@@ -107,7 +107,7 @@ def test_a_root_is_complete_only_if_all_that_it_names_was_read(tmp_path):
         [],
         ["a/condor_config", "a/config.d/x"],
     )
-    assert report["unread"][0]["name"] == "/etc/condor/config.d"
+    assert report["unread"] == []
 
 
 def test_a_siblings_faults_are_not_reported_for_a_named_file(tmp_path):
