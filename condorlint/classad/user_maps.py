@@ -152,7 +152,12 @@ class UserMaps:
         user_map = self._maps.get(lower(name))
         if user_map is not None:
             return user_map.find(key, method if dot else "*", spend)
-        return None if self._complete and lower(name) not in self._maps else Unknown((f"user map {name}",))
+        return None if self._complete and lower(name) not in self._maps else Unknown((map_label(name),))
+
+
+def map_label(name: str) -> str:
+    """Return the label of what an unknown map gives."""
+    return f"user map {name}"
 
 
 def _lines(text: str) -> list[str]:

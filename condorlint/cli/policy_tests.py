@@ -25,7 +25,7 @@ from condorlint.report.formats import Display, draw
 )
 @click.argument("named", nargs=-1, metavar="[FILE|FOLDER]...")
 @click.option("-v", "--verbose", is_flag=True, help="Explain failures with every edit and attribute.")
-@site_options(Purpose.DRY_RUN, now=True)
+@site_options(Purpose.TEST, now=True)
 @reporting("policy_tests")
 def command(request: Request, display: Display, named: tuple[str, ...]) -> int:
     """Run the site's own tests of its policy.

@@ -10,12 +10,16 @@ from typing import TypeVar
 from condorlint.catalog.knobs import split_prefix
 from condorlint.classad.values import Unknown
 from condorlint.config.documents import Document
+from condorlint.config.doubts import ConfigDoubts
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Branch, Definition, Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.config.options import Purpose
 from condorlint.config.problems import ConfigFault, ConfigProblem, UnreadSource
 from condorlint.config.state import LoadState, LoadStep
+from condorlint.config.unknowns import UnknownValues
+from condorlint.config.watching import KnobReads
+from condorlint.source.certainty import Certainty
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -41,7 +45,10 @@ class Config:
         self.definitions: list[Definition] = state.definitions  # in load order, from every branch
         self.problems: list[ConfigProblem] = list(state.problems)  # found while loading
         self.unread: list[UnreadSource] = list(state.unread)
-        self.expander: Expander = state.expander()
+        self.expander: Expander = state.expander(is_final=True)
+        self.doubts = ConfigDoubts(self, state)
+        self.unknowns = UnknownValues(self)
+        self.reads: KnobReads | None = None  # see `watching`
         self._supposed: Mapping[str, Traced] = {}
         self._table = state.table
         self._expansions: dict[Definition, Expansion] = {}
@@ -68,7 +75,7 @@ class Config:
         """Raise `InputError` if HTCondor would refuse this configuration."""
         for problem in self.problems:
             if problem.is_fatal:
-                raise problem.as_error()
+                raise self.doubts.qualified(problem.as_error(), self.doubts.of_loading)
 
     def keys(self) -> list[str]:
         """Return the upper-case names, with their prefixes, that are set by anything but a default."""
@@ -76,6 +83,8 @@ class Config:
 
     def definition(self, name: str) -> Definition | None:
         """Return the definition that is in force, which may be a built-in default."""
+        if self.reads is not None:
+            self.reads.certainty |= self.doubts.of_definitions(name)
         return self._table.find(name)
 
     def default(self, name: str) -> Definition | None:
@@ -139,14 +148,19 @@ class Config:
         return self._branch_expanders[branch]
 
     def expand(self, text: Traced) -> Traced:
-        return self._checked(self.expander.expand(text))
+        expansion = self.expander.expand(text)
+        if self.reads is not None:
+            self.reads.certainty |= self.doubts.of_expansion(expansion)
+        return self._checked(expansion)
 
     def value(self, name: str) -> Traced:
         """Return the expanded value, which is empty if the knob is undefined.
 
         In a dry-run, raise `InputError` where HTCondor would exit or hang.
         """
-        found = self.definition(name)
+        if self.reads is not None:
+            self.reads.certainty |= self.doubts.of_knob(name)
+        found = self._table.find(name)
         if found is None:
             return Traced()
         if found.taken:
@@ -155,11 +169,17 @@ class Config:
 
     def _checked(self, expansion: Expansion) -> Traced:
         if expansion.problems and self.options.purpose is not Purpose.CHECK:
-            raise next(iter(expansion.problems)).as_error()
+            error = next(iter(expansion.problems)).as_error()
+            raise self.doubts.qualified(error, self.doubts.of_expansion(expansion))
         return expansion.value
 
     def words(self, name: str) -> list[Traced]:
-        return self.value(name).words()
+        value = self.value(name)
+        words = value.words()
+        if self.reads is not None:
+            self.reads.certainty |= self.unknowns.within(value.text)
+            self.reads.certainty |= Certainty.joined(self.doubts.of_item(name, word) for word in words)
+        return words
 
     def is_unknown(self, name: str) -> bool:
         return has_hole(self.value(name).text)
@@ -183,5 +203,8 @@ class Config:
         if result is None and self.options.purpose is not Purpose.CHECK:
             span = value.span()
             cause = f"{name} must be {wanted}, not `{shorten(value.text)}`; HTCondor exits when it reads it"
-            raise InputError(cause, span.path, span.line if span.file.editable else None)
+            error = InputError(cause, span.path, span.line if span.file.editable else None)
+            raise self.doubts.qualified(error, self.doubts.of_knob(name))
+        if isinstance(result, Unknown) and self.reads is not None:
+            self.reads.certainty |= self.unknowns.about(result.reasons)
         return default if result is None or isinstance(result, Unknown) else result

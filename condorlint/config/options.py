@@ -13,7 +13,8 @@ from condorlint.source.files import SourceFile
 
 class Purpose(Enum):
     CHECK = "check"  # a name that a fragment does not define is unknown, and reading a knob never raises
-    DRY_RUN = "dry-run"  # the files are taken as complete; reading a knob raises where HTCondor would exit
+    DRY_RUN = "dry-run"  # an undefined name is empty; reading a knob raises where HTCondor would exit
+    TEST = "test"  # a dry-run in which a name that the files lack casts no doubt
     SHOW = "show"  # a dry-run that also reads the environment and draws random values
 
 
@@ -25,3 +26,4 @@ class Options(NamedTuple):
     defines: tuple[tuple[str, str], ...] = ()
     assume_complete: bool = False
     edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()  # made in memory, one round after another
+    ignores_unread: bool = False  # The user has said that unread sources change nothing.

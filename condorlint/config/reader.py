@@ -90,6 +90,7 @@ class _Reader:
             statement = without_leading_colon(self.statements[index], self.inside_if, self.state.version)
             if statement.kind is StatementKind.BLOCK:
                 statement, index = self._gather_block(statement, index)
+            self.state.statement = statement
             if statement.kind in CONDITIONALS:
                 self._conditional(statement)
             else:
@@ -97,6 +98,7 @@ class _Reader:
                 self._carry_out(statement)
             self.before = statement
             index += 1
+        self.state.statement = None
         while self.inside_if:
             opening = self.state.branches.open[-1].opening
             self._unbalanced(opening, "`if` has no `endif` in this file", "add `endif` where it should end")

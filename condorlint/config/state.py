@@ -13,7 +13,7 @@ from condorlint.config.problems import ConfigFault, ConfigProblem, UnreadSource
 from condorlint.config.rope import Paste, Rope
 from condorlint.config.self_references import resolve_self_references, self_references
 from condorlint.config.sources import Sources
-from condorlint.config.statements import Statement, appended_value
+from condorlint.config.statements import CONDITIONALS, Statement, appended_value
 from condorlint.source.errors import InputError, UnreadableError
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import hole
@@ -39,6 +39,16 @@ class LoadStep(NamedTuple):
         return branch is None or branch.taken is True
 
 
+class EarlyRead(NamedTuple):
+    """A lookup that loading itself made, as for a condition or the name of an included file."""
+
+    name: str
+    found: Definition | None
+    statement: Statement | None
+    opening: Statement | None  # the `if` line of the conditional that it decides
+    position: int  # how many definitions had been read
+
+
 class LoadState:
     def __init__(self, sources: Sources, options: Options, has_root: bool) -> None:
         self.sources = sources
@@ -54,8 +64,10 @@ class LoadState:
         self.steps: list[LoadStep] = []
         self.definitions: list[Definition] = []
         self.problems: dict[ConfigProblem, None] = {}
-        self.unread: dict[UnreadSource, None] = {}
         self.has_guessed = False  # a source was found by the layout, and the host may have more in its place
+        self.unread: dict[UnreadSource, int] = {}  # each with the number of definitions before it
+        self.statement: Statement | None = None  # the one that is being carried out
+        self.early_reads: list[EarlyRead] = []  # kept only for a dry-run
         self.sources_read = 0
         self.in_automatic_template = False  # applying an AUTO_USE template, where a bad line ends only that
         self.template_has_failed = False
@@ -72,17 +84,27 @@ class LoadState:
             return self.documents.get(file) or parse_document(file, self.version, edits)
         return self.sources.cache.document(file, self.version)
 
-    def expander(self) -> Expander:
-        """Return an expander for the values that have been set so far."""
+    def expander(self, is_final: bool = False) -> Expander:
+        """Return an expander for the values that have been set so far. `is_final` once loading is over."""
         return Expander(
-            self.raw,
+            self.table.raw if is_final else self.raw,
             self.version,
             open_world=self.options.purpose is Purpose.CHECK and not self.is_complete,
             reads_environment=self.options.purpose is Purpose.SHOW,
         )
 
     def raw(self, name: str) -> Traced | None:
+        if self.options.purpose is not Purpose.CHECK:
+            self._note_read(name)
         return self.table.raw(name)
+
+    def _note_read(self, name: str) -> None:
+        statement, opening = self.statement, None
+        if statement is not None and statement.kind in CONDITIONALS:
+            opening = self.branches.open[-1].opening
+        if opening is not None or self.branches.taken is not False:
+            found = self.table.find(name)
+            self.early_reads.append(EarlyRead(name, found, statement, opening, len(self.definitions)))
 
     def expand(self, text: Traced) -> Traced:
         if "$" not in text.text:
@@ -114,12 +136,13 @@ class LoadState:
         self.problems[problem] = None
 
     def leave_unread(self, name: str, reason: str, span: Span) -> None:
-        self.unread[UnreadSource(name, reason, span)] = None
+        self.unread[UnreadSource(name, reason, span)] = len(self.definitions)
 
     def leave_unopened(self, error: InputError, span: Span) -> None:
         """Record a file or folder that could not be read. The host that it is for may well read it."""
         failure = error.cause if isinstance(error, UnreadableError) else ""
-        self.unread[UnreadSource(error.path or "", f"it {error.cause}", span, failure)] = None
+        source = UnreadSource(error.path or "", f"it {error.cause}", span, failure)
+        self.unread[source] = len(self.definitions)
 
     def provide(self, name: str, text: str, provider: Provider) -> None:
         """Define a knob from outside the files."""

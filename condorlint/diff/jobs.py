@@ -79,7 +79,7 @@ class _Path:
         with self._side.named_in_errors():
             self.policy.admit(job)
         if job.refusal is None:
-            return _Passage(JobVerdict(SubmitFate.ACCEPTED), job.ad, tuple(job.unknowns))
+            return _Passage(JobVerdict(SubmitFate.ACCEPTED), job.ad, tuple(job.certainty.unknowns))
         return _Passage(
             JobVerdict(SubmitFate.REFUSED, None, job.refusal.reason or job.refusal.message or ""), None
         )

@@ -22,6 +22,7 @@ from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submission import Submission, submit_ad, submit_file
 from condorlint.project.discovery import tree_of
 from condorlint.project.site import Site, per_site
+from condorlint.source.certainty import Certainty
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_FILE_BYTES, MAX_SUBMITTED_JOBS, MIB
@@ -48,6 +49,10 @@ class SubmitResult(NamedTuple):
     is_submit_file: bool
     assumptions: list[str]
     details: Sequence[SubmissionDetail] = ()  # of the first few submissions; see `with_details`
+
+    @property
+    def certainty(self) -> Certainty:
+        return Certainty.joined(each.certainty for each in self.submissions)
 
 
 @per_site

@@ -50,8 +50,7 @@ def hook_doubts(poll: Poll) -> list[str]:
 
 
 def submission_doubts(submission: Submission) -> list[str]:
-    deciding = [label for job in submission.jobs for check in job.checks for label in check.unknowns]
-    return _beyond_values(submission.unknowns, [job.ad for job in submission.jobs], deciding)
+    return submission.certainty.depends_on
 
 
 def _beyond_values(labels: list[str], ads: Iterable[Ad], deciding: Iterable[str]) -> list[str]:

@@ -23,7 +23,7 @@ def slot_failures(found: MatchResult, expect: Expectations, doubts: Sequence[str
     patterns = expect.slots or ()
     names = [each.verdict.slot.name for each in match.best]
     will_do = [any(fnmatchcase(name.lower(), each.lower()) for each in patterns) for name in names]
-    unknowns = [*doubts, *match.unknowns]
+    unknowns = [*doubts, *match.certainty.depends_on]
     if unknowns or not (all(will_do) if names else not patterns):
         advice = _TIE if any(will_do) and not all(will_do) else ""
         expected = " or ".join(patterns) or NO_SLOT

@@ -6,34 +6,52 @@ import os
 import time
 
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.user_maps import UserMap, UserMaps
+from condorlint.classad.user_maps import UserMap, UserMaps, map_label
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
+from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
+
+_STAGE_IT = "make its file readable with --root"
 
 
 def evaluator_for(config: Config, now: int | None = None) -> Evaluator:
     """The evaluator of the subsystem that `config` was read for. The clock stops at `now`, or at this call.
 
-    A map that cannot be read, and a function that CLASSAD_USER_LIBS may supply, give unknown values.
+    A map that cannot be read gives unknown values. So does a function that a library may supply, and a
+    map or function that an incomplete configuration lacks.
     """
+    is_open = config.expander.open_world or config.doubts.may_lack_names
+    with watching(config):  # A map casts doubt only on the evaluations that consult it.
+        user_maps = _user_maps(config, is_open)
     return Evaluator(
         config.version,
         now=int(time.time()) if now is None else now,
-        user_maps=_user_maps(config),
-        unknown_functions=config.expander.open_world or bool(config.value("CLASSAD_USER_LIBS").text),
+        user_maps=user_maps,
+        unknown_functions=is_open or config.unknowns.library is not None,
     )
 
 
-def _user_maps(config: Config) -> UserMaps:
-    names = [word.text for word in config.words(f"{config.options.subsystem}_CLASSAD_USER_MAP_NAMES")]
+def _user_maps(config: Config, is_open: bool) -> UserMaps:
+    listing = f"{config.options.subsystem}_CLASSAD_USER_MAP_NAMES"
+    names = [word.text for word in config.words(listing)]
     maps: dict[str, UserMap | None] = {}
     for name in names:
-        if path := config.value(f"CLASSAD_USER_MAPFILE_{name}").text:
-            maps[name] = _map_in_file(config, name, path)
-        elif text := config.value(f"CLASSAD_USER_MAPDATA_{name}").text:
+        file, data = f"CLASSAD_USER_MAPFILE_{name}", f"CLASSAD_USER_MAPDATA_{name}"
+        if path := config.value(file):
+            maps[name] = _map_in_file(config, name, path.text)
+        elif text := config.value(data).text:
             maps[name] = _map_of(config, name, text, "")
-    return UserMaps(maps, complete=not config.expander.open_world and not any(map(has_hole, names)))
+        label, missing = map_label(name), config.doubts.of_knob(file if path else data).doubts
+        if name not in maps:
+            missing += config.doubts.undefined(file, config.value(listing).span()).doubts
+        if missing:
+            maps[name] = None
+            config.unknowns.describe(missing[0]._replace(kind=DoubtKind.UNKNOWN_VALUE, text=label))
+        elif path:
+            config.unknowns.describe(Doubt(DoubtKind.UNKNOWN_VALUE, label, path.span(), _STAGE_IT))
+    return UserMaps(maps, complete=not is_open and not any(map(has_hole, names)))
 
 
 def _map_in_file(config: Config, name: str, path: str) -> UserMap | None:

@@ -56,5 +56,6 @@ def knob_expression(config: Config, knob: str) -> KnobExpression | None:
         ):
             span = text.span(error.start, error.end)
             cause = f"{knob} does not parse ({error.message}), so {known.when_unparsable(config.version)}"
-            raise InputError(cause, span.path, span.line if span.file.editable else None) from None
+            refusal = InputError(cause, span.path, span.line if span.file.editable else None)
+            raise config.doubts.qualified(refusal, config.doubts.of_knob(knob)) from None
         return KnobExpression(knob, text, None)

@@ -74,7 +74,13 @@ class Site:
         key = ((request.subsystem or subsystem).upper(), request.local_name or local_name)
         if key not in self._configs:
             options = Options(
-                self.version, request.purpose, *key, request.defines, request.complete, self.edits
+                self.version,
+                request.purpose,
+                *key,
+                request.defines,
+                assume_complete=request.complete or self.name is not None,
+                edits=self.edits,
+                ignores_unread=request.complete,
             )
             self._configs[key] = load(self.entries, self.sources, options)
         return self._configs[key]

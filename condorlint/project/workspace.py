@@ -105,7 +105,6 @@ class Workspace:
             defines=tuple({**dict(declared.defines), **dict(self.request.defines)}.items()),
             root=self.request.root or declared.root,
             base=self.request.base or declared.base,
-            complete=True,
         )
         entries = [entry for path in declared.paths for entry in self._entries(path, is_declared=True)]
         if declared.host_paths:  # The root may have read a listed file already.

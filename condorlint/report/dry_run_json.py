@@ -7,7 +7,9 @@ from typing import Any
 
 from condorlint.dry_runs.basis import ConfigBasis, PoolBasis
 from condorlint.dry_runs.pool_ads import AdLog
+from condorlint.report.certainty import top_certainty_json
 from condorlint.report.json_output import unread_sources, write_report
+from condorlint.source.certainty import Certainty
 
 
 def basis_json(basis: ConfigBasis) -> dict[str, Any]:
@@ -18,9 +20,11 @@ def basis_json(basis: ConfigBasis) -> dict[str, Any]:
     }
 
 
-def write_pool_report(basis: PoolBasis, ads: AdLog, answer: Mapping[str, object]) -> None:
+def write_pool_report(
+    basis: PoolBasis, ads: AdLog, certainty: Certainty, answer: Mapping[str, object]
+) -> None:
     opening = {"htcondor_version": str(basis.version), "unread": unread_sources(basis.unread)}
-    write_report({**opening, **answer, **_faults(ads)})
+    write_report({**top_certainty_json(certainty), **opening, **answer, **_faults(ads)})
 
 
 def ads_json(ads: AdLog) -> dict[str, Any]:

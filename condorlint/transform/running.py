@@ -75,7 +75,7 @@ class Interpreter:
 class Run(Walker):
     """The transforms of one job, which share its variables. An evaluation past a limit raises `LimitError`.
 
-    Unknown values end up as holes in the ad, and their labels in `unknowns`.
+    Unknown values end up as holes in the ad, and as marks in `certainty`.
     """
 
     def __init__(self, interpreter: Interpreter, editor: AdEditor, variables: Variables) -> None:
@@ -112,7 +112,8 @@ class Run(Walker):
     def set(self, name: str, text: str, line: Traced) -> None:
         """Edit the ad, and note anything unknown in the name or the text."""
         if not (text.isascii() and name.isascii()):
-            self.note(f"{name} {text}")
+            self.note(name)
+            self.mark(text)
         if name:
             self.editor.set(name, text, line)
 
@@ -120,7 +121,7 @@ class Run(Walker):
         ad = self.editor.ad
         verdict = self._verdicts.recall(node, ad.entries) or self._verdicts.work_out(node, ad)
         if isinstance(verdict, Unknown):
-            self.unknowns.update(dict.fromkeys(verdict.reasons))
+            self.doubt(verdict.reasons)
         return verdict
 
     def _complex_condition(self, arm: Arm, verdict: conditions.ConditionVerdict) -> bool | None:

@@ -147,7 +147,7 @@ class Planner:
         if isinstance(pattern, TransformProblem):
             return _failing(pattern)
         if isinstance(pattern, Unknown):
-            return lambda run: run.unknowns.update(dict.fromkeys(pattern.reasons))
+            return lambda run: run.doubt(pattern.reasons)
 
         def move_matches(run: Run) -> None:
             for name, groups in pattern.matches_in(run.editor.ad):

@@ -21,4 +21,6 @@ class TrialRun(Walker):
     def setting(self, name: str) -> Traced | None:
         """Return the expanded value of a variable, or else of the knob with that name."""
         raw = self.variables.lookup(name)
+        if name.upper() not in self.variables.values:
+            self._certainty |= self.config.doubts.of_definitions(name)
         return None if raw is None else self.variables.expand(raw)

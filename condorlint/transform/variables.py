@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from condorlint.catalog.version import Version
@@ -17,6 +17,7 @@ from condorlint.config.options import Purpose
 from condorlint.config.problems import ConfigFault
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.errors import LimitError
 from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
@@ -50,6 +51,7 @@ class Variables:
         self.values = dict(_BUILT_IN)  # unexpanded, by upper-case name
         if presets:
             self.values.update((name.upper(), Traced(text)) for name, text in presets.items())
+        self.certainty = CERTAIN  # of the knobs that were looked up
         self._config = config
         self._job = job
         self._memo = memo
@@ -73,13 +75,13 @@ class Variables:
     def expand(self, text: Traced) -> Traced:
         if "$" not in text.text:
             return text
-        known: Traced | None = self._memo.find(text, self._read) if self._memo else None
+        known: Traced | None = self._recall(text)
         if known is not None:
             return known
         return self._compute(text, text, lambda expander: self._checked(expander.expand(text)).value)
 
     def decide(self, condition: Traced) -> ConditionVerdict:
-        known: ConditionVerdict | None = self._memo.find(condition, self._read) if self._memo else None
+        known: ConditionVerdict | None = self._recall(condition)
         if known is None:
             known = self._compute(condition, condition, lambda expander: decide(condition, expander))
         if known.expansion.problems:
@@ -90,7 +92,7 @@ class Variables:
         """Set a variable. Only its references to itself are replaced now."""
         key = name.upper()
         if "$" in value.text:
-            known: Traced | None = self._memo.find((key, value), self._read) if self._memo else None
+            known: Traced | None = self._recall((key, value))
             if known is None:
                 known = self._compute((key, value), value, lambda each: self._extended(key, value, each))
             value = known
@@ -131,20 +133,43 @@ class Variables:
             return f"={found.text}"  # No attribute's text starts like that.
         return self._job.text(key[3:]) if key[:3] == "MY." and self._job is not None else None
 
+    def _recall(self, subject: Hashable) -> Any:
+        known = self._memo.find(subject, self._read) if self._memo else None
+        if known is None:
+            return None
+        if known[1] is not CERTAIN:
+            self.certainty |= known[1]
+        return known[0]
+
+    def _certainty_of(self, names: Iterable[str], text: Traced) -> Certainty:
+        """Return what the lookups of `names` rest on. They were made to expand `text`."""
+        doubts = self._config.doubts
+        if not doubts.may_lack_names:
+            return CERTAIN
+        knobs = (name for name in names if name.upper() not in self.values)
+        return Certainty.joined(doubts.of_use(name, text.span()) for name in knobs)
+
     def _compute(self, subject: Hashable, text: Traced, work: Callable[[Expander], _T]) -> _T:
         seen: dict[str, str] = {}
+        names: dict[str, None] = {}  # as they are spelt
 
         def lookup(name: str) -> Traced | None:
             found = self.lookup(name)
             seen[name.upper()] = "" if found is None else found.text
+            names[name] = None
             return found
 
         config = self._config
-        result = work(Expander(lookup, config.version, open_world=config.expander.open_world, ad=self._job))
+        expander = Expander(lookup, config.version, open_world=config.expander.open_world, ad=self._job)
+        try:
+            result = work(expander)
+        finally:  # A macro function may fail for want of an undefined name.
+            certainty = self._certainty_of(names, text)
+            self.certainty |= certainty
         sources = " ".join([text.text, *seen.values()])
         if self._memo and "EVAL" not in sources:  # $EVAL reads the job without a lookup.
             size = _BYTES_PER_RESULT + len(sources) + (len(result) if isinstance(result, Traced) else 0)
-            self._memo.keep(subject, seen, self._read, result, size)
+            self._memo.keep(subject, seen, self._read, (result, certainty), size)
         return result
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from condorlint.catalog.version import Version
@@ -14,6 +14,8 @@ from condorlint.config.inclusion import INCLUDE_OPTIONS
 from condorlint.config.lines import logical_lines
 from condorlint.config.macros import NAME_CHARS
 from condorlint.config.reader import MAX_INCLUDE_DEPTH
+from condorlint.config.unknowns import ASK_THE_POOL
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
@@ -39,6 +41,7 @@ from condorlint.transform.statements import (
 from condorlint.transform.variables import Variables
 
 _VARIABLE_NAME = re.compile(f"[{NAME_CHARS}{HOLE_CHARS}]+")
+_READ_IT = "make it readable with --root or --allow-commands"
 
 
 class Walker:
@@ -47,7 +50,7 @@ class Walker:
     def __init__(self, config: Config, variables: Variables) -> None:
         self.config = config
         self.variables = variables
-        self.unknowns: dict[str, None] = {}  # the labels of what the result hangs on
+        self._certainty = CERTAIN
         self._depth = 0
         self._included = 0
 
@@ -80,8 +83,21 @@ class Walker:
         elif type(statement) is InvalidLine:
             raise TransformStopped(statement.problem)
 
+    @property
+    def certainty(self) -> Certainty:
+        """What the statements that were carried out rest on."""
+        return self._certainty | self.variables.certainty
+
+    def doubt(self, labels: Iterable[str]) -> None:
+        """Note unknown values that decide what happens."""
+        self._certainty |= self.config.unknowns.about(labels)
+
     def note(self, text: str) -> None:
-        self.unknowns.update(dict.fromkeys(hole_labels(text)))
+        self.doubt(hole_labels(text))
+
+    def mark(self, text: str) -> None:
+        """Note the holes of a text that only becomes a value."""
+        self._certainty |= self.config.unknowns.within(text).as_marks()
 
     def _assign(self, assignment: Assignment) -> None:
         name = self.variables.expand(assignment.name).text
@@ -115,13 +131,24 @@ class Walker:
 
     def _blur(self, arms: Sequence[Arm]) -> None:
         """Make unknown all that `arms` would change, for when it is not known which of them runs."""
-        unknown = hole(f"`{shorten(arms[0].line.text)}`")
-        self.note(unknown)
+        unknown = self._hole_for(arms[0])
+        self.mark(unknown)
         for statement, _ in walk([each for arm in arms for each in arm.body]):
+            if not _only_sets_values(statement):
+                self.note(unknown)
             if isinstance(statement, Assignment):
                 self.variables.values[statement.name.text.upper()] = Traced(unknown)
             elif isinstance(statement, Command):
                 self._blur_command(statement, unknown)
+
+    def _hole_for(self, arm: Arm) -> str:
+        """Return the hole for a value that `arm` may set. What settles its condition settles that too."""
+        label, unknowns = f"`{shorten(arm.line.text)}`", self.config.unknowns
+        if arm.condition is not None and not unknowns.knows(label):
+            causes = unknowns.within(self.variables.decide(arm.condition).text).doubts
+            remedy = causes[0].remedy if causes else ASK_THE_POOL
+            unknowns.describe(Doubt(DoubtKind.UNKNOWN_VALUE, label, arm.line.span(), remedy))
+        return hole(label)
 
     def _include(self, include: Include) -> None:
         file = self._included_file(include)
@@ -166,8 +193,18 @@ class Walker:
                     )
         except InputError:
             pass  # What cannot be read here may be readable on the host.
-        self.note(hole(f"the unread `{shorten(include.line.text, 200)}`"))
+        label = f"the unread `{shorten(include.line.text, 200)}`"
+        self._certainty |= Certainty.of(
+            [Doubt(DoubtKind.UNKNOWN_VALUE, label, include.line.span(), _READ_IT)]
+        )
         return None
+
+
+def _only_sets_values(statement: TransformStatement) -> bool:
+    """Return whether making some values unknown covers all that the statement may do."""
+    if isinstance(statement, Command):
+        return statement.problem is None and statement.flags is None
+    return not isinstance(statement, (Include, InvalidLine, UnknownLine))
 
 
 def is_plain(assignment: Assignment) -> bool:

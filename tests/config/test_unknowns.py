@@ -36,7 +36,7 @@ def test_a_root_with_an_unread_source_is_not_complete():
 def test_only_show_reads_the_environment_and_draws(value, monkeypatch):
     monkeypatch.setenv("SECRET", "s")
     unknown = {purpose: config_of(f"A = {value}\n", purpose=purpose).is_unknown("A") for purpose in Purpose}
-    assert unknown == {Purpose.CHECK: True, Purpose.DRY_RUN: True, Purpose.SHOW: False}
+    assert unknown == {Purpose.CHECK: True, Purpose.DRY_RUN: True, Purpose.TEST: True, Purpose.SHOW: False}
 
 
 def test_host_facts_are_unknown_until_defined():

@@ -45,7 +45,7 @@ def test_appending_to_a_variable():
 def test_an_unknown_condition_makes_unknown_what_its_arms_change():
     run = run_of("if $ENV(X)\nx = 1\nDELETE B\nelse\nSET C 1\nendif\nSET A $(x)\nSET D 1", B="2")
     assert [has_hole(run.editor.ad.text(name)) for name in "ABCD"] == [True, True, True, False]
-    assert list(run.unknowns) == ["`if $ENV(X)`"]
+    assert (run.certainty.depends_on, run.certainty.unknowns) == ([], ["`if $ENV(X)`"])
 
 
 def test_a_rename_is_two_edits_and_a_repeated_value_overwrites_nothing():
@@ -94,7 +94,7 @@ def test_no_include_runs_a_program_or_leaves_the_tree(tmp_path):
     mark = tmp_path / "mark"
     text = f"include : ../outside\ninclude command : touch {mark}\ninclude : touch {mark} |"
     run = run_of(text, site_with(tmp_path / "site"))
-    assert (run.editor.edits, run.failure, len(run.unknowns), mark.exists()) == ([], None, 3, False)
+    assert (run.editor.edits, run.failure, len(run.certainty.doubts), mark.exists()) == ([], None, 3, False)
 
 
 def test_a_cycle_of_variables_would_hang_htcondor():

@@ -13,6 +13,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.references import follow_references
 from condorlint.classad.values import merge_unknowns
+from condorlint.config.watching import watching
 from condorlint.pool.autocluster.expansion import expand_attribute_list
 from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
 from condorlint.pool.negotiator.accounts import Accounts, holder_of
@@ -24,6 +25,7 @@ from condorlint.pool.negotiator.ranking import Candidate, Ranker
 from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks
 from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
 from condorlint.pool.startd.slots import Slot
+from condorlint.source.certainty import Certainty
 
 _IDS = ("clusterid", "procid", "globaljobid", "autoclusterid")
 _MAX_RECENT = 16  # Jobs that differ only in their ids share an answer, and mostly come in runs.
@@ -37,6 +39,7 @@ class JobMatch(NamedTuple):
     candidates: list[Candidate]  # the best first
     flat_levels: list[FlatLevel]
     remarks: list[MatchRemark]
+    certainty: Certainty
 
     @property
     def best(self) -> list[Candidate]:
@@ -64,13 +67,6 @@ class JobMatch(NamedTuple):
         """The level that puts the winner before the runner-up; None for a tie, or with no runner-up."""
         return self.candidates[0].differs_at(self.candidates[1]) if len(self.candidates) > 1 else None
 
-    @property
-    def unknowns(self) -> tuple[str, ...]:
-        """The labels of the unknown values that the answer depends on."""
-        objections = (each.value for verdict in self.verdicts for each in verdict.objections)
-        scores = (score.value for each in self.candidates for score in each.scores)
-        return merge_unknowns((*objections, *scores)).reasons
-
 
 class Negotiator:
     def __init__(
@@ -87,13 +83,17 @@ class Negotiator:
         self._needed = significance.needs
         self._evaluator = evaluator
         self._recent: dict[tuple[object, ...], tuple[list[SlotVerdict], list[Candidate]]] = {}
-        self.accounts = Accounts(slots, priorities, config, evaluator)
-        self.slots = [as_fetched(slot)._replace(holder=holder_of(slot.ad)) for slot in slots]
-        for slot in self.slots:
-            self.accounts.describe_holder(slot.ad)
-        self.ranker = Ranker(config, evaluator)
-        self._examiner = SlotExaminer(self.slots, config, evaluator)
-        self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
+        self._daemons = daemons
+        with watching(config, daemons.schedd) as reads:
+            self.accounts = Accounts(slots, priorities, config, evaluator)
+            self.slots = [as_fetched(slot)._replace(holder=holder_of(slot.ad)) for slot in slots]
+            for slot in self.slots:
+                self.accounts.describe_holder(slot.ad)
+            self.ranker = Ranker(config, evaluator)
+            self._examiner = SlotExaminer(self.slots, config, evaluator)
+            self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
+        of_slots = Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
+        self._certainty = reads.certainty | of_slots  # what every match rests on
 
     def match(self, job_id: str, job: Ad) -> JobMatch:
         version = self._evaluator.version
@@ -116,4 +116,15 @@ class Negotiator:
         verdicts, candidates = self._recent[likeness]
         flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))
         remarks = self._remarks.about(job, request, verdicts, candidates)
-        return JobMatch(job_id, submitter, request, verdicts, candidates, flat, remarks)
+        certainty = self._certainty | self._of_values(verdicts, candidates)
+        return JobMatch(job_id, submitter, request, verdicts, candidates, flat, remarks, certainty)
+
+    def _of_values(self, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]) -> Certainty:
+        """Return the doubts of the unknown values that a slot's verdict or rank read."""
+        objections = (each.value for verdict in verdicts for each in verdict.objections)
+        scores = (score.value for each in candidates for score in each.scores)
+        labels = merge_unknowns((*objections, *scores)).reasons
+        own, startds = (
+            each.unknowns.about(labels) for each in (self._daemons.negotiator, self._daemons.startd)
+        )
+        return Certainty.of(one if one.span else other for one, other in zip(own.doubts, startds.doubts))

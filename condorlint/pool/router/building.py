@@ -90,19 +90,24 @@ class JobBuilder:
                 self._prepare(route, editor, is_sandboxed)
                 self._transform(route, run, consulted if explains else None)
                 self._stamp(job, route, editor)
-                for label in self._credentials.add(job, route, editor, is_sandboxed):
-                    run.unknowns[label] = None
+                run.doubt(self._credentials.add(job, route, editor, is_sandboxed))
         except TransformStopped as stop:
-            return BuiltJob(JobFate.FAILED, stop.problem, run.skipped, consulted, tuple(run.unknowns))
+            return BuiltJob(
+                JobFate.FAILED, stop.problem, run.skipped, consulted, tuple(run.certainty.unknowns)
+            )
         return BuiltJob(
-            JobFate.EDITED if in_place else JobFate.ROUTED, None, run.skipped, consulted, tuple(run.unknowns)
+            JobFate.EDITED if in_place else JobFate.ROUTED,
+            None,
+            run.skipped,
+            consulted,
+            tuple(run.certainty.unknowns),
         )
 
     def _is_true(self, setting: str, route: Route, job: Ad, run: Run) -> bool:
         expression = route.expressions.get(setting)
         verdict = Truth.FALSE if expression is None else self._interpreter.verdicts.of(expression.node, job)
         if isinstance(verdict, Unknown):
-            run.unknowns.update(dict.fromkeys(verdict.reasons))
+            run.doubt(verdict.reasons)
         return verdict is Truth.TRUE
 
     def _prepare(self, route: Route, editor: AdEditor, is_sandboxed: bool) -> None:

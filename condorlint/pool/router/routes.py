@@ -14,7 +14,6 @@ from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_integer
 from condorlint.pool.router.table import GRID, Route, RouteSetting
 from condorlint.source.characters import shorten
-from condorlint.source.holes import hole_labels
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import parse_if_known
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
@@ -101,7 +100,7 @@ class _Loader:
             variables=trial.variables.values,
             candidate_condition=self._candidate_condition(),
             is_entry=self._is_entry,
-            unknowns=tuple(trial.unknowns),
+            unknowns=tuple(trial.certainty.unknowns),
         )
 
     def _setting(self, name: str) -> Traced | None:
@@ -111,7 +110,7 @@ class _Loader:
         return value
 
     def _note(self, text: Traced) -> None:
-        self._trial.unknowns.update(dict.fromkeys(hole_labels(text.text)))
+        self._trial.note(text.text)
 
     def _expression(self, name: str) -> Expression[Node] | None:
         text = self._setting(name)
@@ -148,7 +147,7 @@ class _Loader:
             is_quoted = value.text.startswith('"') and value.text.endswith('"')
             return value.slice(1, max(1, len(value) - 1)) if is_quoted else value
         could_have_defaults = self._is_entry and self._config.expander.open_world
-        is_certain = not (self._trial.unknowns or could_have_defaults)
+        is_certain = not (self._trial.certainty.unknowns or could_have_defaults)
         if is_certain and behaves(self._config.version, "grid-route-needs-resource"):
             reason = "it is a grid route" if universe.source else "with no universe it is a grid route"
             advice = "set GridResource, or add a line such as `UNIVERSE vanilla`"

@@ -11,6 +11,7 @@ from condorlint.classad.adfiles.records import AdRecord
 from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.startd.policy import SlotPolicy
 from condorlint.pool.startd.slots import (
     Slot,
@@ -21,6 +22,7 @@ from condorlint.pool.startd.slots import (
     shape_of,
     string_in,
 )
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.holes import hole
 
 
@@ -31,20 +33,23 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
     Without it, `config` only tells where the expressions that it shares with an ad are written.
     """
     policies: dict[SlotShape, dict[str, SlotSetting]] = {}
+    certainties: dict[SlotShape, Certainty] = {}
     shared: dict[Entry, Entry] = {}  # Most of a slot's attributes are the same in thousands of others.
     slots = []
     for record in records:
         ad = Ad({key: shared.setdefault(entry, entry) for key, entry in record.ad.entries.items()})
         shape = shape_of(ad)
         if shape not in policies:
-            policies[shape] = SlotPolicy(config, shape).settings
+            with watching(config) as reads:
+                policies[shape] = SlotPolicy(config, shape).settings
+            certainties[shape] = reads.certainty if reconfigure else CERTAIN
         if reconfigure:
             _apply(policies[shape], ad)
         settings = {key: each for key, each in policies[shape].items() if _is_in(ad, each, config.version)}
         for setting in settings.values():
             ad.set(setting.name, setting.text.text)  # The same expression, spaced as its origins are.
         place = f"{record.path}:{record.line}"
-        slots.append(Slot(string_in(ad, "Name") or place, ad, settings, place))
+        slots.append(Slot(string_in(ad, "Name") or place, ad, settings, place, certainty=certainties[shape]))
     if reconfigure:
         _mark_unpublished(slots, config)
     return slots

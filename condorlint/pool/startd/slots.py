@@ -8,6 +8,7 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import plain_value
 from condorlint.classad.values import Scalar
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.traced import Traced
 
 STANDARD_RESOURCES = ("Cpus", "Memory", "Disk")
@@ -37,6 +38,7 @@ class Slot(NamedTuple):
     settings: Mapping[str, SlotSetting]  # by lower-case name; only those whose text is the one in `ad`
     place: str | None = None  # `path:line` of an ad that was read from a file
     holder: str | None = None  # the submitter who has claimed it; only the negotiator fills this in
+    certainty: Certainty = CERTAIN  # of the policy that the configuration gave it
 
 
 def literal_in(ad: Ad, name: str) -> Scalar | None:

@@ -11,8 +11,9 @@ from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.submit.changes import JobEdit, SubmitSetting, SubmitStage
 from condorlint.pool.submit.listing import IgnoredItem, ListOmission
+from condorlint.source.certainty import Certainty
 from condorlint.source.files import Span
-from condorlint.source.holes import has_hole, hole_labels
+from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform import editing
 from condorlint.transform.kinds import ScriptKind, script_kind
@@ -67,7 +68,7 @@ class Transformed(NamedTuple):
     touched: dict[
         str, JobEdit
     ]  # by lower-case name: the last change to each attribute that the schedd stores
-    unknowns: list[str]
+    certainty: Certainty
 
 
 def job_transforms(config: Config) -> list[JobTransform]:
@@ -103,7 +104,7 @@ def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, 
     for listed in transforms:
         transform = None if listed.ignored else listed.transform
         if transform is None:
-            run.unknowns.update(dict.fromkeys(hole_labels(listed.name)))
+            run.note(listed.name)
             applications.append(Application(listed, None))
             continue
         verdict = run.verdict(transform)
@@ -119,7 +120,7 @@ def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, 
         )
         if run.failure is not None:
             break
-    return Transformed(editor.ad, applications, editor.touched, list(run.unknowns))
+    return Transformed(editor.ad, applications, editor.touched, run.certainty)
 
 
 class _JobEditor(editing.AdEditor):

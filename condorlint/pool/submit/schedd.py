@@ -10,9 +10,11 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.explain import Clause, deciding_clauses
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import Submitter, string_text
 from condorlint.pool.submit.job_transforms import Application, Transformed, job_transforms, transform_job
+from condorlint.pool.submit.rounding import PREFIX as ROUNDING_PREFIX
 from condorlint.pool.submit.rounding import RAW, is_number, rounded_text, rounding_rules
 from condorlint.pool.submit.submit_requirements import (
     RequirementCheck,
@@ -22,7 +24,8 @@ from condorlint.pool.submit.submit_requirements import (
     schedd_name,
     submit_requirements,
 )
-from condorlint.source.holes import has_hole, hole_labels
+from condorlint.source.certainty import CERTAIN
+from condorlint.source.holes import has_hole
 from condorlint.transform.problems import Consequence
 from condorlint.transform.running import Interpreter
 
@@ -40,7 +43,7 @@ class Job:
         self.refusal = refusal
         self.applications: list[Application] = []
         self.checks: list[RequirementCheck] = []
-        self.unknowns: list[str] = []  # the labels of the unknown values that the schedd's answer depends on
+        self.certainty = CERTAIN
 
     def set(
         self,
@@ -69,13 +72,18 @@ class SubmitPolicy:
     def __init__(self, config: Config, evaluator: Evaluator) -> None:
         self.config = config
         self.evaluator = evaluator
-        self.rounding = rounding_rules(config)
-        self.transforms = job_transforms(config)
-        self.requirements = submit_requirements(config)
-        self.ad = schedd_ad(config)
-        self._interpreter = Interpreter(config, evaluator)
         knobs = ("SYSTEM_SECURE_JOB_ATTRS", "SECURE_JOB_ATTRS")
-        self._secure = {name.text.lower() for knob in knobs for name in config.words(knob)}
+        with watching(config) as for_edits:
+            self.rounding = rounding_rules(config)
+            self.transforms = job_transforms(config)
+            self._secure = {name.text.lower() for knob in knobs for name in config.words(knob)}
+        with watching(config) as for_checks:
+            self.requirements = submit_requirements(config)
+        with watching(config):  # The ad has holes for what is in doubt.
+            self.ad = schedd_ad(config)
+        self._of_edits = for_edits.certainty | config.doubts.of_family(ROUNDING_PREFIX)
+        self._of_checks = for_checks.certainty
+        self._interpreter = Interpreter(config, evaluator)
 
     def limit_exceeded(self, jobs: int) -> Refusal | None:
         """Return the refusal if submitting that many jobs to an empty queue exceeds a limit."""
@@ -112,20 +120,23 @@ class SubmitPolicy:
         if job.refusal is not None:
             return
         job.checks = list(check_job(self.requirements, self.evaluator, self.ad, seen))
+        job.certainty |= self._of_checks
         for check in job.checks:
-            job.unknowns += check.unknowns
+            if check.result is not RequirementResult.NOT_REACHED:
+                job.certainty |= check.requirement.certainty | self.config.unknowns.about(check.unknowns)
             if check.result is RequirementResult.REFUSED:
                 job.refuse(Refusal(SubmitStage.SUBMIT_REQUIREMENTS, check.message, check.requirement.span))
 
     def edit(self, job: Job) -> Ad:
         """Round and transform `job`. Gives the ad as the transforms left it, before the schedd stored it."""
+        job.certainty |= self._of_edits
         for key in [key for key in job.ad.entries if key in self.rounding]:
             self._round(job, key)
         if job.refusal is not None:
             return job.ad
         result = transform_job(self.transforms, self._interpreter, job.ad)
         job.applications = result.applications
-        job.unknowns += result.unknowns
+        job.certainty |= result.certainty
         job.changes += (change for each in result.applications for change in each.changes)
         failure = result.applications[-1].failure if result.applications else None
         if failure is None:
@@ -163,7 +174,7 @@ class SubmitPolicy:
             job.ad.delete(name)
         elif key == "owner" and text not in ("undefined", string_text(owner, self.config.version)):
             if has_hole(text + owner):
-                job.unknowns += hole_labels(text + owner)
+                job.certainty |= self.config.unknowns.within(text + owner)
             else:
                 wanted = text.strip('"')
                 message = f"Setting owner to {wanted} when active owner is {owner} is not permitted"
@@ -175,7 +186,7 @@ class SubmitPolicy:
             return
         if rule.error:
             job.refuse(Refusal(stage, None, rule.span, f"the schedd exits: in {rule.knob}, {rule.error}"))
-        job.unknowns += hole_labels(rule.text.text)
+        job.certainty |= self.config.unknowns.within(rule.text.text)
         # An ad from a queue has been rounded before.
         given = (job.ad.text(name + RAW) if stage is SubmitStage.ROUNDING else None) or stored
         rounded = rounded_text(rule, given, version)

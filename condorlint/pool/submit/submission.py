@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.config.configuration import Config
 from condorlint.config.sources import Sources
+from condorlint.config.watching import watching
 from condorlint.pool.submit.changes import Refusal, SubmitNote, SubmitStage
 from condorlint.pool.submit.condor_submit import compose_job
 from condorlint.pool.submit.description import SubmitDescription
@@ -17,6 +18,7 @@ from condorlint.pool.submit.schedd import Job, SubmitPolicy
 from condorlint.pool.submit.submit_file import SubmitFileReader
 from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.pool.submit.transfer import SIZE_ATTRIBUTES
+from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -65,8 +67,9 @@ class Submission:
         return [check.message or "" for check in reversed(checks)]
 
     @property
-    def unknowns(self) -> list[str]:
-        return list(dict.fromkeys(label for job in self.jobs for label in job.unknowns))
+    def certainty(self) -> Certainty:
+        """What the verdict rests on. Any one job can refuse them all."""
+        return Certainty.joined(job.certainty for job in self.jobs)
 
 
 def submit_ad(job: Job, policy: SubmitPolicy) -> Submission:
@@ -82,6 +85,16 @@ def submit_file(
 
     `config` is condor_submit's, and `sources` finds the files that the submit file names.
     """
+    with watching(config, policy.config) as reads:
+        submission = _submitted(file, config, policy, submitter, sources)
+    for job in submission.jobs:
+        job.certainty |= reads.certainty
+    return submission
+
+
+def _submitted(
+    file: SourceFile, config: Config, policy: SubmitPolicy, submitter: Submitter, sources: Sources
+) -> Submission:
     description = SubmitDescription(config, sources, file.path, submitter.now)
     reader = SubmitFileReader(description)
     clusters = _Clusters(description, submitter, policy.config.value("EXTENDED_SUBMIT_COMMANDS").text)
@@ -107,8 +120,13 @@ def submit_file(
     if submission.unmeasured:
         for job in submission.jobs:
             if any(name.lower() in check.reads for check in job.checks for name in SIZE_ATTRIBUTES):
-                job.unknowns.append("the sizes of the job's files")
+                job.certainty |= _of_sizes(submission.unmeasured[0])
     return submission
+
+
+def _of_sizes(first: SubmitNote) -> Certainty:
+    remedy = "put them where the submit file names them"
+    return Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, "the sizes of the job's files", first.span, remedy)])
 
 
 class _Clusters:

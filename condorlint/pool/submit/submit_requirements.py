@@ -15,8 +15,10 @@ from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Node
 from condorlint.classad.values import AdValue, ListValue, Unknown, truth
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.submit.draft import string_text
 from condorlint.pool.submit.listing import IgnoredItem, ListOmission
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole, hole_labels, reveal
 from condorlint.source.traced import Traced
@@ -38,6 +40,7 @@ class SubmitRequirement(NamedTuple):
     test: RequirementExpression
     reason: RequirementExpression
     is_warning: bool
+    certainty: Certainty = CERTAIN  # of its definition
 
     @property
     def name(self) -> str:
@@ -76,16 +79,16 @@ class RequirementCheck(NamedTuple):
 
 def submit_requirements(config: Config) -> list[SubmitRequirement]:
     """Every listed name in order, those that the schedd ignores included."""
-    return [
-        SubmitRequirement(
-            entry,
-            _expression(config, entry, ""),
-            _expression(config, entry, "_REASON"),
-            config.boolean(f"{PREFIX}{entry.text}_IS_WARNING", False),
-        )
-        for entry in config.words(f"{PREFIX}NAMES")
-        if entry.text != "NAMES"
-    ]
+    entries = config.value(f"{PREFIX}NAMES").words()
+    return [_requirement(config, entry) for entry in entries if entry.text != "NAMES"]
+
+
+def _requirement(config: Config, entry: Traced) -> SubmitRequirement:
+    with watching(config) as reads:
+        test, reason = _expression(config, entry, ""), _expression(config, entry, "_REASON")
+        is_warning = config.boolean(f"{PREFIX}{entry.text}_IS_WARNING", False)
+    certainty = reads.certainty | config.doubts.of_item(f"{PREFIX}NAMES", entry)
+    return SubmitRequirement(entry, test, reason, is_warning, certainty)
 
 
 def schedd_ad(config: Config) -> Ad:
@@ -100,7 +103,14 @@ def schedd_ad(config: Config) -> Ad:
     for knob in ("SCHEDD_ATTRS", "SCHEDD_EXPRS", "SYSTEM_SCHEDD_ATTRS"):
         for name in config.words(knob):
             text = config.value(f"SCHEDD_{name.text}").text or config.value(name.text).text
-            if _parses(text, config):
+            knobs = (f"SCHEDD_{name.text}", name.text)
+            missing = Certainty.joined(map(config.doubts.of_knob, knobs))
+            if not text:
+                missing |= config.doubts.of_item(knob, name)
+            if not missing.is_certain:  # Only a requirement that reads it is in doubt.
+                config.unknowns.describe(missing.doubts[0])
+                ad.set(name.text, hole(missing.doubts[0].text))
+            elif _parses(text, config):
                 ad.set(name.text, text)
     return ad
 

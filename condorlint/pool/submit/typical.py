@@ -8,12 +8,14 @@ from typing import NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.submit.changes import Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.condor_submit import compose_job
 from condorlint.pool.submit.description import SubmitDescription
 from condorlint.pool.submit.draft import JobDraft, Submitter
 from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.files import NOWHERE
 from condorlint.source.traced import Traced
 
@@ -26,6 +28,7 @@ class TypicalJob(NamedTuple):
     origins: Mapping[str, tuple[SubmitSetting, ...]]  # by lower-case name: the parts of the attribute's text
     version: Version
     refusal: Refusal | None  # why even this job would be refused before the submit requirements
+    certainty: Certainty = CERTAIN
 
 
 def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
@@ -38,8 +41,9 @@ def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
     """
     description = SubmitDescription(config, config.sources, now=_SUBMITTER.now)
     description.assign("executable", Traced("job.sh"), NOWHERE)
-    draft = JobDraft(description, _SUBMITTER)
-    compose_job(draft, 1, 0)
+    with watching(config) as reads:
+        draft = JobDraft(description, _SUBMITTER)
+        compose_job(draft, 1, 0)
     schedd = schedd or config
     policy = SubmitPolicy(schedd, evaluator_for(schedd, _SUBMITTER.now))
     job = Job(draft.ad, draft.changes, draft.refusal)
@@ -55,4 +59,4 @@ def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
             )
             earlier = origins.get(key, ()) if keeps_old else ()
             origins[key] = (*earlier, *change.settings)
-    return TypicalJob(job.ad, origins, config.version, job.refusal)
+    return TypicalJob(job.ad, origins, config.version, job.refusal, reads.certainty | job.certainty)

@@ -10,14 +10,19 @@ from condorlint.dry_runs.matches import MatchResult
 from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.ranking import LEVELS, Candidate
 from condorlint.pool.negotiator.verdicts import Objection, SlotVerdict
+from condorlint.report.certainty import certainty_json
 from condorlint.report.dry_run_json import write_pool_report
 from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_scopes
 from condorlint.report.formats import Display
 from condorlint.report.json_output import optional_place
+from condorlint.source.certainty import CERTAIN
 
 
 def write(result: MatchResult, display: Display) -> None:
-    jobs = [_job(match, result.basis.version) for match in result.matches]
+    jobs, certainty = [], CERTAIN
+    for match in result.matches:
+        jobs.append(_job(match, result.basis.version))
+        certainty |= match.certainty
     knobs = result.rank_knobs
     levels = [
         {
@@ -28,7 +33,8 @@ def write(result: MatchResult, display: Display) -> None:
         }
         for level in LEVELS
     ]
-    write_pool_report(result.basis, result.ads, {"limits": NOT_SIMULATED, "levels": levels, "jobs": jobs})
+    answer = {"limits": NOT_SIMULATED, "levels": levels, "jobs": jobs}
+    write_pool_report(result.basis, result.ads, certainty, answer)
 
 
 def _scopes(ads: tuple[str, str] | None) -> dict[str, str | None]:
@@ -41,12 +47,13 @@ def _job(match: JobMatch, version: Version) -> dict[str, Any]:
     ]
     return {
         "id": match.id,
+        **certainty_json(match.certainty),
         "submitter": match.submitter,
         "slot": match.slot,
         "kind": match.kind and match.kind.value,
         "tied": match.tied,
         "decided_by": match.deciding_level,
-        "unknown": match.unknowns,
+        "unknown": match.certainty.unknowns,
         "same_for_every_slot": [
             {
                 "level": each.level,

@@ -17,6 +17,7 @@ from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
 from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.ranking import JOB_RANK
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection
+from condorlint.report.certainty_rich import print_answers
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.explain_match.ranking_rich import level_key, ranking_table
 from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_name
@@ -51,8 +52,13 @@ _MAX_VALUE_CHARS = 60
 def write(result: MatchResult, display: Display) -> None:
     console, version = console_for(display), result.basis.version
     width = console.width
-    for match in result.matches:
-        print_lines(console, [*_job(match, result.rank_knobs, version, width), Text()])
+    print_answers(
+        console,
+        (
+            (each.certainty, [*_job(each, result.rank_knobs, version, width), Text()])
+            for each in result.matches
+        ),
+    )
     policy = "the configuration" if result.slots_are_reconfigured else "the ads (see --reconfigure-slots)"
     footer = (
         f"{NOT_SIMULATED} Slot policy is from {policy}. As HTCondor {version}. {daemons_note(result.basis)}"
@@ -64,10 +70,6 @@ def _job(
     match: JobMatch, knobs: Mapping[str, KnobExpression], version: Version, width: int
 ) -> Iterator[Text]:
     yield from hanging(Text(), _headline(match), width, Text("    "))
-    if match.unknowns:
-        yield from marked(
-            "?", CAUTION, f"the answer hangs on what is not known here: {', '.join(match.unknowns)}", width
-        )
     for flat in match.flat_levels:
         knob = knobs.get(flat.level)
         # A default or an absent rank that ties is no surprise; the key below the table says that it does.
@@ -92,9 +94,10 @@ def _job(
 
 def _headline(match: JobMatch) -> Text:
     job = plain(f"Job {match.id} of {match.submitter} ", "bold")
+    is_certain = match.certainty.is_certain
     if match.slot is None:
-        return Text.assemble(job, ("may get no slot", CAUTION) if match.unknowns else ("gets no slot", BAD))
-    gets = "may get" if match.unknowns else "gets"
+        return Text.assemble(job, ("gets no slot", BAD) if is_certain else ("may get no slot", CAUTION))
+    gets = "gets" if is_certain else "may get"
     if match.tied:
         how = (
             "free slots"

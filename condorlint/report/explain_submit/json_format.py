@@ -11,6 +11,7 @@ from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitNote
 from condorlint.pool.submit.job_transforms import Application
 from condorlint.pool.submit.submission import MAX_MESSAGES, Submission
 from condorlint.pool.submit.submit_requirements import RequirementCheck
+from condorlint.report.certainty import certainty_json, top_certainty_json
 from condorlint.report.dry_run_json import basis_json
 from condorlint.report.formats import Display
 from condorlint.report.json_output import place, write_report
@@ -20,6 +21,7 @@ def write(result: SubmitResult, display: Display) -> None:
     submissions = result.submissions
     write_report(
         {
+            **top_certainty_json(result.certainty),
             **basis_json(result.basis),
             "input": "submit file" if result.is_submit_file else "ads",
             "assumptions": result.assumptions,
@@ -39,12 +41,13 @@ def _notes(notes: Sequence[SubmitNote]) -> list[dict[str, Any]]:
 def _jobs(submission: Submission) -> Iterator[dict[str, Any]]:
     """Yield an entry for each job. `accepted` is about the whole submission, and `refusal` about the job."""
     verdict = {"accepted": submission.refusal is None, "messages": submission.messages[:MAX_MESSAGES]}
+    verdict.update(certainty_json(submission.certainty))
     for job in submission.jobs:
         yield {
             "id": job.id,
             **verdict,
             "refusal": None if job.refusal is None else _refusal(job.refusal),
-            "unknown": list(dict.fromkeys(job.unknowns)),
+            "unknown": job.certainty.unknowns,
             "ad": dict(job.ad.items()),
             "steps": [_step(change) for change in job.steps()],
             "transforms": [_transform(each) for each in job.applications],

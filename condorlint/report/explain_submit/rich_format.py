@@ -12,6 +12,7 @@ from condorlint.pool.submit.changes import SubmitNote, SubmitStage
 from condorlint.pool.submit.schedd import Job
 from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.transfer import ASSUMED_KIB
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_submit.steps_rich import StepLines
 from condorlint.report.explain_submit.wording import outcome_line
 from condorlint.report.formats import Display
@@ -39,6 +40,7 @@ def write(result: SubmitResult, display: Display) -> None:
     """With `display.verbose`, print each job's whole ad too."""
     console = console_for(display)
     steps = StepLines(result.basis.version, console.width)
+    print_lines(console, headline_lines(result.certainty, console.width))
     for detail in result.details:
         print_lines(console, _submission(result, detail, steps, shows_ad=display.verbose))
     print_lines(console, _tally(result, steps))
@@ -106,13 +108,15 @@ def _notes(heading: str, notes: Sequence[SubmitNote], steps: StepLines) -> Itera
 def _verdict(submission: Submission, steps: StepLines) -> Iterator[Text]:
     refusal, messages = submission.refusal, submission.messages
     if refusal is None:
-        verdict = Text("Accepted", CAUTION if submission.unknowns else GOOD)
+        verdict = Text("Accepted", GOOD if submission.certainty.is_certain else CAUTION)
         verdict.append(plain(f", with {count(len(messages), 'warning')}" if messages else ""))
     else:
         stages = list(SubmitStage)
         is_early = stages.index(refusal.stage) < stages.index(SubmitStage.QUEUE)
         verdict = Text.assemble(("Refused", BAD), f" by {'condor_submit' if is_early else 'the schedd'}")
         verdict.append(f", and with it all {submission.size:,} jobs" if submission.size > 1 else "")
+    if not submission.certainty.is_certain:
+        verdict.append(", but this is uncertain", CAUTION)
     yield Text.assemble(verdict, ". The user sees:" if messages else ".")
     lead = Text("  WARNING: ", CAUTION) if refusal is None else Text("  ERROR: ", BAD)
     yield from _messages(lead, messages, steps.width)
@@ -121,9 +125,6 @@ def _verdict(submission: Submission, steps: StepLines) -> Iterator[Text]:
             yield from steps.row(1, prose(f"cause: {refusal.reason}"))
         if refusal.span.file.editable:
             yield from snippets([Mark(refusal.span, "", BAD, is_primary=True)], steps.width)
-    if submission.unknowns:
-        doubt = f"The answer hangs on what is not known here: {', '.join(submission.unknowns)}."
-        yield from hanging(Text(), prose(doubt, CAUTION), steps.width)
 
 
 def _messages(lead: Text, messages: Sequence[str], width: int) -> Iterator[Text]:
@@ -143,7 +144,9 @@ def _tally(result: SubmitResult, steps: StepLines) -> Iterator[Text]:
         return
     shown = f"; the first {detailed} are shown above" if len(submissions) > detailed else ""
     yield Text.assemble((f"All {len(submissions):,} ads", "bold"), shown)
-    outcomes = Counter(map(outcome_line, submissions))
+    outcomes = Counter(
+        outcome_line(each) + ("" if each.certainty.is_certain else " (uncertain)") for each in submissions
+    )
     for outcome, number in outcomes.most_common(_MAX_ROWS):
         yield from hanging(Text(f"  {number:>5,}  "), plain(outcome), steps.width)
     if len(outcomes) > _MAX_ROWS:

@@ -113,7 +113,7 @@ class StepLines(Rows):
         requirement = check.requirement
         said = Text(check.result.value, _RESULT_STYLES.get(check.result, CAUTION))
         if check.unknowns:
-            said.append(plain(f": it hangs on {', '.join(check.unknowns)}"))
+            said.append(plain(f": it depends on {', '.join(check.unknowns)}"))
         elif check.result is RequirementResult.IGNORED:
             said.append(prose(f": {requirement.test.ignored}"))
         yield from self.row(1, Text.assemble(plain(requirement.name, "bold"), "  ", said), requirement.span)

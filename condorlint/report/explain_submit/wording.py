@@ -10,6 +10,4 @@ def outcome_line(submission: Submission) -> str:
     said = "; ".join(dict.fromkeys(submission.messages[:MAX_MESSAGES])) or (
         "" if refusal is None else refusal.reason
     )
-    line = ": ".join(filter(None, ("accepted" if refusal is None else "refused", said)))
-    doubts = ", ".join(submission.unknowns)
-    return f"{line} (hangs on {doubts})" if doubts else line
+    return ": ".join(filter(None, ("accepted" if refusal is None else "refused", said)))

@@ -173,11 +173,11 @@ def test_an_assumed_priority_is_admitted_only_where_it_is_read():
 
 def test_an_answer_that_hangs_on_an_unknown_says_so():
     text = "RANK = 1\nSTARTD_JOB_ATTRS = JobPrio\nPREEMPTION_RANK = -MY.JobPrio"
-    assert match(text, held_by("ann"), held_by("ann"), reconfigure=True).unknowns == (
-        "the running job's JobPrio",
-    )
-    assert match("START = $ENV(OPEN)", {}, reconfigure=True).unknowns == ("$ENV(OPEN)",)
-    assert match("", {}).unknowns == ()
+    assert match(text, held_by("ann"), held_by("ann"), reconfigure=True).certainty.depends_on == [
+        "the running job's JobPrio"
+    ]
+    assert match("START = $ENV(OPEN)", {}, reconfigure=True).certainty.depends_on == ["$ENV(OPEN)"]
+    assert match("", {}).certainty.is_certain
 
 
 def test_a_partitionable_slot_takes_back_only_what_it_may():

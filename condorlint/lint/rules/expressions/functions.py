@@ -16,6 +16,7 @@ from condorlint.classad.functions.registry import (
 )
 from condorlint.classad.functions.signatures import LIST
 from condorlint.config.configuration import Config
+from condorlint.config.unknowns import LIBRARY_KNOBS
 from condorlint.lint.findings import Confidence, Severity
 from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.lint.registry import rule
@@ -26,7 +27,6 @@ from condorlint.model.expressions.types import noun_for, types_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 
-_LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
 # Functions of other languages, and what ClassAds have instead.
 _ELSEWHERE = {
     **dict.fromkeys(("defined", "isdefined", "exists"), "x isnt undefined"),
@@ -116,7 +116,7 @@ def _may_load_libraries(site: Site) -> bool:
     return any(
         site.neighbours.defines(knob)
         or any(each.rope.size for host in site.pool for each in host.config.definitions_of(knob))
-        for knob in _LIBRARY_KNOBS
+        for knob in LIBRARY_KNOBS
     )
 
 
@@ -129,8 +129,8 @@ def _evaluator_without_libraries(expression: SiteExpression, site: Site) -> str 
 
 
 def _lacks_libraries(config: Config) -> bool:
-    is_conditional = any(each.branch for knob in _LIBRARY_KNOBS for each in config.definitions_of(knob))
-    return config.is_complete and not is_conditional and not any(map(config.is_set, _LIBRARY_KNOBS))
+    is_conditional = any(each.branch for knob in LIBRARY_KNOBS for each in config.definitions_of(knob))
+    return config.is_complete and not is_conditional and not any(map(config.is_set, LIBRARY_KNOBS))
 
 
 def _unavailable(call: tree.Call, function: Function, expression: SiteExpression) -> PartFinding | None:

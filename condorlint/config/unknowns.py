@@ -1,0 +1,103 @@
+"""Turning the label of an unknown value into a doubt, with its place and what would settle it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from condorlint.catalog.defaults import detected_names
+from condorlint.classad.functions.registry import find_function
+from condorlint.classad.user_maps import map_label
+from condorlint.config.knobs import Provider
+from condorlint.config.templating.languages import JINJA, template_language
+from condorlint.config.watching import watching
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
+from condorlint.source.files import Span
+from condorlint.source.holes import hole_labels, hole_ranges, reveal
+
+if TYPE_CHECKING:
+    from condorlint.config.configuration import Config
+
+LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
+ASK_THE_POOL = "try it on the real pool, since no file holds it"
+LOAD_THE_LIBRARY = "try it on a host that has the library, which condorlint never loads"
+_MAX_REMEMBERED = 1_000
+
+
+class UnknownValues:
+    """The doubts behind the labels that holes and `Unknown` values carry."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._known: dict[str, Doubt] = {}
+
+    def describe(self, doubt: Doubt) -> None:
+        """Say where the unknown with the label `doubt.text` comes from. Whoever makes a label knows best."""
+        self._known.setdefault(doubt.text, doubt)
+
+    def knows(self, label: str) -> bool:
+        return label in self._known
+
+    def about(self, labels: Iterable[str]) -> Certainty:
+        return Certainty.of(map(self._doubt, labels))
+
+    def within(self, text: str) -> Certainty:
+        """Return a doubt for each hole in `text`."""
+        return CERTAIN if text.isascii() else self.about(hole_labels(text))
+
+    @cached_property
+    def tags(self) -> dict[str, Doubt]:
+        """The tags of templates that were not filled in, by label."""
+        found: dict[str, Doubt] = {}
+        for document in (each for each in self._config.documents if each.is_template):
+            is_jinja = template_language(document.file) == JINJA
+            remedy = "give its variables with --vars" if is_jinja else "render the template first"
+            for text in (statement.line.text for statement in document.statements):
+                for start, end in hole_ranges(text.text):
+                    label = reveal(text.text[start:end])
+                    doubt = Doubt(DoubtKind.TEMPLATE_TAG, label, text.span(start, end), remedy)
+                    found.setdefault(label, doubt)
+        return found
+
+    @cached_property
+    def library(self) -> Span | None:
+        """Where the configuration names a library of functions; None if it names none."""
+        with watching(self._config):
+            values = [self._config.value(knob) for knob in LIBRARY_KNOBS]
+        return next((each.span() for each in values if each), None)
+
+    def _doubt(self, label: str) -> Doubt:
+        doubt = self._known.get(label) or self.tags.get(label)
+        if doubt is None:
+            doubt = self._new_doubt(label)
+            if len(self._known) < _MAX_REMEMBERED:
+                self._known[label] = doubt
+        return doubt
+
+    def _new_doubt(self, label: str) -> Doubt:
+        config = self._config
+        if label.endswith("()") and find_function(label[:-2], config.version) is None:
+            remedy = LOAD_THE_LIBRARY if self.library else "say --complete if no file names a library for it"
+            return Doubt(DoubtKind.FUNCTION, label, self.library or self._first_use(label[:-1]), remedy)
+        if label.startswith(map_label("")):
+            remedy = "add the file that lists the map with -c, or say --complete if there is none"
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)
+        if not label.startswith("$"):
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, ASK_THE_POOL)
+        name = label[2:-1]
+        if name in detected_names(config.version):
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, f"give it with -D {name}=VALUE")
+        found = config.definition(name) if label.startswith("$(") else None
+        if found is not None and found.provider is Provider.UNDECIDED:
+            remedy = f"give what its condition tests, or -D {name}=VALUE"
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, found.raw.span(), remedy)
+        return Doubt(
+            DoubtKind.UNKNOWN_VALUE, label, self._first_use(label), "set the knob that holds it with -D"
+        )
+
+    def _first_use(self, text: str) -> Span | None:
+        for statement, _, _ in self._config.steps:
+            if (start := statement.value.text.find(text)) >= 0:
+                return statement.value.span(start, start + len(text))
+        return None

@@ -1,0 +1,98 @@
+"""How every report says that its answer is uncertain. A certain answer says nothing, except in JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from condorlint.report.json_output import optional_place
+from condorlint.report.safe_text import count, listed, write_line
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt
+
+_T = TypeVar("_T")
+NAMED_DOUBTS = 3
+LOOK_AHEAD = 200  # the answers of a stream that are held back, so that its first line can speak for them
+
+
+def certainty_json(certainty: Certainty) -> dict[str, Any]:
+    """Return the keys that each job has."""
+    return {"certain": certainty.is_certain, "depends_on": certainty.depends_on}
+
+
+def top_certainty_json(certainty: Certainty) -> dict[str, Any]:
+    """Return the keys at the top of a report, which also give each doubt's place and remedy."""
+    doubts = [
+        {"kind": each.kind.value, "what": each.text, **optional_place(each.span), "remedy": each.remedy}
+        for each in certainty.doubts
+    ]
+    return {**certainty_json(certainty), "doubts": doubts}
+
+
+def headline(certainty: Certainty, subject: str = "this") -> str:
+    """Return the first line of an uncertain answer, or an empty string. It holds users' text."""
+    if certainty.is_certain:
+        return ""
+    return f"Uncertain: {subject} depends on {_named(certainty)}. To settle it, {_remedies(certainty)}."
+
+
+def write_headline(certainty: Certainty) -> None:
+    """Start a plain-text report."""
+    if not certainty.is_certain:
+        write_line(headline(certainty))
+
+
+def write_answers(answers: Iterable[tuple[Certainty, str]]) -> None:
+    """Write one line for each answer, with its doubts at the end. A remedy is given only once."""
+    told: set[str] = set()
+
+    def line(certainty: Certainty, text: str) -> str:
+        if certainty.is_certain:
+            return text
+        remedies = _remedies(certainty)
+        advice = "" if remedies in told else f"; to settle it, {remedies}"
+        told.add(remedies)
+        return f"{text} (uncertain: depends on {_named(certainty)}{advice})"
+
+    lines = ((certainty, line(certainty, text)) for certainty, text in answers)
+    for text in announced(lines, headline):
+        write_line(text)
+
+
+def announced(answers: Iterable[tuple[Certainty, _T]], draw: Callable[[Certainty, str], _T]) -> Iterator[_T]:
+    """Yield a stream of drawn answers, each of which states its own doubts.
+
+    If the first is certain and another is not, a headline from `draw` comes before them. A stream cannot
+    wait for its end, so doubts that first arise after `LOOK_AHEAD` answers get a closing line instead.
+    """
+    rest = iter(answers)
+    held: list[tuple[Certainty, _T]] = []
+    try:
+        for answer in islice(rest, LOOK_AHEAD):
+            held.append(answer)
+    finally:
+        early = Certainty.joined(certainty for certainty, _ in held)
+        if not early.is_certain and held[0][0].is_certain:
+            yield draw(early, "an answer below")
+        yield from (drawn for _, drawn in held)
+    late = CERTAIN
+    for certainty, drawn in rest:
+        late |= certainty
+        yield drawn
+    if early.is_certain and not late.is_certain:
+        yield draw(late, "an answer above")
+
+
+def placed(doubt: Doubt) -> str:
+    return f"{doubt.text} ({doubt.span.place})" if doubt.span and doubt.span.file.editable else doubt.text
+
+
+def _named(certainty: Certainty) -> str:
+    names = [placed(each) for each in certainty.doubts[:NAMED_DOUBTS]]
+    if others := certainty.doubts[NAMED_DOUBTS:]:
+        names.append(count(len(others), "more thing"))
+    return listed(names)
+
+
+def _remedies(certainty: Certainty) -> str:
+    return "; ".join(dict.fromkeys(each.remedy for each in certainty.doubts[:NAMED_DOUBTS]))
