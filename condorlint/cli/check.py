@@ -93,8 +93,7 @@ def command(
         return NO_ANSWER if failures else FOUND if changes else FINE
     save(request.disk, changes)
     if write_baseline:
-        accepted = count(len(outcome.diagnostics), "finding")
         outcome = accept_findings(request.disk, outcome, write_baseline)
-        notices.notice(f"wrote {accepted} to {write_baseline}")
+        notices.notice(f"wrote {count(outcome.in_baseline, 'finding')} to {write_baseline}")
     draw("check", outcome, display)
     return NO_ANSWER if failures else FOUND if outcome.fails(run.fail_on) else FINE

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from condorlint.lint.choice import RuleChoice, choose
 from condorlint.lint.engine import check_targets
 from condorlint.lint.findings import Diagnostic
+from condorlint.lint.habits import folded
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Side, Sides
 from condorlint.project.targets import Target
@@ -33,7 +34,7 @@ def finding_changes(sides: Sides, changed_knobs: Collection[str]) -> FindingChan
 
     for detail in (_message, _marked_text, by_knob):
         gained, lost = _unmatched(gained, lost, detail), _unmatched(lost, gained, detail)
-    return FindingChanges(gained, lost)
+    return FindingChanges(folded(gained), folded(lost))
 
 
 def _findings(side: Side, choice: RuleChoice) -> list[Diagnostic]:

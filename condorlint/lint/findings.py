@@ -63,6 +63,7 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     severity: Severity | None = None  # how much harm it does, if not what the rule says
     confidence: Confidence | None = None  # if not what the rule says
+    habit: str = ""  # the same for repeats of one slip; by default, those with the same marked text and help
 
 
 class Diagnostic(NamedTuple):
@@ -76,6 +77,7 @@ class Diagnostic(NamedTuple):
     tree_path: str = ""  # the file from the top of its tree, the same from any current folder
     subject: str = ""  # the first word of its statement: the knob, mostly
     fingerprint: str = ""
+    occurrences: tuple[Diagnostic, ...] = ()  # if it stands for a habit: each of them, the first included
 
     @property
     def span(self) -> Span:

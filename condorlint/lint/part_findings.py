@@ -22,6 +22,7 @@ class PartFinding(NamedTuple):
     replacement: str | None = None
     severity: Severity | None = None
     confidence: Confidence | None = None
+    habit: str = ""
 
     def placed_in(self, expression: SiteExpression) -> Finding | None:
         """Return the finding at the text to edit, or None if HTCondor itself supplies that part."""
@@ -42,6 +43,7 @@ class PartFinding(NamedTuple):
             replacing(at.span, self.replacement) if self.replacement is not None and is_as_written else None,
             self.severity,
             self.confidence,
+            self.habit,
         )
 
 

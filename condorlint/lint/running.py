@@ -10,6 +10,7 @@ from condorlint.lint.choice import RuleChoice, choose
 from condorlint.lint.engine import CheckResult, check_targets
 from condorlint.lint.findings import Severity
 from condorlint.lint.fixing import Repair, repair
+from condorlint.lint.habits import folded, unfolded
 from condorlint.project.request import Request
 from condorlint.project.settings import settings_for
 from condorlint.project.targets import targets_of
@@ -52,11 +53,13 @@ def run_check(request: Request, options: CheckOptions) -> CheckRun:
         if options.fixes
         else Repair([], check(request.disk))
     )
+    result = result._replace(outcome=result.outcome._replace(diagnostics=folded(result.outcome.diagnostics)))
     return CheckRun(result, list(notices), choice.fail_on)
 
 
 def accept_findings(disk: Disk, outcome: CheckResult, baseline: str) -> CheckResult:
     """Write every finding to the file `baseline`, and return the result as it is under that baseline."""
+    outcome = outcome._replace(diagnostics=unfolded(outcome.diagnostics))
     write_baseline(disk, baseline, outcome.diagnostics)
     return without_baseline(outcome, frozenset(each.fingerprint for each in outcome.diagnostics))
 

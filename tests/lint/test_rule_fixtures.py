@@ -48,6 +48,7 @@ def findings_for(path, lines, *args):
     name = path.name if "fragment" in options else "condor_config"
     name = next((word for word in options if word.startswith("config.d/")), name)
     found = findings_in("\n".join(lines), *args, name=name, version=None if version == "default" else version)
+    found = [one for each in found for one in each["occurrences"] or [each]]
     return sorted(found, key=lambda finding: place_of(finding, lines))
 
 

@@ -22,6 +22,7 @@ def finding_json(diagnostic: Diagnostic) -> dict[str, Any]:
         "effect": finding.effect,
         "help": finding.help,
         "related": [{**_range(label.span), "message": label.message} for label in finding.related],
+        "occurrences": list(map(finding_json, diagnostic.occurrences)),
         "sites": diagnostic.sites,
         "fingerprint": diagnostic.fingerprint,
         "fix": fix

@@ -41,6 +41,7 @@ def single_quoted_string(expression: SiteExpression, site: Site) -> Iterator[Par
             "no ad has such an attribute, so it is undefined; HTCondor logs nothing",
             f'write `"{shorten(inner)}"`',
             None if '"' in inner or "\\" in inner else f'"{inner}"',
+            habit="single quotes",
         )
 
 

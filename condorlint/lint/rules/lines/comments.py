@@ -52,6 +52,7 @@ def trailing_comment(comment: TrailingComment, site: Site) -> Iterator[Finding]:
         help="move it to a line of its own, above the statement",
         fix=_moved_above(statement, comment.span),
         severity=severity,
+        habit="remark after a statement",
     )
 
 

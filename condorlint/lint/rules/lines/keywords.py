@@ -43,6 +43,7 @@ def unsupported_append(append: UnsupportedAppend, site: Site) -> Iterator[Findin
         effect=f"the earlier value of {name} is lost",
         help=f"write `{name} {append.meant} ...`",
         fix=replacing(span, append.meant),
+        habit=span.text,
     )
 
 
@@ -63,7 +64,8 @@ def dropped_words(line: DroppedWords, site: Site) -> Iterator[Finding]:
     advice, fix = _advice(line)
     if dropped:
         message = f"this line sets `{name.text}`; the `{shorten(dropped.text)}` after it is dropped"
-        yield Finding(message, Label(dropped.span(), "dropped"), help=advice, fix=fix)
+        habit = name.text if line.meaning is LineMeaning.SHELL_ASSIGNMENT else ""
+        yield Finding(message, Label(dropped.span(), "dropped"), help=advice, fix=fix, habit=habit)
     else:
         at = Label(name.span(), "a keyword only before `:`")
         yield Finding(

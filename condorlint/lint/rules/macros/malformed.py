@@ -43,6 +43,7 @@ def malformed_macro_reference(reference: MalformedReference, site: Site) -> Iter
         effect=effect,
         help=slip.advice or f"write `{shorten(slip.repair or '')}`",
         fix=replacing(span, reference.meant) if reference.meant else None,
+        habit=slip.cause,
     )
 
 

@@ -34,4 +34,5 @@ def ineffective_prefix(prefixed: IneffectivePrefix, site: Site) -> Iterator[Find
         help=f"did you mean `{meant}`?" if meant else "use a subsystem's name, or a daemon's -local-name",
         fix=replacing(span, meant) if meant and span.text == definition.name else None,
         confidence=None if meant else Confidence.LOW,
+        habit=f"{definition.prefix}: {cause.replace(definition.knob, '')}",
     )

@@ -97,6 +97,7 @@ def _finding(access: AccessList, span: Span, width: _Width) -> Finding:
         Label(span),
         effect=f"they can {access_levels()[access.level].power}",
         help=f"{advice}, and require authentication" if width.lacks_authentication else advice,
+        habit=access.level,  # Each level gives another power away.
     )
 
 

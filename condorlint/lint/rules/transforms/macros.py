@@ -70,7 +70,8 @@ def undefined_transform_macro(empty: EmptyMacro, site: Site) -> Iterator[Finding
     if empty.why is WhyEmpty.LACKS_MY:
         start = lookup.macro.body_start
         finding = finding._replace(
-            fix=rewriting(lookup.host, start, start + len(lookup.name), f"MY.{empty.detail}")
+            fix=rewriting(lookup.host, start, start + len(lookup.name), f"MY.{empty.detail}"),
+            habit=empty.why.name,
         )
     elif empty.why is WhyEmpty.NOT_IN_THE_COPY:
         finding = finding._replace(at=Label(lookup.span, empty.detail))

@@ -53,6 +53,7 @@ def bracketed_syntax(script: Script, site: Site) -> Iterator[Finding]:
         "`condor_transform_ads -help convert` tells how to translate it",
         severity=Severity.INFO if is_read else None,
         confidence=None if site.version_is_chosen else Confidence.MEDIUM,
+        habit=script.kind.noun,
     )
 
 

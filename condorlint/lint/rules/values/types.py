@@ -125,6 +125,7 @@ def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> 
         severity=None if form.is_refusal else Severity.WARNING,
         # Such a name may as well be one that a script reads.
         confidence=Confidence.LOW if form is _CONCURRENCY_LIMIT else None,
+        habit=fault.cause if fault.repair else "",
     )
 
 

@@ -36,6 +36,7 @@ def _as_command(variable: UnreadVariable) -> Finding:
         effect=_NOTHING,
         help=f"write `{command}{'' if variable.keyword == 'DELETE' else ' ...'}`",
         fix=_with_head(assignment, command) if takes_expression else None,
+        habit=variable.keyword,
     )
 
 
@@ -110,6 +111,7 @@ def _lacks_prefix(variable: UnreadVariable) -> Finding:
         Label(name.span(), "nothing reads it"),
         effect="the job is not changed",
         help=f"write `set_{name.text}`",
+        habit="set_",
     )
 
 
