@@ -42,6 +42,7 @@ class FileToLoad(NamedTuple):
     is_root: bool = False
     is_optional: bool = False  # it was found in a folder, so it is skipped if it has already been read
     why_unread: str = ""  # if set, `file` is an empty stand-in for a folder whose contents are not known
+    is_doubtful: bool = False  # a search found it, and it may be something other than configuration
     is_base: bool = False  # it belongs to a package or to another team, so it is not the site's to mend
     failure: InputError | None = None  # if set, `file` is an empty stand-in for one that could not be read
 

@@ -1,9 +1,9 @@
 """Running one rule over its subjects.
 
 The driver does what would otherwise be in every rule. It skips subjects whose text is unknown, drops
-findings in text that the user cannot edit, reports shared text once, and limits the severity of a guess
-and of a line that may not run. It reads two properties that a subject may have:
-`has_unknown_text` and `surely_runs`.
+findings in text that the user cannot edit, reports shared text once, and limits the severity of a guess,
+of a line that may not run, and of a file that may not be configuration. It reads two properties that a
+subject may have: `has_unknown_text` and `surely_runs`.
 """
 
 from __future__ import annotations
@@ -63,6 +63,8 @@ def _is_about_a_repair(finding: Finding, site: Site) -> bool:
 
 def _weighed(rule: Rule, finding: Finding, subject: object, site: Site) -> Judgement:
     confidence = finding.confidence or rule.confidence
+    if finding.at.span.file in site.doubtful_files:
+        confidence = min(confidence, Confidence.MEDIUM)
     severity = min(finding.severity or rule.severity, confidence.highest_severity)
     if severity is Severity.ERROR:
         surely_runs = getattr(subject, "surely_runs", None)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from condorlint.config.problems import ConfigProblem
-from condorlint.lint.findings import Finding, Label
+from condorlint.lint.findings import Finding, Label, Severity
+from condorlint.model.knobs.values import KnobValue
 from condorlint.source.files import Span
 
 
@@ -32,4 +33,14 @@ def finding_of(problem: ConfigProblem) -> Finding:
         Label(problem.span, problem.label),
         [Label(span, message) for span, message in problem.related],
         help=problem.help,
+    )
+
+
+def while_overridden(finding: Finding, value: KnobValue) -> Finding:
+    """Return a finding about a value that another file replaces, and that does no harm until that is gone."""
+    later = next(each for each in value.config.definitions if each.previous is value.definition)
+    return finding._replace(
+        related=[*finding.related, Label(later.name_span, "replaces it for now")],
+        effect=f"on a host without the later setting, {finding.effect}" if finding.effect else "",
+        severity=min(finding.severity or Severity.WARNING, Severity.WARNING),
     )

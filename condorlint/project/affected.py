@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from condorlint.config.loading import FileToLoad
-from condorlint.project.grouping import ROOT_NAME, companions, fragment_groups
+from condorlint.project.grouping import ROOT_NAME, fragment_groups, root_groups
 from condorlint.project.recognition import NameHint, hint_of, is_config_folder
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
@@ -93,10 +92,10 @@ def _rooted(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, 
         found = {
             each: workspace.finder.in_folder(each, tree) for each in folders if disk.is_within(each, tree)
         }
-        extras = [FileToLoad(each.file, is_optional=True) for each in companions(disk, root, found)]
-        site = workspace.new_site([FileToLoad(workspace.cache.file(root), True), *extras], root, folder)
-        if own := [path for path in candidates if not disk.has_entry(path) or loads(site, path)]:
-            yield site, own
+        for entries, is_ordered, listed in root_groups(disk, workspace.cache.file(root), found):
+            site = workspace.new_site(entries, root, folder, is_ordered, listed)
+            if own := [path for path in candidates if not disk.has_entry(path) or loads(site, path)]:
+                yield site, own
 
 
 def _nearest_root(disk: Disk, path: str, tree: str) -> str | None:

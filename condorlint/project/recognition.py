@@ -15,6 +15,12 @@ from condorlint.config.documents import Document
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Statement, StatementKind, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.project.look_alikes import (
+    has_shell_commands,
+    is_in_shell_style,
+    is_named_for_a_shell,
+    is_submit_command,
+)
 from condorlint.source.disk import Disk
 from condorlint.source.holes import has_hole
 
@@ -29,7 +35,7 @@ _MAP_LINE = re.compile(
     r"(\*|ANONYMOUS|CLAIMTOBE|FS|FS_REMOTE|GSI|IDTOKENS?|KERBEROS|PASSWORD|SCITOKENS|SSL|TOKEN)\s+[^=\s]"
 )
 _SUBMIT_COMMANDS = frozenset(
-    {"executable", "universe", "arguments", "request_memory", "transfer_input_files"}
+    {"executable", "universe", "arguments", "request_memory", "transfer_input_files", "grid_resource"}
 )
 _AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
 _COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
@@ -88,6 +94,8 @@ class _Tally(NamedTuple):
     known: int  # statements that name one of HTCondor's own knobs or templates
     macro_like: int  # assignments in the style of a site's own macros
     foreign: int  # lines typical of a map file, a submit file or an ad
+    submit_like: int  # lines that a submit description may have, and configuration seldom has
+    policy_words: int  # those of `known` that are plain words, such as START
 
     @property
     def is_empty(self) -> bool:
@@ -123,11 +131,43 @@ def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
         return False
     if hint is NameHint.DROP_IN:
         return True
+    path = disk.absolute(document.file.path)
     if hint is NameHint.STRONG:
-        return _confirms_strong_hint(tally, disk.absolute(document.file.path))
+        return _confirms_strong_hint(tally, path)
+    if tally.submit_like > tally.known or _is_for_a_shell(document, tally, hint, path):
+        return False
     if hint is NameHint.WEAK:
         return _confirms_weak_hint(tally, document)
     return _convinces_without_hint(tally)
+
+
+def is_beyond_doubt(disk: Disk, document: Document) -> bool:
+    """Return whether a file that passes for configuration can hardly be anything else."""
+    hint, tally = hint_of(disk, document.file.path), _tally(document)
+    if hint is NameHint.STRONG:
+        return tally.known > 0 or _mentions_condor(disk.relative(document.file.path), document)
+    if hint is NameHint.WEAK:
+        return tally.known > 0
+    uses_a_template = any(_is_use(each.name.text) and _is_known(each) for each in document.statements)
+    return uses_a_template or tally.known + _mentions_condor(disk.relative(document.file.path), document) >= 3
+
+
+def _mentions_condor(path: str, document: Document) -> bool:
+    return "condor" in f"{path}\n{document.file.text}".lower()
+
+
+def _is_for_a_shell(document: Document, tally: _Tally, hint: NameHint, absolute_path: str) -> bool:
+    """Return whether the file holds a service's defaults or a container's environment."""
+    if not is_in_shell_style(document):
+        return False
+    if has_shell_commands(document) or is_named_for_a_shell(absolute_path):
+        return True
+    if any("$(" in each.value.text for each in document.statements if _is_known(each)):
+        return False
+    distinctive = tally.known - tally.policy_words
+    if hint is NameHint.WEAK:
+        return tally.policy_words > 0 and not distinctive and "condor" not in absolute_path.lower()
+    return distinctive * 2 <= tally.readable - tally.policy_words
 
 
 def _confirms_strong_hint(tally: _Tally, absolute_path: str) -> bool:
@@ -156,7 +196,7 @@ def _has_commented_out_settings(document: Document) -> bool:
 
 
 def _tally(document: Document) -> _Tally:
-    readable = unreadable = known = macro_like = foreign = 0
+    readable = unreadable = known = macro_like = foreign = submit_like = policy_words = 0
     statements = document.statements
     index = 0
     while index < len(statements):
@@ -175,8 +215,12 @@ def _tally(document: Document) -> _Tally:
             macro_like += _is_macro_like(statement)
         else:
             unreadable += 1
-        known += _is_known(statement)
-    return _Tally(readable, unreadable, known, macro_like, foreign)
+        if is_submit_command(statement):
+            submit_like += 1
+        elif _is_known(statement):
+            known += 1
+            policy_words += statement.name.text in _POLICY_WORDS
+    return _Tally(readable, unreadable, known, macro_like, foreign, submit_like, policy_words)
 
 
 def _is_foreign(statement: Statement) -> bool:

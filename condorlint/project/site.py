@@ -68,6 +68,11 @@ class Site:
     def files(self) -> list[SourceFile]:
         return [document.file for document in self.documents]
 
+    @cached_property
+    def doubtful_files(self) -> frozenset[SourceFile]:
+        """The files that may be something other than HTCondor configuration."""
+        return frozenset(entry.file for entry in self.entries if entry.is_doubtful)
+
     def config_as(self, subsystem: str, local_name: str | None = None) -> Config:
         """Return the configuration as one daemon reads it. `--subsystem` overrides the daemon."""
         request = self.request

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
-from condorlint.project.grouping import companions, fragment_groups, is_root
+from condorlint.project.grouping import fragment_groups, is_root, root_groups
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace, host_root, staged_root, usual_place
@@ -103,7 +103,10 @@ def _named_targets(
     for folder, documents in named.items():
         rest = {document.file: document for document in documents if document.file not in covered}
         for group in fragment_groups(
-            workspace.disk, folder, sorted(rest.values(), key=lambda each: os.fsencode(each.file.path))
+            workspace.disk,
+            folder,
+            sorted(rest.values(), key=lambda each: os.fsencode(each.file.path)),
+            are_named=not workspace.request.skip_unrecognised,
         ):
             path = group.entries[0].file.path if group.entries[0].file.real_path else "-"
             yield Target(workspace.new_site(group.entries, path, ".", group.is_ordered))
@@ -123,14 +126,10 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
             for each in documents
             if is_root(workspace.disk, each.file.path) and each.file not in covered
         ):
-            extras = [
-                FileToLoad(each.file, is_optional=True)
-                for each in companions(workspace.disk, root.path, found)
-            ]
-            entries = [FileToLoad(root, True), *extras]
-            if not workspace.are_excluded(entry.file for entry in entries):
-                sites.append(workspace.new_site(entries, top, folder))
-                covered.update(sites[-1].files)
+            for entries, is_ordered, listed in root_groups(workspace.disk, root, found):
+                if not workspace.are_excluded(entry.file for entry in entries):
+                    sites.append(workspace.new_site(entries, top, folder, is_ordered, listed))
+                    covered.update(sites[-1].files)
     for folder, documents in found.items():
         for group in fragment_groups(
             workspace.disk, folder, [each for each in documents if each.file not in covered]

@@ -14,7 +14,7 @@ from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
-from condorlint.project.grouping import ROOT_NAME, is_root
+from condorlint.project.grouping import ROOT_NAME, is_root, is_stock
 from condorlint.project.host_layout import infer_host_paths
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.recognition import is_config_folder
@@ -146,6 +146,8 @@ class Workspace:
         entries = self._on_base(self.request.base, entries)
         host = infer_host_paths(self.finder, entries, listed)
         sources = Sources(self.cache, self.tree(path), base, root, self.request.allow_commands, host)
+        if not listed and len(entries) > 1 and any(is_stock(self.disk, each) for each in host.drop_ins):
+            is_ordered = False
         site = Site(entries, sources, self.request, self.settings, is_ordered=is_ordered)
         if path != "-" and not self.request.complete:
             site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))

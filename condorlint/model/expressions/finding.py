@@ -13,7 +13,7 @@ from condorlint.catalog.scopes import ExpressionKnob, expression_knob
 from condorlint.classad.tree import Syntax
 from condorlint.model.expressions.listings import Listing, listings
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.knobs.values import KnobValue, knob_values, macros_used
+from condorlint.model.knobs.values import KnobValue, knob_values, macros_used, overridden_values
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
@@ -69,15 +69,24 @@ def number_expressions(site: Site) -> list[SiteExpression]:
     return found
 
 
+def overridden_expressions(site: Site) -> list[SiteExpression]:
+    """Return the expressions in the values that another file replaces."""
+    return _in_values(site, overridden_values(site))
+
+
 @per_site
 def _in_knobs(site: Site) -> list[SiteExpression]:
+    return _in_values(site, knob_values(site))
+
+
+def _in_values(site: Site, values: list[KnobValue]) -> list[SiteExpression]:
     lists: dict[str, set[str]] = {}
     for value in knob_values(site):
         if value.kind is KnobKind.GATHERED_LIST:
             items = lists.setdefault(value.definition.knob, set())
             items.update(word.text.upper() for word in value.text.words())
     found = []
-    for value in knob_values(site):
+    for value in values:
         knob = expression_knob(value.definition.knob)
         if knob is not None and knob.listed_in and not _may_be_listed(site, value, knob, lists):
             knob = None

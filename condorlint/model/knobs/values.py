@@ -89,6 +89,22 @@ def knob_values(site: Site) -> list[KnobValue]:
 
 
 @per_site
+def overridden_values(site: Site) -> list[KnobValue]:
+    """Return the values that another file replaces. A host that lacks that file ends up with them."""
+    live = {value.definition.span for value in knob_values(site)}
+    written = set(written_definitions(site))
+    return [
+        KnobValue(earlier, site.config)
+        for definition in site.config.definitions
+        if (earlier := definition.previous) in written
+        and earlier is not None
+        and earlier.span.file is not definition.span.file
+        and not earlier.is_extended
+        and earlier.span not in live
+    ]
+
+
+@per_site
 def load_problems(site: Site) -> list[ConfigProblem]:
     """Return what goes wrong while loading, for tools or for any daemon that reads something else."""
     configs = [site.config, *(_config_for(site, reader) for reader in _readers(site))]

@@ -9,10 +9,10 @@ from condorlint.classad.parser import ParseError
 from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Confidence, Finding, Severity
-from condorlint.lint.labels import innermost_first
+from condorlint.lint.labels import innermost_first, while_overridden
 from condorlint.lint.part_findings import expanded_text
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.finding import all_expressions
+from condorlint.model.expressions.finding import all_expressions, overridden_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site
 
@@ -24,6 +24,7 @@ def expression_syntax(expression: SiteExpression, site: Site) -> Iterator[Findin
     Nothing is checked at load. Depending on the knob, the daemon exits, or it runs on without the
     policy and logs at most a line. This covers every expression knob, and the knobs that
     `STARTD_ATTRS`, `SUBMIT_ATTRS` and the like publish. A macro that is not known stands for any operand.
+    A value that another file replaces is checked too, as a warning.
 
     Bad:
         SYSTEM_PERIODIC_REMOVE = (JobStatus == 5 && NumHolds > 4
@@ -31,6 +32,17 @@ def expression_syntax(expression: SiteExpression, site: Site) -> Iterator[Findin
     Good:
         SYSTEM_PERIODIC_REMOVE = (JobStatus == 5 && NumHolds > 4)
     """
+    yield from _syntax_error(expression)
+
+
+@expression_syntax.also(over=overridden_expressions)
+def _in_overridden_value(expression: SiteExpression, site: Site) -> Iterator[Finding]:
+    # The later file may have emptied a macro that only this value needs.
+    if expression.error is not None and _gap_at_fault(expression, expression.error) is None:
+        yield from (while_overridden(each, expression.value) for each in _syntax_error(expression))
+
+
+def _syntax_error(expression: SiteExpression) -> Iterator[Finding]:
     error = expression.error
     if (
         error is None

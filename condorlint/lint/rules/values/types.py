@@ -17,9 +17,10 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
+from condorlint.lint.labels import while_overridden
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.names import is_used
-from condorlint.model.knobs.values import KnobValue, knob_values
+from condorlint.model.knobs.values import KnobValue, knob_values, overridden_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.suggestions import closest
@@ -66,7 +67,8 @@ def invalid_value(value: KnobValue, site: Site) -> Iterator[Finding]:
     booleans may be constant expressions such as `5 * 60`, but take no units, quotes or `;`, and
     `yes` and `no` are not booleans. Quotes, a stray bracket or a `;` around a path, a host name or a list
     become part of it. A collector's address is no URL, and has one port. `CONDOR_IDS` takes numbers, not
-    names. A port range must not end below its start.
+    names. A port range must not end below its start. A value that another file replaces is checked too, as a
+    warning.
 
     Bad:
         NEGOTIATOR_CONSIDER_PREEMPTION = no
@@ -74,6 +76,15 @@ def invalid_value(value: KnobValue, site: Site) -> Iterator[Finding]:
     Good:
         NEGOTIATOR_CONSIDER_PREEMPTION = false
     """
+    yield from _invalid(value, site)
+
+
+@invalid_value.also(over=overridden_values)
+def _in_overridden_value(value: KnobValue, site: Site) -> Iterator[Finding]:
+    return (while_overridden(each, value) for each in _invalid(value, site))
+
+
+def _invalid(value: KnobValue, site: Site) -> Iterator[Finding]:
     form = _form_of(site, value.definition.knob)
     if form is None or form.form not in _CHECKS:
         return
