@@ -10,7 +10,7 @@ from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.lint.choice import FAIL_ON
-from condorlint.lint.fixing import save
+from condorlint.lint.rewriting import save
 from condorlint.lint.running import CheckOptions, accept_findings, run_check
 from condorlint.project.request import Request
 from condorlint.report import notices
@@ -78,11 +78,15 @@ def command(
         uses_baseline=not write_baseline,
         fixes=fix or diff,
         unsafe_fixes=unsafe_fixes,
+        saves=not diff,
+        shows_fixes=display.format in ("rich", "json"),
     )
     run = run_check(request, options)
-    changes, outcome = run.repair
+    changes, outcome, refused = run.repair
     for message in run.notices:
         notices.notice(message)
+    for diagnostic, reason in refused:
+        notices.notice(f"{diagnostic.span.place}: {diagnostic.rule} is not fixed: {reason}")
     failures = outcome.failures
     failed = {each.path for each in failures}
     notices.unread_notices([each for each in outcome.unread if each.name not in failed])

@@ -10,6 +10,7 @@ from condorlint.lint.choice import RuleChoice, choose
 from condorlint.lint.engine import check_targets
 from condorlint.lint.findings import Diagnostic
 from condorlint.lint.habits import folded
+from condorlint.lint.safety import vetted
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Side, Sides
 from condorlint.project.targets import Target
@@ -34,7 +35,7 @@ def finding_changes(sides: Sides, changed_knobs: Collection[str]) -> FindingChan
 
     for detail in (_message, _marked_text, by_knob):
         gained, lost = _unmatched(gained, lost, detail), _unmatched(lost, gained, detail)
-    return FindingChanges(folded(gained), folded(lost))
+    return FindingChanges(folded(vetted(gained, sides.new.checked)), folded(vetted(lost, sides.old.checked)))
 
 
 def _findings(side: Side, choice: RuleChoice) -> list[Diagnostic]:

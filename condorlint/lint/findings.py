@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
 
 
 class Severity(IntEnum):
@@ -44,7 +45,12 @@ class Label(NamedTuple):
 class Fix(NamedTuple):
     title: str
     edits: Sequence[Edit]
-    is_safe: bool = False  # HTCondor behaves exactly as before
+    is_safe: bool = False  # HTCondor behaves exactly as before. A rule claims this, and `safety` proves it.
+
+    @property
+    def is_known(self) -> bool:
+        """Whether all of the new text is known, so that it can be written to a file."""
+        return not any(has_hole(edit.replacement) for edit in self.edits)
 
 
 def replacing(span: Span, replacement: str, *, is_safe: bool = False) -> Fix:

@@ -9,8 +9,10 @@ from condorlint.lint.baseline import read_baseline, without_baseline, write_base
 from condorlint.lint.choice import RuleChoice, choose
 from condorlint.lint.engine import CheckResult, check_targets
 from condorlint.lint.findings import Severity
-from condorlint.lint.fixing import Repair, repair
+from condorlint.lint.fixing import Fixer, Inspection, Repair
 from condorlint.lint.habits import folded, unfolded
+from condorlint.lint.safety import closed_files, files_of, fixes_of, vetted
+from condorlint.project.affected import sites_beside
 from condorlint.project.request import Request
 from condorlint.project.settings import settings_for
 from condorlint.project.targets import targets_of
@@ -26,6 +28,8 @@ class CheckOptions(NamedTuple):
     uses_baseline: bool = True
     fixes: bool = False  # Work out the fixes, and report the findings that would remain after them.
     unsafe_fixes: bool = False
+    saves: bool = False  # The fixes are to be written, so read-only files get none.
+    shows_fixes: bool = False  # The report says which fixes there are, and which of them are safe.
 
 
 class CheckRun(NamedTuple):
@@ -42,19 +46,36 @@ def run_check(request: Request, options: CheckOptions) -> CheckRun:
     accepted = frozenset() if baseline is None else read_baseline(request.disk, baseline)
     notices: dict[str, None] = {}
 
-    def check(disk: Disk) -> CheckResult:
+    def inspect(disk: Disk) -> Inspection:
         workspace = Workspace(request._replace(disk=disk), settings)
-        outcome = _check_workspace(workspace, choice)
+        outcome = without_baseline(_check_workspace(workspace, choice), accepted)
         notices.update(dict.fromkeys(workspace.notices))
-        return without_baseline(outcome, accepted)
+        sites = outcome.sites
+        is_a_draft = disk is not request.disk
+        if is_a_draft or ((options.fixes or options.shows_fixes) and fixes_of(outcome.diagnostics)):
+            sites = sites + sites_beside(workspace, sites, finds_roots=options.fixes)
+            if options.fixes:
+                outcome = _without_closed_files(outcome, options.saves, notices)
+            outcome = outcome._replace(diagnostics=vetted(outcome.diagnostics, sites))
+        return Inspection(outcome, sites)
 
-    result = (
-        repair(request.disk, check, options.unsafe_fixes)
-        if options.fixes
-        else Repair([], check(request.disk))
-    )
+    if options.fixes:
+        result = Fixer(request.disk, inspect, choice, options.unsafe_fixes).repair()
+    else:
+        result = Repair([], inspect(request.disk).outcome)
     result = result._replace(outcome=result.outcome._replace(diagnostics=folded(result.outcome.diagnostics)))
     return CheckRun(result, list(notices), choice.fail_on)
+
+
+def _without_closed_files(outcome: CheckResult, saves: bool, notices: dict[str, None]) -> CheckResult:
+    """Take the files that must stay as they are out of the editable ones, with a notice for each."""
+    closed = closed_files(outcome.diagnostics, outcome.sites)
+    wanted = files_of(fixes_of(outcome.diagnostics)) & outcome.editable
+    for file in outcome.files:
+        if saves and file in wanted and outcome.sites[0].disk.is_read_only(file.path):
+            closed.setdefault(file, "it is read-only")
+    notices.update(dict.fromkeys(f"{file.path} is not fixed: {why}" for file, why in closed.items()))
+    return outcome._replace(editable=outcome.editable.difference(closed))
 
 
 def accept_findings(disk: Disk, outcome: CheckResult, baseline: str) -> CheckResult:

@@ -71,11 +71,9 @@ def hint_of(disk: Disk, path: str) -> NameHint:
     folder, name = os.path.split(disk.absolute(path))
     if default_exclusion(DEFAULT_VERSION)(name):
         return NameHint.AGAINST
-    name = name.lower()
-    if name.endswith((*TEMPLATE_EXTENSIONS, ".in")):
-        name = name.rpartition(".")[0]
+    name = _plain_name(name)
     extension = name.rpartition(".")[2] if "." in name else ""
-    if _OTHER_LANGUAGES.fullmatch(name) or _OTHER_NAMES.match(name):
+    if _is_another_language(name):
         return NameHint.AGAINST
     if "condor_config" in name or is_config_folder_name(os.path.basename(folder)):
         return NameHint.STRONG
@@ -86,6 +84,16 @@ def hint_of(disk: Disk, path: str) -> NameHint:
     ):
         return NameHint.WEAK
     return NameHint.NONE
+
+
+def _plain_name(path: str) -> str:
+    """Return a file's name in lower case, without the extension of a template."""
+    name = os.path.basename(path).lower()
+    return name.rpartition(".")[0] if name.endswith((*TEMPLATE_EXTENSIONS, ".in")) else name
+
+
+def _is_another_language(name: str) -> bool:
+    return bool(_OTHER_LANGUAGES.fullmatch(name) or _OTHER_NAMES.match(name))
 
 
 class _Tally(NamedTuple):
@@ -115,10 +123,7 @@ def is_named_as_drop_in(disk: Disk, path: str) -> bool:
 
 def is_named_like_configuration(path: str) -> bool:
     """Return whether the name is one that configuration files have, for HTCondor or any other program."""
-    name = path.lower()
-    if name.endswith(TEMPLATE_EXTENSIONS):
-        name = name.rpartition(".")[0]
-    return name.endswith((".conf", ".config", ".local"))
+    return _plain_name(path).endswith((".conf", ".config", ".local"))
 
 
 def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
@@ -168,6 +173,24 @@ def _is_for_a_shell(document: Document, tally: _Tally, hint: NameHint, absolute_
     if hint is NameHint.WEAK:
         return tally.policy_words > 0 and not distinctive and "condor" not in absolute_path.lower()
     return distinctive * 2 <= tally.readable - tally.policy_words
+
+
+def may_be_rewritten(disk: Disk, document: Document, is_only_named: bool) -> bool:
+    """Return whether a file is so surely HTCondor configuration that a fix may edit it.
+
+    `check` reads whatever it is given. `is_only_named` says that no root and no settings load the file.
+    """
+    path = document.file.path
+    if _is_another_language(_plain_name(path)) or document.file.text.startswith(("#!", "---")):
+        return False
+    hint = hint_of(disk, path)
+    if not is_only_named or hint >= NameHint.STRONG or is_configuration(disk, document, NameHint.WEAK):
+        return True
+    is_so_named = hint is NameHint.WEAK or is_named_like_configuration(path)
+    if is_so_named and may_name_a_knob(document.file.text):
+        return True
+    tally = _tally(document)
+    return tally.known > tally.foreign
 
 
 def _confirms_strong_hint(tally: _Tally, absolute_path: str) -> bool:

@@ -79,6 +79,10 @@ class Disk(ABC):
         """Open a stream whose bytes become the file. Raises `InputError` if it cannot be written."""
         raise InputError("cannot be written: this view of the files is read-only", path)
 
+    def is_read_only(self, path: str) -> bool:
+        """Return whether an existing file is protected against writing."""
+        return True
+
     def absolute(self, path: str) -> str:
         """Return the normalised absolute path, without resolving symbolic links."""
         return os.path.normpath(os.path.join(self.base, path))

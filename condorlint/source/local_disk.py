@@ -57,6 +57,11 @@ class LocalDisk(Disk):
     def is_same(self, path: str, other: str) -> bool:
         return os.path.samefile(self._joined(path), self._joined(other))  # Hard links count too.
 
+    def is_read_only(self, path: str) -> bool:
+        # Root may write to any file, but a mode without `w` still says to leave it alone.
+        joined = self._joined(path)
+        return not (os.stat(joined).st_mode & 0o222 and os.access(joined, os.W_OK))
+
     @contextmanager
     def write(self, path: str, *, must_be_new: bool = False) -> Iterator[BinaryIO]:
         """Replace an existing file only once the block ends without an error, so it is never half written.
@@ -73,10 +78,12 @@ class LocalDisk(Disk):
 
     def _writer(self, path: str, must_be_new: bool) -> AbstractContextManager[BinaryIO]:
         if must_be_new:
-            return open(self._joined(path), "xb")
+            return _creating(self._joined(path))
         old = os.stat(self._joined(path)) if self.exists(path) else None
         if old is not None and not stat.S_ISREG(old.st_mode):
             return open(self._joined(path), "wb")  # /dev/stdout and the like cannot be replaced.
+        if old is not None and self.is_read_only(path):
+            raise InputError("is read-only, so it is left alone", path)
         return _replacing(self.real_path(path), old)
 
 
@@ -86,6 +93,17 @@ def _kind_of(entry: os.DirEntry[str]) -> PathKind:
     if entry.is_dir(follow_symlinks=False):
         return PathKind.FOLDER
     return PathKind.LINK if entry.is_symlink() else PathKind.SPECIAL
+
+
+@contextmanager
+def _creating(target: str) -> Iterator[BinaryIO]:
+    stream = open(target, "xb")  # noqa: SIM115
+    try:
+        with stream:
+            yield stream
+    except BaseException:
+        os.unlink(target)
+        raise
 
 
 @contextmanager

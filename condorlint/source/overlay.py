@@ -25,6 +25,9 @@ class Overlay(Disk):
         data = self._contents.get(self.real_path(path))
         return self._under.open(path) if data is None else io.BytesIO(data)
 
+    def is_read_only(self, path: str) -> bool:
+        return self._under.is_read_only(path)
+
     def real_path(self, path: str) -> str:
         return self._under.real_path(path)
 

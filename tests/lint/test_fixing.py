@@ -3,8 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.lint.test_rule_fixtures import RULE_FIXTURES, split_markers
-from tests.loading import REFERENCE, write_files
+from tests.loading import write_files
 from tests.running import run
 
 UNSAFE = ["--fix", "--unsafe-fixes"]
@@ -86,16 +85,3 @@ def test_diff_writes_nothing_and_can_be_applied(tmp_path):
     subprocess.run(["git", "apply", "-p0"], input=result.out, text=True, cwd=tmp_path, check=True)
     assert (tmp_path / "condor_config").read_text() == "A = 1\nNUM_CPUS = 4"
     assert run("check", "--diff", cwd=tmp_path)[:2] == (0, "")
-
-
-FIRING = [path for path in sorted(RULE_FIXTURES.glob("*/*")) if not path.name.startswith("quiet")]
-
-
-@pytest.mark.parametrize("path", FIRING, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_fixes_remove_their_findings_break_nothing_and_settle(tmp_path, path):
-    options = ["--complete", "--htcondor-version", REFERENCE, "--format", "json"]
-    write_files(tmp_path, {"condor_config": "\n".join(split_markers(path)[0])})
-    refusals = len(run("check", *options, "--select", "loading", cwd=tmp_path).json["findings"])
-    left = run("check", *options, *UNSAFE, cwd=tmp_path).json["findings"]
-    assert [each["message"] for each in left if each["fix"]] == []
-    assert len(run("check", *options, "--select", "loading", cwd=tmp_path).json["findings"]) <= refusals

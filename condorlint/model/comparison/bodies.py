@@ -13,6 +13,8 @@ from condorlint.source.files import SourceFile
 from condorlint.source.holes import hole, hole_labels
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import (
+    EVALUATING,
+    STORING,
     Assignment,
     Command,
     HeaderLine,
@@ -23,11 +25,20 @@ from condorlint.transform.statements import (
 )
 
 
+class CommandOperand(NamedTuple):
+    """The expression in a line of a route or transform."""
+
+    command: Key  # the words before it
+    text: str
+    is_evaluated: bool = False  # at once, and not stored
+
+
 class ComparableLine(NamedTuple):
     """One line of a value."""
 
     text: str
     key: Key
+    operand: CommandOperand | None = None
 
 
 def keys_of(rows: Sequence[ComparableLine]) -> list[Key]:
@@ -56,8 +67,8 @@ class BodyReader:
             if isinstance(statement, IfBlock):
                 yield from self._conditional(statement, indent)
             else:
-                text, key = self._simple(statement)
-                yield ComparableLine(indent + text, key)
+                line = self._simple(statement)
+                yield line._replace(text=indent + line.text)
 
     def _conditional(self, conditional: IfBlock, indent: str) -> Iterator[ComparableLine]:
         for index, arm in enumerate(conditional.arms):
@@ -75,7 +86,9 @@ class BodyReader:
         if isinstance(statement, HeaderLine):  # No macro is expanded in these.
             word, value = statement.keyword.value, statement.value.text
             is_caseless = statement.keyword is Keyword.UNIVERSE
-            return ComparableLine(f"{word} {value}", (word, *key_of(value.lower() if is_caseless else value)))
+            key = (word, *key_of(value.lower() if is_caseless else value))
+            operand = CommandOperand((word,), value) if statement.keyword is Keyword.REQUIREMENTS else None
+            return ComparableLine(f"{word} {value}", key, operand)
         if isinstance(statement, Assignment):
             name, value = statement.name.text, self._expanded(statement.value.text)
             operator = "=" if statement.appended is None else "+="
@@ -87,7 +100,12 @@ class BodyReader:
             if statement.keyword is Keyword.EVALMACRO:
                 self._variables.add(name.upper())
             target, known_as = (name, name.upper()) if flags is None else (f"/{name}/{flags}",) * 2
-            return ComparableLine(f"{word} {target} {value}".rstrip(), (word, known_as, *key_of(value)))
+            operand = None
+            if statement.keyword in (*STORING, *EVALUATING):
+                operand = CommandOperand((word, known_as), value, statement.keyword in EVALUATING)
+            return ComparableLine(
+                f"{word} {target} {value}".rstrip(), (word, known_as, *key_of(value)), operand
+            )
         text = self._expanded(statement.line.text)
         return ComparableLine(text, tuple(text.split()))
 

@@ -16,6 +16,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
 from condorlint.config.layout_keys import Form, form_of
 from condorlint.config.macros import names_mentioned
+from condorlint.config.options import Purpose
 from condorlint.config.statements import StatementKind
 from condorlint.model.comparison.causes import ChangeCause, ChangeCauses
 from condorlint.model.comparison.readings import ComparableValue, ComparableValues, differ
@@ -153,7 +154,8 @@ def _defaults_by_macro(version: Version) -> dict[str, set[str]]:
 def _config_for(reader: str, site: Site) -> Config:
     is_subsystem = reader in SUBSYSTEMS or reader == _ANY_DAEMON
     config = site.config_as(reader) if is_subsystem else site.config_as(_TOOL, reader)
-    config.require_loadable()
+    if site.request.purpose is not Purpose.CHECK:  # A fix is also judged in a site that does not load yet.
+        config.require_loadable()
     return config
 
 

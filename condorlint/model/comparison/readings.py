@@ -53,13 +53,14 @@ class ComparableValues(dict[str, ComparableValue]):
 
     def __missing__(self, name: str) -> ComparableValue:
         definition = self.config.definition(name)
-        reading = ComparableValue(None, "") if definition is None else self._of(definition)
+        reading = ComparableValue(None, "") if definition is None else self.of(definition)
         if definition is not None and has_hole(definition.raw.text):
             reading = self._with_alternatives(name, reading)
         self[name] = reading
         return reading
 
-    def _of(self, definition: Definition) -> ComparableValue:
+    def of(self, definition: Definition) -> ComparableValue:
+        """Return the value that one definition gives, whether or not it is in force."""
         config, knob, raw = self.config, definition.knob, definition.raw
         if script_kind(knob) and not (transform := load_transform(definition, config)).is_bracketed:
             reader = BodyReader(config)
@@ -90,7 +91,7 @@ class ComparableValues(dict[str, ComparableValue]):
                 continue
             if definition.taken and not definition.extends:
                 rows.clear()
-            each, guard = self._of(definition), self._guard(definition)
+            each, guard = self.of(definition), self._guard(definition)
             used.update(dict.fromkeys(each.used))
             form = form_of(definition.knob)
             rows += [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
@@ -70,11 +71,27 @@ def _is_deliberate(site: Site, retired: RetiredDefinition) -> bool:
     return is_own_name or is_under_version_test(definition) or is_used_as_macro(site, definition.knob)
 
 
+def newer_spelling(name: str) -> str | None:
+    """Return the `*_ATTRS` name of a list such as STARTD_EXPRS, or None for any other knob."""
+    knob = find_knob(name) if name.endswith("_EXPRS") else None
+    return name.removesuffix("EXPRS") + "ATTRS" if knob is not None and knob.name in _OLD_SPELLINGS else None
+
+
+def is_plain_alias(site: Site, old: str) -> bool:
+    """Return whether the site could give the list `old` under its newer name to the same effect."""
+    config, new = site.config, newer_spelling(old)
+    has_slot_values = old == "STARTD_EXPRS" and any(
+        re.match(r"SLOT(_TYPE_)?[0-9]", each.knob) for each in config.definitions
+    )
+    if new is None or has_slot_values or not config.is_complete:
+        return False
+    return not (config.definitions_of(new) or is_used_as_macro(site, new) or is_used_as_macro(site, old))
+
+
 def old_spellings(site: Site) -> list[list[Definition]]:
     """Return the definitions of lists such as STARTD_EXPRS, by file and knob."""
     groups: dict[tuple[SourceFile, str], list[Definition]] = {}
     for definition in named_definitions(site):
-        knob = find_knob(definition.knob) if definition.knob.endswith("_EXPRS") else None
-        if knob is not None and knob.name in _OLD_SPELLINGS and not is_under_version_test(definition):
+        if newer_spelling(definition.knob) and not is_under_version_test(definition):
             groups.setdefault((definition.span.file, definition.knob), []).append(definition)
     return list(groups.values())

@@ -105,9 +105,15 @@ def overridden_values(site: Site) -> list[KnobValue]:
 
 
 @per_site
+def reader_configs(site: Site) -> list[Config]:
+    """Return the configuration as tools read it, and as each daemon does that reads something else."""
+    return [site.config, *(_config_for(site, reader) for reader in _readers(site))]
+
+
+@per_site
 def load_problems(site: Site) -> list[ConfigProblem]:
     """Return what goes wrong while loading, for tools or for any daemon that reads something else."""
-    configs = [site.config, *(_config_for(site, reader) for reader in _readers(site))]
+    configs = reader_configs(site)
     worst: dict[tuple[ConfigFault, Span], ConfigProblem] = {}
     for problem in (problem for config in configs for problem in config.problems):
         key = (problem.trouble, problem.span)

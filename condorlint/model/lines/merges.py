@@ -82,8 +82,11 @@ def joints_in_value(statement: Statement) -> list[int]:
 
 
 def backslash_at(statement: Statement, joint: int) -> Span:
-    continued = statement.line.text.span(joint, joint + 1)
-    position = continued.file.text.rfind("\\", 0, continued.start)
+    """Return the backslash that ends the text before `joint`, not that of a comment line in between."""
+    before, continued = (statement.line.text.span(start, start + 1) for start in (max(joint - 1, 0), joint))
+    position = continued.file.text.find("\\", before.end, continued.start)
+    if position < 0:
+        position = continued.file.text.rfind("\\", 0, continued.start)
     return Span(continued.file, position, position + 1) if position >= 0 else continued
 
 

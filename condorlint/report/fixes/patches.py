@@ -6,7 +6,8 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-from condorlint.lint.fixing import FileRewrite, Repair
+from condorlint.lint.fixing import Repair
+from condorlint.lint.rewriting import FileRewrite
 from condorlint.report.safe_text import count, visible
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

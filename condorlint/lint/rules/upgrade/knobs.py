@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from condorlint.catalog.defaults import defaults
@@ -19,6 +18,7 @@ from condorlint.model.knobs.names import is_used, is_used_as_macro, named_defini
 from condorlint.model.knobs.retirements import (
     RetiredDefinition,
     families_to_be_removed,
+    is_plain_alias,
     is_under_version_test,
     old_spellings,
     removed_families,
@@ -140,24 +140,13 @@ def _old_spelling(definitions: list[Definition], site: Site) -> Iterator[Finding
     old = definitions[0].knob
     new = old.removesuffix("EXPRS") + "ATTRS"
     would_overwrite = site.config.definitions_of(new) and not all(each.extends for each in definitions)
-    fix = renaming(definitions, new, is_safe=_is_plain_alias(site, definitions, new))
+    is_whole = len(site.config.definitions_of(old)) == len(definitions)
+    fix = renaming(definitions, new, is_safe=is_whole and is_plain_alias(site, old))
     yield Finding(
         f"{definitions[0].name} is the old spelling of {new}",
         Label(definitions[0].name_span),
         help=f"add the names to {new} instead",
         fix=None if would_overwrite or is_used_as_macro(site, old) else fix,
-    )
-
-
-def _is_plain_alias(site: Site, definitions: Sequence[Definition], new: str) -> bool:
-    config, old = site.config, definitions[0].knob
-    has_slot_values = old == "STARTD_EXPRS" and any(
-        re.match(r"SLOT[0-9]", d.knob) for d in config.definitions
-    )
-    return (
-        config.is_complete
-        and len(config.definitions_of(old)) == len(definitions)
-        and not (config.definitions_of(new) or is_used_as_macro(site, new) or has_slot_values)
     )
 
 

@@ -1,0 +1,61 @@
+"""What every fix promises, over all the faulty configurations that the project has."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from tests.lint.test_mistakes import CASES
+from tests.lint.test_rule_fixtures import RULE_FIXTURES, split_markers
+from tests.loading import REFERENCE, write_files
+from tests.running import run
+
+UNSAFE = ["--fix", "--unsafe-fixes"]
+CONFLICT = "\n<<<<<<< HEAD\nOURS = 1\n=======\nOURS = 2\n>>>>>>> theirs\n"
+
+
+def fixture_sample(path):
+    text = "\n".join(split_markers(path)[0])
+    version = re.match(r"# test:.* version=([\d.]+)", text)
+    return pytest.param(text, version[1] if version else REFERENCE, id=f"{path.parent.name}/{path.name}")
+
+
+FIRING = [path for path in sorted(RULE_FIXTURES.glob("*/*")) if not path.name.startswith("quiet")]
+SAMPLES = [
+    *map(fixture_sample, FIRING),
+    *(pytest.param(case["bad"], case["version"], id=case["name"]) for case in CASES),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("fixes")
+
+
+def errors(result):
+    return Counter(each["rule"] for each in result.json["findings"] if each["severity"] == "error")
+
+
+@pytest.mark.parametrize(("text", "version"), SAMPLES)
+def test_fixes_leave_no_new_error_settle_at_once_and_spare_a_conflict(folder, text, version):
+    def check(*args):
+        options = ["--complete", "--htcondor-version", version, "--format", "json"]
+        result = run("check", "condor_config", *options, *args, cwd=folder)
+        return result, (folder / "condor_config").read_bytes()
+
+    write_files(folder, {"condor_config": text})
+    before, original = check()
+    fixing_rules = {each["rule"] for each in before.json["findings"] if each["fix"]}
+    if not fixing_rules:
+        return
+    after, once = check(*UNSAFE)
+    again, twice = check(*UNSAFE)
+    # A fix may uncover an error and be taken back, but one that does not work at all is a fault in its rule.
+    refusals = re.findall(r"is not fixed: (.*)", after.err)
+    assert once != original or refusals
+    assert [each for each in refusals if not each.startswith("its fix would leave an error")] == []
+    assert errors(after) - errors(before) == Counter()
+    assert (twice, again.json["fixed"], again.json["findings"]) == (once, 0, after.json["findings"])
+
+    write_files(folder, {"condor_config": text + CONFLICT})
+    assert check(*UNSAFE, "--select", ",".join(fixing_rules))[1] == original + CONFLICT.encode()
