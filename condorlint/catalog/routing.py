@@ -7,7 +7,9 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from condorlint.catalog.ce import ce_settings
 from condorlint.catalog.tables import optional, read_table
+from condorlint.catalog.version import NEWEST_VERSION
 
 # What the router removes from its copy of a job before any transform runs.
 DELETED = (
@@ -19,6 +21,7 @@ DELETED = (
 # What the router sets on the routed job last, over anything that a transform did.
 STAMPS = ("RoutedFromJobId", "RoutedBy", "RouteName")
 
+ROUTE_NAMES = "JOB_ROUTER_ROUTE_NAMES"
 SOURCE_CONSTRAINT = "JOB_ROUTER_SOURCE_JOB_CONSTRAINT"
 ENTRY_SOURCES = ("JOB_ROUTER_ENTRIES", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES_CMD")
 OLD_ROUTE_KNOBS = (*ENTRY_SOURCES, "JOB_ROUTER_DEFAULTS")
@@ -26,12 +29,8 @@ OLD_ROUTE_KNOBS = (*ENTRY_SOURCES, "JOB_ROUTER_DEFAULTS")
 
 class RouteVariable(NamedTuple):
     name: str
-    reader: str  # "router", or "ce" for the transforms that HTCondor-CE installs
-    type: str  # "boolean", "integer", "number" or "text"
-
-    @property
-    def is_setting(self) -> bool:
-        return self.reader == "router"
+    type: str  # "boolean", "integer", "number" or "text"; for one of HTCondor-CE's, its form
+    is_setting: bool = True  # The router reads it, and not the transforms that HTCondor-CE installs.
 
 
 class Timing(Enum):
@@ -44,7 +43,10 @@ class Timing(Enum):
 @cache
 def route_variables() -> Mapping[str, RouteVariable]:
     """Return the variables of a route that the router or HTCondor-CE reads, by upper-case name."""
-    return {row[0].upper(): RouteVariable(*row) for row in read_table("route_variables.tsv")}
+    of_ce = (each for each in ce_settings(NEWEST_VERSION).values() if each.is_variable)
+    found = [RouteVariable(name, kind) for name, kind in read_table("route_variables.tsv")]
+    found += [RouteVariable(each.name, each.form.value, is_setting=False) for each in of_ce]
+    return {each.name.upper(): each for each in found}
 
 
 def route_setting(name: str) -> RouteVariable | None:

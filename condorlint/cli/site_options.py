@@ -66,6 +66,10 @@ _SHARED = (
     click.option(
         "--base", multiple=True, metavar="PATH", help="Load this first, and never report on it or fix it."
     ),
+    click.option(
+        "--ce/--no-ce", default=None,
+        help="The files add to those of HTCondor-CE.  [default: if they are in a folder `condor-ce`]",
+    ),
     click.option("--complete", is_flag=True, help="What is given is the whole configuration."),
     click.option("--allow-commands", is_flag=True, help="Run programs that are named as sources."),
 )  # fmt: skip

@@ -21,10 +21,14 @@ class Provider(Enum):
     FILE = "file"
     TEMPLATE = "template"
     DEFAULT = "<built-in default>"
+    PACKAGE = "<HTCondor-CE>"
     DETECTED = "<detected>"
     COMMAND_LINE = "<--define>"
     ENVIRONMENT = "<environment>"
     UNDECIDED = "<undecided if>"  # what is left after a conditional whose truth is unknown
+
+
+PACKAGE_SPAN = Span(SourceFile(Provider.PACKAGE.value, "", editable=False), 0, 0)
 
 
 class Branch:

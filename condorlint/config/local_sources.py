@@ -7,11 +7,13 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from condorlint.catalog import ce
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
 from condorlint.classad.patterns import compile_pattern
 from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.config import inclusion
+from condorlint.config.ce_package import is_generator
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.numbers import read_boolean
 from condorlint.config.problems import ConfigFault, ConfigProblem
@@ -76,6 +78,8 @@ class LocalSources:
                 self._read_folder(name, folder, is_excluded, bool)
             elif not self.state.in_root and name.text in guesses:
                 continue  # A fragment names the folder that it was found in.
+            elif name.text == ce.DEFAULTS_FOLDER and self.state.options.ce and name.text not in guesses:
+                continue  # The catalog stands for it.
             elif folder := inclusion.follow_guess(self.state, name, guesses.get(name.text), name.span()):
                 self._read_folder(name, folder, is_excluded, self.state.sources.host.is_deployed)
 
@@ -143,6 +147,11 @@ class LocalSources:
             self.state.report(ConfigProblem(ConfigFault.INVALID_VALUE, message, value.span(), STOPS))
         return required is True
 
+    def _runs_generator(self) -> bool:
+        """Return whether HTCondor-CE's own generator is to be run, and not modelled or taken from a file."""
+        state = self.state
+        return not (state.options.models(ce.GENERATOR_PART) or state.table.find(ce.GENERATED_DEFAULTS))
+
     def _read_files(self) -> None:
         state = self.state
         required = self._files_are_required()
@@ -152,6 +161,8 @@ class LocalSources:
         while pending:
             name = pending.pop()
             done.add(name.text)
+            if state.options.ce and is_generator(name.text) and not self._runs_generator():
+                continue
             if "|" in name.text:
                 self._load(inclusion.run_source(state, name, name.span(), required=True, must_succeed=True))
             else:

@@ -18,6 +18,14 @@ class Purpose(Enum):
     SHOW = "show"  # a dry-run that also reads the environment and draws random values
 
 
+class CeInstall(NamedTuple):
+    """What an HTCondor-CE has installed, and its own files do not show."""
+
+    modelled: tuple[str, ...]  # the parts of the package that the catalog stands for, in load order
+    lacks_back_end: bool = False  # Nothing says which batch system's package it has.
+    back_end_is_guess: bool = False  # Only the destination of the site's routes says so.
+
+
 class Options(NamedTuple):
     version: Version = DEFAULT_VERSION
     purpose: Purpose = Purpose.CHECK
@@ -27,3 +35,8 @@ class Options(NamedTuple):
     assume_complete: bool = False
     edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()  # made in memory, one round after another
     ignores_unread: bool = False  # The user has said that unread sources change nothing.
+    ce: CeInstall | None = None  # None for a site that is not an HTCondor-CE
+
+    def models(self, part: str) -> bool:
+        """Return whether the catalog stands for a part of HTCondor-CE's package."""
+        return self.ce is not None and part in self.ce.modelled

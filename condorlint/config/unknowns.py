@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from condorlint.catalog import ce
 from condorlint.catalog.defaults import detected_names
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.user_maps import map_label
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
 ASK_THE_POOL = "try it on the real pool, since no file holds it"
 LOAD_THE_LIBRARY = "try it on a host that has the library, which condorlint never loads"
+COPY_THE_PACKAGE = f"name a copy of {ce.DEFAULTS_FOLDER} with --base"
 _MAX_REMEMBERED = 1_000
 
 
@@ -83,6 +85,8 @@ class UnknownValues:
         if label.startswith(map_label("")):
             remedy = "add the file that lists the map with -c, or say --complete if there is none"
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)
+        if label.startswith(ce.POSSESSIVE):
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, COPY_THE_PACKAGE)
         if not label.startswith("$"):
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, ASK_THE_POOL)
         name = label[2:-1]

@@ -91,8 +91,10 @@ def _settings_of_revision(revision: RevisionDisk, present: Settings) -> Settings
     settings = find_settings(revision)
     if settings.folder is None or not revision.holds(settings.folder):
         settings = present
+    are_ces = {site.name: site.ce for site in present.sites}
     sites = (
         site._replace(
+            ce=are_ces.get(site.name) if site.ce is None else site.ce,
             paths=tuple(filter(revision.exists, site.paths)),
             base=tuple(filter(revision.exists, site.base)),
             host_paths=tuple(pair for pair in site.host_paths if revision.exists(pair[1])),

@@ -24,3 +24,4 @@ class Request(NamedTuple):
     complete: bool = False
     skip_unrecognised: bool = False
     now: int | None = None
+    ce: bool | None = None  # whether the site is an HTCondor-CE; if None, the settings or its folder say

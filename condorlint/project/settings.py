@@ -22,7 +22,7 @@ _KEYS = (
     "htcondor-version", "select", "ignore", "fail-on", "baseline", "exclude", "known-knobs",
     "known-attributes", "known-functions", "severity", "site",
 )  # fmt: skip
-_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root", "base", "paths")
+_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root", "base", "paths", "ce")
 
 
 class SiteSettings(NamedTuple):
@@ -35,6 +35,7 @@ class SiteSettings(NamedTuple):
     table: Table  # for errors that name its lines
     base: tuple[str, ...] = ()
     host_paths: PathPairs = ()
+    ce: bool | None = None
 
 
 class Settings(NamedTuple):
@@ -164,6 +165,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         table,
         base=tuple(path_in_tree(disk, table, "base", path) for path in table.texts("base")),
         host_paths=_host_paths(disk, table.table("paths")),
+        ce=table.get("ce", bool),
     )
 
 

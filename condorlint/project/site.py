@@ -10,8 +10,9 @@ from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.configuration import Config
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad, load
-from condorlint.config.options import Options
+from condorlint.config.options import CeInstall, Options
 from condorlint.config.sources import Sources
+from condorlint.project.ce import in_load_order, install_of, is_ce
 from condorlint.project.neighbours import NameIndex, Neighbours
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
@@ -78,17 +79,32 @@ class Site:
         request = self.request
         key = ((request.subsystem or subsystem).upper(), request.local_name or local_name)
         if key not in self._configs:
-            options = Options(
-                self.version,
-                request.purpose,
-                *key,
-                request.defines,
-                assume_complete=request.complete or self.name is not None,
-                edits=self.edits,
-                ignores_unread=request.complete,
-            )
-            self._configs[key] = load(self.entries, self.sources, options)
+            self._configs[key] = self._load(*key, self._ce_install)
         return self._configs[key]
+
+    def _load(self, subsystem: str, local_name: str | None, ce: CeInstall | None) -> Config:
+        request = self.request
+        options = Options(
+            self.version,
+            request.purpose,
+            subsystem,
+            local_name,
+            request.defines,
+            assume_complete=request.complete or self.name is not None,
+            edits=self.edits,
+            ignores_unread=request.complete,
+            ce=ce,
+        )
+        return load(self.entries if ce is None else in_load_order(self.entries), self.sources, options)
+
+    @cached_property
+    def is_ce(self) -> bool:
+        """Whether the site is an HTCondor-CE, and so builds on the files of that package."""
+        return bool(self.entries) and is_ce(self.request.ce, self.entries, self.sources, self.version)
+
+    @cached_property
+    def _ce_install(self) -> CeInstall | None:
+        return install_of(self._load(_TOOL, None, None)) if self.is_ce else None
 
     def edited(self, edits: Iterable[Edit]) -> Site:
         """Return the site as it would be after these edits. Its spans still point into the real files."""

@@ -11,7 +11,7 @@ from condorlint.config.loading import FileToLoad
 from condorlint.project.grouping import fragment_groups, is_root, root_groups
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
-from condorlint.project.workspace import Workspace, host_root, staged_root, usual_place
+from condorlint.project.workspace import Workspace, usual_place
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 
@@ -50,7 +50,7 @@ def _default_targets(workspace: Workspace) -> list[Target]:
             return [Target(workspace.site_of_paths([path]))]
         if targets := _targets_of_paths(workspace, [path]):
             return targets
-    if own := staged_root(workspace.disk, workspace.request.root) or host_root(workspace.disk):
+    if own := workspace.host_configuration():
         return [Target(workspace.site_of_paths([own]), is_editable=False)]
     raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
 

@@ -28,6 +28,7 @@ from condorlint.source.suggestions import closest, did_you_mean
 
 _USUAL_PLACES = (ROOT_NAME, "config", "config.d")
 _HOST_ROOT = "/etc/condor/condor_config"
+_CE_ROOT = "/etc/condor-ce/condor_config"
 
 
 class Workspace:
@@ -67,11 +68,28 @@ class Workspace:
             raise InputError(f"the settings have several sites; choose one with --site: {names}")
         if self.settings.sites:
             return self.named_site(self.settings.sites[0].name)
-        path = usual_place(self.disk) or staged_root(self.disk, self.request.root) or host_root(self.disk)
+        path = usual_place(self.disk) or self.host_configuration()
         if path is None:
             raise InputError("no configuration found here or on this host; name it with -c PATH")
         self.notices.append(f"reading {path}")
         return self.site_of_paths([path])
+
+    def host_configuration(self) -> str | None:
+        """Return the root file of the staged host or of this one; with `--ce`, that of its HTCondor-CE."""
+        disk, stage = self.disk, self.request.root
+        staged = staged_root(disk, stage, _HOST_ROOT)
+        of_ce = staged_root(disk, stage, _CE_ROOT) or (None if staged else host_ce_root(disk))
+        if self.request.ce:
+            if of_ce is None:
+                raise InputError(f"--ce finds no files here, and no {_CE_ROOT}; name them with -c PATH")
+            return of_ce
+        own = staged or (host_root(disk) if of_ce in (None, _CE_ROOT) else None)
+        if of_ce is not None and self.request.ce is None:
+            if own is None:
+                raise InputError(f"no configuration found, other than {of_ce}; --ce reads that")
+            if disk.real_path(own) != disk.real_path(of_ce):
+                self.notices.append("this host also has an HTCondor-CE; --ce reads its configuration instead")
+        return own
 
     def named_site(self, name: str) -> Site:
         if name not in self.declared_sites:
@@ -105,6 +123,7 @@ class Workspace:
             defines=tuple({**dict(declared.defines), **dict(self.request.defines)}.items()),
             root=self.request.root or declared.root,
             base=self.request.base or declared.base,
+            ce=declared.ce if self.request.ce is None else self.request.ce,
         )
         entries = [entry for path in declared.paths for entry in self._entries(path, is_declared=True)]
         if declared.host_paths:  # The root may have read a listed file already.
@@ -138,10 +157,8 @@ class Workspace:
         `path` is what the user named, and decides the tree. `base` stands for HTCondor's working directory.
         `listed` holds the paths that the user gave for `entries`, if their order is the user's.
         """
-        own = host_root(self.disk)
-        is_hosts_own = own is not None and any(
-            each.file.real_path == self.disk.real_path(own) for each in entries
-        )
+        own = {self.disk.real_path(each) for each in (host_root(self.disk), host_ce_root(self.disk)) if each}
+        is_hosts_own = any(each.file.real_path in own for each in entries)
         root = self.request.root or (os.sep if is_hosts_own else None)
         entries = self._on_base(self.request.base, entries)
         host = infer_host_paths(self.finder, entries, listed)
@@ -262,11 +279,11 @@ def usual_place(disk: Disk) -> str | None:
     return None
 
 
-def staged_root(disk: Disk, root: str | None) -> str | None:
-    """Return the root file of the host whose file system is staged in the folder `root`."""
+def staged_root(disk: Disk, root: str | None, name: str) -> str | None:
+    """Return the root file `name` of the host whose file system is staged in the folder `root`."""
     if root is None or disk.real_path(root) == os.sep:
         return None
-    path = os.path.join(root, _HOST_ROOT.lstrip(os.sep))
+    path = os.path.join(root, name.lstrip(os.sep))
     return path if disk.is_file(path) and disk.is_within(path, root) else None
 
 
@@ -288,3 +305,7 @@ def host_root(disk: Disk) -> str | None:
         if path and disk.is_file(path):
             return path
     return None
+
+
+def host_ce_root(disk: Disk) -> str | None:
+    return _CE_ROOT if disk.is_file(_CE_ROOT) else None

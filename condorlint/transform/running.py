@@ -27,7 +27,7 @@ from condorlint.transform.expressions import (
 from condorlint.transform.memo import Evaluations, Memo
 from condorlint.transform.problems import TransformProblem, TransformStopped
 from condorlint.transform.statements import Arm, Command, Keyword, Transform, TransformStatement
-from condorlint.transform.steps import Planner
+from condorlint.transform.steps import Planner, Step
 from condorlint.transform.variables import Variables
 from condorlint.transform.verdicts import RequirementsVerdict, Truth, verdict_of
 from condorlint.transform.walker import Walker, complex_condition
@@ -44,6 +44,7 @@ class Interpreter:
         self.verdicts = Evaluations(evaluator, verdict_of)
         self.attribute_texts = Evaluations(evaluator, self._for_attribute)
         self.variable_texts = Evaluations(evaluator, self._for_variable)
+        self.modelled_lines: Mapping[str, Step] = {}  # unknown lines whose effect is known, by their text
         self.planner = Planner(self)
         self._expansions: Memo[Any] = Memo()
 

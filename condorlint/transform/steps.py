@@ -27,6 +27,7 @@ from condorlint.transform.statements import (
     IfBlock,
     Keyword,
     TransformStatement,
+    UnknownLine,
 )
 from condorlint.transform.walker import is_plain
 
@@ -68,6 +69,8 @@ class Planner:
         if type(statement) is Assignment and is_plain(statement):
             variable = {statement.name.text.upper(): statement.value}
             return lambda run: run.variables.values.update(variable)
+        if type(statement) is UnknownLine and statement.line.text in self._interpreter.modelled_lines:
+            return self._interpreter.modelled_lines[statement.line.text]
         if type(statement) is not Command:
             return methodcaller("follow", statement)
         if statement.problem is not None:

@@ -91,12 +91,12 @@ def own_routing(
             aborts = [each.cause for each in table.problems if each.outcome is Consequence.ABORTS]
             exits = len(aborts) == len(table.problems) or set(aborts) - {TransformFault.INVALID_REQUIREMENTS}
             return None if exits else Routing([], {})
-        return _route_all(
+        return route_all(
             Router(table, config, evaluator_for(config), ignore_prior_routing=ignore_prior_routing), jobs
         )
 
 
-def _route_all(router: Router, jobs: str) -> Routing | None:
+def route_all(router: Router, jobs: str) -> Routing | None:
     version = router.config.version
     writer, placed = AdWriter(version), {}
     for record in ads_in_text(jobs, "jobs", version):

@@ -32,17 +32,17 @@ def shrink(case: Case, differs: Callable[[Case], bool]) -> Case:
     def with_config(lines: list[str]) -> Case:
         return case._replace(files={**case.files, CONFIG_NAME: "".join(lines)})
 
-    jobs = _fewest(case.jobs.split("\n\n")[:-1], lambda ads: differs(case._replace(jobs=_queue(ads))))
+    jobs = fewest(case.jobs.split("\n\n")[:-1], lambda ads: differs(case._replace(jobs=_queue(ads))))
     case = case._replace(jobs=_queue(jobs))
     lines = case.files[CONFIG_NAME].splitlines(keepends=True)
-    return with_config(_fewest(lines, lambda fewer: differs(with_config(fewer))))
+    return with_config(fewest(lines, lambda fewer: differs(with_config(fewer))))
 
 
 def _queue(ads: list[str]) -> str:
     return "".join(f"{ad}\n\n" for ad in ads)
 
 
-def _fewest(items: list[str], differs: Callable[[list[str]], bool]) -> list[str]:
+def fewest(items: list[str], differs: Callable[[list[str]], bool]) -> list[str]:
     for size in (8, 3, 1, 2):
         for start in reversed(range(0, len(items), 1 if size < 3 else size)):
             fewer = items[:start] + items[start + size :]

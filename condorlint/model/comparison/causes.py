@@ -38,7 +38,7 @@ class ChangeCause(NamedTuple):
 
     @property
     def is_built_in(self) -> bool:
-        return self.definition.provider is Provider.DEFAULT
+        return self.definition.provider in (Provider.DEFAULT, Provider.PACKAGE)
 
 
 class ChangeCauses:

@@ -28,7 +28,7 @@ _ALL_READERS = sorted({*DAEMONS, "GRIDMANAGER", "SHADOW", "STARTER", "SUBMIT"})
 _TOOL = "TOOL"
 _ANY_DAEMON = "DAEMON"  # reads the plain knobs, where tools have some of their own
 _COMPUTED = "$"  # stands for the name in a macro that holds another
-_NOT_THE_SITES = (Provider.DEFAULT, Provider.DETECTED)
+_NOT_THE_SITES = (Provider.DEFAULT, Provider.DETECTED, Provider.PACKAGE)
 
 
 class KnobChangeKind(Enum):
@@ -82,7 +82,15 @@ class _View:
         old, new = self.old[name], self.new[name]
         providers = {each.definition and each.definition.provider for each in (old, new)}
         is_new_fact = Provider.DETECTED in providers and providers <= {*_NOT_THE_SITES, None}
+        if providers <= {Provider.PACKAGE, None} and self._guesses_another_back_end(name):
+            return False
         return differ(name, old, new) and not (is_new_fact and not (old.text and new.text))
+
+    def _guesses_another_back_end(self, name: str) -> bool:
+        """Return whether HTCondor-CE's own text differs, which in one version only a guess can cause."""
+        old, new = self.old.config, self.new.config
+        are_alike = old.version == new.version and None not in (old.options.ce, new.options.ce)
+        return are_alike and old.raw(name).text != new.raw(name).text
 
     def adds_to(self, general: _View, name: str) -> bool:
         """Return whether this reader sees a change other than the one that all readers see."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
+from condorlint.catalog import ce
 from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
 from condorlint.catalog.scopes import attribute_list, expression_knobs
 from condorlint.model.expressions.listings import listings
@@ -100,6 +101,8 @@ def site_attributes(site: Site) -> SiteAttributes:
             _read_setting(found, knob, text)
         for name in _written_by_transforms(member):
             found.add(name, "job")
+        if member.is_ce:
+            _add_all(found, ce.job_attributes(member.version))
     for knob in site.surroundings.values:
         if _is_wanted(knob):
             for text in site.neighbours.values(knob):

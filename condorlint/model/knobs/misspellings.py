@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from condorlint.catalog import ce
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
@@ -12,6 +13,7 @@ from condorlint.catalog.spelling import SpellingGuess, SpellingSlip, is_knob_wor
 from condorlint.config.knobs import Definition
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
+from condorlint.source.suggestions import closest
 
 _MAX_SEARCHES = 2_000  # names that nothing reads; a real site has a few dozen
 _SLOT_OVERRIDES = ("SLOT<N>_<NAME>", "SLOT_TYPE_<N>_<NAME>")
@@ -49,12 +51,20 @@ def _misspelling(site: Site, definition: Definition) -> Misspelling | None:
     knob = knob_of(site, name)
     if knob is None and any(map(name.startswith, daemons_in(site, name))):
         return None  # A daemon that is not HTCondor's own reads what it likes.
+    if site.is_ce and knob is None and (meant := closest(name, _long_names_of_ce(site))):
+        return Misspelling(definition, meant, SpellingSlip.LETTERS, True)
     for guess in sorted(
         spelling_guesses(name, site.version), key=lambda guess: not _is_suffixed(name, guess)
     ):
         if _is_plausible(name, guess) and (knob is None or _beats(guess, knob, name)):
             return Misspelling(definition, guess.name, guess.slip, _is_likely(definition, guess))
     return _in_slot_override(site, definition, knob) if knob and knob.name in _SLOT_OVERRIDES else None
+
+
+def _long_names_of_ce(site: Site) -> list[str]:
+    """Return the knobs of HTCondor-CE that a site's own name would not resemble by chance."""
+    names = ce.own_knobs(site.version).values()
+    return [name for name in names if "_" in name and not name[-1].isdigit()]
 
 
 def _is_doubtful(site: Site, knob: Knob) -> bool:

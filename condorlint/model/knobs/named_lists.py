@@ -11,6 +11,7 @@ from condorlint.catalog.named_lists import NamedList, list_kind, memberships
 from condorlint.config.knobs import Definition, Provider
 from condorlint.model.knobs.misspellings import misspellings
 from condorlint.model.knobs.names import (
+    is_declared,
     is_used_as_macro,
     is_written,
     items_in,
@@ -109,7 +110,7 @@ def _is_defined(site: Site, item: ListItem) -> bool:
         return True
     for body in item.kind.bodies_of(name):
         provided = config.default(body)
-        if (provided and provided.rope.size) or site.settings.knows_knob(body):
+        if (provided and provided.rope.size) or is_declared(site, body):
             return True
         if body in _with_values(site) or (item.kind.undefined != "fatal" and config.definitions_of(body)):
             return True  # An empty body is a way to switch it off.

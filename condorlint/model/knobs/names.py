@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from condorlint.catalog import ce
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import Knob, find_knob, split_prefix
@@ -84,14 +85,20 @@ def items_in(value: Traced) -> list[Traced]:
     return value.slice(0, (value.text + "#").index("#")).words()
 
 
+def is_declared(site: Site, name: str) -> bool:
+    """Return whether the settings declare a knob, or it belongs to the programs of the site's HTCondor-CE."""
+    return site.settings.knows_knob(name) or (site.is_ce and ce.is_tool_knob(name))
+
+
 def is_defined_elsewhere(site: Site, name: str) -> bool:
     """Return whether the settings declare a knob, or a file beside the site's own defines it."""
-    return site.settings.knows_knob(name) or site.neighbours.defines(split_prefix(name.upper())[1])
+    return is_declared(site, name) or site.neighbours.defines(split_prefix(name.upper())[1])
 
 
 def is_used_as_macro(site: Site, name: str) -> bool:
     """Return whether the site refers to `$(name)`, or says that something else reads it."""
-    return name in macros_used(site) or site.settings.knows_knob(name)
+    is_read_by_ce = site.is_ce and name in ce.own_knobs(site.version)
+    return name in macros_used(site) or is_declared(site, name) or is_read_by_ce
 
 
 def is_used(site: Site, name: str) -> bool:

@@ -23,6 +23,7 @@ from condorlint.source.traced import Traced
 from condorlint.transform.kinds import ScriptKind, script_kind
 
 _MAX_PREFIXES = 32  # each costs a load of the whole configuration
+_SITES_CHOICE = (Provider.FILE, Provider.TEMPLATE, Provider.PACKAGE, Provider.COMMAND_LINE)
 _NAMES_THE_READER = ("SUBSYSTEM", "LOCALNAME", *(f"IS{name}" for name in SUBSYSTEMS))
 
 
@@ -191,7 +192,7 @@ def _live(config: Config, is_ordered: bool) -> Iterator[Definition]:
         if earlier is not None and is_certain and (is_ordered or earlier.span.file is definition.span.file):
             gone.add(earlier)
     for definition in config.definitions:
-        is_the_sites = definition.provider in (Provider.FILE, Provider.TEMPLATE, Provider.COMMAND_LINE)
+        is_the_sites = definition.provider in _SITES_CHOICE
         if (
             is_the_sites
             and _is_relevant(definition)

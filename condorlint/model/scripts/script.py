@@ -14,6 +14,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expander, Expansion, MacroLookup
 from condorlint.config.macros import names_mentioned
 from condorlint.model.knobs.values import KnobValue
+from condorlint.pool.router.ce.stock import modelled_stock, variables_of
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import expression_in, new_name_problem
@@ -32,7 +33,6 @@ from condorlint.transform.statements import (
     Transform,
     TransformStatement,
     UnknownLine,
-    variables_in,
 )
 from condorlint.transform.static_expansion import expand_without_job
 
@@ -87,7 +87,8 @@ class Script:
         self.may_be_listed = may_be_listed
         self.surely_runs = may_be_listed and value.surely_runs
         self.is_entry = is_entry
-        self.variables = variables_in(transform.statements)
+        self.stock = modelled_stock(transform, self.config.version)  # HTCondor-CE's, if its text is not here
+        self.variables = variables_of(transform, self.config.version)
         self._setters = setters
 
     @property
@@ -137,7 +138,8 @@ class Script:
     @cached_property
     def hides_statements(self) -> bool:
         """Return whether unknown text or an included file could hold more statements."""
-        return any(isinstance(statement, (UnknownLine, Include)) for statement, _ in self.lines)
+        hidden = sum(isinstance(statement, (UnknownLine, Include)) for statement, _ in self.lines)
+        return hidden > (self.stock is not None)
 
     @cached_property
     def commands(self) -> list[ExpandedCommand]:
@@ -154,7 +156,8 @@ class Script:
         names = (
             each.value.text if each.command.keyword in moves else each.attribute for each in self.commands
         )
-        return {name.upper() for name in names if name}
+        of_stock = () if self.stock is None else (*self.stock.replaces, *self.stock.sets)
+        return {name.upper() for name in (*names, *of_stock) if name}
 
     @cached_property
     def arms(self) -> list[Arm]:
@@ -187,6 +190,8 @@ class Script:
         names = names_mentioned(self.definition.raw.text)
         names.update(used.name.upper() for part in self.expansions for used in self.lookups_in(part))
         names.update(tested.text.upper() for tested in self.tested_names)
+        if self.stock is not None:
+            names.update(map(str.upper, self.stock.variables))
         return names
 
     def lookups_in(self, part: Traced) -> Iterator[MacroLookup]:

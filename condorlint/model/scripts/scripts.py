@@ -13,7 +13,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.transform.kinds import ScriptKind, script_kind
-from condorlint.transform.statements import InvalidLine, Transform, variables_in
+from condorlint.transform.statements import InvalidLine, Transform
 
 if TYPE_CHECKING:
     from condorlint.model.scripts.script import Script
@@ -30,10 +30,11 @@ def defined_scripts(site: Site) -> list[Script]:
     if not values:
         return []
     from condorlint.model.scripts.script import Script
+    from condorlint.pool.router.ce.stock import variables_of
     from condorlint.transform.loading import load_transform
 
     loaded = [(kind, value, load_transform(value.definition, value.config)) for kind, value in values]
-    setters = Counter((kind, name) for kind, _, each in loaded for name in variables_in(each.statements))
+    setters = Counter((kind, name) for kind, _, each in loaded for name in variables_of(each, site.version))
     listed, is_open = _listed(site), not site.config.is_complete
     return [
         Script(kind, value, each, setters, is_open or not listed[kind].isdisjoint((each.name.upper(), None)))

@@ -12,6 +12,7 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
+from condorlint.pool.router.ce.transforms import stock_steps
 from condorlint.pool.router.credentials import Credentials
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
@@ -69,6 +70,8 @@ class JobBuilder:
         self._evaluator = evaluator
         self._quoted = lru_cache(maxsize=1024)(partial(text_of_value, version=config.version))
         self._interpreter = Interpreter(config, evaluator)
+        if config.options.ce is not None:
+            self._interpreter.modelled_lines = stock_steps(self._interpreter)
         self._credentials = Credentials(config, evaluator)
         deleted = list(DELETED)
         if behaves(config.version, "router-deletes-os-user"):

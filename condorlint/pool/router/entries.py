@@ -78,6 +78,10 @@ class Entries:
 
     def _defaults(self) -> dict[str, Field]:
         text = self._config.value("JOB_ROUTER_DEFAULTS").strip()
+        if self._config.options.ce is not None:
+            from condorlint.pool.router.ce.old_defaults import with_generated_defaults
+
+            text = with_generated_defaults(text, self._config)
         merges = self._config.boolean("MERGE_JOB_ROUTER_DEFAULT_ADS", False)
         if text and not text.text.startswith("["):
             text, merges = Traced.join([Traced("["), text, Traced("]")]), False

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from condorlint.catalog.routing import SOURCE_CONSTRAINT
+from condorlint.catalog.routing import ROUTE_NAMES, SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Node
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_boolean
+from condorlint.pool.router.ce.stock import with_stock_condition
 from condorlint.pool.router.entries import Entries, hash_order
 from condorlint.pool.router.hooks import hooks_for
 from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted
@@ -23,7 +24,6 @@ from condorlint.transform.problems import Consequence, TransformFault, Transform
 from condorlint.transform.statements import Transform
 
 SUBSYSTEM = "JOB_ROUTER"
-ROUTE_NAMES = "JOB_ROUTER_ROUTE_NAMES"
 ROUTE_PREFIX = ScriptKind.ROUTE.value
 TRANSFORM_PREFIX = ScriptKind.ROUTER_TRANSFORM.value
 
@@ -178,7 +178,7 @@ class _Loader:
         config, knob = self._config, TRANSFORM_PREFIX + name.text
         definition = config.definition(knob)
         if definition is not None and definition.raw and script_kind(definition.knob):
-            transform = load_transform(definition, config, name.text)
+            transform = with_stock_condition(load_transform(definition, config, name.text), config.version)
             if problem := transform.problem:
                 message = f"in transform {name.text}, {problem.message}"
                 self._problems.append(problem._replace(outcome=Consequence.ROUTER_DISABLED, message=message))

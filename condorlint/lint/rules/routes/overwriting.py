@@ -137,6 +137,8 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
         script = script_of(site, transform)
         if script is None or script.hides_statements:
             break
+        if script.stock is not None:
+            read.update(map(str.upper, script.stock.reads))
         condition = transform.condition
         applies_to_all = condition is None or (isinstance(condition, Literal) and condition.value is True)
         faulty = {each.command.line for each in script.commands if each.problem}
