@@ -70,6 +70,9 @@ _SHARED = (
         "--ce/--no-ce", default=None,
         help="The files add to those of HTCondor-CE.  [default: if they are in a folder `condor-ce`]",
     ),
+    click.option(
+        "--vars", multiple=True, metavar="PATH", help="Variables for Jinja templates: YAML, JSON or TOML."
+    ),
     click.option("--complete", is_flag=True, help="What is given is the whole configuration."),
     click.option("--allow-commands", is_flag=True, help="Run programs that are named as sources."),
 )  # fmt: skip

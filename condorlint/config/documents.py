@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import reduce
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.lines import Line, logical_lines
@@ -14,6 +14,9 @@ from condorlint.config.templating.languages import template_language
 from condorlint.source.edits import Edit, edited
 from condorlint.source.files import SourceFile
 from condorlint.source.traced import Traced
+
+if TYPE_CHECKING:
+    from condorlint.config.templating.rendering import Rendering
 
 _DUMP_HEADINGS = ("# Configuration from machine:", "# condor_config_val $CondorVersion:")
 _DUMP_TRAILER = "\n# Contributing configuration file(s):"
@@ -29,10 +32,22 @@ class Document(NamedTuple):
     kind: DocumentKind
     statements: list[Statement]  # one for each line; blocks are joined later, as they depend on conditionals
     comments: list[Line]
+    rendering: Rendering | None = None  # of a template
 
     @property
     def is_template(self) -> bool:
         return self.kind is DocumentKind.TEMPLATE
+
+    @property
+    def inputs(self) -> list[SourceFile]:
+        """The other files that a template is filled from: variables, and templates that it includes."""
+        return [] if self.rendering is None else [*self.rendering.variables_files, *self.rendering.included]
+
+    def edits_among(self, edits: Mapping[SourceFile, Sequence[Edit]]) -> list[Edit]:
+        """Return the edits that are to this file, or to what its tags print."""
+        if self.rendering is None:
+            return list(edits.get(self.file, ()))
+        return [edit for file, own in edits.items() if file in self.rendering.files for edit in own]
 
     @property
     def is_dump(self) -> bool:
@@ -40,12 +55,23 @@ class Document(NamedTuple):
         return self.file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in self.file.text
 
 
-def parse_document(file: SourceFile, version: Version, edits: Sequence[Sequence[Edit]] = ()) -> Document:
-    """Split a file into statements and comments, after making each round of `edits` in memory."""
-    language = template_language(file)
-    kind = DocumentKind.CONFIGURATION if language is None else DocumentKind.TEMPLATE
-    document = Document(file, kind, [], [])
-    for line in _lines(file, language, edits):
+def parse_document(
+    file: SourceFile,
+    version: Version,
+    edits: Sequence[Sequence[Edit]] = (),
+    rendering: Rendering | None = None,
+) -> Document:
+    """Split a file into statements and comments, after making each round of `edits` in memory.
+
+    A template is rendered without variables, unless its `rendering` is given.
+    """
+    if rendering is None and (language := template_language(file)):
+        from condorlint.config.templating.rendering import render
+
+        rendering = render(file, language)
+    kind = DocumentKind.CONFIGURATION if rendering is None else DocumentKind.TEMPLATE
+    document = Document(file, kind, [], [], rendering)
+    for line in _lines(file, rendering, edits):
         if line.is_comment:
             document.comments.append(line)
         else:
@@ -53,11 +79,8 @@ def parse_document(file: SourceFile, version: Version, edits: Sequence[Sequence[
     return document
 
 
-def _lines(file: SourceFile, language: str | None, edits: Sequence[Sequence[Edit]]) -> Iterable[Line]:
-    if language is None:
+def _lines(file: SourceFile, rendering: Rendering | None, edits: Sequence[Sequence[Edit]]) -> Iterable[Line]:
+    if rendering is None:
         return logical_lines(reduce(edited, edits, Traced.of_file(file)))
-    from condorlint.config.templating.rendering import render
-
-    text, branch_tags = render(file, language)
-    lines = logical_lines(reduce(edited, edits, text))
-    return (line._replace(is_tag=line.text.segments[0].span in branch_tags) for line in lines)
+    lines = logical_lines(reduce(edited, edits, rendering.text))
+    return (line._replace(is_tag=line.text.segments[0].span in rendering.branch_tags) for line in lines)

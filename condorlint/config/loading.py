@@ -89,6 +89,7 @@ def _detect(state: LoadState, facts: dict[str, str], names: Sequence[str]) -> No
 
 def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[str, str]) -> None:
     local_sources = LocalSources(state)
+    included = _included_templates(state, entries)
     for entry in entries:
         state.in_base = entry.is_base
         if entry.why_unread:
@@ -106,11 +107,19 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
                 state.in_base = False  # What a packaged root names may be the site's own.
                 local_sources.read()
             state.in_root = False
-        elif not (entry.is_optional and entry.file in state.documents):
+        elif not (entry.is_optional and (entry.file in state.documents or entry.file in included)):
             read_file(state, entry.file, depth=1)
     state.in_base = False
     if not _has_dump(state):
         local_sources.read_what_fragments_name()
+
+
+def _included_templates(state: LoadState, entries: Sequence[FileToLoad]) -> set[SourceFile]:
+    """Return the files that a template includes. They are part of it, and are not deployed by themselves."""
+    if state.options.variables is None:
+        return set()
+    documents = [state.sources.document(entry.file, state.options) for entry in entries]
+    return {file for each in documents for file in each.inputs if file is not each.file}
 
 
 def _has_dump(state: LoadState) -> bool:

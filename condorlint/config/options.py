@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION, Version
 from condorlint.source.edits import Edit
 from condorlint.source.files import SourceFile
+
+if TYPE_CHECKING:
+    from condorlint.config.templating.variables import Variables
 
 
 class Purpose(Enum):
@@ -36,6 +39,8 @@ class Options(NamedTuple):
     edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()  # made in memory, one round after another
     ignores_unread: bool = False  # The user has said that unread sources change nothing.
     ce: CeInstall | None = None  # None for a site that is not an HTCondor-CE
+    variables: Variables | None = None  # for Jinja templates
+    takes_defaults: bool = False  # an unfilled tag prints its literal default, and not a hole
 
     def models(self, part: str) -> bool:
         """Return whether the catalog stands for a part of HTCondor-CE's package."""

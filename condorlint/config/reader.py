@@ -44,6 +44,8 @@ def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[S
     document = state.documents[file] = state.document_of(file)
     if state.in_base:
         state.base_files.add(file)
+    if document.rendering and (unread := document.rendering.unread):
+        state.leave_unread(unread.name, unread.reason, unread.span)
     if problem := diagnosis.encoding_problem(file):
         state.report(problem)
     _Reader(state, document.statements, Provider.FILE, depth, trail).run()

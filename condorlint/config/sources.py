@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
@@ -10,6 +11,10 @@ from condorlint.config.host_paths import HostPaths, local_paths
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.source.disk import Disk
 from condorlint.source.files import SourceFile
+
+if TYPE_CHECKING:
+    from condorlint.config.options import Options
+    from condorlint.config.templating.variables import Variables, VariablesFile
 
 _NO_HOST_PATHS = HostPaths()
 
@@ -21,6 +26,9 @@ class FileCache:
         self.disk = disk
         self._files: dict[str, SourceFile] = {}
         self._documents: dict[tuple[SourceFile, Version], Document] = {}
+        self.filled_documents: dict[tuple[object, ...], Document] = {}  # see `Sources.document`
+        self.variables_files: dict[SourceFile, VariablesFile] = {}
+        self.variables: dict[tuple[SourceFile, ...], Variables] = {}
 
     def file(self, path: str) -> SourceFile:
         key = path if path == "-" else self.disk.real_path(path)
@@ -58,6 +66,20 @@ class Sources:
         self.cache = cache
         self.disk = cache.disk
         self._outputs: dict[str, tuple[SourceFile, int]] = {}
+
+    def document(self, file: SourceFile, options: Options) -> Document:
+        """Return a file's document. That of a template is shared only by sites that fill it alike."""
+        document = self.cache.document(file, options.version)
+        if document.rendering is None or not (options.variables or options.takes_defaults):
+            return document
+        tree = self.disk.absolute(self.tree)
+        key = (file, options.version, options.variables, options.takes_defaults, tree, self.root)
+        if key not in self.cache.filled_documents:
+            from condorlint.config.templating.filling import fill
+
+            rendering = fill(file, options, self) or document.rendering
+            self.cache.filled_documents[key] = parse_document(file, options.version, rendering=rendering)
+        return self.cache.filled_documents[key]
 
     def locate(self, name: str) -> str | None:
         """Return the local path for a file or folder `name`, or None if it may not be read.

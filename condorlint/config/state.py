@@ -80,9 +80,10 @@ class LoadState:
         return self.has_root and not self.unread and not self.has_guessed
 
     def document_of(self, file: SourceFile) -> Document:
-        if edits := [each[file] for each in self.options.edits if file in each]:
-            return self.documents.get(file) or parse_document(file, self.version, edits)
-        return self.sources.cache.document(file, self.version)
+        document = self.sources.document(file, self.options)
+        if edits := [own for each in self.options.edits if (own := document.edits_among(each))]:
+            return self.documents.get(file) or parse_document(file, self.version, edits, document.rendering)
+        return document
 
     def expander(self, is_final: bool = False) -> Expander:
         """Return an expander for the values that have been set so far. `is_final` once loading is over."""

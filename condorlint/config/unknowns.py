@@ -55,6 +55,8 @@ class UnknownValues:
         for document in (each for each in self._config.documents if each.is_template):
             is_jinja = template_language(document.file) == JINJA
             remedy = "give its variables with --vars" if is_jinja else "render the template first"
+            if document.inputs:
+                remedy = "set the variables and facts that it uses in a file of `vars`"
             for text in (statement.line.text for statement in document.statements):
                 for start, end in hole_ranges(text.text):
                     label = reveal(text.text[start:end])

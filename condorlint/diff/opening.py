@@ -47,6 +47,7 @@ def _two_checkouts(requests: tuple[Request, Request], old: str, new: str) -> Sid
         request = request._replace(
             root=request.root and request.disk.absolute(request.root),
             base=tuple(map(request.disk.absolute, request.base)),
+            vars=tuple(map(request.disk.absolute, request.vars)),
         )
         with side.named_in_errors():
             _fill(side, request, find_settings(side.disk), FileCache(side.disk), _declared_sites)
@@ -75,7 +76,8 @@ def since_revision(request: Request, revision: str, version: Version | None) -> 
         old = Side(label, old_disk, f"at {revision}")
         is_hosts_own = any(site.sources.root == os.sep for site in new.sites.values())
         asked = request._replace(root=os.sep) if is_hosts_own else request
-        asked = asked._replace(base=tuple(filter(old_disk.exists, request.base)))
+        base, variables = (tuple(filter(old_disk.exists, each)) for each in (request.base, request.vars))
+        asked = asked._replace(base=base, vars=variables)
         with old.named_in_errors():
             old_settings = _settings_of_revision(old_disk, settings)
             _fill(old, asked, old_settings, RevisionCache(old_disk, cache), _sites_in_history)
@@ -97,6 +99,7 @@ def _settings_of_revision(revision: RevisionDisk, present: Settings) -> Settings
             ce=are_ces.get(site.name) if site.ce is None else site.ce,
             paths=tuple(filter(revision.exists, site.paths)),
             base=tuple(filter(revision.exists, site.base)),
+            vars=tuple(filter(revision.exists, site.vars)),
             host_paths=tuple(pair for pair in site.host_paths if revision.exists(pair[1])),
         )
         for site in settings.sites or present.sites
@@ -192,6 +195,7 @@ def _from_inside(tree: str, request: Request) -> Request:
         return inside.relative(whole) if lies_in(whole, tree) else whole
 
     paths, base = (tuple(map(moved, each)) for each in (request.paths, request.base))
+    request = request._replace(vars=tuple(map(moved, request.vars)))
     return request._replace(disk=inside, paths=paths, base=base, root=request.root and moved(request.root))
 
 

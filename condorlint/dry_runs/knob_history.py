@@ -12,6 +12,8 @@ from condorlint.config.expansion import Expansion, MacroLookup
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.rope import Paste
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
+from condorlint.model.printed import printed_values
+from condorlint.source.files import Span
 from condorlint.source.holes import hole_labels
 from condorlint.source.suggestions import did_you_mean
 
@@ -30,6 +32,7 @@ class DefinitionFate(Enum):
 class DefinitionRecord(NamedTuple):
     definition: Definition
     fate: DefinitionFate
+    variables: Sequence[Span] = ()  # the values that a template printed into it
 
 
 class MacroRow(NamedTuple):
@@ -110,7 +113,9 @@ def _history(config: Config, name: str) -> KnobHistory:
     visible = {"", *(each.upper() for each in (config.options.subsystem, config.options.local_name or ""))}
     records = [
         DefinitionRecord(
-            each, _fate(each, winner, id(each.rope) in included, "." in name or each.prefix in visible)
+            each,
+            _fate(each, winner, id(each.rope) in included, "." in name or each.prefix in visible),
+            list(printed_values(each.written)),
         )
         for each in definitions
     ]

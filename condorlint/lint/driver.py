@@ -14,8 +14,10 @@ from typing import NamedTuple
 from condorlint.lint.findings import Confidence, Finding, Severity
 from condorlint.lint.part_findings import PartFinding
 from condorlint.lint.registry import Rule
+from condorlint.lint.template_labels import with_template_labels
 from condorlint.model.causes import ALL_CAUSES, Cause, is_repaired, repaired
 from condorlint.model.lines.index import surely_runs_at
+from condorlint.model.printed import holds_a_default, with_defaults
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 
@@ -33,13 +35,29 @@ def judge(rule: Rule, site: Site, causes: frozenset[Cause] = ALL_CAUSES) -> list
     key = (rule.name, causes)
     if key not in site.analyses:
         worst: dict[Span, Judgement] = {}
-        for each in _judgements(rule, repaired(site, causes, rule.before)):
+        for each in _in_both_readings(rule, site, causes):
             span = each.finding.at.span
             if span not in worst or each.severity > worst[span].severity:
                 worst[span] = each
         site.analyses[key] = list(worst.values())
     found: list[Judgement] = site.analyses[key]
     return found
+
+
+def _in_both_readings(rule: Rule, site: Site, causes: frozenset[Cause]) -> Iterator[Judgement]:
+    """Judge the site, and then what its unfilled tags print if their variables are not set."""
+    marked = set()
+    for each in _judgements(rule, repaired(site, causes, rule.before)):
+        marked.add(each.finding.at.span.original)
+        yield each._replace(finding=with_template_labels(each.finding, site))
+    twin = None if rule.family == "suppressions" else with_defaults(site)
+    if twin is not None:
+        for finding, severity, confidence in _judgements(rule, repaired(twin, causes, rule.before)):
+            if finding.at.span.original not in marked and holds_a_default(twin, finding.at.span):
+                finding = finding._replace(message=f"{finding.message} (where the tag prints its default)")
+                yield Judgement(
+                    with_template_labels(finding, twin), min(severity, Severity.WARNING), confidence
+                )
 
 
 def _judgements(rule: Rule, site: Site) -> Iterator[Judgement]:
@@ -63,7 +81,7 @@ def _is_about_a_repair(finding: Finding, site: Site) -> bool:
 
 def _weighed(rule: Rule, finding: Finding, subject: object, site: Site) -> Judgement:
     confidence = finding.confidence or rule.confidence
-    if finding.at.span.file in site.doubtful_files:
+    if finding.at.span.outermost.file in site.doubtful_files:
         confidence = min(confidence, Confidence.MEDIUM)
     severity = min(finding.severity or rule.severity, confidence.highest_severity)
     if severity is Severity.ERROR:

@@ -17,6 +17,7 @@ from condorlint.lint.registry import Rule, all_rules
 from condorlint.lint.suppressions import is_suppressed
 from condorlint.model.causes import repaired
 from condorlint.model.lines.index import line_or_statement, subject_of
+from condorlint.model.printed import with_defaults
 from condorlint.project.site import Site
 from condorlint.project.targets import Target
 from condorlint.source.errors import InputError
@@ -57,7 +58,7 @@ def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
         hidden = set(site.files).difference(shown)
         files.update(shown)
         editable.update(file for file in shown if target.is_editable and _can_be_rewritten(file))
-        unread.update((each, None) for each in site.config.unread if each.span.file not in hidden)
+        unread.update((each, None) for each in site.config.unread if each.span.outermost.file not in hidden)
         found += [each for each in check_site(site, choice) if not _is_hidden(each, hidden, site)]
     merged = _merged(found, files)
     named = [each._replace(fingerprint=name) for each, name in zip(merged, fingerprints(merged))]
@@ -90,15 +91,15 @@ def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> b
 
     It still shows if one of its related places is in a shown file, unless `exclude` covers its own.
     """
-    if diagnostic.span.file not in hidden:
+    if diagnostic.span.outermost.file not in hidden:
         return False
-    related = (label.span.file for label in diagnostic.finding.related)
-    return site.settings.excludes(diagnostic.span.path) or all(file in hidden for file in related)
+    related = (label.span.outermost.file for label in diagnostic.finding.related)
+    return site.settings.excludes(diagnostic.span.outermost.path) or all(file in hidden for file in related)
 
 
 def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
     causes = choice.causes
-    rules = filter(choice.runs, rules_for({site, repaired(site, causes)}))
+    rules = filter(choice.runs, rules_for({site, repaired(site, causes), with_defaults(site) or site}))
     found = [(rule, each) for rule in rules for each in _outside_base(judge(rule, site, causes), site)]
     return [
         Diagnostic(
@@ -156,13 +157,13 @@ def _merged(found: Iterable[Diagnostic], loaders: Counter[SourceFile]) -> list[D
     merged: dict[tuple[str, Span, str], Diagnostic] = {}
     times: Counter[tuple[str, Span, str]] = Counter()
     for diagnostic in found:
-        key = (diagnostic.rule, diagnostic.span, diagnostic.finding.message)
+        key = (diagnostic.rule, diagnostic.span.original, diagnostic.finding.message)
         first = merged.setdefault(key, diagnostic)
         merged[key] = first._replace(sites=tuple(dict.fromkeys(first.sites + diagnostic.sites)))
         times[key] += 1
     kept = [
         each
         for key, each in merged.items()
-        if times[key] >= loaders[each.span.file] or not all_rules()[each.rule].needs_every_site
+        if times[key] >= loaders[each.span.outermost.file] or not all_rules()[each.rule].needs_every_site
     ]
     return sorted(kept, key=lambda each: (each.span.path, each.span.start, -each.severity, each.rule))

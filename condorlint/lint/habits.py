@@ -40,7 +40,7 @@ def _habit_of(diagnostic: Diagnostic) -> Hashable:
     slip = finding.habit or (diagnostic.span.text.upper(), finding.help or finding.message)
     is_safe = finding.fix is not None and finding.fix.is_safe
     weight = (diagnostic.severity, diagnostic.confidence)
-    return diagnostic.rule, diagnostic.span.file, diagnostic.sites, weight, is_safe, slip
+    return diagnostic.rule, diagnostic.span.file.original, diagnostic.sites, weight, is_safe, slip
 
 
 def _as_one(occurrences: Sequence[Diagnostic]) -> Diagnostic:

@@ -22,6 +22,7 @@ from condorlint.project.targets import Target
 from condorlint.project.workspace import Workspace
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
+from condorlint.source.files import Span
 
 
 class _Commit(NamedTuple):
@@ -83,7 +84,7 @@ def _owns_site(disk: Disk, named: Sequence[str], site_paths: Sequence[str], chan
 
 def _untouched_files(sites: Sequence[Site], touched: set[str]) -> set[str | None]:
     """Return the real paths of the sites' files, except for those in `touched`."""
-    return {file.real_path for site in sites for file in site.files} - touched
+    return {file.real_path for site in sites for file in (*site.files, *site.inputs)} - touched
 
 
 def _newly_caused(
@@ -109,12 +110,23 @@ def _narrowed(outcome: CheckResult, named: set[str], caused: Sequence[Diagnostic
     """Keep only what concerns the files whose real paths are in `named`, and the `caused` findings."""
     kept = {each.fingerprint for each in caused}
     diagnostics = [
-        each for each in outcome.diagnostics if each.span.file.real_path in named or each.fingerprint in kept
+        each for each in outcome.diagnostics if _lies_in(each.span, named) or each.fingerprint in kept
     ]
-    with_findings = {each.span.file for each in diagnostics}
+    filled = {
+        each.file
+        for site in outcome.sites
+        for each in site.documents
+        if any(file.real_path in named for file in each.inputs)
+    }
+    with_findings = {each.span.outermost.file for each in diagnostics}
     return outcome._replace(
         diagnostics=diagnostics,
-        files=[file for file in outcome.files if file.real_path in named or file in with_findings],
+        files=[file for file in outcome.files if file.real_path in named or file in with_findings | filled],
         editable=frozenset(file for file in outcome.editable if file.real_path in named),
-        unread=[each for each in outcome.unread if each.span.file.real_path in named],
+        unread=[each for each in outcome.unread if _lies_in(each.span, named)],
     )
+
+
+def _lies_in(span: Span, files: set[str]) -> bool:
+    """Return whether `span`, or a tag that printed it, is in one of the files with these real paths."""
+    return any(each.file.real_path in files for each in span.outwards)

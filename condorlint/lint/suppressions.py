@@ -27,7 +27,9 @@ class Suppression(NamedTuple):
 
     def covers(self, span: Span) -> bool:
         scope = self.scope
-        return scope is not None and scope.file is span.file and scope.start <= span.start <= scope.end
+        return scope is not None and any(
+            scope.file is each.file and scope.start <= each.start <= scope.end for each in span.outwards
+        )
 
     def names_rule(self, rule: Rule) -> bool:
         return any(name.text in (rule.name, rule.family) for name in self.names)
@@ -35,17 +37,22 @@ class Suppression(NamedTuple):
 
 @per_site
 def suppressions(site: Site) -> dict[SourceFile, list[Suppression]]:
-    documents = (each for each in site.documents if "condorlint" in each.file.text.lower())
+    documents = (each for each in site.documents if each.inputs or "condorlint" in each.file.text.lower())
     return {document.file: list(_in_document(site, document)) for document in documents}
 
 
 def is_suppressed(site: Site, rule: Rule, span: Span) -> bool:
-    return any(each.covers(span) and each.names_rule(rule) for each in suppressions(site).get(span.file, ()))
+    own = suppressions(site).get(span.outermost.file, ())
+    return any(each.covers(span) and each.names_rule(rule) for each in own)
 
 
 def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
-    lines = [statement.span for statement in document.statements]
-    starts = [line.start for line in lines]
+    by_file: dict[SourceFile, list[Span]] = {}  # A comment may be in a value that a tag prints.
+    for span in sorted(
+        (each for one in document.statements for each in one.span.outwards), key=lambda each: each.start
+    ):
+        by_file.setdefault(span.file, []).append(span)
+    starts = {file: [line.start for line in lines] for file, lines in by_file.items()}
     for comment in document.comments:
         addressed = _ADDRESSED.match(comment.text.text)
         if addressed is None:
@@ -53,7 +60,7 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
         span = comment.text.span()
         directive = _DIRECTIVE.match(comment.text.text, addressed.end())
         names = [] if directive is None else comment.text.slice(*directive.span(2)).words()
-        following = bisect_left(starts, span.end)
+        lines, following = by_file.get(span.file, []), bisect_left(starts.get(span.file, []), span.end)
         if directive is not None and directive[1]:
             yield Suppression(span, names, Span(span.file, 0, len(span.file.text)))
         elif following == len(lines):

@@ -97,7 +97,9 @@ def is_repaired(site: Site, span: Span) -> bool:
     """Return whether the text at `span` is one that a repair has replaced."""
     starts, ends = _replaced(site).get(span.file, ([], []))
     index = bisect_right(starts, span.start) - 1
-    return index >= 0 and span.start < ends[index] and span.end <= ends[index]
+    if index >= 0 and span.start < ends[index] and span.end <= ends[index]:
+        return True
+    return span.file.tag is not None and is_repaired(site, span.file.tag)
 
 
 def _without(cause: Cause, site: Site) -> Site:

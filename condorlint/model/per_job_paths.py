@@ -174,7 +174,7 @@ def _through_the_pool(site: Site) -> Iterator[PerJobPath]:
             continue
         for source in sources:
             path = _path_of(source, varying)
-            if path is not None and path.trail[0].file in own_files:
+            if path is not None and path.trail[0].outermost.file in own_files:
                 yield path
 
 

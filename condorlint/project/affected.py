@@ -75,18 +75,18 @@ def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site
     for declared in settings.sites:
         if workspace.request.site in (None, declared.name):
             site = workspace.declared_sites[declared.name]
-            files = {file.real_path for file in (*site.files, declared.table.file)}
+            files = {file.real_path for file in (*site.files, *site.inputs, declared.table.file)}
             yield site, [path for path in paths if real_paths[path] in files or _was_deleted_from(path, site)]
 
 
 def _was_deleted_from(path: str, site: Site) -> bool:
     """Return whether `site` may have lost this file. A deleted file counts for every site in its tree."""
     disk = site.disk
-    return (
-        not disk.has_entry(path)
-        and hint_of(disk, path) is not NameHint.AGAINST
-        and disk.is_within(path, site.sources.tree)
-    )
+    if disk.has_entry(path):
+        return False
+    if any(disk.is_within(path, each) for each in site.request.vars):
+        return True
+    return hint_of(disk, path) is not NameHint.AGAINST and disk.is_within(path, site.sources.tree)
 
 
 def _may_matter(workspace: Workspace, path: str) -> bool:

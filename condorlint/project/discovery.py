@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
-from condorlint.config.sources import FileCache
+from condorlint.config.options import Options
+from condorlint.config.sources import FileCache, Sources
+from condorlint.config.templating.languages import JINJA, has_template_extension
 from condorlint.project.recognition import (
     NameHint,
     hint_of,
@@ -41,6 +44,7 @@ class Finder:
         self.version = version
         self.is_excluded = is_excluded
         self.notices: list[str] = []
+        self.variables: Sequence[str] = ()  # the `vars` of the site whose files are being looked for
         self.excluded_failures: dict[
             str, InputError
         ] = {}  # by path: what would raise if it were not excluded
@@ -59,6 +63,8 @@ class Finder:
         if is_folder_read and is_named_as_drop_in(self.disk, path):
             hint = NameHint.DROP_IN
         try:
+            if filled := self._recognise_when_filled(path, hint):
+                return filled
             if hint is NameHint.NONE and not self._looks_like_configuration(path):
                 return None
             document = self.cache.document(self.cache.file(path), self.version)
@@ -67,6 +73,20 @@ class Finder:
             self._pass_over(path, error, is_folder_read or is_named or is_likely)
             return None
         return document if is_configuration(self.disk, document, hint) else None
+
+    def _recognise_when_filled(self, path: str, hint: NameHint) -> Document | None:
+        """Return the document of a template if its variables make it configuration, as a loop over knobs."""
+        if not (self.variables and has_template_extension(path, JINJA)):
+            return None
+        from condorlint.project.variables.files import read_variables
+
+        with suppress(InputError):  # It may be another program's. If it is not, loading reports the error.
+            options = Options(self.version, variables=read_variables(self.cache, self.variables))
+            sources = Sources(self.cache, tree_of(self.disk, path, None))
+            document = sources.document(self.cache.file(path), options)
+            if is_configuration(self.disk, document, hint):
+                return document
+        return None
 
     def _pass_over(self, path: str, error: InputError, is_needed: bool) -> None:
         path = os.path.normpath(path)

@@ -20,6 +20,7 @@ class Request(NamedTuple):
     defines: tuple[tuple[str, str], ...] = ()
     root: str | None = None
     base: tuple[str, ...] = ()  # loaded first, and never reported on or fixed
+    vars: tuple[str, ...] = ()  # files and folders of variables for templates; later ones win
     allow_commands: bool = False
     complete: bool = False
     skip_unrecognised: bool = False

@@ -22,7 +22,7 @@ _KEYS = (
     "htcondor-version", "select", "ignore", "fail-on", "baseline", "exclude", "known-knobs",
     "known-attributes", "known-functions", "severity", "site",
 )  # fmt: skip
-_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root", "base", "paths", "ce")
+_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root", "base", "paths", "ce", "vars")
 
 
 class SiteSettings(NamedTuple):
@@ -36,6 +36,7 @@ class SiteSettings(NamedTuple):
     base: tuple[str, ...] = ()
     host_paths: PathPairs = ()
     ce: bool | None = None
+    vars: tuple[str, ...] = ()
 
 
 class Settings(NamedTuple):
@@ -164,6 +165,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         None if root is None else path_in_tree(disk, table, "root", root),
         table,
         base=tuple(path_in_tree(disk, table, "base", path) for path in table.texts("base")),
+        vars=tuple(path_in_tree(disk, table, "vars", path) for path in table.texts("vars")),
         host_paths=_host_paths(disk, table.table("paths")),
         ce=table.get("ce", bool),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, wraps
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.configuration import Config
@@ -19,6 +19,9 @@ from condorlint.project.settings import Settings
 from condorlint.source.disk import Disk
 from condorlint.source.edits import Edit, by_file
 from condorlint.source.files import SourceFile
+
+if TYPE_CHECKING:
+    from condorlint.config.templating.variables import Variables
 
 _T = TypeVar("_T")
 _TOOL = "TOOL"
@@ -48,6 +51,7 @@ class Site:
         self.surroundings = NameIndex(list)
         self.as_written = self  # see `edited`
         self.edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()
+        self.takes_defaults = False  # see `taking_defaults`
         self.analyses: dict[object, Any] = {}
         self._configs: dict[tuple[str, str | None], Config] = {}
 
@@ -68,6 +72,21 @@ class Site:
     @property
     def files(self) -> list[SourceFile]:
         return [document.file for document in self.documents]
+
+    @cached_property
+    def variables(self) -> Variables | None:
+        """The variables for its templates. Raises `InputError` if one of their files is not valid."""
+        if not self.request.vars:
+            return None
+        from condorlint.project.variables.files import read_variables
+
+        return read_variables(self.sources.cache, self.request.vars)
+
+    @property
+    def inputs(self) -> list[SourceFile]:
+        """The files that its templates are filled from."""
+        own = [] if self.variables is None else self.variables.files
+        return list(dict.fromkeys([*own, *(file for each in self.documents for file in each.inputs)]))
 
     @cached_property
     def doubtful_files(self) -> frozenset[SourceFile]:
@@ -94,6 +113,8 @@ class Site:
             edits=self.edits,
             ignores_unread=request.complete,
             ce=ce,
+            variables=self.variables,
+            takes_defaults=self.takes_defaults,
         )
         return load(self.entries if ce is None else in_load_order(self.entries), self.sources, options)
 
@@ -119,6 +140,13 @@ class Site:
         twin.as_written, twin.edits = self.as_written, (*self.edits, by_file(edits))
         twin.pool = [twin if each is self else each for each in self.pool]
         twin.surroundings = self.surroundings
+        twin.variables, twin.takes_defaults = self.variables, self.takes_defaults
+        return twin
+
+    def taking_defaults(self) -> Site:
+        """Return the site as it is where each unfilled tag of a template prints its literal default."""
+        twin = self.edited(())
+        twin.as_written, twin.edits, twin.takes_defaults = twin, (), True
         return twin
 
     def runs(self, daemon: str) -> bool:

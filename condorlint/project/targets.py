@@ -57,7 +57,7 @@ def _default_targets(workspace: Workspace) -> list[Target]:
 
 def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target]:
     targets = list(_declared_targets(workspace, paths))
-    covered = {file for target in targets for file in target.site.files}
+    covered = {file for target in targets for file in (*target.site.files, *target.site.inputs)}
     if workspace.request.site is not None:
         return targets
     covered.update(entry.file for entry in workspace.base_entries(workspace.request.base))
@@ -77,12 +77,13 @@ def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Ta
     files = {workspace.disk.real_path(path) for path in paths}
     for site in workspace.declared_sites.values() if chosen is None else [workspace.named_site(chosen)]:
         focus = frozenset(
-            file
-            for file in site.files
+            document.file
+            for document in site.documents
+            for file in (document.file, *document.inputs)
             if file.real_path in files
             or any(workspace.disk.is_within(file.path, folder) for folder in folders)
         )
-        if focus:
+        if focus or any(file.real_path in files for file in site.inputs):
             yield Target(site, focus)
 
 

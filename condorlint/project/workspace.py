@@ -46,6 +46,7 @@ class Workspace:
         self.disk = request.disk
         self.cache = cache or FileCache(self.disk)
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
+        self.finder.variables = request.vars
         self.notices = self.finder.notices
         if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
@@ -112,7 +113,12 @@ class Workspace:
         return sites
 
     def _declared_site(self, declared: SiteSettings) -> Site:
-        named = {"config": declared.paths, "base": declared.base, "paths": dict(declared.host_paths).values()}
+        named = {
+            "config": declared.paths,
+            "base": declared.base,
+            "vars": declared.vars,
+            "paths": dict(declared.host_paths).values(),
+        }
         for key, path in ((key, path) for key, paths in named.items() for path in paths):
             if self.disk.is_missing(path) and (key == "config" or not self.disk.unavailable_folders(path)):
                 raise declared.table.error(
@@ -124,8 +130,11 @@ class Workspace:
             root=self.request.root or declared.root,
             base=self.request.base or declared.base,
             ce=declared.ce if self.request.ce is None else self.request.ce,
+            vars=(*declared.vars, *self.request.vars),
         )
+        self.finder.variables = request.vars
         entries = [entry for path in declared.paths for entry in self._entries(path, is_declared=True)]
+        self.finder.variables = self.request.vars
         if declared.host_paths:  # The root may have read a listed file already.
             entries = [entry._replace(is_optional=True) for entry in entries]
         base = next(

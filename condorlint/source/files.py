@@ -11,6 +11,8 @@ from typing import NamedTuple
 class SourceFile:
     """A file's text and the path that reports show for it. Two are equal only if they are one object."""
 
+    tag: Span | None = None  # see `PrintedFile`
+
     def __init__(
         self,
         path: str,
@@ -29,6 +31,11 @@ class SourceFile:
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
 
+    @property
+    def original(self) -> SourceFile:
+        """The file as it was read. See `PrintedFile`."""
+        return self
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
@@ -45,6 +52,28 @@ class SourceFile:
         if end > start and self.text[end - 1] == "\r":
             end -= 1
         return Span(self, start, end)
+
+
+class PrintedFile(SourceFile):
+    """A file as one tag of a template prints a part of it, such as a variable's value.
+
+    Each printing is an object of its own, so a span in it also tells which `tag` brought its text in.
+    """
+
+    def __init__(self, file: SourceFile, tag: Span | None) -> None:
+        super().__init__(
+            file.path, file.text, real_path=file.real_path, encoding=file.encoding, editable=file.editable
+        )
+        self.tag = tag  # None for a value that is not printed yet
+        self._original = file.original
+
+    @property
+    def original(self) -> SourceFile:
+        return self._original
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return self._original.line_starts
 
 
 class Span(NamedTuple):
@@ -84,12 +113,39 @@ class Span(NamedTuple):
         """`path:line`, or just the name of text that nobody can edit."""
         return f"{self.path}:{self.line}" if self.file.editable else self.path
 
+    @property
+    def outwards(self) -> list[Span]:
+        """This span, and then each template tag that printed the one before."""
+        return [self] if self.file.tag is None else [self, *self.file.tag.outwards]
+
+    @property
+    def outermost(self) -> Span:
+        """The tag that printed this text in a site's own file, or else the span itself."""
+        return self if self.file.tag is None else self.file.tag.outermost
+
+    @property
+    def original(self) -> Span:
+        """The same place, whichever tag printed it."""
+        return self._replace(file=self.file.original)
+
+    def beside(self, other: Span) -> tuple[Span, Span]:
+        """Return both spans in one file, if going out to the tags that printed them gets there."""
+        if self.file is not other.file and (self.file.tag or other.file.tag):
+            for one in self.outwards:
+                for another in other.outwards:
+                    if one.file is another.file:
+                        return one, another
+        return self, other
+
     def contains(self, other: Span) -> bool:
-        return self.file is other.file and self.start <= other.start and other.end <= self.end
+        if self.file is not other.file:
+            return other.file.tag is not None and self.contains(other.file.tag)
+        return self.start <= other.start and other.end <= self.end
 
     def through(self, other: Span) -> Span:
-        """Return the smallest span that covers both spans, which must be in one file."""
-        return Span(self.file, min(self.start, other.start), max(self.end, other.end))
+        """Return the smallest span that covers both spans, which must be in one file or printed in one."""
+        one, another = self.beside(other)
+        return Span(one.file, min(one.start, another.start), max(one.end, another.end))
 
 
 NOWHERE = Span(SourceFile("<unknown>", "", editable=False), 0, 0)

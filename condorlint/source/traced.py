@@ -138,6 +138,7 @@ class Traced:
         head, tail = (
             each.via[depth].span if len(each.via) > depth else each.cut(start, end) for each in (first, last)
         )
+        head, tail = head.beside(tail)
         if head.file is tail.file and head.start <= tail.start:
             return Origin(head.through(tail), first.via[:depth])
         return Origin(head, first.via[:depth])

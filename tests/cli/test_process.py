@@ -76,3 +76,12 @@ def test_shell_completion():
         subprocess.run(COMMAND, **{**PIPES, "env": {**ENVIRONMENT, **variables}}).stdout
         == b"plain,explain-route\n"
     )
+
+
+@pytest.mark.parametrize(("flags", "is_imported"), [([], False), (["--vars", "vars.yml"], True)])
+def test_only_variables_import_jinja_and_yaml(tmp_path, flags, is_imported):
+    files = {"config.d/10.conf": "NUM_CPUS = 1\n", "config.d/20.conf.j2": "MEMORY = {{ m | d(1) }}\n"}
+    write_files(tmp_path, {**files, "vars.yml": "m: 2\n"})
+    command = [sys.executable, "-X", "importtime", "-m", "condorlint", "check", ".", *flags]
+    imports = subprocess.run(command, cwd=tmp_path, check=True, **PIPES).stderr
+    assert [name in imports for name in (b" jinja2.", b" yaml.")] == [is_imported] * 2

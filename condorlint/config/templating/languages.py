@@ -8,6 +8,7 @@ import re
 from condorlint.source.files import SourceFile
 
 JINJA, ERB, EPP, GO, TERRAFORM = "Jinja", "ERB", "EPP", "Go", "Terraform"
+PLACEHOLDERS = "placeholders"  # `$NAME` and `${NAME}`, for envsubst or Python's string.Template
 
 _BY_EXTENSION = {
     **dict.fromkeys((".j2", ".jinja", ".jinja2"), JINJA),
@@ -15,9 +16,14 @@ _BY_EXTENSION = {
     ".erb": ERB,
     ".epp": EPP,
     ".tftpl": TERRAFORM,
+    ".envsubst": PLACEHOLDERS,
 }
 _ANY_LANGUAGE = (".tmpl", ".templ", ".tpl", ".template")
 TEMPLATE_EXTENSIONS = (*_BY_EXTENSION, *_ANY_LANGUAGE)
+# A name before a `(` is one of HTCondor's macro functions.
+BARE_PLACEHOLDER = r"(?<![$\\])\$[A-Za-z_]\w*\b(?!\()"
+_PLACEHOLDER = rf"{BARE_PLACEHOLDER}|(?<![$\\])\$\{{[A-Za-z_]\w*(?::?[-=?][^{{}}\n]*)?\}}"
+_NAMED_AS_TEMPLATE = r"(?i)(?:^|[._-])(?:template|tmpl|tpl)(?:[._-]|$)|\.in$"
 
 # Each row has a language, a string that is cheap to look for, and a pattern for markup that plain
 # configuration never has. `${X}` does not count, since in a plain file it is a mistake to report.
@@ -45,6 +51,27 @@ def template_language(file: SourceFile) -> str | None:
     for language, sign, markup in _MARKUP:
         if sign in file.text and re.search(markup, file.text, re.DOTALL):
             return language
-    if extension in _ANY_LANGUAGE:
-        return TERRAFORM if "${" in file.text and "{{" not in file.text else JINJA
-    return None
+    if extension in _ANY_LANGUAGE and "{{" in file.text:
+        return JINJA
+    if extension in _ANY_LANGUAGE and not re.search(BARE_PLACEHOLDER, file.text):
+        return TERRAFORM if "${" in file.text else JINJA
+    return PLACEHOLDERS if "$" in file.text and _has_placeholders(file) else None
+
+
+def has_template_extension(path: str, language: str) -> bool:
+    return _BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == language
+
+
+def _has_placeholders(file: SourceFile) -> bool:
+    """Return whether `$NAME` is meant as a placeholder. In a plain file it is a mistake to report.
+
+    The file's name must say so, or else it has several, one of them as a whole line.
+    """
+    if re.search(_NAMED_AS_TEMPLATE, os.path.basename(file.path)):
+        return re.search(_PLACEHOLDER, file.text) is not None
+    if (
+        not re.search(rf"(?m)(?<!\\\n)(?<!\\\r\n)^(?:{_PLACEHOLDER})[ \t\r]*$", file.text)
+        or "@=" in file.text
+    ):
+        return False
+    return len(set(re.findall(_PLACEHOLDER, re.sub(r"(?m)^[ \t]*#.*", "", file.text)))) > 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from condorlint.config.templating.tags import Tag, TagRole
@@ -13,6 +13,8 @@ _STATEMENT = (
     r"(?i)#|@|\Z|[\w./\0]+\s*(?:[+]?=(?![=?!])|@=)"
     r"|(?:use|include|warning|error)\b.*:|(?:if|elif|else|endif)\b"
 )
+_COMMAND = r"|(?:(?:eval)?(?:set|macro)|default|copy|rename|delete|requirements|universe)\s"  # of a transform
+_PRINTING = (TagRole.OUTPUT, TagRole.SILENT)
 _BLOCK_OPENING = r"([\w./\0]+)\s+@=\s*(.*)"
 
 
@@ -45,6 +47,13 @@ class Construct:
 
 
 def rows_of(text: str, tags: Iterable[Tag]) -> list[TemplateLine]:
+    """Return the template's lines. Control tags that share a line with whole statements get their own."""
+    rows = _written_rows(text, tags)
+    alone = _tags_around_statements(text, rows)
+    return [part for row in rows for part in _split(text, row, alone)] if alone else rows
+
+
+def _written_rows(text: str, tags: Iterable[Tag]) -> list[TemplateLine]:
     rows: list[TemplateLine] = []
     start = settled = 0
     held: list[Tag] = []
@@ -61,6 +70,78 @@ def rows_of(text: str, tags: Iterable[Tag]) -> list[TemplateLine]:
             shape.append("\0" if tag.role is TagRole.OUTPUT else "")
             settled = tag.end
     return [*rows, TemplateLine(start, len(text), held, "".join(shape).strip())]
+
+
+def _tags_around_statements(text: str, rows: list[TemplateLine]) -> set[Tag]:
+    """Return the tags of each construct that holds only whole statements, as `{% if a %}A = 1{% endif %}`."""
+    found: set[Tag] = set()
+    pending: list[list[Tag]] = []
+    is_fit: dict[Tag, bool] = {}
+    is_continued = has_text = False
+    for row in rows:
+        is_fit.update(_borders(text, row, is_continued, has_text))
+        for tag in row.tags:
+            if tag.role in _OPENINGS:
+                pending.append([])
+            if pending and tag.role not in _PRINTING:
+                pending[-1].append(tag)
+            if pending and tag.role is TagRole.END:
+                construct = pending.pop()
+                if all(is_fit[each] for each in construct):
+                    found.update(construct)
+        if not row.is_only_control:
+            is_continued = row.shape.endswith("\\") and not row.shape.startswith("#")
+            has_text |= bool(row.shape)
+    return found
+
+
+def _borders(text: str, row: TemplateLine, is_continued: bool, has_text: bool) -> Iterator[tuple[Tag, bool]]:
+    """Yield each control tag of a row, with whether it stands between whole statements."""
+    controls = [tag for tag in row.tags if tag.role not in _PRINTING]
+    pieces = [each.shape for each in _pieces(text, row, set(controls))] if controls else []
+    last_printed = max((index for index, shape in enumerate(pieces) if shape), default=-1)
+    has_statement = False  # on the line that is printed, in some arm
+    for index, tag in enumerate(controls):
+        before, after = pieces[index : index + 2]
+        has_statement |= bool(before)
+        if tag.role is TagRole.END:
+            fits = not has_statement or last_printed <= index
+        elif tag.role in _OPENINGS:
+            joins_above = tag.trims_before and has_text and not row.is_only_control
+            fits = tag.role is TagRole.OPEN and not has_statement and not joins_above
+        else:
+            fits, has_statement = True, False
+        starts_statement = not after or re.match(_STATEMENT + _COMMAND, after) is not None
+        yield tag, fits and starts_statement and not is_continued and not before.endswith("\\")
+
+
+def _pieces(text: str, row: TemplateLine, cuts: Container[Tag]) -> Iterator[TemplateLine]:
+    """Yield the stretches of a row before, between and after those of its tags that are in `cuts`."""
+    start = settled = row.start
+    held: list[Tag] = []
+    shape: list[str] = []
+    for tag in row.tags:
+        shape.append(text[settled : tag.start])
+        settled = tag.end
+        if tag in cuts:
+            yield TemplateLine(start, max(start, tag.start), held, "".join(shape).strip())
+            start, held, shape = tag.end, [], []
+        else:
+            held.append(tag)
+            shape.append("\0" if tag.role is TagRole.OUTPUT else "")
+    yield TemplateLine(start, row.end, held, "".join([*shape, text[settled : row.end]]).strip())
+
+
+def _split(text: str, row: TemplateLine, alone: Container[Tag]) -> Iterator[TemplateLine]:
+    cuts = [tag for tag in row.tags if tag in alone]
+    if not cuts or row.is_only_control:
+        yield row
+        return
+    for piece, tag in zip(_pieces(text, row, alone), (*cuts, None)):
+        if piece.shape or piece.tags:
+            yield piece
+        if tag is not None:
+            yield TemplateLine(tag.start, tag.end, [tag], "")
 
 
 def next_printed(rows: list[TemplateLine]) -> list[TemplateLine | None]:
@@ -105,7 +186,7 @@ class TemplateLayout:
     def _match(self, tag: Tag, can_branch: bool) -> Construct | None:
         if tag.role in _OPENINGS:
             self._open.append(Construct(tag, self._block))
-        elif tag.role in (TagRole.OUTPUT, TagRole.SILENT) or not self._open:
+        elif tag.role in _PRINTING or not self._open:
             return None
         construct = self._open[-1]
         if tag.role is TagRole.END:

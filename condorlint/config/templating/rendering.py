@@ -1,30 +1,55 @@
-"""Rendering a template without its variables. Output tags become holes, and control tags conditionals."""
+"""Rendering the tags whose values are not known. Output tags become holes, and control tags conditionals."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+from condorlint.config.problems import UnreadSource
+from condorlint.config.templating.defaults import literal_default
 from condorlint.config.templating.layout import Construct, TemplateLayout, TemplateLine, next_printed, rows_of
 from condorlint.config.templating.tags import Tag, TagRole, tags_in
 from condorlint.source.characters import shorten
-from condorlint.source.files import SourceFile, Span
+from condorlint.source.files import PrintedFile, SourceFile, Span
 from condorlint.source.holes import hole
 from condorlint.source.traced import Traced
 
 
-class Rendering(NamedTuple):
-    text: Traced
-    branch_tags: set[Span]  # the tags that became `if`, `elif`, `else` or `endif` lines
+class Rendering:
+    """The text that HTCondor would read from a template, and what went into it."""
+
+    def __init__(self, text: Traced, branch_tags: set[Span], default_tags: list[Span]) -> None:
+        self.text = text
+        self.branch_tags = branch_tags  # the tags that became `if`, `elif`, `else` or `endif` lines
+        self.default_tags = default_tags  # unfilled tags that have a literal default
+        self.evaluated_tags: Sequence[Span] = ()  # all tags of the file, if it was given variables
+        self.variables_files: Sequence[SourceFile] = ()
+        self.included: Sequence[SourceFile] = ()  # the templates that it includes or imports
+        self.unread: UnreadSource | None = None  # why it could not be given its variables
+
+    @cached_property
+    def files(self) -> set[SourceFile]:
+        """Those that the text has spans in, and those of the tags that printed them."""
+        return {each.file for segment in self.text.segments for each in segment.span.outwards}
 
 
-def render(file: SourceFile, language: str) -> Rendering:
-    return _Renderer(file, language).run()
+def render(file: SourceFile, language: str, takes_defaults: bool = False) -> Rendering:
+    """Render a template without its variables. With `takes_defaults`, a tag prints its literal default."""
+    return render_rest(Traced.of_file(file), tags_in(file.text, language), takes_defaults)
+
+
+def render_rest(source: Traced, tags: Iterable[Tag], takes_defaults: bool) -> Rendering:
+    """Render the `tags` that are still in `source`."""
+    return _Renderer(source, tags, takes_defaults).run()
 
 
 class _Renderer:
-    def __init__(self, file: SourceFile, language: str) -> None:
-        self.file = file
-        self.rows = rows_of(file.text, tags_in(file.text, language))
+    def __init__(self, source: Traced, tags: Iterable[Tag], takes_defaults: bool) -> None:
+        self.source = source
+        self.text = source.text
+        self.takes_defaults = takes_defaults
+        self.default_tags: list[Span] = []
+        self.rows = rows_of(source.text, tags)
         self.constructs = TemplateLayout(self.rows).constructs
         self.parts: list[Traced] = []
         self.branch_tags: set[Span] = set()
@@ -43,14 +68,14 @@ class _Renderer:
             above = above if row.is_only_control else row
         for tag in self.unclosed:
             self._branch(tag._replace(role=TagRole.END))
-        return Rendering(Traced.join(self.parts), self.branch_tags)
+        return Rendering(Traced.join(self.parts), self.branch_tags, self.default_tags)
 
     def _goes_on(self, above: TemplateLine | None, row: TemplateLine) -> bool:
         """Return whether `row` continues the printed line above it."""
         if above is None or self.joins_next:
             return True
         first = row.tags[0] if row.tags else None
-        if first is None or self.file.text[row.start : first.start].strip() or above.shape[:1] in "#@":
+        if first is None or self.text[row.start : first.start].strip() or above.shape[:1] in "#@":
             return False
         return first.trims_before and not above.shape.endswith("\\") and self._is_hole(self.index + 1, first)
 
@@ -60,11 +85,16 @@ class _Renderer:
 
     def _break_line(self, offset: int) -> None:
         if self.is_mid_line:
-            self.parts.append(Traced.at(Span(self.file, offset, offset), "\n"))
+            span = self.source.span(offset, offset + 1)
+            is_written = self.text.startswith("\n", offset)
+            self.parts.append(Traced.at(span if is_written else span._replace(end=span.start), "\n"))
         self.is_mid_line = False
 
     def _add(self, start: int, end: int, text: str | None = None) -> None:
-        self.parts.append(Traced.at(Span(self.file, start, max(start, end)), text))
+        if text is None:
+            self.parts.append(self.source.slice(start, max(start, end)))
+        else:
+            self.parts.append(Traced.at(self.source.span(start, end), text))
         self.is_mid_line = True
 
     def _row(self, row: TemplateLine, below: TemplateLine | None) -> None:
@@ -80,7 +110,7 @@ class _Renderer:
             self._add(settled, row.end)
             last = row.tags[-1] if row.tags else None
             # A line that is only output is taken to print its own line break.
-            if last and last.trims_after and not self.file.text[settled : row.end].strip():
+            if last and last.trims_after and not self.text[settled : row.end].strip():
                 self.joins_next |= row.shape != "\0" or not (below is None or below.looks_like_statement)
         elif all(tag.role is TagRole.SILENT for tag in row.tags):
             self.joins_next = was_joining
@@ -92,7 +122,7 @@ class _Renderer:
                 self._close_hidden(self.hidden.opening, tag, row, below)
         elif construct is None:
             if tag.role is TagRole.OUTPUT:
-                self._hole(tag.start, tag.end)
+                self._output(tag)
         elif construct.is_branch:
             self._branch(tag)
             if construct.end is None and tag is construct.opening:
@@ -110,16 +140,30 @@ class _Renderer:
         self.hidden = None
         if opening.role is not TagRole.OPEN_SILENT:
             self._hole(opening.start, closing.end)
-            may_continue = "\\" in self.file.text[opening.start : closing.end] or closing.trims_after
-            ends_row = not self.file.text[closing.end : row.end].strip()
+            may_continue = "\\" in self.text[opening.start : closing.end] or closing.trims_after
+            ends_row = not self.text[closing.end : row.end].strip()
             self.joins_next = may_continue and ends_row and not (below is None or below.looks_like_statement)
 
+    def _output(self, tag: Tag) -> None:
+        span, source = self.source.span(tag.start, tag.end), self.text[tag.start : tag.end]
+        default = literal_default(source)
+        if default is not None:
+            self.default_tags.append(span)
+        if default is None or not self.takes_defaults:
+            self._hole(tag.start, tag.end)
+            return
+        written = self.source.span(tag.start + default[0], tag.start + default[1])
+        self.parts.append(
+            Traced.at(written._replace(file=PrintedFile(span.file, span)), source[slice(*default)])
+        )
+        self.is_mid_line = True
+
     def _hole(self, start: int, end: int) -> None:
-        self._add(start, end, hole(shorten(self.file.text[start:end])))
+        self._add(start, end, hole(shorten(self.text[start:end])))
 
     def _branch(self, tag: Tag) -> None:
         self._break_line(tag.start)
-        self.branch_tags.add(Span(self.file, tag.start, tag.end))
+        self.branch_tags.add(self.source.span(tag.start, tag.end))
         self._add(tag.start, tag.end, tag.role.value)
         if tag.role in (TagRole.OPEN, TagRole.ELIF):
             self._add(tag.start, tag.end, " ")

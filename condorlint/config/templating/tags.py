@@ -7,7 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from condorlint.config.templating.languages import EPP, ERB, GO, JINJA, TERRAFORM
+from condorlint.config.templating.languages import (
+    BARE_PLACEHOLDER,
+    EPP,
+    ERB,
+    GO,
+    JINJA,
+    PLACEHOLDERS,
+    TERRAFORM,
+)
 
 
 class TagRole(Enum):
@@ -61,7 +69,8 @@ def _first_word(code: str) -> str:
 
 def _jinja_roles(opening: str, code: str) -> Sequence[TagRole]:
     if opening != "{%":
-        return [TagRole.OUTPUT if opening == "{{" else TagRole.SILENT]
+        is_comment = opening == "{#" or re.search(r"\|\s*(?:ansible\.builtin\.)?comment\Z", code)
+        return [TagRole.SILENT if is_comment else TagRole.OUTPUT]
     if _first_word(code) == "set" and "=" not in code:
         return [TagRole.OPEN_SILENT]
     return [_JINJA_WORDS.get(_first_word(code), TagRole.SILENT)]
@@ -113,6 +122,19 @@ _CLOSINGS = {"{{": "}}", "{%": "%}", "{#": "#}", "<%": "%>", "${": "}", "%{": "}
 
 
 def tags_in(text: str, language: str) -> Iterator[Tag]:
+    return _placeholders_in(text) if language == PLACEHOLDERS else _delimited_tags_in(text, language)
+
+
+def _placeholders_in(text: str) -> Iterator[Tag]:
+    # Python's string.Template refuses `$(`, so a file for it has `$$(` throughout.
+    escape = "" if re.search(r"(?<!\$)\$\w*\(", text) else r"(?P<escape>\$)\$|"
+    for found in re.finditer(
+        rf"{escape}{BARE_PLACEHOLDER}|(?<!\$)\$\{{(?:[^{{}}\n]|\{{\w*\}}){{1,500}}\}}", text
+    ):
+        yield Tag(*found.span(found.lastgroup or 0), TagRole.SILENT if found.lastgroup else TagRole.OUTPUT)
+
+
+def _delimited_tags_in(text: str, language: str) -> Iterator[Tag]:
     syntax = _SYNTAXES[language]
     openings = re.compile(syntax.opening)
     unclosed: set[str] = set()  # searching for the end of each of these again would be quadratic

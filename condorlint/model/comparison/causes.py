@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.readings import ComparableValues, differ, written_key
+from condorlint.model.printed import printed_values
 from condorlint.source.files import Span
 
 _MAX_CAUSES = 10
@@ -27,10 +29,11 @@ class LineAction(Enum):
 class ChangeCause(NamedTuple):
     action: LineAction
     definition: Definition  # on the old side if it is removed or lapses
+    variable: Span | None = None  # the changed value that a template prints into it
 
     @property
     def span(self) -> Span:
-        return self.definition.span
+        return self.variable or self.definition.span
 
     @property
     def is_on_old_side(self) -> bool:
@@ -80,7 +83,7 @@ class ChangeCauses:
         if written or erased:
             replaced = [LineAction.CHANGED] * len(erased) + [LineAction.ADDED] * len(written)
             removed = [ChangeCause(LineAction.REMOVED, each) for each in erased[len(written) :]]
-            return [*map(ChangeCause, replaced, written), *removed]
+            return [self._traced(each, name) for each in (*map(ChangeCause, replaced, written), *removed)]
         if gained or lost:
             applying = [
                 ChangeCause(LineAction.APPLIES, each)
@@ -94,7 +97,26 @@ class ChangeCauses:
         # What is left is a space that counts, or an edit to an `if` whose truth is unknown.
         respelt = (each for each, other in zip(after, before) if each.written.text != other.written.text)
         found = next(respelt, new.definition(name))
-        return [] if found is None else [ChangeCause(LineAction.CHANGED, found)]
+        return [] if found is None else [self._traced(ChangeCause(LineAction.CHANGED, found), name)]
+
+    def _traced(self, cause: ChangeCause, name: str) -> ChangeCause:
+        """Lay the change of a template's line to its variables, if the line itself is as it was."""
+        statement = cause.definition.statement
+        own, other = (self._old, self._new) if cause.is_on_old_side else (self._new, self._old)
+        if statement is None or own.config.options.variables is None:
+            return cause
+        line = statement.span.outermost
+        twins = [each for each in other.config.documents if each.inputs and each.file.path == line.path]
+        if not any(line.text in each.file.text for each in twins):
+            return cause
+        others = (each.statement for each in other.config.definitions_of(name) if each.statement is not None)
+        known = Counter(text for each in others for text in printed_values(each.line.text).values())
+        for span, text in printed_values(statement.line.text).items():
+            known[text] -= 1
+            if known[text] < 0:
+                return cause._replace(variable=span)
+        switched = {LineAction.ADDED: LineAction.APPLIES, LineAction.REMOVED: LineAction.LAPSES}
+        return cause._replace(action=switched.get(cause.action, cause.action))
 
 
 def _in_effect(config: Config, name: str) -> list[Definition]:

@@ -61,7 +61,7 @@ def _families(site: Site, *, gone: bool) -> list[list[RetiredDefinition]]:
     for each in retired_definitions(site):
         definition = each.definition
         if each.is_gone is gone and definition.written.text and not _is_deliberate(site, each):
-            found.setdefault((definition.span.file, each.retirement.family), []).append(each)
+            found.setdefault((definition.span.outermost.file, each.retirement.family), []).append(each)
     return [sorted(family, key=lambda each: each.retirement.harm == "info") for family in found.values()]
 
 
@@ -93,5 +93,5 @@ def old_spellings(site: Site) -> list[list[Definition]]:
     groups: dict[tuple[SourceFile, str], list[Definition]] = {}
     for definition in named_definitions(site):
         if newer_spelling(definition.knob) and not is_under_version_test(definition):
-            groups.setdefault((definition.span.file, definition.knob), []).append(definition)
+            groups.setdefault((definition.span.outermost.file, definition.knob), []).append(definition)
     return list(groups.values())

@@ -99,7 +99,7 @@ def overridden_values(site: Site) -> list[KnobValue]:
         for definition in site.config.definitions
         if (earlier := definition.previous) in written
         and earlier is not None
-        and earlier.span.file is not definition.span.file
+        and earlier.span.outermost.file is not definition.span.outermost.file
         and not earlier.is_extended
         and earlier.span not in live
     ]
@@ -189,7 +189,11 @@ def _live(config: Config, is_ordered: bool) -> Iterator[Definition]:
             continue  # It stands in for a value that came out empty, which is worth checking.
         earlier = definition.previous
         is_certain = earlier is not None and (definition.taken or definition.branch is earlier.branch)
-        if earlier is not None and is_certain and (is_ordered or earlier.span.file is definition.span.file):
+        if (
+            earlier is not None
+            and is_certain
+            and (is_ordered or earlier.span.outermost.file is definition.span.outermost.file)
+        ):
             gone.add(earlier)
     for definition in config.definitions:
         is_the_sites = definition.provider in _SITES_CHOICE

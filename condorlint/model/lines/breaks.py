@@ -107,11 +107,16 @@ def _glued_words(statement: Statement) -> GluedWords | None:
     line = statement.line.text
     text = outside_strings(line.text)
     for joint in joints_in_value(statement):
-        if text[joint - 1 : joint + 1].isalnum() and line.span(joint, joint + 1).column > 1:
+        if text[joint - 1 : joint + 1].isalnum() and _is_after_indent(line.span(joint, joint + 1)):
             left = re.split(r"[\s,]", text[max(joint - _LONGEST_WORD, 0) : joint])[-1]
             right = re.split(r"[\s,]", text[joint : joint + _LONGEST_WORD])[0]
             return GluedWords(statement, backslash_at(statement, joint), left + right)
     return None
+
+
+def _is_after_indent(span: Span) -> bool:
+    """Return whether a line's text is indented. The indentation of a variable's value is its file's."""
+    return span.outermost.column > 1
 
 
 def _continues(site: Site, statement: Statement, rest: Statement) -> bool:

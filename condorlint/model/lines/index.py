@@ -14,9 +14,12 @@ _FIRST_WORD = re.compile(r"\s*([^\s=:]+)")
 
 def statement_around(site: Site, span: Span) -> Span:
     """Return the whole statement around `span`, a block with its body, or its line if it is in none."""
-    starts, spans = _index(site).get(span.file, ([], []))
-    index = bisect_right(starts, span.start) - 1
-    return spans[index] if index >= 0 and span.start <= spans[index].end else span.file.line_span(span.line)
+    for place in span.outwards:
+        starts, spans = _index(site).get(place.file, ([], []))
+        index = bisect_right(starts, place.start) - 1
+        if index >= 0 and place.start <= spans[index].end:
+            return spans[index]
+    return span.file.line_span(span.line)
 
 
 def line_or_statement(site: Site, span: Span) -> Span:

@@ -84,6 +84,7 @@ def joints_in_value(statement: Statement) -> list[int]:
 def backslash_at(statement: Statement, joint: int) -> Span:
     """Return the backslash that ends the text before `joint`, not that of a comment line in between."""
     before, continued = (statement.line.text.span(start, start + 1) for start in (max(joint - 1, 0), joint))
+    before, continued = before.beside(continued)
     position = continued.file.text.find("\\", before.end, continued.start)
     if position < 0:
         position = continued.file.text.rfind("\\", 0, continued.start)

@@ -39,11 +39,12 @@ def _is_in_play(record: DefinitionRecord) -> bool:
 
 
 def _definition(record: DefinitionRecord) -> dict[str, Any]:
-    definition, fate = record
+    definition, fate, variables = record
     facts = {
         "name": definition.name,
         "raw": definition.written.text,
         "wins": fate is DefinitionFate.WINS,
         "status": fate.value,
+        "variables": list(map(place, variables)),
     }
     return {**place(definition.span), **facts}

@@ -83,7 +83,7 @@ def _details(history: KnobHistory, width: int) -> Iterator[Text]:
 
 
 def _records(history: KnobHistory, width: int) -> Iterator[Text]:
-    for definition, fate in history.records:
+    for definition, fate, variables in history.records:
         style = _FATE_STYLES.get(fate, DIM)
         marker = "  > " if fate is DefinitionFate.WINS else "    "
         yield Text.assemble((marker, style), plain(_place(definition)), (f"  ({fate.value})", style))
@@ -91,6 +91,9 @@ def _records(history: KnobHistory, width: int) -> Iterator[Text]:
         yield from hanging(
             Text(" " * 8), plain(written, "" if fate in _FATE_STYLES else DIM), width, Text(" " * 12)
         )
+        if variables:
+            places = ", ".join(dict.fromkeys(each.place for each in variables))
+            yield from hanging(Text(" " * 8), plain(f"filled in from {places}", DIM), width, Text(" " * 12))
 
 
 def _place(definition: Definition) -> str:

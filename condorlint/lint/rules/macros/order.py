@@ -71,7 +71,9 @@ def _defined_later(site: Site, step: LoadStep, name: str) -> Finding | None:
         effect="this line does not see the definition",
     )
     if first.provider is Provider.DETECTED:
-        is_in_root = any(entry.is_root and entry.file is statement.span.file for entry in site.entries)
+        is_in_root = any(
+            entry.is_root and entry.file is statement.span.outermost.file for entry in site.entries
+        )
         is_unset = (
             is_in_root
             and statement.kind is not StatementKind.INCLUDE

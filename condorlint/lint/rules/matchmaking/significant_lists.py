@@ -57,7 +57,9 @@ def significant_attributes_override(config: Config, site: Site) -> Iterator[Find
     yield from (_override(model, definition) for definition in overrides)
     own_files = set(site.config.files)
     yield from (
-        each for each in (*_returning(model), *_still_needed(model)) if each.at.span.file in own_files
+        each
+        for each in (*_returning(model), *_still_needed(model))
+        if each.at.span.outermost.file in own_files
     )
 
 
@@ -146,7 +148,7 @@ def hidden_job_attribute(config: Config, site: Site) -> Iterator[Finding]:
     own_files = set(site.config.files)
     for need, _, knob, _ in significance(site).missing:
         written = need.step and need.step.span
-        if knob is None and need.is_in_eval and written and written.file in own_files:
+        if knob is None and need.is_in_eval and written and written.outermost.file in own_files:
             yield Finding(
                 f"{_reader(need)} names the job's {need.name} only inside eval(), so it is not significant",
                 Label(written, "not searched for attributes"),

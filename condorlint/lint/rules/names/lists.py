@@ -190,7 +190,7 @@ def _is_ignored(site: Site, member: ListMember) -> bool:
 def _parked_names(site: Site) -> set[str]:
     """Return the words of assignments to lists that are commented out."""
     found: set[str] = set()
-    for line in (line for file in site.config.files for line in file.text.upper().split("\n")):
+    for line in (comment.text.text.upper() for document in site.documents for comment in document.comments):
         name, _, value = line.strip().partition("=")
         if name.startswith("#") and name.rstrip().endswith(("NAMES", "LIST", "VOLUMES", "KEYWORD")):
             found.update(WORD.findall(value))

@@ -116,7 +116,9 @@ def _lost_edits(
         if key in stamps:
             advice = "use another attribute; the name of the route is the one in JOB_ROUTER_ROUTE_NAMES"
             yield Finding(f"{subject} by the router", at, effect="the line does nothing", help=advice)
-        elif key in replaced and (site.is_ordered or replaced[key][1].line.span().file is at.span.file):
+        elif key in replaced and (
+            site.is_ordered or replaced[key][1].line.span().outermost.file is at.span.outermost.file
+        ):
             later, command = replaced[key]
             yield Finding(
                 f"{subject} by the post-route transform {later.name}",

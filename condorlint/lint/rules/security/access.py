@@ -168,8 +168,8 @@ def _claimed_identities(config: Config, site: Site) -> Iterator[Finding]:
         if not access_levels()[setting.level].power or setting.value.definition.prefix in ("TOOL", "SUBMIT"):
             continue
         for span in (word.span() for word in setting.words if word.text.upper() == "CLAIMTOBE"):
-            if span.file not in seen and not is_one_machine(site):
-                seen.add(span.file)
+            if span.outermost.file not in seen and not is_one_machine(site):
+                seen.add(span.outermost.file)
                 yield Finding(
                     f"{setting.value.definition.name} accepts CLAIMTOBE, which proves nothing",
                     Label(span),

@@ -107,6 +107,7 @@ def _in_source_constraint(constraint: SiteExpression, site: Site) -> Iterator[Fi
 
 
 def _is_within(span: Span, outer: Span) -> bool:
+    span, outer = span.beside(outer)
     return span.file is outer.file and outer.start <= span.start <= outer.end
 
 

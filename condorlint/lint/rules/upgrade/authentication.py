@@ -40,7 +40,9 @@ def removed_authentication_method(config: Config, site: Site) -> Iterator[Findin
         definition = setting.value.definition
         if setting.feature == "AUTHENTICATION_METHODS" and not is_under_version_test(definition):
             for span in (word.span() for word in setting.words if word.text.upper() == "GSI"):
-                by_file.setdefault(span.file, {}).setdefault(span, (definition.name, len(setting.words) == 1))
+                by_file.setdefault(span.outermost.file, {}).setdefault(
+                    span, (definition.name, len(setting.words) == 1)
+                )
     for uses in by_file.values():
         first, *others = sorted(uses, key=lambda span: not uses[span][1])
         name, is_alone = uses[first]
@@ -80,7 +82,7 @@ def changed_identity(config: Config, site: Site) -> Iterator[Finding]:
         old = [each for each in access.entries if each.user.startswith(_OLD_USER) and is_written(each.word)]
         if old and not is_under_version_test(definition) and not _covers_new_identity(site, access):
             span = old[0].word.span()
-            by_file.setdefault(span.file, {}).setdefault(span, definition.name)
+            by_file.setdefault(span.outermost.file, {}).setdefault(span, definition.name)
     for uses in by_file.values():
         first, *others = uses
         is_plain = not others and first.text.startswith(_OLD_USER) and "/" not in first.text

@@ -77,7 +77,7 @@ def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | N
         return f" on vanilla jobs, where {knob} replaces it" if text else None
     if requirement.startswith("+"):
         # A file that chooses the host's daemons is not one that serves every role.
-        is_beside = other is not None and other.span.file is value.definition.span.file
+        is_beside = other is not None and other.span.outermost.file is value.definition.span.outermost.file
         is_missing = is_beside and config.is_complete and requirement[1:] not in text.upper()
         return f": {knob} does not start {requirement[1:]}" if is_missing else None
     if requirement.startswith("="):

@@ -79,9 +79,9 @@ def _is_an_override(site: Site, old: Definition, new: Definition) -> bool:
     """Return whether `new` replaces `old` on purpose, as a later file or a template's user does."""
     is_built_up = old.extends and knob_kind(new.knob) is KnobKind.GATHERED_LIST
     if new.provider is not Provider.FILE:
-        is_same_file = old.provider is Provider.FILE and old.span.file is new.span.file
+        is_same_file = old.provider is Provider.FILE and old.span.outermost.file is new.span.outermost.file
         return not is_same_file or old.written.text.lower() == new.written.text.lower()
-    if old.span.file is not new.span.file:
+    if old.span.outermost.file is not new.span.outermost.file:
         return not (site.is_ordered and is_built_up)
     return old.provider is Provider.TEMPLATE and not (is_built_up or _drops_a_policy(old, new))
 
@@ -122,7 +122,12 @@ def _read_at_once(statement: Statement) -> set[str]:
 
 def _was_used(site: Site, old: Definition, new: Definition) -> bool:
     uses = (span for name in (old.key, _ANYTHING) for span in _early_uses(site).get(name, ()))
-    return any(use.file is new.span.file and old.span.start < use.start < new.span.start for use in uses)
+    return any(_precedes(old.span, use) and _precedes(use, new.span) for use in uses)
+
+
+def _precedes(one: Span, other: Span) -> bool:
+    one, other = one.beside(other)
+    return one.file is other.file and one.start < other.start
 
 
 def _extending(definition: Definition) -> Fix | None:

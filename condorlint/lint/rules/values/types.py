@@ -144,7 +144,11 @@ def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> 
 def _reversed_port_ranges(config: Config, site: Site) -> Iterator[Finding]:
     for direction in ("", "IN_", "OUT_"):
         low, high = (config.definition(f"{direction}{end}PORT") for end in ("LOW", "HIGH"))
-        if low is None or high is None or not (site.is_ordered or low.span.file is high.span.file):
+        if (
+            low is None
+            or high is None
+            or not (site.is_ordered or low.span.outermost.file is high.span.outermost.file)
+        ):
             continue
         first, last = (config.integer(each.name, 0) for each in (low, high))
         if 0 < last < first:

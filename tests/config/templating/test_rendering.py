@@ -8,28 +8,13 @@ from condorlint.config.options import Options
 from condorlint.config.statements import split_statement
 from condorlint.config.templating.languages import template_language
 from condorlint.source.files import SourceFile
-from condorlint.source.holes import hole_labels, hole_ranges
+from condorlint.source.holes import hole_labels
+from tests.filling import written
 from tests.loading import sources_in
 
 
 def template(extension, text):
     return load([FileToLoad(SourceFile(f"condor_config.{extension}", text), True)], sources_in(), Options())
-
-
-def shown(text):
-    for start, end in reversed(hole_ranges(text)):
-        text = text[:start] + "?" + text[end:]
-    return text
-
-
-def written(config):
-    """Each assignment, with `?` for a hole, and after the name if it may not be printed."""
-    assert config.problems == []
-    return [
-        f"{each.name}{'?' * (each.taken is None)}={shown(each.written.text)}"
-        for each in config.definitions
-        if each.statement is not None
-    ]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +34,14 @@ def written(config):
         ("a.conf", "A = <%= @a %>\n", "ERB"),
         ("a.conf", "A = <%= $a %>\n", "EPP"),
         ("a.conf", "%{ if a ~}\n%{ endif ~}\n", "Terraform"),
+        ("a.template", "A = $HOST\n", "placeholders"),
+        ("condor_config_template", "A = ${HOST}\n", "placeholders"),
+        ("a.conf.in", "A = $HOST\n", "placeholders"),
+        ("a.conf", "A = $HOST\n$EXTRA\n", "placeholders"),
+        ("a.conf.in", "A = $(HOST) $ENV(B) $$(C)\n", None),
+        ("a.conf", "A = $HOST\nB = ${HOST}\n", None),
+        ("a.conf", "A = $HOST \\\n$MORE\n", None),
+        ("a.conf", "A = 1\n$EXTRA\n", None),
         ("a.conf", "A = {{1,2},{3}}\n", None),
         ("a.conf", 'A = {{Cpus, Memory}, {Disk}}\nB = {{"a"}}\nC = {{a, b}}\nD = {{$(A)}}\n', None),
         ("a.conf", "A_${I} = 1\n", None),
@@ -80,6 +73,19 @@ def test_language(name, text, language):
         ("j2", "{% set a %}\nnot a statement\n{% endset %}\nA = 1\n", ["A=1"]),
         ("j2", "A = {% raw %}{{1},{2}}{% endraw %}\n", ["A={{1},{2}}"]),
         ("j2", "START @=x\n a\n{% if b %}\n && b\n{% endif %}\n && c\n@x\n", ["START=a\n?\n&& c"]),
+        ("j2", "{% if a %}A = 1{% elif b %}B = {{ b }}{% else %}C = 3{% endif %}\nD = 4\n",
+         ["A?=1", "B?=?", "C?=3", "D=4"]),
+        ("j2", "{% if a %}A = 1\nB = 2\n{% endif %}C = 3\n", ["A?=1", "B?=2", "C=3"]),
+        ("j2", "{% for a in b %}{% if a %}A = {% if c %}1{% endif %}{% endif %}{% endfor %}\n", ["A?=?"]),
+        ("j2", "{% if a %}#{% endif %}A = 1\n{% if a %}B = 1{% endif %}0\nC = 1\n", ["C=1"]),
+        ("j2", "A = x \\\n{% if a %}b=1{% endif %}\nB = 1\n", ["A=x ?", "B=1"]),
+        ("j2", "{% if a %}A = 1 \\{% endif %}\nB = 1\n", ["B=1"]),
+        ("j2", "A @=x\n{% if a %}b = 1;{% endif %}\n@x\n", ["A=?"]),
+        ("j2", "{{ ansible_managed | comment }}\nA = 1\n", ["A=1"]),
+        ("erb", "<% if @a %>A = 1<% end %>\nB = 1\n", ["A?=1", "B=1"]),
+        ("tmpl", "{{- if .A -}} A = {{ .A }} {{- end }}\nB = 1\n", ["A?=?", "B=1"]),
+        ("template", "A = $X/${Y:-z}/$(B) $ENV(C) $$(D)\n", ["A=?/?/$(B) $ENV(C) $$(D)"]),
+        ("template", "A = $X/$$(B)\n", ["A=?/$(B)"]),
         ("erb", "<% if @a -%>\nA = <%= @a -%>\n<% end -%>\n\nB = 1\n", ["A?=?", "B=1"]),
         ("erb", "A = <%= @a -%>\n, x\n", ["A=?, x"]),
         ("erb", "<%= @header -%>\nA = 1\n", ["A=1"]),

@@ -1,0 +1,152 @@
+"""Jinja's syntax tree of a template, with the exact place of every tag and every stretch of text.
+
+Jinja records only lines. So its tokens are given their offsets in place of their line numbers, and its
+parser then puts those into the tree.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2.lexer import TokenStream
+from jinja2.parser import Parser
+
+from condorlint.config.rope import standing_for
+from condorlint.source.errors import InputError
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+
+# Settings of Jinja's environment, as sorted pairs.
+Syntax = tuple[tuple[str, Any], ...]
+ANSIBLE_SYNTAX: Syntax = (("trim_blocks", True),)
+
+_HEADER = "#jinja2:"
+_FLAGS = ("trim_blocks", "lstrip_blocks", "keep_trailing_newline")
+_MARKS = (
+    *(f"{kind}_{side}_string" for kind in ("block", "variable", "comment") for side in ("start", "end")),
+    "line_statement_prefix",
+    "line_comment_prefix",
+    "newline_sequence",
+)
+_USUAL_STARTS = {"block": "{%", "variable": "{{", "comment": "{#"}
+_OPENINGS = ("block_begin", "variable_begin", "linestatement_begin")
+_CLOSINGS = ("block_end", "variable_end", "linestatement_end")
+# Salt's tags, and those of extensions that `ansible.cfg` can switch on.
+_OTHER_TAGS = re.compile(r"break|continue|trans|debug|profile|(load|import)_(yaml|json|text)")
+
+
+class UnsupportedTemplateError(Exception):
+    """A template may well be right, but cannot be evaluated. `offset` and `span` say where."""
+
+    def __init__(self, cause: str, offset: int = 0, span: Span | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.offset = offset
+        self.span = span
+
+
+class PlacedTag(NamedTuple):
+    """Offsets in a template. From `first` to `last` there is also the white space that the tag removes."""
+
+    first: int
+    start: int
+    end: int
+    last: int
+    word: str  # its keyword; empty for an output tag
+
+
+class ParsedTemplate:
+    """Raises `TemplateSyntaxError`, whose `lineno` is an offset, for text that Jinja refuses."""
+
+    def __init__(self, text: str, syntax: Syntax) -> None:
+        self.text = text
+        self.tags: list[PlacedTag] = []
+        environment = _environment(syntax)
+        tokens = list(self._tokens(environment))
+        self._starts = [tag.start for tag in self.tags]
+        if other := next((tag for tag in self.tags if _OTHER_TAGS.fullmatch(tag.word)), None):
+            raise UnsupportedTemplateError(f"the tag `{other.word}` is not supported", other.start)
+        parser = Parser(environment, "")
+        parser.stream = TokenStream(environment.lexer.wrap(tokens), None, None)
+        self.tree: nodes.Template = parser.parse()
+        self.arms = _arms(self.tags)
+
+    def tag_at(self, offset: int) -> int:
+        """Return the index of the tag that holds an offset."""
+        return bisect_right(self._starts, offset) - 1
+
+    def _tokens(self, environment: Environment) -> Iterator[tuple[int, str, str]]:
+        position = first = start = 0
+        word: str | None = None
+        try:
+            for _, kind, value in environment.lex(self.text):
+                offset = self.text.index(value, position)  # What Jinja skips is white space before a tag.
+                if kind in _OPENINGS:
+                    first, start, word = position, offset, "" if kind == "variable_begin" else None
+                elif kind == "name" and word is None:
+                    word = value
+                position = offset + len(value)
+                if kind in _CLOSINGS:
+                    self.tags.append(
+                        PlacedTag(first, start, offset + len(value.rstrip()), position, word or "")
+                    )
+                yield offset, kind, value
+        except TemplateSyntaxError as error:
+            raise TemplateSyntaxError(error.message or "", position) from None
+
+
+def _arms(tags: list[PlacedTag]) -> dict[int, list[int]]:
+    """Return, for each `if` and `for`, the indices of its own tag, its `elif` and `else`, and its end."""
+    found: dict[int, list[int]] = {}
+    pending: list[list[int]] = []
+    for index, tag in enumerate(tags):
+        if tag.word in ("if", "for"):
+            pending.append(found.setdefault(index, []))
+        if tag.word in ("if", "for", "elif", "else"):
+            pending[-1].append(index)
+        elif tag.word in ("endif", "endfor"):
+            pending.pop().append(index)
+    return found
+
+
+@lru_cache(maxsize=16)
+def _environment(syntax: Syntax) -> Environment:
+    return Environment(**dict(syntax), extensions=["jinja2.ext.do"])
+
+
+def with_plain_breaks(text: Traced) -> Traced:
+    """Return `text` with every line break as a line feed, which is how Jinja reads it."""
+    if "\r" not in text.text:
+        return text
+    return Traced.join(
+        standing_for(text, *found.span(), "\n") if found[1] else text.slice(*found.span())
+        for found in re.finditer(r"(\r\n?)|[^\r]+", text.text)
+    )
+
+
+def split_header(text: Traced, syntax: Syntax) -> tuple[Traced, Syntax]:
+    """Return a template without its `#jinja2:` line, and `syntax` with the settings of that line."""
+    if not text.text.startswith(_HEADER):
+        return text, syntax
+    line = text.text.partition("\n")[0]
+    settings, span = dict(syntax), text.span(0, 1)
+    for pair in line[len(_HEADER) :].split(","):
+        key, _, written = (each.strip() for each in pair.partition(":"))
+        try:
+            value = ast.literal_eval(written)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = None
+        if value is None or not (key in _FLAGS or (key in _MARKS and isinstance(value, str) and value)):
+            cause = f"`{pair.strip()}` is no setting of Jinja; write as in `{_HEADER} lstrip_blocks: True`"
+            raise InputError(cause, span.path, span.line)
+        settings[key] = bool(value) if key in _FLAGS else value
+    settings.pop("newline_sequence", None)  # HTCondor reads either kind of line break.
+    if len({settings.get(f"{kind}_start_string", mark) for kind, mark in _USUAL_STARTS.items()}) < 3:
+        raise InputError(f"the `{_HEADER}` line gives two kinds of tag the same start", span.path, span.line)
+    return text.slice(len(line) + 1), tuple(sorted(settings.items()))

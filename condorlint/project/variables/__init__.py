@@ -1,0 +1,1 @@
+"""Reading the variables of templates."""
