@@ -35,6 +35,7 @@ Code = Callable[[Evaluation], Value]
 
 _MAX_CONSTANTS = 20_000
 _LONGEST_CONSTANT = 200
+_LONG_CHAIN = 16  # Shorter chains are not counted as nesting, which keeps evaluation fast.
 _CHARS_PER_STEP = 256  # of a string that a function makes
 
 
@@ -44,6 +45,8 @@ class Compiler:
     def __init__(self, version: Version) -> None:
         self.version = version
         self.max_depth = 1000 if behaves(version, "deep-references") else 400
+        self.cycles_are_undefined = behaves(version, "cycles-are-undefined")
+        self.subscripts_copy = behaves(version, "subscripts-copy")
         self.constants: dict[str, Scalar] = {}  # the values of recently seen literal texts
         self.code: Callable[[Node], Code] = lru_cache(maxsize=8192)(lambda node: _compile(node, version))
 
@@ -115,7 +118,7 @@ def _subscript(node: tree.Subscript, version: Version) -> Code:
 
 def _element(run: Evaluation, container: Value, position: Value) -> Value:
     if isinstance(container, AdValue) and isinstance(position, str):
-        return UNDEFINED if run.text(container, position) is None else run.select(container, position.lower())
+        return run.subscript(container, position)
     if isinstance(container, ListValue) and type(position) is int:
         position &= 0xFFFF_FFFF  # HTCondor keeps the index in 32 bits.
         item = container.items[position] if position < len(container.items) else ERROR
@@ -129,9 +132,13 @@ def _unary(node: tree.Unary, version: Version) -> Code:
 
 
 def _chain(node: tree.Chain, version: Version) -> Code:
-    first, *others = operands = [_compile(operand, version) for operand in node.operands]
+    operands = [_compile(operand, version) for operand in node.operands]
+    if len(operands) > _LONG_CHAIN and behaves(version, "operators-count-as-nesting"):
+        # HTCondor's tree leans left: the first two operands lie under every operator.
+        operands = [_nested(each, len(operands) - max(index, 1)) for index, each in enumerate(operands)]
+    first, *others = operands
     if node.operators[0] in ("&&", "||"):
-        return _logic(operands, decisive=node.operators[0] == "||")
+        return _logic(operands, node.operators[0] == "||", behaves(version, "errors-short-circuit"))
     steps = [(BINARY[operator], operand) for operator, operand in zip(node.operators, others)]
     if len(steps) == 1:
         ((apply, second),) = steps
@@ -149,17 +156,35 @@ def _chain(node: tree.Chain, version: Version) -> Code:
     return fold
 
 
-def _logic(operands: list[Code], decisive: bool) -> Code:
+def _nested(code: Code, levels: int) -> Code:
+    def nested(run: Evaluation) -> Value:
+        if run.depth + levels > run.settings.compiler.max_depth:
+            raise EvaluationAborted
+        run.depth += levels
+        try:
+            return code(run)
+        finally:
+            run.depth -= levels
+
+    return nested
+
+
+def _logic(operands: list[Code], decisive: bool, stops_at_error: bool) -> Code:
     neutral = not decisive
 
     def logic(run: Evaluation) -> Value:
         result: Value = neutral
         for operand in operands:
             value = operand(run)
+            if result is ERROR and stops_at_error:
+                break
             if value is neutral or result is ERROR:  # After an error, only an abort can still matter.
                 continue
             if value is not decisive:
-                value = truth(value)
+                is_error, value = value is ERROR, truth(value)
+                # A first operand that is merely no boolean does not spare the second.
+                if value is ERROR and stops_at_error and (is_error or operand is not operands[0]):
+                    return ERROR
             if value is decisive or type(value) is Unknown:  # An unknown may be error, which would be final.
                 return value
             if value is not neutral:
@@ -171,14 +196,20 @@ def _logic(operands: list[Code], decisive: bool) -> Code:
 
 def _choice(parts: tuple[Node, ...], version: Version, runs_both_on_failure: bool) -> Code:
     condition, then, otherwise = [_compile(part, version) for part in parts]
+    final = (ERROR, UNDEFINED) if behaves(version, "errors-short-circuit") else ()
+    if isinstance(parts[2], tree.Conditional) and behaves(version, "operators-count-as-nesting"):
+        otherwise = _nested(otherwise, 1)
 
     def choice(run: Evaluation) -> Value:
-        verdict = truth(condition(run))
+        value = condition(run)
+        verdict = truth(value)
         if verdict is True:
             return then(run)
         if verdict is False:
             return otherwise(run)
-        if runs_both_on_failure and type(verdict) is not Unknown:  # A branch can still abort.
+        if (
+            runs_both_on_failure and type(verdict) is not Unknown and value not in final
+        ):  # A branch can abort.
             then(run)
             otherwise(run)
         return verdict

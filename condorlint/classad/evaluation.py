@@ -40,7 +40,7 @@ class Evaluation:
     # Most evaluations never change these, so they are not set for each.
     steps = 0
     depth = 0
-    _active: tuple[tuple[AdValue, str], ...] = ()  # the attributes being evaluated
+    _active: tuple[tuple[object, str], ...] = ()  # the attributes being evaluated
     used_clock = False
     used_random = False
     used_whole_ad = False
@@ -119,10 +119,12 @@ class Evaluation:
             node = expression_of(text, compiler.version)
         except ParseError as error:
             return Unknown((_unparsable(name, error),))
-        outer = self._active
-        if (scope, key) in outer:
+        outer, attribute = self._active, (scope if scope.parent is None else _nesting(scope), key)
+        if attribute in outer:
+            if compiler.cycles_are_undefined:
+                return UNDEFINED
             raise EvaluationAborted
-        self._active = (*outer, (scope, key))
+        self._active = (*outer, attribute)
         try:
             return self.within(scope, node)
         finally:
@@ -145,7 +147,7 @@ class Evaluation:
     def select(self, base: Value, key: str) -> Value:
         """Return the value of `base.key`. On a list, it selects from each item."""
         if isinstance(base, AdValue):
-            value = self.lookup(base, key)
+            value = None if base.is_copy else self.lookup(base, key)
             if type(value) is AdValue and value.parent is None:
                 self.used_whole_ad = True
             return UNDEFINED if value is None else value
@@ -153,6 +155,22 @@ class Evaluation:
             selected = [_detached(self.select(self._item(base, item), key)) for item in base.items]
             return ListValue((as_computed_item(value, self.version) for value in selected), self.scope)
         return base if base is UNDEFINED or isinstance(base, Unknown) else ERROR
+
+    def subscript(self, base: AdValue, name: str) -> Value:
+        """Return the value of `base["name"]`, for which HTCondor starts an evaluation of its own."""
+        compiler, outer, key = self.settings.compiler, self._active, name.lower()
+        text = self.text(base, name)
+        if text is None:
+            return UNDEFINED
+        if compiler.cycles_are_undefined:  # Only a reference from here on can close a cycle.
+            self._active, key = (), ""
+        try:
+            value = self._attribute(base, key, name, text)
+        finally:
+            self._active = outer
+        if type(value) is AdValue and value.parent is None:
+            self.used_whole_ad = True
+        return _detached(value, is_copy=True) if compiler.subscripts_copy else value
 
     def _item(self, values: ListValue, item: Node | Value) -> Value:
         if not isinstance(item, Node):
@@ -195,6 +213,11 @@ class Evaluation:
             raise LimitError(f"evaluating an expression takes more than {MAX_EVALUATION_STEPS:,} steps")
 
 
+def _nesting(scope: AdValue) -> object:
+    """Return what identifies a nested ad, which is a new value each time that it is evaluated."""
+    return scope if scope.parent is None else (scope.ad, _nesting(scope.parent))
+
+
 def _unparsable(name: str, error: ParseError) -> str:
     return f"attribute {name}, which does not parse ({error.message})"
 
@@ -205,8 +228,8 @@ def _decided(value: Value) -> Value:
     return value
 
 
-def _detached(value: Value) -> Value:
+def _detached(value: Value, is_copy: bool = False) -> Value:
     """Cut an ad or a list off from the ads around it, as selecting it from the items of a list does."""
     if isinstance(value, ListValue):
         return ListValue(value.items, AdValue(Ad()))
-    return AdValue(value.ad) if isinstance(value, AdValue) else value
+    return AdValue(value.ad, is_copy=is_copy) if isinstance(value, AdValue) else value

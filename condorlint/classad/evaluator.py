@@ -64,7 +64,7 @@ class Evaluator:
         target: Ad | None = None,
         scopes: Mapping[str, Ad] | None = None,
     ) -> Value:
-        """The value of `node`. A circular reference gives `ERROR`."""
+        """The value of `node`. An evaluation that aborts gives `ERROR`."""
         value = self.attempt(node, my, target, scopes)
         return ERROR if value is None else value
 

@@ -8,6 +8,7 @@ from threading import Lock
 from types import SimpleNamespace
 from typing import Any, Callable, NoReturn
 
+from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.tree import Node, Syntax
@@ -17,6 +18,8 @@ from condorlint.source.limits import MAX_EXPRESSION_NESTING
 
 _PLAIN_WORDS: dict[str, Scalar] = {"true": True, "false": False, "undefined": UNDEFINED}
 _SHORT_TEXT = 500
+_PARSER_LEVELS = 500
+_LEVELS_PER_BRACKET = 3
 _DEPENDS_ON_SYNTAX = re.compile(r"""\\|["']\s*["']""")  # escapes, and adjacent strings
 _PLY_LOCK = Lock()  # PLY's lexer and parser keep their state in themselves, and are slow to copy.
 
@@ -76,6 +79,8 @@ def _parse(text: str, version: Version, syntax: Syntax, prefix: bool) -> Node:
         raise unexpected_token(stream) from None
     if len(text) >= MAX_EXPRESSION_NESTING:
         _check_nesting(node)
+    if len(text) > _PARSER_LEVELS // 2 and behaves(version, "shallow-parser"):
+        _check_parser_levels(node, version)
     return node
 
 
@@ -92,6 +97,28 @@ def _check_nesting(root: Node) -> None:
             raise ParseError(message, node.start, node.end)
         below = depth if isinstance(node, tree.Chain) else depth + 1
         pending.extend((child, below) for child in tree.children(node))
+
+
+def _check_parser_levels(root: Node, version: Version) -> None:
+    pending = [(root, _LEVELS_PER_BRACKET)]
+    while pending:
+        node, levels = pending.pop()
+        if levels > _PARSER_LEVELS:
+            message = f"the expression is nested more deeply than HTCondor {version} can parse"
+            raise ParseError(message, node.start, node.end)
+        for index, child in enumerate(tree.children(node)):
+            pending.append((child, levels + _levels_down(node, is_first=index == 0)))
+
+
+def _levels_down(parent: Node, is_first: bool) -> int:
+    """Return how many levels deeper HTCondor's parser is in a child of `parent`."""
+    if isinstance(parent, (tree.Chain, tree.Selection)):
+        return 0
+    if isinstance(parent, tree.Unary):
+        return 1
+    if isinstance(parent, (tree.Conditional, tree.Elvis)):
+        return 0 if is_first else 1
+    return 0 if is_first and isinstance(parent, tree.Subscript) else _LEVELS_PER_BRACKET
 
 
 class _Stuck(Exception):

@@ -58,12 +58,15 @@ class ListValue:
 class AdValue:
     """An ad, with the ads where its expressions look for the names that it lacks."""
 
-    __slots__ = ("ad", "parent", "target")
+    __slots__ = ("ad", "is_copy", "parent", "target")
 
-    def __init__(self, ad: Ad, parent: AdValue | None = None, target: AdValue | None = None) -> None:
+    def __init__(
+        self, ad: Ad, parent: AdValue | None = None, target: AdValue | None = None, is_copy: bool = False
+    ) -> None:
         self.ad: Final = ad
         self.parent: Final = parent  # the ad in which this one is written
         self.target = target  # the other side of a match
+        self.is_copy: Final = is_copy  # HTCondor frees it too early for `.name`, which is then undefined.
 
 
 Scalar = Union[bool, int, float, str, Special, AbsTime, RelTime]

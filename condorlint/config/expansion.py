@@ -103,7 +103,8 @@ class Expander:
     """Expands text against one set of values. It caches results, so make a new one when they change.
 
     With `open_world`, a name that `lookup` lacks may be defined elsewhere, and gives a hole. `$ENV` and
-    `$RANDOM_*` give holes unless `reads_environment` is set. `$EVAL` is evaluated in `ad`.
+    `$RANDOM_*` give holes unless `reads_environment` is set. `$EVAL` is evaluated in `ad`. With `goes_on`,
+    a macro function that fails is no problem, and gives the text that HTCondor puts in its place.
     """
 
     def __init__(
@@ -114,12 +115,14 @@ class Expander:
         open_world: bool = False,
         reads_environment: bool = False,
         ad: Ad | None = None,
+        goes_on: bool = False,
     ) -> None:
         self.lookup = lookup
         self.version = version
         self.open_world = open_world
         self.reads_environment = reads_environment
         self.ad = ad
+        self._goes_on = goes_on
         self._done: dict[str, Expansion] = {}
         self._active: dict[str, tuple[Traced, Macro]] = {}
         self._cycles: list[ConfigProblem] = []
@@ -257,7 +260,10 @@ class Expander:
         except functions.UnknownResult:
             pass
         except functions.FunctionError as error:
-            result.problems[function_problem(text, macro, str(error))] = None
+            if not self._goes_on:
+                result.problems[function_problem(text, macro, str(error))] = None
+            elif error.instead is not None:
+                return standing_for(text, macro.start, macro.end, error.instead)
         except LimitError as error:
             result.problems[
                 ConfigProblem(ConfigFault.LIMIT, error.cause, text.span(macro.start, macro.end))

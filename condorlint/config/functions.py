@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
 from condorlint.catalog.switches import behaves
@@ -27,6 +28,10 @@ _LEADING_INTEGER = re.compile(r"[-+]?[0-9]{1,19}")
 
 class FunctionError(Exception):
     """HTCondor would exit here. The text says why."""
+
+    def __init__(self, cause: str, instead: str | None = "") -> None:
+        super().__init__(cause)
+        self.instead = instead  # what the macro gives where HTCondor goes on; None if that is not known
 
 
 class UnknownResult(Exception):
@@ -91,7 +96,9 @@ def _with_format(body: str, takes: type, example: str) -> tuple[str, Format | No
     name, comma, text = body.partition(",")
     found = parse_format(text) if comma else None
     if comma and (found is None or found.takes is not takes):
-        raise FunctionError(f"needs a format such as `{example}` after the comma, not `{shorten(text)}`")
+        raise FunctionError(
+            f"needs a format such as `{example}` after the comma, not `{shorten(text)}`", text
+        )
     return name, found
 
 
@@ -165,15 +172,26 @@ def _choice(body: str, caller: Caller) -> str:
     arguments = [each.strip(ASCII_SPACE) for each in listing.split(",") if each or keep_empty]
     if len(arguments) < 2:
         raise FunctionError("needs an index and a list")
-    index, entries = _integer_item(arguments[0], caller, " as its index"), arguments[1:]
-    if len(entries) == 1:
-        listed = caller.knob(entries[0])
-        if listed is None:
-            raise FunctionError(f"takes its list from `{shorten(entries[0])}`, which is not a knob")
-        entries = _entries(_known(listed), keep_all)
+    try:
+        index = _integer_item(arguments[0], caller, " as its index")
+    except FunctionError as error:
+        with suppress(FunctionError, UnknownResult, IndexError):
+            error.instead = _choices(arguments[1:], caller, keep_all)[0]
+        raise
+    entries = _choices(arguments[1:], caller, keep_all)
     if not 0 <= index < len(entries):
-        raise FunctionError(f"has index {index}, but its {len(entries)} entries count from 0")
+        instead = entries[0] if index < 0 and entries else ""
+        raise FunctionError(f"has index {index}, but its {len(entries)} entries count from 0", instead)
     return entries[index]
+
+
+def _choices(arguments: list[str], caller: Caller, keep_empty: bool) -> list[str]:
+    if len(arguments) > 1:
+        return arguments
+    listed = caller.knob(arguments[0])
+    if listed is None:
+        raise FunctionError(f"takes its list from `{shorten(arguments[0])}`, which is not a knob")
+    return _entries(_known(listed), keep_empty)
 
 
 def _random_choice(body: str, caller: Caller) -> str:
@@ -188,10 +206,11 @@ def _random_choice(body: str, caller: Caller) -> str:
 def _random_integer(body: str, caller: Caller) -> str:
     numbers = [_LEADING_INTEGER.match(entry) for entry in _entries(body)[:3]]
     if len(numbers) < 2 or not all(numbers):
-        raise FunctionError("needs a minimum and a maximum written as plain numbers")
+        raise FunctionError("needs a minimum and a maximum written as plain numbers", None)
     low, high, step = [*(int(number[0]) for number in numbers if number), 1][:3]
     if step < 1 or low > high:
-        raise FunctionError("needs a step of at least 1" if step < 1 else "has its minimum above its maximum")
+        cause = "needs a step of at least 1" if step < 1 else "has its minimum above its maximum"
+        raise FunctionError(cause, None)
     return str(low + step * _draw((high - low) // step + 1, caller))
 
 

@@ -26,12 +26,13 @@ from condorlint.source.holes import hole
 from condorlint.source.traced import Traced, Via
 
 _SET_AFTER_THE_ROOT = ("HOSTNAME", "FULL_HOSTNAME")
+_HOME = "TILDE"  # of the user `condor`, which the packages create
 _SET_LAST = (
     "USERNAME", "REAL_UID", "REAL_GID", "PID", "PPID", "IP_ADDRESS", "IP_ADDRESS_IS_IPV6", "IPV4_ADDRESS",
     "IPV6_ADDRESS",
 )  # fmt: skip
 # Whatever the files assign to these, HTCondor puts back what it detected.
-OVERWRITTEN = (*_SET_AFTER_THE_ROOT, *_SET_LAST, "DETECTED_CPUS", "SUBSYSTEM", "LOCALNAME")
+OVERWRITTEN = (*_SET_AFTER_THE_ROOT, *_SET_LAST, _HOME, "DETECTED_CPUS", "SUBSYSTEM", "LOCALNAME")
 AUTO_USE = re.compile(r"AUTO_USE_([A-Z]+)_(.+)")
 _ENVIRONMENT_PREFIX = "_condor_"
 
@@ -103,7 +104,7 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
             state.in_root = True
             read_file(state, entry.file)
             if not _has_dump(state):
-                _detect(state, facts, _SET_AFTER_THE_ROOT)
+                _detect(state, facts, (*_SET_AFTER_THE_ROOT, _HOME))
                 state.in_base = False  # What a packaged root names may be the site's own.
                 local_sources.read()
             state.in_root = False

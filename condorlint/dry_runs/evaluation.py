@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.classad.aborts import abort_cause
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.reader import read_one_ad
 from condorlint.classad.evaluator import Evaluator
@@ -73,5 +74,5 @@ def _answer(
     trace = evaluator.trace(node, my, target)
     if isinstance(trace.value, Unknown):
         return result._replace(unknowns=trace.value.reasons)
-    note = "a circular reference aborts the evaluation" if trace.aborted else ""
+    note = f"{abort_cause(evaluator.version)} aborts the evaluation" if trace.aborted else ""
     return result._replace(value=unparse_value(trace.value, evaluator.version), note=note)

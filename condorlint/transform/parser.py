@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Node
@@ -154,6 +155,9 @@ class _Builder:
     def _simple(self, line: parts.Statement) -> TransformStatement:
         text, name = line.line.text, line.name
         if line.kind is StatementKind.INCLUDE:
+            if behaves(self._version, "transforms-refuse-includes"):
+                message = f"`include` is not allowed by HTCondor {self._version}"
+                return fault(text, TransformFault.INVALID_INCLUDE, message, "put the file's lines here")
             return Include(text, line, self._kind)
         if line.kind is StatementKind.ERROR:
             return fault(

@@ -10,6 +10,7 @@ from condorlint.source.files import Span
 
 class Consequence(Enum):
     LINE_SKIPPED = "the line is skipped"
+    MACRO_EMPTY = "the macro gives no value"
     JOB_FAILS = "the job fails"
     ROUTE_DROPPED = "the route is dropped"
     ROUTER_DISABLED = "the router is disabled"

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from operator import methodcaller
 from typing import TYPE_CHECKING, Any, Callable
 
+from condorlint.catalog.version import Version
+from condorlint.classad.aborts import abort_cause
 from condorlint.classad.ad import text_of
 from condorlint.classad.parser import plain_value
 from condorlint.classad.tree import Node
@@ -134,7 +136,7 @@ class Planner:
             else:
                 misses[line] = 0
             if not isinstance(text, str):
-                run.skipped.append(_circular(command))
+                run.skipped.append(_aborted(command, run.config.version))
             elif sets_attribute:
                 run.set(name, text, line)
             else:
@@ -195,9 +197,9 @@ def _failing(problem: TransformProblem) -> Step:
     return fail
 
 
-def _circular(command: Command) -> TransformProblem:
+def _aborted(command: Command, version: Version) -> TransformProblem:
     subject = f"the value of {command.keyword.value} {shorten(command.target.text)}"
-    message = f"{subject} runs into a circular reference"
+    message = f"{subject} runs into {abort_cause(version)}"
     return TransformProblem(TransformFault.CIRCULAR, Consequence.LINE_SKIPPED, message, command.value.span())
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import ParseError, expression_of, plain_value
@@ -160,7 +161,10 @@ class Variables:
             return found
 
         config = self._config
-        expander = Expander(lookup, config.version, open_world=config.expander.open_world, ad=self._job)
+        goes_on = behaves(config.version, "only-daemons-exit-on-bad-values")
+        expander = Expander(
+            lookup, config.version, open_world=config.expander.open_world, ad=self._job, goes_on=goes_on
+        )
         try:
             result = work(expander)
         finally:  # A macro function may fail for want of an undefined name.

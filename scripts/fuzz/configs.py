@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.config.functions import UnknownResult
 from condorlint.config.loading import FileToLoad, load
@@ -34,6 +35,7 @@ _ENVIRONMENT = {"_CONDOR_NETWORK_INTERFACE": "127.0.0.1"}
 class Answer(NamedTuple):
     values: list[str]  # of the case's names, up to the one that failed
     failure: str = ""
+    log: str = ""  # what the tool printed to standard error
 
 
 def own_answer(case: Case, version: Version) -> Answer | None:
@@ -72,7 +74,7 @@ def real_answer(case: Case, folder: Path, may_hang: bool) -> Answer:
     outcome = run(command, case.files, environment=environment, timeout=0.5 if may_hang else 3)
     values = outcome.stdout.split(f"{_END}\n")[:-1]
     if len(values) == len(case.names):
-        return Answer(values)
+        return Answer(values, log=outcome.stderr)
     ending = "hang" if outcome.status is None else "crash" if outcome.status < 0 else "exit"
     return Answer(values, f"{ending}: {outcome.stderr.strip()}")
 
@@ -98,6 +100,16 @@ def compare(case: Case, folder: Path, version: Version) -> tuple[str, list[str]]
         return "name something outside their folder", []
     real = real_answer(case, folder, may_hang=own.failure.startswith(ConfigFault.CYCLE.value))
     found = list(differences(case, own, real))
+    is_bad_value = own.failure.startswith((ConfigFault.FUNCTION.value, ConfigFault.INVALID_VALUE.value))
+    if (
+        found
+        and is_bad_value
+        and behaves(version, "only-daemons-exit-on-bad-values")
+        and 'ERROR "' in real.log
+    ):
+        # The tool has logged what a daemon exits on. The values before that must still agree.
+        found = list(differences(case, own, Answer(real.values[: len(own.values)], real.log)))
+        return "differ" if found else "stop a daemon but not the tool", found
     if found and "entries count from 0" in own.failure:
         return "make HTCondor read past the end of a $CHOICE list", []
     return "differ" if found else "fail in both" if own.failure else "agree", found

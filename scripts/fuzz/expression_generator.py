@@ -54,6 +54,7 @@ class Generator:
             lambda: f"{part()} ? {self._pick([part(), part(), ''])} : {part()}",
             lambda: f"{part()}[{self._pick([part(), '0', '1', _quote(self._pick(parts.NAMES))])}]",
             lambda: f"{part()}.{self._pick(parts.NAMES)}",
+            lambda: f'Dev["{self._pick(["Inner", "Cap"])}"]' + self._pick(["", ".Up", '["Up"]', ".Cpus"]),
             lambda: "{" + self._several(part, 3) + "}",
             lambda: "[" + self._several(lambda: f"{self._pick('abc')} = {part()}", 3, "; ") + "]",
         ]
@@ -69,7 +70,7 @@ class Generator:
         )
 
     def _reference(self) -> str:
-        name = "Loop" if self._chance(0.01) else self._pick(parts.NAMES)
+        name = self._pick(["Loop", "Ping", "Pong"]) if self._chance(0.03) else self._pick(parts.NAMES)
         return self._pick(parts.PREFIXES) + name if self._chance(0.3) else name
 
     def _literal(self, kind: type) -> str:

@@ -5,6 +5,7 @@ MY = r"""[
     Free = Memory - Used; Used = 1024; Fits = TARGET.RequestMemory <= Memory && Disk > Quota.Size;
     Loop = Loop + 1; Tags = {"ssd", "IB", Name}; Sizes = {1, Cpus, 2.5, Blank}; Path = "a\tb\\c";
     Dev = [Cap = 8.6; Twice = Cpus * 2; Shared = 3; Inner = [Up = Cap]]; Cond = Cap > 8 || Lost is MY.Gone;
+    Ping = Pong ?: 1; Pong = isUndefined(Ping) ? 2 : Ping + Dev["Inner"].Up;
     GPUs = {[Cap = 7.5; Mem = 16], [Cap = 8.6; Mem = Cpus]}
 ]"""
 TARGET = """[

@@ -48,6 +48,7 @@ ODD_VALUES = (
     r'"a\tb"', r'"\w"', r'"a\\b"', r'"a\"b"', "1 # note", "1 // note", "1;", "1 2", "(1", "'Cpus'", "=1",
     "a b", '"$$(x)"', '"${x}"', '"$(DOLLAR)(x)"', "$INT(N)", "$INT(N,%03d)", "$REAL(N)", "$EVAL(Cpus)",
     '"$EVAL(x)"', "$Fq(SITE)", '"$Fn(MY.Out)"', '"$SUBSTR(SITE,1,2)"', '"$SUBSTR(MY.Vo,1)"', "$CHOICE(1,5,6)",
+    '"a$INT(MY.Vo)b"', "$REAL(MY.Missing)", "$CHOICE(MY.Vo,5,6)", '"$INT(N,%q)"', '"$SUBSTR(SITE,MY.Vo)"',
     '"$STRING(x)"', '"$(TARGET.Vo)"', '"$(Owner)"', "$(IsLinux)", "$(nothing)", '"$($(x))"',
     "Flag ? 1 : 2) junk", '"a=b:c"', '"a@=b"', "error", "0x10", "2K", "- 1", "$(EMPTY:4)", '"$Fq(MY.Extra)"',
     '"é"',

@@ -8,6 +8,7 @@ import pytest
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.problems import ConfigFault
+from condorlint.source.holes import reveal
 from tests.loading import config_in, config_of, sources_in, write_files
 
 
@@ -118,3 +119,7 @@ def test_a_dump_already_holds_its_local_files_and_host_facts(heading, is_root):
     config = config_of(text, is_root=is_root)
     assert (config.problems, config.unread) == ([], [])
     assert (config.value("UID_DOMAIN").text, config.value("A").text) == ("ce.example.org", "x\ny")
+
+
+def test_the_home_of_condor_cannot_be_set():
+    assert reveal(config_of("TILDE = /srv/condor\n").value("LOCAL_DIR").text) == "$(TILDE)"

@@ -126,6 +126,9 @@ def test_groups_do_not_grow_with_the_queue():
 def test_named_files_differ_without_jobs():
     root = "CLASSAD_USER_MAPFILE_M = users\n" + routes(R="true\ninclude : edits")
     old = {"condor_config": root, "users": "* user a\n", "edits": "SET A 1+1\n"}
-    assert not diff_of(old, {**old, "users": "# all\n*  user  a\n", "edits": "SET A 1 + 1\n"})["differs"]
-    report = diff_of(old, {**old, "users": "* user b\n", "edits": "SET A 2\n"})
+    version = ("--htcondor-version", "25.7")  # Later releases refuse the include.
+    assert not diff_of(old, {**old, "users": "# all\n*  user  a\n", "edits": "SET A 1 + 1\n"}, *version)[
+        "differs"
+    ]
+    report = diff_of(old, {**old, "users": "* user b\n", "edits": "SET A 2\n"}, *version)
     assert [each["name"] for each in report["files"]] == ["users", "edits"]

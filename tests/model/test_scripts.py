@@ -1,5 +1,6 @@
 import pytest
 
+from condorlint.catalog.version import parse_version
 from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.model.scripts.scripts import defined_scripts
@@ -8,13 +9,19 @@ from condorlint.project.settings import Settings
 from condorlint.project.site import Site
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import reveal
-from tests.loading import DISK, sources_in
+from tests.loading import DISK, REFERENCE, sources_in
+from tests.running import findings_in
 
 
 def scripts_of(text):
     entry = FileToLoad(SourceFile("condor_config", text), True)
     return defined_scripts(
-        Site([entry], sources_in(), Request(Purpose.CHECK, DISK, complete=True), Settings())
+        Site(
+            [entry],
+            sources_in(),
+            Request(Purpose.CHECK, DISK, version=parse_version(REFERENCE), complete=True),
+            Settings(),
+        )
     )
 
 
@@ -63,3 +70,10 @@ def test_values_are_expanded_without_a_job(statements, expected):
 )
 def test_variables_pass_between_the_transforms_of_one_job(setter, user, expected):
     assert last_value(f"{setter} @=end\nv = 2\n@end\n{user} = SET A $(v)1\n") == expected
+
+
+@pytest.mark.parametrize(("version", "effect"), [("25.12", "exits or hangs"), ("25.13", "goes on without")])
+def test_what_follows_from_a_macro_function_that_fails(version, effect):
+    text = "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T @=end\nSET JobPrio $CHOICE(5,1,2)\n@end\n"
+    (finding,) = findings_in(text, version=version)
+    assert (finding["rule"], effect in finding["effect"]) == ("invalid-transform", True)

@@ -113,3 +113,17 @@ def test_a_cycle_of_variables_would_hang_htcondor():
 def test_what_keeps_doubling_is_refused(text):
     with pytest.raises(LimitError, match=r"^transform:\d+: .* limit"):
         run_of(text, A='"a"')
+
+
+@pytest.mark.parametrize("version", ["24.0.24", "24.12.24", "25.0.14", "25.14.1"])
+def test_the_newest_releases_refuse_an_include_that_is_reached(version):
+    config = config_of("", version)
+    assert run_of("include ifexist : gone", config).failure.cause is TransformFault.INVALID_INCLUDE
+    assert run_of("if false\ninclude : gone\nendif", config).failure is None
+
+
+def test_a_macro_function_that_fails_no_longer_stops_the_daemon():
+    text = 'SET A "c$INT(MY.Nope)d$CHOICE(5,x,y)e$INT(1,%q)$CHOICE(no,f,g)"'
+    assert run_of(text, config_of("", "25.12")).failure.outcome is Consequence.ABORTS
+    run = run_of(text, config_of("", "25.13"))
+    assert (run.editor.ad.text("A"), run.failure) == ('"cde%qf"', None)

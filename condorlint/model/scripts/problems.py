@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.switches import behaves
 from condorlint.config.problems import ConfigFault
 from condorlint.model.lines.text import has_placeholder
 from condorlint.model.scripts.script import ExpandedCommand, Script
@@ -128,9 +129,11 @@ def _macro_problems(script: Script) -> Iterator[TransformProblem]:
             continue
         for each in expansion.problems:
             if each.trouble is ConfigFault.FUNCTION or (each.trouble is ConfigFault.CYCLE and not of_knobs):
-                yield TransformProblem(
-                    TransformFault.MACRO, Consequence.ABORTS, each.message, each.span, each.help
+                goes_on = each.trouble is ConfigFault.FUNCTION and behaves(
+                    script.value.config.version, "only-daemons-exit-on-bad-values"
                 )
+                outcome = Consequence.MACRO_EMPTY if goes_on else Consequence.ABORTS
+                yield TransformProblem(TransformFault.MACRO, outcome, each.message, each.span, each.help)
 
 
 def old_entry_problems(site: Site) -> Sequence[TransformProblem]:

@@ -67,7 +67,7 @@ def _reach(finder: JobFinder, route: Route, index: int) -> RouteReach:
     answer = finder.find([route])
     while isinstance(answer, ExampleJob) and answer.route is not route:
         if answer.route in cover:
-            answer = Undecided(f"the requirements of {answer.route.name} run into a circular reference")
+            answer = Undecided(f"the requirements of {answer.route.name} cannot be evaluated")
             break
         lost = lost or answer
         cover.append(answer.route)

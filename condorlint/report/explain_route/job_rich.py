@@ -136,7 +136,7 @@ class _JobLines:
         if remark and first is Truth.TRUE and second not in MATCHING:
             yield from rows.marked(3, "!", CAUTION, remark)
         elif second is Truth.CIRCULAR:
-            yield from rows.marked(3, "!", CAUTION, "a circular reference counts as a match")
+            yield from rows.marked(3, "!", CAUTION, "requirements that cannot be evaluated count as a match")
         reason = poll.result.reason
         if (
             reason

@@ -8,6 +8,7 @@ from itertools import groupby
 from rich.text import Text
 
 from condorlint.catalog.version import Version
+from condorlint.classad.aborts import abort_cause
 from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown
@@ -124,7 +125,11 @@ class StepLines(Rows):
     def _clauses(self, clauses: Sequence[Clause]) -> Iterator[Text]:
         for clause in clauses[:_MAX_CLAUSES]:
             written = unparse(clause.node, self._version)
-            value = "circular" if clause.aborted else shorten(unparse_value(clause.value, self._version))
+            value = (
+                abort_cause(self._version)
+                if clause.aborted
+                else shorten(unparse_value(clause.value, self._version))
+            )
             readings = ", ".join(
                 f"{each.name} = {shorten(unparse_value(each.value, self._version))}"
                 for each in clause.readings[:_MAX_CLAUSES]

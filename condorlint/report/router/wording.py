@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from condorlint.catalog.attributes import attribute_values
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
+from condorlint.classad.aborts import abort_cause
 from condorlint.classad.explain import Clause
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import UNDEFINED, Unknown, Value
@@ -108,7 +109,7 @@ def clause_text(clause: Clause, condition: Traced | None, version: Version) -> s
 def clause_message(clause: Clause, condition: Traced | None, version: Version) -> str:
     """Describe a clause and what it read, such as "`RequestGpus > 0`: RequestGpus is undefined"."""
     written = clause_text(clause, condition, version)
-    value = "a circular reference" if clause.aborted else _value_text(clause.value, version)
+    value = abort_cause(version) if clause.aborted else _value_text(clause.value, version)
     facts = [f"{name} is {_value_text(read, version)}" for name, read in clause.readings[:_MAX_READINGS]]
     is_evident = not clause.aborted and (clause.value is False or clause.value is UNDEFINED)
     if not is_evident and all(name != written for name, _ in clause.readings):

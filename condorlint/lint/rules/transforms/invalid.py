@@ -18,6 +18,7 @@ from condorlint.transform.problems import Consequence, TransformFault, Transform
 _DISABLED = "the whole router is disabled, and no job is routed"
 _IN_THE_ROUTER = {
     Consequence.LINE_SKIPPED: "the line is skipped, and the job is routed without this edit",
+    Consequence.MACRO_EMPTY: "the router logs an error, and goes on without the macro's value",
     Consequence.JOB_FAILS: "a job that reaches this line fails to be routed, and no other route is tried",
     Consequence.ROUTE_DROPPED: "the router drops the route, so its jobs take another or stay idle",
     Consequence.ABORTS: "the router exits or hangs",
@@ -27,6 +28,7 @@ _EFFECTS = {
     ScriptKind.ROUTER_TRANSFORM: {**_IN_THE_ROUTER, Consequence.ROUTE_DROPPED: _DISABLED},
     ScriptKind.JOB_TRANSFORM: {
         Consequence.LINE_SKIPPED: "the line is skipped, and the job is queued without this edit",
+        Consequence.MACRO_EMPTY: "the schedd logs an error, and goes on without the macro's value",
         Consequence.JOB_FAILS: "the schedd refuses a job that reaches this line",
         Consequence.ROUTE_DROPPED: "the schedd ignores the whole transform",
         Consequence.ABORTS: "the schedd exits or hangs",
