@@ -15,14 +15,17 @@ class SubmitCommand(NamedTuple):
 
     name: str
     reading: str | None  # None for one that condorlint does not model
-    other_names: tuple[str, ...]
+    other_names: tuple[str, ...]  # for one that is not modelled, the attributes that it would set
+    universe: str | None
 
 
 @cache
 def submit_commands(version: Version) -> Mapping[str, SubmitCommand]:
     """The commands that `version` has, by lower-case name."""
     return {
-        name: SubmitCommand(name, optional(reading), tuple(others.split(",")) if optional(others) else ())
-        for name, versions, reading, others in read_table("submit_commands.tsv")
+        name: SubmitCommand(
+            name, optional(reading), tuple(others.split(",")) if optional(others) else (), optional(universe)
+        )
+        for name, versions, reading, others, universe in read_table("submit_commands.tsv")
         if version.within(versions)
     }

@@ -50,9 +50,13 @@ def _closing_bracket(text: str, opening: int) -> int | None:
 def instantiate(
     template: Template, arguments: Traced, via: tuple[Via, ...], *, counts_blanks: bool = False
 ) -> Traced:
-    """Return the template's text with `$(1)`, `$(2+)`, `$(1?)`, `$(0#)` and the like filled in."""
     file = SourceFile(f"<use {template.category}:{template.name}>", template.body, editable=False)
     body = Traced.at(Span(file, 0, len(file.text)), via=via)
+    return with_arguments(body, arguments, counts_blanks=counts_blanks)
+
+
+def with_arguments(body: Traced, arguments: Traced, *, counts_blanks: bool = False) -> Traced:
+    """Return a template's text with `$(1)`, `$(2+)`, `$(1?)`, `$(0#)` and the like filled in."""
     given = [
         match.span()
         for match in _ARGUMENT.finditer(arguments.text)

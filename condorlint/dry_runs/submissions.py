@@ -81,7 +81,7 @@ def with_details(site: Site, result: SubmitResult) -> SubmitResult:
 def _detail(submission: Submission, policy: SubmitPolicy) -> SubmissionDetail:
     if not submission.jobs:
         return SubmissionDetail(submission, None, [])
-    job = submission.refused_job or submission.jobs[0]
+    job = submission.refused_job or submission.stalled_job or submission.jobs[0]
     transforms = [
         ExplainedTransform(each, policy.why_skipped(each) if each.listed.span.file.editable else [])
         for each in job.applications
@@ -115,6 +115,7 @@ def submit_text(site: Site, file: SourceFile, owner: str | None = None, folder: 
     )
     submission = submit_file(file, config, policy, submitter, sources)
     assumptions = [] if owner else [f"the job is submitted by `{SKETCH_OWNER}`; --owner names someone else"]
+    assumptions += submission.assumptions
     if submission.size > len(submission.jobs):
         assumptions.append(
             f"only the first {len(submission.jobs):,} of {submission.size:,} jobs were followed"

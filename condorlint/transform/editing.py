@@ -53,6 +53,10 @@ class AdEditor:
     def delete(self, name: str, line: Traced | None = None) -> None:
         self.ad.entries.pop(name.lower(), None)
 
+    def seen_by_patterns(self) -> Ad:
+        """Return the attributes among which a /pattern/ looks."""
+        return self.ad
+
     def tidy(self, deleted: Ad, reset: Ad) -> None:
         """Do routine bookkeeping in bulk: delete the names of one ad, and set the attributes of the other."""
         entries = self.ad.entries

@@ -155,7 +155,7 @@ class Planner:
             return lambda run: run.doubt(pattern.reasons)
 
         def move_matches(run: Run) -> None:
-            for name, groups in pattern.matches_in(run.editor.ad):
+            for name, groups in pattern.matches_in(run.editor.seen_by_patterns()):
                 step = moves.get((line, name, template))
                 if step is None:
                     step = _moving(command, name, with_groups(template, groups))

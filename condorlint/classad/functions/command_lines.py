@@ -32,10 +32,14 @@ def _old_words(text: str) -> list[str]:
 
 
 def _new_words(context: CallContext, text: str) -> list[str] | None:
+    context.spend(len(text) // 4)
+    return new_words(text)
+
+
+def new_words(text: str) -> list[str] | None:
     """Split a new-syntax line into words; None if a quote is not closed. Inside quotes, `''` is `'`."""
     if text.count("'") % 2:
         return None
-    context.spend(len(text) // 4)
     if "'" not in text:
         return _old_words(text)
     return [
@@ -44,7 +48,7 @@ def _new_words(context: CallContext, text: str) -> list[str] | None:
     ]
 
 
-def _new_line(words: Iterable[str]) -> str:
+def new_line(words: Iterable[str]) -> str:
     """Join words into a new-syntax line. Only runs of spaces and quotes are quoted, not whole words."""
     words = list(words)
     if all(words) and not _NEEDS_QUOTES.search("".join(words)):
@@ -72,42 +76,46 @@ def _list_to_args(context: CallContext, items: ListValue, syntax: int = 2) -> Va
         charge_for_text(context, word)
         words.append(word)
     if syntax == 2:
-        return _new_line(words)
+        return new_line(words)
     return ERROR if re.search(f"[{_SPACES}]", "".join(words)) else " ".join(words).lstrip(" ")
 
 
-def _add_variables(environment: dict[str, str], entries: Iterable[str]) -> bool:
-    """Add `NAME=value` entries to `environment`, and return whether all were valid.
+def add_variables(environment: dict[str, str], entries: Iterable[str]) -> str | None:
+    """Add `NAME=value` entries to `environment`, up to the first that is not valid, and return that one.
 
     An entry with `$$` needs no `=`, because it is expanded when the job matches.
     """
     for entry in entries:
         name, equals, _ = entry.partition("=")
         if not name or not (equals or "$$" in entry):
-            return False
+            return entry
         environment[name] = entry
-    return True
+    return None
 
 
-def _environment_line(environment: dict[str, str]) -> str:
+def environment_line(environment: dict[str, str]) -> str:
     names = sorted(environment, key=None if "".join(environment).isascii() else to_bytes)
-    return _new_line(map(environment.__getitem__, names))
+    return new_line(map(environment.__getitem__, names))
+
+
+def old_entries(text: str) -> list[str]:
+    """Split an old-syntax environment into its entries."""
+    delimiter = text[0] if text and text[0] in _ENVIRONMENT_DELIMITERS else ";"
+    return list(filter(None, (entry.lstrip(_SPACES) for entry in text.replace(delimiter, "\n").split("\n"))))
 
 
 def _env_v1_to_v2(context: CallContext, text: str) -> Value:
-    delimiter = text[0] if text and text[0] in _ENVIRONMENT_DELIMITERS else ";"
-    entries = (entry.lstrip(_SPACES) for entry in text.replace(delimiter, "\n").split("\n"))
     environment: dict[str, str] = {}
-    return _environment_line(environment) if _add_variables(environment, filter(None, entries)) else ERROR
+    return environment_line(environment) if add_variables(environment, old_entries(text)) is None else ERROR
 
 
 def _merge_environment(context: CallContext, *arguments: Node) -> Value:
     environment: dict[str, str] = {}
     for text in map(context.evaluate, arguments):
         entries = _new_words(context, text) if isinstance(text, str) else [] if text is UNDEFINED else None
-        if entries is None or not _add_variables(environment, entries):
+        if entries is None or add_variables(environment, entries) is not None:
             return ERROR
-    return _environment_line(environment)
+    return environment_line(environment)
 
 
 _with_syntax = partial(builtin, optional=1, on_undefined=OnUndefined.ERROR)

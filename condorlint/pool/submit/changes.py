@@ -8,6 +8,8 @@ from typing import NamedTuple
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.traced import Traced
 
+WRITE_IT_OUT = "write the value out in the submit file"
+
 
 class SubmitStage(Enum):
     """The steps of the path in order. The value is how reports name it."""

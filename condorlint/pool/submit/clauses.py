@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.classad.parser import ParseError, parse
@@ -9,17 +10,25 @@ from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
 from condorlint.classad.values import UNDEFINED, Unknown
 from condorlint.pool.submit.changes import JobEdit, SubmitNote, SubmitSetting, SubmitStage
+from condorlint.pool.submit.deferral import deferral_clauses
 from condorlint.pool.submit.description import CUSTOM_PREFIX
 from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.resources import SHORTEST_RESOURCE_NAME
-from condorlint.pool.submit.transfer import file_names, url_scheme
+from condorlint.pool.submit.transfer import CATALOGS, file_names, url_scheme
 from condorlint.pool.submit.universes import DOCKER_IMAGE, JobKind, Universe, grid_type, image_kind
+from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
 _OPSYS_NAMES = frozenset(
     ("opsys", "opsysandver", "opsyslongname", "opsysshortname", "opsysname", "opsyslegacy")
 )
 _SITE_KNOBS = {Universe.VANILLA: ("APPEND_REQ_VANILLA",), Universe.VM: ("APPEND_REQ_VM",)}
+_ENCRYPTION_LISTS = (
+    "EncryptInputFiles",
+    "EncryptOutputFiles",
+    "DontEncryptInputFiles",
+    "DontEncryptOutputFiles",
+)
 _SAME_DOMAIN = "(TARGET.FileSystemDomain == MY.FileSystemDomain)"
 _ENOUGH_DISK = "(TARGET.Disk >= RequestDisk)"
 
@@ -53,7 +62,8 @@ def set_requirements(draft: JobDraft, kind: JobKind) -> None:
     text = " && ".join(f"({part.text})" for part in written)
     mentioned = _names_in(draft, text)
     if "requirements" in mentioned and draft.behaves("submit-refuses-circular-requirements"):
-        draft.refuse(f"Requirements = {text}\nIs Circular.", written[0], stage=SubmitStage.REQUIREMENTS)
+        message = f"Requirements = {text}\nIs Circular. Did you intend to use $(Requirements) ?"
+        draft.refuse(message, written[0], stage=SubmitStage.REQUIREMENTS)
     generated = list(_generated(draft, kind, mentioned)) if _is_matched(draft, kind) else []
     parts = (*written, *(SubmitSetting("", Traced(clause)) for clause in generated))
     whole = " && ".join(filter(None, (text, *generated)))
@@ -83,14 +93,33 @@ def _generated(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[
     yield from _platform(draft, kind, mentioned)
     yield from _standard_resources(draft, kind, mentioned)
     yield from _custom_resources(draft, mentioned)
+    if "ToolDaemonCmd" in draft.ad and "hastdp" not in mentioned:
+        yield "TARGET.HasTDP"
     if draft.value("EncryptExecuteDirectory") is True and "encryptexecutedirectory" not in mentioned:
         yield "TARGET.HasEncryptExecuteDirectory"
     if kind.universe is Universe.MPI and "hasmpi" not in mentioned and draft.behaves("submit-mpi-clause"):
         yield "TARGET.HasMPI"
     if kind.transfers_files:
         yield from _file_transfer(draft, mentioned)
+    yield from deferral_clauses(draft, kind)
+    yield from _last_clauses(draft, mentioned)
+
+
+def _last_clauses(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
     if draft.value("WantFTOnCheckpoint") is True and "hasselfcheckpointtransfers" not in mentioned:
         yield "TARGET.HasSelfCheckpointTransfers"
+    if cuda := draft.string("CUDAVersion"):
+        setting = draft.command("cuda_version")
+        if number := re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?", cuda):
+            major, minor = int(number[1]), int(number[2] or 0)
+            is_whole = number[2] is None and major >= 1000
+            draft.set("CUDAVersion", major if is_whole else major * 1000 + minor % 100, setting)
+        elif not has_hole(cuda):
+            form = "'x' or 'x.y', where x and y are positive integers."
+            draft.refuse(f"cuda_version must be of the form {form}", setting)
+        yield "CUDAVersion <= TARGET.CUDAMaxSupportedVersion"
+    if draft.value("OCUWanted") is True and draft.behaves("submit-ocu-clause"):
+        yield "TARGET.OCU =?= true"
 
 
 def _platform(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
@@ -163,7 +192,7 @@ def _custom_resources(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
         name = attribute[len("Request") :]
         if len(name) < SHORTEST_RESOURCE_NAME or name[0] == "_" or not (takes_all or key == "requestgpus"):
             continue
-        if name.lower() in ("cpus", "disk", "memory") or name.lower() in mentioned:
+        if attribute in CATALOGS or name.lower() in ("cpus", "disk", "memory") or name.lower() in mentioned:
             continue
         value = draft.value(attribute)
         is_positive = isinstance(value, (int, float)) and not isinstance(value, bool) and value > 0
@@ -186,20 +215,42 @@ def _file_transfer(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
 
 
 def _transfer_abilities(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
-    yield "TARGET.HasFileTransfer"
+    yield "TARGET.HasJobTransferPlugins" if draft.string("TransferPlugins") else "TARGET.HasFileTransfer"
+    if "hasperfileencryption" not in mentioned and any(name in draft.ad for name in _ENCRYPTION_LISTS):
+        yield "TARGET.HasPerFileEncryption"
     if (
         "TransferCheckpoint" in draft.ad
         or draft.value("PreserveRelativePaths") is True
         or draft.string("WhenToTransferOutput").upper() == "ON_SUCCESS"
     ):
         yield 'versioncmp(split(TARGET.CondorVersion)[1], "8.9.7") >= 0'
+    if draft.value("RequireCommonFilesTransfer") is True and draft.behaves("submit-common-files-clause"):
+        yield "TARGET.HasCommonFilesTransfer >= 2"
+    yield from _plugins(draft, mentioned)
+
+
+def _plugins(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
+    plugins = (plugin.partition("=")[0] for plugin in draft.string("TransferPlugins").split(";"))
+    brought = {name.lower() for names in plugins for name in file_names(names)}
     remapped = draft.string("TransferOutputRemaps") if draft.behaves("submit-remaps-need-plugins") else ""
     remaps = (remap.partition("=")[2].strip() for remap in remapped.split(";"))
     names = (*file_names(draft.string("TransferInput")), draft.string("OutputDestination"), *remaps)
     schemes = {scheme.rpartition("+")[2] for scheme in map(url_scheme, names) if scheme}
-    methods = sorted(schemes, key=str.lower)
+    methods = sorted((scheme for scheme in schemes if scheme.lower() not in brought), key=str.lower)
     if methods and draft.behaves("submit-names-plugin-methods"):
         draft.set("WantTransferPluginMethods", ",".join(methods))
     if "hasfiletransferpluginmethods" not in mentioned:
         for method in methods:
             yield f'stringListIMember("{method}", TARGET.HasFileTransferPluginMethods)'
+            if method.lower() in ("s3", "gs") and draft.config.boolean("SIGN_S3_URLS", True):
+                _require_keys(draft)
+
+
+def _require_keys(draft: JobDraft) -> None:
+    for attribute, command in (
+        ("EC2AccessKeyId", "access_key_id"),
+        ("EC2SecretAccessKey", "secret_access_key"),
+    ):
+        if attribute not in draft.ad:
+            message = f"[s3|gs]:// URLs require [s3|aws|gs]_{command}_file to be set."
+            draft.refuse(message, draft.command("transfer_input_files"), stage=SubmitStage.COMMANDS)

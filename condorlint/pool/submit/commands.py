@@ -6,9 +6,9 @@ from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import AdNode, Literal, Node, Syntax
 from condorlint.classad.values import ERROR, UNDEFINED
-from condorlint.config.numbers import read_boolean, read_integer
-from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
+from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, unquoted
+from condorlint.pool.submit.universes import JobKind
 from condorlint.source.holes import has_hole
 
 _IDLE, _HELD = 1, 5
@@ -16,6 +16,11 @@ _SUBMITTED_ON_HOLD = 15
 _NOTIFICATIONS = {"never": 0, "always": 1, "complete": 2, "error": 3}
 _NOTIFY_ON_START = {"start": 4}
 _SHORTEST_LEASE = 20
+_SIGNAL_NAMES = (
+    "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM - CHLD CONT STOP TSTP TTIN TTOU "
+    "URG XCPU XFSZ VTALRM PROF WINCH IO"
+)  # in the order of their numbers on Linux
+_SIGNALS = {str(number): f"SIG{name}" for number, name in enumerate(_SIGNAL_NAMES.split(), 1) if name != "-"}
 
 
 def set_status(draft: JobDraft) -> None:
@@ -37,21 +42,48 @@ def set_notification(draft: JobDraft) -> None:
     elif has_hole(setting.text):
         draft.set_expression("JobNotification", setting)
     else:
-        listed = ", ".join(f"'{choice.capitalize()}'" for choice in choices)
-        draft.refuse(f"Notification must be one of {listed}", setting)
+        listed = ", ".join(f"'{choice.capitalize()}'" for choice in choices if choice != "error")
+        draft.refuse(f"Notification must be {listed}, or 'Error'", setting)
 
 
-def check_getenv(draft: JobDraft) -> None:
-    setting = draft.command("getenv")
-    copies_all = setting is not None and read_boolean(setting.text, draft.version) is True
-    if copies_all and not draft.config.boolean("SUBMIT_ALLOW_GETENV", True):
-        draft.refuse("getenv = true is not allowed", setting, "SUBMIT_ALLOW_GETENV is false")
+def set_signals(draft: JobDraft) -> None:
+    for command in ("kill_sig", "remove_kill_sig", "hold_kill_sig"):
+        setting = draft.command(command)
+        if setting is None:
+            continue
+        name = _SIGNALS.get(setting.text, setting.text.upper())
+        if name not in _SIGNALS.values() and not has_hole(name):
+            draft.refuse(f"invalid signal {setting.text}", setting)
+        draft.set(submit_commands(draft.version)[command].other_names[0], name, setting)
 
 
-def set_plain_commands(draft: JobDraft) -> None:
+def set_plain_commands(draft: JobDraft, kind: JobKind) -> None:
     for command in submit_commands(draft.version).values():
-        if command.reading not in (None, "special") and (setting := draft.command(command.name)):
-            _set(draft, command.other_names[0], setting, command.reading or "")
+        if command.reading == "special" or command.universe not in (None, kind.universe.name.lower()):
+            continue
+        setting = draft.command(command.name)
+        if setting is None or command.reading == "ignored":
+            continue
+        if command.reading is None:
+            draft.leave_unknown(command.other_names, setting)
+        else:
+            _set(draft, command.other_names[0], setting, command.reading)
+
+
+def check_combinations(draft: JobDraft) -> None:
+    if "OutputDestination" in draft.ad and "OutputDirectory" in draft.ad:
+        message = "You cannot use both output_destination and output_directory in the same submit file"
+        draft.refuse(message, draft.command("output_directory"))
+    if draft.string("NotifyUser").lower() in ("false", "never"):
+        message = "notify_user names who gets the mail; `notification = never` turns it off"
+        draft.warn(message, draft.command("notify_user"))
+
+
+def set_job_set(draft: JobDraft) -> None:
+    if name := draft.description.setting("JOBSET.name"):
+        draft.set_default("JobSetName", unquoted(name.text))
+    elif draft.description.named("JOBSET."):
+        draft.set_default("JobSetName", draft.ad.text("ClusterId") or "")
 
 
 def set_extended_commands(draft: JobDraft, declarations: str) -> None:
@@ -77,8 +109,7 @@ def set_lease(draft: JobDraft, has_lease: bool) -> None:
         draft.set_expression("JobLeaseDuration", default)
     if 0 < int(draft.number("JobLeaseDuration") or 0) < _SHORTEST_LEASE:
         cause = draft.command("job_lease_duration") or default
-        message = "JobLeaseDuration less than 20 seconds is not allowed, using 20 instead"
-        draft.warnings.append(SubmitNote(message) if cause is None else SubmitNote(message, cause.span))
+        draft.warn("JobLeaseDuration less than 20 seconds is not allowed, using 20 instead", cause)
         draft.set("JobLeaseDuration", _SHORTEST_LEASE, cause)
 
 
@@ -106,9 +137,6 @@ def _set(draft: JobDraft, attribute: str, setting: SubmitSetting, reading: str) 
     elif reading == "boolean":
         draft.set(attribute, bool(draft.boolean_in(setting)), setting)
     elif reading in ("integer", "count"):
-        number = read_integer(text, draft.version)
-        if isinstance(number, int) and (number >= 0 or reading == "integer"):
-            draft.set(attribute, number, setting)
-        else:
-            wanted = "a non-negative integer" if isinstance(number, int) else "an integer"
-            draft.refuse(f"{setting.name}={text} is invalid, must eval to {wanted}.", setting)
+        draft.set_integer(attribute, setting)
+        if reading == "count" and (draft.number(attribute) or 0) < 0:
+            draft.refuse(f"{setting.name}={text} is invalid, must eval to a non-negative integer.", setting)

@@ -2,8 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.parser import ParseError
-from condorlint.pool.submit import accounting, clauses, commands, program, resources, transfer, universes
+from condorlint.pool.submit import (
+    accounting,
+    clauses,
+    commands,
+    credentials,
+    deferral,
+    environment,
+    program,
+    resources,
+    retries,
+    sizes,
+    transfer,
+    universes,
+)
 from condorlint.pool.submit.changes import JobEdit, SubmitSetting, SubmitStage
 from condorlint.pool.submit.description import CUSTOM_PREFIX
 from condorlint.pool.submit.draft import JobDraft
@@ -27,9 +43,8 @@ _POLICY_DEFAULTS = {
     "PeriodicRemove": False,
     "OnExitHold": False,
     "OnExitRemove": True,
-    "EncryptExecuteDirectory": False,
-    "CoreSize": 0,
 }
+_OLD_DEFAULTS = {**_POLICY_DEFAULTS, "EncryptExecuteDirectory": False, "CoreSize": 0}
 
 
 def compose_job(draft: JobDraft, cluster: int, process: int, extended_commands: str = "") -> None:
@@ -42,23 +57,30 @@ def compose_job(draft: JobDraft, cluster: int, process: int, extended_commands: 
     program.set_folder(draft)
     program.set_program(draft, kind)
     universes.set_machine_count(draft, kind)
-    commands.check_getenv(draft)
+    environment.set_environment(draft)
     commands.set_status(draft)
     program.set_streams(draft)
+    credentials.set_credentials(draft)
     commands.set_notification(draft)
     clauses.set_rank(draft, kind)
+    retries.set_retries(draft)
+    sizes.set_eviction_transforms(draft)
+    commands.set_signals(draft)
     resources.set_requests(draft, kind)
     accounting.set_concurrency_limits(draft)
     accounting.set_accounting_group(draft)
-    commands.set_plain_commands(draft)
+    commands.set_plain_commands(draft, kind)
     commands.set_extended_commands(draft, extended_commands)
+    deferral.set_deferral(draft, kind)
     transfer.set_image_size(draft, kind, measures=process == 0)
     transfer.set_file_transfer(draft, kind)
     _set_remaining_defaults(draft, kind)
+    commands.check_combinations(draft)
     _set_site_overrides(draft, listed)
     _set_custom_attributes(draft)
     draft.set("ClusterId", cluster)
     draft.set("ProcId", process)
+    commands.set_job_set(draft)
     resources.require_gpu_limits(draft)
     clauses.set_requirements(draft, kind)
 
@@ -121,8 +143,11 @@ def _leave_out(draft: JobDraft, stage: SubmitStage, name: str, written: Traced, 
 
 def _set_remaining_defaults(draft: JobDraft, kind: JobKind) -> None:
     draft.set_default("CondorVersion", f"$CondorVersion: {draft.version} $")
-    if not draft.description.variables.keys() & {"ENVIRONMENT", "ENV", "GETENV"}:
-        draft.set_default("Environment", "")
+    if draft.behaves("submit-names-its-version"):
+        draft.set_default("SubmitVersion", f"$CondorVersion: {draft.version} $")
+    draft.set_default("CondorPlatform", draft.unknown("the platform of condor_submit", None))
+    if "JobStarterLog" in draft.ad:
+        draft.set_default("JobStarterDebug", True)
     if "MaxHosts" not in draft.ad:
         draft.set("MinHosts", 1)
         draft.set("MaxHosts", 1)
@@ -134,9 +159,17 @@ def _set_remaining_defaults(draft: JobDraft, kind: JobKind) -> None:
     if draft.value("NiceUser") is True:
         draft.set_default("MaxJobRetirementTime", 0)
     commands.set_lease(draft, kind.has_lease)
+    for attribute, value in _policy_defaults(draft).items():
+        draft.set_default(attribute, value)
+
+
+def _policy_defaults(draft: JobDraft) -> Mapping[str, int]:
     if draft.behaves("submit-sets-policy-defaults"):
-        for attribute, value in _POLICY_DEFAULTS.items():
-            draft.set_default(attribute, value)
+        return _OLD_DEFAULTS
+    if not draft.config.boolean("SUBMIT_INSERT_DEFAULT_POLICY_EXPRS", False):
+        return {}
+    can_vacate = "periodic_vacate" in submit_commands(draft.version)
+    return {**_POLICY_DEFAULTS, "PeriodicVacate": False} if can_vacate else _POLICY_DEFAULTS
 
 
 def _set_custom_attributes(draft: JobDraft) -> None:

@@ -57,6 +57,10 @@ class SubmitDescription:
         self._built_in.update(YEAR=str(year), MONTH=f"{month:02}", DAY=f"{day:02}")
         if behaves(self.version, "submit-job-id-macro"):
             self._built_in["JOBID"] = "$(ClusterId).$(ProcId)"
+        if behaves(self.version, "submit-names-its-version"):
+            self._built_in["JOBLISTID"] = "$(ClusterId)"
+        if behaves(self.version, "submit-task-id-macro"):
+            self._built_in["TASKID"] = "0"
         self._items: dict[str, Traced] = {}
         self.expander = self._new_expander()
 
@@ -78,6 +82,12 @@ class SubmitDescription:
         self._items = items
         self.expander = self._new_expander()
 
+    def mark_nodes(self, placeholder: str) -> None:
+        """Set `$(Node)` to the text in whose place each node of a parallel job gets its number."""
+        if self._built_in["NODE"] != placeholder:
+            self._built_in["NODE"] = placeholder
+            self.expander = self._new_expander()
+
     def expand(self, text: Traced) -> Traced:
         """Expand the macros in `text`. Raises `InputError` where condor_submit would hang or abort."""
         expansion = self.expander.expand(text)
@@ -93,7 +103,8 @@ class SubmitDescription:
         known = submit_commands(self.version).get(name)
         if known is None:
             return None
-        defined = (each for each in (name, *known.other_names) if self._assigned(each) is not None)
+        others = () if known.reading is None else known.other_names
+        defined = (each for each in (name, *others) if self._assigned(each) is not None)
         written = next(defined, None)
         return None if written is None else self.setting(written)
 
@@ -103,6 +114,10 @@ class SubmitDescription:
         value = None if raw is None else self.expand(raw)
         variable = self.variables.get(name.upper())
         return SubmitSetting(name, value, line=None if variable is None else variable.span) if value else None
+
+    def as_written(self, name: str) -> Traced | None:
+        """Return a variable's value with its macros unexpanded."""
+        return self._assigned(name)
 
     def named(self, prefix: str) -> list[SubmitVariable]:
         """The variables whose names start with `prefix`, in condor_submit's order."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,12 +16,22 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.tree import Literal, Reference, without_parentheses
 from condorlint.classad.values import Unknown, Value
-from condorlint.config.numbers import read_boolean
-from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitNote, SubmitSetting, SubmitStage
+from condorlint.config.numbers import read_boolean, read_integer
+from condorlint.pool.submit.changes import (
+    WRITE_IT_OUT,
+    JobEdit,
+    Refusal,
+    SubmitNote,
+    SubmitSetting,
+    SubmitStage,
+)
 from condorlint.pool.submit.description import SubmitDescription
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.files import NOWHERE
-from condorlint.source.holes import has_hole
+from condorlint.source.holes import has_hole, hole, hole_labels
 from condorlint.source.traced import Traced
+
+_TRY_IT = "submit it on the real pool"
 
 
 class Submitter(NamedTuple):
@@ -47,10 +57,14 @@ class JobDraft:
         self.command = description.command
         self.ad = Ad() if cluster_ad is None else cluster_ad.copy()
         self.is_first = cluster_ad is None
+        self.own: frozenset[str] = frozenset()  # the lower-case names in which it differs from its cluster
         self.changes: list[JobEdit] = []
         self.refusal: Refusal | None = None
         self.warnings: list[SubmitNote] = []  # condor_submit's own
         self.unmodelled: list[SubmitNote] = []
+        self.certainty = CERTAIN
+        self._left_unknown: list[Doubt] = []
+        self.assumptions: list[str] = []  # about the user's own files and credentials
         self.unmeasured: list[SubmitNote] = []  # the files whose sizes are not known
 
     def behaves(self, switch: str) -> bool:
@@ -77,11 +91,52 @@ class JobDraft:
         if value is None:
             self.refuse(f"{setting.name}={setting.text} is invalid, must eval to a boolean.", setting)
         elif isinstance(value, Unknown):
-            self.unmodelled.append(
-                SubmitNote(f"the value of {setting.name}, which is not known", setting.span)
-            )
+            self.doubt(f"the value of {setting.name}, which is not known", setting)
             return None
         return value
+
+    def integer_in(self, setting: SubmitSetting) -> int | Unknown | None:
+        """Return the value of a command that takes an integer; None, with a refusal, if it is none."""
+        value = read_integer(setting.text, self.version)
+        if value is None:
+            self.refuse(f"{setting.name}={setting.text} is invalid, must eval to an integer.", setting)
+        return value
+
+    def set_integer(self, attribute: str, setting: SubmitSetting) -> None:
+        value = self.integer_in(setting)
+        if isinstance(value, int):
+            self.set(attribute, value, setting)
+        elif value is not None:
+            self.set_expression(attribute, setting)
+
+    def warn(self, message: str, cause: SubmitSetting | None) -> None:
+        self.warnings.append(SubmitNote(message, NOWHERE if cause is None else cause.span))
+
+    def doubt(self, message: str, cause: SubmitSetting, kind: DoubtKind = DoubtKind.UNKNOWN_VALUE) -> None:
+        """Note something unknown that may change any part of the job, or refuse it."""
+        self.unmodelled.append(SubmitNote(message, cause.span))
+        remedy = _TRY_IT if kind is DoubtKind.NOT_MODELLED else WRITE_IT_OUT
+        self.certainty |= Certainty.of([Doubt(kind, message, cause.span, remedy)])
+
+    def leave_unknown(self, attributes: Iterable[str], cause: SubmitSetting) -> None:
+        """Make unknown the attributes that a command would set, so that only their readers are in doubt."""
+        self.unmodelled.append(SubmitNote(f"`{cause.name}`", cause.span))
+        for attribute in attributes:
+            self.store(attribute, self.unknown(f"what `{cause.name}` sets", cause), (cause,))
+
+    def unknown(self, label: str, cause: SubmitSetting | None) -> str:
+        """Return a hole for something that only the real condor_submit can tell."""
+        self._left_unknown.append(Doubt(DoubtKind.NOT_MODELLED, label, cause and cause.span, _TRY_IT))
+        return hole(label)
+
+    def unknown_values(self) -> Iterator[Doubt]:
+        """Yield a doubt for each hole that the submit file brings into the ad."""
+        yield from self._left_unknown
+        for change in self.changes:
+            if change.stage in (SubmitStage.COMMANDS, SubmitStage.CUSTOM_ATTRS):
+                for label in hole_labels(change.new or ""):
+                    if not label.startswith("$("):  # A host fact has a better remedy.
+                        yield Doubt(DoubtKind.UNKNOWN_VALUE, label, change.span, WRITE_IT_OUT)
 
     def value(self, attribute: str) -> Value:
         """What an attribute evaluates to in the job alone."""

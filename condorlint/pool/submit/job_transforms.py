@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
@@ -24,6 +25,26 @@ from condorlint.transform.statements import STORING, Transform
 from condorlint.transform.verdicts import MATCHING, RequirementsVerdict
 
 PREFIX = ScriptKind.JOB_TRANSFORM.value
+
+
+class JobRole(Enum):
+    PLAIN = "plain"
+    FACTORY = "factory"  # the cluster ad of a late materialization, which stands in for its jobs at first
+    MATERIALIZED = "materialized"
+
+
+class Placing(NamedTuple):
+    """How a job's attributes lie in the queue: a proc ad of its own, in front of the ad of its cluster."""
+
+    role: JobRole = JobRole.PLAIN
+    own: frozenset[str] = frozenset(("procid", "jobstatus", "globaljobid"))  # lower-case names in the proc ad
+
+
+_PRESETS = {
+    JobRole.PLAIN: {},
+    JobRole.FACTORY: {"IsClusterAd": "1", "LateMaterialization": "1"},
+    JobRole.MATERIALIZED: {"LateMaterialization": "1"},
+}
 
 
 class JobTransform(NamedTuple):
@@ -96,9 +117,11 @@ def _load(config: Config, entry: Traced) -> JobTransform:
     )
 
 
-def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, job: Ad) -> Transformed:
+def transform_job(
+    transforms: Sequence[JobTransform], interpreter: Interpreter, job: Ad, placing: Placing
+) -> Transformed:
     """`job` is left as it is."""
-    editor = _JobEditor(job, interpreter)
+    editor = _JobEditor(job, interpreter, placing)
     run = editor.run
     applications = []
     for listed in transforms:
@@ -126,12 +149,15 @@ def transform_job(transforms: Sequence[JobTransform], interpreter: Interpreter, 
 class _JobEditor(editing.AdEditor):
     """Edits a copy of the job, and notes which attributes the schedd will carry over to its queue."""
 
-    def __init__(self, job: Ad, interpreter: Interpreter) -> None:
+    def __init__(self, job: Ad, interpreter: Interpreter, placing: Placing) -> None:
         super().__init__(job.copy())
-        self.run = interpreter.start(self)
+        self.run = interpreter.start(self, _PRESETS[placing.role])
         self.touched: dict[str, JobEdit] = {}
         self._submitted = job
-        self._leaves_undefined = behaves(interpreter.version, "removed-attribute-is-undefined")
+        self._own = placing.own
+        self._is_proc_ad = placing.role is JobRole.MATERIALIZED or behaves(
+            interpreter.version, "transforms-edit-proc-ad"
+        )
         self._changes: list[JobEdit] = []
         self._expressions: dict[Traced, Traced] = {}
 
@@ -152,13 +178,19 @@ class _JobEditor(editing.AdEditor):
 
     def delete(self, name: str, line: Traced | None = None) -> None:
         assert line is not None
-        if self._leaves_undefined and name in self._submitted:
+        if self._is_proc_ad and name in self._submitted:
             self.set(name, "undefined", line)
         elif name in self.ad:
             change = self._record(name, None, line, Traced())
             if name.lower() in self.touched or not line.text.upper().startswith("RENAME"):
                 self.touched[name.lower()] = change
             super().delete(name)
+
+    def seen_by_patterns(self) -> Ad:
+        if not self._is_proc_ad:
+            return self.ad
+        entries = self.ad.entries.items()
+        return Ad({key: entry for key, entry in entries if key in self._own or key in self.touched})
 
     def _record(self, name: str, new: str | None, line: Traced, value: Traced) -> JobEdit:
         name, old = self.ad.entries.get(name.lower(), (name, None))

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 
-from condorlint.classad.ad import Ad, text_of_value
-from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import parse
+from condorlint.classad.functions.command_lines import new_line, new_words
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft
-from condorlint.pool.submit.universes import JobKind, Universe
-from condorlint.source.holes import has_hole
+from condorlint.pool.submit.universes import CLOUDS, JobKind, Universe, grid_type
 
 _NO_FILE = "/dev/null"
 _STREAMS = (("input", "In"), ("output", "Out"), ("error", "Err"))
@@ -28,10 +25,12 @@ def set_program(draft: JobDraft, kind: JobKind) -> None:
     if shell := draft.command("shell"):
         draft.set("Cmd", "/bin/sh", shell)
         draft.set("TransferExecutable", False, shell)
-        _set_quoted_arguments(draft, "-c '" + shell.text.replace("'", "''") + "'", shell)
+        draft.set("Arguments", new_line(("-c", shell.text)), shell)
     else:
         _set_executable(draft, kind)
         _set_arguments(draft, kind)
+    if setting := draft.command("java_vm_arguments"):
+        _set_argument_line(draft, setting, "JavaVMArgs", "JavaVMArguments")
 
 
 def set_streams(draft: JobDraft) -> None:
@@ -55,7 +54,7 @@ def _set_executable(draft: JobDraft, kind: JobKind) -> None:
         draft.refuse("No 'executable' parameter was provided")
     name = "" if setting is None else setting.text
     choice = draft.command("transfer_executable")
-    if not name or kind.universe is Universe.VM:
+    if not name or kind.universe is Universe.VM or grid_type(draft) in CLOUDS:
         is_transferred = False
     elif choice is not None:
         is_transferred = choice.text[0] not in "fF"
@@ -73,39 +72,47 @@ def _absolute_is_in_image(draft: JobDraft) -> bool:
 
 
 def _set_arguments(draft: JobDraft, kind: JobKind) -> None:
-    setting = draft.command("arguments")
-    if setting is None:
-        if kind.universe is Universe.JAVA:
-            draft.refuse("In Java universe, you must specify the class name to run.")
-        if "Args" not in draft.ad:
-            draft.set_default("Arguments", "")
-    elif setting.text.startswith('"'):
-        inner = setting.text.rstrip()[1:-1]
-        if (
-            len(setting.text) == 1
-            or not setting.text.rstrip().endswith('"')
-            or '"' in inner.replace('""', "")
-        ):
-            _refuse_arguments(draft, setting, "Unterminated or unescaped double-quote.")
-        _set_quoted_arguments(draft, inner.replace('""', '"'), setting)
-    elif '"' in setting.text.replace('\\"', ""):
-        _refuse_arguments(draft, setting, "Found illegal unescaped double-quote.")
-    else:
-        draft.set("Args", " ".join(re.findall(r"\S+", setting.text.replace('\\"', '"'), re.ASCII)), setting)
+    old, new = draft.command("arguments"), draft.command("arguments2")
+    if old and new and not draft.flag("allow_arguments_v1", False):
+        draft.refuse("'arguments' and 'arguments2' together need allow_arguments_v1=true.", new)
+    if setting := new or old:
+        _set_argument_line(draft, setting, "Args", "Arguments")
+    elif kind.universe is Universe.JAVA:
+        draft.refuse("In Java universe, you must specify the class name to run.")
+    elif "Args" not in draft.ad:
+        draft.set_default("Arguments", "")
 
 
-def _set_quoted_arguments(draft: JobDraft, line: str, setting: SubmitSetting) -> None:
-    """Set Arguments to `line`, split and joined again. Two ClassAd functions follow the same rules."""
-    if has_hole(line):
-        draft.set("Arguments", line, setting)
-        return
-    ad = Ad.of({"Line": text_of_value(line, draft.version)})
-    joined = Evaluator(draft.version).evaluate(parse("listToArgs(argsToList(Line))", draft.version), ad)
-    if isinstance(joined, str):
-        draft.set("Arguments", joined, setting)
-    else:
-        _refuse_arguments(draft, setting, "Unbalanced quote.")
+def _set_argument_line(draft: JobDraft, setting: SubmitSetting, old_name: str, new_name: str) -> None:
+    """Set the attribute for the old or the new syntax, whichever `setting` is written in."""
+    text = setting.text
+    try:
+        if text.startswith('"'):
+            draft.set(new_name, new_line(quoted_words(text)), setting)
+        elif quote := re.search(r'(?<!\\)".*', text):
+            raise QuotingError(f"Found illegal unescaped double-quote: {quote[0]}")
+        else:
+            draft.set(old_name, " ".join(re.findall(r"\S+", text.replace('\\"', '"'), re.ASCII)), setting)
+    except QuotingError as error:
+        draft.refuse(f"{error}\nThe full arguments you specified were: {text}", setting)
 
 
-def _refuse_arguments(draft: JobDraft, setting: SubmitSetting, fault: str) -> None:
-    draft.refuse(f"{fault}\nThe full arguments you specified were: {setting.text}", setting)
+class QuotingError(Exception):
+    """A line of arguments or variables whose quotes do not pair up. The text is condor_submit's message."""
+
+
+def quoted_words(text: str) -> list[str]:
+    """Split a line in the new syntax, which is enclosed in double quotes. Raises `QuotingError`."""
+    inner = re.match(r'"((?:[^"]|"")*)', text)
+    if inner is None:
+        raise QuotingError("Expecting a double-quoted string.")
+    rest = text[inner.end() :].rstrip()
+    if rest != '"':
+        raise QuotingError(
+            f"Unexpected characters following double-quote: {rest}" if rest else "Unterminated double-quote."
+        )
+    line = inner[1].replace('""', '"')
+    words = new_words(line)
+    if words is None:
+        raise QuotingError("Unbalanced quote starting here: '" + line.rpartition("'")[2])
+    return words

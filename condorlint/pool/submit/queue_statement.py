@@ -29,16 +29,17 @@ class QueueStatement(NamedTuple):
     variables: tuple[str, ...] = ()  # in upper case
     rows: list[Traced] | None = None  # None when there is no list, or it is not modelled
     unmodelled: str = ""  # why one job stands in for an unknown number
+    chosen: slice = slice(None)  # of the rows
 
     @property
     def size(self) -> int:
-        return self.repeats * (1 if self.rows is None else len(self.rows))
+        return self.repeats * (1 if self.rows is None else len(self.rows[self.chosen]))
 
     def jobs(self, version: Version) -> Iterator[tuple[int, int, Items]]:
         """The row, the step within it, and the variables of each job."""
         items: Items = {}
         keeps_values = behaves(version, "short-item-keeps-values")
-        for index, row in enumerate([None] if self.rows is None else self.rows):
+        for index, row in list(enumerate([None] if self.rows is None else self.rows))[self.chosen]:
             fields = self._items(row)
             if keeps_values:
                 items = {
@@ -83,11 +84,14 @@ def parse_queue(
     opening = re.match(r"(?:\[[^\]]*\]\s*|[a-z]+\s*(?=\())?(\()?", source.text, re.IGNORECASE)
     assert opening is not None
     lines = list(_enclosed(source.slice(opening.end()), span, following)) if opening[1] else None
-    if form == "matching" or opening[0] not in ("", "("):
+    chosen = _slice_in(opening[0].rstrip("( "))
+    if form == "matching" or chosen is None:
         named = (
             "`queue ... matching`" if form == "matching" else f"`queue ... {form} {opening[0].rstrip('( ')}`"
         )
         return queue._replace(unmodelled=named)
+    source = source.slice(opening.end())
+    queue = queue._replace(chosen=chosen)
     if form == "in":
         listed = [source] if lines is None else lines
         return queue._replace(rows=[word for line in listed for word in line.words()])
@@ -96,6 +100,14 @@ def parse_queue(
         queue._replace(unmodelled="the unread items of `queue ... from`")
         if rows is None
         else queue._replace(rows=rows)
+    )
+
+
+def _slice_in(text: str) -> slice | None:
+    """Return the rows that a slice such as `[1:9:2]` picks, or all for no text; None for another form."""
+    match = re.fullmatch(r"(?:\[(-?[0-9]{1,9})?:(-?[0-9]{1,9})?(?::([1-9][0-9]{0,8})?)?\])?", text)
+    return (
+        None if match is None else slice(*(None if bound is None else int(bound) for bound in match.groups()))
     )
 
 

@@ -7,18 +7,14 @@ import re
 from condorlint.classad.parser import expression_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Chain, Conditional, Scope
-from condorlint.classad.values import wrap_integer
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import JobDraft
+from condorlint.pool.submit.sizes import KIB, MIB, set_size
 from condorlint.pool.submit.universes import JobKind, Universe, grid_type
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
-KIB = 1024
-MIB = KIB * KIB
 SHORTEST_RESOURCE_NAME = 2
-_SIZE = r"(?i)\s*(?=[-+]?[0-9]|\.)([-+]?[0-9]{1,19})?(?:\.([0-9]{0,3})[0-9]*)?(?:\s*([kmgt])b?)?\s*"
-_UNIT_NAMES = {KIB: "kilobytes", MIB: "megabytes"}
 _STANDARD = {"cpus": None, "gpus": None, "disk": KIB, "memory": MIB}  # with the unit of each that is a size
 _ATTRIBUTES = {"cpus": "RequestCpus", "gpus": "RequestGPUs", "disk": "RequestDisk", "memory": "RequestMemory"}
 _GPU_LIMITS = (
@@ -27,16 +23,6 @@ _GPU_LIMITS = (
     ("gpus_minimum_memory", "GPUsMinMemory", "GlobalMemoryMb", ">="),
     ("gpus_minimum_runtime", "GPUsMinRuntime", "MaxSupportedVersion", ">="),
 )
-
-
-def read_size(text: str, unit: int) -> int | None:
-    """A size such as `1.5 GB` in units of `unit` bytes, rounded up. Only three decimals count."""
-    match = re.fullmatch(_SIZE, text)
-    if match is None:
-        return None
-    fraction = sum(int(digit) / 10**place for place, digit in enumerate(match[2] or "", 1))
-    scale = KIB ** ("kmgt".index(match[3].lower()) + 1) if match[3] else unit
-    return int(wrap_integer(int((int(match[1] or 0) + fraction) * scale + unit - 1)) / unit)
 
 
 def set_requests(draft: JobDraft, kind: JobKind) -> None:
@@ -51,7 +37,7 @@ def set_requests(draft: JobDraft, kind: JobKind) -> None:
         if unit is None:
             draft.set_expression(attribute, setting)
         else:
-            _set_size(draft, attribute, setting, unit)
+            set_size(draft, attribute, setting, unit)
     _set_custom_requests(draft)
     if "RequestGPUs" in draft.ad:
         _set_gpu_limits(draft)
@@ -85,26 +71,6 @@ def _default_request(draft: JobDraft, attribute: str) -> SubmitSetting | None:
     return draft.knob(f"JOB_DEFAULT_{attribute.upper()}")
 
 
-def _set_size(draft: JobDraft, attribute: str, setting: SubmitSetting, unit: int) -> None:
-    is_list = attribute.startswith("Request") and draft.behaves("submit-size-lists")
-    first, _, retries = setting.text.partition(",") if is_list else (setting.text, "", "")
-    size = read_size(first, unit)
-    if size is None:
-        draft.set_expression(attribute, setting)
-        return
-    if retries:
-        draft.unmodelled.append(SubmitNote(f"the sizes to retry with in {setting.name}", setting.span))
-    strictness = draft.knob("SUBMIT_REQUEST_MISSING_UNITS") if draft.behaves("submit-checks-units") else None
-    if strictness is not None and not first.rstrip()[-1].isalpha():
-        command = setting.name.lower().replace("job_default_request", "request_")
-        start = f"{command}={setting.text} defaults to {_UNIT_NAMES[unit]}, but"
-        if strictness.text.lower() == "error":
-            draft.refuse(f"{start} must contain a units suffix", setting, f"{strictness.name} is error")
-        else:
-            draft.warnings.append(SubmitNote(f"{start} should contain a units suffix", setting.span))
-    draft.set(attribute, size, setting)
-
-
 def _set_custom_requests(draft: JobDraft) -> None:
     for variable in draft.description.named("request_"):
         resource = variable.name[len("request_") :]
@@ -116,6 +82,10 @@ def _set_custom_requests(draft: JobDraft) -> None:
                 f"{variable.name} is not a valid submit keyword, did you mean request_{resource.lower()}s?"
             )
             draft.warnings.append(SubmitNote(advice, variable.span))
+        elif resource.lower() in ("gpu_memory", "gpus_memory") and draft.behaves(
+            "submit-warns-of-gpu-memory"
+        ):
+            draft.warn(f"{variable.name} is not a submit command, did you mean gpus_minimum_memory?", setting)
         elif setting is not None:
             draft.set_expression(f"Request{resource}", setting)
 
@@ -128,7 +98,7 @@ def _set_gpu_limits(draft: JobDraft) -> None:
         if setting is None:
             continue
         if attribute == "GPUsMinMemory":
-            _set_size(draft, attribute, setting, MIB)
+            set_size(draft, attribute, setting, MIB)
         elif attribute == "GPUsMinRuntime" and (runtime := _runtime_number(setting.text)) is not None:
             draft.set(attribute, runtime, setting)
         else:

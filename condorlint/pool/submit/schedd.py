@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from condorlint.catalog.hold_codes import hold_code_names
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -13,7 +14,14 @@ from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import Submitter, string_text
-from condorlint.pool.submit.job_transforms import Application, Transformed, job_transforms, transform_job
+from condorlint.pool.submit.job_transforms import (
+    Application,
+    JobRole,
+    Placing,
+    Transformed,
+    job_transforms,
+    transform_job,
+)
 from condorlint.pool.submit.rounding import PREFIX as ROUNDING_PREFIX
 from condorlint.pool.submit.rounding import RAW, is_number, rounded_text, rounding_rules
 from condorlint.pool.submit.submit_requirements import (
@@ -25,12 +33,18 @@ from condorlint.pool.submit.submit_requirements import (
     submit_requirements,
 )
 from condorlint.source.certainty import CERTAIN
-from condorlint.source.holes import has_hole
+from condorlint.source.characters import shorten
+from condorlint.source.holes import has_hole, hole
 from condorlint.transform.problems import Consequence
 from condorlint.transform.running import Interpreter
 
 _TRANSFORM_FAILED = "Failed to apply a required job transform."
-_JOB_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_SUBMISSION", "MAX_JOBS_PER_OWNER")
+_IDLE, _HELD = "1", "5"
+_FROM_THE_PROXY = (
+    "x509userproxysubject", "x509UserProxyExpiration", "x509UserProxyEmail", "x509UserProxyVOName",
+    "x509UserProxyFirstFQAN", "x509UserProxyFQAN",
+)  # fmt: skip
+JOB_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_SUBMISSION", "MAX_JOBS_PER_OWNER")
 
 
 class Job:
@@ -41,6 +55,7 @@ class Job:
         self.id = f"{ad.text('ClusterId')}.{ad.text('ProcId') or 0}"
         self.changes = list(changes)
         self.refusal = refusal
+        self.placing = Placing()
         self.applications: list[Application] = []
         self.checks: list[RequirementCheck] = []
         self.certainty = CERTAIN
@@ -87,7 +102,7 @@ class SubmitPolicy:
 
     def limit_exceeded(self, jobs: int) -> Refusal | None:
         """Return the refusal if submitting that many jobs to an empty queue exceeds a limit."""
-        for knob in _JOB_LIMITS:
+        for knob in JOB_LIMITS:
             limit = self.config.integer(knob, jobs)
             if jobs > limit >= 0:
                 reason = f"it has {jobs:,} jobs, and {knob} is {limit:,}"
@@ -97,28 +112,45 @@ class SubmitPolicy:
                 )
         return None
 
-    def receive(self, job: Job, submitter: Submitter, cluster_size: int) -> None:
-        """Vet an ad that comes from condor_submit, and add the schedd's own attributes."""
+    def receive(self, job: Job, submitter: Submitter, cluster_size: str | None) -> None:
+        """Vet the attributes that `job.changes` set, and add the schedd's own.
+
+        `cluster_size` is the text of TotalSubmitProcs, which a factory does not have yet.
+        """
         version, owner = self.config.version, submitter.owner
         for key, change in {each.attribute.lower(): each for each in job.changes if each.new}.items():
             self._vet(job, key, change, owner)
-        name = f"{schedd_name(self.config)}#{job.id}#{submitter.now}"
         texts = {
             "Owner": owner,
             "User": f"{owner}@{self.config.value('UID_DOMAIN').text}",
-            "GlobalJobId": name,
         }
         if behaves(version, "schedd-sets-os-user"):
             texts["OsUser"] = owner
         for attribute, text in texts.items():
             job.set(SubmitStage.BUILT_IN, attribute, string_text(text, version))
-        job.set(SubmitStage.BUILT_IN, "TotalSubmitProcs", str(cluster_size))
+        if cluster_size is not None:
+            job.set(SubmitStage.BUILT_IN, "GlobalJobId", self.global_id(job, submitter))
+            job.set(SubmitStage.BUILT_IN, "TotalSubmitProcs", cluster_size)
+        if "x509userproxy" in job.ad:
+            for attribute in _FROM_THE_PROXY:
+                job.set(SubmitStage.BUILT_IN, attribute, hole("the user's X.509 proxy"))
+        _count_hold(job)
+        if behaves(version, "schedd-keeps-initial-status"):
+            if job.placing.role is not JobRole.PLAIN:
+                job.ad.set("JobStatus", _IDLE)  # A factory loses `hold = true`.
+            _defer_status(job, job.ad.text("JobStatus"))
+
+    def global_id(self, job: Job, submitter: Submitter) -> str:
+        return string_text(f"{schedd_name(self.config)}#{job.id}#{submitter.now}", self.config.version)
 
     def admit(self, job: Job) -> None:
         """Round, transform and check `job`."""
         seen = self.edit(job)
-        if job.refusal is not None:
-            return
+        if job.refusal is None:
+            self.check(job, seen)
+
+    def check(self, job: Job, seen: Ad) -> None:
+        """Put `seen`, the ad of `job` as the transforms left it, to the submit requirements."""
         job.checks = list(check_job(self.requirements, self.evaluator, self.ad, seen))
         job.certainty |= self._of_checks
         for check in job.checks:
@@ -134,7 +166,7 @@ class SubmitPolicy:
             self._round(job, key)
         if job.refusal is not None:
             return job.ad
-        result = transform_job(self.transforms, self._interpreter, job.ad)
+        result = transform_job(self.transforms, self._interpreter, job.ad, job.placing)
         job.applications = result.applications
         job.certainty |= result.certainty
         job.changes += (change for each in result.applications for change in each.changes)
@@ -207,13 +239,13 @@ class SubmitPolicy:
                 )
         for key, change in result.touched.items():
             name, text = change.attribute, change.new or "undefined"
-            if key in self._secure or key == "procid":
+            if self._ignores(job, key, text):
                 job.changes.append(_dropped(SubmitStage.STORING, change))
-            elif not _is_attribute_name(name) or (
-                key in ("owner", "user", "clusterid") and _differs(job, name, text)
-            ):
-                reason = f"the schedd does not let a transform set {name}"
+            elif self._forbids(job, name, text):
+                reason = f"the schedd does not let a transform set {name} to {shorten(text)}"
                 job.refuse(Refusal(SubmitStage.STORING, _TRANSFORM_FAILED, change.span, reason))
+            elif key == "jobstatus" and behaves(self.config.version, "schedd-keeps-initial-status"):
+                _defer_status(job, text)
             elif change.new is None:
                 job.ad.set(name, text)
                 remark = "the queue keeps the name of a removed attribute"
@@ -224,6 +256,41 @@ class SubmitPolicy:
                 job.ad.set(name, text)
                 if key in self.rounding:
                     self._round(job, key, SubmitStage.STORING)
+        if "holdreasoncode" in result.touched:
+            _count_hold(job)
+
+    def _ignores(self, job: Job, key: str, text: str) -> bool:
+        if key in ("owner", "user"):
+            is_later = job.ad.text("ProcId") not in (None, "0")
+            return text == "undefined" or (
+                is_later and behaves(self.config.version, "owner-is-in-cluster-ad")
+            )
+        return key in self._secure or key == "procid"
+
+    def _forbids(self, job: Job, name: str, text: str) -> bool:
+        if name.lower() == "jobstatus" and behaves(self.config.version, "schedd-keeps-initial-status"):
+            return text not in (_IDLE, _HELD) and not has_hole(text)
+        is_fixed = name.lower() in ("owner", "user", "clusterid")
+        return not _is_attribute_name(name) or (is_fixed and _differs(job, name, text))
+
+
+def _defer_status(job: Job, wanted: str | None) -> None:
+    """Note a wish to start held, which nothing takes back, and give the job the status that follows."""
+    if (
+        wanted is not None
+        and (wanted == _HELD or has_hole(wanted))
+        and job.placing.role is not JobRole.MATERIALIZED
+    ):
+        job.set(SubmitStage.BUILT_IN, "InitialJobStatus", wanted)
+    job.ad.set("JobStatus", job.ad.text("InitialJobStatus") or _IDLE)
+
+
+def _count_hold(job: Job) -> None:
+    code = job.ad.text("HoldReasonCode")
+    reason = hold_code_names().get(code or "", "Unspecified")
+    if code is not None and reason != "SpoolingInput":
+        job.set(SubmitStage.BUILT_IN, "NumHolds", "1")
+        job.set(SubmitStage.BUILT_IN, "NumHoldsByReason", code if has_hole(code) else f"[ {reason} = 1 ]")
 
 
 def _is_attribute_name(name: str) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from condorlint.catalog.submit_commands import submit_commands
+from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.config.sources import Sources
 from condorlint.config.watching import watching
@@ -13,21 +14,26 @@ from condorlint.pool.submit.changes import Refusal, SubmitNote, SubmitStage
 from condorlint.pool.submit.condor_submit import compose_job
 from condorlint.pool.submit.description import SubmitDescription
 from condorlint.pool.submit.draft import JobDraft, Submitter
+from condorlint.pool.submit.factory import admit_factory, factory_limit, materialize
+from condorlint.pool.submit.job_transforms import Placing
 from condorlint.pool.submit.queue_statement import QueueStatement
-from condorlint.pool.submit.schedd import Job, SubmitPolicy
-from condorlint.pool.submit.submit_file import SubmitFileReader
+from condorlint.pool.submit.schedd import JOB_LIMITS, Job, SubmitPolicy
+from condorlint.pool.submit.submit_file import SubmitFileReader, TemplateRefusal
 from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.pool.submit.transfer import SIZE_ATTRIBUTES
-from condorlint.source.certainty import Certainty, Doubt, DoubtKind
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
+from condorlint.source.holes import hole
 from condorlint.source.limits import MAX_SUBMITTED_CHARS, MAX_SUBMITTED_JOBS
 from condorlint.source.suggestions import did_you_mean
 
 MAX_MESSAGES = 50  # for a report that repeats the warnings of all jobs with each one
-_LATE_MATERIALIZATION = {"MAX_MATERIALIZE", "MAX_IDLE", "MATERIALIZE_MAX_IDLE"}
 _AT_COMMIT = (SubmitStage.TRANSFORMS, SubmitStage.SUBMIT_REQUIREMENTS, SubmitStage.STORING)
+_SIZES = "the sizes of the job's files"
+_COUNT = "the number of jobs"
+_STEERING = ("skip_filechecks", "allow_arguments_v1", "allow_environment_v1")
 _MAX_SUGGESTIONS = 20
 _CHARS_PER_ENTRY = 50
 
@@ -41,6 +47,18 @@ class Submission:
         self.warnings: list[SubmitNote] = []  # condor_submit's own
         self.unmodelled: list[SubmitNote] = []
         self.unmeasured: list[SubmitNote] = []  # files that count with an assumed size
+        self.assumptions: list[str] = []
+        self.factory: Job | None = None  # the cluster's ad, if the jobs are materialized late
+
+    @property
+    def admitted(self) -> list[Job]:
+        """The ads that the schedd judges while condor_submit waits."""
+        return self.jobs if self.factory is None else [self.factory]
+
+    @property
+    def stalled_job(self) -> Job | None:
+        """The first job that is refused only when it is materialized, which pauses its factory."""
+        return next((job for job in self.jobs if job.refusal and self.refusal is None), None)
 
     @property
     def refused_job(self) -> Job | None:
@@ -48,7 +66,7 @@ class Submission:
 
         All jobs are sent before any is transformed, so a refusal during sending comes first.
         """
-        refused = [(job.refusal.stage in _AT_COMMIT, job) for job in self.jobs if job.refusal]
+        refused = [(job.refusal.stage in _AT_COMMIT, job) for job in self.admitted if job.refusal]
         return min(refused, key=lambda pair: pair[0])[1] if refused else None
 
     @property
@@ -62,7 +80,7 @@ class Submission:
         if refusal := self.refusal:
             return [] if refusal.message is None else [refusal.message]
         checks = [
-            check for job in self.jobs for check in job.checks if check.result is RequirementResult.WARNED
+            check for job in self.admitted for check in job.checks if check.result is RequirementResult.WARNED
         ]
         return [check.message or "" for check in reversed(checks)]
 
@@ -98,35 +116,71 @@ def _submitted(
     description = SubmitDescription(config, sources, file.path, submitter.now)
     reader = SubmitFileReader(description)
     clusters = _Clusters(description, submitter, policy.config.value("EXTENDED_SUBMIT_COMMANDS").text)
-    for queue in reader.queues(file):
-        clusters.add(queue)
+    try:
+        for queue in reader.queues(file):
+            clusters.add(queue)
+    except TemplateRefusal as stop:
+        job = Job(Ad.of({"ClusterId": "1", "ProcId": "0"}), refusal=stop.refusal)
+        job.certainty = reader.certainty
+        return Submission([job], 1)
     if not clusters.sizes:
         raise InputError("has no `queue` statement, so condor_submit submits nothing", file.path)
-    submission = Submission([], sum(clusters.sizes.values()))
-    is_late = bool(description.variables.keys() & _LATE_MATERIALIZATION)
-    too_many = None if is_late else policy.limit_exceeded(submission.size)
-    for cluster, draft in clusters.drafts:
-        job = Job(draft.ad.copy(), draft.changes, draft.refusal or too_many)
-        if job.refusal is None:
-            policy.receive(job, submitter, clusters.sizes[cluster])
-            policy.admit(job)
-        submission.jobs.append(job)
     drafts = [draft for _, draft in clusters.drafts]
-    unmodelled = list(_unmodelled_commands(description))
+    for doubt in (*clusters.counts, *(doubt for draft in drafts for doubt in draft.unknown_values())):
+        policy.config.unknowns.describe(doubt)
+    submission = _send(clusters, policy, submitter)
+    _mark_idle_commands(description)
     unused = _unused_lines(description) if drafts and not any(draft.refusal for draft in drafts) else ()
-    submission.unmodelled = _distinct(reader.unmodelled, unmodelled, *(each.unmodelled for each in drafts))
+    submission.unmodelled = _distinct(reader.unmodelled, *(each.unmodelled for each in drafts))
     submission.warnings = _distinct(reader.warnings, *(each.warnings for each in drafts), unused)
     submission.unmeasured = _distinct(*(each.unmeasured for each in drafts))
-    if submission.unmeasured:
-        for job in submission.jobs:
-            if any(name.lower() in check.reads for check in job.checks for name in SIZE_ATTRIBUTES):
-                job.certainty |= _of_sizes(submission.unmeasured[0])
+    submission.assumptions = list(dict.fromkeys(text for each in drafts for text in each.assumptions))
+    certainty = reader.certainty | Certainty.joined(each.certainty for each in drafts)
+    if submission.unmeasured and submission.admitted[0].checks:
+        certainty |= _of_sizes(clusters, policy, submitter, submission.unmeasured[0])
+    if any(map(policy.config.is_set, JOB_LIMITS)):
+        certainty |= Certainty.of(clusters.counts[:1])
+    for job in submission.jobs:
+        job.certainty |= certainty
     return submission
 
 
-def _of_sizes(first: SubmitNote) -> Certainty:
+def _send(
+    clusters: _Clusters, policy: SubmitPolicy, submitter: Submitter, unknown: Iterable[str] = ()
+) -> Submission:
+    """Put the composed jobs through the schedd, with the attributes in `unknown` hidden."""
+    submission = Submission([], sum(clusters.sizes.values()))
+    if not clusters.drafts:
+        return submission
+    first = clusters.drafts[0][1]
+    limit = factory_limit(first, policy, clusters.size_text(1))
+    too_many = policy.limit_exceeded(submission.size) if limit is None else None
+    for cluster, draft in clusters.drafts if limit is None else clusters.drafts[:1]:
+        job = Job(draft.ad.copy(), draft.changes, draft.refusal or too_many)
+        for name in unknown:
+            job.ad.set(name, hole(_SIZES))
+        submission.jobs.append(job)
+        if job.refusal is None and limit is None:
+            job.placing = Placing(own=job.placing.own | draft.own)
+            policy.receive(job, submitter, clusters.size_text(cluster))
+            policy.admit(job)
+    if limit is not None and first.refusal is None:
+        factory = submission.factory = submission.jobs[0]
+        admit_factory(factory, policy, submitter, limit)
+        if factory.refusal is None:
+            drafts = [draft for _, draft in clusters.drafts]
+            submission.jobs = materialize(factory, drafts, policy, submitter, clusters.size_text(1))
+            submission.jobs[0].certainty |= factory.certainty
+    return submission
+
+
+def _of_sizes(clusters: _Clusters, policy: SubmitPolicy, submitter: Submitter, file: SubmitNote) -> Certainty:
+    """Return a doubt if a submit requirement turns on the sizes of the files, be it through a transform."""
+    blind = _send(clusters, policy, submitter, SIZE_ATTRIBUTES)
+    if _SIZES not in blind.certainty.depends_on:
+        return CERTAIN
     remedy = "put them where the submit file names them"
-    return Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, "the sizes of the job's files", first.span, remedy)])
+    return Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, _SIZES, file.span, remedy)])
 
 
 class _Clusters:
@@ -142,12 +196,23 @@ class _Clusters:
         self._cluster = 0
         self._executable: str | None = None
         self._base: JobDraft | None = None
+        self._uncounted: set[int] = set()
+        self.counts: list[Doubt] = []  # of the `queue` statements whose items are not known
+
+    def size_text(self, cluster: int) -> str:
+        """Return the number of jobs in a cluster, as an attribute's text."""
+        return hole(_COUNT) if cluster in self._uncounted else str(self.sizes[cluster])
 
     def add(self, queue: QueueStatement) -> None:
         variable = self._description.variables.get("EXECUTABLE")
         executable = "" if variable is None else variable.value.flat().text
         if executable != self._executable and queue.size:
             self._cluster, self._executable = self._cluster + 1, executable
+        if queue.unmodelled:
+            self._uncounted.add(self._cluster)
+            labels = (_COUNT, *(f"$({name.capitalize()})" for name in queue.variables))
+            remedy = "list the items in the `queue` statement"
+            self.counts += (Doubt(DoubtKind.NOT_MODELLED, label, queue.span, remedy) for label in labels)
         first = self.sizes[self._cluster]
         self.sizes[self._cluster] += queue.size
         for process, (row, step, items) in enumerate(queue.jobs(self._description.version), first):
@@ -168,17 +233,18 @@ class _Clusters:
             ]
         if process == 0:
             self._base = draft
+        elif base is not None:
+            draft.own = frozenset(
+                key for key, entry in draft.ad.entries.items() if base.ad.text(key) != entry[1]
+            )
         self.drafts.append((self._cluster, draft))
         self._chars += sum(len(text) + _CHARS_PER_ENTRY for _, text in draft.ad.items())
 
 
-def _unmodelled_commands(description: SubmitDescription) -> Iterator[SubmitNote]:
-    commands = submit_commands(description.version)
-    for variable in description.variables.values():
-        command = commands.get(variable.name.lower())
-        if command is not None and command.reading is None:
-            description.setting(variable.name)  # This marks the macros in it as used.
-            yield SubmitNote(f"`{variable.name}`", variable.span)
+def _mark_idle_commands(description: SubmitDescription) -> None:
+    """Mark as read the commands that only steer other commands, and the macros in them."""
+    for name in _STEERING:
+        description.command(name)
 
 
 def _unused_lines(description: SubmitDescription) -> Iterator[SubmitNote]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from condorlint.catalog.switches import behaves
 from condorlint.config.branches import MAX_NESTING
 from condorlint.config.conditions import decide
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.inclusion import INCLUDE_OPTIONS
-from condorlint.config.lines import logical_lines
+from condorlint.config.lines import Line, body_lines, logical_lines
 from condorlint.config.reader import MAX_INCLUDE_DEPTH
 from condorlint.config.statements import (
     CONDITIONALS,
@@ -20,15 +20,26 @@ from condorlint.config.statements import (
     split_statement,
     without_leading_colon,
 )
-from condorlint.pool.submit.changes import SubmitNote
+from condorlint.config.use import calls_in
+from condorlint.pool.submit.changes import WRITE_IT_OUT, Refusal, SubmitNote, SubmitStage
 from condorlint.pool.submit.description import CUSTOM_PREFIX, SubmitDescription
 from condorlint.pool.submit.queue_statement import QueueStatement, parse_queue
+from condorlint.pool.submit.templates import PREFIX, template_text
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced
+
+
+class TemplateRefusal(Exception):
+    """The site's templates turn the file down: one is missing, or stops with `error`."""
+
+    def __init__(self, message: str, span: Span) -> None:
+        super().__init__(message)
+        self.refusal = Refusal(SubmitStage.COMMANDS, message, span)
 
 
 class _Conditional:
@@ -45,6 +56,7 @@ class SubmitFileReader:
     def __init__(self, description: SubmitDescription) -> None:
         self.warnings: list[SubmitNote] = []
         self.unmodelled: list[SubmitNote] = []
+        self.certainty = CERTAIN  # what may hide any line
         self._description = description
         self._sources = description.sources
         self._version = description.version
@@ -53,6 +65,9 @@ class SubmitFileReader:
     def queues(self, file: SourceFile, depth: int = 0) -> Iterator[QueueStatement]:
         """Yield each `queue` statement, with the description holding the variables that its jobs see."""
         lines = (line for line in logical_lines(Traced.of_file(file)) if not line.is_comment)
+        return self._read(lines, depth)
+
+    def _read(self, lines: Iterable[Line], depth: int, is_template: bool = False) -> Iterator[QueueStatement]:
         statements = (split_statement(line, self._version) for line in lines)
         conditionals: list[_Conditional] = []
         for written in statements:
@@ -61,8 +76,12 @@ class SubmitFileReader:
                 self._branch(statement, conditionals)
             elif conditionals and not conditionals[-1].is_taken:
                 continue
+            elif is_template and statement.kind is StatementKind.ERROR:
+                raise TemplateRefusal(self._description.expand(statement.value).text, statement.span)
             elif not _is_queue(statement):
                 self._carry_out(statement, statements, depth)
+            elif is_template:
+                return
             elif depth:
                 raise _error(statement.span, "`queue` is not allowed in an included file")
             else:
@@ -81,7 +100,7 @@ class SubmitFileReader:
         return queue
 
     def _item_lines(self, name: Traced) -> list[Traced] | None:
-        file = self._open(name, name.span(), is_command=False, is_required=True)
+        file = self._open(name, name.span(), is_command=False, is_required=True, holds_items=True)
         if file is None:
             return None
         count = len(file.line_starts)
@@ -125,9 +144,7 @@ class SubmitFileReader:
                 statement.span, f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"
             )
         if verdict.truth is None:
-            self.unmodelled.append(
-                SubmitNote("a condition that is not known here, taken as false", statement.span)
-            )
+            self._doubt("a condition that is not known here, taken as false", statement.span)
         return bool(verdict.truth)
 
     def _carry_out(self, statement: Statement, rest: Iterator[Statement], depth: int) -> None:
@@ -135,7 +152,7 @@ class SubmitFileReader:
         if kind is StatementKind.INCLUDE:
             self._include(statement, depth)
         elif kind is StatementKind.USE:
-            self.unmodelled.append(SubmitNote(f"`{shorten(statement.line.text.text)}`", span))
+            self._use(statement, depth)
         elif kind is StatementKind.WARNING:
             self.warnings.append(SubmitNote(self._description.expand(statement.value).text, span))
         elif kind is StatementKind.ERROR:
@@ -155,13 +172,41 @@ class SubmitFileReader:
         if name.startswith(("+", "-")) and statement.operator == "=":
             name, value = CUSTOM_PREFIX + name[1:], value if name[0] == "+" else Traced()
         elif has_hole(name):
-            self.unmodelled.append(SubmitNote("a line whose name is not known here", statement.span))
+            self._doubt("a line whose name is not known here", statement.span)
             return
         elif not is_valid_name(name) or name.lower() == "queue":
             raise _error(statement.span, f"`{shorten(name)}` cannot be the name of a command or macro")
         if statement.operator.startswith("+") and self._description.expander.lookup(name):
             value = appended_value(statement, name)
         self._description.assign(name, value, statement.span)
+
+    def _use(self, statement: Statement, depth: int) -> None:
+        category, config = self._description.expand(statement.between).text, self._description.config
+        if category.lower() == "strict":
+            return  # It only sets how `queue ... matching` complains.
+        if category.lower() != "template":
+            raise _error(
+                statement.span, f"a submit file has no templates of the category `{shorten(category)}`"
+            )
+        if depth >= MAX_INCLUDE_DEPTH:
+            raise _error(statement.span, f"templates nest more than {MAX_INCLUDE_DEPTH} deep")
+        for call in calls_in(statement.value):
+            self._count_source(statement.span)
+            text = template_text(config, call)
+            if text is not None:
+                next(self._read(body_lines(text), depth + 1, is_template=True), None)
+            elif has_hole(call.name.text):
+                self._doubt(
+                    f"the template `{shorten(call.name.text)}`, which is not known here", statement.span
+                )
+            else:
+                self.certainty |= config.doubts.undefined(PREFIX + call.name.text, statement.span)
+                raise TemplateRefusal(f"use template: does not recognise {call.name.text}", statement.span)
+
+    def _count_source(self, span: Span) -> None:
+        self._files_read += 1
+        if self._files_read > MAX_SOURCES:
+            raise LimitError(f"a submit file reads more than the limit of {MAX_SOURCES:,} files", span.path)
 
     def _include(self, statement: Statement, depth: int) -> None:
         options = INCLUDE_OPTIONS.fullmatch(statement.between.text)
@@ -174,10 +219,10 @@ class SubmitFileReader:
         if file is not None:
             next(self.queues(file, depth + 1), None)
 
-    def _open(self, name: Traced, span: Span, is_command: bool, is_required: bool) -> SourceFile | None:
-        self._files_read += 1
-        if self._files_read > MAX_SOURCES:
-            raise LimitError(f"a submit file reads more than the limit of {MAX_SOURCES:,} files", span.path)
+    def _open(
+        self, name: Traced, span: Span, is_command: bool, is_required: bool, holds_items: bool = False
+    ) -> SourceFile | None:
+        self._count_source(span)
         if has_hole(name.text) or name.text == "-":
             reason = "it is not known here"
         elif is_command or name.text.endswith("|"):
@@ -192,8 +237,17 @@ class SubmitFileReader:
             raise _error(span, f"`{shorten(name.text, 200)}` does not exist in the working directory")
         else:
             return None
-        self.unmodelled.append(SubmitNote(f"`{shorten(name.text, 200)}` was not read: {reason}", span))
+        note = SubmitNote(f"`{shorten(name.text, 200)}` was not read: {reason}", span)
+        self.unmodelled.append(note)
+        if not holds_items:
+            remedy = "make it readable with --root or --allow-commands"
+            doubt = Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{shorten(name.text, 200)}`", span, remedy)
+            self.certainty |= Certainty.of([doubt])
         return None
+
+    def _doubt(self, message: str, span: Span) -> None:
+        self.unmodelled.append(SubmitNote(message, span))
+        self.certainty |= Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, message, span, WRITE_IT_OUT)])
 
 
 def _is_queue(statement: Statement) -> bool:

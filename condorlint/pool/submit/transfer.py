@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import re
 
+from condorlint.catalog.submit_commands import submit_commands
+from condorlint.classad.ad import Ad
+from condorlint.config.numbers import evaluate_text
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
-from condorlint.pool.submit.draft import JobDraft, unquoted
-from condorlint.pool.submit.resources import KIB, read_size
+from condorlint.pool.submit.draft import JobDraft, string_text, unquoted
+from condorlint.pool.submit.sizes import KIB, read_size
 from condorlint.pool.submit.universes import JobKind, Universe
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -15,6 +18,7 @@ from condorlint.source.traced import Traced
 ASSUMED_KIB = 1  # for a file that cannot be measured
 SIZE_ATTRIBUTES = ("ExecutableSize", "ImageSize", "DiskUsage", "TransferInputSizeMB")
 _MODES = {"YES": "YES", "TRUE": "YES", "NO": "NO", "FALSE": "NO", "IF_NEEDED": "IF_NEEDED"}
+CATALOGS = ("RequestedCatalogs", "RequestedCatalogIDs")
 _MOMENTS = ("ON_EXIT", "ON_EXIT_OR_EVICT", "ON_SUCCESS")
 
 
@@ -40,20 +44,22 @@ def set_image_size(draft: JobDraft, kind: JobKind, measures: bool) -> None:
 def set_file_transfer(draft: JobDraft, kind: JobKind) -> None:
     named = draft.command("transfer_input_files")
     inputs = _listed(draft, named)
-    if kind.is_container:
-        inputs += _image_to_transfer(draft)
+    is_listed = bool(inputs)
+    if kind.is_container and (image := _image_to_transfer(draft)):
+        is_listed = True
+        inputs += [] if _send_as_common(draft, image) else [image.text]
+    _set_shared_inputs(draft)
     outputs = draft.command("transfer_output_files")
     is_on = _set_mode(draft, kind) != "NO"
-    if not is_on and (inputs or outputs):
-        listed = "transfer_input_files" if inputs else "transfer_output_files"
+    if not is_on and (is_listed or outputs):
+        listed = "transfer_input_files" if is_listed else "transfer_output_files"
         fault = f'you specified files you want Condor to transfer via "{listed}"'
         draft.refuse(f"{fault}, but you disabled should_transfer_files.", named or outputs)
     if not is_on and kind.universe is not Universe.JAVA and draft.flag("transfer_executable", False):
         fault = "You explicitly requested that the executable be transfered, but file transfer is off."
         draft.refuse(fault, draft.command("transfer_executable"))
-    is_listed = bool(inputs)
     if is_on and kind.universe is Universe.JAVA:
-        inputs.append(draft.string("Cmd"))
+        inputs += [draft.string("Cmd"), *file_names(draft.string("JarFiles"))]
         draft.set("Cmd", "java")
         draft.set("TransferExecutable", False)
     _set_disk_usage(draft, inputs, named)
@@ -103,8 +109,8 @@ def _set_mode(draft: JobDraft, kind: JobKind) -> str:
 def _when_to_transfer(draft: JobDraft) -> tuple[str, SubmitSetting | None]:
     """Return the value for WhenToTransferOutput, and the setting that gives it, if any."""
     when = draft.command("when_to_transfer_output") or _preset(draft, "WhenToTransferOutput")
-    if when is None:
-        return "ON_EXIT", None
+    if when is None or when.text.upper() == "NEVER":
+        return "ON_EXIT", when
     if when.text.upper() not in _MOMENTS:
         _refuse_value(draft, when, "WhenToTransferOutput")
     return when.text.upper(), when
@@ -117,15 +123,15 @@ def _preset(draft: JobDraft, attribute: str) -> SubmitSetting | None:
 
 def _refuse_value(draft: JobDraft, setting: SubmitSetting, attribute: str) -> None:
     if has_hole(setting.text):
-        draft.unmodelled.append(SubmitNote(f"the value of {attribute}, which is not known", setting.span))
+        draft.doubt(f"the value of {attribute}, which is not known", setting)
     else:
         draft.refuse(f"invalid value ({setting.text}) for {attribute}.", setting)
 
 
-def _image_to_transfer(draft: JobDraft) -> list[str]:
+def _image_to_transfer(draft: JobDraft) -> SubmitSetting | None:
     setting = draft.command("container_image")
     if setting is None:
-        return []
+        return None
     image = setting.text
     scheme = url_scheme(image)
     is_pulled = scheme in ("docker", "oras") if draft.behaves("container-image-schemes") else bool(scheme)
@@ -135,11 +141,39 @@ def _image_to_transfer(draft: JobDraft) -> list[str]:
         source = "local" if is_local else image.partition(":")[0] if ":" in image else "cedar"
         draft.set("ContainerImageSource", source, setting)
     if is_local or is_pulled:
-        return []
+        return None
     draft.set("ContainerImage", os.path.basename(image.removesuffix("/")), setting)
     if draft.behaves("container-image-full-path"):
         draft.set("ContainerImageFullPath", image, setting)
-    return [image]
+    return setting
+
+
+def _send_as_common(draft: JobDraft, image: SubmitSetting) -> bool:
+    """Return whether the image travels once for all jobs, in a catalog whose names are not modelled."""
+    if "container_is_common" not in submit_commands(draft.version):
+        return False
+    is_common = draft.value("ContainerIsCommon")
+    if not isinstance(is_common, bool):
+        is_common = draft.config.boolean("CONTAINER_IMAGES_COMMON_BY_DEFAULT", False)
+        if pattern := draft.knob("CONTAINER_REGEX_COMMON_BY_DEFAULT"):
+            ad = Ad.of(
+                {
+                    "Pattern": string_text(f"^(?:{pattern.text})$", draft.version),
+                    "Image": string_text(image.text, draft.version),
+                }
+            )
+            is_common |= evaluate_text("regexp(Pattern, Image)", draft.version, ad) is True
+    if is_common:
+        draft.leave_unknown(("CommonInputCatalogs", *CATALOGS), draft.command("container_is_common") or image)
+    return is_common
+
+
+def _set_shared_inputs(draft: JobDraft) -> None:
+    if common := draft.command("transfer_common_input") or draft.command("common_input_files"):
+        draft.set("CommonInputFiles", ",".join(file_names(unquoted(common.text))), common)
+        draft.leave_unknown(CATALOGS, common)
+    if public := draft.command("public_input_files"):
+        draft.set("PublicInputFiles", ",".join(file_names(public.text)), public)
 
 
 def _set_disk_usage(draft: JobDraft, inputs: list[str], cause: SubmitSetting | None) -> None:
@@ -161,7 +195,8 @@ def _set_stated_size(draft: JobDraft, attribute: str, command: str) -> bool:
     if has_hole(setting.text):
         draft.set_expression(attribute, setting)
     elif size is None or size < 1:
-        draft.refuse(f"'{setting.text}' is not valid for {command}. It must be >= 1", setting)
+        message = f"'{setting.text}' is not valid for {command}. It must be >= 1"
+        draft.refuse("Image Size must be positive" if command == "image_size" else message, setting)
     else:
         draft.set(attribute, size, setting)
     return True

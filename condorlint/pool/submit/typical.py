@@ -47,7 +47,7 @@ def typical_job(config: Config, schedd: Config | None = None) -> TypicalJob:
     schedd = schedd or config
     policy = SubmitPolicy(schedd, evaluator_for(schedd, _SUBMITTER.now))
     job = Job(draft.ad, draft.changes, draft.refusal)
-    policy.receive(job, _SUBMITTER, 1)
+    policy.receive(job, _SUBMITTER, "1")
     policy.edit(job)
     origins: dict[str, tuple[SubmitSetting, ...]] = {}
     for change in job.changes:

@@ -6,8 +6,9 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
+from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, unquoted
+from condorlint.source.certainty import DoubtKind
 from condorlint.source.holes import has_hole
 
 
@@ -51,6 +52,10 @@ DOCKER_IMAGE = ImageKind("WantDockerImage", "HasDockerURL")
 _SIF_IMAGE = ImageKind("WantSIF", "HasSIF")
 _FOLDER_IMAGE = ImageKind("WantSandboxImage", "HasSandboxImage")
 _RETIRED = ("standard", "pipe", "linda", "pvm", "pvmd")
+CLOUDS = ("ec2", "gce", "azure")
+_GRID_TYPES = ("condor", "batch", "arc", "blah", "pbs", "sge", "lsf", "nqs", "naregi", *CLOUDS)
+_NODE_MARKS = {Universe.PARALLEL: "#pArAlLeLnOdE#", Universe.MPI: "#MpInOdE#"}
+_HIGHEST_PORT = 65535
 _REFUSED_SCHEMES = ("instance://", "library://", "shub://")
 
 
@@ -67,12 +72,16 @@ def grid_type(draft: JobDraft) -> str:
 def choose_universe(draft: JobDraft) -> JobKind:
     setting = draft.command("universe") or draft.knob("DEFAULT_UNIVERSE")
     kind = JobKind() if setting is None else _named_kind(draft, setting)
-    if kind.universe is Universe.VANILLA and draft.behaves("image-implies-container"):
+    if _takes_images(draft, kind.universe):
         kind = _with_image(draft, kind)
     draft.set("JobUniverse", kind.universe.value, setting)
     if kind.has_image:
         draft.set("WantDocker" if kind.is_docker else "WantContainer", True, setting)
         _set_images(draft, kind)
+        _set_services(draft)
+    if remote := draft.command("remote_universe"):
+        draft.set("Remote_JobUniverse", _named_kind(draft, remote).universe.value, remote)
+    draft.description.mark_nodes(_NODE_MARKS.get(kind.universe, ""))
     if kind.universe is not Universe.VANILLA:
         draft.set("KillSig", "SIGTERM")
     if kind.universe is Universe.GRID:
@@ -83,7 +92,9 @@ def choose_universe(draft: JobDraft) -> JobKind:
 
 
 def set_machine_count(draft: JobDraft, kind: JobKind) -> None:
-    if kind.universe not in (Universe.PARALLEL, Universe.MPI):
+    if draft.flag("wantparallelscheduling", False):
+        draft.set("WantParallelScheduling", True, draft.command("wantparallelscheduling"))
+    if kind.universe not in _NODE_MARKS and draft.value("WantParallelScheduling") is not True:
         return
     setting = draft.command("machine_count")
     if setting is not None:
@@ -110,14 +121,18 @@ def _named_kind(draft: JobDraft, setting: SubmitSetting) -> JobKind:
         if name in (universe.name.lower(), str(universe.value)):
             return JobKind(universe)
     if has_hole(name):
-        draft.unmodelled.append(
-            SubmitNote("the universe, which is not known and taken as vanilla", setting.span)
-        )
+        draft.doubt("the universe, which is not known and taken as vanilla", setting)
     elif name in _RETIRED:
         draft.refuse(f"'{name.capitalize()}' is not a supported universe.", setting)
     else:
         draft.refuse(f"I don't know about the '{setting.text}' universe.", setting)
     return JobKind()
+
+
+def _takes_images(draft: JobDraft, universe: Universe) -> bool:
+    if universe is Universe.LOCAL:
+        return draft.behaves("local-universe-takes-images")
+    return universe is Universe.VANILLA and draft.behaves("image-implies-container")
 
 
 def _with_image(draft: JobDraft, kind: JobKind) -> JobKind:
@@ -148,10 +163,35 @@ def _set_images(draft: JobDraft, kind: JobKind) -> None:
         draft.refuse("container jobs require a container_image or docker_image")
 
 
+def _set_services(draft: JobDraft) -> None:
+    services = draft.command("container_service_names")
+    if services is None:
+        return
+    draft.set("ContainerServiceNames", services.text, services)
+    for name in (word.text for word in services.value.words()):
+        port = draft.description.setting(f"{name}_container_port")
+        if port is not None:
+            draft.set_integer(f"{name}_ContainerPort", port)
+        if not has_hole(name) and (
+            port is None or not 0 <= (draft.number(f"{name}_ContainerPort") or 0) <= _HIGHEST_PORT
+        ):
+            fault = "was not assigned a port, or the assigned port was not valid."
+            draft.refuse(f"Requested container service '{name}' {fault}", port or services)
+
+
 def _set_grid_resource(draft: JobDraft) -> None:
     if setting := draft.command("grid_resource"):
         draft.set("GridResource", setting.text, setting)
-        draft.unmodelled.append(SubmitNote("the checks and attributes of each type of grid", setting.span))
+        name = setting.text.partition(" ")[0]
+        if name.lower() in CLOUDS or has_hole(name):
+            draft.doubt(
+                f"what condor_submit asks of a job for the grid type `{name}`",
+                setting,
+                DoubtKind.NOT_MODELLED,
+            )
+        elif name.lower() not in _GRID_TYPES:
+            choices = "Must be one of: condor, batch, arc, ec2, gce, or azure"
+            draft.refuse(f"Invalid value '{name}' for grid type\n{choices}", setting)
     elif "GridResource" not in draft.ad:
         draft.refuse("grid_resource attribute not defined for grid universe job")
 
@@ -162,6 +202,7 @@ def _set_machine(draft: JobDraft) -> None:
         draft.refuse(f"{'vm_type' if memory else 'vm_memory'} cannot be found.")
         return
     draft.set("JobVMType", hypervisor.text.lower(), hypervisor)
+    draft.doubt("what condor_submit asks of a job in the vm universe", hypervisor, DoubtKind.NOT_MODELLED)
     draft.set("JobVMMemory", _leading_integer(memory.text), memory)
     draft.set("JobVM_VCPUS", 1)
     for attribute in ("JobVMCheckpoint", "JobVMNetworking", "JobVMVNCConsole"):

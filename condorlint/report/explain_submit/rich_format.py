@@ -14,7 +14,7 @@ from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.transfer import ASSUMED_KIB
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_submit.steps_rich import StepLines
-from condorlint.report.explain_submit.wording import outcome_line
+from condorlint.report.explain_submit.wording import outcome_line, stall_sentence
 from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
 from condorlint.report.snippets_rich import Mark, snippets
@@ -61,6 +61,9 @@ def _submission(
         Text("No rounding rule, transform or requirement touches it."),
         Text(),
     )
+    if submission.factory is not None and any(each.is_applied for each in submission.factory.applications):
+        twice = "The jobs are materialized late, so the transforms have already run once on their cluster's ad."
+        yield from (*hanging(Text(), plain(twice), steps.width), Text())
     if submission.refusal is None:
         yield from _other_jobs(job, submission.jobs, steps)
     yield from _notes("Not modelled", submission.unmodelled, steps)
@@ -120,6 +123,8 @@ def _verdict(submission: Submission, steps: StepLines) -> Iterator[Text]:
     yield Text.assemble(verdict, ". The user sees:" if messages else ".")
     lead = Text("  WARNING: ", CAUTION) if refusal is None else Text("  ERROR: ", BAD)
     yield from _messages(lead, messages, steps.width)
+    if stall := stall_sentence(submission):
+        yield from hanging(Text("Later, ", BAD), plain(stall), steps.width)
     if refusal is not None and refusal.stage is not SubmitStage.SUBMIT_REQUIREMENTS:
         if refusal.reason:
             yield from steps.row(1, prose(f"cause: {refusal.reason}"))

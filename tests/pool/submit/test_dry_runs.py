@@ -8,8 +8,8 @@ from tests.real import real_program
 from tests.running import run
 
 CASES = read_cases("submit_files.jsonl")
-ADDED_BY_THE_SCHEDD = {"User", "OsUser", "GlobalJobId", "TotalSubmitProcs"}
-UNMODELLED = {"VMPARAM_vm_Disk", "WantClaiming"}
+ADDED_BY_THE_SCHEDD = {"User", "OsUser", "GlobalJobId", "TotalSubmitProcs", "NumHolds", "NumHoldsByReason"}
+UNMODELLED = {"WantClaiming"}
 
 
 def recorded(case, version):
