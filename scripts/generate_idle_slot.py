@@ -31,7 +31,7 @@ def _facts(slot):
     return {
         name
         for name, text in slot.items()
-        if (plain_value(text) is not None or text[0] in "{0123456789-") and not name.endswith("GPUs")
+        if (plain_value(text) is not None or text[0] in '"{0123456789-') and not name.endswith("GPUs")
     }
 
 
@@ -45,7 +45,9 @@ def table():
         for name in one.keys() - other.keys()
     }
     names = sorted({name for slot in slots for name in _facts(slot)}, key=str.lower)
-    return _HEADER + "".join(f"{name}\t{'partitionable' if name in of_partitionable else '-'}\n" for name in names)
+    return _HEADER + "".join(
+        f"{name}\t{'partitionable' if name in of_partitionable else '-'}\n" for name in names
+    )
 
 
 if __name__ == "__main__":

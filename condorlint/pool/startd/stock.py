@@ -39,22 +39,33 @@ def stock_slots(config: Config) -> StockSlots:
 
 
 @cache
-def _idle_names() -> list[str]:
-    return [name for (name,) in read_table("idle_slot.tsv")]
+def _idle_names(kind: str) -> list[str]:
+    return [name for name, only in read_table("idle_slot.tsv") if only in ("-", kind)]
 
 
 def _bare_ad(config: Config, shape: SlotShape) -> Ad:
-    names = list(_idle_names())
+    names = list(_idle_names(shape.kind))
+    names += (
+        word.text + suffix for word in config.words("STARTD_LATCH_EXPRS") for suffix in ("Value", "Time")
+    )
+    if config.boolean(f"SLOT_TYPE_{shape.type_id}_BACKFILL", False):
+        names.append("BackfillSlot")
     for resource in shape.custom_resources:
         names += [
             prefix + resource for prefix in ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
         ]
+        if shape.kind == "partitionable":
+            names.append(f"Child{resource}")
     if read_boolean(config.value("RUNBENCHMARKS").text or "false", config.version) is not False:
         names += ["KFlops", "Mips"]
     ad = Ad.of(dict.fromkeys(names, MACHINE_FACT))
     ad.set("SlotID", str(shape.slot_id))
     ad.set("SlotTypeID", str(shape.type_id))
     if shape.kind == "partitionable":
+        if config.boolean(
+            f"SLOT_TYPE_{shape.type_id}_CONSUMPTION_POLICY", config.boolean("CONSUMPTION_POLICY", False)
+        ):
+            ad.set("NumClaims", MACHINE_FACT)
         ad.set("PartitionableSlot", "true")
         ad.set("NumDynamicSlots", "0")
     return ad

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.parser import ParseError
 from condorlint.pool.submit import (
     accounting,
@@ -166,10 +165,10 @@ def _set_remaining_defaults(draft: JobDraft, kind: JobKind) -> None:
 def _policy_defaults(draft: JobDraft) -> Mapping[str, int]:
     if draft.behaves("submit-sets-policy-defaults"):
         return _OLD_DEFAULTS
-    if not draft.config.boolean("SUBMIT_INSERT_DEFAULT_POLICY_EXPRS", False):
-        return {}
-    can_vacate = "periodic_vacate" in submit_commands(draft.version)
-    return {**_POLICY_DEFAULTS, "PeriodicVacate": False} if can_vacate else _POLICY_DEFAULTS
+    is_asked = draft.config.boolean("SUBMIT_INSERT_DEFAULT_POLICY_EXPRS", False)
+    if is_asked and draft.behaves("submit-inserts-policy-defaults"):
+        return {**_POLICY_DEFAULTS, "PeriodicVacate": False}
+    return {}
 
 
 def _set_custom_attributes(draft: JobDraft) -> None:

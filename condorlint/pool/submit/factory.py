@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from condorlint.catalog.switches import behaves
 from condorlint.pool.submit.changes import SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import JobDraft, Submitter, string_text
 from condorlint.pool.submit.job_transforms import JobRole, Placing
@@ -74,6 +75,8 @@ def materialize(
         else:
             job.applications = factory.applications
             policy.check(job, job.ad)
+        if behaves(policy.config.version, "schedd-keeps-initial-status"):
+            job.ad.set("JobStatus", "1")  # InitialJobStatus is not looked for in the cluster's ad.
         job.ad.set("TotalSubmitProcs", size)
         job.ad.set("JobMaterializeNextProcId", str(at_first))
         jobs.append(job)

@@ -40,13 +40,6 @@ class Placing(NamedTuple):
     own: frozenset[str] = frozenset(("procid", "jobstatus", "globaljobid"))  # lower-case names in the proc ad
 
 
-_PRESETS = {
-    JobRole.PLAIN: {},
-    JobRole.FACTORY: {"IsClusterAd": "1", "LateMaterialization": "1"},
-    JobRole.MATERIALIZED: {"LateMaterialization": "1"},
-}
-
-
 class JobTransform(NamedTuple):
     entry: Traced  # the name in the list
     transform: Transform | None  # also one that the schedd ignores, as far as it could be parsed
@@ -151,7 +144,7 @@ class _JobEditor(editing.AdEditor):
 
     def __init__(self, job: Ad, interpreter: Interpreter, placing: Placing) -> None:
         super().__init__(job.copy())
-        self.run = interpreter.start(self, _PRESETS[placing.role])
+        self.run = interpreter.start(self)
         self.touched: dict[str, JobEdit] = {}
         self._submitted = job
         self._own = placing.own

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from condorlint.classad.parser import ParseError, parse
-from condorlint.classad.tree import Conditional
+from condorlint.classad.tree import Conditional, Elvis
 from condorlint.config.numbers import read_integer
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft
@@ -55,4 +55,5 @@ def _term(draft: JobDraft, setting: SubmitSetting, wanted: str) -> str:
         if not has_hole(setting.text):
             draft.refuse(f"{setting.name}={setting.text} is invalid, it must be {wanted}.", setting)
         return setting.text
-    return f"({setting.text})" if isinstance(node, Conditional) else setting.text
+    is_loose = isinstance(node, Conditional) or (isinstance(node, Elvis) and not node.tight)
+    return f"({setting.text})" if is_loose else setting.text

@@ -63,9 +63,9 @@ def set_eviction_transforms(draft: JobDraft) -> None:
             f"TransformBody_{name}"
         )
         if body is not None:
-            lines = with_defined_macros(body, description.expander.lookup, description.expand).text.split(
-                "\n"
-            )
+            lines = with_defined_macros(
+                body, description.expander.lookup, description.expand, draft.version
+            ).text.split("\n")
             kept = (line for line in map(str.strip, lines) if line and not line.startswith("#"))
             draft.set(f"TransformBody_{name}", _LINE_END.join(kept), setting)
             names.append(name)

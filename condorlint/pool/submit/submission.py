@@ -57,7 +57,7 @@ class Submission:
 
     @property
     def stalled_job(self) -> Job | None:
-        """The first job that is refused only when it is materialized, which pauses its factory."""
+        """The first job that is refused only when it is materialized, which stalls its factory."""
         return next((job for job in self.jobs if job.refusal and self.refusal is None), None)
 
     @property

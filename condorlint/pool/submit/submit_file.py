@@ -81,7 +81,7 @@ class SubmitFileReader:
             elif not _is_queue(statement):
                 self._carry_out(statement, statements, depth)
             elif is_template:
-                return
+                continue  # `queue` does nothing there.
             elif depth:
                 raise _error(statement.span, "`queue` is not allowed in an included file")
             else:

@@ -62,7 +62,9 @@ def _submission(
         Text(),
     )
     if submission.factory is not None and any(each.is_applied for each in submission.factory.applications):
-        twice = "The jobs are materialized late, so the transforms have already run once on their cluster's ad."
+        twice = (
+            "The jobs are materialized late, so the transforms have already run once on their cluster's ad."
+        )
         yield from (*hanging(Text(), plain(twice), steps.width), Text())
     if submission.refusal is None:
         yield from _other_jobs(job, submission.jobs, steps)

@@ -11,7 +11,7 @@ def stall_sentence(submission: Submission) -> str:
     if job is None or job.refusal is None:
         return ""
     said = job.refusal.message or job.refusal.reason
-    return f"the factory pauses, since job {job.id} is refused when it is materialized: {said}"
+    return f"the factory stalls, since job {job.id} is refused when it is materialized: {said}"
 
 
 def outcome_line(submission: Submission) -> str:

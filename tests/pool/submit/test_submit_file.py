@@ -11,8 +11,8 @@ def unmodelled(report):
 
 
 def test_commands_that_are_not_modelled_are_listed_and_typos_are_told_apart():
-    report = report_of(submit_text("n = 3", "max_retries = $(n)", "reqest_memory = 1G"))
-    assert unmodelled(report) == [(3, "`max_retries`")]
+    report = report_of(submit_text("n = 3", "suspend_job_at_exec = $(n)", "reqest_memory = 1G"))
+    assert unmodelled(report) == [(3, "`suspend_job_at_exec`")]
     assert [note["message"] for note in report["warnings"]] == [
         "nothing reads `reqest_memory`; did you mean `request_memory`?"
     ]
@@ -22,8 +22,7 @@ def test_commands_that_are_not_modelled_are_listed_and_typos_are_told_apart():
     ("queue", "named"),
     [
         ("queue 2 name matching files *.dat", "`queue ... matching`"),
-        ("queue 2 name in [::2] (a b c)", "`queue ... in [::2]`"),
-        ("queue 2 name from [1:] (\na\nb\n)", "`queue ... from [1:]`"),
+        ("queue 2 name from table (\na\nb\n)", "`queue ... from table`"),
         ("queue 2 name from ls |", "the unread items of `queue ... from`"),
     ],
 )
