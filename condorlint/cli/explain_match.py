@@ -58,7 +58,7 @@ def command(
     """Show which slot a job would get, and why.
 
     JOBS is a file of job ads; - is standard input. Each is matched as if it were the only one waiting:
-    fair share and group quotas are not simulated.
+    fair share is not simulated.
     """
     listener = StandardErrorListener(display)
     site = open_pool(request, listener, jobs, slots)

@@ -11,7 +11,7 @@ from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import ASCII_SPACE, Traced, Via
 
 _NAME = re.compile(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
-_PARAMETER = re.compile(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")
+PARAMETER = re.compile(r"(?<!\$)\$\((\d+)([?#+]?)(?::((?:[^()]|\([^)]*\))*))?\)")
 _ARGUMENT = re.compile("[^,]+")
 _CLOSERS = {"(": ")", "[": "]"}
 _MAX_ROUNDS = 8  # a default may hold another parameter
@@ -65,7 +65,7 @@ def with_arguments(body: Traced, arguments: Traced, *, counts_blanks: bool = Fal
     for _ in range(_MAX_ROUNDS):
         parts: list[Traced] = []
         settled = 0
-        for parameter in _PARAMETER.finditer(body.text):
+        for parameter in PARAMETER.finditer(body.text):
             parts += [body.slice(settled, parameter.start()), _argument(body, parameter, arguments, given)]
             settled = parameter.end()
         if not parts:

@@ -37,7 +37,7 @@ def test_recorded_matches(folder, options):
 def test_every_report_fits_the_terminal_and_admits_its_limits(folder):
     result = as_recorded(folder)
     assert max(map(len, result.out.splitlines())) <= 80
-    assert "Fair share and group quotas are not simulated" in unwrapped(result)
+    assert "Fair share is not simulated" in unwrapped(result)
 
 
 @pytest.mark.parametrize(

@@ -55,10 +55,12 @@ class KnobValue(NamedTuple):
     @property
     def is_another_language(self) -> bool:
         """Return whether it is a transform or a submit template, whose macros are expanded later."""
+        return script_kind(self.definition.knob) is not None or self.is_submit_template
+
+    @property
+    def is_submit_template(self) -> bool:
         knob = self.definition.knob
-        return script_kind(knob) is not None or (
-            knob.startswith("SUBMIT_TEMPLATE_") and knob != "SUBMIT_TEMPLATE_NAMES"
-        )
+        return knob.startswith("SUBMIT_TEMPLATE_") and knob != "SUBMIT_TEMPLATE_NAMES"
 
 
 @per_site

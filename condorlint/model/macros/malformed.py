@@ -8,6 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.knob_kinds import kind_by_name
 from condorlint.catalog.knobs import split_prefix
 from condorlint.config.macros import NearMacro, scan
+from condorlint.config.use import PARAMETER
 from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.knobs.names import WORD
 from condorlint.model.knobs.values import KnobValue, knob_values, written_definitions
@@ -106,6 +107,8 @@ def _is_own(text: Traced, slip: ReferenceSlip, value: KnobValue) -> bool:
 def _slips(text: str, value: KnobValue, context: ReferenceContext) -> Iterator[ReferenceSlip]:
     covered = 0
     for found in scan(text):
+        if value.is_submit_template and PARAMETER.match(text, found.start):
+            continue
         if isinstance(found, NearMacro) and not found.word.startswith("$") and found.start >= covered:
             slip = (_in_transform if value.is_another_language else slip_at)(text, found, context)
             if slip is not None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
@@ -41,6 +41,18 @@ def _bare(submitter: str) -> str:
     return submitter.partition("@")[0]
 
 
+def weight_of(slot: Ad, evaluator: Evaluator) -> float:
+    weight = evaluator.evaluate(_WEIGHT, slot)
+    return weight if isinstance(weight, (int, float)) else 1
+
+
+def _lineage(name: str) -> Iterator[str]:
+    """Yield a dotted name and those of its ancestors."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
+
+
 class Accounts:
     def __init__(
         self, slots: Sequence[Slot], priorities: Mapping[str, float], config: Config, evaluator: Evaluator
@@ -49,17 +61,18 @@ class Accounts:
         self.default_priority = _NEWCOMER * config.real("DEFAULT_PRIO_FACTOR", 1000)
         self._priorities = priorities
         self._version = config.version
-        self._groups = {word.text.lower(): word.text for word in config.words("GROUP_NAMES")}
+        listed = {word.text.lower(): word for word in config.words("GROUP_NAMES")}
+        # By lower-case name. The negotiator drops a group whose parent is not listed.
+        self.groups = {key: word for key, word in listed.items() if listed.keys() >= set(_lineage(key))}
         domain = config.value("ACCOUNTING_DOMAIN").text
         self._domain = "" if has_hole(domain) else domain
         self._by_user: dict[str, float] = defaultdict(float)
         self._by_group: dict[str, float] = defaultdict(float)
         for slot in slots:
             if holder := holder_of(slot.ad):
-                weight = evaluator.evaluate(_WEIGHT, slot.ad)
-                amount = weight if isinstance(weight, (int, float)) else 1
+                amount = weight_of(slot.ad, evaluator)
                 self._by_user[_bare(holder)] += amount
-                self._by_group[self._group(holder)] += amount
+                self._by_group[self.group_of(holder)] += amount
 
     def submitter_of(self, job: Ad) -> str:
         user, _, domain = (string_in(job, "User") or "").partition("@")
@@ -87,20 +100,25 @@ class Accounts:
         """Add to a job's ad what the negotiator tells expressions about its submitter."""
         self._describe(request, "Submitter", submitter, self.priority(submitter))
         request.set("SubmittorPrio", text_of_value(self.priority(submitter), self._version))
-        request.set("SubmitterNegotiatingGroup", text_of_value(self._group(submitter), self._version))
+        request.set("SubmitterNegotiatingGroup", text_of_value(self.group_of(submitter), self._version))
         request.set("SubmitterAutoregroup", "false")
 
-    def _group(self, submitter: str) -> str:
-        name = _bare(submitter).lower()
-        return self._groups.get(name) or self._groups.get(name.rpartition(".")[0], _NO_GROUP)
+    def group_of(self, submitter: str) -> str:
+        """Return the nearest listed group that the submitter's name starts with."""
+        names = _lineage(_bare(submitter).lower())
+        return next((self.groups[name].text for name in names if name in self.groups), _NO_GROUP)
+
+    def used_under(self, group: str) -> float:
+        """Return the weight of the slots that a group and its subgroups hold."""
+        return sum(used for name, used in self._by_group.items() if group.lower() in _lineage(name.lower()))
 
     def _describe(self, ad: Ad, prefix: str, submitter: str, priority: float) -> None:
         facts: dict[str, float | str] = {
             "UserPrio": priority,
             "UserResourcesInUse": self._by_user[_bare(submitter)],
         }
-        group = self._group(submitter)
-        if self._groups:
+        group = self.group_of(submitter)
+        if self.groups:
             facts |= {"Group": group, "GroupResourcesInUse": self._by_group[group]}
             ad.set(f"{prefix}GroupQuota", hole(f"the quota of {group}"))
         for name, value in facts.items():

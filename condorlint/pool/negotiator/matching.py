@@ -1,6 +1,6 @@
 """One job against a pool's slots, as the negotiator would see it if the job were the only one waiting.
 
-Fair share, group quotas and concurrency limits are not simulated.
+Concurrency limits and group quotas count what the given slots use. Fair share is not simulated.
 """
 
 from __future__ import annotations
@@ -20,12 +20,14 @@ from condorlint.pool.negotiator.accounts import Accounts, holder_of
 from condorlint.pool.negotiator.candidates import SlotExaminer
 from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
 from condorlint.pool.negotiator.knobs import DaemonConfigs, as_fetched
+from condorlint.pool.negotiator.limits import ConcurrencyLimits
 from condorlint.pool.negotiator.objections import my_reference
+from condorlint.pool.negotiator.quotas import GroupQuotas
 from condorlint.pool.negotiator.ranking import Candidate, Ranker
 from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks
 from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
 from condorlint.pool.startd.slots import Slot
-from condorlint.source.certainty import Certainty
+from condorlint.source.certainty import CERTAIN, Certainty
 
 _IDS = ("clusterid", "procid", "globaljobid", "autoclusterid")
 _MAX_RECENT = 16  # Jobs that differ only in their ids share an answer, and mostly come in runs.
@@ -82,7 +84,7 @@ class Negotiator:
         self._listed = significance.schedd.names
         self._needed = significance.needs
         self._evaluator = evaluator
-        self._recent: dict[tuple[object, ...], tuple[list[SlotVerdict], list[Candidate]]] = {}
+        self._recent: dict[tuple[object, ...], tuple[list[SlotVerdict], list[Candidate], Certainty]] = {}
         self._daemons = daemons
         with watching(config, daemons.schedd) as reads:
             self.accounts = Accounts(slots, priorities, config, evaluator)
@@ -91,6 +93,8 @@ class Negotiator:
                 self.accounts.describe_holder(slot.ad)
             self.ranker = Ranker(config, evaluator)
             self._examiner = SlotExaminer(self.slots, config, evaluator)
+            self._limits = ConcurrencyLimits(self.slots, config, evaluator)
+            self._quotas = GroupQuotas(self.slots, self.accounts, config, evaluator)
             self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
         of_slots = Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
         self._certainty = reads.certainty | of_slots  # what every match rests on
@@ -111,13 +115,31 @@ class Negotiator:
         if likeness not in self._recent:
             if len(self._recent) >= _MAX_RECENT:
                 del self._recent[next(iter(self._recent))]
-            verdicts = self._examiner.verdicts(request, submitter)
-            self._recent[likeness] = verdicts, self.ranker.ranked(verdicts, request)
-        verdicts, candidates = self._recent[likeness]
+            verdicts, of_shares = self._within_shares(
+                self._examiner.verdicts(request, submitter), request, submitter
+            )
+            self._recent[likeness] = verdicts, self.ranker.ranked(verdicts, request), of_shares
+        verdicts, candidates, of_shares = self._recent[likeness]
         flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))
         remarks = self._remarks.about(job, request, verdicts, candidates)
-        certainty = self._certainty | self._of_values(verdicts, candidates)
+        certainty = self._certainty | of_shares | self._of_values(verdicts, candidates)
         return JobMatch(job_id, submitter, request, verdicts, candidates, flat, remarks, certainty)
+
+    def _within_shares(
+        self, verdicts: list[SlotVerdict], request: Ad, submitter: str
+    ) -> tuple[list[SlotVerdict], Certainty]:
+        """Turn down the candidates that a concurrency limit or a group's quota keeps from the job."""
+        if not any(verdict.kind for verdict in verdicts):
+            return verdicts, CERTAIN
+        kept = []
+        self._limits.certainty = CERTAIN
+        with watching(self._daemons.negotiator) as reads:
+            for verdict, quota in zip(verdicts, self._quotas.objections(submitter, verdicts)):
+                limits = self._limits.objections(request, verdict.slot) if verdict.kind else ()
+                objections = (*limits, *filter(None, [quota]))
+                kept.append(SlotVerdict(verdict.slot, None, objections) if objections else verdict)
+            of_quotas = self._quotas.certainty(submitter)
+        return kept, reads.certainty | self._limits.certainty | of_quotas
 
     def _of_values(self, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]) -> Certainty:
         """Return the doubts of the unknown values that a slot's verdict or rank read."""

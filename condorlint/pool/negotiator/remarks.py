@@ -184,5 +184,5 @@ class MatchRemarks:
         if limits := job.text("ConcurrencyLimits"):
             yield MatchRemark(
                 "limits",
-                f"the job also has to fit its concurrency limits, {shorten(limits)}, which are not simulated",
+                f"the job fits its concurrency limits, {shorten(limits)}, counting only the slots given",
             )

@@ -33,6 +33,8 @@ class MatchObstacle(Enum):
     PREEMPTION_REQUIREMENTS = "preemption-requirements"
     EQUAL_RANK = "equal-rank"  # no obstacle by itself, but it leaves only preemption by priority
     LOWER_RANK = "lower-rank"
+    CONCURRENCY_LIMIT = "concurrency-limit"
+    GROUP_QUOTA = "group-quota"
 
 
 class Objection(NamedTuple):

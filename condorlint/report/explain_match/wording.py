@@ -11,9 +11,7 @@ from condorlint.pool.negotiator.ranking import JOB_RANK, KIND
 from condorlint.pool.negotiator.verdicts import MatchObstacle
 from condorlint.source.characters import shorten
 
-NOT_SIMULATED = (
-    "Fair share and group quotas are not simulated: each job is matched as if it were the only one waiting."
-)
+NOT_SIMULATED = "Fair share is not simulated: each job is matched as if it were the only one waiting."
 
 _SLOT_FIRST = ("slot", "waiting job")
 _JOB_FIRST = ("waiting job", "slot")
@@ -40,6 +38,8 @@ OBSTACLES: dict[MatchObstacle, tuple[str, tuple[str, str] | None]] = {
     MatchObstacle.PREEMPTION_REQUIREMENTS: ("claimed, and not to be preempted by priority", _SLOT_FIRST),
     MatchObstacle.EQUAL_RANK: ("claimed, and not to be preempted by rank", _SLOT_FIRST),
     MatchObstacle.LOWER_RANK: ("preferring the running job", _SLOT_FIRST),
+    MatchObstacle.CONCURRENCY_LIMIT: ("that would do, but for a concurrency limit", None),
+    MatchObstacle.GROUP_QUOTA: ("that would do, but for the group's quota", None),
 }
 
 

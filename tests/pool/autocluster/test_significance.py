@@ -24,7 +24,9 @@ def missing(text, version="23.9", **options):
 
 @pytest.mark.parametrize("folder", recorded("autocluster"), ids=lambda folder: folder.name)
 def test_the_configuration_alone_gives_the_recorded_list(folder):
-    names = found(AS_RECORDED + (folder / "condor_config").read_text()).negotiator.names
+    version = expected_in(folder)["version"]
+    plumbing = "RUNBENCHMARKS = false\n" if folder.name.startswith("v25-") else AS_RECORDED
+    names = found(plumbing + (folder / "condor_config").read_text(), version).negotiator.names
     assert set(names) == {name.lower() for name in expected_in(folder)["negotiator_attributes"]}
 
 

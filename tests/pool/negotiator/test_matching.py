@@ -198,3 +198,57 @@ def test_jobs_do_not_share_an_answer_when_their_ids_are_read(start):
     negotiator = negotiator_for(site, slots_with(site, [{"Start": start}] * 2))
     found = [negotiator.match(f"1.{proc}", ad_with(JOB, {"ProcId": proc})).slot for proc in (1, 2, 3)]
     assert found == ["s1", "s2", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "job", "obstacle", "clause", "line"),
+    [
+        (
+            "\nDB_LIMIT = 2",
+            {"ConcurrencyLimits": '"DB:1.5"'},
+            "concurrency-limit",
+            "db: 1 in use and 1.5 more pass the limit of 2",
+            2,
+        ),
+        (
+            "GROUP_NAMES = a",
+            {"AccountingGroup": '"a.bob"'},
+            "group-quota",
+            "a has no quota, and takes no surplus",
+            1,
+        ),
+        (
+            "GROUP_NAMES = g\nGROUP_QUOTA_DYNAMIC_g = 0.5",
+            {"AccountingGroup": '"g.bob"'},
+            "group-quota",
+            "g uses 1 of its quota of 1, and takes no surplus",
+            2,
+        ),
+    ],
+)
+def test_a_limit_or_a_quota_is_named_with_its_line(text, job, obstacle, clause, line):
+    busy = held_by("ann", ConcurrencyLimits='"db"', AccountingGroup='"g.ann@example.org"')
+    result = match(text, {}, busy, job=job)
+    [objection] = result.verdicts[0].objections
+    assert (result.slot, objection.obstacle.value, objection.clause, objection.span.line) == (
+        None,
+        obstacle,
+        clause,
+        line,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "job", "doubts"),
+    [
+        ("DB_LIMIT = 2", {"ConcurrencyLimits": '"db"'}, []),
+        ("DB_LIMIT = 2", {"ConcurrencyLimits": '"db,cad"'}, ["the undefined CAD_LIMIT"]),
+        ("DB_LIMIT = $ENV(N)", {"ConcurrencyLimits": '"db"'}, ["$ENV(N)"]),
+        ("DB_LIMIT = $ENV(N)", {}, []),
+        ("GROUP_NAMES = a", {"AccountingGroup": '"a.bob"'}, ["the undefined GROUP_QUOTA_a"]),
+    ],
+)
+def test_a_fragment_is_in_doubt_about_the_limits_that_the_job_names(text, job, doubts):
+    site = site_with(text, is_root=False)
+    result = negotiator_for(site, slots_with(site, [{}])).match("1.0", ad_with(JOB, job))
+    assert result.certainty.depends_on == doubts

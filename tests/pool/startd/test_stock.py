@@ -3,7 +3,8 @@ import pytest
 from condorlint.config.options import Purpose
 from condorlint.pool.startd.stock import stock_slots
 from condorlint.source.errors import InputError
-from tests.matchmaking import held_by, site_with, slots_with
+from scripts.generate_idle_slot import TABLE, slots_in, table
+from tests.matchmaking import held_by, recorded, site_with, slots_with
 
 
 def stock(text, version="23.9", **options):
@@ -35,6 +36,23 @@ def test_requirement_clauses(version, expected):
 @pytest.mark.parametrize(("version", "expected"), [("25.11", False), ("25.12", True)])
 def test_the_disk_clause_allows_for_catalogs(version, expected):
     assert ("RequestedCatalogs" in texts("", "WithinResourceLimits", version)[0]) is expected
+
+
+def test_the_table_of_idle_attributes_is_current():
+    assert TABLE.read_text() == table()
+
+
+@pytest.mark.parametrize(
+    "case",
+    [each for each in recorded("autocluster") if each.name.startswith("v25-")],
+    ids=lambda case: case.name,
+)
+def test_the_modelled_slots_have_the_attributes_of_real_ones(case):
+    modelled = {
+        key for slot in stock((case / "condor_config").read_text(), "25.14").slots for key in slot.ad.entries
+    }
+    real = {name for slot in slots_in(case.name) for name in slot if not name.startswith("GPUs_")}
+    assert {name for name in real if name.lower() not in modelled} == set()
 
 
 def test_gpus_are_a_resource_while_detection_is_on():

@@ -95,12 +95,12 @@ def test_a_missing_template_is_a_certain_refusal_only_in_a_whole_configuration()
 def test_a_template_that_uses_itself_is_an_error():
     config = "SUBMIT_TEMPLATE_NAMES = T\nSUBMIT_TEMPLATE_T = use template : T, T"
     result = explain(submit_text("use template : T"), config)
-    assert (result.status, "templates nest more than" in result.stderr) == (2, True)
+    assert (result.status, "templates nest more than" in result.err) == (2, True)
 
 
 @pytest.mark.parametrize("form", ["rich", "concise"])
 def test_a_job_that_is_refused_only_when_it_is_materialized(form):
     job = submit_text("max_idle = 5", "request_cpus = $(n)", queue="queue n in (1 9)")
-    said = " ".join(explain(job, requirement("RequestCpus < 8"), "--format", form).stdout.split())
+    said = " ".join(explain(job, requirement("RequestCpus < 8"), "--format", form).out.split())
     assert "ccepted" in said
     assert "the factory stalls, since job 1.1 is refused when it is materialized" in said

@@ -23,9 +23,9 @@ def malformed_macro_reference(reference: MalformedReference, site: Site) -> Iter
 
     Only `$(NAME)`, `$(NAME:default)` and the upper-case functions are macros. `$NAME`, `${NAME}`, a bare
     name, an expression or spaces inside `$( )`, and a default with an operator or a quote in it are not,
-    and HTCondor says nothing. In an expression the result does not parse. Match-time `$$(...)` and
-    shell text in arguments and environments are left alone. A port inside the brackets, as in
-    `$(CONDOR_HOST:9619)`, is a default and is dropped; that is a warning.
+    and HTCondor says nothing. In an expression the result does not parse. Match-time `$$(...)`, a submit
+    template's parameters, and shell text in arguments and environments are left alone. A port inside the
+    brackets, as in `$(CONDOR_HOST:9619)`, is a default and is dropped; that is a warning.
 
     Bad:
         SYSTEM_PERIODIC_HOLD = $(JobStatus == 1) && NumJobStarts > 10

@@ -1,0 +1,65 @@
+"""Concurrency limits: how much of each the claimed slots use, and whether one more job fits."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from condorlint.classad.ad import Ad
+from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.values import Unknown
+from condorlint.config.configuration import Config
+from condorlint.pool.negotiator.objections import my_reference
+from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
+from condorlint.pool.startd.slots import Slot, string_in
+from condorlint.source.certainty import CERTAIN
+
+_ATTRIBUTE = "ConcurrencyLimits"
+_DEFAULT = "CONCURRENCY_LIMIT_DEFAULT"
+_UNLIMITED = 2_308_032.0
+_ITEM = re.compile(r"([a-z_]\w*(?:\.[a-z_]\w*)?)(?::([0-9]+\.?[0-9]*|\.[0-9]+)?.*)?", re.ASCII)
+
+
+def _amounts(text: str) -> Iterator[tuple[str, float]]:
+    """Yield each valid limit of a list such as `db, matlab:2`, with how much of it is taken."""
+    for item in text.lower().replace(",", " ").split():
+        if match := _ITEM.fullmatch(item):
+            yield match[1], float(match[2] or 0) or 1.0
+
+
+class ConcurrencyLimits:
+    """`certainty` gathers the doubts about the limits that were looked up, until the caller resets it."""
+
+    def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
+        self._config = config
+        self._evaluator = evaluator
+        self.certainty = CERTAIN
+        self._in_use: dict[str, float] = defaultdict(float)
+        for slot in slots:
+            for attribute in (_ATTRIBUTE, f"Preempting{_ATTRIBUTE}"):
+                for name, amount in _amounts(string_in(slot.ad, attribute) or ""):
+                    self._in_use[name] += amount
+
+    def objections(self, job: Ad, slot: Slot) -> Iterator[Objection]:
+        """Yield each limit that the job would exceed. Its list may depend on the slot."""
+        if _ATTRIBUTE not in job:
+            return
+        listed = self._evaluator.evaluate(my_reference(_ATTRIBUTE), job, slot.ad)
+        if isinstance(listed, Unknown):
+            self.certainty |= self._config.unknowns.about(listed.reasons)
+        for name, amount in _amounts(listed if isinstance(listed, str) else ""):
+            knob, most = self._maximum(name)
+            used = self._in_use.get(name, 0)
+            if used + amount > most:
+                clause = f"{name}: {used:g} in use and {amount:g} more pass the limit of {most:g}"
+                span = self._config.value(knob).span()
+                yield Objection(MatchObstacle.CONCURRENCY_LIMIT, clause, holder=knob, span=span)
+
+    def _maximum(self, name: str) -> tuple[str, float]:
+        config, own = self._config, f"{name.upper()}_LIMIT"
+        if not config.is_set(own):
+            self.certainty |= config.doubts.undefined(own, None)
+        of_set = [f"{_DEFAULT}_{name.upper().rpartition('.')[0]}"] if "." in name else []
+        knob = next((each for each in (own, *of_set) if config.value(each)), _DEFAULT)
+        return knob, config.real(knob, _UNLIMITED)
