@@ -17,7 +17,8 @@ from condorlint.model.scripts.router import new_router
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.routing import Router
 from condorlint.pool.router.table import RouteSetting
-from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.job import Job
+from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.project.site import Site
 
 AttributeChanges = dict[str, tuple["str | None", "str | None"]]

@@ -50,12 +50,12 @@ def explain_matches(site: Site, options: MatchOptions, listener: Listener) -> Ma
 
 
 def negotiator_for(
-    site: Site, slots: Sequence[Slot], priorities: Mapping[str, float] | None = None
+    site: Site, slots: Sequence[Slot], priorities: Mapping[str, float] | None = None, is_sample: bool = False
 ) -> Negotiator:
     """`slots` are as `advertised_slots` returns them. `priorities` are effective ones, by submitter."""
     daemons = DaemonConfigs(*map(site.config_of, DAEMONS))
     evaluator = evaluator_for(daemons.negotiator, site.now)
-    return Negotiator(slots, significance_over(site, slots), priorities or {}, daemons, evaluator)
+    return Negotiator(slots, significance_over(site, slots), priorities or {}, daemons, evaluator, is_sample)
 
 
 def _matches(jobs: Iterable[tuple[str, Ad]], negotiator: Negotiator, ads: PoolAds) -> Iterator[JobMatch]:

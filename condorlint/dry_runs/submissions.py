@@ -17,8 +17,9 @@ from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.sketches import SKETCH_OWNER, complete_sketch
 from condorlint.pool.submit.draft import Submitter, string_text
+from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.job_transforms import Application
-from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.pool.submit.submission import Submission, submit_ad, submit_file
 from condorlint.project.discovery import tree_of
 from condorlint.project.site import Site, per_site

@@ -161,7 +161,7 @@ class PolicyTestRunner:
     def _match(self, jobs: Iterable[QueuedJob]) -> None:
         case, site = self._case, self._site
         doubts = self._read(*map(site.config_of, DAEMONS))
-        negotiator = negotiator_for(site, self._slots or [], case.priorities)
+        negotiator = negotiator_for(site, self._slots or [], case.priorities, is_sample=True)
         basis, log = pool_basis(site, DAEMONS), self._inputs.ads.log
         for job in jobs:
             match = negotiator.match(job.id, job.ad)

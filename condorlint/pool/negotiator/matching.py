@@ -78,8 +78,12 @@ class Negotiator:
         priorities: Mapping[str, float],
         daemons: DaemonConfigs,
         evaluator: Evaluator,
+        is_sample: bool = False,
     ) -> None:
-        """`significance` is that of `slots`. `priorities` has effective priorities by submitter."""
+        """`significance` is that of `slots`. `priorities` has effective priorities by submitter.
+
+        With `is_sample`, the slots do not tell the size of the pool.
+        """
         config = daemons.negotiator
         self._listed = significance.schedd.names
         self._needed = significance.needs
@@ -94,7 +98,7 @@ class Negotiator:
             self.ranker = Ranker(config, evaluator)
             self._examiner = SlotExaminer(self.slots, config, evaluator)
             self._limits = ConcurrencyLimits(self.slots, config, evaluator)
-            self._quotas = GroupQuotas(self.slots, self.accounts, config, evaluator)
+            self._quotas = GroupQuotas(None if is_sample else self.slots, self.accounts, config, evaluator)
             self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
         of_slots = Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
         self._certainty = reads.certainty | of_slots  # what every match rests on

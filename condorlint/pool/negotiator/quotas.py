@@ -12,9 +12,10 @@ from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.accounts import Accounts, holder_of, weight_of
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
 from condorlint.pool.startd.slots import Slot
-from condorlint.source.certainty import CERTAIN, Certainty
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 
 _STATIC, _DYNAMIC = "GROUP_QUOTA_", "GROUP_QUOTA_DYNAMIC_"
+_ANY_SIZE = 1e12
 _NOISE = 1e-6  # Shares such as 0.1 are not exact.
 
 
@@ -22,8 +23,9 @@ class GroupQuotas:
     """The pool's size and the groups' usage are those of the slots that were given."""
 
     def __init__(
-        self, slots: Sequence[Slot], accounts: Accounts, config: Config, evaluator: Evaluator
+        self, slots: Sequence[Slot] | None, accounts: Accounts, config: Config, evaluator: Evaluator
     ) -> None:
+        """With no `slots`, the pool is so large that any share of it has room."""
         self._slots = slots
         self._accounts = accounts
         self._config = config
@@ -43,11 +45,18 @@ class GroupQuotas:
             yield None if may_preempt else self._objection(full)
 
     def certainty(self, submitter: str) -> Certainty:
-        """Return the doubt that another file gives a quota to a group that has none here."""
-        full = self._without_room(self._accounts.group_of(submitter))
-        if full is None or self._knob(full):
+        """Return the doubt about a group with no room: another file, or a larger pool, might give it some."""
+        group = self._accounts.group_of(submitter)
+        full = self._without_room(group)
+        if full is None:
             return CERTAIN
-        return self._config.doubts.undefined(_STATIC + full, self._accounts.groups[full.lower()].span())
+        knob = self._knob(full)
+        if knob is None:
+            return self._config.doubts.undefined(_STATIC + full, self._accounts.groups[full.lower()].span())
+        if GroupQuotas(None, self._accounts, self._config, self._evaluator)._without_room(group):
+            return CERTAIN
+        span, remedy = self._config.value(knob).span(), "check that --slots holds the whole pool"
+        return Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, "the size of the pool", span, remedy)])
 
     def _without_room(self, group: str) -> str | None:
         """Return the group, this one or one above it, that has no room left and takes no surplus."""
@@ -95,6 +104,8 @@ class GroupQuotas:
 
     @cached_property
     def _pool_size(self) -> float:
+        if self._slots is None:
+            return _ANY_SIZE
         test = knob_expression(self._config, "NEGOTIATOR_SLOT_POOLSIZE_CONSTRAINT")
         ads = (slot.ad for slot in self._slots)
         counted = (ad for ad in ads if test is None or truth(test.value(self._evaluator, ad)) is True)

@@ -20,7 +20,13 @@ def set_environment(draft: JobDraft) -> None:
         if "Env" not in draft.ad:
             draft.set_default("Environment", "")
         return
-    is_old = new is None and old is not None and not old.text.startswith('"')
+    _store(draft, setting, copied, is_old=new is None and old is not None and not old.text.startswith('"'))
+
+
+def _store(
+    draft: JobDraft, setting: SubmitSetting | None, copied: SubmitSetting | None, is_old: bool
+) -> None:
+    """Set Env or Environment, whichever the syntax asks for, and the other if the job has it already."""
     variables = {} if setting is None else _variables(draft, setting)
     unknown = [] if copied is None else [draft.unknown("the environment that `getenv` copies", copied)]
     if setting is not None and has_hole(setting.text):

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from condorlint.catalog.switches import behaves
 from condorlint.pool.submit.changes import SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import JobDraft, Submitter, string_text
+from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.job_transforms import JobRole, Placing
 from condorlint.pool.submit.rounding import RAW
-from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.source.holes import has_hole
 
 

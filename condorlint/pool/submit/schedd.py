@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
-from condorlint.catalog.hold_codes import hold_code_names
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -14,10 +12,10 @@ from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import Submitter, string_text
+from condorlint.pool.submit.job import HELD, IDLE, Job, count_hold, defer_status
 from condorlint.pool.submit.job_transforms import (
     Application,
     JobRole,
-    Placing,
     Transformed,
     job_transforms,
     transform_job,
@@ -25,60 +23,23 @@ from condorlint.pool.submit.job_transforms import (
 from condorlint.pool.submit.rounding import PREFIX as ROUNDING_PREFIX
 from condorlint.pool.submit.rounding import RAW, is_number, rounded_text, rounding_rules
 from condorlint.pool.submit.submit_requirements import (
-    RequirementCheck,
     RequirementResult,
     check_job,
     schedd_ad,
     schedd_name,
     submit_requirements,
 )
-from condorlint.source.certainty import CERTAIN
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole, hole
 from condorlint.transform.problems import Consequence
 from condorlint.transform.running import Interpreter
 
 _TRANSFORM_FAILED = "Failed to apply a required job transform."
-_IDLE, _HELD = "1", "5"
 _FROM_THE_PROXY = (
     "x509userproxysubject", "x509UserProxyExpiration", "x509UserProxyEmail", "x509UserProxyVOName",
     "x509UserProxyFirstFQAN", "x509UserProxyFQAN",
 )  # fmt: skip
 JOB_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_SUBMISSION", "MAX_JOBS_PER_OWNER")
-
-
-class Job:
-    """A job on the submit path, with what has been done to it. The first refusal stops it."""
-
-    def __init__(self, ad: Ad, changes: Iterable[JobEdit] = (), refusal: Refusal | None = None) -> None:
-        self.ad = ad
-        self.id = f"{ad.text('ClusterId')}.{ad.text('ProcId') or 0}"
-        self.changes = list(changes)
-        self.refusal = refusal
-        self.placing = Placing()
-        self.applications: list[Application] = []
-        self.checks: list[RequirementCheck] = []
-        self.certainty = CERTAIN
-
-    def set(
-        self,
-        stage: SubmitStage,
-        name: str,
-        text: str,
-        settings: tuple[SubmitSetting, ...] = (),
-        remark: str = "",
-    ) -> None:
-        self.changes.append(JobEdit(stage, name, self.ad.text(name), text, settings, remark))
-        self.ad.set(name, text)
-
-    def steps(self) -> list[JobEdit]:
-        """The changes that the job or the site asked for, in the order of the stages."""
-        order = list(SubmitStage)
-        asked = (change for change in self.changes if change.stage is not SubmitStage.BUILT_IN)
-        return sorted(asked, key=lambda change: order.index(change.stage))
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.refusal = self.refusal or refusal
 
 
 class SubmitPolicy:
@@ -134,11 +95,11 @@ class SubmitPolicy:
         if "x509userproxy" in job.ad:
             for attribute in _FROM_THE_PROXY:
                 job.set(SubmitStage.BUILT_IN, attribute, hole("the user's X.509 proxy"))
-        _count_hold(job)
+        count_hold(job)
         if behaves(version, "schedd-keeps-initial-status"):
             if job.placing.role is not JobRole.PLAIN:
-                job.ad.set("JobStatus", _IDLE)  # A factory loses `hold = true`.
-            _defer_status(job, job.ad.text("JobStatus"))
+                job.ad.set("JobStatus", IDLE)  # A factory loses `hold = true`.
+            defer_status(job, job.ad.text("JobStatus"))
 
     def global_id(self, job: Job, submitter: Submitter) -> str:
         return string_text(f"{schedd_name(self.config)}#{job.id}#{submitter.now}", self.config.version)
@@ -245,7 +206,7 @@ class SubmitPolicy:
                 reason = f"the schedd does not let a transform set {name} to {shorten(text)}"
                 job.refuse(Refusal(SubmitStage.STORING, _TRANSFORM_FAILED, change.span, reason))
             elif key == "jobstatus" and behaves(self.config.version, "schedd-keeps-initial-status"):
-                _defer_status(job, text)
+                defer_status(job, text)
             elif change.new is None:
                 job.ad.set(name, text)
                 remark = "the queue keeps the name of a removed attribute"
@@ -257,7 +218,7 @@ class SubmitPolicy:
                 if key in self.rounding:
                     self._round(job, key, SubmitStage.STORING)
         if "holdreasoncode" in result.touched:
-            _count_hold(job)
+            count_hold(job)
 
     def _ignores(self, job: Job, key: str, text: str) -> bool:
         if key in ("owner", "user"):
@@ -269,28 +230,9 @@ class SubmitPolicy:
 
     def _forbids(self, job: Job, name: str, text: str) -> bool:
         if name.lower() == "jobstatus" and behaves(self.config.version, "schedd-keeps-initial-status"):
-            return text not in (_IDLE, _HELD) and not has_hole(text)
+            return text not in (IDLE, HELD) and not has_hole(text)
         is_fixed = name.lower() in ("owner", "user", "clusterid")
         return not _is_attribute_name(name) or (is_fixed and _differs(job, name, text))
-
-
-def _defer_status(job: Job, wanted: str | None) -> None:
-    """Note a wish to start held, which nothing takes back, and give the job the status that follows."""
-    if (
-        wanted is not None
-        and (wanted == _HELD or has_hole(wanted))
-        and job.placing.role is not JobRole.MATERIALIZED
-    ):
-        job.set(SubmitStage.BUILT_IN, "InitialJobStatus", wanted)
-    job.ad.set("JobStatus", job.ad.text("InitialJobStatus") or _IDLE)
-
-
-def _count_hold(job: Job) -> None:
-    code = job.ad.text("HoldReasonCode")
-    reason = hold_code_names().get(code or "", "Unspecified")
-    if code is not None and reason != "SpoolingInput":
-        job.set(SubmitStage.BUILT_IN, "NumHolds", "1")
-        job.set(SubmitStage.BUILT_IN, "NumHoldsByReason", code if has_hole(code) else f"[ {reason} = 1 ]")
 
 
 def _is_attribute_name(name: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.ad import Ad
@@ -15,9 +15,10 @@ from condorlint.pool.submit.condor_submit import compose_job
 from condorlint.pool.submit.description import SubmitDescription
 from condorlint.pool.submit.draft import JobDraft, Submitter
 from condorlint.pool.submit.factory import admit_factory, factory_limit, materialize
+from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.job_transforms import Placing
 from condorlint.pool.submit.queue_statement import QueueStatement
-from condorlint.pool.submit.schedd import JOB_LIMITS, Job, SubmitPolicy
+from condorlint.pool.submit.schedd import JOB_LIMITS, SubmitPolicy
 from condorlint.pool.submit.submit_file import SubmitFileReader, TemplateRefusal
 from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.pool.submit.transfer import SIZE_ATTRIBUTES
@@ -129,12 +130,7 @@ def _submitted(
     for doubt in (*clusters.counts, *(doubt for draft in drafts for doubt in draft.unknown_values())):
         policy.config.unknowns.describe(doubt)
     submission = _send(clusters, policy, submitter)
-    _mark_idle_commands(description)
-    unused = _unused_lines(description) if drafts and not any(draft.refusal for draft in drafts) else ()
-    submission.unmodelled = _distinct(reader.unmodelled, *(each.unmodelled for each in drafts))
-    submission.warnings = _distinct(reader.warnings, *(each.warnings for each in drafts), unused)
-    submission.unmeasured = _distinct(*(each.unmeasured for each in drafts))
-    submission.assumptions = list(dict.fromkeys(text for each in drafts for text in each.assumptions))
+    _add_notes(submission, reader, description, drafts)
     certainty = reader.certainty | Certainty.joined(each.certainty for each in drafts)
     if submission.unmeasured and submission.admitted[0].checks:
         certainty |= _of_sizes(clusters, policy, submitter, submission.unmeasured[0])
@@ -143,6 +139,21 @@ def _submitted(
     for job in submission.jobs:
         job.certainty |= certainty
     return submission
+
+
+def _add_notes(
+    submission: Submission,
+    reader: SubmitFileReader,
+    description: SubmitDescription,
+    drafts: Sequence[JobDraft],
+) -> None:
+    for name in _STEERING:
+        description.command(name)  # This marks it as read.
+    unused = _unused_lines(description) if drafts and not any(draft.refusal for draft in drafts) else ()
+    submission.unmodelled = _distinct(reader.unmodelled, *(each.unmodelled for each in drafts))
+    submission.warnings = _distinct(reader.warnings, *(each.warnings for each in drafts), unused)
+    submission.unmeasured = _distinct(*(each.unmeasured for each in drafts))
+    submission.assumptions = list(dict.fromkeys(text for each in drafts for text in each.assumptions))
 
 
 def _send(
@@ -239,12 +250,6 @@ class _Clusters:
             )
         self.drafts.append((self._cluster, draft))
         self._chars += sum(len(text) + _CHARS_PER_ENTRY for _, text in draft.ad.items())
-
-
-def _mark_idle_commands(description: SubmitDescription) -> None:
-    """Mark as read the commands that only steer other commands, and the macros in them."""
-    for name in _STEERING:
-        description.command(name)
 
 
 def _unused_lines(description: SubmitDescription) -> Iterator[SubmitNote]:

@@ -14,7 +14,8 @@ from condorlint.pool.submit.changes import Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.condor_submit import compose_job
 from condorlint.pool.submit.description import SubmitDescription
 from condorlint.pool.submit.draft import JobDraft, Submitter
-from condorlint.pool.submit.schedd import Job, SubmitPolicy
+from condorlint.pool.submit.job import Job
+from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.files import NOWHERE
 from condorlint.source.traced import Traced

@@ -149,11 +149,11 @@ def _group(members: Sequence[tuple[str, Objection]], version: Version, width: in
         yield from hanging(
             Text("    "), plain(shorten(first.clause, _MAX_CLAUSE_CHARS), CODE), width, Text("      ")
         )
-    if scopes:
-        is_default = first.holder == PREEMPTION_REQUIREMENTS and first.span is None
-        place = "by default" if is_default else first.span.place if first.span else ""
-        where = ", ".join(filter(None, (first.holder, place)))
-        context = f"{where and f'in {where}; '}MY = {scopes[0]}, TARGET = {scopes[1]}"
+    is_default = first.holder == PREEMPTION_REQUIREMENTS and first.span is None
+    place = "by default" if is_default else first.span.place if first.span else ""
+    where = ", ".join(filter(None, (first.holder, place)))
+    parts = (where and f"in {where}", scopes and f"MY = {scopes[0]}, TARGET = {scopes[1]}")
+    if context := "; ".join(filter(None, parts)):
         yield from hanging(Text("    "), plain(context, DIM), width, Text("      "))
     variants: dict[str, list[str]] = {}
     for name, objection in members:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from condorlint.dry_runs.submissions import SubmissionDetail, SubmitResult
 from condorlint.pool.submit.changes import SubmitNote, SubmitStage
-from condorlint.pool.submit.schedd import Job
+from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.transfer import ASSUMED_KIB
 from condorlint.report.certainty_rich import headline_lines

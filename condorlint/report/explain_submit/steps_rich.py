@@ -14,7 +14,7 @@ from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown
 from condorlint.dry_runs.submissions import ExplainedTransform
 from condorlint.pool.submit.changes import JobEdit, SubmitStage
-from condorlint.pool.submit.schedd import Job
+from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.submit_requirements import RequirementCheck, RequirementResult
 from condorlint.report.rows_rich import Rows
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, GOOD, plain, prose

@@ -252,3 +252,11 @@ def test_a_fragment_is_in_doubt_about_the_limits_that_the_job_names(text, job, d
     site = site_with(text, is_root=False)
     result = negotiator_for(site, slots_with(site, [{}])).match("1.0", ad_with(JOB, job))
     assert result.certainty.depends_on == doubts
+
+
+def test_a_share_that_is_too_small_rests_on_the_size_of_the_pool():
+    site = site_with("GROUP_NAMES = a\nGROUP_QUOTA_DYNAMIC_a = 0.1")
+    slots, job = slots_with(site, [{}]), ad_with(JOB, {"AccountingGroup": '"a.bob"'})
+    whole, sample = (negotiator_for(site, slots, is_sample=each).match("1.0", job) for each in (False, True))
+    assert (whole.slot, whole.certainty.depends_on) == (None, ["the size of the pool"])
+    assert (sample.slot, sample.certainty.depends_on) == ("s1", [])
