@@ -8,6 +8,9 @@
   types: [file]
   always_run: true
   require_serial: true
+  # Without stages it also runs at commit-msg, where the file that it gets is the message.
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: condorlint-test
   name: condorlint test
@@ -16,3 +19,5 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -122,3 +122,11 @@ def test_gating_changes_to_two_sites(hooks, tmp_path):
     assert fresh.returncode == 1
     assert "NEGOTIATOR_INTERVAL is `soon`" in fresh.stderr
     assert "USE_SHARED_PORT" not in fresh.stderr
+
+
+def test_a_commit_message_is_not_checked(hooks, tmp_path):
+    repository = new_repository(tmp_path / "site", {"message": "MAX_JOBS_RUNNING = lots\n"})
+    stage_options = ["--hook-stage", "commit-msg", "--commit-msg-filename", "message"]
+    done = pre_commit(repository, "try-repo", hooks, *stage_options)
+    assert done.returncode == 0, done.stdout
+    assert "Passed" not in done.stdout

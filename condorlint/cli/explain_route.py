@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import click
 
 from condorlint.cli.output import examples, reporting
@@ -22,7 +20,6 @@ from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.project.request import Request
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
-from condorlint.source.disk import Disk
 
 _NEEDS = {
     "rich": RoutingNeeds(JobDetail.REASONS, counts_several=True),
@@ -73,14 +70,7 @@ def command(
         raise click.UsageError("--output needs a file, since the report goes to standard output")
     listener = StandardErrorListener(display)
     site = routing_site(open_site(request, listener, SUBSYSTEM))
-    _protect_inputs(request.disk, target, [path, *(file.path for file in site.config.files)])
     options = RoutingOptions(path, ids, full, ignore_prior_routing, summary, target, _NEEDS[display.format])
     with explain_routing(site, options, listener) as result:
         draw("explain_route", result, display)
     return closing_status(result.ads)
-
-
-def _protect_inputs(disk: Disk, target: str | None, paths: Sequence[str]) -> None:
-    inputs = filter(disk.is_file, paths)
-    if target and disk.is_file(target) and any(disk.is_same(target, each) for each in inputs):
-        raise click.UsageError(f"--output would overwrite {target}, which is an input")

@@ -13,8 +13,9 @@ from typing import NoReturn
 
 import click
 
-from condorlint.cli.output import examples
+from condorlint.cli.output import NO_ANSWER, examples
 from condorlint.release import VERSION
+from condorlint.report import notices
 
 # Each command is the attribute `command` of a module, imported only when it is run.
 _COMMANDS = {
@@ -65,6 +66,9 @@ def run() -> None:
     gc.set_threshold(200_000, 20, 100)
     signal.signal(signal.SIGINT, _end_quietly)
     signal.signal(signal.SIGTERM, _end_quietly)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO()))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -74,11 +78,15 @@ def run() -> None:
         if isinstance(end.code, int):
             _exit_at_once(end.code)
         raise
+    except OSError as error:  # while click printed the help, the version or a usage error
+        with suppress(OSError):
+            notices.error(f"the output cannot be written: {error.strerror}")
+        _exit_at_once(NO_ANSWER)
 
 
 def _exit_at_once(status: int) -> NoReturn:
     """Exit without freeing each object, which would add 5% to a check. Every file is closed by now."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
     os._exit(status)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -58,7 +59,7 @@ def _guarded(work: Callable[[], int], display: Display) -> int:
     except InputError as error:
         message = str(error)
     except OSError as error:
-        message = f"{error.filename or 'input or output'}: {error.strerror}"
+        message = f"{error.filename or 'the output cannot be written'}: {error.strerror}"
     except MemoryError:
         message = "out of memory"
     except click.ClickException:
@@ -69,5 +70,6 @@ def _guarded(work: Callable[[], int], display: Display) -> int:
         message = (
             f"a fault in condorlint ({error!r}); set CONDORLINT_DEBUG=1 for details, and please report it"
         )
-    draw("error", message, display)
+    with suppress(OSError):  # The disk may be too full for this too.
+        draw("error", message, display)
     return NO_ANSWER

@@ -32,6 +32,8 @@ def open_pool(request: Request, listener: Listener, jobs: str | None, slots: str
 
 def closing_status(ads: AdLog | None) -> int:
     """Return the exit status of a command that read ads. It has no full answer if any was malformed."""
+    if ads is not None and ads.notice:
+        notices.notice(ads.notice)
     if ads is None or not ads.fault_count:
         return FINE
     notices.error(f"the answer leaves out {count(ads.fault_count, 'malformed ad')}")

@@ -21,13 +21,14 @@ from condorlint.config.unknowns import UnknownValues
 from condorlint.config.watching import KnobReads
 from condorlint.source.certainty import Certainty
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
-from condorlint.source.limits import MAX_TOTAL_EXPANDED_CHARS, MIB
+from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_TOTAL_EXPANDED_CHARS, MIB
 from condorlint.source.traced import Traced
 
 _T = TypeVar("_T", bool, int, float)
+_TOO_MUCH = f"the values together expand past the limit of {MAX_TOTAL_EXPANDED_CHARS // MIB} MiB"
 
 
 class Config:
@@ -126,10 +127,22 @@ class Config:
 
     def _count_towards_limit(self, expansion: Expansion, definition: Definition) -> None:
         self._expanded_chars += expansion.rope.size
-        if self._expanded_chars > MAX_TOTAL_EXPANDED_CHARS:
-            message = f"the values together expand past the limit of {MAX_TOTAL_EXPANDED_CHARS // MIB} MiB"
-            self._too_much = self._too_much or ConfigProblem(ConfigFault.LIMIT, message, definition.span)
+        # Working through all that the limit allows takes minutes, so the total is found early, from sizes.
+        is_much = self._expanded_chars > MAX_EXPANDED_CHARS
+        if is_much and max(self._expanded_chars, self._total_long_chars) > MAX_TOTAL_EXPANDED_CHARS:
+            self._too_much = self._too_much or ConfigProblem(ConfigFault.LIMIT, _TOO_MUCH, definition.span)
             expansion.abandon(definition.raw, self._too_much)
+
+    def require_total_within_limit(self) -> None:
+        """Raise `LimitError` if the values together are too long to be worked through."""
+        if self._total_long_chars > MAX_TOTAL_EXPANDED_CHARS:
+            raise LimitError(_TOO_MUCH, self.files[0].path)
+
+    @cached_property
+    def _total_long_chars(self) -> int:
+        live = (each for each in self._table.entries.values() if each.taken)
+        ropes = (self.expander.expand(each.raw).rope for each in live)
+        return sum(rope.size for rope in ropes if rope.is_large)
 
     def _expander_in(self, branch: Branch | None) -> Expander:
         if branch is None or branch.taken:

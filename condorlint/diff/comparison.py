@@ -15,6 +15,7 @@ from condorlint.diff.jobs import JobChange, JobComparer, JobOptions
 from condorlint.diff.named_files import file_changes
 from condorlint.diff.restarts import Restart, restarts
 from condorlint.diff.routes import router_change
+from condorlint.diff.secrets import Secrets
 from condorlint.diff.significant import SignificanceChange, significance_change
 from condorlint.diff.values import knob_difference
 from condorlint.diff.witnesses import RoutingWitnesses, route_witnesses
@@ -95,6 +96,7 @@ class DiffResult(NamedTuple):
     findings: FindingChanges
     ads: AdLog | None = None  # None if no jobs were given
     changed_jobs: Iterable[ChangedJob] = ()  # can be read only once
+    secrets: Secrets = Secrets()
 
     @property
     def differs(self) -> bool:
@@ -130,7 +132,9 @@ def _compare_configurations(sides: Sides) -> DiffResult:
     sites = [SiteDifferences(pair, is_alone=len(pairs) == 1) for pair in pairs]
     changed = {knob.change.name.upper() for site in sites for knob in site.knobs}
     old, new = sides
-    return DiffResult(old.label, new.label, old.disk is not new.disk, sites, finding_changes(sides, changed))
+    findings = finding_changes(sides, changed)
+    secrets = Secrets(site for side in sides for site in side.sites.values())
+    return DiffResult(old.label, new.label, old.disk is not new.disk, sites, findings, secrets=secrets)
 
 
 def _changed_jobs(

@@ -53,9 +53,14 @@ def evaluate_expressions(
         evaluator = Evaluator(
             request.version or find_settings(request.disk).version or DEFAULT_VERSION, now=request.now
         )
-    my_ad, target_ad = (
-        None if path is None else read_one_ad(request.disk, path, evaluator.version) for path in (my, target)
-    )
+
+    def ad_at(path: str) -> Ad:
+        record = read_one_ad(request.disk, path, evaluator.version)
+        if record.notice:
+            listener.notice(record.notice)
+        return record.ad
+
+    my_ad, target_ad = (None if path is None else ad_at(path) for path in (my, target))
     return EvalResult([_answer(each, evaluator, my_ad, target_ad, config) for each in expressions])
 
 

@@ -25,6 +25,7 @@ class AdLog:
         self.filled: dict[str, None] = {}  # the attributes that were added to sketches of jobs
         self.faults: list[InputError] = []  # only the first few
         self.fault_count = 0
+        self.notice = ""  # of the first ad that looks like several
 
 
 class PoolAds:
@@ -46,7 +47,7 @@ class PoolAds:
         return self.jobs_among(self._records(path))
 
     def jobs_among(self, records: Iterable[AdRecord]) -> Iterator[tuple[str, Ad]]:
-        for index, (ad, name, line) in enumerate(records):
+        for index, (ad, name, line, _) in enumerate(records):
             if index == 0 and _type_of(ad) in _SLOT_TYPES:
                 raise InputError("holds slot ads, not jobs; give those with --slots", name, line)
             cluster = ad.text("ClusterId")
@@ -91,6 +92,7 @@ class PoolAds:
                 self.reject(record.error)
             else:
                 self.line = record.line
+                self.log.notice = self.log.notice or record.notice
                 yield record
 
 

@@ -40,6 +40,7 @@ class RoutedAdFile:
     def __init__(self, path: str) -> None:
         self.path = path
         self.ad_count = 0
+        self.left_out: dict[str, None] = {}  # attributes that could not be read back from the file
 
 
 class RoutingResult(NamedTuple):

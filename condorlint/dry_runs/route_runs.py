@@ -221,12 +221,12 @@ class RouteRun:
         )
 
     def _opened(self) -> AbstractContextManager[BinaryIO | None]:
-        return nullcontext() if self._output is None else self._ads.disk.write(self._output.path)
+        return nullcontext() if self._output is None else self._ads.disk.write_output(self._output.path)
 
     def _write(self, result: PollResult | None, sink: BinaryIO | None) -> None:
         if sink is not None and result is not None and result.fate is JobFate.ROUTED:
             assert result.ad is not None and self._output is not None
-            self._writer.write(result.ad, sink)
+            self._output.left_out.update(dict.fromkeys(self._writer.write(result.ad, sink)))
             self._output.ad_count += 1
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from condorlint.classad.adfiles.reader import AdFile, records_in
@@ -50,6 +49,7 @@ class SubmitResult(NamedTuple):
     is_submit_file: bool
     assumptions: list[str]
     details: Sequence[SubmissionDetail] = ()  # of the first few submissions; see `with_details`
+    unfollowed: int = 0  # ads past the limit, which were only counted
 
     @property
     def certainty(self) -> Certainty:
@@ -131,10 +131,14 @@ def submit_ads(
     policy = submit_policy(site)
     submissions = []
     filled: dict[str, None] = {}
-    remaining = iter(records)
-    for number, record in enumerate(islice(remaining, MAX_SUBMITTED_JOBS)):
+    unfollowed, notice = 0, ""
+    for number, record in enumerate(records):
         if isinstance(record, BadAd):
             raise record.error
+        notice = notice or record.notice
+        if number >= MAX_SUBMITTED_JOBS:
+            unfollowed += 1
+            continue
         ad = record.ad.copy()
         if owner or ad.text("Owner") == "undefined":  # as `condor_submit -dry-run` leaves it
             ad.set("Owner", string_text(owner or SKETCH_OWNER, site.version))
@@ -145,6 +149,11 @@ def submit_ads(
     if not submissions:
         raise InputError("holds neither a job ad nor a submit file", path)
     assumptions = [f"filled in what the ad lacks: {', '.join(filled)}"] if filled else []
-    if next(remaining, None) is not None:
-        assumptions.append(f"only the first {MAX_SUBMITTED_JOBS:,} ads were followed")
-    return SubmitResult(config_basis(policy.config), path, submissions, False, assumptions)
+    if notice:
+        assumptions.append(notice)
+    if unfollowed:
+        total = len(submissions) + unfollowed
+        assumptions.append(f"only the first {len(submissions):,} of {total:,} ads were followed")
+    return SubmitResult(
+        config_basis(policy.config), path, submissions, False, assumptions, unfollowed=unfollowed
+    )

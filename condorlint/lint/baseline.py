@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from condorlint.lint.engine import CheckResult
@@ -19,8 +20,7 @@ def write_baseline(disk: Disk, path: str, diagnostics: Sequence[Diagnostic]) -> 
     import json
 
     present = disk.read(path).text.strip() if disk.is_file(path) else ""
-    # The old file is not parsed, so that one with a merge conflict can be replaced.
-    if present and _FORMAT_KEY not in present:
+    if present and not _is_a_baseline(present):
         raise InputError("is not a baseline, so --write-baseline leaves it alone; name another file", path)
     entries = [
         {
@@ -35,6 +35,19 @@ def write_baseline(disk: Disk, path: str, diagnostics: Sequence[Diagnostic]) -> 
         stream.write(
             json.dumps({_FORMAT_KEY: FORMAT_VERSION, "findings": entries}, indent=2).encode() + b"\n"
         )
+
+
+def _is_a_baseline(text: str) -> bool:
+    """One that starts like a baseline need not parse, so that a merge conflict in it can be cleared."""
+    import json
+
+    if re.match(rf'(<<<<<<<.*\s+)?\{{\s*"{_FORMAT_KEY}"\s*:\s*\d+\s*,', text):
+        return True
+    try:
+        content = json.loads(text)
+        return isinstance(content[_FORMAT_KEY], int) and isinstance(content["findings"], list)
+    except (LookupError, TypeError, ValueError, RecursionError):
+        return False
 
 
 def read_baseline(disk: Disk, path: str) -> frozenset[str]:

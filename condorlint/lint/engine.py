@@ -98,7 +98,7 @@ def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> b
 
 
 def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
-    causes = choice.causes
+    causes, tree = choice.causes, site.disk.real_path(site.sources.tree)
     rules = filter(choice.runs, rules_for({site, repaired(site, causes), with_defaults(site) or site}))
     found = [(rule, each) for rule in rules for each in _outside_base(judge(rule, site, causes), site)]
     return [
@@ -110,6 +110,7 @@ def check_site(site: Site, choice: RuleChoice) -> list[Diagnostic]:
             () if site.name is None else (site.name,),
             _tree_path(site, finding.at.span.file),
             subject_of(site, finding.at.span),
+            tree=tree,
         )
         for rule, (finding, severity, confidence) in _without_superseded(found, site)
         if rule.name not in choice.ignored and not is_suppressed(site, rule, finding.at.span)

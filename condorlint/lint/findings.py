@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -85,6 +86,13 @@ class Diagnostic(NamedTuple):
     fingerprint: str = ""
     occurrences: tuple[Diagnostic, ...] = ()  # if it stands for a habit: each of them, the first included
 
+    tree: str = ""  # the real path of its site's tree
+
     @property
     def span(self) -> Span:
         return self.finding.at.span
+
+    def repository_path(self, span: Span) -> str:
+        """Return the path of a span's file from the top of the tree, with symbolic links resolved."""
+        real_path = span.file.real_path
+        return span.path if real_path is None else posixpath.relpath(real_path, self.tree)

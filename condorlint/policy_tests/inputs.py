@@ -96,6 +96,7 @@ class Inputs:
         for record in records:
             if isinstance(record, BadAd):
                 raise record.error
+            self.ads.log.notice = self.ads.log.notice or record.notice
             yield record
 
 

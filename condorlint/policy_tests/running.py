@@ -87,6 +87,8 @@ class _Session:
         except InputError as error:
             return result._replace(error=str(error) if error.path else f"{result.place}: {error}")
         self._reached.update(map(_identity, trial.reached))
+        if trial.ad_log.notice:
+            self.notices[trial.ad_log.notice] = None
         for each in (each for config in trial.configs for each in config.unread):
             self.notices[f"{each.span.place}: {each.message}"] = None
         return result._replace(failures=failures)

@@ -36,6 +36,7 @@ class PolicyTestRunner:
         self._expect = case.expect
         self._site = site
         self._inputs = Inputs(site, case.owner)
+        self.ad_log = self._inputs.ads.log
         self._failures: dict[str, Failure] = {}
         self._job_ids: set[str] = set()  # two at most
         self.configs: list[Config] = []  # those that were read

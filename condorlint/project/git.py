@@ -35,7 +35,20 @@ class Repository:
         try:
             return self._text("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         except InputError as error:
-            raise InputError(f"`{revision}` is not a revision of this repository ({error.cause})") from None
+            advice = (
+                "; this clone is shallow, and `git fetch --unshallow` completes it"
+                if self._is_shallow()
+                else ""
+            )
+            raise InputError(
+                f"`{revision}` is not a revision of this repository ({error.cause}){advice}"
+            ) from None
+
+    def _is_shallow(self) -> bool:
+        try:
+            return self._text("rev-parse", "--is-shallow-repository") == "true"
+        except InputError:
+            return False
 
     def staged_paths(self, commit: str) -> list[str]:
         """Return the absolute paths at which the index differs from `commit`, deleted files included."""

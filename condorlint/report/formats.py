@@ -9,6 +9,8 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
+from condorlint.report.ci_guard import guarded_output
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -44,4 +46,5 @@ def draw(report: str, result: object, display: Display) -> None:
     """Draw `result` in `display.format`, or in the report's default format if it lacks that one."""
     formats = FORMATS[report]
     name = display.format if display.format in formats else formats[0]
-    importlib.import_module(f"condorlint.report.{report}.{name}_format").write(result, display)
+    with guarded_output(name):
+        importlib.import_module(f"condorlint.report.{report}.{name}_format").write(result, display)

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
+from condorlint.report.ci_guard import defused
 from condorlint.source.holes import reveal
 
 # Controls, line and paragraph separators, direction overrides, and bytes that were not UTF-8.
@@ -21,8 +22,8 @@ def visible(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Like `visible`, but also break up `##[`, which a CI runner takes as a command anywhere in a line."""
-    return visible(text).replace("##[", "## [")
+    """Like `visible`, but also break up what a CI runner would take as a command."""
+    return defused(visible(text))
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from condorlint.report.safe_text import visible
+from condorlint.report.safe_text import inert, visible
 from condorlint.report.terminal import GUTTER, hanging, prose
 from condorlint.source.files import Span
 
@@ -93,7 +93,7 @@ def _window(line: Span, start: int, end: int, room: int) -> tuple[str, int, int,
 
 
 def _shown(text: str) -> str:
-    return visible(text.replace("\t", "    "))
+    return inert(text.replace("\t", "    "))
 
 
 def _fitted(text: str, cells: int) -> str:

@@ -6,7 +6,8 @@ import errno
 import os
 import sys
 from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from enum import Enum
 from typing import BinaryIO, NamedTuple
 
@@ -46,6 +47,7 @@ class Disk(ABC):
 
     def __init__(self, base: str) -> None:
         self.base = base  # an absolute path without symbolic links
+        self.inputs: set[str] = set()  # the paths that were read for their contents, and not just probed
 
     @abstractmethod
     def real_path(self, path: str) -> str:
@@ -78,6 +80,22 @@ class Disk(ABC):
     def write(self, path: str, *, must_be_new: bool = False) -> AbstractContextManager[BinaryIO]:
         """Open a stream whose bytes become the file. Raises `InputError` if it cannot be written."""
         raise InputError("cannot be written: this view of the files is read-only", path)
+
+    @contextmanager
+    def write_output(self, path: str) -> Iterator[BinaryIO]:
+        """Like `write`, but never replace one of the `inputs`, even one that only the block reads."""
+        self._require_no_input(path)
+        with self.write(path) as stream:
+            yield stream
+            self._require_no_input(path)
+
+    def _require_no_input(self, path: str) -> None:
+        if self.is_file(path) and any(self.is_same(path, each) for each in filter(self.is_file, self.inputs)):
+            raise InputError(f"--output would overwrite {path}, which is an input")
+
+    def note_input(self, path: str) -> None:
+        """Add a file to the `inputs`. Standard input, which is `-`, may be redirected from one."""
+        self.inputs.add("/dev/stdin" if path == "-" else path)
 
     def is_read_only(self, path: str) -> bool:
         """Return whether an existing file is protected against writing."""
@@ -138,6 +156,7 @@ class Disk(ABC):
 
         Raises `InputError` for anything else, and for a file that is past the size limit.
         """
+        self.note_input(path)
         if path == "-":
             return decode(_read_bounded(sys.stdin.buffer, STDIN_NAME), STDIN_NAME)
         name = shown_as or path

@@ -16,6 +16,7 @@ MAX_RENDER_SECONDS = 10  # of processor time, for one template
 MAX_VARIABLE_VALUES = 1_000_000  # in one file of variables, with its aliases written out
 MAX_AD_BYTES = 16 * MIB
 MAX_NESTED_PARTS = 100_000  # ads and subscripts inside one ad
+MAX_JSON_NESTING = 200  # arrays and objects in one attribute of an ad
 MAX_COMMAND_CHARS = MIB // 4  # what macros add to one command of a transform
 MAX_ATTRIBUTES = 20_000  # in an ad that a transform copies into by pattern
 MAX_GZIP_RATIO = 500

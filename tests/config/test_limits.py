@@ -5,7 +5,7 @@ import pytest
 from condorlint.config import reader
 from condorlint.config.options import Purpose
 from condorlint.config.problems import ConfigFault
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import InputError, LimitError
 from tests.loading import config_in, config_of, write_files
 
 TERMS = [f"Cpus == {number}" for number in range(5000)]
@@ -92,3 +92,14 @@ def test_includes_that_multiply_are_refused(tmp_path, monkeypatch):
     write_files(tmp_path, {**files, "condor_config": "include : f0\n", "f15": "A = 1\n"})
     with pytest.raises(LimitError, match="more than the limit of 500 files"):
         config_in(tmp_path)
+
+
+def test_values_that_are_too_long_together_are_refused_before_most_are_built():
+    doubling = "".join(f"A{n + 1} = $(A{n}) $(A{n})\n" for n in range(11))
+    config = config_of(f"A0 = {'x' * 1000}\n{doubling}" + "".join(f"B{n} = $(A11) {n}\n" for n in range(300)))
+    assert len(config.value("B0").text) > 2_000_000
+    config.value("B1")
+    with pytest.raises(InputError, match="together expand past the limit of 512 MiB"):
+        config.value("B2")
+    with pytest.raises(LimitError, match="together expand past the limit of 512 MiB"):
+        config.require_total_within_limit()

@@ -7,9 +7,10 @@ from itertools import product
 
 import pytest
 
+from condorlint.project.git import Repository
 from condorlint.project.revisions import open_revision
 from condorlint.source.errors import InputError, LimitError
-from condorlint.source.limits import MAX_FILE_BYTES
+from condorlint.source.limits import MAX_FILE_BYTES, MIB
 from condorlint.source.local_disk import LocalDisk
 from tests.comparing import values_in
 from tests.loading import write_files
@@ -197,3 +198,25 @@ def test_a_submodule_that_is_not_checked_out_differs_only_if_its_commit_does(tmp
     git(tmp_path, "clone", "-q", top, "clone")
     assert since(tmp_path / "clone", "HEAD").status == 0
     assert since(tmp_path / "clone", "HEAD~").json["sites"][0]["formerly_unread"]
+
+
+def test_a_search_opens_no_blob_that_is_too_large_or_named_as_something_else(tmp_path, monkeypatch):
+    files = {"config.d/10-a.conf": "NUM_CPUS = 1\n", "data/image": "x" * 2 * MIB, "data/a.csv": "1,2\n"}
+    top = new_repository(tmp_path / "top", files)
+    sizes = []
+
+    def blob(repository, name, original=Repository.blob):
+        sizes.append(len(data := original(repository, name)))
+        return data
+
+    monkeypatch.setattr(Repository, "blob", blob)
+    assert since(top, "HEAD", "-c", ".").status == 0
+    assert set(sizes) == {len(files["config.d/10-a.conf"])}
+
+
+def test_a_shallow_clone_is_named_as_the_cause(tmp_path):
+    origin = new_repository(tmp_path / "origin", {"condor_config": "A = 1\n"})
+    commit(origin, {"condor_config": "A = 2\n"})
+    git(tmp_path, "clone", "-q", "--depth=1", origin.as_uri(), "clone")
+    assert "this clone is shallow" in since(tmp_path / "clone", "HEAD~").json["error"]
+    assert "shallow" not in since(origin, "HEAD~2").json["error"].partition("`HEAD~2`")[2]

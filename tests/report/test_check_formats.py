@@ -147,3 +147,29 @@ def test_a_clean_site_still_gives_a_valid_report(tmp_path, form, schema):
     result = report(tmp_path, form)
     assert result.status == 0
     jsonschema.validate(result.json, schema)
+
+
+def test_ci_formats_name_the_file_behind_a_link(tmp_path):
+    files = {
+        "ce/condor_config": "include : $(CONFIG_ROOT)/linked/terms\nAPPEND_RANK = $(AGE)\n",
+        ".git/HEAD": "",
+    }
+    write_files(tmp_path, {**files, "common/terms": "AGE = QDate\nNUM_CPUS = x\n"})
+    (tmp_path / "ce/linked").symlink_to("../common")
+    sarif, github, gitlab = (
+        report(tmp_path, form, tmp_path / "ce") for form in ("sarif", "github", "gitlab")
+    )
+    assert set(re.findall(r'"uri": "(.*)"', sarif.out)) == {"common/terms", "ce/condor_config"}
+    assert "common/terms" in {each["location"]["path"] for each in gitlab.json}
+    assert re.search(r"(?m)^::error file=common/terms,line=2,.*\)::common/terms:2: NUM_CPUS ", github.out)
+
+
+def test_sarif_descriptions_fit_githubs_limit(site):
+    rules = {each["id"]: each for each in report(site, "sarif").json["runs"][0]["tool"]["driver"]["rules"]}
+    long = rules["per-job-requirement"]
+    assert (
+        len(long["fullDescription"]["text"])
+        <= 1024
+        < len(long["shortDescription"]["text"] + long["help"]["text"])
+    )
+    assert long["fullDescription"]["text"].endswith(".")

@@ -10,9 +10,13 @@ from condorlint.classad.adfiles.framing import STRING, Framing
 from condorlint.classad.adfiles.records import MalformedAd
 from condorlint.classad.adfiles.surroundings import stray_character
 from condorlint.classad.adfiles.texts import TextChecker, nested_ad_source
+from condorlint.source.limits import MAX_JSON_NESTING
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 _CONSTANTS = {None: "undefined", True: "true", False: "false"}
+_IDS = ("clusterid", "procid")
+_WHOLE_REAL = re.compile(r"(-?[0-9]+)\.0+")
+_TOO_DEEP = f"this ad has arrays and objects nested deeper than the limit of {MAX_JSON_NESTING}"
 
 
 class _Number(str):
@@ -30,6 +34,8 @@ _DECODER = json.JSONDecoder(
 def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
     try:
         members = _DECODER.decode(text)
+    except RecursionError:
+        raise MalformedAd(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
         stray = stray_character(text[error.pos : error.pos + 1])
         cause = f"has {stray}" if stray else f"is not valid JSON: {error.msg.lower().removesuffix(' at')}"
@@ -39,11 +45,14 @@ def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
         raise MalformedAd("this ad has a \\u escape that is half of a character")
     ad = Ad()
     for name, value in members.items():
-        ad.set(name, texts.from_new_syntax(name, _source(value)))
+        source = _source(value)
+        if name.lower() in _IDS and (whole := _WHOLE_REAL.fullmatch(source)):
+            source = whole[1]  # JSON has one kind of number, and pandas and spreadsheets write 7 as 7.0.
+        ad.set(name, texts.from_new_syntax(name, source))
     return ad.entries
 
 
-def _source(value: object) -> str:
+def _source(value: object, depth: int = 0) -> str:
     """A JSON value in new syntax."""
     if isinstance(value, _Number):
         return str(value)
@@ -52,10 +61,12 @@ def _source(value: object) -> str:
         if value.startswith("/Expr(") and value.endswith(")/"):
             return value[len("/Expr(") : -len(")/")]
         return f'"{value.translate(_ESCAPES)}"'
+    if isinstance(value, (list, dict)) and depth == MAX_JSON_NESTING:
+        raise MalformedAd(_TOO_DEEP)
     if isinstance(value, list):
-        return "{" + ",".join(map(_source, value)) + "}"
+        return "{" + ",".join([_source(each, depth + 1) for each in value]) + "}"
     if isinstance(value, dict):
-        return nested_ad_source((name, _source(each)) for name, each in value.items())
+        return nested_ad_source([(name, _source(each, depth + 1)) for name, each in value.items()])
     assert value is None or isinstance(value, bool)
     return _CONSTANTS[value]
 

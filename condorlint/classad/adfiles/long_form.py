@@ -18,6 +18,9 @@ _SPACE = " \t\r\f\v"
 _LOOK_AHEAD = 16 * 1024
 _DUMP_ATTRIBUTES = 20  # an ad with fewer was typed by hand, or cut down by -attributes
 _IN_EVERY_DUMP = frozenset({"mytype", "procid", "requirements", "targettype", "user"})
+_ONCE_IN_AN_AD = frozenset({"clusterid", "mytype", "name"})
+
+is_attribute_name = re.compile(_NAME, re.ASCII).fullmatch
 
 
 class _Draft:
@@ -27,6 +30,16 @@ class _Draft:
         self.line = line
         self.entries = entries or {}
         self.fault: InputError | None = None
+        self.notice = ""
+
+    def set_again(self, key: str, entry: Entry, place: str) -> None:
+        """Take the later value of an attribute, as HTCondor does."""
+        self.entries[key] = (self.entries[key][0], entry[1])
+        if key in _ONCE_IN_AN_AD and not self.notice:
+            self.notice = (
+                f"{place}: {entry[0]} is set again, so several ads seem to be read as one; "
+                "put a blank line between them"
+            )
 
 
 class LongForm:
@@ -38,7 +51,6 @@ class LongForm:
         self._known: dict[str, tuple[str, Entry]] = {}  # the key and entry of each line already seen
         self._known_chars = 0
         self._literal_line = re.compile(f"({_NAME}) = ({'|'.join(LITERALS)})", re.ASCII).fullmatch
-        self._is_name = re.compile(_NAME, re.ASCII).fullmatch
         self._next_break = re.compile(r"\n(?:\*\*\*.*)?\n+").search
 
     def __iter__(self) -> Iterator[AdRecord | BadAd]:
@@ -72,8 +84,10 @@ class LongForm:
                 if said:
                     draft = draft or _Draft(number)
                     key, entry = said
-                    if draft.entries.setdefault(key, entry) is not entry:
-                        draft.entries[key] = (draft.entries[key][0], entry[1])
+                    if key in draft.entries:
+                        draft.set_again(key, entry, f"{cursor.path}:{number}")
+                    else:
+                        draft.entries[key] = entry
                 elif draft is not None and not line.lstrip().startswith("#"):
                     yield self._finish(draft)
                     draft, size = None, 0
@@ -120,7 +134,7 @@ class LongForm:
         if draft.fault is not None:
             return BadAd(draft.fault)
         self._earlier = list(draft.entries)
-        return AdRecord(Ad(draft.entries), self._cursor.path, draft.line)
+        return AdRecord(Ad(draft.entries), self._cursor.path, draft.line, draft.notice)
 
     def _finish_last(self, draft: _Draft) -> AdRecord | BadAd:
         """Finish an ad that the end of the file closes, which may have cut it short."""
@@ -146,7 +160,7 @@ class LongForm:
 
     def _typed_attribute(self, line: str) -> Entry | None:
         name, equals, value = (part.strip(_SPACE) for part in line.partition("="))
-        if equals and self._is_name(name):
+        if equals and is_attribute_name(name):
             value = value.removesuffix(";").rstrip(_SPACE)
             if not value:
                 raise MalformedAd(f"{name} has no value")

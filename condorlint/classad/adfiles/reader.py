@@ -35,6 +35,7 @@ class AdFile:
     """
 
     def __init__(self, disk: Disk, path: str, version: Version) -> None:
+        disk.note_input(path)
         self._disk = disk
         self._source = path
         self._version = version
@@ -70,7 +71,7 @@ class AdFile:
             raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def read_one_ad(disk: Disk, path: str, version: Version) -> Ad:
+def read_one_ad(disk: Disk, path: str, version: Version) -> AdRecord:
     """Return the file's ad. Raises `InputError` unless it holds exactly one, which is well formed."""
     return _only_ad(AdFile(disk, path, version).cursor(), version)
 
@@ -81,17 +82,18 @@ def ads_in_text(text: str, name: str, version: Version) -> Iterator[AdRecord | B
 
 
 def one_ad_in_text(text: str, name: str, version: Version) -> Ad:
-    return _only_ad(_text_cursor(text, name), version)
+    return _only_ad(_text_cursor(text, name), version).ad
 
 
 def _text_cursor(text: str, name: str) -> Cursor:
     return Cursor(text_blocks(iter([text.encode("utf-8", "surrogateescape")])), name)
 
 
-def _only_ad(cursor: Cursor, version: Version) -> Ad:
+def _only_ad(cursor: Cursor, version: Version) -> AdRecord:
     _skip_preamble(cursor)
     if re.fullmatch(r"\[\s*\]\s*", cursor.text[cursor.offset :]) and not cursor.extend():
-        return Ad()  # Where many ads are expected, `[]` is an empty JSON list instead.
+        # Where many ads are expected, `[]` is an empty JSON list instead.
+        return AdRecord(Ad(), cursor.path, cursor.line)
     records = []
     for record in islice(records_in(cursor, version), 2):
         if isinstance(record, BadAd):
@@ -101,7 +103,7 @@ def _only_ad(cursor: Cursor, version: Version) -> Ad:
         raise InputError("holds no ad", cursor.path)
     if len(records) > 1:
         raise InputError("a second ad starts here, but only one is wanted", cursor.path, records[1].line)
-    return records[0].ad
+    return records[0]
 
 
 def records_in(cursor: Cursor, version: Version) -> Iterator[AdRecord | BadAd]:

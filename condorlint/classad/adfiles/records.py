@@ -14,6 +14,7 @@ class AdRecord(NamedTuple):
     ad: Ad
     path: str
     line: int  # where the ad starts
+    notice: str = ""  # if it looks like several ads that have run together
 
 
 class BadAd(NamedTuple):

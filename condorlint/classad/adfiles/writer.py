@@ -11,7 +11,9 @@ from typing import BinaryIO, Callable
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
-from condorlint.classad.adfiles.texts import CACHE_CHARS, PLAIN
+from condorlint.classad.adfiles.long_form import is_attribute_name
+from condorlint.classad.adfiles.records import MalformedAd
+from condorlint.classad.adfiles.texts import CACHE_CHARS, PLAIN, TextChecker
 from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.source.holes import reveal
@@ -31,19 +33,23 @@ class AdWriter:
         self._are_plain = re.compile(f"(?:(?:{PLAIN})(?:\0|\\Z))*").fullmatch
         self._spellings = _Spellings(version)
         self._forms = _Forms()
+        self._texts = TextChecker(version)
         self._usual: set[str] = set()  # texts that recur, and are printed as they are
         self._sample: set[str] = set()  # the texts of a recent ad
         self._count = 0
 
     def format(self, ad: Ad) -> str:
         """A line for each attribute, and the blank line that ends an ad."""
+        return reveal(self._lines(ad))
+
+    def _lines(self, ad: Ad) -> str:
         if not ad.entries:
             return "\n"
         names, texts = zip(*ad.entries.values())
         frame, in_order = self._forms[names]
         pieces = frame.copy()
         pieces[1::2] = in_order(self._standard(texts))
-        return reveal("".join(pieces))
+        return "".join(pieces)
 
     def _standard(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         """Return each text in its standard spelling.
@@ -70,8 +76,35 @@ class AdWriter:
         """Return an attribute's text as `format` prints it after the `=`."""
         return reveal(text if self._is_plain(text) else self._spellings[text])
 
-    def write(self, ad: Ad, stream: BinaryIO) -> None:
-        stream.write(self.format(ad).encode("utf-8", "surrogateescape"))
+    def write(self, ad: Ad, stream: BinaryIO) -> list[str]:
+        """Write an ad so that it can be read back. Return the attributes that are left out for that."""
+        lines = self._lines(ad)
+        left_out = []
+        if (
+            not lines.isascii()
+            or "\\" in lines
+            or lines.count("\n") > len(ad.entries) + 1
+            or self._forms.has_odd_names
+        ):
+            left_out = [name for name, text in ad.items() if not self._reads_back(name, text)]
+        if left_out:
+            lines = self._lines(
+                Ad({key: entry for key, entry in ad.entries.items() if entry[0] not in left_out})
+            )
+        stream.write(reveal(lines).encode("utf-8", "surrogateescape"))
+        return left_out
+
+    def _reads_back(self, name: str, text: str) -> bool:
+        if self._forms.has_odd_names and not is_attribute_name(name):
+            return False
+        if text.isascii() and "\\" not in text and "\n" not in text:
+            return True
+        spelt = self.value(text)
+        try:
+            self._texts.check(name, spelt)
+        except MalformedAd:
+            return False
+        return "\n" not in spelt
 
 
 class _Forms(dict[tuple[str, ...], _Form]):
@@ -81,8 +114,10 @@ class _Forms(dict[tuple[str, ...], _Form]):
     """
 
     _chars = 0
+    has_odd_names = False  # some ad had a name that the -long form cannot spell
 
     def __missing__(self, names: tuple[str, ...]) -> _Form:
+        self.has_odd_names = self.has_odd_names or not all(map(is_attribute_name, names))
         keys = list(map(str.lower, names))
         order = sorted(range(len(keys)), key=keys.__getitem__)
         pieces = ["\n\n"] * (2 * len(names) + 1)

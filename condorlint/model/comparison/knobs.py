@@ -164,6 +164,7 @@ def _config_for(reader: str, site: Site) -> Config:
     config = site.config_as(reader) if is_subsystem else site.config_as(_TOOL, reader)
     if site.request.purpose is not Purpose.CHECK:  # A fix is also judged in a site that does not load yet.
         config.require_loadable()
+    config.require_total_within_limit()
     return config
 
 

@@ -21,7 +21,7 @@ def write(result: CheckResult, display: Display) -> None:
             "fingerprint": each.fingerprint,
             "severity": _SEVERITIES[each.severity],
             "location": {
-                "path": each.tree_path,
+                "path": each.repository_path(each.span),
                 "lines": {"begin": each.span.line, "end": each.span.end_line},
             },
         }

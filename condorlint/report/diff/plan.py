@@ -8,6 +8,7 @@ from condorlint.config.knobs import Provider
 from condorlint.diff.comparison import DiffResult, SiteDifferences
 from condorlint.diff.restarts import RestartNeed
 from condorlint.diff.routes import RouteAspect, RouteChange, RouterChange
+from condorlint.diff.secrets import MASK, is_named_like_a_secret
 from condorlint.diff.values import KnobDifference
 from condorlint.lint.findings import Diagnostic
 from condorlint.model.comparison.causes import ChangeCause, LineAction
@@ -23,6 +24,7 @@ from condorlint.report.diff.lines import (
     Section,
     capped,
     row_lines,
+    text_lines,
     value_lines,
 )
 from condorlint.report.router.wording import destination, limits, router_state
@@ -94,7 +96,19 @@ class Plan:
             *(self._finding(REMOVED, each) for each in findings.lost),
         ]
         found.append(Section("Findings", capped(items, self._most, "finding")))
-        return [section for section in found if section.lines]
+        return [self._masked(section) for section in found if section.lines]
+
+    def _masked(self, section: Section) -> Section:
+        masked = self._result.secrets.masked
+        return section._replace(lines=[line._replace(text=masked(line.text)) for line in section.lines])
+
+    def _value(self, knob: KnobDifference, place: str) -> list[MarkedLine]:
+        name, old, new = knob.change.name, knob.change.old.text, knob.change.new.text
+        if is_named_like_a_secret(name):
+            return text_lines(name, old and MASK, new and MASK, self._verbose, place=place)
+        if any(self._result.secrets.masked(text) != text for text in (old, new)):
+            knob = knob._replace(items=None)  # A secret with spaces would come apart into items.
+        return value_lines(knob, place, self._verbose)
 
     def _of_site(self, site: SiteDifferences) -> Iterator[Section]:
         own, derived, built_in = (
@@ -134,7 +148,7 @@ class Plan:
         change, causes = knob.change, knob.change.causes
         is_own = bool(causes) and causes[0].definition.knob == change.knob and not causes[0].is_built_in
         place = self._place(causes[0].span, causes[0].is_on_old_side) if is_own else ""
-        lines = value_lines(knob, place, self._verbose)
+        lines = self._value(knob, place)
         others = [[self._cause(each)] for each in (causes[1:] if is_own else causes)]
         lines += capped(others, None if self._verbose else _MAX_CAUSES, "edit", 1)
         if change.unaffected:
@@ -201,5 +215,8 @@ class Plan:
 
     def _finding(self, sign: str, diagnostic: Diagnostic) -> list[MarkedLine]:
         sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
-        text = f"{diagnostic.severity.word}[{diagnostic.rule}]: {diagnostic.finding.message}{sites}"
+        message = diagnostic.finding.message
+        if is_named_like_a_secret(diagnostic.subject):  # The message may quote any part of the value.
+            message = f"in {diagnostic.subject}; `condorlint check` has the details"
+        text = f"{diagnostic.severity.word}[{diagnostic.rule}]: {message}{sites}"
         return [MarkedLine(sign, text, 0, self._place(diagnostic.span, sign == REMOVED))]

@@ -20,3 +20,8 @@ def assumptions(result: RoutingResult) -> list[str]:
 def output_notice(result: RoutingResult) -> None:
     if result.output is not None:
         notice(f"wrote {count(result.output.ad_count, 'routed ad')} to {result.output.path}")
+        if result.output.left_out:
+            notice(
+                f"left out of {result.output.path}, since the value is not known here or cannot be "
+                f"written in -long form: {listed(result.output.left_out)}"
+            )

@@ -28,7 +28,7 @@ def write(result: SubmitResult, display: Display) -> None:
             "unmodelled": _notes([note for each in submissions for note in each.unmodelled]),
             "unmeasured": _notes([note for each in submissions for note in each.unmeasured]),
             "warnings": _notes([note for each in submissions for note in each.warnings]),
-            "total": sum(each.size for each in submissions),
+            "total": sum(each.size for each in submissions) + result.unfollowed,
             "jobs": [job for each in submissions for job in _jobs(each)],
         }
     )

@@ -150,7 +150,9 @@ def _tally(result: SubmitResult, steps: StepLines) -> Iterator[Text]:
     if len(submissions) == 1:
         return
     shown = f"; the first {detailed} are shown above" if len(submissions) > detailed else ""
-    yield Text.assemble((f"All {len(submissions):,} ads", "bold"), shown)
+    total = len(submissions) + result.unfollowed
+    which = f"The first {len(submissions):,} of" if result.unfollowed else "All"
+    yield Text.assemble((f"{which} {total:,} ads", "bold"), shown)
     outcomes = Counter(
         outcome_line(each) + ("" if each.certainty.is_certain else " (uncertain)") for each in submissions
     )

@@ -3,27 +3,55 @@
 from __future__ import annotations
 
 import difflib
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from condorlint.lint.fixing import Repair
 from condorlint.lint.rewriting import FileRewrite
+from condorlint.report.ci_guard import defused
 from condorlint.report.safe_text import count, visible
+from condorlint.source.disk import Disk
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Everything else is kept byte for byte, so that `patch` can apply the diff.
 _STEERS_A_TERMINAL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
+_CONTEXT_LINES = 3
 
 
-def unified_diff(changes: Iterable[FileRewrite]) -> str:
-    return _STEERS_A_TERMINAL.sub(lambda match: visible(match[0]), "".join(_lines(changes)))
+def file_patches(repair: Repair) -> Iterator[str]:
+    """Yield each file's exact patch. It has less context if that makes it `printable` as it is."""
+    for change in repair.changes:
+        name = _header_name(repair.outcome.sites[0].disk, change.file.path)
+        patches = ("".join(_lines(change, name, context)) for context in range(_CONTEXT_LINES, -1, -1))
+        usual = next(patches)
+        yield usual if printable(usual) == usual else next((p for p in patches if printable(p) == p), usual)
 
 
-def _lines(changes: Iterable[FileRewrite]) -> Iterator[str]:
-    for file, text in changes:
-        name = visible(file.path)
-        for line in difflib.unified_diff(_LINE.findall(file.text), _LINE.findall(text), name, name):
-            yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+def printable(patch: str) -> str:
+    """Escape what would steer a terminal or a CI runner."""
+    escaped = _STEERS_A_TERMINAL.sub(lambda match: visible(match[0]), patch)
+    return "\r".join(map(defused, escaped.split("\r")))
+
+
+def _header_name(disk: Disk, path: str) -> str:
+    """Return the file's name as `patch` and `git apply` read it. Neither follows links or absolute paths."""
+    if disk.is_within(path, os.curdir):
+        path = disk.relative(disk.real_path(path))
+    if path.isprintable() and path == path.strip() and '"' not in path and "##" not in path:
+        return f"{path}\t" if " " in path else path  # Without the tab, the name ends at the space.
+    escaped = (
+        chr(byte) if 32 <= byte < 127 and byte not in b'"\\#' else f"\\{byte:03o}"
+        for byte in os.fsencode(path)
+    )
+    return f'"{"".join(escaped)}"'
+
+
+def _lines(change: FileRewrite, name: str, context: int) -> Iterator[str]:
+    mark = "\ufeff" if change.file.encoding == "utf-8-sig" else ""
+    old, new = (_LINE.findall(mark + text) for text in (change.file.text, change.text))
+    for line in difflib.unified_diff(old, new, name, name, n=context):
+        yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
 
 
 def summary(repair: Repair) -> str:

@@ -5,11 +5,17 @@ from __future__ import annotations
 import sys
 
 from condorlint.lint.fixing import Repair
-from condorlint.report.fixes.patches import summary, unified_diff
+from condorlint.report.fixes.patches import file_patches, printable, summary
 from condorlint.report.formats import Display
 from condorlint.report.notices import notice
 
 
 def write(result: Repair, display: Display) -> None:
-    sys.stdout.buffer.write(unified_diff(result.changes).encode("utf-8", "surrogateescape"))
+    for change, patch in zip(result.changes, file_patches(result)):
+        shown = printable(patch)
+        sys.stdout.buffer.write(shown.encode("utf-8", "surrogateescape"))
+        if shown != patch:
+            notice(
+                f"the patch for {change.file.path} has escapes and will not apply; --format json has it whole"
+            )
     notice(summary(result))

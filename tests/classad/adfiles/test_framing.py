@@ -33,7 +33,10 @@ def test_layouts(text):
         ('{"A":1}\n{“A”:3}\n{"A":2}', "ads:2: this ad has a curly quote"),
         ('{"A":1}\n{"A":"/Expr(1+)/"}\n{"A":2}', "ads:2: the value of A does not parse"),
         ('{"A":1}\n{"A":"\\ud800"}\n{"A":2}', "ads:2: this ad has a \\u escape"),
-        ('{"A":1}\n{"A":' + "[" * 9999 + "]" * 9999 + '}\n{"A":2}', "ads:2: this ad is nested too deeply"),
+        (
+            '{"A":1}\n{"A":' + "[" * 9999 + "]" * 9999 + '}\n{"A":2}',
+            "ads:2: this ad has arrays and objects nested deeper than the limit of 200",
+        ),
     ],
     ids=lambda text: text[:30],
 )

@@ -139,7 +139,7 @@ def test_nested_parts_are_limited():
 
 def test_one_ad(tmp_path):
     (tmp_path / "ad").write_text("RequestGpus=1")
-    assert read_one_ad(DISK, str(tmp_path / "ad"), DEFAULT_VERSION).text("requestgpus") == "1"
+    assert read_one_ad(DISK, str(tmp_path / "ad"), DEFAULT_VERSION).ad.text("requestgpus") == "1"
     assert one_ad_in_text("[ ]\n", "ad", DEFAULT_VERSION).entries == {}
 
 
