@@ -85,7 +85,7 @@ class Config:
     def definition(self, name: str) -> Definition | None:
         """Return the definition that is in force, which may be a built-in default."""
         if self.reads is not None:
-            self.reads.certainty |= self.doubts.of_definitions(name)
+            self.reads.own |= self.doubts.of_definitions(name)
         return self._table.find(name)
 
     def default(self, name: str) -> Definition | None:
@@ -163,7 +163,7 @@ class Config:
     def expand(self, text: Traced) -> Traced:
         expansion = self.expander.expand(text)
         if self.reads is not None:
-            self.reads.certainty |= self.doubts.of_expansion(expansion)
+            self.reads.own |= self.doubts.of_expansion(expansion)
         return self._checked(expansion)
 
     def value(self, name: str) -> Traced:
@@ -172,7 +172,7 @@ class Config:
         In a dry-run, raise `InputError` where HTCondor would exit or hang.
         """
         if self.reads is not None:
-            self.reads.certainty |= self.doubts.of_knob(name)
+            self.reads.own |= self.doubts.of_knob(name)
         found = self._table.find(name)
         if found is None:
             return Traced()
@@ -190,8 +190,8 @@ class Config:
         value = self.value(name)
         words = value.words()
         if self.reads is not None:
-            self.reads.certainty |= self.unknowns.within(value.text)
-            self.reads.certainty |= Certainty.joined(self.doubts.of_item(name, word) for word in words)
+            self.reads.own |= self.unknowns.within(value.text)
+            self.reads.own |= Certainty.joined(self.doubts.of_item(name, word) for word in words)
         return words
 
     def is_unknown(self, name: str) -> bool:
@@ -219,5 +219,5 @@ class Config:
             error = InputError(cause, span.path, span.line if span.file.editable else None)
             raise self.doubts.qualified(error, self.doubts.of_knob(name))
         if isinstance(result, Unknown) and self.reads is not None:
-            self.reads.certainty |= self.unknowns.about(result.reasons)
+            self.reads.own |= self.unknowns.about(result.reasons)
         return default if result is None or isinstance(result, Unknown) else result

@@ -7,7 +7,7 @@ that is only a guess, and the answers that read the name say so.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -91,7 +91,9 @@ class ConfigDoubts:
         """Return what one lookup of a macro rests on, without the macros in its value."""
         if not self.may_lack_names:
             return CERTAIN
-        return self._if_lacking(name, self._table.find(name), span) | self.of_definitions(name)
+        return self._if_lacking(name, self._table.find(name), span, self._mentions) | self.of_definitions(
+            name
+        )
 
     def of_item(self, list_knob: str, item: Traced) -> Certainty:
         """Return the doubt about a name in a list such as JOB_TRANSFORM_NAMES, if nothing defines it."""
@@ -128,10 +130,10 @@ class ConfigDoubts:
 
         A source that is read before a knob's last plain definition cannot.
         """
-        positions = [self._settled_at(name) for name in names]
-        if not positions:
+        first = None if self.general.is_certain else min(map(self._settled_at, names), default=None)
+        if first is None:
             return CERTAIN
-        later = (source for source, position in self._unread.items() if position > min(positions))
+        later = (source for source, position in self._unread.items() if position > first)
         return Certainty.of(map(unread_doubt, later)) | self._steering[0]
 
     def qualified(self, error: InputError, certainty: Certainty) -> InputError:
@@ -148,17 +150,14 @@ class ConfigDoubts:
         return Certainty.joined((self._steering[0], *self._steering[1].values()))
 
     def _in_play(self, name: str) -> Iterator[Definition]:
-        """Yield the definitions that have a say, or could have, from the last to the first."""
-        winner, visible = self._table.find(name), {name.upper(), *self._keys_for(name)}
-        is_settled = False
-        for each in reversed(self._config.definitions_of(name)):
-            is_own = winner is not None and each.key == winner.key
-            if each.key in visible and not (is_settled and (is_own or not each.prefix)):
-                yield each
-                is_settled |= is_own and each.branch is None and not each.extends
-
-    def _keys_for(self, name: str) -> list[str]:
-        return [prefix + name.upper() for prefix in self._table.prefixes]
+        """Yield the definitions that have a say, or could have, the strongest first."""
+        definitions = self._config.definitions_of(name)
+        for key in (prefix + name.upper() for prefix in (*self._table.prefixes, "")):
+            for each in reversed(definitions):
+                if each.key == key:
+                    yield each
+                    if each.branch is None and not each.extends:
+                        return
 
     def _settled_at(self, name: str) -> float:
         """Return the index of the first definition that a knob's value is made of; -1 for a default."""
@@ -201,22 +200,36 @@ class ConfigDoubts:
 
     def _of_early_read(self, read: EarlyRead, conditionals: dict[Statement, Certainty]) -> Certainty:
         """`conditionals` are those that came before the read."""
-        found = self._if_lacking(read.name, read.found, read.statement and read.statement.span)
+        found = self._if_lacking(read.name, read.found, read.statement and read.statement.span, {})
         for each in self._config.definitions_of(read.name) if conditionals else ():
             if each.branch is not None and self._positions[each] < read.position:
                 arms = each.branch.lineage()
                 found |= Certainty.joined(conditionals.get(arm.opening, CERTAIN) for arm in arms)
         return found
 
-    def _if_lacking(self, name: str, found: Definition | None, span: Span | None) -> Certainty:
-        """HTCondor's own defaults and templates use many unset knobs, and those do not count."""
+    def _if_lacking(
+        self, name: str, found: Definition | None, span: Span | None, mentions: Mapping[str, Span]
+    ) -> Certainty:
+        """A name of HTCondor's counts only if the site writes it: at `span`, or else in `mentions`.
+
+        HTCondor's own defaults and templates use many that are not set.
+        """
         if not _is_unset(found) or not _NAME.fullmatch(name):
             return CERTAIN
-        is_written = span is not None and span.file.editable and name.upper() in span.text.upper()
-        place = span if is_written else self._mentions.get(name.upper())
-        if place is None and is_htcondors(name):
+        is_written = span is not None and span.file.editable and name.upper() in _words(span.text)
+        place = span if is_written else mentions.get(name.upper())
+        if place is None and (is_htcondors(name) or name.upper() in self._words_of_templates):
             return CERTAIN
         return self.undefined(name, place or span)
+
+    @cached_property
+    def _words_of_templates(self) -> set[str]:
+        own = {step.statement for step in self._config.steps}
+        texts = [each.written for each in self._config.definitions if each.provider is Provider.TEMPLATE]
+        texts += [
+            each.statement.value for each in self._early_reads if each.statement and each.statement not in own
+        ]
+        return {word for text in texts for word in _words(text.text)}
 
     @cached_property
     def _mentions(self) -> dict[str, Span]:
@@ -224,9 +237,13 @@ class ConfigDoubts:
         found: dict[str, Span] = {}
         for statement, _, _ in self._config.steps:
             if statement.kind in CONDITIONALS or "(" in statement.value.text:
-                for word in _NAME.findall(reveal(statement.value.text).upper()):
+                for word in _words(statement.value.text):
                     found.setdefault(word, statement.span)
         return found
+
+
+def _words(text: str) -> list[str]:
+    return _NAME.findall(reveal(text).upper())
 
 
 def _is_unset(definition: Definition | None) -> bool:

@@ -10,7 +10,7 @@ from condorlint.catalog import ce
 from condorlint.catalog.defaults import detected_names
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.user_maps import map_label
-from condorlint.config.knobs import Provider
+from condorlint.config.knobs import Definition, Provider
 from condorlint.config.templating.languages import JINJA, template_language
 from condorlint.config.watching import watching
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
@@ -65,11 +65,11 @@ class UnknownValues:
         return found
 
     @cached_property
-    def library(self) -> Span | None:
-        """Where the configuration names a library of functions; None if it names none."""
-        with watching(self._config):
-            values = [self._config.value(knob) for knob in LIBRARY_KNOBS]
-        return next((each.span() for each in values if each), None)
+    def library(self) -> Definition | None:
+        """The knob that names a library of functions, if any does."""
+        config = self._config
+        with watching(config):
+            return next((config.definition(knob) for knob in LIBRARY_KNOBS if config.value(knob)), None)
 
     def _doubt(self, label: str) -> Doubt:
         doubt = self._known.get(label) or self.tags.get(label)
@@ -83,7 +83,7 @@ class UnknownValues:
         config = self._config
         if label.endswith("()") and find_function(label[:-2], config.version) is None:
             remedy = LOAD_THE_LIBRARY if self.library else "say --complete if no file names a library for it"
-            return Doubt(DoubtKind.FUNCTION, label, self.library or self._first_use(label[:-1]), remedy)
+            return Doubt(DoubtKind.FUNCTION, label, self._first_use(label[:-1]), remedy)
         if label.startswith(map_label("")):
             remedy = "add the file that lists the map with -c, or say --complete if there is none"
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)

@@ -11,15 +11,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from condorlint.source.certainty import Certainty
+from condorlint.source.certainty import CERTAIN, Certainty
 
 if TYPE_CHECKING:
     from condorlint.config.configuration import Config
 
 
 class KnobReads:
-    def __init__(self, certainty: Certainty) -> None:
-        self.certainty = certainty
+    def __init__(self, general: Certainty) -> None:
+        self._general = general
+        self.own = CERTAIN  # without what could change any knob, such as an unread source
+
+    @property
+    def certainty(self) -> Certainty:
+        return self._general | self.own
 
 
 @contextmanager

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.config.problems import UnreadSource
+from condorlint.diff.doubts import comparison_certainty
 from condorlint.diff.findings import FindingChanges, finding_changes
+from condorlint.diff.job_coverage import coverage_certainty, uncompared_changes
 from condorlint.diff.job_groups import JobGroups
 from condorlint.diff.jobs import JobChange, JobComparer, JobOptions
 from condorlint.diff.named_files import file_changes
@@ -21,9 +23,10 @@ from condorlint.diff.values import knob_difference
 from condorlint.diff.witnesses import RoutingWitnesses, route_witnesses
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
-from condorlint.model.comparison.knobs import knob_changes
+from condorlint.model.comparison.knobs import KnobChange, knob_changes
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Sides, SitePair
+from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError
 
@@ -40,6 +43,7 @@ class SiteDifferences:
         self.knobs = list(map(knob_difference, changes))
         self.router = router_change(pair)
         self.files = file_changes(pair)
+        self.certainty = comparison_certainty(pair, changes, self.router)
         self.caveats: list[str] = []
         # Changes to the queue concern the whole pool, so only the sites that run a schedd report them.
         self.has_queue = is_alone or any(
@@ -57,6 +61,7 @@ class SiteDifferences:
             self.restarts = list(restarts(changes, self.significance.lingering, pair.new.version))
         self.witnesses = RoutingWitnesses([], is_exhaustive=True)
         self.jobs: JobGroups | None = None
+        self.uncompared: list[KnobChange] = []  # with jobs: the changes whose effect on them is not shown
 
     def _significance(self) -> SignificanceChange:
         try:
@@ -64,6 +69,8 @@ class SiteDifferences:
                 return significance_change(self.pair)
         except InputError as error:
             self.caveats.append(f"Significant attributes were not compared: {error}")
+            doubt = Doubt(DoubtKind.NOT_MODELLED, "the significant attributes", None, f"mend {error}")
+            self.certainty |= Certainty.of([doubt])
         return SignificanceChange([], [], [])
 
     @property
@@ -87,7 +94,7 @@ class ChangedJob(NamedTuple):
 
 
 class DiffResult(NamedTuple):
-    """`ads`, `differs` and each site's `jobs` are complete once `changed_jobs` has been read to its end."""
+    """`ads`, `differs`, `certainty` and each site's `jobs` are complete once `changed_jobs` has been read."""
 
     old_label: str  # Both labels are empty if only the version differs.
     new_label: str
@@ -102,6 +109,10 @@ class DiffResult(NamedTuple):
     def differs(self) -> bool:
         """Findings alone do not count, because comments and layout can gain or lose them."""
         return any(site.differs for site in self.sites)
+
+    @property
+    def certainty(self) -> Certainty:
+        return Certainty.joined(site.certainty for site in self.sites)
 
 
 def compare_sides(sides: Sides) -> DiffResult:
@@ -143,6 +154,8 @@ def _changed_jobs(
     """Make one pass over the queue for all sites, and count each job in its site's `jobs`."""
     runs = []
     for site in sites:
+        site.uncompared = uncompared_changes(site.pair, [knob.change for knob in site.knobs])
+        site.certainty = coverage_certainty(site.uncompared) | site.certainty
         comparer = JobComparer(site.pair, options, site.has_queue)
         if len(sites) == 1 or not comparer.is_idle:
             site.jobs = JobGroups()
@@ -158,8 +171,10 @@ def _changed_jobs(
             if change is not None:
                 yield ChangedJob(site, change)
     ads.require_an_ad()
-    for _, comparer, groups in runs:
+    for site, comparer, groups in runs:
         groups.full_routes = comparer.full_routes
+        if any(each.differs for each in sites):  # Otherwise what is unknown is the same on both sides.
+            site.certainty |= comparer.certainty
 
 
 def _name_of(unread: UnreadSource) -> str:

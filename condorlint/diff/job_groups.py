@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from condorlint.diff.jobs import JobChange, JobVerdict
+from condorlint.source.certainty import CERTAIN
 
 _MAX_EXAMPLES = 3
 _MAX_GROUPS_WITH_REASONS = 100  # A reason can quote the job.
 _MAX_ATTRIBUTES = 500
-_MAX_UNKNOWNS = 20
 
 
 class AttributeTally:
@@ -29,14 +29,13 @@ class JobGroup:
         self.jobs = 0
         self.examples: list[str] = []
         self.attributes: dict[str, AttributeTally] = {}
-        self.unknowns: dict[str, None] = {}
+        self.certainty = CERTAIN
 
     def add(self, change: JobChange) -> None:
         self.jobs += 1
         if len(self.examples) < _MAX_EXAMPLES:
             self.examples.append(change.id)
-        if len(self.unknowns) < _MAX_UNKNOWNS:
-            self.unknowns.update(dict.fromkeys(change.unknowns))
+        self.certainty |= change.certainty
         for name, (old, new) in change.attributes.items():
             key = name.lower()
             if key in self.attributes or len(self.attributes) < _MAX_ATTRIBUTES:

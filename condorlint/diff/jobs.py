@@ -20,6 +20,7 @@ from condorlint.pool.router.table import RouteSetting
 from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.project.site import Site
+from condorlint.source.certainty import CERTAIN, Certainty
 
 AttributeChanges = dict[str, tuple["str | None", "str | None"]]
 
@@ -52,13 +53,13 @@ class JobChange(NamedTuple):
     old: JobVerdict
     new: JobVerdict
     attributes: AttributeChanges  # the old and new text; None where it is absent
-    unknowns: tuple[str, ...]  # the unknown values that either verdict depends on
+    certainty: Certainty  # of both verdicts
 
 
 class _Passage(NamedTuple):
     verdict: JobVerdict
     ad: Ad | None
-    unknowns: tuple[str, ...] = ()
+    certainty: Certainty = CERTAIN
 
 
 class _Path:
@@ -80,10 +81,9 @@ class _Path:
         with self._side.named_in_errors():
             self.policy.admit(job)
         if job.refusal is None:
-            return _Passage(JobVerdict(SubmitFate.ACCEPTED), job.ad, tuple(job.certainty.unknowns))
-        return _Passage(
-            JobVerdict(SubmitFate.REFUSED, None, job.refusal.reason or job.refusal.message or ""), None
-        )
+            return _Passage(JobVerdict(SubmitFate.ACCEPTED), job.ad, job.certainty)
+        reason = job.refusal.reason or job.refusal.message or ""
+        return _Passage(JobVerdict(SubmitFate.REFUSED, None, reason), None, job.certainty)
 
     def route(self, submitted: _Passage, seed: int) -> _Passage:
         if submitted.ad is None:
@@ -93,7 +93,7 @@ class _Path:
             result = self.router.route(submitted.ad)
         verdict = JobVerdict(result.fate, None if result.route is None else result.route.name, result.why)
         ad = submitted.ad if result.route is None else result.ad
-        return _Passage(verdict, ad, submitted.unknowns + result.unknowns)
+        return _Passage(verdict, ad, submitted.certainty | result.certainty)
 
     def spelling(self, entry: tuple[str, str] | None) -> str | None:
         if entry is None:
@@ -118,6 +118,7 @@ class JobComparer:
         self._routes = any(path.router.table.routes for path in paths)
         self._submits = (submits or self._routes) and _may_differ(self._old.policy, self._new.policy)
         self._count = 0
+        self.certainty = CERTAIN  # of all the jobs so far. A doubt about an unchanged job can hide a change.
 
     @property
     def is_idle(self) -> bool:
@@ -136,19 +137,22 @@ class JobComparer:
             submitted = self._old.submit(ad, self._count), self._new.submit(ad, self._count)
             if self._change(job_id, *submitted):
                 old, new = submitted
+            else:
+                old = new = old._replace(certainty=submitted[0].certainty | submitted[1].certainty)
         if self._routes:
             old, new = self._old.route(old, self._count), self._new.route(new, self._count)
+        self.certainty |= old.certainty | new.certainty
         return self._change(job_id, old, new)
 
     def _change(self, job_id: str, old: _Passage, new: _Passage) -> JobChange | None:
         attributes = {} if old.ad is None or new.ad is None else self._attribute_changes(old.ad, new.ad)
         if old.verdict.key == new.verdict.key and not attributes:
             return None
-        unknowns = tuple(dict.fromkeys(old.unknowns + new.unknowns))
+        certainty = old.certainty | new.certainty
         was_routed, is_routed = (each.verdict.outcome is JobFate.ROUTED for each in (old, new))
         # The router's routine edits would bury the news that a job is routed on one side only.
         return JobChange(
-            job_id, old.verdict, new.verdict, attributes if was_routed == is_routed else {}, unknowns
+            job_id, old.verdict, new.verdict, attributes if was_routed == is_routed else {}, certainty
         )
 
     def _attribute_changes(self, old: Ad, new: Ad) -> AttributeChanges:

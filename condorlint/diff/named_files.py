@@ -12,11 +12,15 @@ from condorlint.model.comparison.bodies import ComparableLine, keys_of
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.scripts import defined_scripts
-from condorlint.project.site import Site
+from condorlint.project.site import Site, per_site
+from condorlint.source.certainty import Certainty, Doubt, DoubtKind
+from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import Include
+
+_READ_IT = "make it readable with `paths` or --root, or say --complete if it has not changed"
 
 
 class FileChange(NamedTuple):
@@ -38,9 +42,21 @@ def file_changes(pair: SitePair) -> list[FileChange]:
     ]
 
 
+def unread_files(site: Site) -> Certainty:
+    """Return a doubt for each such file that the site names, and that cannot be read here."""
+    read = _contents(site)
+    return Certainty.of(
+        Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{shorten(name.text, 200)}`", name.span(), _READ_IT)
+        for name, _ in _names(site)
+        if name and name.text not in read
+    )
+
+
+@per_site
 def _contents(site: Site) -> dict[str, list[ComparableLine]]:
     found = {}
-    for name, form in _names(site):
+    for written, form in _names(site):
+        name = written.text
         path = site.sources.locate(name) if name and not has_hole(name) else None
         if path is not None:
             with suppress(InputError):  # `check` reports an unreadable file, where that matters.
@@ -49,12 +65,12 @@ def _contents(site: Site) -> dict[str, list[ComparableLine]]:
     return found
 
 
-def _names(site: Site) -> Iterator[tuple[str, Form]]:
+def _names(site: Site) -> Iterator[tuple[Traced, Form]]:
     for value in knob_values(site):
         knob = value.definition.knob
         if knob.startswith("CLASSAD_USER_MAPFILE_") or knob == "CERTIFICATE_MAPFILE":
-            yield value.text.text, Form.ARGUMENTS
+            yield value.text, Form.ARGUMENTS
     for body in defined_scripts(site):
         for statement, _ in body.transform.walk():
             if isinstance(statement, Include) and "command" not in statement.parts.between.text.lower():
-                yield body.value.config.expander.expand(statement.parts.value).value.text, Form.TOKENS
+                yield body.value.config.expander.expand(statement.parts.value).value, Form.TOKENS

@@ -25,6 +25,7 @@ from condorlint.pool.autocluster.splitters import SplittingAttribute, splitters
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.rounding import RoundingRule
 from condorlint.project.site import Site
+from condorlint.source.certainty import Certainty
 from condorlint.source.traced import Traced
 
 
@@ -32,6 +33,7 @@ class AutoclusterResult(NamedTuple):
     basis: PoolBasis
     ads: AdLog
     slot_count: int | None  # None if the slots are those that the configuration describes
+    certainty: Certainty
     is_complete: bool  # False if unknown text or a startd cron job could change the significant attributes
     negotiator_attributes: list[str]
     schedd_attributes: list[str]
@@ -105,6 +107,7 @@ class Autoclustering:
             basis=pool_basis(self._site, DAEMONS),
             ads=ads,
             slot_count=None if self.slots is None else len(self.slots),
+            certainty=found.certainty | found.of_job,
             is_complete=found.is_complete,
             negotiator_attributes=list(found.negotiator.names.values()),
             schedd_attributes=list(found.schedd.names.values()),

@@ -14,12 +14,15 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
+from condorlint.config.unknowns import ASK_THE_POOL
 from condorlint.dry_runs.basis import open_site
 from condorlint.dry_runs.listener import Listener
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.project.request import Request
 from condorlint.project.settings import find_settings
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.files import SourceFile, Span
+from condorlint.source.holes import hole_labels
 from condorlint.source.traced import Traced
 
 
@@ -29,12 +32,16 @@ class EvalAnswer(NamedTuple):
     value: str | None = None  # None if it does not parse, or is not known
     error: str = ""
     at: Span | None = None  # where the error is
-    unknowns: tuple[str, ...] = ()
+    certainty: Certainty = CERTAIN
     note: str = ""
 
 
 class EvalResult(NamedTuple):
     answers: list[EvalAnswer]
+
+    @property
+    def certainty(self) -> Certainty:
+        return Certainty.joined(answer.certainty for answer in self.answers)
 
     @property
     def has_errors(self) -> bool:
@@ -68,16 +75,26 @@ def _answer(
     expression: str, evaluator: Evaluator, my: Ad | None, target: Ad | None, config: Config | None
 ) -> EvalAnswer:
     text = Traced.of_file(SourceFile("<expression>", expression))
+    certainty = CERTAIN
     if config is not None:
-        text = config.expand(text)
-    result = EvalAnswer(expression, text.text)
+        expansion, doubts = config.expander.expand(text), config.doubts
+        names = (each.name for each in expansion.all_references())
+        text, certainty = config.expand(text), doubts.unread_for(names) | doubts.of_expansion(expansion)
+    result = EvalAnswer(expression, text.text, certainty=certainty)
     try:
         node = parse(text.text, evaluator.version)
     except ParseError as error:
         note = "macros are expanded only with --config" if config is None and "$(" in expression else ""
+        result = result._replace(certainty=certainty | _of_unknowns(hole_labels(text.text), config))
         return result._replace(error=error.message, at=text.span(error.start, error.end), note=note)
     trace = evaluator.trace(node, my, target)
     if isinstance(trace.value, Unknown):
-        return result._replace(unknowns=trace.value.reasons)
+        return result._replace(certainty=_of_unknowns(trace.value.reasons, config) | certainty)
     note = f"{abort_cause(evaluator.version)} aborts the evaluation" if trace.aborted else ""
     return result._replace(value=unparse_value(trace.value, evaluator.version), note=note)
+
+
+def _of_unknowns(labels: Sequence[str], config: Config | None) -> Certainty:
+    if config is not None:
+        return config.unknowns.about(labels)
+    return Certainty.of(Doubt(DoubtKind.UNKNOWN_VALUE, label, None, ASK_THE_POOL) for label in labels)

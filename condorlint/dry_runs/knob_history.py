@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
+from itertools import chain
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import knob_names
@@ -13,9 +14,12 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.rope import Paste
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.model.printed import printed_values
+from condorlint.source.certainty import Certainty
 from condorlint.source.files import Span
-from condorlint.source.holes import hole_labels
 from condorlint.source.suggestions import did_you_mean
+from condorlint.transform.kinds import script_kind
+from condorlint.transform.loading import load_transform
+from condorlint.transform.statements import variables_in
 
 _MAX_TREE_ROWS = 200
 
@@ -52,11 +56,8 @@ class KnobHistory(NamedTuple):
     records: list[DefinitionRecord]  # in load order
     tree: list[MacroRow]
     is_tree_cut: bool
+    certainty: Certainty
     suggestion: str = ""  # "did you mean ...?", for a name that nothing defines
-
-    @property
-    def unknowns(self) -> list[str]:
-        return hole_labels(self.value or "")
 
 
 class ShowResult(NamedTuple):
@@ -64,6 +65,7 @@ class ShowResult(NamedTuple):
     reader: str  # the subsystem and local name that the configuration was read as
     histories: list[KnobHistory]
     are_named: bool  # The user named the knobs. Otherwise they are all those that the site sets.
+    certainty: Certainty
 
     @property
     def lacks_a_named_knob(self) -> bool:
@@ -77,7 +79,10 @@ def show_knobs(config: Config, names: Sequence[str]) -> ShowResult:
     else:
         histories = [_history(config, name) for name in _names_set_by_site(config)]
     reader = " ".join(filter(None, (config.options.subsystem, config.options.local_name)))
-    return ShowResult(config_basis(config), reader, histories, bool(names))
+    certainty = Certainty.joined(each.certainty for each in histories)
+    if not names:  # An unread source may set further knobs.
+        certainty |= config.doubts.general
+    return ShowResult(config_basis(config), reader, histories, bool(names), certainty)
 
 
 def history_of(config: Config, name: str) -> KnobHistory:
@@ -120,7 +125,26 @@ def _history(config: Config, name: str) -> KnobHistory:
         for each in definitions
     ]
     rows = [] if winner is None else _tree(config, config.expansion_of(winner))
-    return KnobHistory(name, value, winner, records, rows[:_MAX_TREE_ROWS], len(rows) > _MAX_TREE_ROWS)
+    certainty = _certainty(config, name, winner)
+    return KnobHistory(
+        name, value, winner, records, rows[:_MAX_TREE_ROWS], len(rows) > _MAX_TREE_ROWS, certainty
+    )
+
+
+def _certainty(config: Config, name: str, winner: Definition | None) -> Certainty:
+    doubts = config.doubts
+    if winner is None or (winner.provider is Provider.DEFAULT and not winner.rope.size):
+        return doubts.unread_for([name]) | doubts.undefined(name, None) | doubts.of_definitions(name)
+    expansion = config.expansion_of(winner)
+    # A transform's own variables are no knobs, though `condor_config_val` expands them as such.
+    is_script = doubts.may_lack_names and script_kind(winner.knob)
+    variables = variables_in(load_transform(winner, config).statements) if is_script else {}
+    return (
+        config.unknowns.within(expansion.value.text)
+        | doubts.unread_for(chain([name], (each.name for each in expansion.all_references())))
+        | doubts.of_definitions(name)
+        | doubts.of_expansion(expansion, lambda used: used.upper() in variables)
+    )
 
 
 def _included(winner: Definition | None) -> set[int]:

@@ -9,13 +9,17 @@ from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
+from condorlint.config.configuration import Config
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config
+from condorlint.pool.evaluation import may_be_supplied
 from condorlint.pool.router.overlaps import Overlap, UndecidedPair
 from condorlint.pool.router.reach import ExampleJob, RouteReach
 from condorlint.pool.router.remarks import resource_remark, scope_remark
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.project.site import Site
+from condorlint.source.certainty import Certainty
+from condorlint.source.holes import hole_labels
 
 
 class ListedRoute(NamedTuple):
@@ -31,6 +35,7 @@ class ListedOverlap(NamedTuple):
 
 class RoutesResult(NamedTuple):
     basis: ConfigBasis
+    certainty: Certainty
     table: RouteTable
     routes: list[ListedRoute]  # in the order they are tried
     # The rest is empty unless overlaps were asked for.
@@ -48,12 +53,32 @@ def list_routes(site: Site, *, finds_overlaps: bool) -> RoutesResult:
         )
         for each in route_reaches(site)
     ]
-    result = RoutesResult(config_basis(router_config(site)), table, routes)
+    config = router_config(site)
+    certainty = table.whole_certainty | _of_conditions(table, config) | _of_examples(routes, config)
+    result = RoutesResult(config_basis(config), certainty, table, routes)
     if not finds_overlaps:
         return result
     found, undecided, unexamined = route_overlaps(site)
     overlaps = [ListedOverlap(each, example_text(each.witness, version)) for each in found]
     return result._replace(overlaps=overlaps, undecided_pairs=undecided, unexamined_pairs=unexamined)
+
+
+def _of_conditions(table: RouteTable, config: Config) -> Certainty:
+    """Return the doubts about the unknown text and functions that decide which jobs reach a route."""
+    conditions = [route.condition for route in table.routes]
+    if table.source_constraint is not None:
+        conditions.append(table.source_constraint.node)
+    labels = []
+    for node in (node for root in conditions if root is not None for node in tree.walk(root)):
+        if isinstance(node, tree.Hole):
+            labels += hole_labels(node.text)
+        elif isinstance(node, tree.Call) and may_be_supplied(node.name, config):
+            labels.append(f"{node.name}()")
+    return config.unknowns.about(labels)
+
+
+def _of_examples(routes: Sequence[ListedRoute], config: Config) -> Certainty:
+    return config.unknowns.about(label for each in routes for label in each.reach.unknowns)
 
 
 def example_text(example: ExampleJob, version: Version) -> str:

@@ -12,6 +12,7 @@ from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.settling import PollEnding, PollSequence
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.pool.router.tally import RouteTally
+from condorlint.source.certainty import Certainty
 
 
 class PrintedValues(NamedTuple):
@@ -32,6 +33,7 @@ class ExplainedJob(NamedTuple):
     first: ExplainedPoll
     later_polls: list[ExplainedPoll]  # only after an edit in place
     ending: PollEnding
+    certainty: Certainty
 
 
 class RoutedAdFile:

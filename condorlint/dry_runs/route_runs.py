@@ -166,9 +166,9 @@ class RouteRun:
         """Explain the jobs whose id or cluster id is in `wanted`, or every job if that is empty."""
 
         def examine(job: QueuedJob) -> tuple[PollResult, ExplainedJob]:
-            job_id, first, later, ending = explain(self.router, job.ad)
+            job_id, first, later, ending, certainty = explain(self.router, job.ad)
             polls = [self._explained(poll, prints_ads) for poll in (first, *later)]
-            return first.result, ExplainedJob(job_id, polls[0], polls[1:], ending)
+            return first.result, ExplainedJob(job_id, polls[0], polls[1:], ending, certainty)
 
         return self._each(jobs, wanted, examine)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from condorlint.config.watching import watching
 from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.negotiator.knobs import visible_slots
@@ -11,6 +12,7 @@ from condorlint.pool.startd.slots import Slot
 from condorlint.pool.startd.stock import stock_slots
 from condorlint.pool.submit.typical import typical_job
 from condorlint.project.site import Site, per_site
+from condorlint.source.certainty import Certainty
 
 DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
 
@@ -24,7 +26,7 @@ def significance(site: Site) -> Significance:
     workers = (site.hosts_of("STARTD") if len(site.pool) > 1 else []) or [site]
     stocks = [stock_slots(worker.config_as("STARTD")) for worker in workers]
     found = significance_over(site, [slot for stock in stocks for slot in stock.slots])
-    found.is_complete &= all(stock.is_complete for stock in stocks)
+    found.certainty |= Certainty.joined(stock.certainty for stock in stocks)
     return found
 
 
@@ -33,6 +35,8 @@ def significance_over(site: Site, slots: Sequence[Slot]) -> Significance:
     submitter = site.host_of("SCHEDD")
     schedd = submitter.config_as("SCHEDD")
     job = typical_job(submitter.config_as("SUBMIT"), schedd)
-    return Significance(
-        visible_slots(slots, negotiator, evaluator_for(negotiator, site.now)), job, negotiator, schedd
-    )
+    with watching(negotiator) as reads:
+        visible = visible_slots(slots, negotiator, evaluator_for(negotiator, site.now))
+    found = Significance(visible, job, negotiator, schedd)
+    found.certainty |= reads.certainty
+    return found

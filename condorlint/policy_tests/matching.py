@@ -10,24 +10,25 @@ from condorlint.dry_runs.matches import MatchResult
 from condorlint.dry_runs.pool_ads import AdLog
 from condorlint.policy_tests.expectations import Expectations
 from condorlint.policy_tests.results import Failure
+from condorlint.source.certainty import CERTAIN, Certainty, DoubtKind
 
 NO_SLOT = "no slot"
 _MAX_NAMES = 5
 _TIE = "HTCondor may take any of them; to accept that, list them all in `expect.slot`, or use `*`"
-_OPEN_LIST = "attributes that unknown text or a startd cron job may make significant"
 
 
-def slot_failures(found: MatchResult, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+def slot_failures(found: MatchResult, expect: Expectations) -> Iterator[Failure]:
     """`found` holds the match of one job."""
     [match] = found.matches
     patterns = expect.slots or ()
     names = [each.verdict.slot.name for each in match.best]
     will_do = [any(fnmatchcase(name.lower(), each.lower()) for each in patterns) for name in names]
-    unknowns = [*doubts, *match.certainty.depends_on]
-    if unknowns or not (all(will_do) if names else not patterns):
+    if not match.certainty.is_certain or not (all(will_do) if names else not patterns):
         advice = _TIE if any(will_do) and not all(will_do) else ""
         expected = " or ".join(patterns) or NO_SLOT
-        yield Failure("slot", expect.table.line_of("slot"), expected, _chosen(names), found, unknowns, advice)
+        yield Failure(
+            "slot", expect.table.line_of("slot"), expected, _chosen(names), found, match.certainty, advice
+        )
 
 
 def _chosen(names: Sequence[str]) -> str:
@@ -37,19 +38,19 @@ def _chosen(names: Sequence[str]) -> str:
     return f"a tie of {', '.join(names[:_MAX_NAMES])}{more}"
 
 
-def ceiling_failures(
-    found: Autoclustering, ads: AdLog, expect: Expectations, doubts: Sequence[str]
-) -> Iterator[Failure]:
+def ceiling_failures(found: Autoclustering, ads: AdLog, expect: Expectations) -> Iterator[Failure]:
     """`found` must have read its queue."""
     queue, ceiling = found.queue, expect.max_autoclusters
     assert queue is not None and ceiling is not None
     is_open = not found.significance.is_complete and len(queue.clusters) <= ceiling
-    unknowns = []
-    if queue.size > ceiling:  # With fewer jobs than that, no unknown could make the test fail.
-        unknowns = [*doubts, _OPEN_LIST] if is_open else list(doubts)
-    if unknowns or len(queue.clusters) > ceiling:
+    doubts = found.significance.certainty
+    if queue.size <= ceiling:  # No unknown could then make the test fail.
+        doubts = CERTAIN
+    elif not is_open:  # More significant attributes could not make it pass.
+        doubts = Certainty.of(each for each in doubts.doubts if each.kind is DoubtKind.UNREAD_SOURCE)
+    if not doubts.is_certain or len(queue.clusters) > ceiling:
         advice = "`slots-file` gives the slots as they really are" if is_open and found.slots is None else ""
         line, actual = expect.table.line_of("max-autoclusters"), f"{len(queue.clusters):,}"
         yield Failure(
-            "max-autoclusters", line, f"at most {ceiling:,}", actual, found.result(ads), unknowns, advice
+            "max-autoclusters", line, f"at most {ceiling:,}", actual, found.result(ads), doubts, advice
         )

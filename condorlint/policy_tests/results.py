@@ -13,6 +13,7 @@ from condorlint.dry_runs.matches import MatchResult
 from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.pool.router.reach import RouteReach
+from condorlint.source.certainty import CERTAIN, Certainty
 
 # The result of the dry-run that explains a failure.
 Evidence = Union[RoutingResult, SubmitResult, MatchResult, AutoclusterResult, ShowResult]
@@ -26,11 +27,10 @@ class Failure(NamedTuple):
     expected: str
     actual: str
     evidence: Evidence
-    unknowns: Sequence[str] = ()  # the unknown values that the actual answer depends on
+    certainty: Certainty = CERTAIN  # of the actual answer
     help: str = ""
     job: str | None = None  # the first job that fails this way, if the test has several
     jobs: int = 1  # how many jobs fail this way
-    has_unread_sources: bool = False  # `unknowns` starts with sources that were not read.
 
 
 class PolicyTestStatus(Enum):
@@ -53,6 +53,10 @@ class PolicyTestResult(NamedTuple):
         return PolicyTestStatus.FAILED if self.failures else PolicyTestStatus.PASSED
 
     @property
+    def certainty(self) -> Certainty:
+        return Certainty.joined(failure.certainty for failure in self.failures)
+
+    @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 
@@ -71,6 +75,10 @@ class PolicyTestRun(NamedTuple):
     @property
     def errors(self) -> list[str]:
         return list(dict.fromkeys(result.error for result in self.results if result.error))
+
+    @property
+    def certainty(self) -> Certainty:
+        return Certainty.joined(result.certainty for result in self.results)
 
     @property
     def has_failures(self) -> bool:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from condorlint.dry_runs.route_results import ExplainedJob
 from condorlint.dry_runs.route_runs import RouteRun
-from condorlint.policy_tests.doubts import hook_doubts, poll_doubts, table_doubts
 from condorlint.policy_tests.expectations import Expectations
 from condorlint.policy_tests.results import Failure
 from condorlint.policy_tests.values import AttributeCheck
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.routing import PollResult
+from condorlint.source.certainty import Certainty, DoubtKind
 from condorlint.source.suggestions import did_you_mean
 
 NO_ROUTE = "no route"
@@ -22,25 +22,26 @@ class RouteCheck:
     def __init__(self, run: RouteRun, expect: Expectations) -> None:
         self._run = run
         self._expect = expect
-        self._attributes = AttributeCheck(expect, run.config.version)
-        self._doubts = table_doubts(run)
+        self._attributes = AttributeCheck(expect, run.config)
         self._line = expect.table.line_of("attributes" if expect.route is None else "route")
 
     def failures(self, job: ExplainedJob) -> Iterator[Failure]:
         polls = self._up_to_expected([each.poll for each in (job.first, *job.later_polls)])
         wanted, result = self._expect.route, polls[-1].result
         evidence = self._run.result._replace(explained=[job])
-        doubts = [*self._doubts, *(label for poll in polls for label in poll_doubts(poll))]
+        # A translate hook runs once the route is chosen, so it bears only on the ad and on later polls.
+        earlier = Certainty.joined(poll.result.certainty for poll in polls[:-1])
+        doubts = earlier | result.certainty.without(DoubtKind.HOOK)
         if wanted is None and result.ad is None:
             advice = "`expect.accepted = true` would make these the attributes of the submitted job"
             yield Failure(
                 "attributes", self._line, "a routed job", _outcome(result), evidence, doubts, advice
             )
-        elif wanted is not None and (doubts or not self._is_expected(result)):
+        elif wanted is not None and (not doubts.is_certain or not self._is_expected(result)):
             actual = ", then ".join(dict.fromkeys(_outcome(poll.result) for poll in polls))
             yield Failure("route", self._line, wanted or NO_ROUTE, actual, evidence, doubts, self._advice())
         elif result.ad is not None:
-            yield from self._attributes.failures(result.ad, evidence, [*doubts, *hook_doubts(polls[-1])])
+            yield from self._attributes.failures(result.ad, evidence, earlier | result.certainty)
 
     def _up_to_expected(self, polls: list[Poll]) -> list[Poll]:
         """Return the polls up to the expected route. A job that is edited in place may reach it later."""

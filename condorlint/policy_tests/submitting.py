@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from condorlint.config.configuration import Config
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.policy_tests.expectations import Expectations
 from condorlint.policy_tests.results import Failure
-from condorlint.source.holes import hole_labels
 
 
-def verdict_failures(report: SubmitResult, expect: Expectations, doubts: Sequence[str]) -> Iterator[Failure]:
+def verdict_failures(report: SubmitResult, expect: Expectations, config: Config) -> Iterator[Failure]:
     """Check the verdict on the one submission in `report`.
 
     A test that only asks about later steps, such as routing, expects the job to be accepted.
     """
     [submission] = report.submissions
     is_accepted, messages = submission.refusal is None, submission.messages
+    doubts = submission.certainty
     said = "; ".join(dict.fromkeys(messages))
     wanted = expect.accepted if expect.is_about_submitting else True
-    if wanted is not None and (doubts or is_accepted != wanted):
+    if wanted is not None and (not doubts.is_certain or is_accepted != wanted):
         actual = ": ".join(filter(None, (_verdict(is_accepted), said)))
         line = expect.table.line_of("accepted" if expect.is_about_submitting else None)
         yield Failure("accepted", line, _verdict(wanted), actual, report, doubts)
     elif expect.message is not None:
         part = _respaced(expect.message)
         is_met = any(part in _respaced(message) for message in messages)
-        if doubts or not is_met:
-            line, unknowns = expect.table.line_of("message"), [*doubts, *hole_labels(said)]
+        if not (doubts.is_certain and is_met):
+            line, unknowns = expect.table.line_of("message"), doubts | config.unknowns.within(said)
             yield Failure("message", line, expect.message, said or "no message", report, unknowns)
 
 

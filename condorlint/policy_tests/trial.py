@@ -14,7 +14,6 @@ from condorlint.dry_runs.submissions import SubmitResult, submitters_config, wit
 from condorlint.model.scripts.router import route_table, router_config, routing_site
 from condorlint.model.significance import DAEMONS
 from condorlint.policy_tests.cases import AdSource, Case
-from condorlint.policy_tests.doubts import submission_doubts, unread_doubts
 from condorlint.policy_tests.inputs import Inputs
 from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
 from condorlint.policy_tests.results import Failure
@@ -46,7 +45,8 @@ class PolicyTestRunner:
         expect, source = self._expect, self._case.jobs
         if expect.knobs:
             config = self._site.config
-            self._add(knob_failures(config, expect.knobs, self._read(config)))
+            self._read(config)
+            self._add(knob_failures(config, expect.knobs))
         if source is not None and expect.needs_job:
             self._follow(source)
         failures = self._with_details(sorted(self._failures.values(), key=lambda each: each.line))
@@ -87,12 +87,11 @@ class PolicyTestRunner:
         is_open = bool(expect.attributes) and not expect.is_about_submitting and expect.slots is None
         return is_open and bool(route_table(self._site).routes)
 
-    def _read(self, *configs: Config) -> list[str]:
-        """Record `configs` as read, and return their unread sources. Raise if HTCondor would refuse one."""
+    def _read(self, *configs: Config) -> None:
+        """Record `configs` as read. Raise if HTCondor would refuse one."""
         for config in configs:
             config.require_loadable()
         self.configs += configs
-        return unread_doubts(*configs)
 
     def _add(self, failures: Iterable[Failure], job: str | None = None) -> None:
         """Record failures. For each expectation, keep the first job that fails it and count the others."""
@@ -103,22 +102,18 @@ class PolicyTestRunner:
             if first is not None:
                 self._failures[failure.subject] = first._replace(jobs=first.jobs + 1)
                 continue
-            unknowns = list(dict.fromkeys(failure.unknowns))
-            has_unread = bool(unknowns) and unknowns[0] in unread_doubts(*self.configs)
-            self._failures[failure.subject] = failure._replace(
-                job=job, unknowns=unknowns, has_unread_sources=has_unread
-            )
+            self._failures[failure.subject] = failure._replace(job=job)
 
     def _submit(self, source: AdSource, checks_attributes: bool) -> list[QueuedJob]:
         """Submit the jobs, check the verdicts, and return the accepted jobs as they are queued."""
-        unread = self._read(self._site.config_of("SCHEDD"), submitters_config(self._site))
-        attributes = AttributeCheck(self._expect, self._site.version)
+        config = self._site.config_of("SCHEDD")
+        self._read(config, submitters_config(self._site))
+        attributes = AttributeCheck(self._expect, config)
         whole = self._inputs.submitted(source)
         queued = []
         for submission in whole.submissions:
             report = whole._replace(submissions=[submission])
-            doubts = [*unread, *submission_doubts(submission)]
-            failures = list(verdict_failures(report, self._expect, doubts))
+            failures = list(verdict_failures(report, self._expect, config))
             self._add(failures, submission.jobs[0].id)
             if submission.refusal is None:
                 queued += [QueuedJob(job.id, job.ad, source.line) for job in submission.jobs]
@@ -128,7 +123,7 @@ class PolicyTestRunner:
                 self._add(self._beyond_refusal(report), submission.jobs[0].id)
             if checks_attributes:
                 for job in submission.jobs:
-                    self._add(attributes.failures(job.ad, report, doubts), job.id)
+                    self._add(attributes.failures(job.ad, report, submission.certainty), job.id)
         return queued
 
     def _beyond_refusal(self, report: SubmitResult) -> Iterator[Failure]:
@@ -161,16 +156,16 @@ class PolicyTestRunner:
 
     def _match(self, jobs: Iterable[QueuedJob]) -> None:
         case, site = self._case, self._site
-        doubts = self._read(*map(site.config_of, DAEMONS))
+        self._read(*map(site.config_of, DAEMONS))
         negotiator = negotiator_for(site, self._slots or [], case.priorities, is_sample=True)
         basis, log = pool_basis(site, DAEMONS), self._inputs.ads.log
         for job in jobs:
             match = negotiator.match(job.id, job.ad)
             found = MatchResult(basis, log, negotiator.ranker.knobs, case.reconfigures_slots, [match])
-            self._add(slot_failures(found, self._expect, doubts), job.id)
+            self._add(slot_failures(found, self._expect), job.id)
 
     def _cluster(self, jobs: Iterable[QueuedJob]) -> None:
-        doubts = self._read(*map(self._site.config_of, DAEMONS))
+        self._read(*map(self._site.config_of, DAEMONS))
         found = Autoclustering(self._site, self._slots, {}, is_summary=True)
         found.read_queue((job.id, job.ad) for job in jobs)
-        self._add(ceiling_failures(found, self._inputs.ads.log, self._expect, doubts))
+        self._add(ceiling_failures(found, self._inputs.ads.log, self._expect))

@@ -16,8 +16,8 @@ from condorlint.config.numbers import read_boolean, read_real
 from condorlint.dry_runs.knob_history import history_of, show_knobs
 from condorlint.policy_tests.expectations import Expectations, Expected, Scalar
 from condorlint.policy_tests.results import Evidence, Failure
+from condorlint.source.certainty import Certainty
 from condorlint.source.errors import InputError
-from condorlint.source.holes import hole_labels
 from condorlint.source.suggestions import did_you_mean
 
 _ABSENT = "no such attribute"
@@ -29,8 +29,9 @@ def _spelt(value: Scalar) -> str:
 
 
 class AttributeCheck:
-    def __init__(self, expect: Expectations, version: Version) -> None:
-        self._version = version
+    def __init__(self, expect: Expectations, config: Config) -> None:
+        self._config = config
+        self._version = config.version
         self._wanted = [(each, self._key_of(each, expect.table.file.path)) for each in expect.attributes]
 
     def _key_of(self, expected: Expected, path: str) -> object:
@@ -43,18 +44,16 @@ class AttributeCheck:
             cause = f"the value of `{expected.name}` is not a ClassAd expression: {error.message}; {advice}"
             raise InputError(cause, path, expected.line) from None
 
-    def failures(self, ad: Ad, evidence: Evidence, doubts: Sequence[str]) -> Iterator[Failure]:
-        """Check the ad's attributes. `doubts` are the unknown values that the whole ad depends on."""
+    def failures(self, ad: Ad, evidence: Evidence, of_ad: Certainty) -> Iterator[Failure]:
+        """Check the ad's attributes. An unknown that lands in one of them casts doubt on that one alone."""
         for (name, value, line), key in self._wanted:
             text = ad.text(name)
-            unknowns = [*doubts, *hole_labels(text or "")]
+            doubts = of_ad | self._config.unknowns.within(text or "")
             is_met = value is False if text is None else self._has_key(text, key)
-            if unknowns or not is_met:
+            if not (doubts.is_certain and is_met):
                 expected = _ABSENT if value is False else _spelt(value)
                 advice = "" if is_met else _attribute_advice(name, value, ad)
-                yield Failure(
-                    f"attributes.{name}", line, expected, text or _ABSENT, evidence, unknowns, advice
-                )
+                yield Failure(f"attributes.{name}", line, expected, text or _ABSENT, evidence, doubts, advice)
 
     def _has_key(self, text: str, key: object) -> bool:
         try:
@@ -82,13 +81,13 @@ def _caseless_label(node: tree.Node) -> object:
     return repr(node.value) if isinstance(node, tree.Literal) else repr(tree.label(node)).lower()
 
 
-def knob_failures(config: Config, knobs: Sequence[Expected], doubts: Sequence[str]) -> Iterator[Failure]:
+def knob_failures(config: Config, knobs: Sequence[Expected]) -> Iterator[Failure]:
     for name, value, line in knobs:
         history = history_of(config, name)
-        unknowns = [*doubts, *history.unknowns]
-        if unknowns or not _knob_is(name, history.value or "", value, config.version):
+        doubts = config.doubts.general | history.certainty
+        if not doubts.is_certain or not _knob_is(name, history.value or "", value, config.version):
             expected, actual = _spelt(value) or _UNDEFINED, history.value or _UNDEFINED
-            yield Failure(f"knobs.{name}", line, expected, actual, show_knobs(config, [name]), unknowns)
+            yield Failure(f"knobs.{name}", line, expected, actual, show_knobs(config, [name]), doubts)
 
 
 def _knob_is(name: str, text: str, value: Scalar, version: Version) -> bool:

@@ -6,6 +6,7 @@ import os
 import time
 
 from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.functions.registry import find_function
 from condorlint.classad.user_maps import UserMap, UserMaps, map_label
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
@@ -22,18 +23,30 @@ def evaluator_for(config: Config, now: int | None = None) -> Evaluator:
     A map that cannot be read gives unknown values. So does a function that a library may supply, and a
     map or function that an incomplete configuration lacks.
     """
-    is_open = config.expander.open_world or config.doubts.may_lack_names
     with watching(config):  # A map casts doubt only on the evaluations that consult it.
-        user_maps = _user_maps(config, is_open)
+        user_maps = _user_maps(config)
     return Evaluator(
         config.version,
         now=int(time.time()) if now is None else now,
         user_maps=user_maps,
-        unknown_functions=is_open or config.unknowns.library is not None,
+        unknown_functions=_has_unknown_functions(config),
     )
 
 
-def _user_maps(config: Config, is_open: bool) -> UserMaps:
+def may_be_supplied(function: str, config: Config) -> bool:
+    """Return whether a function is not built in, and the daemon may have it from a library."""
+    return _has_unknown_functions(config) and find_function(function, config.version) is None
+
+
+def _has_unknown_functions(config: Config) -> bool:
+    return _is_open(config) or config.unknowns.library is not None
+
+
+def _is_open(config: Config) -> bool:
+    return config.expander.open_world or config.doubts.may_lack_names
+
+
+def _user_maps(config: Config) -> UserMaps:
     listing = f"{config.options.subsystem}_CLASSAD_USER_MAP_NAMES"
     names = [word.text for word in config.words(listing)]
     maps: dict[str, UserMap | None] = {}
@@ -51,7 +64,7 @@ def _user_maps(config: Config, is_open: bool) -> UserMaps:
             config.unknowns.describe(missing[0]._replace(kind=DoubtKind.UNKNOWN_VALUE, text=label))
         elif path:
             config.unknowns.describe(Doubt(DoubtKind.UNKNOWN_VALUE, label, path.span(), _STAGE_IT))
-    return UserMaps(maps, complete=not is_open and not any(map(has_hole, names)))
+    return UserMaps(maps, complete=not _is_open(config) and not any(map(has_hole, names)))
 
 
 def _map_in_file(config: Config, name: str, path: str) -> UserMap | None:

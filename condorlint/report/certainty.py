@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from condorlint.report.safe_text import count, listed, write_line
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt
 
 _T = TypeVar("_T")
+_PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9]_(?=[A-Za-z0-9])|[A-Za-z0-9 ,;=-])*")
 NAMED_DOUBTS = 3
 LOOK_AHEAD = 200  # the answers of a stream that are held back, so that its first line can speak for them
 
@@ -29,17 +31,31 @@ def top_certainty_json(certainty: Certainty) -> dict[str, Any]:
     return {**certainty_json(certainty), "doubts": doubts}
 
 
-def headline(certainty: Certainty, subject: str = "this") -> str:
-    """Return the first line of an uncertain answer, or an empty string. It holds users' text."""
+def headline(certainty: Certainty, subject: str = "this", quote: Callable[[str], str] | None = None) -> str:
+    """Return the first line of an uncertain answer, or an empty string.
+
+    It holds users' text. A format with markup gives a `quote` that makes a piece of that harmless.
+    """
     if certainty.is_certain:
         return ""
-    return f"Uncertain: {subject} depends on {_named(certainty)}. To settle it, {_remedies(certainty)}."
+    names, remedies = _named(certainty, quote or str), _remedies(certainty)
+    if quote is not None and not _PLAIN_WORDS.fullmatch(remedies):
+        remedies = quote(remedies)
+    return f"Uncertain: {subject} depends on {names}. To settle it, {remedies}."
 
 
 def write_headline(certainty: Certainty) -> None:
     """Start a plain-text report."""
     if not certainty.is_certain:
         write_line(headline(certainty))
+
+
+def with_doubts(text: str, certainty: Certainty, gives_remedy: bool = True) -> str:
+    """Return a one-line answer with its doubts at the end."""
+    if certainty.is_certain:
+        return text
+    advice = f"; to settle it, {_remedies(certainty)}" if gives_remedy else ""
+    return f"{text} (uncertain: depends on {_named(certainty)}{advice})"
 
 
 def write_answers(answers: Iterable[tuple[Certainty, str]]) -> None:
@@ -49,10 +65,9 @@ def write_answers(answers: Iterable[tuple[Certainty, str]]) -> None:
     def line(certainty: Certainty, text: str) -> str:
         if certainty.is_certain:
             return text
-        remedies = _remedies(certainty)
-        advice = "" if remedies in told else f"; to settle it, {remedies}"
-        told.add(remedies)
-        return f"{text} (uncertain: depends on {_named(certainty)}{advice})"
+        is_new = _remedies(certainty) not in told
+        told.add(_remedies(certainty))
+        return with_doubts(text, certainty, gives_remedy=is_new)
 
     lines = ((certainty, line(certainty, text)) for certainty, text in answers)
     for text in announced(lines, headline):
@@ -87,8 +102,8 @@ def placed(doubt: Doubt) -> str:
     return f"{doubt.text} ({doubt.span.place})" if doubt.span and doubt.span.file.editable else doubt.text
 
 
-def _named(certainty: Certainty) -> str:
-    names = [placed(each) for each in certainty.doubts[:NAMED_DOUBTS]]
+def _named(certainty: Certainty, quote: Callable[[str], str] = str) -> str:
+    names = [quote(placed(each)) for each in certainty.doubts[:NAMED_DOUBTS]]
     if others := certainty.doubts[NAMED_DOUBTS:]:
         names.append(count(len(others), "more thing"))
     return listed(names)

@@ -32,9 +32,14 @@ def headline_lines(certainty: Certainty, width: int, subject: str = "this") -> l
     return lines
 
 
-def print_answers(console: Console, answers: Iterable[tuple[Certainty, Iterable[Text]]]) -> None:
-    """Print a stream of answers, each after its own headline."""
-    width = console.width
+def print_answers(console: Console, answers: Iterable[tuple[Certainty, Iterable[Text]]]) -> bool:
+    """Print a stream of answers, each after its own headline and set off by an empty line.
+
+    Return whether there was any.
+    """
+    width, has_printed = console.width, False
     drawn = ((certainty, [*headline_lines(certainty, width), *lines]) for certainty, lines in answers)
-    for lines in announced(drawn, lambda whole, subject: [*headline_lines(whole, width, subject), Text()]):
-        print_lines(console, lines)
+    for lines in announced(drawn, lambda whole, subject: headline_lines(whole, width, subject)):
+        print_lines(console, [Text(), *lines] if has_printed else lines)
+        has_printed = True
+    return has_printed

@@ -37,6 +37,8 @@ def _load(kind: ScriptKind, definition: Definition, config: Config) -> Transform
         )
         line = fault(body.strip().slice(0, 1), TransformFault.UNKNOWN_KEYWORD, message, advice)
         return Transform(name, span, [line], None, None, None, Traced(), None)
+    if config.reads is not None:
+        config.reads.own |= config.doubts.of_expansion(config.expansion_of(definition))
     transform = parse_bracketed(name, config.expansion_of(definition).value.strip(), version, span)
     if behaves(version, _READS_BRACKETS[kind]):
         return transform

@@ -88,6 +88,9 @@ class Walker:
         """What the statements that were carried out rest on."""
         return self._certainty | self.variables.certainty
 
+    def rest_on(self, certainty: Certainty) -> None:
+        self._certainty |= certainty
+
     def doubt(self, labels: Iterable[str]) -> None:
         """Note unknown values that decide what happens."""
         self._certainty |= self.config.unknowns.about(labels)
@@ -187,7 +190,7 @@ class Walker:
                     return sources.cache.file(path)
                 if options["optional"]:
                     return None
-                if not self.config.expander.open_world:
+                if not (self.config.expander.open_world or self.config.doubts.may_lack_names):
                     raise _stop(
                         include.line, TransformFault.INVALID_INCLUDE, f"`{shorten(name, 200)}` does not exist"
                     )

@@ -156,8 +156,8 @@ def test_hooks_are_named_and_not_run(explain, tmp_path):
 def test_an_unknown_function_makes_the_answer_conditional(explain):
     config = routes(Near="REQUIREMENTS near(Owner)") + "CLASSAD_USER_LIBS = site.so\n"
     text = squeezed(explain(config, "x = 1\n"))
-    assert text.startswith("Job 1.0 may get no route")
-    assert "conditional on near()" in text
+    assert text.startswith("Uncertain: this depends on near() (site.conf:4). To settle it,")
+    assert "Job 1.0 may get no route" in text
 
 
 def test_a_queue_gives_a_table():

@@ -81,7 +81,9 @@ def test_an_unknown_function_is_not_decided(listing):
     text = routes(A="REQUIREMENTS near(Owner)", B="REQUIREMENTS x") + "CLASSAD_USER_LIBS = site.so\n"
     shown = squeezed(listing(text))
     assert "Could not decide whether a job can match both A and B: it depends on `near(Owner)`" in shown
-    assert "conditional on any function that CLASSAD_USER_LIBS supplies" in shown
+    assert shown.startswith("Uncertain: this depends on near() (site.conf:4).")
+    [caveat] = listing(text, "--format", "json").json["conditional_on"]
+    assert caveat["what"] == "any function that CLASSAD_USER_LIBS supplies"
 
 
 def test_a_disabled_router_is_an_answer(listing):

@@ -1,5 +1,6 @@
 from condorlint.diff.job_groups import JobGroups
 from condorlint.diff.jobs import JobChange, JobVerdict, SubmitFate
+from condorlint.source.certainty import CERTAIN
 from tests.comparing import diff_of, routes, run_diff
 
 GPU = "RequestGpus > 0"
@@ -114,7 +115,11 @@ def test_groups_do_not_grow_with_the_queue():
             refused = JobVerdict(SubmitFate.REFUSED, None, f"job {number} is too big")
             groups.add(
                 JobChange(
-                    f"{number}.0", JobVerdict(SubmitFate.ACCEPTED), refused, {f"A{number}": ("1", "2")}, ()
+                    f"{number}.0",
+                    JobVerdict(SubmitFate.ACCEPTED),
+                    refused,
+                    {f"A{number}": ("1", "2")},
+                    CERTAIN,
                 )
             )
         assert sum(group.jobs for group in groups.largest_first()) == jobs

@@ -37,7 +37,8 @@ def test_witnesses_are_confirmed_by_explain_route(case, tmp_path):
     for witness in witnesses:
         ad = "".join(f"{name} = {text}\n" for name, text in witness["ad"].items())
         for side in ("old", "new"):
-            result = run("explain-route", "-", "-c", side, "--format", "json", cwd=tmp_path, stdin=ad)
+            args = ("explain-route", "-", "-c", side, "--complete", "--format", "json")
+            result = run(*args, cwd=tmp_path, stdin=ad)
             assert result.json["jobs"][0]["route"] == witness[f"{side}_route"]
 
 

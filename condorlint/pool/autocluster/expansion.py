@@ -9,7 +9,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.tree import Scope
-from condorlint.pool.autocluster.mentions import Mention, MentionRole, mentions
+from condorlint.pool.autocluster.mentions import Mention, MentionRole, mentions, unparsable_labels
 
 
 class AddedAttribute(NamedTuple):
@@ -25,7 +25,7 @@ class JobAttributeList(NamedTuple):
     all: list[AddedAttribute]  # every way in which a name is reached, names of the base list included
     added: dict[str, AddedAttribute]  # the first way in which each name is reached, by lower-case name
     looked_up: set[str]  # the attributes on which the result depends
-    is_complete: bool
+    unknowns: list[str]  # the labels of the unknown text that could add more
 
 
 def expand_attribute_list(base: Mapping[str, str], job: Ad, version: Version) -> JobAttributeList:
@@ -35,7 +35,7 @@ def expand_attribute_list(base: Mapping[str, str], job: Ad, version: Version) ->
     """
     additions = []
     looked_up = set()
-    is_complete = True
+    unknowns = []
     for key, listed in base.items():
         text = job.text(key)
         if text is None:
@@ -43,9 +43,9 @@ def expand_attribute_list(base: Mapping[str, str], job: Ad, version: Version) ->
         try:
             result = mentions(expression_of(text, version), job, version)
         except ParseError:
-            is_complete = False
+            unknowns += unparsable_labels(listed, text)
             continue
-        is_complete &= result.is_complete
+        unknowns += result.unknowns
         looked_up |= {each.key for each in result.found if each.node.scope is not Scope.TARGET}
         additions += [
             AddedAttribute(each, listed)
@@ -53,4 +53,4 @@ def expand_attribute_list(base: Mapping[str, str], job: Ad, version: Version) ->
             if each.role in (MentionRole.PRESENT, MentionRole.MISSING)
         ]
     first = {each.mention.key: each for each in reversed(additions)}
-    return JobAttributeList(additions, first, looked_up, is_complete)
+    return JobAttributeList(additions, first, looked_up, unknowns)

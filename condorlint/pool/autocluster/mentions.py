@@ -18,6 +18,7 @@ from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.tree import BUILT_IN_NAMES, Node, Scope
 from condorlint.classad.values import UNDEFINED
 from condorlint.pool.startd.stock import MACHINE_FACT
+from condorlint.source.holes import hole_labels
 
 
 class MentionRole(Enum):
@@ -40,7 +41,7 @@ class Mention(NamedTuple):
 
 class Mentions(NamedTuple):
     found: list[Mention]
-    is_complete: bool  # False if unknown text could name more
+    unknowns: list[str]  # the labels of the unknown text that could name more
 
 
 class _Visit(NamedTuple):
@@ -56,6 +57,11 @@ def mentions(root: Node, ad: Ad, version: Version) -> Mentions:
     return _Walk(ad, version).run(root)
 
 
+def unparsable_labels(name: str, text: str) -> list[str]:
+    """Return the labels of what keeps an attribute's references from being known."""
+    return hole_labels(text) or [f"attribute {name}, which does not parse"]
+
+
 class _GiveUp(Exception):
     pass
 
@@ -65,7 +71,7 @@ class _Walk:
         self._ad = ad
         self._version = version
         self._found: list[Mention] = []
-        self._is_complete = True
+        self._unknowns: list[str] = []
         self._is_open: dict[str, bool] = {}  # each expression met, and whether it is still being read
         self._visits: list[_Visit] = []
 
@@ -81,7 +87,7 @@ class _Walk:
                     self._meet(reference, visit)
         except _GiveUp:
             pass
-        return Mentions(self._found, self._is_complete)
+        return Mentions(self._found, self._unknowns)
 
     def _enter(
         self, key: str, node: Node, holder: Mention | None, fields: frozenset[str] | None = None
@@ -89,8 +95,8 @@ class _Walk:
         if self._is_open.get(key):
             raise _GiveUp
         if key not in self._is_open and not isinstance(node, tree.Literal):
-            references, has_holes = _references(node)
-            self._is_complete &= not has_holes
+            references, unknowns = _references(node)
+            self._unknowns += unknowns
             self._is_open[key] = True
             self._visits.append(_Visit(key, iter(references), holder, fields))
 
@@ -123,7 +129,7 @@ class _Walk:
         try:
             node = expression_of(text, self._version)
         except ParseError:
-            self._is_complete = False
+            self._unknowns += unparsable_labels(mention.name, text)
             return
         if field is not None and isinstance(node, tree.AdNode):
             fields = {each.name.lower(): each.value for each in node.attributes}
@@ -138,12 +144,13 @@ class _Walk:
 
 
 @lru_cache(maxsize=4096)
-def _references(root: Node) -> tuple[tuple[tree.Reference, ...], bool]:
-    """The first reference to each name, and whether there is unknown text outside strings."""
+def _references(root: Node) -> tuple[tuple[tree.Reference, ...], tuple[str, ...]]:
+    """The first reference to each name, and the labels of the unknown text outside strings."""
     first: dict[tuple[str, str], tree.Reference] = {}
-    has_holes = False
+    unknowns = []
     for node in tree.walk(root):
         if isinstance(node, tree.Reference):
             first.setdefault(((node.prefix or "").lower(), node.name.lower()), node)
-        has_holes |= isinstance(node, tree.Hole) and not node.text.startswith('"')
-    return tuple(first.values()), has_holes
+        elif isinstance(node, tree.Hole) and not node.text.startswith('"'):
+            unknowns += hole_labels(node.text)
+    return tuple(first.values()), tuple(unknowns)

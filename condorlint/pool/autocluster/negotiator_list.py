@@ -12,7 +12,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.parser import ParseError, expression_of, plain_value
 from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.config.configuration import Config
-from condorlint.pool.autocluster.mentions import MentionRole, mentions
+from condorlint.pool.autocluster.mentions import MentionRole, mentions, unparsable_labels
 from condorlint.pool.autocluster.sources import (
     ReferenceStep,
     SignificanceReason,
@@ -25,7 +25,7 @@ from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.startd.stock import MACHINE_FACT
-from condorlint.source.holes import has_hole
+from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
 
 REMOVE = "REMOVE_SIGNIFICANT_ATTRIBUTES"
@@ -79,7 +79,7 @@ class NegotiatorList:
 
     def __init__(self, slots: Sequence[Slot], config: Config) -> None:
         self._config = config
-        self.is_complete = True  # False if unknown text could add to it
+        self.unknowns: list[str] = []  # the labels of the unknown text that could add to it
         self.asked: dict[str, list[SignificanceSource]] = {}  # all that is referred to, before any is dropped
         self.removed: dict[str, RemovalSource] = {}  # those of them that a knob drops
         self._explained: set[tuple[object, ...]] = set()
@@ -99,7 +99,7 @@ class NegotiatorList:
             try:
                 node = expression_of(text, self._config.version)
             except ParseError:
-                self.is_complete = False
+                self.unknowns += unparsable_labels(name, text)
                 continue
             if not isinstance(node, (tree.ListNode, tree.Literal)):
                 self._add(SignificanceReason.SLOT, name, node, slot, partial(slot_step, slot, name))
@@ -115,7 +115,7 @@ class NegotiatorList:
                 partial(knob_step, knob, expression.text),
             )
         elif expression is not None:
-            self.is_complete &= not expression.is_unknown
+            self.unknowns += hole_labels(expression.text.text)
 
     def _add(
         self,
@@ -126,7 +126,7 @@ class NegotiatorList:
         step: Callable[[tree.Node], ReferenceStep],
     ) -> None:
         result = mentions(node, slot.ad, self._config.version)
-        self.is_complete &= result.is_complete
+        self.unknowns += result.unknowns
         for mention in result.found:
             if mention.role not in (MentionRole.MISSING, MentionRole.FOREIGN):
                 continue

@@ -15,7 +15,7 @@ from condorlint.pool.autocluster.sources import (
     knob_step,
 )
 from condorlint.pool.knob_expression import knob_expression
-from condorlint.source.holes import has_hole
+from condorlint.source.holes import has_hole, hole_labels
 
 OVERRIDE = "SIGNIFICANT_ATTRIBUTES"
 ADD = "ADD_SIGNIFICANT_ATTRIBUTES"
@@ -33,7 +33,7 @@ class ScheddList:
     def __init__(self, negotiator: NegotiatorList, config: Config) -> None:
         self._config = config
         self.override = config.value(OVERRIDE)  # If it has text, it is the whole list.
-        self.is_complete = not has_hole(self.override.text)  # False if unknown text could add to the list
+        self.unknowns = hole_labels(self.override.text)  # of the unknown text that could add to the list
         self.sources: dict[str, list[SignificanceSource]] = {}
         self.removed: dict[str, RemovalSource] = {}  # the names that would be on the list but for a knob
         if self.override.text:
@@ -44,7 +44,9 @@ class ScheddList:
                 SignificanceSource(name, SignificanceReason.ALWAYS) for name in always_listed_by_the_schedd()
             )
             self._add((*self._start_references(), *self._listed(ADD)))
-            self.is_complete = negotiator.is_complete and not any(map(config.is_unknown, (ADD, _START)))
+            self.unknowns = negotiator.unknowns + hole_labels(
+                config.value(ADD).text + config.value(_START).text
+            )
             own = {
                 key: remover
                 for key, remover in listed_removals(config).items()

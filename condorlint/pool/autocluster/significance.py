@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.autocluster.expansion import expand_attribute_list
 from condorlint.pool.autocluster.needs import NeededAttribute, needed_attributes
 from condorlint.pool.autocluster.negotiator_list import REMOVE, NegotiatorList, listed_removals
@@ -15,6 +16,7 @@ from condorlint.pool.autocluster.schedd_list import ADD, OVERRIDE, ScheddList
 from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource, job_step, steps_to
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.typical import TypicalJob
+from condorlint.source.certainty import Certainty, DoubtKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -54,16 +56,28 @@ class MissingAttribute(NamedTuple):
 class Significance:
     """The significant attributes of a pool, and the reasons for each.
 
-    Each mapping is by lower-case name. Unknown text is skipped, and makes `is_complete` false.
+    Each mapping is by lower-case name. Unknown text is skipped, and goes into `certainty`.
     """
 
     def __init__(self, slots: Sequence[Slot], job: TypicalJob, negotiator: Config, schedd: Config) -> None:
         """`slots` are those that the negotiator sees."""
         self._slots, self._job, self._negotiator, self._schedd = slots, job, negotiator, schedd
-        self.negotiator = NegotiatorList(slots, negotiator)
-        self.schedd = ScheddList(self.negotiator, schedd)
+        with watching(negotiator, schedd) as reads:
+            self.negotiator = NegotiatorList(slots, negotiator)
+            self.schedd = ScheddList(self.negotiator, schedd)
         self._expansion = expand_attribute_list(self.schedd.names, job.ad, job.version)
-        self.is_complete = self.schedd.is_complete and self._expansion.is_complete
+        self.of_knobs = reads.certainty
+        self.of_job = job.certainty
+        self.certainty = (  # of the lists, apart from what the typical job rests on
+            self.of_knobs
+            | Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
+            | schedd.unknowns.about(self.schedd.unknowns + self._expansion.unknowns)
+        )
+
+    @property
+    def is_complete(self) -> bool:
+        """False if unknown text or a cron job could change the lists."""
+        return self.certainty.without(DoubtKind.UNREAD_SOURCE, DoubtKind.UNDEFINED_NAME).is_certain
 
     @cached_property
     def sources(self) -> dict[str, list[SignificanceSource]]:
@@ -112,7 +126,7 @@ class Significance:
 
         Those that decide a match come first. The list is empty if unknown text makes it uncertain.
         """
-        if has_hole(self.schedd.override.text) or not self._expansion.is_complete:
+        if has_hole(self.schedd.override.text) or self._expansion.unknowns:
             return []
         return sorted(self._missing(), key=lambda each: not each.need.decides_match)
 

@@ -101,7 +101,7 @@ class Negotiator:
             self._quotas = GroupQuotas(None if is_sample else self.slots, self.accounts, config, evaluator)
             self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
         of_slots = Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
-        self._certainty = reads.certainty | of_slots  # what every match rests on
+        self._certainty = reads.certainty | of_slots | significance.of_knobs  # what every match rests on
 
     def match(self, job_id: str, job: Ad) -> JobMatch:
         version = self._evaluator.version

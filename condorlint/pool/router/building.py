@@ -14,9 +14,11 @@ from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.router.ce.transforms import stock_steps
 from condorlint.pool.router.credentials import Credentials
+from condorlint.pool.router.hooks import translation_certainty
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
 from condorlint.pool.router.table import GRID, Route, RouteTable
+from condorlint.source.certainty import Certainty
 from condorlint.source.traced import Traced
 from condorlint.transform.editing import AdEditor, EditStage
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
@@ -61,7 +63,7 @@ class BuiltJob(NamedTuple):
     failure: TransformProblem | None
     skipped: list[TransformProblem]
     consulted: list[ConsultedTransform]
-    unknowns: tuple[str, ...]
+    certainty: Certainty
 
 
 class JobBuilder:
@@ -73,6 +75,7 @@ class JobBuilder:
         if config.options.ce is not None:
             self._interpreter.modelled_lines = stock_steps(self._interpreter)
         self._credentials = Credentials(config, evaluator)
+        self._of_hook = lru_cache(maxsize=64)(partial(translation_certainty, config))
         deleted = list(DELETED)
         if behaves(config.version, "router-deletes-os-user"):
             deleted.append("OsUser")
@@ -83,6 +86,8 @@ class JobBuilder:
     def build(self, job: Ad, route: Route, editor: AdEditor, explains: bool = False) -> BuiltJob:
         """Turn `editor.ad`, a copy of `job`, into what the route makes of it."""
         run = self._interpreter.start(editor)
+        keyword = value_in(job, "HookKeyword", self._evaluator)
+        run.rest_on(self._of_hook(keyword if isinstance(keyword, str) else None) | route.certainty)
         consulted: list[ConsultedTransform] = []
         in_place = self._is_true("EditJobInPlace", route, job, run)
         try:
@@ -93,17 +98,15 @@ class JobBuilder:
                 self._prepare(route, editor, is_sandboxed)
                 self._transform(route, run, consulted if explains else None)
                 self._stamp(job, route, editor)
-                run.doubt(self._credentials.add(job, route, editor, is_sandboxed))
+                self._credentials.add(job, route, run, is_sandboxed)
         except TransformStopped as stop:
-            return BuiltJob(
-                JobFate.FAILED, stop.problem, run.skipped, consulted, tuple(run.certainty.unknowns)
-            )
+            return BuiltJob(JobFate.FAILED, stop.problem, run.skipped, consulted, run.certainty)
         return BuiltJob(
             JobFate.EDITED if in_place else JobFate.ROUTED,
             None,
             run.skipped,
             consulted,
-            tuple(run.certainty.unknowns),
+            run.certainty,
         )
 
     def _is_true(self, setting: str, route: Route, job: Ad, run: Run) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from functools import cached_property
 
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.adfiles.reader import one_ad_in_text
@@ -12,39 +11,48 @@ from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import UNDEFINED, Unknown, Value, merge_unknowns, truth
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.table import Route
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
-from condorlint.transform.editing import AdEditor
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
+from condorlint.transform.running import Run
 
 _TOKEN_NAMES = "JOB_ROUTER_CREATE_IDTOKEN_NAMES"
+_REFRESH = "JOB_ROUTER_IDTOKEN_REFRESH"
+_DEFAULT_TOKENS = "JOB_ROUTER_SEND_ROUTE_IDTOKENS"
 
 
 class Credentials:
     def __init__(self, config: Config, evaluator: Evaluator) -> None:
         self._config = config
         self._evaluator = evaluator
-        tokens = config.value("JOB_ROUTER_SEND_ROUTE_IDTOKENS")
+        tokens = config.value(_DEFAULT_TOKENS)
+        self._of_default_tokens = config.doubts.of_knob(_DEFAULT_TOKENS)
         self._default_tokens = Expression(tokens, Literal(0, 0, tokens.text)) if tokens else None
 
-    def add(self, job: Ad, route: Route, editor: AdEditor, is_sandboxed: bool) -> tuple[str, ...]:
-        """Edit the routed ad, and return the labels of what was unknown. May raise `TransformStopped`."""
+    def add(self, job: Ad, route: Route, run: Run, is_sandboxed: bool) -> None:
+        """Edit the routed ad, and add to the run's doubts. May raise `TransformStopped`."""
         values = []
         if wanted := route.expressions.get("UseSharedX509UserProxy"):
             values.append(self._evaluator.evaluate(wanted.node, job))
             if truth(values[-1]) is True:
-                values.append(self._share_proxy(job, route, wanted.text, editor, is_sandboxed))
+                self._share_proxy(job, route, wanted.text, run, is_sandboxed)
         if tokens := route.expressions.get("SendIDTokens", self._default_tokens):
-            values.append(self._send_tokens(job, tokens, editor))
-        return merge_unknowns(values).reasons if values else ()
+            with watching(self._config) as reads:
+                try:
+                    values.append(self._send_tokens(job, tokens, run))
+                finally:
+                    run.rest_on(reads.own)
+        if values:
+            run.doubt(merge_unknowns(values).reasons)
+        if "SendIDTokens" not in route.expressions:
+            run.rest_on(self._of_default_tokens)
 
-    def _share_proxy(
-        self, job: Ad, route: Route, wanted: Traced, editor: AdEditor, is_sandboxed: bool
-    ) -> Value:
+    def _share_proxy(self, job: Ad, route: Route, wanted: Traced, run: Run, is_sandboxed: bool) -> None:
         proxy = route.expressions.get("SharedX509UserProxy")
         path = UNDEFINED if proxy is None else self._evaluator.evaluate(proxy.node, job)
         if not isinstance(path, (str, Unknown)):
@@ -52,29 +60,31 @@ class Credentials:
         if not is_sandboxed:
             raise _failing("UseSharedX509UserProxy is true, but JobShouldBeSandboxed is not", wanted)
         own_copy = f"{path}.{job_id(job, self._evaluator)}" if isinstance(path, str) else path
-        editor.set("x509userproxy", text_of_value(own_copy, self._config.version), wanted)
-        return path
+        run.set("x509userproxy", text_of_value(own_copy, self._config.version), wanted)
 
-    def _send_tokens(self, job: Ad, tokens: Expression[Node], editor: AdEditor) -> Value:
+    def _send_tokens(self, job: Ad, tokens: Expression[Node], run: Run) -> Value:
         names = self._evaluator.evaluate(tokens.node, job)
         if isinstance(names, Unknown) or (names is UNDEFINED and isinstance(tokens.node, Literal)):
             return names
         if not isinstance(names, str):
             raise _failing("SendIDTokens is not a string", tokens.text, "put the names in double quotes")
-        files = [self._token_file(name.text, tokens.text) for name in Traced(names).words()]
+        files = [self._token_file(name.text, tokens.text, run) for name in Traced(names).words()]
         if files:
-            others = value_in(editor.ad, "TransferInput", self._evaluator)
+            others = value_in(run.editor.ad, "TransferInput", self._evaluator)
             if isinstance(others, str) and others:
                 files.append(others)
-            editor.set("TransferInput", text_of_value(",".join(files), self._config.version), tokens.text)
+            run.set("TransferInput", text_of_value(",".join(files), self._config.version), tokens.text)
         return names
 
-    def _token_file(self, name: str, source: Traced) -> str:
+    def _token_file(self, name: str, source: Traced, run: Run) -> str:
         config = self._config
         properties = config.value(f"JOB_ROUTER_CREATE_IDTOKEN_{name}").text
         if has_hole(name + properties) or config.is_unknown(_TOKEN_NAMES):
             return hole(f"the file of token {name}")
-        if name not in self._token_names or not properties:
+        if name not in self._token_names() or not properties:
+            for knob in (f"JOB_ROUTER_CREATE_IDTOKEN_{name}", _TOKEN_NAMES, _REFRESH):
+                if not config.is_set(knob):
+                    run.rest_on(config.doubts.undefined(knob, source.span()))
             advice = f"define it, list it in {_TOKEN_NAMES}, and set JOB_ROUTER_IDTOKEN_REFRESH"
             raise _failing(f"the router creates no token called `{shorten(name)}`", source, advice)
         try:
@@ -87,10 +97,9 @@ class Credentials:
             file if isinstance(file, str) and file else name,
         )
 
-    @cached_property
-    def _token_names(self) -> set[str]:
-        creates = self._config.integer("JOB_ROUTER_IDTOKEN_REFRESH", 0) > 0
-        return {name.text for name in self._config.words(_TOKEN_NAMES)} if creates else set()
+    def _token_names(self) -> list[str]:
+        creates = self._config.integer(_REFRESH, 0) > 0
+        return [name.text for name in self._config.value(_TOKEN_NAMES).words()] if creates else []
 
 
 def _failing(message: str, source: Traced, advice: str = "") -> TransformStopped:

@@ -8,10 +8,13 @@ from collections.abc import Iterator, Sequence
 from condorlint.catalog.switches import behaves
 from condorlint.classad.strings import to_bytes
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.router.routes import load_route
-from condorlint.pool.router.table import Caveat, OmittedRoute, RouteOmission
+from condorlint.pool.router.table import OmittedRoute, RouteOmission
+from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
+from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_ranges, reveal
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Field, convert, read_bracketed
@@ -32,16 +35,17 @@ class Entries:
         self.transforms: list[Transform] = []
         self.ignored: list[OmittedRoute] = []
         self.problems: list[TransformProblem] = []
-        self.caveats: list[Caveat] = []
+        self.doubts: list[Doubt] = []
         self.are_used = False
         self._config = config
-        values = {knob: value for knob in _LABELS if (value := config.value(knob))}
         if reason := _why_ignored(config):
-            found = {knob: config.definition(knob) for knob in values}
+            with watching(config):  # What the router does not read casts no doubt.
+                found = {knob: config.definition(knob) for knob in _LABELS if config.value(knob)}
             self.ignored = [
                 OmittedRoute(knob, RouteOmission.IGNORED, reason, at.span) for knob, at in found.items() if at
             ]
             return
+        values = {knob: value for knob in _LABELS if (value := config.value(knob))}
         self.are_used = bool(values)
         defaults = self._defaults()
         for knob, value in values.items():
@@ -50,7 +54,7 @@ class Entries:
 
     @property
     def is_complete(self) -> bool:
-        return not self.caveats
+        return not self.doubts
 
     def _read(self, knob: str, name: Traced) -> Traced:
         sources, shown = self._config.sources, shorten(name.text, 200)
@@ -73,8 +77,15 @@ class Entries:
         except InputError:
             pass  # What cannot be read here may be readable on the host.
         verb = "prints" if knob == _COMMAND else "holds"
-        self.caveats.append(Caveat(f"the routes that `{shown}` {verb} ({knob})", name.span()))
+        remedy = "let it run with --allow-commands" if knob == _COMMAND else "make it readable with --root"
+        text = f"the routes that `{shown}` {verb} ({knob})"
+        self.doubts.append(Doubt(DoubtKind.UNREAD_SOURCE, text, name.span(), remedy))
         return Traced()
+
+    def _note(self, description: str, text: Traced, span: Span) -> None:
+        """Record one doubt for `text`, whose holes keep it from being read."""
+        first = self._config.unknowns.within(text.text).doubts[0]
+        self.doubts.append(first._replace(text=description, span=span))
 
     def _defaults(self) -> dict[str, Field]:
         text = self._config.value("JOB_ROUTER_DEFAULTS").strip()
@@ -92,7 +103,7 @@ class Entries:
             fields.update(ad.fields)
             offset = ad.end
             if ad.is_unknown:
-                self.caveats.append(Caveat("the unknown text in JOB_ROUTER_DEFAULTS", ad.text.span()))
+                self._note("the unknown text in JOB_ROUTER_DEFAULTS", ad.text, ad.text.span())
             if ad.problem is not None:
                 message = f"in JOB_ROUTER_DEFAULTS, {ad.problem.message}"
                 self.problems.append(
@@ -109,7 +120,9 @@ class Entries:
             start, name = found.start(), f"{label}:{count}"
             if start in holes:
                 offset = holes[start]
-                self.caveats.append(Caveat(reveal(text.text[start:offset]), text.span(start, offset)))
+                self._note(
+                    reveal(text.text[start:offset]), text.slice(start, offset), text.span(start, offset)
+                )
                 continue
             count += 1
             if text.text.startswith(("[", "/*"), start):
@@ -126,7 +139,7 @@ class Entries:
         ad = read_bracketed(text, start, self._config.version)
         transform, end = convert(name, ad, defaults, self._config.version), max(ad.end, start + 1)
         if ad.is_unknown:
-            self.caveats.append(Caveat(f"the unknown text in route {name}", transform.span))
+            self._note(f"the unknown text in route {name}", ad.text, transform.span)
             return None, end
         if ad.problem is None or text.text[end:].lstrip().startswith("["):
             return transform, end

@@ -16,6 +16,7 @@ from condorlint.pool.router.matching import RouteMatcher
 from condorlint.pool.router.routing import PollResult, Router, result_of, unrouted
 from condorlint.pool.router.settling import PollEnding, follow_edits
 from condorlint.pool.router.table import Hook, Route
+from condorlint.source.certainty import Certainty
 from condorlint.transform.editing import AttributeEdit, EditStage, RecordingEditor
 from condorlint.transform.statements import Transform
 from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth
@@ -77,6 +78,7 @@ class RouteExplanation(NamedTuple):
     first: Poll
     later_polls: list[Poll]  # only after an edit in place
     ending: PollEnding
+    certainty: Certainty  # of all the polls
 
 
 def explain(router: Router, job: Ad) -> RouteExplanation:
@@ -92,13 +94,13 @@ def explain(router: Router, job: Ad) -> RouteExplanation:
         polls.append(_poll(router, before.next_poll(), edited))
         return polls[-1].result
 
-    ending, _ = follow_edits(job, polls[0].result, later_poll)
-    return RouteExplanation(job_id(job, router.evaluator), polls[0], polls[1:], ending)
+    _, _, ending, certainty = follow_edits(job, polls[0].result, later_poll)
+    return RouteExplanation(job_id(job, router.evaluator), polls[0], polls[1:], ending, certainty)
 
 
 def _poll(router: Router, matcher: RouteMatcher, job: Ad) -> Poll:
     had_room = {route for route, room in matcher.room.items() if room}
-    choice = matcher.choose(job)
+    choice = router.choose(job, matcher)
     conditions = list(matcher.basics)
     if matcher.constraint:
         conditions.append(matcher.constraint)

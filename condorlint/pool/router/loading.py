@@ -7,13 +7,16 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Node
 from condorlint.config.configuration import Config
-from condorlint.config.knobs import Definition
+from condorlint.config.knobs import Definition, Provider
 from condorlint.config.numbers import read_boolean
+from condorlint.config.unknowns import LOAD_THE_LIBRARY
+from condorlint.config.watching import watching
 from condorlint.pool.router.ce.stock import with_stock_condition
 from condorlint.pool.router.entries import Entries, hash_order
-from condorlint.pool.router.hooks import hooks_for
-from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted
-from condorlint.pool.router.table import Caveat, OmittedRoute, Route, RouteOmission, RouteTable
+from condorlint.pool.router.hooks import KEYWORD, hooks_for
+from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted, try_route
+from condorlint.pool.router.table import OmittedRoute, Route, RouteOmission, RouteTable, UnsettledRoute
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import has_hole, reveal
 from condorlint.source.suggestions import closest
@@ -26,6 +29,7 @@ from condorlint.transform.statements import Transform
 SUBSYSTEM = "JOB_ROUTER"
 ROUTE_PREFIX = ScriptKind.ROUTE.value
 TRANSFORM_PREFIX = ScriptKind.ROUTER_TRANSFORM.value
+_DEFINE_THE_TRANSFORM = "add the file that defines it with -c; if there is none, no job is routed at all"
 
 
 def load_table(config: Config) -> RouteTable:
@@ -34,7 +38,9 @@ def load_table(config: Config) -> RouteTable:
     What unknown text or a fragment's missing files could put right is never reported as omitted or
     as a problem: a listed name is undefined, and a route unlisted, only when that is certain.
     """
-    return _Loader(config).load()
+    with watching(config) as reads:
+        table = _Loader(config).load()
+    return table._replace(certainty=reads.certainty | table.certainty)
 
 
 def definitions_with(config: Config, prefix: str) -> dict[str, Definition]:
@@ -55,25 +61,25 @@ class _Loader:
         self._entries = Entries(config)
         self._omitted = list(self._entries.ignored)
         self._problems = list(self._entries.problems)
-        self._caveats = [Caveat(f"the unread `{each.name}`", each.span) for each in config.unread]
-        self._caveats += self._entries.caveats
+        self._certainty = Certainty.of(self._entries.doubts)
+        self._unsettled: list[UnsettledRoute] = []
         self._routes: dict[str, Route] = {}  # by lower-case name
 
     def load(self) -> RouteTable:
         config = self._config
         for transform in self._entries.transforms:
-            self._add(transform, is_entry=True)
-        listed = self._names_in(ROUTE_NAMES)
-        order = self._in_listed_order(listed) if config.value(ROUTE_NAMES) else self._in_hash_order()
-        self._find_unlisted({name.text.lower() for name in listed})
-        pre, post = self._transforms("PRE"), self._transforms("POST")
+            self._certainty |= self._add(transform, is_entry=True)
+        names = config.value(ROUTE_NAMES)
+        order = self._in_listed_order(names.words()) if names else self._in_hash_order()
+        listed = {name.text.lower() for name in names.words() if not has_hole(name.text)}
+        with watching(config):  # What the router does not run casts no doubt, and a hook casts its own.
+            self._find_unlisted(listed)
+            hooks = hooks_for(config, config.value(KEYWORD).text)
+        (pre, of_pre), (post, of_post) = self._transforms("PRE"), self._transforms("POST")
         constraint, name = self._source_constraint(), self._name()
-        routes = list(dict.fromkeys(order))
-        self._note_unknowns(routes)
-        keyword = config.value("JOB_ROUTER_HOOK_KEYWORD")
         return RouteTable(
             pre=pre,
-            routes=routes,
+            routes=list(dict.fromkeys(order)),
             post=post,
             order=order,
             omitted=self._omitted,
@@ -83,18 +89,20 @@ class _Loader:
             max_jobs=knob_setting(config, "JOB_ROUTER_MAX_JOBS", -1),
             is_round_robin=config.boolean("JOB_ROUTER_ROUND_ROBIN_SELECTION", False),
             is_hash_ordered=bool(order) and not listed,
-            hooks=hooks_for(config, keyword.text),
-            caveats=list(dict.fromkeys(self._caveats)),
+            hooks=hooks,
+            certainty=self._certainty,
+            unsettled=self._unsettled,
+            of_transforms=of_pre | of_post,
+            library=_library(config),
         )
 
-    def _names_in(self, knob: str) -> list[Traced]:
-        names = self._config.words(knob)
-        unknown = [name for name in names if has_hole(name.text)]
-        self._caveats += [Caveat(f"{reveal(name.text)} in {knob}", name.span()) for name in unknown]
-        return [name for name in names if name not in unknown]
+    def _of_unknown_name(self, name: Traced, knob: str) -> Certainty:
+        first = self._config.unknowns.within(name.text).doubts[0]
+        return Certainty.of([first._replace(text=f"{reveal(name.text)} in {knob}", span=name.span())])
 
-    def _add(self, transform: Transform, is_entry: bool) -> None:
-        route = load_route(transform, self._config, is_entry)
+    def _add(self, transform: Transform, is_entry: bool) -> Certainty:
+        """Load a route. If it is dropped, return what that rests on."""
+        route, certainty = try_route(transform, self._config, is_entry)
         if isinstance(route, TransformProblem):
             self._omitted.append(
                 OmittedRoute(
@@ -103,31 +111,47 @@ class _Loader:
             )
             if route.outcome is Consequence.ABORTS:
                 self._problems.append(route._replace(message=f"in route {transform.name}, {route.message}"))
-            return
+            return certainty
         key = route.name.lower()
         if earlier := self._routes.get(key):
             if is_entry and not _overrides(route, self._config):
                 self._omit(
                     route, RouteOmission.REPLACED, "an earlier entry has its name, and it does not override"
                 )
-                return
+                return CERTAIN
             self._omit(earlier, RouteOmission.REPLACED, f"the route at {route.span.place} has the same name")
             del self._routes[key]
         self._routes[key] = route
+        return CERTAIN
 
     def _omit(self, route: Route, kind: RouteOmission, reason: str) -> None:
         self._omitted.append(OmittedRoute(route.name, kind, reason, route.span, route.transform, route=route))
 
     def _in_listed_order(self, listed: list[Traced]) -> list[Route]:
+        position = 0
         for key, name in {name.text.lower(): name for name in listed}.items():
-            definition = self._config.definition(ROUTE_PREFIX + name.text) if key != "names" else None
-            if definition is not None and definition.raw.text.strip() and script_kind(definition.knob):
-                self._add(load_transform(definition, self._config, name.text), is_entry=False)
-            elif self._is_certainly_absent(key):
-                state = "is not defined" if definition is None else "is empty"
-                reason = f"{ROUTE_PREFIX}{name.text} {state}"
-                self._omitted.append(OmittedRoute(name.text, RouteOmission.UNDEFINED, reason, name.span()))
+            with watching(self._config) as reads:
+                certainty = self._add_listed(key, name) | reads.own
+            if not certainty.is_certain:
+                self._unsettled.append(
+                    UnsettledRoute("" if has_hole(key) else name.text, position, certainty)
+                )
+            position += key in self._routes
         return [route for name in listed if (route := self._routes.get(name.text.lower()))]
+
+    def _add_listed(self, key: str, name: Traced) -> Certainty:
+        """Load the route with a listed name, and return the doubts about which jobs it takes."""
+        config, knob = self._config, ROUTE_PREFIX + name.text
+        if has_hole(key):
+            return self._of_unknown_name(name, ROUTE_NAMES)
+        definition = config.definition(knob) if key != "names" else None
+        if definition is not None and definition.raw.text.strip() and script_kind(definition.knob):
+            return self._add(load_transform(definition, config, name.text), is_entry=False)
+        if not self._is_certainly_absent(key):
+            return CERTAIN
+        reason = f"{knob} {'is not defined' if definition is None else 'is empty'}"
+        self._omitted.append(OmittedRoute(name.text, RouteOmission.UNDEFINED, reason, name.span()))
+        return config.doubts.undefined(knob, name.span()) if definition is None else CERTAIN
 
     def _is_certainly_absent(self, key: str) -> bool:
         entries = self._entries
@@ -140,6 +164,8 @@ class _Loader:
             span = empty.span if empty else self._omitted[0].span if self._omitted else NOWHERE
             message = f"{ROUTE_NAMES} is {'empty' if empty else 'not set'}"
             advice = "list the routes in it, in the order to try them"
+            if empty is None or empty.provider is Provider.DEFAULT:
+                self._certainty |= self._config.doubts.undefined(ROUTE_NAMES, None)
             self._problems.append(
                 TransformProblem(TransformFault.NO_ROUTES, Consequence.ROUTER_DISABLED, message, span, advice)
             )
@@ -164,18 +190,23 @@ class _Loader:
                 else:
                     self._omitted.append(unlisted._replace(problem=loaded))
 
-    def _transforms(self, side: str) -> list[Transform]:
+    def _transforms(self, side: str) -> tuple[list[Transform], Certainty]:
         knob = f"JOB_ROUTER_{side}_ROUTE_TRANSFORM_NAMES"
         names: dict[str, Traced] = {}
-        for name in self._names_in(knob):
-            names.setdefault(name.text.lower(), name)
-        found = [transform for name in names.values() if (transform := self._transform(name, knob))]
+        with watching(self._config) as reads:
+            for name in self._config.value(knob).words():
+                names.setdefault(name.text.lower(), name)
+            found = [self._transform(name, knob) for name in names.values()]
+        certainty = Certainty.joined(each for each in found if isinstance(each, Certainty))
         if behaves(self._config.version, "first-router-transform-runs-last"):
-            return found[1:] + found[:1]
-        return found
+            found = found[1:] + found[:1]
+        return [each for each in found if isinstance(each, Transform)], reads.own | certainty
 
-    def _transform(self, name: Traced, listing: str) -> Transform | None:
+    def _transform(self, name: Traced, listing: str) -> Transform | Certainty:
+        """Return a listed transform, or else the doubt about it."""
         config, knob = self._config, TRANSFORM_PREFIX + name.text
+        if has_hole(name.text):
+            return self._of_unknown_name(name, listing)
         definition = config.definition(knob)
         if definition is not None and definition.raw and script_kind(definition.knob):
             transform = with_stock_condition(load_transform(definition, config, name.text), config.version)
@@ -183,6 +214,11 @@ class _Loader:
                 message = f"in transform {name.text}, {problem.message}"
                 self._problems.append(problem._replace(outcome=Consequence.ROUTER_DISABLED, message=message))
             return transform
+        if definition is None and config.doubts.may_lack_names:  # Packages such as HTCondor-CE define some.
+            [doubt] = config.doubts.undefined(knob, name.span()).doubts
+            if not self._has_it_by_another_name(name.text):
+                return Certainty.of([doubt._replace(remedy=_DEFINE_THE_TRANSFORM)])
+            self._certainty |= Certainty.of([doubt])
         if not self._is_open:
             message = f"{listing} lists {name.text}, but {knob} is {'empty' if definition else 'not defined'}"
             advice = self._advice_for_transform(name.text)
@@ -195,7 +231,19 @@ class _Loader:
                     advice,
                 )
             )
-        return None
+        return CERTAIN
+
+    def _has_it_by_another_name(self, name: str) -> bool:
+        """Return whether the files seem to hold a missing transform, misspelt or under the wrong prefix."""
+        config = self._config
+        lists = (ROUTE_NAMES, *(f"JOB_ROUTER_{side}_ROUTE_TRANSFORM_NAMES" for side in ("PRE", "POST")))
+        with watching(config):
+            listed = {word.text.lower() for knob in lists for word in config.value(knob).words()}
+            unused = [
+                each for each in definitions_with(config, TRANSFORM_PREFIX) if each.lower() not in listed
+            ]
+            is_misplaced = config.is_set(ROUTE_PREFIX + name) and name.lower() not in self._routes
+            return is_misplaced or len(config.raw(name).text.split()) > 1 or closest(name, unused) is not None
 
     def _advice_for_transform(self, name: str) -> str:
         for knob in (ROUTE_PREFIX + name, name):
@@ -228,13 +276,14 @@ class _Loader:
             self._problems.append(problem)
         return name.text
 
-    def _note_unknowns(self, routes: list[Route]) -> None:
-        for route in routes:
-            self._caveats += [
-                Caveat(f"{label} in route {route.name}", route.span) for label in route.unknowns
-            ]
-        if libraries := self._config.value("CLASSAD_USER_LIBS"):
-            self._caveats.append(Caveat("any function that CLASSAD_USER_LIBS supplies", libraries.span()))
+
+def _library(config: Config) -> Doubt | None:
+    library = config.unknowns.library
+    if library is None:
+        return None
+    return Doubt(
+        DoubtKind.FUNCTION, f"any function that {library.knob} supplies", library.span, LOAD_THE_LIBRARY
+    )
 
 
 def _overrides(entry: Route, config: Config) -> bool:

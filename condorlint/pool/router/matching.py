@@ -13,6 +13,7 @@ from condorlint.classad.tree import Literal
 from condorlint.classad.values import Unknown
 from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, is_obvious_candidate
 from condorlint.pool.router.table import Route, RouteTable
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.transform.memo import Evaluations
 from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth, verdict_of
 
@@ -45,6 +46,7 @@ class RouteChoice(NamedTuple):
     route: Route | None
     reason: UnroutedReason | None = None
     unknowns: tuple[str, ...] = ()
+    certainty: Certainty = CERTAIN  # `Router.choose` fills this in.
 
 
 _DISABLED = UnroutedReason(RoutingObstacle.DISABLED, "the router is disabled")

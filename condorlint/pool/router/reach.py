@@ -43,6 +43,7 @@ class RouteReach(NamedTuple):
     cover: tuple[Route, ...] = ()  # earlier routes, in order, that between them match all its jobs
     example: ExampleJob | None = None  # a job that it gets; if it is covered, one that it loses
     doubt: Undecided | None = None
+    unknowns: tuple[str, ...] = ()  # the labels of the unknown values that leave it undecided
 
 
 def reach_of_routes(finder: JobFinder) -> list[RouteReach]:
@@ -74,9 +75,8 @@ def _reach(finder: JobFinder, route: Route, index: int) -> RouteReach:
         answer = finder.find([route], cover)
     if isinstance(answer, ExampleJob):
         if answer.unknowns:
-            return RouteReach(
-                route, Reachability.UNDECIDED, doubt=Undecided(f"it depends on `{answer.unknowns[0]}`")
-            )
+            doubt = Undecided(f"it depends on `{answer.unknowns[0]}`")
+            return RouteReach(route, Reachability.UNDECIDED, doubt=doubt, unknowns=answer.unknowns)
         if answer.natural or not (lost and lost.natural) or finder.table.is_round_robin:
             return RouteReach(route, Reachability.REACHED, example=answer)
         cover = _fewest(finder, cover, lambda fewer: _only_odd_jobs(finder.find([route], fewer)))

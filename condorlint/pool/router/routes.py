@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
+from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.expression import Expression
@@ -12,7 +13,9 @@ from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Literal, Node, Syntax
 from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_integer
+from condorlint.config.watching import watching
 from condorlint.pool.router.table import GRID, Route, RouteSetting
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import parse_if_known
@@ -33,13 +36,26 @@ _INT_LIMIT = 2**31
 
 def load_route(transform: Transform, config: Config, is_entry: bool = False) -> Route | TransformProblem:
     """The route, or the problem that drops it or makes the daemon exit."""
+    return try_route(transform, config, is_entry)[0]
+
+
+def try_route(
+    transform: Transform, config: Config, is_entry: bool
+) -> tuple[Route | TransformProblem, Certainty]:
+    """Like `load_route`, but also return what a problem rests on. A route has its own certainty."""
     if transform.problem is not None:
-        return transform.problem
-    try:
-        return _Loader(transform, config, is_entry).load()
-    except TransformStopped as stop:
-        aborts = stop.problem.outcome is Consequence.ABORTS
-        return stop.problem if aborts else stop.problem._replace(outcome=Consequence.ROUTE_DROPPED)
+        return transform.problem, CERTAIN
+    with watching(config) as reads:
+        loader = _Loader(transform, config, is_entry)
+        try:
+            route = loader.load()
+        except TransformStopped as stop:
+            problem = stop.problem
+            if problem.outcome is not Consequence.ABORTS:
+                problem = problem._replace(outcome=Consequence.ROUTE_DROPPED)
+            return problem, reads.own | loader.certainty
+    route.certainty |= reads.own
+    return route, CERTAIN
 
 
 def universe_number(text: str) -> int:
@@ -83,6 +99,10 @@ class _Loader:
         self._config = config
         self._trial = TrialRun(config)
 
+    @property
+    def certainty(self) -> Certainty:
+        return self._trial.certainty
+
     def load(self) -> Route:
         transform, trial = self._transform, self._trial
         trial.run(transform)
@@ -100,7 +120,7 @@ class _Loader:
             variables=trial.variables.values,
             candidate_condition=self._candidate_condition(),
             is_entry=self._is_entry,
-            unknowns=tuple(trial.certainty.unknowns),
+            certainty=trial.certainty,
         )
 
     def _setting(self, name: str) -> Traced | None:
@@ -141,14 +161,17 @@ class _Loader:
         return self._integer("TargetUniverse") or RouteSetting(GRID)
 
     def _grid_resource(self, universe: RouteSetting) -> Traced | None:
-        value = self._setting("GridResource")
+        value = self._trial.setting("GridResource")
         if value is not None:
+            self._trial.mark(value.text)
             value = value.strip()
             is_quoted = value.text.startswith('"') and value.text.endswith('"')
             return value.slice(1, max(1, len(value) - 1)) if is_quoted else value
         could_have_defaults = self._is_entry and self._config.expander.open_world
         is_certain = not (self._trial.certainty.unknowns or could_have_defaults)
         if is_certain and behaves(self._config.version, "grid-route-needs-resource"):
+            if self._is_entry:
+                self._lacks("JOB_ROUTER_DEFAULTS")
             reason = "it is a grid route" if universe.source else "with no universe it is a grid route"
             advice = "set GridResource, or add a line such as `UNIVERSE vanilla`"
             raise self._dropping(
@@ -161,14 +184,20 @@ class _Loader:
         if requirements is not None:
             return parse_pasted(requirements, config.version, "REQUIREMENTS")
         could_have_some = config.expander.open_world or self._transform.is_partly_unknown
-        if could_have_some or config.value("JOB_ROUTER_SOURCE_JOB_CONSTRAINT"):
+        if could_have_some or config.value(SOURCE_CONSTRAINT):
             return None
+        self._lacks(SOURCE_CONSTRAINT)
         advice = "add `REQUIREMENTS true` to take every job"
         for statement, _ in self._transform.walk():
             if isinstance(statement, Assignment) and statement.name.text.lower() == "requirements":
                 advice = "`REQUIREMENTS = ...` sets a variable; remove the `=`"
         message = "it has no REQUIREMENTS, and JOB_ROUTER_SOURCE_JOB_CONSTRAINT is not set"
         raise self._dropping(TransformFault.MISSING_REQUIREMENTS, message, advice)
+
+    def _lacks(self, knob: str) -> None:
+        """Note that the route would load if a file that was not given set `knob`."""
+        if not self._config.is_set(knob):
+            self._trial.rest_on(self._config.doubts.undefined(knob, self._transform.span))
 
     def _dropping(self, cause: TransformFault, message: str, advice: str) -> TransformStopped:
         return TransformStopped(

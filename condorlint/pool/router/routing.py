@@ -18,8 +18,10 @@ from condorlint.config.configuration import Config
 from condorlint.pool.router.building import BuiltJob, JobBuilder, JobFate
 from condorlint.pool.router.candidacy import without_prior_routing
 from condorlint.pool.router.clauses import DecidingClauses
+from condorlint.pool.router.doubts import ChoiceDoubts
 from condorlint.pool.router.matching import RouteChoice, RouteMatcher, UnroutedReason
 from condorlint.pool.router.table import Route, RouteTable
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.transform.editing import AdEditor
 from condorlint.transform.problems import TransformProblem
 
@@ -33,7 +35,7 @@ class PollResult(NamedTuple):
     reason: UnroutedReason | None = None  # why it is unrouted
     failure: TransformProblem | None = None  # why it failed; with the outcome ABORTS the daemon goes down too
     skipped: tuple[TransformProblem, ...] = ()  # lines that had no effect
-    unknowns: tuple[str, ...] = ()  # the labels of the unknown values that this job's result depends on
+    certainty: Certainty = CERTAIN
 
     @property
     def why(self) -> str:
@@ -62,6 +64,8 @@ class Router:
         self.config = config
         self.evaluator = evaluator
         self.matcher = RouteMatcher(table, evaluator, full)
+        self._first_matcher = self.matcher
+        self._doubts = ChoiceDoubts(self.matcher, config.unknowns)
         self.builder = JobBuilder(table, config, evaluator)
         self.clauses = DecidingClauses(evaluator)
         self._ignores_prior_routing = ignore_prior_routing
@@ -70,12 +74,18 @@ class Router:
         """The job that the router works on."""
         return without_prior_routing(job) if self._ignores_prior_routing else job
 
+    def choose(self, job: Ad, matcher: RouteMatcher) -> RouteChoice:
+        """Choose the route of a job as it is seen, with this router's matcher or that of a later poll."""
+        choice = matcher.choose(job)
+        certainty = self._doubts.of(job, choice, takes_room=matcher is self._first_matcher)
+        return choice if certainty is CERTAIN else choice._replace(certainty=certainty)
+
     def match(self, job: Ad) -> RouteChoice:
-        return self.matcher.choose(self.as_seen(job))
+        return self.choose(self.as_seen(job), self.matcher)
 
     def route(self, job: Ad) -> PollResult:
         job = self.as_seen(job)
-        choice = self.matcher.choose(job)
+        choice = self.choose(job, self.matcher)
         if choice.route is None:
             return unrouted(choice)
         editor = AdEditor(job.copy())
@@ -83,10 +93,10 @@ class Router:
 
 
 def unrouted(choice: RouteChoice) -> PollResult:
-    return PollResult(JobFate.UNROUTED, None, None, choice.reason, unknowns=choice.unknowns)
+    return PollResult(JobFate.UNROUTED, None, None, choice.reason, certainty=choice.certainty)
 
 
 def result_of(choice: RouteChoice, built: BuiltJob, ad: Ad) -> PollResult:
-    unknowns = tuple(dict.fromkeys(choice.unknowns + built.unknowns))
+    certainty = choice.certainty | built.certainty
     kept = None if built.failure else ad
-    return PollResult(built.fate, choice.route, kept, None, built.failure, tuple(built.skipped), unknowns)
+    return PollResult(built.fate, choice.route, kept, None, built.failure, tuple(built.skipped), certainty)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.routing import PollResult, Router
+from condorlint.source.certainty import Certainty, DoubtKind
 from condorlint.source.limits import MIB
 
 MAX_POLLS = 25
@@ -20,6 +21,7 @@ class PollEnding(Enum):
     SETTLES = "settles"  # The last poll does not edit it in place.
     EDITED_FOR_EVER = "edited for ever"  # The last poll leaves the job as some poll found it.
     STILL_EDITED = "still edited"  # It goes on changing for as long as condorlint follows it.
+    UP_TO_A_HOOK = "unknown"  # It would go on being edited, unless the translate hook changes that.
 
 
 class PollSequence(NamedTuple):
@@ -28,6 +30,7 @@ class PollSequence(NamedTuple):
     first: PollResult
     last: PollResult  # the same as `first`, unless that edits the job in place
     ending: PollEnding
+    certainty: Certainty  # of all the polls
 
 
 class PollFollower:
@@ -41,7 +44,7 @@ class PollFollower:
         router = self._router
         if not self._edits_in_place:
             result = router.route(job)
-            return PollSequence(result, result, PollEnding.SETTLES)
+            return PollSequence(result, result, PollEnding.SETTLES, result.certainty)
         before = router.matcher.next_poll()
 
         def later_poll(edited: Ad) -> PollResult:
@@ -49,29 +52,24 @@ class PollFollower:
             later.matcher = before.next_poll()
             return later.route(edited)
 
-        first = router.route(job)
-        ending, last = follow_edits(router.as_seen(job), first, later_poll)
-        return PollSequence(first, last, ending)
+        return follow_edits(router.as_seen(job), router.route(job), later_poll)
 
 
-def follow_edits(
-    job: Ad, result: PollResult, poll: Callable[[Ad], PollResult]
-) -> tuple[PollEnding, PollResult]:
-    """Poll a job again while it is edited in place.
-
-    Return how that ends, and the last poll's result. `result` is that of the first poll.
-    """
-    seen = [job]
+def follow_edits(job: Ad, first: PollResult, poll: Callable[[Ad], PollResult]) -> PollSequence:
+    """Poll a job again while it is edited in place."""
+    seen, result, certainty = [job], first, first.certainty
     while result.fate is JobFate.EDITED:
         edited = result.ad
         assert edited is not None
-        if any(edited.entries == each.entries for each in seen):
-            return PollEnding.EDITED_FOR_EVER, result
-        if len(seen) == MAX_POLLS or _size(edited) > _size(job) + _MAX_GROWTH:
-            return PollEnding.STILL_EDITED, result
+        repeats = any(edited.entries == each.entries for each in seen)
+        if repeats or len(seen) == MAX_POLLS or _size(edited) > _size(job) + _MAX_GROWTH:
+            ending = PollEnding.EDITED_FOR_EVER if repeats else PollEnding.STILL_EDITED
+            has_hook = any(doubt.kind is DoubtKind.HOOK for doubt in certainty.doubts)
+            return PollSequence(first, result, PollEnding.UP_TO_A_HOOK if has_hook else ending, certainty)
         seen.append(edited)
         result = poll(edited)
-    return PollEnding.SETTLES, result
+        certainty |= result.certainty
+    return PollSequence(first, result, PollEnding.SETTLES, certainty)
 
 
 def _size(ad: Ad) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Node
+from condorlint.source.certainty import Certainty, Doubt
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.transform.problems import TransformProblem
@@ -37,7 +38,7 @@ class Route:
         variables: dict[str, Traced],
         candidate_condition: Node | None,
         is_entry: bool,
-        unknowns: tuple[str, ...],
+        certainty: Certainty,
     ) -> None:
         self.transform = transform
         self.name = transform.name
@@ -52,7 +53,7 @@ class Route:
         self.expressions = expressions  # the per-job settings that it has, such as "EditJobInPlace"
         self.variables = variables  # unexpanded and by upper-case name, after the trial run
         self.is_entry = is_entry  # from JOB_ROUTER_ENTRIES, so no pre- or post-route transform applies
-        self.unknowns = unknowns  # the labels of unknown text that its settings hang on
+        self.certainty = certainty  # of its settings
 
     def __repr__(self) -> str:
         return f"Route({self.name!r})"
@@ -92,11 +93,12 @@ class Hook(NamedTuple):
     program: Traced
 
 
-class Caveat(NamedTuple):
-    """Something that condorlint cannot see, and that the answer is conditional on."""
+class UnsettledRoute(NamedTuple):
+    """A listed route that may, on the host, take other jobs than it does here. It may be missing here."""
 
-    text: str  # a noun phrase
-    span: Span | None = None
+    name: str  # empty if even that is unknown
+    position: int  # how many of the table's routes are tried before it
+    certainty: Certainty
 
 
 class RouteTable(NamedTuple):
@@ -114,7 +116,29 @@ class RouteTable(NamedTuple):
     is_round_robin: bool
     is_hash_ordered: bool  # There are entries, and no JOB_ROUTER_ROUTE_NAMES to order them.
     hooks: list[Hook]
-    caveats: list[Caveat]
+    certainty: Certainty  # what the answer for any job rests on
+    unsettled: list[UnsettledRoute]
+    of_transforms: Certainty  # what the lists of pre- and post-route transforms rest on
+    library: Doubt | None  # It supplies functions, so only an expression that calls one is in doubt.
+
+    @property
+    def whole_certainty(self) -> Certainty:
+        """What the table itself rests on."""
+        return Certainty.joined((*self._shared_parts(), *(route.certainty for route in self.routes)))
+
+    @property
+    def caveats(self) -> list[Doubt]:
+        """All that some job's answer may rest on. A doubt about a route's settings names the route."""
+        found = list(Certainty.joined(self._shared_parts()).doubts)
+        for route in self.routes:
+            doubts = route.certainty.as_marks().marks
+            found += [
+                each._replace(text=f"{each.text} in route {route.name}", span=route.span) for each in doubts
+            ]
+        return found if self.library is None else [*found, self.library]
+
+    def _shared_parts(self) -> list[Certainty]:
+        return [self.certainty, *(each.certainty for each in self.unsettled), self.of_transforms]
 
     @property
     def enabled(self) -> bool:

@@ -12,6 +12,7 @@ from condorlint.pool.router.matching import RouteChoice, RoutingObstacle, Unrout
 from condorlint.pool.router.routing import PollResult, Router
 from condorlint.pool.router.settling import PollEnding, PollFollower
 from condorlint.pool.router.table import Route
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.transform.problems import TransformProblem
 
 _T = TypeVar("_T", bound=Hashable)
@@ -67,6 +68,9 @@ class RouteTally:
         self.skipped: JobCounts[TransformProblem] = JobCounts()
         self.later_polls: JobCounts[LaterPolls] = JobCounts()
         self.unknowns: JobCounts[str] = JobCounts()
+        self.doubts: JobCounts[str] = JobCounts()
+        self.uncertain_jobs = 0
+        self.certainty = router.table.certainty
         self._follower = PollFollower(router)
 
     @property
@@ -81,14 +85,15 @@ class RouteTally:
     def add(self, job_id: str, job: Ad) -> PollResult | None:
         """Route and count a job. Return its result, or None if jobs are only matched."""
         if not self.transforms:
-            self._count_choice(job_id, self.router.match(job))
+            choice = self.router.match(job)
+            self._count_choice(job_id, choice, choice.certainty)
             return None
-        result, last, ending = self._follower.polls_of(job)
+        result, last, ending, certainty = self._follower.polls_of(job)
         if result.route is not None:
             self.fates[result.route, result.fate] += 1
             if result.fate is JobFate.EDITED:
                 self.later_polls.add(LaterPolls(result.route, ending, last.fate, last.route), job_id)
-        self._count_choice(job_id, result)
+        self._count_choice(job_id, result, certainty)
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:
             self.failures.add(result.failure, job_id, (result.failure.cause, result.failure.span))
@@ -96,13 +101,20 @@ class RouteTally:
             self.skipped.add(problem, job_id, key)
         return result
 
-    def _count_choice(self, job_id: str, choice: RouteChoice | PollResult) -> None:
+    def _count_choice(self, job_id: str, choice: RouteChoice | PollResult, certainty: Certainty) -> None:
         if choice.route is not None:
             self.matched[choice.route] += 1
         elif choice.reason is not None:
             # Each job can have its own set of full routes, so only these reasons need a bound.
             is_surplus = len(self.unrouted) >= _MAX_GROUPS and choice.reason.obstacle is RoutingObstacle.FULL
             self.unrouted.add(_OTHER_FULL if is_surplus else choice.reason, job_id)
-        for label in choice.unknowns:
-            if label in self.unknowns or len(self.unknowns) < _MAX_GROUPS:
-                self.unknowns.add(label, job_id)
+        if certainty is not CERTAIN:
+            self._count_doubts(job_id, certainty)
+
+    def _count_doubts(self, job_id: str, certainty: Certainty) -> None:
+        self.certainty |= certainty
+        self.uncertain_jobs += not certainty.is_certain
+        for counts, texts in ((self.unknowns, certainty.unknowns), (self.doubts, certainty.depends_on)):
+            for text in texts:
+                if text in counts or len(counts) < _MAX_GROUPS:
+                    counts.add(text, job_id)

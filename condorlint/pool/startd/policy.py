@@ -27,13 +27,12 @@ _LIMITS = "WithinResourceLimits"
 class SlotPolicy:
     """The attributes that the configuration gives one kind of slot.
 
-    `settings` is by lower-case name. `is_complete` is false if unknown text could add to it.
+    `settings` is by lower-case name.
     """
 
     def __init__(self, config: Config, shape: SlotShape) -> None:
         self._config = config
         self._shape = shape
-        self.is_complete = True
         found = (*self._advertised(), *self._listed(), *self._consumption(), *self._requirements())
         self.settings = {setting.name.lower(): setting for setting in found}
 
@@ -56,11 +55,7 @@ class SlotPolicy:
         return SlotSetting(name, expression.text, expression.knob, listed_in)
 
     def _names(self, list_knob: str) -> Iterator[str]:
-        for word in self._config.words(list_knob):
-            if has_hole(word.text):
-                self.is_complete = False
-            else:
-                yield word.text
+        return (word.text for word in self._config.words(list_knob) if not has_hole(word.text))
 
     def _advertised(self) -> Iterator[SlotSetting]:
         for name, knob, fallback in _ADVERTISED:

@@ -12,30 +12,39 @@ from condorlint.catalog.tables import read_table
 from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_boolean
+from condorlint.config.watching import watching
 from condorlint.pool.startd.policy import SlotPolicy
 from condorlint.pool.startd.slots import Slot, SlotShape
+from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.holes import hole
 
 MACHINE_FACT = hole("a fact of the machine")  # a constant, so it refers to nothing
+_FAMILIES = ("MACHINE_RESOURCE_", "NUM_SLOTS_TYPE_", "SLOT")
 _RESOURCE_KNOB = r"(?i)MACHINE_RESOURCE_(?:INVENTORY_)?(?!NAMES$)(\w+)"
 
 
 class StockSlots(NamedTuple):
     slots: list[Slot]  # one of each kind; what only the machine knows, such as Memory, is `MACHINE_FACT`
-    is_complete: bool  # False if unknown text or a cron job could add attributes
+    certainty: Certainty  # of which attributes they have
 
 
 def stock_slots(config: Config) -> StockSlots:
     slots = []
-    is_complete = not config.value("STARTD_CRON_JOBLIST").text
-    for shape in _shapes(config):
-        policy = SlotPolicy(config, shape)
-        is_complete &= policy.is_complete
-        ad = _bare_ad(config, shape)
-        for setting in policy.settings.values():
-            ad.set(setting.name, setting.text.text)
-        slots.append(Slot(f"slot{shape.slot_id}", ad, policy.settings))
-    return StockSlots(slots, is_complete)
+    with watching(config) as reads:
+        cron_jobs = config.value("STARTD_CRON_JOBLIST")
+        for shape in _shapes(config):
+            policy = SlotPolicy(config, shape)
+            ad = _bare_ad(config, shape)
+            for setting in policy.settings.values():
+                ad.set(setting.name, setting.text.text)
+            slots.append(Slot(f"slot{shape.slot_id}", ad, policy.settings))
+    certainty = reads.certainty | Certainty.joined(map(config.doubts.of_family, _FAMILIES))
+    if cron_jobs:
+        remedy = "give the slots as they really are with --slots"
+        certainty |= Certainty.of(
+            [Doubt(DoubtKind.HOOK, "what startd cron jobs publish", cron_jobs.span(), remedy)]
+        )
+    return StockSlots(slots, certainty)
 
 
 @cache
@@ -90,13 +99,18 @@ def _custom_resources(config: Config) -> tuple[str, ...]:
     return tuple(by_key[key] for key in sorted(by_key) if not chosen or key in chosen)
 
 
+def _count(config: Config, knob: str, default: int) -> int:
+    """A count that depends on the machine casts no doubt, since only the kinds of slot matter here."""
+    return default if config.is_unknown(knob) else config.integer(knob, default)
+
+
 def _shapes(config: Config) -> Iterator[SlotShape]:
     """The first slot of each type, and each slot that has knobs of its own."""
     resources = _custom_resources(config)
     singled_out = set(map(int, _matches(config, r"(?i)SLOT([0-9]{1,6})_\w+")))
     types = sorted(set(map(int, _matches(config, r"(?i)NUM_SLOTS_TYPE_([1-9][0-9]{0,5})"))))
     partitionable_by_default = {
-        each: False for each in types if config.integer(f"NUM_SLOTS_TYPE_{each}", 1) > 0
+        each: False for each in types if _count(config, f"NUM_SLOTS_TYPE_{each}", 1) > 0
     }
     if not partitionable_by_default:
         partitionable_by_default[0] = behaves(config.version, "stock-slot-is-partitionable")
@@ -105,7 +119,7 @@ def _shapes(config: Config) -> Iterator[SlotShape]:
         partitionable = config.boolean(f"SLOT_TYPE_{type_id}_PARTITIONABLE", default)
         # A count that depends on the machine is taken to cover every slot that the configuration names.
         enough = 1 if partitionable else max(max(singled_out, default=0) - first + 2, 1)
-        count = config.integer(f"NUM_SLOTS_TYPE_{type_id}" if type_id else "NUM_SLOTS", enough)
+        count = _count(config, f"NUM_SLOTS_TYPE_{type_id}" if type_id else "NUM_SLOTS", enough)
         ids = range(first, first + count)
         plain = next((each for each in ids if each not in singled_out), first)
         for slot_id in sorted({plain, *(each for each in singled_out if each in ids)}):

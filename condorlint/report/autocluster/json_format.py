@@ -11,7 +11,6 @@ from condorlint.pool.autocluster.sources import ReferenceStep, SignificanceSourc
 from condorlint.report.dry_run_json import write_pool_report
 from condorlint.report.formats import Display
 from condorlint.report.json_output import optional_place, place
-from condorlint.source.certainty import CERTAIN
 
 
 def write(result: AutoclusterResult, display: Display) -> None:
@@ -35,7 +34,7 @@ def write(result: AutoclusterResult, display: Display) -> None:
         report["count_unrounded"] = result.count_unrounded
     if not result.is_summary:
         report["autoclusters"] = _autoclusters(result.queue) if result.queue else []
-    write_pool_report(result.basis, result.ads, CERTAIN, report)
+    write_pool_report(result.basis, result.ads, result.certainty, report)
 
 
 def _source(source: SignificanceSource) -> dict[str, Any]:

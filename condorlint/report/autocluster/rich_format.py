@@ -11,6 +11,7 @@ from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.pool.autocluster.queue import Autocluster, ClusteredQueue
 from condorlint.pool.autocluster.splitters import SplittingAttribute
 from condorlint.report.autocluster.significance_rich import significance_lines
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
@@ -38,7 +39,7 @@ _MAX_VALUE_CHARS = 24
 def write(result: AutoclusterResult, display: Display) -> None:
     console = console_for(display)
     width = console.width
-    lines = list(significance_lines(result, width))
+    lines = [*headline_lines(result.certainty, width), *significance_lines(result, width)]
     if result.queue is not None:
         bars = _BARS_IN_SUMMARY if result.is_summary else _BARS
         lines += [Text(), *_sizes(result.queue, result.splitters, bars, bar_block(console), width)]

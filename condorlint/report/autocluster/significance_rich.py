@@ -37,10 +37,6 @@ def significance_lines(result: AutoclusterResult, width: int) -> Iterator[Text]:
             yield from _chains(sources, width)
     if effects := list(_list_effects(result, width)):
         yield from (Text(), Text("What the lists do", "bold"), *effects)
-    if not result.is_complete:
-        yield Text()
-        message = "Text that is not known here, or a startd cron job, could make this list differ."
-        yield from marked("?", CAUTION, message, width, 0)
 
 
 def _is_from_ads(source: SignificanceSource) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.diff.comparison import SiteDifferences
+from condorlint.diff.job_coverage import COMPARED_STEPS
 from condorlint.diff.job_groups import AttributeTally, JobGroup, JobGroups
 from condorlint.diff.jobs import JobVerdict, SubmitFate
 from condorlint.diff.witnesses import RoutingWitness
@@ -48,7 +49,8 @@ def job_lines(groups: JobGroups, verbose: bool) -> list[MarkedLine]:
     if groups.full_routes:
         advice = "so later jobs went elsewhere; --ignore-limits compares without limits"
         lines.append(MarkedLine(REMARK, f"{listed(groups.full_routes)} filled up, {advice}"))
-    return lines or [MarkedLine(REMARK, "every job gets the same route and attributes")]
+    lines = lines or [MarkedLine(REMARK, "every job gets the same route and attributes")]
+    return [*lines, MarkedLine(REMARK, f"compared: {listed(COMPARED_STEPS)}")]
 
 
 def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
@@ -62,8 +64,8 @@ def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
     yield MarkedLine(WARNING if is_setback else CHANGED, f"{count(group.jobs, 'job')}: {move}", 0, examples)
     if is_setback and new.reason:
         yield MarkedLine(REMARK, new.reason, 1)
-    if group.unknowns:
-        yield MarkedLine(REMARK, f"this hangs on what is not known here: {listed(group.unknowns)}", 1)
+    if not group.certainty.is_certain:
+        yield MarkedLine(REMARK, f"uncertain: this depends on {listed(group.certainty.depends_on)}", 1)
     tallies = [each for key, each in group.attributes.items() if is_same or key != "routename"]
     items = [_attribute(each, group, verbose) for each in sorted(tallies, key=lambda each: -each.jobs)]
     yield from capped(items, None if verbose else _MAX_ATTRIBUTES, "attribute", 1)

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from condorlint.diff.comparison import DiffResult, SiteDifferences
+from condorlint.diff.job_coverage import COMPARED_STEPS
 from condorlint.diff.jobs import JobChange, JobVerdict
 from condorlint.model.comparison.causes import ChangeCause
 from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
+from condorlint.report.certainty import certainty_json, top_certainty_json
 from condorlint.report.check.finding_json import finding_json
 from condorlint.report.dry_run_json import ads_json
 from condorlint.report.formats import Display
@@ -41,6 +43,7 @@ def _report(result: DiffResult) -> Entry:
         return [{**entry, "site": site.name} for site in result.sites for entry in entries(site)]
 
     return {
+        **top_certainty_json(result.certainty),
         "old": result.old_label or None,
         "new": result.new_label or None,
         "differs": result.differs,
@@ -61,6 +64,8 @@ def _report(result: DiffResult) -> Entry:
             "lost": list(map(finding_json, result.findings.lost)),
         },
         "job_groups": gathered(_job_groups),
+        "jobs_compared_for": [] if result.ads is None else COMPARED_STEPS,
+        "jobs_not_compared_for": gathered(lambda site: ({"name": each.name} for each in site.uncompared)),
     }
 
 
@@ -68,6 +73,7 @@ def _site(site: SiteDifferences) -> Entry:
     return {
         "name": site.name,
         "differs": site.differs,
+        **certainty_json(site.certainty),
         "htcondor_version": {"old": str(site.old_version), "new": str(site.new_version)},
         "router": {"old": _table(site.router.old), "new": _table(site.router.new)},
         "witnesses_exhaustive": site.witnesses.is_exhaustive if site.jobs is None else None,
@@ -153,6 +159,7 @@ def _job(site: SiteDifferences, change: JobChange) -> Entry:
         "id": change.id,
         **_verdicts(change.old, change.new),
         "attributes": {name: {"old": old, "new": new} for name, (old, new) in change.attributes.items()},
-        "unknown": change.unknowns,
+        **certainty_json(change.certainty),
+        "unknown": change.certainty.unknowns,
         "site": site.name,
     }

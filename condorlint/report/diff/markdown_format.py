@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 
 from condorlint.diff.comparison import DiffResult
+from condorlint.report import certainty
 from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
 from condorlint.report.diff.plan import Plan, headline, summary
 from condorlint.report.formats import Display
@@ -27,6 +28,8 @@ def write(result: DiffResult, display: Display) -> None:
         f"**{summary(result)}**",
         "".join(_code(part) if index % 2 else part for index, part in enumerate(parts)) + ".",
     ]
+    if not result.certainty.is_certain:
+        blocks.insert(0, f"> {certainty.headline(result.certainty, quote=_code)}")
     sections = Plan(result, display.verbose).sections()
     texts = [list(map(_line, section.lines)) for section in sections]
     room = (

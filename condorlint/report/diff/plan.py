@@ -69,7 +69,14 @@ def summary(result: DiffResult) -> str:
         "job": sum(site.jobs.changed for site in sites if site.jobs),
     }
     changed = ", ".join(count(number, noun) for noun, number in numbers.items() if number)
-    sentences = [f"Changes: {changed or 'the choice of routes'}." if result.differs else "No differences."]
+    if result.differs:
+        sentences = [f"Changes: {changed or 'the choice of routes'}."]
+    else:
+        sentences = [
+            "No differences."
+            if result.certainty.is_certain
+            else "No change was found, but one may be hidden."
+        ]
     if findings.gained or findings.lost:
         sentences.append(f"Findings: {len(findings.gained):,} gained, {len(findings.lost):,} lost.")
     if any(each.need is not RestartNeed.NEW_JOBS for site in sites for each in site.restarts):
@@ -212,6 +219,12 @@ class Plan:
         for each in site.formerly_unread:
             yield MarkedLine(REMOVED, each.message, 0, self._place(each.span, True))
         yield from (MarkedLine(REMARK, caveat) for caveat in site.caveats)
+        own = [each.name for each in site.uncompared if each.kind is KnobChangeKind.SITE]
+        yield from (MarkedLine(WARNING, f"what the change to {name} does to the jobs") for name in own)
+        if defaults := len(site.uncompared) - len(own):
+            yield MarkedLine(
+                WARNING, f"what the change to {count(defaults, 'built-in default')} does to the jobs"
+            )
 
     def _finding(self, sign: str, diagnostic: Diagnostic) -> list[MarkedLine]:
         sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""

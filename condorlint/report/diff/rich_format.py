@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from condorlint.diff.comparison import DiffResult
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.diff.lines import (
     ADDED,
     CHANGED,
@@ -31,10 +32,12 @@ _DETAIL_STYLES = {ADDED: "green", REMOVED: "red", REMARK: DIM}
 def write(result: DiffResult, display: Display) -> None:
     console, verbose = console_for(display), display.verbose
     rows = Rows(console.width)
-    lines = hanging(Text(), plain("".join(headline(result)), DIM), rows.width)
+    lines = headline_lines(result.certainty, rows.width)
+    lines += hanging(Text(), plain("".join(headline(result)), DIM), rows.width)
     for section in Plan(result, verbose).sections():
         lines += _section(section, rows, verbose)
-    verdict = plain(summary(result), "bold" if result.differs else GOOD)
+    is_clear = not result.differs and result.certainty.is_certain
+    verdict = plain(summary(result), GOOD if is_clear else "bold")
     print_lines(console, [*lines, Text(), *hanging(Text(), verdict, rows.width)])
     sketch_notice(result.ads)
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import sys
-
 from condorlint.dry_runs.evaluation import EvalResult
+from condorlint.report.certainty import write_answers
 from condorlint.report.evaluate.wording import answer_line
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import visible
 
 
 def write(result: EvalResult, display: Display) -> None:
-    sys.stdout.writelines(visible(answer_line(answer)) + "\n" for answer in result.answers)
+    write_answers((answer.certainty, answer_line(answer)) for answer in result.answers)

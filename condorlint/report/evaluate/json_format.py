@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from condorlint.dry_runs.evaluation import EvalAnswer, EvalResult
+from condorlint.report.certainty import certainty_json, top_certainty_json
 from condorlint.report.formats import Display
 from condorlint.report.json_output import write_report
 
 
 def write(result: EvalResult, display: Display) -> None:
-    write_report({"results": [_result(answer) for answer in result.answers]})
+    write_report({**top_certainty_json(result.certainty), "results": list(map(_result, result.answers))})
 
 
 def _result(answer: EvalAnswer) -> dict[str, Any]:
@@ -21,6 +22,9 @@ def _result(answer: EvalAnswer) -> dict[str, Any]:
             "line": answer.at.line,
             "column": answer.at.column,
         }
-    return (
-        {"value": answer.value} if answer.value is not None else {"value": None, "unknown": answer.unknowns}
-    )
+    if answer.value is None:
+        return {"value": None, "unknown": answer.certainty.unknowns}
+    return {
+        "value": answer.value,
+        **({} if answer.certainty.is_certain else certainty_json(answer.certainty)),
+    }

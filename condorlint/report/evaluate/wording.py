@@ -8,4 +8,4 @@ from condorlint.dry_runs.evaluation import EvalAnswer
 def answer_line(answer: EvalAnswer) -> str:
     if answer.at is not None:
         return f"{answer.at.path}:{answer.at.line}:{answer.at.column}: error: {answer.error}"
-    return f"not known: it depends on {', '.join(answer.unknowns)}" if answer.value is None else answer.value
+    return "not known" if answer.value is None else answer.value

@@ -52,13 +52,9 @@ _MAX_VALUE_CHARS = 60
 def write(result: MatchResult, display: Display) -> None:
     console, version = console_for(display), result.basis.version
     width = console.width
-    print_answers(
-        console,
-        (
-            (each.certainty, [*_job(each, result.rank_knobs, version, width), Text()])
-            for each in result.matches
-        ),
-    )
+    answers = ((each.certainty, _job(each, result.rank_knobs, version, width)) for each in result.matches)
+    if print_answers(console, answers):
+        print_lines(console, [Text()])
     policy = "the configuration" if result.slots_are_reconfigured else "the ads (see --reconfigure-slots)"
     footer = (
         f"{NOT_SIMULATED} Slot policy is from {policy}. As HTCondor {version}. {daemons_note(result.basis)}"

@@ -6,6 +6,10 @@ from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.settling import PollSequence
 from condorlint.pool.router.tally import RouteTally
+from condorlint.report.certainty import (
+    write_answers,
+    write_headline,
+)
 from condorlint.report.explain_route.wording import output_notice
 from condorlint.report.formats import Display
 from condorlint.report.notices import sketch_notice
@@ -16,23 +20,21 @@ from condorlint.report.safe_text import write_line
 def write(result: RoutingResult, display: Display) -> None:
     if result.tally is not None:
         _write_tally(result.tally)
-    for job_id, polls in result.outcomes:
-        write_line(f"{job_id}: {_outcome(polls)}")
+    write_answers((polls.certainty, f"{job_id}: {_outcome(polls)}") for job_id, polls in result.outcomes)
     output_notice(result)
     sketch_notice(result.ads)
 
 
 def _outcome(polls: PollSequence) -> str:
-    first, last, ending = polls
+    first, last, ending, _ = polls
     line = result_phrase(first)
     if first.fate is JobFate.EDITED:
         line += f"; then {ENDLESS.get(ending) or result_phrase(last)}"
-    if unknowns := dict.fromkeys((*first.unknowns, *last.unknowns)):
-        line += f" (conditional on {', '.join(unknowns)})"
     return line
 
 
 def _write_tally(tally: RouteTally) -> None:
+    write_headline(tally.certainty)
     for route, jobs in tally.matched.items():
         write_line(f"{jobs} matched {route.name}")
     for reason in tally.unrouted.largest_first():

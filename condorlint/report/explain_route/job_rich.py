@@ -14,6 +14,7 @@ from condorlint.pool.router.explanation import Poll, RouteStanding, TriedRoute
 from condorlint.pool.router.matching import RoutingObstacle
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding
+from condorlint.report.certainty_rich import print_answers
 from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
 from condorlint.report.explain_route.wording import assumptions
 from condorlint.report.router import table_rich as shared
@@ -43,12 +44,8 @@ _RETRIED = "no other route is tried, and a later poll picks the same one again"
 def print_jobs(console: Console, result: RoutingResult, verbose: bool) -> None:
     rows = Rows(console.width)
     lines = _JobLines(result, rows, verbose)
-    has_printed = False
-    for job in result.explained:
-        print_lines(console, [Text(), *lines.of(job)] if has_printed else lines.of(job))
-        has_printed = True
-    if has_printed:
-        closing = [*shared.omitted_lines(result.table, rows), *shared.caveat_lines(result.table, rows)]
+    if print_answers(console, ((job.certainty, lines.of(job)) for job in result.explained)):
+        closing = shared.omitted_lines(result.table, rows)
         print_lines(console, [*closing, *shared.footer_lines(result.basis, rows, *assumptions(result))])
 
 
@@ -64,7 +61,9 @@ class _JobLines:
     def of(self, job: ExplainedJob) -> Iterator[Text]:
         rows = self._rows
         yield from self._headline(f"Job {job.id}", job.first.poll.result)
-        if job.ending is not PollEnding.SETTLES:
+        if job.ending is PollEnding.UP_TO_A_HOOK:
+            yield from rows.marked(1, "?", CAUTION, f"it is {ENDLESS[job.ending]}")
+        elif job.ending is not PollEnding.SETTLES:
             yield from rows.marked(1, "!", BAD, f"it is {ENDLESS[job.ending]}: {_ENDLESS_ADVICE}")
         elif job.later_polls:
             last = job.later_polls[-1].poll.result
@@ -84,13 +83,16 @@ class _JobLines:
     def _headline(self, subject: str, result: PollResult) -> Iterator[Text]:
         is_open = result.reason is not None and result.reason.obstacle is RoutingObstacle.UNKNOWN
         said = "may get no route" if is_open else f"is {fate_phrase(result.fate, result.route)}"
+        style = _FATE_STYLES.get(result.fate, BAD) if result.certainty.is_certain else CAUTION
         title = plain(f"{subject} ", "bold")
-        title.append(plain(said, _FATE_STYLES.get(result.fate, BAD)))
+        title.append(plain(said, style))
         if result.reason is not None:
             title.append(prose(f": {result.reason.text}", "not bold"))
         yield from self._rows.row(0, title)
-        if result.unknowns:
-            yield from self._rows.marked(1, "?", CAUTION, f"this is conditional on {listed(result.unknowns)}")
+        if marks := [each.text for each in result.certainty.marks if each not in result.certainty.doubts]:
+            yield from self._rows.row(
+                1, prose(f"some values hold what is not known here: {listed(marks)}", DIM)
+            )
 
     def _poll(self, explained: ExplainedPoll) -> Iterator[Text]:
         rows, table, poll = self._rows, self._table, explained.poll

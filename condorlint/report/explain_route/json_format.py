@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from itertools import chain, islice
 from typing import Any
 
 from condorlint.catalog.version import Version
@@ -12,12 +13,18 @@ from condorlint.dry_runs.route_results import ExplainedJob, ExplainedPoll, Print
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import ConditionResult, TriedRoute
 from condorlint.pool.router.tally import JobCount, RouteTally
+from condorlint.report.certainty import (
+    LOOK_AHEAD,
+    certainty_json,
+    top_certainty_json,
+)
 from condorlint.report.dry_run_json import ads_json
 from condorlint.report.explain_route.wording import output_notice
 from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, optional_place, place, to_json, write_report
 from condorlint.report.router.table_json import hook_json, problem_json, router_json
 from condorlint.report.router.wording import clause_text, verdict_word
+from condorlint.source.certainty import Certainty
 from condorlint.source.traced import Traced
 
 _MAX_CLAUSES = 20  # A job that is on no list of thousands fails each of its terms.
@@ -32,13 +39,22 @@ def write(result: RoutingResult, display: Display) -> None:
 
 
 def _write_jobs(result: RoutingResult) -> None:
-    """Nothing is written before the first job is routed, so that an early error is the whole report."""
-    head = to_json({"schema": SCHEMA, **router_json(result.basis, result.table)}).removesuffix("\n}")
-    opening, is_open = f'{head},\n  "jobs": [', False
-    for job in result.explained:
-        sys.stdout.write(f"{',' if is_open else opening}\n    {_line(_job(job, result.basis.version))}")
-        is_open = True
-    sys.stdout.write(f"{'' if is_open else opening}\n  ],{to_json(ads_json(result.ads))[1:]}\n")
+    """Hold the first jobs back, so that an early error is the whole report.
+
+    The certainty of a longer queue is known only at its end, so its keys follow the jobs.
+    """
+    jobs = ((job.certainty, _line(_job(job, result.basis.version))) for job in result.explained)
+    held = list(islice(jobs, LOOK_AHEAD + 1))
+    is_long = len(held) > LOOK_AHEAD
+    certainty = Certainty.joined((result.table.certainty, *(each for each, _ in held)))
+    opening = {} if is_long else top_certainty_json(certainty)
+    head = to_json({"schema": SCHEMA, **opening, **router_json(result.basis, result.table)})
+    sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
+    for index, (own, line) in enumerate(chain(held, jobs)):
+        sys.stdout.write(f"{',' if index else ''}\n    {line}")
+        certainty |= own
+    closing = {**(top_certainty_json(certainty) if is_long else {}), **ads_json(result.ads)}
+    sys.stdout.write(f"\n  ],{to_json(closing)[1:]}\n")
 
 
 def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
@@ -47,8 +63,10 @@ def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
     )
     write_report(
         {
+            **top_certainty_json(tally.certainty),
             **router_json(result.basis, result.table),
             "total": tally.total,
+            "uncertain": tally.uncertain_jobs,
             "routes": {route.name: jobs for route, jobs in tally.matched.items()},
             "unrouted": tally.total_of(JobFate.UNROUTED),
             "failed": failed,
@@ -91,7 +109,8 @@ def _line(value: object) -> str:
 
 def _job(job: ExplainedJob, version: Version) -> dict[str, Any]:
     later = [_poll(each, version) for each in job.later_polls]
-    return {"id": job.id, **_poll(job.first, version), "later_polls": later, "ending": job.ending.value}
+    opening = {"id": job.id, **certainty_json(job.certainty)}
+    return {**opening, **_poll(job.first, version), "later_polls": later, "ending": job.ending.value}
 
 
 def _poll(explained: ExplainedPoll, version: Version) -> dict[str, Any]:
@@ -121,7 +140,7 @@ def _poll(explained: ExplainedPoll, version: Version) -> dict[str, Any]:
         "steps": _steps(explained, printed),
         "skipped_lines": [problem_json(each) for each in result.skipped],
         "hooks": [hook_json(each) for each in poll.hooks],
-        "unknown": result.unknowns,
+        "unknown": result.certainty.unknowns,
     }
 
 

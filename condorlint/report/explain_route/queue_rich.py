@@ -12,6 +12,7 @@ from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.tally import JobCounts, LaterPolls, RouteTally
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_route.wording import assumptions
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.wording import ENDLESS, fate_phrase
@@ -36,6 +37,7 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         return rows.section(heading, _groups(groups, describe, rows, verbose))
 
     lines = [
+        *headline_lines(tally.certainty, rows.width, _uncertain_part(tally)),
         *rows.row(0, _headline(tally)),
         *shared.idle_lines(table, rows),
         *_table(tally, result.without_room, bar_block(console), rows),
@@ -44,16 +46,20 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         *section("Failed, by cause", tally.failures, _problem),
         *section("At later polls", tally.later_polls, _later_polls),
         *section("Lines that had no effect", tally.skipped, _problem),
-        *section("Jobs whose answer hangs on what is not known here", tally.unknowns, str),
+        *section("Uncertain, by what they depend on", tally.doubts, str),
         *shared.omitted_lines(table, rows),
         *shared.hook_lines("Hooks", table.hooks, rows),
-        *shared.caveat_lines(table, rows),
     ]
     notes = [
         "" if tally.transforms else "No transform was run, so a matched job may still fail.",
         "Routes start empty and fill up in the order of the file; --job ID explains one job.",
     ]
     print_lines(console, [*lines, *shared.footer_lines(result.basis, rows, *notes, *assumptions(result))])
+
+
+def _uncertain_part(tally: RouteTally) -> str:
+    is_part = 0 < tally.uncertain_jobs < tally.total
+    return f"the answer for {count(tally.uncertain_jobs, 'job')}" if is_part else "this"
 
 
 def _headline(tally: RouteTally) -> Text:

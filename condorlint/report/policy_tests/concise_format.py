@@ -5,16 +5,18 @@ from __future__ import annotations
 import sys
 
 from condorlint.policy_tests.results import PolicyTestRun
+from condorlint.report.certainty import write_answers
 from condorlint.report.formats import Display
 from condorlint.report.notices import notice
 from condorlint.report.policy_tests.wording import failure_line, summary
-from condorlint.report.safe_text import visible
 
 
 def write(result: PolicyTestRun, display: Display) -> None:
-    for test in result.results:
-        lines = (f"{test.path}:{each.line}: {test.name}: {failure_line(each)}" for each in test.failures)
-        sys.stdout.writelines(visible(line) + "\n" for line in lines)
+    write_answers(
+        (each.certainty, f"{test.path}:{each.line}: {test.name}: {failure_line(each)}")
+        for test in result.results
+        for each in test.failures
+    )
     sys.stdout.flush()
     for route in (each.reach.route for each in result.unreached):
         notice(f"{route.span.place}: no test reaches route {route.name}")

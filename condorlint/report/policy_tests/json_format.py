@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from condorlint.policy_tests.results import Failure, PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
+from condorlint.report.certainty import certainty_json, top_certainty_json
 from condorlint.report.formats import Display
 from condorlint.report.json_output import place, write_report
 
@@ -14,6 +15,7 @@ def write(result: PolicyTestRun, display: Display) -> None:
     write_report(
         {
             **({"error": result.errors[0]} if result.errors else {}),
+            **top_certainty_json(result.certainty),
             "passed": numbers[PolicyTestStatus.PASSED],
             "failed": numbers[PolicyTestStatus.FAILED],
             "errors": numbers[PolicyTestStatus.ERROR],
@@ -32,6 +34,7 @@ def _test(test: PolicyTestResult) -> dict[str, Any]:
         "path": test.path,
         "line": test.line,
         "status": test.status.value,
+        **certainty_json(test.certainty),
         "error": test.error,
         "failures": [_failure(failure) for failure in test.failures],
     }
@@ -46,7 +49,7 @@ def _failure(failure: Failure) -> dict[str, Any]:
         "line": failure.line,
         "expected": failure.expected,
         "actual": failure.actual,
-        "unknown": failure.unknowns,
+        "unknown": failure.certainty.depends_on,
         "help": failure.help or None,
         "job": failure.job,
         "jobs": failure.jobs,

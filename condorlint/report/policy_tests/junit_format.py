@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
+from condorlint.report.certainty import with_doubts
 from condorlint.report.formats import Display
 from condorlint.report.policy_tests.wording import facts_of, failure_line, subject_of
 from condorlint.report.safe_text import visible
@@ -54,7 +55,8 @@ def _describe(case: Element, test: PolicyTestResult) -> None:
             lines.append(f"{test.path}:{failure.line}: {subject_of(failure)}")
             lines += (f"  {fact.value}: {text}" for fact, text in facts_of(failure).items())
         lines += ["", *explanation_text(test.failures).split("\n")]
-        SubElement(case, "failure", message=_line(failure_line(test.failures[0]))).text = _text(lines)
+        message = with_doubts(failure_line(test.failures[0]), test.failures[0].certainty)
+        SubElement(case, "failure", message=_line(message)).text = _text(lines)
 
 
 def _text(lines: Sequence[str]) -> str:

@@ -14,6 +14,7 @@ from condorlint.policy_tests.results import (
     PolicyTestStatus,
     UntestedRoute,
 )
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
 from condorlint.report.policy_tests.wording import Fact, facts_of, subject_of, summary, unreached_remark
 from condorlint.report.rows_rich import Rows
@@ -44,6 +45,7 @@ _MAX_VALUE_CHARS = 2_000
 def write(result: PolicyTestRun, display: Display) -> None:
     console = console_for(display)
     rows = Rows(console.width)
+    print_lines(console, headline_lines(result.certainty, console.width, "a failed test"))
     for path, results in result.by_file.items():
         marked = (Text.assemble("  ", _MARKS[each.status], " ", plain(each.name)) for each in results)
         print_lines(console, [plain(path, "bold"), *marked, Text()])

@@ -7,6 +7,7 @@ from enum import Enum
 from condorlint.policy_tests.results import Failure, PolicyTestRun, PolicyTestStatus, UntestedRoute, totals
 from condorlint.report.router.wording import reach_message
 from condorlint.report.safe_text import count
+from condorlint.source.certainty import DoubtKind
 
 _UNREAD_HELP = "`complete = true` says that unread sources change nothing"
 _UNKNOWN_HELP = "an unknown is never a pass; `define` can give a host's facts"
@@ -29,20 +30,21 @@ def subject_of(failure: Failure) -> str:
 def facts_of(failure: Failure) -> dict[Fact, str]:
     """Return the parts of the failure's description that are not empty."""
     advice = failure.help
-    if failure.unknowns and not advice:
-        advice = _UNREAD_HELP if failure.has_unread_sources else _UNKNOWN_HELP
+    doubts = failure.certainty.doubts
+    if doubts and not advice:
+        is_unread = doubts[0].kind is DoubtKind.UNREAD_SOURCE
+        advice = _UNREAD_HELP if is_unread else _UNKNOWN_HELP
     facts = {
         Fact.EXPECTED: failure.expected,
         Fact.ACTUAL: failure.actual,
-        Fact.UNKNOWNS: ", ".join(failure.unknowns),
+        Fact.UNKNOWNS: ", ".join(failure.certainty.depends_on),
         Fact.HELP: advice,
     }
     return {fact: text for fact, text in facts.items() if text}
 
 
 def failure_line(failure: Failure) -> str:
-    doubt = f", which hangs on {', '.join(failure.unknowns)}" if failure.unknowns else ""
-    return f"{subject_of(failure)}: expected {failure.expected}, got {failure.actual}{doubt}"
+    return f"{subject_of(failure)}: expected {failure.expected}, got {failure.actual}"
 
 
 def unreached_remark(unreached: UntestedRoute) -> str:

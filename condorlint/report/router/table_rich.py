@@ -13,7 +13,6 @@ from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count, listed
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, prose
-from condorlint.source.files import NOWHERE
 from condorlint.transform.problems import TransformProblem
 
 _MAX_PATHS = 3
@@ -65,11 +64,6 @@ def hook_lines(heading: str, hooks: Sequence[Hook], rows: Rows) -> list[Text]:
         if hook.event == TRANSLATE:
             lines += rows.marked(2, "!", CAUTION, TRANSLATE_WARNING)
     return rows.section(f"{heading} (condorlint never runs them)", lines)
-
-
-def caveat_lines(table: RouteTable, rows: Rows) -> list[Text]:
-    lines = (line for each in table.caveats for line in rows.row(1, prose(each.text), each.span or NOWHERE))
-    return rows.section("The answer is conditional on", lines)
 
 
 def footer_lines(basis: ConfigBasis, rows: Rows, *sentences: str) -> list[Text]:

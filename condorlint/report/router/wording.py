@@ -135,4 +135,5 @@ def result_phrase(result: PollResult) -> str:
 ENDLESS = {
     PollEnding.EDITED_FOR_EVER: "edited for ever",
     PollEnding.STILL_EDITED: "edited anew at every poll, for as long as condorlint follows it",
+    PollEnding.UP_TO_A_HOOK: "edited again, unless the translate hook changes what the route tests",
 }

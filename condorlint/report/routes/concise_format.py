@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from condorlint.dry_runs.route_listing import RoutesResult
+from condorlint.report.certainty import (
+    write_headline,
+)
 from condorlint.report.formats import Display
 from condorlint.report.router.wording import reach_message, router_state
 from condorlint.report.safe_text import write_line
@@ -10,6 +13,7 @@ from condorlint.report.safe_text import write_line
 
 def write(result: RoutesResult, display: Display) -> None:
     table = result.table
+    write_headline(result.certainty)
     if not table.enabled:
         write_line(router_state(table))
     for reach, _, _ in result.routes:

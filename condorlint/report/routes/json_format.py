@@ -6,6 +6,9 @@ from typing import Any
 
 from condorlint.dry_runs.route_listing import ListedRoute, RoutesResult
 from condorlint.pool.router.reach import ExampleJob, Reachability
+from condorlint.report.certainty import (
+    top_certainty_json,
+)
 from condorlint.report.formats import Display
 from condorlint.report.json_output import place, write_report
 from condorlint.report.router.table_json import hook_json, router_json
@@ -18,6 +21,7 @@ def write(result: RoutesResult, display: Display) -> None:
     table = result.table
     write_report(
         {
+            **top_certainty_json(result.certainty),
             **router_json(result.basis, table),
             "name": table.name,
             "round_robin": table.is_round_robin,

@@ -10,6 +10,7 @@ from rich.text import Text
 from condorlint.dry_runs.route_listing import ListedOverlap, ListedRoute, RoutesResult
 from condorlint.pool.router.reach import Reachability
 from condorlint.pool.router.table import RouteTable
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.wording import destination, limits, reach_message
@@ -49,6 +50,7 @@ def write(result: RoutesResult, display: Display) -> None:
     may_overlap = result.overlaps or result.undecided_pairs or result.unexamined_pairs
     closing = "No two routes can take the same job." if len(table.routes) > 1 and not may_overlap else ""
     lines = [
+        *headline_lines(result.certainty, rows.width),
         *_heading(table, rows),
         *shared.idle_lines(table, rows),
         *rows.section("Pre-route transforms", _transforms(table.pre, rows)),
@@ -58,7 +60,6 @@ def write(result: RoutesResult, display: Display) -> None:
         *rows.section("Jobs that match two routes", _overlaps(result.overlaps, table, rows, verbose)),
         *rows.section("Could not decide whether a job can match both", _doubts(result, rows, verbose)),
         *shared.hook_lines("Hooks", table.hooks, rows),
-        *shared.caveat_lines(table, rows),
         *shared.footer_lines(result.basis, rows, closing),
     ]
     print_lines(console, lines)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 
 from condorlint.dry_runs.knob_history import KnobHistory, ShowResult
+from condorlint.report.certainty import write_headline
 from condorlint.report.formats import Display
 from condorlint.report.safe_text import visible
 
 
 def write(result: ShowResult, display: Display) -> None:
+    write_headline(result.certainty)
     sys.stdout.writelines(visible(_line(history)) + "\n" for history in result.histories)
 
 

@@ -8,8 +8,9 @@ from rich.text import Text
 
 from condorlint.config.knobs import Definition, Provider
 from condorlint.dry_runs.knob_history import DefinitionFate, KnobHistory, ShowResult
+from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import (
     BAD,
     CAUTION,
@@ -35,6 +36,7 @@ _MAX_QUOTED_CHARS = 300
 def write(result: ShowResult, display: Display) -> None:
     console, basis = console_for(display), result.basis
     lines_of = _details if result.are_named else _brief
+    print_lines(console, headline_lines(result.certainty, console.width))
     for history in result.histories:
         print_lines(console, lines_of(history, console.width))
     if not result.are_named:
@@ -70,9 +72,9 @@ def _details(history: KnobHistory, width: int) -> Iterator[Text]:
         guess = history.suggestion
         verdict = (" is empty", CAUTION) if is_set else (" is not defined", BAD)
         yield Text.assemble(plain(history.name, "bold"), verdict, prose(guess and f"; {guess}"))
-    if history.unknowns:
-        unknown = f"{', '.join(history.unknowns)}; -D NAME=VALUE gives a host's facts"
-        yield from hanging(Text("  not known here: ", CAUTION), plain(unknown), width, Text("    "))
+    if not history.certainty.is_certain:
+        doubts = prose(listed(history.certainty.depends_on))
+        yield from hanging(Text("  depends on: ", CAUTION), doubts, width, Text("    "))
     if history.records:
         yield Text("  definitions, in load order:", DIM)
         yield from _records(history, width)

@@ -88,7 +88,7 @@ def test_an_unknown_route_is_passed_over_and_named():
     router = router_of("CLASSAD_USER_LIBS = site.so\n" + routes(A="REQUIREMENTS near(Owner)", B=ANY))
     result = router.route(job())
     assert result.route.name == "B"
-    assert "near" in result.unknowns[0]
+    assert "near" in result.certainty.depends_on[0]
 
 
 def test_what_an_uncertain_transform_sets_is_unknown():

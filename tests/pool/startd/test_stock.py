@@ -94,8 +94,8 @@ def test_a_bad_start_stops_a_dry_run_only_where_it_stops_the_startd():
 
 @pytest.mark.parametrize("text", ["STARTD_CRON_JOBLIST = health", "STARTD_ATTRS = $ENV(MORE)"])
 def test_what_could_add_attributes_is_admitted(text):
-    assert stock("").is_complete
-    assert not stock(text).is_complete
+    assert stock("").certainty.is_certain
+    assert not stock(text).certainty.is_certain
 
 
 def test_an_advertised_expression_is_traced_only_if_the_configuration_has_it():

@@ -121,7 +121,7 @@ def _destination(site: Site, script: Script, route: Route) -> Iterator[Finding]:
 
 
 def _no_resource(site: Site, script: Script, route: Route) -> Iterator[Finding]:
-    is_certain = not route.unknowns and site.config.is_complete
+    is_certain = not route.certainty.unknowns and site.config.is_complete
     is_in_doubt = route.universe.source is None and (
         script.transform.universe or "TARGETUNIVERSE" in script.variables
     )
