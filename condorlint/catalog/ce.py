@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.tables import optional, read_table
-from condorlint.catalog.version import Version
+from condorlint.catalog.version import Version, parse_version
 
 POSSESSIVE = "HTCondor-CE's "  # how the labels of its unknown values start
 DEFAULTS_FOLDER = "/usr/share/condor-ce/config.d"
@@ -22,6 +22,7 @@ GENERATOR_NAME = "condor_ce_router_defaults"  # the program that runs after the 
 # Parts of the package. The others are only data.
 ROOT_PART, ROUTER_PART, GENERATOR_PART = "condor_config", "01-ce-router", "generator"
 
+OLDEST_CE = parse_version("23.0")
 GENERATED_DEFAULTS = "JOB_ROUTER_DEFAULTS_GENERATED"
 WHOLE_NODE_REQUEST = "WantWholeNode"
 WHOLE_NODE_VARIABLE = "test_want_whole_node"  # A site's own transforms can test it too.
@@ -125,6 +126,11 @@ def file_of(part: str) -> str:
     return f"{part}-defaults.conf"
 
 
+def is_packaged_file(name: str) -> bool:
+    parts = (*core_parts(OLDEST_CE), *(each.part for each in back_ends()))
+    return name in map(file_of, parts)
+
+
 @cache
 def packaged_knobs(version: Version) -> list[PackagedKnob]:
     return [
@@ -182,6 +188,22 @@ def ce_settings(version: Version) -> Mapping[str, CeSetting]:
         )
         if version.within(versions)
     }
+
+
+def entry_settings() -> list[CeSetting]:
+    """Return the settings as old entries have them. Later packages changed only the transforms."""
+    return list(ce_settings(OLDEST_CE).values())
+
+
+@cache
+def former_names(version: Version) -> Mapping[str, CeSetting]:
+    """Return each setting by the upper-case attributes that once went with it, and no longer do."""
+    found = {}
+    for old in entry_settings():
+        new = ce_settings(version)[old.name.upper()]
+        for name in {old.result, *old.requests} - {new.result, *new.requests}:
+            found[name.upper()] = new
+    return found
 
 
 def setting_of(transform: str, version: Version) -> CeSetting:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
+from functools import cache
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.knobs import split_prefix
@@ -29,6 +30,12 @@ class Provider(Enum):
 
 
 PACKAGE_SPAN = Span(SourceFile(Provider.PACKAGE.value, "", editable=False), 0, 0)
+
+
+@cache
+def _packaged_file(name: str, text: str) -> SourceFile:
+    """Return one file for each packaged definition, so that every daemon's configuration has its spans."""
+    return SourceFile(Provider.PACKAGE.value, text, editable=False)
 
 
 class Branch:
@@ -89,7 +96,8 @@ class Definition:
 
     @classmethod
     def provided(cls, name: str, text: str, provider: Provider) -> Definition:
-        file = SourceFile(provider.value, text, editable=False)
+        is_shared = provider is Provider.PACKAGE
+        file = _packaged_file(name, text) if is_shared else SourceFile(provider.value, text, editable=False)
         return cls(name, Rope([Traced.of_file(file)]), provider)
 
     def __repr__(self) -> str:

@@ -27,6 +27,7 @@ def _affects_matching(site: Site) -> bool:
 
 # A family that is not named here runs on every site.
 _HAS_A_SUBJECT: dict[str, Callable[[Site], bool]] = {
+    "ce": lambda site: site.is_ce,
     "expressions": _has_expressions,
     "groups": _sets("GROUP_NAMES"),
     "matchmaking": _affects_matching,

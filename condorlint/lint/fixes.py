@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from condorlint.config.knobs import Definition
+from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import macros_in
+from condorlint.config.statements import StatementKind
 from condorlint.lint.findings import Fix, replacing
 from condorlint.source.edits import Edit
 from condorlint.source.traced import Traced
@@ -39,3 +40,14 @@ def rewriting(text: Traced, start: int, end: int, replacement: str, *, is_safe: 
         return None
     fix = replacing(origin.span, replacement, is_safe=is_safe)
     return fix if replacement else fix._replace(title=f"remove `{origin.span.text.strip()}`")
+
+
+def extending(definition: Definition) -> Fix | None:
+    """Return a fix that makes a definition add to the knob's earlier value."""
+    start = definition.written.span(0, 1)
+    is_plain = definition.statement is not None and definition.statement.kind is StatementKind.ASSIGNMENT
+    if not is_plain or definition.provider is not Provider.FILE:
+        return None
+    gap = "" if definition.written.text.startswith(",") else " "
+    edit = Edit(start._replace(end=start.start), f"$({definition.name}){gap}")
+    return Fix(f"start it with `$({definition.name})`", [edit])

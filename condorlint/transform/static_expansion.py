@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from condorlint.config.configuration import Config
 from condorlint.config.expansion import Expander, Expansion
@@ -28,16 +28,21 @@ from condorlint.transform.variables import Variables
 
 
 def expand_without_job(
-    transform: Transform, config: Config, is_shared: Callable[[str], bool]
+    transform: Transform,
+    config: Config,
+    is_shared: Callable[[str], bool],
+    given: Iterable[tuple[str, Traced]] = (),
 ) -> dict[Traced, Expansion]:
     """Return the expansion of each value and condition that has macros, as it stands when it is reached.
 
     `$(MY.x)`, `$EVAL(...)`, and variables that are computed or set under a condition are holes. So are
     those that `is_shared` says another transform may have set. Any other undefined name is empty, if
-    the configuration is complete.
+    the configuration is complete. `given` holds the upper-case variables that it starts with.
     """
     expansions: dict[Traced, Expansion] = {}
-    _expand_all(transform.statements, _StaticVariables(config, is_shared), expansions)
+    variables = _StaticVariables(config, is_shared)
+    variables.values.update(given)
+    _expand_all(transform.statements, variables, expansions)
     return expansions
 
 

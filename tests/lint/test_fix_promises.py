@@ -40,6 +40,8 @@ def errors(result):
 def test_fixes_leave_no_new_error_settle_at_once_and_spare_a_conflict(folder, text, version):
     def check(*args):
         options = ["--complete", "--htcondor-version", version, "--format", "json"]
+        if re.match(r"# test:.* ce\b", text):
+            options.append("--ce")
         result = run("check", "condor_config", *options, *args, cwd=folder)
         return result, (folder / "condor_config").read_bytes()
 

@@ -9,7 +9,7 @@ The carets cover the finding's span, or the part of it on its first line; `#^^^`
 The words after the colon must occur in the finding. Marker lines are removed before the check.
 A first line `# test: version=24.0 fragment` picks the version (`version=default` for none), and
 checks the file as part of a configuration; `config.d/NAME` there has a root load it under that name.
-Files named `quiet*` hold only correct look-alikes.
+`ce` there adds `--ce`. Files named `quiet*` hold only correct look-alikes.
 """
 
 import re
@@ -47,6 +47,8 @@ def findings_for(path, lines, *args):
     version = next((word[len("version=") :] for word in options if word.startswith("version=")), REFERENCE)
     name = path.name if "fragment" in options else "condor_config"
     name = next((word for word in options if word.startswith("config.d/")), name)
+    if "ce" in options:
+        args = (*args, "--ce")
     found = findings_in("\n".join(lines), *args, name=name, version=None if version == "default" else version)
     found = [one for each in found for one in each["occurrences"] or [each]]
     return sorted(found, key=lambda finding: place_of(finding, lines))
@@ -90,7 +92,7 @@ def test_page_examples_behave_as_they_say(name):
     assert page.paragraphs
     assert {example.title for example in page.examples} == {"Bad", "Good"}
     for example in page.examples:
-        file = example.text.split()[1] if example.text.startswith("# config.d/") else "condor_config"
+        file = example.text.split()[1] if re.match(r"# \S*config\.d/", example.text) else "condor_config"
         found = findings_in(example.text.removesuffix("\n"), name=file, version=example.version or REFERENCE)
         if example.title == "Bad":
             assert name in [finding["rule"] for finding in found]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,7 @@ from condorlint.config.macros import names_mentioned
 from condorlint.model.knobs.values import KnobValue
 from condorlint.pool.router.ce.stock import modelled_stock, variables_of
 from condorlint.source.files import Span
+from condorlint.source.holes import reveal
 from condorlint.source.traced import Traced
 from condorlint.transform.expressions import expression_in, new_name_problem
 from condorlint.transform.kinds import ScriptKind
@@ -110,10 +111,12 @@ class Script:
     def expansions(self) -> dict[Traced, Expansion]:
         return self.expansions_under(self.config)
 
-    def expansions_under(self, config: Config) -> dict[Traced, Expansion]:
+    def expansions_under(
+        self, config: Config, given: Iterable[tuple[str, Traced]] = ()
+    ) -> dict[Traced, Expansion]:
         if self.is_entry:
             return {}  # The knob was expanded before it was parsed.
-        return expand_without_job(self.transform, config, self._is_shared)
+        return expand_without_job(self.transform, config, self._is_shared, given)
 
     def expanded(self, part: Traced) -> Traced:
         """Return a value or a condition with its macros expanded. What depends on the job is a hole."""
@@ -193,6 +196,19 @@ class Script:
         if self.stock is not None:
             names.update(map(str.upper, self.stock.variables))
         return names
+
+    def texts_read(self, statements: Iterable[TransformStatement]) -> Iterator[str]:
+        """Yield each part of the statements that could name an attribute that they read."""
+        for statement in statements:
+            if isinstance(statement, IfBlock):
+                yield from (arm.line.text for arm in statement.arms)
+            elif isinstance(statement, (Command, Assignment, HeaderLine)):
+                yield from (statement.value.text, reveal(self.expanded(statement.value).text))
+            if isinstance(statement, Command) and statement.keyword in (Keyword.COPY, Keyword.RENAME):
+                yield statement.target.text
+
+    def words_read(self, statements: Iterable[TransformStatement]) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(self.texts_read(statements)).upper()))
 
     def lookups_in(self, part: Traced) -> Iterator[MacroLookup]:
         expansion = self.expansions.get(part)

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from condorlint.catalog.ce import ce_settings
+from condorlint.catalog.version import Version
 from condorlint.classad.ad import text_of_value
 from condorlint.classad.parser import ParseError, plain_value
 from condorlint.classad.references import references
 from condorlint.classad.tree import Literal, Scope
 from condorlint.config.configuration import Config
 from condorlint.pool.router.building import PRE
+from condorlint.pool.router.ce.reading import misreading
+from condorlint.pool.router.ce.stock import modelled_stock
 from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.table import GRID, Route
 from condorlint.source.characters import shorten
@@ -56,12 +60,27 @@ def edit_remarks(poll: Poll, config: Config) -> Iterator[EditRemark]:
         if route is None or edit.line is None or edit.new is None:
             continue
         name, is_final = edit.attribute.lower(), edit.overwritten_by is None
-        if message := _cut_short(edit, route, poll, config):
+        if message := _misread_by_ce(edit, poll, config.version) or _cut_short(edit, route, poll, config):
             yield EditRemark(index, message)
         elif is_final and name == "gridresource" and edit.new == '""':
             yield EditRemark(index, resource_remark(route) or "a grid job with no GridResource goes nowhere")
         elif is_final and name == "requirements" and isinstance(plain_value(edit.new), str):
             yield EditRemark(index, "this is a string, not an expression, so no slot can match the job")
+
+
+def _misread_by_ce(edit: AttributeEdit, poll: Poll, version: Version) -> str | None:
+    """Why a stock transform made something else of a route's variable, which is then the edit's line."""
+    gate = next((each for each in poll.gates if each.stage == edit.stage), None)
+    stock = gate and modelled_stock(gate.transform, version)
+    if gate is None or stock is None or edit.line is None or not edit.line.span().file.editable:
+        return None
+    if any(each.line is edit.line for each in gate.transform.commands()):
+        return None  # The site has added this line to the transform.
+    for setting in ce_settings(version).values():
+        is_its_result = (setting.transform, setting.result.lower()) == (stock.name, edit.attribute.lower())
+        if is_its_result and (fault := misreading(setting, edit.line.text, version)):
+            return f"{setting.name} {fault.cause}"
+    return None
 
 
 def _cut_short(edit: AttributeEdit, route: Route, poll: Poll, config: Config) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -15,10 +14,8 @@ from condorlint.model.scripts.router import route_table
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import all_scripts, script_of, scripts
 from condorlint.project.site import Site
-from condorlint.source.holes import reveal
 from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import (
-    Assignment,
     Command,
     HeaderLine,
     IfBlock,
@@ -37,10 +34,9 @@ _REPLACING = (Keyword.SET, Keyword.EVALSET, Keyword.DELETE)
 def overwritten_edit(config: Config, site: Site) -> Iterator[Finding]:
     """A route sets an attribute that a post-route transform then replaces for every job.
 
-    Post-route transforms run after the route, so its value never reaches the routed job. On an
-    HTCondor-CE this is the fate of `SET RequestMemory`: the stock transform computes it anew from
-    `maxMemory` and the route's variable `default_maxMemory`. The router itself sets `RouteName`,
-    `RoutedBy` and `RoutedFromJobId` last of all.
+    Post-route transforms run after the route, so its value never reaches the routed job. The router
+    itself sets `RouteName`, `RoutedBy` and `RoutedFromJobId` last of all. For the transforms of
+    HTCondor-CE, see `ce-overwritten-edit`.
 
     Bad:
         JOB_ROUTER_ROUTE_NAMES = Local
@@ -97,7 +93,7 @@ def _lost_edits(
     read = {
         word
         for statement, _ in script.lines
-        for word in _words_read(script, [statement])
+        for word in script.words_read([statement])
         if not isinstance(statement, HeaderLine)
         and not (
             isinstance(statement, Command)
@@ -148,7 +144,7 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
             inside = [each for each, _ in walk([statement])]
             if any(isinstance(each, Command) and each.flags is not None and each.value for each in inside):
                 return replaced, read  # A pattern may save any attribute under another name.
-            read |= _words_read(script, inside)
+            read |= script.words_read(inside)
             if not applies_to_all:
                 continue
             for key, command in _always_replaced(statement).items():
@@ -167,16 +163,3 @@ def _always_replaced(statement: TransformStatement) -> dict[str, Command]:
         for arm in statement.arms
     )
     return {key: command for key, command in first.items() if all(key in arm for arm in others)}
-
-
-def _words_read(script: Script, statements: list[TransformStatement]) -> set[str]:
-    """Return, in upper case, each word that could name an attribute that the statements read."""
-    texts = []
-    for statement in statements:
-        if isinstance(statement, IfBlock):
-            texts += [arm.line.text for arm in statement.arms]
-        elif isinstance(statement, (Command, Assignment, HeaderLine)):
-            texts += [statement.value.text, reveal(script.expanded(statement.value).text)]
-        if isinstance(statement, Command) and statement.keyword in (Keyword.COPY, Keyword.RENAME):
-            texts.append(statement.target.text)
-    return set(re.findall(r"\w+", " ".join(texts).upper()))

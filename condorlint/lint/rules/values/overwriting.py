@@ -9,12 +9,12 @@ from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import Statement, StatementKind
-from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Label, Severity
+from condorlint.lint.fixes import extending
 from condorlint.lint.registry import rule
 from condorlint.model.knobs.values import assignments
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
-from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 
@@ -130,16 +130,6 @@ def _precedes(one: Span, other: Span) -> bool:
     return one.file is other.file and one.start < other.start
 
 
-def _extending(definition: Definition) -> Fix | None:
-    start = definition.written.span(0, 1)
-    is_plain = definition.statement is not None and definition.statement.kind is StatementKind.ASSIGNMENT
-    if not is_plain or definition.provider is not Provider.FILE:
-        return None
-    gap = "" if definition.written.text.startswith(",") else " "
-    edit = Edit(start._replace(end=start.start), f"$({definition.name}){gap}")
-    return Fix(f"start it with `$({definition.name})`", [edit])
-
-
 def _eaten(definition: Definition) -> Finding:
     start = definition.written.text.split()[0]
     return Finding(
@@ -147,7 +137,7 @@ def _eaten(definition: Definition) -> Finding:
         Label(definition.written.span(0, 1)),
         effect="whatever it held before is discarded",
         help="a shell runs `$(NAME)` as a command; quote the here-document's tag, or write `\\$(NAME)`",
-        fix=None if start.startswith("(") else _extending(definition),
+        fix=None if start.startswith("(") else extending(definition),
     )
 
 
@@ -159,7 +149,7 @@ def _overwritten(old: Definition, new: Definition) -> Finding:
         Label(new.name_span, "" if is_same else "replaces it"),
         [Label(old.name_span, "set here" if is_same else "this is lost")],
         help=advice,
-        fix=_extending(new) if knob_kind(new.knob).is_extensible else None,
+        fix=extending(new) if knob_kind(new.knob).is_extensible else None,
         severity=Severity.INFO if is_same else None,
     )
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from condorlint.catalog import ce
-from condorlint.catalog.version import Version, parse_version
+from condorlint.catalog.version import Version
 from condorlint.config.ce_package import GENERATED_TEXT
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import PACKAGE_SPAN
@@ -18,7 +18,6 @@ from condorlint.pool.router.ce.expressions import CPUS, GPUS, MEMORY, choice
 from condorlint.pool.router.ce.reading import SECONDS_PER_MINUTE
 from condorlint.source.traced import Traced
 
-_FROZEN_AT = parse_version("23.0")  # Later packages changed only the transforms.
 _MAX_IDLE_JOBS = 2000
 _Fields = Iterator[tuple[str, str]]
 
@@ -37,7 +36,9 @@ def with_generated_defaults(defaults: Traced, config: Config) -> Traced:
 def generated_fields() -> dict[str, str]:
     """Return the fields of the generated ad, unexpanded."""
     limits = {"MaxJobs": "$(CONDORCE_MAX_JOBS)", "MaxIdleJobs": str(_MAX_IDLE_JOBS), "Requirements": "true"}
-    return dict((*limits.items(), *_kept(), *_requests(_FROZEN_AT), *_slot_requests(), *_rest(_FROZEN_AT)))
+    return dict(
+        (*limits.items(), *_kept(), *_requests(ce.OLDEST_CE), *_slot_requests(), *_rest(ce.OLDEST_CE))
+    )
 
 
 @cache
