@@ -16,13 +16,25 @@ from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
+from condorlint.source.suggestions import did_you_mean
 
 SETTINGS_NAME = ".condorlint.toml"
 _KEYS = (
     "htcondor-version", "select", "ignore", "fail-on", "baseline", "exclude", "known-knobs",
     "known-attributes", "known-functions", "severity", "site",
 )  # fmt: skip
-_SITE_KEYS = ("config", "define", "pool", "htcondor-version", "root", "base", "paths", "ce", "vars")
+_SITE_KEYS = (
+    "config",
+    "define",
+    "pool",
+    "htcondor-version",
+    "root",
+    "base",
+    "paths",
+    "ce",
+    "vars",
+    "routes-to",
+)
 
 
 class SiteSettings(NamedTuple):
@@ -37,6 +49,7 @@ class SiteSettings(NamedTuple):
     host_paths: PathPairs = ()
     ce: bool | None = None
     vars: tuple[str, ...] = ()
+    routes_to: str | None = None
 
 
 class Settings(NamedTuple):
@@ -132,6 +145,8 @@ def _folder_of(table: Table) -> str:
 def _read(disk: Disk, table: Table) -> Settings:
     table.allow_only(_KEYS)
     sites = table.table("site")
+    for name in sites.values:
+        _check_destination(sites.table(name), list(sites.values))
     baseline = table.get("baseline", str)
     return Settings(
         table,
@@ -148,6 +163,13 @@ def _read(disk: Disk, table: Table) -> Settings:
         tuple(_site(disk, name, sites.table(name)) for name in sites.values),
         disk,
     )
+
+
+def _check_destination(site: Table, names: list[str]) -> None:
+    destination = site.get("routes-to", str)
+    if destination is not None and destination not in names:
+        advice = did_you_mean(destination, names, f"the sites are {', '.join(names)}")
+        raise site.error("routes-to", f"`routes-to` names no site: there is no `{destination}`; {advice}")
 
 
 def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
@@ -168,6 +190,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         vars=tuple(path_in_tree(disk, table, "vars", path) for path in table.texts("vars")),
         host_paths=_host_paths(disk, table.table("paths")),
         ce=table.get("ce", bool),
+        routes_to=table.get("routes-to", str),
     )
 
 

@@ -48,6 +48,7 @@ class Site:
         self.version_is_chosen = request.version is not None
         self.now = request.now
         self.pool: Sequence[Site] = (self,)  # the sites that work together, this one included
+        self.routes_to: Site | None = None  # the site whose schedd receives its routed jobs, if declared
         self.surroundings = NameIndex(list)
         self.as_written = self  # see `edited`
         self.edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()

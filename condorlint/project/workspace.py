@@ -107,6 +107,7 @@ class Workspace:
         index = NameIndex(lambda: [each for site in sites.values() for each in site.documents])
         for declared in self.settings.sites:
             sites[declared.name].surroundings = index
+            sites[declared.name].routes_to = sites.get(declared.routes_to or "")
             sites[declared.name].pool = [
                 sites[each.name] for each in self.settings.sites if each.pool == declared.pool
             ]

@@ -29,6 +29,7 @@ from condorlint.source.files import Span
 
 _IDLE = 1
 _UNMATCHED_UNIVERSES = (7, 12)  # scheduler and local
+_GRID = 9
 _PRIORITIES = frozenset(("remoteuserprio", "submitteruserprio", "submittorprio"))
 _SCHEDD_START = "START_VANILLA_UNIVERSE"
 _MAX_NAMED = 5
@@ -78,6 +79,10 @@ class MatchRemarks:
                 "universe",
                 f"a job in the {name} universe runs on the schedd's host and needs no slot",
                 blocks=True,
+            )
+        if universe == _GRID and "$$(" not in (job.text("GridResource") or ""):
+            yield MatchRemark(
+                "universe", "a grid job goes to its GridResource and needs no slot", blocks=True
             )
         if "Requirements" not in job:
             yield MatchRemark(

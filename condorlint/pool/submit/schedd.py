@@ -35,7 +35,7 @@ from condorlint.transform.problems import Consequence
 from condorlint.transform.running import Interpreter
 
 _TRANSFORM_FAILED = "Failed to apply a required job transform."
-_FROM_THE_PROXY = (
+FROM_THE_PROXY = (
     "x509userproxysubject", "x509UserProxyExpiration", "x509UserProxyEmail", "x509UserProxyVOName",
     "x509UserProxyFirstFQAN", "x509UserProxyFQAN",
 )  # fmt: skip
@@ -52,7 +52,7 @@ class SubmitPolicy:
         with watching(config) as for_edits:
             self.rounding = rounding_rules(config)
             self.transforms = job_transforms(config)
-            self._secure = {name.text.lower() for knob in knobs for name in config.words(knob)}
+            self.secure = {name.text.lower() for knob in knobs for name in config.words(knob)}
         with watching(config) as for_checks:
             self.requirements = submit_requirements(config)
         with watching(config):  # The ad has holes for what is in doubt.
@@ -93,7 +93,7 @@ class SubmitPolicy:
             job.set(SubmitStage.BUILT_IN, "GlobalJobId", self.global_id(job, submitter))
             job.set(SubmitStage.BUILT_IN, "TotalSubmitProcs", cluster_size)
         if "x509userproxy" in job.ad:
-            for attribute in _FROM_THE_PROXY:
+            for attribute in FROM_THE_PROXY:
                 job.set(SubmitStage.BUILT_IN, attribute, hole("the user's X.509 proxy"))
         count_hold(job)
         if behaves(version, "schedd-keeps-initial-status"):
@@ -155,14 +155,14 @@ class SubmitPolicy:
 
     def _vet(self, job: Job, key: str, change: JobEdit, owner: str) -> None:
         name, text = change.attribute, change.new or ""
-        if not _is_attribute_name(name):
+        if not is_attribute_name(name):
             cluster = job.id.partition(".")[0]
             job.refuse(
                 Refusal(
                     SubmitStage.QUEUE, f"Got invalid attribute named {name} for job {cluster}.-1", change.span
                 )
             )
-        elif key in self._secure:
+        elif key in self.secure:
             job.changes.append(_dropped(SubmitStage.QUEUE, change))
             job.ad.delete(name)
         elif key == "owner" and text not in ("undefined", string_text(owner, self.config.version)):
@@ -226,16 +226,16 @@ class SubmitPolicy:
             return text == "undefined" or (
                 is_later and behaves(self.config.version, "owner-is-in-cluster-ad")
             )
-        return key in self._secure or key == "procid"
+        return key in self.secure or key == "procid"
 
     def _forbids(self, job: Job, name: str, text: str) -> bool:
         if name.lower() == "jobstatus" and behaves(self.config.version, "schedd-keeps-initial-status"):
             return text not in (IDLE, HELD) and not has_hole(text)
         is_fixed = name.lower() in ("owner", "user", "clusterid")
-        return not _is_attribute_name(name) or (is_fixed and _differs(job, name, text))
+        return not is_attribute_name(name) or (is_fixed and _differs(job, name, text))
 
 
-def _is_attribute_name(name: str) -> bool:
+def is_attribute_name(name: str) -> bool:
     return has_hole(name) or re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) is not None
 
 
