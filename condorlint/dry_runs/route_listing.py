@@ -11,7 +11,9 @@ from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
+from condorlint.dry_runs.deliveries import destination_of
 from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config
+from condorlint.pool.delivery import Destination
 from condorlint.pool.evaluation import may_be_supplied
 from condorlint.pool.router.overlaps import Overlap, UndecidedPair
 from condorlint.pool.router.reach import ExampleJob, RouteReach
@@ -38,6 +40,7 @@ class RoutesResult(NamedTuple):
     certainty: Certainty
     table: RouteTable
     routes: list[ListedRoute]  # in the order they are tried
+    destination: Destination
     # The rest is empty unless overlaps were asked for.
     overlaps: Sequence[ListedOverlap] = ()
     undecided_pairs: Sequence[UndecidedPair] = ()
@@ -55,7 +58,7 @@ def list_routes(site: Site, *, finds_overlaps: bool) -> RoutesResult:
     ]
     config = router_config(site)
     certainty = table.whole_certainty | _of_conditions(table, config) | _of_examples(routes, config)
-    result = RoutesResult(config_basis(config), certainty, table, routes)
+    result = RoutesResult(config_basis(config), certainty, table, routes, destination_of(site))
     if not finds_overlaps:
         return result
     found, undecided, unexamined = route_overlaps(site)

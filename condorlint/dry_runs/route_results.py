@@ -8,6 +8,7 @@ from typing import NamedTuple
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.basis import ConfigBasis
 from condorlint.dry_runs.pool_ads import AdLog
+from condorlint.pool.delivery import Delivery, Destination
 from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.settling import PollEnding, PollSequence
 from condorlint.pool.router.table import Route, RouteTable
@@ -33,7 +34,14 @@ class ExplainedJob(NamedTuple):
     first: ExplainedPoll
     later_polls: list[ExplainedPoll]  # only after an edit in place
     ending: PollEnding
-    certainty: Certainty
+    certainty: Certainty  # of the polls and the delivery
+    delivery: Delivery  # of what the last poll makes
+
+
+class JobOutcome(NamedTuple):
+    id: str
+    polls: PollSequence
+    delivery: Delivery
 
 
 class RoutedAdFile:
@@ -57,7 +65,8 @@ class RoutingResult(NamedTuple):
     output: RoutedAdFile | None
     taken_as_full: list[Route]  # by --full
     scope_advice: Mapping[tuple[Route, Scope], str]  # for routes whose requirements use `MY.` or `TARGET.`
+    destination: Destination
     tally: RouteTally | None = None
     without_room: Collection[Route] = ()  # the routes that are full when `tally` has counted every job
-    outcomes: Iterable[tuple[str, PollSequence]] = ()  # each with the job's id
+    outcomes: Iterable[JobOutcome] = ()
     explained: Iterable[ExplainedJob] = ()

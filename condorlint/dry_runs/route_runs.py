@@ -12,11 +12,13 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.basis import config_basis
+from condorlint.dry_runs.deliveries import courier_for
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.route_results import (
     ExplainedJob,
     ExplainedPoll,
+    JobOutcome,
     PrintedValues,
     RoutedAdFile,
     RoutingResult,
@@ -26,7 +28,7 @@ from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import Poll, explain
 from condorlint.pool.router.remarks import edit_remarks, scope_remark
 from condorlint.pool.router.routing import PollResult
-from condorlint.pool.router.settling import PollFollower, PollSequence
+from condorlint.pool.router.settling import PollFollower
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.pool.router.tally import RouteTally
 from condorlint.project.site import Site
@@ -139,6 +141,7 @@ class RouteRun:
         full_routes = [_route_named(self.table, name) for name in full]
         self.router = new_router(site, full_routes, ignore_prior_routing)
         self.config = self.router.config
+        self._courier = courier_for(site)
         # All of the result but its jobs.
         self.result = RoutingResult(
             config_basis(self.config),
@@ -147,11 +150,12 @@ class RouteRun:
             self._output,
             full_routes,
             _scope_advice(self.table),
+            self._courier.destination,
         )
 
     def tally(self, jobs: Iterable[QueuedJob], transforms: bool) -> RouteTally:
         """Count the jobs by route. With an output file, transforms run even if `transforms` is false."""
-        tally = RouteTally(self.router, transforms or self._output is not None)
+        tally = RouteTally(self.router, self._courier, transforms or self._output is not None)
         with self._opened() as sink:
             for job in jobs:
                 try:
@@ -168,19 +172,21 @@ class RouteRun:
         def examine(job: QueuedJob) -> tuple[PollResult, ExplainedJob]:
             job_id, first, later, ending, certainty = explain(self.router, job.ad)
             polls = [self._explained(poll, prints_ads) for poll in (first, *later)]
-            return first.result, ExplainedJob(job_id, polls[0], polls[1:], ending, certainty)
+            delivery = self._courier.deliver(job.ad, polls[-1].poll.result)
+            certainty |= delivery.certainty
+            return first.result, ExplainedJob(job_id, polls[0], polls[1:], ending, certainty, delivery)
 
         return self._each(jobs, wanted, examine)
 
     def follow(
         self, jobs: Iterable[QueuedJob], wanted: Sequence[str] = ()
-    ) -> Generator[tuple[str, PollSequence], None, None]:
+    ) -> Generator[JobOutcome, None, None]:
         """Like `explain`, but yield only each job's id and outcome. The reasons take most of the time."""
         follower = PollFollower(self.router)
 
-        def examine(job: QueuedJob) -> tuple[PollResult, tuple[str, PollSequence]]:
+        def examine(job: QueuedJob) -> tuple[PollResult, JobOutcome]:
             course = follower.polls_of(job.ad)
-            return course.first, (job.id, course)
+            return course.first, JobOutcome(job.id, course, self._courier.verdict(job.ad, course.last))
 
         return self._each(jobs, wanted, examine)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Union
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.project.toml_tables import Table
 
-KEYS = ("route", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters")
+KEYS = ("route", "delivered", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters")
 
 Scalar = Union[str, int, float, bool]
 
@@ -26,6 +26,7 @@ class Expectations(NamedTuple):
 
     table: Table
     route: str | None  # empty for no route
+    delivered: bool | None
     attributes: list[Expected]
     accepted: bool | None
     message: str | None
@@ -39,7 +40,7 @@ class Expectations(NamedTuple):
 
     @property
     def needs_job(self) -> bool:
-        asked = (self.route, self.slots, self.max_autoclusters)
+        asked = (self.route, self.delivered, self.slots, self.max_autoclusters)
         return self.is_about_submitting or bool(self.attributes) or any(each is not None for each in asked)
 
 
@@ -49,6 +50,7 @@ def read_expectations(test: Table) -> Expectations:
     found = Expectations(
         table,
         _route(table),
+        table.get("delivered", bool),
         list(_values(table.table("attributes"))),
         table.get("accepted", bool),
         table.get("message", str),
@@ -62,6 +64,8 @@ def read_expectations(test: Table) -> Expectations:
         raise table.error(
             "attributes", "with `expect.route = false` there is no routed job to have attributes"
         )
+    if found.route == "" and found.delivered:
+        raise table.error("delivered", "with `expect.route = false` there is no routed job to deliver")
     if found.message is not None and not found.message.strip():
         raise table.error("message", "`expect.message` is empty, and so would match any message")
     if found.max_autoclusters is not None and found.max_autoclusters < 1:

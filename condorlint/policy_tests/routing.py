@@ -1,10 +1,11 @@
-"""`expect.route`, and `expect.attributes` of the routed job."""
+"""`expect.route`, `expect.delivered`, and `expect.attributes` of the routed job."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.dry_runs.route_results import ExplainedJob
+from condorlint.classad.ad import Ad
+from condorlint.dry_runs.route_results import ExplainedJob, RoutingResult
 from condorlint.dry_runs.route_runs import RouteRun
 from condorlint.policy_tests.expectations import Expectations
 from condorlint.policy_tests.results import Failure
@@ -12,10 +13,29 @@ from condorlint.policy_tests.values import AttributeCheck
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.routing import PollResult
-from condorlint.source.certainty import Certainty, DoubtKind
+from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.suggestions import did_you_mean
 
 NO_ROUTE = "no route"
+_DELIVERED = {True: "delivered", False: "not delivered"}
+_NAME_IT = "name its site with `routes-to` in the settings"
+_UNSEEN_SCHEDD = Certainty.of(
+    [Doubt(DoubtKind.UNREAD_SOURCE, "the policy of the schedd that receives it", None, _NAME_IT)]
+)
+
+
+def last_result(job: ExplainedJob) -> PollResult:
+    return (job.first, *job.later_polls)[-1].poll.result
+
+
+def waiting_ad(job: ExplainedJob) -> Ad | None:
+    """Return the ad that waits for a slot once the router is done; None if the routed job is refused."""
+    if job.delivery.refusal is not None:
+        return None
+    if job.delivery.job is not None:
+        return job.delivery.job.ad
+    last = (job.first, *job.later_polls)[-1].poll
+    return last.result.ad or last.job
 
 
 class RouteCheck:
@@ -25,10 +45,32 @@ class RouteCheck:
         self._attributes = AttributeCheck(expect, run.config)
         self._line = expect.table.line_of("attributes" if expect.route is None else "route")
 
-    def failures(self, job: ExplainedJob) -> Iterator[Failure]:
+    def failures(self, job: ExplainedJob) -> list[Failure]:
+        evidence = self._run.result._replace(explained=[job])
+        return [*self._of_route(job, evidence), *self._of_delivery(job, evidence)]
+
+    def _of_delivery(self, job: ExplainedJob, evidence: RoutingResult) -> Iterator[Failure]:
+        wanted, delivery, certainty = self._expect.delivered, job.delivery, job.certainty
+        if wanted is None:
+            return
+        result = last_result(job)
+        if result.fate is not JobFate.ROUTED:
+            actual = f"{_DELIVERED[False]}: the job is not routed"
+        elif delivery.accepted is None:
+            actual = "not known"
+        else:
+            actual = ": ".join(filter(None, (_DELIVERED[delivery.accepted], delivery.why)))
+        if delivery.job is not None and delivery.destination.policy is None:
+            certainty |= _UNSEEN_SCHEDD
+        if not certainty.is_certain or bool(delivery.accepted) != wanted:
+            line = self._expect.table.line_of("delivered")
+            yield Failure("delivered", line, _DELIVERED[wanted], actual, evidence, certainty)
+
+    def _of_route(self, job: ExplainedJob, evidence: RoutingResult) -> Iterator[Failure]:
+        if self._expect.route is None and not self._expect.attributes:
+            return
         polls = self._up_to_expected([each.poll for each in (job.first, *job.later_polls)])
         wanted, result = self._expect.route, polls[-1].result
-        evidence = self._run.result._replace(explained=[job])
         # A translate hook runs once the route is chosen, so it bears only on the ad and on later polls.
         earlier = Certainty.joined(poll.result.certainty for poll in polls[:-1])
         doubts = earlier | result.certainty.without(DoubtKind.HOOK)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.basis import pool_basis
 from condorlint.dry_runs.matches import MatchResult, negotiator_for
+from condorlint.dry_runs.route_results import ExplainedJob
 from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
 from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
 from condorlint.model.scripts.router import route_table, router_config, routing_site
@@ -17,14 +19,17 @@ from condorlint.policy_tests.cases import AdSource, Case
 from condorlint.policy_tests.inputs import Inputs
 from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
 from condorlint.policy_tests.results import Failure
-from condorlint.policy_tests.routing import NO_ROUTE, RouteCheck
+from condorlint.policy_tests.routing import NO_ROUTE, RouteCheck, waiting_ad
 from condorlint.policy_tests.submitting import verdict_failures
 from condorlint.policy_tests.values import AttributeCheck, knob_failures
+from condorlint.pool.negotiator.matching import Negotiator
 from condorlint.pool.router.table import Route
 from condorlint.pool.startd.slots import Slot
 from condorlint.project.site import Site
+from condorlint.source.certainty import CERTAIN, Certainty
 
 _REFUSED = "the job is refused"
+_UNDELIVERED = "the routed job is not delivered"
 
 
 class PolicyTestRunner:
@@ -38,6 +43,7 @@ class PolicyTestRunner:
         self.ad_log = self._inputs.ads.log
         self._failures: dict[str, Failure] = {}
         self._job_ids: set[str] = set()  # two at most
+        self._negotiators: dict[Site, Negotiator] = {}
         self.configs: list[Config] = []  # those that were read
         self.reached: set[Route] = set()
 
@@ -74,15 +80,16 @@ class PolicyTestRunner:
 
         if is_routed:
             self._route(jobs())
-        if expect.slots is not None:
-            self._match(jobs())
+        elif expect.slots is not None:
+            for job in jobs():
+                self._match(self._site, job.id, job.ad)
         if expect.max_autoclusters is not None:
             self._cluster(jobs())
 
     def _is_about_routing(self) -> bool:
         """Whether to route the jobs. On a site with routes, `attributes` alone means the routed job's."""
         expect = self._expect
-        if expect.route is not None:
+        if expect.route is not None or expect.delivered is not None:
             return True
         is_open = bool(expect.attributes) and not expect.is_about_submitting and expect.slots is None
         return is_open and bool(route_table(self._site).routes)
@@ -127,12 +134,14 @@ class PolicyTestRunner:
         return queued
 
     def _beyond_refusal(self, report: SubmitResult) -> Iterator[Failure]:
-        """Fail the expectations of a route or a slot, since a refused job gets neither."""
+        """Fail the expectations of a route, a delivery or a slot, since a refused job gets none."""
         expect = self._expect
         if expect.route:
             yield Failure(
                 "route", expect.table.line_of("route"), expect.route, f"{NO_ROUTE}: {_REFUSED}", report
             )
+        if expect.delivered:
+            yield Failure("delivered", expect.table.line_of("delivered"), "delivered", _REFUSED, report)
         if expect.slots:
             wanted = " or ".join(expect.slots)
             yield Failure("slot", expect.table.line_of("slot"), wanted, f"{NO_SLOT}: {_REFUSED}", report)
@@ -148,21 +157,45 @@ class PolicyTestRunner:
                 filter(None, (each.poll.result.route for each in (job.first, *job.later_polls)))
             )
             self._add(check.failures(job), job.id)
+            if self._expect.slots is not None:
+                self._match_routed(site, job, run)
+
+    def _match_routed(self, router: Site, job: ExplainedJob, run: RouteRun) -> None:
+        """Match what the router leaves of a job, in the pool where it then waits."""
+        expect, ad = self._expect, waiting_ad(job)
+        if ad is not None:
+            receiver = None if job.delivery.job is None else router.routes_to
+            self._match(receiver or self._site, job.id, ad, job.certainty)
+        elif expect.slots or not job.certainty.is_certain:
+            wanted, actual = " or ".join(expect.slots or ()) or NO_SLOT, f"{NO_SLOT}: {_UNDELIVERED}"
+            evidence = run.result._replace(explained=[job])
+            self._add(
+                [Failure("slot", expect.table.line_of("slot"), wanted, actual, evidence, job.certainty)],
+                job.id,
+            )
 
     @cached_property
     def _slots(self) -> list[Slot] | None:
         source = self._case.slots
         return None if source is None else self._inputs.slots(source, self._case.reconfigures_slots)
 
-    def _match(self, jobs: Iterable[QueuedJob]) -> None:
-        case, site = self._case, self._site
-        self._read(*map(site.config_of, DAEMONS))
-        negotiator = negotiator_for(site, self._slots or [], case.priorities, is_sample=True)
+    def _match(self, site: Site, job_id: str, ad: Ad, so_far: Certainty = CERTAIN) -> None:
+        """`so_far` is what the ad itself rests on."""
+        negotiator = self._negotiator(site)
+        match = negotiator.match(job_id, ad)
+        match = match._replace(certainty=so_far | match.certainty)
         basis, log = pool_basis(site, DAEMONS), self._inputs.ads.log
-        for job in jobs:
-            match = negotiator.match(job.id, job.ad)
-            found = MatchResult(basis, log, negotiator.ranker.knobs, case.reconfigures_slots, [match])
-            self._add(slot_failures(found, self._expect), job.id)
+        found = MatchResult(basis, log, negotiator.ranker.knobs, self._case.reconfigures_slots, [match])
+        self._add(slot_failures(found, self._expect), job_id)
+
+    def _negotiator(self, site: Site) -> Negotiator:
+        case = self._case
+        if site not in self._negotiators:
+            assert case.slots is not None
+            self._read(*map(site.config_of, DAEMONS))
+            slots = Inputs(site, case.owner).slots(case.slots, case.reconfigures_slots)
+            self._negotiators[site] = negotiator_for(site, slots, case.priorities, is_sample=True)
+        return self._negotiators[site]
 
     def _cluster(self, jobs: Iterable[QueuedJob]) -> None:
         self._read(*map(self._site.config_of, DAEMONS))

@@ -26,9 +26,7 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole, hole
 
-_WITHHELD = (
-    *FROM_THE_PROXY, "AuthTokenSubject", "AuthTokenIssuer", "AuthTokenGroups", "AuthTokenScopes", "AuthTokenId",
-)  # fmt: skip
+_OF_THE_TOKEN = ("AuthTokenSubject", "AuthTokenIssuer", "AuthTokenGroups", "AuthTokenScopes", "AuthTokenId")
 _WHILE_SPOOLING = {"JobStatus": HELD, "HoldReason": '"Spooling input data files"', "HoldReasonCode": "16"}
 _AFTER_SPOOLING = {"JobStatus": IDLE, "HoldReason": "undefined", "HoldReasonCode": "undefined"}
 
@@ -67,7 +65,10 @@ class Delivery(NamedTuple):
     def why(self) -> str:
         """Why the job is refused; empty if it is not."""
         refusal = self.refusal
-        return "" if refusal is None else "; ".join(filter(None, (refusal.message, refusal.reason)))
+        if refusal is None:
+            return ""
+        message = refusal.message or ""
+        return f"{message.rstrip('.')}: {refusal.reason}".lstrip(": ") if refusal.reason else message
 
 
 class Courier:
@@ -113,7 +114,9 @@ class Courier:
         is_open = policy is None or any(check.result is RequirementResult.UNKNOWN for check in job.checks)
         accepted = False if job.refusal else None if is_open else True
         messages = tuple(Submission([job], 1).messages)
-        return Delivery(self.destination, accepted, messages, job.refusal, job, job.certainty)
+        return Delivery(
+            self.destination, accepted, messages, job.refusal, job, Certainty.of(job.certainty.doubts)
+        )
 
     def _faults(self, source: Ad, routed: Ad) -> Iterator[tuple[str, str]]:
         """Yield each attribute that the schedd refuses before any policy runs, with the reason."""
@@ -137,7 +140,7 @@ class Courier:
 
     def _as_sent(self, routed: Ad, is_sandboxed: bool) -> Ad:
         ad = routed.copy()
-        for name in _WITHHELD:
+        for name in (*FROM_THE_PROXY, *_OF_THE_TOKEN):
             ad.delete(name)
         texts = {
             "ClusterId": hole("the routed job's ClusterId"),

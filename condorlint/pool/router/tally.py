@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
+from condorlint.pool.delivery import Courier
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.matching import RouteChoice, RoutingObstacle, UnroutedReason
 from condorlint.pool.router.routing import PollResult, Router
@@ -58,13 +59,15 @@ class RouteTally:
     Without `transforms`, jobs are only matched, so none is known to fail or be edited.
     """
 
-    def __init__(self, router: Router, transforms: bool) -> None:
+    def __init__(self, router: Router, courier: Courier, transforms: bool) -> None:
+        self._courier = courier
         self.router = router
         self.transforms = transforms
         self.matched = dict.fromkeys(router.table.routes, 0)
         self.fates: Counter[tuple[Route, JobFate]] = Counter()
         self.unrouted: JobCounts[UnroutedReason] = JobCounts()
         self.failures: JobCounts[TransformProblem] = JobCounts()
+        self.undelivered: JobCounts[str] = JobCounts()
         self.skipped: JobCounts[TransformProblem] = JobCounts()
         self.later_polls: JobCounts[LaterPolls] = JobCounts()
         self.unknowns: JobCounts[str] = JobCounts()
@@ -93,7 +96,12 @@ class RouteTally:
             self.fates[result.route, result.fate] += 1
             if result.fate is JobFate.EDITED:
                 self.later_polls.add(LaterPolls(result.route, ending, last.fate, last.route), job_id)
-        self._count_choice(job_id, result, certainty)
+        delivery = self._courier.verdict(job, last)
+        if delivery.refusal is not None and last.route is not None:
+            self.undelivered.add(
+                f"{last.route.name}: {delivery.why}", job_id, (last.route, delivery.refusal.span)
+            )
+        self._count_choice(job_id, result, certainty | delivery.certainty)
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:
             self.failures.add(result.failure, job_id, (result.failure.cause, result.failure.span))

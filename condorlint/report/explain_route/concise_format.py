@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.pool.delivery import Delivery
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.settling import PollSequence
 from condorlint.pool.router.tally import RouteTally
@@ -20,17 +21,20 @@ from condorlint.report.safe_text import write_line
 def write(result: RoutingResult, display: Display) -> None:
     if result.tally is not None:
         _write_tally(result.tally)
-    write_answers((polls.certainty, f"{job_id}: {_outcome(polls)}") for job_id, polls in result.outcomes)
+    write_answers(
+        (polls.certainty | delivery.certainty, f"{job_id}: {_outcome(polls, delivery)}")
+        for job_id, polls, delivery in result.outcomes
+    )
     output_notice(result)
     sketch_notice(result.ads)
 
 
-def _outcome(polls: PollSequence) -> str:
+def _outcome(polls: PollSequence, delivery: Delivery) -> str:
     first, last, ending, _ = polls
     line = result_phrase(first)
     if first.fate is JobFate.EDITED:
         line += f"; then {ENDLESS.get(ending) or result_phrase(last)}"
-    return line
+    return f"{line}, but not delivered: {delivery.why}" if delivery.refusal else line
 
 
 def _write_tally(tally: RouteTally) -> None:
@@ -41,3 +45,5 @@ def _write_tally(tally: RouteTally) -> None:
         write_line(f"{reason.jobs} unrouted: {reason.what.text}")
     for failure in tally.failures.largest_first():
         write_line(f"{failure.jobs} failed: {failure.what.span.place}: {failure.what.message}")
+    for refusal in tally.undelivered.largest_first():
+        write_line(f"{refusal.jobs} not delivered: {refusal.what}")

@@ -9,15 +9,18 @@ from rich.text import Text
 
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.route_results import ExplainedJob, ExplainedPoll, RoutingResult
+from condorlint.pool.delivery import Delivery
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import Poll, RouteStanding, TriedRoute
 from condorlint.pool.router.matching import RoutingObstacle
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding
+from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.report.certainty_rich import print_answers
 from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
 from condorlint.report.explain_route.wording import assumptions
 from condorlint.report.router import table_rich as shared
+from condorlint.report.router.delivery import schedd_phrase
 from condorlint.report.router.wording import (
     ENDLESS,
     copy_destination,
@@ -27,6 +30,7 @@ from condorlint.report.router.wording import (
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
+from condorlint.source.characters import shorten
 from condorlint.transform.problems import Consequence
 from condorlint.transform.verdicts import MATCHING, Truth
 
@@ -38,6 +42,8 @@ _ENDLESS_ADVICE = (
     "each poll starts again from the first route, so it gets no further; "
     "make the edit turn the route's REQUIREMENTS false"
 )
+_SHOWN_RESULTS = (RequirementResult.PASSED, RequirementResult.WARNED, RequirementResult.UNKNOWN)
+_MAX_VALUE_CHARS = 300
 _RETRIED = "no other route is tried, and a later poll picks the same one again"
 
 
@@ -61,6 +67,11 @@ class _JobLines:
     def of(self, job: ExplainedJob) -> Iterator[Text]:
         rows = self._rows
         yield from self._headline(f"Job {job.id}", job.first.poll.result)
+        if job.delivery.refusal is not None:
+            refuser = schedd_phrase(job.delivery.destination)
+            yield from rows.marked(
+                1, "!", BAD, f"but it is not delivered: {refuser} refuses it, at every poll"
+            )
         if job.ending is PollEnding.UP_TO_A_HOOK:
             yield from rows.marked(1, "?", CAUTION, f"it is {ENDLESS[job.ending]}")
         elif job.ending is not PollEnding.SETTLES:
@@ -77,8 +88,26 @@ class _JobLines:
             yield from self._poll(later)
         if hidden := len(job.later_polls) - len(shown):
             yield from (Text(), Text(f"And {count(hidden, 'more poll')}; -v shows them.", DIM))
+        yield from rows.section(
+            f"Delivery to {schedd_phrase(job.delivery.destination)}", self._delivery(job.delivery)
+        )
         hooks = {hook.knob: hook for each in (job.first, *shown) for hook in each.poll.hooks}
         yield from shared.hook_lines("Hooks that would run", list(hooks.values()), rows)
+
+    def _delivery(self, delivery: Delivery) -> Iterator[Text]:
+        """Show what the site's policy does to the routed job; nothing if it lets the job pass as it is."""
+        rows, job, refusal = self._rows, delivery.job, delivery.refusal
+        for change in job.steps() if job else ():
+            if change.new is not None and (change.span.file.editable or self._verbose):
+                yield from rows.row(
+                    1, plain(f"{change.attribute} = {shorten(change.new, _MAX_VALUE_CHARS)}"), change.span
+                )
+        for check in job.checks if job else ():
+            if check.result in _SHOWN_RESULTS:
+                said = ": ".join(filter(None, (check.result.value, check.message)))
+                yield from rows.row(1, plain(f"{check.requirement.knob}  {said}"), check.requirement.span)
+        if refusal is not None:
+            yield from rows.row(1, Text.assemble(("refused: ", BAD), plain(delivery.why)), refusal.span)
 
     def _headline(self, subject: str, result: PollResult) -> Iterator[Text]:
         is_open = result.reason is not None and result.reason.obstacle is RoutingObstacle.UNKNOWN

@@ -22,6 +22,7 @@ from condorlint.report.dry_run_json import ads_json
 from condorlint.report.explain_route.wording import output_notice
 from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, optional_place, place, to_json, write_report
+from condorlint.report.router.delivery import delivery_json, destination_json
 from condorlint.report.router.table_json import hook_json, problem_json, router_json
 from condorlint.report.router.wording import clause_text, verdict_word
 from condorlint.source.certainty import Certainty
@@ -48,7 +49,14 @@ def _write_jobs(result: RoutingResult) -> None:
     is_long = len(held) > LOOK_AHEAD
     certainty = Certainty.joined((result.table.certainty, *(each for each, _ in held)))
     opening = {} if is_long else top_certainty_json(certainty)
-    head = to_json({"schema": SCHEMA, **opening, **router_json(result.basis, result.table)})
+    head = to_json(
+        {
+            "schema": SCHEMA,
+            **opening,
+            **router_json(result.basis, result.table),
+            "destination": destination_json(result.destination),
+        }
+    )
     sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
     for index, (own, line) in enumerate(chain(held, jobs)):
         sys.stdout.write(f"{',' if index else ''}\n    {line}")
@@ -65,6 +73,7 @@ def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
         {
             **top_certainty_json(tally.certainty),
             **router_json(result.basis, result.table),
+            "destination": destination_json(result.destination),
             "total": tally.total,
             "uncertain": tally.uncertain_jobs,
             "routes": {route.name: jobs for route, jobs in tally.matched.items()},
@@ -77,6 +86,9 @@ def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
             ],
             "failures": [
                 {**problem_json(each.what), **_size(each)} for each in tally.failures.largest_first()
+            ],
+            "undelivered": [
+                {"reason": each.what, **_size(each)} for each in tally.undelivered.largest_first()
             ],
             "skipped_lines": [
                 {**problem_json(each.what), **_size(each)} for each in tally.skipped.largest_first()
@@ -110,7 +122,13 @@ def _line(value: object) -> str:
 def _job(job: ExplainedJob, version: Version) -> dict[str, Any]:
     later = [_poll(each, version) for each in job.later_polls]
     opening = {"id": job.id, **certainty_json(job.certainty)}
-    return {**opening, **_poll(job.first, version), "later_polls": later, "ending": job.ending.value}
+    return {
+        **opening,
+        **_poll(job.first, version),
+        "later_polls": later,
+        "ending": job.ending.value,
+        "delivery": delivery_json(job.delivery),
+    }
 
 
 def _poll(explained: ExplainedPoll, version: Version) -> dict[str, Any]:

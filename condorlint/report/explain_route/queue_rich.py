@@ -44,6 +44,7 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         *rows.section("Routes that got no job", _unused_routes(result, tally, rows)),
         *section("Unrouted, by reason", tally.unrouted, lambda reason: reason.text),
         *section("Failed, by cause", tally.failures, _problem),
+        *section("Routed but not delivered, by cause", tally.undelivered, str),
         *section("At later polls", tally.later_polls, _later_polls),
         *section("Lines that had no effect", tally.skipped, _problem),
         *section("Uncertain, by what they depend on", tally.doubts, str),
@@ -69,7 +70,10 @@ def _headline(tally: RouteTally) -> Text:
         parts = {"matched": sum(tally.matched.values())}
     parts[JobFate.UNROUTED.value] = tally.total_of(JobFate.UNROUTED)
     counts = ", ".join(f"{jobs:,} {word}" for word, jobs in parts.items() if jobs)
-    return Text(f"{count(tally.total, 'job')}: {counts}", "bold")
+    headline = Text(f"{count(tally.total, 'job')}: {counts}", "bold")
+    if refused := sum(group.jobs for group in tally.undelivered.values()):
+        headline.append(f"; {refused:,} not delivered", BAD)
+    return headline
 
 
 def _unused_routes(result: RoutingResult, tally: RouteTally, rows: Rows) -> list[Text]:

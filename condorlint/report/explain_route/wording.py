@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.report.notices import notice
+from condorlint.report.router.delivery import destination_note
 from condorlint.report.router.wording import route_names
 from condorlint.report.safe_text import count, listed
 
 
 def assumptions(result: RoutingResult) -> list[str]:
-    sentences = []
+    sentences = [destination_note(result.destination)]
     if result.taken_as_full:
         sentences.append(f"Taken as full: {route_names(result.taken_as_full)}.")
     if result.ads.filled:

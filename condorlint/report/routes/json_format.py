@@ -11,6 +11,7 @@ from condorlint.report.certainty import (
 )
 from condorlint.report.formats import Display
 from condorlint.report.json_output import place, write_report
+from condorlint.report.router.delivery import destination_json
 from condorlint.report.router.table_json import hook_json, router_json
 from condorlint.report.router.wording import reach_message
 from condorlint.source.traced import Traced
@@ -24,6 +25,7 @@ def write(result: RoutesResult, display: Display) -> None:
             **top_certainty_json(result.certainty),
             **router_json(result.basis, table),
             "name": table.name,
+            "destination": destination_json(result.destination),
             "round_robin": table.is_round_robin,
             "hash_ordered": table.is_hash_ordered,
             "source_constraint": table.source_constraint and table.source_constraint.text.text,

@@ -13,6 +13,7 @@ from condorlint.pool.router.table import RouteTable
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
 from condorlint.report.router import table_rich as shared
+from condorlint.report.router.delivery import destination_note
 from condorlint.report.router.wording import destination, limits, reach_message
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
@@ -60,7 +61,7 @@ def write(result: RoutesResult, display: Display) -> None:
         *rows.section("Jobs that match two routes", _overlaps(result.overlaps, table, rows, verbose)),
         *rows.section("Could not decide whether a job can match both", _doubts(result, rows, verbose)),
         *shared.hook_lines("Hooks", table.hooks, rows),
-        *shared.footer_lines(result.basis, rows, closing),
+        *shared.footer_lines(result.basis, rows, closing, destination_note(result.destination)),
     ]
     print_lines(console, lines)
 
