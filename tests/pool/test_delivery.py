@@ -7,9 +7,14 @@ from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
 from tests.loading import DISK, FIXTURES, write_files
 from tests.matchmaking import site_with
-from tests.pool.router.routers import routes
+from tests.pool.router import routers
 from tests.pool.submit.submitting import requirement, transform
 from tests.running import run
+
+
+def routes(**bodies):
+    return "JOB_ROUTER_SOURCE_JOB_CONSTRAINT = true\n" + routers.routes(**bodies)
+
 
 RECORDED = FIXTURES / "cases" / "delivery"
 # What depends on the queue, the clock or the spool, and raw values, which arrive in no fixed order
@@ -22,7 +27,8 @@ VARYING = (
     "condorversion",
     "submitversion",
 )
-SETTINGS = '[site.ce]\nconfig = ["ce.conf"]\nroutes-to = "batch"\n[site.batch]\nconfig = ["batch.conf"]\npool = "local"\n'
+SETTINGS = '[site.ce]\nconfig = ["ce.conf"]\nroutes-to = "batch"\n'
+SETTINGS += '[site.batch]\nconfig = ["batch.conf"]\npool = "local"\n'
 SMALL = requirement("RequestMemory <= 4096") + 'SUBMIT_REQUIREMENT_R_REASON = "At most 4 GB"\n'
 DOUBLING = routes(
     Local="EVALSET RequestMemory RequestMemory * 2\nSET Requirements TARGET.Memory >= RequestMemory"
@@ -103,6 +109,7 @@ def test_a_refusal_leaves_the_route_outcome_and_ad_as_the_router_built_them(tmp_
 def test_verdicts(config, accepted, tmp_path):
     job = job_of(tmp_path, config)
     assert (job["delivery"]["accepted"], job["certain"]) == (accepted, True)
+    assert (job["route"] is None) == ("Never" in config)
 
 
 def test_a_verdict_that_reads_the_schedds_state_is_uncertain(tmp_path):
@@ -160,7 +167,7 @@ Requirements = true
     ("batch", "memory", "expect", "failing"),
     [
         (SMALL, 2000, 'route = "Local"\ndelivered = true\nslot = "large"', []),
-        (SMALL, 1000, 'route = "Local"\nslot = "small"', []),
+        ("NEGOTIATOR_PRE_JOB_RANK = -Memory", 1000, 'route = "Local"\nslot = "small"', []),
         (transform("SET RequestMemory 9000"), 1000, 'route = "Local"\nslot = false', []),
         (SMALL, 3000, 'route = "Local"\ndelivered = false\nslot = false', []),
         (SMALL, 3000, 'route = "Local"\ndelivered = true\nslot = "large"', ["delivered", "slot"]),
