@@ -63,3 +63,9 @@ def only_daemon_with(function: str) -> str | None:
 @cache
 def _daemon_functions() -> dict[str, str]:
     return dict(read_table("daemon_functions.tsv"))
+
+
+@cache
+def knob_readers() -> dict[str, str]:
+    """Return the one program that reads each of some knobs, by the knob's name or pattern."""
+    return dict(read_table("knob_readers.tsv"))

@@ -20,6 +20,7 @@ from condorlint.catalog.version import Version
 from condorlint.source.suggestions import edit_distance
 
 _MAX_WORDS = 12
+_COMMON_IN = 30  # knobs
 _ANY_SUBSYSTEM = "<SUBSYS>"
 _NUMBER = re.compile(r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)")
 
@@ -50,6 +51,11 @@ def spelling_guesses(name: str, version: Version) -> list[SpellingGuess]:
 
 def is_knob_word(word: str) -> bool:
     return _stem(word) in _index()
+
+
+def is_common_word(word: str) -> bool:
+    """Return whether so many knobs have this word, as with FILE or MAX, that it points to none of them."""
+    return word in SUBSYSTEMS or len(_index().get(_stem(word), ())) >= _COMMON_IN
 
 
 @cache

@@ -27,6 +27,7 @@ class ValueForm(NamedTuple):
 class Prerequisite(NamedTuple):
     knobs: tuple[str, ...]  # any one will do
     requirement: str
+    harm: str | None = None  # what goes wrong, if more than that the setting lies idle
 
 
 def value_form(name: str, version: Version) -> ValueForm | None:
@@ -71,7 +72,9 @@ def debug_flags() -> frozenset[str]:
 @cache
 def prerequisites() -> dict[str, Prerequisite]:
     rows = read_table("prerequisites.tsv")
-    return {name: Prerequisite(tuple(knobs.split()), requirement) for name, knobs, requirement in rows}
+    return {
+        name: Prerequisite(tuple(knobs.split()), need, optional(harm)) for name, knobs, need, harm in rows
+    }
 
 
 @cache

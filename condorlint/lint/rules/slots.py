@@ -80,7 +80,9 @@ def _types_together(_config: Config, site: Site) -> Iterator[Finding]:
         uncounted = list(_uncounted(site, config, numbers))
         yield from uncounted
         yield from _unmade(site, config, counted, is_explained=bool(uncounted))
-        yield from _plain_count(config, counted)
+        yield from _plain_count(
+            config, counted, is_total=not any(_count_is_unknown(config, n) for n in numbers)
+        )
         yield from _oversubscribed(config, counted)
 
 
@@ -165,6 +167,12 @@ def _counted(config: Config, number: int) -> _SlotType | None:
     return _SlotType(number, count, count_definition, config.definition(f"SLOT_TYPE_{number}"), shares)
 
 
+def _count_is_unknown(config: Config, number: int) -> bool:
+    return not isinstance(
+        read_integer(config.value(f"NUM_SLOTS_TYPE_{number}").text or "0", config.version), int
+    )
+
+
 def _uncounted(site: Site, config: Config, numbers: list[int]) -> Iterator[Finding]:
     for number in numbers:
         shares, flag = (config.definition(f"SLOT_TYPE_{number}{end}") for end in ("", "_PARTITIONABLE"))
@@ -204,21 +212,23 @@ def _unmade(site: Site, config: Config, types: list[_SlotType], *, is_explained:
             )
 
 
-def _plain_count(config: Config, types: list[_SlotType]) -> Iterator[Finding]:
+def _plain_count(config: Config, types: list[_SlotType], *, is_total: bool) -> Iterator[Finding]:
+    """Report a NUM_SLOTS that cannot be met. Without `is_total`, some type has a count that is not known."""
     plain = config.definition("NUM_SLOTS")
     if plain is None or plain.provider is not Provider.FILE:
         return
     total = sum(each.slots for each in types)
     wanted, cores = config.integer("NUM_SLOTS", total), config.integer("NUM_CPUS", 0)
-    if types and wanted != total:
+    if types and (wanted != total or not is_total):
+        in_all = f"; they make {total:,} in all" if is_total else ""
         yield Finding(
-            f"NUM_SLOTS is ignored, because slot types are counted; there are {total} slots",
+            f"NUM_SLOTS is ignored, because slot types are counted{in_all}",
             Label(plain.name_span),
             [Label(types[0].count_definition.name_span, "this decides")],
             help="remove NUM_SLOTS",
             severity=Severity.WARNING,
         )
-    elif not types and config.is_complete and 0 < cores < wanted:
+    elif not types and is_total and config.is_complete and 0 < cores < wanted:
         yield Finding(
             f"NUM_SLOTS asks for {wanted} slots, but each needs one of the {cores} cores of NUM_CPUS",
             Label(plain.name_span),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from condorlint.catalog.attributes import attribute_names, attribute_values
 from condorlint.model.expressions.site_attributes import site_attributes
@@ -52,6 +53,33 @@ class Speller:
 @per_site
 def speller(site: Site) -> Speller:
     return Speller(site)
+
+
+def renamed_to(name: str, candidates: Iterable[str]) -> str | None:
+    """Return the candidate that differs from `name` by a slip, or by one longer, shorter or added word."""
+    words = _words(name)
+    for candidate in islice(candidates, _MOST_SEARCHES):
+        if is_one_letter_off(name, candidate) or _is_reworded(words, _words(candidate)):
+            return candidate
+    return None
+
+
+def _is_reworded(words: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    if len(words) != len(theirs):
+        fewer, more = sorted((words, theirs), key=len)
+        return len(fewer) > 1 and any(more[:at] + more[at + 1 :] == fewer for at in range(len(more)))
+    differing = [sorted(pair, key=len) for pair in zip(words, theirs) if pair[0] != pair[1]]
+    if len(words) < 2 or len(differing) != 1:
+        return False
+    shorter, longer = differing[0]
+    return len(shorter) > 2 and shorter in longer
+
+
+def is_one_letter_off(name: str, other: str) -> bool:
+    """Return whether two names differ by one slip, in a word too long to have become another word."""
+    differing = set(_words(name)).symmetric_difference(_words(other))
+    is_in_long_word = all(len(word) > 4 for word in differing)
+    return is_in_long_word and edit_distance(name.lower(), other.lower(), 1) == 1
 
 
 def _ends(name: str) -> tuple[str, str]:

@@ -166,4 +166,6 @@ def _of_command(script: Script, command: Command) -> SiteExpression:
     if is_stored:
         known = job_expression(command.target.text)
         found.result, found.target = (known.result, known.target) if known else ("any", "slot")
+        if known is None and script.leaves_htcondor:
+            found.target = None
     return found

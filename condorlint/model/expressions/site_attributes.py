@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from condorlint.catalog import ce
+from condorlint.catalog.attribute_sources import attribute_name_lists
 from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
 from condorlint.catalog.scopes import attribute_list, expression_knobs
 from condorlint.model.expressions.listings import listings
@@ -177,10 +179,24 @@ def _written_by_transforms(site: Site) -> Iterator[str]:
             yield reading.value.text
 
 
-def job_attributes_named(site: Site) -> Iterator[tuple[Traced, str]]:
-    """Yield each attribute of the job that a list copies or a command sets, with what names it."""
+class NamedAttribute(NamedTuple):
+    """The name of an attribute, written outside any expression."""
+
+    name: Traced
+    ad: str
+    holder: str  # as messages name it: "STARTD_JOB_ATTRS", "SET in route Local"
+
+
+def attributes_named(site: Site) -> Iterator[NamedAttribute]:
+    """Yield each attribute that a list copies or names, or that a command sets, copies or deletes."""
     for found in listings(site).values():
-        yield from ((each.item, each.holder.name) for each in found if each.kind.source == "job")
+        for item, holder, kind in found:
+            if kind.source != "config":
+                yield NamedAttribute(item, kind.source, holder.name)
+    for value in knob_values(site):
+        if ad := attribute_name_lists().get(value.definition.knob):
+            yield from (NamedAttribute(item, ad, value.definition.name) for item in value.text.words())
     for script in scripts(site):
-        for command in (reading.command for reading in script.commands if reading.attribute):
-            yield command.target, f"{command.keyword.value} in {script.title}"
+        for command in (each.command for each in script.commands):
+            if command.keyword is not Keyword.EVALMACRO and command.flags is None:
+                yield NamedAttribute(command.target, "job", f"{command.keyword.value} in {script.title}")

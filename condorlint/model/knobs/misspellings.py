@@ -9,7 +9,13 @@ from condorlint.catalog import ce
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
-from condorlint.catalog.spelling import SpellingGuess, SpellingSlip, is_knob_word, spelling_guesses
+from condorlint.catalog.spelling import (
+    SpellingGuess,
+    SpellingSlip,
+    is_common_word,
+    is_knob_word,
+    spelling_guesses,
+)
 from condorlint.config.knobs import Definition
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions, words_mentioned
 from condorlint.project.site import Site, per_site
@@ -79,10 +85,15 @@ def _is_plausible(name: str, guess: SpellingGuess) -> bool:
     if guess.slip is SpellingSlip.ADDED_WORD:
         # An unknown first word is a namespace, as in SITE_MAX_JOBS_RUNNING.
         is_namespace = name.startswith(guess.word) and not is_knob_word(guess.word)
-        return (
-            not is_namespace and not guess.word.isdigit() and ("_" in guess.name or _is_suffixed(name, guess))
-        )
-    return guess.slip is not SpellingSlip.DROPPED_WORD or "_" in name
+        if is_namespace or guess.name in SUBSYSTEMS:
+            return False
+        return not guess.word.isdigit() and ("_" in guess.name or _is_suffixed(name, guess))
+    if guess.slip is not SpellingSlip.DROPPED_WORD:
+        return True
+    daemon = next((each for each in SUBSYSTEMS if "_" in each and name.startswith(f"{each}_")), None)
+    words = [daemon, *name.removeprefix(f"{daemon}_").split("_")] if daemon else name.split("_")
+    is_vague = len(words) == 2 and all(map(is_common_word, words)) and not guess.name.startswith(name)
+    return len(words) > 1 and not (is_vague and guess.word != "DEFAULT")
 
 
 def _is_suffixed(name: str, guess: SpellingGuess) -> bool:

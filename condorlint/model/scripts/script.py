@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from condorlint.catalog.routing import grid_types
 from condorlint.classad.tree import Node
 from condorlint.config.conditions import ConditionVerdict, decide
 from condorlint.config.configuration import Config
@@ -179,6 +180,13 @@ class Script:
         from condorlint.pool.router.routes import load_route
 
         return load_route(self.transform, self.config, self.is_entry)
+
+    @cached_property
+    def leaves_htcondor(self) -> bool:
+        """Whether it is a route to a batch system or a cloud, where its jobs are never matched to a slot."""
+        resource = getattr(self.loaded, "grid_resource", None) if "GRIDRESOURCE" in self.variables else None
+        kind = "".join(resource.text.lower().split()[:1]) if resource is not None else ""
+        return kind != "condor" and kind in grid_types() and "GRIDRESOURCE" not in self.attributes_set
 
     @cached_property
     def may_edit_in_place(self) -> bool:

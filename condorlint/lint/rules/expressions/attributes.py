@@ -9,17 +9,28 @@ from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.part_findings import PartFinding, when_undefined
 from condorlint.lint.registry import rule
-from condorlint.model.expressions.attribute_spelling import speller
+from condorlint.model.expressions.attribute_spelling import is_one_letter_off, renamed_to, speller
 from condorlint.model.expressions.finding import sound_expressions
+from condorlint.model.expressions.given_attributes import GivenAttribute, given_attributes
 from condorlint.model.expressions.parts import TextRange, job_macros
-from condorlint.model.expressions.site_attributes import job_attributes_named, own_attribute, site_attributes
+from condorlint.model.expressions.site_attributes import (
+    NamedAttribute,
+    attributes_named,
+    own_attribute,
+    site_attributes,
+)
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.expressions.unknown_attributes import Intention, times_named, unknown_attributes
+from condorlint.model.expressions.types import ads_searched
+from condorlint.model.expressions.unknown_attributes import (
+    Intention,
+    intention_of,
+    times_named,
+    unknown_attributes,
+)
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import scripts
-from condorlint.project.site import Site
+from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
-from condorlint.source.traced import Traced
 from condorlint.transform.statements import Keyword
 
 _LIST_FOR = {"slot": "STARTD_ATTRS", "job": "SUBMIT_ATTRS", "schedd": "SCHEDD_ATTRS"}
@@ -32,7 +43,8 @@ def misspelt_attribute(expression: SiteExpression, site: Site) -> Iterator[PartF
 
     An attribute that no ad has is `undefined`, so nothing starts or nothing fires, and HTCondor logs
     nothing. Letters, plurals, underscores, abbreviations and the order of words are compared, also
-    in what a transform sets, tests with `defined` or reads with `$(MY.name)`, and in `STARTD_JOB_ATTRS`.
+    in what a transform sets, tests with `defined` or reads with `$(MY.name)`, and in lists such as
+    `STARTD_JOB_ATTRS` and `STARTD_SLOT_ATTRS`.
     Names that the configuration publishes or sets are trusted; list others under `known-attributes` in
     the settings.
 
@@ -56,21 +68,49 @@ def misspelt_attribute(expression: SiteExpression, site: Site) -> Iterator[PartF
             yield fault._replace(effect="the reference expands to nothing", replacement=None)
 
 
-@misspelt_attribute.also(over=job_attributes_named)
-def _misspelt_name(named: tuple[Traced, str], site: Site) -> Iterator[Finding]:
-    item, holder = named
+@misspelt_attribute.also(over=attributes_named)
+def _misspelt_name(named: NamedAttribute, site: Site) -> Iterator[Finding]:
+    item, ad, holder = named
     name, span = item.text, item.span()
     is_trusted = own_attribute(name) or times_named(site)[name.lower()] or site.neighbours.mentions(name)
     if is_trusted or site.settings.knows_attribute(name) or not name.isidentifier() or span.text != name:
         return
-    if guess := speller(site).meant(name, ["job"], only_htcondors=True):
+    # A list or a command that only refers to an attribute can also misspell one of the site's own.
+    is_only_named = not site_attributes(site).added_to(name)
+    if ad == "slot" and not is_only_named:
+        return
+    if guess := speller(site).meant(name, [ad], only_htcondors=not is_only_named):
         yield Finding(
-            f"{holder} names `{name}`, which is not a job attribute but is close to {guess}",
+            f"{holder} names `{name}`, which is not a {ad} attribute but is close to {guess}",
             Label(span, f"did you mean `{guess}`?"),
             effect=f"HTCondor takes it for an attribute of the site's own, and {guess} is not affected",
             help=f"write `{guess}`; {_OR_DECLARE}",
             fix=replacing(span, guess),
         )
+
+
+@misspelt_attribute.also(over=sound_expressions)
+def _renamed(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+    """Report a name that nothing sets, beside a like one that the site publishes and nothing reads."""
+    attributes = site_attributes(site)
+    for reference in expression.references:
+        name, ads = reference.name, ads_searched(reference, expression)
+        is_explained = intention_of(reference, expression, site) not in (None, Intention.FOREIGN)
+        if is_explained or own_attribute(name) or attributes.added_to(name):
+            continue
+        unread = (each.name for each in _published_in_vain(site) if each.ad in ads)
+        guess = renamed_to(name, unread)
+        if guess is not None and not site.neighbours.defines(name):
+            is_closed = site.config.is_complete and not attributes.has_probes and not attributes.unlisted_in
+            is_slip = is_closed and is_one_letter_off(name, guess)
+            fault = _misspelt(expression, TextRange(reference.name_start, reference.end), name, guess)
+            yield fault if is_slip else fault._replace(replacement=None, confidence=Confidence.LOW)
+
+
+@per_site
+def _published_in_vain(site: Site) -> list[GivenAttribute]:
+    published = (each for each in given_attributes(site) if each.command is None and each.span.file.editable)
+    return [each for each in published if not times_named(site)[each.name.lower()]]
 
 
 @misspelt_attribute.also(over=scripts)

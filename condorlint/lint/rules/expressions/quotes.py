@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.classad import tree
@@ -12,10 +13,14 @@ from condorlint.lint.registry import rule
 from condorlint.model.causes import Cause
 from condorlint.model.expressions.finding import sound_expressions
 from condorlint.model.expressions.quotes import QuotedTwice, macros_quoted_twice
+from condorlint.model.expressions.site_attributes import own_attribute
 from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.expressions.types import comparisons
 from condorlint.model.expressions.unknown_attributes import Intention, unknown_attributes
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
+
+_WITH_ESCAPES = re.compile(r'(?![A-Za-z]:)([^"\\]+)\\|"([^"\\]+)"')
 
 
 @rule("single-quoted-string", Severity.WARNING, over=sound_expressions, confidence=Confidence.MEDIUM)
@@ -76,3 +81,40 @@ def doubled_quotes(twice: QuotedTwice, site: Site) -> Iterator[Finding]:
         fix=replacing(around, span.text) if around else None,
         severity=None if expression.node is None else Severity.WARNING,
     )
+
+
+@rule("escaped-quote", Severity.WARNING, over=sound_expressions, confidence=Confidence.MEDIUM)
+def escaped_quote(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
+    r"""A string's quotes are escaped as for a shell, and the escape ends up in its value.
+
+    At the very end of a value, `\"` closes the string and leaves the backslash in it. And `"\"text\""` is
+    text with quotes around it. Either way the string no longer equals the plain word. Windows paths are
+    left alone.
+
+    Bad:
+        Rack = "r12\"
+        STARTD_ATTRS = $(STARTD_ATTRS) Rack
+
+    Good:
+        Rack = "r12"
+        STARTD_ATTRS = $(STARTD_ATTRS) Rack
+    """
+    if expression.node is None or '\\"' not in expression.text.text:
+        return
+    compared = {side for each in comparisons(expression) for side in (each.left, each.right)}
+    is_a_label = expression.attribute is not None and own_attribute(expression.attribute) is None
+    for node in expression.nodes:
+        value = tree.string_of(node) if isinstance(node, tree.Literal) else None
+        match = _WITH_ESCAPES.fullmatch(value or "")
+        if match is None or (match[2] and not (node in compared or (node is expression.node and is_a_label))):
+            continue
+        meant = f'"{match[1] or match[2]}"'
+        yield PartFinding(
+            node,
+            f"in {expression.name}, the string {expression.source(node)} "
+            + ("ends in a backslash" if match[1] else "has quotes as part of its text"),
+            "escaped",
+            f"it is not equal to {shorten(meant)}",
+            f"write `{shorten(meant)}`",
+            meant,
+        )

@@ -23,7 +23,7 @@ from condorlint.model.expressions.unknown_attributes import Intention, unknown_a
 from condorlint.model.knobs.values import macros_used
 from condorlint.project.site import Site
 from condorlint.transform.kinds import ScriptKind
-from condorlint.transform.statements import Keyword
+from condorlint.transform.statements import STORING, Keyword
 
 _CATALOGUED_ADS = ("job", "slot", "schedd")
 _PREFIXES = {"job": "job", "slot": "slot", "machine": "slot", "startd": "slot", "schedd": "schedd"}
@@ -35,10 +35,13 @@ def wrong_scope(expression: SiteExpression, site: Site) -> Iterator[PartFinding]
 
     Each knob has its own MY and TARGET. In `START` and `PREEMPTION_RANK`, MY is the slot and TARGET
     the job that wants it. In a submit requirement, MY is the schedd. Periodic policy and transforms
-    see the job alone. The slot ad has an attribute of its running job only if `STARTD_JOB_ATTRS` names
-    it, and the job one of its slot only through `SYSTEM_JOB_MACHINE_ATTRS`. In the wrong ad the attribute
-    is `undefined`, and HTCondor logs nothing. Where a file or host that is not in view could supply it,
-    the finding is only `info`; there is none if the settings declare sites and that host is not one.
+    see the job alone, and so does a job that a route sends to another batch system. The slot ad has
+    an attribute of its running job only if `STARTD_JOB_ATTRS` names it, and the job one of its slot only
+    through `SYSTEM_JOB_MACHINE_ATTRS`.
+
+    In the wrong ad the attribute is `undefined`, and HTCondor logs nothing. Where a file or host that is not
+    in view could supply it, the finding is only `info`; there is none if the settings declare sites and that
+    host is not one.
 
     Bad:
         SYSTEM_PERIODIC_HOLD = TARGET.NumJobStarts > 10
@@ -99,7 +102,7 @@ def _no_such_ad(reference: Reference, expression: SiteExpression, site: Site) ->
         when_undefined(expression),
         f"write `{meant}`, and likewise for the others"
         if meant
-        else _how_to_copy(reference.name, expression.my),
+        else _way_out(reference.name, expression.my, expression),
         meant,
     )
 
@@ -126,6 +129,10 @@ def _missing_side(reference: Reference, expression: SiteExpression, site: Site) 
     if expression.keyword is Keyword.EVALSET and not attributes.has("job", name):
         return None  # It was meant to stay an expression, which is another mistake.
     meant = name if own_attribute(name) is None or attributes.has(expression.my, name) else None
+    if _has_no_slot(expression):
+        return _MissingAd(
+            "a grid job is never matched to a slot", meant if attributes.has("job", name) else None
+        )
     return _MissingAd(f"it is evaluated with {_ad(expression.my)} alone, and has no TARGET", meant)
 
 
@@ -173,7 +180,7 @@ def _in_another_ad(
         f"{expression.name} looks for {name} in {searched}, but {cause}",
         f"{sides[ads[0]]} is the {_role(expression) if reference.scope is Scope.TARGET else ads[0]}",
         when_undefined(expression),
-        f"write `{meant}`" if meant else _counterpart(name, ads, site) or _how_to_copy(name, ads[0]),
+        f"write `{meant}`" if meant else _counterpart(name, ads, site) or _way_out(name, ads[0], expression),
         meant,
         confidence=None if is_certain else Confidence.LOW,
     )
@@ -292,7 +299,15 @@ def _role(expression: SiteExpression) -> str:
     return role.value if role else expression.target or ""
 
 
-def _how_to_copy(name: str, into: str) -> str:
+def _has_no_slot(expression: SiteExpression) -> bool:
+    return (
+        expression.keyword in STORING and expression.script is not None and expression.script.leaves_htcondor
+    )
+
+
+def _way_out(name: str, into: str, expression: SiteExpression) -> str:
+    if _has_no_slot(expression):
+        return "write a constant, or use the job's own attributes"
     if into == "slot":
         return f"for the running job's value, add {name} to STARTD_JOB_ATTRS on the execute points"
     if into == "job":

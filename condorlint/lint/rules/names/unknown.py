@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.spelling import SpellingSlip, is_knob_word, mistaken_names
+from condorlint.catalog.spelling import SpellingSlip, is_common_word, is_knob_word, mistaken_names
+from condorlint.catalog.submit_commands import SubmitCommand, submit_commands
 from condorlint.catalog.templates import templates, versions_with
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
@@ -15,6 +16,7 @@ from condorlint.config.loading import AUTO_USE
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import renaming
 from condorlint.lint.registry import rule, whole_site
+from condorlint.model.expressions.given_attributes import how_to_configure
 from condorlint.model.knobs.misspellings import Misspelling, misspellings
 from condorlint.model.knobs.named_lists import disagreements, names_are_known
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions
@@ -36,7 +38,8 @@ def unknown_knob(misspelling: Misspelling, site: Site) -> Iterator[Finding]:
     HTCondor accepts any name, so the setting is ignored without a word and the real knob keeps its
     old value. Close means a wrong letter, a plural, or a word that is swapped, dropped or added, also
     in a family such as `MAX_NUM_<SUBSYS>_LOG`. The rule also knows names that the manual gives but no
-    daemon reads, and `AUTO_USE_` names that match no template. A less certain guess is only `info`.
+    daemon reads, commands of a submit file, and `AUTO_USE_` names that match no template. A less certain
+    guess is only `info`.
 
     A name that a value, a list or a neighbouring file mentions is the site's own. Name those that
     only an outside script reads in condorlint's settings.
@@ -64,6 +67,28 @@ def _mistaken_name(definition: Definition, site: Site) -> Iterator[Finding]:
             fix=renaming([definition], meant),
             severity=Severity.INFO if site.config.is_set(meant) else None,
         )
+
+
+@unknown_knob.also(over=named_definitions)
+def _submit_commands(definition: Definition, site: Site) -> Iterator[Finding]:
+    if command := _submit_command_in(definition, site):
+        yield Finding(
+            f"{definition.name} is a command of a submit file, not a knob",
+            Label(definition.name_span, "nothing reads this name"),
+            effect="condor_submit does not take commands from the configuration",
+            help=how_to_configure(command),
+        )
+
+
+def _submit_command_in(definition: Definition, site: Site) -> SubmitCommand | None:
+    """Return the submit command that a setting is named after, if nothing else gives it a purpose."""
+    name = definition.knob
+    if "_" not in name or knob_of(site, name) is not None:
+        return None
+    command = submit_commands(site.version).get(name.lower())
+    if command is None or is_used(site, name):
+        return None
+    return None if any(each.definition is definition for each in misspellings(site)) else command
 
 
 @per_site
@@ -127,7 +152,8 @@ def unused_setting(config: Config, site: Site) -> Iterator[Finding]:
     It may be a leftover, a knob remembered wrongly, or an attribute that is missing from
     `STARTD_ATTRS` or `SUBMIT_ATTRS`. It may as well be read by a script through `condor_config_val`,
     or be newer than condorlint's catalog, so this is never more than `info`. Several names that share
-    a first word of their own, such as `APEL_`, are taken to be another program's.
+    a first word of their own, such as `APEL_`, are taken to be another program's. In part of a
+    configuration, only a name that is made of the words of real knobs is reported, such as `SCHEDD_PORT`.
 
     Bad:
         RackNumber = 12
@@ -136,14 +162,17 @@ def unused_setting(config: Config, site: Site) -> Iterator[Finding]:
         RackNumber = 12
         STARTD_ATTRS = $(STARTD_ATTRS) RackNumber
     """
-    if not names_are_known(site):
-        return
+    is_whole = names_are_known(site)
     reported = _explained_elsewhere(site).union(each.definition.knob for each in misspellings(site))
     unused = {
         each.knob: each
         for each in named_definitions(site)
-        if each.knob not in reported and _has_no_reader(site, each.knob) and not is_used(site, each.knob)
+        if (is_whole or _looks_like_a_knob(each.name))
+        and each.knob not in reported
+        and _has_no_reader(site, each.knob)
+        and not (is_used(site, each.knob) or _submit_command_in(each, site))
     }
+    scope = "this configuration" if is_whole else "these files"
     families = Counter(name.partition("_")[0] for name in unused)
     undefined = sorted(name for name in macros_used(site) if site.config.definition(name) is None)
     for name, definition in unused.items():
@@ -153,10 +182,17 @@ def unused_setting(config: Config, site: Site) -> Iterator[Finding]:
             continue
         if closest(name, undefined[:_MAX_UNDEFINED_MACROS]) is None:  # Else the reference is the mistake.
             yield Finding(
-                f"nothing in HTCondor or in this configuration is known to read {definition.name}",
+                f"nothing in HTCondor or in {scope} is known to read {definition.name}",
                 Label(definition.name_span),
                 help="remove it, correct the name, or list it in STARTD_ATTRS or the like",
             )
+
+
+def _looks_like_a_knob(name: str) -> bool:
+    """Return whether a name is made of the words of HTCondor's knobs, and starts as many of them do."""
+    words = name.split("_")
+    starts_alike = is_common_word(words[0]) or "_".join(words[:2]) in SUBSYSTEMS
+    return len(words) > 1 and name.isupper() and starts_alike and all(map(is_knob_word, words))
 
 
 def _has_no_reader(site: Site, name: str) -> bool:

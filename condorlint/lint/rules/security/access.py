@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.catalog.daemons import DAEMONS
 from condorlint.catalog.security import access_levels, demand_of
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
@@ -18,6 +19,7 @@ from condorlint.model.access import (
     security_settings,
     setting_for,
 )
+from condorlint.model.daemons import lacks_daemon
 from condorlint.model.knobs.names import is_written
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
@@ -76,7 +78,9 @@ class _Width(NamedTuple):
 
 
 def _wide_entries(access: AccessList, site: Site) -> Iterator[tuple[Span, _Width]]:
-    if access.allows and access_levels()[access.level].power:
+    daemon = "COLLECTOR" if access.level.startswith("ADVERTISE_") else access.daemon
+    is_unread = daemon in DAEMONS and lacks_daemon(site, daemon, access.value.definition)
+    if access.allows and access_levels()[access.level].power and not is_unread:
         for entry in access.entries:
             if is_written(entry.word) and (width := _judge(site, access, entry)) and not is_one_machine(site):
                 yield entry.word.span(), width
@@ -185,7 +189,9 @@ def _trusted_queue(_config: Config, site: Site) -> Iterator[Finding]:
         return
     config = site.config_as("SCHEDD")
     definition = config.definition(knob)
-    if definition is not None and definition.provider is Provider.FILE and config.boolean(knob, False):
+    if definition is None or definition.provider is not Provider.FILE:
+        return
+    if config.boolean(knob, False) and not lacks_daemon(site, "SCHEDD", definition):
         yield Finding(
             f"{definition.name} lets every user act as any other in the job queue",
             Label(definition.name_span),

@@ -11,10 +11,11 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule, whole_site
+from condorlint.model.daemons import daemon_needed_by, lacks_daemon, reader_of
+from condorlint.model.knobs.misspellings import misspellings
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.project.site import Site
 
-_POLICY_DAEMONS = ("NEGOTIATOR", "SCHEDD", "STARTD")
 _MAX_LOOKBACK = 200  # definitions of one knob, so that a long chain of them stays linear
 
 
@@ -24,7 +25,8 @@ def setting_has_no_effect(config: Config, site: Site) -> Iterator[Finding]:
 
     Its feature is switched off or its daemon is not run, a more specific knob replaces it, or
     HTCondor overwrites it with what it detects. One file may serve hosts of several roles, so this
-    is only `info`.
+    is only `info`. It is a warning where half a setting does harm, as `JOB_ROUTER_SCHEDD2_NAME` does
+    without that schedd's queue log.
 
     Bad:
         NEGOTIATOR_CONSIDER_PREEMPTION = false
@@ -35,27 +37,40 @@ def setting_has_no_effect(config: Config, site: Site) -> Iterator[Finding]:
         PREEMPTION_REQUIREMENTS = RemoteUserPrio > 1.2 * TARGET.SubmitterUserPrio
     """
     reported: set[Prerequisite] = set()  # One switch that is off is one finding.
-    for value in knob_values(site):
-        needed = prerequisites().get(value.definition.knob) or _its_daemon(value.definition)
-        if needed is None or needed in reported or not _is_active(site, value):
+    for value, needed in _prerequisites(site):
+        if needed in reported or not _is_active(site, value):
             continue
         reasons = [_unmet(site, value, knob, needed.requirement) for knob in needed.knobs]
         if all(reasons):
             reported.add(needed)
             other = value.config.definition(needed.knobs[0])
+            verb = "set" if needed.requirement == "set" else "change"
+            advice = f"{verb} {' or '.join(needed.knobs)}, or remove this setting"
+            if needed.requirement.startswith("+"):
+                advice = f"move it to the hosts that run {needed.requirement[1:]}, or change DAEMON_LIST"
             yield Finding(
-                f"{value.definition.name} has no effect{reasons[0]}",
+                f"{value.definition.name} {'is not enough' if needed.harm else 'has no effect'}{reasons[0]}",
                 Label(value.definition.name_span),
                 [Label(other.name_span, "because of this")] if other and other.statement else [],
-                help=f"change {' or '.join(needed.knobs)}, or remove this setting",
+                effect=needed.harm or "",
+                help=advice,
+                severity=Severity.WARNING if needed.harm else None,
             )
 
 
-def _its_daemon(definition: Definition) -> Prerequisite | None:
-    """Return the prerequisite that DAEMON_LIST starts the daemon which reads this policy, if it is one."""
-    knob = expression_knob(definition.knob)
-    reader = knob.evaluators[0].upper() if knob else None
-    return Prerequisite(("DAEMON_LIST",), f"+{reader}") if reader in _POLICY_DAEMONS else None
+def _prerequisites(site: Site) -> Iterator[tuple[KnobValue, Prerequisite]]:
+    """Yield each value with what it needs. Policies come first, as the best sign of a daemon's absence."""
+    misspelt = {each.definition for each in misspellings(site)}
+    values = sorted(knob_values(site), key=lambda each: not _is_policy_or_listed(each.definition.knob))
+    for value in values:
+        if needed := prerequisites().get(value.definition.knob):
+            yield value, needed
+        elif (daemon := daemon_needed_by(value.definition)) and value.definition not in misspelt:
+            yield value, Prerequisite(("DAEMON_LIST",), f"+{daemon}")
+
+
+def _is_policy_or_listed(knob: str) -> bool:
+    return knob in prerequisites() or expression_knob(knob) is not None
 
 
 def _is_active(site: Site, value: KnobValue) -> bool:
@@ -69,22 +84,30 @@ def _is_active(site: Site, value: KnobValue) -> bool:
 
 def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | None:
     """Return why the setting has no effect, as the end of a sentence, or None if it may have one."""
+    if requirement.startswith("+"):
+        return _absent_daemon(site, value.definition, requirement[1:])
     config = value.config
-    other, text = config.definition(knob), config.value(knob).text.strip()
+    text = config.value(knob).text.strip()
     if not _is_settled(site, config, knob):
         return None
     if requirement == "unset":
         return f" on vanilla jobs, where {knob} replaces it" if text else None
-    if requirement.startswith("+"):
-        # A file that chooses the host's daemons is not one that serves every role.
-        is_beside = other is not None and other.span.outermost.file is value.definition.span.outermost.file
-        is_missing = is_beside and config.is_complete and requirement[1:] not in text.upper()
-        return f": {knob} does not start {requirement[1:]}" if is_missing else None
     if requirement.startswith("="):
         return None if text.lower() == requirement[1:] else f" unless {knob} is `{requirement[1:]}`"
     if not text:
         return f" while {knob} is not set"
     return f" while {knob} is {text}" if requirement != "set" and _is_off(text) else None
+
+
+def _absent_daemon(site: Site, definition: Definition, daemon: str) -> str | None:
+    if not lacks_daemon(site, daemon, definition):
+        return None
+    reader = reader_of(definition.knob)
+    if reader == "STARTER" and site.runs("SCHEDD"):
+        return f" outside the local universe: DAEMON_LIST does not start {daemon}"
+    if reader == "SUBMIT":
+        return f" unless jobs are submitted from here: DAEMON_LIST does not start {daemon}"
+    return f": DAEMON_LIST does not start {daemon}"
 
 
 def _is_settled(site: Site, config: Config, knob: str) -> bool:

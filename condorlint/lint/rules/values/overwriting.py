@@ -12,6 +12,7 @@ from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import extending
 from condorlint.lint.registry import rule
+from condorlint.model.daemons import is_added_by_the_master
 from condorlint.model.knobs.values import assignments
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
@@ -52,7 +53,7 @@ def overwritten_setting(new: Definition, site: Site) -> Iterator[Finding]:
     if _has_lost_its_start(new):
         yield _eaten(new)
     elif old is not None and _discards(site, old, new) and not _is_an_override(site, old, new):
-        yield _overwritten(old, new)
+        yield _overwritten(site, old, new)
 
 
 def _has_lost_its_start(definition: Definition) -> bool:
@@ -71,7 +72,7 @@ def _discards(site: Site, old: Definition, new: Definition) -> bool:
     if not (old.rope.size and new.rope.size) or old.span == new.span or _was_used(site, old, new):
         return False
     return not knob_kind(new.knob).is_extensible or (
-        bool(_lost_items(old, new)) and not has_hole(new.written.text)
+        bool(_lost_items(site, old, new)) and not has_hole(new.written.text)
     )
 
 
@@ -93,10 +94,13 @@ def _drops_a_policy(old: Definition, new: Definition) -> bool:
     return is_added_to and clauses.isdisjoint(names_mentioned(new.written.text))
 
 
-def _lost_items(old: Definition, new: Definition) -> list[str]:
-    kept = {word.text.upper() for word in new.raw.words()} | {"MASTER"}
+def _lost_items(site: Site, old: Definition, new: Definition) -> list[str]:
+    kept = {word.text.upper() for word in new.raw.words()}
     items = (word.text for word in old.raw.words() if not has_hole(word.text) and word.span().file.editable)
-    return [item for item in items if item.upper() not in kept]
+    lost = [item for item in items if item.upper() not in kept]
+    if new.knob.endswith("DAEMON_LIST"):
+        return [item for item in lost if not is_added_by_the_master(site, item.upper())]
+    return lost
 
 
 @per_site
@@ -141,9 +145,9 @@ def _eaten(definition: Definition) -> Finding:
     )
 
 
-def _overwritten(old: Definition, new: Definition) -> Finding:
+def _overwritten(site: Site, old: Definition, new: Definition) -> Finding:
     is_same = old.written.text.lower().split() == new.written.text.lower().split()
-    message, advice = _wording(old, new, is_same)
+    message, advice = _wording(site, old, new, is_same)
     return Finding(
         message,
         Label(new.name_span, "" if is_same else "replaces it"),
@@ -154,12 +158,12 @@ def _overwritten(old: Definition, new: Definition) -> Finding:
     )
 
 
-def _wording(old: Definition, new: Definition, is_same: bool) -> tuple[str, str]:
+def _wording(site: Site, old: Definition, new: Definition, is_same: bool) -> tuple[str, str]:
     name = new.name
     if new.provider is Provider.TEMPLATE:
         return f"this template sets {name} again", "put the `use` line first"
     if knob_kind(new.knob).is_extensible:
-        lost = shorten(", ".join(_lost_items(old, new)))
+        lost = shorten(", ".join(_lost_items(site, old, new)))
         message = f"{name} is set again without its earlier value, which drops {lost}"
         return message, f"to add to it, write `{name} = $({name}) ...`"
     if old.provider is Provider.TEMPLATE:

@@ -1,0 +1,73 @@
+"""Which daemon reads a setting, and whether the host runs it."""
+
+from __future__ import annotations
+
+from condorlint.catalog.daemons import DAEMONS, knob_readers
+from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.scopes import expression_knob
+from condorlint.config.knobs import Definition
+from condorlint.project.site import Site, per_site
+from condorlint.source.holes import has_hole
+
+_ROLES = ("COLLECTOR", "NEGOTIATOR", "SCHEDD", "STARTD")
+_RUNS_BESIDE = {"STARTER": "STARTD", "SHADOW": "SCHEDD", "SUBMIT": "SCHEDD"}
+
+
+def reader_of(knob: str) -> str | None:
+    """Return the one program that reads an upper-case knob, or None if several do or that is not known."""
+    if (expression := expression_knob(knob)) is not None:
+        program = expression.evaluators[0].upper().replace(" ", "_")
+        return program if program in DAEMONS or program in _RUNS_BESIDE else None
+    known = find_knob(knob)
+    return None if known is None else knob_readers().get(known.name)
+
+
+def daemon_needed_by(definition: Definition) -> str | None:
+    """Return the daemon on whose host a setting belongs, by its prefix or by its knob."""
+    program = definition.prefix if definition.prefix in _ROLES else reader_of(definition.knob)
+    return _RUNS_BESIDE.get(program or "", program)
+
+
+def lacks_daemon(site: Site, daemon: str, setting: Definition) -> bool:
+    """Return whether the hosts that read `setting` are known not to run `daemon`.
+
+    That takes a DAEMON_LIST in the setting's own file, since any other file may serve hosts of every role.
+    """
+    chosen = _chosen_daemons(site)
+    if chosen is None:
+        return False
+    definition, daemons = chosen
+    return definition.span.outermost.file is setting.span.outermost.file and not (
+        daemon in daemons or is_added_by_the_master(site, daemon)
+    )
+
+
+@per_site
+def _chosen_daemons(site: Site) -> tuple[Definition, set[str]] | None:
+    """Return the last DAEMON_LIST and the daemons that it starts, if every host gets just those."""
+    config = site.config_as("MASTER") if site.config.definitions_of("DAEMON_LIST") else site.config
+    every, last = config.definitions_of("DAEMON_LIST"), config.definition("DAEMON_LIST")
+    if last is None or not every or any(each.prefix or not each.surely_runs for each in every):
+        return None
+    names = {word.text.upper() for word in config.words("DAEMON_LIST")}
+    programs = [config.value(name).text.strip() for name in names - DAEMONS]
+    if not all(programs) or any(map(has_hole, (*names, *programs))):
+        return None
+    is_restated = any(
+        not each.extends and each.span.outermost.file is last.span.outermost.file for each in every
+    )
+    if not (config.is_complete or (is_restated and names.intersection(_ROLES) and not config.unread)):
+        return None
+    # A site's own name for a daemon, such as SCHEDD2, runs that daemon's program.
+    return last, names.union(each.rpartition("condor_")[2].upper() for each in programs)
+
+
+def is_added_by_the_master(site: Site, daemon: str) -> bool:
+    """Return whether the master starts a daemon even if DAEMON_LIST does not name it."""
+    config = site.config
+    if daemon == "SHARED_PORT":
+        switches = ("USE_SHARED_PORT", "AUTO_INCLUDE_SHARED_PORT_IN_DAEMON_LIST")
+        return all(config.boolean(knob, True) for knob in switches)
+    if daemon == "CREDD":
+        return config.boolean("AUTO_INCLUDE_CREDD_IN_DAEMON_LIST", False) and site.runs("SCHEDD")
+    return daemon == "MASTER"
