@@ -6,7 +6,7 @@ import json
 import os
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION
@@ -97,11 +97,24 @@ def _sections(layout: RepositoryLayout, version: str | None) -> Iterator[str]:
 
 def _site(host: ProposedSite, names_pool: bool) -> str:
     key = host.name if re.fullmatch(r"[A-Za-z0-9_-]+", host.name) else _quoted(host.name)
-    paths = [_quoted(path) for path in host.paths]
-    config = f"[{', '.join(paths)}]"
-    if len(config) > _COMMENT_WIDTH - len("config = "):
-        config = "[\n" + "".join(f"  {path},\n" for path in paths) + "]"
-    return f"[site.{key}]\nconfig = {config}\n" + (f"pool = {_quoted(host.pool)}\n" if names_pool else "")
+    lines = [f"[site.{key}]", _list("config", host.paths)]
+    if host.variables:
+        lines.append(_list("vars", host.variables))
+    if host.is_ce:
+        lines.append("ce = true")
+    if names_pool:
+        lines.append(f"pool = {_quoted(host.pool)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _list(key: str, texts: Sequence[str]) -> str:
+    items = list(map(_quoted, texts))
+    line = f"{key} = [{', '.join(items)}]"
+    return (
+        line
+        if len(line) <= _COMMENT_WIDTH
+        else f"{key} = [\n" + "".join(f"  {each},\n" for each in items) + "]"
+    )
 
 
 def _quoted(text: str) -> str:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob, split_prefix
@@ -14,6 +15,7 @@ from condorlint.config.documents import Document
 from condorlint.config.host_paths import HostPaths
 from condorlint.config.loading import FileToLoad
 from condorlint.config.statements import StatementKind
+from condorlint.init.names import LONE_NAME, SHARED_NAMES, ansible_homes
 from condorlint.model.knobs.values import knob_values, macros_of_transforms
 from condorlint.project.grouping import companions, is_root
 from condorlint.project.recognition import is_config_folder, is_config_folder_name
@@ -22,13 +24,12 @@ from condorlint.project.workspace import Workspace
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 
-_SHARED_NAMES = frozenset({"common", "shared", "base", "all", "global"})
 _PLUMBING_NAMES = frozenset(
     {"etc", "files", "conf", "config", "configs", "condor", "htcondor", "condor-ce", "condorconfig", "image"}
 )
 _SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old"})
+_NOT_DEPLOYED = "by its folder's name it is not deployed"
 _STAGE_NAMES = frozenset({"prod", "production", "dev", "development", "staging", "testing", "itb"})
-_LONE_NAME = "main"
 
 
 class ProposedSite(NamedTuple):
@@ -39,6 +40,8 @@ class ProposedSite(NamedTuple):
     pool: str
     doubt: str  # why it may not be a whole configuration; empty if there is no such reason
     documents: list[Document]
+    variables: Sequence[str] = ()
+    is_ce: bool = False
 
 
 class RepositoryLayout:
@@ -50,19 +53,48 @@ class RepositoryLayout:
         below = workspace.finder.below(os.curdir, workspace.tree(os.curdir))
         self._found = {os.path.normpath(folder): documents for folder, documents in below}
         self.documents = [each for documents in self._found.values() for each in documents]
-        rooted = [self._rooted(each) for each in self.documents if is_root(self._disk, each.file.path)]
-        taken = {each.file for host in rooted for each in host.documents}
+        deployed = self._of_ansible()
+        taken = {each.file for host in deployed for each in host.documents}
+        roots = (each for each in self.documents if is_root(self._disk, each.file.path))
+        rooted = [self._rooted(each) for each in roots if each.file not in taken]
+        taken.update(each.file for host in rooted for each in host.documents)
         self._free = [folder for folder, found in self._found.items() if found[0].file not in taken]
         self._roles = [
             each for each in self._free if is_config_folder(self._disk, each) and not _is_shared(each)
         ]
-        self.hosts = _distinctly_named([*rooted, *map(self._of_role, self._roles)])
+        self.hosts = _distinctly_named([*deployed, *rooted, *map(self._of_role, self._roles)])
 
     @property
     def left_out(self) -> list[Document]:
         """The files that are in no site, or only in doubtful ones."""
         loaded = {each.file for host in self.hosts if not host.doubt for each in host.documents}
         return [each for each in self.documents if each.file not in loaded]
+
+    def _of_ansible(self) -> list[ProposedSite]:
+        homes = ansible_homes(self._disk, self.documents)
+        if not homes:
+            return []
+        from condorlint.init.ansible.sites import ansible_sites
+
+        cache, version, hosts = self._workspace.cache, self._workspace.finder.version, []
+        for site in ansible_sites(self._workspace, homes, [each.file.path for each in self.documents]):
+            documents = [cache.document(cache.file(path), version) for path in site.paths]
+            name = f"{site.inventory}-{site.name}" if site.inventory else site.name
+            folders = {name for path in site.paths for name in path.lower().split(os.sep)[:-1]}
+            doubt = _NOT_DEPLOYED if _SAMPLE_NAMES & folders else site.doubt
+            paths, pool = self._paths_in_order(documents), site.inventory or LONE_NAME
+            if documents:
+                hosts.append(ProposedSite(name, paths, pool, doubt, documents, site.variables, site.is_ce))
+        return hosts
+
+    def _paths_in_order(self, documents: Sequence[Document]) -> list[str]:
+        """Like `_paths`, but a folder is named only if its files load one after another, in its own order."""
+        paths = []
+        for folder, run in groupby(documents, lambda each: os.path.dirname(each.file.path)):
+            own = list(run)
+            is_whole = [each.file for each in own] == [each.file for each in self._found.get(folder, ())]
+            paths += self._paths(own) if is_whole else [each.file.path for each in own]
+        return paths
 
     def _rooted(self, root: Document) -> ProposedSite:
         path = root.file.path
@@ -133,8 +165,8 @@ class RepositoryLayout:
 def _host(folder: str, paths: list[str], doubt: str, site: Site) -> ProposedSite:
     """Propose a site. Sibling folders share a pool, unless they are stages such as `prod` and `dev`."""
     role = _role_folder(folder)
-    name = role[-1] if role else _LONE_NAME
-    pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or _LONE_NAME
+    name = role[-1] if role else LONE_NAME
+    pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or LONE_NAME
     return ProposedSite(name, paths, pool, doubt, site.config.documents)
 
 
@@ -151,7 +183,7 @@ def _leads_to(above: Sequence[str], below: Sequence[str]) -> bool:
 
 
 def _is_shared(folder: str) -> bool:
-    return any(name.lower() in _SHARED_NAMES for name in _role_folder(folder)[-1:])
+    return any(name.lower() in SHARED_NAMES for name in _role_folder(folder)[-1:])
 
 
 def _is_shared_with(folder: str, other: str) -> bool:
@@ -164,7 +196,7 @@ def _doubt_about(site: Site, folder: str, unread: Sequence[str]) -> str:
     if unread:
         return f"it names `{unread[0]}`, which is not read here"
     if _SAMPLE_NAMES.intersection(folder.lower().split(os.sep)):
-        return "by its folder's name it is not deployed"
+        return _NOT_DEPLOYED
     if any(re.search("[\udc80-\udcff]", file.path) for file in config.files):
         return "one of its paths is not UTF-8, which TOML cannot spell"
     if any(document.is_template for document in config.documents):

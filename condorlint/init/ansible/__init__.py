@@ -1,0 +1,1 @@
+"""Proposing the sites of an Ansible repository, from its inventory, playbooks and roles."""
