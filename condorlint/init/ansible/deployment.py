@@ -45,7 +45,7 @@ def installed_files(
     task: FileTask, variables: Variables, groups: Sequence[str], files: AnsibleFiles
 ) -> Iterator[InstalledFile]:
     """Yield the configuration that `task` names, for a host that is in `groups`."""
-    if not re.search(r"(?i)condor|config\.d|^\{\{", task.destination):
+    if not re.search(r"(?i)condor|config\.d|\{\{", task.destination):
         return
     for source, destination in _pairs(task, "true", variables, files):
         for path, target in _copies(source, destination, task, files):
