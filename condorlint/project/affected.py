@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -65,7 +65,24 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
             placed.update(own)
         loose = [path for path in rest if path not in placed and _may_be_a_fragment(workspace, path)]
         found.update(_fragments(workspace, loose))
+        found.update(_filled_by_flag(workspace, paths, found))
     return found
+
+
+def _filled_by_flag(
+    workspace: Workspace, paths: Sequence[str], known: Iterable[Site]
+) -> dict[Site, list[str]]:
+    """Return the further sites with templates, if some of `paths` hold the variables that `--vars` names."""
+    disk = workspace.disk
+    changed = [path for path in paths if any(disk.is_within(path, each) for each in workspace.request.vars)]
+    if not changed:
+        return {}
+    loaded = {file for site in known for file in site.files}
+    documents = (each for _, own in workspace.finder.below(".", workspace.tree(".")) for each in own)
+    templates = [
+        os.path.normpath(each.file.path) for each in documents if each.is_template and each.file not in loaded
+    ]
+    return dict.fromkeys(affected_sites(workspace, templates), changed)
 
 
 def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:

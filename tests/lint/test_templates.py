@@ -199,3 +199,9 @@ def test_a_template_is_recognised_by_what_its_variables_make_of_it(tmp_path):
         "templates/motd.j2": "{% endif %}\n",
     }
     assert marks(check(tmp_path, files)) == [("invalid-value", "vars.yml:1", "knobs.j2:2")]
+
+
+def test_the_hook_sees_a_change_of_the_variables_that_the_flag_names(tmp_path):
+    stage(new_repository(tmp_path, {TEMPLATE: REMOVE, "v.yml": "hours: 72\n"}), {"v.yml": "hours: 3 days\n"})
+    findings = check(tmp_path, {}, "--skip-unrecognised", "--vars", "v.yml", "v.yml")
+    assert marks(findings) == [("expression-syntax", "v.yml:1", "50-site.conf.j2:1")]

@@ -64,6 +64,8 @@ ALIASES = "a0: &a0 {x: 1}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}
         ("v.yml", "a: 1\n---\nb: 2\n", ":2: is not valid YAML: expected a single document"),
         ("v.yml", "é: 1\nb: \x07\n", ":2: is not valid YAML: it holds the character U+0007"),
         ("v.yml", b"a: 1\nb: caf\xe9\n", ":2: holds the byte 0xE9, which is not UTF-8"),
+        ("v.yml", "a:\u00a01\nb: 2\n", ":1: is not valid YAML: the line holds a no-break space"),
+        ("v.yml", "a: 1\nb: @x\n", ":2: is not valid YAML: a value that starts with @ must be in quotes"),
         ("v.yml", "- a\n", ":1: holds a list, not variables"),
         ("v.yml", "a=1\n", ":1: holds one value, not variables"),
         ("v.yml", "a: &a [*a]\n", ": nests too deeply, or holds itself"),

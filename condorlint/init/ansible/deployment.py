@@ -113,6 +113,7 @@ def _items(task: FileTask, files: AnsibleFiles) -> str:
 def _copies(source: str, destination: str, task: FileTask, files: AnsibleFiles) -> Iterator[tuple[str, str]]:
     """Yield each file that `source` stands for, with the path that it gets."""
     found = files.existing(os.path.join(folder, source) for folder in task.folders) if source else []
+    found = found or [path for path in files.configuration if source and path.endswith(os.sep + source)]
     if not found:
         yield "", destination
         return

@@ -61,12 +61,19 @@ def _explained(error: yaml.MarkedYAMLError, file: SourceFile) -> InputError:
     if error.context and opening:
         cause = f"{error.context} at line {file.position(opening.index)[0]}, {cause}"
     text = file.line_span(line).text
+    # After `key:`, such a character makes one value of the whole line, and the error shows on a later one.
+    glued = re.search(":[\u00a0\u202f\u200b]", file.text[: file.line_span(line).start])
+    if glued:
+        line = file.position(glued.start())[0]
+        text = glued[0]
     if re.match(r" *\t", text):
         cause = "the line is indented with a tab; use spaces"
     elif odd := re.search("[\u00a0\u202f\u200b\ufeff]", text):
         cause = f"the line holds {name_character(odd[0])}"
     elif re.search(r"[:-]\s+\{[{%]", text):
         cause = "a value that starts with a Jinja tag must be in quotes"
+    elif mark and file.text.startswith(("`", "@", "%"), mark.index):
+        cause = f"a value that starts with {file.text[mark.index]} must be in quotes"
     return InputError(f"is not valid YAML: {cause}", file.path, line)
 
 
