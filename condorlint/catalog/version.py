@@ -72,3 +72,12 @@ def parse_version(text: str) -> Version:
 DEFAULT_VERSION = parse_version("25.0")
 OLDEST_VERSION = parse_version("10.0")
 NEWEST_VERSION = parse_version(f"{max(_NEWEST_PATCH)}.{len(_NEWEST_PATCH[max(_NEWEST_PATCH)]) - 1}")
+
+
+def nearest_known(version: Version | None) -> Version:
+    """Return `version` if its series is supported, else the newest before it, or the oldest of all."""
+    if version is None:
+        return DEFAULT_VERSION
+    series = [(major, minor) for major, each in _NEWEST_PATCH.items() for minor in range(len(each))]
+    major, minor = max((each for each in series if each <= version[:2]), default=series[0])
+    return version if (major, minor) == version[:2] else Version(major, minor, _NEWEST_PATCH[major][minor])

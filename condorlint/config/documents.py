@@ -8,6 +8,7 @@ from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
+from condorlint.config.dumps import Dump, dump_in
 from condorlint.config.lines import Line, logical_lines
 from condorlint.config.statements import Statement, split_statement
 from condorlint.config.templating.languages import template_language
@@ -17,9 +18,6 @@ from condorlint.source.traced import Traced
 
 if TYPE_CHECKING:
     from condorlint.config.templating.rendering import Rendering
-
-_DUMP_HEADINGS = ("# Configuration from machine:", "# condor_config_val $CondorVersion:")
-_DUMP_TRAILER = "\n# Contributing configuration file(s):"
 
 
 class DocumentKind(Enum):
@@ -33,6 +31,7 @@ class Document(NamedTuple):
     statements: list[Statement]  # one for each line; blocks are joined later, as they depend on conditionals
     comments: list[Line]
     rendering: Rendering | None = None  # of a template
+    dump: Dump | None = None
 
     @property
     def is_template(self) -> bool:
@@ -52,7 +51,7 @@ class Document(NamedTuple):
     @property
     def is_dump(self) -> bool:
         """Whether `condor_config_val -dump` or `-summary` wrote it. A template can be made from a dump."""
-        return self.file.text.startswith(_DUMP_HEADINGS) or _DUMP_TRAILER in self.file.text
+        return self.dump is not None
 
 
 def parse_document(
@@ -70,7 +69,10 @@ def parse_document(
 
         rendering = render(file, language)
     kind = DocumentKind.CONFIGURATION if rendering is None else DocumentKind.TEMPLATE
-    document = Document(file, kind, [], [], rendering)
+    dump = dump_in(file)
+    if dump is not None and rendering is None:
+        edits = [dump.joins(), *edits]
+    document = Document(file, kind, [], [], rendering, dump)
     for line in _lines(file, rendering, edits):
         if line.is_comment:
             document.comments.append(line)

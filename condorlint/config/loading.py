@@ -13,7 +13,7 @@ from condorlint.catalog.templates import templates
 from condorlint.config.ce_package import provide_generated, provide_package
 from condorlint.config.conditions import decide
 from condorlint.config.configuration import Config
-from condorlint.config.knobs import Provider
+from condorlint.config.knobs import Definition, Provider
 from condorlint.config.local_sources import LocalSources
 from condorlint.config.options import Options, Purpose
 from condorlint.config.reader import apply_template, read_file
@@ -103,7 +103,7 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
                 state.provide("CONFIG_ROOT", folder, Provider.DETECTED)
             state.in_root = True
             read_file(state, entry.file)
-            if not _has_dump(state):
+            if not state.dumps:
                 _detect(state, facts, (*_SET_AFTER_THE_ROOT, _HOME))
                 state.in_base = False  # What a packaged root names may be the site's own.
                 local_sources.read()
@@ -111,7 +111,7 @@ def _read_entries(state: LoadState, entries: Sequence[FileToLoad], facts: dict[s
         elif not (entry.is_optional and (entry.file in state.documents or entry.file in included)):
             read_file(state, entry.file, depth=1)
     state.in_base = False
-    if not _has_dump(state):
+    if not state.dumps:
         local_sources.read_what_fragments_name()
 
 
@@ -123,11 +123,6 @@ def _included_templates(state: LoadState, entries: Sequence[FileToLoad]) -> set[
     return {file for each in documents for file in each.inputs if file is not each.file}
 
 
-def _has_dump(state: LoadState) -> bool:
-    """Return whether a dump was read. It already holds its local files' values and its host's facts."""
-    return any(document.is_dump for document in state.documents.values())
-
-
 def _read_environment(state: LoadState) -> None:
     if state.options.purpose is Purpose.SHOW:
         for variable, text in os.environ.items():
@@ -137,7 +132,7 @@ def _read_environment(state: LoadState) -> None:
 
 
 def _restore_detected(state: LoadState, facts: dict[str, str]) -> None:
-    _detect(state, facts, ("SUBSYSTEM", "LOCALNAME") if _has_dump(state) else OVERWRITTEN)
+    _detect(state, facts, ("SUBSYSTEM", "LOCALNAME") if state.dumps else OVERWRITTEN)
     for name in ("FILESYSTEM_DOMAIN", "UID_DOMAIN"):
         if name in state.table.entries and not state.expander().expand(state.raw(name) or Traced()).rope.size:
             state.provide(name, defaults(state.version)[name], Provider.DETECTED)
@@ -151,6 +146,8 @@ def _apply_automatic_templates(state: LoadState) -> None:
         template = match and templates(state.version).get(match[1].lower(), {}).get(match[2].lower())
         if not template or trigger is None or not (condition := state.value(key)):
             continue
+        if _is_in_a_dump(state, trigger):
+            continue
         verdict = decide(condition, state.expander())
         if verdict.truth:
             state.template_has_failed = False
@@ -159,3 +156,13 @@ def _apply_automatic_templates(state: LoadState) -> None:
             state.leave_unread(
                 f"{template.category}:{template.name}", "its condition is not known", trigger.span
             )
+
+
+def _is_in_a_dump(state: LoadState, trigger: Definition) -> bool:
+    """Return whether a dump already holds what an automatic template does for this reader."""
+    if not state.dumps or not (trigger.provider is Provider.DEFAULT or trigger.span.file in state.dumps):
+        return False
+    reader = state.options.subsystem
+    names = {each.name.upper() for each in state.expander(is_final=True).expand(trigger.raw).all_references()}
+    asks_who_reads = bool(trigger.prefix or names & {"SUBSYSTEM", "LOCALNAME", f"IS{reader}"})
+    return not asks_who_reads or any(dump.subsystem == reader for dump in state.dumps.values())

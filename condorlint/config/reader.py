@@ -42,6 +42,8 @@ def read_file(state: LoadState, file: SourceFile, depth: int = 0, trail: tuple[S
     if state.sources_read > MAX_SOURCES:
         raise LimitError(f"the configuration reads more than the limit of {MAX_SOURCES:,} files", file.path)
     document = state.documents[file] = state.document_of(file)
+    if document.dump is not None:
+        state.dumps[file] = document.dump
     if state.in_base:
         state.base_files.add(file)
     if document.rendering and (unread := document.rendering.unread):

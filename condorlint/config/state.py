@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from condorlint.config.branches import Branches
 from condorlint.config.documents import Document, parse_document
+from condorlint.config.dumps import Dump
 from condorlint.config.expansion import Expander, Expansion
 from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
 from condorlint.config.options import Options, Purpose
@@ -61,6 +62,7 @@ class LoadState:
         self.table = KnobTable(options.version, options.subsystem, options.local_name)
         self.branches = Branches(self.table)
         self.documents: dict[SourceFile, Document] = {}
+        self.dumps: dict[SourceFile, Dump] = {}  # which hold their local files' values and their hosts' facts
         self.steps: list[LoadStep] = []
         self.definitions: list[Definition] = []
         self.problems: dict[ConfigProblem, None] = {}
@@ -77,7 +79,8 @@ class LoadState:
     def is_complete(self) -> bool:
         if self.options.assume_complete:
             return not any(each.failure for each in self.unread)
-        return self.has_root and not self.unread and not self.has_guessed
+        is_whole = self.has_root or any(dump.is_whole for dump in self.dumps.values())
+        return is_whole and not self.unread and not self.has_guessed
 
     def document_of(self, file: SourceFile) -> Document:
         document = self.sources.document(file, self.options)
@@ -152,6 +155,12 @@ class LoadState:
 
     def assign(self, name: str, statement: Statement, provider: Provider) -> None:
         value = statement.value
+        dump = self.dumps.get(statement.span.file) if self.dumps else None
+        if dump is not None:
+            # Left out, so that it is not taken for the site's doing, and follows a change of version.
+            if name.upper() in dump.built_in and name.upper() not in self.table.entries:
+                return
+            value = dump.unexpanded(name, value)
         if statement.operator.startswith("+") and (old := self.table.find(name)) and old.rope.size:
             value = appended_value(statement, name)
         self._define(Definition(name, Rope(()), provider, statement), value)

@@ -10,6 +10,7 @@ from condorlint.catalog import ce
 from condorlint.catalog.defaults import detected_names
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.user_maps import map_label
+from condorlint.config.dumps import LOST_TO_EXPAND
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.templating.languages import JINJA, template_language
 from condorlint.config.watching import watching
@@ -87,6 +88,8 @@ class UnknownValues:
         if label.startswith(map_label("")):
             remedy = "add the file that lists the map with -c, or say --complete if there is none"
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)
+        if label.startswith(LOST_TO_EXPAND):
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, "make the dump without -expand")
         if label.startswith(ce.POSSESSIVE):
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, COPY_THE_PACKAGE)
         if not label.startswith("$"):

@@ -14,6 +14,7 @@ from condorlint.config.loading import FileToLoad
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
+from condorlint.project.dumps import for_dump
 from condorlint.project.grouping import ROOT_NAME, is_root, is_stock
 from condorlint.project.host_layout import infer_host_paths
 from condorlint.project.neighbours import NameIndex
@@ -146,7 +147,9 @@ class Workspace:
         sources = Sources(
             self.cache, self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands, host
         )
-        return Site(entries, sources, request, self.settings, name=declared.name)
+        return Site(
+            entries, sources, for_dump(request, entries, self.notices), self.settings, name=declared.name
+        )
 
     def site_of_paths(self, paths: Sequence[str]) -> Site:
         """Return one site that loads everything in `paths`, in the order given."""
@@ -175,7 +178,8 @@ class Workspace:
         sources = Sources(self.cache, self.tree(path), base, root, self.request.allow_commands, host)
         if not listed and len(entries) > 1 and any(is_stock(self.disk, each) for each in host.drop_ins):
             is_ordered = False
-        site = Site(entries, sources, self.request, self.settings, is_ordered=is_ordered)
+        request = for_dump(self.request, entries, self.notices)
+        site = Site(entries, sources, request, self.settings, is_ordered=is_ordered)
         if path != "-" and not self.request.complete:
             site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))
         return site

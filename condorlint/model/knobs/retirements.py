@@ -68,6 +68,8 @@ def _families(site: Site, *, gone: bool) -> list[list[RetiredDefinition]]:
 def _is_deliberate(site: Site, retired: RetiredDefinition) -> bool:
     definition = retired.definition
     is_own_name = find_knob(definition.knob) is None and is_used(site, definition.knob)
+    if retired.retirement.harm == "packaged":
+        return True
     return is_own_name or is_under_version_test(definition) or is_used_as_macro(site, definition.knob)
 
 
