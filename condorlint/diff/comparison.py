@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.config.problems import UnreadSource
 from condorlint.diff.doubts import comparison_certainty
@@ -19,11 +20,13 @@ from condorlint.diff.restarts import Restart, restarts
 from condorlint.diff.routes import router_change
 from condorlint.diff.secrets import Secrets
 from condorlint.diff.significant import SignificanceChange, significance_change
-from condorlint.diff.values import knob_difference
+from condorlint.diff.values import KnobDifference, knob_difference
 from condorlint.diff.witnesses import RoutingWitnesses, route_witnesses
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
-from condorlint.model.comparison.knobs import KnobChange, knob_changes
+from condorlint.model.comparison.defaults import DefaultImpact, default_rank, impact_of
+from condorlint.model.comparison.knobs import KnobChange, KnobChangeKind, knob_changes
+from condorlint.model.comparison.meanings import meaning_changes
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Sides, SitePair
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
@@ -41,6 +44,8 @@ class SiteDifferences:
         self.old_version, self.new_version = pair.old.version, pair.new.version
         changes = knob_changes(pair)
         self.knobs = list(map(knob_difference, changes))
+        self.meanings = meaning_changes(pair)
+        self.defaults = _ranked_defaults(self.knobs, self.new_version)
         self.router = router_change(pair)
         self.files = file_changes(pair)
         self.certainty = comparison_certainty(pair, changes, self.router)
@@ -77,6 +82,7 @@ class SiteDifferences:
     def differs(self) -> bool:
         return bool(
             self.knobs
+            or self.meanings
             or self.files
             or self.router.differs
             or self.significance.gained
@@ -175,6 +181,18 @@ def _changed_jobs(
         groups.full_routes = comparer.full_routes
         if any(each.differs for each in sites):  # Otherwise what is unknown is the same on both sides.
             site.certainty |= comparer.certainty
+
+
+def _ranked_defaults(
+    knobs: list[KnobDifference], version: Version
+) -> list[tuple[KnobDifference, DefaultImpact]]:
+    """Return the built-in defaults that the version changes, those that matter most first."""
+    found = [
+        (each, impact_of(each.change, version))
+        for each in knobs
+        if each.change.kind is KnobChangeKind.DEFAULT
+    ]
+    return sorted(found, key=lambda pair: default_rank(pair[0].change, pair[1]))
 
 
 def _name_of(unread: UnreadSource) -> str:

@@ -55,4 +55,6 @@ def _marked_text(diagnostic: Diagnostic) -> str:
 def _unmatched(
     found: list[Diagnostic], others: list[Diagnostic], detail: Callable[[Diagnostic], Hashable]
 ) -> list[Diagnostic]:
-    return unmatched(found, others, lambda each: (each.rule, each.subject.upper(), detail(each)))
+    return unmatched(
+        found, others, lambda each: (each.rule, each.severity, each.subject.upper(), detail(each))
+    )

@@ -17,7 +17,7 @@ def for_dump(request: Request, entries: Sequence[FileToLoad], notices: list[str]
     Add to `notices` what the dump cannot show.
     """
     file = next((entry.file for entry in entries if not entry.is_base), None)
-    dump = file and dump_in(file)
+    dump = None if file is None else dump_in(file)
     if file is None or dump is None or template_language(file):
         return request
     found = []

@@ -188,8 +188,9 @@ def test_versions_alone(tmp_path):
     assert run("diff", "--to-version", "25.0", cwd=tmp_path).status == 0
     result = run("diff", "--to-version", "25.7", cwd=tmp_path)
     assert result.status == 1
-    assert "built-in defaults that the version changes; -v lists them" in result.out
-    assert "JOB_DEFAULT_REQUESTMEMORY" in run("diff", "--to-version", "25.7", "-v", cwd=tmp_path).out
+    assert "of paths, and of knobs that are off or gone; -v lists them" in result.out
+    assert "JOB_DEFAULT_REQUESTMEMORY" in result.out
+    assert "CONDOR_VERSION" in run("diff", "--to-version", "25.7", "-v", cwd=tmp_path).out
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_markdown_keeps_a_path_as_text(tmp_path, name):
 def test_markdown_folds_defaults_and_still_renders_them():
     markdown = run_diff("A = 1\n", "A = 1\n", "--to-version", "25.7", "--format", "markdown").out
     assert re.search(
-        r"<details>.*<pre><code.*REQUESTMEMORY.*</details>", MarkdownIt().render(markdown), re.DOTALL
+        r"<details>.*<pre><code.*CONDOR_VERSION.*</details>", MarkdownIt().render(markdown), re.DOTALL
     )
 
 

@@ -48,6 +48,7 @@ def _report(result: DiffResult) -> Entry:
         "new": result.new_label or None,
         "differs": result.differs,
         "sites": [_site(site) for site in result.sites],
+        "meanings": gathered(_meanings),
         "knobs": gathered(_knobs),
         "files": gathered(lambda site: ({"name": each.name} for each in site.files)),
         "routes": gathered(_routes),
@@ -96,15 +97,30 @@ def _table(table: RouteTable) -> Entry:
 
 
 def _knobs(site: SiteDifferences) -> Iterator[Entry]:
+    impacts = {knob.change.name: impact.value for knob, impact in site.defaults}
     for change, _, _ in site.knobs:
         yield {
             "name": change.name,
             "old": change.old.text or None,
             "new": change.new.text or None,
             "kind": change.kind.value,
+            "impact": impacts.get(change.name),
             "reader": change.reader,
             "unaffected": change.unaffected,
             "causes": list(map(_cause, change.causes)),
+        }
+
+
+def _meanings(site: SiteDifferences) -> Iterator[Entry]:
+    for each in site.meanings:
+        yield {
+            "kind": each.kind.value,
+            "name": each.name,
+            "subject": each.subject,
+            "old": each.old,
+            "new": each.new,
+            "example": each.example and each.example._asdict(),
+            **place(each.span),
         }
 
 

@@ -27,6 +27,7 @@ from condorlint.report.diff.lines import (
     text_lines,
     value_lines,
 )
+from condorlint.report.diff.upgrade import default_sections, meaning_section
 from condorlint.report.router.wording import destination, limits, router_state
 from condorlint.report.safe_text import count, listed
 from condorlint.source.files import Span
@@ -57,6 +58,7 @@ def summary(result: DiffResult) -> str:
     sites, findings = result.sites, result.findings
     kinds = [knob.change.kind for site in sites for knob in site.knobs]
     numbers = {
+        "changed meaning": sum(len(site.meanings) for site in sites),
         "knob": kinds.count(KnobChangeKind.SITE),
         "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
         "file": sum(len(site.files) for site in sites),
@@ -103,6 +105,11 @@ class Plan:
             *(self._finding(REMOVED, each) for each in findings.lost),
         ]
         found.append(Section("Findings", capped(items, self._most, "finding")))
+        for site in self._result.sites:
+            found += [
+                section._replace(site=site.name)
+                for section in default_sections(site, self._most, self._verbose)
+            ]
         return [self._masked(section) for section in found if section.lines]
 
     def _masked(self, section: Section) -> Section:
@@ -118,19 +125,15 @@ class Plan:
         return value_lines(knob, place, self._verbose)
 
     def _of_site(self, site: SiteDifferences) -> Iterator[Section]:
-        own, derived, built_in = (
+        own, derived, _ = (
             [each for each in site.knobs if each.change.kind is kind] for kind in KnobChangeKind
         )
+        yield meaning_section(site, self._most)
         yield Section("Knobs", capped([self._knob(each) for each in own], self._most, "knob"))
         yield Section(
             f"{count(len(derived), 'built-in default')} that the edits change",
             [line for each in derived for line in self._knob(each)],
             is_folded=len(derived) > _MAX_OPEN_DERIVED,
-        )
-        yield Section(
-            f"{count(len(built_in), 'built-in default')} that the version changes",
-            [line for each in built_in for line in value_lines(each, "", self._verbose)],
-            is_folded=True,
         )
         files = [
             [MarkedLine(CHANGED, name), *row_lines(old, new, self._verbose)] for name, old, new in site.files
