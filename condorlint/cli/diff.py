@@ -19,6 +19,7 @@ from condorlint.model.comparison.sides import Sides
 from condorlint.project.request import Request
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
+from condorlint.report.notices import notice
 
 
 @click.command(
@@ -65,6 +66,8 @@ def command(
         request = request._replace(now=int(time.time()))
     with ExitStack() as stack:
         sides = stack.enter_context(_sides(request, staged_paths(request, named), since, to_version))
+        for message in dict.fromkeys([*sides.old.notices, *sides.new.notices]):
+            notice(message)
         if jobs is None:
             result = compare_sides(sides)
         else:

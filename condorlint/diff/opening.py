@@ -116,7 +116,9 @@ def _fill(
 ) -> None:
     """Give `side` the sites that `find` chooses, once for dry-runs and once for `check`."""
     request = request._replace(disk=side.disk)
-    side.sites = {site.name: site for site in find(Workspace(request, settings, cache))}
+    workspace = Workspace(request, settings, cache)
+    side.sites = {site.name: site for site in find(workspace)}
+    side.notices = workspace.notices
     side.checked = find(Workspace(request._replace(purpose=Purpose.CHECK), settings, cache))
 
 

@@ -112,6 +112,8 @@ def _suspects(fixes: Sequence[Fix], sites: Sequence[Site]) -> list[Span] | None:
 
     files, edits = files_of(fixes), [edit for fix in fixes for edit in fix.edits]
     try:
+        if not all(any(loads_any(site, [file]) for site in sites) for file in files):
+            return []  # An edit to, say, a template's variables is not made in `Site.edited`.
         affected = [site for site in sites if loads_any(site, files)]
         changes = [each for site in affected for each in meaning_changes(site, site.edited(edits))]
     except InputError:

@@ -32,7 +32,9 @@ class Sites:
 
     @property
     def notices(self) -> list[str]:
-        return [notice for workspace in self._workspaces.values() for notice in workspace.notices]
+        return [
+            notice for workspace in (self.home, *self._workspaces.values()) for notice in workspace.notices
+        ]
 
     def settings_of(self, folder: str) -> Settings:
         """Return the settings nearest to a test's folder, or those of the current folder if it has none."""

@@ -144,7 +144,7 @@ def test_file_that_a_transform_includes_comes_from_its_own_side(repository):
     folder = repository(
         {"condor_config": root, "edits": "SET A 1\n"}, {"edits": "SET A 2\n", "q.ads": "X = 1\n"}
     )
-    (job,) = since(folder, "--jobs", "q.ads")["jobs"]
+    (job,) = since(folder, "--jobs", "q.ads", "--htcondor-version", "25.7.2")["jobs"]
     assert job["attributes"] == {"A": {"old": "1", "new": "2"}}
 
 

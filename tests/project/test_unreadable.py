@@ -11,6 +11,7 @@ from tests.loading import write_files
 from tests.running import run
 
 CLEAN = "NUM_CPUS = 4\n"
+POLICY_TEST = '[[test]]\nname = "t"\nconfig = ["."]\nexpect.knobs.NUM_CPUS = "4"\n'
 
 
 @pytest.fixture
@@ -84,13 +85,16 @@ def test_a_sites_file_must_be_readable_whatever_its_name(tmp_path, deny):
     assert run("check", cwd=tmp_path)[::2] == (2, "error: a/limits: cannot be read: Permission denied\n")
 
 
-@pytest.mark.parametrize("command", [["check", "."], ["show", "NUM_CPUS", "-c", "."], ["init"]])
+@pytest.mark.parametrize(
+    "command", [["check", "."], ["show", "NUM_CPUS", "-c", "."], ["init"], ["diff", ".", "."], ["test"]]
+)
 @pytest.mark.parametrize(("denied", "verb"), [("tokens.d", "listed"), ("tokens.d/key", "read")])
 def test_anything_else_gets_one_notice(tmp_path, deny, command, denied, verb):
-    write_files(tmp_path, {"ok.conf": CLEAN, "tokens.d/key": "abc"})
+    write_files(tmp_path, {"ok.conf": CLEAN, "tokens.d/key": "abc", "a.condortest.toml": POLICY_TEST})
     deny(denied)
     notice = f"note: {denied} is left out: it cannot be {verb}: Permission denied\n"
-    assert run(*command, cwd=tmp_path)[::2] == (0, notice)
+    result = run(*command, cwd=tmp_path)
+    assert (result.status, result.err) == (0, notice)
 
 
 def test_an_excluded_file_that_cannot_be_read_leaves_its_site_incomplete(tmp_path, deny):

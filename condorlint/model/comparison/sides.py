@@ -22,6 +22,7 @@ class Side:
         self.disk = disk
         self.sites: dict[str | None, Site] = {}  # for dry-runs, by name in the settings
         self.checked: list[Site] = []  # the same sites, loaded as `check` loads them
+        self.notices: list[str] = []  # about finding its files
         self._error_note = error_note  # needed when a path alone does not say which side it is on
 
     @contextmanager
