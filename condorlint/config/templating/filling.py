@@ -40,7 +40,8 @@ def _evaluated(file: SourceFile, variables: Variables, sources: Sources, takes_d
         path = next((each for each in paths if sources.disk.is_file(each)), None)
         if path is None or not sources.may_read(path):
             return None
-        included[found := sources.cache.file(path)] = None
+        found = sources.cache.file(path)
+        included[found] = None
         return found
 
     try:
