@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.named_lists import list_kind
 from condorlint.config.knobs import Definition, KnobTable, Provider
+from condorlint.config.macros import names_mentioned
 from condorlint.config.options import Purpose
 from condorlint.config.problems import UnreadSource
 from condorlint.config.rope import Paste
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from condorlint.config.expansion import Expansion
     from condorlint.config.state import EarlyRead, LoadState
 
-_NAME = re.compile(r"(?!MY\.)[A-Z_][A-Z0-9_.]*", re.IGNORECASE)
+_NAME = re.compile(r"(?!MY\.|TARGET\.)[A-Z_][A-Z0-9_.]*", re.IGNORECASE)
 _MACRO = re.compile(r"\$\w*\([^()]*\)")
 _NO_LIST = re.compile(r'[&|?<>=!()"*+\n]')
 _DEFINE_IT = "add the file that defines it with -c, or say --complete if there is none"
@@ -212,33 +213,42 @@ class ConfigDoubts:
     ) -> Certainty:
         """A name of HTCondor's counts only if the site writes it: at `span`, or else in `mentions`.
 
-        HTCondor's own defaults and templates use many that are not set.
+        HTCondor's defaults and templates use many that are not set, and so do a base's transforms.
         """
         if not _is_unset(found) or not _NAME.fullmatch(name):
             return CERTAIN
-        is_written = span is not None and span.file.editable and name.upper() in _words(span.text)
-        place = span if is_written else mentions.get(name.upper())
-        if place is None and (is_htcondors(name) or name.upper() in self._words_of_templates):
+        key = name.upper()
+        place = span if span and self._is_own(span) and key in _words(span.text) else mentions.get(key)
+        if place is None and (is_htcondors(name) or key in self._optional_names):
             return CERTAIN
         return self.undefined(name, place or span)
 
+    def _is_own(self, span: Span) -> bool:
+        return span.file.editable and span.file not in self._config.base_files
+
     @cached_property
-    def _words_of_templates(self) -> set[str]:
-        own = {step.statement for step in self._config.steps}
-        texts = [each.written for each in self._config.definitions if each.provider is Provider.TEMPLATE]
-        texts += [
-            each.statement.value for each in self._early_reads if each.statement and each.statement not in own
-        ]
-        return {word for text in texts for word in _words(text.text)}
+    def _optional_names(self) -> set[str]:
+        """The words of the `use` templates that were applied, and of a base's blocks."""
+        written = {step.statement for step in self._config.steps}
+        statements = [each.statement for each in self._config.definitions]
+        statements += [each.statement for each in self._early_reads]
+        theirs = (
+            each
+            for each in filter(None, statements)
+            if each not in written or (each.closing and not self._is_own(each.span))
+        )
+        return {word for each in theirs for word in _words(each.value.text)}
 
     @cached_property
     def _mentions(self) -> dict[str, Span]:
-        """The first statement of the site's own in whose value each upper-case word stands."""
+        """The first statement of the site's own that uses each upper-case name."""
         found: dict[str, Span] = {}
         for statement, _, _ in self._config.steps:
-            if statement.kind in CONDITIONALS or "(" in statement.value.text:
-                for word in _words(statement.value.text):
-                    found.setdefault(word, statement.span)
+            text = statement.value.text
+            is_free_form = statement.kind in CONDITIONALS or statement.kind is StatementKind.USE
+            if self._is_own(statement.span):
+                for name in _words(text) if is_free_form else names_mentioned(text):
+                    found.setdefault(name, statement.span)
         return found
 
 

@@ -43,12 +43,12 @@ def file_changes(pair: SitePair) -> list[FileChange]:
 
 
 def unread_files(site: Site) -> Certainty:
-    """Return a doubt for each such file that the site names, and that cannot be read here."""
-    read = _contents(site)
+    """Return a doubt for each such file that the site itself names, and that cannot be read here."""
+    read, base = _contents(site), site.config.base_files
     return Certainty.of(
         Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{shorten(name.text, 200)}`", name.span(), _READ_IT)
         for name, _ in _names(site)
-        if name and name.text not in read
+        if name and name.text not in read and name.span().file.editable and name.span().file not in base
     )
 
 

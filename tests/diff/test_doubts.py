@@ -43,6 +43,11 @@ def test_an_unread_file_can_hide_a_change(text, doubt):
     assert diff_of(*args, "--complete")["certain"]
 
 
+def test_a_map_that_only_the_ce_package_names_is_not_the_sites():
+    files = {"config.d/a.conf": routes(All="true")}
+    assert diff_of(files, files, "--ce")["certain"]
+
+
 def test_a_plain_comparison_is_certain():
     old, new = "A = $(FULL_HOSTNAME)\nB = 1\n", "A = $(FULL_HOSTNAME)\nB = 2\n"
     assert diff_of(old, new)["certain"]

@@ -162,6 +162,13 @@ def test_a_site_still_doubts_an_unread_source_until_it_is_called_complete(tmp_pa
     assert run("routes", "--complete", "--format", "json", cwd=tmp_path).json["certain"]
 
 
+def test_the_optional_variables_of_a_bases_transforms_cast_no_doubt(tmp_path, routed):
+    base = "JOB_ROUTER_TRANSFORM_Cleanup @=end\nSET Cores $(cores:1)\n@end\n"
+    write_files(tmp_path, {"base/package.conf": base})
+    assert routed(ANY + POST, options=["--base", "base/package.conf"])[0]["certain"]
+    assert routed(ANY + POST + base)[0]["depends_on"] == ["the undefined cores"]
+
+
 def test_show_doubts_each_knob_by_what_it_uses(ask):
     config = (
         "A = 1\nB = $(A) $(GONE)\nC = $(FULL_HOSTNAME)\nR = 1\nJOB_TRANSFORM_T @=e\nv = 1\nSET A $(v)\n@e\n"
