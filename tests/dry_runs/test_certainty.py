@@ -66,7 +66,7 @@ def test_a_translate_hook_may_end_the_edits_in_place(ask, routed):
             text = ask(
                 IN_PLACE + HOOK, "explain-route", "jobs.ads", *options, jobs=["x = 1"] * 2, format=format
             )
-            assert "for ever" not in text
+            assert "for ever" not in text and "At poll 2" not in text
             assert "unless the translate hook changes what the route tests" in text
     [job] = routed(IN_PLACE)
     assert (job["ending"], job["certain"]) == ("edited for ever", True)

@@ -82,7 +82,8 @@ class _JobLines:
             yield from rows.row(1, plain(f"and at poll {polls} it is {fate_phrase(last.fate, last.route)}"))
         yield from self._poll(job.first)
         is_cut = job.ending is not PollEnding.SETTLES and not self._verbose
-        shown = job.later_polls[:_ENDLESS_POLLS_SHOWN] if is_cut else job.later_polls
+        most = 0 if job.ending is PollEnding.UP_TO_A_HOOK else _ENDLESS_POLLS_SHOWN  # They may never happen.
+        shown = job.later_polls[:most] if is_cut else job.later_polls
         for number, later in enumerate(shown, 2):
             yield from (Text(), *self._headline(f"At poll {number}, job {job.id}", later.poll.result))
             yield from self._poll(later)
