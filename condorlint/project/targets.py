@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from condorlint.config.documents import Document
@@ -138,15 +139,16 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
             sites.append(workspace.new_site(group.entries, top, ".", group.is_ordered))
             covered.update(entry.file for entry in group.entries)
     sites = [site for site in sites if not workspace.are_excluded(entry.file for entry in site.entries)]
-    loaded = {entry.file for site in sites for entry in site.entries}
-    index = NameIndex(
-        lambda: [
-            document
-            for documents in found.values()
-            for document in documents
-            if document.file in loaded or not workspace.are_excluded([document.file])
-        ]
-    )
+    index = NameIndex(partial(_surroundings, workspace, sites, found))
     for site in sites:
         site.surroundings = index
     return sites
+
+
+def _surroundings(
+    workspace: Workspace, sites: Sequence[Site], found: dict[str, list[Document]]
+) -> list[Document]:
+    """Return the documents that were found, except for excluded ones that belong to none of `sites`."""
+    loaded = {entry.file for site in sites for entry in site.entries}
+    documents = (document for each in found.values() for document in each)
+    return [each for each in documents if each.file in loaded or not workspace.are_excluded([each.file])]

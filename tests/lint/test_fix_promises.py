@@ -17,13 +17,14 @@ CONFLICT = "\n<<<<<<< HEAD\nOURS = 1\n=======\nOURS = 2\n>>>>>>> theirs\n"
 def fixture_sample(path):
     text = "\n".join(split_markers(path)[0])
     version = re.match(r"# test:.* version=([\d.]+)", text)
-    return pytest.param(text, version[1] if version else REFERENCE, id=f"{path.parent.name}/{path.name}")
+    rule = path.parent.name
+    return pytest.param(text, version[1] if version else REFERENCE, rule, id=f"{rule}/{path.name}")
 
 
 FIRING = [path for path in sorted(RULE_FIXTURES.glob("*/*")) if not path.name.startswith("quiet")]
 SAMPLES = [
     *map(fixture_sample, FIRING),
-    *(pytest.param(case["bad"], case["version"], id=case["name"]) for case in CASES),
+    *(pytest.param(case["bad"], case["version"], case["rule"], id=case["name"]) for case in CASES),
 ]
 
 
@@ -36,28 +37,23 @@ def errors(result):
     return Counter(each["rule"] for each in result.json["findings"] if each["severity"] == "error")
 
 
-@pytest.mark.parametrize(("text", "version"), SAMPLES)
-def test_fixes_leave_no_new_error_settle_at_once_and_spare_a_conflict(folder, text, version):
-    def check(*args):
+@pytest.mark.parametrize(("text", "version", "rule"), SAMPLES)
+def test_fixes_leave_no_new_error_settle_at_once_and_spare_a_conflict(folder, text, version, rule):
+    def check(content, *args):
+        write_files(folder, {"condor_config": content})
         options = ["--complete", "--htcondor-version", version, "--format", "json"]
-        if re.match(r"# test:.* ce\b", text):
-            options.append("--ce")
         result = run("check", "condor_config", *options, *args, cwd=folder)
-        return result, (folder / "condor_config").read_bytes()
+        return result, (folder / "condor_config").read_bytes().decode("utf-8", "surrogateescape")
 
-    write_files(folder, {"condor_config": text})
-    before, original = check()
-    fixing_rules = {each["rule"] for each in before.json["findings"] if each["fix"]}
-    if not fixing_rules:
-        return
-    after, once = check(*UNSAFE)
-    again, twice = check(*UNSAFE)
+    after, once = check(text, *UNSAFE)
     # A fix may uncover an error and be taken back, but one that does not work at all is a fault in its rule.
     refusals = re.findall(r"is not fixed: (.*)", after.err)
-    assert once != original or refusals
     assert [each for each in refusals if not each.startswith("its fix would leave an error")] == []
-    assert errors(after) - errors(before) == Counter()
+    assert [each["message"] for each in after.json["findings"] if each["fix"]] == []
+    if once == text:
+        return
+    if errors(after):
+        assert errors(after) - errors(check(text)[0]) == Counter()
+    again, twice = check(once, *UNSAFE)
     assert (twice, again.json["fixed"], again.json["findings"]) == (once, 0, after.json["findings"])
-
-    write_files(folder, {"condor_config": text + CONFLICT})
-    assert check(*UNSAFE, "--select", ",".join(fixing_rules))[1] == original + CONFLICT.encode()
+    assert check(text + CONFLICT, *UNSAFE, "--select", rule)[1] == text + CONFLICT
