@@ -1,10 +1,11 @@
 """Compare condorlint's CPU time and peak memory with those of HTCondor's own tools.
 
-    python -m scripts.benchmark --bin DIR [--jobs 100000] [--only check] [--scaling]
+    python -m scripts.benchmark --bin DIR [--jobs 100000] [--only check] [--scaling] [--search PROGRAM]
 
 DIR holds condor_job_router_info and condor_upgrade_check; the latter needs the `htcondor` package
 in the Python given by --peer-python. Both sides run in turn on one generated workload, and their
 answers are compared. `--scaling` shows instead what ten times the input costs, and needs no peer.
+`--search` compares `check .` on a large repository with that of another condorlint program.
 """
 
 from __future__ import annotations
@@ -25,10 +26,12 @@ from typing import NamedTuple
 
 import condorlint
 from scripts.fuzz.real import without_network
+from scripts.make_repository import make_repository
 
 CONDORLINT = [sys.executable, "-m", "condorlint"]
 SITE = ["-c", "condor_config", "--htcondor-version", "25.7.2", "--format", "json"]
 ROUTES = 20
+UNRELATED_FILES = 20_000
 SHORT_RUN_REPEATS = 9
 NOT_COMPARED = (b"managed", b"managedmanager")  # The tool puts these on a routed ad; the daemon does not.
 
@@ -191,6 +194,25 @@ def show_scaling() -> None:
         print(f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f}x |", flush=True)
 
 
+def show_search(other: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        make_repository(folder / "repository", UNRELATED_FILES)
+        commands = {"ours": CONDORLINT, "other": ["env", "-u", "PYTHONPATH", other]}
+        seconds: dict[str, list[float]] = {name: [] for name in commands}
+        for _ in range(3):
+            for name, command in commands.items():
+                check = [*command, "check", ".", "--format", "json"]
+                seconds[name].append(measure(check, folder / "repository", f"../{name}", (0, 1)).seconds)
+        ours, others = (json.loads((folder / name).read_text())["files"] for name in commands)
+    if ours != others:
+        sys.exit(f"the two found different files: {ours} and {others}")
+    mine, theirs = (sorted(each)[1] for each in seconds.values())
+    print(
+        f"`check .` on {UNRELATED_FILES:,} files: {mine:.2f} s against {theirs:.2f} s, {mine / theirs:.2f}x"
+    )
+
+
 def main() -> None:
     parts = {"check": time_check, "matching": time_matching, "routing": time_routing}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
@@ -199,10 +221,13 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=100_000)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--scaling", action="store_true")
+    parser.add_argument("--search", metavar="PROGRAM")
     options = parser.parse_args()
     compileall.compile_dir(Path(condorlint.__file__).parent, quiet=1)  # as installing does
     if options.scaling:
         return show_scaling()
+    if options.search:
+        return show_search(options.search)
     if options.bin is None:
         parser.error("--bin is needed")
     print("| Work | condorlint | Peer | CPU ratio | Memory ratio | Target |\n|---|---|---|---|---|---|")

@@ -10,6 +10,7 @@ from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.tables import read_table
 
+POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 _SCALAR_TYPES = ("bool", "int", "long", "double")
 _SECONDS = ("INTERVAL", "TIMEOUT", "TIME", "DELAY", "DURATION", "PERIOD", "WORKLIFE", "LIFETIME")
 
@@ -88,6 +89,11 @@ def is_htcondors(name: str) -> bool:
     """Whether HTCondor itself reads a knob of this name, as opposed to a site's own macro."""
     knob = find_knob(split_prefix(name.upper())[1])
     return knob is not None and not (knob.is_broad and knob.name.startswith("<"))
+
+
+def is_distinctive_knob(name: str) -> bool:
+    """Return whether `name` is one of HTCondor's knobs and, unlike LOG or BIN, is rare elsewhere."""
+    return ("_" in name or name in POLICY_WORDS) and is_htcondors(name)
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.dumps import Dump, dump_in
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.lines import Line, logical_lines
 from condorlint.config.statements import Statement, split_statement
 from condorlint.config.templating.languages import template_language
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 class DocumentKind(Enum):
     CONFIGURATION = "configuration"
     TEMPLATE = "template"  # configuration with the tags of a language such as Jinja or ERB
+    EMBEDDED = "embedded"  # a block inside YAML, a script, a Dockerfile or Terraform
 
 
 class Document(NamedTuple):
@@ -64,15 +66,16 @@ def parse_document(
 
     A template is rendered without variables, unless its `rendering` is given.
     """
-    if rendering is None and (language := template_language(file)):
+    is_embedded = isinstance(file, EmbeddedFile)
+    if rendering is None and not is_embedded and (language := template_language(file)):
         from condorlint.config.templating.rendering import render
 
         rendering = render(file, language)
     kind = DocumentKind.CONFIGURATION if rendering is None else DocumentKind.TEMPLATE
-    dump = dump_in(file)
+    dump = None if is_embedded else dump_in(file)
     if dump is not None and rendering is None:
         edits = [dump.joins(), *edits]
-    document = Document(file, kind, [], [], rendering, dump)
+    document = Document(file, DocumentKind.EMBEDDED if is_embedded else kind, [], [], rendering, dump)
     for line in _lines(file, rendering, edits):
         if line.is_comment:
             document.comments.append(line)
@@ -82,7 +85,8 @@ def parse_document(
 
 
 def _lines(file: SourceFile, rendering: Rendering | None, edits: Sequence[Sequence[Edit]]) -> Iterable[Line]:
-    if rendering is None:
+    source = file.block if isinstance(file, EmbeddedFile) else rendering
+    if source is None:
         return logical_lines(reduce(edited, edits, Traced.of_file(file)))
-    lines = logical_lines(reduce(edited, edits, rendering.text))
-    return (line._replace(is_tag=line.text.segments[0].span in rendering.branch_tags) for line in lines)
+    lines = logical_lines(reduce(edited, edits, source.text))
+    return (line._replace(is_tag=line.text.segments[0].span in source.branch_tags) for line in lines)

@@ -10,6 +10,7 @@ from condorlint.config import diagnosis, inclusion
 from condorlint.config.branches import MAX_NESTING, is_balanced
 from condorlint.config.conditions import decide
 from condorlint.config.diagnosis import STOPS
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.knobs import Provider
 from condorlint.config.lines import body_lines
 from condorlint.config.problems import ConfigFault, ConfigProblem
@@ -205,9 +206,9 @@ class _Reader:
             statement.line.text.text if statement.kind is StatementKind.NO_OPERATOR else statement.name.text
         ):
             self.is_balance_unknown = True
-            self.state.leave_unread(
-                shorten(statement.line.text.text), "a template fills it in", statement.span
-            )
+            is_embedded = isinstance(statement.span.file, EmbeddedFile)
+            reason = "what it prints is not known" if is_embedded else "a template fills it in"
+            self.state.leave_unread(shorten(statement.line.text.text), reason, statement.span)
         elif not (self.before is self.last_unreadable and diagnosis.goes_on_from(self.before, statement)):
             self.state.report(problem)
         self.last_unreadable = statement

@@ -10,6 +10,7 @@ from condorlint.catalog import ce
 from condorlint.catalog.defaults import detected_names
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.user_maps import map_label
+from condorlint.config.documents import DocumentKind
 from condorlint.config.dumps import LOST_TO_EXPAND
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.templating.languages import JINJA, template_language
@@ -53,10 +54,14 @@ class UnknownValues:
     def tags(self) -> dict[str, Doubt]:
         """The tags of templates that were not filled in, by label."""
         found: dict[str, Doubt] = {}
-        for document in (each for each in self._config.documents if each.is_template):
+        for document in (
+            each for each in self._config.documents if each.kind is not DocumentKind.CONFIGURATION
+        ):
             is_jinja = template_language(document.file) == JINJA
             remedy = "give its variables with --vars" if is_jinja else "render the template first"
-            if document.inputs:
+            if document.kind is DocumentKind.EMBEDDED:
+                remedy = "read the file that this one writes, once it is written"
+            elif document.inputs:
                 remedy = "set the variables and facts that it uses in a file of `vars`"
             for text in (statement.line.text for statement in document.statements):
                 for start, end in hole_ranges(text.text):

@@ -146,10 +146,13 @@ def _sites_in_history(workspace: Workspace) -> list[Site]:
 def _holds_configuration(workspace: Workspace, path: str) -> bool:
     disk = workspace.disk
     if not disk.is_folder(path):
-        return path == "-" or disk.has_entry(path)
+        return path == "-" or (
+            disk.has_entry(path) and workspace.blocks.named(workspace.named_file(path)) != []
+        )
     return (
         disk.is_file(os.path.join(path, ROOT_NAME))
         or any(workspace.finder.below(path, workspace.tree(path), enters_excluded=True))
+        or any(workspace.blocks.below(path, workspace.tree(path)))
         or bool(disk.unavailable_folders(path))
     )
 

@@ -50,19 +50,23 @@ class CheckResult(NamedTuple):
 def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
     found: list[Diagnostic] = []
     files: Counter[SourceFile] = Counter()  # how many sites load each
+    checked: dict[SourceFile, None] = {}
     editable: set[SourceFile] = set()
     unread: dict[UnreadSource, None] = {}
     for target in targets:
         site = target.site
         shown = _shown_files(target)
         hidden = set(site.files).difference(shown)
-        files.update(shown)
+        files.update({*shown, *(file.original for file in shown)})
+        checked.update((file.original, None) for file in shown)
         editable.update(file for file in shown if target.is_editable and _can_be_rewritten(file))
         unread.update((each, None) for each in site.config.unread if each.span.outermost.file not in hidden)
         found += [each for each in check_site(site, choice) if not _is_hidden(each, hidden, site)]
     merged = _merged(found, files)
     named = [each._replace(fingerprint=name) for each, name in zip(merged, fingerprints(merged))]
-    return CheckResult(named, list(files), frozenset(editable), list(unread), [each.site for each in targets])
+    return CheckResult(
+        named, list(checked), frozenset(editable), list(unread), [each.site for each in targets]
+    )
 
 
 def _shown_files(target: Target) -> list[SourceFile]:
@@ -83,7 +87,9 @@ def _shown_files(target: Target) -> list[SourceFile]:
 
 
 def _can_be_rewritten(file: SourceFile) -> bool:
-    return file.real_path is not None and file.encoding != "utf-16"  # whose bytes decoding does not keep
+    return (
+        file.real_path is not None and file.original.encoding != "utf-16"
+    )  # whose bytes decoding does not keep
 
 
 def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> bool:

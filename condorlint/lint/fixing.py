@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.lint.choice import RuleChoice
 from condorlint.lint.engine import CheckResult, check_site
 from condorlint.lint.findings import Diagnostic, Severity
@@ -18,7 +19,7 @@ from condorlint.model.comparison.pairing import unmatched
 from condorlint.project.site import Site
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
-from condorlint.source.files import Span
+from condorlint.source.files import SourceFile, Span
 from condorlint.source.overlay import Overlay
 
 _MAX_ROUNDS = 50  # one fix can uncover another
@@ -74,7 +75,11 @@ class _Draft:
 
 
 def _identity(site: Site) -> Hashable:
-    return site.name or tuple(entry.file.real_path for entry in site.entries)
+    return site.name or tuple((entry.file.real_path, _number(entry.file)) for entry in site.entries)
+
+
+def _number(file: SourceFile) -> int:
+    return file.number if isinstance(file, EmbeddedFile) else 0
 
 
 def _by_text(error: Diagnostic) -> Hashable:

@@ -28,7 +28,7 @@ def compatible(diagnostics: Iterable[Diagnostic]) -> tuple[list[Diagnostic], lis
     taken: dict[SourceFile, list[tuple[int, int]]] = {}
 
     def is_free(edit: Edit) -> bool:
-        file, start, end = edit.span
+        file, start, end = edit.span.original
         index = bisect_left(taken.setdefault(file, []), (end + 1, 0))
         return index == 0 or taken[file][index - 1][1] < start
 
@@ -39,7 +39,7 @@ def compatible(diagnostics: Iterable[Diagnostic]) -> tuple[list[Diagnostic], lis
             rest.append(diagnostic)
             continue
         chosen.append(diagnostic)
-        for file, start, end in (edit.span for edit in fix.edits):
+        for file, start, end in (edit.span.original for edit in fix.edits):
             taken[file].insert(bisect_left(taken[file], (start, end)), (start, end))
     return chosen, rest
 
@@ -68,14 +68,14 @@ def moved(spans: Iterable[Span], fixes: Iterable[Fix]) -> list[int]:
     }
     found = []
     for span in spans:
-        ends, totals = shifts.get(span.file, ([], [0]))
+        ends, totals = shifts.get(span.file.original, ([], [0]))
         found.append(span.start + totals[bisect_right(ends, span.start)])
     return found
 
 
 def _edits_by_file(fixes: Iterable[Fix]) -> dict[SourceFile, list[Edit]]:
     """Return each file's edits in order, with line breaks in the file's own form."""
-    found = by_file(edit for fix in fixes for edit in fix.edits)
+    found = by_file(edit._replace(span=edit.span.original) for fix in fixes for edit in fix.edits)
     for file, edits in found.items():
         line_end = "\r\n" if file.text.partition("\n")[0].endswith("\r") else "\n"
         edits[:] = (Edit(span, text.replace("\r\n", "\n").replace("\n", line_end)) for span, text in edits)

@@ -71,8 +71,8 @@ def _without_closed_files(outcome: CheckResult, saves: bool, notices: dict[str, 
     """Take the files that must stay as they are out of the editable ones, with a notice for each."""
     closed = closed_files(outcome.diagnostics, outcome.sites)
     wanted = files_of(fixes_of(outcome.diagnostics)) & outcome.editable
-    for file in outcome.files:
-        if saves and file in wanted and outcome.sites[0].disk.is_read_only(file.path):
+    for file in sorted(wanted, key=lambda each: each.path):
+        if saves and outcome.sites[0].disk.is_read_only(file.path):
             closed.setdefault(file, "it is read-only")
     notices.update(dict.fromkeys(f"{file.path} is not fixed: {why}" for file, why in closed.items()))
     return outcome._replace(editable=outcome.editable.difference(closed))

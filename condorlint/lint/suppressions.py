@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
 from condorlint.config.documents import Document
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.lint.driver import judge
 from condorlint.lint.registry import Rule, all_rules
 from condorlint.model.lines.index import statement_around
@@ -47,6 +49,8 @@ def is_suppressed(site: Site, rule: Rule, span: Span) -> bool:
 
 
 def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
+    if isinstance(document.file, EmbeddedFile):
+        yield from _around_block(document.file)
     by_file: dict[SourceFile, list[Span]] = {}  # A comment may be in a value that a tag prints.
     for span in sorted(
         (each for one in document.statements for each in one.span.outwards), key=lambda each: each.start
@@ -68,6 +72,25 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
         else:  # Above a block it covers the block; inside one, the next line.
             whole = statement_around(site, lines[following])
             yield Suppression(span, names, whole if whole.start >= span.end else lines[following])
+
+
+def _around_block(file: EmbeddedFile) -> Iterator[Suppression]:
+    """Yield the host file's own comments for a block. One covers the command or key on the next line."""
+    for comment, following, is_shared in file.block.host_comments:
+        addressed = _ADDRESSED.match(comment.text)
+        if addressed is None:
+            continue
+        directive = _DIRECTIVE.match(comment.text, addressed.end())
+        # A comment for several blocks stays the host's, so it is unused only if it is so in each of them.
+        if not (is_shared or (directive is not None and directive[1])):
+            comment = file.own(comment)
+        names = [] if directive is None else Traced.at(comment).slice(*directive.span(2)).words()
+        if directive is not None and directive[1]:
+            yield Suppression(comment, names, Span(file, 0, len(file.text)))
+        elif covered := [
+            each for each in file.block.stretches if following.start <= each.start <= following.end
+        ]:
+            yield Suppression(comment, names, file.own(reduce(Span.through, covered)))
 
 
 def written_suppressions(site: Site) -> list[Suppression]:

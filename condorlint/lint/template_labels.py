@@ -1,13 +1,18 @@
-"""Findings in text that a template prints: they mark both the tag and the variable, and carry no fix."""
+"""Findings in text that a template prints: they mark both the tag and the variable, and carry no fix.
+
+One in a block of another file keeps its fix only if that can be made there as it stands.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.lint.findings import Finding, Label
 from condorlint.model.printed import touches_a_tag, values_printed_at
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
+from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 
 _MOST_VALUES = 3
@@ -19,10 +24,18 @@ def with_template_labels(finding: Finding, site: Site) -> Finding:
         touches_a_tag(site, span) for span in (finding.at.span, *(edit.span for edit in fix.edits))
     ):
         finding = finding._replace(fix=None, help=finding.help or fix.title)
+    elif fix and (edits := list(map(_in_host, fix.edits))) != list(fix.edits):
+        fix_in_host = fix._replace(edits=list(filter(None, edits))) if all(edits) else None
+        finding = finding._replace(fix=fix_in_host, help=finding.help or ("" if fix_in_host else fix.title))
     marked = {label.span.original for label in (finding.at, *finding.related)}
     added = [*_tags(finding.at.span), *_values(finding, site)]
     fresh = {label.span.original: label for label in added if label.span.original not in marked}
     return finding._replace(related=[*fresh.values(), *finding.related]) if fresh else finding
+
+
+def _in_host(edit: Edit) -> Edit | None:
+    file = edit.span.file
+    return file.in_host(edit) if isinstance(file, EmbeddedFile) else edit
 
 
 def _tags(span: Span) -> Iterator[Label]:

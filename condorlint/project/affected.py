@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from condorlint.config.embedding.hosts import may_be_a_host
 from condorlint.project.discovery import Finder, git_work_tree
 from condorlint.project.grouping import ROOT_NAME, fragment_groups, root_groups
 from condorlint.project.recognition import NameHint, hint_of, is_config_folder
@@ -65,6 +66,7 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
             placed.update(own)
         loose = [path for path in rest if path not in placed and _may_be_a_fragment(workspace, path)]
         found.update(_fragments(workspace, loose))
+        found.update(_blocks(workspace, [path for path in rest if path not in placed]))
         found.update(_filled_by_flag(workspace, paths, found))
     return found
 
@@ -94,6 +96,15 @@ def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site
             site = workspace.declared_sites[declared.name]
             files = {file.real_path for file in (*site.files, *site.inputs, declared.table.file)}
             yield site, [path for path in paths if real_paths[path] in files or _was_deleted_from(path, site)]
+
+
+def _blocks(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:
+    """Yield a site for each block of configuration in the files at `paths`."""
+    for path in filter(may_be_a_host, paths):
+        if _is_a_file_in(workspace.disk, path, workspace.tree(path)):
+            yield from (
+                (site, [path]) for site in workspace.sites_of_blocks(workspace.blocks.found_in(path), path)
+            )
 
 
 def _was_deleted_from(path: str, site: Site) -> bool:

@@ -10,11 +10,13 @@ from condorlint.catalog import ce
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.config.configuration import Config
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.loading import FileToLoad
 from condorlint.config.options import CeInstall
 from condorlint.config.sources import Sources
 from condorlint.project.recognition import is_config_folder
 from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
 
 _FOLDERS = {"condor-ce": True, "htcondor-ce": True, "condor": False, "htcondor": False}
 _LOCAL_POOL = re.compile(r"\buniverse\s+(?:vanilla|5)\b|\btargetuniverse\s*=\s*5\b|\bjob_router_schedd2_")
@@ -31,7 +33,15 @@ def is_ce(asked: bool | None, entries: Sequence[FileToLoad], sources: Sources, v
     roots = [each.file for each in entries if each.is_root]
     if roots and not any(ce.DEFAULTS_FOLDER in root.text for root in roots):
         return False  # It never reads the package.
-    return any(is_in_ce_folder(each.file.path, sources) for each in entries if each.file.real_path)
+    return any(_goes_to_a_ce(each.file, sources) for each in entries)
+
+
+def _goes_to_a_ce(file: SourceFile, sources: Sources) -> bool:
+    if isinstance(file, EmbeddedFile):
+        named = [_FOLDERS[name] for name in file.block.destination.split("/") if name in _FOLDERS]
+        if named:
+            return named[-1]
+    return file.real_path is not None and is_in_ce_folder(file.path, sources)
 
 
 def is_in_ce_folder(path: str, sources: Sources) -> bool:

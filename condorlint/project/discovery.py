@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
+from condorlint.config.embedding.hosts import host_language
 from condorlint.config.options import Options
 from condorlint.config.sources import FileCache, Sources
 from condorlint.config.templating.languages import JINJA, has_template_extension
@@ -23,6 +24,7 @@ from condorlint.project.recognition import (
 )
 from condorlint.source.disk import Disk, FolderEntry, PathKind, UnavailableError, read_failure
 from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile
 from condorlint.source.limits import MIB
 from condorlint.source.reading import decode
 
@@ -70,7 +72,7 @@ class Finder:
             document = self.cache.document(self.cache.file(path), self.version)
         except InputError as error:
             is_likely = hint is not NameHint.NONE or is_named_like_configuration(path)
-            self._pass_over(path, error, is_folder_read or is_named or is_likely)
+            self.pass_over(path, error, is_folder_read or is_named or is_likely)
             return None
         return document if is_configuration(self.disk, document, hint) else None
 
@@ -88,7 +90,7 @@ class Finder:
                 return document
         return None
 
-    def _pass_over(self, path: str, error: InputError, is_needed: bool) -> None:
+    def pass_over(self, path: str, error: InputError, is_needed: bool) -> None:
         path = os.path.normpath(path)
         if self.is_excluded(path):
             if is_needed:
@@ -103,18 +105,26 @@ class Finder:
 
         Most such files are something else, so they are not cached.
         """
+        text = self.peek(path)
+        if host_language(path, text) or text.startswith("#!") or not may_name_a_knob(text):
+            return False
         try:
-            if self.disk.size(path) > _LARGEST_UNNAMED:
-                return False
-            with self.disk.open(path) as stream:
-                file = decode(stream.read(_LARGEST_UNNAMED), path)
-            if "\0" in file.text or file.text.startswith("#!") or not may_name_a_knob(file.text):
-                return False
-            return is_configuration(self.disk, parse_document(file, self.version), NameHint.NONE)
-        except OSError as error:
-            raise read_failure(error, "cannot be read", os.path.normpath(path)) from None
+            return is_configuration(
+                self.disk, parse_document(SourceFile(path, text), self.version), NameHint.NONE
+            )
         except InputError:
             return False
+
+    def peek(self, path: str) -> str:
+        """Return a file's text without caching it, or nothing if it is large, binary or no regular file."""
+        try:
+            if self.disk.kind(path) is not PathKind.FILE or self.disk.size(path) > _LARGEST_UNNAMED:
+                return ""
+            with self.disk.open(path) as stream:
+                text = decode(stream.read(), path).text
+        except OSError as error:
+            raise read_failure(error, "cannot be read", os.path.normpath(path)) from None
+        return "" if "\0" in text else text
 
     def in_folder(
         self, folder: str, tree: str, skipped: Container[str] = (), is_read: bool = False
@@ -188,7 +198,7 @@ class Finder:
             return []  # A site that covers this folder lists it as unread.
         except OSError as error:
             failure = read_failure(error, "cannot be listed", os.path.normpath(folder))
-        self._pass_over(folder, failure, is_needed or is_config_folder(self.disk, folder))
+        self.pass_over(folder, failure, is_needed or is_config_folder(self.disk, folder))
         return []
 
 

@@ -7,11 +7,12 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from condorlint.catalog.knob_kinds import is_htcondors
+from condorlint.catalog.knob_kinds import POLICY_WORDS, is_distinctive_knob
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.diagnosis import is_valid_name
-from condorlint.config.documents import Document
+from condorlint.config.documents import Document, DocumentKind
+from condorlint.config.embedding.hosts import language_by_content
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Statement, StatementKind, block_end
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
@@ -41,7 +42,6 @@ _AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
 _COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
 _AD_TYPE = re.compile(r'^MyType = "', re.MULTILINE)
 _FIRST_WORD = re.compile(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
-_POLICY_WORDS = frozenset({"START", "RANK", "SUSPEND", "PREEMPT", "CONTINUE", "KILL"})
 
 
 class NameHint(IntEnum):
@@ -112,7 +112,7 @@ class _Tally(NamedTuple):
 
 def may_name_a_knob(text: str) -> bool:
     """Return whether some line starts with `use` or with one of HTCondor's knobs, without parsing."""
-    return any(_is_use(word) or _is_distinctive_knob(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
+    return any(_is_use(word) or is_distinctive_knob(word) for word in set(_FIRST_WORD.findall(f"\n{text}")))
 
 
 def is_named_as_drop_in(disk: Disk, path: str) -> bool:
@@ -128,15 +128,17 @@ def is_named_like_configuration(path: str) -> bool:
 
 def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
     """Return whether a file is HTCondor configuration. A weaker hint needs more evidence in the text."""
-    text = document.file.text
+    text = document.file.judged_text
     if hint is NameHint.AGAINST or text.startswith("#!") or "\0" in text:
+        return False
+    if hint < NameHint.STRONG and language_by_content(text):
         return False
     tally = _tally(document)
     if tally.foreign * 2 > tally.known or _AD_TYPE.search(text):
         return False
     if hint is NameHint.DROP_IN:
         return True
-    path = disk.absolute(document.file.path)
+    path = disk.absolute(document.file.judged_path)
     if hint is NameHint.STRONG:
         return _confirms_strong_hint(tally, path)
     if tally.submit_like > tally.known or _is_for_a_shell(document, tally, hint, path):
@@ -148,13 +150,17 @@ def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
 
 def is_beyond_doubt(disk: Disk, document: Document) -> bool:
     """Return whether a file that passes for configuration can hardly be anything else."""
-    hint, tally = hint_of(disk, document.file.path), _tally(document)
+    hint, tally = hint_of(disk, document.file.judged_path), _tally(document)
     if hint is NameHint.STRONG:
         return tally.known > 0 or _mentions_condor(disk.relative(document.file.path), document)
     if hint is NameHint.WEAK:
         return tally.known > 0
     uses_a_template = any(_is_use(each.name.text) and _is_known(each) for each in document.statements)
     return uses_a_template or tally.known + _mentions_condor(disk.relative(document.file.path), document) >= 3
+
+
+def sets_a_knob(document: Document) -> bool:
+    return _tally(document).known > 0
 
 
 def _mentions_condor(path: str, document: Document) -> bool:
@@ -180,6 +186,8 @@ def may_be_rewritten(disk: Disk, document: Document, is_only_named: bool) -> boo
 
     `check` reads whatever it is given. `is_only_named` says that no root and no settings load the file.
     """
+    if document.kind is DocumentKind.EMBEDDED:
+        return True  # It was taken on its own evidence.
     path = document.file.path
     if _is_another_language(_plain_name(path)) or document.file.text.startswith(("#!", "---")):
         return False
@@ -242,7 +250,7 @@ def _tally(document: Document) -> _Tally:
             submit_like += 1
         elif _is_known(statement):
             known += 1
-            policy_words += statement.name.text in _POLICY_WORDS
+            policy_words += statement.name.text in POLICY_WORDS
     return _Tally(readable, unreadable, known, macro_like, foreign, submit_like, policy_words)
 
 
@@ -269,13 +277,8 @@ def _is_known(statement: Statement) -> bool:
     if _is_use(statement.name.text):
         category = (statement.between or statement.value).text.lower().split()
         return bool(category) and category[0] in templates(DEFAULT_VERSION)
-    return statement.operator != ":" and _is_distinctive_knob(statement.name.text)
+    return statement.operator != ":" and is_distinctive_knob(statement.name.text)
 
 
 def _is_use(word: str) -> bool:
     return word.lower().removeprefix("@") == "use"
-
-
-def _is_distinctive_knob(name: str) -> bool:
-    """Return whether `name` is one of HTCondor's knobs and, unlike LOG or BIN, is rare elsewhere."""
-    return ("_" in name or name in _POLICY_WORDS) and is_htcondors(name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from condorlint.config.documents import Document
@@ -66,6 +67,10 @@ def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target
     for path in paths:
         if workspace.disk.is_folder(path):
             targets += map(Target, _sites_below(workspace, path, covered))
+        elif (blocks := _named_blocks(workspace, path)) is not None:
+            fresh = [each for each in blocks if each.file not in covered]
+            targets += map(Target, workspace.sites_of_blocks(fresh, path))
+            covered.update(each.file for each in fresh)
         elif (document := _named_document(workspace, path)) and document.file not in covered:
             named.setdefault(os.path.dirname(path) or ".", []).append(document)
     return targets + list(_named_targets(workspace, named, covered))
@@ -86,6 +91,16 @@ def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Ta
         )
         if focus or any(file.real_path in files for file in site.inputs):
             yield Target(site, focus)
+
+
+def _named_blocks(workspace: Workspace, path: str) -> list[FileToLoad] | None:
+    """Return the blocks of a named file, or None if it is not one that holds blocks."""
+    if workspace.request.skip_unrecognised and workspace.disk.is_file(path):
+        return workspace.blocks.found_in(path) or None
+    blocks = workspace.blocks.named(workspace.named_file(path))
+    if blocks == [] and len(workspace.request.paths) > 1:
+        workspace.notices.append(f"{path} holds no HTCondor configuration")
+    return blocks
 
 
 def _named_document(workspace: Workspace, path: str) -> Document | None:
@@ -138,17 +153,20 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
         ):
             sites.append(workspace.new_site(group.entries, top, ".", group.is_ordered))
             covered.update(entry.file for entry in group.entries)
+    blocks = list(workspace.blocks.below(top, workspace.tree(top)))
+    sites += [workspace.new_site([each], top, ".") for each in blocks if each.file not in covered]
+    covered.update(each.file for each in blocks)
     sites = [site for site in sites if not workspace.are_excluded(entry.file for entry in site.entries)]
-    index = NameIndex(partial(_surroundings, workspace, sites, found))
+    around = list(chain(*found.values(), workspace.blocks.documents(blocks)))
+    index = NameIndex(partial(_surroundings, workspace, sites, around))
     for site in sites:
         site.surroundings = index
     return sites
 
 
 def _surroundings(
-    workspace: Workspace, sites: Sequence[Site], found: dict[str, list[Document]]
+    workspace: Workspace, sites: Sequence[Site], documents: Sequence[Document]
 ) -> list[Document]:
     """Return the documents that were found, except for excluded ones that belong to none of `sites`."""
     loaded = {entry.file for site in sites for entry in site.entries}
-    documents = (document for each in found.values() for document in each)
     return [each for each in documents if each.file in loaded or not workspace.are_excluded([each.file])]

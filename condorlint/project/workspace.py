@@ -15,6 +15,7 @@ from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
 from condorlint.project.dumps import for_dump
+from condorlint.project.embedded import BlockFinder
 from condorlint.project.grouping import ROOT_NAME, is_root, is_stock
 from condorlint.project.host_layout import infer_host_paths
 from condorlint.project.neighbours import NameIndex
@@ -48,6 +49,7 @@ class Workspace:
         self.cache = cache or FileCache(self.disk)
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
         self.finder.variables = request.vars
+        self.blocks = BlockFinder(self.finder)
         self.notices = self.finder.notices
         if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
@@ -216,7 +218,7 @@ class Workspace:
             for folder, reason in self.disk.unavailable_folders(path).items()
         ]
         if not self.disk.is_folder(path):
-            return unavailable or [FileToLoad(self.named_file(path), is_root(self.disk, path))]
+            return unavailable or self._entries_of_file(path)
         root = os.path.join(path, ROOT_NAME)
         tree = self.tree(path)
         entries = (
@@ -235,9 +237,28 @@ class Workspace:
             if self.disk.is_within(name, path)
             and (is_declared or self._is_read_with(os.path.dirname(name), path))
         ]
+        entries = entries or self.blocks.on_one_host(self.blocks.below(path, tree))
         if not entries and not is_declared:
             raise InputError("holds no HTCondor configuration", path)
         return entries
+
+    def _entries_of_file(self, path: str) -> list[FileToLoad]:
+        file = self.named_file(path)
+        blocks = self.blocks.named(file)
+        if blocks is None:
+            return [FileToLoad(file, is_root(self.disk, path))]
+        if not blocks:
+            raise InputError("holds no HTCondor configuration", file.path)
+        return self.blocks.on_one_host(blocks)
+
+    def sites_of_blocks(self, blocks: Sequence[FileToLoad], path: str) -> list[Site]:
+        """Return a site for each block of a file. Nothing says that two go to the same host."""
+        sites = [self.new_site([block], path, ".") for block in blocks]
+        beside = sites[0].surroundings if sites else None
+        index = NameIndex(lambda: [*self.blocks.documents(blocks), *(beside.documents if beside else ())])
+        for site in sites:
+            site.surroundings = index
+        return sites
 
     def _documents_below(self, top: str, tree: str, is_declared: bool) -> Iterator[Document]:
         drop_ins: list[str] = []

@@ -36,6 +36,16 @@ class SourceFile:
         """The file as it was read. See `PrintedFile`."""
         return self
 
+    @property
+    def judged_path(self) -> str:
+        """The path that tells what kind of file it is. That of a block in another file is its destination."""
+        return self.path
+
+    @property
+    def judged_text(self) -> str:
+        """The text that HTCondor would read, apart from a template's tags."""
+        return self.text
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]

@@ -96,7 +96,7 @@ def broken_lines(site: Site) -> list[BrokenLine]:
                 )
             )
     for file in site.config.files:
-        if "\r" in file.text and (lone := list(re.finditer(r"\r(?=\S)", file.text))):
+        if "\r" in file.judged_text and (lone := list(re.finditer(r"\r(?=\S)", file.text))):
             found.append(LoneReturns([Span(file, *each.span()) for each in lone]))
     return list(filter(None, found))
 

@@ -10,6 +10,7 @@ from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.state import LoadStep
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.model.knobs.names import words_mentioned
@@ -56,10 +57,12 @@ def trailing_comments(site: Site) -> list[TrailingComment]:
         if statement.kind in _KEYWORDS and (mark := _HASH.search(statement.value.text)):
             problems = [each for each in load_problems(site) if statement.span.contains(each.span)]
             if problems:
-                span = _to_end_of_line(statement.value.span(*mark.span()))
+                span = _to_end_of_line(statement, statement.value.span(*mark.span()))
                 found.append(TrailingComment(statement, span, any(each.is_fatal for each in problems)))
         elif (start := _comment_start(statement, site)) is not None:
-            found.append(TrailingComment(statement, _to_end_of_line(statement.value.span(start, start + 1))))
+            found.append(
+                TrailingComment(statement, _to_end_of_line(statement, statement.value.span(start, start + 1)))
+            )
     return found
 
 
@@ -99,9 +102,12 @@ def _starts_a_remark(site: Site, name: str, mark: re.Match[str]) -> bool:
     return not is_ordinal and not before[-1:].strip()
 
 
-def _to_end_of_line(span: Span) -> Span:
+def _to_end_of_line(statement: Statement, span: Span) -> Span:
     line = span.file.line_span(span.line)
-    return Span(span.file, span.start, max(line.start + len(line.text.rstrip()), span.end))
+    end = line.start + len(line.text.rstrip())
+    if isinstance(span.file, EmbeddedFile) and statement.span.end_line == span.line:
+        end = min(end, statement.span.end)  # The rest of the line is the host file's.
+    return Span(span.file, span.start, max(end, span.end))
 
 
 def _orphan(site: Site, comment: Span, following: LoadStep | None) -> Span | None:

@@ -6,13 +6,11 @@ import re
 from typing import Any
 
 import yaml
-from yaml._yaml import CParser
-from yaml.composer import Composer
 from yaml.constructor import SafeConstructor
 from yaml.reader import ReaderError
-from yaml.resolver import Resolver
 
 from condorlint.config.templating.variables import ValueForm, WrittenValue
+from condorlint.config.yaml_loader import SafeYamlLoader
 from condorlint.project.variables.places import around, written_scalar
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.errors import InputError, LimitError
@@ -25,19 +23,9 @@ _COLLECTIONS = (_UNSAFE, "tag:yaml.org,2002:map", "tag:yaml.org,2002:seq")
 _BEFORE_VALUE = re.compile(r"(?:[&!]\S*\s+)*(?:[|>].*\n)?")  # an anchor, a tag, or a block's first line
 
 
-class _SafeLoader(Composer, CParser, SafeConstructor, Resolver):
-    """Parses with libyaml, as Ansible does. Its own composer would crash on deep nesting, and not raise."""
-
-    def __init__(self, text: str) -> None:
-        CParser.__init__(self, text)
-        Composer.__init__(self)
-        SafeConstructor.__init__(self)
-        Resolver.__init__(self)
-
-
 def read_yaml(file: SourceFile) -> WrittenValue | None:
     """Return the file's one document, or None if it is empty. Raises `InputError` if it is not valid."""
-    loader = _SafeLoader(file.text)
+    loader = SafeYamlLoader(file.text)
     try:
         top = loader.get_single_node()
         if top is not None and _count(top, {}) > MAX_VARIABLE_VALUES:
@@ -91,7 +79,7 @@ def _count(node: yaml.Node, counts: dict[int, int]) -> int:
 
 
 class _Reader:
-    def __init__(self, file: SourceFile, loader: _SafeLoader) -> None:
+    def __init__(self, file: SourceFile, loader: SafeYamlLoader) -> None:
         self._file = file
         self._loader = loader
         self._done: dict[tuple[int, bool], WrittenValue] = {}  # An alias names a node again.

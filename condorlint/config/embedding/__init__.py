@@ -1,0 +1,1 @@
+"""Configuration inside other files: YAML, shell scripts, Dockerfiles and Terraform."""

@@ -1,0 +1,76 @@
+"""Telling cheaply which files may hold configuration, and which destinations are HTCondor's."""
+
+from __future__ import annotations
+
+import os
+import re
+from enum import Enum
+
+from condorlint.catalog.knob_kinds import is_distinctive_knob
+from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+
+
+class HostLanguage(Enum):
+    YAML = "YAML"
+    SHELL = "a shell script"
+    DOCKERFILE = "a Dockerfile"
+    TERRAFORM = "Terraform"
+
+
+_BY_EXTENSION = {
+    **dict.fromkeys((".yml", ".yaml", ".sls"), HostLanguage.YAML),
+    **dict.fromkeys((".sh", ".bash", ".ksh", ".zsh", ".sbatch", ".slurm", ".def", ".ks"), HostLanguage.SHELL),
+    **dict.fromkeys((".dockerfile", ".containerfile"), HostLanguage.DOCKERFILE),
+    **dict.fromkeys((".tf", ".hcl"), HostLanguage.TERRAFORM),
+}
+_SAYING_NOTHING = ("", ".cfg", ".txt", ".init", ".run", ".userdata")
+_SHEBANG = re.compile(r"#! *\S*/(?:env +)?(?:ba|da|a|k|z)?sh\b")
+_YAML_START = re.compile(r"(?m)^(?:#cloud-config|apiVersion: |write_files:|runcmd:)")
+_ASSIGNED = re.compile(r"\b([A-Z][A-Z0-9_]{2,80}) {0,40}@?=")
+_USE = re.compile(r"use +(?:role|feature|policy|security) *:")
+_DESTINATION = re.compile(
+    r"(?:condor[^/]*/(?:etc/|local[^/]*/)?config\.d|condor_config\.d|local_config_dir[)}`]?)/[^/]+\Z"
+    r"|(?:\A|[/${])condor_config(?!_val)(?:[._-][^/]*|\})?\Z|local_config_file[)}`]?\Z"
+)
+
+
+def _extension_and_name(path: str) -> tuple[str, str]:
+    name = os.path.basename(path).lower()
+    if name.endswith((*TEMPLATE_EXTENSIONS, ".in")):
+        name = name.rpartition(".")[0]
+    return os.path.splitext(name)[1], name
+
+
+def language_by_name(path: str) -> HostLanguage | None:
+    extension, name = _extension_and_name(path)
+    if name.startswith(("dockerfile", "containerfile")) and extension not in (".md", ".rst"):
+        return _BY_EXTENSION.get(extension, HostLanguage.DOCKERFILE)
+    return _BY_EXTENSION.get(extension)
+
+
+def may_be_a_host(path: str) -> bool:
+    """Return whether the name is that of a file in a host language, or leaves it to the content to say."""
+    return language_by_name(path) is not None or _extension_and_name(path)[0] in _SAYING_NOTHING
+
+
+def language_by_content(text: str) -> HostLanguage | None:
+    if _SHEBANG.match(text.lstrip()):
+        return HostLanguage.SHELL
+    return HostLanguage.YAML if not text.startswith("#!") and _YAML_START.search(text) else None
+
+
+def host_language(path: str, text: str) -> HostLanguage | None:
+    return language_by_name(path) or language_by_content(text)
+
+
+def may_hold_configuration(text: str) -> bool:
+    """Return whether the text mentions HTCondor or sets one of its knobs. Nothing else is parsed."""
+    lowered = text.lower()
+    if "condor" in lowered or ("use " in lowered and _USE.search(lowered)):
+        return True
+    return "=" in text and any(map(is_distinctive_knob, set(_ASSIGNED.findall(text.replace("\\n", " ")))))
+
+
+def is_read_by_htcondor(destination: str) -> bool:
+    """Return whether a path on a host is one that HTCondor reads its configuration from."""
+    return _DESTINATION.search(destination.lower()) is not None

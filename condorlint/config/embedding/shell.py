@@ -1,0 +1,210 @@
+"""Following a shell script far enough to tell what it writes to which file."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from condorlint.config.embedding.printing import echoed, formatted
+from condorlint.config.embedding.shell_tokens import MAX_NESTING, ShellScanner, ShellToken
+from condorlint.config.embedding.tags import unmasked
+from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, after, unknown
+from condorlint.source.errors import LimitError
+from condorlint.source.files import Span
+from condorlint.source.holes import reveal
+from condorlint.source.traced import Traced
+
+_OPENING = {"if": "fi", "case": "esac", "for": "done", "while": "done", "until": "done", "{": "}", "(": ")"}
+_CLOSING = frozenset(_OPENING.values())
+_SEPARATORS = frozenset({"\n", ";", "&", "&&", "||", "|", "|&", ";;", ";;&", ";&", "(", ")"})
+_PREFIXES = frozenset(
+    {"sudo", "command", "builtin", "env", "time", "exec", "doas", "export", "local", "readonly"}
+)
+_TESTS = frozenset({"[", "[[", "test", "grep", "which", "type"})
+_SILENT = frozenset({"", ":", "true", "false", "set", "shift", "cd", "return", "continue", "break", *_TESTS})
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+_LONGEST_PATH = 500
+
+
+def shell_writes(script: Traced, notes: HostNotes) -> Iterator[Write]:
+    return _ShellReader(notes).run(list(ShellScanner(script, notes).tokens()))
+
+
+def _is_prefix(word: str) -> bool:
+    """Return whether the word only says how to run the next one, as `sudo` and `$SUDO` do."""
+    return word in _PREFIXES or reveal(word).strip("${}").lower() == "sudo"
+
+
+class _Compound:
+    """A conditional, loop, function or group that is still open."""
+
+    def __init__(self, closing: str, guards: tuple[Guard, ...], outer: tuple[Guard, ...]) -> None:
+        self.closing = closing
+        self.guards = guards  # of the commands in its current branch
+        self.outer = outer
+        self.printed: list[Write] = []  # to standard output, which may be redirected after its end
+
+
+class _Command:
+    def __init__(self) -> None:
+        self.words: list[ShellToken] = []
+        self.redirections: list[tuple[str, ShellToken]] = []
+        self.closed: _Compound | None = None  # the compound command whose last word starts it
+
+
+class _ShellReader:
+    def __init__(self, notes: HostNotes) -> None:
+        self.notes = notes
+        self.open = [_Compound("", (), ())]
+        self.command = _Command()
+        self.piped: list[Write] = []
+        self.chain: tuple[Guard, ...] = ()  # what `&&` and `||` make the next command depend on
+        self.function: Span | None = None  # the name of one whose body comes next
+
+    @property
+    def guards(self) -> tuple[Guard, ...]:
+        return (*self.open[-1].guards, *self.chain)
+
+    def run(self, tokens: list[ShellToken]) -> Iterator[Write]:
+        operator = ""
+        for token in tokens:
+            word = token.raw.text
+            if token.value is None and word in _SEPARATORS:
+                yield from self._separate(token)
+            elif token.value is None:
+                operator = word
+            elif operator:
+                self.command.redirections.append((operator, token))
+                operator = ""
+            elif not self._is_keyword(token):
+                self.command.words.append(token)
+        yield from self._finish("\n")
+        # Here-documents that are only printed may be for `include command`.
+        yield from (each for compound in self.open for each in compound.printed if not each.is_message)
+
+    def _is_keyword(self, token: ShellToken) -> bool:
+        """Open, continue or close a compound command if the token does that."""
+        word, top, words = token.raw.text, self.open[-1], self.command.words
+        if word == "{" and len(words) == 2 and words[0].raw.text == "function":
+            self.function, self.command = words[1].raw.span(), _Command()
+        elif words:
+            return False
+        if word in _OPENING:
+            self._begin(token)
+            return word not in ("for", "case")
+        if word in ("elif", "else"):
+            top.guards = (*top.outer, Guard(token.raw.span()))
+        elif word in _CLOSING and word == top.closing:
+            self.command.closed, self.chain = self.open.pop(), ()
+        return word in ("then", "do", "elif", "else", "!") or word in _CLOSING
+
+    def _begin(self, token: ShellToken) -> None:
+        span, word = token.raw.span(), token.raw.text
+        if len(self.open) > MAX_NESTING:
+            raise LimitError(f"nests shell commands more than {MAX_NESTING} deep", span.path, span.line)
+        own = [] if word in "{(" else [Guard(span)]
+        if self.function is not None:
+            own.insert(0, Guard(self.function, may_wrap_all=True))
+        self.open.append(_Compound(_OPENING[word], (*self.guards, *own), self.guards))
+        self.function, self.chain = None, ()
+
+    def _separate(self, token: ShellToken) -> Iterator[Write]:
+        word, top, words = token.raw.text, self.open[-1], self.command.words
+        if word == "(" and words and not words[-1].raw.text.endswith("=") and words[0].raw.text not in _TESTS:
+            self.function, self.command = words[-1].raw.span(), _Command()
+        elif word == ")" and self.function is not None and top.closing != ")":
+            return
+        elif word == ")" and top.closing == "esac":
+            top.guards, self.command = (
+                (*top.outer, Guard((words[0] if words else token).raw.span())),
+                _Command(),
+            )
+        elif word != "\n" or words or self.command.closed or self.command.redirections:
+            yield from self._finish(word)
+            if word in "()":
+                self._is_keyword(token)
+
+    def _finish(self, separator: str) -> Iterator[Write]:
+        """Carry out the command that `separator` ends."""
+        command, self.command = self.command, _Command()
+        name, arguments = self._name_and_arguments(command.words)
+        printed = self._printed(command, name, arguments)
+        self.piped = []
+        if name not in ("echo", "printf"):
+            texts = (each.value for each in command.words if each.value and " " in each.value.text)
+            anchor = command.words[0].raw.span() if command.words else None
+            yield from (Write(text, anchor, "", WriteMode.RUN, self.guards) for text in texts if anchor)
+        if name not in ("cat", "tee"):
+            yield from (each._replace(mode=WriteMode.RUN) for each in self._input(command) or ())
+        target = self._target(command, name, arguments)
+        if target is not None:
+            yield from self._written(printed, *target)
+        elif separator.startswith("|") and separator != "||":
+            self.piped = printed
+            return
+        else:
+            self.open[-1].printed += printed
+        is_conditional = separator == "||" or (separator == "&&" and name in _TESTS)
+        if is_conditional and command.words:
+            self.chain = (Guard(command.words[0].raw.span()),)
+        elif separator not in ("&&", "||"):
+            self.chain = ()
+
+    def _name_and_arguments(self, words: list[ShellToken]) -> tuple[str, list[Traced]]:
+        """Return the program and what follows it, and note the assignments before it."""
+        values = [each.value or Traced() for each in words]
+        for index, value in enumerate(values):
+            before = values[index - 1].text if index else ""
+            if assignment := _ASSIGNMENT.fullmatch(value.text):
+                self.notes.variables[assignment[1]] = self._path(value.slice(assignment.start(2)))
+            elif not (_is_prefix(value.text) or (index and (value.text[:1] == "-" or before == "-u"))):
+                return os.path.basename(value.text), values[index + 1 :]
+        return "", []
+
+    def _path(self, word: Traced) -> str:
+        known = self.notes.variables
+        written = reveal(unmasked(word).text)
+        return _VARIABLE.sub(lambda found: known.get(found[1] or found[2], found[0]), written)[:_LONGEST_PATH]
+
+    def _input(self, command: _Command) -> list[Write] | None:
+        for operator, token in command.redirections:
+            if operator in ("<<", "<<-", "<<<"):
+                anchor = (command.words[0] if command.words else token).raw.span()
+                text = after(token.value or Traced(), "\n", anchor) if operator == "<<<" else token.body
+                return [Write(text, anchor, guards=self.guards)]
+        return None
+
+    def _printed(self, command: _Command, name: str, arguments: list[Traced]) -> list[Write]:
+        if command.closed is not None:
+            return command.closed.printed
+        if name in _SILENT or name in _OPENING:
+            return []
+        first, last = command.words[0].raw.span(), command.words[-1].raw.span()
+        text = None
+        if name == "echo":
+            text = echoed(arguments, first, self.notes)
+        elif name == "printf":
+            text = formatted(arguments, self.notes)
+        copies = name == "tee" or (name == "cat" and all(each.text == "-" for each in arguments))
+        if copies and (passed_on := self._input(command) or self.piped):
+            return passed_on
+        if text is None:
+            text = after(unknown(Traced.at(first.through(last))), "\n", first)
+        return [Write(text, first, guards=self.guards, is_message=True)]
+
+    def _target(self, command: _Command, name: str, arguments: list[Traced]) -> tuple[str, bool] | None:
+        """Return the file that the command's output goes to, and whether it is appended."""
+        if name == "tee" and (files := [each for each in arguments if not each.text.startswith("-")]):
+            return self._path(files[0]), any(each.text in ("-a", "--append") for each in arguments)
+        for operator, token in reversed(command.redirections):
+            if operator.lstrip("1&") in (">", ">>", ">|", ">&"):
+                return self._path(token.value or Traced()), operator.endswith(">>")
+        return None
+
+    def _written(self, printed: list[Write], destination: str, appends: bool) -> Iterator[Write]:
+        if not appends and printed:
+            yield Write(Traced(), printed[0].anchor, destination, WriteMode.REPLACE, self.guards, True)
+        for each in printed:
+            yield each._replace(destination=destination, mode=WriteMode.APPEND)

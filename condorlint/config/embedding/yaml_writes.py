@@ -1,0 +1,194 @@
+"""The texts in a YAML file that go to files: ConfigMaps, cloud-init, Ansible's tasks and Salt's states."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from condorlint.config.embedding.escapes import unescaped
+from condorlint.config.embedding.hosts import may_hold_configuration
+from condorlint.config.embedding.tags import LINE_MASK, MASK, unmasked
+from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, after, unknown
+from condorlint.config.embedding.yaml_scalars import traced_scalar
+from condorlint.config.yaml_loader import SafeYamlLoader
+from condorlint.source.traced import Traced
+
+_UNPRINTABLE = re.compile("[^\t\n\x20-\x7e\xa1-\u167f\u3001-\ud7ff\ue000-\ufefe\uff00-\ufffd]")
+_DOCUMENT_START = re.compile(r"(?m)^(?=---(?:\s|\Z))")
+_MAX_SKIPPED_LINES = 20
+_PATH_KEYS = ("dest", "path", "destfile", "name")
+_TEXT_KEYS = ("content", "contents", "block", "line", "text")
+_LOOP_KEYS = ("loop", "with_items", "with_list")
+_CONDITION_KEYS = ("when", "onlyif", "unless")
+_PLACEMENT_KEYS = ("insertafter", "insertbefore", "backrefs")
+_ITEM = re.compile(r"\{\{ *item(?:\.(\w+))? *\}\}")
+_ARGUMENT = re.compile(r"""(?<!\S)(\w+)=(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(\S*))""")
+_PLACEHOLDER = re.compile(r"\$\{(\w[^{}\n]*)\}")
+_Fields = dict[str, tuple[ScalarNode, Node]]
+
+
+def yaml_writes(text: Traced, notes: HostNotes) -> Iterator[Write]:
+    shape = _UNPRINTABLE.sub(MASK, text.text).replace(LINE_MASK, "\n")
+    starts = [0, *(found.start() for found in _DOCUMENT_START.finditer(shape))]
+    for start, end in zip(starts, [*starts[1:], len(shape)]):
+        part = text.slice(start, end)
+        if may_hold_configuration(part.text):
+            yield from _YamlReader(part, shape[start:end], notes).run()
+
+
+class _YamlReader:
+    def __init__(self, text: Traced, shape: str, notes: HostNotes) -> None:
+        self.text = text
+        self.shape = shape
+        self.notes = notes
+        self.seen: set[int] = set()  # An alias leads to a node again.
+
+    def run(self) -> Iterator[Write]:
+        pending: list[tuple[Node | None, ScalarNode | None, tuple[Guard, ...], _Fields, str]]
+        pending = [(self._composed(), None, (), {}, "")]
+        while pending:
+            node, key, guards, task, path = pending.pop()
+            if node is None or id(node) in self.seen:
+                continue
+            self.seen.add(id(node))
+            if isinstance(node, ScalarNode):
+                yield from self._of_scalar(node, key, guards)
+                continue
+            fields = _fields(node)
+            guards += tuple(
+                Guard(self._anchor(fields[each][0]).span()) for each in _CONDITION_KEYS if each in fields
+            )
+            yield from self._of_fields(fields, task, path, guards)
+            children = node.value if isinstance(node, MappingNode) else [(None, each) for each in node.value]
+            for name, child in reversed(children):
+                label = name if isinstance(name, ScalarNode) else None
+                own = self._plain(label) if label and label.value.startswith("/") else path
+                pending.append((child, label, guards, fields, own))
+
+    def _composed(self) -> Node | None:
+        """Return the document's tree. In a template, lines that parse only when filled are skipped."""
+        is_template = MASK in self.text.text or LINE_MASK in self.text.text
+        first_failure = None
+        for _ in range(_MAX_SKIPPED_LINES if is_template else 1):
+            try:
+                root: Node | None = SafeYamlLoader(self.shape).get_single_node()
+                return root
+            except RecursionError:
+                first_failure = (0, "it nests too deeply")
+                break
+            except yaml.MarkedYAMLError as error:
+                is_earlier = error.context_mark and error.context == "while scanning a simple key"
+                mark = error.context_mark if is_earlier else error.problem_mark
+                offset = mark.index if mark else 0
+                first_failure = first_failure or (offset, str(error.problem))
+            start, end = self.shape.rfind("\n", 0, offset) + 1, f"{self.shape}\n".find("\n", offset)
+            if "=" in self.shape[start:end] and may_hold_configuration(self.shape[start:end]):
+                break  # It would lose what it is looking for.
+            self.shape = self.shape[:start] + "\n" * (end - start) + self.shape[end:]
+        assert first_failure is not None
+        offset, cause = first_failure
+        self.notes.failures.append((self.text.span(offset, offset + 1), f"is not valid YAML: {cause}"))
+        return None
+
+    def _anchor(self, node: Node) -> Traced:
+        return self.text.slice(node.start_mark.index, node.start_mark.index + 1)
+
+    def _traced(self, node: ScalarNode) -> Traced:
+        return traced_scalar(node, self.text, self.shape, self.notes)
+
+    def _plain(self, node: Node) -> str:
+        return unmasked(self._traced(node)).text if isinstance(node, ScalarNode) else ""
+
+    def _of_scalar(
+        self, node: ScalarNode, key: ScalarNode | None, guards: tuple[Guard, ...]
+    ) -> Iterator[Write]:
+        if not any(sign in node.value for sign in "=:>"):
+            return
+        text, name = self._traced(node), self._plain(key) if key else ""
+        anchor = self._anchor(key or node).span()
+        if name.endswith(("lineinfile", "copy", "blockinfile")):
+            yield from self._of_arguments(text, Write(text, anchor, guards=guards))
+        elif (
+            "\n" in node.value
+            or node.style in ("|", ">")
+            or "." in name.strip(".")
+            or "config" in name.lower()
+        ):
+            yield Write(text, anchor, name, guards=guards)
+        else:
+            yield Write(text, anchor, name, WriteMode.RUN, guards)
+
+    def _of_arguments(self, text: Traced, write: Write) -> Iterator[Write]:
+        """Yield what a task writes whose arguments are one string of `name=value`."""
+        found = {
+            each[1]: text.slice(*each.span(each.lastindex or 0)) for each in _ARGUMENT.finditer(text.text)
+        }
+        paths = [unmasked(found[key]).text for key in _PATH_KEYS if key in found]
+        is_plain = found.get("state", Traced()).text != "absent" and found.keys().isdisjoint(_PLACEMENT_KEYS)
+        for key in _TEXT_KEYS:
+            if key in found and paths and is_plain:
+                self.notes.quote(found[key], 0, len(found[key]), "'\"\\ ")
+                yield write._replace(text=unescaped(found[key], '"'), destination=paths[0])
+
+    def _of_fields(
+        self, fields: _Fields, task: _Fields, path: str, guards: tuple[Guard, ...]
+    ) -> Iterator[Write]:
+        """Yield what a mapping with a path and a text writes. `task` is the mapping around it."""
+        settings = {name: node.value for name, (_, node) in fields.items() if isinstance(node, ScalarNode)}
+        path = next((self._plain(fields[key][1]) for key in _PATH_KEYS if "/" in settings.get(key, "")), path)
+        for key, node in (fields[each] for each in _TEXT_KEYS if each in fields and path):
+            lines = [node] if isinstance(node, ScalarNode) else node.value
+            if id(node) in self.seen or not all(isinstance(each, ScalarNode) for each in lines):
+                continue
+            self.seen.add(id(node))
+            if settings.get("state") == "absent" or settings.get("encoding", "text/plain") != "text/plain":
+                continue
+            if "backrefs" in settings or isinstance(node, MappingNode):
+                continue
+            # A line that is put after another may be part of a block, so only its content can vouch for it.
+            is_placed = any(settings.get(each, "EOF") not in ("EOF", "BOF") for each in _PLACEMENT_KEYS)
+            anchor = self._anchor(key).span()
+            texts = [self._traced(each) for each in self._items(node, task) or lines]
+            text = Traced.join(
+                [each if each.text.endswith("\n") else after(each, "\n", anchor) for each in texts]
+            )
+            yield Write(text, anchor, "" if is_placed else path, guards=guards)
+
+    def _items(self, node: Node, task: _Fields) -> list[ScalarNode]:
+        """Return the items of the task's loop, if `node` is only a tag that stands for each in turn."""
+        item = _ITEM.fullmatch(self._plain(node)) if len(node.value) < 100 else None
+        loop = next((task[key][1] for key in _LOOP_KEYS if key in task), None)
+        if item is None or not isinstance(loop, SequenceNode):
+            return []
+        values = (_fields(each).get(item[1], (None, None))[1] if item[1] else each for each in loop.value)
+        found = [each for each in values if isinstance(each, ScalarNode) and id(each) not in self.seen]
+        self.seen.update(map(id, found))
+        return found
+
+
+def _fields(node: Node) -> _Fields:
+    """Return a mapping's keys and values by name. Salt writes a mapping as a list of single pairs."""
+    pairs = node.value if isinstance(node, MappingNode) else []
+    if isinstance(node, SequenceNode):
+        pairs = [
+            each.value[0] for each in node.value if isinstance(each, MappingNode) and len(each.value) == 1
+        ]
+    return {key.value: (key, value) for key, value in pairs if isinstance(key, ScalarNode)}
+
+
+def with_placeholders_unknown(text: Traced) -> Traced:
+    """Return `text` with a hole for each `${NAME}`, which envsubst, Compose or a cloud's templates fill in.
+
+    One that names a macro of the text itself, or an attribute, is a slip, and stays.
+    """
+    own = set(re.findall(r"(?m)^[ \t]*(\w+)[ \t]*=(?!.*\$\{)", text.text))
+    parts = []
+    settled = 0
+    for found in _PLACEHOLDER.finditer(text.text):
+        if found[1] not in own and not found[1].upper().startswith(("MY.", "TARGET.")):
+            parts += [text.slice(settled, found.start()), unknown(text, *found.span())]
+            settled = found.end()
+    return Traced.join([*parts, text.slice(settled)])
