@@ -125,7 +125,10 @@ def _submitted(
         job.certainty = reader.certainty
         return Submission([job], 1)
     if not clusters.sizes:
-        raise InputError("has no `queue` statement, so condor_submit submits nothing", file.path)
+        cause = "has no `queue` statement, so condor_submit submits nothing"
+        if "\r" in file.text and "\n" not in file.text:
+            cause += ": its lines end in bare carriage returns, which makes it one line"
+        raise InputError(cause, file.path)
     drafts = [draft for _, draft in clusters.drafts]
     for doubt in (*clusters.counts, *(doubt for draft in drafts for doubt in draft.unknown_values())):
         policy.config.unknowns.describe(doubt)

@@ -95,3 +95,8 @@ def test_an_infinite_number_is_kept():
 
 def test_a_file_with_no_queue_statement_is_an_error():
     assert "has no `queue` statement" in report_of(submit_text(queue=""))["error"]
+
+
+def test_bare_carriage_returns_are_named():
+    result = explain(submit_text().replace("\n", "\r"))
+    assert (result.status, "bare carriage returns" in " ".join(result.err.split())) == (2, True)
