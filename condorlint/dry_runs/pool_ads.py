@@ -25,7 +25,7 @@ class AdLog:
         self.filled: dict[str, None] = {}  # the attributes that were added to sketches of jobs
         self.faults: list[InputError] = []  # only the first few
         self.fault_count = 0
-        self.notice = ""  # of the first ad that looks like several
+        self.notice = ""  # of the first ad that has one
 
 
 class PoolAds:

@@ -80,7 +80,8 @@ class FramedForm:
         record: AdRecord | BadAd
         try:
             entries = self._framing.entries(cursor.text[cursor.offset : end], self._texts)
-            record = AdRecord(Ad(entries), cursor.path, cursor.line)
+            notice = self._texts.notice and f"{cursor.path}:{cursor.line}: {self._texts.notice}"
+            record = AdRecord(Ad(entries), cursor.path, cursor.line, notice)
         except MalformedAd as error:
             record = self._bad(error.cause, error.lines)
         except RecursionError:

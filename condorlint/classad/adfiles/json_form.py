@@ -16,6 +16,13 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 _CONSTANTS = {None: "undefined", True: "true", False: "false"}
 _IDS = ("clusterid", "procid")
 _WHOLE_REAL = re.compile(r"(-?[0-9]+)\.0+")
+_NEVER_TEXT = re.compile(
+    r'"(?:Requirements|Rank|Start|Request(?:Cpus|Memory|Disk))"\s*:\s*"/Expr\(', re.IGNORECASE
+)
+_UNESCAPED = (
+    r'"/Expr(...)/" is read as text, as HTCondor does: an expression is "\/Expr(...)\/". '
+    "jq and Python drop those backslashes; `sed 's#/#\\\\/#g'` puts them back"
+)
 _TOO_DEEP = f"this ad has arrays and objects nested deeper than the limit of {MAX_JSON_NESTING}"
 
 
@@ -34,6 +41,8 @@ _DECODER = json.JSONDecoder(
 def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
     try:
         members = _DECODER.decode(text)
+        if ('"/Expr(' in text or ')/"' in text) and not _has_lost_its_escapes(text):
+            members = _DECODER.decode(re.sub(STRING, lambda string: _as_text(string[0], texts), text))
     except RecursionError:
         raise MalformedAd(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
@@ -52,15 +61,41 @@ def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
     return ad.entries
 
 
+def _has_lost_its_escapes(text: str) -> bool:
+    """Return whether jq or Python has rewritten the ad: what cannot be text has a mark without escapes."""
+    return "\\/Expr(" not in text and bool(_NEVER_TEXT.search(text))
+
+
+def _is_marked(value: str) -> bool:
+    return value.startswith("/Expr(") and value.endswith(")/")
+
+
+def _quoted(value: str) -> str:
+    return f'"{value.translate(_ESCAPES)}"'
+
+
+def _as_text(string: str, texts: TextChecker) -> str:
+    """Return a JSON string so that it stays text, unless both slashes of `/Expr(...)/` are escaped.
+
+    Decoding loses the escapes, so such text is written as an expression that is a string.
+    """
+    if string.startswith('"\\/Expr(') and string.endswith(')\\/"'):
+        return string
+    value = _DECODER.decode(string)
+    if not _is_marked(value):
+        return string
+    texts.notice = _UNESCAPED
+    return json.dumps(f"/Expr({_quoted(value)})/", ensure_ascii=False)
+
+
 def _source(value: object, depth: int = 0) -> str:
     """A JSON value in new syntax."""
     if isinstance(value, _Number):
         return str(value)
     if isinstance(value, str):
-        # HTCondor marks an expression by escaping the slashes, but jq and Python drop those escapes.
-        if value.startswith("/Expr(") and value.endswith(")/"):
+        if _is_marked(value):
             return value[len("/Expr(") : -len(")/")]
-        return f'"{value.translate(_ESCAPES)}"'
+        return _quoted(value)
     if isinstance(value, (list, dict)) and depth == MAX_JSON_NESTING:
         raise MalformedAd(_TOO_DEEP)
     if isinstance(value, list):

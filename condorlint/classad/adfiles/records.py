@@ -14,7 +14,7 @@ class AdRecord(NamedTuple):
     ad: Ad
     path: str
     line: int  # where the ad starts
-    notice: str = ""  # if it looks like several ads that have run together
+    notice: str = ""  # if it may not be read as was meant, such as several ads that have run together
 
 
 class BadAd(NamedTuple):

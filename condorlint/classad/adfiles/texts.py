@@ -52,6 +52,7 @@ class TextChecker:
 
     def __init__(self, version: Version) -> None:
         self.version = version
+        self.notice = ""  # about a value that was read in a way that may surprise
         self.valid: set[str] = set()  # old-syntax texts
         self._converted: dict[str, str] = {}
         self._chars = 0

@@ -1,5 +1,7 @@
 import pytest
 
+from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.classad.adfiles.reader import ads_in_text
 from tests.classad.adfiles.reading import fixture, read_text
 
 ONE, TWO = {"A": "1"}, {"A": "2"}
@@ -31,7 +33,7 @@ def test_layouts(text):
         ('{"A":1}\n{"A":\n3,}\n{"A":2}', "ads:3: this ad is not valid JSON"),
         ('{"A":1}\n{"A":"cu\n{"A":2}', "ads:2: this ad is not valid JSON: unterminated string"),
         ('{"A":1}\n{“A”:3}\n{"A":2}', "ads:2: this ad has a curly quote"),
-        ('{"A":1}\n{"A":"/Expr(1+)/"}\n{"A":2}', "ads:2: the value of A does not parse"),
+        ('{"A":1}\n{"A":"\\/Expr(1+)\\/"}\n{"A":2}', "ads:2: the value of A does not parse"),
         ('{"A":1}\n{"A":"\\ud800"}\n{"A":2}', "ads:2: this ad has a \\u escape"),
         (
             '{"A":1}\n{"A":' + "[" * 9999 + "]" * 9999 + '}\n{"A":2}',
@@ -74,3 +76,19 @@ def test_a_file_cut_between_ads(form):
 def test_json_keeps_types_and_odd_names():
     (ad,) = read_text('{"R": 1.0, "I": 1, "S": "1", "N": {"a b": null}}')
     assert ad == {"R": "1.0", "I": "1", "S": '"1"', "N": "[ 'a b' = undefined ]"}
+
+
+def test_only_escaped_slashes_mark_an_expression():
+    text = r'{"A":"\/Expr(1+1)\/","Rank":"/Expr(1)/","C":"\/Expr(1)/","D":["/Expr(\"x\")\/"]}'
+    wanted = {"A": "1 + 1", "Rank": '"/Expr(1)/"', "C": '"/Expr(1)/"', "D": r'{ "/Expr(\"x\")/" }'}
+    assert read_text(text) == [wanted]
+
+
+def test_a_mark_without_escapes_gets_a_notice():
+    (record,) = ads_in_text('{"A":"/Expr(1)/"}', "ads", DEFAULT_VERSION)
+    assert record.ad.text("A") == '"/Expr(1)/"'
+    assert record.notice.startswith('ads:1: "/Expr(...)/" is read as text')
+
+
+def test_an_ad_that_jq_has_rewritten_keeps_its_expressions():
+    assert read_text('{"Requirements":"/Expr(x)/","A":"/Expr(y)/"}') == [{"Requirements": "x", "A": "y"}]
