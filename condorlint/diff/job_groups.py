@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from condorlint.diff.jobs import JobChange, JobVerdict
+from condorlint.pool.router.resources import JobResource, RequestedAmount
 from condorlint.source.certainty import CERTAIN
 
 _MAX_EXAMPLES = 3
 _MAX_GROUPS_WITH_REASONS = 100  # A reason can quote the job.
 _MAX_ATTRIBUTES = 500
+_MAX_AMOUNTS = 100  # the different changes of one resource
 
 
 class AttributeTally:
@@ -29,6 +33,8 @@ class JobGroup:
         self.jobs = 0
         self.examples: list[str] = []
         self.attributes: dict[str, AttributeTally] = {}
+        # The jobs with each change of a resource. Those past the limit are counted under None.
+        self.resources: dict[JobResource, Counter[tuple[RequestedAmount, RequestedAmount] | None]] = {}
         self.certainty = CERTAIN
 
     def add(self, change: JobChange) -> None:
@@ -36,6 +42,9 @@ class JobGroup:
         if len(self.examples) < _MAX_EXAMPLES:
             self.examples.append(change.id)
         self.certainty |= change.certainty
+        for resource, amounts in change.resources.items():
+            jobs = self.resources.setdefault(resource, Counter())
+            jobs[amounts if amounts in jobs or len(jobs) < _MAX_AMOUNTS else None] += 1
         for name, (old, new) in change.attributes.items():
             key = name.lower()
             if key in self.attributes or len(self.attributes) < _MAX_ATTRIBUTES:
@@ -59,7 +68,7 @@ class JobGroups:
         self.changed += 1
         verdicts = change.old, change.new
         if verdicts not in self._groups and len(self._groups) >= _MAX_GROUPS_WITH_REASONS:
-            verdicts = change.old._replace(reason=""), change.new._replace(reason="")
+            verdicts = change.old.without_reason(), change.new.without_reason()
         if verdicts not in self._groups:
             self._groups[verdicts] = JobGroup(*verdicts)
         self._groups[verdicts].add(change)

@@ -6,6 +6,7 @@ import random
 import sys
 from contextlib import suppress
 from enum import Enum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
@@ -15,7 +16,9 @@ from condorlint.dry_runs.submissions import submit_policy
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.scripts.router import new_router
 from condorlint.pool.router.building import JobFate
-from condorlint.pool.router.routing import Router
+from condorlint.pool.router.resources import JobResources, ResourceChanges, resource_changes, resources_of
+from condorlint.pool.router.routing import PollResult, Router
+from condorlint.pool.router.settling import PollEnding, PollFollower
 from condorlint.pool.router.table import RouteSetting
 from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.schedd import SubmitPolicy
@@ -42,10 +45,18 @@ class JobVerdict(NamedTuple):
     outcome: SubmitFate | JobFate
     route: str | None = None
     reason: str = ""  # why it is refused, unrouted or failed
+    then: JobVerdict | None = None  # at the last poll, if the job is edited in place
 
     @property
-    def key(self) -> tuple[SubmitFate | JobFate, str]:
-        return self.outcome, (self.route or "").lower()
+    def key(self) -> tuple[object, ...]:
+        return self.outcome, (self.route or "").lower(), self.then and self.then.key
+
+    @property
+    def last(self) -> JobVerdict:
+        return self.then or self
+
+    def without_reason(self) -> JobVerdict:
+        return self._replace(reason="", then=self.then and self.then.without_reason())
 
 
 class JobChange(NamedTuple):
@@ -54,6 +65,7 @@ class JobChange(NamedTuple):
     new: JobVerdict
     attributes: AttributeChanges  # the old and new text; None where it is absent
     certainty: Certainty  # of both verdicts
+    resources: ResourceChanges = MappingProxyType({})
 
 
 class _Passage(NamedTuple):
@@ -73,6 +85,7 @@ class _Path:
             self.router = new_router(site, ignore_prior_routing=options.ignore_prior_routing)
         if options.ignore_limits:
             _lift_limits(self.router)
+        self._follower = PollFollower(self.router)
         self._writer = AdWriter(site.version)
 
     def submit(self, ad: Ad, seed: int) -> _Passage:
@@ -90,10 +103,16 @@ class _Path:
             return submitted
         random.seed(seed)
         with self._side.named_in_errors():
-            result = self.router.route(submitted.ad)
-        verdict = JobVerdict(result.fate, None if result.route is None else result.route.name, result.why)
-        ad = submitted.ad if result.route is None else result.ad
-        return _Passage(verdict, ad, submitted.certainty | result.certainty)
+            first, last, ending, certainty = self._follower.polls_of(submitted.ad)
+        verdict, ad = _verdict(first), submitted.ad if first.route is None else first.ad
+        if first.fate is JobFate.EDITED and ending is not PollEnding.UP_TO_A_HOOK:
+            verdict = verdict._replace(then=_verdict(last))
+        if last.fate is JobFate.ROUTED:
+            ad = last.ad
+        return _Passage(verdict, ad, submitted.certainty | certainty)
+
+    def resources(self, ad: Ad) -> JobResources:
+        return resources_of(ad, self.router.evaluator)
 
     def spelling(self, entry: tuple[str, str] | None) -> str | None:
         if entry is None:
@@ -149,11 +168,13 @@ class JobComparer:
         if old.verdict.key == new.verdict.key and not attributes:
             return None
         certainty = old.certainty | new.certainty
-        was_routed, is_routed = (each.verdict.outcome is JobFate.ROUTED for each in (old, new))
-        # The router's routine edits would bury the news that a job is routed on one side only.
-        return JobChange(
-            job_id, old.verdict, new.verdict, attributes if was_routed == is_routed else {}, certainty
-        )
+        was_routed, is_routed = (each.verdict.last.outcome is JobFate.ROUTED for each in (old, new))
+        if was_routed != is_routed:  # The router's routine edits would bury that news.
+            attributes = {}
+        resources: ResourceChanges = {}
+        if attributes and old.ad is not None and new.ad is not None:
+            resources = resource_changes(self._old.resources(old.ad), self._new.resources(new.ad))
+        return JobChange(job_id, old.verdict, new.verdict, attributes, certainty, resources)
 
     def _attribute_changes(self, old: Ad, new: Ad) -> AttributeChanges:
         if old.entries == new.entries:
@@ -165,6 +186,10 @@ class JobComparer:
             if texts[0] != texts[1]:
                 changes[(after or old.entries[key])[0]] = texts
         return changes
+
+
+def _verdict(result: PollResult) -> JobVerdict:
+    return JobVerdict(result.fate, None if result.route is None else result.route.name, result.why)
 
 
 def _may_differ(old: SubmitPolicy, new: SubmitPolicy) -> bool:

@@ -137,3 +137,31 @@ def test_named_files_differ_without_jobs():
     ]
     report = diff_of(old, {**old, "users": "* user b\n", "edits": "SET A 2\n"}, *version)
     assert [each["name"] for each in report["files"]] == ["users", "edits"]
+
+
+def test_resources_come_first_and_are_evaluated():
+    old = routes(R="true\nSET RequestCpus 2 * Half\nSET BatchRuntime 90 * 60\nSET RequestMemory 1000 + 1000")
+    new = routes(R="true\nSET RequestCpus 1\nSET RequestMemory 2000")
+    jobs = ["Half = 4", "Half = 4", "Half = 2"]
+    assert diff_of(old, new, jobs=jobs)["jobs"][0]["resources"] == {
+        "cores": {"old": 8, "new": 1},
+        "wall_time": {"old": 5400, "new": None},
+    }
+    shown = run_diff(old, new, jobs=jobs).out.partition("3 jobs: R, with other attributes")[2]
+    assert [" ".join(line.split()) for line in shown.splitlines()[1:4]] == [
+        "~ cores: 8 -> 1 2 jobs",
+        "~ cores: 4 -> 1 1 job",
+        "~ wall time: 1 h 30 min -> not set",
+    ]
+
+
+def test_a_job_that_is_edited_in_place_is_followed_to_its_last_poll():
+    tag = "Step is undefined\nEditJobInPlace = true\nSET Step 1"
+    old, new = (routes(Tag=tag, Send=f"Step == 1\nSET RequestCpus {cores}") for cores in (8, 1))
+    (job,) = diff_of(old, new, jobs=["X = 1"])["jobs"]
+    assert (job["new_route"], job["new_then"]["route"]) == ("Tag", "Send")
+    assert job["resources"] == {"cores": {"old": 8, "new": 1}}
+    stuck = run_diff(old, old.replace("SET Step", "SET Stop"), jobs=["X = 1"]).out
+    assert "then Send -> Tag (edited in place), then edited again and again" in " ".join(
+        stuck.split()
+    ).replace(" 1.0", "")

@@ -10,11 +10,14 @@ from condorlint.diff.job_groups import AttributeTally, JobGroup, JobGroups
 from condorlint.diff.jobs import JobVerdict, SubmitFate
 from condorlint.diff.witnesses import RoutingWitness
 from condorlint.pool.router.building import JobFate
+from condorlint.pool.router.resources import JobResource
 from condorlint.report.diff.lines import CHANGED, CONTEXT, REMARK, WARNING, MarkedLine, capped, text_lines
+from condorlint.report.router.resources import RESOURCE_NAMES, amount_text
 from condorlint.report.safe_text import count, listed
 
 _MAX_GROUPS = 25
 _MAX_ATTRIBUTES = 8
+_MAX_AMOUNTS = 3
 _SETBACKS = (SubmitFate.REFUSED, JobFate.UNROUTED, JobFate.FAILED)
 _NAMES = {
     JobFate.ROUTED: "{}",
@@ -57,18 +60,33 @@ def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
     old, new = group.old, group.new
     is_same = old.key == new.key
     move = f"{_name(new)}, with other attributes" if is_same else f"{_name(old)} -> {_name(new)}"
-    is_setback = not is_same and new.outcome in _SETBACKS
+    is_setback = not is_same and (new.last.outcome in _SETBACKS or _is_endless(new))
     examples = ", ".join(group.examples)
     if group.jobs > len(group.examples):
         examples += ", ..."
     yield MarkedLine(WARNING if is_setback else CHANGED, f"{count(group.jobs, 'job')}: {move}", 0, examples)
-    if is_setback and new.reason:
-        yield MarkedLine(REMARK, new.reason, 1)
+    if is_setback and new.last.reason:
+        yield MarkedLine(REMARK, new.last.reason, 1)
     if not group.certainty.is_certain:
         yield MarkedLine(REMARK, f"uncertain: this depends on {listed(group.certainty.depends_on)}", 1)
+    for resource in JobResource:
+        yield from _resource(resource, group, None if verbose else _MAX_AMOUNTS)
     tallies = [each for key, each in group.attributes.items() if is_same or key != "routename"]
     items = [_attribute(each, group, verbose) for each in sorted(tallies, key=lambda each: -each.jobs)]
     yield from capped(items, None if verbose else _MAX_ATTRIBUTES, "attribute", 1)
+
+
+def _resource(resource: JobResource, group: JobGroup, most: int | None) -> Iterator[MarkedLine]:
+    """Show the commonest changes of one request, evaluated."""
+    counts, name = group.resources.get(resource), RESOURCE_NAMES[resource]
+    if not counts:
+        return
+    shown = [(amounts, jobs) for amounts, jobs in counts.most_common() if amounts is not None][:most]
+    for amounts, jobs in shown:
+        change = " -> ".join(amount_text(resource, each) for each in amounts)
+        yield MarkedLine(CHANGED, f"{name}: {change}", 1, count(jobs, "job") if jobs < group.jobs else "")
+    if others := sum(counts.values()) - sum(jobs for _, jobs in shown):
+        yield MarkedLine(REMARK, f"{name}: other changes in {count(others, 'job')}", 1)
 
 
 def _attribute(tally: AttributeTally, group: JobGroup, verbose: bool) -> list[MarkedLine]:
@@ -83,4 +101,11 @@ def _attribute(tally: AttributeTally, group: JobGroup, verbose: bool) -> list[Ma
 
 
 def _name(verdict: JobVerdict) -> str:
-    return _NAMES[verdict.outcome].format(verdict.route)
+    name = _NAMES[verdict.outcome].format(verdict.route)
+    if verdict.then is None:
+        return name
+    return f"{name}, then {'edited again and again' if _is_endless(verdict) else _name(verdict.then)}"
+
+
+def _is_endless(verdict: JobVerdict) -> bool:
+    return verdict.then is not None and verdict.then.outcome is JobFate.EDITED

@@ -19,6 +19,7 @@ from condorlint.report.check.finding_json import finding_json
 from condorlint.report.dry_run_json import ads_json
 from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
+from condorlint.report.router.resources import amount_json
 from condorlint.source.limits import MIB
 
 Entry = dict[str, Any]
@@ -154,7 +155,15 @@ def _verdicts(old: JobVerdict, new: JobVerdict) -> Entry:
         "new_outcome": new.outcome.value,
         "old_reason": old.reason or None,
         "new_reason": new.reason or None,
+        "old_then": _last_poll(old.then),
+        "new_then": _last_poll(new.then),
     }
+
+
+def _last_poll(verdict: JobVerdict | None) -> Entry | None:
+    if verdict is None:
+        return None
+    return {"route": verdict.route, "outcome": verdict.outcome.value, "reason": verdict.reason or None}
 
 
 def _job_groups(site: SiteDifferences) -> Iterator[Entry]:
@@ -166,6 +175,7 @@ def _job_groups(site: SiteDifferences) -> Iterator[Entry]:
             **_verdicts(group.old, group.new),
             "jobs": group.jobs,
             "examples": group.examples,
+            "resources": {each.value: sum(jobs.values()) for each, jobs in group.resources.items()},
             "attributes": attributes,
         }
 
@@ -174,6 +184,10 @@ def _job(site: SiteDifferences, change: JobChange) -> Entry:
     return {
         "id": change.id,
         **_verdicts(change.old, change.new),
+        "resources": {
+            resource.value: {"old": amount_json(old), "new": amount_json(new)}
+            for resource, (old, new) in change.resources.items()
+        },
         "attributes": {name: {"old": old, "new": new} for name, (old, new) in change.attributes.items()},
         **certainty_json(change.certainty),
         "unknown": change.certainty.unknowns,
