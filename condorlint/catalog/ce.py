@@ -16,6 +16,7 @@ from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version, parse_version
 
 POSSESSIVE = "HTCondor-CE's "  # how the labels of its unknown values start
+SOME_ROUTE = "route for the batch system"
 DEFAULTS_FOLDER = "/usr/share/condor-ce/config.d"
 GENERATOR_NAME = "condor_ce_router_defaults"  # the program that runs after the site's files
 

@@ -26,7 +26,7 @@ def package_hole(subject: str) -> str:
     return hole(ce.POSSESSIVE + subject)
 
 
-UNKNOWN_ROUTE = package_hole("route for the batch system")
+UNKNOWN_ROUTE = package_hole(ce.SOME_ROUTE)
 GENERATED_TEXT = package_hole("generated defaults")
 
 

@@ -26,6 +26,7 @@ LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
 ASK_THE_POOL = "try it on the real pool, since no file holds it"
 LOAD_THE_LIBRARY = "try it on a host that has the library, which condorlint never loads"
 COPY_THE_PACKAGE = f"name a copy of {ce.DEFAULTS_FOLDER} with --base"
+NAME_THE_BACK_END = "add the host's own file for its batch system, such as 02-ce-slurm.conf"
 _MAX_REMEMBERED = 1_000
 
 
@@ -96,7 +97,8 @@ class UnknownValues:
         if label.startswith(LOST_TO_EXPAND):
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, "make the dump without -expand")
         if label.startswith(ce.POSSESSIVE):
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, COPY_THE_PACKAGE)
+            remedy = NAME_THE_BACK_END if label == ce.POSSESSIVE + ce.SOME_ROUTE else COPY_THE_PACKAGE
+            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)
         if not label.startswith("$"):
             return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, ASK_THE_POOL)
         name = label[2:-1]

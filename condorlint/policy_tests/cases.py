@@ -23,7 +23,7 @@ _SLOTS = ("slots-file", "slots", "slot-file")
 # These may also stand above the first test, for all of them.
 _SHARED = (
     *_CONFIGURATION, "define", "htcondor-version", "subsystem", "complete", "now", *_JOBS, "owner", "full",
-    "ignore-prior-routing", *_SLOTS, "reconfigure-slots", "priorities",
+    "ignore-prior-routing", *_SLOTS, "reconfigure-slots", "priorities", "ce",
 )  # fmt: skip
 _LATEST_TIME = 2**40
 
@@ -46,6 +46,7 @@ class Setup(NamedTuple):
     subsystem: str | None
     complete: bool
     now: int | None
+    ce: bool | None = None
 
 
 class Case(NamedTuple):
@@ -122,6 +123,7 @@ class CaseFile:
             self._holder(test, "subsystem").get("subsystem", str),
             self._is_on(test, "complete"),
             _time(self._holder(test, "now")),
+            self._holder(test, "ce").get("ce", bool),
         )
 
     def _ads(self, test: Table, keys: Sequence[str]) -> AdSource | None:

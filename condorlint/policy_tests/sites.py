@@ -75,6 +75,7 @@ class Sites:
             version=flags.version or setup.version,
             subsystem=flags.subsystem or setup.subsystem,
             defines=tuple({**dict(setup.defines), **dict(flags.defines)}.items()),
+            ce=setup.ce if flags.ce is None else flags.ce,
             complete=flags.complete or setup.complete,
             now=next(each for each in (flags.now, setup.now, DEFAULT_NOW) if each is not None),
         )

@@ -192,3 +192,32 @@ JOB_ROUTER_TRANSFORM_Late @=end
 def test_a_slip_in_one_of_the_packages_names_is_found(tmp_path):
     write_files(tmp_path, {"condor-ce/config.d/9.conf": "COMPELTED_JOB_EXPIRATION = 3\n"})
     assert "COMPLETED_JOB_EXPIRATION" in run("check", ".", cwd=tmp_path).out
+
+
+def doubts_about_a_job(folder, *args):
+    args = ("explain-route", "-", "--ce", "--format", "json", *args)
+    return run(*args, cwd=folder, stdin='[ Owner = "a" ]').json["depends_on"]
+
+
+def test_only_a_job_that_gets_to_a_guessed_route_is_in_doubt(tmp_path):
+    route = 'JOB_ROUTER_ROUTE_Mine = GridResource = "batch pbs"\nJOB_ROUTER_ROUTE_NAMES = {}\n'
+    write_files(tmp_path, {"config.d/9.conf": route.format("Mine $(JOB_ROUTER_ROUTE_NAMES)")})
+    assert doubts_about_a_job(tmp_path) == []
+    write_files(tmp_path, {"config.d/9.conf": route.format("$(JOB_ROUTER_ROUTE_NAMES) Mine")})
+    assert "PBS_Cluster being installed" in doubts_about_a_job(tmp_path)[0]
+    write_files(tmp_path, {"config.d/02-ce-pbs.conf": OWN})
+    assert doubts_about_a_job(tmp_path) == []
+
+
+def test_variables_that_a_copy_of_the_package_may_do_without_cast_no_doubt(tmp_path):
+    files = {"vendor/01-ce-router-defaults.conf": PACKAGE + "JOB_ROUTER_SOURCE_JOB_CONSTRAINT = true\n"}
+    write_files(tmp_path, {**files, "config.d/9.conf": "JOB_ROUTER_ROUTE_NAMES = Condor_Pool\n"})
+    assert doubts_about_a_job(tmp_path, "--base", "vendor") == []
+
+
+def test_a_policy_test_can_say_that_its_files_are_a_ces(tmp_path):
+    test = (
+        'config = ["a.conf"]\nce = true\n[[test]]\njob = ""\nexpect.attributes = { RequestMemory = "2000" }\n'
+    )
+    write_files(tmp_path, {"a.conf": "JOB_ROUTER_ROUTE_NAMES = Condor_Pool\n", "a.condortest.toml": test})
+    assert [run("test", *flag, cwd=tmp_path).status for flag in ((), ("--no-ce",))] == [0, 1]

@@ -14,6 +14,7 @@ from condorlint.classad.tree import Literal, Node, Syntax
 from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_integer
 from condorlint.config.watching import watching
+from condorlint.pool.router.ce.stock import certainty_of_origin
 from condorlint.pool.router.table import GRID, Route, RouteSetting
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
@@ -54,7 +55,7 @@ def try_route(
             if problem.outcome is not Consequence.ABORTS:
                 problem = problem._replace(outcome=Consequence.ROUTE_DROPPED)
             return problem, reads.own | loader.certainty
-    route.certainty |= reads.own
+    route.certainty |= reads.own | certainty_of_origin(transform, config)
     return route, CERTAIN
 
 

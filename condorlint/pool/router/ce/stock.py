@@ -6,7 +6,10 @@ from condorlint.catalog import ce
 from condorlint.catalog.version import Version
 from condorlint.classad.parser import parse
 from condorlint.config.ce_package import transform_text
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import PACKAGE_SPAN
+from condorlint.config.unknowns import NAME_THE_BACK_END
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import Transform, UnknownLine, variables_in
 
@@ -34,3 +37,12 @@ def variables_of(transform: Transform, version: Version) -> dict[str, str]:
     if stock is not None and stock.name == "WholeNode":
         found[ce.WHOLE_NODE_VARIABLE.upper()] = ce.WHOLE_NODE_VARIABLE
     return found
+
+
+def certainty_of_origin(route: Transform, config: Config) -> Certainty:
+    """Return a doubt if a route is that of a batch-system package which the site only seems to have."""
+    install = config.options.ce
+    if install is None or not install.back_end_is_guess or route.span.path != PACKAGE_SPAN.path:
+        return CERTAIN
+    text = f"the package that brings HTCondor-CE's route {route.name} being installed"
+    return Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, text, None, NAME_THE_BACK_END)])

@@ -154,3 +154,11 @@ def test_the_maps_of_the_htcondor_back_end_give_a_group(tmp_path):
     assert routed(tmp_path, own)["ad"]["AccountingGroup"] == '"physics.bob"'
     assert routed(tmp_path, own, 'AcctGroup = "chemistry"')["ad"]["AccountingGroup"] == '"chemistry.bob"'
     assert "AccountingGroup" not in routed(tmp_path, own, 'Owner = "eve"')["ad"]
+
+
+def test_an_explanation_remarks_on_a_variable_that_the_package_misreads(tmp_path):
+    site = route_file('default_queue = "gpu"\ndefault_maxMemory = 4GB')
+    write_files(tmp_path, {"site.conf": site, "job.ad": job_file("")})
+    text = run("explain-route", "job.ad", "--ce", "-c", "site.conf", cwd=tmp_path, columns=120).out
+    assert "default_queue is in quotes, and HTCondor-CE adds its own" in text
+    assert "cannot compute RequestMemory from `4GB`" in text
