@@ -9,9 +9,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.catalog.version import DEFAULT_VERSION, parse_version
 from condorlint.config.options import Purpose
-from condorlint.init.layout import ProposedSite, RepositoryLayout
+from condorlint.init.layout import RepositoryLayout
+from condorlint.init.proposals import ProposedSite
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.request import Request
 from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
@@ -46,7 +47,9 @@ class WrittenSettings(NamedTuple):
 def write_first_settings(disk: Disk, version: str | None) -> WrittenSettings:
     """Write settings into the disk's base folder. `version` is spelt as the user gave it."""
     _require_no_settings(disk)
-    workspace = Workspace(Request(Purpose.CHECK, disk), Settings())
+    workspace = Workspace(
+        Request(Purpose.CHECK, disk, version=None if version is None else parse_version(version)), Settings()
+    )
     layout = RepositoryLayout(workspace)
     data = "\n".join(_sections(layout, version)).encode()
     with disk.write(SETTINGS_NAME, must_be_new=True) as stream:
@@ -102,6 +105,10 @@ def _site(host: ProposedSite, names_pool: bool) -> str:
         lines.append(_list("vars", host.variables))
     if host.is_ce:
         lines.append("ce = true")
+    if host.base:
+        lines.append(_list("base", host.base))
+    if host.routes_to is not None:
+        lines.append(f"routes-to = {_quoted(host.routes_to)}")
     if names_pool:
         lines.append(f"pool = {_quoted(host.pool)}")
     return "".join(f"{line}\n" for line in lines)

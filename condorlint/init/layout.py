@@ -8,15 +8,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob, split_prefix
+from condorlint.catalog.switches import behaves
 from condorlint.config.documents import Document
 from condorlint.config.host_paths import HostPaths
 from condorlint.config.loading import FileToLoad
 from condorlint.config.statements import StatementKind
+from condorlint.init.ce_sites import (
+    as_ce,
+    is_package_copy,
+    relies_on_package,
+    routing_of,
+    with_ce_names,
+    with_destinations,
+)
 from condorlint.init.names import LONE_NAME, SHARED_NAMES, ansible_homes
+from condorlint.init.proposals import ProposedSite
 from condorlint.model.knobs.values import knob_values, macros_of_transforms
+from condorlint.project.ce import CE_FOLDERS
 from condorlint.project.grouping import companions, is_root
 from condorlint.project.recognition import is_config_folder, is_config_folder_name
 from condorlint.project.site import Site
@@ -25,23 +35,11 @@ from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 
 _PLUMBING_NAMES = frozenset(
-    {"etc", "files", "conf", "config", "configs", "condor", "htcondor", "condor-ce", "condorconfig", "image"}
-)
+    {"etc", "files", "conf", "config", "configs", "condor", "htcondor", "condorconfig", "image"}
+) | set(CE_FOLDERS)
 _SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old"})
 _NOT_DEPLOYED = "by its folder's name it is not deployed"
 _STAGE_NAMES = frozenset({"prod", "production", "dev", "development", "staging", "testing", "itb"})
-
-
-class ProposedSite(NamedTuple):
-    """A site that the layout suggests."""
-
-    name: str
-    paths: list[str]
-    pool: str
-    doubt: str  # why it may not be a whole configuration; empty if there is no such reason
-    documents: list[Document]
-    variables: Sequence[str] = ()
-    is_ce: bool = False
 
 
 class RepositoryLayout:
@@ -59,10 +57,18 @@ class RepositoryLayout:
         rooted = [self._rooted(each) for each in roots if each.file not in taken]
         taken.update(each.file for host in rooted for each in host.documents)
         self._free = [folder for folder, found in self._found.items() if found[0].file not in taken]
+        copies = [each for each in self._free if is_package_copy(self._found[each])]
+        self._ces = [each for each in self._free if each not in copies and self._is_a_ces(each)]
         self._roles = [
-            each for each in self._free if is_config_folder(self._disk, each) and not _is_shared(each)
+            each
+            for each in self._free
+            if is_config_folder(self._disk, each)
+            and not _is_shared(each)
+            and each not in (*copies, *self._ces)
         ]
-        self.hosts = _distinctly_named([*deployed, *rooted, *map(self._of_role, self._roles)])
+        ces = [self._of_ce(each, copies) for each in self._ces]
+        hosts = [*deployed, *rooted, *ces, *map(self._of_role, self._roles)]
+        self.hosts = with_destinations(_distinctly_named(with_ce_names(hosts)))
 
     @property
     def left_out(self) -> list[Document]:
@@ -115,6 +121,28 @@ class RepositoryLayout:
         doubt = doubt or self._doubt_about_role(folder, shared) or _clash(common, own)
         return _host(folder, self._paths([*common, *own]), doubt, site)
 
+    def _is_a_ces(self, folder: str) -> bool:
+        """Return whether a folder holds what a site adds to the files of HTCondor-CE."""
+        is_named = os.path.basename(self._disk.absolute(folder)).lower() in CE_FOLDERS
+        if not (is_config_folder(self._disk, folder) or is_named) or _is_shared(folder):
+            return False
+        site = self._site_of(self._found[folder])
+        return site.is_ce or (behaves(site.version, "ce-is-known") and relies_on_package(site))
+
+    def _of_ce(self, folder: str, copies: Sequence[str]) -> ProposedSite:
+        """Propose a CE. With the package, the files in its folder are all that it has."""
+        own = self._found[folder]
+        is_apart = self._site_of(own).is_ce  # It never reads what the hosts of the batch system share.
+        shared = [] if is_apart else [each for each in self._free if _is_shared_with(each, folder)]
+        documents = [*(document for each in shared for document in self._found[each]), *own]
+        base = [document for each in copies for document in self._found[each]] if len(copies) == 1 else []
+        site = as_ce(self._site_of([*base, *documents]))
+        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
+        role = _role_folder(folder)
+        if twin := next((each for each in self._ces if each != folder and _role_folder(each) == role), None):
+            doubt = doubt or f"it is not clear whether it goes with {twin}"
+        return _host(folder, self._paths(documents), doubt, site)._replace(base=self._paths(base))
+
     def _doubt_about_role(self, folder: str, shared: Sequence[str]) -> str:
         """Return why a `config.d` may not be a host's whole configuration, or an empty string.
 
@@ -126,7 +154,7 @@ class RepositoryLayout:
         related = [each for each, other in others.items() if _leads_to(other, role) or _leads_to(role, other)]
         if related or len(shared) > 1:
             return f"it is not clear whether it goes with {' and '.join(related[:1] or shared[:2])}"
-        if shared:
+        if shared or role in map(_role_folder, self._ces):  # The batch system's files on a CE's host.
             return ""
         siblings = (each for each, other in others.items() if other[:-1] == role[:-1])
         if folder in self._with_daemons and not self._with_daemons.isdisjoint(siblings):
@@ -167,7 +195,8 @@ def _host(folder: str, paths: list[str], doubt: str, site: Site) -> ProposedSite
     role = _role_folder(folder)
     name = role[-1] if role else LONE_NAME
     pool = "/".join(role if name.lower() in _STAGE_NAMES else role[:-1]) or LONE_NAME
-    return ProposedSite(name, paths, pool, doubt, site.config.documents)
+    proposed = ProposedSite(name, paths, pool, doubt, site.config.documents, is_ce=site.is_ce)
+    return proposed._replace(home=tuple(role), routing=routing_of(site))
 
 
 def _role_folder(folder: str) -> list[str]:
@@ -201,8 +230,6 @@ def _doubt_about(site: Site, folder: str, unread: Sequence[str]) -> str:
         return "one of its paths is not UTF-8, which TOML cannot spell"
     if any(document.is_template for document in config.documents):
         return "it holds templates, which may not all go to one host"
-    if not config.has_root and "condor-ce" in folder.lower().split(os.sep):
-        return "it adds to the files that HTCondor-CE installs, which are not here"
     if fatal := next((problem for problem in config.problems if problem.is_fatal), None):
         return f"HTCondor would not load it as it stands: see {fatal.span.place}"
     missing = next(_missing_macros(site), None)

@@ -18,7 +18,8 @@ from condorlint.project.recognition import is_config_folder
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 
-_FOLDERS = {"condor-ce": True, "htcondor-ce": True, "condor": False, "htcondor": False}
+CE_FOLDERS = ("condor-ce", "htcondor-ce")
+_FOLDERS = {**dict.fromkeys(CE_FOLDERS, True), "condor": False, "htcondor": False}
 _LOCAL_POOL = re.compile(r"\buniverse\s+(?:vanilla|5)\b|\btargetuniverse\s*=\s*5\b|\bjob_router_schedd2_")
 
 

@@ -120,13 +120,11 @@ class Comparison(NamedTuple):
     def smallest(self, case: CeCase) -> CeCase:
         """Cut a case that differs down to the first job that does, and to what matters for it."""
         quiet = self._replace(counts=Counter())
-        if job := re.match(r"job (\d+)", quiet.of_case(case)[0]):
-            ad = case.jobs[int(job[1]) - 1]
-            routes = {
-                name: lines for name, lines in case.routes.items() if f"Kind = {name[1:]}\n" in f"{ad}\n"
-            }
-            alone = case._replace(jobs=[ad], routes=routes)
-            case = alone if quiet.of_case(alone) else case
+        job = re.match(r"job (\d+)", quiet.of_case(case)[0])
+        ad = case.jobs[int(job[1]) - 1 if job else 0]
+        routes = {name: lines for name, lines in case.routes.items() if f"Kind = {name[1:]}\n" in f"{ad}\n"}
+        alone = case._replace(jobs=[ad], routes=routes)
+        case = alone if quiet.of_case(alone) else case
         return case._replace(
             knobs=fewest(case.knobs, lambda few: bool(quiet.of_case(case._replace(knobs=few))))
         )

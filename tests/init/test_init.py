@@ -93,7 +93,6 @@ def test_whole_hosts_become_sites(init, files, sites):
         ({**SHARED, "a/config.d/20-a.conf": "START = $(FROM_PUPPET)\n"}, "it uses $(FROM_PUPPET)"),
         ({**SHARED, "a/config.d/20-a.conf.j2": "NUM_CPUS = {{ cpus }}\n"}, "it holds templates"),
         ({**SHARED, "a/config.d/05-a.conf": POOL}, "10-pool.conf and 05-a.conf both set CONDOR_HOST"),
-        ({**SHARED, "a/etc/condor-ce/config.d/20-a.conf": WORKER}, "it adds to the files that HTCondor-CE"),
         ({**SHARED, "base/10-b.conf": POOL, "a/config.d/20-a.conf": WORKER}, "it is not clear whether"),
         ({"config.d/10-a.conf": WORKER, "a/config.d/20-a.conf": WORKER}, "it is not clear whether"),
         ({"examples/condor_config": POOL}, "by its folder's name"),
@@ -153,3 +152,62 @@ def test_it_does_not_write_through_a_dangling_link(tmp_path):
     (tmp_path / SETTINGS).symlink_to("elsewhere")
     assert run("init", cwd=tmp_path).status == 2
     assert not (tmp_path / "elsewhere").exists()
+
+
+LOCAL = "JOB_ROUTER_ROUTE_NAMES = A\nJOB_ROUTER_ROUTE_A = TargetUniverse = 5\n"
+SLURM = 'JOB_ROUTER_ROUTE_NAMES = A\nJOB_ROUTER_ROUTE_A = GridResource = "batch slurm"\n'
+SUBMIT = "use ROLE : Submit\n"
+
+
+def ce_site(path, **more):
+    return {"config": [path], "ce": True, **{key.replace("_", "-"): value for key, value in more.items()}}
+
+
+@pytest.mark.parametrize(
+    ("files", "sites"),
+    [
+        ({"condor-ce/config.d/60-a.conf": LOCAL}, {"ce": ce_site("condor-ce/config.d")}),
+        ({"htcondor-ce/60-a.conf": LOCAL}, {"ce": ce_site("htcondor-ce")}),
+        ({"config.d/60-a.conf": "CONDORCE_MAX_JOBS = 9\n" + LOCAL}, {"ce": ce_site("config.d")}),
+        ({**SHARED, "a/etc/condor-ce/config.d/60-a.conf": LOCAL}, {"a": ce_site("a/etc/condor-ce/config.d")}),
+        (
+            {"etc/condor-ce/config.d/60-a.conf": LOCAL, "etc/condor/config.d/50-a.conf": POOL},
+            {
+                "ce": ce_site("etc/condor-ce/config.d", routes_to="batch"),
+                "batch": {"config": ["etc/condor/config.d"]},
+            },
+        ),
+        (
+            {"h/condor-ce/config.d/60-a.conf": SLURM, "h/condor/config.d/50-a.conf": POOL},
+            {"h-ce": ce_site("h/condor-ce/config.d"), "h-batch": {"config": ["h/condor/config.d"]}},
+        ),
+        (
+            {
+                "gate/config.d/02-ce-condor.conf": LOCAL,
+                "ap/config.d/5.conf": SUBMIT,
+                "ep/config.d/5.conf": WORKER,
+            },
+            {
+                "gate": ce_site("gate/config.d", routes_to="ap"),
+                "ap": {"config": ["ap/config.d"]},
+                "ep": {"config": ["ep/config.d"]},
+            },
+        ),
+        (
+            {"condor-ce/config.d/60-a.conf": LOCAL, "vendor/config.d/01-ce-router-defaults.conf": SLURM},
+            {"ce": ce_site("condor-ce/config.d", base=["vendor/config.d"])},
+        ),
+    ],
+)
+def test_a_ce_is_a_site_with_its_package_and_routes_to_its_batch_system(init, files, sites):
+    assert tomli.loads(init(files))["site"] == sites
+
+
+def test_a_site_with_transforms_of_its_own_is_no_ce(init):
+    own = "default_xcount = 1\nJOB_ROUTER_TRANSFORM_Size = SET RequestCpus $(default_xcount)\n"
+    assert "ce = true" not in init({**SHARED, "a/config.d/60-a.conf": LOCAL + own})
+
+
+def test_no_ce_is_proposed_for_a_version_whose_package_is_not_known(init):
+    files = {"condor-ce/config.d/60-a.conf": "CONDORCE_MAX_JOBS = 9\n" + LOCAL}
+    assert "ce = true" not in init(files, "--htcondor-version", "10.0")

@@ -5,17 +5,21 @@ Here a route's settings are attributes, and the requests of the routed job stay 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from condorlint.catalog import ce
 from condorlint.catalog.version import Version
+from condorlint.classad.expression import try_to_parse
+from condorlint.classad.tree import Syntax
 from condorlint.config.ce_package import GENERATED_TEXT
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import PACKAGE_SPAN
 from condorlint.pool.router.ce import environment, expressions
 from condorlint.pool.router.ce.expressions import CPUS, GPUS, MEMORY, choice
 from condorlint.pool.router.ce.reading import SECONDS_PER_MINUTE
+from condorlint.source.holes import HOLE_CHARS
 from condorlint.source.traced import Traced
 
 _MAX_IDLE_JOBS = 2000
@@ -27,9 +31,17 @@ def with_generated_defaults(defaults: Traced, config: Config) -> Traced:
     before, found, _ = defaults.text.partition(GENERATED_TEXT)
     if not found:
         return defaults
-    ad = config.expand(Traced.at(PACKAGE_SPAN, _ad_text()))
+    ad = _plain_if_broken(config.expand(Traced.at(PACKAGE_SPAN, _ad_text())), config.version)
     rest = with_generated_defaults(defaults.slice(len(before + found)), config)
     return Traced.join([defaults.slice(0, len(before)), ad, rest])
+
+
+def _plain_if_broken(ad: Traced, version: Version) -> Traced:
+    """Return the ad without its holes if a site's knob breaks it, so that they do not excuse the fault."""
+    error = try_to_parse(ad.text, version, Syntax.NEW)[1]
+    if error is None or error.beside_hole:
+        return ad
+    return Traced(re.sub(f"[{HOLE_CHARS}]", "x", ad.text), ad.segments)
 
 
 @cache

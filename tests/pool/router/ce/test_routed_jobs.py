@@ -162,3 +162,9 @@ def test_an_explanation_remarks_on_a_variable_that_the_package_misreads(tmp_path
     text = run("explain-route", "job.ad", "--ce", "-c", "site.conf", cwd=tmp_path, columns=120).out
     assert "default_queue is in quotes, and HTCondor-CE adds its own" in text
     assert "cannot compute RequestMemory from `4GB`" in text
+
+
+def test_a_knob_that_breaks_the_generated_defaults_disables_the_router(tmp_path):
+    site = "CONDORCE_PILOT_JOB_ENV = A=1\n" + route_file("")
+    outcomes = [routed(tmp_path, site, version=version)["outcome"] for version in ("23.0", "25.0")]
+    assert outcomes == ["unrouted", "routed"]
