@@ -57,17 +57,10 @@ class RepositoryLayout:
         rooted = [self._rooted(each) for each in roots if each.file not in taken]
         taken.update(each.file for host in rooted for each in host.documents)
         self._free = [folder for folder, found in self._found.items() if found[0].file not in taken]
-        copies = [each for each in self._free if is_package_copy(self._found[each])]
-        self._ces = [each for each in self._free if each not in copies and self._is_a_ces(each)]
-        self._roles = [
-            each
-            for each in self._free
-            if is_config_folder(self._disk, each)
-            and not _is_shared(each)
-            and each not in (*copies, *self._ces)
-        ]
-        ces = [self._of_ce(each, copies) for each in self._ces]
-        hosts = [*deployed, *rooted, *ces, *map(self._of_role, self._roles)]
+        self._copies = [each for each in self._free if is_package_copy(self._found[each])]
+        self._ces = list(filter(self._is_a_ces, self._free))
+        self._roles = list(filter(self._is_a_roles, self._free))
+        hosts = [*deployed, *rooted, *map(self._of_ce, self._ces), *map(self._of_role, self._roles)]
         self.hosts = with_destinations(_distinctly_named(with_ce_names(hosts)))
 
     @property
@@ -121,21 +114,29 @@ class RepositoryLayout:
         doubt = doubt or self._doubt_about_role(folder, shared) or _clash(common, own)
         return _host(folder, self._paths([*common, *own]), doubt, site)
 
+    def _is_a_roles(self, folder: str) -> bool:
+        is_taken = folder in self._copies or folder in self._ces
+        return is_config_folder(self._disk, folder) and not _is_shared(folder) and not is_taken
+
     def _is_a_ces(self, folder: str) -> bool:
         """Return whether a folder holds what a site adds to the files of HTCondor-CE."""
         is_named = os.path.basename(self._disk.absolute(folder)).lower() in CE_FOLDERS
-        if not (is_config_folder(self._disk, folder) or is_named) or _is_shared(folder):
+        if (
+            not (is_config_folder(self._disk, folder) or is_named)
+            or _is_shared(folder)
+            or folder in self._copies
+        ):
             return False
         site = self._site_of(self._found[folder])
         return site.is_ce or (behaves(site.version, "ce-is-known") and relies_on_package(site))
 
-    def _of_ce(self, folder: str, copies: Sequence[str]) -> ProposedSite:
+    def _of_ce(self, folder: str) -> ProposedSite:
         """Propose a CE. With the package, the files in its folder are all that it has."""
         own = self._found[folder]
         is_apart = self._site_of(own).is_ce  # It never reads what the hosts of the batch system share.
         shared = [] if is_apart else [each for each in self._free if _is_shared_with(each, folder)]
         documents = [*(document for each in shared for document in self._found[each]), *own]
-        base = [document for each in copies for document in self._found[each]] if len(copies) == 1 else []
+        base = self._found[self._copies[0]] if len(self._copies) == 1 else []
         site = as_ce(self._site_of([*base, *documents]))
         doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
         role = _role_folder(folder)
