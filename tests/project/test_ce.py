@@ -15,7 +15,9 @@ PACKAGE = """\
 LOCAL_CONFIG_FILE = /usr/share/condor-ce/condor_ce_router_defaults|
 SYSTEM_PERIODIC_HOLD = JobStatus == 7
 JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES = Memory
-JOB_ROUTER_TRANSFORM_Memory = EVALSET RequestMemory $(default_maxMemory:777)
+JOB_ROUTER_TRANSFORM_Memory @=end
+  EVALSET RequestMemory $(default_maxMemory:777)
+@end
 """
 
 
@@ -221,3 +223,21 @@ def test_a_policy_test_can_say_that_its_files_are_a_ces(tmp_path):
     )
     write_files(tmp_path, {"a.conf": "JOB_ROUTER_ROUTE_NAMES = Condor_Pool\n", "a.condortest.toml": test})
     assert [run("test", *flag, cwd=tmp_path).status for flag in ((), ("--no-ce",))] == [0, 1]
+
+
+def test_a_copy_of_a_stock_transform_is_used_and_the_rules_still_hold(tmp_path):
+    stock = PACKAGE.replace(
+        "$(default_maxMemory:777)", "maxMemory ?: $(default_maxMemory:777)\n  SET JobMemory 1"
+    )
+    site = "JOB_ROUTER_ROUTE_NAMES = A\nJOB_ROUTER_ROUTE_A @=end\nREQUIREMENTS true\nTargetUniverse = 5\n"
+    files = {
+        "vendor/01-ce-router-defaults.conf": stock,
+        "config.d/9.conf": f"{site}SET RequestMemory 9\n@end\n",
+    }
+    write_files(tmp_path, files)
+    copy = ("--ce", "--base", "vendor", "--format", "json")
+    job = run("explain-route", "-", *copy, cwd=tmp_path, stdin='[ Owner = "a" ]').json["jobs"][0]
+    assert job["ad"]["RequestMemory"] == "777"
+    assert [each["rule"] for each in run("check", *copy, cwd=tmp_path).json["findings"]] == [
+        "ce-overwritten-edit"
+    ]

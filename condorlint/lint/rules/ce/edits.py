@@ -25,7 +25,12 @@ from condorlint.project.site import Site
 from condorlint.transform.statements import Keyword
 
 
-@rule("ce-overwritten-edit", Severity.WARNING, over=lost_edits, supersedes=["overwritten-edit"])
+@rule(
+    "ce-overwritten-edit",
+    Severity.WARNING,
+    over=lost_edits,
+    supersedes=["overwritten-edit", "default-never-applies"],
+)
 def ce_overwritten_edit(lost: LostEdit, site: Site) -> Iterator[Finding]:
     """A route sets an attribute that HTCondor-CE computes afterwards.
 
