@@ -112,7 +112,7 @@ def _stock_of(site: Site, script: Script) -> ce.StockTransform | None:
         return stock
     # A copy may be of another version, or changed.
     words = set(re.findall(r"\w+", router_config(site).raw(stock.knob).text.upper()))
-    expected = (*stock.variables[:1], *stock.replaces, *stock.sets[:1], *stock.reads[:1])
+    expected = (*stock.variables[:1], *stock.replaces, *stock.reads[:1])
     return (
         stock if is_packaged(site, script.definition) and words.issuperset(map(str.upper, expected)) else None
     )
