@@ -92,8 +92,13 @@ def setting_for(config: Config, pattern: str, level: str) -> Traced:
 def is_one_machine(site: Site) -> bool:
     """Return whether the pool is on the loopback address, so that other hosts cannot join it."""
     knobs = ("CONDOR_HOST", "COLLECTOR_HOST", "NETWORK_INTERFACE")
-    values = (site.config.value(knob).text.strip().lower() for knob in knobs)
-    return any(value in _LOOPBACK or value.rpartition(":")[0] in _LOOPBACK for value in values)
+    return any(is_loopback(site.config.value(knob).text) for knob in knobs)
+
+
+def is_loopback(address: str) -> bool:
+    """Return whether a host, a host with its port, or an interface is the machine's own loopback."""
+    address = address.strip().lower()
+    return address in _LOOPBACK or address.rpartition(":")[0] in _LOOPBACK
 
 
 def _entry(word: Traced) -> AccessEntry:

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from condorlint.catalog.daemons import DAEMONS, knob_readers
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.scopes import expression_knob
+from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
 from condorlint.project.site import Site, per_site
 from condorlint.source.holes import has_hole
+from condorlint.source.traced import Traced
 
 _ROLES = ("COLLECTOR", "NEGOTIATOR", "SCHEDD", "STARTD")
+_STATE_FILES = {"SCHEDD": "JOB_QUEUE_LOG", "NEGOTIATOR": "ACCOUNTANT_DATABASE_FILE"}
+_MAX_INSTANCES = 8  # each costs a load of the whole configuration
 _RUNS_BESIDE = {"STARTER": "STARTD", "SHADOW": "SCHEDD", "SUBMIT": "SCHEDD"}
 
 
@@ -50,7 +58,7 @@ def _chosen_daemons(site: Site) -> tuple[Definition, set[str]] | None:
     if last is None or not every or any(each.prefix or not each.surely_runs for each in every):
         return None
     names = {word.text.upper() for word in config.words("DAEMON_LIST")}
-    programs = [config.value(name).text.strip() for name in names - DAEMONS]
+    programs = [_program_of(config, name) for name in names]
     if not all(programs) or any(map(has_hole, (*names, *programs))):
         return None
     is_restated = any(
@@ -58,8 +66,7 @@ def _chosen_daemons(site: Site) -> tuple[Definition, set[str]] | None:
     )
     if not (config.is_complete or (is_restated and names.intersection(_ROLES) and not config.unread)):
         return None
-    # A site's own name for a daemon, such as SCHEDD2, runs that daemon's program.
-    return last, names.union(each.rpartition("condor_")[2].upper() for each in programs)
+    return last, set(programs)
 
 
 def is_added_by_the_master(site: Site, daemon: str) -> bool:
@@ -71,3 +78,39 @@ def is_added_by_the_master(site: Site, daemon: str) -> bool:
     if daemon == "CREDD":
         return config.boolean("AUTO_INCLUDE_CREDD_IN_DAEMON_LIST", False) and site.runs("SCHEDD")
     return daemon == "MASTER"
+
+
+class SharedState(NamedTuple):
+    """Two daemons of one kind that keep their state in the same file."""
+
+    added: Traced  # the later one's name in DAEMON_LIST
+    local_name: str
+    other: str
+    knob: str
+
+
+def shared_state_files(site: Site) -> Iterator[SharedState]:
+    names = site.config.words("DAEMON_LIST")
+    if DAEMONS.issuperset(word.text.upper() for word in names):
+        return
+    owners: dict[tuple[str, str], str] = {}
+    kinds = ((word, _program_of(site.config, word.text.upper())) for word in names)
+    stateful = sorted(
+        ((w, kind) for w, kind in kinds if kind in _STATE_FILES),
+        key=lambda each: each[0].text.upper() != each[1],
+    )
+    for word, kind in stateful[:_MAX_INSTANCES]:
+        name, knob = word.text.upper(), _STATE_FILES[kind]
+        arguments, environment = (site.config.value(f"{name}_{end}").text for end in ("ARGS", "ENVIRONMENT"))
+        if has_hole(arguments + environment) or "CONDOR_" in environment.upper():
+            continue  # Its environment can give it any other value.
+        given = re.search(r"-local-name\s+([\w.-]+)", arguments)
+        local_name = given[1] if given else None if name == kind else word.text
+        first = owners.setdefault((kind, site.config_as(kind, local_name).value(knob).text), name)
+        if first != name:
+            yield SharedState(word, local_name or name, first, knob)
+
+
+def _program_of(config: Config, daemon: str) -> str:
+    """Return which of HTCondor's daemons a name in DAEMON_LIST starts. SCHEDD2 may be a schedd."""
+    return daemon if daemon in DAEMONS else config.value(daemon).text.strip().rpartition("condor_")[2].upper()

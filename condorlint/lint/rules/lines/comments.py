@@ -64,7 +64,7 @@ def _effect_on_value(comment: TrailingComment, site: Site) -> tuple[str, Severit
     expression, form = expression_knob(knob), value_form(knob, site.version)
     if expression is not None and expression.ignores_trailing_text:
         return f"{effect}; HTCondor reads only the expression at its start", Severity.WARNING
-    if form is not None and form.is_refusal and form.form != "period":
+    if form is not None and form.is_refusal and form.form not in ("period", "interface", "pattern"):
         return f"{effect}, so {form.outcome}", Severity.ERROR
     return effect, Severity.WARNING
 

@@ -211,7 +211,7 @@ def cron_job_without_period(item: ListItem, site: Site) -> Iterator[Finding]:
     """A listed cron job has no `PERIOD`, and is not a `OneShot` or `OnDemand` job.
 
     The default mode is `Periodic`, and there is no default period: the daemon logs one line and
-    skips the job.
+    skips the job. A period of 0 does the same, except in the mode `WaitForExit`.
 
     Bad:
         STARTD_CRON_JOBLIST = $(STARTD_CRON_JOBLIST) HEALTH
@@ -237,4 +237,27 @@ def cron_job_without_period(item: ListItem, site: Site) -> Iterator[Finding]:
             [Label(item.word.span(), f"listed in {item.holder.name}")],
             effect=item.kind.undefined_effect,
             help=f"set {period}, or `{mode} = OneShot` to run it once",
+        )
+
+
+@cron_job_without_period.also(over=items)
+def _period_of_zero(item: ListItem, site: Site) -> Iterator[Finding]:
+    config, stem = site.config, f"{item.holder.knob.removesuffix('JOBLIST')}{item.name}"
+    if not item.kind.lists_periodic_jobs:
+        return
+    period, mode = config.value(f"{stem}_PERIOD").strip(), config.value(f"{stem}_MODE").text.strip().upper()
+    is_periodic = mode == "PERIODIC" or not (
+        config.definitions_of(f"{stem}_MODE") or site.neighbours.defines(f"{stem}_MODE")
+    )
+    if (
+        is_periodic
+        and period.text.lower() in ("0", "0s", "0m", "0h")
+        and not is_misspelt(site, f"{stem}_MODE")
+    ):
+        yield Finding(
+            f"the {item.kind.thing} `{item.name}` is periodic, but its period is 0",
+            Label(period.span()),
+            effect=item.kind.undefined_effect,
+            help=f"give it a period, or set {stem}_MODE to `OneShot` or `WaitForExit`",
+            confidence=None if mode or names_are_known(site) else Confidence.MEDIUM,
         )

@@ -17,6 +17,7 @@ from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.traced import Traced
+from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import STORING, Keyword
 
 _STRING_FUNCTIONS = ("strcat", "join", "string", "unparse")
@@ -135,3 +136,33 @@ def _is_string(node: Node) -> bool:
     if isinstance(node, tree.Call):
         return node.name.lower() in _STRING_FUNCTIONS
     return isinstance(node, tree.Literal) and isinstance(node.value, str)
+
+
+@rule("changed-owner", Severity.WARNING, over=scripts)
+def changed_owner(script: Script, site: Site) -> Iterator[Finding]:
+    """A job transform sets `Owner` to a fixed name.
+
+    The schedd does not let a transform hand a job to another user. It refuses the submission, and says
+    only that a required transform failed.
+
+    Bad:
+        JOB_TRANSFORM_NAMES = Batch
+        JOB_TRANSFORM_Batch @=end
+          SET Owner "batch"
+        @end
+
+    Good:
+        JOB_TRANSFORM_NAMES = Batch
+        JOB_TRANSFORM_Batch @=end
+          SET AccountingGroup "batch"
+        @end
+    """
+    for each in script.commands:
+        is_set = each.attribute.lower() == "owner" and each.command.keyword in (Keyword.SET, Keyword.EVALSET)
+        if is_set and script.kind is ScriptKind.JOB_TRANSFORM and each.node and tree.string_of(each.node):
+            yield Finding(
+                f"{script.title} sets Owner, which the schedd does not allow",
+                Label(each.command.target.span()),
+                effect="the jobs of every other user that it applies to are refused",
+                help="to account jobs to another name, set AccountingGroup; to map a user, use the map file",
+            )

@@ -18,6 +18,8 @@ from condorlint.source.holes import has_hole
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|.*\\|.*\.exe\Z", re.IGNORECASE)
 # A folder's name may hold a space, so `/opt/my tools/run` is one path; `/bin/sh /opt/run` is not.
 _REST_OF_A_PATH = re.compile(r"\w[^/=]*/[^=]*")
+_NEEDS_A_FOLDER = re.compile(r"USER_JOB_WRAPPER|\w+_EXECUTABLE|\w+_HOOK_\w+")
+_RELATIVE_PATH = re.compile(r"[\w.-][\w./-]*", re.ASCII)
 
 
 @rule("arguments-in-path", Severity.ERROR, over=knob_values, despite_holes=True)
@@ -78,3 +80,30 @@ def _arguments(site: Site, value: KnobValue, form: ValueForm) -> Iterator[Findin
         else "name a script that adds the arguments",
         fix=fix if value.definition.span.contains(span) else None,
     )
+
+
+@rule("relative-program", Severity.WARNING, over=knob_values)
+def relative_program(value: KnobValue, site: Site) -> Iterator[Finding]:
+    """A cron job, a hook or the job wrapper is named without its folder.
+
+    HTCondor does not search `PATH` for these, nor the folder of the configuration. With a wrapper that it
+    cannot find, jobs go back to idle again and again.
+
+    Bad:
+        USER_JOB_WRAPPER = wrapper.sh
+
+    Good:
+        USER_JOB_WRAPPER = /usr/local/libexec/wrapper.sh
+    """
+    knob, text = value.definition.knob, value.text.strip()
+    form = value_form(knob, site.version) if _NEEDS_A_FOLDER.fullmatch(knob) else None
+    if form is None or form.form != "program" or not _RELATIVE_PATH.fullmatch(text.text):
+        return
+    # A cron job may be started in a folder of its own.
+    if not (_WINDOWS_PATH.match(text.text) or site.config.is_set(knob.replace("_EXECUTABLE", "") + "_CWD")):
+        yield Finding(
+            f"{value.definition.name} is `{shorten(text.text)}`, which HTCondor does not search for",
+            Label(text.span(), "not an absolute path"),
+            effect=form.outcome,
+            help="write the program's absolute path",
+        )

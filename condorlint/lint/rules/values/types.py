@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import knob_kind
 from condorlint.catalog.knobs import find_knob
@@ -20,6 +19,15 @@ from condorlint.lint.findings import Confidence, Finding, Label, Severity, repla
 from condorlint.lint.labels import while_overridden
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.names import is_used
+from condorlint.model.knobs.text_faults import (
+    ValueFault,
+    bad_address,
+    bad_daemon,
+    bad_environment,
+    bad_interface,
+    bad_pattern,
+    stray_punctuation,
+)
 from condorlint.model.knobs.values import KnobValue, knob_values, overridden_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
@@ -45,30 +53,23 @@ _SECONDS = {
 _WITH_UNIT = re.compile(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
 _LOG_SIZE = re.compile(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
 _PERIOD = re.compile(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
-_STRAY_SEPARATOR = re.compile(r"(?<=[ ,])\\(?= )|(?<=\w);(?= [\w*])")
 _IDS = re.compile(r"[+-]?\d+\.\s*[+-]?\d")
-_BAD_ADDRESS = re.compile(r"(?<![^\s,])(?:([a-z]+://)|[\w-]+\.[\w.-]+:\d+(:\d+)(?![^\s,?]))")
 _NAME = ValueForm("name", "", "", is_refusal=False)
 _CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
-
-
-class _Fault(NamedTuple):
-    cause: str
-    help: str = ""
-    repair: str | None = None
-    part: Traced | None = None  # when only that part of the value is at fault
 
 
 @rule("invalid-value", Severity.ERROR, over=knob_values, supersedes=["listed-but-undefined"])
 def invalid_value(value: KnobValue, site: Site) -> Iterator[Finding]:
     """A value is not the number, boolean or word that its knob takes, or is out of range.
 
-    Nothing is checked at load; the daemon that reads the knob exits when it does. Numbers and
-    booleans may be constant expressions such as `5 * 60`, but take no units, quotes or `;`, and
-    `yes` and `no` are not booleans. Quotes, a stray bracket or a `;` around a path, a host name or a list
-    become part of it. A collector's address is no URL, and has one port. `CONDOR_IDS` takes numbers, not
-    names. A port range must not end below its start. A value that another file replaces is checked too, as a
-    warning.
+    Nothing is checked at load; the daemon that reads the knob exits when it does. Numbers and booleans
+    may be constant expressions such as `5 * 60`, but take no units, quotes or `;`, and `yes` and `no`
+    are not booleans. Quotes, a stray bracket or a `;` around a path, a host name or a list become part
+    of it. A collector's address is no URL, and has one port. `CONDOR_IDS` takes numbers, not names. A
+    port range must not end below its start. `NETWORK_INTERFACE` takes no subnet or host name. An
+    environment is `"A=1 B=2"` or `A=1;B=2`, and no mixture of the two.
+
+    A value that another file replaces is checked too, as a warning.
 
     Bad:
         NEGOTIATOR_CONSIDER_PREEMPTION = no
@@ -123,7 +124,7 @@ def _holds_a_pasted_value(value: KnobValue) -> bool:
     return any(step.name.upper() not in (value.definition.key, value.definition.knob) for step in origin.via)
 
 
-def _finding(value: KnobValue, text: Traced, fault: _Fault, form: ValueForm) -> Finding:
+def _finding(value: KnobValue, text: Traced, fault: ValueFault, form: ValueForm) -> Finding:
     definition, span = value.definition, text.span()
     is_here = definition.span.contains(span)
     return Finding(
@@ -162,28 +163,28 @@ def _reversed_port_ranges(config: Config, site: Site) -> Iterator[Finding]:
             )
 
 
-def _boolean(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
+def _boolean(value: Traced, form: ValueForm, version: Version) -> ValueFault | None:
     word = value.text.lower()
     if word == form.detail or read_boolean(value.text, version, lenient=form.is_lenient) is not None:
         return None
     repair = _TRUTH_WORDS.get(word.rstrip(";")) or closest(word, ("true", "false"))
-    return _Fault("which is not a boolean", "" if repair else "write `true` or `false`", repair)
+    return ValueFault("which is not a boolean", "" if repair else "write `true` or `false`", repair)
 
 
-def _number(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
+def _number(value: Traced, form: ValueForm, version: Version) -> ValueFault | None:
     text = value.text
     number = read_integer(text, version) if form.form == "int" else read_real(text, version)
     if isinstance(number, Unknown):
         return None
     if number is None:
-        return _Fault(
+        return ValueFault(
             "which is not an integer" if form.form == "int" else "which is not a number", *_as_a_number(text)
         )
     least, greatest = form.bounds
     if least is not None and number < least:
-        return _Fault(f"below its minimum of {least}", f"write at least {least}")
+        return ValueFault(f"below its minimum of {least}", f"write at least {least}")
     if greatest is not None and number > greatest:
-        return _Fault(f"above its maximum of {greatest}", f"write at most {greatest}")
+        return ValueFault(f"above its maximum of {greatest}", f"write at most {greatest}")
     return None
 
 
@@ -204,33 +205,33 @@ def _as_a_number(text: str) -> tuple[str, str | None]:
     return "write a number, or a constant expression such as `5 * 60`", None
 
 
-def _word(value: Traced, form: ValueForm, _version: Version) -> _Fault | None:
+def _word(value: Traced, form: ValueForm, _version: Version) -> ValueFault | None:
     allowed = form.detail.split()
     if value.text.lower() in map(str.lower, allowed):
         return None
     guess = closest(value.text.strip('";'), allowed)
-    return _Fault(f"which is not one of {', '.join(allowed)}", repair=guess)
+    return ValueFault(f"which is not one of {', '.join(allowed)}", repair=guess)
 
 
-def _log_size(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+def _log_size(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
     if _LOG_SIZE.fullmatch(value.text):
         return None
-    return _Fault(
+    return ValueFault(
         "which is not a size or a time", "write a whole number with a unit, such as `100 MB` or `1 day`"
     )
 
 
-def _period(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+def _period(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
     if _PERIOD.fullmatch(value.text):
         return None
-    return _Fault("which is not a period", "write a whole number, with `s`, `m` or `h` right after it")
+    return ValueFault("which is not a period", "write a whole number, with `s`, `m` or `h` right after it")
 
 
-def _debug_flags(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+def _debug_flags(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
     for word in re.finditer(r"(?<!\w)(?:D_)?([A-Z_]+)", value.text.upper()):
         guess = None if word[1] in debug_flags() else _flag_meant(word[1])
         if guess is not None:
-            return _Fault(
+            return ValueFault(
                 f"in which {word[0]} is not a flag", repair=f"D_{guess}", part=value.slice(*word.span())
             )
     return None
@@ -242,57 +243,24 @@ def _flag_meant(word: str) -> str | None:
     return closest(word, flags) or next(spelt_out, None)
 
 
-def _ids(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
+def _ids(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
     if _IDS.match(value.text):
         return None
     advice = "write the two numbers with a dot between them, as in `991.991`; `id condor` shows them"
-    return _Fault("which is not a numeric user ID and group ID", advice)
+    return ValueFault("which is not a numeric user ID and group ID", advice)
 
 
-def _addresses(value: Traced, form: ValueForm, version: Version) -> _Fault | None:
-    bad = _BAD_ADDRESS.search(value.text)
-    if bad is None:
-        return _stray_punctuation(value, form, version)
-    cause = "but an address is not a URL" if bad[1] else "in which an address has two ports"
-    return _Fault(cause, "write `host` or `host:port`", part=value.slice(*bad.span(1 if bad[1] else 2)))
-
-
-def _rounding(value: Traced, _form: ValueForm, version: Version) -> _Fault | None:
+def _rounding(value: Traced, _form: ValueForm, version: Version) -> ValueFault | None:
     from condorlint.pool.submit.rounding import parse_rule
 
     if not parse_rule("", value, version).error:
         return None
-    return _Fault(
+    return ValueFault(
         "which is no way of rounding", "write a percentage such as `25%`, or a number of digits up to 9"
     )
 
 
-def _stray_punctuation(value: Traced, _form: ValueForm, _version: Version) -> _Fault | None:
-    text = value.text
-    if text.startswith("= "):
-        return _Fault("with a second `=` in it", repair=text[1:].strip())
-    if text.endswith(";"):
-        return _Fault("and the `;` is part of the name", repair=text.rstrip("; "))
-    if stray := _STRAY_SEPARATOR.search(text):
-        advice = "items are separated by commas or spaces; a `\\` continues a line only at its very end"
-        return _Fault(f"in which `{stray[0]}` separates nothing", advice, part=value.slice(*stray.span()))
-    if text[0] in "\"'" and text[-1] == text[0] and text.count(text[0]) == 2:
-        return _Fault("and the quotes are part of the name", "remove the quotes", text[1:-1])
-    return _unpaired_mark(value)
-
-
-def _unpaired_mark(value: Traced) -> _Fault | None:
-    text = value.text
-    if text.count('"') == 1:
-        at = text.index('"')
-    elif text.endswith(")") and "(" not in text and "$" not in text:
-        at = len(text) - 1
-    else:
-        return None
-    return _Fault(f"and the stray `{text[at]}` is part of a name", "remove it", part=value.slice(at, at + 1))
-
-
-_CHECKS: dict[str, Callable[[Traced, ValueForm, Version], _Fault | None]] = {
+_CHECKS: dict[str, Callable[[Traced, ValueForm, Version], ValueFault | None]] = {
     "bool": _boolean,
     "int": _number,
     "double": _number,
@@ -302,6 +270,10 @@ _CHECKS: dict[str, Callable[[Traced, ValueForm, Version], _Fault | None]] = {
     "debug": _debug_flags,
     "rounding": _rounding,
     "ids": _ids,
-    "addresses": _addresses,
-    "name": _stray_punctuation,
+    "addresses": bad_address,
+    "name": stray_punctuation,
+    "interface": bad_interface,
+    "environment": bad_environment,
+    "pattern": bad_pattern,
+    "daemons": bad_daemon,
 }
