@@ -46,6 +46,7 @@ class Finder:
         self.version = version
         self.is_excluded = is_excluded
         self.notices: list[str] = []
+        self._listings: dict[str, list[FolderEntry]] = {}
         self.variables: Sequence[str] = ()  # the `vars` of the site whose files are being looked for
         self.excluded_failures: dict[
             str, InputError
@@ -106,7 +107,7 @@ class Finder:
         Most such files are something else, so they are not cached.
         """
         text = self.peek(path)
-        if host_language(path, text) or text.startswith("#!") or not may_name_a_knob(text):
+        if text.startswith("#!") or not may_name_a_knob(text) or host_language(path, text):
             return False
         try:
             return is_configuration(
@@ -116,9 +117,9 @@ class Finder:
             return False
 
     def peek(self, path: str) -> str:
-        """Return a file's text without caching it, or nothing if it is large, binary or no regular file."""
+        """Return a regular file's text without caching it, or nothing if it is large or binary."""
         try:
-            if self.disk.kind(path) is not PathKind.FILE or self.disk.size(path) > _LARGEST_UNNAMED:
+            if self.disk.size(path) > _LARGEST_UNNAMED:
                 return ""
             with self.disk.open(path) as stream:
                 text = decode(stream.read(), path).text
@@ -193,7 +194,9 @@ class Finder:
 
     def entries(self, folder: str, is_needed: bool = False) -> list[FolderEntry]:
         try:
-            return self.disk.entries(folder)
+            if folder not in self._listings:
+                self._listings[folder] = self.disk.entries(folder)
+            return self._listings[folder]
         except UnavailableError:
             return []  # A site that covers this folder lists it as unread.
         except OSError as error:

@@ -23,10 +23,12 @@ _BY_EXTENSION = {
     **dict.fromkeys((".dockerfile", ".containerfile"), HostLanguage.DOCKERFILE),
     **dict.fromkeys((".tf", ".hcl"), HostLanguage.TERRAFORM),
 }
+_DOCKERFILES = ("dockerfile", "containerfile")
+_OF_TEMPLATES = (*TEMPLATE_EXTENSIONS, ".in")
 _SAYING_NOTHING = ("", ".cfg", ".txt", ".init", ".run", ".userdata")
 _SHEBANG = re.compile(r"#! *\S*/(?:env +)?(?:ba|da|a|k|z)?sh\b")
-_YAML_START = re.compile(r"(?m)^(?:#cloud-config|apiVersion: |write_files:|runcmd:)")
-_ASSIGNED = re.compile(r"\b([A-Z][A-Z0-9_]{2,80}) {0,40}@?=")
+_YAML_START = re.compile(r"\n(?:#cloud-config|apiVersion: |write_files:|runcmd:)")
+_ASSIGNED = re.compile(r"([A-Z](?<!\w.)[A-Z0-9_]{2,80}) {0,40}@?=")
 _USE = re.compile(r"use +(?:role|feature|policy|security) *:")
 _DESTINATION = re.compile(
     r"(?:condor[^/]*/(?:etc/|local[^/]*/)?config\.d|condor_config\.d|local_config_dir[)}`]?)/[^/]+\Z"
@@ -35,28 +37,30 @@ _DESTINATION = re.compile(
 
 
 def _extension_and_name(path: str) -> tuple[str, str]:
-    name = os.path.basename(path).lower()
-    if name.endswith((*TEMPLATE_EXTENSIONS, ".in")):
+    name = path.rpartition(os.sep)[2].lower()
+    if name.endswith(_OF_TEMPLATES):
         name = name.rpartition(".")[0]
-    return os.path.splitext(name)[1], name
+    dot = name.rfind(".")
+    return name[dot:] if dot > 0 else "", name
 
 
 def language_by_name(path: str) -> HostLanguage | None:
     extension, name = _extension_and_name(path)
-    if name.startswith(("dockerfile", "containerfile")) and extension not in (".md", ".rst"):
+    if name.startswith(_DOCKERFILES) and extension not in (".md", ".rst"):
         return _BY_EXTENSION.get(extension, HostLanguage.DOCKERFILE)
     return _BY_EXTENSION.get(extension)
 
 
 def may_be_a_host(path: str) -> bool:
     """Return whether the name is that of a file in a host language, or leaves it to the content to say."""
-    return language_by_name(path) is not None or _extension_and_name(path)[0] in _SAYING_NOTHING
+    extension, name = _extension_and_name(path)
+    return extension in _BY_EXTENSION or extension in _SAYING_NOTHING or name.startswith(_DOCKERFILES)
 
 
 def language_by_content(text: str) -> HostLanguage | None:
     if _SHEBANG.match(text.lstrip()):
         return HostLanguage.SHELL
-    return HostLanguage.YAML if not text.startswith("#!") and _YAML_START.search(text) else None
+    return HostLanguage.YAML if not text.startswith("#!") and _YAML_START.search(f"\n{text}") else None
 
 
 def host_language(path: str, text: str) -> HostLanguage | None:
