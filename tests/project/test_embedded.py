@@ -216,6 +216,14 @@ def test_standard_input_is_known_by_its_content(folder):
     assert found(run("check", "-", "--format", "json", stdin=text, cwd=folder).json) == [("invalid-value", 6)]
 
 
+def test_a_here_document_that_is_not_closed_gives_one_error_and_its_cause(folder):
+    write_files(folder, {"a.sh": f"cat > {TO} <<EOF\nNUM_CPUS = 1\n  EOF\necho done\nexit 0\n"})
+    result = run("check", ".", "--format", "json", cwd=folder)
+    assert [line for _, line in found(result.json)] == [3]
+    assert "a.sh:3: a part is left out" in result.err
+    assert "white space around `EOF`" in result.err
+
+
 def test_broken_yaml_is_named_with_its_line(folder):
     write_files(folder, {**ANCHOR, "a.yaml": MAP.replace("  50-a", "\t50-a")})
     assert "a.yaml:6: is not valid YAML" in run("check", "a.yaml", cwd=folder).err
@@ -229,6 +237,7 @@ def test_broken_yaml_is_named_with_its_line(folder):
         ("a.sh", "#!/bin/sh\nexec condor_master -f\n", "no HTCondor configuration"),
         ("a.sh", "echo condor " + "$(" * 500, "more than 40 deep"),
         ("a.sh", "# condor\n" + "if a; then " * 500, "more than 40 deep"),
+        ("a.sh", f"true\recho NUM_CPUS = 1 > {TO}\r", "carriage returns"),
         ("a.yml", "condor: " + "[" * 100_000, "a.yml:1:"),
     ],
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -31,11 +32,9 @@ from condorlint.source.traced import Traced
 
 _MAX_DEPTH = 4  # as in Terraform, whose cloud-init runs `sh -c` with an `echo`
 _PRINTS = re.compile(r"\b(?:echo|printf|cat|tee)\b")
-# Below the comment: other comments, then one line with its continuations and all that is indented deeper.
-_HOST_COMMENT = re.compile(
-    r"(?mi)^[ \t]*(?P<comment>#+[ \t]*condorlint[ \t]*:[^\r\n]*)(?=(?:\s*#.*$)*\s*^"
-    r"(?P<below>(?P<indent>[ \t]*)(?:.*\\\r?\n)*.*(?:\r?\n(?:(?P=indent)[ \t].*|\r?$))*))"
-)
+_HOST_COMMENT = re.compile(r"(?mi)^[ \t]*(#+[ \t]*condorlint[ \t]*:[^\r\n]*)")
+# The next line that is no comment, with its continuations and all that is indented deeper.
+_ITEM = re.compile(r"(?m)^([ \t]*)(?=[^#\s])(?:.*\\\r?\n)*.*(?:\n(?:\1[ \t].*|\r?$))*")
 _BASH = re.compile(r"#!.*\bbash\b")
 
 
@@ -46,6 +45,8 @@ class Extraction(NamedTuple):
 
 def extract(host: SourceFile, language: HostLanguage) -> Extraction:
     """Return the blocks that mention HTCondor or its knobs, or that go to one of its files."""
+    if "\r" in host.text and "\n" not in host.text:
+        return Extraction([], [InputError("ends its lines with carriage returns alone", host.path, 1)])
     template = HostTemplate(host, _template_language(host, language))
     notes = HostNotes(has_literal_echo=_BASH.match(host.text) is not None)
     writes = [
@@ -168,13 +169,21 @@ class _BlockBuilder:
 
 def _host_comments(host: SourceFile, files: Sequence[WrittenFile]) -> Iterator[HostComment]:
     """Yield each comment to condorlint that is in no block, with the command or the YAML item below it."""
-    for found in _HOST_COMMENT.finditer(host.text):
-        comment = Span(host, *found.span("comment"))
-        segments = (each for file in files for write in file.writes for each in write.text.segments)
-        if not any(each.span.start <= comment.start < each.span.end for each in segments):
-            below = Span(host, *found.span("below"))
-            covered = sum(any(below.contains(write.anchor) for write in file.writes) for file in files)
-            yield HostComment(comment, below, covered > 1)
+    comments = [Span(host, *found.span(1)) for found in _HOST_COMMENT.finditer(host.text)]
+    if not comments:
+        return
+    writes = [(write, file) for file in files for write in file.writes]
+    taken = sorted(each.span[1:] for write, _ in writes for each in write.text.segments)
+    below, is_shared = Span(host, 0, 0), False
+    for comment in comments:
+        index = bisect_left(taken, (comment.start + 1, 0))
+        if index and comment.start < taken[index - 1][1]:
+            continue
+        if below.start < comment.start:
+            item = _ITEM.search(host.text, comment.end)
+            below = Span(host, *item.span()) if item else Span(host, len(host.text), len(host.text))
+            is_shared = len({id(file) for write, file in writes if below.contains(write.anchor)}) > 1
+        yield HostComment(comment, below, is_shared)
 
 
 def _stretch(write: Write) -> Span:

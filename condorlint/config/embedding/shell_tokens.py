@@ -176,6 +176,13 @@ class ShellScanner:
         closing = re.compile(rf"(?m)^{chr(9) + '*' if strips_tabs else ''}{re.escape(word)}$\n?")
         start, found = self._at, closing.search(self._text, self._at)
         end, self._at = found.span() if found else (len(self._text), len(self._text))
+        if found is None and (
+            near := re.compile(rf"(?m)^[ \t]*{re.escape(word)}[ \t]*$\n?").search(self._text, start)
+        ):
+            # The shell writes that line and all that follows. One error for it is enough.
+            end = near.end()
+            cause = f"does not close the here-document: there is white space around `{word}`"
+            self._notes.failures.append((self._script.span(*near.span()), cause))
         body = self._script.slice(start, end)
         is_quoted = word != tag.raw.text
         self._notes.quote(self._script, start, end, "" if is_quoted else "$`\\")

@@ -16,6 +16,7 @@ from condorlint.source.traced import Traced
 MASK, LINE_MASK = "\ue000", "\ue001"  # the second is for tags that print whole lines, or nothing
 _DROPPED = "\ue002"
 _LINE_OF_TAGS = re.compile(rf"(?m)^[ \t]*{MASK}[{MASK} \t]*$")
+_MASKED = re.compile(f"[{MASK}{LINE_MASK}]+")
 _OPENINGS = (TagRole.OPEN, TagRole.OPEN_OUTPUT, TagRole.OPEN_SILENT)
 _MAX_GUARDS = 20
 
@@ -85,11 +86,10 @@ def _guards_after(host: SourceFile, tags: list[Tag]) -> list[tuple[Guard, ...]]:
 
 def unmasked(text: Traced) -> Traced:
     """Return `text` with its tags as they are written."""
-    if MASK not in text.text and LINE_MASK not in text.text:
-        return text
     parts = []
-    for start, end, span, _ in text.segments:
-        own = text.text[start:end]
-        is_masked = len(own) == span.end - span.start and (MASK in own or LINE_MASK in own)
-        parts.append(Traced.at(span, None if is_masked else own))
-    return Traced.join(parts)
+    settled = 0
+    for found in _MASKED.finditer(text.text):
+        parts.append(text.slice(settled, found.start()))
+        parts += [Traced.at(segment.span) for segment in text.slice(*found.span()).segments]
+        settled = found.end()
+    return Traced.join([*parts, text.slice(settled)])

@@ -88,6 +88,9 @@ class _YamlReader:
             if "=" in self.shape[start:end] and may_hold_configuration(self.shape[start:end]):
                 break  # It would lose what it is looking for.
             self.shape = self.shape[:start] + "\n" * (end - start) + self.shape[end:]
+            self.text = Traced(
+                self.text.text[:start] + self.shape[start:end] + self.text.text[end:], self.text.segments
+            )
         assert first_failure is not None
         offset, cause = first_failure
         self.notes.failures.append((self.text.span(offset, offset + 1), f"is not valid YAML: {cause}"))

@@ -126,6 +126,7 @@ data:
 {{- end }}
     NUM_CPUS = {{ .Values.cpus | default "it's: {1}" }}
 {{ .Values.more | indent 4 }}
+`skipped
 {{- end }}
 """
 TASKS = f"""- lineinfile:
