@@ -147,7 +147,7 @@ def _holds_configuration(workspace: Workspace, path: str) -> bool:
     disk = workspace.disk
     if not disk.is_folder(path):
         return path == "-" or (
-            disk.has_entry(path) and workspace.blocks.named(workspace.named_file(path)) != []
+            disk.has_entry(path) and workspace.blocks.named(workspace.lister.named_file(path)) != []
         )
     return (
         disk.is_file(os.path.join(path, ROOT_NAME))

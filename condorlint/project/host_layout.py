@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from condorlint.config.host_paths import HostPaths
+from condorlint.config.host_paths import HostPaths, PathPairs
 from condorlint.config.loading import FileToLoad
 from condorlint.project.discovery import Finder
 from condorlint.project.recognition import is_config_folder
@@ -26,23 +26,32 @@ def infer_host_paths(finder: Finder, entries: Sequence[FileToLoad], listed: Sequ
     own = [each for each in on_disk if not each.is_base]
     root = next((each.file.path for each in own if each.is_root), None)
     others = tuple(path for path in listed if root is None or not disk.is_within(root, path))
-    folders = [each for each in _folders(on_disk) if is_config_folder(disk, each)]
-    homes = [os.path.normpath(os.path.join(each, os.pardir)) for each in _folders(own) if each in folders]
-    if root is not None:
-        homes = [os.path.dirname(root) or os.curdir]
-        beside = _drop_in_folders(finder, homes[0])
-        if len(beside) == 1 and not others:
-            folders = [*(each for each in folders if each not in beside), *beside]
-    # The last folder is the host's own, and earlier ones are shared.
-    inferred = (pair for home in reversed(homes or _folders(own)) for pair in _pairs(disk, home, bool(homes)))
     return HostPaths(
-        inferred=tuple(dict.fromkeys(inferred)),
-        drop_ins=tuple(folders),
+        inferred=_inferred(disk, root, _folders(own)),
+        drop_ins=_drop_ins(finder, _folders(on_disk), None if others else root),
         local_file=None if root is None else f"{root}.local",
         listed=(*(each.file.path for each in on_disk if each.is_base), *others),
         may_add_sources=root is None or not others,
         is_deployed=partial(_is_deployed, finder),
     )
+
+
+def _drop_ins(finder: Finder, folders: Sequence[str], root: str | None) -> tuple[str, ...]:
+    """Return those of `folders` that are named like `config.d`, and last the only such one beside `root`."""
+    beside = [] if root is None else _drop_in_folders(finder, os.path.dirname(root) or os.curdir)
+    own = beside if len(beside) == 1 else []
+    return (*(each for each in folders if is_config_folder(finder.disk, each) and each not in own), *own)
+
+
+def _inferred(disk: Disk, root: str | None, folders: Sequence[str]) -> PathPairs:
+    homes = [
+        os.path.normpath(os.path.join(each, os.pardir)) for each in folders if is_config_folder(disk, each)
+    ]
+    if root is not None:
+        homes = [os.path.dirname(root) or os.curdir]
+    # The last folder is the host's own, and earlier ones are shared.
+    pairs = (pair for home in reversed(homes or folders) for pair in _pairs(disk, home, bool(homes)))
+    return tuple(dict.fromkeys(pairs))
 
 
 def _is_deployed(finder: Finder, path: str) -> bool:

@@ -62,7 +62,7 @@ def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target
     covered = {file for target in targets for file in (*target.site.files, *target.site.inputs)}
     if workspace.request.site is not None:
         return targets
-    covered.update(entry.file for entry in workspace.base_entries(workspace.request.base))
+    covered.update(entry.file for entry in workspace.lister.base_entries(workspace.request.base))
     named: dict[str, list[Document]] = {}
     for path in paths:
         if workspace.disk.is_folder(path):
@@ -97,7 +97,7 @@ def _named_blocks(workspace: Workspace, path: str) -> list[FileToLoad] | None:
     """Return the blocks of a named file, or None if it is not one that holds blocks."""
     if workspace.request.skip_unrecognised and workspace.disk.is_file(path):
         return workspace.blocks.found_in(path) or None
-    blocks = workspace.blocks.named(workspace.named_file(path))
+    blocks = workspace.blocks.named(workspace.lister.named_file(path))
     if blocks == [] and len(workspace.request.paths) > 1:
         workspace.notices.append(f"{path} holds no HTCondor configuration")
     return blocks
@@ -106,7 +106,7 @@ def _named_blocks(workspace: Workspace, path: str) -> list[FileToLoad] | None:
 def _named_document(workspace: Workspace, path: str) -> Document | None:
     if workspace.request.skip_unrecognised and workspace.disk.is_file(path):
         return None if workspace.settings.excludes(path) else workspace.finder.recognise(path, is_named=True)
-    return workspace.cache.document(workspace.named_file(path), workspace.finder.version)
+    return workspace.cache.document(workspace.lister.named_file(path), workspace.finder.version)
 
 
 def _named_targets(
@@ -136,17 +136,7 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
     """
     below = workspace.finder.below(top, workspace.tree(top))
     found = {os.path.normpath(folder): documents for folder, documents in below}
-    sites = []
-    for folder, documents in found.items():
-        for root in (
-            each.file
-            for each in documents
-            if is_root(workspace.disk, each.file.path) and each.file not in covered
-        ):
-            for entries, is_ordered, listed in root_groups(workspace.disk, root, found):
-                if not workspace.are_excluded(entry.file for entry in entries):
-                    sites.append(workspace.new_site(entries, top, folder, is_ordered, listed))
-                    covered.update(sites[-1].files)
+    sites = list(_rooted_sites(workspace, top, found, covered))
     for folder, documents in found.items():
         for group in fragment_groups(
             workspace.disk, folder, [each for each in documents if each.file not in covered]
@@ -156,7 +146,9 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
     blocks = list(workspace.blocks.below(top, workspace.tree(top)))
     sites += [workspace.new_site([each], top, ".") for each in blocks if each.file not in covered]
     covered.update(each.file for each in blocks)
-    sites = [site for site in sites if not workspace.are_excluded(entry.file for entry in site.entries)]
+    sites = [
+        site for site in sites if not workspace.lister.are_excluded(entry.file for entry in site.entries)
+    ]
     around = list(chain(*found.values(), workspace.blocks.documents(blocks)))
     index = NameIndex(partial(_surroundings, workspace, sites, around))
     for site in sites:
@@ -164,9 +156,24 @@ def _sites_below(workspace: Workspace, top: str, covered: set[SourceFile]) -> li
     return sites
 
 
+def _rooted_sites(
+    workspace: Workspace, top: str, found: dict[str, list[Document]], covered: set[SourceFile]
+) -> Iterator[Site]:
+    for folder, documents in found.items():
+        roots = (each.file for each in documents if is_root(workspace.disk, each.file.path))
+        for root in (each for each in roots if each not in covered):
+            for entries, is_ordered, listed in root_groups(workspace.disk, root, found):
+                if not workspace.lister.are_excluded(entry.file for entry in entries):
+                    site = workspace.new_site(entries, top, folder, is_ordered, listed)
+                    covered.update(site.files)
+                    yield site
+
+
 def _surroundings(
     workspace: Workspace, sites: Sequence[Site], documents: Sequence[Document]
 ) -> list[Document]:
     """Return the documents that were found, except for excluded ones that belong to none of `sites`."""
     loaded = {entry.file for site in sites for entry in site.entries}
-    return [each for each in documents if each.file in loaded or not workspace.are_excluded([each.file])]
+    return [
+        each for each in documents if each.file in loaded or not workspace.lister.are_excluded([each.file])
+    ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -16,8 +16,9 @@ from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
 from condorlint.project.dumps import for_dump
 from condorlint.project.embedded import BlockFinder
-from condorlint.project.grouping import ROOT_NAME, is_root, is_stock
+from condorlint.project.grouping import ROOT_NAME, is_stock
 from condorlint.project.host_layout import infer_host_paths
+from condorlint.project.listing import PathLister
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
@@ -50,6 +51,7 @@ class Workspace:
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
         self.finder.variables = request.vars
         self.blocks = BlockFinder(self.finder)
+        self.lister = PathLister(self.finder, self.blocks, self.settings)
         self.notices = self.finder.notices
         if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
@@ -137,14 +139,14 @@ class Workspace:
             vars=(*declared.vars, *self.request.vars),
         )
         self.finder.variables = request.vars
-        entries = [entry for path in declared.paths for entry in self._entries(path, is_declared=True)]
+        entries = [entry for path in declared.paths for entry in self.lister.entries(path, is_declared=True)]
         self.finder.variables = self.request.vars
         if declared.host_paths:  # The root may have read a listed file already.
             entries = [entry._replace(is_optional=True) for entry in entries]
         base = next(
             (os.path.dirname(each.file.path) for each in entries if each.is_root), self.settings.folder
         )
-        entries = self._on_base(request.base, entries)
+        entries = self.lister.on_base(request.base, entries)
         host = infer_host_paths(self.finder, entries, declared.paths)._replace(declared=declared.host_paths)
         sources = Sources(
             self.cache, self.tree(declared.paths[0]), base or ".", request.root, request.allow_commands, host
@@ -155,7 +157,7 @@ class Workspace:
 
     def site_of_paths(self, paths: Sequence[str]) -> Site:
         """Return one site that loads everything in `paths`, in the order given."""
-        entries = [entry for path in paths for entry in self._entries(path)]
+        entries = [entry for path in paths for entry in self.lister.entries(path)]
         is_folder_check = self.request.purpose is Purpose.CHECK and self.disk.is_folder(paths[0])
         return self.new_site(entries, paths[0], paths[0] if is_folder_check else ".", listed=paths)
 
@@ -175,7 +177,7 @@ class Workspace:
         own = {self.disk.real_path(each) for each in (host_root(self.disk), host_ce_root(self.disk)) if each}
         is_hosts_own = any(each.file.real_path in own for each in entries)
         root = self.request.root or (os.sep if is_hosts_own else None)
-        entries = self._on_base(self.request.base, entries)
+        entries = self.lister.on_base(self.request.base, entries)
         host = infer_host_paths(self.finder, entries, listed)
         sources = Sources(self.cache, self.tree(path), base, root, self.request.allow_commands, host)
         if not listed and len(entries) > 1 and any(is_stock(self.disk, each) for each in host.drop_ins):
@@ -185,16 +187,6 @@ class Workspace:
         if path != "-" and not self.request.complete:
             site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))
         return site
-
-    def base_entries(self, paths: Sequence[str]) -> list[FileToLoad]:
-        found = (entry for path in paths for entry in self._entries(path, is_declared=True))
-        return [entry._replace(is_base=True, is_optional=True) for entry in found]
-
-    def _on_base(self, paths: Sequence[str], entries: Sequence[FileToLoad]) -> list[FileToLoad]:
-        """Return `entries` after the files of the base in `paths`. A file that is in both is the base's."""
-        base = self.base_entries(paths)
-        files = {entry.file for entry in base}
-        return [*base, *(entry for entry in entries if entry.file not in files)]
 
     def _around(self, files: Sequence[SourceFile], sources: Sources) -> Iterator[Document]:
         """Yield the other configuration files in the folders of `files`.
@@ -212,45 +204,6 @@ class Workspace:
                 with suppress(InputError):  # Neighbours only silence findings, so they are optional.
                     yield from self.finder.in_folder(folder, sources.tree, own)
 
-    def _entries(self, path: str, is_declared: bool = False) -> list[FileToLoad]:
-        unavailable = [
-            FileToLoad(SourceFile(folder, "", editable=False), why_unread=reason)
-            for folder, reason in self.disk.unavailable_folders(path).items()
-        ]
-        if not self.disk.is_folder(path):
-            return unavailable or self._entries_of_file(path)
-        root = os.path.join(path, ROOT_NAME)
-        tree = self.tree(path)
-        entries = (
-            [FileToLoad(self.cache.file(root), True)]
-            if self.disk.is_file(root) and self.disk.is_within(root, tree)
-            else []
-        )
-        found = list(self._documents_below(path, tree, is_declared))
-        # The `.local` file goes last, because it overrides config.d.
-        found.sort(key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local")
-        entries += [FileToLoad(document.file, is_optional=True) for document in found]
-        entries += unavailable
-        entries += [
-            FileToLoad(SourceFile(name, "", editable=False), failure=error)
-            for name, error in self.finder.excluded_failures.items()
-            if self.disk.is_within(name, path)
-            and (is_declared or self._is_read_with(os.path.dirname(name), path))
-        ]
-        entries = entries or self.blocks.on_one_host(self.blocks.below(path, tree))
-        if not entries and not is_declared:
-            raise InputError("holds no HTCondor configuration", path)
-        return entries
-
-    def _entries_of_file(self, path: str) -> list[FileToLoad]:
-        file = self.named_file(path)
-        blocks = self.blocks.named(file)
-        if blocks is None:
-            return [FileToLoad(file, is_root(self.disk, path))]
-        if not blocks:
-            raise InputError("holds no HTCondor configuration", file.path)
-        return self.blocks.on_one_host(blocks)
-
     def sites_of_blocks(self, blocks: Sequence[FileToLoad], path: str) -> list[Site]:
         """Return a site for each block of a file. Nothing says that two go to the same host."""
         sites = [self.new_site([block], path, ".") for block in blocks]
@@ -259,51 +212,6 @@ class Workspace:
         for site in sites:
             site.surroundings = index
         return sites
-
-    def _documents_below(self, top: str, tree: str, is_declared: bool) -> Iterator[Document]:
-        drop_ins: list[str] = []
-        for folder, documents in self._folders_of_site(top, tree, is_declared):
-            if any(self.disk.is_within(folder, each) for each in drop_ins):
-                name = os.path.normpath(folder)
-                self.notices.append(f"{name} is left out: HTCondor reads no folder inside a config.d")
-                continue
-            if is_config_folder(self.disk, folder):
-                drop_ins.append(folder)
-            yield from documents
-
-    def _folders_of_site(self, top: str, tree: str, is_declared: bool) -> list[tuple[str, list[Document]]]:
-        """Return the folders that make a site of `top`, with their files, excluded ones too.
-
-        Where the settings do not declare the site, it is a search that finds its subfolders. That passes
-        over those with only excluded files, unless there is nothing else.
-        """
-        is_read = is_declared or is_config_folder(self.disk, top)
-        if not is_declared:
-            searched = [
-                (folder, documents)
-                for folder, documents in self.finder.below(top, tree, is_read)
-                if self._is_read_with(folder, top) or not self.are_excluded(each.file for each in documents)
-            ]
-            if searched or not self.settings.exclude:
-                return searched
-        return list(self.finder.below(top, tree, is_read, enters_excluded=True))
-
-    def _is_read_with(self, folder: str, top: str) -> bool:
-        """Return whether `folder` is `top` or the `config.d` in it."""
-        name = self.disk.relative(folder, top)
-        return name == os.curdir or (os.sep not in name and is_config_folder(self.disk, folder))
-
-    def are_excluded(self, files: Iterable[SourceFile]) -> bool:
-        return all(self.settings.excludes(file.path) for file in files)
-
-    def named_file(self, path: str) -> SourceFile:
-        file = self.cache.file(path)
-        if file.text.count("\0") > 1:
-            line = file.position(file.text.index("\0"))[0]
-            raise InputError(
-                "holds NUL bytes: it is binary data, or UTF-16 without a byte order mark", file.path, line
-            )
-        return file
 
 
 def usual_place(disk: Disk) -> str | None:

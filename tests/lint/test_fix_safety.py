@@ -117,7 +117,10 @@ def test_a_named_file_in_another_language_is_not_edited(tmp_path, name, args):
     write_files(tmp_path, {name: text})
     result = run("check", name, *args, cwd=tmp_path)
     assert (tmp_path / name).read_text() == text
-    assert f"{name} is not fixed: it does not look like HTCondor configuration" in result.err
+    if ".y" in name:  # YAML is searched for blocks, and this has none.
+        assert f"no HTCondor configuration found in {name}" in result.err
+    else:
+        assert f"{name} is not fixed: it does not look like HTCondor configuration" in result.err
     assert safety(tmp_path, name) == []
 
 

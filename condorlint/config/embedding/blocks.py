@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from condorlint.config.embedding.writes import Quoting, Substitution
@@ -30,6 +30,7 @@ class Block(NamedTuple):
     host_comments: Sequence[HostComment]
     quotings: Sequence[Quoting]
     substitutions: Sequence[Substitution]
+    stray_tag_ends: Collection[int]  # of the lines that were meant to close a here-document, and do not
     is_message: bool  # all of it comes from `echo` or `printf`
     is_replaced: bool  # the host file later writes the destination anew
 

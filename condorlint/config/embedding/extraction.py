@@ -148,7 +148,7 @@ class _BlockBuilder:
         self._comments = list(_host_comments(host, files))
         self._template = template
         self._substitutions = {each.span: each for each in notes.substitutions}
-        self._quotings = notes.quotings
+        self._notes = notes
 
     def block(self, file: WrittenFile) -> Block:
         assembler = Assembler(self._template)
@@ -160,8 +160,9 @@ class _BlockBuilder:
             frozenset(assembler.branch_tags),
             [_stretch(each) for each in file.writes if each.text],
             self._comments,
-            self._quotings,
+            self._notes.quotings,
             [self._substitutions[span] for span in spans if span in self._substitutions],
+            self._notes.stray_tag_ends,
             all(each.is_message for each in file.writes),
             file.is_replaced,
         )
@@ -179,7 +180,7 @@ def _host_comments(host: SourceFile, files: Sequence[WrittenFile]) -> Iterator[H
         index = bisect_left(taken, (comment.start + 1, 0))
         if index and comment.start < taken[index - 1][1]:
             continue
-        if below.start < comment.start:
+        if below.start <= comment.start:
             item = _ITEM.search(host.text, comment.end)
             below = Span(host, *item.span()) if item else Span(host, len(host.text), len(host.text))
             is_shared = len({id(file) for write, file in writes if below.contains(write.anchor)}) > 1

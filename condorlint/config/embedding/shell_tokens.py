@@ -181,6 +181,7 @@ class ShellScanner:
         ):
             # The shell writes that line and all that follows. One error for it is enough.
             end = near.end()
+            self._notes.stray_tag_ends.add(self._script.slice(*near.span()).strip().span().end)
             cause = f"does not close the here-document: there is white space around `{word}`"
             self._notes.failures.append((self._script.span(*near.span()), cause))
         body = self._script.slice(start, end)

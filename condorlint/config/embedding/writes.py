@@ -60,6 +60,7 @@ class HostNotes:
         self.quotings: list[Quoting] = []
         self.substitutions: list[Substitution] = []
         self.variables: dict[str, str] = {}  # as last assigned; they only help to name destinations
+        self.stray_tag_ends: set[int] = set()
         self.failures: list[tuple[Span, str]] = []
 
     def quote(self, text: Traced, start: int, end: int, special: str) -> None:

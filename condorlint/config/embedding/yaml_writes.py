@@ -141,18 +141,17 @@ class _YamlReader:
     ) -> Iterator[Write]:
         """Yield what a mapping with a path and a text writes. `task` is the mapping around it."""
         settings = {name: node.value for name, (_, node) in fields.items() if isinstance(node, ScalarNode)}
-        path = next((self._plain(fields[key][1]) for key in _PATH_KEYS if "/" in settings.get(key, "")), path)
+        if path_key := _path_key(settings):
+            path = self._plain(fields[path_key][1])
+        # A line that is put after another may be part of a block, so only its content can vouch for it.
+        is_placed = any(settings.get(each, "EOF") not in ("EOF", "BOF") for each in _PLACEMENT_KEYS)
         for key, node in (fields[each] for each in _TEXT_KEYS if each in fields and path):
-            lines = [node] if isinstance(node, ScalarNode) else node.value
-            if id(node) in self.seen or not all(isinstance(each, ScalarNode) for each in lines):
+            lines = _lines(node)
+            if id(node) in self.seen or not lines:
                 continue
             self.seen.add(id(node))
-            if settings.get("state") == "absent" or settings.get("encoding", "text/plain") != "text/plain":
+            if not _writes_its_text(settings):
                 continue
-            if "backrefs" in settings or isinstance(node, MappingNode):
-                continue
-            # A line that is put after another may be part of a block, so only its content can vouch for it.
-            is_placed = any(settings.get(each, "EOF") not in ("EOF", "BOF") for each in _PLACEMENT_KEYS)
             anchor = self._anchor(key).span()
             texts = [self._traced(each) for each in self._items(node, task) or lines]
             text = Traced.join(
@@ -170,6 +169,25 @@ class _YamlReader:
         found = [each for each in values if isinstance(each, ScalarNode) and id(each) not in self.seen]
         self.seen.update(map(id, found))
         return found
+
+
+def _path_key(settings: dict[str, str]) -> str | None:
+    keys = (key for key in _PATH_KEYS if key in settings)
+    return next(
+        (key for key in keys if key != "name" or "/" in settings[key]), None
+    )  # Most names are titles.
+
+
+def _lines(node: Node) -> list[ScalarNode]:
+    """Return a scalar, or the scalars of a list that holds nothing else."""
+    items = node.value if isinstance(node, SequenceNode) else [node]
+    scalars = [each for each in items if isinstance(each, ScalarNode)]
+    return scalars if len(scalars) == len(items) else []
+
+
+def _writes_its_text(settings: dict[str, str]) -> bool:
+    is_encoded = settings.get("encoding", "").lower().startswith(("b64", "base64", "gz"))
+    return not is_encoded and settings.get("state") != "absent" and "backrefs" not in settings
 
 
 def _fields(node: Node) -> _Fields:

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple, Union
 
 from condorlint.catalog.knob_kinds import is_htcondors
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.model.lines.merges import (
     Merge,
@@ -163,6 +164,8 @@ def _is_unfinished(statement: Statement) -> bool:
 
 
 def _is_indented(rest: Statement, statement: Statement) -> bool:
+    if isinstance(rest.span.file, EmbeddedFile) and rest.span.end in rest.span.file.block.stray_tag_ends:
+        return False
     return rest.span.column > statement.span.column and not rest.line.is_untrimmed
 
 
