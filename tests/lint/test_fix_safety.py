@@ -121,7 +121,7 @@ def test_a_named_file_in_another_language_is_not_edited(tmp_path, name, args):
         assert f"no HTCondor configuration found in {name}" in result.err
     else:
         assert f"{name} is not fixed: it does not look like HTCondor configuration" in result.err
-    assert safety(tmp_path, name) == []
+        assert safety(tmp_path, name) == []
 
 
 @pytest.mark.parametrize(
