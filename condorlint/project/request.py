@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.options import Purpose
+from condorlint.pool.startd.machine import Machine
 from condorlint.source.disk import Disk
 
 
@@ -26,3 +27,4 @@ class Request(NamedTuple):
     skip_unrecognised: bool = False
     now: int | None = None
     ce: bool | None = None  # whether the site is an HTCondor-CE; if None, the settings or its folder say
+    machine: Machine = Machine()  # as far as the options or the settings describe it

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.config.host_paths import PathPairs
 from condorlint.config.options import Purpose
+from condorlint.pool.startd.machine import Machine, read_amount
 from condorlint.project.discovery import tree_of
 from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
@@ -34,6 +35,7 @@ _SITE_KEYS = (
     "ce",
     "vars",
     "routes-to",
+    "machine",
 )
 
 
@@ -50,6 +52,7 @@ class SiteSettings(NamedTuple):
     ce: bool | None = None
     vars: tuple[str, ...] = ()
     routes_to: str | None = None
+    machine: Machine = Machine()
 
 
 class Settings(NamedTuple):
@@ -191,7 +194,19 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         host_paths=_host_paths(disk, table.table("paths")),
         ce=table.get("ce", bool),
         routes_to=table.get("routes-to", str),
+        machine=read_machine(table.table("machine")),
     )
+
+
+def read_machine(table: Table) -> Machine:
+    table.allow_only(Machine._fields)
+    amounts = {}
+    for field, value in table.values.items():
+        try:
+            amounts[field] = read_amount(field, str(value))
+        except ValueError as error:
+            raise table.error(field, f"`{table.name}{field}` {error}") from None
+    return Machine(**amounts)
 
 
 def _host_paths(disk: Disk, table: Table) -> PathPairs:

@@ -109,7 +109,7 @@ class Site:
             request.purpose,
             subsystem,
             local_name,
-            request.defines,
+            tuple({**dict(request.machine.host_facts), **dict(request.defines)}.items()),
             assume_complete=request.complete or self.name is not None,
             edits=self.edits,
             ignores_unread=request.complete,

@@ -136,6 +136,7 @@ class Workspace:
             root=self.request.root or declared.root,
             base=self.request.base or declared.base,
             ce=declared.ce if self.request.ce is None else self.request.ce,
+            machine=self.request.machine.over(declared.machine),
             vars=(*declared.vars, *self.request.vars),
         )
         self.finder.variables = request.vars

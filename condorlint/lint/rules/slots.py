@@ -17,7 +17,7 @@ from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.misspellings import is_misspelt
 from condorlint.model.knobs.named_lists import names_are_known
 from condorlint.model.knobs.values import KnobValue, knob_values
-from condorlint.pool.slot_types import ResourceShare, shares_of
+from condorlint.pool.startd.shares import ResourceShare, shares_of
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.edits import Edit

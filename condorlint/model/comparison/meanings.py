@@ -17,7 +17,7 @@ from condorlint.model.knobs.retirements import removed_families
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.problems import script_problems
 from condorlint.model.scripts.scripts import defined_scripts, scripts
-from condorlint.pool.slot_types import shares_of
+from condorlint.pool.startd.shares import shares_of
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span

@@ -1,0 +1,48 @@
+"""The size of a machine, as its user describes it."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_SIZE = re.compile(r"\s*([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*(?:([kmgtp])(?:i?b)?)?\s*", re.IGNORECASE)
+_UNITS = "kmgtp"
+_NATIVE_UNITS = {"memory": "m", "disk": "k"}
+_LIMITS = {"cpus": (1, 100_000), "memory": (1, 2**31 - 1), "disk": (1, 2**50), "gpus": (0, 1_000)}
+_EXAMPLES = {"memory": "MiB, or a size such as 256G", "disk": "KiB, or a size such as 2T"}
+
+
+class Machine(NamedTuple):
+    """What HTCondor would detect. A field is None if it was not given."""
+
+    cpus: int | None = None
+    memory: int | None = None  # in MiB
+    disk: int | None = None  # in KiB: what is free in EXECUTE
+    gpus: int | None = None
+
+    @property
+    def is_described(self) -> bool:
+        return any(each is not None for each in self)
+
+    @property
+    def host_facts(self) -> tuple[tuple[str, str], ...]:
+        """The knobs that HTCondor sets from the machine."""
+        facts = {"DETECTED_CPUS": self.cpus, "DETECTED_CORES": self.cpus, "DETECTED_MEMORY": self.memory}
+        return tuple((name, str(value)) for name, value in facts.items() if value is not None)
+
+    def over(self, other: Machine) -> Machine:
+        """Return this machine, with `other`'s values where it has none."""
+        return Machine(*(theirs if mine is None else mine for mine, theirs in zip(self, other)))
+
+
+def read_amount(field: str, text: str) -> int:
+    """Return the value of one field of a `Machine`. Raises `ValueError`, which says what it must be."""
+    match, native = _SIZE.fullmatch(text), _NATIVE_UNITS.get(field)
+    if match is None or (native is None and not text.strip().isdigit()):
+        raise ValueError(f"must be a whole number of {_EXAMPLES.get(field, field)}")
+    steps = _UNITS.index(match[2].lower()) - _UNITS.index(native) if native and match[2] else 0
+    amount = int(float(match[1]) * 1024.0**steps)
+    lowest, highest = _LIMITS[field]
+    if not lowest <= amount <= highest:
+        raise ValueError(f"must be from {lowest} to {highest:,} {_EXAMPLES.get(field, '')[:3]}".rstrip())
+    return amount
