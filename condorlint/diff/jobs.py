@@ -14,7 +14,7 @@ from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.classad.parser import ParseError
 from condorlint.dry_runs.submissions import submit_policy
 from condorlint.model.comparison.sides import Side, SitePair
-from condorlint.model.scripts.router import new_router
+from condorlint.model.scripts.router import new_router, route_table
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.resources import JobResources, ResourceChanges, resource_changes, resources_of
 from condorlint.pool.router.routing import PollResult, Router
@@ -39,6 +39,7 @@ class JobOptions(NamedTuple):
     ignore_limits: bool = False
     ignore_prior_routing: bool = False
     lists_jobs: bool = False  # Give each changed job, and not only the groups that they form.
+    full: frozenset[str] = frozenset()  # the lower-case names of routes that have no room from the start
 
 
 class JobVerdict(NamedTuple):
@@ -68,7 +69,7 @@ class JobChange(NamedTuple):
     resources: ResourceChanges = MappingProxyType({})
 
 
-class _Passage(NamedTuple):
+class JobPassage(NamedTuple):
     verdict: JobVerdict
     ad: Ad | None
     certainty: Certainty = CERTAIN
@@ -82,23 +83,24 @@ class _Path:
         with side.named_in_errors():
             site.config_of("SCHEDD").require_loadable()
             self.policy = submit_policy(site)
-            self.router = new_router(site, ignore_prior_routing=options.ignore_prior_routing)
+            full = [each for each in route_table(site).routes if each.name.lower() in options.full]
+            self.router = new_router(site, full, options.ignore_prior_routing)
         if options.ignore_limits:
             _lift_limits(self.router)
         self._follower = PollFollower(self.router)
         self._writer = AdWriter(site.version)
 
-    def submit(self, ad: Ad, seed: int) -> _Passage:
+    def submit(self, ad: Ad, seed: int) -> JobPassage:
         job = Job(ad.copy())
         random.seed(seed)  # so that `random()` draws alike on both sides
         with self._side.named_in_errors():
             self.policy.admit(job)
         if job.refusal is None:
-            return _Passage(JobVerdict(SubmitFate.ACCEPTED), job.ad, job.certainty)
+            return JobPassage(JobVerdict(SubmitFate.ACCEPTED), job.ad, job.certainty)
         reason = job.refusal.reason or job.refusal.message or ""
-        return _Passage(JobVerdict(SubmitFate.REFUSED, None, reason), None, job.certainty)
+        return JobPassage(JobVerdict(SubmitFate.REFUSED, None, reason), None, job.certainty)
 
-    def route(self, submitted: _Passage, seed: int) -> _Passage:
+    def route(self, submitted: JobPassage, seed: int) -> JobPassage:
         if submitted.ad is None:
             return submitted
         random.seed(seed)
@@ -109,7 +111,7 @@ class _Path:
             verdict = verdict._replace(then=_verdict(last))
         if last.fate is JobFate.ROUTED:
             ad = last.ad
-        return _Passage(verdict, ad, submitted.certainty | certainty)
+        return JobPassage(verdict, ad, submitted.certainty | certainty)
 
     def resources(self, ad: Ad) -> JobResources:
         return resources_of(ad, self.router.evaluator)
@@ -150,8 +152,12 @@ class JobComparer:
         return list(dict.fromkeys(route.name for route, room in rooms if route.capacity and not room))
 
     def compare(self, job_id: str, ad: Ad) -> JobChange | None:
+        return self._change(job_id, *self.passages(job_id, ad))
+
+    def passages(self, job_id: str, ad: Ad) -> tuple[JobPassage, JobPassage]:
+        """Return what the old and the new side make of the next job."""
         self._count += 1
-        old = new = _Passage(JobVerdict(SubmitFate.ACCEPTED), ad)
+        old = new = JobPassage(JobVerdict(SubmitFate.ACCEPTED), ad)
         if self._submits:
             submitted = self._old.submit(ad, self._count), self._new.submit(ad, self._count)
             if self._change(job_id, *submitted):
@@ -161,10 +167,10 @@ class JobComparer:
         if self._routes:
             old, new = self._old.route(old, self._count), self._new.route(new, self._count)
         self.certainty |= old.certainty | new.certainty
-        return self._change(job_id, old, new)
+        return old, new
 
-    def _change(self, job_id: str, old: _Passage, new: _Passage) -> JobChange | None:
-        attributes = {} if old.ad is None or new.ad is None else self._attribute_changes(old.ad, new.ad)
+    def _change(self, job_id: str, old: JobPassage, new: JobPassage) -> JobChange | None:
+        attributes = {} if old.ad is None or new.ad is None else self.attribute_changes(old.ad, new.ad)
         if old.verdict.key == new.verdict.key and not attributes:
             return None
         certainty = old.certainty | new.certainty
@@ -176,7 +182,7 @@ class JobComparer:
             resources = resource_changes(self._old.resources(old.ad), self._new.resources(new.ad))
         return JobChange(job_id, old.verdict, new.verdict, attributes, certainty, resources)
 
-    def _attribute_changes(self, old: Ad, new: Ad) -> AttributeChanges:
+    def attribute_changes(self, old: Ad, new: Ad) -> AttributeChanges:
         if old.entries == new.entries:
             return {}
         changes: AttributeChanges = {}

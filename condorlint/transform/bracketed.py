@@ -23,9 +23,9 @@ from condorlint.transform.problems import Consequence, TransformFault, Transform
 from condorlint.transform.statements import Transform, TransformStatement, UnknownLine
 
 _BRACKET_OR_SKIPPED = r"""(?s)[][]|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|//[^\n]*|/\*.*?(?:\*/|\Z)"""
-_EDITS = ("copy_", "delete_", "set_", "eval_set_")  # in the order they run
+EDIT_PREFIXES = ("copy_", "delete_", "set_", "eval_set_")  # in the order they run
 _LIFTED = ("requirements", "targetuniverse")
-_JOB_EXPRESSIONS = frozenset(
+FLATTENED_SETTINGS = frozenset(
     ("editjobinplace", "failureratethreshold", "jobfailuretest", "jobshouldbesandboxed",
      "overrideroutingentry", "sharedx509userproxy", "usesharedx509userproxy")
 )  # fmt: skip
@@ -118,9 +118,10 @@ class _Converter:
 
         Attributes that `eval_set_` still needs are put into the job for as long as that takes.
         """
-        settings = {key: self._setting(key) for key in self._fields if not key.startswith(_EDITS)}
+        settings = {key: self._setting(key) for key in self._fields if not key.startswith(EDIT_PREFIXES)}
         *early, evaluated = (
-            [self._edit(prefix, key) for key in self._fields if key.startswith(prefix)] for prefix in _EDITS
+            [self._edit(prefix, key) for key in self._fields if key.startswith(prefix)]
+            for prefix in EDIT_PREFIXES
         )
         lent = [
             (name, self._fields[key])
@@ -144,7 +145,7 @@ class _Converter:
             if has_hole(field.value.text):
                 return _line("UNIVERSE ", field, hole("TargetUniverse"))
             return _line("UNIVERSE ", field, str(universe)) if type(universe) is int and universe else None
-        if key in _JOB_EXPRESSIONS:
+        if key in FLATTENED_SETTINGS:
             text = self._flat(field.node, "MY")
         elif key != "gridresource" and (string := string_of(field.node)) is not None:
             text = string

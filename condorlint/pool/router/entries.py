@@ -17,14 +17,14 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_ranges, reveal
 from condorlint.source.traced import Traced
-from condorlint.transform.bracketed import Field, convert, read_bracketed
+from condorlint.transform.bracketed import Bracketed, Field, convert, read_bracketed
 from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import HeaderLine, Keyword, Transform
 
 _COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
 _LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
-_SWITCH = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
+ENTRIES_SWITCH = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
 _TWO_MORE = re.compile(r"\S.", re.ASCII | re.DOTALL)  # HTCondor ignores a single last character.
 
 
@@ -37,6 +37,8 @@ class Entries:
         self.problems: list[TransformProblem] = []
         self.doubts: list[Doubt] = []
         self.are_used = False
+        self.defaults: dict[str, Field] = {}
+        self.ads: list[tuple[Transform, Bracketed]] = []  # the entries that are written as ads
         self._config = config
         if reason := _why_ignored(config):
             with watching(config):  # What the router does not read casts no doubt.
@@ -47,10 +49,10 @@ class Entries:
             return
         values = {knob: value for knob in _LABELS if (value := config.value(knob))}
         self.are_used = bool(values)
-        defaults = self._defaults()
+        self.defaults = self._defaults()
         for knob, value in values.items():
             text = value if knob == _KNOB else self._read(knob, value)
-            self.transforms += self._entries_in(text, _LABELS[knob], defaults)
+            self.transforms += self.entries_in(text, knob)
 
     @property
     def is_complete(self) -> bool:
@@ -113,8 +115,9 @@ class Entries:
                 break
         return fields
 
-    def _entries_in(self, text: Traced, label: str, defaults: dict[str, Field]) -> Iterator[Transform]:
-        holes = dict(hole_ranges(text.text))
+    def entries_in(self, text: Traced, knob: str = _KNOB) -> Iterator[Transform]:
+        """Read the expanded `text` as the entries that `knob` gives."""
+        holes, label = dict(hole_ranges(text.text)), _LABELS[knob]
         offset = count = 0
         while found := _TWO_MORE.search(text.text, offset):
             start, name = found.start(), f"{label}:{count}"
@@ -126,18 +129,17 @@ class Entries:
                 continue
             count += 1
             if text.text.startswith(("[", "/*"), start):
-                transform, offset = self._ad_entry(name, text, start, defaults)
+                transform, offset = self._ad_entry(name, text, start)
             else:
                 transform, offset = self._statement_entry(name, text, start)
             if transform is not None:
                 yield transform
 
-    def _ad_entry(
-        self, name: str, text: Traced, start: int, defaults: dict[str, Field]
-    ) -> tuple[Transform | None, int]:
+    def _ad_entry(self, name: str, text: Traced, start: int) -> tuple[Transform | None, int]:
         """The entry, and where the next one is looked for."""
         ad = read_bracketed(text, start, self._config.version)
-        transform, end = convert(name, ad, defaults, self._config.version), max(ad.end, start + 1)
+        transform, end = convert(name, ad, self.defaults, self._config.version), max(ad.end, start + 1)
+        self.ads.append((transform, ad))
         if ad.is_unknown:
             self._note(f"the unknown text in route {name}", ad.text, transform.span)
             return None, end
@@ -176,9 +178,11 @@ def _why_ignored(config: Config) -> str | None:
     version = config.version
     if not behaves(version, "bracketed-routes"):
         return f"HTCondor {version} no longer reads it"
-    if config.boolean(_SWITCH, behaves(version, "router-entries-by-default")) or config.is_unknown(_SWITCH):
+    if config.boolean(ENTRIES_SWITCH, behaves(version, "router-entries-by-default")) or config.is_unknown(
+        ENTRIES_SWITCH
+    ):
         return None
-    return f"it is read only when {_SWITCH} is true"
+    return f"it is read only when {ENTRIES_SWITCH} is true"
 
 
 def hash_order(names: Sequence[str]) -> list[str]:

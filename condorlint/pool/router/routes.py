@@ -28,7 +28,7 @@ JOB_EXPRESSIONS = (
     "EditJobInPlace", "JobShouldBeSandboxed", "JobFailureTest", "SendIDTokens", "UseSharedX509UserProxy",
     "SharedX509UserProxy",
 )  # fmt: skip
-_UNIVERSES = (
+UNIVERSES = (
     "standard", "pipe", "linda", "pvm", "vanilla", "pvmd", "scheduler", "mpi", "grid", "java", "parallel",
     "local", "vm",
 )  # fmt: skip
@@ -64,7 +64,7 @@ def universe_number(text: str) -> int:
     digits = re.match(r"[-+]?[0-9]{1,9}", text)
     if digits:
         return int(digits[0])
-    return _UNIVERSES.index(text.lower()) + 1 if text.lower() in _UNIVERSES else 0
+    return UNIVERSES.index(text.lower()) + 1 if text.lower() in UNIVERSES else 0
 
 
 def parse_pasted(text: Traced, version: Version, subject: str) -> Node:

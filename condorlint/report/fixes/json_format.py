@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from condorlint.lint.fixing import Repair
-from condorlint.report.fixes.patches import file_patches, summary
+from condorlint.report.fixes.patches import repair_patches, summary
 from condorlint.report.formats import Display
 from condorlint.report.json_output import write_report
 from condorlint.report.notices import notice
@@ -11,6 +11,6 @@ from condorlint.report.notices import notice
 
 def write(result: Repair, display: Display) -> None:
     write_report(
-        {"files": [change.file.path for change in result.changes], "diff": "".join(file_patches(result))}
+        {"files": [change.file.path for change in result.changes], "diff": "".join(repair_patches(result))}
     )
     notice(summary(result))

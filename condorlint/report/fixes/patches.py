@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from condorlint.lint.fixing import Repair
 from condorlint.lint.rewriting import FileRewrite
@@ -19,13 +19,17 @@ _STEERS_A_TERMINAL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 _CONTEXT_LINES = 3
 
 
-def file_patches(repair: Repair) -> Iterator[str]:
+def file_patches(changes: Sequence[FileRewrite], disk: Disk) -> Iterator[str]:
     """Yield each file's exact patch. It has less context if that makes it `printable` as it is."""
-    for change in repair.changes:
-        name = _header_name(repair.outcome.sites[0].disk, change.file.path)
+    for change in changes:
+        name = _header_name(disk, change.file.path)
         patches = ("".join(_lines(change, name, context)) for context in range(_CONTEXT_LINES, -1, -1))
         usual = next(patches)
         yield usual if printable(usual) == usual else next((p for p in patches if printable(p) == p), usual)
+
+
+def repair_patches(repair: Repair) -> list[str]:
+    return list(file_patches(repair.changes, repair.outcome.sites[0].disk)) if repair.changes else []
 
 
 def printable(patch: str) -> str:
