@@ -12,6 +12,7 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.calls import EvaluationAborted, Function, UnknownCallResult
 from condorlint.classad.evaluation import Evaluation
+from condorlint.classad.library_calls import call_of_library
 from condorlint.classad.operators import BINARY, UNARY, result_for_bad_operands
 from condorlint.classad.parser import ExactText, plain_value
 from condorlint.classad.tree import Node
@@ -257,8 +258,7 @@ def _call(node: tree.Call, version: Version) -> Code:
         return _choice(node.arguments, version, runs_both_on_failure=False)
     function = find_function(node.name, version)
     if function is None:
-        unknown = Unknown((f"{node.name}()",))
-        return lambda run: unknown if run.settings.unknown_functions else ERROR
+        return call_of_library(node)
     if not function.accepts(len(node.arguments)):
         return _always(ERROR)
     if function.lazy:

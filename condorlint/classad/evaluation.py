@@ -19,6 +19,7 @@ from condorlint.source.limits import MAX_EVALUATION_STEPS
 
 if TYPE_CHECKING:
     from condorlint.classad.compiler import Compiler
+    from condorlint.classad.stand_ins import FunctionStandIn
     from condorlint.classad.user_maps import UserMaps
 
 _STEPS_PER_REFERENCE = 8
@@ -32,6 +33,7 @@ class EvaluationSettings(NamedTuple):
     now: int | None
     user_maps: UserMaps | None
     unknown_functions: bool
+    stand_ins: Mapping[tuple[str, int], FunctionStandIn]  # by their keys
 
 
 class Evaluation:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import Version
@@ -11,10 +11,11 @@ from condorlint.classad.calls import EvaluationAborted
 from condorlint.classad.compiler import compiler_for
 from condorlint.classad.evaluation import Evaluation, EvaluationSettings
 from condorlint.classad.stack import with_deep_stack
-from condorlint.classad.tree import Literal, Node
+from condorlint.classad.tree import Call, Literal, Node
 from condorlint.classad.values import ERROR, Value
 
 if TYPE_CHECKING:
+    from condorlint.classad.stand_ins import FunctionStandIn
     from condorlint.classad.user_maps import UserMaps
 
 _NO_AD = Ad()
@@ -48,14 +49,19 @@ class Evaluator:
         now: int | None = None,
         user_maps: UserMaps | None = None,
         unknown_functions: bool = False,
+        stand_ins: Iterable[FunctionStandIn] = (),
     ) -> None:
         """`now` fixes the clock.
 
         With `unknown_functions`, a function that is not built in gives an unknown value instead of
-        `error`.
+        `error`, unless it has a stand-in with as many parameters as the call has arguments.
         """
         self.version = version
-        self._settings = EvaluationSettings(compiler_for(version), now, user_maps, unknown_functions)
+        by_key = {each.key: each for each in stand_ins}
+        self._settings = EvaluationSettings(compiler_for(version), now, user_maps, unknown_functions, by_key)
+
+    def stand_in_for(self, call: Call) -> FunctionStandIn | None:
+        return self._settings.stand_ins.get((call.name.lower(), len(call.arguments)))
 
     def evaluate(
         self,

@@ -69,7 +69,7 @@ def command(
     if roundings and jobs is None:
         raise click.UsageError("--round needs JOBS to round")
     listener = StandardErrorListener(display)
-    site = open_pool(request, listener, jobs, slots)
+    site = open_pool(request, listener, jobs, slots, "SCHEDD")
     options = AutoclusterOptions(jobs, slots, reconfigures, _rules(roundings, site.version), summary)
     result = find_autoclusters(site, options, listener)
     draw("autocluster", result, display)

@@ -16,6 +16,7 @@ from condorlint.diff.comparison import compare_sides, compare_with_jobs
 from condorlint.diff.jobs import JobOptions
 from condorlint.diff.opening import since_revision, two_paths, two_versions
 from condorlint.model.comparison.sides import Sides
+from condorlint.model.stand_ins import require_callers, texts_of_files
 from condorlint.project.request import Request
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
@@ -66,6 +67,8 @@ def command(
         request = request._replace(now=int(time.time()))
     with ExitStack() as stack:
         sides = stack.enter_context(_sides(request, staged_paths(request, named), since, to_version))
+        sites = [site for side in sides for site in side.sites.values()]
+        require_callers(sites, texts_of_files(request, jobs), of=list(sides.new.sites.values()))
         for message in dict.fromkeys([*sides.old.notices, *sides.new.notices]):
             notice(message)
         if jobs is None:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import click
 
 from condorlint.cli.output import examples, reporting
-from condorlint.cli.pool_inputs import closing_status
+from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status
 from condorlint.cli.site_options import require_one_standard_input, site_options
 from condorlint.config.options import Purpose
 from condorlint.dry_runs.basis import open_site
-from condorlint.dry_runs.route_runs import (
+from condorlint.dry_runs.route_passes import (
     JobDetail,
     RoutingNeeds,
     RoutingOptions,
     explain_routing,
 )
 from condorlint.model.scripts.router import routing_site
+from condorlint.model.stand_ins import texts_of_files
 from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.project.request import Request
 from condorlint.report.formats import Display, draw
@@ -34,6 +35,7 @@ _NEEDS = {
         "echo 'RequestGpus = 1' | condorlint explain-route - -c config.d",
         "condor_q -all -long | condorlint explain-route - --summary --ignore-prior-routing",
         "condorlint explain-route queue.ads --job 42.0 --full Gpu",
+        "condorlint explain-route job.sub --slots slots.ads --hook 'PRE: NeedsData = true'",
     ),
 )
 @click.argument("path", metavar="JOBS")
@@ -46,7 +48,10 @@ _NEEDS = {
 )
 @click.option("--summary", is_flag=True, help="Only count the jobs; run transforms only for --output.")
 @click.option("--output", "target", metavar="FILE", help="Write the routed ads here, in -long form.")
-@click.option("-v", "--verbose", is_flag=True, help="Show the router's routine edits, and long values whole.")
+@click.option("--owner", metavar="NAME", help="Who submits the jobs.")
+@click.option("--slots", metavar="FILE", help="Follow each routed job on to one of these slots.")
+@RECONFIGURE_SLOTS
+@click.option("-v", "--verbose", is_flag=True, help="Show routine and packaged edits, and long values whole.")
 @site_options(Purpose.DRY_RUN, now=True)
 @reporting("explain_route")
 def command(
@@ -58,19 +63,39 @@ def command(
     ignore_prior_routing: bool,
     summary: bool,
     target: str | None,
+    owner: str | None,
+    slots: str | None,
+    reconfigures: bool,
 ) -> int:
     """Show which route a job gets, why, and what is changed.
 
-    JOBS is a file of job ads; - is standard input. One job is explained, and several are counted by route.
+    JOBS is a file of job ads, or a submit file; - is standard input. One job is explained, and several are
+    counted by route.
     """
     require_one_standard_input(request, path, holds="the jobs or the configuration, not both")
+    require_one_standard_input(
+        request, path, slots, holds="only one of the jobs, the slots and the configuration"
+    )
+    if reconfigures and slots is None:
+        raise click.UsageError("--reconfigure-slots needs --slots FILE")
     if summary and ids:
         raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
     if target in ("-", ""):
         raise click.UsageError("--output needs a file, since the report goes to standard output")
     listener = StandardErrorListener(display)
-    site = routing_site(open_site(request, listener, SUBSYSTEM))
-    options = RoutingOptions(path, ids, full, ignore_prior_routing, summary, target, _NEEDS[display.format])
+    site = routing_site(open_site(request, listener, SUBSYSTEM, inputs=texts_of_files(request, path, slots)))
+    options = RoutingOptions(
+        path,
+        ids,
+        full,
+        ignore_prior_routing,
+        summary,
+        target,
+        _NEEDS[display.format],
+        owner,
+        slots,
+        reconfigures,
+    )
     with explain_routing(site, options, listener) as result:
         draw("explain_route", result, display)
     return closing_status(result.ads)

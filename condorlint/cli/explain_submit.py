@@ -9,6 +9,7 @@ from condorlint.cli.site_options import require_one_standard_input, site_options
 from condorlint.config.options import Purpose
 from condorlint.dry_runs.basis import open_site
 from condorlint.dry_runs.submissions import explain_submit
+from condorlint.model.stand_ins import texts_of_files
 from condorlint.project.request import Request
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
@@ -33,6 +34,6 @@ def command(request: Request, display: Display, job: str, owner: str | None) -> 
     - is standard input.
     """
     require_one_standard_input(request, job, holds="the job or the configuration, not both")
-    site = open_site(request, StandardErrorListener(display), "SCHEDD")
+    site = open_site(request, StandardErrorListener(display), "SCHEDD", inputs=texts_of_files(request, job))
     draw("explain_submit", explain_submit(site, job, owner), display)
     return FINE

@@ -10,6 +10,7 @@ from condorlint.dry_runs.basis import open_site
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog
 from condorlint.model.significance import DAEMONS
+from condorlint.model.stand_ins import texts_of_files
 from condorlint.project.request import Request
 from condorlint.project.site import Site
 from condorlint.report import notices
@@ -23,11 +24,13 @@ RECONFIGURE_SLOTS = click.option(
 )
 
 
-def open_pool(request: Request, listener: Listener, jobs: str | None, slots: str | None) -> Site:
+def open_pool(
+    request: Request, listener: Listener, jobs: str | None, slots: str | None, main: str = "NEGOTIATOR"
+) -> Site:
     require_one_standard_input(
         request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
     )
-    return open_site(request, listener, *DAEMONS)
+    return open_site(request, listener, *DAEMONS, main=main, inputs=texts_of_files(request, jobs, slots))
 
 
 def closing_status(ads: AdLog | None) -> int:

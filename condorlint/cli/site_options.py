@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from condorlint.catalog.version import Version, parse_version
+from condorlint.classad.stand_ins import read_stand_ins
 from condorlint.cli.output import Callback
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.options import Purpose
@@ -17,6 +18,7 @@ from condorlint.project.request import Request
 from condorlint.project.workspace import in_stage
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile, Span
 from condorlint.source.local_disk import LocalDisk
 
 
@@ -78,6 +80,22 @@ _SHARED = (
 )  # fmt: skip
 
 
+_STAND_INS = (
+    click.option(
+        "--function", "functions", multiple=True, metavar="'F(X) = EXPR'",
+        help="Stand in for a library's ClassAd function.",
+    ),
+    click.option(
+        "--hook", "hooks", multiple=True, metavar="'KEYWORD: ATTR = EXPR'",
+        help="Stand in for a translate hook; also 'KEYWORD: fail'.",
+    ),
+)  # fmt: skip
+
+
+def _flagged(flag: str, texts: Sequence[str]) -> list[tuple[str, Span]]:
+    return [(text, Span(SourceFile(flag, text, editable=False), 0, len(text))) for text in texts]
+
+
 def site_options(
     purpose: Purpose, *, config: bool = True, now: bool = False
 ) -> Callable[[Callback], Callback]:
@@ -88,6 +106,8 @@ def site_options(
     wanted = list(_SHARED)
     if config:
         wanted.insert(0, _CONFIG)
+    if purpose is not Purpose.SHOW:
+        wanted += _STAND_INS
     if now:
         wanted.append(_NOW)
 
@@ -97,7 +117,11 @@ def site_options(
             fields = {name: options.pop(name) for name in Request._fields if name in options}
             if config and fields["site"] is not None and fields["paths"]:
                 raise click.UsageError("--site and -c both name the configuration; give one of them")
-            request = Request(purpose, current_disk(), **fields)
+            stand_ins = read_stand_ins(
+                _flagged("--function", options.pop("functions", ())),
+                _flagged("--hook", options.pop("hooks", ())),
+            )
+            request = Request(purpose, current_disk(), stand_ins=stand_ins, **fields)
             paths, base = (staged_paths(request, each) for each in (request.paths, request.base))
             return callback(request=request._replace(paths=paths, base=base), **options)
 

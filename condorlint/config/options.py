@@ -7,6 +7,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION, Version
+from condorlint.classad.stand_ins import StandIns
 from condorlint.source.edits import Edit
 from condorlint.source.files import SourceFile
 
@@ -41,6 +42,7 @@ class Options(NamedTuple):
     ce: CeInstall | None = None  # None for a site that is not an HTCondor-CE
     variables: Variables | None = None  # for Jinja templates
     takes_defaults: bool = False  # an unfilled tag prints its literal default, and not a hole
+    stand_ins: StandIns = StandIns()
 
     def models(self, part: str) -> bool:
         """Return whether the catalog stands for a part of HTCondor-CE's package."""

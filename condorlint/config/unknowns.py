@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
 ASK_THE_POOL = "try it on the real pool, since no file holds it"
-LOAD_THE_LIBRARY = "try it on a host that has the library, which condorlint never loads"
+LOAD_THE_LIBRARY = "give it a stand-in, with --function '{}(x) = expression' or `functions`"
 COPY_THE_PACKAGE = f"name a copy of {ce.DEFAULTS_FOLDER} with --base"
 NAME_THE_BACK_END = "add the host's own file for its batch system, such as 02-ce-slurm.conf"
 _MAX_REMEMBERED = 1_000
@@ -78,6 +78,11 @@ class UnknownValues:
         with watching(config):
             return next((config.definition(knob) for knob in LIBRARY_KNOBS if config.value(knob)), None)
 
+    @property
+    def has_library(self) -> bool:
+        """Whether the daemon loads a library. A stand-in for a function says that it does."""
+        return self.library is not None or bool(self._config.options.stand_ins.functions)
+
     def _doubt(self, label: str) -> Doubt:
         doubt = self._known.get(label) or self.tags.get(label)
         if doubt is None:
@@ -89,7 +94,11 @@ class UnknownValues:
     def _new_doubt(self, label: str) -> Doubt:
         config = self._config
         if label.endswith("()") and find_function(label[:-2], config.version) is None:
-            remedy = LOAD_THE_LIBRARY if self.library else "say --complete if no file names a library for it"
+            remedy = LOAD_THE_LIBRARY.format(label[:-2])
+            if config.options.stand_ins.has_function(label[:-2]):
+                remedy = "give it a stand-in with as many parameters as that call has arguments"
+            elif not self.has_library:
+                remedy += ", or say --complete if no file names a library for it"
             return Doubt(DoubtKind.FUNCTION, label, self._first_use(label[:-1]), remedy)
         if label.startswith(map_label("")):
             remedy = "add the file that lists the map with -c, or say --complete if there is none"

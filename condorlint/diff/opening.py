@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from condorlint.catalog.version import Version
+from condorlint.classad.stand_ins import StandIns
 from condorlint.config.options import Purpose
 from condorlint.config.sources import FileCache
 from condorlint.diff.side_sources import OwnFolderSources, RevisionCache
@@ -88,14 +89,17 @@ def since_revision(request: Request, revision: str, version: Version | None) -> 
 def _settings_of_revision(revision: RevisionDisk, present: Settings) -> Settings:
     """Return the revision's settings, with the present sites if it declares none.
 
-    That way, adding a first settings file is no difference. Paths that the revision lacks are dropped.
+    That way, adding a first settings file or a stand-in is no difference. Paths that the revision lacks are
+    dropped.
     """
     settings = find_settings(revision)
     if settings.folder is None or not revision.holds(settings.folder):
         settings = present
     are_ces = {site.name: site.ce for site in present.sites}
+    stand_ins = {site.name: site.stand_ins for site in present.sites}
     sites = (
         site._replace(
+            stand_ins=site.stand_ins.over(stand_ins.get(site.name, StandIns())),
             ce=are_ces.get(site.name) if site.ce is None else site.ce,
             paths=tuple(filter(revision.exists, site.paths)),
             base=tuple(filter(revision.exists, site.base)),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION
@@ -17,6 +18,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.unknowns import ASK_THE_POOL
 from condorlint.dry_runs.basis import open_site
 from condorlint.dry_runs.listener import Listener
+from condorlint.model.stand_ins import require_callers_in, texts_of_files
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.project.request import Request
 from condorlint.project.settings import find_settings
@@ -52,14 +54,15 @@ def evaluate_expressions(
     request: Request, expressions: Sequence[str], my: str | None, target: str | None, listener: Listener
 ) -> EvalResult:
     """`my` and `target` are files of one ad each. Macros are expanded if `request` names a configuration."""
+    inputs = chain(map(_traced, expressions), texts_of_files(request, my, target))
     if request.paths or request.site:
-        config = open_site(request, listener).config
+        config = open_site(request, listener, inputs=inputs).config
         evaluator = evaluator_for(config, request.now)
     else:
         config = None
-        evaluator = Evaluator(
-            request.version or find_settings(request.disk).version or DEFAULT_VERSION, now=request.now
-        )
+        require_callers_in(request.stand_ins, inputs)
+        version = request.version or find_settings(request.disk).version or DEFAULT_VERSION
+        evaluator = Evaluator(version, now=request.now, stand_ins=request.stand_ins.functions)
 
     def ad_at(path: str) -> Ad:
         record = read_one_ad(request.disk, path, evaluator.version)
@@ -71,10 +74,14 @@ def evaluate_expressions(
     return EvalResult([_answer(each, evaluator, my_ad, target_ad, config) for each in expressions])
 
 
+def _traced(expression: str) -> Traced:
+    return Traced.of_file(SourceFile("<expression>", expression))
+
+
 def _answer(
     expression: str, evaluator: Evaluator, my: Ad | None, target: Ad | None, config: Config | None
 ) -> EvalAnswer:
-    text = Traced.of_file(SourceFile("<expression>", expression))
+    text = _traced(expression)
     certainty = CERTAIN
     if config is not None:
         expansion, doubts = config.expander.expand(text), config.doubts

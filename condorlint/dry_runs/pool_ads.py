@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.adfiles.reader import AdFile
+from condorlint.classad.adfiles.cursor import Cursor
+from condorlint.classad.adfiles.reader import AdFile, records_in
 from condorlint.classad.adfiles.records import AdRecord, BadAd
 from condorlint.pool.sketches import complete_sketch
 from condorlint.pool.startd.advertised import advertised_slots
@@ -85,9 +86,22 @@ class PoolAds:
         if not self.line and not self.log.fault_count:
             raise InputError("holds no job ad", self.path)
 
-    def _records(self, path: str) -> Iterator[AdRecord]:
+    def of_site(self, site: Site) -> PoolAds:
+        """Return a reader for another site's files, whose faults go into the same log."""
+        other = PoolAds(site, self._tell, self.disk)
+        other.log = self.log
+        return other
+
+    def open(self, path: str) -> Cursor:
         self.file = AdFile(self.disk, path, self._site.version)
-        for record in self.file:
+        return self.file.cursor()
+
+    def _records(self, path: str) -> Iterator[AdRecord]:
+        yield from self.sound(records_in(self.open(path), self._site.version))
+
+    def sound(self, records: Iterable[AdRecord | BadAd]) -> Iterator[AdRecord]:
+        """Yield the ads that are well formed, and report the others."""
+        for record in records:
             if isinstance(record, BadAd):
                 self.reject(record.error)
             else:

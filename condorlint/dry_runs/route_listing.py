@@ -14,7 +14,7 @@ from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.dry_runs.deliveries import destination_of
 from condorlint.model.scripts.router import route_overlaps, route_reaches, route_table, router_config
 from condorlint.pool.delivery import Destination
-from condorlint.pool.evaluation import may_be_supplied
+from condorlint.pool.evaluation import is_unknown_call
 from condorlint.pool.router.overlaps import Overlap, UndecidedPair
 from condorlint.pool.router.reach import ExampleJob, RouteReach
 from condorlint.pool.router.remarks import resource_remark, scope_remark
@@ -75,7 +75,7 @@ def _of_conditions(table: RouteTable, config: Config) -> Certainty:
     for node in (node for root in conditions if root is not None for node in tree.walk(root)):
         if isinstance(node, tree.Hole):
             labels += hole_labels(node.text)
-        elif isinstance(node, tree.Call) and may_be_supplied(node.name, config):
+        elif isinstance(node, tree.Call) and is_unknown_call(node, config):
             labels.append(f"{node.name}()")
     return config.unknowns.about(labels)
 

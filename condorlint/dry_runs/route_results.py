@@ -8,11 +8,17 @@ from typing import NamedTuple
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.basis import ConfigBasis
 from condorlint.dry_runs.pool_ads import AdLog
+from condorlint.dry_runs.route_folding import PackagedWork
+from condorlint.dry_runs.route_slots import SlotFate, SlotOutcome
+from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.pool.delivery import Delivery, Destination
+from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.router.explanation import Poll
+from condorlint.pool.router.resources import JobResources
 from condorlint.pool.router.settling import PollEnding, PollSequence
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.pool.router.tally import RouteTally
+from condorlint.pool.router.tally import JobCounts, RouteTally
+from condorlint.pool.submit.submission import Submission
 from condorlint.source.certainty import Certainty
 
 
@@ -27,6 +33,7 @@ class ExplainedPoll(NamedTuple):
     poll: Poll
     remarks: dict[int, str]  # advice on surprising edits, by index into `poll.edits`
     printed: PrintedValues | None  # only with `JobDetail.PRINTED_ADS`
+    packaged: PackagedWork
 
 
 class ExplainedJob(NamedTuple):
@@ -34,14 +41,23 @@ class ExplainedJob(NamedTuple):
     first: ExplainedPoll
     later_polls: list[ExplainedPoll]  # only after an edit in place
     ending: PollEnding
-    certainty: Certainty  # of the polls and the delivery
+    certainty: Certainty  # of all its steps
     delivery: Delivery  # of what the last poll makes
+    resources: JobResources | None  # of the routed job, as its new schedd leaves it
+    replaced: JobResources  # what the job had asked for, where the routed job asks for something else
+    slot: SlotOutcome | None
+
+    @property
+    def last(self) -> ExplainedPoll:
+        return self.later_polls[-1] if self.later_polls else self.first
 
 
 class JobOutcome(NamedTuple):
     id: str
     polls: PollSequence
     delivery: Delivery
+    slot: SlotOutcome | None
+    certainty: Certainty  # of all these
 
 
 class RoutedAdFile:
@@ -70,3 +86,12 @@ class RoutingResult(NamedTuple):
     without_room: Collection[Route] = ()  # the routes that are full when `tally` has counted every job
     outcomes: Iterable[JobOutcome] = ()
     explained: Iterable[ExplainedJob] = ()
+    submitted: SubmitResult | None = None  # if the jobs come from a submit file; a refused one gives none
+    rank_knobs: Mapping[str, KnobExpression] | None = None  # the negotiator's; None unless slots are given
+    slot_counts: JobCounts[tuple[Route, SlotFate]] | None = None  # goes with `tally`
+
+    @property
+    def refused(self) -> Submission | None:
+        """The submission, if it does not get into the router's queue."""
+        submissions = self.submitted.submissions if self.submitted else ()
+        return next((each for each in submissions if each.refusal is not None), None)

@@ -1,20 +1,19 @@
-"""The `explain-route` dry-run: one pass over a file of jobs."""
+"""Putting queued jobs through a site's router, and on to the schedd and a slot."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
-from enum import Enum, auto
-from itertools import chain, islice
-from typing import BinaryIO, NamedTuple, TypeVar
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import BinaryIO, TypeVar
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.basis import config_basis
 from condorlint.dry_runs.deliveries import courier_for
-from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.dry_runs.route_folding import packaged_work
+from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.route_results import (
     ExplainedJob,
     ExplainedPoll,
@@ -23,104 +22,23 @@ from condorlint.dry_runs.route_results import (
     RoutedAdFile,
     RoutingResult,
 )
+from condorlint.dry_runs.route_slots import SlotFinder, SlotOutcome
 from condorlint.model.scripts.router import new_router, route_table
+from condorlint.pool.delivery import Delivery
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import Poll, explain
 from condorlint.pool.router.remarks import edit_remarks, scope_remark
+from condorlint.pool.router.resources import JobResources, replaced_requests, resources_of
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollFollower
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.pool.router.tally import RouteTally
+from condorlint.pool.router.tally import JobCounts, RouteTally
 from condorlint.project.site import Site
+from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.suggestions import did_you_mean
 
 _T = TypeVar("_T")
-
-
-class QueuedJob(NamedTuple):
-    id: str
-    ad: Ad
-    line: int
-
-
-class JobDetail(Enum):
-    """How much to work out about each job. Each level takes longer than the one before."""
-
-    OUTCOME = auto()
-    REASONS = auto()
-    PRINTED_ADS = auto()  # the reasons, and every value in its standard spelling
-
-
-class RoutingNeeds(NamedTuple):
-    """What a format needs the result to hold."""
-
-    detail: JobDetail
-    counts_several: bool = False  # If the file has several jobs and none is picked, count them instead.
-    # After the first job, an `InputError` ends the stream and goes into `ads`.
-    logs_late_errors: bool = False
-
-
-class RoutingOptions(NamedTuple):
-    jobs: str  # a file of job ads
-    ids: Sequence[str]  # the jobs or clusters to explain; none means all
-    full: Sequence[str]  # the names of routes to take as full
-    ignore_prior_routing: bool
-    is_summary: bool  # Only count the jobs, and run transforms only for `output`.
-    output: str | None  # a file for the routed ads
-    needs: RoutingNeeds
-
-
-@contextmanager
-def explain_routing(site: Site, options: RoutingOptions, listener: Listener) -> Iterator[RoutingResult]:
-    """Route a file of jobs. Read the result's streams inside the context.
-
-    The output file is replaced only if every job has been routed by the time the context ends.
-    """
-    ads = PoolAds(site, listener.malformed)
-    run = RouteRun(site, ads, options.full, options.ignore_prior_routing, options.output)
-    jobs = _read(ads, options.jobs)
-    head = list(islice(jobs, 2))
-    counts = options.is_summary or (options.needs.counts_several and not options.ids and len(head) > 1)
-    # Jobs that are named one by one are few, so they can wait until the whole queue is read.
-    are_few = bool(options.ids) and all("." in each for each in options.ids)
-    with ExitStack() as stack:
-        watched = listener.progress(chain(head, jobs), ads, is_streamed=not (counts or are_few))
-        queue = stack.enter_context(closing(watched))
-
-        def stream(items: Generator[_T, None, None]) -> Iterable[_T]:
-            stack.enter_context(closing(items))
-            if are_few:
-                return list(items)
-            return _until_error(items, ads) if options.needs.logs_late_errors else items
-
-        if counts:
-            tally = run.tally(queue, transforms=not options.is_summary)
-            without_room = {route for route, room in run.router.matcher.room.items() if not room}
-            yield run.result._replace(tally=tally, without_room=without_room)
-        elif options.needs.detail is JobDetail.OUTCOME:
-            yield run.result._replace(outcomes=stream(run.follow(queue, options.ids)))
-        else:
-            prints_ads = options.needs.detail is JobDetail.PRINTED_ADS
-            yield run.result._replace(explained=stream(run.explain(queue, options.ids, prints_ads)))
-
-
-def _read(ads: PoolAds, path: str) -> Iterator[QueuedJob]:
-    for job_id, ad in ads.jobs(path):
-        yield QueuedJob(job_id, ad, ads.line)
-    ads.require_an_ad()
-
-
-def _until_error(items: Iterable[_T], ads: PoolAds) -> Iterator[_T]:
-    has_started = False
-    try:
-        for item in items:
-            has_started = True
-            yield item
-    except InputError as error:
-        if not has_started:
-            raise
-        ads.reject(error)
 
 
 class RouteRun:
@@ -133,7 +51,9 @@ class RouteRun:
         full: Sequence[str] = (),
         ignore_prior_routing: bool = False,
         output: str | None = None,
+        finder: SlotFinder | None = None,
     ) -> None:
+        self._finder = finder
         self._ads = ads
         self._writer = AdWriter(site.version)
         self._output = None if output is None else RoutedAdFile(output)
@@ -151,18 +71,32 @@ class RouteRun:
             full_routes,
             _scope_advice(self.table),
             self._courier.destination,
+            rank_knobs=None if finder is None else finder.rank_knobs,
+            slot_counts=None if finder is None else JobCounts(),
         )
 
     def tally(self, jobs: Iterable[QueuedJob], transforms: bool) -> RouteTally:
-        """Count the jobs by route. With an output file, transforms run even if `transforms` is false."""
-        tally = RouteTally(self.router, self._courier, transforms or self._output is not None)
+        """Count the jobs by route. With an output file or slots, transforms run whatever `transforms` is."""
+        tally = RouteTally(self.router, self._courier, transforms or bool(self._output or self._finder))
+        if self._finder is not None:
+            tally.follows_on = self._count_slot
         with self._opened() as sink:
             for job in jobs:
                 try:
-                    self._write(tally.add(job.id, job.ad), sink)
+                    self._write(tally.add(job.id, job.ad, job.certainty), sink)
                 except LimitError as error:
                     self._ads.reject_job(job.id, error, job.line)
         return tally
+
+    def _count_slot(self, job_id: str, job: Ad, last: PollResult) -> Certainty:
+        slot, counts = self._slot(job_id, self._courier.deliver(job, last)), self.result.slot_counts
+        if slot is None or last.route is None or counts is None:
+            return CERTAIN
+        counts.add((last.route, slot.fate), job_id)
+        return slot.certainty
+
+    def _slot(self, job_id: str, delivery: Delivery) -> SlotOutcome | None:
+        return None if self._finder is None else self._finder.follow(job_id, delivery)
 
     def explain(
         self, jobs: Iterable[QueuedJob], wanted: Sequence[str] = (), prints_ads: bool = False
@@ -173,8 +107,12 @@ class RouteRun:
             job_id, first, later, ending, certainty = explain(self.router, job.ad)
             polls = [self._explained(poll, prints_ads) for poll in (first, *later)]
             delivery = self._courier.deliver(job.ad, polls[-1].poll.result)
-            certainty |= delivery.certainty
-            return first.result, ExplainedJob(job_id, polls[0], polls[1:], ending, certainty, delivery)
+            slot = self._slot(job_id, delivery)
+            certainty = job.certainty | certainty | _of_arrival(delivery, slot)
+            asked = self._resources(job.ad, polls[-1].poll.result, delivery)
+            return first.result, ExplainedJob(
+                job_id, polls[0], polls[1:], ending, certainty, delivery, *asked, slot
+            )
 
         return self._each(jobs, wanted, examine)
 
@@ -186,7 +124,11 @@ class RouteRun:
 
         def examine(job: QueuedJob) -> tuple[PollResult, JobOutcome]:
             course = follower.polls_of(job.ad)
-            return course.first, JobOutcome(job.id, course, self._courier.verdict(job.ad, course.last))
+            deliver = self._courier.verdict if self._finder is None else self._courier.deliver
+            delivery = deliver(job.ad, course.last)
+            slot = self._slot(job.id, delivery)
+            certainty = job.certainty | course.certainty | _of_arrival(delivery, slot)
+            return course.first, JobOutcome(job.id, course, delivery, slot, certainty)
 
         return self._each(jobs, wanted, examine)
 
@@ -217,7 +159,17 @@ class RouteRun:
 
     def _explained(self, poll: Poll, prints_ads: bool) -> ExplainedPoll:
         remarks = dict(edit_remarks(poll, self.config))
-        return ExplainedPoll(poll, remarks, self._printed(poll) if prints_ads else None)
+        return ExplainedPoll(
+            poll, remarks, self._printed(poll) if prints_ads else None, packaged_work(poll, self.config)
+        )
+
+    def _resources(
+        self, job: Ad, last: PollResult, delivery: Delivery
+    ) -> tuple[JobResources | None, JobResources]:
+        if last.fate is not JobFate.ROUTED or last.ad is None:
+            return None, {}
+        routed = resources_of(last.ad if delivery.job is None else delivery.job.ad, self.router.evaluator)
+        return routed, replaced_requests(resources_of(job, self.router.evaluator), routed)
 
     def _printed(self, poll: Poll) -> PrintedValues:
         ad, spelt = poll.result.ad, self._writer.value
@@ -234,6 +186,10 @@ class RouteRun:
             assert result.ad is not None and self._output is not None
             self._output.left_out.update(dict.fromkeys(self._writer.write(result.ad, sink)))
             self._output.ad_count += 1
+
+
+def _of_arrival(delivery: Delivery, slot: SlotOutcome | None) -> Certainty:
+    return delivery.certainty if slot is None else delivery.certainty | slot.certainty
 
 
 def _scope_advice(table: RouteTable) -> dict[tuple[Route, Scope], str]:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from condorlint.classad.adfiles.cursor import Cursor
 from condorlint.classad.adfiles.reader import AdFile, records_in
 from condorlint.classad.adfiles.records import AdRecord, BadAd
 from condorlint.classad.adfiles.surroundings import is_submit_file
@@ -93,14 +94,22 @@ def _detail(submission: Submission, policy: SubmitPolicy) -> SubmissionDetail:
 def submit_path(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitResult:
     """Submit what the file at `path` holds. Its content decides whether that is a submit file or job ads."""
     cursor = AdFile(site.disk, path, site.version).cursor()
+    file = submit_file_at(cursor)
+    if file is None:
+        return submit_ads(site, cursor.path, records_in(cursor, site.version), owner)
+    return submit_text(site, file, owner, folder)
+
+
+def submit_file_at(cursor: Cursor) -> SourceFile | None:
+    """Read a submit file whole. Return None, and leave the cursor at the start, for any other file."""
     cursor.look_ahead(_HEAD_CHARS)
     if not is_submit_file(cursor.text):
-        return submit_ads(site, cursor.path, records_in(cursor, site.version), owner)
+        return None
     while len(cursor.text) <= MAX_FILE_BYTES and cursor.extend():
         pass
     if len(cursor.text) > MAX_FILE_BYTES:
         raise LimitError(f"is larger than the limit of {MAX_FILE_BYTES // MIB} MiB", cursor.path)
-    return submit_text(site, SourceFile(cursor.path, cursor.text), owner, folder)
+    return SourceFile(cursor.path, cursor.text)
 
 
 def submit_text(site: Site, file: SourceFile, owner: str | None = None, folder: str = ".") -> SubmitResult:

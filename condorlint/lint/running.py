@@ -52,6 +52,10 @@ def run_check(request: Request, options: CheckOptions) -> CheckRun:
         notices.update(dict.fromkeys(workspace.notices))
         sites = outcome.sites
         is_a_draft = disk is not request.disk
+        if not is_a_draft and any(site.request.stand_ins.each for site in sites):
+            from condorlint.model.stand_ins import require_callers
+
+            require_callers(sites)
         if is_a_draft or ((options.fixes or options.shows_fixes) and fixes_of(outcome.diagnostics)):
             sites = sites + sites_beside(workspace, sites, finds_roots=options.fixes)
             if options.fixes:

@@ -10,9 +10,10 @@ from datetime import datetime, timezone
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
+from condorlint.classad.stand_ins import StandIns
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.policy_tests.expectations import KEYS, Expectations, read_expectations
-from condorlint.project.settings import path_in_tree
+from condorlint.project.settings import path_in_tree, stand_ins_of
 from condorlint.project.toml_tables import Table
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
@@ -23,7 +24,7 @@ _SLOTS = ("slots-file", "slots", "slot-file")
 # These may also stand above the first test, for all of them.
 _SHARED = (
     *_CONFIGURATION, "define", "htcondor-version", "subsystem", "complete", "now", *_JOBS, "owner", "full",
-    "ignore-prior-routing", *_SLOTS, "reconfigure-slots", "priorities", "ce",
+    "ignore-prior-routing", *_SLOTS, "reconfigure-slots", "priorities", "functions", "hooks", "ce",
 )  # fmt: skip
 _LATEST_TIME = 2**40
 
@@ -47,6 +48,7 @@ class Setup(NamedTuple):
     complete: bool
     now: int | None
     ce: bool | None = None
+    stand_ins: StandIns = StandIns()
 
 
 class Case(NamedTuple):
@@ -59,6 +61,7 @@ class Case(NamedTuple):
     slots: AdSource | None
     reconfigures_slots: bool
     priorities: dict[str, float]
+    own_stand_ins: StandIns  # those that no other test shares
 
 
 class CaseFile:
@@ -88,6 +91,7 @@ class CaseFile:
             self._ads(test, _SLOTS),
             self._is_on(test, "reconfigure-slots"),
             {**_priorities(self._top), **_priorities(test)},
+            stand_ins_of(test),
         )
         if case.expect.needs_job and case.jobs is None:
             raise test.error(
@@ -124,6 +128,7 @@ class CaseFile:
             self._is_on(test, "complete"),
             _time(self._holder(test, "now")),
             self._holder(test, "ce").get("ce", bool),
+            stand_ins_of(test).over(stand_ins_of(self._top)),
         )
 
     def _ads(self, test: Table, keys: Sequence[str]) -> AdSource | None:

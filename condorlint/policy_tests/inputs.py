@@ -11,7 +11,7 @@ from condorlint.classad.adfiles.reader import AdFile, ads_in_text
 from condorlint.classad.adfiles.records import AdRecord, BadAd
 from condorlint.classad.adfiles.surroundings import is_submit_file
 from condorlint.dry_runs.pool_ads import PoolAds
-from condorlint.dry_runs.route_runs import QueuedJob
+from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.submissions import (
     SubmitResult,
     submit_ads,

@@ -15,6 +15,7 @@ from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.routing import PollResult
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.suggestions import did_you_mean
+from condorlint.transform.problems import TransformFault
 
 NO_ROUTE = "no route"
 _DELIVERED = {True: "delivered", False: "not delivered"}
@@ -24,17 +25,13 @@ _UNSEEN_SCHEDD = Certainty.of(
 )
 
 
-def last_result(job: ExplainedJob) -> PollResult:
-    return (job.first, *job.later_polls)[-1].poll.result
-
-
 def waiting_ad(job: ExplainedJob) -> Ad | None:
     """Return the ad that waits for a slot once the router is done; None if the routed job is refused."""
     if job.delivery.refusal is not None:
         return None
     if job.delivery.job is not None:
         return job.delivery.job.ad
-    last = (job.first, *job.later_polls)[-1].poll
+    last = job.last.poll
     return last.result.ad or last.job
 
 
@@ -53,7 +50,7 @@ class RouteCheck:
         wanted, delivery, certainty = self._expect.delivered, job.delivery, job.certainty
         if wanted is None:
             return
-        result = last_result(job)
+        result = job.last.poll.result
         if result.fate is not JobFate.ROUTED:
             actual = f"{_DELIVERED[False]}: the job is not routed"
         elif delivery.accepted is None:
@@ -93,6 +90,8 @@ class RouteCheck:
         return polls[: next(hits, len(polls))]
 
     def _is_expected(self, result: PollResult) -> bool:
+        if result.failure is not None and result.failure.cause is TransformFault.HOOK_FAILS:
+            return not self._expect.route  # The route never gets to do anything.
         name = "" if result.route is None else result.route.name
         return result.fate is not JobFate.FAILED and name.lower() == (self._expect.route or "").lower()
 

@@ -10,6 +10,7 @@ from condorlint.model.scripts.router import route_reaches, route_table, routing_
 from condorlint.policy_tests.cases import CaseFile
 from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, UntestedRoute
 from condorlint.policy_tests.sites import Sites
+from condorlint.policy_tests.stand_ins import StandInAudit
 from condorlint.policy_tests.trial import PolicyTestRunner
 from condorlint.pool.router.table import Route
 from condorlint.project.discovery import tree_of
@@ -27,6 +28,8 @@ def run_tests(request: Request, named: Sequence[str]) -> PolicyTestRun:
     sites = Sites(request)
     session = _Session(sites)
     results = [result for path in _test_files(sites.home, named) for result in session.results_of(path)]
+    for fault in session.stand_ins.faults:
+        results.append(PolicyTestResult("stand-ins", fault.path or "", fault.line or 1, error=str(fault)))
     tested = sites.loaded
     if not named:
         with suppress(InputError):  # `check` reports a site that cannot be loaded
@@ -63,6 +66,7 @@ class _Session:
         self._sites = sites
         self._reached: set[tuple[str, int, str]] = set()
         self.notices: dict[str, None] = {}
+        self.stand_ins = StandInAudit()
 
     def results_of(self, path: str) -> Iterator[PolicyTestResult]:
         folder = os.path.dirname(path) or os.curdir
@@ -82,7 +86,9 @@ class _Session:
         )
         try:
             case = file.case(test)
-            trial = PolicyTestRunner(case, self._sites.site(case.setup, folder))
+            site = self._sites.site(case.setup, folder)
+            self.stand_ins.add(case, site)
+            trial = PolicyTestRunner(case, site)
             failures = trial.run()
         except InputError as error:
             return result._replace(error=str(error) if error.path else f"{result.place}: {error}")

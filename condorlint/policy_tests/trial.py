@@ -10,8 +10,9 @@ from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.basis import pool_basis
 from condorlint.dry_runs.matches import MatchResult, negotiator_for
+from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.route_results import ExplainedJob
-from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
+from condorlint.dry_runs.route_runs import RouteRun
 from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
 from condorlint.model.scripts.router import route_table, router_config, routing_site
 from condorlint.model.significance import DAEMONS

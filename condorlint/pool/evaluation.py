@@ -7,8 +7,11 @@ import time
 
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function
+from condorlint.classad.stand_ins import FunctionStandIn
+from condorlint.classad.tree import Call
 from condorlint.classad.user_maps import UserMap, UserMaps, map_label
 from condorlint.config.configuration import Config
+from condorlint.config.options import Purpose
 from condorlint.config.watching import watching
 from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.errors import InputError
@@ -30,16 +33,25 @@ def evaluator_for(config: Config, now: int | None = None) -> Evaluator:
         now=int(time.time()) if now is None else now,
         user_maps=user_maps,
         unknown_functions=_has_unknown_functions(config),
+        stand_ins=_stand_ins(config),
     )
 
 
-def may_be_supplied(function: str, config: Config) -> bool:
-    """Return whether a function is not built in, and the daemon may have it from a library."""
-    return _has_unknown_functions(config) and find_function(function, config.version) is None
+def is_unknown_call(call: Call, config: Config) -> bool:
+    """Return whether a function may come from a library, and has no stand-in that fits the call."""
+    has_stand_in = any(each.key == (call.name.lower(), len(call.arguments)) for each in _stand_ins(config))
+    return (
+        _has_unknown_functions(config) and not has_stand_in and not find_function(call.name, config.version)
+    )
+
+
+def _stand_ins(config: Config) -> tuple[FunctionStandIn, ...]:
+    """A finding must hold for the real function, so to `check` one with a stand-in is only known to exist."""
+    return () if config.options.purpose is Purpose.CHECK else config.options.stand_ins.functions
 
 
 def _has_unknown_functions(config: Config) -> bool:
-    return _is_open(config) or config.unknowns.library is not None
+    return _is_open(config) or config.unknowns.has_library
 
 
 def _is_open(config: Config) -> bool:

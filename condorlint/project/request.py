@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
+from condorlint.classad.stand_ins import StandIns
 from condorlint.config.options import Purpose
 from condorlint.pool.startd.machine import Machine
 from condorlint.source.disk import Disk
@@ -28,3 +29,4 @@ class Request(NamedTuple):
     now: int | None = None
     ce: bool | None = None  # whether the site is an HTCondor-CE; if None, the settings or its folder say
     machine: Machine = Machine()  # as far as the options or the settings describe it
+    stand_ins: StandIns = StandIns()  # for functions and hooks

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
+from condorlint.classad.stand_ins import StandIns, read_stand_ins
 from condorlint.config.host_paths import PathPairs
 from condorlint.config.options import Purpose
 from condorlint.pool.startd.machine import Machine, read_amount
@@ -36,6 +37,8 @@ _SITE_KEYS = (
     "vars",
     "routes-to",
     "machine",
+    "functions",
+    "hooks",
 )
 
 
@@ -53,6 +56,7 @@ class SiteSettings(NamedTuple):
     vars: tuple[str, ...] = ()
     routes_to: str | None = None
     machine: Machine = Machine()
+    stand_ins: StandIns = StandIns()
 
 
 class Settings(NamedTuple):
@@ -84,6 +88,14 @@ class Settings(NamedTuple):
 
     def knows_function(self, name: str) -> bool:
         return _matches_any(name, self.known_functions)
+
+    def stand_ins_of(self, site: SiteSettings) -> StandIns:
+        """Return a site's stand-ins. Those for functions are shared by all the sites of a pool."""
+        found = site.stand_ins
+        for other in self.sites:
+            if other.pool == site.pool:
+                found = found.over(StandIns(other.stand_ins.functions))
+        return found
 
     def excludes(self, path: str) -> bool:
         """Return whether `exclude` matches `path` or a folder above it.
@@ -195,6 +207,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         ce=table.get("ce", bool),
         routes_to=table.get("routes-to", str),
         machine=read_machine(table.table("machine")),
+        stand_ins=stand_ins_of(table),
     )
 
 
@@ -207,6 +220,10 @@ def read_machine(table: Table) -> Machine:
         except ValueError as error:
             raise table.error(field, f"`{table.name}{field}` {error}") from None
     return Machine(**amounts)
+
+
+def stand_ins_of(table: Table) -> StandIns:
+    return read_stand_ins(table.placed_texts("functions"), table.placed_texts("hooks"))
 
 
 def _host_paths(disk: Disk, table: Table) -> PathPairs:

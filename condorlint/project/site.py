@@ -116,6 +116,7 @@ class Site:
             ce=ce,
             variables=self.variables,
             takes_defaults=self.takes_defaults,
+            stand_ins=request.stand_ins,
         )
         return load(self.entries if ce is None else in_load_order(self.entries), self.sources, options)
 
@@ -149,6 +150,11 @@ class Site:
         twin = self.edited(())
         twin.as_written, twin.edits, twin.takes_defaults = twin, (), True
         return twin
+
+    def knows_function(self, name: str) -> bool:
+        """Return whether the user has said that a function exists, in the settings or by a stand-in."""
+        declared = (self.request.stand_ins, *(site.stand_ins for site in self.settings.sites))
+        return self.settings.knows_function(name) or any(each.has_function(name) for each in declared)
 
     def runs(self, daemon: str) -> bool:
         """Return whether DAEMON_LIST is known to name `daemon`."""

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from condorlint.catalog.version import Version, parse_version
 from condorlint.source.characters import name_character
 from condorlint.source.errors import InputError
-from condorlint.source.files import SourceFile
+from condorlint.source.files import SourceFile, Span
 from condorlint.source.suggestions import did_you_mean
 
 _T = TypeVar("_T")
@@ -87,6 +87,15 @@ class Table:
         if not all(isinstance(item, str) for item in items):
             raise self.error(key, f"`{self.name}{key}` must be a list of texts in quotes")
         return tuple(items)
+
+    def placed_texts(self, key: str) -> list[tuple[str, Span]]:
+        """Return `texts` with the place of each: the text itself if it is written plainly, else its key."""
+        start, found = self._offset(key), []
+        for text in self.texts(key):
+            at = self.file.text.find(text, start)
+            span = self.file.line_span(self.line_of(key)) if at < 0 else Span(self.file, at, at + len(text))
+            found.append((text, span))
+        return found
 
     def version(self, key: str) -> Version | None:
         text = self.get(key, str)

@@ -138,6 +138,7 @@ class Workspace:
             ce=declared.ce if self.request.ce is None else self.request.ce,
             machine=self.request.machine.over(declared.machine),
             vars=(*declared.vars, *self.request.vars),
+            stand_ins=self.request.stand_ins.over(self.settings.stand_ins_of(declared)),
         )
         self.finder.variables = request.vars
         entries = [entry for path in declared.paths for entry in self.lister.entries(path, is_declared=True)]

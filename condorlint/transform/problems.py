@@ -42,6 +42,7 @@ class TransformFault(Enum):
     INVALID_SETTING = "invalid setting"
     INCOMPLETE_JOB = "incomplete job"
     CREDENTIAL = "credential"
+    HOOK_FAILS = "hook fails"
 
 
 class TransformProblem(NamedTuple):

@@ -4,7 +4,7 @@ import pytest
 
 from condorlint.config.options import Purpose
 from condorlint.dry_runs.basis import open_site
-from condorlint.dry_runs.route_runs import JobDetail, RoutingNeeds, RoutingOptions, explain_routing
+from condorlint.dry_runs.route_passes import JobDetail, RoutingNeeds, RoutingOptions, explain_routing
 from condorlint.project.request import Request
 from condorlint.report.formats import Display
 from condorlint.report.listener import StandardErrorListener

@@ -4,7 +4,8 @@ import pytest
 
 from condorlint.classad.adfiles.reader import AdFile
 from condorlint.dry_runs.pool_ads import PoolAds
-from condorlint.dry_runs.route_runs import QueuedJob, RouteRun
+from condorlint.dry_runs.route_inputs import QueuedJob
+from condorlint.dry_runs.route_runs import RouteRun
 from tests.loading import DISK, FIXTURES, write_files
 from tests.matchmaking import site_with
 from tests.pool.router import routers

@@ -20,6 +20,7 @@ from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget
 from condorlint.classad.solver.formulas import FALSE, TRUE, Formula, OneOf, all_of, any_of, negate
 from condorlint.classad.solver.runs import shortened_operands
 from condorlint.classad.solver.views import FixedAttribute, NameResolver, View
+from condorlint.classad.stand_ins import FunctionStandIn
 from condorlint.classad.tree import COMPARISONS, Node
 from condorlint.classad.unparser import node_of, unparse
 from condorlint.classad.values import AdValue, Unknown
@@ -187,6 +188,8 @@ class Translator:
     def _call(self, node: tree.Call, view: View) -> list[Case]:
         name = node.name.lower()
         function = find_function(node.name, self._version)
+        if function is None and (stand_in := self._evaluator.stand_in_for(node)):
+            return self._stand_in(stand_in, node, view)
         if function is None or not function.accepts(len(node.arguments)):
             failure = self._evaluator.evaluate(node)
             if outcome_of(failure) != ANY_OUTCOME:
@@ -201,6 +204,14 @@ class Translator:
         ]
         cases = self._combine(arguments, lambda *terms: tree.Call(0, 0, function.name, 0, terms))
         return cases or self._unseen_value(node, view)
+
+    def _stand_in(self, stand_in: FunctionStandIn, node: tree.Call, view: View) -> list[Case]:
+        """A stand-in that reads only its arguments is tried on values, as a built-in function is."""
+        parts = list(tree.walk(stand_in.node))
+        names = {each.name.lower() for each in parts if isinstance(each, tree.Call)}
+        if stand_in.free_names or names & {"time", *_REFLECTIVE} or not all(map(self._is_repeatable, parts)):
+            return self._unseen_value(node, view)
+        return self._apply(node, view, lambda *terms: tree.Call(0, 0, stand_in.name, 0, terms))
 
     def _apply(self, node: Node, view: View, build: Callable[..., Node]) -> list[Case]:
         operands = [self._cases(each, view) for each in tree.children(node)]

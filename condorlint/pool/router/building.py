@@ -14,7 +14,7 @@ from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
 from condorlint.pool.router.ce.transforms import stock_steps
 from condorlint.pool.router.credentials import Credentials
-from condorlint.pool.router.hooks import translation_certainty
+from condorlint.pool.router.hooks import translate, translation_for
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
 from condorlint.pool.router.table import GRID, Route, RouteTable
@@ -75,7 +75,7 @@ class JobBuilder:
         if config.options.ce is not None:
             self._interpreter.modelled_lines = stock_steps(self._interpreter)
         self._credentials = Credentials(config, evaluator)
-        self._of_hook = lru_cache(maxsize=64)(partial(translation_certainty, config))
+        self._of_hook = lru_cache(maxsize=64)(partial(translation_for, config))
         deleted = list(DELETED)
         if behaves(config.version, "router-deletes-os-user"):
             deleted.append("OsUser")
@@ -87,10 +87,13 @@ class JobBuilder:
         """Turn `editor.ad`, a copy of `job`, into what the route makes of it."""
         run = self._interpreter.start(editor)
         keyword = value_in(job, "HookKeyword", self._evaluator)
-        run.rest_on(self._of_hook(keyword if isinstance(keyword, str) else None) | route.certainty)
+        hook = self._of_hook(keyword if isinstance(keyword, str) else None)
+        run.rest_on(hook.certainty | route.certainty)
         consulted: list[ConsultedTransform] = []
         in_place = self._is_true("EditJobInPlace", route, job, run)
         try:
+            if hook.stand_ins:
+                translate(hook.stand_ins, self._interpreter, run)
             if in_place:
                 self._transform(route, run, consulted if explains else None)
             else:

@@ -1,17 +1,25 @@
-"""Which of a site's programs the job router would run for a job."""
+"""Which of a site's programs the job router would run for a job, and what stands in for a translate hook."""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from condorlint.classad.stand_ins import HookStandIn
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.router.table import Hook
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.traced import Traced
+from condorlint.transform.editing import EditStage
+from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
+from condorlint.transform.running import Interpreter, Run
 
 TRANSLATE = "TRANSLATE_JOB"
+TRANSLATE_SUFFIX = f"_HOOK_{TRANSLATE}"
 EVENTS = (TRANSLATE, "UPDATE_JOB_INFO", "JOB_FINALIZE", "JOB_CLEANUP")
 KEYWORD = "JOB_ROUTER_HOOK_KEYWORD"
-_RUN_IT = "try the job on a real router, since condorlint never runs a hook"
+HOOK = "translate hook"  # a kind of stage
+_STAND_IN = "give it a stand-in, with --hook '{}: Attribute = expression' or `hooks`"
 
 TRANSLATE_WARNING = (
     "The translate hook runs after the route is chosen and can replace the whole ad before any edit. "
@@ -19,26 +27,54 @@ TRANSLATE_WARNING = (
 )
 
 
+class Translation(NamedTuple):
+    """What is known of the translate hook of a job that is given a route."""
+
+    stand_ins: tuple[HookStandIn, ...]
+    certainty: Certainty
+
+
 def hooks_for(config: Config, keyword: str) -> list[Hook]:
     """The hooks that are defined for a keyword, in the order of a job's life."""
     if not keyword:
         return []
     knobs = {event: f"{keyword}_HOOK_{event}" for event in EVENTS}
-    return [Hook(event, knob, program) for event, knob in knobs.items() if (program := config.value(knob))]
+    stand_ins = config.options.stand_ins.of_hook(keyword)
+    return [
+        Hook(event, knob, program, stand_ins if event == TRANSLATE else ())
+        for event, knob in knobs.items()
+        if (program := config.value(knob))
+    ]
 
 
-def translation_certainty(config: Config, jobs_keyword: str | None) -> Certainty:
-    """Return what a translate hook adds to the doubts of a job that is given a route.
-
-    `jobs_keyword` is the job's HookKeyword, which comes before the site's.
-    """
+def translation_for(config: Config, jobs_keyword: str | None) -> Translation:
+    """`jobs_keyword` is the job's HookKeyword, which comes before the site's."""
     with watching(config) as reads:
         keyword = config.value(KEYWORD) if jobs_keyword is None else Traced(jobs_keyword)
-        knob = f"{keyword.text}_HOOK_{TRANSLATE}"
+        of_choice = reads.own
+        knob = f"{keyword.text}{TRANSLATE_SUFFIX}"
         program = config.value(knob) if keyword else Traced()
+    if program and (stand_ins := config.options.stand_ins.of_hook(keyword.text)):
+        return Translation(stand_ins, of_choice)
     if program:
-        return Certainty.of([Doubt(DoubtKind.HOOK, f"what {knob} makes of the job", program.span(), _RUN_IT)])
+        remedy = _STAND_IN.format(keyword.text)
+        doubt = Doubt(DoubtKind.HOOK, f"what {knob} makes of the job", program.span(), remedy)
+        return Translation((), Certainty.of([doubt]))
     of_keyword = Certainty.of(
         each._replace(kind=DoubtKind.HOOK) for each in config.unknowns.within(keyword.text).doubts
     )
-    return reads.own | of_keyword | config.doubts.of_item(KEYWORD, keyword)
+    return Translation((), reads.own | of_keyword | config.doubts.of_item(KEYWORD, keyword))
+
+
+def translate(stand_ins: tuple[HookStandIn, ...], interpreter: Interpreter, run: Run) -> None:
+    """Edit the job as the stand-ins of its hook say, in their order. Raises `TransformStopped` for `fail`."""
+    for each in stand_ins:
+        if each.fails:
+            message = f"the translate hook {each.keyword} fails, as its stand-in says"
+            raise TransformStopped(
+                TransformProblem(TransformFault.HOOK_FAILS, Consequence.JOB_FAILS, message, each.span)
+            )
+        if each.attribute is not None:
+            run.editor.stage = EditStage(HOOK, each.keyword)
+            text = interpreter.attribute_texts.of(each.node, run.editor.ad)
+            run.set(each.attribute, text if isinstance(text, str) else "error", Traced.at(each.span))

@@ -282,7 +282,10 @@ def _library(config: Config) -> Doubt | None:
     if library is None:
         return None
     return Doubt(
-        DoubtKind.FUNCTION, f"any function that {library.knob} supplies", library.span, LOAD_THE_LIBRARY
+        DoubtKind.FUNCTION,
+        f"any function that {library.knob} supplies",
+        library.span,
+        LOAD_THE_LIBRARY.format("name"),
     )
 
 

@@ -67,6 +67,11 @@ def resource_changes(old: JobResources, new: JobResources) -> ResourceChanges:
     return {resource: pair for resource, pair in pairs.items() if pair[0] != pair[1]}
 
 
+def replaced_requests(source: JobResources, routed: JobResources) -> JobResources:
+    """Return what a job had asked for, where its routed copy asks for something else."""
+    return {each: old for each, old in source.items() if old not in (NOT_REQUESTED, routed.get(each, old))}
+
+
 def _amount(job: Ad, names: tuple[str, ...], evaluator: Evaluator) -> RequestedAmount:
     name = next((each for each in names if each in job), None)
     if name is None:

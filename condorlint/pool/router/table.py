@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.classad.expression import Expression
+from condorlint.classad.stand_ins import HookStandIn
 from condorlint.classad.tree import Node
 from condorlint.source.certainty import Certainty, Doubt
 from condorlint.source.files import Span
@@ -91,6 +92,7 @@ class Hook(NamedTuple):
     event: str  # TRANSLATE_JOB, UPDATE_JOB_INFO, JOB_FINALIZE or JOB_CLEANUP
     knob: str
     program: Traced
+    stand_ins: tuple[HookStandIn, ...] = ()
 
 
 class UnsettledRoute(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from condorlint.classad.ad import Ad
@@ -74,6 +74,8 @@ class RouteTally:
         self.doubts: JobCounts[str] = JobCounts()
         self.uncertain_jobs = 0
         self.certainty = router.table.certainty
+        # Called with each job and its last poll. It returns what its own findings rest on.
+        self.follows_on: Callable[[str, Ad, PollResult], Certainty] | None = None
         self._follower = PollFollower(router)
 
     @property
@@ -85,11 +87,11 @@ class RouteTally:
             return sum(group.jobs for group in self.unrouted.values())
         return sum(self.fates[route, fate] for route in self.matched)
 
-    def add(self, job_id: str, job: Ad) -> PollResult | None:
-        """Route and count a job. Return its result, or None if jobs are only matched."""
+    def add(self, job_id: str, job: Ad, so_far: Certainty = CERTAIN) -> PollResult | None:
+        """Route and count a job, which rests on `so_far`. Return None if it is only matched."""
         if not self.transforms:
             choice = self.router.match(job)
-            self._count_choice(job_id, choice, choice.certainty)
+            self._count_choice(job_id, choice, so_far | choice.certainty)
             return None
         result, last, ending, certainty = self._follower.polls_of(job)
         if result.route is not None:
@@ -101,7 +103,9 @@ class RouteTally:
             self.undelivered.add(
                 f"{last.route.name}: {delivery.why}", job_id, (last.route, delivery.refusal.span)
             )
-        self._count_choice(job_id, result, certainty | delivery.certainty)
+        if self.follows_on is not None:
+            certainty |= self.follows_on(job_id, job, last)
+        self._count_choice(job_id, result, so_far | certainty | delivery.certainty)
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:
             self.failures.add(result.failure, job_id, (result.failure.cause, result.failure.span))

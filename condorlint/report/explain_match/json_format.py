@@ -21,7 +21,7 @@ from condorlint.source.certainty import CERTAIN
 def write(result: MatchResult, display: Display) -> None:
     jobs, certainty = [], CERTAIN
     for match in result.matches:
-        jobs.append(_job(match, result.basis.version))
+        jobs.append(match_json(match, result.basis.version))
         certainty |= match.certainty
     knobs = result.rank_knobs
     levels = [
@@ -41,7 +41,7 @@ def _scopes(ads: tuple[str, str] | None) -> dict[str, str | None]:
     return dict(zip(("my", "target"), ads or (None, None)))
 
 
-def _job(match: JobMatch, version: Version) -> dict[str, Any]:
+def match_json(match: JobMatch, version: Version) -> dict[str, Any]:
     ranked = [
         _slot(each.verdict, version) | _ranks(each, match.candidates[0], version) for each in match.candidates
     ]

@@ -52,7 +52,9 @@ _MAX_VALUE_CHARS = 60
 def write(result: MatchResult, display: Display) -> None:
     console, version = console_for(display), result.basis.version
     width = console.width
-    answers = ((each.certainty, _job(each, result.rank_knobs, version, width)) for each in result.matches)
+    answers = (
+        (each.certainty, match_lines(each, result.rank_knobs, version, width)) for each in result.matches
+    )
     if print_answers(console, answers):
         print_lines(console, [Text()])
     policy = "the configuration" if result.slots_are_reconfigured else "the ads (see --reconfigure-slots)"
@@ -62,7 +64,7 @@ def write(result: MatchResult, display: Display) -> None:
     print_lines(console, hanging(Text(), plain(footer.strip(), DIM), width))
 
 
-def _job(
+def match_lines(
     match: JobMatch, knobs: Mapping[str, KnobExpression], version: Version, width: int
 ) -> Iterator[Text]:
     yield from hanging(Text(), _headline(match), width, Text("    "))

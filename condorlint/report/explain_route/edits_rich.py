@@ -11,9 +11,11 @@ from rich.text import Text
 from condorlint.catalog.routing import STAMPS
 from condorlint.catalog.version import Version
 from condorlint.classad.values import Unknown
+from condorlint.dry_runs.route_folding import PackagedWork
 from condorlint.dry_runs.route_results import ExplainedPoll
 from condorlint.pool.router.building import PRE, ROUTE, ROUTER
 from condorlint.pool.router.explanation import ConditionResult, TransformGate
+from condorlint.pool.router.hooks import HOOK
 from condorlint.report.router.wording import clause_message
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
@@ -45,6 +47,8 @@ class EditLines:
         self._version = version
         self._rows = rows
         self._verbose = verbose
+        self._packaged = PackagedWork() if verbose else explained.packaged
+        self._folded = set(self._packaged.edits).difference(self._remarks)
 
     def lines(self) -> Iterator[Text]:
         """Draw the edits stage by stage, in the order in which the stages run."""
@@ -54,6 +58,9 @@ class EditLines:
         runs = groupby(range(len(poll.edits)), lambda index: poll.edits[index].stage)
         by_stage = {stage: list(indexes) for stage, indexes in runs}
         first, last = self._routers_edits()
+        for stage, indexes in by_stage.items():
+            if stage.kind == HOOK:
+                yield from self._stage(stage, NOWHERE, indexes)
         yield from self._by_router("the router", first)
         for gate in poll.gates:
             if gate.stage.kind == PRE:
@@ -65,9 +72,17 @@ class EditLines:
             if gate.stage.kind != PRE:
                 yield from self._gate(gate, by_stage.get(gate.stage, []))
         yield from self._by_router("the router, last", last)
-        folded = 0 if self._verbose else sum(edit.is_routine for edit in poll.edits)
-        if folded:
-            yield Text(f"  and {count(folded, 'routine edit')} by the router; -v shows them", DIM)
+        yield from self._not_shown()
+
+    def _not_shown(self) -> Iterator[Text]:
+        parts = []
+        if self._folded:
+            maker = "HTCondor-CE's package" if self._packaged.is_of_ce else "the base"
+            parts.append(f"{count(len(self._folded), 'edit')} by {maker}")
+        if not self._verbose and (routine := sum(edit.is_routine for edit in self._poll.edits)):
+            parts.append(f"{count(routine, 'routine edit')} by the router")
+        if parts:
+            yield from self._rows.row(1, Text(f"and {' and '.join(parts)}; -v shows them", DIM))
 
     def _routers_edits(self) -> tuple[list[int], list[int]]:
         """Return the indexes of the router's own edits: those before the transforms, and those after them.
@@ -81,6 +96,7 @@ class EditLines:
 
     def _by_router(self, title: str, indexes: list[int]) -> Iterator[Text]:
         shown = [index for index in indexes if self._verbose or not self._poll.edits[index].is_routine]
+        shown = [index for index in shown if index not in self._folded]
         if shown:
             yield Text(f"  {title}")
         for index in shown:
@@ -88,6 +104,8 @@ class EditLines:
 
     def _gate(self, gate: TransformGate, indexes: list[int]) -> Iterator[Text]:
         verdict = gate.finding.verdict
+        if gate.stage in self._packaged.stages and self._folded.issuperset(indexes):
+            return
         if gate.ran:
             yield from self._stage(gate.stage, gate.transform.span, indexes)
             return
@@ -101,7 +119,8 @@ class EditLines:
             title.append(f"  {said or 'no edit'}", DIM)
         yield from self._rows.row(1, title, span)
         for index in indexes:
-            yield from self._edit(index, span)
+            if index not in self._folded:
+                yield from self._edit(index, span)
 
     def _edit(self, index: int, heading: Span) -> Iterator[Text]:
         edit, rows = self._poll.edits[index], self._rows

@@ -15,10 +15,13 @@ from condorlint.pool.router.explanation import Poll, RouteStanding, TriedRoute
 from condorlint.pool.router.matching import RoutingObstacle
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding
+from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.report.certainty_rich import print_answers
+from condorlint.report.explain_match.rich_format import match_lines
 from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
-from condorlint.report.explain_route.wording import assumptions
+from condorlint.report.explain_route.opening_rich import opening_lines
+from condorlint.report.explain_route.wording import assumptions, refusal_line
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.delivery import schedd_phrase
 from condorlint.report.router.wording import (
@@ -30,6 +33,7 @@ from condorlint.report.router.wording import (
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
+from condorlint.source.certainty import Certainty
 from condorlint.source.characters import shorten
 from condorlint.transform.problems import Consequence
 from condorlint.transform.verdicts import MATCHING, Truth
@@ -55,11 +59,22 @@ def print_jobs(console: Console, result: RoutingResult, verbose: bool) -> None:
         print_lines(console, [*closing, *shared.footer_lines(result.basis, rows, *assumptions(result))])
 
 
+def print_refusal(console: Console, result: RoutingResult, submission: Submission) -> None:
+    rows = Rows(console.width)
+    lines = [
+        *rows.row(0, plain(f"The job is {refusal_line(submission)}", BAD)),
+        *rows.row(1, prose("`condorlint explain-submit` shows each step", DIM)),
+        *shared.footer_lines(result.basis, rows, *assumptions(result)),
+    ]
+    print_answers(console, [(submission.certainty, lines)])
+
+
 class _JobLines:
     def __init__(self, result: RoutingResult, rows: Rows, verbose: bool) -> None:
         self._table = result.table
         self._taken_as_full = result.taken_as_full
         self._scope_advice = result.scope_advice
+        self._rank_knobs = result.rank_knobs or {}
         self._rows = rows
         self._verbose = verbose
         self._version = result.basis.version
@@ -77,9 +92,11 @@ class _JobLines:
         elif job.ending is not PollEnding.SETTLES:
             yield from rows.marked(1, "!", BAD, f"it is {ENDLESS[job.ending]}: {_ENDLESS_ADVICE}")
         elif job.later_polls:
-            last = job.later_polls[-1].poll.result
+            last = job.last.poll.result
             polls = len(job.later_polls) + 1
             yield from rows.row(1, plain(f"and at poll {polls} it is {fate_phrase(last.fate, last.route)}"))
+        yield from opening_lines(job, rows.width)
+        yield from self._marks(job.certainty)
         yield from self._poll(job.first)
         is_cut = job.ending is not PollEnding.SETTLES and not self._verbose
         most = 0 if job.ending is PollEnding.UP_TO_A_HOOK else _ENDLESS_POLLS_SHOWN  # They may never happen.
@@ -92,6 +109,9 @@ class _JobLines:
         yield from rows.section(
             f"Delivery to {schedd_phrase(job.delivery.destination)}", self._delivery(job.delivery)
         )
+        if job.slot is not None and job.slot.match is not None:
+            yield Text()
+            yield from match_lines(job.slot.match, self._rank_knobs, self._version, rows.width)
         hooks = {hook.knob: hook for each in (job.first, *shown) for hook in each.poll.hooks}
         yield from shared.hook_lines("Hooks that would run", list(hooks.values()), rows)
 
@@ -119,7 +139,9 @@ class _JobLines:
         if result.reason is not None:
             title.append(prose(f": {result.reason.text}", "not bold"))
         yield from self._rows.row(0, title)
-        if marks := [each.text for each in result.certainty.marks if each not in result.certainty.doubts]:
+
+    def _marks(self, certainty: Certainty) -> Iterator[Text]:
+        if marks := [each.text for each in certainty.marks if each not in certainty.doubts]:
             yield from self._rows.row(
                 1, prose(f"some values hold what is not known here: {listed(marks)}", DIM)
             )

@@ -19,10 +19,12 @@ from condorlint.report.certainty import (
     top_certainty_json,
 )
 from condorlint.report.dry_run_json import ads_json
+from condorlint.report.explain_match.json_format import match_json
 from condorlint.report.explain_route.wording import output_notice
 from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, optional_place, place, to_json, write_report
 from condorlint.report.router.delivery import delivery_json, destination_json
+from condorlint.report.router.resources import resources_json
 from condorlint.report.router.table_json import hook_json, problem_json, router_json
 from condorlint.report.router.wording import clause_text, verdict_word
 from condorlint.source.certainty import Certainty
@@ -48,6 +50,8 @@ def _write_jobs(result: RoutingResult) -> None:
     held = list(islice(jobs, LOOK_AHEAD + 1))
     is_long = len(held) > LOOK_AHEAD
     certainty = Certainty.joined((result.table.certainty, *(each for each, _ in held)))
+    if result.refused is not None:
+        certainty = result.refused.certainty
     opening = {} if is_long else top_certainty_json(certainty)
     head = to_json(
         {
@@ -55,6 +59,7 @@ def _write_jobs(result: RoutingResult) -> None:
             **opening,
             **router_json(result.basis, result.table),
             "destination": destination_json(result.destination),
+            "submission": _submission(result),
         }
     )
     sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
@@ -74,6 +79,11 @@ def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
             **top_certainty_json(tally.certainty),
             **router_json(result.basis, result.table),
             "destination": destination_json(result.destination),
+            "submission": _submission(result),
+            "slots": [
+                {"route": each.what[0].name, "outcome": each.what[1].value, **_size(each)}
+                for each in (result.slot_counts.largest_first() if result.slot_counts else ())
+            ],
             "total": tally.total,
             "uncertain": tally.uncertain_jobs,
             "routes": {route.name: jobs for route, jobs in tally.matched.items()},
@@ -109,6 +119,17 @@ def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
     )
 
 
+def _submission(result: RoutingResult) -> dict[str, Any] | None:
+    if result.submitted is None:
+        return None
+    messages = [message for each in result.submitted.submissions for message in each.messages]
+    return {
+        "accepted": result.refused is None,
+        "messages": list(dict.fromkeys(messages)),
+        "assumptions": result.submitted.assumptions,
+    }
+
+
 def _size(group: JobCount[Any]) -> dict[str, Any]:
     return {"jobs": group.jobs, "first_job": group.first_job}
 
@@ -128,6 +149,8 @@ def _job(job: ExplainedJob, version: Version) -> dict[str, Any]:
         "later_polls": later,
         "ending": job.ending.value,
         "delivery": delivery_json(job.delivery),
+        "resources": job.resources and resources_json(job.resources),
+        "match": job.slot and job.slot.match and match_json(job.slot.match, version),
     }
 
 

@@ -9,11 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.dry_runs.route_slots import SlotFate
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.tally import JobCounts, LaterPolls, RouteTally
 from condorlint.report.certainty_rich import headline_lines
-from condorlint.report.explain_route.wording import assumptions
+from condorlint.report.explain_route.wording import SLOT_FATES, assumptions
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.wording import ENDLESS, fate_phrase
 from condorlint.report.rows_rich import Rows
@@ -45,6 +46,7 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         *section("Unrouted, by reason", tally.unrouted, lambda reason: reason.text),
         *section("Failed, by cause", tally.failures, _problem),
         *section("Routed but not delivered, by cause", tally.undelivered, str),
+        *section("On the slots", result.slot_counts or JobCounts(), _on_slots),
         *section("At later polls", tally.later_polls, _later_polls),
         *section("Lines that had no effect", tally.skipped, _problem),
         *section("Uncertain, by what they depend on", tally.doubts, str),
@@ -56,6 +58,10 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         "Routes start empty and fill up in the order of the file; --job ID explains one job.",
     ]
     print_lines(console, [*lines, *shared.footer_lines(result.basis, rows, *notes, *assumptions(result))])
+
+
+def _on_slots(what: tuple[Route, SlotFate]) -> str:
+    return f"routed by {what[0].name}: each {SLOT_FATES[what[1]]}"
 
 
 def _uncertain_part(tally: RouteTally) -> str:

@@ -31,6 +31,7 @@ def hook_json(hook: Hook) -> dict[str, Any]:
         "event": hook.event,
         "knob": hook.knob,
         "program": hook.program.text,
+        "stand_ins": [{"attribute": each.attribute, "text": each.text} for each in hook.stand_ins],
         **place(hook.program.span()),
     }
 

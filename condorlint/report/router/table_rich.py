@@ -61,7 +61,10 @@ def hook_lines(heading: str, hooks: Sequence[Hook], rows: Rows) -> list[Text]:
     lines = []
     for hook in hooks:
         lines += rows.row(1, prose(f"{hook.knob}  `{hook.program.text}`"), hook.program.span())
-        if hook.event == TRANSLATE:
+        for each in hook.stand_ins:
+            does = each.text if each.attribute is None else f"{each.attribute} = {each.text}"
+            lines += rows.row(2, prose(f"stand-in: `{does}`"), each.span)
+        if hook.event == TRANSLATE and not hook.stand_ins:
             lines += rows.marked(2, "!", CAUTION, TRANSLATE_WARNING)
     return rows.section(f"{heading} (condorlint never runs them)", lines)
 

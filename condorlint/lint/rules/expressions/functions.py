@@ -57,7 +57,7 @@ def bad_function_call(expression: SiteExpression, site: Site) -> Iterator[PartFi
     policy never fires. `max` and `min` take one list, as in `max({a, b})`. A function of the site's own
     needs `CLASSAD_USER_LIBS` in every daemon that evaluates it, which for `START` includes the
     negotiator. If the library is set where condorlint cannot see, list the function under
-    `known-functions` in the settings.
+    `known-functions` in the settings, or give it a stand-in.
 
     Bad:
         JOB_DEFAULT_REQUESTMEMORY = max(MemoryUsage, 2048)
@@ -66,7 +66,7 @@ def bad_function_call(expression: SiteExpression, site: Site) -> Iterator[PartFi
         JOB_DEFAULT_REQUESTMEMORY = max({MemoryUsage, 2048})
     """
     for call in expression.calls:
-        if site.settings.knows_function(call.name):
+        if site.knows_function(call.name):
             continue
         function = find_function(call.name, expression.version)
         if function is None:

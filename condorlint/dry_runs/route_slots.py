@@ -1,0 +1,55 @@
+"""Following a routed job on to a slot."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from condorlint.dry_runs.matches import negotiator_for
+from condorlint.dry_runs.pool_ads import PoolAds
+from condorlint.model.scripts.router import router_evaluator
+from condorlint.model.significance import DAEMONS
+from condorlint.pool.delivery import Delivery
+from condorlint.pool.knob_expression import KnobExpression
+from condorlint.pool.negotiator.matching import JobMatch
+from condorlint.pool.router.jobs import value_in
+from condorlint.pool.router.table import GRID
+from condorlint.project.site import Site
+from condorlint.source.certainty import CERTAIN, Certainty
+
+
+class SlotFate(Enum):
+    MATCHED = "matched"
+    UNMATCHED = "unmatched"
+    GRID_JOB = "grid job"  # It goes on to another system, and asks for no slot here.
+
+
+class SlotOutcome(NamedTuple):
+    fate: SlotFate
+    match: JobMatch | None = None  # None for a grid job
+
+    @property
+    def certainty(self) -> Certainty:
+        return CERTAIN if self.match is None else self.match.certainty
+
+
+class SlotFinder:
+    """The negotiator of the pool in which a router's jobs wait."""
+
+    def __init__(self, router: Site, ads: PoolAds, path: str, reconfigures: bool) -> None:
+        site = router.routes_to or router
+        for daemon in DAEMONS:
+            site.config_of(daemon).require_loadable()
+        self._evaluator = router_evaluator(router)
+        self._negotiator = negotiator_for(site, ads.of_site(site).slots(path, reconfigure=reconfigures))
+        self.rank_knobs: Mapping[str, KnobExpression] = self._negotiator.ranker.knobs
+
+    def follow(self, job_id: str, delivery: Delivery) -> SlotOutcome | None:
+        """Return None for a job that is not routed, or not delivered."""
+        if delivery.job is None or delivery.refusal is not None:
+            return None
+        if value_in(delivery.job.ad, "JobUniverse", self._evaluator) == GRID:
+            return SlotOutcome(SlotFate.GRID_JOB)
+        match = self._negotiator.match(job_id, delivery.job.ad)
+        return SlotOutcome(SlotFate.UNMATCHED if match.slot is None else SlotFate.MATCHED, match)
