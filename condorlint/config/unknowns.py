@@ -36,6 +36,9 @@ class UnknownValues:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._known: dict[str, Doubt] = {}
+        self.defaulted: dict[
+            str, Span
+        ] = {}  # unknown numbers and booleans, for which a test took the default
 
     def describe(self, doubt: Doubt) -> None:
         """Say where the unknown with the label `doubt.text` comes from. Whoever makes a label knows best."""

@@ -13,7 +13,7 @@ from condorlint.policy_tests.values import AttributeCheck
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import Poll
 from condorlint.pool.router.routing import PollResult
-from condorlint.source.certainty import Certainty, Doubt, DoubtKind
+from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.suggestions import did_you_mean
 from condorlint.transform.problems import TransformFault
 
@@ -40,11 +40,17 @@ class RouteCheck:
         self._run = run
         self._expect = expect
         self._attributes = AttributeCheck(expect, run.config)
+        self.idle_hooks = CERTAIN  # see `despite_hooks`
         self._line = expect.table.line_of("attributes" if expect.route is None else "route")
 
     def failures(self, job: ExplainedJob) -> list[Failure]:
         evidence = self._run.result._replace(explained=[job])
         return [*self._of_route(job, evidence), *self._of_delivery(job, evidence)]
+
+    def despite_hooks(self, certainty: Certainty) -> Certainty:
+        """Take each hook without a stand-in to leave the job as it is, as tests written for 0.1.0 expect."""
+        self.idle_hooks |= Certainty.of(each for each in certainty.doubts if each.kind is DoubtKind.HOOK)
+        return certainty.without(DoubtKind.HOOK)
 
     def _of_delivery(self, job: ExplainedJob, evidence: RoutingResult) -> Iterator[Failure]:
         wanted, delivery, certainty = self._expect.delivered, job.delivery, job.certainty
@@ -69,7 +75,7 @@ class RouteCheck:
         polls = self._up_to_expected([each.poll for each in (job.first, *job.later_polls)])
         wanted, result = self._expect.route, polls[-1].result
         # A translate hook runs once the route is chosen, so it bears only on the ad and on later polls.
-        earlier = Certainty.joined(poll.result.certainty for poll in polls[:-1])
+        earlier = self.despite_hooks(Certainty.joined(poll.result.certainty for poll in polls[:-1]))
         doubts = earlier | result.certainty.without(DoubtKind.HOOK)
         if wanted is None and result.ad is None:
             advice = "`expect.accepted = true` would make these the attributes of the submitted job"

@@ -95,8 +95,7 @@ class _Session:
         self._reached.update(map(_identity, trial.reached))
         if trial.ad_log.notice:
             self.notices[trial.ad_log.notice] = None
-        for each in (each for config in trial.configs for each in config.unread):
-            self.notices[f"{each.span.place}: {each.message}"] = None
+        self.notices.update(dict.fromkeys(_assumptions(trial)))
         return result._replace(failures=failures)
 
     def unreached(self, sites: Sequence[Site]) -> list[UntestedRoute]:
@@ -111,6 +110,16 @@ class _Session:
                     if _identity(reach.route) in missed:
                         found[_identity(reach.route)] = UntestedRoute(host.name, reach)
         return list(found.values())
+
+
+def _assumptions(trial: PolicyTestRunner) -> Iterator[str]:
+    for config in trial.configs:
+        for each in config.unread:
+            yield f"{each.span.place}: {each.message}"
+        for name, span in config.unknowns.defaulted.items():
+            yield f"{span.place}: {name} is not known here, so tests take its default; `define` gives it a value"
+    for doubt in trial.idle_hooks.doubts:
+        yield f"a test depends on {doubt.text}, and takes it to change nothing; {doubt.remedy}"
 
 
 def _identity(route: Route) -> tuple[str, int, str]:

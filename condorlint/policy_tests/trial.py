@@ -47,6 +47,7 @@ class PolicyTestRunner:
         self._negotiators: dict[Site, Negotiator] = {}
         self.configs: list[Config] = []  # those that were read
         self.reached: set[Route] = set()
+        self.idle_hooks = CERTAIN  # those that were taken to change nothing
 
     def run(self) -> list[Failure]:
         expect, source = self._expect, self._case.jobs
@@ -159,7 +160,8 @@ class PolicyTestRunner:
             )
             self._add(check.failures(job), job.id)
             if self._expect.slots is not None:
-                self._match_routed(site, job, run)
+                self._match_routed(site, job._replace(certainty=check.despite_hooks(job.certainty)), run)
+        self.idle_hooks = check.idle_hooks
 
     def _match_routed(self, router: Site, job: ExplainedJob, run: RouteRun) -> None:
         """Match what the router leaves of a job, in the pool where it then waits."""
