@@ -21,7 +21,7 @@ from condorlint.report.listener import StandardErrorListener
     ),
 )
 @click.argument("knobs", nargs=-1, metavar="[KNOB]...")
-@site_options(Purpose.SHOW)
+@site_options(Purpose.SHOW, stand_ins=False)
 @reporting("show")
 def command(request: Request, display: Display, knobs: tuple[str, ...]) -> int:
     """Show a knob's value and the lines that made it so.

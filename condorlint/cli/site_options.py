@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from condorlint.catalog.version import Version, parse_version
-from condorlint.classad.stand_ins import read_stand_ins
+from condorlint.classad.stand_ins import StandIns, read_stand_ins
 from condorlint.cli.output import Callback
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.options import Purpose
@@ -92,12 +92,19 @@ _STAND_INS = (
 )  # fmt: skip
 
 
+def _stand_ins(functions: Sequence[str], hooks: Sequence[str]) -> StandIns:
+    try:
+        return read_stand_ins(_flagged("--function", functions), _flagged("--hook", hooks))
+    except InputError as error:
+        raise click.UsageError(str(error)) from None
+
+
 def _flagged(flag: str, texts: Sequence[str]) -> list[tuple[str, Span]]:
     return [(text, Span(SourceFile(flag, text, editable=False), 0, len(text))) for text in texts]
 
 
 def site_options(
-    purpose: Purpose, *, config: bool = True, now: bool = False
+    purpose: Purpose, *, config: bool = True, now: bool = False, stand_ins: bool = True
 ) -> Callable[[Callback], Callback]:
     """Give a command the options that choose a site, and pass them to it as the parameter `request`.
 
@@ -106,7 +113,7 @@ def site_options(
     wanted = list(_SHARED)
     if config:
         wanted.insert(0, _CONFIG)
-    if purpose is not Purpose.SHOW:
+    if stand_ins:
         wanted += _STAND_INS
     if now:
         wanted.append(_NOW)
@@ -117,11 +124,8 @@ def site_options(
             fields = {name: options.pop(name) for name in Request._fields if name in options}
             if config and fields["site"] is not None and fields["paths"]:
                 raise click.UsageError("--site and -c both name the configuration; give one of them")
-            stand_ins = read_stand_ins(
-                _flagged("--function", options.pop("functions", ())),
-                _flagged("--hook", options.pop("hooks", ())),
-            )
-            request = Request(purpose, current_disk(), stand_ins=stand_ins, **fields)
+            given = _stand_ins(options.pop("functions", ()), options.pop("hooks", ()))
+            request = Request(purpose, current_disk(), stand_ins=given, **fields)
             paths, base = (staged_paths(request, each) for each in (request.paths, request.base))
             return callback(request=request._replace(paths=paths, base=base), **options)
 

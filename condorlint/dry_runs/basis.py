@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.config.configuration import Config
-from condorlint.config.options import Purpose
 from condorlint.config.problems import UnreadSource
 from condorlint.dry_runs.listener import Listener
 from condorlint.model.scripts.router import route_table
@@ -54,7 +53,7 @@ def open_site(
     listener: Listener,
     *daemons: str,
     main: str | None = None,
-    inputs: Iterable[Traced] = (),
+    inputs: Iterable[Traced] | None = None,
 ) -> Site:
     """Load the one site that a command works on. Raise `InputError` if HTCondor would refuse it.
 
@@ -69,13 +68,17 @@ def open_site(
         listener.notice(message)
     for config in configs:
         config.require_loadable()
-    if daemons or request.stand_ins.each:
-        require_callers([site], inputs)
-    unasked = [each.title for each in site.request.stand_ins.each if each not in request.stand_ins.each]
-    if unasked and request.purpose is not Purpose.SHOW:
-        listener.notice(f"the settings give stand-ins for {', '.join(dict.fromkeys(unasked))}")
+    if daemons or inputs is not None:
+        require_callers([site], inputs or ())
+        _name_stand_ins(site, request, listener)
     listener.unread(_unread(configs))
     return site
+
+
+def _name_stand_ins(site: Site, request: Request, listener: Listener) -> None:
+    """Name those that the user has not just typed, since the answer is only as good as they are."""
+    if titles := [each.title for each in site.request.stand_ins.each if each not in request.stand_ins.each]:
+        listener.notice(f"the settings give stand-ins for {' and '.join(dict.fromkeys(titles))}")
 
 
 def _site_running(workspace: Workspace, daemon: str) -> Site:

@@ -33,7 +33,7 @@ class ExplainedPoll(NamedTuple):
     poll: Poll
     remarks: dict[int, str]  # advice on surprising edits, by index into `poll.edits`
     printed: PrintedValues | None  # only with `JobDetail.PRINTED_ADS`
-    packaged: PackagedWork
+    packaged: PackagedWork  # empty with `JobDetail.PRINTED_ADS`, which folds nothing
 
 
 class ExplainedJob(NamedTuple):

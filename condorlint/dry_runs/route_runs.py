@@ -12,7 +12,7 @@ from condorlint.classad.tree import Scope
 from condorlint.dry_runs.basis import config_basis
 from condorlint.dry_runs.deliveries import courier_for
 from condorlint.dry_runs.pool_ads import PoolAds
-from condorlint.dry_runs.route_folding import packaged_work
+from condorlint.dry_runs.route_folding import PackagedWork, packaged_work
 from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.route_results import (
     ExplainedJob,
@@ -159,9 +159,8 @@ class RouteRun:
 
     def _explained(self, poll: Poll, prints_ads: bool) -> ExplainedPoll:
         remarks = dict(edit_remarks(poll, self.config))
-        return ExplainedPoll(
-            poll, remarks, self._printed(poll) if prints_ads else None, packaged_work(poll, self.config)
-        )
+        packaged = PackagedWork() if prints_ads else packaged_work(poll, self.config)
+        return ExplainedPoll(poll, remarks, self._printed(poll) if prints_ads else None, packaged)
 
     def _resources(
         self, job: Ad, last: PollResult, delivery: Delivery

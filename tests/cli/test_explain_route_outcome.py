@@ -1,4 +1,4 @@
-"""`explain-route` for a person: the opening lines, folded edits, submit files, slots and the choice of site."""
+"""`explain-route`: the opening lines, folded edits, submit files, slots and the choice of site."""
 
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from tests.running import run
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SUBMIT = "executable = /bin/true\nrequest_memory = {}\nqueue {}\n"
 SLOT = 'Name = "s1"\nState = "Unclaimed"\nActivity = "Idle"\nMemory = 4000\nRequirements = true\n'
-POLICY = 'SUBMIT_REQUIREMENT_NAMES = M\nSUBMIT_REQUIREMENT_M = RequestMemory < 9000\nSUBMIT_REQUIREMENT_M_REASON = "big"\n'
+POLICY = "SUBMIT_REQUIREMENT_NAMES = M\nSUBMIT_REQUIREMENT_M = RequestMemory < 9000\n"
+POLICY += 'SUBMIT_REQUIREMENT_M_REASON = "big"\n'
 
 
 @pytest.fixture
@@ -29,13 +30,14 @@ def words(text):
 
 @pytest.mark.parametrize("columns", [40, 80, 160])
 def test_it_opens_with_the_outcome_as_values(explain, columns):
-    body = 'true\nSET RequestCpus 2 * 4\nSET RequestMemory 500 * RequestCpus\nSET BatchRuntime 3600\nSET BatchQueue "q"'
+    body = "true\nSET RequestCpus 2 * 4\nSET RequestMemory 500 * RequestCpus\n"
+    body += 'SET BatchRuntime 3600\nSET BatchQueue "q"'
     transform = 'JOB_TRANSFORM_NAMES = G\nJOB_TRANSFORM_G @=end\nSET AccountingGroup "cms"\n@end\n'
     out = explain(routes(R=body) + transform, "RequestMemory = 100", columns=columns).out
     opening = out.partition("\n\n")[0]
     assert words(opening) == (
         "Job 1.0 is routed by R goes to the vanilla universe, through the router's own schedd "
-        "asks for cores: 8 memory: 4000 MiB GPUs: not set wall time: 1 h under queue: q group: cms "
+        "asks for cores: 8 memory: 4000 MiB GPUs: not set wall time: 1 h queue: q group: cms "
         "came with memory: 100 MiB"
     )
     assert max(map(len, opening.splitlines())) <= columns
@@ -123,7 +125,12 @@ def test_the_one_site_that_runs_the_daemon_is_taken():
 
 def test_two_sites_that_run_the_daemon_need_a_choice(tmp_path):
     settings = "".join(f'[site.{name}]\nconfig = ["{name}.conf"]\n' for name in "abc")
-    files = {"a.conf": routes(R="true"), "b.conf": "X = 1", "c.conf": "DAEMON_LIST = MASTER", "j.ad": "X = 1"}
+    files = {
+        "a.conf": routes(R="true") + "DAEMON_LIST = SCHEDD",
+        "b.conf": "DAEMON_LIST = SCHEDD",
+        "c.conf": "DAEMON_LIST = MASTER",
+        "j.ad": "X = 1",
+    }
     write_files(tmp_path, {".condorlint.toml": settings, **files})
     assert "using site a, the only one that has routes" in run("routes", cwd=tmp_path).err
     result = run("explain-submit", "j.ad", cwd=tmp_path, columns=200)

@@ -27,7 +27,7 @@ def routing(tmp_path):
 def test_the_counts_are_complete_when_the_stream_ends(routing, tmp_path):
     with routing as result:
         assert (result.ads.fault_count, result.output.ad_count) == (0, 0)
-        names = [polls.first.route and polls.first.route.name for _, polls, _ in result.outcomes]
+        names = [polls.first.route and polls.first.route.name for _, polls, *_ in result.outcomes]
     assert names == ["Gpu", None, "Gpu"]
     assert (result.ads.fault_count, result.output.ad_count) == (1, 2)
     assert (tmp_path / "routed.ads").read_text().count('RouteName = "Gpu"') == 2

@@ -1,6 +1,7 @@
 """Stand-ins as users give them: by flag, in the settings and in policy tests."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,8 @@ def test_submit_policy_and_matchmaking_use_them(tmp_path):
     write_files(tmp_path, {"condor_config": config, "j.ad": "Requirements = true", "slots.ads": slots})
     for quota in (0, 1):
         flags = ["--function", f"quota(who) = {quota}", "--format", "json"]
-        assert run("explain-submit", "j.ad", *flags, cwd=tmp_path).json["accepted"] is bool(quota)
+        [job] = run("explain-submit", "j.ad", *flags, cwd=tmp_path).json["jobs"]
+        assert job["accepted"] is bool(quota)
         [job] = run("explain-match", "j.ad", "--slots", "slots.ads", *flags, cwd=tmp_path).json["jobs"]
         assert (job["slot"], job["certain"]) == ("s" if quota else None, True)
 
@@ -175,3 +177,20 @@ def test_a_test_that_passed_in_the_first_release_passes_and_says_what_it_assumes
     )
     result = run("test", cwd=tmp_path, columns=300)
     assert (result.status, notice in result.err) == (0, True)
+
+
+def test_a_revision_without_stand_ins_gets_the_present_ones(site):
+    settings, config = site / ".condorlint.toml", site / "config.d/50-routes.conf"
+    present = settings.read_text()
+    settings.write_text(present.partition("functions")[0])
+    for words in (
+        ["init", "-q"],
+        ["add", "."],
+        ["-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-qm", "t"],
+    ):
+        subprocess.run(["git", *words], cwd=site, check=True)
+    settings.write_text(present)
+    config.write_text(config.read_text().replace('"near"', '"local"'))
+    report = run("diff", "--since", "HEAD", "--jobs", "data.ad", "--format", "json", cwd=site).json
+    assert report["jobs"][0]["resources"] == {"queue": {"old": "near", "new": "local"}}
+    assert report["certain"]

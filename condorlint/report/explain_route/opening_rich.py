@@ -16,7 +16,7 @@ from condorlint.report.terminal import DIM, hanging, plain, prose
 
 _MARGIN = 13
 _GAP = "   "
-_NAMED = (JobResource.QUEUE, JobResource.GROUP)
+_SECOND_ROW = (JobResource.WALL_TIME, JobResource.QUEUE, JobResource.GROUP)
 
 
 def opening_lines(job: ExplainedJob, width: int) -> Iterator[Text]:
@@ -27,10 +27,9 @@ def opening_lines(job: ExplainedJob, width: int) -> Iterator[Text]:
     yield from hanging(_label("goes to"), prose(going), width)
     if resources.get(JobResource.BATCH_CORES) == resources[JobResource.CORES]:
         resources = {key: each for key, each in resources.items() if key is not JobResource.BATCH_CORES}
-    yield from _amounts(
-        "asks for", {key: each for key, each in resources.items() if key not in _NAMED}, width
-    )
-    yield from _amounts("under", {key: resources[key] for key in _NAMED}, width)
+    sizes = {key: each for key, each in resources.items() if key not in _SECOND_ROW}
+    yield from _amounts("asks for", sizes, width)
+    yield from _amounts("", {key: resources[key] for key in _SECOND_ROW}, width)
     yield from _amounts("came with", job.replaced, width)
     if job.slot is not None:
         yield from hanging(_label("then"), plain(slot_phrase(job.slot)), width)
