@@ -1,13 +1,13 @@
 """Stand-ins as users give them: by flag, in the settings and in policy tests."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.comparing import diff_of, routes, run_diff
 from tests.loading import write_files
+from tests.repositories import new_repository
 from tests.running import findings_in, run
 
 EXAMPLE = Path(__file__).parents[2] / "fixtures/stand-ins"
@@ -183,12 +183,7 @@ def test_a_revision_without_stand_ins_gets_the_present_ones(site):
     settings, config = site / ".condorlint.toml", site / "config.d/50-routes.conf"
     present = settings.read_text()
     settings.write_text(present.partition("functions")[0])
-    for words in (
-        ["init", "-q"],
-        ["add", "."],
-        ["-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-qm", "t"],
-    ):
-        subprocess.run(["git", *words], cwd=site, check=True)
+    new_repository(site, {})
     settings.write_text(present)
     config.write_text(config.read_text().replace('"near"', '"local"'))
     report = run("diff", "--since", "HEAD", "--jobs", "data.ad", "--format", "json", cwd=site).json
