@@ -7,9 +7,17 @@ from functools import cache
 from typing import NamedTuple
 
 from condorlint.catalog.tables import optional, read_table
+from condorlint.catalog.version import Version
 
 METHOD_LISTS = ("AUTHENTICATION_METHODS", "CRYPTO_METHODS")
 DEMAND = "DEMAND"  # the kind of word that says how much a feature such as encryption is wanted
+
+# The levels that commands are registered at, in the order in which they are shown.
+COMMAND_LEVELS = (
+    "READ", "WRITE", "ADMINISTRATOR", "CONFIG", "DAEMON", "NEGOTIATOR",
+    "ADVERTISE_STARTD", "ADVERTISE_SCHEDD", "ADVERTISE_MASTER",
+)  # fmt: skip
+DEFAULT_METHODS = ("FS", "IDTOKENS", "KERBEROS", "SCITOKENS", "SSL")  # also before 23.0, which has no default
 
 
 class AccessLevel(NamedTuple):
@@ -19,15 +27,16 @@ class AccessLevel(NamedTuple):
     falls_back_on: tuple[str, ...]
     is_for_administrators: bool
     power: str | None
+    implies: str | None
 
 
 @cache
 def access_levels() -> Mapping[str, AccessLevel]:
     return {
         name: AccessLevel(
-            name, tuple((optional(others) or "").split()), only_admins == "yes", optional(power)
+            name, tuple((optional(others) or "").split()), only_admins == "yes", optional(power), optional(implied)
         )
-        for name, others, only_admins, power in read_table("access_levels.tsv")
+        for name, others, only_admins, power, implied in read_table("access_levels.tsv")
     }
 
 
@@ -48,3 +57,47 @@ def demand_of(text: str) -> str | None:
     return next(
         (demand for word, demand in security_words(DEMAND).items() if word[0] == text[:1].upper()), None
     )
+
+
+def implied_levels(level: str) -> list[str]:
+    """Return `level` and those that come with it, the nearest first."""
+    implied = access_levels()[level].implies
+    return [level, *(implied_levels(implied) if implied else ())]
+
+
+class AuthenticationMethod(NamedTuple):
+    """A row of `authentication_methods.tsv`, whose header explains the columns."""
+
+    name: str
+    is_mapped: bool
+    example: str | None
+    credential: str | None
+
+
+@cache
+def authentication_methods() -> Mapping[str, AuthenticationMethod]:
+    """Return the methods that work on Linux."""
+    return {
+        name: AuthenticationMethod(name, mapped == "yes", optional(example), optional(credential))
+        for name, mapped, example, credential in read_table("authentication_methods.tsv")
+    }
+
+
+class AccessAction(NamedTuple):
+    """A row of `access_actions.tsv`, whose header explains the columns."""
+
+    name: str
+    daemon: str
+    level: str
+    changes_queue: bool
+    meaning: str
+    also_needs: str | None
+
+
+@cache
+def access_actions(version: Version) -> Mapping[str, AccessAction]:
+    return {
+        name: AccessAction(name, daemon, level, queue == "yes", meaning, optional(more))
+        for name, ranges, daemon, level, queue, meaning, more in read_table("access_actions.tsv")
+        if version.within(ranges)
+    }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 from condorlint.catalog import ce
@@ -34,6 +35,19 @@ _DROP_INS = re.compile(r"(?:\.d|/config)/*\Z")
 def default_exclusion(version: Version) -> Callable[[str], object]:
     """Return a test for the names that HTCondor skips by default in a LOCAL_CONFIG_DIR."""
     return re.compile(defaults(version)[_EXCLUDE]).search
+
+
+def exclusion_by(pattern: Traced, version: Version) -> Callable[[str], object]:
+    """Return a test for the names that a value of LOCAL_CONFIG_DIR_EXCLUDE_REGEXP skips in a folder.
+
+    A pattern that is unknown or invalid gives the default.
+    """
+    if not pattern:
+        return lambda _name: False
+    if pattern.text != defaults(version)[_EXCLUDE]:
+        with suppress(PatternError, UnsupportedPattern):
+            return compile_pattern(pattern.text).search
+    return default_exclusion(version)
 
 
 class LocalSources:
@@ -127,17 +141,15 @@ class LocalSources:
 
     def _exclusion(self) -> Callable[[str], object]:
         pattern = self.state.value(_EXCLUDE)
-        if not pattern:
-            return lambda _name: False
-        if pattern.text != defaults(self.state.version)[_EXCLUDE] and not has_hole(pattern.text):
+        if pattern and pattern.text != defaults(self.state.version)[_EXCLUDE] and not has_hole(pattern.text):
             try:
-                return compile_pattern(pattern.text).search
+                compile_pattern(pattern.text)
             except PatternError as error:
                 message = f"{_EXCLUDE} is not a valid regular expression: {error}"
                 self.state.report(ConfigProblem(ConfigFault.INVALID_VALUE, message, pattern.span(), STOPS))
             except UnsupportedPattern:
                 self.state.leave_unread(_EXCLUDE, "what it matches is not known", pattern.span())
-        return default_exclusion(self.state.version)
+        return exclusion_by(pattern, self.state.version)
 
     def _files_are_required(self) -> bool:
         value = self.state.value("REQUIRE_LOCAL_CONFIG_FILE")

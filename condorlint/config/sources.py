@@ -13,6 +13,7 @@ from condorlint.source.disk import Disk
 from condorlint.source.files import SourceFile
 
 if TYPE_CHECKING:
+    from condorlint.classad.map_files.parser import ParsedMap
     from condorlint.config.options import Options
     from condorlint.config.templating.variables import Variables, VariablesFile
 
@@ -27,6 +28,7 @@ class FileCache:
         self._files: dict[str, SourceFile] = {}
         self._documents: dict[tuple[SourceFile, Version], Document] = {}
         self.filled_documents: dict[tuple[object, ...], Document] = {}  # see `Sources.document`
+        self.maps: dict[tuple[object, ...], ParsedMap] = {}  # see `config.maps.parsed_map`
         self.variables_files: dict[SourceFile, VariablesFile] = {}
         self.variables: dict[tuple[SourceFile, ...], Variables] = {}
 

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import os
 import time
+from typing import TYPE_CHECKING
 
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.stand_ins import FunctionStandIn
 from condorlint.classad.tree import Call
-from condorlint.classad.user_maps import UserMap, UserMaps, map_label
+from condorlint.classad.user_maps import UserMaps, map_label
 from condorlint.config.configuration import Config
 from condorlint.config.options import Purpose
 from condorlint.config.watching import watching
 from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
+
+if TYPE_CHECKING:
+    from condorlint.classad.map_files.table import MapTable
 
 _STAGE_IT = "make its file readable with --root"
 
@@ -61,13 +64,12 @@ def _is_open(config: Config) -> bool:
 def _user_maps(config: Config) -> UserMaps:
     listing = f"{config.options.subsystem}_CLASSAD_USER_MAP_NAMES"
     names = [word.text for word in config.words(listing)]
-    maps: dict[str, UserMap | None] = {}
+    maps: dict[str, MapTable | None] = {}
     for name in names:
         file, data = f"CLASSAD_USER_MAPFILE_{name}", f"CLASSAD_USER_MAPDATA_{name}"
-        if path := config.value(file):
-            maps[name] = _map_in_file(config, name, path.text)
-        elif text := config.value(data).text:
-            maps[name] = _map_of(config, name, text, "")
+        path = config.value(file)
+        if path or config.value(data):
+            maps[name] = _table_of(config, name)
         label, missing = map_label(name), config.doubts.of_knob(file if path else data).doubts
         if name not in maps:
             missing += config.doubts.undefined(file, config.value(listing).span()).doubts
@@ -79,29 +81,8 @@ def _user_maps(config: Config) -> UserMaps:
     return UserMaps(maps, complete=not _is_open(config) and not any(map(has_hole, names)))
 
 
-def _map_in_file(config: Config, name: str, path: str) -> UserMap | None:
-    texts = _texts_at(config, path)
-    return None if texts is None else _map_of(config, name, "\n".join(texts), os.path.dirname(path))
+def _table_of(config: Config, name: str) -> MapTable | None:
+    from condorlint.config.maps import user_map
 
-
-def _map_of(config: Config, name: str, text: str, folder: str) -> UserMap:
-    by_prefix = config.boolean(f"CLASSAD_USER_MAP_PREFIX_{name}", False)
-    return UserMap(
-        text, config.version, by_prefix, lambda path: _texts_at(config, os.path.join(folder, path))
-    )
-
-
-def _texts_at(config: Config, name: str) -> list[str] | None:
-    """The text of a file, or of each file in a folder; None if any of it cannot be read here."""
-    sources = config.sources
-    path = None if has_hole(name) else sources.locate(name)
-    if path is None:
-        return None
-    try:
-        is_folder = sources.disk.is_folder(path)
-        paths = [entry.path for entry in sources.disk.entries(path)] if is_folder else [path]
-        if not all(map(sources.may_read, paths)):
-            return None
-        return [sources.cache.file(each).text for each in paths if not sources.disk.is_folder(each)]
-    except (InputError, OSError):
-        return None
+    loaded = user_map(config, name)
+    return loaded.table if loaded is not None and loaded.parts else None

@@ -5,6 +5,7 @@ MIB = 1024 * 1024
 MAX_FILE_BYTES = 16 * MIB  # a configuration, settings, submit or map file
 MAX_LINE_CHARS = 4 * MIB
 MAX_SOURCES = 10_000  # files read for one configuration, repeats included
+MAX_MAP_LINES = 2_000_000  # in one map, with its includes in place
 MAX_COMMAND_SECONDS = 60  # a program run under --allow-commands
 MAX_EXPANDED_CHARS = 4 * MIB
 MAX_TOTAL_EXPANDED_CHARS = 512 * MIB  # the long values of one configuration, together

@@ -1,0 +1,1 @@
+"""Map files: certificate maps, their includes, and the maps of `userMap`."""
