@@ -34,7 +34,11 @@ class AccessLevel(NamedTuple):
 def access_levels() -> Mapping[str, AccessLevel]:
     return {
         name: AccessLevel(
-            name, tuple((optional(others) or "").split()), only_admins == "yes", optional(power), optional(implied)
+            name,
+            tuple((optional(others) or "").split()),
+            only_admins == "yes",
+            optional(power),
+            optional(implied),
         )
         for name, others, only_admins, power, implied in read_table("access_levels.tsv")
     }

@@ -40,7 +40,9 @@ def find_included(config: Config, name: str, including: SourceFile | None) -> Ma
     """Find what an `@include` names. `including` is None for a map that is no file of the tree."""
     sources = config.sources
     if including is None:
-        return _find(sources, name, _folders_of(each for each in config.files if each not in config.base_files))
+        return _find(
+            sources, name, _folders_of(each for each in config.files if each not in config.base_files)
+        )
     folder = os.path.dirname(including.path)
     if os.path.isabs(name) or has_hole(name):
         return _find(sources, name, [folder])

@@ -54,7 +54,9 @@ def certificate_map(config: Config, mode: KeyMode | None = None) -> LoadedMap | 
     name = config.value(CERTIFICATE_MAP)
     if not name:
         return None
-    loader = _Loader(config, mode or (KeyMode.HASH_KEYS if config.boolean(HASH_KEYS, False) else KeyMode.PATTERNS))
+    loader = _Loader(
+        config, mode or (KeyMode.HASH_KEYS if config.boolean(HASH_KEYS, False) else KeyMode.PATTERNS)
+    )
     place = find_map(config, name)
     if place.presence is not Presence.FOUND and config.options.ce and name.text == ce.MAP_FILE:
         text = "".join(f"@include {folder}\n" for folder in ce.MAP_FOLDERS)
@@ -155,7 +157,9 @@ class _Loader:
         except OSError:
             yield path, None
             return
-        is_excluded = exclusion_by(self._config.value("LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"), self._config.version)
+        is_excluded = exclusion_by(
+            self._config.value("LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"), self._config.version
+        )
         for entry in entries:
             stem, extension = os.path.splitext(entry.name)
             deployed_as = stem if extension in TEMPLATE_EXTENSIONS else entry.name

@@ -14,7 +14,6 @@ from condorlint.config.configuration import Config
 from condorlint.config.options import Purpose
 from condorlint.config.watching import watching
 from condorlint.source.certainty import Doubt, DoubtKind
-from condorlint.source.errors import InputError
 from condorlint.source.holes import has_hole
 
 if TYPE_CHECKING:

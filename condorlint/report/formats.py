@@ -21,6 +21,7 @@ FORMATS = {
     "diff": ("rich", "json", "markdown"),
     "error": ("text", "json"),
     "evaluate": ("rich", "concise", "json"),
+    "explain_access": ("rich", "concise", "json"),
     "explain_match": ("rich", "concise", "json"),
     "explain_route": ("rich", "concise", "json"),
     "explain_submit": ("rich", "concise", "json"),

@@ -19,9 +19,10 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.reader import one_ad_in_text
 from condorlint.classad.evaluator import Evaluator
+from condorlint.classad.map_files.table import table_of
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.unparser import unparse_value
-from condorlint.classad.user_maps import UserMap, UserMaps
+from condorlint.classad.user_maps import UserMaps
 from condorlint.source.holes import has_hole
 from scripts.fuzz.classad_library import CRASH, SYNTAX_ERROR, Case, real_answers
 from scripts.fuzz.expression_generator import Generator
@@ -85,7 +86,7 @@ def main() -> int:
     time.tzset()
     version = options.htcondor_version
     generator = Generator(options.seed, version)
-    user_maps = UserMaps({name: UserMap(text, version) for name, text in USER_MAPS.items()})
+    user_maps = UserMaps({name: table_of(text, version) for name, text in USER_MAPS.items()})
     evaluator = Evaluator(version, user_maps=user_maps)
     verdicts: Counter[str] = Counter()
     for done in range(0, options.count, _BATCH):

@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Union
 
-from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap
+from condorlint.catalog.version import Version
+from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap, MapInclude, ParsedMap
 from condorlint.classad.patterns import PatternError, Spend, UnsupportedPattern, compile_pattern
 from condorlint.classad.strings import lower
 from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError
+from condorlint.source.traced import Traced
 
 _PLAIN_START = r"(?a)\^?((?:(?:[\w @/:=,.-]|\\[ ./()@:=,+*?-])(?![*+?{]))*)"
 
@@ -61,6 +63,15 @@ class MapTable:
             elif found is not None:
                 return found._replace(gaps=tuple(gaps))
         return MapLookup(gaps=tuple(gaps))
+
+
+def table_of(text: str, version: Version, mode: KeyMode = KeyMode.HASH_KEYS) -> MapTable:
+    """Return the map that `text` holds by itself. Each `@include` is a gap."""
+    items = ParsedMap(Traced(text), version, mode).items
+    return MapTable(
+        MapGap(f"@include {each.path.text}", each.path.span) if isinstance(each, MapInclude) else each
+        for each in items
+    )
 
 
 def _method_of(line: MapEntry | MapGap) -> str | None:
@@ -122,9 +133,11 @@ def _try(step: _Step, principal: str, spend: Spend | None) -> MapLookup | MapGap
 
 
 def substituted(result: str, groups: Sequence[str]) -> str:
-    r"""Replace `\0` to `\9`. A group that does not exist stays as it is written."""
+    r"""Replace `\0` to `\9`. A group that does not exist stays as written, and a last backslash is lost."""
 
     def group(match: re.Match[str]) -> str:
+        if match[0] == "\\":
+            return ""
         return groups[int(match[1])] if match[1] and int(match[1]) < len(groups) else match[0]
 
-    return re.sub(r"(?s)\\(?:([0-9])|.)", group, result)
+    return re.sub(r"(?s)\\(?:([0-9])|.|\Z)", group, result)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-from condorlint.catalog.security import AccessAction
+from condorlint.catalog.security import COMMAND_LEVELS
 from condorlint.config.configuration import Config
 from condorlint.pool.access.beliefs import NO, YES, Belief, all_of
 from condorlint.pool.access.clients import NO_METHOD, Client, Peer
 from condorlint.pool.access.decisions import Decision, Ground
 from condorlint.pool.access.handshake import Handshake, LevelPolicy, Login, has_certificate, level_policy
-from condorlint.pool.access.identities import UNMAPPED, Identification, Identities
+from condorlint.pool.access.identities import UNAUTHENTICATED, UNMAPPED, Identification, Identities
 from condorlint.pool.access.lists import AccessLists, Ruling
 from condorlint.pool.access.networks import parse_network
 from condorlint.pool.access.scopes import scope_refusal
@@ -26,6 +26,12 @@ class LevelAccess(NamedTuple):
     decision: Decision
     certainty: Certainty  # of the verdict. An unknown that only lands in the identity is a mark.
     by_lists: Ruling | None = None  # what the lists alone say, if the client gets that far
+
+    @property
+    def promise(self) -> tuple[int, bool]:
+        """A key that ranks a sure admission highest, and a sure refusal lowest."""
+        is_certain = self.certainty.is_certain
+        return {False: 0, None: 1, True: 2}[self.allowed], is_certain if self.allowed else not is_certain
 
 
 class DaemonAccess:
@@ -53,7 +59,9 @@ class DaemonAccess:
         """Return what the client's method makes of it, at the levels where that is used."""
         if client not in self._identifications:
             has_method = client.method != NO_METHOD
-            self._identifications[client] = self.identities.identify(client) if has_method else Identification()
+            self._identifications[client] = (
+                self.identities.identify(client) if has_method else Identification()
+            )
         return self._identifications[client]
 
     def peer_of(self, client: Client) -> Peer:
@@ -64,15 +72,22 @@ class DaemonAccess:
         address = own.base if own is not None and own.is_one_address else None
         return Peer((self.config.value("FULL_HOSTNAME").text,), address, is_local=True)
 
-    def attempt(self, client: Client, action: AccessAction) -> LevelAccess:
-        return self.access(client, action.level, action.changes_queue)
+    def identity_of(self, client: Client) -> str | None:
+        """Return who the client is at this daemon, or None if it connects at no level.
+
+        It has one method, so it has one name. At some levels it may go without.
+        """
+        found = (self._login(client, level).identity for level in COMMAND_LEVELS)
+        return min(filter(None, found), key=lambda name: name == UNAUTHENTICATED, default=None)
+
+    def _login(self, client: Client, level: str, changes_queue: bool = False) -> Login:
+        asking = client._replace(authentication="REQUIRED") if changes_queue else client
+        handshake = Handshake(self.config, self.policy(level, changes_queue), asking, self.certificate)
+        return handshake.run(self.identification(client))
 
     def access(self, client: Client, level: str, changes_queue: bool = False) -> LevelAccess:
         """A command that `changes_queue` forces authentication, and takes only a mapped identity."""
-        config = self.config
-        asking = client._replace(authentication="REQUIRED") if changes_queue else client
-        handshake = Handshake(config, self.policy(level, changes_queue), asking, self.certificate)
-        login = handshake.run(self.identification(client))
+        config, login = self.config, self._login(client, level, changes_queue)
         if login.identity is None:
             assert login.obstacle is not None
             return LevelAccess(level, login, False, login.obstacle, config.doubts.general | login.certainty)

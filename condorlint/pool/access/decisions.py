@@ -22,6 +22,7 @@ class Ground(Enum):
     METHOD_FAILED = "method-failed"
     UNUSABLE_LEVEL = "unusable-level"  # The daemon's own settings contradict each other.
     INVALID_SETTING = "invalid-setting"
+    SESSION = "session"  # only in a log: the daemon found the session unfit for the level
 
 
 class Decision(NamedTuple):

@@ -91,7 +91,9 @@ class EntryMatcher:
         name, at, domain = entry.user.partition("@")
         if not at or (other := _POOL_USERS.get(folded(name))) is None:
             return own
-        return any_of((own, all_of((self._wildcard(f"{other}@{domain}", identity), self._pool_users_are_one))))
+        return any_of(
+            (own, all_of((self._wildcard(f"{other}@{domain}", identity), self._pool_users_are_one)))
+        )
 
     @cached_property
     def _pool_users_are_one(self) -> Belief:
@@ -102,19 +104,29 @@ class EntryMatcher:
 
     def _wildcard(self, pattern: str, text: str) -> Belief:
         value = Wildcard.of(pattern, self._anchors_tails).matches(text)
-        return Belief(None, self._config.unknowns.within(f"{text} {pattern}")) if value is None else Belief(value)
+        return (
+            Belief(None, self._config.unknowns.within(f"{text} {pattern}"))
+            if value is None
+            else Belief(value)
+        )
 
     def host_matches(self, entry: ListEntry, peer: Peer) -> Belief:
         form = entry.host_form
         if form is HostForm.ANY:
             return YES
         if form is HostForm.NETGROUP:
-            doubt = Doubt(DoubtKind.NOT_MODELLED, f"the netgroup {entry.host}", entry.word.span(), ASK_THE_POOL)
+            doubt = Doubt(
+                DoubtKind.NOT_MODELLED, f"the netgroup {entry.host}", entry.word.span(), ASK_THE_POOL
+            )
             return NO if peer.is_stranger else Belief.doubted(None, doubt)
         if form is HostForm.UNKNOWN:
             return self._unknown_host(entry, peer)
         if form is HostForm.LOCAL_IPS:
-            return self._is_local(entry, peer) if behaves(self._config.version, "access-lists-know-local-ips") else NO
+            return (
+                self._is_local(entry, peer)
+                if behaves(self._config.version, "access-lists-know-local-ips")
+                else NO
+            )
         if form is HostForm.NOTHING:
             return NO
         if entry.network is not None:
@@ -140,7 +152,9 @@ class EntryMatcher:
             return False
         if folded(name) == "localhost":
             return str(peer.address) in ("127.0.0.1", "::1")
-        return folded(name) == folded(self._config.value("FULL_HOSTNAME").text) and self._has_own_address(peer)
+        return folded(name) == folded(self._config.value("FULL_HOSTNAME").text) and self._has_own_address(
+            peer
+        )
 
     def _has_own_address(self, peer: Peer) -> bool:
         return any(self._config.value(knob).text == str(peer.address) for knob in _OWN_ADDRESSES)
@@ -171,7 +185,9 @@ class EntryMatcher:
         if peer.address.is_loopback or self._has_own_address(peer):
             return YES
         remedy = "give -D IP_ADDRESS=ADDRESS if the client's is one of them"
-        doubt = Doubt(DoubtKind.UNKNOWN_VALUE, "the addresses of the daemon's host", entry.word.span(), remedy)
+        doubt = Doubt(
+            DoubtKind.UNKNOWN_VALUE, "the addresses of the daemon's host", entry.word.span(), remedy
+        )
         return Belief.doubted(False, doubt)
 
     def _unknown_host(self, entry: ListEntry, peer: Peer) -> Belief:

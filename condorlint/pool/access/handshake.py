@@ -12,7 +12,15 @@ from condorlint.pool.access.beliefs import NO, YES, Belief, all_of, any_of
 from condorlint.pool.access.clients import NO_METHOD, Client
 from condorlint.pool.access.decisions import Decision, Ground
 from condorlint.pool.access.identities import UNAUTHENTICATED, Identification
-from condorlint.pool.access.settings import DEMANDS, Demand, LevelSetting, MethodList, level_demand, level_methods, level_setting
+from condorlint.pool.access.settings import (
+    DEMANDS,
+    Demand,
+    LevelSetting,
+    MethodList,
+    level_demand,
+    level_methods,
+    level_setting,
+)
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole, hole
@@ -75,7 +83,11 @@ def _invalid(demands: list[Demand]) -> Decision | None:
 def _contradiction(
     authentication: Demand, protection: Demand, negotiation: Demand, crypto: LevelSetting
 ) -> Decision | None:
-    for basis, wanted in ((authentication, protection), (negotiation, authentication), (negotiation, protection)):
+    for basis, wanted in (
+        (authentication, protection),
+        (negotiation, authentication),
+        (negotiation, protection),
+    ):
         if basis.word == "NEVER" and wanted.word == "REQUIRED":
             text = f"nobody can connect: {wanted.setting.knob} is REQUIRED, but {basis.setting.knob} is NEVER"
             return _decided(Ground.UNUSABLE_LEVEL, text, basis.setting)
@@ -128,7 +140,9 @@ class Handshake:
         if ours == "NEVER":
             text = f"{setting.knob} is NEVER"
             if theirs == "REQUIRED":
-                return _dropped(_decided(Ground.DEMANDS, f"the client requires authentication, but {text}", setting))
+                return _dropped(
+                    _decided(Ground.DEMANDS, f"the client requires authentication, but {text}", setting)
+                )
             return _nameless(_decided(Ground.DEMANDS, text, setting))
         if ours == theirs == "OPTIONAL":
             text = f"neither side asks to authenticate: {setting.knob} is OPTIONAL"
@@ -140,7 +154,11 @@ class Handshake:
         # A client that merely lacks credentials can still encrypt, but one that is set to NEVER cannot.
         for word, setting in (policy.authentication, *([] if has_none else [policy.protection])):
             if word == "REQUIRED":
-                cause = f"{setting.knob} is REQUIRED" if setting.value else "the job queue requires authentication"
+                cause = (
+                    f"{setting.knob} is REQUIRED"
+                    if setting.value
+                    else "the job queue requires authentication"
+                )
                 lack = "has no credentials" if has_none else "never authenticates"
                 return _dropped(_decided(Ground.DEMANDS, f"{cause}, and the client {lack}", setting))
         return Login(YES, UNAUTHENTICATED)
@@ -157,7 +175,9 @@ class Handshake:
         if method in _TLS_METHODS:
             self._doubts |= self._certificate.certainty
             if not self._certificate.value:
-                failure = Decision(Ground.METHOD_FAILED, f"{method} needs a host certificate in {_CERTIFICATE}")
+                failure = Decision(
+                    Ground.METHOD_FAILED, f"{method} needs a host certificate in {_CERTIFICATE}"
+                )
         self._doubts |= identification.certainty
         is_fatal = is_required or behaves(config.version, "failed-authentication-ends-connection")
         if failure is not None:
@@ -179,7 +199,9 @@ class Handshake:
     def _without_common_method(self, is_required: bool) -> Login:
         method, (methods, setting) = self._client.method, self._policy.methods
         if method in methods:
-            decision = Decision(Ground.NO_COMMON_METHOD, f"{method} needs a host certificate in {_CERTIFICATE}")
+            decision = Decision(
+                Ground.NO_COMMON_METHOD, f"{method} needs a host certificate in {_CERTIFICATE}"
+            )
         else:
             knob = setting.knob if setting.span else "SEC_DEFAULT_AUTHENTICATION_METHODS, by default,"
             has = f"has only {', '.join(methods)}" if methods else "has no method that works"

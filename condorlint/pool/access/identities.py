@@ -87,9 +87,10 @@ class Identities:
             outcome = self._unlisted(client, principal)
         elif method == "SCITOKENS" and found.result.startswith("PLUGIN:"):
             outcome = self._by_plugin(found.entry.result.span)._replace(line=found.entry)
-        else:
-            identity = self._canonical(found.result) if found.result else self._own_identity(client, principal)
-            outcome = Identification(identity, line=found.entry)
+        elif found.result or found.entry.result.text.endswith("\\"):
+            outcome = Identification(self._canonical(found.result), line=found.entry)
+        else:  # The result is a group that matched nothing.
+            outcome = Identification(self._own_identity(client, principal), line=found.entry)
         return outcome._replace(principal=principal, certainty=outcome.certainty | certainty)
 
     def _token(self, client: Client) -> Identification:
@@ -98,7 +99,9 @@ class Identities:
         if client.issuer is None or client.issuer == domain.text:
             return Identification(identity)
         if has_hole(domain.text):
-            return Identification(identity, certainty=self._config.unknowns.within(domain.text), may_fail=True)
+            return Identification(
+                identity, certainty=self._config.unknowns.within(domain.text), may_fail=True
+            )
         text = f"the token's issuer is not the TRUST_DOMAIN, `{shorten(domain.text)}`"
         return self._failure(text, "TRUST_DOMAIN")
 
@@ -150,7 +153,9 @@ class Identities:
         if not unknowns.knows(label):
             is_tag = span.file.tag is not None or label.startswith(("{", "<%", "$", "%{"))
             kind = DoubtKind.TEMPLATE_TAG if is_tag else DoubtKind.NOT_MODELLED
-            unknowns.describe(Doubt(kind, label, span, "give its variables with --vars" if is_tag else ASK_THE_POOL))
+            unknowns.describe(
+                Doubt(kind, label, span, "give its variables with --vars" if is_tag else ASK_THE_POOL)
+            )
         return unknowns.about([label]).doubts[0]
 
     @property

@@ -55,7 +55,9 @@ class AccessLists:
         denied, entry = self._search(denials, identity, peer)
         grant = self._grant(level, identity, peer)
         allowed = all_of((denied.negated, grant.allowed))
-        if entry is not None and (denied.value or (denied.value is None and grant.allowed.value is not False)):
+        if entry is not None and (
+            denied.value or (denied.value is None and grant.allowed.value is not False)
+        ):
             verb = "is denied by" if denied.value else "may be denied by"
             return Ruling(allowed, _by_entry(Ground.DENY_ENTRY, verb, level, denials.setting, entry))
         return Ruling(allowed, grant.decision)
@@ -92,7 +94,9 @@ class AccessLists:
             found = found.resting_on(self._config.doubts.undefined(setting.knob, None))
             return Ruling(found, Decision(Ground.NO_LIST, f"{setting.knob} is not set"))
         text = f"matches nothing in {_list_name(level, setting)}"
-        return Ruling(found, Decision(Ground.NO_ENTRY, text, setting.span, setting.knob, list_level=setting.level))
+        return Ruling(
+            found, Decision(Ground.NO_ENTRY, text, setting.span, setting.knob, list_level=setting.level)
+        )
 
     def _search(self, listed: ListInForce, identity: str, peer: Peer) -> _Search:
         beliefs = [self.matcher.matches(entry, identity, peer) for entry in listed.entries]

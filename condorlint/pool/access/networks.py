@@ -34,10 +34,11 @@ def parse_network(text: str) -> Network | None:
     if ":" not in text:
         return _ipv4_prefix(text)
     if "*" not in text:
-        return (address := _address(text)) and Network(address, address.max_prefixlen)
+        address = _address(text)
+        return None if address is None else Network(address, address.max_prefixlen)
     head, _, tail = text.partition("*")
     address = _address(head + ":") if head.endswith(":") and ":" not in tail and "[" not in head else None
-    return address and Network(address, min(16 * text.count(":"), address.max_prefixlen))
+    return None if address is None else Network(address, min(16 * text.count(":"), address.max_prefixlen))
 
 
 def _address(text: str) -> Address | None:

@@ -91,5 +91,9 @@ def level_methods(config: Config, level: str) -> MethodList:
     setting = level_setting(config, "SEC_{}_AUTHENTICATION_METHODS", level)
     if not setting.value:
         return MethodList(list(DEFAULT_METHODS), setting)
-    usual = (security_words("AUTHENTICATION_METHODS").get(word.text.upper()) for word in setting.value.words())
-    return MethodList([each for each in dict.fromkeys(usual) if each in authentication_methods()], setting)
+    usual = (
+        security_words("AUTHENTICATION_METHODS").get(word.text.upper()) for word in setting.value.words()
+    )
+    return MethodList(
+        [each for each in dict.fromkeys(usual) if each and each in authentication_methods()], setting
+    )
