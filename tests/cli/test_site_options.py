@@ -13,6 +13,7 @@ from tests.running import run
         "diff -c - --to-version 25.0 --jobs -",
         "eval A --my - --target -",
         "eval A --my - -c -",
+        "explain-access --log - -c -",
         "explain-match - --slots -",
         "explain-route - -c -",
         "explain-submit - -c -",

@@ -23,6 +23,8 @@ DRY_RUNS = [
     ("explain-route", "two.ads", "--summary"),
     ("explain-submit", "two.ads"),
     ("explain-match", "two.ads", "--slots", "slots.ads"),
+    ("explain-access", "-D", "ALLOW_DEFAULT=*", "-D", "SEC_DEFAULT_AUTHENTICATION_METHODS=FS"),
+    ("explain-access", "FS:alice", "-D", "ALLOW_DEFAULT=*"),
     ("autocluster", "two.ads"),
 ]
 NEAR = routes(Near="Files is undefined || near(Files)\nMaxJobs = 999\nMaxIdleJobs = -1")

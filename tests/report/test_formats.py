@@ -31,6 +31,8 @@ COMMANDS = [
     ("diff", "diff diff/old diff/new -v"),
     ("diff", "diff diff/old diff/new --jobs diff/queue.ads"),
     ("error", "show -c no-such-file"),
+    ("explain_access", "explain-access -c access/condor_config"),
+    ("explain_access", "explain-access SSL:/DC=org/CN=Alice -c access/condor_config"),
     ("evaluate", "eval 1+1 (("),
     (
         "explain_match",

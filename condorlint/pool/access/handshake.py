@@ -93,8 +93,8 @@ def _contradiction(
             return _decided(Ground.UNUSABLE_LEVEL, text, basis.setting)
     known = security_words("CRYPTO_METHODS")
     words = [word.text for word in crypto.value.words()]
-    if protection.word == "REQUIRED" and words and not any(has_hole(w) or w.upper() in known for w in words):
-        text = f"nobody can connect: {protection.setting.knob} is REQUIRED, but {crypto.knob} has no cipher"
+    if words and not any(has_hole(word) or word.upper() in known for word in words):
+        text = f"nobody can connect: {crypto.knob} names no cipher that HTCondor has"
         return _decided(Ground.UNUSABLE_LEVEL, text, crypto)
     return None
 

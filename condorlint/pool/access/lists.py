@@ -91,7 +91,7 @@ class AccessLists:
             verb = "matches" if found.value else "may match"
             return Ruling(found, _by_entry(Ground.ALLOW_ENTRY, verb, level, setting, entry))
         if not setting.value:
-            found = found.resting_on(self._config.doubts.undefined(setting.knob, None))
+            found = found.resting_on(self._config.doubts.undefined("ALLOW_ lists", None))
             return Ruling(found, Decision(Ground.NO_LIST, f"{setting.knob} is not set"))
         text = f"matches nothing in {_list_name(level, setting)}"
         return Ruling(
