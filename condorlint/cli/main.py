@@ -31,6 +31,7 @@ _COMMANDS = {
     "explain-access": "explain_access",
     "diff": "diff",
     "test": "policy_tests",
+    "migrate": "migrate",
     "init": "init",
 }
 

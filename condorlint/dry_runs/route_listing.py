@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
+from condorlint.classad.ad import Ad
 from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
@@ -85,8 +86,12 @@ def _of_examples(routes: Sequence[ListedRoute], config: Config) -> Certainty:
 
 
 def example_text(example: ExampleJob, version: Version) -> str:
+    return sketch_text(example.sketch, version)
+
+
+def sketch_text(sketch: Ad, version: Version) -> str:
     """Return the job as a one-line ad that can be pasted into `explain-route`."""
-    entries = list(example.sketch.items()) or [("JobStatus", "1")]
+    entries = list(sketch.items()) or [("JobStatus", "1")]
     parts = (
         " = ".join(
             unparse(node, version, tree.Syntax.NEW)

@@ -27,6 +27,7 @@ FORMATS = {
     "explain_submit": ("rich", "concise", "json"),
     "fixes": ("text", "json"),
     "init": ("text", "json"),
+    "migrate": ("rich", "concise", "json"),
     "policy_tests": ("rich", "concise", "json", "junit"),
     "routes": ("rich", "concise", "json"),
     "rule": ("rich", "concise", "json"),

@@ -35,7 +35,7 @@ from scripts.fuzz.real import CONFIG_NAME, fuzzer_options, run, write_files
 from scripts.fuzz.router_tool import Routing, differences, real_routing, route_all
 from scripts.fuzz.routes import fewest
 
-_SITE, _STUB = "site.conf", "02-ce-slurm.conf"
+SITE, STUB = "site.conf", "02-ce-slurm.conf"
 _MAX_PRINTED = 4
 _MAY_BE_UNKNOWN = re.compile(r"job_glidein_\w+|glidein\w+isgood|\w*onexitholdreason")
 _UNKNOWN_HOME, _HOME = "userHome()", "/"  # The jobs' owner has no account.
@@ -47,26 +47,27 @@ _SLOTS = (
 _ENDINGS = ({"RemoteWallClockTime": "10", "ExitCode": "0"}, {"RemoteWallClockTime": "4000", "ExitCode": "1"})
 
 
+def files_of_a_ce(package: Path, site: str) -> dict[str, str]:
+    """Lay the files out in a CE's order, with the generator's saved output in place of the program."""
+    *packaged, generated = sorted((package / "config.d").iterdir())
+    paths = [package / "etc" / CONFIG_NAME, *packaged, SITE, generated]
+    root = "".join(f"include : {path}\n" for path in paths) + "LOCAL_CONFIG_FILE =\nLOCAL_CONFIG_DIR =\n"
+    return {CONFIG_NAME: f"NETWORK_INTERFACE = 127.0.0.1\n{root}", SITE: site}
+
+
 class Comparison(NamedTuple):
     package: Path
     programs: Path
     version: Version
     counts: Counter[str]
 
-    def real_files(self, site: str) -> dict[str, str]:
-        """Lay the files out in a CE's order, with the generator's saved output in place of the program."""
-        *packaged, generated = sorted((self.package / "config.d").iterdir())
-        paths = [self.package / "etc" / CONFIG_NAME, *packaged, _SITE, generated]
-        root = "".join(f"include : {path}\n" for path in paths) + "LOCAL_CONFIG_FILE =\nLOCAL_CONFIG_DIR =\n"
-        return {CONFIG_NAME: f"NETWORK_INTERFACE = 127.0.0.1\n{root}", _SITE: site}
-
     def own_site(self, folder: str, site: str) -> Site:
-        write_files(folder, {_STUB: "", _SITE: site})
-        request = Request(Purpose.DRY_RUN, LocalDisk(folder), (_STUB, _SITE), version=self.version, ce=True)
+        write_files(folder, {STUB: "", SITE: site})
+        request = Request(Purpose.DRY_RUN, LocalDisk(folder), (STUB, SITE), version=self.version, ce=True)
         return Workspace(request).one_site()
 
     def of_case(self, case: CeCase) -> list[str]:
-        real = real_routing(self.programs, self.real_files(case.site), case.queue)
+        real = real_routing(self.programs, files_of_a_ce(self.package, case.site), case.queue)
         with tempfile.TemporaryDirectory() as folder:
             site = self.own_site(folder, case.site)
             own = route_all(new_router(site), case.queue) if route_table(site).enabled else Routing([], {})
@@ -101,7 +102,7 @@ class Comparison(NamedTuple):
     def of_defaults(self) -> list[str]:
         """Return the knobs whose unexpanded values differ, other than those that are unknown on purpose."""
         command = [self.programs / "condor_config_val", "-dump"]
-        dump = run(command, self.real_files("")).stdout
+        dump = run(command, files_of_a_ce(self.package, "")).stdout
         real = {name.upper(): text for name, text in re.findall(r"(?m)^([\w.]+) (?:= ?|@=)(.*)", dump)}
         with tempfile.TemporaryDirectory() as folder:
             config = self.own_site(folder, "").config

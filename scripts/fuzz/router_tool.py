@@ -51,9 +51,11 @@ class Routing(NamedTuple):
     jobs: dict[str, Placed]
 
 
-def real_routing(folder: Path, files: Mapping[str, str], jobs: str, *options: str) -> Routing | None:
+def real_routing(
+    folder: Path, files: Mapping[str, str], jobs: str, *options: str, seconds: float = 2
+) -> Routing | None:
     """None if the tool in `folder` aborts, crashes or hangs."""
-    seconds = 2 + len(jobs) / 100_000
+    seconds += len(jobs) / 100_000
     command = [folder / "condor_job_router_info", "-diagnostic", "-config", "-jobads", "-", *options]
     identity = {"CONDOR_IDS": f"{os.getuid()}.{os.getgid()}"}
     status, output, _ = run([*command, "-route-jobs", "-"], files, jobs, identity, seconds)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import difflib
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 
 from condorlint.lint.fixing import Repair
 from condorlint.lint.rewriting import FileRewrite
 from condorlint.report.ci_guard import defused
+from condorlint.report.notices import notice
 from condorlint.report.safe_text import count, visible
 from condorlint.source.disk import Disk
 
@@ -30,6 +32,16 @@ def file_patches(changes: Sequence[FileRewrite], disk: Disk) -> Iterator[str]:
 
 def repair_patches(repair: Repair) -> list[str]:
     return list(file_patches(repair.changes, repair.outcome.sites[0].disk)) if repair.changes else []
+
+
+def write_patches(changes: Sequence[FileRewrite], disk: Disk) -> None:
+    for change, patch in zip(changes, file_patches(changes, disk)):
+        shown = printable(patch)
+        sys.stdout.buffer.write(shown.encode("utf-8", "surrogateescape"))
+        if shown != patch:
+            notice(
+                f"the patch for {change.file.path} has escapes and will not apply; --format json has it whole"
+            )
 
 
 def printable(patch: str) -> str:

@@ -1,0 +1,1 @@
+"""Rewriting old routes and transforms in the new syntax, and comparing the result with them."""
