@@ -13,6 +13,7 @@ from condorlint.migrate.ce_timeline import (
     computed_requests,
     formulas,
     overwritten_after_the_route,
+    queue_lines,
     queue_names,
 )
 from condorlint.migrate.ce_variables import CeVariables
@@ -81,12 +82,7 @@ class CeEntryConversion(AdConversion):
         return key[len(SET) :] not in overwritten_after_the_route(self.context.to_version)
 
     def _as_the_defaults_did(self) -> Iterator[DraftLine]:
-        if self._queue:
-            old = ce.setting_of("Queue", ce.OLDEST_CE).requests[0]
-            new = self._queue[old]
-            remark = explained(f"as under the old defaults, a job names its queue with {old}, not {new}")
-            yield DraftLine("DELETE", new, comments=tuple(remark), is_shared=True)
-            yield DraftLine("COPY", old, new, is_shared=True)
+        yield from queue_lines(self.context.to_version)
         for name in (CPUS.request, GPUS.request):
             is_read = f"orig_{name}".lower() in self._evaluated | self._stored
             if is_read and COPY + name.lower() not in self.fields:
@@ -110,6 +106,8 @@ class CeEntryConversion(AdConversion):
         return self._queue.get(key, name)
 
     def _current_name(self, name: str) -> str:
+        if name.lower() in formulas(self.context.to_version) and name.lower() >= self._now > "":
+            return name  # It had no value yet.
         return self._aliases.get(name.lower()) or self._new_name(name)
 
     def _copy(self, key: str) -> Iterator[DraftLine]:
@@ -189,7 +187,7 @@ class CeEntryConversion(AdConversion):
         for each in NODE_RESOURCES:
             is_read = not self.names_read(key).isdisjoint((each.request.lower(), each.original.lower()))
             is_stock = self._aliases.get(each.request.lower()) == each.original
-            if is_read and is_stock and self._now < each.original.lower():
+            if is_read and is_stock and self._now <= each.original.lower():
                 message = (
                     f"`{self.fields[key].name.text}` was evaluated before the CE had computed {each.request}, "
                     f"and found it undefined; it still does, as {each.original}"
@@ -210,9 +208,13 @@ class CeEntryConversion(AdConversion):
         if line is None:
             if self._variables.is_too_late(key):
                 self.note(
-                    NoteKind.INERT, key, f"`{self.fields[key].name.text}` comes too late to decide anything"
+                    NoteKind.INERT, key, f"`{self.fields[key].name.text}` came too late for the CE to obey it"
                 )
-            if name in self._queue and self._variables.may_be_undefined(value) and name.startswith("remote_"):
+            if (
+                name in self._queue
+                and self._variables.may_be_undefined(key, value)
+                and name.startswith("remote_")
+            ):
                 value = Traced.join([self.words.enclosed(value), Traced(' ?: ""')])
             yield self.evaluate(key, value, self._target(key, name, value))
             yield from self._following(name)
@@ -234,6 +236,5 @@ class CeEntryConversion(AdConversion):
             for name, value in {**nothing, environment.SITE_KNOB: '""'}.items():
                 yield DraftLine(VARIABLE, name, value, is_shared=is_shared)
         elif SET + _OSG in self.fields and tree.string_of(self.fields[SET + _OSG].node) != "":
-            yield DraftLine(
-                "EVALSET", f"orig_{_ENVIRONMENT}", f"mergeEnvironment({_OSG}, orig_{_ENVIRONMENT})"
-            )
+            own = f"orig_{_ENVIRONMENT}"
+            yield DraftLine("EVALSET", own, f"mergeEnvironment({_OSG}, {own})")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from condorlint.catalog import ce
 from condorlint.catalog.version import Version
+from condorlint.migrate.drafts import DraftLine, explained
 from condorlint.pool.router.ce.expressions import CPUS, GPUS, MEMORY
 from condorlint.pool.router.ce.reading import SECONDS_PER_MINUTE
 
@@ -40,6 +41,15 @@ def queue_names(version: Version) -> dict[str, str]:
     return {name.lower(): setting.result for name, setting in ce.former_names(version).items()}
 
 
+def queue_lines(version: Version) -> list[DraftLine]:
+    """Return the statements that let a job name its queue as it did before."""
+    old = ce.setting_of("Queue", ce.OLDEST_CE).requests[0]
+    if (new := queue_names(version).get(old)) is None:
+        return []
+    remark = explained(f"as on the old CE, a job names its queue with {old}, not with {new}")
+    return [DraftLine("DELETE", new, "", tuple(remark), True), DraftLine("COPY", old, new, is_shared=True)]
+
+
 @cache
 def overwritten_after_the_route(version: Version) -> frozenset[str]:
     """Return the lower-case attributes that a stock transform may write after the route."""
@@ -54,9 +64,10 @@ def formulas(version: Version) -> dict[str, tuple[str, str]]:
         ce.setting_of(each, version) for each in ("Cpus", "Memory", "Queue", "BatchRuntime", "CERequirements")
     )
     width, minute = f"$({cores.name})", SECONDS_PER_MINUTE
+    own_cores = f"ifThenElse(({CPUS.request} ?: 1) > 1, {CPUS.request}, {width})"
     megabytes = f"{memory.requests[0]} ?: ($({memory.name}))"
     found = {
-        CPUS.original: f"{cores.requests[0]} ?: ifThenElse(({CPUS.request} ?: 1) > 1, {CPUS.request}, {width})",
+        CPUS.original: f"{cores.requests[0]} ?: {own_cores}",
         "remote_NodeNumber": f"{cores.requests[0]} ?: ({width})",
         "remote_SMPGranularity": f"{cores.requests[0]} ?: ({width})",
         GPUS.original: GPUS.request,

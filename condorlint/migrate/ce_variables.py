@@ -12,7 +12,7 @@ from condorlint.migrate.drafts import VARIABLE, DraftLine, explained
 from condorlint.migrate.expressions import is_constant, may_be_undefined
 from condorlint.source.traced import Traced
 
-_OF_EVERY_JOB = ("owner", "originalcpus", "originalmemory")
+_ALWAYS_COMPUTED = ("originalcpus", "originalmemory")
 
 
 class CeVariables:
@@ -112,14 +112,15 @@ class CeVariables:
                 if is_pending:
                     yield key, self._value(key)
 
-    def may_be_undefined(self, value: Traced) -> bool:
-        return may_be_undefined(self._entry.words.node(value), _OF_EVERY_JOB)
+    def may_be_undefined(self, key: str, value: Traced) -> bool:
+        computed = (name for name in _ALWAYS_COMPUTED if name < self._times[key] and name in self.needed)
+        return may_be_undefined(self._entry.words.node(value), ("owner", *computed))
 
     def line(self, key: str, value: Traced) -> DraftLine:
         """Return the statement that gives the stock transforms the value of a field."""
         entry, name = self._entry, self._name(key)
         setting, node = self._requests[name].setting, entry.words.node(value)
-        is_fixed = is_constant(node) and not self.may_be_undefined(value)
+        is_fixed = is_constant(node) and not self.may_be_undefined(key, value)
         if not (self._is_default(name) and setting.is_variable):
             former = ce.former_names(entry.context.to_version).get(name.upper())
             target = (
@@ -136,7 +137,7 @@ class CeVariables:
                 value = entry.words.enclosed(value)
             return entry.line(key, VARIABLE, setting.name, entry.text(value))
         text = entry.text(value)
-        if self.may_be_undefined(value):
+        if self.may_be_undefined(key, value):
             fallback = setting.fallback or '""'
             fallback = f"($({fallback}))" if fallback.isidentifier() else fallback
             text = f"{entry.text(entry.words.enclosed(value))} ?: {fallback}"
@@ -162,7 +163,11 @@ class CeVariables:
             is_tested = name == setting.name.lower() and not setting.is_variable
             is_tested |= not self._is_default(name) and setting.form is not ce.SettingForm.MEGABYTES
             attribute = self._entry.target(key)
-            if is_tested and new_name(attribute) == attribute and self.may_be_undefined(self._value(key)):
+            if (
+                is_tested
+                and new_name(attribute) == attribute
+                and self.may_be_undefined(key, self._value(key))
+            ):
                 yield DraftLine("EVALMACRO", f"lacks_{attribute}", f"isUndefined({attribute})")
                 yield DraftLine("if", value=f"$(lacks_{attribute})")
                 yield DraftLine("DELETE", attribute)

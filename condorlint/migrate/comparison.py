@@ -132,9 +132,7 @@ class MigrationComparison:
         if old.routes and new.problems and not old.problems:
             yield MigrationDifference(None, "the router", "runs", new.problems[0].message)
         elif list(map(str.lower, orders[0])) != list(map(str.lower, orders[1])):
-            yield MigrationDifference(
-                None, "the order of routes", *(" ".join(each) or None for each in orders)
-            )
+            yield MigrationDifference(None, "the order of routes", " ".join(orders[0]), " ".join(orders[1]))
         for route in old.routes:
             twin = new.route_named(self._equivalence.new_name(route.name))
             before, after = _settings(route), _settings(twin or route)

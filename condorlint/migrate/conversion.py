@@ -194,9 +194,10 @@ class AdConversion:
 
     def evaluate(self, key: str, value: Traced, target: str | None = None) -> DraftLine:
         is_literal = isinstance(self.words.node(value), tree.Literal) and "\\" not in value.text
+        keyword = "SET" if is_literal and self.text(value) == value.text else "EVALSET"
         return self.line(
             key,
-            "SET" if is_literal and self.text(value) == value.text else "EVALSET",
+            keyword,
             target or self.target(key),
             self.text(value),
         )

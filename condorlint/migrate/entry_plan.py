@@ -8,7 +8,7 @@ from condorlint.catalog.routing import ENTRY_SOURCES, ROUTE_NAMES, SOURCE_CONSTR
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
 from condorlint.migrate.ce_conversion import CeEntryConversion
-from condorlint.migrate.ce_timeline import OVERRIDE_PREFIX
+from condorlint.migrate.ce_timeline import OVERRIDE_PREFIX, queue_lines, queue_names
 from condorlint.migrate.conversion import AdConversion, ConversionContext
 from condorlint.migrate.drafts import VARIABLE, DraftLine, ScriptDraft, explained
 from condorlint.migrate.notes import MigrationNote, NoteKind
@@ -187,6 +187,11 @@ class EntryPlan:
             late = take_shared(self.routes, False)
             remark = "what JOB_ROUTER_DEFAULTS did after each route's own edits"
             yield self._transform("AfterEachRoute", POST_LIST, late, remark, is_first=is_ce)
+        elif is_in_order and self._old.has_generated_defaults and not queue_names(self._config.version):
+            lines = queue_lines(self._context.to_version)  # Those routes knew the queue by its old name too.
+            for route in self.routes:
+                route.edits = [each for each in route.edits if each not in lines]
+            yield self._transform("OldQueueName", PRE_LIST, lines, "for the jobs of every route")
         copies = [DraftLine("COPY", OVERRIDE_PREFIX + name, name) for name in self.overrides.values()]
         remark = "the CE's own transforms would overwrite or obey these, so routes set them under other names"
         yield self._transform("RouteOverrides", POST_LIST, copies, remark)

@@ -76,7 +76,7 @@ class Equivalence:
         self, changes: AttributeChanges, old: Ad, new: Ad, old_package: Version
     ) -> Iterator[tuple[str, tuple[str | None, str | None]]]:
         queues = [ce.setting_of("Queue", each).result for each in (old_package, self._versions[1])]
-        asked = {queues[1]: tuple(f'{name} ?: ""' for name in queues)}
+        asked = {queues[1]: tuple(f'string({name} ?: "")' for name in queues)}
         for name in changes:
             key = name.lower()
             is_own = key in self._plan.overrides and OVERRIDE_PREFIX + key in new

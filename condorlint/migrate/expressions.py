@@ -1,4 +1,4 @@
-"""Rewording an old ad's expression for a statement. All that need not change keeps its spelling and origin."""
+"""Rewording an old ad's expression for a statement. What need not change keeps its spelling and origin."""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ from condorlint.catalog.routing import OLD_ROUTE_KNOBS, ROUTE_NAMES
 from condorlint.catalog.version import Version
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
+from condorlint.migrate.ce_timeline import queue_lines, queue_names
 from condorlint.migrate.comments import OldComments
 from condorlint.migrate.conversion import AdConversion, ConversionContext
 from condorlint.migrate.drafts import DraftLine
@@ -136,7 +137,7 @@ class _Planner:
             for key, field in fields.items():
                 if key.endswith(names):
                     span = field.name.span()
-                    cause = f"{field.name.text} is a setting of HTCondor-CE; give --ce, or --no-ce if this is none"
+                    cause = f"{field.name.text} is a setting of HTCondor-CE; give --ce, or else --no-ce"
                     raise InputError(cause, span.path, span.line)
 
     def _routes(self, table: RouteTable, entries: EntryPlan | None, bracketed: list[Definition]) -> list[str]:
@@ -151,6 +152,8 @@ class _Planner:
             self._notes += entries.notes
         self._edits += transforms.edits
         first = [DraftLine("", comments=tuple(transforms.before_named))]
+        if self._site.is_ce and entries is None and not queue_names(config.version):
+            first[:0] = queue_lines(self._to_version)
         for route in table.routes if transforms.before_named else ():
             own = None if route.is_entry else config.definition(ROUTE_PREFIX + route.name)
             if own and own.statement and own not in bracketed and is_sites_own(own.span, config):
@@ -162,7 +165,7 @@ class _Planner:
         return [each.name[-len(each.knob) + len(ROUTE_PREFIX) :] for each in converted]
 
     def _not_to_be_listed(self, table: RouteTable, entries: EntryPlan | None) -> set[str]:
-        """Return the listed names that stood for no working route, and now would or have nothing behind them."""
+        """Return the names that stood for no working route, and now would, or would stand for nothing."""
         names = entries.names if entries else {}
         appearing = {*names.values(), *(each.route for each in ce.back_ends() if self._site.is_ce)}
         found = {name.lower() for name in appearing} | (entries.commented_out if entries else set())

@@ -19,6 +19,7 @@ from condorlint.migrate.planning import MigrationPlan, bracketed_definitions, pl
 from condorlint.migrate.site_text import own_definitions
 from condorlint.model.comparison.sides import Side, Sides, SitePair
 from condorlint.model.scripts.router import route_table, router_config
+from condorlint.pool.router.entries import Entries
 from condorlint.pool.router.loading import SUBSYSTEM
 from condorlint.project.request import Request
 from condorlint.project.site import Site
@@ -87,9 +88,12 @@ def _old_site(request: Request, listener: Listener) -> Site:
     site = open_site(request, listener, SUBSYSTEM, "SCHEDD")
     if request.version is not None:
         return site
-    if site.version_is_chosen and behaves(site.version, "bracketed-routes") and route_table(site).routes:
-        if any(each.is_entry for each in route_table(site).routes):
-            return site
+    if (
+        site.version_is_chosen
+        and behaves(site.version, "bracketed-routes")
+        and not Entries(router_config(site)).ignored
+    ):
+        return site
     return _reopened(site, request, version=_LAST_WITH_ENTRIES)
 
 
@@ -117,10 +121,10 @@ def _planned(site: Site, request: Request, to_version: Version) -> tuple[Site, M
         return site, plan_migration(site, to_version), CERTAIN
     doubting = _reopened(site, request, *((name, hole(f"$({name})")) for name in lacking))
     plan = plan_migration(doubting, to_version)
-    if any(each.kind is NoteKind.NOT_MIGRATED for each in plan.notes):
-        # Where it cannot stay one, it is taken to be empty, unless that would break an ad.
-        if not any(each.transform and each.transform.problem for each in route_table(site).omitted):
-            return site, plan_migration(site, to_version), Certainty.joined(lacking.values())
+    # Where it cannot stay one, it is taken to be empty, unless that would break an ad.
+    breaks = any(each.transform and each.transform.problem for each in route_table(site).omitted)
+    if not breaks and any(each.kind is NoteKind.NOT_MIGRATED for each in plan.notes):
+        return site, plan_migration(site, to_version), Certainty.joined(lacking.values())
     return doubting, plan, CERTAIN
 
 

@@ -10,7 +10,7 @@ _STATIC = ("SET", "DELETE", "COPY", VARIABLE)
 
 
 def take_shared(routes: Sequence[ScriptDraft], runs_first: bool) -> list[DraftLine]:
-    """Remove and return the shared edits that can run before each route, or else after it, to the same effect."""
+    """Remove and return the shared edits that can as well run before each route, or else after it."""
     step, taken = 1 if runs_first else -1, []
     candidates = dict.fromkeys(line for route in routes for line in route.edits[::step] if line.is_shared)
     for line in candidates:

@@ -104,7 +104,7 @@ def _expressions(job: Placed, names: set[str], version: Version) -> dict[str, ob
 def _values(job: Placed, names: set[str], version: Version) -> dict[str, object]:
     """Return the values that the batch system would see. It takes the queue from remote_queue first."""
     texts = {name: _READINGS.get(name, name) for name in names if not _BOOKKEEPING.fullmatch(name)}
-    texts["the queue"] = 'remote_queue ?: BatchQueue ?: ""'
+    texts["the queue"] = 'string(remote_queue ?: BatchQueue ?: "")'
     ad, evaluator = Ad.of(job.attributes), Evaluator(version)
     slot = _SLOT if ad.text("JobUniverse") == "5" else None
     return {

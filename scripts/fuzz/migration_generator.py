@@ -19,14 +19,16 @@ _MACROS = {
 }
 _TESTS = (
     "TARGET.Kind == {n}", "Kind =?= {n}", "target.Kind >= {n}", "TARGET.Kind is {n}", "$(IS_WIDE)", "true",
-    "TARGET.RequestMemory > $(LIMIT)", "stringListMember(TARGET.VO, $(VO_LIST))", 'regexp("^a", TARGET.Owner)',
-    r'regexp("^user\\d", Owner)', "(TARGET.Size ?: 1 + 1) > {n}", "TARGET.Size ?: 0 > {n}", "Size is undefined",
-    "TARGET.RequestMemory <= MY.NodeMemory", 'TARGET.VO =!= "cms"', "!isUndefined(TARGET.RequestGpus)",
+    "TARGET.RequestMemory > $(LIMIT)", "stringListMember(TARGET.VO, $(VO_LIST))",
+    'regexp("^a", TARGET.Owner)', r'regexp("^user\\d", Owner)', "(TARGET.Size ?: 1 + 1) > {n}",
+    "TARGET.Size ?: 0 > {n}", "Size is undefined", "TARGET.RequestMemory <= MY.NodeMemory",
+    'TARGET.VO =!= "cms"', "!isUndefined(TARGET.RequestGpus)",
 )  # fmt: skip
 _NUMBERS = (
-    "{n}", "{n}00", "$(LIMIT)", "$(HOURS)", "2 * $(HOURS)", "Size", "Size ?: {n} * 10", "Size * 2 ?: 5", "Width + 1",
-    "RequestCpus * 100", "RequestMemory", 'ifThenElse(VO == "cms", 8, 2)', 'Owner == "alice" ? 4 : {n}',
-    "(Size ?: 2) * 3", "NodeMemory", "NodeMemory / 2", "Kind + /* one more */ 1", "TARGET.Size", "Zone",
+    "{n}", "{n}00", "$(LIMIT)", "$(HOURS)", "2 * $(HOURS)", "Size", "Size ?: {n} * 10", "Size * 2 ?: 5",
+    "Width + 1", "RequestCpus * 100", "RequestMemory", 'ifThenElse(VO == "cms", 8, 2)',
+    'Owner == "alice" ? 4 : {n}', "(Size ?: 2) * 3", "NodeMemory", "NodeMemory / 2",
+    "Kind + /* one more */ 1", "TARGET.Size", "Zone",
 )  # fmt: skip
 _STRINGS = (
     '"short"', '"a b"', "$(PARTITION)", '"q-$(LOGIN)"', 'strcat("g_", Owner)', 'strcat(VO, ".", Owner)',
@@ -49,26 +51,29 @@ _OF_A_CE = {
     "remote_SMPGranularity": 1, "default_queue": 6, "queue": 2, "batch_queue": 1, "remote_queue": 2,
 }  # fmt: skip
 _RARER_FIELDS = (
-    'set_default_pilot_job_env = "A=1 PROXY=$(LOGIN)"', 'eval_set_default_pilot_job_env = strcat("U=", Owner)',
-    'set_default_CERequirements = "Walltime,Memory"', 'eval_set_default_CERequirements = "Late"',
-    "set_minWalltime = 10", 'eval_set_environment = "ONLY=1"', 'set_environment = "LOST=1"',
-    "set_Requirements = RequestCpus < 8", "set_PeriodicRemove = JobStatus == 5", "set_OnExitHold = ExitCode =!= 0",
-    'copy_AuthTokenSubject = "Pilot"', 'copy_RequestMemory = "AskedMemory"', 'copy_RequestCpus = "AskedCpus"',
-    "delete_queue = true", "delete_xcount = true", "delete_BatchRuntime = true", "set_WantWholeNode = true",
-    "default_xcount = 4", 'default_queue = "own"', "maxMemory = 1500", 'set_osg_environment = "OSG=1"',
+    'set_default_pilot_job_env = "A=1 PROXY=$(LOGIN)"',
+    'eval_set_default_pilot_job_env = strcat("U=", Owner)', 'set_default_CERequirements = "Walltime,Memory"',
+    'eval_set_default_CERequirements = "Late"', "set_minWalltime = 10", 'eval_set_environment = "ONLY=1"',
+    'set_environment = "LOST=1"', "set_Requirements = RequestCpus < 8", "set_PeriodicRemove = JobStatus == 5",
+    "set_OnExitHold = ExitCode =!= 0", 'copy_AuthTokenSubject = "Pilot"',
+    'copy_RequestMemory = "AskedMemory"', 'copy_RequestCpus = "AskedCpus"', "delete_queue = true",
+    "delete_xcount = true", "delete_BatchRuntime = true", "set_WantWholeNode = true", "default_xcount = 4",
+    'default_queue = "own"', "maxMemory = 1500", 'set_osg_environment = "OSG=1"',
 )  # fmt: skip
 _SETTINGS = (
-    "MaxJobs = {n}", "MaxIdleJobs = {n}", "MaxJobs = $(LIMIT)", "MaxIdleJobs = -1", "$(COMMON)", 'Contact = "x"',
-    "OverrideRoutingEntry = false", "JobShouldBeSandboxed = TARGET.Kind > 1", "NodeMemory = 8 * 1024",
+    "MaxJobs = {n}", "MaxIdleJobs = {n}", "MaxJobs = $(LIMIT)", "MaxIdleJobs = -1", "$(COMMON)",
+    'Contact = "x"', "OverrideRoutingEntry = false", "JobShouldBeSandboxed = TARGET.Kind > 1",
+    "NodeMemory = 8 * 1024",
 )  # fmt: skip
 _OF_A_JOB = {
-    "Size": ("1", "4", "9"), "VO": ('"atlas"', '"cms"', '"dune"'), "Note": ('"n"',), "Width": ("3", "Size + 1"),
-    "RequestGpus": ("1", "2"),
+    "Size": ("1", "4", "9"), "VO": ('"atlas"', '"cms"', '"dune"'), "Note": ('"n"',),
+    "Width": ("3", "Size + 1"), "RequestGpus": ("1", "2"),
 }  # fmt: skip
 _OF_A_PILOT = {
     "xcount": ("1", "8"), "maxMemory": ("3000",), "maxWallTime": ("60",), "queue": ('"asked"',),
-    "batch_queue": ('"own"',), "BatchRuntime": ("500",), "Environment": ('"A=2 B=3"',), "WantWholeNode": ("true",),
-    "AuthTokenSubject": ('"prod"', '"user"'), "OnExitHold": ("true", "false"), "PeriodicRemove": ("false",),
+    "batch_queue": ('"own"',), "BatchRuntime": ("500",), "Environment": ('"A=2 B=3"',),
+    "WantWholeNode": ("true",), "AuthTokenSubject": ('"prod"', '"user"'), "OnExitHold": ("true", "false"),
+    "PeriodicRemove": ("false",),
 }  # fmt: skip
 
 
