@@ -131,10 +131,13 @@ class CeEntryConversion(AdConversion):
 
     def _set(self, key: str) -> DraftLine:
         name = key[len(SET) :]
-        if line := self._variables.displaced(key, self._stored) or self.overwritten(key, self._evaluated):
+        read = self._evaluated | self._variables.requests_read
+        if line := self._variables.displaced(key, self._stored) or self.overwritten(key, read):
             return line
         if EVAL_SET + name in self._generated and EVAL_SET + name not in self.fields:
-            return self.inert(key, f"the CE's defaults computed {self.target(key)} after it")
+            found = (each.setting.name for each in computed_requests() if each.setting.result.lower() == name)
+            advice = "".join(f"; a route can set {variable}" for variable in found)
+            return self.inert(key, f"the CE's defaults computed {self.target(key)} after it{advice}")
         if name in map(str.lower, self._queue.values()):
             return self.inert(key, "the queue came from remote_queue")
         naming = self._current_name if name in self._evaluated else self._new_name
@@ -189,7 +192,7 @@ class CeEntryConversion(AdConversion):
             is_stock = self._aliases.get(each.request.lower()) == each.original
             if is_read and is_stock and self._now <= each.original.lower():
                 message = (
-                    f"`{self.fields[key].name.text}` was evaluated before the CE had computed {each.request}, "
+                    f"`{self.fields[key].name.text}` ran before the CE had computed {each.request}, "
                     f"and found it undefined; it still does, as {each.original}"
                 )
                 self.note(NoteKind.INERT, key, message)

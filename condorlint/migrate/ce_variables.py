@@ -30,6 +30,7 @@ class CeVariables:
         self.route_attributes |= {
             own for key in self.route_attributes for own in entry.words.own_names(entry.fields[key])
         }
+        self.requests_read = self._sources.keys()
         self._times = {key: key[len(EVAL_SET) :] for key in entry.group(EVAL_SET)}
         self._times.update(
             (key, self._requests[name].point) for name, key in self._sources.items() if key not in self._times

@@ -223,4 +223,9 @@ def _is_flattened(key: str) -> bool:
 
 
 def _on_one_line(text: str) -> str:
-    return _STRING_OR_SPACE.sub(lambda match: match[1] or " ", text).strip()
+    is_airy = "( " in text
+
+    def replacement(match: re.Match[str]) -> str:
+        return match[1] or ("" if text.startswith(")", match.end()) and not is_airy else " ")
+
+    return _STRING_OR_SPACE.sub(replacement, text).strip()

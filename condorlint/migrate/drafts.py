@@ -12,7 +12,8 @@ from condorlint.migrate.comments import STRING
 VARIABLE = "="
 INDENT = "  "
 _WIDTH = 100
-_SHORTEST_PART = 40
+_SHORTEST_PART = 24
+_LOOSEST_FIRST = (", ", "|| ", "&& ")
 _BREAK_OR_SKIPPED = re.compile(rf"{STRING}|\{{\{{.*?\}}\}}|<%.*?%>|\$\w*\([^()]*\)|[(){{}}]|(?:&&|\|\||,) ")
 
 
@@ -78,7 +79,7 @@ def _wrapped(text: str) -> list[str]:
     for token in _BREAK_OR_SKIPPED.finditer(text):
         depth += (token[0] in ("(", "{")) - (token[0] in (")", "}"))
         if token[0].endswith(" "):
-            breaks.append((depth, token.end()))
+            breaks.append(((depth, _LOOSEST_FIRST.index(token[0])), token.end()))
     parts, start = [], 0
     while len(text) - start > _WIDTH:
         later = [each for each in breaks if each[1] > start + _SHORTEST_PART]

@@ -181,20 +181,31 @@ class EntryPlan:
         is_ce = self._config.options.ce is not None
         # Routes with a knob of their own never got the defaults, and some versions run a list out of order.
         is_in_order = not behaves(self._context.to_version, "first-router-transform-runs-last")
-        if is_in_order and not own_definitions(self._config, (ROUTE_PREFIX + name for name in self._named)):
+        is_alone = not own_definitions(self._config, (ROUTE_PREFIX + name for name in self._named))
+        first = self._clearing_overrides() if len(self.routes) > 1 or not is_alone else []
+        for route in self.routes:
+            route.edits[:0] = first
+        if is_in_order and is_alone:
             remark = "what JOB_ROUTER_DEFAULTS did to the jobs of every route"
             yield self._transform("RouteDefaults", PRE_LIST, take_shared(self.routes, True), remark)
             late = take_shared(self.routes, False)
             remark = "what JOB_ROUTER_DEFAULTS did after each route's own edits"
             yield self._transform("AfterEachRoute", POST_LIST, late, remark, is_first=is_ce)
         elif is_in_order and self._old.has_generated_defaults and not queue_names(self._config.version):
-            lines = queue_lines(self._context.to_version)  # Those routes knew the queue by its old name too.
+            lines = [*first, *queue_lines(self._context.to_version)]  # These hold for the other routes too.
             for route in self.routes:
                 route.edits = [each for each in route.edits if each not in lines]
-            yield self._transform("OldQueueName", PRE_LIST, lines, "for the jobs of every route")
+            yield self._transform("BeforeEachRoute", PRE_LIST, lines, "this holds for every route")
         copies = [DraftLine("COPY", OVERRIDE_PREFIX + name, name) for name in self.overrides.values()]
         remark = "the CE's own transforms would overwrite or obey these, so routes set them under other names"
         yield self._transform("RouteOverrides", POST_LIST, copies, remark)
+
+    def _clearing_overrides(self) -> list[DraftLine]:
+        remark = explained("these are for routes to set, not for submitters")
+        return [
+            DraftLine("DELETE", OVERRIDE_PREFIX + name, "", () if index else tuple(remark), is_shared=True)
+            for index, name in enumerate(self.overrides.values())
+        ]
 
     def _transform(
         self, name: str, listing: str, lines: list[DraftLine], remark: str, is_first: bool = False

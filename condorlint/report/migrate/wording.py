@@ -32,8 +32,8 @@ def compared(result: Migration, coverage: Coverage) -> Iterator[str]:
         yield "the order of the routes, and each one's universe, destination, limits and other settings"
     jobs = f"{count(coverage.made_up_jobs, 'job')} made up from the requirements and edits"
     jobs += f", and {count(coverage.given_jobs, 'job')} from --jobs" if result.ads else ""
-    reached = [f"route {name}" for name in coverage.routes] if len(coverage.routes) == 1 else coverage.routes
-    names = listed([*reached, *(f"job transform {name}" for name in coverage.job_transforms)])
+    kinds = (("route", coverage.routes), ("job transform", coverage.job_transforms))
+    names = ", and ".join(f"{kind}{'s' * (len(each) > 1)} {listed(each)}" for kind, each in kinds if each)
     yield f"{jobs}, through {names}" if names else jobs
     if coverage.compares_values:
         yield "for each job, its route and the values of its attributes, without the CE's own bookkeeping"

@@ -50,7 +50,7 @@ def bracketed_syntax(script: Script, site: Site) -> Iterator[Finding]:
         Label(script.definition.name_span),
         effect="" if is_read else f"the {script.kind.noun} is dropped",
         help="write it with commands such as REQUIREMENTS, SET and EVALSET; "
-        "`condor_transform_ads -help convert` tells how to translate it",
+        "`condorlint migrate` does that, and compares the result",
         severity=Severity.INFO if is_read else None,
         confidence=None if site.version_is_chosen else Confidence.MEDIUM,
         habit=script.kind.noun,
