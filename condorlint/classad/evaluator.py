@@ -63,6 +63,12 @@ class Evaluator:
     def stand_in_for(self, call: Call) -> FunctionStandIn | None:
         return self._settings.stand_ins.get((call.name.lower(), len(call.arguments)))
 
+    def at(self, now: int) -> Evaluator:
+        """Return the same evaluator with its clock set to `now`."""
+        twin = Evaluator.__new__(Evaluator)
+        twin.version, twin._settings = self.version, self._settings._replace(now=now)
+        return twin
+
     def evaluate(
         self,
         node: Node,

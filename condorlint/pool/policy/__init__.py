@@ -1,0 +1,1 @@
+"""What the schedd, the shadow and the startd do to a job as time passes."""
