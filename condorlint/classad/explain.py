@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator, Trace
@@ -58,6 +59,24 @@ def deciding_clauses(
     if truth(evaluator.evaluate(node, my, target, scopes)) is True:
         return []
     return _Explainer(evaluator, scopes).clauses(_Place(node, my, target, ()))
+
+
+def defined_as(
+    reference: tree.Reference, my: Ad | None, target: Ad | None, version: Version
+) -> tuple[Node, Ad, Ad | None] | None:
+    """Return the expression of the attribute that `reference` names, and what is MY and TARGET to it."""
+    sides = {
+        Scope.MY: [(my, target)],
+        Scope.TARGET: [(target, my)],
+        Scope.BARE: [(my, target), (target, my)],
+    }
+    for owner, other in sides.get(reference.scope, ()):
+        if owner and (text := owner.text(reference.name)) is not None:
+            try:
+                return expression_of(text, version), owner, other
+            except ParseError:
+                return None
+    return None
 
 
 class _Explainer:
@@ -124,20 +143,8 @@ class _Explainer:
 
     def _definition(self, place: _Place, reference: tree.Reference) -> _Place | None:
         """The expression of the attribute that `reference` names."""
-        sides = {
-            Scope.MY: [(place.my, place.target)],
-            Scope.TARGET: [(place.target, place.my)],
-            Scope.BARE: [(place.my, place.target), (place.target, place.my)],
-        }
-        for owner, other in sides.get(reference.scope, ()):
-            text = owner.text(reference.name) if owner else None
-            if text is not None:
-                try:
-                    node = expression_of(text, self._evaluator.version)
-                except ParseError:
-                    return None
-                return _Place(node, owner, other, (*place.via, reference.name))
-        return None
+        found = defined_as(reference, place.my, place.target, self._evaluator.version)
+        return found and _Place(*found, (*place.via, reference.name))
 
     def _readings(self, clause: _Place, trace: Trace) -> tuple[AttributeValue, ...]:
         read = {name for _, name in trace.reads}

@@ -28,6 +28,7 @@ _COMMANDS = {
     "autocluster": "autocluster",
     "explain-submit": "explain_submit",
     "explain-match": "explain_match",
+    "explain-policy": "explain_policy",
     "explain-access": "explain_access",
     "diff": "diff",
     "test": "policy_tests",

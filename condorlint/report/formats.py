@@ -23,6 +23,7 @@ FORMATS = {
     "evaluate": ("rich", "concise", "json"),
     "explain_access": ("rich", "concise", "json"),
     "explain_match": ("rich", "concise", "json"),
+    "explain_policy": ("rich", "concise", "json"),
     "explain_route": ("rich", "concise", "json"),
     "explain_submit": ("rich", "concise", "json"),
     "fixes": ("text", "json"),

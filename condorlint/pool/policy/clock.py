@@ -132,7 +132,7 @@ class _ClockReader:
         if isinstance(node, tree.Reference):
             self.reads.add(node.name.lower())
             found = defined_as(node, part.my, part.target, self._evaluator.version)
-            return found and self._trend(_Part(*found, part.depth).at(found[0]))  # type: ignore[arg-type]
+            return found and self._trend(_Part(*found, part.depth).at(found[0]))
         if isinstance(node, tree.Chain):
             return self._chain(part, node)
         if isinstance(node, tree.Conditional) or tree.is_if_then_else(node):
@@ -250,7 +250,8 @@ class _ClockReader:
         arguments = [part.at(item) for each in call.arguments for item in _items(each)]
         if name == "formattime":
             return self._calendar(part, arguments)
-        if name in _EVALUATE_TEXT or not any(map(self._uses_clock, arguments)):
+        has_own_text = name in _EVALUATE_TEXT or self._evaluator.stand_in_for(call) is not None
+        if has_own_text or not any(map(self._uses_clock, arguments)):
             return None
         if name in _TYPE_TESTS:
             self._trend(arguments[0])
@@ -293,7 +294,7 @@ def _items(node: Node) -> tuple[Node, ...]:
 
 @lru_cache(maxsize=1024)
 def _all_but_last(chain: tree.Chain) -> Node:
-    """Return the left operand of the chain's last operator. It is cached, as compiled code is kept by node."""
+    """Return the left operand of the last operator. It is cached, as compiled code is kept by node."""
     if len(chain.operands) == 2:
         return chain.operands[0]
     return tree.Chain(chain.start, chain.operands[-2].end, chain.operands[:-1], chain.operators[:-1])

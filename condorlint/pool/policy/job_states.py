@@ -88,11 +88,11 @@ def after_action(ad: Ad, action: PolicyAction, message: PolicyMessage, now: int,
     """Return what the schedd and the shadow record of an action."""
     status = integer_in(ad, "JobStatus", IDLE)
     reason = None if message.reason is None else text_of_value(message.reason, version)
-    if action is PolicyAction.RETIRE:
+    if action is PolicyAction.RETIRE and status != SUSPENDED:
         return {}
     if action is PolicyAction.SUSPEND:
         return {"JobStatus": SUSPENDED, "LastSuspensionTime": now, **_one_more(ad, "TotalSuspensions")}
-    if action is PolicyAction.CONTINUE:
+    if action in (PolicyAction.CONTINUE, PolicyAction.RETIRE):
         return {"JobStatus": RUNNING, **_suspension_ends(ad, now)}
     moved: Changes = {"LastJobStatus": status, "EnteredCurrentStatus": now}
     if status in ACTIVE:

@@ -179,7 +179,10 @@ class PeriodicPolicy:
 
     def _stock_reason(self, trigger: Trigger, job: Ad) -> str:
         if trigger.knob is None:
-            source, text = f"job attribute {trigger.name}", canonical(job.text(trigger.name) or "", self._version)
+            source, text = (
+                f"job attribute {trigger.name}",
+                canonical(job.text(trigger.name) or "", self._version),
+            )
         else:
             source = f"system macro SYSTEM_PERIODIC_{trigger.action.name}"
             text = unparse(trigger.condition, self._version)

@@ -53,6 +53,7 @@ class Trigger:
         self.condition = parse(condition, evaluator.version) if isinstance(condition, str) else condition
         self.evaluator = evaluator
         self.knob = knob  # None if the job brings the condition
+        self.vanilla_knob: KnobExpression | None = None  # It replaces `knob` where it is true or false.
         self.certainty = CERTAIN  # of the knob's text
         self.code: int | None = None
         self.shown = self.condition  # the part that explains the action
@@ -81,6 +82,18 @@ class Firing(NamedTuple):
     time: int
     my: Ad
     target: Ad | None = None
+
+    @property
+    def knob(self) -> KnobExpression | None:
+        """The knob that decides here: the vanilla form, unless that is neither true nor false."""
+        form = self.trigger.vanilla_knob
+        value = form and form.value(self.trigger.evaluator.at(self.time), self.my, self.target)
+        return form if isinstance(value, (int, float)) else self.trigger.knob
+
+    @property
+    def name(self) -> str:
+        knob = self.knob
+        return self.trigger.name if knob is None else knob.knob
 
 
 class Race:
@@ -125,5 +138,5 @@ def _doubt(label: str, trigger: Trigger, config: Config) -> Certainty:
     remedies = {RANDOM: "write it without random()", SAMPLED: "give a shorter --horizon"}
     if label not in remedies:
         return config.unknowns.about([label])
-    span = trigger.knob and trigger.knob.span
+    span = trigger.knob.span if trigger.knob else None
     return Certainty.of([Doubt(DoubtKind.NOT_MODELLED, f"{label} for {trigger.name}", span, remedies[label])])

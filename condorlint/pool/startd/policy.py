@@ -36,14 +36,14 @@ class SlotPolicy:
         found = (*self._advertised(), *self._listed(), *self._consumption(), *self._requirements())
         self.settings = {setting.name.lower(): setting for setting in found}
 
-    def _knob(self, name: str) -> str:
+    def knob(self, name: str) -> str:
         """The knob that a slot of this type reads for `name`."""
         own = f"SLOT_TYPE_{self._shape.type_id}_{name}"
         return own if self._config.definition(own) else name
 
     def _setting(self, name: str, knob: str, listed_in: str | None = None) -> SlotSetting | None:
         """Return the attribute that a knob gives; None if it is empty, or is left out for not parsing."""
-        expression = knob_expression(self._config, self._knob(knob))
+        expression = knob_expression(self._config, self.knob(knob))
         if expression is None:
             return None
         if expression.node is None and not expression.is_unknown:
@@ -64,7 +64,7 @@ class SlotPolicy:
     def _listed(self) -> Iterator[SlotSetting]:
         slot = f"SLOT{self._shape.slot_id}_"
         own = ("STARTD_ATTRS", f"{slot}STARTD_ATTRS", "STARTD_LATCH_EXPRS", "SYSTEM_STARTD_ATTRS")
-        for list_knob in ("STARTD_EXPRS", "STARTD_ATTRS", *map(self._knob, own)):
+        for list_knob in ("STARTD_EXPRS", "STARTD_ATTRS", *map(self.knob, own)):
             for name in self._names(list_knob):
                 setting = self._setting(name, slot + name, list_knob) or self._setting(name, name, list_knob)
                 if setting:
@@ -74,7 +74,7 @@ class SlotPolicy:
         return (*STANDARD_RESOURCES, *self._shape.custom_resources)
 
     def _has_consumption_policy(self) -> bool:
-        return self._shape.kind != "static" and self._config.boolean(self._knob("CONSUMPTION_POLICY"), False)
+        return self._shape.kind != "static" and self._config.boolean(self.knob("CONSUMPTION_POLICY"), False)
 
     def _consumption(self) -> Iterator[SlotSetting]:
         if not self._has_consumption_policy():
@@ -93,7 +93,7 @@ class SlotPolicy:
         if behaves(version, "slot-requirements-clauses"):
             own = "DSLOT" if self._shape.kind == "dynamic" else "PSLOT"
             for list_knob in ("SLOT_REQUIREMENTS_CLAUSES", f"{own}_REQUIREMENTS_CLAUSES"):
-                for name in self._names(self._knob(list_knob)):
+                for name in self._names(self.knob(list_knob)):
                     if setting := self._setting(name, name, list_knob):
                         terms.append(name)
                         yield setting
