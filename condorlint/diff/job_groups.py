@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from condorlint.diff.fates import FateGroups
 from condorlint.diff.jobs import JobChange, JobVerdict
 from condorlint.pool.router.resources import JobResource, RequestedAmount
 from condorlint.source.certainty import CERTAIN
@@ -58,6 +59,7 @@ class JobGroups:
         self.total = 0
         self.changed = 0
         self.full_routes: list[str] = []
+        self.fates = FateGroups()
         self._groups: dict[tuple[JobVerdict, JobVerdict], JobGroup] = {}
 
     def add(self, change: JobChange | None) -> None:
@@ -66,6 +68,10 @@ class JobGroups:
         if change is None:
             return
         self.changed += 1
+        if change.fate is not None:
+            self.fates.add(change.id, change.fate)
+            if change.old.key == change.new.key and not change.attributes:
+                return
         verdicts = change.old, change.new
         if verdicts not in self._groups and len(self._groups) >= _MAX_GROUPS_WITH_REASONS:
             verdicts = change.old.without_reason(), change.new.without_reason()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.classad.parser import ParseError
+from condorlint.diff.fates import FateChange, FateComparer
 from condorlint.dry_runs.submissions import submit_policy
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.scripts.router import new_router, route_table
@@ -67,6 +68,7 @@ class JobChange(NamedTuple):
     attributes: AttributeChanges  # the old and new text; None where it is absent
     certainty: Certainty  # of both verdicts
     resources: ResourceChanges = MappingProxyType({})
+    fate: FateChange | None = None  # under periodic policy
 
 
 class JobPassage(NamedTuple):
@@ -138,12 +140,14 @@ class JobComparer:
         paths = (self._old, self._new)
         self._routes = any(path.router.table.routes for path in paths)
         self._submits = (submits or self._routes) and _may_differ(self._old.policy, self._new.policy)
+        fates = FateComparer(pair) if submits else None
+        self._fates = fates if fates and fates.may_differ else None
         self._count = 0
         self.certainty = CERTAIN  # of all the jobs so far. A doubt about an unchanged job can hide a change.
 
     @property
     def is_idle(self) -> bool:
-        return not (self._routes or self._submits)
+        return not (self._routes or self._submits or self._fates)
 
     @property
     def full_routes(self) -> list[str]:
@@ -152,7 +156,14 @@ class JobComparer:
         return list(dict.fromkeys(route.name for route, room in rooms if route.capacity and not room))
 
     def compare(self, job_id: str, ad: Ad) -> JobChange | None:
-        return self._change(job_id, *self.passages(job_id, ad))
+        old, new = self.passages(job_id, ad)
+        change = self._change(job_id, old, new)
+        fate, certainty = (None, CERTAIN) if self._fates is None else self._fates.compare(ad)
+        self.certainty |= certainty
+        if fate is None:
+            return change
+        change = change or JobChange(job_id, old.verdict, new.verdict, {}, CERTAIN)
+        return change._replace(fate=fate, certainty=change.certainty | certainty)
 
     def passages(self, job_id: str, ad: Ad) -> tuple[JobPassage, JobPassage]:
         """Return what the old and the new side make of the next job."""

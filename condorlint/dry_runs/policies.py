@@ -14,6 +14,7 @@ from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.model.job_policy import pool_policy
 from condorlint.pool.policy.explanation import JobPolicyAnswer, explain_job
 from condorlint.pool.policy.job_states import integer_in
+from condorlint.pool.policy.sketch_dates import date_sketch
 from condorlint.pool.policy.tally import PolicyTally
 from condorlint.pool.policy.timeline import PoolPolicy
 from condorlint.project.site import Site
@@ -57,6 +58,13 @@ def policy_result(site: Site, policy: PoolPolicy, ads: AdLog) -> PolicyResult:
     )
 
 
+def dated(job: Ad, policy: PoolPolicy, ads: AdLog) -> Ad:
+    """Give a typed job the dates that it lacks. A real one has a GlobalJobId."""
+    if ads.filled and "GlobalJobId" not in job:
+        ads.filled.update(dict.fromkeys(date_sketch(job, policy.schedd.evaluator, policy.now)))
+    return job
+
+
 @contextmanager
 def explain_policy(site: Site, options: PolicyOptions, listener: Listener) -> Iterator[PolicyResult]:
     """Read the result's `answers` inside the context."""
@@ -64,7 +72,7 @@ def explain_policy(site: Site, options: PolicyOptions, listener: Listener) -> It
     policy = pool_policy(site, options.horizon, None if options.slots is None else ads.slots(options.slots))
     policy.shadow.config.require_loadable()
     result = policy_result(site, policy, ads.log)
-    jobs = ads.jobs(options.jobs)
+    jobs = ((job_id, dated(ad, policy, ads.log)) for job_id, ad in ads.jobs(options.jobs))
     head = list(islice(jobs, 2))
     if not head:
         raise InputError("holds no job ad" + (" that can be read" if ads.log.fault_count else ""), ads.path)

@@ -22,10 +22,10 @@ def queue_configs(site: Site) -> tuple[Config, Config]:
 
 
 def pool_policy(
-    site: Site, horizon: int = DEFAULT_HORIZON, slots: Sequence[Slot] | None = None, now: int | None = None
+    site: Site, horizon: int = DEFAULT_HORIZON, slots: Sequence[Slot] | None = None
 ) -> PoolPolicy:
-    """Without `slots`, the startd's policy is left out. `now` is for a site that does not fix the clock."""
-    now = next(each for each in (site.now, now, int(time.time())) if each is not None)
+    """Without `slots`, the startd's policy is left out."""
+    now = int(time.time()) if site.now is None else site.now
     schedd, shadow = queue_configs(site)
     claims = None if slots is None else ClaimFinder(slots, site.config_of("STARTD"), now)
     return PoolPolicy(

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple, Union
 
 from condorlint.config.diagnosis import is_valid_name
+from condorlint.policy_tests.actions import ExpectedActions, expected_actions
 from condorlint.project.toml_tables import Table
 
-KEYS = ("route", "delivered", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters")
+KEYS = (
+    "route", "delivered", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters",
+    "action", "within",
+)  # fmt: skip
 
 Scalar = Union[str, int, float, bool]
 
@@ -33,6 +37,7 @@ class Expectations(NamedTuple):
     slots: tuple[str, ...] | None  # patterns for the slots that will do; empty for no slot
     knobs: list[Expected]
     max_autoclusters: int | None
+    actions: ExpectedActions | None
 
     @property
     def is_about_submitting(self) -> bool:
@@ -40,7 +45,7 @@ class Expectations(NamedTuple):
 
     @property
     def needs_job(self) -> bool:
-        asked = (self.route, self.delivered, self.slots, self.max_autoclusters)
+        asked = (self.route, self.delivered, self.slots, self.max_autoclusters, self.actions)
         return self.is_about_submitting or bool(self.attributes) or any(each is not None for each in asked)
 
 
@@ -57,6 +62,7 @@ def read_expectations(test: Table) -> Expectations:
         _slots(table),
         list(_knobs(table.table("knobs"))),
         table.get("max-autoclusters", int),
+        expected_actions(table),
     )
     if not found.needs_job and not found.knobs:
         raise test.error(None, f"this test expects nothing; give it one of expect.{', .'.join(KEYS)}")

@@ -10,13 +10,14 @@ from typing import NamedTuple, Union
 from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.dry_runs.knob_history import ShowResult
 from condorlint.dry_runs.matches import MatchResult
+from condorlint.dry_runs.policies import PolicyResult
 from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.pool.router.reach import RouteReach
 from condorlint.source.certainty import CERTAIN, Certainty
 
 # The result of the dry-run that explains a failure.
-Evidence = Union[RoutingResult, SubmitResult, MatchResult, AutoclusterResult, ShowResult]
+Evidence = Union[RoutingResult, SubmitResult, MatchResult, AutoclusterResult, ShowResult, PolicyResult]
 
 
 class Failure(NamedTuple):

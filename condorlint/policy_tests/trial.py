@@ -10,12 +10,15 @@ from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.basis import pool_basis
 from condorlint.dry_runs.matches import MatchResult, negotiator_for
+from condorlint.dry_runs.policies import dated, policy_result
 from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.route_results import ExplainedJob
 from condorlint.dry_runs.route_runs import RouteRun
 from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
+from condorlint.model.job_policy import pool_policy, queue_configs
 from condorlint.model.scripts.router import route_table, router_config, routing_site
 from condorlint.model.significance import DAEMONS
+from condorlint.policy_tests.actions import ExpectedActions, action_failures
 from condorlint.policy_tests.cases import AdSource, Case
 from condorlint.policy_tests.inputs import Inputs
 from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
@@ -87,6 +90,16 @@ class PolicyTestRunner:
                 self._match(self._site, job.id, job.ad)
         if expect.max_autoclusters is not None:
             self._cluster(jobs())
+        if expect.actions is not None:
+            self._await(jobs(), expect.actions)
+
+    def _await(self, jobs: Iterable[QueuedJob], expect: ExpectedActions) -> None:
+        site, log = self._site, self._inputs.ads.log
+        self._read(*queue_configs(site), *([] if self._slots is None else [site.config_of("STARTD")]))
+        policy = pool_policy(site, expect.horizon, self._slots)
+        result = policy_result(site, policy, log)
+        for job in jobs:
+            self._add(action_failures(expect, policy, result, job.id, dated(job.ad, policy, log)), job.id)
 
     def _is_about_routing(self) -> bool:
         """Whether to route the jobs. On a site with routes, `attributes` alone means the routed job's."""
@@ -144,6 +157,8 @@ class PolicyTestRunner:
             )
         if expect.delivered:
             yield Failure("delivered", expect.table.line_of("delivered"), "delivered", _REFUSED, report)
+        if expect.actions and expect.actions.actions:
+            yield Failure("action", expect.actions.line, expect.actions.text, _REFUSED, report)
         if expect.slots:
             wanted = " or ".join(expect.slots)
             yield Failure("slot", expect.table.line_of("slot"), wanted, f"{NO_SLOT}: {_REFUSED}", report)

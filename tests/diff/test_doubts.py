@@ -8,7 +8,7 @@ from tests.repositories import new_repository
 from tests.running import run
 
 JOBS = ["RequestMemory = 100", "RequestMemory = 9000"]
-REMOVE = "SYSTEM_PERIODIC_REMOVE = RequestMemory > $(LIMIT)\n"
+PREEMPT = "PREEMPT = TARGET.RequestMemory > $(LIMIT)\n"
 
 
 def test_a_changed_variable_of_an_unfilled_template_is_not_called_no_difference(tmp_path):
@@ -68,15 +68,15 @@ def test_an_undefined_name_counts_where_the_edit_touches_it(old, new, doubts):
 
 
 def test_jobs_name_the_changed_knobs_that_they_were_not_put_through():
-    old, new = (f"LIMIT = {limit}\n{REMOVE}{routes(All='true')}" for limit in (99999, 5000))
+    old, new = (f"LIMIT = {limit}\n{PREEMPT}{routes(All='true')}" for limit in (99999, 5000))
     report = diff_of(old, new, jobs=JOBS)
-    assert (report["certain"], report["depends_on"]) == (False, ["the change to SYSTEM_PERIODIC_REMOVE"])
-    assert [each["name"] for each in report["jobs_not_compared_for"]] == ["SYSTEM_PERIODIC_REMOVE"]
+    assert (report["certain"], report["depends_on"]) == (False, ["the change to PREEMPT"])
+    assert [each["name"] for each in report["jobs_not_compared_for"]] == ["PREEMPT"]
     assert "routing" in report["jobs_compared_for"]
     text = run_diff(old, new, jobs=JOBS, columns=200).out
-    assert text.startswith("Uncertain: this depends on the change to SYSTEM_PERIODIC_REMOVE")
-    assert "compared: rounding, job transforms, submit requirements and routing" in text
-    assert "! what the change to SYSTEM_PERIODIC_REMOVE does to the jobs" in text
+    assert text.startswith("Uncertain: this depends on the change to PREEMPT")
+    assert "compared: rounding, job transforms, submit requirements, routing and periodic policy" in text
+    assert "! what the change to PREEMPT does to the jobs" in text
     assert diff_of(old, new)["certain"]
 
 

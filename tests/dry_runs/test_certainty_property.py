@@ -61,6 +61,19 @@ KNOBS = [
     ["JOB_ROUTER_SOURCE_JOB_CONSTRAINT = TARGET.RequestMemory < $(LIMIT:9000)", ""],
     ["JOB_ROUTER_ROUND_ROBIN_SELECTION = $(FLAG)", "JOB_ROUTER_DEFAULT_MAX_JOBS_PER_ROUTE = $(CAP)", ""],
 ]
+POLICIES = [
+    [
+        "SYSTEM_PERIODIC_HOLD = JobStatus == 1 && RequestMemory > $(LIMIT:9000)",
+        "SYSTEM_PERIODIC_HOLD = $(FLAG)",
+    ],
+    ["SYSTEM_PERIODIC_HOLD_SUBCODE = $(CAP)", 'SYSTEM_PERIODIC_HOLD_REASON = "$(QUEUE)"', ""],
+    [
+        "SYSTEM_PERIODIC_REMOVE = time() - QDate > $(DOUBLE:7)",
+        "SYSTEM_PERIODIC_RELEASE = NumHolds < $(CAP)",
+        "",
+    ],
+    ["PREEMPT = TotalJobRunTime > $(LIMIT:9)", "PREEMPT = $(FLAG:true)\nWANT_HOLD = $(CAP:1)", ""],
+]
 REQUIREMENTS = ["RequestMemory < $(LIMIT:9000)", 'Team is "red"', "Flagged is undefined", 'MY.Team is "red"']
 JOBS = [
     'Owner = "ann"\nRequestMemory = 500\nRequestGpus = 1\nProject = 2',
@@ -73,6 +86,7 @@ SLOT = 'MyType = "Machine"\nName = "slot{0}@h"\nSlotID = {0}\nMemory = {1}\nCpus
 INPUTS = {
     "jobs.ads": "\n\n".join(f"{job}\n{COMMON}" for job in JOBS),
     "slots.ads": "\n\n".join(SLOT.format(*each) for each in ((1, 3000), (2, 9000))),
+    "running.ad": 'JobStatus = 2\nRemoteHost = "slot1@h"',
     "job.sub": "executable = run.sh\nrequest_memory = 2500\n+Project = 2\nqueue\n",
 }
 
@@ -102,6 +116,7 @@ def site_from(chance):
         "SUBMIT_REQUIREMENT_NAMES = Fair",
         "SCHEDD_ATTRS = Team",
         *map(one, KNOBS),
+        *map(one, POLICIES),
     ]
     return own, lines
 
@@ -149,6 +164,9 @@ DRY_RUNS = {
     ("explain-submit", "job.sub", "--now", "1"): SUBMITTED,
     ("explain-match", "jobs.ads", *SLOTS): by_job("slot", "tied", "kind"),
     ("autocluster", "jobs.ads"): CLUSTERED,
+    ("explain-policy", "jobs.ads", "--now", "9"): by_job("action", "after", "reason", "subcode", "loops"),
+    ("explain-policy", "jobs.ads", "--now", "9", "--summary"): whole("actions", "untouched"),
+    ("explain-policy", "running.ad", "--now", "9", *SLOTS[:2]): by_job("action", "after", "code"),
 }
 
 

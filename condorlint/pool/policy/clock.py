@@ -21,6 +21,7 @@ from condorlint.classad.values import ERROR, UNDEFINED, Value, truth
 from condorlint.pool.policy.trends import EPOCH, STEADY, Trend, edge, is_number, sign
 
 END_OF_TIME = 2**42
+_FAR = 2**30
 _MAX_DEPTH = 60
 _MAX_PARTS = 2_000
 _KEEP_ORDER = ("int", "floor", "ceiling", "round", "real", "min", "max", "sum", "avg")
@@ -97,10 +98,15 @@ class _ClockReader:
             return
         now, inner, wanted = self._now, self.bounds[mark:], key(self._now)
         first = max((each.since for each in inner), default=0)
-        last = min((each.until for each in inner), default=END_OF_TIME) - 1
+        last = min((each.until for each in inner), default=now + _FAR) - 1
         distance = gap / trend.slope if trend.slope else 0
         guess = now - int(distance) if math.isfinite(distance) else now
-        since, until = (edge(lambda when: key(when) == wanted, now, end, guess) for end in (first, last))
+        since, until = (
+            end
+            if trend.is_linear and key(end) == wanted
+            else edge(lambda t: key(t) == wanted, now, end, guess)
+            for end in (first, last)
+        )
         self.bounds.append(TimeBound(self._anchor(trend.anchors), since, until + 1))
 
     def _anchor(self, anchors: frozenset[str]) -> str:

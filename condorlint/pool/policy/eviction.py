@@ -23,6 +23,7 @@ from condorlint.source.holes import hole, hole_labels
 
 BUSY, PAUSED, RETIRING = '"Busy"', '"Suspended"', '"Retiring"'
 STARTD_HOLD = 21
+_INTERRUPTED = "interrupted"  # A suspension during retirement makes the startd forget why it retires.
 _BY_UNIVERSE = ("WANT_SUSPEND", "SUSPEND", "CONTINUE", "PREEMPT", "WANT_VACATE")
 _OF_A_HOLD = ("WANT_HOLD", "WANT_HOLD_REASON", "WANT_HOLD_SUBCODE")
 _TIMES = ("MaxJobRetirementTime", "MachineMaxVacateTime")
@@ -111,7 +112,7 @@ class EvictionPolicy:
                 ad.set(name, knob.text.text if knob.node else hole(hole_labels(knob.text.text)[0]))
         return ad
 
-    def outcome(self, firing: Firing) -> tuple[PolicyAction, PolicyMessage, str, Certainty]:
+    def outcome(self, firing: Firing, state: Changes) -> tuple[PolicyAction, PolicyMessage, str, Certainty]:
         """Return what becomes of the job when its retirement ends, with a note on how it is stopped."""
         evaluator, version = self.evaluator.at(firing.time), self.config.version
         unknowns: list[str] = []
@@ -142,22 +143,23 @@ class EvictionPolicy:
             return PolicyAction.HOLD, message, note, certainty
         if "WANT_HOLD" in self.knobs and self.knobs["WANT_HOLD"].span.file.editable:
             note = "; ".join(filter(None, ("WANT_HOLD is not true once the slot is retiring", note)))
-        if behaves(version, "evictions-name-preempt"):
-            message = PolicyMessage("PREEMPT expression evaluated to True", 1011, 0)
-        else:
+        message = PolicyMessage("PREEMPT expression evaluated to True", 1011, 0)
+        if not behaves(version, "evictions-name-preempt"):
             message = PolicyMessage("", 1005, 0)
+        elif state["retiring"] == _INTERRUPTED:
+            message = PolicyMessage("Unspecified job interruption", 1005, 0)
         return PolicyAction.EVICT, message, note, certainty
 
 
 def after_slot_action(state: Changes, action: PolicyAction, now: int) -> Changes:
     """Return the state of a claim after it is suspended, continued or retired. See `claims.py`."""
     timer = "suspended" if state["activity"] == PAUSED else "ran"
-    is_retiring = action is PolicyAction.RETIRE or bool(state["retiring"])
+    retiring = "yes" if action is PolicyAction.RETIRE else _INTERRUPTED if state["retiring"] else ""
     return {
         **state,
         timer: int(state[timer] or 0) + now - int(state["since"] or 0),
         "since": now,
         "entered": now,
-        "activity": PAUSED if action is PolicyAction.SUSPEND else RETIRING if is_retiring else BUSY,
-        "retiring": "yes" if is_retiring else "",
+        "activity": PAUSED if action is PolicyAction.SUSPEND else RETIRING if retiring else BUSY,
+        "retiring": retiring,
     }

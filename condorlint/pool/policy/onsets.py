@@ -100,8 +100,7 @@ def _phase_of(stretch: Stretch, my: Ad) -> _Phase:
     ages = []
     for anchor, since, until in stretch.bounds:
         date = date_in(my.text(anchor)) or 0
-        # A range that reaches an end of the search does so for a job of any date.
-        ages.append((anchor, since - date if since else -END_OF_TIME, until - date))
+        ages.append((anchor, since - date, until - date))
     value = stretch.value
     if stretch.is_random or isinstance(value, Unknown):
         return _Phase(False, value.reasons if isinstance(value, Unknown) else (RANDOM,), ages)

@@ -108,6 +108,9 @@ class PoolPolicy:
         self.schedd, self.shadow, self.claims = schedd, shadow, claims
         self.now, self.horizon = now, horizon
 
+    def up_to(self, horizon: int) -> PoolPolicy:
+        return PoolPolicy(self.schedd, self.shadow, self.claims, self.now, horizon)
+
     def judge_of(self, job: Ad) -> tuple[PeriodicPolicy | None, int, bool]:
         """Return who evaluates a job's periodic policy, its status, and whether another daemon manages it."""
         status_text, universe, managed = job.texts(_FACTS)
@@ -188,7 +191,8 @@ class JobCourse:
                 if rounds is None:
                     del events[-length:]
                     return Timeline(events, self._certainty, events[-length:], state.time - earlier.time)
-                skipped = max(min(rounds, (end - state.time) // (state.time - earlier.time) - 1), 0)
+                in_time = (end - state.time) // (state.time - earlier.time)
+                skipped = max(min(rounds, in_time) - 1, 0)  # The last round is shown.
                 state, states = state.repeated(earlier, skipped), []
         return Timeline(events, self._certainty)
 
@@ -226,13 +230,13 @@ class JobCourse:
         self._certainty |= race.certainty
         if race.winner is None:
             return None
-        event, time = self._event(race.winner), race.winner.time
+        event, time = self._event(race.winner, state), race.winner.time
         stays = state.slot is not None and event.action in _ON_THE_SLOT
         slot = after_slot_action(state.slot or {}, event.action, time) if stays else None
         changes = {**state.job, **after_action(job, event.action, event.message, time, version)}
         return event, _State(time, changes, slot, event.action)
 
-    def _event(self, firing: Firing) -> PolicyEvent:
+    def _event(self, firing: Firing, state: _State) -> PolicyEvent:
         policy, trigger = self._policy, firing.trigger
         event, certainty = PolicyEvent(firing.time - policy.now, trigger.action, firing), CERTAIN
         if trigger.daemon != "startd":
@@ -240,7 +244,7 @@ class JobCourse:
             message, certainty = judge.message(firing)
             event = event._replace(message=message)
         elif self.claim is not None and trigger.action is PolicyAction.EVICT:
-            action, message, note, certainty = self.claim.policy.outcome(firing)
+            action, message, note, certainty = self.claim.policy.outcome(firing, state.slot or {})
             event = event._replace(action=action, message=message, note=note)
         self._certainty |= certainty
         return event

@@ -54,15 +54,15 @@ def edge(holds: Callable[[int], bool], start: int, end: int, guess: int) -> int:
 
     It is true at `start`, and never true again once it has been false.
     """
-    if start == end or holds(end):
-        return end
-    inside, outside = start, end
+    inside, outside = start, end + (1 if end >= start else -1)
     for probe in (guess, guess + 1, guess - 1, guess + 2, guess - 2):
         if min(inside, outside) < probe < max(inside, outside):
             inside, outside = (probe, outside) if holds(probe) else (inside, probe)
-    stride = 16  # Most edges are near, compared with the end of time.
+    stride = 16  # Near times go first: far ones can make a product overflow, and so come back.
     while abs(outside - inside) > 1:
-        probe = inside + sign(outside - inside) * min(stride, abs(outside - inside) // 2)
+        room = abs(outside - inside)
+        is_open = abs(outside - start) > abs(end - start)
+        probe = inside + sign(outside - inside) * min(stride, room - 1 if is_open else room // 2)
         inside, outside = (probe, outside) if holds(probe) else (inside, probe)
         stride *= 16
     return inside

@@ -11,6 +11,7 @@ from condorlint.diff.jobs import JobVerdict, SubmitFate
 from condorlint.diff.witnesses import RoutingWitness
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.resources import JobResource
+from condorlint.report.diff.fates import fate_lines
 from condorlint.report.diff.lines import CHANGED, CONTEXT, REMARK, WARNING, MarkedLine, capped, text_lines
 from condorlint.report.router.resources import RESOURCE_NAMES, amount_text
 from condorlint.report.safe_text import count, listed
@@ -47,7 +48,8 @@ def _witness(witness: RoutingWitness) -> Iterator[MarkedLine]:
 
 
 def job_lines(groups: JobGroups, verbose: bool) -> list[MarkedLine]:
-    items = [list(_group(group, verbose)) for group in groups.largest_first()]
+    items = [list(fate_lines(group)) for group in groups.fates.worst_first()]
+    items += [list(_group(group, verbose)) for group in groups.largest_first()]
     lines = capped(items, None if verbose else _MAX_GROUPS, "group")
     if groups.full_routes:
         advice = "so later jobs went elsewhere; --ignore-limits compares without limits"

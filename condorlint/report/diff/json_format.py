@@ -16,6 +16,7 @@ from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
 from condorlint.report.certainty import certainty_json, top_certainty_json
 from condorlint.report.check.finding_json import finding_json
+from condorlint.report.diff.fates import fate_group_json, fate_json
 from condorlint.report.dry_run_json import ads_json
 from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
@@ -66,6 +67,9 @@ def _report(result: DiffResult) -> Entry:
             "lost": list(map(finding_json, result.findings.lost)),
         },
         "job_groups": gathered(_job_groups),
+        "fate_groups": gathered(
+            lambda site: map(fate_group_json, site.jobs.fates.worst_first() if site.jobs else ())
+        ),
         "jobs_compared_for": [] if result.ads is None else COMPARED_STEPS,
         "jobs_not_compared_for": gathered(lambda site: ({"name": each.name} for each in site.uncompared)),
     }
@@ -189,6 +193,7 @@ def _job(site: SiteDifferences, change: JobChange) -> Entry:
             for resource, (old, new) in change.resources.items()
         },
         "attributes": {name: {"old": old, "new": new} for name, (old, new) in change.attributes.items()},
+        "fate": fate_json(change.fate),
         **certainty_json(change.certainty),
         "unknown": change.certainty.unknowns,
         "site": site.name,

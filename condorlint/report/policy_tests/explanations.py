@@ -11,6 +11,7 @@ from rich.text import Text
 from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.dry_runs.knob_history import ShowResult
 from condorlint.dry_runs.matches import MatchResult
+from condorlint.dry_runs.policies import PolicyResult
 from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.policy_tests.results import Failure
@@ -20,6 +21,7 @@ _DOCUMENT_WIDTH = 100
 _REPORTS = {
     AutoclusterResult: "autocluster",
     MatchResult: "explain_match",
+    PolicyResult: "explain_policy",
     RoutingResult: "explain_route",
     ShowResult: "show",
     SubmitResult: "explain_submit",
