@@ -38,6 +38,8 @@ COMMANDS = [
         "explain_match",
         "explain-match matchmaking/job.ad --slots matchmaking/slots.ads -c matchmaking/preempt.conf",
     ),
+    ("explain_policy", "explain-policy policy/queue.ads -c policy/schedd.conf --job 42 -v"),
+    ("explain_policy", "explain-policy policy/queue.ads -c policy/schedd.conf --summary"),
     ("explain_route", "explain-route routing/gpu.ad -c routing/ce -v"),
     ("explain_route", "explain-route routing/queue.ads -c routing/site.conf"),
     ("explain_route", "explain-route routing/queue.ads -c routing/site.conf --summary"),

@@ -17,7 +17,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.explain import defined_as
 from condorlint.classad.tree import Node, Scope
-from condorlint.classad.values import ERROR, UNDEFINED, Value, truth
+from condorlint.classad.values import ERROR, UNDEFINED, Special, Unknown, Value, truth
 from condorlint.pool.policy.trends import EPOCH, STEADY, Trend, edge, is_number, sign
 
 END_OF_TIME = 2**42
@@ -206,7 +206,7 @@ class _ClockReader:
             return STEADY
         values = self._value(left), self._value(right)
         if not (is_number(values[0]) and is_number(values[1])):
-            return STEADY if any(each in (UNDEFINED, ERROR) for each in values) else None
+            return STEADY if any(isinstance(each, (Special, Unknown)) for each in values) else None
         total = one.plus(other)
         if total is None:
             self._frozen([right])

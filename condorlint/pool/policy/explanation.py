@@ -68,7 +68,9 @@ def explain_job(policy: PoolPolicy, job_id: str, job: Ad, gives_reasons: bool = 
     answer.intervals.update({each.daemon: each.interval for each in (policy.schedd, policy.shadow)})
     answer.intervals.update({each.daemon: each.interval for each in inquiries})
     fired = {cause.name for cause in answer.causes.values()}
-    others = (_cause(Firing(each, policy.now, *ask[3:])) for ask in inquiries for each in _written(ask))
+    others = (
+        _cause(Firing.of(each, policy.now, ask.my, ask.target)) for ask in inquiries for each in _written(ask)
+    )
     answer.others.extend({each.name: each for each in others if each.name not in fired}.values())
     answer.remarks.extend(_remarks(policy, course, job, inquiries))
     return answer
@@ -84,8 +86,8 @@ def _written(inquiry: Inquiry) -> list[Trigger]:
 
 
 def _cause(firing: Firing) -> PolicyCause:
-    trigger, time, my, target = firing
-    evaluator, knob, node = trigger.evaluator.at(time), firing.knob, trigger.shown
+    trigger, time, my, target, knob = firing
+    evaluator, node = trigger.evaluator.at(time), trigger.shown
     if knob and knob.node and knob is trigger.vanilla_knob:
         node = knob.node
     value = evaluator.evaluate(node, my, target)

@@ -13,6 +13,7 @@ from condorlint.classad.tree import Node
 from condorlint.config.configuration import Config
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.policy.onsets import RANDOM, SAMPLED, OnsetFinder
+from condorlint.pool.policy.trends import is_number
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 
 
@@ -81,19 +82,18 @@ class Firing(NamedTuple):
     trigger: Trigger
     time: int
     my: Ad
-    target: Ad | None = None
+    target: Ad | None
+    knob: KnobExpression | None  # the form that decides here
 
-    @property
-    def knob(self) -> KnobExpression | None:
-        """The knob that decides here: the vanilla form, unless that is neither true nor false."""
-        form = self.trigger.vanilla_knob
-        value = form and form.value(self.trigger.evaluator.at(self.time), self.my, self.target)
-        return form if isinstance(value, (int, float)) else self.trigger.knob
+    @classmethod
+    def of(cls, trigger: Trigger, time: int, my: Ad, target: Ad | None) -> Firing:
+        form = trigger.vanilla_knob
+        decides = form is not None and is_number(form.value(trigger.evaluator.at(time), my, target))
+        return cls(trigger, time, my, target, form if decides else trigger.knob)
 
     @property
     def name(self) -> str:
-        knob = self.knob
-        return self.trigger.name if knob is None else knob.knob
+        return self.trigger.name if self.knob is None else self.knob.knob
 
 
 class Race:
@@ -119,7 +119,7 @@ class Race:
             for since, label in unknowns:
                 self._doubts.append((since, _doubt(label, trigger, config)))
             if time is not None:
-                self.winner, self._end = Firing(trigger, time, my, target), time - 1
+                self.winner, self._end = Firing.of(trigger, time, my, target), time - 1
 
     def rest_on(self, certainty: Certainty) -> None:
         self._general |= certainty
