@@ -12,7 +12,7 @@ from condorlint.source.edits import Edit
 from condorlint.source.files import SourceFile
 
 if TYPE_CHECKING:
-    from condorlint.config.templating.variables import Variables
+    from condorlint.config.templating.variables import TemplateVariables
 
 
 class Purpose(Enum):
@@ -40,7 +40,7 @@ class Options(NamedTuple):
     edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()  # made in memory, one round after another
     ignores_unread: bool = False  # The user has said that unread sources change nothing.
     ce: CeInstall | None = None  # None for a site that is not an HTCondor-CE
-    variables: Variables | None = None  # for Jinja templates
+    variables: TemplateVariables | None = None  # for Jinja templates
     takes_defaults: bool = False  # an unfilled tag prints its literal default, and not a hole
     stand_ins: StandIns = StandIns()
 

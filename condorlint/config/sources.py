@@ -15,7 +15,7 @@ from condorlint.source.files import SourceFile
 if TYPE_CHECKING:
     from condorlint.classad.map_files.parser import ParsedMap
     from condorlint.config.options import Options
-    from condorlint.config.templating.variables import Variables, VariablesFile
+    from condorlint.config.templating.variables import TemplateVariables, VariablesFile
 
 _NO_HOST_PATHS = HostPaths()
 
@@ -30,7 +30,7 @@ class FileCache:
         self.filled_documents: dict[tuple[object, ...], Document] = {}  # see `Sources.document`
         self.maps: dict[tuple[object, ...], ParsedMap] = {}  # see `config.maps.parsed_map`
         self.variables_files: dict[SourceFile, VariablesFile] = {}
-        self.variables: dict[tuple[SourceFile, ...], Variables] = {}
+        self.variables: dict[tuple[SourceFile, ...], TemplateVariables] = {}
 
     def file(self, path: str) -> SourceFile:
         key = path if path == "-" else self.disk.real_path(path)

@@ -26,9 +26,9 @@ from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.model.comparison.defaults import DefaultImpact, default_rank, impact_of
 from condorlint.model.comparison.knobs import KnobChange, KnobChangeKind, knob_changes
-from condorlint.model.comparison.meanings import meaning_changes
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Sides, SitePair
+from condorlint.model.comparison.upgrades import meaning_changes
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError

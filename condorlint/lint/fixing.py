@@ -32,7 +32,7 @@ class Inspection(NamedTuple):
     sites: list[Site]  # every site that may load the files, also those that were not asked about
 
 
-class Refusal(NamedTuple):
+class RefusedFix(NamedTuple):
     """A finding whose fix was tried and taken back."""
 
     diagnostic: Diagnostic
@@ -46,7 +46,7 @@ class _HarmError(Exception):
 class Repair(NamedTuple):
     changes: list[FileRewrite]
     outcome: CheckResult  # of checking the files with the changes applied
-    refused: Sequence[Refusal] = ()
+    refused: Sequence[RefusedFix] = ()
 
 
 class _Draft:
@@ -111,7 +111,7 @@ class Fixer:
         first = _Draft({}, self._inspect(self._disk), self._all_rules)
         while (last := self._settled(first)) is None:
             pass  # Each attempt leaves out at least one more rule.
-        refused = [Refusal(each, self._why_refused(each)) for each in self._wanted(last)]
+        refused = [RefusedFix(each, self._why_refused(each)) for each in self._wanted(last)]
         taken_back = {id(each.diagnostic) for each in refused}
         left = [with_fix(each, None) if id(each) in taken_back else each for each in last.outcome.diagnostics]
         changes = [change for change in last.changes.values() if change.text != change.file.text]

@@ -108,14 +108,14 @@ def keeps_meaning(fixes: Sequence[Fix], sites: Sequence[Site]) -> bool:
 
 def _suspects(fixes: Sequence[Fix], sites: Sequence[Site]) -> list[Span] | None:
     """Return None if the fixes change no site's meaning, or else the statements that are known to."""
-    from condorlint.model.comparison.meaning import meaning_changes
+    from condorlint.model.comparison.equivalence import unproved_changes
 
     files, edits = files_of(fixes), [edit for fix in fixes for edit in fix.edits]
     try:
         if not all(any(loads_any(site, [file]) for site in sites) for file in files):
             return []  # An edit to, say, a template's variables is not made in `Site.edited`.
         affected = [site for site in sites if loads_any(site, files)]
-        changes = [each for site in affected for each in meaning_changes(site, site.edited(edits))]
+        changes = [each for site in affected for each in unproved_changes(site, site.edited(edits))]
     except InputError:
         return []
     return [span for each in changes for span in each.causes] if changes else None

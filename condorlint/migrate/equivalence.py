@@ -7,9 +7,9 @@ from functools import cache
 
 from condorlint.catalog import ce
 from condorlint.catalog.version import Version
-from condorlint.classad.ad import Ad, expression_of, text_of_value
+from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.values import Unknown
 from condorlint.diff.jobs import AttributeChanges, JobVerdict
 from condorlint.migrate.ce_timeline import NODE_RESOURCES, OVERRIDE_PREFIX, overwritten_after_the_route

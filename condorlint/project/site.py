@@ -21,7 +21,7 @@ from condorlint.source.edits import Edit, by_file
 from condorlint.source.files import SourceFile
 
 if TYPE_CHECKING:
-    from condorlint.config.templating.variables import Variables
+    from condorlint.config.templating.variables import TemplateVariables
 
 _T = TypeVar("_T")
 _TOOL = "TOOL"
@@ -75,7 +75,7 @@ class Site:
         return [document.file for document in self.documents]
 
     @cached_property
-    def variables(self) -> Variables | None:
+    def variables(self) -> TemplateVariables | None:
         """The variables for its templates. Raises `InputError` if one of their files is not valid."""
         if not self.request.vars:
             return None

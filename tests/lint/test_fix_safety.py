@@ -77,7 +77,7 @@ OTHER_USES = [
 
 
 @pytest.mark.parametrize("args", [[], ["--site", "a"], ["--skip-unrecognised", "shared.conf"]])
-@pytest.mark.parametrize(("shared", "other"), OTHER_USES)
+@pytest.mark.parametrize(("common", "other"), OTHER_USES)
 def test_a_fix_that_changes_another_site_is_not_safe(tmp_path, shared, other, args):
     files = {"shared.conf": shared, "a.conf": "", "b.conf": other}
     write_files(tmp_path, {".condorlint.toml": TWO_SITES, **files})
@@ -88,12 +88,12 @@ def test_a_fix_that_changes_another_site_is_not_safe(tmp_path, shared, other, ar
 
 
 def test_another_root_that_includes_the_file_counts_too(tmp_path):
-    include = "include : $(CONFIG_ROOT)/../shared\n"
+    include = "include : $(CONFIG_ROOT)/../common\n"
     roots = {"a/condor_config": include, "b/condor_config": include + "START = MY.$(NOW) > 5\n"}
-    write_files(tmp_path, {"shared": CLOCK_MACRO, **roots})
-    assert after_fix(tmp_path, "shared", "a") == CLOCK_MACRO
+    write_files(tmp_path, {"common": CLOCK_MACRO, **roots})
+    assert after_fix(tmp_path, "common", "a") == CLOCK_MACRO
     (tmp_path / "b/condor_config").unlink()
-    assert "time()" in after_fix(tmp_path, "shared", "a")
+    assert "time()" in after_fix(tmp_path, "common", "a")
 
 
 def test_only_the_unproved_fix_is_left_out(tmp_path):

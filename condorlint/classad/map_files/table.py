@@ -8,7 +8,8 @@ from typing import NamedTuple, Union
 
 from condorlint.catalog.version import Version
 from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap, MapInclude, ParsedMap
-from condorlint.classad.patterns import PatternError, Spend, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import Spend, compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.strings import lower
 from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError

@@ -10,7 +10,7 @@ from condorlint.config.options import Options
 from condorlint.config.problems import UnreadSource
 from condorlint.config.templating.languages import JINJA, has_template_extension, template_language
 from condorlint.config.templating.rendering import Rendering, render, render_rest
-from condorlint.config.templating.variables import Variables
+from condorlint.config.templating.variables import TemplateVariables
 from condorlint.source.characters import shorten
 from condorlint.source.files import SourceFile
 
@@ -29,7 +29,9 @@ def fill(file: SourceFile, options: Options, sources: Sources) -> Rendering | No
     return None if language is None else render(file, language, options.takes_defaults)
 
 
-def _evaluated(file: SourceFile, variables: Variables, sources: Sources, takes_defaults: bool) -> Rendering:
+def _evaluated(
+    file: SourceFile, variables: TemplateVariables, sources: Sources, takes_defaults: bool
+) -> Rendering:
     from condorlint.config.templating.jinja.evaluation import TemplateSyntaxProblem, evaluate
     from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
 

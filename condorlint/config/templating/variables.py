@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from condorlint.source.files import SourceFile, Span
 
 
-class ValueForm(Enum):
+class WrittenForm(Enum):
     TEXT = auto()  # a `Traced`, which may itself be a template
     VERBATIM_TEXT = auto()  # a `Traced` that is no template: a key, or one marked `!unsafe`
     SCALAR = auto()  # a number, a boolean, a date or None
@@ -19,7 +19,7 @@ class ValueForm(Enum):
 
 
 class WrittenValue(NamedTuple):
-    form: ValueForm
+    form: WrittenForm
     content: Any
     span: Span
 
@@ -30,7 +30,7 @@ class VariablesFile(NamedTuple):
     is_encrypted: bool = False
 
 
-class Variables:
+class TemplateVariables:
     """The variables of several files. A later file replaces a whole variable of an earlier one."""
 
     def __init__(self, files: Sequence[VariablesFile]) -> None:

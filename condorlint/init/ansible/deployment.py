@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from condorlint.config.templating.jinja.evaluation import evaluate
 from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
-from condorlint.config.templating.variables import Variables
+from condorlint.config.templating.variables import TemplateVariables
 from condorlint.init.ansible.files import AnsibleFiles, as_list
 from condorlint.init.ansible.plays import FileTask
 from condorlint.source.errors import InputError
@@ -42,7 +42,7 @@ class InstalledFile(NamedTuple):
 
 
 def installed_files(
-    task: FileTask, variables: Variables, groups: Sequence[str], files: AnsibleFiles
+    task: FileTask, variables: TemplateVariables, groups: Sequence[str], files: AnsibleFiles
 ) -> Iterator[InstalledFile]:
     """Yield the configuration that `task` names, for a host that is in `groups`."""
     if not re.search(r"(?i)condor|config\.d|\{\{", task.destination):
@@ -71,7 +71,7 @@ def _bare(expression: object) -> str:
 
 
 def _pairs(
-    task: FileTask, condition: str, variables: Variables, files: AnsibleFiles
+    task: FileTask, condition: str, variables: TemplateVariables, files: AnsibleFiles
 ) -> list[tuple[str, str]]:
     """Return the source and the destination for each item where `condition` may hold. Unknown tags stay."""
     line = f"{{% if {condition} %}}\n{task.source}\t{task.destination}\n{{% endif %}}\n"

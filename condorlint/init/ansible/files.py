@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from condorlint.config.templating.variables import ValueForm, Variables, WrittenValue
+from condorlint.config.templating.variables import TemplateVariables, WrittenForm, WrittenValue
 from condorlint.project.variables.files import EXTENSIONS, read_variables
 from condorlint.project.variables.yaml_values import read_yaml
 from condorlint.project.workspace import Workspace
@@ -57,7 +57,7 @@ class AnsibleFiles:
                 self._data[path] = top and _plain(top)
         return self._data[path]
 
-    def variables(self, paths: Iterable[str]) -> Variables:
+    def variables(self, paths: Iterable[str]) -> TemplateVariables:
         readable = []
         for path in paths:
             try:
@@ -70,11 +70,11 @@ class AnsibleFiles:
 
 def _plain(written: WrittenValue) -> Any:
     form, content, _ = written
-    if form is ValueForm.LIST:
+    if form is WrittenForm.LIST:
         return list(map(_plain, content))
-    if form is ValueForm.TABLE:
+    if form is WrittenForm.TABLE:
         return {str(_plain(key)): _plain(value) for key, value in content}
-    return content.text if form in (ValueForm.TEXT, ValueForm.VERBATIM_TEXT) else content
+    return content.text if form in (WrittenForm.TEXT, WrittenForm.VERBATIM_TEXT) else content
 
 
 def as_list(value: Any) -> list[Any]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from condorlint.config.sources import FileCache
-from condorlint.config.templating.variables import ValueForm, Variables, VariablesFile, WrittenValue
+from condorlint.config.templating.variables import TemplateVariables, VariablesFile, WrittenForm, WrittenValue
 from condorlint.project.discovery import tree_of
 from condorlint.project.toml_tables import Table
 from condorlint.project.variables.places import locate_values
@@ -22,14 +22,14 @@ EXTENSIONS = ("", ".yml", ".yaml", ".json")  # of the files that Ansible reads i
 _VAULT = "$ANSIBLE_VAULT;"
 
 
-def read_variables(cache: FileCache, paths: Sequence[str]) -> Variables:
+def read_variables(cache: FileCache, paths: Sequence[str]) -> TemplateVariables:
     """Return the variables in these files and folders. The same paths always give the same object."""
     files = tuple(cache.file(each) for path in paths for each in variable_paths(cache.disk, path))
     if files not in cache.variables:
         for file in files:
             if file not in cache.variables_files:
                 cache.variables_files[file] = read_variables_file(file)
-        cache.variables[files] = Variables([cache.variables_files[file] for file in files])
+        cache.variables[files] = TemplateVariables([cache.variables_files[file] for file in files])
     return cache.variables[files]
 
 
@@ -59,10 +59,10 @@ def read_variables_file(file: SourceFile) -> VariablesFile:
         top = _top_value(file)
     except RecursionError:
         raise InputError("nests too deeply, or holds itself", file.path) from None
-    if top is None or (top.form is ValueForm.SCALAR and top.content is None):
+    if top is None or (top.form is WrittenForm.SCALAR and top.content is None):
         return VariablesFile(file, {})
-    if top.form is not ValueForm.TABLE:
-        held = "a list" if top.form is ValueForm.LIST else "one value"
+    if top.form is not WrittenForm.TABLE:
+        held = "a list" if top.form is WrittenForm.LIST else "one value"
         raise InputError(
             f"holds {held}, not variables; write each as `name: value`", file.path, top.span.line
         )

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from condorlint.config.templating.variables import ValueForm, WrittenValue
+from condorlint.config.templating.variables import WrittenForm, WrittenValue
 from condorlint.source.files import PrintedFile, SourceFile, Span
 from condorlint.source.traced import Traced
 
@@ -24,9 +24,9 @@ def written_scalar(value: Any, span: Span, is_verbatim: bool = False) -> Written
     """Return a value that is written at `span`. A file of its own keeps it apart from the rest."""
     span = span._replace(file=PrintedFile(span.file, None))
     if not isinstance(value, str):
-        return WrittenValue(ValueForm.SCALAR, value, span)
+        return WrittenValue(WrittenForm.SCALAR, value, span)
     return WrittenValue(
-        ValueForm.VERBATIM_TEXT if is_verbatim else ValueForm.TEXT, _aligned(value, span), span
+        WrittenForm.VERBATIM_TEXT if is_verbatim else WrittenForm.TEXT, _aligned(value, span), span
     )
 
 
@@ -77,10 +77,10 @@ class _Locator:
         if isinstance(data, dict):
             pairs = [(self._key(key, start), self.written(value)) for key, value in data.items()]
             span = around([each for pair in pairs for each in pair], self._span(start - 1))
-            return WrittenValue(ValueForm.TABLE, pairs, span)
+            return WrittenValue(WrittenForm.TABLE, pairs, span)
         if isinstance(data, list):
             items = [self.written(item) for item in data]
-            return WrittenValue(ValueForm.LIST, items, around(items, self._span(start - 1)))
+            return WrittenValue(WrittenForm.LIST, items, around(items, self._span(start - 1)))
         self._next += 1
         return written_scalar(data, self._span(start))
 

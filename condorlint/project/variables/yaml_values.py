@@ -9,7 +9,7 @@ import yaml
 from yaml.constructor import SafeConstructor
 from yaml.reader import ReaderError
 
-from condorlint.config.templating.variables import ValueForm, WrittenValue
+from condorlint.config.templating.variables import WrittenForm, WrittenValue
 from condorlint.config.yaml_loader import SafeYamlLoader
 from condorlint.project.variables.places import around, written_scalar
 from condorlint.source.characters import name_character, shorten
@@ -93,7 +93,7 @@ class _Reader:
     def _read(self, node: yaml.Node, is_verbatim: bool) -> WrittenValue:
         span = Span(self._file, node.start_mark.index, node.end_mark.index)
         if node.tag in _SECRET:
-            return WrittenValue(ValueForm.SECRET, None, span)
+            return WrittenValue(WrittenForm.SECRET, None, span)
         if isinstance(node, yaml.ScalarNode):
             prefix = _BEFORE_VALUE.match(span.text)
             value_span = span._replace(start=span.start + (prefix.end() if prefix else 0))
@@ -102,11 +102,11 @@ class _Reader:
             raise _unknown_tag(span)
         if isinstance(node, yaml.SequenceNode):
             items = [self.written(item, is_verbatim) for item in node.value]
-            return WrittenValue(ValueForm.LIST, items, around(items, span))
+            return WrittenValue(WrittenForm.LIST, items, around(items, span))
         assert isinstance(node, yaml.MappingNode)
         self._loader.flatten_mapping(node)
         pairs = [(self._key(key), self.written(value, is_verbatim)) for key, value in node.value]
-        return WrittenValue(ValueForm.TABLE, pairs, around([each for pair in pairs for each in pair], span))
+        return WrittenValue(WrittenForm.TABLE, pairs, around([each for pair in pairs for each in pair], span))
 
     def _key(self, node: yaml.Node) -> WrittenValue:
         if not isinstance(node, yaml.ScalarNode) or node.tag in _SECRET:

@@ -56,21 +56,7 @@ def headline(result: DiffResult) -> list[str]:
 def summary(result: DiffResult) -> str:
     """Return the sentences that count the changes. They hold no users' text."""
     sites, findings = result.sites, result.findings
-    kinds = [knob.change.kind for site in sites for knob in site.knobs]
-    numbers = {
-        "changed meaning": sum(len(site.meanings) for site in sites),
-        "knob": kinds.count(KnobChangeKind.SITE),
-        "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
-        "file": sum(len(site.files) for site in sites),
-        "route": sum(len(site.router.routes) for site in sites),
-        "route order": sum(site.router.orders[0].is_reordered for site in sites),
-        "significant attribute": sum(
-            len(site.significance.gained + site.significance.lost) for site in sites
-        ),
-        "unread source": sum(len(site.newly_unread + site.formerly_unread) for site in sites),
-        "job": sum(site.jobs.changed for site in sites if site.jobs),
-    }
-    changed = ", ".join(count(number, noun) for noun, number in numbers.items() if number)
+    changed = ", ".join(count(number, noun) for noun, number in _counts(result).items() if number)
     if result.differs:
         sentences = [f"Changes: {changed or 'the choice of routes'}."]
     else:
@@ -84,6 +70,25 @@ def summary(result: DiffResult) -> str:
     if any(each.need is not RestartNeed.NEW_JOBS for site in sites for each in site.restarts):
         sentences.append("A reconfig is not enough.")
     return " ".join(sentences)
+
+
+def _counts(result: DiffResult) -> dict[str, int]:
+    """Return how many of each kind of thing have changed."""
+    sites = result.sites
+    kinds = [knob.change.kind for site in sites for knob in site.knobs]
+    return {
+        "changed meaning": sum(len(site.meanings) for site in sites),
+        "knob": kinds.count(KnobChangeKind.SITE),
+        "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
+        "file": sum(len(site.files) for site in sites),
+        "route": sum(len(site.router.routes) for site in sites),
+        "route order": sum(site.router.orders[0].is_reordered for site in sites),
+        "significant attribute": sum(
+            len(site.significance.gained + site.significance.lost) for site in sites
+        ),
+        "unread source": sum(len(site.newly_unread + site.formerly_unread) for site in sites),
+        "job": sum(site.jobs.changed for site in sites if site.jobs),
+    }
 
 
 class Plan:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.diff.comparison import SiteDifferences
 from condorlint.diff.secrets import is_named_like_a_secret
-from condorlint.model.comparison.meanings import MeaningChange, MeaningKind
+from condorlint.model.comparison.upgrades import MeaningChange, MeaningKind
 from condorlint.report.diff.lines import (
     ADDED,
     REMARK,

@@ -29,7 +29,7 @@ from condorlint.config.templating.jinja.values import (
     text_of,
 )
 from condorlint.config.templating.tags import Tag
-from condorlint.config.templating.variables import ValueForm, Variables, WrittenValue
+from condorlint.config.templating.variables import TemplateVariables, WrittenForm, WrittenValue
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
@@ -55,7 +55,7 @@ class EvaluatedTemplate(NamedTuple):
 
 
 def evaluate(
-    file: SourceFile, variables: Variables, open_template: Callable[[str], SourceFile | None]
+    file: SourceFile, variables: TemplateVariables, open_template: Callable[[str], SourceFile | None]
 ) -> EvaluatedTemplate:
     """Evaluate a template. `open_template` finds a file that it includes or imports, if that may be read.
 
@@ -107,7 +107,7 @@ class TemplateEvaluation:
     def __init__(
         self,
         start: Span,
-        variables: Variables,
+        variables: TemplateVariables,
         syntax: Syntax,
         open_template: Callable[[str], SourceFile | None],
     ) -> None:
@@ -172,22 +172,22 @@ class TemplateEvaluation:
     def _value_of(self, written: WrittenValue) -> Any:
         form, content, span = written
         self.budget.check_time()
-        if form is ValueForm.LIST:
+        if form is WrittenForm.LIST:
             items = PlacedList(self.budget.gathered(map(self._value_of, content)))
             items._span, items._spans = span, {index: each.span for index, each in enumerate(content)}
             return items
-        if form is ValueForm.TABLE:
+        if form is WrittenForm.TABLE:
             pairs = self.budget.gathered(
                 (self._value_of(key), self._value_of(value)) for key, value in content
             )
             table = PlacedTable(pairs)
             table._span, table._spans = span, {key: each[1].span for (key, _), each in zip(pairs, content)}
             return table
-        if form is ValueForm.TEXT and _HAS_TAGS.search(content.text):
+        if form is WrittenForm.TEXT and _HAS_TAGS.search(content.text):
             return self._rendered(content)
-        if form is ValueForm.SECRET:
+        if form is WrittenForm.SECRET:
             return UnknownValue(is_defined=True)
-        return placed(content, span) if form is ValueForm.SCALAR else text_of([Part(content)])
+        return placed(content, span) if form is WrittenForm.SCALAR else text_of([Part(content)])
 
     def _rendered(self, text: Traced) -> Any:
         """Return the value of a variable that is itself a template."""

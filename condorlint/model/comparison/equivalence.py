@@ -30,19 +30,19 @@ _CLOCK = "currenttime"
 _CLOCK_CALL = ("time", "(", ")")
 
 
-class MeaningChange(NamedTuple):
+class UnprovedChange(NamedTuple):
     """Something that is not proved to stay the same."""
 
     causes: list[Span]  # the edited statements behind it, where they are known
 
 
-def meaning_changes(old: Site, new: Site) -> list[MeaningChange]:
+def unproved_changes(old: Site, new: Site) -> list[UnprovedChange]:
     """Compare two forms of one site. An empty result proves that every daemon behaves alike."""
     if _how_it_loads(old) != _how_it_loads(new):
-        return [MeaningChange([])]
+        return [UnprovedChange([])]
     changes = knob_changes(SitePair(Sides(Side("old", old.disk), Side("new", new.disk)), old, new))
     in_force = [
-        MeaningChange([cause.span for cause in each.causes])
+        UnprovedChange([cause.span for cause in each.causes])
         for each in _without_renamed_lists(old, changes)
         if not _is_respelt(old, each.knob, each.old, each.new)
     ]
@@ -54,17 +54,17 @@ def _how_it_loads(site: Site) -> object:
     return site.files, [each.name for each in site.config.unread], refusals
 
 
-def _changes_in_other_branches(old: Site, new: Site) -> list[MeaningChange]:
+def _changes_in_other_branches(old: Site, new: Site) -> list[UnprovedChange]:
     """Compare the definitions in the branches that this host does not take, since another host may."""
     before, after = ([each for each in site.config.definitions if each.taken is False] for site in (old, new))
     if [each.key for each in before] != [each.key for each in after]:
-        return [MeaningChange([])]
+        return [UnprovedChange([])]
     old_values, new_values = ComparableValues(old.config), ComparableValues(new.config)
     found = []
     for each, other in zip(before, after):
         values = old_values.of(each), new_values.of(other)
         if differ(each.knob, *values) and not _is_respelt(old, each.knob, *values):
-            found.append(MeaningChange([each.span] if each.written.text != other.written.text else []))
+            found.append(UnprovedChange([each.span] if each.written.text != other.written.text else []))
     return found
 
 
