@@ -59,6 +59,7 @@ def test_safe_fixes_keep_behaviour(tmp_path, before, after):
         ),
         ("HOSTALLOW_READ = a\nHOSTALLOW_CLIENT_TOOL = b\n", "ALLOW_READ = a\nALLOW_CLIENT_TOOL = b\n"),
         ("SCHEDD_INTERVAL = 5m\n", "SCHEDD_INTERVAL = 5 * 60\n"),
+        ("EVENT_LOG_MAX_SIZE = 9M\n", "EVENT_LOG_MAX_SIZE = 9 * 1024 * 1024\n"),
         ("PREEMPT = 1 / 2K\n", "PREEMPT = 1 / (2 * 1024)\n"),
         (
             "JOB_TRANSFORM_A @=end\n SET A 1\n@end\n",
@@ -78,3 +79,22 @@ def test_a_declared_knob_is_not_undefined_in_a_transform(tmp_path):
     assert (
         run("check", "--complete", "condor_config", "--format", "json", cwd=tmp_path).json["findings"] == []
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("RESERVED_DISK = 10G", "RESERVED_DISK counts MiB: if 10G is in bytes, write `10240`"),
+        ("STARTD.RESERVED_MEMORY = 512M", "write `512`"),
+        ("MAX_JOBS_RUNNING = 10k", "write the number out"),
+        ("START = 1.5G > TARGET.RequestMemory", "write `1536`"),
+        ("SYSTEM_PERIODIC_HOLD = DiskUsage > 2 * 20M", "DiskUsage counts KiB"),
+        ("JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = SET RequestMemory 2G", "write `2048`"),
+        ('SYSTEM_PERIODIC_HOLD_Long_REASON = "too long"', "define SYSTEM_PERIODIC_HOLD_Long and add `Long`"),
+        ("STARTD_CRON_DISK_PERIOD = 5m", "define STARTD_CRON_DISK_EXECUTABLE and add `DISK`"),
+    ],
+)
+def test_advice_takes_the_place_of_a_fix_that_would_be_wrong(text, advice):
+    (finding,) = findings_in(f"{text}\n")
+    assert advice in finding["help"]
+    assert finding["fix"] is None

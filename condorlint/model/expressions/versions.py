@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import re
+import sys
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.switches import behaves
+from condorlint.catalog.units import BYTES_IN, unit_of_attribute, unit_of_knob
 from condorlint.catalog.version import OLDEST_VERSION
 from condorlint.classad import tree
 from condorlint.model.expressions.finding import all_expressions, number_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.expressions.types import comparison_of
 from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.project.site import Site, per_site
 from condorlint.source.edits import Edit
@@ -25,6 +29,7 @@ class SuffixedNumber(NamedTuple):
 
     expression: SiteExpression
     literal: tree.Literal
+    root: tree.Node  # the whole expression, as the versions that read the unit parse it
 
     @property
     def surely_runs(self) -> bool:
@@ -38,6 +43,29 @@ class SuffixedNumber(NamedTuple):
     def product(self) -> str:
         """Return the number as a product, which is what it means to the versions that read its unit."""
         return " * ".join([self.written[:-1], *["1024"] * _POWERS[self.literal.unit]])
+
+    @property
+    def is_in_a_numeric_knob(self) -> bool:
+        knob = find_knob(self.expression.definition.knob)
+        return knob is not None and knob.type in ("int", "long", "double")
+
+    @property
+    def measure(self) -> tuple[str, str] | None:
+        """Return the size that the number is compared with or is given to, and its unit, if that is known."""
+        expression = self.expression
+        comparisons = filter(None, map(comparison_of, tree.walk(self.root)))
+        for one, other in (pair for each in comparisons for pair in each.both_ways()):
+            if self.literal in tree.walk(one):
+                names = (each.name for each in tree.walk(other) if isinstance(each, tree.Reference))
+                return next(((name, unit) for name in names if (unit := unit_of_attribute(name))), None)
+        name = expression.attribute or expression.definition.knob
+        unit = unit_of_attribute(name) if expression.attribute else unit_of_knob(name)
+        return (name, unit) if unit else None
+
+    def amount_in(self, unit: str) -> int:
+        """Return the size that the number seems to spell: `10G` is 10240 MiB."""
+        amount: float = float(self.written[:-1]) * 1024 ** _POWERS[self.literal.unit]
+        return math.ceil(min(amount, sys.maxsize) / BYTES_IN[unit])
 
     @property
     def repairs(self) -> list[Edit]:
@@ -63,7 +91,7 @@ def unit_suffixes(site: Site) -> list[SuffixedNumber]:
         root = expression.tree_in(OLDEST_VERSION) if _SUFFIXED_NUMBER.search(expression.text.text) else None
         if root is not None:
             literals = (each for each in tree.walk(root) if isinstance(each, tree.Literal))
-            found += [SuffixedNumber(expression, each) for each in literals if each.unit in _POWERS]
+            found += [SuffixedNumber(expression, each, root) for each in literals if each.unit in _POWERS]
     return found
 
 

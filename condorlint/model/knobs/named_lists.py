@@ -50,6 +50,11 @@ class ListMember(NamedTuple):
     name: str  # as spelt
     definitions: list[Definition]
 
+    @property
+    def has_body(self) -> bool:
+        """Return whether there is more to it than a reason, a period or the like."""
+        return not _is_extra(self.definitions[0], self.kind)
+
 
 class UndefinedItem(NamedTuple):
     item: ListItem

@@ -169,7 +169,7 @@ def defined_but_unlisted(member: ListMember, site: Site) -> Iterator[Finding]:
     if kind.unlisted is None or not _is_ignored(site, member):
         return
     lists = " or ".join(kind.lists) if kind.lists == ScriptKind.ROUTER_TRANSFORM.lists else kind.lists[0]
-    yield Finding(
+    finding = Finding(
         f"the {kind.thing} `{member.name}` is defined, but {lists} does not name it",
         Label(member.definitions[0].name_span),
         effect=kind.unlisted_effect,
@@ -177,6 +177,15 @@ def defined_but_unlisted(member: ListMember, site: Site) -> Iterator[Finding]:
         fix=_listing(kind, member),
         severity=_SEVERITIES[kind.unlisted],
     )
+    if not member.has_body:
+        setting, body = member.definitions[0].name, kind.bodies_of(member.name)[0]
+        finding = finding._replace(
+            message=f"{setting} is for the {kind.thing} `{member.name}`, which is neither defined nor listed",
+            effect="nothing reads the setting",
+            help=f"define {body} and add `{member.name}` to {lists}, or remove the setting",
+            fix=None,
+        )
+    yield finding
 
 
 def _is_ignored(site: Site, member: ListMember) -> bool:

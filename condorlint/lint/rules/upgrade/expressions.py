@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import counts_seconds
 from condorlint.catalog.switches import behaves
+from condorlint.catalog.units import BYTES
 from condorlint.catalog.version import DEFAULT_VERSION, OLDEST_VERSION
 from condorlint.classad import tree
 from condorlint.classad.tree import ORDERINGS
@@ -31,25 +32,26 @@ def unit_suffix(number: SuffixedNumber, site: Site) -> Iterator[Finding]:
     Before 23.9 the letter multiplied the number by a power of 1024, whatever the unit of the attribute
     beside it, so `5m` was never five minutes. Since then the value does not parse: a policy is dropped,
     or the daemon exits. For an older version this is `info`. Log sizes and cron periods have readers
-    of their own, which do take units.
+    of their own, which do take units. No fix is offered for a size that counts KiB or MiB, since the
+    number never meant what it seems to.
 
     Bad:
         SYSTEM_PERIODIC_HOLD = JobStatus == 2 && DiskUsage > 20M
 
     Good:
-        SYSTEM_PERIODIC_HOLD = JobStatus == 2 && DiskUsage > 20 * 1024 * 1024
+        SYSTEM_PERIODIC_HOLD = JobStatus == 2 && DiskUsage > 20 * 1024
     """
-    expression, literal = number
+    expression, literal, _ = number
     written, span, name = number.written, expression.span_of(literal), expression.definition.name
     is_minutes = literal.unit == "M" and counts_seconds(expression.definition.knob)
-    meant = f"{written[:-1]} * 60" if is_minutes else number.product
+    advice, meant = _advice_on(number, is_minutes)
     replacement = meant if written == expression.text.text else f"({meant})"
     finding = Finding(
         f"`{written}` in {name} does not parse: numbers take no unit letter since HTCondor 23.9",
         Label(span, f"used to mean {number.product}"),
         effect="the value is dropped, or the daemon that reads it exits",
-        help=f"write `{meant}`" + ("" if is_minutes else ", after checking the unit of what it is used with"),
-        fix=replacing(span, replacement) if span.text == written else None,
+        help=advice,
+        fix=replacing(span, replacement) if meant and span.text == written else None,
     )
     if behaves(site.version, "number-suffixes"):
         finding = finding._replace(
@@ -59,6 +61,21 @@ def unit_suffix(number: SuffixedNumber, site: Site) -> Iterator[Finding]:
             severity=Severity.WARNING if is_minutes else Severity.INFO,
         )
     yield finding
+
+
+def _advice_on(number: SuffixedNumber, is_minutes: bool) -> tuple[str, str]:
+    """Return the help, and the text for a fix, which is empty if the product is unlikely to be meant."""
+    if is_minutes:
+        seconds = f"{number.written[:-1]} * 60"
+        return f"write `{seconds}`", seconds
+    name, unit = number.measure or ("", "")
+    if unit == BYTES:
+        return f"write `{number.product}`", number.product
+    if unit:
+        return f"{name} counts {unit}: if {number.written} is in bytes, write `{number.amount_in(unit)}`", ""
+    if number.is_in_a_numeric_knob:
+        return "write the number out, in the knob's own unit", ""
+    return f"write `{number.product}`, after checking the unit of what it is used with", number.product
 
 
 @rule("elvis-precedence", Severity.WARNING, over=unversioned_expressions, supersedes=["tight-fallback"])
