@@ -55,7 +55,9 @@ def misspelt_attribute(expression: SiteExpression, site: Site) -> Iterator[PartF
         START = TARGET.RequestMemory <= 8192
     """
     for reference, _, guess in unknown_attributes(expression, site, Intention.MISSPELT):
-        yield _misspelt(expression, TextRange(reference.name_start, reference.end), reference.name, guess)
+        fault = _misspelt(expression, TextRange(reference.name_start, reference.end), reference.name, guess)
+        is_doubtful = _may_be_the_sites_flag(reference.name, guess, site)
+        yield fault._replace(replacement=None, confidence=Confidence.LOW) if is_doubtful else fault
     for reference in expression.references:
         prefix = reference.prefix
         if prefix and reference.scope is Scope.OTHER and closest(prefix, ["TARGET"]):
@@ -66,6 +68,12 @@ def misspelt_attribute(expression: SiteExpression, site: Site) -> Iterator[PartF
         if meant := _job_attribute_meant(name, site):
             fault = _misspelt(expression, part, name, meant)
             yield fault._replace(effect="the reference expands to nothing", replacement=None)
+
+
+def _may_be_the_sites_flag(name: str, guess: str, site: Site) -> bool:
+    """Return whether a probe or a file out of view may publish it. Sites name flags like `Has_Tape`."""
+    is_spelt_so = name.lower().startswith("has_") and name.lower().replace("_", "") == guess.lower()
+    return is_spelt_so and (site_attributes(site).has_probes or not site.config.is_complete)
 
 
 @misspelt_attribute.also(over=attributes_named)
