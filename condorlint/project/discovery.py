@@ -14,6 +14,7 @@ from condorlint.config.sources import FileCache, Sources
 from condorlint.config.templating.languages import JINJA, has_template_extension
 from condorlint.project.recognition import (
     NameHint,
+    has_only_statements,
     hint_of,
     is_config_folder,
     is_config_folder_name,
@@ -69,13 +70,26 @@ class Finder:
             if filled := self._recognise_when_filled(path, hint):
                 return filled
             if hint is NameHint.NONE and not self._looks_like_configuration(path):
-                return None
+                return self._recognise_by_folder(path) if is_folder_read else None
             document = self.cache.document(self.cache.file(path), self.version)
         except InputError as error:
             is_likely = hint is not NameHint.NONE or is_named_like_configuration(path)
             self.pass_over(path, error, is_folder_read or is_named or is_likely)
             return None
         return document if is_configuration(self.disk, document, hint) else None
+
+    def _recognise_by_folder(self, path: str) -> Document | None:
+        """Return the document of a `.conf` file with no known knob, in a folder that HTCondor reads.
+
+        Such a folder may also hold other programs' files, so one with a line of another form is left out.
+        """
+        if not is_named_like_configuration(path):
+            return None
+        document = self.cache.document(self.cache.file(path), self.version)
+        if has_only_statements(document) and is_configuration(self.disk, document, NameHint.DROP_IN):
+            return document
+        self.pass_over(path, InputError("does not look like HTCondor configuration", path), is_needed=False)
+        return None
 
     def _recognise_when_filled(self, path: str, hint: NameHint) -> Document | None:
         """Return the document of a template if its variables make it configuration, as a loop over knobs."""

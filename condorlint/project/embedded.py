@@ -12,6 +12,7 @@ from condorlint.config.embedding.hosts import (
     is_read_by_htcondor,
     may_be_a_host,
     may_hold_configuration,
+    may_write_configuration,
 )
 from condorlint.config.loading import FileToLoad
 from condorlint.project.discovery import Finder
@@ -54,7 +55,8 @@ class BlockFinder:
         except InputError as error:
             self._finder.pass_over(path, error, is_needed=False)
             return []
-        self._note_failures(host)
+        if may_write_configuration(text):
+            self._note_failures(host)
         return blocks
 
     def named(self, file: SourceFile) -> list[FileToLoad] | None:

@@ -163,6 +163,10 @@ def sets_a_knob(document: Document) -> bool:
     return _tally(document).known > 0
 
 
+def has_only_statements(document: Document) -> bool:
+    return not _tally(document).unreadable
+
+
 def _mentions_condor(path: str, document: Document) -> bool:
     return "condor" in f"{path}\n{document.file.text}".lower()
 

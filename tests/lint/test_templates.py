@@ -205,3 +205,8 @@ def test_the_hook_sees_a_change_of_the_variables_that_the_flag_names(tmp_path):
     stage(new_repository(tmp_path, {TEMPLATE: REMOVE, "v.yml": "hours: 72\n"}), {"v.yml": "hours: 3 days\n"})
     findings = check(tmp_path, {}, "--skip-unrecognised", "--vars", "v.yml", "v.yml")
     assert marks(findings) == [("expression-syntax", "v.yml:1", "50-site.conf.j2:1")]
+
+
+def test_a_marker_for_sed_is_unknown_and_the_rest_is_checked():
+    text = "@MANAGER_LINE@\nuse ROLE : @ROLE@\nMEMORY = @SIZE@\nNUM_CPUS = many\n"
+    assert [(each["rule"], each["line"]) for each in findings_in(text)] == [("invalid-value", 4)]

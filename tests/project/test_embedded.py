@@ -243,3 +243,14 @@ def test_broken_yaml_is_named_with_its_line(folder):
 )
 def test_a_named_file_without_a_block_gets_a_plain_error(folder, name, text, cause):
     assert cause in checked(folder, {name: text}, name)["error"]
+
+
+def test_a_placeholder_in_a_yaml_list_does_not_hide_a_block(folder):
+    text = f"ports: [${{first}}, ${{last}}]\nwrite_files:\n- path: {TO}\n"
+    text += "  content: |\n    MEMORY = ${size}\n    NUM_CPUS = many\n"
+    assert found(checked(folder, {"a.yml": text})) == [("invalid-value", 6)]
+
+
+def test_invalid_yaml_that_only_mentions_condor_gets_no_notice(folder):
+    write_files(folder, {**ANCHOR, "hosts.yaml": "[condor]\nnode1 rack=4\n[web]\nnode2\n"})
+    assert "hosts.yaml" not in run("check", ".", cwd=folder).err

@@ -125,3 +125,17 @@ def test_a_replaced_value_may_use_a_macro_that_the_later_file_empties(check):
         "config.d/20-b": "OK =\nSTART = Cpus > 2\n",
     }
     assert found(check(files)) == []
+
+
+def test_a_sites_folder_reads_a_conf_file_without_a_knob_or_says_why_not(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    files = {
+        ".condorlint.toml": '[site.worker]\nconfig = ["worker"]\n',
+        "worker/hours.conf": "LONGEST=72\n",
+        "worker/policy.conf": "PREEMPT = TotalJobRunTime > $(LONGEST) * 3600\n",
+        "worker/time.conf": "server ntp.example.org iburst\n",
+    }
+    write_files(folder, files)
+    report = run("check", "--format", "json", cwd=folder).json
+    assert (report["files"], found(report)) == (["worker/hours.conf", "worker/policy.conf"], [])
+    assert "worker/time.conf is left out" in run("check", cwd=folder).err

@@ -69,8 +69,17 @@ def host_language(path: str, text: str) -> HostLanguage | None:
 
 def may_hold_configuration(text: str) -> bool:
     """Return whether the text mentions HTCondor or sets one of its knobs. Nothing else is parsed."""
+    return "condor" in text.lower() or _sets_a_knob(text)
+
+
+def may_write_configuration(text: str) -> bool:
+    """Return whether the text names one of HTCondor's files or sets one of its knobs."""
+    return any(name in text.lower() for name in ("config.d", "condor_config")) or _sets_a_knob(text)
+
+
+def _sets_a_knob(text: str) -> bool:
     lowered = text.lower()
-    if "condor" in lowered or ("use " in lowered and _USE.search(lowered)):
+    if "use " in lowered and _USE.search(lowered):
         return True
     return "=" in text and any(map(is_distinctive_knob, set(_ASSIGNED.findall(text.replace("\\n", " ")))))
 

@@ -32,6 +32,7 @@ _Fields = dict[str, tuple[ScalarNode, Node]]
 
 def yaml_writes(text: Traced, notes: HostNotes) -> Iterator[Write]:
     shape = _UNPRINTABLE.sub(MASK, text.text).replace(LINE_MASK, "\n")
+    shape = _PLACEHOLDER.sub(rf"${MASK}\1{MASK}", shape)  # Braces would end an item of `[${a}, ${b}]`.
     starts = [0, *(found.start() for found in _DOCUMENT_START.finditer(shape))]
     for start, end in zip(starts, [*starts[1:], len(shape)]):
         part = text.slice(start, end)

@@ -9,6 +9,7 @@ from condorlint.source.files import SourceFile
 
 JINJA, ERB, EPP, GO, TERRAFORM = "Jinja", "ERB", "EPP", "Go", "Terraform"
 PLACEHOLDERS = "placeholders"  # `$NAME` and `${NAME}`, for envsubst or Python's string.Template
+MARKERS = "markers"  # `@NAME@` and the like, for sed or configure
 
 _BY_EXTENSION = {
     **dict.fromkeys((".j2", ".jinja", ".jinja2"), JINJA),
@@ -23,6 +24,9 @@ TEMPLATE_EXTENSIONS = (*_BY_EXTENSION, *_ANY_LANGUAGE)
 # A name before a `(` is one of HTCondor's macro functions.
 BARE_PLACEHOLDER = r"(?<![$\\])\$[A-Za-z_]\w*\b(?!\()"
 _PLACEHOLDER = rf"{BARE_PLACEHOLDER}|(?<![$\\])\$\{{[A-Za-z_]\w*(?::?[-=?][^{{}}\n]*)?\}}"
+MARKER = r"@@?[A-Z][A-Z0-9_]+@@?|%%[A-Z][A-Z0-9_]+%%"
+# Where HTCondor could not read it: as a line, as a knob's name, or as what `use` names.
+_MARKED_STATEMENT = rf"(?m)^[ \t]*(?:(?i:use)[ \t]+\w+[ \t]*:[ \t]*)?({MARKER})[ \t\r]*(?:$|=)"
 _NAMED_AS_TEMPLATE = r"(?i)(?:^|[._-])(?:template|tmpl|tpl)(?:[._-]|$)|\.in$"
 
 # Each row has a language, a string that is cheap to look for, and a pattern for markup that plain
@@ -51,6 +55,8 @@ def template_language(file: SourceFile) -> str | None:
     for language, sign, markup in _MARKUP:
         if sign in file.text and re.search(markup, file.text, re.DOTALL):
             return language
+    if _has_a_marked_statement(file.text):
+        return MARKERS
     if extension in _ANY_LANGUAGE and "{{" in file.text:
         return JINJA
     if extension in _ANY_LANGUAGE and not re.search(BARE_PLACEHOLDER, file.text):
@@ -60,6 +66,13 @@ def template_language(file: SourceFile) -> str | None:
 
 def has_template_extension(path: str, language: str) -> bool:
     return _BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == language
+
+
+def _has_a_marked_statement(text: str) -> bool:
+    if "@" not in text and "%%" not in text:
+        return False
+    closings = {f"@{tag}" for tag in re.findall(r"@=[ \t]*(\S+)", text)}  # `@END@` may close a block.
+    return not closings.issuperset(re.findall(_MARKED_STATEMENT, text))
 
 
 def _has_placeholders(file: SourceFile) -> bool:

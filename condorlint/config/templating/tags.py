@@ -13,6 +13,8 @@ from condorlint.config.templating.languages import (
     ERB,
     GO,
     JINJA,
+    MARKER,
+    MARKERS,
     PLACEHOLDERS,
     TERRAFORM,
 )
@@ -122,6 +124,8 @@ _CLOSINGS = {"{{": "}}", "{%": "%}", "{#": "#}", "<%": "%>", "${": "}", "%{": "}
 
 
 def tags_in(text: str, language: str) -> Iterator[Tag]:
+    if language == MARKERS:
+        return (Tag(*found.span(), TagRole.OUTPUT) for found in re.finditer(MARKER, text))
     return _placeholders_in(text) if language == PLACEHOLDERS else _delimited_tags_in(text, language)
 
 
