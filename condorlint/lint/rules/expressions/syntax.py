@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.classad.expression import try_to_parse
 from condorlint.classad.parser import ParseError
 from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
@@ -15,6 +16,7 @@ from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import all_expressions, overridden_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.project.site import Site
+from condorlint.source.files import Span
 
 
 @rule("expression-syntax", Severity.ERROR, over=all_expressions)
@@ -59,6 +61,8 @@ def _syntax_error(expression: SiteExpression) -> Iterator[Finding]:
         advice = f"give {gap.name} a value, or a default as in `$({gap.name}:True)`"
         if gap.span.file.editable:
             trail, label = [gap.span], "expands to nothing"
+    elif len(trail) > 1 and _is_sound_alone(expression, trail[-2]):
+        trail, label = trail[:-1], "sound by itself, but not after what comes before it"
     yield Finding(
         f"{expression.name} is not a valid expression: {cause}",
         *innermost_first(trail, label, expression.name),
@@ -67,6 +71,15 @@ def _syntax_error(expression: SiteExpression) -> Iterator[Finding]:
         help=advice,
         confidence=Confidence.MEDIUM if expression.falls_back_to_text else None,
     )
+
+
+def _is_sound_alone(expression: SiteExpression, span: Span) -> bool:
+    """Return whether the macro reference at `span` expands to a whole expression."""
+    references = expression.expansion.all_references() if expression.expansion else ()
+    macro = next((each.value for each in references if each.span == span), None)
+    if macro is None:
+        return False
+    return try_to_parse(macro.value.text, expression.version, expression.syntax, False)[1] is None
 
 
 def _extends_nothing(expression: SiteExpression) -> bool:
