@@ -162,3 +162,14 @@ def test_a_doubtful_site_is_commented_out(tmp_path, files, doubt):
     text = settings_of(tmp_path, files)
     assert "site" not in tomli.loads(text)
     assert doubt in text.replace("\n# ", " ")
+
+
+def test_a_lone_role_that_installs_nothing_by_default_is_still_proposed(tmp_path):
+    files = {
+        "tasks/main.yml": f"{INSTALL}  when: is_worker\n",
+        "templates/10-a.conf.j2": PROJECT[TEMPLATE],
+        "defaults/main.yml": "is_worker: false\n",
+    }
+    write_files(tmp_path, files)
+    assert "Commented out, each with the reason: main." in run("init", cwd=tmp_path).out
+    assert '# config = ["templates"]\n# vars = ["defaults/main.yml"]' in (tmp_path / SETTINGS).read_text()

@@ -17,6 +17,7 @@ from condorlint.init.names import LONE_NAME, SHARED_NAMES
 from condorlint.project.workspace import Workspace
 
 _NO_PLAYBOOK = "no playbook shows which hosts get its roles, and with which variables"
+_NOT_BY_DEFAULT = "with its default variables the role is not seen to install any of these files"
 
 
 class AnsibleSite(NamedTuple):
@@ -39,7 +40,11 @@ def ansible_sites(
         if sites:
             yield from sites
             continue
-        for site in _sites_of(files, home, _plays_by_role(files, home)):
+        sites = list(_sites_of(files, home, _plays_by_role(files, home)))
+        if not sites and files.named(home, "tasks", "main"):
+            paths, defaults = sorted(files.configuration_in(home)), files.named(home, "defaults", "main")
+            yield AnsibleSite(LONE_NAME, paths, defaults, False, _NOT_BY_DEFAULT)
+        for site in sites:
             is_plain = not plays and any("group_vars" in path.split(os.sep) for path in site.variables)
             yield site if is_plain else site._replace(doubt=_NO_PLAYBOOK)
 
