@@ -10,6 +10,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator, Trace
+from condorlint.classad.guards import without_guards
 from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
@@ -54,11 +55,16 @@ def deciding_clauses(
     my: Ad | None = None,
     target: Ad | None = None,
     scopes: Mapping[str, Ad] | None = None,
+    *,
+    skips_guards: bool = False,
 ) -> list[Clause]:
-    """The innermost clauses that keep `node` from being true, in written order; none if it is true."""
+    """The innermost clauses that keep `node` from being true, in written order; none if it is true.
+
+    With `skips_guards`, an alternative of `||` that only says when the others apply is left out.
+    """
     if truth(evaluator.evaluate(node, my, target, scopes)) is True:
         return []
-    return _Explainer(evaluator, scopes).clauses(_Place(node, my, target, ()))
+    return _Explainer(evaluator, scopes, skips_guards).clauses(_Place(node, my, target, ()))
 
 
 def defined_as(
@@ -80,8 +86,9 @@ def defined_as(
 
 
 class _Explainer:
-    def __init__(self, evaluator: Evaluator, scopes: Mapping[str, Ad] | None) -> None:
+    def __init__(self, evaluator: Evaluator, scopes: Mapping[str, Ad] | None, skips_guards: bool) -> None:
         self._evaluator = evaluator
+        self._skips_guards = skips_guards
         self._scopes = scopes
 
     def clauses(self, start: _Place) -> list[Clause]:
@@ -115,7 +122,7 @@ class _Explainer:
         parts: Sequence[Node] = ()
         if isinstance(node, tree.Reference):
             definition = self._definition(place, node)
-            if definition and self._verdict(place, node) is not None and _is_condition(definition.node):
+            if definition and self._verdict(place, node) is not None and is_condition(definition.node):
                 return [definition]
         elif isinstance(node, tree.Unary) and node.operator == "!":
             parts = (node.operand,)
@@ -139,6 +146,8 @@ class _Explainer:
             if verdict is UNDEFINED:
                 undefined.append(operand)
         # Every alternative of an `||` failed, whether it was false or undefined.
+        if decisive and self._skips_guards:
+            return without_guards(operands)
         return undefined if undefined and not decisive else operands
 
     def _definition(self, place: _Place, reference: tree.Reference) -> _Place | None:
@@ -166,7 +175,7 @@ class _Explainer:
         return tuple(readings.values())
 
 
-def _is_condition(node: Node) -> bool:
+def is_condition(node: Node) -> bool:
     """Whether an attribute's expression is a test, rather than a value that is used as one."""
     node = tree.without_parentheses(node)
     if isinstance(node, tree.Chain):

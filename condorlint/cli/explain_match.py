@@ -36,10 +36,21 @@ def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequen
     epilog=examples(
         "condor_status -long > slots.ads",
         "condor_q -long 42.0 | condorlint explain-match - --slots slots.ads -c config.d",
+        "condor_q -all -long | condorlint explain-match - --slots slots.ads --summary",
+        "condorlint explain-match job.sub --slots slots.ads",
     ),
 )
 @click.argument("jobs")
-@click.option("--slots", required=True, metavar="FILE", help="The pool's slot ads, from condor_status -long.")
+@click.option(
+    "--slots",
+    metavar="FILE",
+    help="The pool's slot ads, from condor_status -long. Default: the sites' machines.",
+)
+@click.option(
+    "--job", "ids", multiple=True, metavar="ID", help="Explain this job or cluster of the queue. Repeatable."
+)
+@click.option("--summary", is_flag=True, help="Only count the waiting jobs, by outlook and cause.")
+@click.option("--owner", metavar="NAME", help="Who submits the jobs.")
 @RECONFIGURE_SLOTS
 @click.option(
     "--priority", "priorities", multiple=True, metavar="USER=N", callback=_priorities,
@@ -51,18 +62,25 @@ def command(
     request: Request,
     display: Display,
     jobs: str,
-    slots: str,
+    slots: str | None,
+    ids: tuple[str, ...],
+    summary: bool,
+    owner: str | None,
     reconfigures: bool,
     priorities: dict[str, float],
 ) -> int:
-    """Show which slot a job would get, and why.
+    """Show why a job is idle, or which slot it would get.
 
-    JOBS is a file of job ads; - is standard input. Each is matched as if it were the only one waiting:
-    fair share is not simulated.
+    JOBS is a file of job ads, or a submit file; - is standard input. Each job can start now, when a machine
+    is free, or never, or it is blocked. Each is matched as if it were the only one waiting: fair share is
+    not simulated.
     """
+    if summary and ids:
+        raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
     listener = StandardErrorListener(display)
     site = open_pool(request, listener, jobs, slots)
-    result = explain_matches(site, MatchOptions(jobs, slots, reconfigures, priorities), listener)
-    draw("explain_match", result, display)
+    options = MatchOptions(jobs, slots, reconfigures, priorities, ids, summary, owner)
+    with explain_matches(site, options, listener) as result:
+        draw("explain_match", result, display)
     notices.sketch_notice(result.ads)
     return closing_status(result.ads)

@@ -23,9 +23,16 @@ class Listener(Protocol):
         """Report an ad that the answer leaves out."""
 
     def progress(
-        self, jobs: Iterator[_T], ads: PoolAds, *, is_streamed: bool = False
+        self,
+        jobs: Iterator[_T],
+        ads: PoolAds,
+        *,
+        is_streamed: bool = False,
+        quiet: int = 200,
+        noun: str = "job",
     ) -> Generator[_T, None, None]:
         """Yield `jobs` unchanged, and show how far `ads` has read until the generator ends or is closed.
 
-        `is_streamed` says that results are printed while the jobs are being read.
+        `is_streamed` says that results are printed while the jobs are being read. No bar is shown
+        for the first `quiet` of them. `noun` says what they are, if not jobs.
         """

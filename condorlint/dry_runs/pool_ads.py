@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.cursor import Cursor
 from condorlint.classad.adfiles.reader import AdFile, records_in
 from condorlint.classad.adfiles.records import AdRecord, BadAd
+from condorlint.dry_runs.listener import Listener
 from condorlint.pool.sketches import complete_sketch
 from condorlint.pool.startd.advertised import advertised_slots
 from condorlint.pool.startd.slots import Slot, string_in
@@ -17,6 +19,7 @@ from condorlint.source.errors import InputError, LimitError
 
 _SLOT_TYPES = ("machine", "slot")
 _MAX_TOLD = 20
+_QUIET_SLOTS = 1_000
 
 
 class AdLog:
@@ -57,11 +60,16 @@ class PoolAds:
                 cluster = ad.text("ClusterId")
             yield f"{cluster}.{ad.text('ProcId') or '?'}", ad
 
-    def slots(self, path: str, *, reconfigure: bool = False) -> list[Slot]:
-        """Return the file's slots. Other kinds of ad, such as `condor_status -any` prints, are left out."""
-        return self.slots_among(
-            self._records(path), AdFile(self.disk, path, self._site.version).path, reconfigure
-        )
+    def slots(self, path: str, *, reconfigure: bool = False, listener: Listener | None = None) -> list[Slot]:
+        """Return the file's slots. Other kinds of ad, such as `condor_status -any` prints, are left out.
+
+        A `listener` is shown the progress.
+        """
+        records, name = self._records(path), AdFile(self.disk, path, self._site.version).path
+        if listener is None:
+            return self.slots_among(records, name, reconfigure)
+        with closing(listener.progress(records, self, quiet=_QUIET_SLOTS, noun="slot")) as watched:
+            return self.slots_among(watched, name, reconfigure)
 
     def slots_among(self, records: Iterable[AdRecord], name: str, reconfigure: bool) -> list[Slot]:
         of_slots = (each for each in records if _type_of(each.ad) in ("", *_SLOT_TYPES))

@@ -21,7 +21,7 @@ def slot_failures(found: MatchResult, expect: Expectations) -> Iterator[Failure]
     """`found` holds the match of one job."""
     [match] = found.matches
     patterns = expect.slots or ()
-    names = [each.verdict.slot.name for each in match.best]
+    names = match.best
     will_do = [any(fnmatchcase(name.lower(), each.lower()) for each in patterns) for name in names]
     if not match.certainty.is_certain or not (all(will_do) if names else not patterns):
         advice = _TIE if any(will_do) and not all(will_do) else ""

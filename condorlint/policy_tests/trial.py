@@ -9,7 +9,7 @@ from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.basis import pool_basis
-from condorlint.dry_runs.matches import MatchResult, negotiator_for
+from condorlint.dry_runs.matches import MatchResult, SlotSource, negotiator_for
 from condorlint.dry_runs.policies import dated, policy_result
 from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.route_results import ExplainedJob
@@ -203,7 +203,8 @@ class PolicyTestRunner:
         match = negotiator.match(job_id, ad)
         match = match._replace(certainty=so_far | match.certainty)
         basis, log = pool_basis(site, DAEMONS), self._inputs.ads.log
-        found = MatchResult(basis, log, negotiator.ranker.knobs, self._case.reconfigures_slots, [match])
+        origin = SlotSource.RECONFIGURED_ADS if self._case.reconfigures_slots else SlotSource.ADS
+        found = MatchResult(basis, log, negotiator.ranker.knobs, origin, len(negotiator.slots), [match])
         self._add(slot_failures(found, self._expect), job_id)
 
     def _negotiator(self, site: Site) -> Negotiator:

@@ -39,15 +39,23 @@ class StandardErrorListener:
         notices.error(message)
 
     def progress(
-        self, jobs: Iterator[_T], ads: PoolAds, *, is_streamed: bool = False
+        self,
+        jobs: Iterator[_T],
+        ads: PoolAds,
+        *,
+        is_streamed: bool = False,
+        quiet: int = _QUIET_JOBS,
+        noun: str = "job",
     ) -> Generator[_T, None, None]:
         if is_streamed and sys.stdout.isatty():  # A bar would get in the way of the lines that are printed.
             return (job for job in jobs)
-        return _with_bar(jobs, ads, self._color)
+        return _with_bar(jobs, ads, self._color, quiet, noun)
 
 
-def _with_bar(jobs: Iterator[_T], ads: PoolAds, color: str) -> Generator[_T, None, None]:
-    yield from islice(jobs, _QUIET_JOBS)
+def _with_bar(
+    jobs: Iterator[_T], ads: PoolAds, color: str, quiet: int, noun: str
+) -> Generator[_T, None, None]:
+    yield from islice(jobs, quiet)
     file = ads.file
     if file is None or not sys.stderr.isatty():
         yield from jobs
@@ -55,10 +63,10 @@ def _with_bar(jobs: Iterator[_T], ads: PoolAds, color: str) -> Generator[_T, Non
     bar, next_frame = _bar(color), 0.0
     task = bar.add_task("", total=file.size)
     try:
-        for number, job in enumerate(jobs, _QUIET_JOBS + 1):
+        for number, job in enumerate(jobs, quiet + 1):
             if time.monotonic() >= next_frame:
                 next_frame = time.monotonic() + _SECONDS_PER_FRAME
-                bar.update(task, completed=file.position, description=count(number, "job"))
+                bar.update(task, completed=file.position, description=count(number, noun))
                 bar.start()
                 bar.refresh()
             yield job

@@ -78,7 +78,8 @@ def test_a_new_start_applies_only_when_slots_are_reconfigured():
     )
     assert (
         explain("--format", "concise", "--reconfigure-slots", config="new-start.conf").out
-        == "42.0: no slot\n"
+        == "42.0: no slot (never): the START of 4 slots refuses the job: `TARGET.RequestMemory <= 1024`, "
+        "with TARGET.RequestMemory = 2048\n"
     )
 
 

@@ -1,171 +1,202 @@
-"""Whether a job could have a slot: as a free one, or by preempting its holder."""
+"""Which slots a job could have: free ones, or those whose holder it would preempt."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
-from condorlint.classad.ad import Ad, text_of_value
-from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import parse
-from condorlint.classad.values import Unknown
+from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
+from condorlint.config.watching import watching
 from condorlint.pool.knob_expression import knob_expression
-from condorlint.pool.negotiator.accounts import holder_of, is_same_submitter
-from condorlint.pool.negotiator.consumption import apply_consumption_policy, has_consumption_policy
-from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS, SLOT_CONSTRAINT
-from condorlint.pool.negotiator.objections import (
-    RequirementsTester,
-    knob_objections,
-    my_reference,
-    readings_of,
-)
+from condorlint.pool.negotiator.consumption import consuming_requests, has_consumption_policy
+from condorlint.pool.negotiator.knobs import SLOT_CONSTRAINT, knob_sweep
+from condorlint.pool.negotiator.objections import knob_objections, readings_of
+from condorlint.pool.negotiator.preemption import Contest, PreemptionJudge, is_retiring
+from condorlint.pool.negotiator.refusals import Explanations, SlotRefusal, first_refusals, refused_by
+from condorlint.pool.negotiator.requirements import RequirementsJudge
+from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, indices_in, set_of
+from condorlint.pool.negotiator.sweeps import Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
-from condorlint.pool.startd.slots import (
-    Slot,
-    is_partitionable,
-    literal_in,
-    number_in,
-    resources_of,
-    string_in,
-)
+from condorlint.pool.startd.slots import Slot, is_dynamic, is_partitionable, literal_in, string_in
+from condorlint.source.certainty import CERTAIN, Certainty
 
-_HIGHER = "MY.Rank > MY.CurrentRank"
-_AS_HIGH = "MY.Rank >= MY.CurrentRank"
+_NO_CONTEST = Contest(0, 0, [], 0, 0)
+
+
+class Examination(NamedTuple):
+    """What the negotiator makes of every slot for one job."""
+
+    job: Ad
+    kinds: dict[MatchKind, SlotSet]  # the slots that the job could have
+    merged: dict[int, SlotVerdict]  # those of them that would first take back their dynamic slots
+    mismatches: list[SlotRefusal]  # every condition that fails, so a slot can be in several
+    other_refusals: list[SlotRefusal]  # by a slot's claim, a limit or a quota
+    contested: SlotSet  # the claimed slots for which a submitter's priority can count
+    certainty: Certainty  # of the knobs that were read
+    hoped: Sequence[SlotRefusal] = ()  # conditions of unknown value that are taken as met
+
+    @property
+    def candidates(self) -> SlotSet:
+        return self.kinds[MatchKind.FREE] | self.kinds[MatchKind.RANK] | self.kinds[MatchKind.PRIORITY]
+
+    @property
+    def hopes(self) -> list[str]:
+        """The labels of the unknown values on which any candidate rests."""
+        found = (each.sweep.unknowns_on(each.slots & self.candidates) for each in self.hoped if each.sweep)
+        return [label for labels in found for label in labels]
+
+    @property
+    def has_sure_candidate(self) -> bool:
+        return bool(self.candidates & ~refused_by(self.hoped))
+
+    def without(self, refusals: Sequence[SlotRefusal], certainty: Certainty) -> Examination:
+        """Return the examination with some candidates turned down."""
+        refused = refused_by(refusals)
+        return self._replace(
+            kinds={kind: slots & ~refused for kind, slots in self.kinds.items()},
+            merged={index: each for index, each in self.merged.items() if not refused >> index & 1},
+            other_refusals=[*self.other_refusals, *refusals],
+            certainty=self.certainty | certainty,
+        )
+
+    def verdicts(self, slots: Sequence[Slot]) -> list[SlotVerdict]:
+        """Return the verdict on each slot, with its reasons."""
+        kinds: list[MatchKind | None] = [None] * len(slots)
+        for kind, members in self.kinds.items():
+            for index in indices_in(members):
+                kinds[index] = kind
+        objections: list[tuple[Objection, ...]] = [()] * len(slots)
+        for refusal in (*first_refusals(self.mismatches), *self.other_refusals):
+            for index in indices_in(refusal.slots):
+                objections[index] += refusal.explain(index)
+        verdicts = list(map(SlotVerdict, slots, kinds, objections))
+        for index, verdict in self.merged.items():
+            verdicts[index] = verdict
+        return verdicts
 
 
 class SlotExaminer:
     """Decides which slots a job could have. The slots' ads must already describe their holders."""
 
-    def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
-        self._slots = slots
-        self._evaluator = evaluator
-        self._requirements = RequirementsTester(evaluator)
-        self._preempts = config.boolean("NEGOTIATOR_CONSIDER_PREEMPTION", True)
-        self._preempts_early = config.boolean("NEGOTIATOR_CONSIDER_EARLY_PREEMPTION", False)
-        self._merges_slots = config.boolean("ALLOW_PSLOT_PREEMPTION", False)
-        self._constraint = knob_expression(config, SLOT_CONSTRAINT)
-        self._policy = knob_expression(config, PREEMPTION_REQUIREMENTS)
-        self._exclusions = [self._excluded(slot) for slot in slots]
-        self._children: dict[str, list[Slot]] = {}
-        for slot in filter(_is_dynamic, slots):
-            self._children.setdefault(re.sub("_[0-9]+@", "@", slot.name, count=1), []).append(slot)
+    def __init__(
+        self,
+        slots: Sequence[Slot],
+        config: Config,
+        sweeper: Sweeper,
+        is_hopeful: bool,
+        indices: list[int] | None = None,
+    ) -> None:
+        """`is_hopeful` takes a requirement of unknown value as met. With `indices`, no other slot counts."""
+        self.is_hopeful = is_hopeful
+        self.slots = slots
+        self._sweeper = sweeper
+        ads = [slot.ad for slot in slots]
+        self.everyone = SlotGroup(ads, list(range(len(ads))) if indices is None else indices)
+        with watching(config) as reads:
+            self._preempts = config.boolean("NEGOTIATOR_CONSIDER_PREEMPTION", True)
+            self._preempts_early = config.boolean("NEGOTIATOR_CONSIDER_EARLY_PREEMPTION", False)
+            self._merges_slots = config.boolean("ALLOW_PSLOT_PREEMPTION", False)
+        is_in_use = any(slot.holder or is_retiring(slot.ad) for slot in slots)
+        self._certainty = reads.certainty if is_in_use else CERTAIN
+        self._hidden = list(self._constrained(config))
+        self._withdrawn = list(self._unavailable(self.everyone.slots & ~refused_by(self._hidden)))
+        offered = indices_in(self.everyone.slots & ~refused_by((*self._hidden, *self._withdrawn)))
+        self.offered = SlotGroup(ads, offered)
+        self.claimed = SlotGroup(ads, [index for index in offered if self._preempts and slots[index].holder])
+        self._consuming = SlotGroup(ads, [index for index in offered if has_consumption_policy(ads[index])])
+        self.requirements = RequirementsJudge(slots, self.offered, sweeper)
+        self._preemption = PreemptionJudge(slots, self.claimed, config, sweeper)
 
-    def verdicts(self, job: Ad, submitter: str) -> list[SlotVerdict]:
-        self._requirements = RequirementsTester(self._evaluator)  # Its cache is of use for only one job.
-        return [
-            SlotVerdict(slot, None, objections) if objections else self._verdict(slot, job, submitter)
-            for slot, objections in zip(self._slots, self._exclusions)
+    def examine(self, job: Ad, submitter: str) -> Examination:
+        mismatches = [*self._hidden, *self._mismatches(job)]
+        hoped = [
+            each._replace(slots=each.unknown)
+            for each in mismatches
+            if self.is_hopeful and each.side and each.unknown
         ]
+        if hoped:
+            mismatches = [
+                each._replace(slots=each.slots & ~each.unknown) if each.side else each for each in mismatches
+            ]
+        fitting = self.offered.slots & ~refused_by(mismatches)
+        claimed = fitting & self.claimed.slots
+        contest = self._preemption.contest(claimed, job, submitter) if claimed else _NO_CONTEST
+        kinds = {
+            MatchKind.FREE: fitting & ~claimed,
+            MatchKind.RANK: contest.by_rank,
+            MatchKind.PRIORITY: contest.by_priority,
+        }
+        merges = self._merges_slots and self._preempts
+        merged = dict(self._merged(self.offered.slots & ~fitting, job, submitter)) if merges else {}
+        for index, verdict in merged.items():
+            kinds[verdict.kind or MatchKind.RANK] |= 1 << index
+        if merged:
+            taken = set_of(merged, len(self.slots))
+            mismatches = [each._replace(slots=each.slots & ~taken) for each in mismatches]
+        contested = kinds[MatchKind.RANK] | kinds[MatchKind.PRIORITY]
+        certainty = self._certainty | (self._preemption.of_policy if contest.asked or merges else CERTAIN)
+        others = [*self._withdrawn, *contest.refusals]
+        return Examination(
+            job, kinds, merged, mismatches, others, contested | contest.weighed, certainty, hoped
+        )
 
-    def _excluded(self, slot: Slot) -> tuple[Objection, ...]:
-        """Why the slot is offered to no job at all."""
-        ad = slot.ad
-        if self._constraint:
-            unmet = tuple(
-                knob_objections(self._evaluator, MatchObstacle.SLOT_CONSTRAINT, self._constraint, slot, None)
-            )
-            if unmet:
-                return unmet
+    def _mismatches(self, job: Ad) -> Iterator[SlotRefusal]:
+        yield from self.requirements.refusals(job, self.offered.slots & ~self._consuming.slots)
+        for found in consuming_requests(self._sweeper, self._consuming, job):
+            if isinstance(found, SlotRefusal):
+                yield from self.requirements.by_shortage(found, job)
+            else:
+                slots, request = found
+                yield from self.requirements.refusals(request, slots)
+
+    def _merged(self, unfit: SlotSet, job: Ad, submitter: str) -> Iterator[tuple[int, SlotVerdict]]:
+        for index in indices_in(unfit):
+            slot = self.slots[index]
+            if slot.name in self._preemption.children and (
+                verdict := self._preemption.merged(slot, job, submitter)
+            ):
+                yield index, verdict
+
+    def _constrained(self, config: Config) -> Iterator[SlotRefusal]:
+        """Yield the slots that NEGOTIATOR_SLOT_CONSTRAINT hides."""
+        with watching(config) as reads:
+            constraint = knob_expression(config, SLOT_CONSTRAINT)
+        self._certainty |= reads.certainty
+        if constraint is None or constraint.node is None:
+            return
+        evaluator, obstacle = self._sweeper.evaluator, MatchObstacle.SLOT_CONSTRAINT
+        sweep = knob_sweep(self._sweeper, constraint, self.everyone, None)
+
+        def explain(index: int) -> tuple[Objection, ...]:
+            found = tuple(knob_objections(evaluator, obstacle, constraint, self.slots[index], None))
+            return found or (Objection(obstacle, holder=constraint.knob, span=constraint.span),)
+
+        if sweep.failing:
+            yield SlotRefusal(sweep.failing, Explanations(self.slots).shared(explain, None, sweep), sweep)
+
+    def _unavailable(self, visible: SlotSet) -> Iterator[SlotRefusal]:
+        """Yield the slots that their claims keep from every job."""
+        found: dict[MatchObstacle | None, list[int]] = {}
+        for index in indices_in(visible):
+            found.setdefault(self._claim_obstacle(self.slots[index].ad), []).append(index)
+        for obstacle, indices in found.items():
+            if obstacle is not None:
+                explain = cache(partial(self._of_claim, obstacle))
+                yield SlotRefusal(set_of(indices, len(self.slots)), explain)
+
+    def _claim_obstacle(self, ad: Ad) -> MatchObstacle | None:
         if not self._preempts:
             if string_in(ad, "State") in ("Claimed", "Preempting") and not is_partitionable(ad):
-                return (Objection(MatchObstacle.NO_PREEMPTION),)
-        elif _is_retiring(ad) and not self._preempts_early:
-            readings = readings_of(self._evaluator, ad, Ad(), "RetirementTimeRemaining")
-            return (Objection(MatchObstacle.RETIRING, readings=readings),)
-        if self._merges_slots and _is_dynamic(slot) and literal_in(ad, "PslotRollupInformation") is True:
-            return (Objection(MatchObstacle.PART_OF_MACHINE),)
-        return ()
-
-    def _verdict(self, slot: Slot, job: Ad, submitter: str) -> SlotVerdict:
-        if objections := self._mismatch(slot, job):
-            merged = self._merged(slot, job, submitter) if self._merges_slots and self._preempts else None
-            return merged or SlotVerdict(slot, None, objections)
-        holder = holder_of(slot.ad) if self._preempts else None
-        if holder is None:
-            return SlotVerdict(slot, MatchKind.FREE)
-        return self._preemption(slot, job, is_same_submitter(holder, submitter))
-
-    def _mismatch(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
-        request = (
-            apply_consumption_policy(self._evaluator, slot.ad, job)
-            if has_consumption_policy(slot.ad)
-            else job
-        )
-        if isinstance(request, Objection):
-            return (request,)
-        return self._requirements.objections(slot, request)
-
-    def _preemption(self, slot: Slot, job: Ad, is_own: bool) -> SlotVerdict:
-        obstacle = MatchObstacle.SAME_SUBMITTER if is_own else MatchObstacle.EQUAL_RANK
-        not_higher = self._rank_objection(obstacle, _HIGHER, slot, job)
-        if not_higher is None:
-            return SlotVerdict(slot, MatchKind.RANK)
-        if is_own or isinstance(not_higher.value, Unknown):
-            return SlotVerdict(slot, None, (not_higher,))
-        if lower := self._rank_objection(MatchObstacle.LOWER_RANK, _AS_HIGH, slot, job):
-            return SlotVerdict(slot, None, (lower,))
-        if unmet := self._policy_objections(slot, job):
-            return SlotVerdict(slot, None, (not_higher, *unmet))
-        return SlotVerdict(slot, MatchKind.PRIORITY)
-
-    def _rank_objection(self, obstacle: MatchObstacle, test: str, slot: Slot, job: Ad) -> Objection | None:
-        value = self._evaluator.evaluate(parse(test, self._evaluator.version), slot.ad, job)
-        if value is True:
-            return None
-        return Objection(
-            obstacle, test, value, readings_of(self._evaluator, slot.ad, job, "Rank", "CurrentRank")
-        )
-
-    def _policy_objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
-        """Return why PREEMPTION_REQUIREMENTS forbids preemption; nothing if it is empty or is true."""
-        policy, obstacle = self._policy, MatchObstacle.PREEMPTION_REQUIREMENTS
-        if policy is None:
-            return ()
-        value = policy.value(self._evaluator, slot.ad, job)
-        if value is True:
-            return ()
-        unmet = tuple(knob_objections(self._evaluator, obstacle, policy, slot, job))
-        return unmet or (Objection(obstacle, policy.text.text, value, (), policy.knob, policy.span),)
-
-    def _merged(self, slot: Slot, job: Ad, submitter: str) -> SlotVerdict | None:
-        """Return the verdict if a partitionable slot can fit the job by taking back its dynamic slots.
-
-        It takes back those of the lowest rank first.
-        """
-        rank = self._evaluator.evaluate(my_reference("Rank"), slot.ad, job)
-        rank = rank if isinstance(rank, (int, float)) else 0
-        merged = slot._replace(ad=slot.ad.copy())
-        kind = MatchKind.RANK
-        evicted: list[str] = []
-        for child in sorted(self._children.get(slot.name, ()), key=_current_rank):
-            if (
-                _current_rank(child) > rank
-                or _is_retiring(child.ad)
-                or string_in(child.ad, "State") == "Preempting"
-            ):
-                continue
-            if _current_rank(child) == rank:
-                is_own = is_same_submitter(holder_of(child.ad) or "", submitter)
-                if is_own or self._policy is None or self._policy_objections(child, job):
-                    continue
-                kind = MatchKind.PRIORITY
-            evicted.append(child.name)
-            for name in resources_of(slot.ad):
-                total = (number_in(merged.ad, name) or 0) + (number_in(child.ad, name) or 0)
-                merged.ad.set(name, text_of_value(total, self._evaluator.version))
-            if not self._requirements.objections(merged, job):
-                return SlotVerdict(merged, kind, evicts=tuple(evicted))
+                return MatchObstacle.NO_PREEMPTION
+        elif is_retiring(ad) and not self._preempts_early:
+            return MatchObstacle.RETIRING
+        if self._merges_slots and is_dynamic(ad) and literal_in(ad, "PslotRollupInformation") is True:
+            return MatchObstacle.PART_OF_MACHINE
         return None
 
-
-def _is_dynamic(slot: Slot) -> bool:
-    return literal_in(slot.ad, "DynamicSlot") is True
-
-
-def _is_retiring(slot: Ad) -> bool:
-    return (number_in(slot, "RetirementTimeRemaining") or 0) > 0
-
-
-def _current_rank(slot: Slot) -> float:
-    return number_in(slot.ad, "CurrentRank") or 0
+    def _of_claim(self, obstacle: MatchObstacle, index: int) -> tuple[Objection, ...]:
+        names = ["RetirementTimeRemaining"] if obstacle is MatchObstacle.RETIRING else []
+        readings = readings_of(self._sweeper.evaluator, self.slots[index].ad, Ad(), *names)
+        return (Objection(obstacle, readings=readings),)

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
-from condorlint.pool.negotiator.objections import readings_of
+from condorlint.classad.tree import Chain, Node
+from condorlint.pool.negotiator.objections import my_reference, readings_of
+from condorlint.pool.negotiator.refusals import SlotRefusal
+from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, first_in, set_of
+from condorlint.pool.negotiator.sweeps import MatchSide, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.pool.startd.slots import is_partitionable, resources_of
 
@@ -13,12 +20,54 @@ def has_consumption_policy(slot: Ad) -> bool:
     return is_partitionable(slot) and all(f"Consumption{name}" in slot for name in resources_of(slot))
 
 
-def apply_consumption_policy(evaluator: Evaluator, slot: Ad, job: Ad) -> Ad | Objection:
-    """The job with its requests replaced by what it would consume, or why the slot cannot give that."""
-    resources = resources_of(slot)
+def consuming_requests(
+    sweeper: Sweeper, group: SlotGroup, job: Ad
+) -> Iterator[tuple[SlotSet, Ad] | SlotRefusal]:
+    """Divide slots that have a consumption policy by what the job would consume, or by why it cannot."""
+    evaluator = sweeper.evaluator
+    for part in group.alike_in(frozenset(["machineresources"])).subgroups:
+        ads, left = part.ads, part.slots
+        resources = resources_of(ads[part.indices[0]])
+        asking, explain = _asking(job, resources), partial(_objections, evaluator, ads, job)
+        taken = [
+            sweeper.sweep(my_reference(f"Consumption{name}"), MatchSide.SLOT, part, asking)
+            for name in resources
+        ]
+        for name in resources:
+            fits = sweeper.sweep(_fit_test(name), MatchSide.SLOT, part, asking)
+            if slots := left & fits.failing:
+                left &= ~slots
+                yield SlotRefusal(slots, explain, fits, resource=name if name.isidentifier() else None)
+        variants: dict[str, list[int]] = {}
+        for members in part.alike_in(frozenset().union(*(each.reads.of_slot for each in taken))).members:
+            variants.setdefault(repr([each.value_on(members[0]) for each in taken]), []).extend(members)
+        for members in variants.values():
+            if slots := left & set_of(members, len(ads)):
+                request = _apply_policy(evaluator, ads[first_in(slots)], job)
+                yield SlotRefusal(slots, explain) if isinstance(request, Objection) else (slots, request)
+
+
+@lru_cache(maxsize=64)
+def _fit_test(resource: str) -> Node:
+    return Chain(0, 0, (my_reference(f"Consumption{resource}"), my_reference(resource)), ("<=",))
+
+
+def _asking(job: Ad, resources: Sequence[str]) -> Ad:
     asking = job.copy()
     for name in resources:
         asking.set(f"Request{name}", job.text(f"Request{name}") or "0")
+    return asking
+
+
+def _objections(evaluator: Evaluator, ads: Sequence[Ad], job: Ad, index: int) -> tuple[Objection, ...]:
+    found = _apply_policy(evaluator, ads[index], job)
+    return (found if isinstance(found, Objection) else Objection(MatchObstacle.CONSUMPTION),)
+
+
+def _apply_policy(evaluator: Evaluator, slot: Ad, job: Ad) -> Ad | Objection:
+    """The job with its requests replaced by what it would consume, or why the slot cannot give that."""
+    resources = resources_of(slot)
+    asking = _asking(job, resources)
     request = job.copy()
     takes_something = False
     for name in resources:

@@ -34,10 +34,13 @@ def flat_levels(
     candidates: Sequence[Candidate], job: Ad, ranker: Ranker, evaluator: Evaluator
 ) -> Iterator[FlatLevel]:
     for index, level in enumerate(LEVELS):
-        scored = [each for each in candidates if each.scores[index].value is not None]
-        scores = [each.scores[index] for each in scored]
+        scored = (each for each in candidates if each.scores[index].value is not None)
+        first = next(scored, None)
+        if first is None or any(each.scores[index].number != first.scores[index].number for each in scored):
+            continue
+        scores = [each.scores[index] for each in candidates if each.scores[index].value is not None]
         is_known = not any(isinstance(score.value, Unknown) for score in scores)
-        if len(scores) < 2 or not is_known or len({score.number for score in scores}) > 1:
+        if len(scores) < 2 or not is_known:
             continue
         value = scores[0].value
         assert value is not None
@@ -45,7 +48,7 @@ def flat_levels(
             yield FlatLevel(level, value, len(scores), FlatLevelCause.PRECISION)
         else:
             yield FlatLevel(
-                level, value, len(scores), *_cause(level, scored[0].verdict.slot.ad, job, ranker, evaluator)
+                level, value, len(scores), *_cause(level, first.verdict.slot.ad, job, ranker, evaluator)
             )
 
 

@@ -5,69 +5,75 @@ Concurrency limits and group quotas count what the given slots use. Fair share i
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.references import follow_references
-from condorlint.classad.values import merge_unknowns
 from condorlint.config.watching import watching
-from condorlint.pool.autocluster.expansion import expand_attribute_list
-from condorlint.pool.autocluster.significance import ALWAYS_SENT, Significance
+from condorlint.pool.autocluster.negotiator_list import REMOVE, REMOVE_REGEX, copied_from_jobs
+from condorlint.pool.autocluster.schedd_list import OVERRIDE
+from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.negotiator.accounts import Accounts, holder_of
-from condorlint.pool.negotiator.candidates import SlotExaminer
+from condorlint.pool.negotiator.candidates import Examination, SlotExaminer
+from condorlint.pool.negotiator.drained import drained_pool
 from condorlint.pool.negotiator.flat_levels import FlatLevel, flat_levels
 from condorlint.pool.negotiator.knobs import DaemonConfigs, as_fetched
 from condorlint.pool.negotiator.limits import ConcurrencyLimits
-from condorlint.pool.negotiator.objections import my_reference
+from condorlint.pool.negotiator.outlooks import (
+    DrainedView,
+    Outlook,
+    OutlookCause,
+    OutlookKind,
+    outlook_of_remarks,
+    outlook_on_slots,
+)
 from condorlint.pool.negotiator.quotas import GroupQuotas
-from condorlint.pool.negotiator.ranking import Candidate, Ranker
-from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks
+from condorlint.pool.negotiator.ranking import Candidate, Ranker, SlotChoice
+from condorlint.pool.negotiator.refusals import open_questions
+from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks, hold_of, state_of
+from condorlint.pool.negotiator.requests import RequestMaker, ResourceRequest
+from condorlint.pool.negotiator.shares import ShareKeeper
+from condorlint.pool.negotiator.slot_sets import SlotSet, set_of, size_of
+from condorlint.pool.negotiator.sweeps import Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, SlotVerdict
 from condorlint.pool.startd.slots import Slot
 from condorlint.source.certainty import CERTAIN, Certainty
 
-_IDS = ("clusterid", "procid", "globaljobid", "autoclusterid")
-_MAX_RECENT = 16  # Jobs that differ only in their ids share an answer, and mostly come in runs.
+_RECENT = 256  # Alike jobs share an answer, and mostly come in runs.
+
+
+class SlotDetails(NamedTuple):
+    verdicts: list[SlotVerdict]  # one for each slot, in the order given
+    candidates: list[Candidate]  # the best first
+    flat_levels: list[FlatLevel]
 
 
 class JobMatch(NamedTuple):
     id: str
     submitter: str
     request: Ad  # what the negotiator has of the job
-    verdicts: list[SlotVerdict]  # one for each slot, in the order given
-    candidates: list[Candidate]  # the best first
-    flat_levels: list[FlatLevel]
+    best: list[str]  # the winner, or all that tie for it; none if the job gets no slot
+    winner: SlotVerdict | None  # the first of them, though in a tie HTCondor may take any
+    deciding_level: str | None  # what puts the winner before the runner-up; None for a tie, or with none
+    candidate_count: int
+    outlook: Outlook
     remarks: list[MatchRemark]
-    certainty: Certainty
-
-    @property
-    def best(self) -> list[Candidate]:
-        """The winner, or all that tie for it; none if the job gets no slot."""
-        if any(remark.blocks for remark in self.remarks):
-            return []
-        return list(takewhile(lambda each: each.numbers == self.candidates[0].numbers, self.candidates))
+    certainty: Certainty  # of the slot; the outlook has its own
+    details: Callable[[], SlotDetails]  # As large as the pool, so they are built when they are asked for.
 
     @property
     def slot(self) -> str | None:
-        """The name of the winning slot. In a tie this is the first, though HTCondor may take any."""
-        return next((each.verdict.slot.name for each in self.best), None)
+        return self.winner and self.winner.slot.name
 
     @property
     def kind(self) -> MatchKind | None:
-        return next((each.verdict.kind for each in self.best), None)
+        return self.winner and self.winner.kind
 
     @property
     def tied(self) -> list[str]:
-        best = self.best
-        return [each.verdict.slot.name for each in best] if len(best) > 1 else []
-
-    @property
-    def deciding_level(self) -> str | None:
-        """The level that puts the winner before the runner-up; None for a tie, or with no runner-up."""
-        return self.candidates[0].differs_at(self.candidates[1]) if len(self.candidates) > 1 else None
+        return self.best if len(self.best) > 1 else []
 
 
 class Negotiator:
@@ -79,77 +85,151 @@ class Negotiator:
         daemons: DaemonConfigs,
         evaluator: Evaluator,
         is_sample: bool = False,
+        is_hopeful: bool = False,
     ) -> None:
         """`significance` is that of `slots`. `priorities` has effective priorities by submitter.
 
-        With `is_sample`, the slots do not tell the size of the pool.
+        With `is_sample`, the slots do not tell the size of the pool. With `is_hopeful`, a clause of
+        Requirements whose value is unknown counts as met, and not as failed; it casts doubt either way.
         """
         config = daemons.negotiator
-        self._listed = significance.schedd.names
-        self._needed = significance.needs
-        self._evaluator = evaluator
-        self._recent: dict[tuple[object, ...], tuple[list[SlotVerdict], list[Candidate], Certainty]] = {}
         self._daemons = daemons
-        with watching(config, daemons.schedd) as reads:
+        self._sweeper = Sweeper(evaluator)
+        with watching(config) as of_accounts:
             self.accounts = Accounts(slots, priorities, config, evaluator)
+        with watching(config, daemons.schedd) as reads:
             self.slots = [as_fetched(slot)._replace(holder=holder_of(slot.ad)) for slot in slots]
             for slot in self.slots:
                 self.accounts.describe_holder(slot.ad)
-            self.ranker = Ranker(config, evaluator)
-            self._examiner = SlotExaminer(self.slots, config, evaluator)
+            self._examiner = SlotExaminer(self.slots, config, self._sweeper, is_hopeful)
+            self.ranker = Ranker(self._examiner, config, self._sweeper)
             self._limits = ConcurrencyLimits(self.slots, config, evaluator)
             self._quotas = GroupQuotas(None if is_sample else self.slots, self.accounts, config, evaluator)
-            self._remarks = MatchRemarks(significance, self.accounts, daemons, evaluator)
+            self._remarks = MatchRemarks(self.slots, significance, self.accounts, daemons, evaluator)
+            for knob in (OVERRIDE, REMOVE, REMOVE_REGEX):  # These can keep any attribute from the negotiator.
+                config.value(knob)
+                daemons.schedd.value(knob)
         of_slots = Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
-        self._certainty = reads.certainty | of_slots | significance.of_knobs  # what every match rests on
+        self._certainty = reads.certainty | of_slots  # what every match rests on
+        self._of_accounts = of_accounts.own
+        self._of_significance = significance.of_knobs
+        self._requests = RequestMaker(significance, self.accounts, evaluator.version)
+        self._shares = self._keeper(self._examiner)
+        self._examined = lru_cache(_RECENT)(self._examine)
+        self._on_slots = lru_cache(_RECENT)(self._outlook_on_slots)
+        self._chosen = lru_cache(_RECENT)(self._choose)
+        self._details = lru_cache(1)(self._explain)
+
+    def outlook(self, job: Ad) -> Outlook:
+        """Return the outlook alone, for which no slot is ranked."""
+        request = self._requests.request_of(job)
+        return self._outlook(job, request, self._remarks.about_job(job, request.ad))
 
     def match(self, job_id: str, job: Ad) -> JobMatch:
-        version = self._evaluator.version
-        significant = (*self._listed, *expand_attribute_list(self._listed, job, version).added)
-        # The schedd sends these and a few others, with all that they refer to.
-        sent = follow_references(map(my_reference, (*significant, *ALWAYS_SENT)), job, version).present
-        request = Ad({key: job.entries[key] for key in sent})
-        submitter = self.accounts.submitter_of(job)
-        self.accounts.describe_submitter(request, submitter)
-        read = {*significant, *self._needed}
-        likeness = (
-            submitter,
-            *(entry for key, entry in request.entries.items() if key in read or key not in _IDS),
+        request = self._requests.request_of(job)
+        found = self._examined(request)
+        choice, names, certainty = self._chosen(request)
+        first = self._verdict(found, choice.best[0]) if choice.best else None
+        own = self._remarks.about_job(job, request.ad)
+        remarks = [*own, *self._remarks.about_slots(job, found, first and first.slot)]
+        is_offered = not any(remark.blocks for remark in remarks)
+        return JobMatch(
+            job_id,
+            request.submitter,
+            request.ad,
+            names if is_offered else [],
+            first if is_offered else None,
+            choice.deciding_level,
+            size_of(found.candidates),
+            self._outlook(job, request, own),
+            remarks,
+            self._of_job(own) | certainty,
+            partial(self._details, request),
         )
-        if likeness not in self._recent:
-            if len(self._recent) >= _MAX_RECENT:
-                del self._recent[next(iter(self._recent))]
-            verdicts, of_shares = self._within_shares(
-                self._examiner.verdicts(request, submitter), request, submitter
-            )
-            self._recent[likeness] = verdicts, self.ranker.ranked(verdicts, request), of_shares
-        verdicts, candidates, of_shares = self._recent[likeness]
-        flat = list(flat_levels(candidates, request, self.ranker, self._evaluator))
-        remarks = self._remarks.about(job, request, verdicts, candidates)
-        certainty = self._certainty | of_shares | self._of_values(verdicts, candidates)
-        return JobMatch(job_id, submitter, request, verdicts, candidates, flat, remarks, certainty)
 
-    def _within_shares(
-        self, verdicts: list[SlotVerdict], request: Ad, submitter: str
-    ) -> tuple[list[SlotVerdict], Certainty]:
-        """Turn down the candidates that a concurrency limit or a group's quota keeps from the job."""
-        if not any(verdict.kind for verdict in verdicts):
-            return verdicts, CERTAIN
-        kept = []
-        self._limits.certainty = CERTAIN
-        with watching(self._daemons.negotiator) as reads:
-            for verdict, quota in zip(verdicts, self._quotas.objections(submitter, verdicts)):
-                limits = self._limits.objections(request, verdict.slot) if verdict.kind else ()
-                objections = (*limits, *filter(None, [quota]))
-                kept.append(SlotVerdict(verdict.slot, None, objections) if objections else verdict)
-            of_quotas = self._quotas.certainty(submitter)
-        return kept, reads.certainty | self._limits.certainty | of_quotas
+    def _outlook(self, job: Ad, request: ResourceRequest, remarks: Sequence[MatchRemark]) -> Outlook:
+        outlook = outlook_of_remarks(remarks) or self._on_slots(request)
+        if outlook.kind is OutlookKind.NOW and outlook.slots:
+            is_withheld = any(each.topic == "withheld" for each in remarks)
+            if remark := self._remarks.hurdle_on_all(job, self._examined(request), is_withheld):
+                outlook = outlook._replace(
+                    kind=OutlookKind.BLOCKED, cause=OutlookCause.NOT_STARTED, remark=remark
+                )
+        outlook = outlook._replace(state=state_of(job), certainty=self._of_job(remarks) | outlook.certainty)
+        if hold := hold_of(job):
+            return Outlook(OutlookKind.BLOCKED, OutlookCause.HOLD, remark=hold, once_released=outlook)
+        return outlook
 
-    def _of_values(self, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]) -> Certainty:
-        """Return the doubts of the unknown values that a slot's verdict or rank read."""
-        objections = (each.value for verdict in verdicts for each in verdict.objections)
-        scores = (score.value for each in candidates for score in each.scores)
-        labels = merge_unknowns((*objections, *scores)).reasons
+    def _of_job(self, remarks: Sequence[MatchRemark]) -> Certainty:
+        """Whatever could add to the significant attributes counts only if one is missing from them."""
+        is_withheld = any(each.topic == "withheld" for each in remarks)
+        unknowns = [label for each in remarks for label in each.unknowns]
+        return self._certainty | self._about(unknowns) | (self._of_significance if is_withheld else CERTAIN)
+
+    def _examine(self, request: ResourceRequest) -> Examination:
+        return self._with_accounts(
+            self._shares.apply(self._examiner.examine(request.ad, request.submitter), request.submitter),
+            request,
+        )
+
+    def _with_accounts(self, found: Examination, request: ResourceRequest) -> Examination:
+        """Groups and priorities bear only on a job that names a group, or that could preempt."""
+        if found.contested or (request.names_group and found.candidates):
+            return found._replace(certainty=found.certainty | self._of_accounts)
+        return found
+
+    def _outlook_on_slots(self, request: ResourceRequest) -> Outlook:
+        drain = partial(self._drain, request)
+        return outlook_on_slots(self._examiner, self._examined(request), drain, self._about)
+
+    def _choose(self, request: ResourceRequest) -> tuple[SlotChoice, list[str], Certainty]:
+        found = self._examined(request)
+        choice = self.ranker.choose(found)
+        refusals = (*found.mismatches, *found.other_refusals)
+        certainty = (
+            found.certainty
+            | choice.certainty
+            | self._about([*open_questions(refusals), *found.hopes, *choice.unknowns])
+        )
+        names = [self.slots[index].name for index in choice.best]
+        return choice, names, certainty | self._about(choice.passed_over).as_marks()
+
+    def _verdict(self, found: Examination, index: int) -> SlotVerdict:
+        kind = next(kind for kind, slots in found.kinds.items() if slots >> index & 1)
+        return found.merged.get(index) or SlotVerdict(self.slots[index], kind)
+
+    def _explain(self, request: ResourceRequest) -> SlotDetails:
+        found = self._examined(request)
+        verdicts = found.verdicts(self.slots)
+        candidates = self.ranker.ranked(found, verdicts)
+        flat = flat_levels(candidates, request.ad, self.ranker, self._sweeper.evaluator)
+        return SlotDetails(verdicts, candidates, list(flat))
+
+    def _drain(self, request: ResourceRequest) -> DrainedView:
+        examiner, shares, orphans = self._drained
+        found = examiner.examine(request.ad, request.submitter)
+        return DrainedView(
+            examiner,
+            self._with_accounts(shares.apply(found, request.submitter), request),
+            found.candidates,
+            orphans,
+        )
+
+    @cached_property
+    def _drained(self) -> tuple[SlotExaminer, ShareKeeper, SlotSet]:
+        pool = drained_pool(self.slots, copied_from_jobs(self._daemons.startd))
+        examiner = SlotExaminer(
+            pool.slots, self._daemons.negotiator, self._sweeper, self._examiner.is_hopeful, pool.remaining
+        )
+        return examiner, self._keeper(examiner), set_of(pool.orphans, len(self.slots))
+
+    def _keeper(self, examiner: SlotExaminer) -> ShareKeeper:
+        return ShareKeeper(examiner, self._limits, self._quotas, self._daemons.negotiator, self._sweeper)
+
+    def _about(self, labels: Sequence[str]) -> Certainty:
+        """Return the doubts of unknown values, each from the configuration that knows where it comes from."""
+        if not labels:
+            return CERTAIN
         own, startds = (
             each.unknowns.about(labels) for each in (self._daemons.negotiator, self._daemons.startd)
         )

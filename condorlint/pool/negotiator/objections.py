@@ -1,66 +1,68 @@
-"""Testing a condition of a match, and finding the clauses that make it fail."""
+"""Finding the clauses that make a condition of a match fail on one slot."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.explain import AttributeValue, Clause, deciding_clauses
-from condorlint.classad.tree import Reference
+from condorlint.classad.parser import parse
+from condorlint.classad.tree import Node, Reference
 from condorlint.classad.unparser import unparse
-from condorlint.classad.values import merge_unknowns, truth
+from condorlint.classad.values import UNDEFINED, AdValue, ListValue, merge_unknowns
 from condorlint.pool.autocluster.sources import ReferenceStep, knob_step, slot_step
 from condorlint.pool.knob_expression import KnobExpression
+from condorlint.pool.negotiator.devices import device_misses, device_test
+from condorlint.pool.negotiator.sweeps import MatchSide
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.pool.startd.slots import Slot
 
 
+@lru_cache(maxsize=4096)
 def my_reference(name: str) -> Reference:
-    """Return the expression `MY.name`."""
+    """Return the expression `MY.name`. It is the same node each time, so that it is compiled once."""
     return Reference(0, 0, name, "MY")
 
 
-_OWN_REQUIREMENTS = my_reference("Requirements")
 _MAX_CLAUSES = 8
 
 
-class RequirementsTester:
-    """Tests one job against slots. Slots that are alike in all that was read share one explanation."""
+def term_objections(
+    evaluator: Evaluator, side: MatchSide, node: Node, via: tuple[str, ...], slot: Slot, job: Ad
+) -> tuple[Objection, ...]:
+    """Return why a part of one side's Requirements is not true. `via` are the attributes that lead to it."""
+    is_slots = side is MatchSide.SLOT
+    obstacle = MatchObstacle.SLOT_REQUIREMENTS if is_slots else MatchObstacle.JOB_REQUIREMENTS
+    my, target = (slot.ad, job) if is_slots else (job, slot.ad)
+    found = []
+    for inner in deciding_clauses(evaluator, node, my, target, skips_guards=True):
+        clause = inner._replace(via=(*via, *inner.via)) if via else inner
+        step = _step_in(slot, clause) if is_slots else _step_in_job(clause)
+        objection = _objection(evaluator, obstacle, clause, step)
+        found.append(_with_devices(evaluator, objection, clause.node, my, target))
+    # With random(), the second evaluation can come out true.
+    return _condensed(found) or (Objection(obstacle, "Requirements"),)
 
-    def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
-        self._explained: dict[tuple[object, ...], tuple[Objection, ...]] = {}
 
-    def objections(self, slot: Slot, job: Ad) -> tuple[Objection, ...]:
-        """Why the slot refuses the job, and why the job refuses the slot."""
-        return (
-            *self._one_way(MatchObstacle.SLOT_REQUIREMENTS, slot, slot.ad, job),
-            *self._one_way(MatchObstacle.JOB_REQUIREMENTS, slot, job, slot.ad),
-        )
-
-    def _one_way(self, obstacle: MatchObstacle, slot: Slot, my: Ad, target: Ad) -> tuple[Objection, ...]:
-        trace = self._evaluator.trace(_OWN_REQUIREMENTS, my, target)
-        if truth(trace.value) is True:
-            return ()
-        key = (
-            obstacle,
-            *((ad is my, name, ad.text(name), slot.settings.get(name)) for ad, name in trace.reads),
-        )
-        if key not in self._explained or not trace.repeatable:
-            clauses = deciding_clauses(self._evaluator, _OWN_REQUIREMENTS, my, target)
-            found = [
-                _objection(
-                    self._evaluator,
-                    obstacle,
-                    clause,
-                    _step_in(slot, clause) if my is slot.ad else _step_in_job(clause),
-                )
-                for clause in clauses
-            ]
-            # With random(), the second evaluation can come out true.
-            self._explained[key] = _condensed(found) or (Objection(obstacle, "Requirements", trace.value),)
-        return self._explained[key]
+def _with_devices(evaluator: Evaluator, objection: Objection, clause: Node, my: Ad, target: Ad) -> Objection:
+    """Show RequireGPUs as each GPU meets it. Outside a GPU's ad it is merely undefined."""
+    pair = device_test(clause) if "countmatches" in objection.clause.lower() else None
+    if pair is None:
+        return objection
+    readings = tuple(
+        each
+        for each in objection.readings
+        if each.value is not UNDEFINED and not isinstance(each.value, (ListValue, AdValue))
+    )
+    size = evaluator.evaluate(
+        parse(f"size({unparse(pair[1], evaluator.version)})", evaluator.version), my, target
+    )
+    listed = AttributeValue(f"size({pair[1].name})", size if isinstance(size, int) else 0)
+    return objection._replace(
+        readings=(listed, *readings), devices=device_misses(evaluator, *pair, my, target)
+    )
 
 
 def _condensed(objections: Sequence[Objection]) -> tuple[Objection, ...]:
@@ -86,7 +88,7 @@ def knob_objections(
     """The clauses that keep a knob from being true, with the slot as MY."""
     if expression.node is None:
         return
-    for clause in deciding_clauses(evaluator, expression.node, slot.ad, job):
+    for clause in deciding_clauses(evaluator, expression.node, slot.ad, job, skips_guards=True):
         step = (
             ReferenceStep(clause.via[-1])
             if clause.via

@@ -13,21 +13,22 @@ from condorlint.classad.references import AttributeUse, follow_references, refer
 from condorlint.classad.tree import Scope
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown, truth
+from condorlint.config.watching import watching
 from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
 from condorlint.pool.autocluster.schedd_list import OVERRIDE
 from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.autocluster.sources import slot_step
 from condorlint.pool.knob_expression import knob_expression
-from condorlint.pool.negotiator.accounts import Accounts, holder_of
+from condorlint.pool.negotiator.accounts import Accounts
+from condorlint.pool.negotiator.candidates import Examination
 from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS, DaemonConfigs
 from condorlint.pool.negotiator.objections import my_reference
-from condorlint.pool.negotiator.ranking import Candidate
-from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, SlotVerdict
-from condorlint.pool.startd.slots import Slot, literal_in
+from condorlint.pool.negotiator.slot_sets import SlotSet, indices_in
+from condorlint.pool.startd.slots import Slot, literal_in, string_in
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 
-_IDLE = 1
+_IDLE, _HELD = 1, 5
 _UNMATCHED_UNIVERSES = (7, 12)  # scheduler and local
 _GRID = 9
 _PRIORITIES = frozenset(("remoteuserprio", "submitteruserprio", "submittorprio"))
@@ -40,36 +41,59 @@ class MatchRemark(NamedTuple):
     message: str
     span: Span | None = None
     blocks: bool = False  # The job gets no slot because of it.
+    unknowns: tuple[str, ...] = ()  # the labels of the values that may make it block
 
 
 class MatchRemarks:
     def __init__(
-        self, significance: Significance, accounts: Accounts, daemons: DaemonConfigs, evaluator: Evaluator
+        self,
+        slots: Sequence[Slot],
+        significance: Significance,
+        accounts: Accounts,
+        daemons: DaemonConfigs,
+        evaluator: Evaluator,
     ) -> None:
         startd, negotiator, schedd = daemons
+        self._slots = slots
+        self._busy = next((each for each in slots if "JobId" in each.ad), None)
         self._significance = significance
         self._accounts = accounts
         self._evaluator = evaluator
         self._version = evaluator.version
-        self._copied = {name.lower() for name in copied_from_jobs(startd)}
         self._job_constraint = knob_expression(negotiator, JOB_CONSTRAINT)
         self._schedd_start = knob_expression(schedd, _SCHEDD_START)
-        knobs = (knob_expression(negotiator, knob) for knob in MATCH_KNOBS)
+        with watching(negotiator, startd):  # These only word remarks, and cast no doubt on an answer.
+            self._copied = {name.lower() for name in copied_from_jobs(startd)}
+            knobs = [knob_expression(negotiator, knob) for knob in MATCH_KNOBS]
+            self._needs = significance.needs
         self._nodes = [each.node for each in knobs if each and each.node]
 
-    def about(
-        self, job: Ad, request: Ad, verdicts: Sequence[SlotVerdict], candidates: Sequence[Candidate]
-    ) -> list[MatchRemark]:
-        """Return the remarks on one match. `request` is the part of `job` that the negotiator gets."""
-        remarks = [
-            *self._not_offered(job),
-            *self._withheld(job, request),
-            *self._shadowed(job, verdicts),
-            *self._assumed_priorities(job, verdicts),
-        ]
-        if candidates:
-            remarks += self._later_hurdles(job, request, candidates[0].verdict.slot)
+    def about_job(self, job: Ad, request: Ad) -> list[MatchRemark]:
+        """Return the remarks that hold on any slot. `request` is what the negotiator gets of `job`."""
+        return [*self._not_offered(job), *self._withheld(job, request)]
+
+    def about_slots(self, job: Ad, found: Examination, best: Slot | None) -> list[MatchRemark]:
+        remarks = [*self._shadowed(job), *self._assumed_priorities(job, found.contested)]
+        if best is not None:
+            remarks += self._later_hurdles(job, found.job, best)
+            if limits := job.text("ConcurrencyLimits"):
+                message = (
+                    f"the job fits its concurrency limits, {shorten(limits)}, counting only the slots given"
+                )
+                remarks.append(MatchRemark("limits", message))
         return remarks
+
+    def hurdle_on_all(self, job: Ad, found: Examination, is_withheld: bool) -> MatchRemark | None:
+        """Return what would undo the match, if something would whichever candidate is chosen."""
+        if not is_withheld and self._schedd_start is None:
+            return None
+        first = None
+        for index in indices_in(found.candidates):
+            hurdle = next(self._later_hurdles(job, found.job, self._slots[index]), None)
+            if hurdle is None:
+                return None
+            first = first or hurdle
+        return first
 
     def _not_offered(self, job: Ad) -> Iterator[MatchRemark]:
         status, universe = literal_in(job, "JobStatus"), literal_in(job, "JobUniverse")
@@ -99,13 +123,12 @@ class MatchRemarks:
             if truth(value) is not True:
                 shown = unparse_value(value, self._version)
                 message = f"{JOB_CONSTRAINT} is {shown} for this job, so the schedd does not offer it"
-                yield MatchRemark(
-                    "job-constraint", message, constraint.span, blocks=not isinstance(value, Unknown)
-                )
+                unknowns = value.reasons if isinstance(value, Unknown) else ()
+                yield MatchRemark("job-constraint", message, constraint.span, not unknowns, unknowns)
 
     def _withheld(self, job: Ad, request: Ad) -> Iterator[MatchRemark]:
         schedd = self._significance.schedd
-        for key, need in self._significance.needs.items():
+        for key, need in self._needs.items():
             if key not in job or key in request or (key == "rank" and literal_in(job, key) is not None):
                 continue
             remover = schedd.removed.get(key)
@@ -122,9 +145,9 @@ class MatchRemarks:
                 "withheld", f"the job has `{need.name}`, but the negotiator never sees it: {cause}", span
             )
 
-    def _shadowed(self, job: Ad, verdicts: Sequence[SlotVerdict]) -> Iterator[MatchRemark]:
+    def _shadowed(self, job: Ad) -> Iterator[MatchRemark]:
         """Remark on each bare name in Start or Rank that a busy slot reads from its running job."""
-        busy = next((each.slot for each in verdicts if "JobId" in each.slot.ad), None)
+        busy = self._busy
         if busy is None:
             return
         for root in ("Start", "Rank"):
@@ -149,21 +172,13 @@ class MatchRemarks:
         except ParseError:
             return []
 
-    def _assumed_priorities(self, job: Ad, verdicts: Sequence[SlotVerdict]) -> Iterator[MatchRemark]:
-        contested = [
-            verdict.slot.ad
-            for verdict in verdicts
-            if verdict.kind in (MatchKind.RANK, MatchKind.PRIORITY)
-            or any(
-                each.obstacle is MatchObstacle.PREEMPTION_REQUIREMENTS and each.readings
-                for each in verdict.objections
-            )
-        ]
-        if not contested:
+    def _assumed_priorities(self, job: Ad, slots: SlotSet) -> Iterator[MatchRemark]:
+        if not slots:
             return
-        found = follow_references(self._nodes, contested[0], self._version)
+        contested = [self._slots[index] for index in indices_in(slots)]
+        found = follow_references(self._nodes, contested[0].ad, self._version)
         read = _PRIORITIES.intersection((*found.present, *found.external))
-        users = [holder_of(ad) for ad in contested] if "remoteuserprio" in read else []
+        users = [slot.holder for slot in contested] if "remoteuserprio" in read else []
         if read - {"remoteuserprio"}:
             users.append(self._accounts.submitter_of(job))
         assumed = [
@@ -186,8 +201,19 @@ class MatchRemarks:
         if start and start.node and self._evaluator.evaluate(start.node, scopes=scopes) is False:
             message = f"the schedd would not start the job on {slot.name}: {_SCHEDD_START} is false"
             yield MatchRemark("schedd", message, start.span)
-        if limits := job.text("ConcurrencyLimits"):
-            yield MatchRemark(
-                "limits",
-                f"the job fits its concurrency limits, {shorten(limits)}, counting only the slots given",
-            )
+
+
+def hold_of(job: Ad) -> MatchRemark | None:
+    if literal_in(job, "JobStatus") != _HELD:
+        return None
+    text = job.text("HoldReason")
+    reason = text and (string_in(job, "HoldReason") or text.strip('"').replace('\\"', '"'))
+    return MatchRemark("hold", f"on hold: {reason}" if reason else "on hold")
+
+
+def state_of(job: Ad) -> str | None:
+    """Return a word such as `running` for a job that is neither idle nor held."""
+    status = literal_in(job, "JobStatus")
+    if not isinstance(status, int) or status in (_IDLE, _HELD):
+        return None
+    return attribute_values("JobStatus").get(status, "not idle").lower()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from condorlint.classad.explain import AttributeValue
 from condorlint.classad.values import Value
@@ -37,6 +38,29 @@ class MatchObstacle(Enum):
     GROUP_QUOTA = "group-quota"
 
 
+class DeviceComparison(NamedTuple):
+    name: str  # the left side as it is written, such as `Capability`
+    left: Value
+    operator: str
+    right: Value
+
+
+class DeviceMiss(NamedTuple):
+    """A clause of RequireGPUs that a device fails."""
+
+    clause: str
+    comparison: DeviceComparison | None = None
+
+    @property
+    def gap(self) -> float:
+        """How far a number falls short; infinite for any other miss."""
+        if self.comparison is None:
+            return math.inf
+        _, left, _, right = self.comparison
+        is_numeric = isinstance(left, (int, float)) and isinstance(right, (int, float))
+        return abs(cast(float, left) - cast(float, right)) if is_numeric else math.inf
+
+
 class Objection(NamedTuple):
     obstacle: MatchObstacle
     clause: str = ""  # the part of an expression that decides
@@ -44,6 +68,8 @@ class Objection(NamedTuple):
     readings: tuple[AttributeValue, ...] = ()
     holder: str | None = None  # the knob or attribute that has the clause
     span: Span | None = None  # where the configuration has it
+    resource: str | None = None  # what the slot has too little of, if that is why the clause fails
+    devices: tuple[DeviceMiss, ...] = ()
 
 
 class SlotVerdict(NamedTuple):

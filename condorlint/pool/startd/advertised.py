@@ -35,9 +35,11 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
     policies: dict[SlotShape, dict[str, SlotSetting]] = {}
     certainties: dict[SlotShape, Certainty] = {}
     shared: dict[Entry, Entry] = {}  # Most of a slot's attributes are the same in thousands of others.
+    in_force: dict[tuple[object, ...], dict[str, SlotSetting]] = {}
     slots = []
     for record in records:
-        ad = Ad({key: shared.setdefault(entry, entry) for key, entry in record.ad.entries.items()})
+        entries = record.ad.entries
+        ad = Ad(dict(zip(entries, map(shared.setdefault, entries.values(), entries.values()))))
         shape = shape_of(ad)
         if shape not in policies:
             with watching(config) as reads:
@@ -45,7 +47,11 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
             certainties[shape] = reads.certainty if reconfigure else CERTAIN
         if reconfigure:
             _apply(policies[shape], ad)
-        settings = {key: each for key, each in policies[shape].items() if _is_in(ad, each, config.version)}
+        likeness = (shape, *map(ad.entries.get, policies[shape]))
+        if likeness not in in_force:
+            found = policies[shape].items()
+            in_force[likeness] = {key: each for key, each in found if _is_in(ad, each, config.version)}
+        settings = in_force[likeness]
         for setting in settings.values():
             ad.set(setting.name, setting.text.text)  # The same expression, spaced as its origins are.
         place = f"{record.path}:{record.line}"

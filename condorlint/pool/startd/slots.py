@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -61,17 +62,25 @@ def is_partitionable(ad: Ad) -> bool:
     return literal_in(ad, "PartitionableSlot") is True
 
 
+def is_dynamic(ad: Ad) -> bool:
+    return literal_in(ad, "DynamicSlot") is True
+
+
+def parent_name(slot: Slot) -> str:
+    """Return the name of the partitionable slot from which a dynamic one was carved."""
+    return re.sub("_[0-9]+@", "@", slot.name, count=1)
+
+
 def resources_of(ad: Ad) -> list[str]:
     """What the slot hands out to jobs, custom resources included."""
-    listed = Traced(string_in(ad, "MachineResources") or "").words()
-    return [word.text for word in listed if word.text.lower() != "swap"] or list(STANDARD_RESOURCES)
+    listed = (string_in(ad, "MachineResources") or "").replace(",", " ").split()
+    return [word for word in listed if word.lower() != "swap"] or list(STANDARD_RESOURCES)
 
 
 def shape_of(ad: Ad) -> SlotShape:
-    is_dynamic = literal_in(ad, "DynamicSlot") is True
     return SlotShape(
         int(number_in(ad, "SlotID") or 1),
         abs(int(number_in(ad, "SlotTypeID") or 0)),  # A dynamic slot has its parent's, negated.
-        "dynamic" if is_dynamic else "partitionable" if is_partitionable(ad) else "static",
+        "dynamic" if is_dynamic(ad) else "partitionable" if is_partitionable(ad) else "static",
         tuple(name for name in resources_of(ad) if name.capitalize() not in STANDARD_RESOURCES),
     )

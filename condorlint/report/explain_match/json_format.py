@@ -1,57 +1,131 @@
-"""`explain-match` as JSON."""
+"""`explain-match` as JSON. Each job is written as soon as it is matched, with a line for each slot."""
 
 from __future__ import annotations
 
+import json
+import sys
+from itertools import chain, islice
 from typing import Any
 
 from condorlint.catalog.version import Version
-from condorlint.classad.unparser import unparse_value
 from condorlint.dry_runs.matches import MatchResult
-from condorlint.pool.negotiator.matching import JobMatch
-from condorlint.pool.negotiator.ranking import LEVELS, Candidate
-from condorlint.pool.negotiator.verdicts import Objection, SlotVerdict
-from condorlint.report.certainty import certainty_json
-from condorlint.report.dry_run_json import write_pool_report
-from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_scopes
+from condorlint.pool.negotiator.matching import JobMatch, SlotDetails
+from condorlint.pool.negotiator.misses import NearMiss
+from condorlint.pool.negotiator.outlooks import Outlook
+from condorlint.pool.negotiator.ranking import LEVELS
+from condorlint.pool.negotiator.tally import OutlookTally
+from condorlint.report.certainty import LOOK_AHEAD, certainty_json, top_certainty_json
+from condorlint.report.dry_run_json import ads_json, write_pool_report
+from condorlint.report.explain_match.outlook_wording import miss_sentence, reason_of, reason_title
+from condorlint.report.explain_match.slots_json import SlotLines, objection_json, scopes_json
+from condorlint.report.explain_match.wording import NOT_SIMULATED, flat_message, level_scopes
 from condorlint.report.formats import Display
-from condorlint.report.json_output import optional_place
-from condorlint.source.certainty import CERTAIN
+from condorlint.report.json_output import SCHEMA, optional_place, to_json, unread_sources
+from condorlint.source.certainty import CERTAIN, Certainty
+
+_HELD_PAIRS = 100_000  # of a job and a slot. With more held back, a progress bar would run far ahead.
 
 
 def write(result: MatchResult, display: Display) -> None:
-    jobs, certainty = [], CERTAIN
-    for match in result.matches:
-        jobs.append(match_json(match, result.basis.version))
+    if result.tally is None:
+        _write_jobs(result)
+    else:
+        certainty = result.tally.certainty | _of_refusal(result)
+        answer = {**_basis(result), **_tally(result.tally, result.basis.version)}
+        write_pool_report(result.basis, result.ads, certainty, answer)
+
+
+def _write_jobs(result: MatchResult) -> None:
+    """Hold the first jobs back, so that an early error is the whole report.
+
+    The doubts of a longer queue are known only at its end, so they follow the jobs.
+    """
+    version, matches = result.basis.version, iter(result.matches)
+    ahead = max(1, min(LOOK_AHEAD, _HELD_PAIRS // result.slot_count))
+    held = list(islice(matches, ahead + 1))
+    certainty = Certainty.joined((_of_refusal(result), *(each.certainty for each in held)))
+    opening = top_certainty_json(certainty)
+    if len(held) > ahead:
+        opening = {} if certainty.is_certain else {"certain": False}
+    basis = {
+        "htcondor_version": str(version),
+        "unread": unread_sources(result.basis.unread),
+        **_basis(result),
+    }
+    head = to_json({"schema": SCHEMA, **opening, **basis, "levels": _levels(result)})
+    sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
+    lines = SlotLines(version)
+    for index, match in enumerate(chain(held, matches)):
+        details = match.details()
+        job = to_json(_job(match, details, version), None).removesuffix("}")
+        sys.stdout.write(f'{"," if index else ""}\n    {job}, "slots": [')
+        sys.stdout.write("\n      " + ",\n      ".join(lines.of(details)) + "\n    ]}")
         certainty |= match.certainty
+    rest = {key: value for key, value in top_certainty_json(certainty).items() if key not in opening}
+    sys.stdout.write(f"\n  ],{to_json({**rest, **ads_json(result.ads)})[1:]}\n")
+
+
+def _of_refusal(result: MatchResult) -> Certainty:
+    return CERTAIN if result.refused is None else result.refused.certainty
+
+
+def _basis(result: MatchResult) -> dict[str, Any]:
+    return {
+        "limits": NOT_SIMULATED,
+        "slots_from": result.slot_source.value,
+        "assumptions": result.assumptions,
+        "refused_at_submit": None if result.refused is None else result.refused.messages,
+    }
+
+
+def _levels(result: MatchResult) -> list[dict[str, Any]]:
     knobs = result.rank_knobs
-    levels = [
+    return [
         {
             "level": level,
             "expression": knobs[level].text.text if level in knobs else None,
             **optional_place(knobs[level].span if level in knobs else None),
-            **_scopes(level_scopes(level)),
+            **scopes_json(level_scopes(level)),
         }
         for level in LEVELS
     ]
-    answer = {"limits": NOT_SIMULATED, "levels": levels, "jobs": jobs}
-    write_pool_report(result.basis, result.ads, certainty, answer)
 
 
-def _scopes(ads: tuple[str, str] | None) -> dict[str, str | None]:
-    return dict(zip(("my", "target"), ads or (None, None)))
+def _tally(tally: OutlookTally, version: Version) -> dict[str, Any]:
+    return {
+        "total": tally.total,
+        "not_waiting": tally.not_waiting,
+        "uncertain": tally.uncertain_jobs,
+        "outlooks": {kind.value: jobs for kind, jobs in tally.kinds.items()},
+        "reasons": [
+            {
+                "outlook": each.reason.kind.value,
+                "cause": each.reason.cause.value,
+                "reason": reason_title(each.reason),
+                "jobs": each.jobs,
+                "example": {"id": each.example_id, "reason": reason_of(each.example, version)},
+            }
+            for each in tally.reasons
+        ],
+    }
 
 
 def match_json(match: JobMatch, version: Version) -> dict[str, Any]:
-    ranked = [
-        _slot(each.verdict, version) | _ranks(each, match.candidates[0], version) for each in match.candidates
-    ]
+    """Return one job whole, for another report to hold."""
+    details = match.details()
+    return {**_job(match, details, version), "slots": list(map(json.loads, SlotLines(version).of(details)))}
+
+
+def _job(match: JobMatch, details: SlotDetails, version: Version) -> dict[str, Any]:
     return {
         "id": match.id,
         **certainty_json(match.certainty),
         "submitter": match.submitter,
+        **_outlook(match.outlook, version),
         "slot": match.slot,
         "kind": match.kind and match.kind.value,
         "tied": match.tied,
+        "candidates": match.candidate_count,
         "decided_by": match.deciding_level,
         "unknown": match.certainty.unknowns,
         "same_for_every_slot": [
@@ -61,43 +135,31 @@ def match_json(match: JobMatch, version: Version) -> dict[str, Any]:
                 "attributes": each.names,
                 "message": flat_message(each, version),
             }
-            for each in match.flat_levels
+            for each in details.flat_levels
         ],
         "notes": [
             {"topic": each.topic, "message": each.message, **optional_place(each.span)}
             for each in match.remarks
         ],
-        "slots": ranked + [_slot(each, version) for each in match.verdicts if each.kind is None],
     }
 
 
-def _slot(verdict: SlotVerdict, version: Version) -> dict[str, Any]:
-    return {
-        "name": verdict.slot.name,
-        "kind": verdict.kind and verdict.kind.value,
-        "held_by": verdict.slot.holder,
-        "evicts": verdict.evicts,
-        "objections": [_objection(each, version) for each in verdict.objections],
+def _outlook(outlook: Outlook, version: Version) -> dict[str, Any]:
+    found = {
+        "outlook": outlook.kind.value,
+        "cause": outlook.cause.value,
+        "reason": reason_of(outlook, version),
+        "nearest": [_miss(each, version) for each in outlook.misses],
     }
+    later = outlook.once_released
+    return found if later is None else {**found, "once_released": _outlook(later, version)}
 
 
-def _ranks(candidate: Candidate, best: Candidate, version: Version) -> dict[str, Any]:
-    scores = zip(LEVELS, candidate.scores)
+def _miss(miss: NearMiss, version: Version) -> dict[str, Any]:
     return {
-        "ranks": {
-            level: unparse_value(score.value, version) for level, score in scores if score.value is not None
-        },
-        "loses_at": candidate.differs_at(best),
-    }
-
-
-def _objection(objection: Objection, version: Version) -> dict[str, Any]:
-    return {
-        "obstacle": objection.obstacle.value,
-        "clause": objection.clause or None,
-        "value": unparse_value(objection.value, version),
-        "readings": {each.name: unparse_value(each.value, version) for each in objection.readings},
-        "in": objection.holder,
-        **optional_place(objection.span),
-        **_scopes(OBSTACLES[objection.obstacle][1]),
+        "slot": miss.slot,
+        "slots": miss.slots,
+        "message": miss_sentence(miss, version),
+        "short_of": {each.resource: {"wants": each.wanted, "has": each.had} for each in miss.shortages},
+        "objections": [objection_json(each, version) for each in miss.objections],
     }

@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
 from condorlint.catalog.version import Version
-from condorlint.classad.unparser import unparse_value
-from condorlint.classad.values import Unknown
-from condorlint.dry_runs.matches import MatchResult
+from condorlint.dry_runs.matches import MatchResult, SlotSource
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.flat_levels import FlatLevelCause
-from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
-from condorlint.pool.negotiator.matching import JobMatch
+from condorlint.pool.negotiator.matching import JobMatch, SlotDetails
+from condorlint.pool.negotiator.outlooks import Outlook, OutlookKind
 from condorlint.pool.negotiator.ranking import JOB_RANK
-from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection
+from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.report.certainty_rich import print_answers
 from condorlint.report.daemons_note import daemons_note
+from condorlint.report.explain_match.outlook_wording import miss_sentence, reason_of
+from condorlint.report.explain_match.queue_rich import OUTLOOK_STYLES, print_table, print_tally
 from condorlint.report.explain_match.ranking_rich import level_key, ranking_table
-from condorlint.report.explain_match.wording import NOT_SIMULATED, OBSTACLES, flat_message, level_name
+from condorlint.report.explain_match.refusals_rich import refusal_lines, some_names
+from condorlint.report.explain_match.wording import (
+    NOT_SIMULATED,
+    flat_message,
+    level_name,
+    refusal_line,
+)
 from condorlint.report.formats import Display
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import (
     BAD,
     CAUTION,
-    CODE,
     DIM,
     GOOD,
     console_for,
@@ -34,41 +39,81 @@ from condorlint.report.terminal import (
     marked,
     plain,
     print_lines,
+    prose,
 )
-from condorlint.source.characters import shorten
 
 _KINDS = {
     MatchKind.FREE: "free",
     MatchKind.RANK: "preemptible by rank",
     MatchKind.PRIORITY: "preemptible by priority",
 }
-_MAX_NAMES = 3
-_MAX_VARIANTS = 4
-_MAX_GROUPS = 12
-_MAX_CLAUSE_CHARS = 300
-_MAX_VALUE_CHARS = 60
+_OUTLOOKS = {  # for a certain answer, and for an uncertain one
+    OutlookKind.NOW: ("can start now", "may start now"),
+    OutlookKind.WHEN_FREE: ("waits for a busy machine", "may be waiting for a busy machine"),
+    OutlookKind.NEVER: ("can never start", "may never start"),
+    OutlookKind.BLOCKED: ("is blocked", "may be blocked"),
+}
+_SLOT_SOURCES = {
+    SlotSource.ADS: "Slot policy is from the ads (see --reconfigure-slots).",
+    SlotSource.RECONFIGURED_ADS: "Slot policy is from the configuration.",
+    SlotSource.MACHINES: "The slots are those of one idle machine for each site that has a `machine`.",
+}
 
 
 def write(result: MatchResult, display: Display) -> None:
     console, version = console_for(display), result.basis.version
     width = console.width
-    answers = (
-        (each.certainty, match_lines(each, result.rank_knobs, version, width)) for each in result.matches
-    )
-    if print_answers(console, answers):
-        print_lines(console, [Text()])
-    policy = "the configuration" if result.slots_are_reconfigured else "the ads (see --reconfigure-slots)"
-    footer = (
-        f"{NOT_SIMULATED} Slot policy is from {policy}. As HTCondor {version}. {daemons_note(result.basis)}"
-    )
-    print_lines(console, hanging(Text(), plain(footer.strip(), DIM), width))
+    if result.refused is not None:
+        line = hanging(Text(), plain(f"The job is {refusal_line(result.refused)}", BAD), width)
+        print_answers(console, [(result.refused.certainty, line)])
+    elif result.tally is not None:
+        print_tally(console, result.tally, version)
+    elif result.is_queue:
+        print_table(console, result.matches, version)
+    else:
+        knobs = result.rank_knobs
+        print_answers(
+            console, ((each.certainty, match_lines(each, knobs, version, width)) for each in result.matches)
+        )
+    assumptions = (f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in result.assumptions)
+    sentences = (NOT_SIMULATED, _SLOT_SOURCES[result.slot_source], *assumptions, f"As HTCondor {version}.")
+    footer = " ".join((*sentences, daemons_note(result.basis))).strip()
+    print_lines(console, [Text(), *hanging(Text(), plain(footer, DIM), width)])
 
 
 def match_lines(
     match: JobMatch, knobs: Mapping[str, KnobExpression], version: Version, width: int
 ) -> Iterator[Text]:
-    yield from hanging(Text(), _headline(match), width, Text("    "))
-    for flat in match.flat_levels:
+    details = match.details()
+    yield from hanging(Text(), _headline(match, version), width, Text("    "))
+    yield from _outlook_lines(match.outlook, version, width)
+    yield from _remarks(match, details, knobs, version, width)
+    if details.candidates:
+        kinds = Counter(each.verdict.kind for each in details.candidates)
+        tally = ", ".join(f"{kinds[kind]:,} {label}" for kind, label in _KINDS.items() if kinds[kind])
+        title = f"{len(details.candidates):,} of {count(len(details.verdicts), 'slot')} could take it"
+        yield from (Text(), *hanging(Text(), Text.assemble((title, "bold"), f": {tally}"), width))
+        yield from (*ranking_table(match, version, width), Text(), *level_key(match, knobs, width))
+    yield from refusal_lines(details.verdicts, version, width)
+
+
+def _outlook_lines(outlook: Outlook, version: Version, width: int) -> Iterator[Text]:
+    """Draw where the cause is written, and the other slots that come as near."""
+    objection = outlook.objection or next(
+        (each for miss in outlook.misses[:1] for each in miss.objections), None
+    )
+    if outlook.misses and outlook.misses[0].shortages:
+        yield from hanging(Text("  "), plain(f"the nearest is {outlook.misses[0].slot}", DIM), width)
+    if objection is not None and objection.span is not None:
+        yield from hanging(Text("  "), plain(f"in {objection.holder}, {objection.span.place}", DIM), width)
+    for miss in outlook.misses[1:]:
+        yield from hanging(Text("  or: ", DIM), prose(miss_sentence(miss, version)), width)
+
+
+def _remarks(
+    match: JobMatch, details: SlotDetails, knobs: Mapping[str, KnobExpression], version: Version, width: int
+) -> Iterator[Text]:
+    for flat in details.flat_levels:
         knob = knobs.get(flat.level)
         # A default or an absent rank that ties is no surprise; the key below the table says that it does.
         is_chosen = (
@@ -79,22 +124,20 @@ def match_lines(
         if is_chosen and (flat.why is not FlatLevelCause.ALIKE or match.tied):
             yield from marked("!", CAUTION, flat_message(flat, version), width)
     for remark in match.remarks:
+        if remark == match.outlook.remark and remark.span is None:
+            continue
         place = f" ({remark.span.place})" if remark.span else ""
         yield from marked("!", BAD if remark.blocks else CAUTION, remark.message + place, width)
-    if match.candidates:
-        kinds = Counter(each.verdict.kind for each in match.candidates)
-        tally = ", ".join(f"{kinds[kind]:,} {label}" for kind, label in _KINDS.items() if kinds[kind])
-        title = f"{len(match.candidates):,} of {count(len(match.verdicts), 'slot')} could take it"
-        yield from (Text(), *hanging(Text(), Text.assemble((title, "bold"), f": {tally}"), width))
-        yield from (*ranking_table(match, version, width), Text(), *level_key(match, knobs, width))
-    yield from _refusals(match, version, width)
 
 
-def _headline(match: JobMatch) -> Text:
+def _headline(match: JobMatch, version: Version) -> Text:
     job = plain(f"Job {match.id} of {match.submitter} ", "bold")
-    is_certain = match.certainty.is_certain
-    if match.slot is None:
-        return Text.assemble(job, ("gets no slot", BAD) if is_certain else ("may get no slot", CAUTION))
+    outlook, is_certain = match.outlook, match.certainty.is_certain
+    verdict = match.winner
+    if verdict is None or outlook.kind is not OutlookKind.NOW:
+        words = _OUTLOOKS[outlook.kind][0 if is_certain else 1]
+        style = OUTLOOK_STYLES[outlook.kind] if is_certain else CAUTION
+        return Text.assemble(job, (words, style), prose(f": {reason_of(outlook, version)}"))
     gets = "gets" if is_certain else "may get"
     if match.tied:
         how = (
@@ -103,8 +146,7 @@ def _headline(match: JobMatch) -> Text:
             else f"slots, preempting by {match.kind and match.kind.value}"
         )
         return Text.assemble(job, (f"{gets} any of {len(match.tied):,} {how}: a tie", CAUTION))
-    verdict = match.candidates[0].verdict
-    victim = _some(verdict.evicts) if verdict.evicts else verdict.slot.holder
+    victim = some_names(verdict.evicts) if verdict.evicts else verdict.slot.holder
     how = (
         "which is free"
         if match.kind is MatchKind.FREE
@@ -112,64 +154,3 @@ def _headline(match: JobMatch) -> Text:
     )
     level = f"; {level_name(match.deciding_level)} decides" if match.deciding_level else ""
     return Text.assemble(job, plain(f"{gets} {match.slot}", GOOD), plain(f", {how}{level}"))
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
-    return ", ".join(names[:_MAX_NAMES]) + more
-
-
-def _refusals(match: JobMatch, version: Version, width: int) -> Iterator[Text]:
-    groups: dict[tuple[MatchObstacle, str], list[tuple[str, Objection]]] = {}
-    for verdict in match.verdicts:
-        for objection in verdict.objections:
-            groups.setdefault((objection.obstacle, objection.clause), []).append(
-                (verdict.slot.name, objection)
-            )
-    if not groups:
-        return
-    refused = len(match.verdicts) - len(match.candidates)
-    yield from (Text(), Text(f"{refused:,} of {count(len(match.verdicts), 'slot')} cannot", "bold"))
-    for members in sorted(groups.values(), key=len, reverse=True)[:_MAX_GROUPS]:
-        yield from _group(members, version, width)
-    if len(groups) > _MAX_GROUPS:
-        yield Text(
-            f"  and {count(len(groups) - _MAX_GROUPS, 'more clause')}; --format json lists them all", DIM
-        )
-
-
-def _group(members: Sequence[tuple[str, Objection]], version: Version, width: int) -> Iterator[Text]:
-    first = members[0][1]
-    words, scopes = OBSTACLES[first.obstacle]
-    title = Text(f"{count(len({name for name, _ in members}), 'slot')} {words}")
-    yield from hanging(Text("  "), title, width, Text("    "))
-    if first.clause:
-        yield from hanging(
-            Text("    "), plain(shorten(first.clause, _MAX_CLAUSE_CHARS), CODE), width, Text("      ")
-        )
-    is_default = first.holder == PREEMPTION_REQUIREMENTS and first.span is None
-    place = "by default" if is_default else first.span.place if first.span else ""
-    where = ", ".join(filter(None, (first.holder, place)))
-    parts = (where and f"in {where}", scopes and f"MY = {scopes[0]}, TARGET = {scopes[1]}")
-    if context := "; ".join(filter(None, parts)):
-        yield from hanging(Text("    "), plain(context, DIM), width, Text("      "))
-    variants: dict[str, list[str]] = {}
-    for name, objection in members:
-        variants.setdefault(_facts(objection, version), []).append(name)
-    for facts, names in sorted(variants.items(), key=lambda each: -len(each[1]))[:_MAX_VARIANTS]:
-        body = Text.assemble(plain(facts and f"{facts}  "), plain(f"on {_some(names)}", DIM))
-        yield from hanging(Text("    "), body, width, Text("      "))
-    if len(variants) > _MAX_VARIANTS:
-        yield Text(f"    and {count(len(variants) - _MAX_VARIANTS, 'more set')} of values", DIM)
-
-
-def _facts(objection: Objection, version: Version) -> str:
-    """Describe the values that the clause read, and its own value unless that is simply false."""
-    values = [
-        f"{name} = {shorten(unparse_value(value, version), _MAX_VALUE_CHARS)}"
-        for name, value in objection.readings
-    ]
-    is_evident = objection.value is False or any(name == objection.clause for name, _ in objection.readings)
-    result = "unknown" if isinstance(objection.value, Unknown) else unparse_value(objection.value, version)
-    outcome = [] if is_evident else [f"so it is {result}" if values else f"it is {result}"]
-    return ", ".join((*values, *outcome))

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
-from condorlint.classad.values import UNDEFINED, Value
+from condorlint.classad.values import UNDEFINED, Unknown, Value
 from condorlint.pool.negotiator.flat_levels import FlatLevel, FlatLevelCause
 from condorlint.pool.negotiator.knobs import PREEMPTION_RANK
 from condorlint.pool.negotiator.ranking import JOB_RANK, KIND
-from condorlint.pool.negotiator.verdicts import MatchObstacle
+from condorlint.pool.negotiator.verdicts import DeviceMiss, MatchObstacle, Objection
+from condorlint.pool.submit.submission import Submission
 from condorlint.source.characters import shorten
 
 NOT_SIMULATED = "Fair share is not simulated: each job is matched as if it were the only one waiting."
 
+_MAX_VALUE_CHARS = 60
+_MAX_DEVICES = 3
+_NOUNS = {"cpus": "cores", "memory": "memory", "disk": "disk", "gpus": "GPUs"}
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==", "=?=": "=!=", "=!=": "=?="}
 _SLOT_FIRST = ("slot", "waiting job")
 _JOB_FIRST = ("waiting job", "slot")
 
@@ -29,8 +34,8 @@ OBSTACLES: dict[MatchObstacle, tuple[str, tuple[str, str] | None]] = {
         None,
     ),
     MatchObstacle.CONSUMPTION: ("whose consumption policy cannot be met", _SLOT_FIRST),
-    MatchObstacle.SLOT_REQUIREMENTS: ("refusing the job", _SLOT_FIRST),
-    MatchObstacle.JOB_REQUIREMENTS: ("refused by the job", _JOB_FIRST),
+    MatchObstacle.SLOT_REQUIREMENTS: ("whose own policy refuses the job", _SLOT_FIRST),
+    MatchObstacle.JOB_REQUIREMENTS: ("refused by the job's Requirements", _JOB_FIRST),
     MatchObstacle.SAME_SUBMITTER: (
         "held by the same submitter, which only a higher slot Rank preempts",
         _SLOT_FIRST,
@@ -41,6 +46,39 @@ OBSTACLES: dict[MatchObstacle, tuple[str, tuple[str, str] | None]] = {
     MatchObstacle.CONCURRENCY_LIMIT: ("that would do, but for a concurrency limit", None),
     MatchObstacle.GROUP_QUOTA: ("that would do, but for the group's quota", None),
 }
+
+
+def refusal_line(submission: Submission) -> str:
+    return f"refused at submit, so it never waits for a slot: {'; '.join(dict.fromkeys(submission.messages))}"
+
+
+def resource_noun(resource: str) -> str:
+    return _NOUNS.get(resource.lower(), resource)
+
+
+def objection_facts(objection: Objection, version: Version) -> str:
+    """Describe the values that the clause read, and its own value unless that is simply false."""
+    if objection.devices:
+        return "; ".join(device_facts(each, version) for each in objection.devices[:_MAX_DEVICES])
+    values = [
+        f"{name} = {shorten(unparse_value(value, version), _MAX_VALUE_CHARS)}"
+        for name, value in objection.readings
+    ]
+    is_evident = objection.value is False or any(name == objection.clause for name, _ in objection.readings)
+    result = "unknown" if isinstance(objection.value, Unknown) else unparse_value(objection.value, version)
+    outcome = [] if is_evident else [f"so it is {result}" if values else f"it is {result}"]
+    return ", ".join((*values, *outcome))
+
+
+def device_facts(miss: DeviceMiss, version: Version) -> str:
+    """Return what is true in place of a clause of RequireGPUs, such as `Capability 7.0 < 8.0`."""
+    if miss.comparison is None:
+        return f"a GPU fails {shorten(miss.clause, _MAX_VALUE_CHARS)}"
+    name, left, operator, right = miss.comparison
+    if left is UNDEFINED:
+        return f"a GPU has no {name}"
+    had, wanted = (shorten(unparse_value(each, version), _MAX_VALUE_CHARS) for each in (left, right))
+    return f"{'' if name == had else name} {had} {_OPPOSITES[operator]} {wanted}".strip()
 
 
 def level_name(level: str) -> str:

@@ -1,0 +1,64 @@
+"""The slots and the jobs of `explain-match`, where they are not given as ads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from condorlint.dry_runs.listener import Listener
+from condorlint.dry_runs.route_inputs import QueuedJob
+from condorlint.pool.startd.layout import slot_layout
+from condorlint.pool.startd.machine_ads import machine_slots
+from condorlint.pool.startd.slots import Slot
+from condorlint.project.site import Site
+from condorlint.source.errors import InputError
+from condorlint.source.holes import has_hole
+
+_PLATFORM_CLAUSE = r'\(TARGET\.(Arch|OpSys) == "([^"]*)"\)'
+_EITHER_WAY = "(TARGET.FileSystemDomain == MY.FileSystemDomain) || (TARGET.HasFileTransfer)"
+
+
+def described_slots(site: Site, listener: Listener) -> list[Slot]:
+    """Return the slots of one idle machine of each site of the pool that has a `machine`."""
+    workers = [each for each in site.pool if each.request.machine.is_described]
+    if not workers:
+        raise InputError(
+            "there are no slots to match with; give --slots FILE from `condor_status -long`, "
+            "or give a site a `machine` in the settings"
+        )
+    slots: list[Slot] = []
+    for worker in workers:
+        config = worker.config_as("STARTD")
+        config.require_loadable()
+        own = machine_slots(slot_layout(config, worker.request.machine), config, worker.name or "machine")
+        if not own:
+            listener.notice(f"the machine of site {worker.name} has no slot; `condorlint slots` says why")
+        for text in {text for slot in own for _, text in slot.ad.items()}:
+            for doubt in config.unknowns.within(text).doubts:
+                site.config_of("STARTD").unknowns.describe(doubt)
+        slots += own
+    if not slots:
+        raise InputError("no site's machine has a slot to match with")
+    if left_out := [each.name or "" for each in site.hosts_of("STARTD") if each not in workers]:
+        listener.notice(f"left out, for lack of a `machine`: {', '.join(left_out)}")
+    return slots
+
+
+def from_the_pools_platform(jobs: Iterable[QueuedJob], slots: Sequence[Slot]) -> Iterator[QueuedJob]:
+    """Settle what condor_submit's clauses take from its own host, where the slots leave one likely answer.
+
+    That host is taken to have the platform that all slots share. Its file system does not matter to a job
+    that can transfer its files.
+    """
+    shared = {name for name in ("Arch", "OpSys") if len({slot.ad.text(name) for slot in slots}) == 1}
+
+    def settled(clause: re.Match[str]) -> str:
+        return "true" if clause[1] in shared and has_hole(clause[2]) else clause[0]
+
+    for job in jobs:
+        text = re.sub(_PLATFORM_CLAUSE, settled, job.ad.text("Requirements") or "")
+        if has_hole(job.ad.text("FileSystemDomain") or ""):
+            text = text.replace(_EITHER_WAY, " || ".join(reversed(_EITHER_WAY.split(" || "))))
+        if text:
+            job.ad.set("Requirements", text)
+        yield job
