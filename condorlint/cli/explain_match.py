@@ -11,11 +11,13 @@ from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
-from condorlint.dry_runs.matches import MatchOptions, explain_matches
+from condorlint.dry_runs.matches import MatchDetail, MatchOptions, explain_matches
 from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
+
+_DETAILS = {"rich": MatchDetail.PICKED_JOBS, "concise": MatchDetail.NO_JOB, "json": MatchDetail.EVERY_JOB}
 
 
 def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> dict[str, float]:
@@ -79,7 +81,9 @@ def command(
         raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
     listener = StandardErrorListener(display)
     site = open_pool(request, listener, jobs, slots)
-    options = MatchOptions(jobs, slots, reconfigures, priorities, ids, summary, owner)
+    options = MatchOptions(
+        jobs, slots, reconfigures, priorities, ids, summary, owner, _DETAILS[display.format]
+    )
     with explain_matches(site, options, listener) as result:
         draw("explain_match", result, display)
     notices.sketch_notice(result.ads)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from enum import Enum
+from enum import Enum, auto
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
@@ -35,6 +35,14 @@ class SlotSource(Enum):
     MACHINES = "machines"  # one idle machine for each site that describes one
 
 
+class MatchDetail(Enum):
+    """For which jobs a format shows every slot."""
+
+    NO_JOB = auto()
+    PICKED_JOBS = auto()  # those that are named, or the only one
+    EVERY_JOB = auto()
+
+
 class MatchResult(NamedTuple):
     basis: PoolBasis
     ads: AdLog  # complete once `matches` has been read to its end
@@ -56,6 +64,7 @@ class MatchOptions(NamedTuple):
     ids: Sequence[str] = ()  # the jobs or clusters to explain; none means all
     is_summary: bool = False
     owner: str | None = None
+    detail: MatchDetail = MatchDetail.EVERY_JOB
 
 
 @contextmanager
@@ -82,8 +91,12 @@ def explain_matches(site: Site, options: MatchOptions, listener: Listener) -> It
             yield result._replace(tally=_tally(watched, negotiator, ads))
         else:
             picked = _picked(watched, options.ids, ads) if options.ids and head else watched
-            matches = _answers(picked, ads, lambda job: _match(job, negotiator))
-            yield result._replace(matches=matches, is_queue=len(head) > 1 and not options.ids)
+            is_queue = len(head) > 1 and not options.ids
+            is_detailed = options.detail is MatchDetail.EVERY_JOB or (
+                options.detail is MatchDetail.PICKED_JOBS and not is_queue
+            )
+            matches = _answers(picked, ads, lambda job: _match(job, negotiator, is_detailed))
+            yield result._replace(matches=matches, is_queue=is_queue)
 
 
 def negotiator_for(
@@ -128,8 +141,8 @@ def _picked(jobs: Iterable[QueuedJob], ids: Sequence[str], ads: PoolAds) -> list
     return picked
 
 
-def _match(job: QueuedJob, negotiator: Negotiator) -> JobMatch:
-    match = negotiator.match(job.id, job.ad)
+def _match(job: QueuedJob, negotiator: Negotiator, is_detailed: bool) -> JobMatch:
+    match = negotiator.match(job.id, job.ad, is_detailed)
     return match._replace(certainty=job.certainty | match.certainty | match.outlook.certainty)
 
 

@@ -5,7 +5,7 @@ Concurrency limits and group quotas count what the given slots use. Fair share i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ class JobMatch(NamedTuple):
     outlook: Outlook
     remarks: list[MatchRemark]
     certainty: Certainty  # of the slot; the outlook has its own
-    details: Callable[[], SlotDetails]  # As large as the pool, so they are built when they are asked for.
+    details: SlotDetails  # empty unless they were asked for
 
     @property
     def slot(self) -> str | None:
@@ -125,7 +125,8 @@ class Negotiator:
         request = self._requests.request_of(job)
         return self._outlook(job, request, self._remarks.about_job(job, request.ad))
 
-    def match(self, job_id: str, job: Ad) -> JobMatch:
+    def match(self, job_id: str, job: Ad, with_details: bool = True) -> JobMatch:
+        """The details are as large as the pool, and take most of the time."""
         request = self._requests.request_of(job)
         found = self._examined(request)
         choice, names, certainty = self._chosen(request)
@@ -144,7 +145,7 @@ class Negotiator:
             self._outlook(job, request, own),
             remarks,
             self._of_job(own) | certainty,
-            partial(self._details, request),
+            self._details(request) if with_details else SlotDetails([], [], []),
         )
 
     def _outlook(self, job: Ad, request: ResourceRequest, remarks: Sequence[MatchRemark]) -> Outlook:

@@ -9,7 +9,7 @@ from typing import Any
 
 from condorlint.catalog.version import Version
 from condorlint.dry_runs.matches import MatchResult
-from condorlint.pool.negotiator.matching import JobMatch, SlotDetails
+from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.misses import NearMiss
 from condorlint.pool.negotiator.outlooks import Outlook
 from condorlint.pool.negotiator.ranking import LEVELS
@@ -23,7 +23,7 @@ from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, optional_place, to_json, unread_sources
 from condorlint.source.certainty import CERTAIN, Certainty
 
-_HELD_PAIRS = 100_000  # of a job and a slot. With more held back, a progress bar would run far ahead.
+_HELD_PAIRS = 100_000  # of a job and a slot. So many are held back at most, to spare memory.
 
 
 def write(result: MatchResult, display: Display) -> None:
@@ -56,10 +56,9 @@ def _write_jobs(result: MatchResult) -> None:
     sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
     lines = SlotLines(version)
     for index, match in enumerate(chain(held, matches)):
-        details = match.details()
-        job = to_json(_job(match, details, version), None).removesuffix("}")
+        job = to_json(_job(match, version), None).removesuffix("}")
         sys.stdout.write(f'{"," if index else ""}\n    {job}, "slots": [')
-        sys.stdout.write("\n      " + ",\n      ".join(lines.of(details)) + "\n    ]}")
+        sys.stdout.write("\n      " + ",\n      ".join(lines.of(match.details)) + "\n    ]}")
         certainty |= match.certainty
     rest = {key: value for key, value in top_certainty_json(certainty).items() if key not in opening}
     sys.stdout.write(f"\n  ],{to_json({**rest, **ads_json(result.ads)})[1:]}\n")
@@ -112,11 +111,10 @@ def _tally(tally: OutlookTally, version: Version) -> dict[str, Any]:
 
 def match_json(match: JobMatch, version: Version) -> dict[str, Any]:
     """Return one job whole, for another report to hold."""
-    details = match.details()
-    return {**_job(match, details, version), "slots": list(map(json.loads, SlotLines(version).of(details)))}
+    return {**_job(match, version), "slots": list(map(json.loads, SlotLines(version).of(match.details)))}
 
 
-def _job(match: JobMatch, details: SlotDetails, version: Version) -> dict[str, Any]:
+def _job(match: JobMatch, version: Version) -> dict[str, Any]:
     return {
         "id": match.id,
         **certainty_json(match.certainty),
@@ -135,7 +133,7 @@ def _job(match: JobMatch, details: SlotDetails, version: Version) -> dict[str, A
                 "attributes": each.names,
                 "message": flat_message(each, version),
             }
-            for each in details.flat_levels
+            for each in match.details.flat_levels
         ],
         "notes": [
             {"topic": each.topic, "message": each.message, **optional_place(each.span)}

@@ -25,7 +25,7 @@ _MIN_NAME_CHARS = 12
 
 def ranking_table(match: JobMatch, version: Version, width: int) -> Iterator[Text]:
     """Draw the best candidates. `*` marks the level that decided, and `<` where a slot falls behind."""
-    shown = match.details().candidates[:_MAX_ROWS]
+    shown = match.details.candidates[:_MAX_ROWS]
     scores = _aligned([_headings(match), *(list(_cells(each, shown[0], version)) for each in shown)])
     room = max(width - scores[0].cell_len - 3, _MIN_NAME_CHARS)
     names = [Text("slot", DIM), *(plain(shorten(each.verdict.slot.name, room)) for each in shown)]
@@ -67,7 +67,7 @@ def _holders(shown: Sequence[Candidate], room: int) -> list[Text]:
 
 
 def _legend(match: JobMatch, shown: Sequence[Candidate]) -> Iterator[Text]:
-    if hidden := len(match.details().candidates) - len(shown):
+    if hidden := len(match.details.candidates) - len(shown):
         yield Text(f"  and {count(hidden, 'more slot')}; --format json lists them all", DIM)
     if any(each.differs_at(shown[0]) for each in shown):
         decided = "* the level that decided   " if match.deciding_level else ""
@@ -89,7 +89,7 @@ def _cell_text(level: str, score: Score, kind: MatchKind | None, version: Versio
 
 def level_key(match: JobMatch, knobs: Mapping[str, KnobExpression], width: int) -> Iterator[Text]:
     """Draw each level's expression, and say which ads are MY and TARGET in it."""
-    flat = {each.level for each in match.details().flat_levels}
+    flat = {each.level for each in match.details.flat_levels}
     yield Text(_KEY_ROW.format("level", "MY", "TARGET").rstrip(), DIM)
     for number, level in enumerate(LEVELS, 1):
         knob = knobs.get(level)

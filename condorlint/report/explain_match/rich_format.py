@@ -84,7 +84,7 @@ def write(result: MatchResult, display: Display) -> None:
 def match_lines(
     match: JobMatch, knobs: Mapping[str, KnobExpression], version: Version, width: int
 ) -> Iterator[Text]:
-    details = match.details()
+    details = match.details
     yield from hanging(Text(), _headline(match, version), width, Text("    "))
     yield from _outlook_lines(match.outlook, version, width)
     yield from _remarks(match, details, knobs, version, width)

@@ -14,7 +14,7 @@ def match(text, *slots, job=(), priorities=None, reconfigure=False):
 
 
 def obstacles(result):
-    return [[each.obstacle.value for each in verdict.objections] for verdict in result.details().verdicts]
+    return [[each.obstacle.value for each in verdict.objections] for verdict in result.details.verdicts]
 
 
 def topics(result):
@@ -57,7 +57,7 @@ def test_both_sides_of_a_refusal_come_with_their_values():
         job={"Requirements": "Memory > 4000"},
         reconfigure=True,
     )
-    slot_side, job_side = result.details().verdicts[0].objections
+    slot_side, job_side = result.details.verdicts[0].objections
     assert (slot_side.holder, slot_side.span.text) == ("START", 'TARGET.Owner == "ann"')
     assert slot_side.readings == (("TARGET.Owner", "bob"),)
     assert (job_side.clause, job_side.readings) == ("Memory > 4000", (("Memory", 2048),))
@@ -65,12 +65,12 @@ def test_both_sides_of_a_refusal_come_with_their_values():
 
 def test_slots_that_differ_keep_their_own_values():
     result = match("", {"Memory": 1}, {"Memory": 2}, {"Memory": 1}, job={"Requirements": "Memory > 9"})
-    assert [verdict.objections[0].readings[0].value for verdict in result.details().verdicts] == [1, 2, 1]
+    assert [verdict.objections[0].readings[0].value for verdict in result.details.verdicts] == [1, 2, 1]
 
 
 def test_a_long_run_of_alternatives_is_one_objection():
     start = " || ".join(f'Owner == "u{number}"' for number in range(2000))
-    [objection] = match("", {"Start": start}).details().verdicts[0].objections
+    [objection] = match("", {"Start": start}).details.verdicts[0].objections
     assert objection.clause == 'Owner == "u0", and 1,999 other clauses'
 
 
@@ -124,7 +124,7 @@ def test_each_level_can_decide(text, slots, job, level):
 def test_why_a_rank_cannot_tell_slots_apart(rank, cause, names):
     slots = [held_by("ann", JobPrio=priority, **PREFERS) for priority in (0, 1)]
     result = match(f"PREEMPTION_RANK = {rank}", *slots, job={"JobPrio": 3})
-    flat = result.details().flat_levels[-1]
+    flat = result.details.flat_levels[-1]
     assert (result.tied, flat.level, flat.why.value, flat.names) == (
         ["s1", "s2"],
         "PREEMPTION_RANK",
@@ -229,7 +229,7 @@ def test_jobs_do_not_share_an_answer_when_their_ids_are_read(start):
 def test_a_limit_or_a_quota_is_named_with_its_line(text, job, obstacle, clause, line):
     busy = held_by("ann", ConcurrencyLimits='"db"', AccountingGroup='"g.ann@example.org"')
     result = match(text, {}, busy, job=job)
-    [objection] = result.details().verdicts[0].objections
+    [objection] = result.details.verdicts[0].objections
     assert (result.slot, objection.obstacle.value, objection.clause, objection.span.line) == (
         None,
         obstacle,
