@@ -100,7 +100,17 @@ def _lost_items(site: Site, old: Definition, new: Definition) -> list[str]:
     lost = [item for item in items if item.upper() not in kept]
     if new.knob.endswith("DAEMON_LIST"):
         return [item for item in lost if not is_added_by_the_master(site, item.upper())]
+    if new.knob.startswith(("ALLOW_", "DENY_")):
+        return [item for item in lost if not any(_covers(each, item.upper()) for each in kept)]
     return lost
+
+
+def _covers(entry: str, other: str) -> bool:
+    """Return whether one entry of an access list takes in all that another does, as `*` or a domain may."""
+    if entry in ("*", "*/*"):
+        return True
+    is_same_form = all((sign in entry) == (sign in other) for sign in "@/")
+    return is_same_form and entry.startswith("*") and other.endswith(entry[1:])
 
 
 @per_site
