@@ -16,10 +16,24 @@ from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.formats import Display, draw
 from condorlint.report.safe_text import count
+from condorlint.source.disk import read_standard_input
 
 
 def _names(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> list[str]:
     return [name for text in texts for name in text.replace(",", " ").split()]
+
+
+def _with_unsaved_text(request: Request, name: str, write_baseline: str | None) -> Request:
+    from condorlint.source.overlay import Overlay
+
+    disk = request.disk
+    if request.paths not in ((), ("-",)):
+        raise click.UsageError("--stdin-filename names the one file to check; give no PATH but -")
+    if write_baseline:
+        raise click.UsageError("--write-baseline needs files, not standard input")
+    if name == "-" or name.endswith("/") or disk.is_folder(name or "."):
+        raise click.UsageError("--stdin-filename needs the path of a file")
+    return request._replace(disk=Overlay(disk, {name: read_standard_input()}), paths=(disk.relative(name),))
 
 
 @click.command(
@@ -48,6 +62,9 @@ def _names(_context: click.Context, _option: click.Parameter, texts: Sequence[st
 @click.option(
     "--skip-unrecognised", is_flag=True, help="Skip named files that are not HTCondor configuration."
 )
+@click.option(
+    "--stdin-filename", metavar="FILE", help="Check standard input as this file's text, within its site."
+)
 @site_options(Purpose.CHECK, config=False)
 @reporting("check")
 def command(
@@ -61,13 +78,16 @@ def command(
     diff: bool,
     baseline: str | None,
     write_baseline: str | None,
+    stdin_filename: str | None,
 ) -> int:
     """Report what is wrong with a configuration.
 
     A PATH is a root file (condor_config), a folder to search, any other file, or - for standard input.
     """
-    if (fix or diff) and "-" in request.paths:
+    if (fix or diff) and ("-" in request.paths or stdin_filename is not None):
         raise click.UsageError("--fix and --diff need files, not standard input")
+    if stdin_filename is not None:
+        request = _with_unsaved_text(request, stdin_filename, write_baseline)
     if unsafe_fixes and not (fix or diff):
         notices.notice("--unsafe-fixes changes nothing without --fix or --diff")
     options = CheckOptions(
@@ -80,6 +100,7 @@ def command(
         unsafe_fixes=unsafe_fixes,
         saves=not diff,
         shows_fixes=display.format in ("rich", "json"),
+        is_for_an_editor=stdin_filename is not None,
     )
     run = run_check(request, options)
     changes, outcome, refused = run.repair

@@ -34,6 +34,7 @@ _COMMANDS = {
     "test": "policy_tests",
     "migrate": "migrate",
     "init": "init",
+    "server": "server",
 }
 
 

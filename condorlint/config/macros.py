@@ -20,6 +20,8 @@ _IN_DEFAULT = rf"[{NAME_CHARS}{HOLE_CHARS}$ ,\\:]*"
 _UP_TO_PARENTHESIS = re.compile(rf"[{NAME_CHARS}{HOLE_CHARS}]*(:{_IN_DEFAULT})?")
 _REST_OF_DEFAULT = re.compile(rf"(?:\([^)]*\){_IN_DEFAULT})*")  # `(` skips to the next `)`, without nesting
 _MENTION = re.compile(rf"(?<!\$)\$(?:\(([{NAME_CHARS}]*)[:)]|([A-Za-z_]+)\(([^$()]*))")
+_ARGUMENT = re.compile(r"\s*([A-Za-z_][\w.]*)\s*(?:,|$)", re.ASCII)
+_TAKE_NO_NAME = ("ENV", "RANDOM_INTEGER")
 _BRACKETS_AND_GAPS = re.compile(r"\$\w*\(|[()\s,]")
 _MIN_STRETCH = 200
 
@@ -120,6 +122,20 @@ def stretches(text: str) -> Iterator[tuple[int, int]]:
 
 def macros_in(text: str) -> list[Macro]:
     return [found for found in scan(text) if isinstance(found, Macro)] if "$" in text else []
+
+
+def name_ranges(text: str) -> Iterator[tuple[int, int]]:
+    """Yield where `text` has a name that is looked up: in `$(NAME)`, or as a function's first argument."""
+    for mention in _MENTION.finditer(text):
+        if mention[1]:
+            yield mention.span(1)
+        elif mention[2] and takes_a_name(mention[2]) and (name := _ARGUMENT.match(text, *mention.span(3))):
+            yield name.span(1)
+
+
+def takes_a_name(function: str) -> bool:
+    """Return whether the first argument of `$FUNCTION(...)` may name a knob."""
+    return (function in FUNCTIONS and function not in _TAKE_NO_NAME) or is_path_function(function)
 
 
 def names_mentioned(text: str) -> set[str]:

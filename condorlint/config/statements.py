@@ -13,6 +13,7 @@ from condorlint.catalog.version import Version
 from condorlint.config.lines import Line
 from condorlint.config.rope import standing_for
 from condorlint.source.files import Span
+from condorlint.source.forgetting import holds_files
 from condorlint.source.traced import Traced
 
 
@@ -116,6 +117,7 @@ def closed_block(opener: Statement, rest: Sequence[Statement]) -> Statement:
     return _closed_block(opener, tuple(rest))
 
 
+@holds_files
 @lru_cache(maxsize=4096)  # All daemons' configurations then share one object for the body.
 def _closed_block(opener: Statement, rest: tuple[Statement, ...]) -> Statement:
     parts: list[Traced] = []

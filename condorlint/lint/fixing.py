@@ -14,7 +14,14 @@ from condorlint.lint.choice import RuleChoice
 from condorlint.lint.engine import CheckResult, check_site
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.lint.rewriting import FileRewrite, compatible, moved, rewritten
-from condorlint.lint.safety import files_of, fixes_of, keeps_meaning, loads_any, passing, with_fix
+from condorlint.lint.safety import (
+    can_be_made,
+    fixes_of,
+    keeps_meaning,
+    loads_any,
+    passing,
+    with_fix,
+)
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.project.site import Site
 from condorlint.source.disk import Disk
@@ -138,8 +145,7 @@ class Fixer:
             for each in draft.outcome.diagnostics
             if (fix := each.finding.fix)
             and (self._unsafe or fix.is_safe)
-            and fix.is_known
-            and files_of([fix]) <= draft.outcome.editable
+            and can_be_made(fix, draft.outcome.editable)
         ]
 
     def _round(self, draft: _Draft) -> tuple[list[Diagnostic], _Draft]:

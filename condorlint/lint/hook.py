@@ -46,7 +46,7 @@ def check_changed_files(workspace: Workspace, choice: RuleChoice) -> CheckResult
     untouched = _untouched_files(owned, set(map(disk.real_path, [*named, *existing])))
     elsewhere = [each for each in outcome.diagnostics if each.span.file.real_path in untouched]
     caused = _newly_caused(elsewhere, commit, workspace, choice)
-    return _narrowed(outcome, set(map(disk.real_path, named)), caused)
+    return narrowed(outcome, set(map(disk.real_path, named)), caused)
 
 
 def _named_paths(workspace: Workspace) -> list[str]:
@@ -106,7 +106,7 @@ def _newly_caused(
     return [each for each in found if each.fingerprint not in before]
 
 
-def _narrowed(outcome: CheckResult, named: set[str], caused: Sequence[Diagnostic]) -> CheckResult:
+def narrowed(outcome: CheckResult, named: set[str], caused: Sequence[Diagnostic]) -> CheckResult:
     """Keep only what concerns the files whose real paths are in `named`, and the `caused` findings."""
     kept = {each.fingerprint for each in caused}
     diagnostics = [

@@ -47,7 +47,7 @@ def compatible(diagnostics: Iterable[Diagnostic]) -> tuple[list[Diagnostic], lis
 def rewritten(fixes: Iterable[Fix]) -> list[FileRewrite]:
     """Return the files with these fixes, which must be compatible."""
     found = []
-    for file, edits in _edits_by_file(fixes).items():
+    for file, edits in edits_by_file(fixes).items():
         parts: list[str] = []
         settled = 0
         for span, replacement in edits:
@@ -64,7 +64,7 @@ def moved(spans: Iterable[Span], fixes: Iterable[Fix]) -> list[int]:
             [edit.span.end for edit in edits],
             [0, *accumulate(len(edit.replacement) - len(edit.span.text) for edit in edits)],
         )
-        for file, edits in _edits_by_file(fixes).items()
+        for file, edits in edits_by_file(fixes).items()
     }
     found = []
     for span in spans:
@@ -73,7 +73,7 @@ def moved(spans: Iterable[Span], fixes: Iterable[Fix]) -> list[int]:
     return found
 
 
-def _edits_by_file(fixes: Iterable[Fix]) -> dict[SourceFile, list[Edit]]:
+def edits_by_file(fixes: Iterable[Fix]) -> dict[SourceFile, list[Edit]]:
     """Return each file's edits in order, with line breaks in the file's own form."""
     found = by_file(edit._replace(span=edit.span.original) for fix in fixes for edit in fix.edits)
     for file, edits in found.items():

@@ -12,10 +12,10 @@ from condorlint.lint.findings import Severity
 from condorlint.lint.fixing import Fixer, Inspection, Repair
 from condorlint.lint.habits import folded, unfolded
 from condorlint.lint.safety import closed_files, files_of, fixes_of, vetted
-from condorlint.project.affected import sites_beside
+from condorlint.project.affected import affected_sites, sites_beside
 from condorlint.project.request import Request
 from condorlint.project.settings import settings_for
-from condorlint.project.targets import targets_of
+from condorlint.project.targets import Target, targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.source.disk import Disk
 
@@ -30,6 +30,9 @@ class CheckOptions(NamedTuple):
     unsafe_fixes: bool = False
     saves: bool = False  # The fixes are to be written, so read-only files get none.
     shows_fixes: bool = False  # The report says which fixes there are, and which of them are safe.
+    is_for_an_editor: bool = (
+        False  # Each path is a file. It is checked within its sites, and alone reported on.
+    )
 
 
 class CheckRun(NamedTuple):
@@ -48,7 +51,8 @@ def run_check(request: Request, options: CheckOptions) -> CheckRun:
 
     def inspect(disk: Disk) -> Inspection:
         workspace = Workspace(request._replace(disk=disk), settings)
-        outcome = without_baseline(_check_workspace(workspace, choice), accepted)
+        check = _check_within_sites if options.is_for_an_editor else _check_workspace
+        outcome = without_baseline(check(workspace, choice), accepted)
         notices.update(dict.fromkeys(workspace.notices))
         sites = outcome.sites
         is_a_draft = disk is not request.disk
@@ -99,3 +103,17 @@ def _check_workspace(workspace: Workspace, choice: RuleChoice) -> CheckResult:
 
         return check_changed_files(workspace, choice)
     return check_targets(targets_of(workspace), choice)
+
+
+def _check_within_sites(workspace: Workspace, choice: RuleChoice) -> CheckResult:
+    from condorlint.lint.hook import narrowed
+
+    request = workspace.request
+    if request.site is not None:
+        workspace.named_site(request.site)
+    targets = [Target(site) for site in affected_sites(workspace, request.paths)]
+    if not targets and not request.skip_unrecognised:
+        targets = targets_of(workspace)
+    outcome = check_targets(targets, choice)
+    named = set(map(request.disk.real_path, request.paths))
+    return narrowed(outcome, named, ())._replace(editable=outcome.editable)  # A fix may reach other files.

@@ -45,6 +45,10 @@ def files_of(fixes: Iterable[Fix]) -> set[SourceFile]:
     return {edit.span.file for fix in fixes for edit in fix.edits}
 
 
+def can_be_made(fix: Fix, editable: frozenset[SourceFile]) -> bool:
+    return fix.is_known and files_of([fix]) <= editable
+
+
 def fixes_of(diagnostics: Iterable[Diagnostic]) -> list[Fix]:
     return [each.finding.fix for each in diagnostics if each.finding.fix is not None]
 

@@ -158,7 +158,7 @@ class Disk(ABC):
         """
         self.note_input(path)
         if path == "-":
-            return decode(_read_bounded(sys.stdin.buffer, STDIN_NAME), STDIN_NAME)
+            return decode(read_standard_input(), STDIN_NAME)
         name = shown_as or path
         try:
             kind = self.kind(path)
@@ -182,6 +182,10 @@ def read_failure(error: OSError, cause: str, path: str) -> InputError:
 def lies_in(path: str, folder: str) -> bool:
     """Return whether `path` is `folder` or lies in it, by comparing two normalised absolute paths as text."""
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def read_standard_input() -> bytes:
+    return _read_bounded(sys.stdin.buffer, STDIN_NAME)
 
 
 def _read_bounded(stream: BinaryIO, name: str) -> bytes:

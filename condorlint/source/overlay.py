@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import io
+import os
 from collections.abc import Mapping
 from typing import BinaryIO
 
-from condorlint.source.disk import Disk, FolderEntry, PathKind
+from condorlint.source.disk import Disk, FolderEntry, PathKind, lies_in
 
 
 class Overlay(Disk):
-    """Another disk, on which some existing files have new contents. Programs see only the saved files."""
+    """Another disk, on which some files are new or have new contents. Programs see only the saved files."""
 
     def __init__(self, under: Disk, contents: Mapping[str, bytes]) -> None:
         super().__init__(under.base)
         self._under = under
         self._contents = {under.real_path(path): data for path, data in contents.items()}
+        self._new_files = [path for path in self._contents if not under.has_entry(path)]
 
     def size(self, path: str) -> int:
         data = self._contents.get(self.real_path(path))
@@ -32,10 +34,29 @@ class Overlay(Disk):
         return self._under.real_path(path)
 
     def kind(self, path: str, *, follow_link: bool = True) -> PathKind:
-        return self._under.kind(path, follow_link=follow_link)
+        try:
+            return self._under.kind(path, follow_link=follow_link)
+        except FileNotFoundError:
+            if path and (kind := self._unsaved_kind(self.real_path(path))):
+                return kind
+            raise
+
+    def _unsaved_kind(self, real_path: str) -> PathKind | None:
+        if real_path in self._contents:
+            return PathKind.FILE
+        return PathKind.FOLDER if any(lies_in(each, real_path) for each in self._new_files) else None
 
     def entries(self, folder: str) -> list[FolderEntry]:
-        return self._under.entries(folder)
+        top = self.real_path(folder)
+        below = [each for each in self._new_files if lies_in(os.path.dirname(each), top)]
+        if not below:
+            return self._under.entries(folder)
+        found = {each.name: each for each in self._under.entries(folder)} if self._under.exists(top) else {}
+        for path in below:
+            name, _, rest = self.relative(path, top).partition(os.sep)
+            kind = PathKind.FOLDER if rest else PathKind.FILE
+            found.setdefault(name, FolderEntry(name, os.path.join(folder, name), kind))
+        return sorted(found.values(), key=lambda entry: os.fsencode(entry.name))
 
     def folder_for_programs(self, folder: str) -> str:
         return self._under.folder_for_programs(folder)

@@ -16,6 +16,7 @@ from condorlint.config.lines import Line, body_lines
 from condorlint.config.statements import CONDITIONALS, StatementKind
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
+from condorlint.source.forgetting import holds_files
 from condorlint.source.traced import Traced
 from condorlint.transform.commands import fault, parse_command
 from condorlint.transform.expressions import parse_if_known
@@ -36,6 +37,7 @@ _LIFTED = re.compile(r"(name|requirements|universe|transform)\s+(?![\s=:])", re.
 _ENDING = re.compile(r"^[ \t]*transform[ \t]+[^\s=:].*", re.ASCII | re.IGNORECASE | re.MULTILINE)
 
 
+@holds_files
 @lru_cache(maxsize=4096)  # The rules and each daemon's model ask for the same bodies.
 def parse_transform(
     name: str, body: Traced, version: Version, span: Span | None = None, kind: ScriptKind = ScriptKind.ROUTE

@@ -133,10 +133,13 @@ def walk(
 
 def variables_in(statements: Sequence[TransformStatement]) -> dict[str, str]:
     """Return the names of the variables that the statements set, by their upper-case form."""
-    names = []
+    return {name.text.upper(): name.text for name in variable_names(statements)}
+
+
+def variable_names(statements: Sequence[TransformStatement]) -> Iterator[Traced]:
+    """Yield the name in each statement that sets a variable."""
     for statement, _ in walk(statements):
         if isinstance(statement, Assignment):
-            names.append(statement.name.text)
+            yield statement.name
         elif isinstance(statement, Command) and statement.keyword is Keyword.EVALMACRO:
-            names.append(statement.target.text)
-    return {name.upper(): name for name in names}
+            yield statement.target

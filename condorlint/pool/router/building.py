@@ -19,6 +19,7 @@ from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
 from condorlint.pool.router.table import GRID, Route, RouteTable
 from condorlint.source.certainty import Certainty
+from condorlint.source.forgetting import holds_files
 from condorlint.source.traced import Traced
 from condorlint.transform.editing import AdEditor, EditStage
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem, TransformStopped
@@ -199,6 +200,7 @@ def _apply(run: Run, transform: Transform, stage: EditStage) -> None:
         raise TransformStopped(run.failure)
 
 
+@holds_files
 @lru_cache(maxsize=1024)
 def _whole(route: Route) -> Traced:
     """Return the route as a whole, as the source of a setting that it leaves at its default."""

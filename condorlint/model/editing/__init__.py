@@ -1,0 +1,1 @@
+"""What stands at a place in a file, and what could: the questions that an editor asks."""
