@@ -1,11 +1,13 @@
 """Compare condorlint's CPU time and peak memory with those of HTCondor's own tools.
 
     python -m scripts.benchmark --bin DIR [--jobs 100000] [--only check] [--scaling] [--search PROGRAM]
+    python -m scripts.benchmark --only server
 
 DIR holds condor_job_router_info and condor_upgrade_check; the latter needs the `htcondor` package
 in the Python given by --peer-python. Both sides run in turn on one generated workload, and their
 answers are compared. `--scaling` shows instead what ten times the input costs, and needs no peer.
 `--search` compares `check .` on a large repository with that of another condorlint program.
+The server's peer is a cold `check` of the same file.
 """
 
 from __future__ import annotations
@@ -18,6 +20,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -26,6 +29,7 @@ from typing import NamedTuple
 
 import condorlint
 from scripts.fuzz.real import without_network
+from scripts.lsp_client import LspClient
 from scripts.make_repository import make_repository
 
 CONDORLINT = [sys.executable, "-m", "condorlint"]
@@ -33,6 +37,7 @@ SITE = ["-c", "condor_config", "--htcondor-version", "25.7.2", "--format", "json
 ROUTES = 20
 UNRELATED_FILES = 20_000
 SHORT_RUN_REPEATS = 9
+EDITED_LINES, EDITED_ROUTES, EDITS = 300, 20, 40
 NOT_COMPARED = (b"managed", b"managedmanager")  # The tool puts these on a routed ad; the daemon does not.
 
 
@@ -85,6 +90,37 @@ def time_check(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
     require("Traceback" not in (folder / "peer.err").read_text(), "condor_upgrade_check ran its checks")
     medians = (sorted(side)[SHORT_RUN_REPEATS // 2] for side in zip(*pairs))
     yield Row("check", *medians, "2x")
+
+
+def time_server(folder: Path, _options: argparse.Namespace) -> Iterator[Row]:
+    """Each edit gives a route a new mistake. The cost of an edit is what it adds to the server's CPU time."""
+    home = folder / "edited"
+    home.mkdir()
+    make_workload(home, 1, EDITED_ROUTES)
+    path = home / "condor_config"
+    lines = path.read_text().splitlines(keepends=True)
+    end = next(n for n in range(EDITED_LINES - 1, len(lines)) if lines[n].startswith("@"))
+    text = "".join(lines[: end + 1])
+    path.write_text(text)
+    cold = [measure([*CONDORLINT, "check", path.name], home, "../cold", (0, 1)) for _ in range(5)]
+    (idle, _), (busy, waits) = (_edit(path, text, count) for count in (1, 1 + EDITS))
+    each = Cost((busy.seconds - idle.seconds) / EDITS, busy.megabytes)
+    yield Row(f"server, from an edit to its diagnostics, {end + 1} lines", each, sorted(cold)[2], "0.2x")
+    print(f"median wait for an edit's diagnostics: {sorted(waits)[EDITS // 2]:.3f} s", file=sys.stderr)
+
+
+def _edit(path: Path, text: str, count: int) -> tuple[Cost, list[float]]:
+    client, waits = LspClient(path.parent), []
+    client.open(path)
+    for number in range(count):
+        edited = re.sub(r"(?m)^@", f"  SET Probe = {number} +\n@", text, count=1)
+        start = time.perf_counter()
+        found = client.change(path, edited)
+        waits.append(time.perf_counter() - start)
+        require(any("Probe" in each["message"] for each in found), "the server found the new mistake")
+    client.leave()
+    usage = os.wait4(client.process.pid, 0)[2]
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024), waits
 
 
 def time_matching(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
@@ -214,7 +250,7 @@ def show_search(other: str) -> None:
 
 
 def main() -> None:
-    parts = {"check": time_check, "matching": time_matching, "routing": time_routing}
+    parts = {"check": time_check, "server": time_server, "matching": time_matching, "routing": time_routing}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--bin", type=lambda text: Path(text).resolve(), metavar="DIR")
     parser.add_argument("--peer-python", default=sys.executable, metavar="PYTHON")
@@ -228,11 +264,11 @@ def main() -> None:
         return show_scaling()
     if options.search:
         return show_search(options.search)
-    if options.bin is None:
+    if options.bin is None and options.only != "server":
         parser.error("--bin is needed")
     print("| Work | condorlint | Peer | CPU ratio | Memory ratio | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        make_workload(Path(scratch), 1 if options.only == "check" else options.jobs)
+        make_workload(Path(scratch), 1 if options.only in ("check", "server") else options.jobs)
         for name, part in parts.items():
             for work, ours, peers, target in (
                 part(Path(scratch), options) if options.only in (None, name) else ()

@@ -30,9 +30,7 @@ class CheckOptions(NamedTuple):
     unsafe_fixes: bool = False
     saves: bool = False  # The fixes are to be written, so read-only files get none.
     shows_fixes: bool = False  # The report says which fixes there are, and which of them are safe.
-    is_for_an_editor: bool = (
-        False  # Each path is a file. It is checked within its sites, and alone reported on.
-    )
+    is_for_an_editor: bool = False  # Check each file within its sites, and report only on it.
 
 
 class CheckRun(NamedTuple):

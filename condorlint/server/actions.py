@@ -30,7 +30,7 @@ def quick_fixes(snapshot: Snapshot, buffer: Buffer, lines: types.Range) -> list[
     request, options = snapshot.request(buffer), CheckOptions(is_for_an_editor=True)
     outcome = run_check(request, options._replace(shows_fixes=True)).repair.outcome
     found = [pair for pair in placed(snapshot, buffer, outcome) if shares_a_line(pair[1].range, lines)]
-    actions = []
+    actions: list[types.CodeAction] = []
     for each, shown in found:
         if (fix := each.finding.fix) and can_be_made(fix, outcome.editable):
             actions += _actions(snapshot, fix, shown, is_preferred=fix.is_safe)

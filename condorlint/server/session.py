@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -150,8 +151,9 @@ class Session:
 
 
 def serve(options: Request) -> bool:
-    """Answer on standard input and output until the editor leaves. Return whether it said `shutdown` first."""
-    session, output = Session(options), sys.stdout.buffer
+    """Answer on standard input and output until the editor leaves. Return whether it said `shutdown`."""
+    session = Session(options)
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")  # pygls closes it.
     with redirect_stdout(sys.stderr):
         session.server.start_io(sys.stdin.buffer, output)
     return session.was_shut_down

@@ -32,7 +32,7 @@ def test_the_text_is_checked_within_its_site_and_alone_reported_on(tmp_path, nam
 
 
 def test_a_file_in_a_folder_that_does_not_exist_yet(tmp_path):
-    assert "misspelt-knob" in check(tmp_path, "new/config.d/10-a.conf", "NUM_CPUSS = 2\n").out
+    assert "unknown-knob" in check(tmp_path, "new/config.d/10-a.conf", "NUM_CPUSS = 2\n").out
 
 
 @pytest.mark.parametrize("form", ["rich", "concise", "json", "sarif"])

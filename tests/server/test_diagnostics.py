@@ -27,7 +27,7 @@ def test_unsaved_text_is_checked_and_the_file_is_left_alone(editor, tmp_path):
     path = tmp_path / "condor_config"
     assert editor.open(path) == []
     [found] = editor.change(path, "\n" + MISSPELT)
-    assert (found["code"], found["severity"], found["source"]) == ("misspelt-knob", 2, "condorlint")
+    assert (found["code"], found["severity"], found["source"]) == ("unknown-knob", 2, "condorlint")
     assert ends(found) == (1, 0, 1, 15)
     assert "MAX_JOBS_RUNNING" in found["message"]
     editor.close(path)
@@ -66,11 +66,11 @@ def test_a_file_that_was_never_saved_joins_its_site(editor, tmp_path):
 def test_it_follows_files_and_settings_on_disk(editor, tmp_path):
     write_files(tmp_path, {**SITE, "config.d/20-b.conf": "MAX_JOBS_RUNNING = $(MY_LIMIT)\nNUM_CPUSS = 2\n"})
     path = tmp_path / "config.d/20-b.conf"
-    assert codes(editor.open(path)) == ["undefined-macro", "misspelt-knob"]
+    assert codes(editor.open(path)) == ["undefined-macro", "unknown-knob"]
     write_files(tmp_path, {"config.d/10-a.conf": "MY_LIMIT = 5\n"})
     changed_on_disk(editor, tmp_path / "config.d/10-a.conf")
-    assert codes(editor.diagnostics(path)) == ["misspelt-knob"]
-    write_files(tmp_path, {".condorlint.toml": 'ignore = ["misspelt-knob"]\n' + SITE[".condorlint.toml"]})
+    assert codes(editor.diagnostics(path)) == ["unknown-knob"]
+    write_files(tmp_path, {".condorlint.toml": 'ignore = ["unknown-knob"]\n' + SITE[".condorlint.toml"]})
     changed_on_disk(editor, tmp_path / ".condorlint.toml")
     assert editor.diagnostics(path) == []
 
@@ -93,7 +93,7 @@ def test_broken_settings_are_shown_until_they_are_repaired(editor, tmp_path, bro
     settings.write_text("")
     changed_on_disk(editor, settings)
     assert editor.diagnostics(settings) == []
-    assert codes(editor.diagnostics(path)) == ["misspelt-knob"]
+    assert codes(editor.diagnostics(path)) == ["unknown-knob"]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_it_never_runs_a_program(editor, tmp_path):
     program.chmod(0o755)
     text = f"include command : {program}\nLOCAL_CONFIG_FILE = {program} |\n{MISSPELT}"
     write_files(tmp_path, {"condor_config": text})
-    assert "misspelt-knob" in codes(editor.open(tmp_path / "condor_config"))
+    assert "unknown-knob" in codes(editor.open(tmp_path / "condor_config"))
     editor.ask("hover", tmp_path / "condor_config", 2, 1)
     assert "--allow-commands is ignored" in editor.log.read_text()
     assert not (tmp_path / "ran").exists()
@@ -171,7 +171,7 @@ def test_a_burst_of_edits_ends_with_the_last_text(editor, tmp_path):
     editor.open(path, "")
     for size in range(len(MISSPELT)):
         editor.send_text(path, MISSPELT[:size] + "\ud800")
-    assert codes(editor.change(path, MISSPELT)) == ["misspelt-knob"]
+    assert codes(editor.change(path, MISSPELT)) == ["unknown-knob"]
 
 
 def test_flags_the_editors_own_units_and_leaving(start_server, tmp_path):

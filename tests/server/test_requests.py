@@ -46,7 +46,7 @@ def test_a_fix_and_a_comment_each_clear_the_finding(editor, tmp_path, mark):
     assert fix["title"] == "Write `Memory` (may change behaviour)" and not fix["isPreferred"]
     assert applied(fix, path, text) == text.replace("Memroy", "Memory")
     assert applied(comment, path, text) == text.replace(
-        "  START", "  # condorlint: ignore[unknown-attribute]\r\n  START"
+        "  START", "  # condorlint: ignore[misspelt-attribute]\r\n  START"
     )
     assert actions(editor, path, 1) == []
     for action in (fix, comment):
@@ -64,7 +64,7 @@ def test_safe_fixes_are_preferred_and_can_be_made_at_once(editor, tmp_path):
 def test_no_fix_is_offered_during_a_merge_conflict(editor, tmp_path):
     path = tmp_path / "condor_config"
     editor.open(path, "MAX_JOBS_RUNING = 5\n<<<<<<< ours\nA = 1\n=======\nA = 2\n>>>>>>> theirs\n")
-    assert [each["title"] for each in actions(editor, path, 0)] == ["Ignore misspelt-knob here"]
+    assert [each["title"] for each in actions(editor, path, 0)] == ["Ignore unknown-knob here"]
 
 
 @pytest.mark.parametrize(

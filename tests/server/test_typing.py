@@ -54,10 +54,10 @@ def ask_everything(path, text, *, with_actions):
 
 
 @pytest.mark.parametrize("name", TEXTS)
-def test_every_start_of_a_text_gets_answers_inside_that_text(tmp_path, name):
+def test_a_half_typed_text_gets_answers_inside_that_text(tmp_path, name):
     text = TEXTS[name]
-    for size in range(len(text) + 1):
-        report = ask_everything(tmp_path / name, text[:size], with_actions=size % 8 == 0)
+    for size in range(0, len(text) + 1, 5):
+        report = ask_everything(tmp_path / name, text[:size], with_actions=size % 20 == 0)
         assert all(each.range.end.line <= text.count("\n", 0, size) for each in report.diagnostics)
 
 

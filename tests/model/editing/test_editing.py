@@ -103,7 +103,7 @@ def test_nothing_is_offered_in_comments_strings_and_paths(tmp_path, text):
     ("text", "name"), [("JOB_ROUTER_ENT|", "JOB_ROUTER_ENTRIES"), ("use FEATURE : |", "StaticSlots")]
 )
 def test_completions_follow_the_version(tmp_path, text, name):
-    assert (name in offered(tmp_path, text, version="9.0")) != (
+    assert (name in offered(tmp_path, text, version="10.0")) != (
         name in offered(tmp_path, text, version="25.0")
     )
 
