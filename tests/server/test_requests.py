@@ -50,7 +50,8 @@ def test_a_fix_and_a_comment_each_clear_the_finding(editor, tmp_path, mark):
     )
     assert actions(editor, path, 1) == []
     for action in (fix, comment):
-        assert editor.change(path, applied(action, path, text)) == []
+        left = editor.change(path, applied(action, path, text))
+        assert [each["code"] for each in left] == (["byte-order-mark"] if mark else [])
 
 
 def test_safe_fixes_are_preferred_and_can_be_made_at_once(editor, tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,9 +15,11 @@ from condorlint.catalog.defaults import detected_names
 from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.knobs import find_knob, knob_names, split_prefix
 from condorlint.catalog.named_lists import NamedList, list_kind, memberships
+from condorlint.catalog.retirements import retirement
 from condorlint.catalog.routing import route_variables
 from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.templates import templates
+from condorlint.catalog.version import Version
 from condorlint.classad.functions.registry import find_function, function_names
 from condorlint.config.knobs import Provider
 from condorlint.config.macros import takes_a_name
@@ -124,10 +127,18 @@ def _in_expression(site: Site, before: str, my: str, target: str | None) -> Iter
     return chain(_attributes(site, [my, target]), _functions(site))
 
 
-def _knobs(site: Site) -> Iterator[Completion]:
+def _knobs(site: Site) -> list[Completion]:
+    return _knobs_in(site.version)
+
+
+@cache
+def _knobs_in(version: Version) -> list[Completion]:
+    found = []
     for knob in filter(None, map(find_knob, knob_names())):
-        if knob.known_in(site.version):
-            yield Completion(knob.name, CompletionKind.KNOB, knob.type or "")
+        retired = retirement(knob.name)
+        if knob.known_in(version) and not (retired and version.within(retired.gone)):
+            found.append(Completion(knob.name, CompletionKind.KNOB, knob.type or ""))
+    return found
 
 
 def _macros(site: Site) -> Iterator[Completion]:
