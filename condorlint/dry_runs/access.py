@@ -66,13 +66,13 @@ class StrangerResult(NamedTuple):
     goal: AccessGoal | None
     peer: Peer
     strangers: list[StrangerRows]
-    best: list[AccessRow]  # for each level, the stranger who fares best
+    rows: list[AccessRow]  # for each level, the stranger who fares best
     submitting: AccessRow | None  # the best attempt to submit, at a schedd where a stranger may get WRITE
     other_methods: dict[str, str]  # the accepted methods that no stranger can use, with what each needs
 
     @property
     def certainty(self) -> Certainty:
-        rows = [*self.best, *filter(None, [self.submitting])]
+        rows = [*self.rows, *filter(None, [self.submitting])]
         rows += [row for each in self.strangers for row in each.rows]
         return Certainty.joined(row.access.certainty for row in rows)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.pool.access.beliefs import Belief
-from condorlint.pool.access.daemon import DaemonAccess
+from condorlint.pool.access.daemon import UNMAPPED_REFUSAL, DaemonAccess
 from condorlint.pool.access.decisions import AccessNote, Decision, Ground
 from condorlint.pool.access.identities import UNAUTHENTICATED, UNMAPPED
 from condorlint.pool.access.lists import Ruling
@@ -52,7 +52,7 @@ def _explained(daemon: DaemonAccess, logged: LoggedRefusal) -> ExplainedRefusal:
         notes += list_notes(daemon, level, identity, logged.peer)
     if allowed.value:
         notes.append(AccessNote(_STALE))
-    elif logged.cause is LoggedCause.LISTS and identity.endswith(f"@{UNMAPPED}"):
+    elif logged.cause in (LoggedCause.LISTS, LoggedCause.UNMAPPED) and identity.endswith(f"@{UNMAPPED}"):
         notes += _why_unmapped(daemon, logged)
     return ExplainedRefusal(
         logged, allowed.value, decision, notes, daemon.config.doubts.general | allowed.certainty
@@ -63,6 +63,8 @@ def _ruling(daemon: DaemonAccess, logged: LoggedRefusal) -> Ruling:
     if logged.cause is LoggedCause.SESSION:
         text = f"the lists were not asked: {logged.reason.rstrip('.')}"
         return Ruling(Belief(False), Decision(Ground.SESSION, text))
+    if logged.cause is LoggedCause.UNMAPPED:
+        return Ruling(Belief(False), UNMAPPED_REFUSAL)
     policy = daemon.policy(logged.level)
     word, setting = policy.authentication
     if logged.cause is LoggedCause.UNAUTHENTICATED and word == "REQUIRED":
@@ -77,9 +79,10 @@ def _why_unmapped(daemon: DaemonAccess, logged: LoggedRefusal) -> list[AccessNot
     if logged.identity != UNAUTHENTICATED:
         loaded = daemon.identities.map
         if loaded is None:
-            return [
-                AccessNote("the client authenticated, but there is no CERTIFICATE_MAPFILE to give it a name")
-            ]
+            return [AccessNote("there is no CERTIFICATE_MAPFILE to give a certificate a name")]
+        if logged.cause is LoggedCause.UNMAPPED:
+            text = "the client failed to authenticate, or used SSL and no line of the map matched it"
+            return [AccessNote(text, loaded.name.span())]
         return [AccessNote("the client authenticated, but no line of the map matched it", loaded.name.span())]
     policy = daemon.policy(logged.level)
     word, setting = policy.authentication

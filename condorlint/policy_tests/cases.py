@@ -12,6 +12,7 @@ from typing import NamedTuple
 from condorlint.catalog.version import Version
 from condorlint.classad.stand_ins import StandIns
 from condorlint.config.diagnosis import is_valid_name
+from condorlint.policy_tests.access import CLIENT_KEYS, AccessCase, read_access
 from condorlint.policy_tests.expectations import KEYS, Expectations, read_expectations
 from condorlint.project.settings import path_in_tree, stand_ins_of
 from condorlint.project.toml_tables import Table
@@ -25,6 +26,7 @@ _SLOTS = ("slots-file", "slots", "slot-file")
 _SHARED = (
     *_CONFIGURATION, "define", "htcondor-version", "subsystem", "complete", "now", *_JOBS, "owner", "full",
     "ignore-prior-routing", *_SLOTS, "reconfigure-slots", "priorities", "functions", "hooks", "ce",
+    *CLIENT_KEYS,
 )  # fmt: skip
 _LATEST_TIME = 2**40
 
@@ -62,6 +64,7 @@ class Case(NamedTuple):
     reconfigures_slots: bool
     priorities: dict[str, float]
     own_stand_ins: StandIns  # those that no other test shares
+    access: AccessCase | None
 
 
 class CaseFile:
@@ -92,6 +95,7 @@ class CaseFile:
             self._is_on(test, "reconfigure-slots"),
             {**_priorities(self._top), **_priorities(test)},
             stand_ins_of(test),
+            read_access(test, lambda key: self._holder(test, key)),
         )
         if case.expect.needs_job and case.jobs is None:
             raise test.error(

@@ -9,9 +9,10 @@ from condorlint.config.diagnosis import is_valid_name
 from condorlint.policy_tests.actions import ExpectedActions, expected_actions
 from condorlint.project.toml_tables import Table
 
+ACCESS_KEYS = ("allowed", "identity")  # `access.py` reads these, with their client.
 KEYS = (
     "route", "delivered", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters",
-    "action", "within",
+    "action", "within", *ACCESS_KEYS,
 )  # fmt: skip
 
 Scalar = Union[str, int, float, bool]
@@ -64,7 +65,7 @@ def read_expectations(test: Table) -> Expectations:
         table.get("max-autoclusters", int),
         expected_actions(table),
     )
-    if not found.needs_job and not found.knobs:
+    if not found.needs_job and not found.knobs and not any(key in table.values for key in ACCESS_KEYS):
         raise test.error(None, f"this test expects nothing; give it one of expect.{', .'.join(KEYS)}")
     if found.route == "" and found.attributes:
         raise table.error(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple, Union
 
+from condorlint.dry_runs.access import ClientResult, StrangerResult
 from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.dry_runs.knob_history import ShowResult
 from condorlint.dry_runs.matches import MatchResult
@@ -17,7 +18,16 @@ from condorlint.pool.router.reach import RouteReach
 from condorlint.source.certainty import CERTAIN, Certainty
 
 # The result of the dry-run that explains a failure.
-Evidence = Union[RoutingResult, SubmitResult, MatchResult, AutoclusterResult, ShowResult, PolicyResult]
+Evidence = Union[
+    RoutingResult,
+    SubmitResult,
+    MatchResult,
+    AutoclusterResult,
+    ShowResult,
+    PolicyResult,
+    ClientResult,
+    StrangerResult,
+]
 
 
 class Failure(NamedTuple):

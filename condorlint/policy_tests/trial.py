@@ -18,6 +18,7 @@ from condorlint.dry_runs.submissions import SubmitResult, submitters_config, wit
 from condorlint.model.job_policy import pool_policy, queue_configs
 from condorlint.model.scripts.router import route_table, router_config, routing_site
 from condorlint.model.significance import DAEMONS
+from condorlint.policy_tests.access import access_failures
 from condorlint.policy_tests.actions import ExpectedActions, action_failures
 from condorlint.policy_tests.cases import AdSource, Case
 from condorlint.policy_tests.inputs import Inputs
@@ -58,6 +59,8 @@ class PolicyTestRunner:
             config = self._site.config
             self._read(config)
             self._add(knob_failures(config, expect.knobs))
+        if self._case.access is not None:
+            self._add(access_failures(self._case.access, self._site, self._read))
         if source is not None and expect.needs_job:
             self._follow(source)
         failures = self._with_details(sorted(self._failures.values(), key=lambda each: each.line))

@@ -15,6 +15,7 @@ _PLACES = [
     ("127.0.2.1", "wn001.example.org"),
     ("127.0.2.200", "wn002.example.org.other.net"),
     ("127.8.0.5", "submit.partner.example.net"),
+    ("127.8.0.6", "127.0.2.6.pool.example.net"),
     ("127.9.0.9", None),
 ]
 _ALICE, _ISSUER = "/DC=org/DC=example/CN=Alice Smith", "https://tokens.example.org"

@@ -115,6 +115,10 @@ def site_from(chance):
         "JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Tidy",
         "SUBMIT_REQUIREMENT_NAMES = Fair",
         "SCHEDD_ATTRS = Team",
+        "ALLOW_WRITE = $(QUEUE)@x, *@x$(CAP)",
+        "ALLOW_NEGOTIATOR = *",
+        "DENY_READ = $(QUEUE:short)@x",
+        "if defined FLAG\nALLOW_DAEMON = *\nSEC_NEGOTIATOR_AUTHENTICATION_METHODS = FS\nendif",
         *map(one, KNOBS),
         *map(one, POLICIES),
     ]
@@ -135,6 +139,12 @@ def by_job(*keys):
 
 def of_show(report):
     return {name: (knob["certain"], knob["value"]) for name, knob in report["knobs"].items()}
+
+
+def of_access(report):
+    return {
+        name: (row["certain"], picked(row, "connects", "allowed")) for name, row in report["levels"].items()
+    }
 
 
 def of_routes(report):
@@ -163,6 +173,7 @@ DRY_RUNS = {
     ("explain-submit", "jobs.ads"): SUBMITTED,
     ("explain-submit", "job.sub", "--now", "1"): SUBMITTED,
     ("explain-match", "jobs.ads", *SLOTS): by_job("slot", "tied", "kind"),
+    ("explain-access", "IDTOKENS:short@x"): of_access,
     ("autocluster", "jobs.ads"): CLUSTERED,
     ("explain-policy", "jobs.ads", "--now", "9"): by_job("action", "after", "reason", "subcode", "loops"),
     ("explain-policy", "jobs.ads", "--now", "9", "--summary"): whole("actions", "untouched"),

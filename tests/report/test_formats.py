@@ -33,6 +33,7 @@ COMMANDS = [
     ("error", "show -c no-such-file"),
     ("explain_access", "explain-access -c access/condor_config"),
     ("explain_access", "explain-access SSL:/DC=org/CN=Alice -c access/condor_config"),
+    ("explain_access", "explain-access --log access/SchedLog -c access/condor_config"),
     ("evaluate", "eval 1+1 (("),
     (
         "explain_match",

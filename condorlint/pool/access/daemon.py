@@ -18,6 +18,8 @@ from condorlint.pool.access.scopes import scope_refusal
 from condorlint.pool.access.wildcards import Wildcard
 from condorlint.source.certainty import Certainty
 
+UNMAPPED_REFUSAL = Decision(Ground.UNMAPPED, f"the job queue takes no identity in the domain `{UNMAPPED}`")
+
 
 class LevelAccess(NamedTuple):
     level: str
@@ -81,8 +83,7 @@ class DaemonAccess:
         return min(filter(None, found), key=lambda name: name == UNAUTHENTICATED, default=None)
 
     def _login(self, client: Client, level: str, changes_queue: bool = False) -> Login:
-        asking = client._replace(authentication="REQUIRED") if changes_queue else client
-        handshake = Handshake(self.config, self.policy(level, changes_queue), asking, self.certificate)
+        handshake = Handshake(self.config, self.policy(level, changes_queue), client, self.certificate)
         return handshake.run(self.identification(client))
 
     def access(self, client: Client, level: str, changes_queue: bool = False) -> LevelAccess:
@@ -104,8 +105,7 @@ class DaemonAccess:
         return LevelAccess(level, login, allowed.value, decision, certainty | marks, by_lists)
 
     def _mapping_ruling(self, identity: str) -> Ruling:
-        decision = Decision(Ground.UNMAPPED, f"the job queue takes no identity in the domain `{UNMAPPED}`")
         # An unknown domain is some host's or site's own, but a wholly unknown identity may be anything.
         if "@" not in identity and Wildcard.of(f"*@{UNMAPPED}").matches(identity) is None:
-            return Ruling(Belief(None, self.config.unknowns.within(identity)), decision)
-        return Ruling(NO if identity.endswith(f"@{UNMAPPED}") else YES, decision)
+            return Ruling(Belief(None, self.config.unknowns.within(identity)), UNMAPPED_REFUSAL)
+        return Ruling(NO if identity.endswith(f"@{UNMAPPED}") else YES, UNMAPPED_REFUSAL)

@@ -35,7 +35,7 @@ class HostForm(Enum):
     WILDCARD_NAME = "wildcard name"  # It needs the client's reverse DNS name.
     NETGROUP = "netgroup"
     UNKNOWN = "unknown"  # It has a hole.
-    NOTHING = "nothing"  # No address and no real host name can match it.
+    NOTHING = "nothing"  # It matches no address, and no name that a host is likely to have.
 
 
 class ListEntry(NamedTuple):
@@ -70,7 +70,8 @@ def _host_form(host: str) -> HostForm:
         return HostForm.LOCAL_IPS
     head, tail, is_open_ended = Wildcard.of(host)
     ends_in_number = not is_open_ended and re.search(r"\.[\d-]+\Z", head if tail is None else tail)
-    if not host or ends_in_number or not re.fullmatch(r"[\w.-]*", head + (tail or "")):
+    is_address_like = re.fullmatch(r"\d+\.[\d.*]*", host)
+    if not host or ends_in_number or is_address_like or not re.fullmatch(r"[\w.-]*", head + (tail or "")):
         return HostForm.NOTHING
     return HostForm.NAME if tail is None else HostForm.WILDCARD_NAME
 
@@ -127,13 +128,14 @@ class EntryMatcher:
                 if behaves(self._config.version, "access-lists-know-local-ips")
                 else NO
             )
-        if form is HostForm.NOTHING:
-            return NO
+        # Every form is also compared with the client's names, so `10.0.*` matches `10.0.1.example.net`.
+        by_name = any_of(self._wildcard(entry.host, name) for name in peer.names or ())
         if entry.network is not None:
-            return self._in_network(entry.network, peer)
+            return YES if by_name.value else self._in_network(entry.network, peer)
+        if form is HostForm.NOTHING:
+            return YES if by_name.value else NO
         if peer.names is None and not (form is HostForm.NAME and self._resolves_here(entry.host, peer)):
             return Belief.doubted(None, _NO_NAME)
-        by_name = any_of(self._wildcard(entry.host, name) for name in peer.names or ())
         return any_of((by_name, self._resolves_to(entry, peer))) if form is HostForm.NAME else by_name
 
     def _in_network(self, network: Network, peer: Peer) -> Belief:

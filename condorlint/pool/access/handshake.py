@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.catalog.security import security_words
+from condorlint.catalog.security import demand_of, security_words
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
@@ -154,10 +154,9 @@ class Handshake:
         # A client that merely lacks credentials can still encrypt, but one that is set to NEVER cannot.
         for word, setting in (policy.authentication, *([] if has_none else [policy.protection])):
             if word == "REQUIRED":
+                is_forced = demand_of(setting.value.text or "OPTIONAL") != word
                 cause = (
-                    f"{setting.knob} is REQUIRED"
-                    if setting.value
-                    else "the job queue requires authentication"
+                    "the job queue requires authentication" if is_forced else f"{setting.knob} is REQUIRED"
                 )
                 lack = "has no credentials" if has_none else "never authenticates"
                 return _dropped(_decided(Ground.DEMANDS, f"{cause}, and the client {lack}", setting))

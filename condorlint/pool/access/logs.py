@@ -1,4 +1,4 @@
-"""The PERMISSION DENIED lines of a daemon's log."""
+"""The refusals in a daemon's log: PERMISSION DENIED, and the job queue's of an unmapped client."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.security import COMMAND_LEVELS
 from condorlint.pool.access.clients import Address, Peer, parse_address
-from condorlint.pool.access.identities import UNAUTHENTICATED
+from condorlint.pool.access.identities import UNAUTHENTICATED, UNMAPPED
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span
 
@@ -24,8 +24,14 @@ _UNAUTHENTICATED = (
     rf"{_SIGN} for (?P<command>\d+ \([^)]*\)) via \w+(?: from (?P<identity>\S+))? from host "
     r"<(?P<address>\[[^\]]*\]|[^:>]*)\S* \(access level (?P<level>\w+)\)"
 ).replace(" ", r"\s+")
+_UNMAPPED = (
+    r"authentication of <(?P<address>\[[^\]]*\]|[^:>]*)\S* did not result in a valid mapped user name, "
+    r"which is required for this command \(\d+ (?P<command>\w+)\)"
+).replace(" ", r"\s+")
+_START = f"{_SIGN}|authentication of <\\S+ did not result".replace(" ", r"\s+")
 _NEXT_RECORD = r"\n(?=[ \t>]*(?:\d\d/\d\d|\d{4}-\d\d|\d{10}|\r?\n))"
 _NAMES = r"identifiers used for this host: (\S*?),? hostname size|policy denies hostname (\S+)"
+_PACKED = ("\x1f\udc8b", "BZh", "\udcfd7zXZ", "(\udcb5/\udcfd", "PK\x03\x04")  # gzip, bzip2, xz, zstd, zip
 _LONGEST_RECORD = 2_000
 _LOG_NAMES = {
     "SchedLog": "SCHEDD",
@@ -48,6 +54,7 @@ _COMMANDS = {
 class LoggedCause(Enum):
     LISTS = "lists"
     UNAUTHENTICATED = "unauthenticated"  # The level requires authentication, and the client skipped it.
+    UNMAPPED = "unmapped"  # The command changes the job queue. The log does not give the identity.
     SESSION = "session"  # The client's session was made for another level, or its token lacks the scope.
 
 
@@ -71,13 +78,16 @@ class DaemonLog(NamedTuple):
 
 
 def read_log(file: SourceFile) -> DaemonLog:
+    if file.text.startswith(_PACKED):
+        raise InputError(
+            "is compressed; unpack it first, as with `zcat FILE | condorlint ... --log -`", file.path
+        )
     found: dict[tuple[str, Address | None, str, LoggedCause], LoggedRefusal] = {}
     unreadable: list[Span] = []
-    for sign in re.finditer(_SIGN.replace(" ", r"\s+"), file.text):
+    for sign in re.finditer(_START, file.text):
         span = Span(file, *sign.span())
-        record = re.split(
-            rf"{_NEXT_RECORD}|(?<=.){_SIGN}", file.text[span.start : span.start + _LONGEST_RECORD], maxsplit=1
-        )[0]
+        following = file.text[span.start : span.start + _LONGEST_RECORD]
+        record = re.split(rf"{_NEXT_RECORD}|(?!\A)(?:{_START})", following, maxsplit=1)[0]
         refusal = _refusal(record, span)
         if refusal is None:
             unreadable.append(span)
@@ -93,16 +103,20 @@ def read_log(file: SourceFile) -> DaemonLog:
 
 
 def _refusal(record: str, span: Span) -> LoggedRefusal | None:
+    if match := re.match(_UNMAPPED, record):
+        peer = Peer(None, _address_in(match))
+        return LoggedRefusal(
+            span, f"*@{UNMAPPED}", peer, "WRITE", LoggedCause.UNMAPPED, "", (match["command"],)
+        )
     match = re.match(_BY_LISTS, record) or re.match(_UNAUTHENTICATED, record)
     if match is None or match["level"] not in COMMAND_LEVELS:
         return None
-    address = None
-    with suppress(InputError):  # The daemon writes `(unknown)` if it has none.
-        address = parse_address(match["address"])
     identity = match["identity"] or UNAUTHENTICATED
     if identity.split() == ["unauthenticated", "user"]:
         identity = UNAUTHENTICATED
-    elif record.startswith("\r", match.end("identity")) and record[match.end("identity") + 1] != "\n":
+    elif record.startswith("\r", match.end("identity")) and not record.startswith(
+        "\r\n", match.end("identity")
+    ):
         identity += "\r"
     reason = " ".join((match.groupdict().get("reason") or "").split())
     if "reason" not in match.groupdict():
@@ -113,10 +127,16 @@ def _refusal(record: str, span: Span) -> LoggedRefusal | None:
         cause = LoggedCause.LISTS
     command = " ".join(match["command"].split())
     named = re.search(r"\((\w+)\)", command)
-    peer = Peer(_names_in(reason), address)
+    peer = Peer(_names_in(reason), _address_in(match))
     return LoggedRefusal(
         span, identity, peer, match["level"], cause, reason, (named[1] if named else command,)
     )
+
+
+def _address_in(match: re.Match[str]) -> Address | None:
+    with suppress(InputError):  # The daemon writes `(unknown)` if it has none.
+        return parse_address(match["address"])
+    return None
 
 
 def _names_in(reason: str) -> tuple[str, ...] | None:

@@ -46,8 +46,8 @@ def _of_client(result: ClientResult) -> dict[str, Any]:
 
 def _of_strangers(result: StrangerResult) -> dict[str, Any]:
     return {
-        "to": _goal(result.goal, result.best[0]),
-        "levels": _levels(result.best),
+        "to": _goal(result.goal, result.rows[0]),
+        "levels": _levels(result.rows),
         "submit": result.submitting and _row(result.submitting),
         "strangers": [
             {"description": each.description, "levels": _levels(each.rows)} for each in result.strangers

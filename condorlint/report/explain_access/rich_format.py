@@ -90,7 +90,7 @@ def _note_lines(
 def _stranger_lines(result: StrangerResult, rows: Rows) -> Iterator[Text]:
     yield from _title(wording.stranger_title(result), rows)
     yield from _note_lines([result.submitting and wording.submitting_note(result.submitting)], 1, rows)
-    if need := wording.further_need(result.goal, result.best[0].access):
+    if need := wording.further_need(result.goal, result.rows[0].access):
         yield from rows.marked(1, "!", CAUTION, need)
     for stranger in result.strangers:
         shown = [row for row in stranger.rows if result.goal or row.access.allowed is not False]

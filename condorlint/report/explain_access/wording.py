@@ -87,9 +87,9 @@ def further_need(goal: AccessGoal | None, access: LevelAccess) -> str | None:
 def stranger_title(result: StrangerResult) -> str:
     subject = f"stranger{from_where(result.peer)}"
     if result.goal is not None:
-        sentence = goal_sentence(f"a {subject}", result.goal, result.best[0].access, result.daemon)
+        sentence = goal_sentence(f"a {subject}", result.goal, result.rows[0].access, result.daemon)
         return sentence[0].upper() + sentence[1:]
-    open_rows = [row.access for row in result.best if row.access.allowed is not False]
+    open_rows = [row.access for row in result.rows if row.access.allowed is not False]
     sure = [each.level for each in open_rows if each.allowed and each.certainty.is_certain]
     perhaps = [each.level for each in open_rows if each.level not in sure]
     parts = [f"{verb} {listed(levels)}" for verb, levels in (("gets", sure), ("may get", perhaps)) if levels]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from condorlint.dry_runs.access import ClientResult, StrangerResult
 from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.dry_runs.knob_history import ShowResult
 from condorlint.dry_runs.matches import MatchResult
@@ -20,10 +21,12 @@ from condorlint.report.formats import Display, draw
 _DOCUMENT_WIDTH = 100
 _REPORTS = {
     AutoclusterResult: "autocluster",
+    ClientResult: "explain_access",
     MatchResult: "explain_match",
     PolicyResult: "explain_policy",
     RoutingResult: "explain_route",
     ShowResult: "show",
+    StrangerResult: "explain_access",
     SubmitResult: "explain_submit",
 }
 
