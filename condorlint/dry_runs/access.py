@@ -123,7 +123,7 @@ def explain_strangers(config: Config, peer: Peer, goal: AccessGoal | None = None
 
     def rows_of(wanted: AccessGoal) -> list[AccessRow]:
         attempts = (model.best_attempt(kind, wanted.level, wanted.changes_queue) for kind in kinds)
-        return [AccessRow(client, access, []) for client, access in attempts]
+        return [AccessRow(client, access, _disguise_notes(client)) for client, access in attempts]
 
     by_level = [rows_of(each) for each in _goals(goal)]
     strangers = [StrangerRows(kind.description, list(rows)) for kind, rows in zip(kinds, zip(*by_level))]
@@ -136,6 +136,11 @@ def explain_strangers(config: Config, peer: Peer, goal: AccessGoal | None = None
     needs = ((method, authentication_methods()[method].credential) for method in model.methods)
     others = {method: credential for method, credential in needs if credential}
     return StrangerResult(config_basis(config), subsystem, goal, peer, strangers, best, submitting, others)
+
+
+def _disguise_notes(client: Client) -> list[AccessNote]:
+    names = client.peer.names if client.peer.is_stranger else None
+    return [AccessNote(f"from a host of their own that they name `{name}`") for name in names or ()]
 
 
 def _goals(goal: AccessGoal | None) -> list[AccessGoal]:

@@ -9,7 +9,7 @@ from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.pool.access.beliefs import Belief
 from condorlint.pool.access.daemon import UNMAPPED_REFUSAL, DaemonAccess
 from condorlint.pool.access.decisions import AccessNote, Decision, Ground
-from condorlint.pool.access.identities import UNAUTHENTICATED, UNMAPPED
+from condorlint.pool.access.identities import UNAUTHENTICATED, UNLISTED_CERTIFICATE
 from condorlint.pool.access.lists import Ruling
 from condorlint.pool.access.logs import DaemonLog, LoggedCause, LoggedRefusal
 from condorlint.pool.access.near_misses import list_notes
@@ -50,9 +50,10 @@ def _explained(daemon: DaemonAccess, logged: LoggedRefusal) -> ExplainedRefusal:
     allowed, decision = _ruling(daemon, logged)
     if decision.ground in (Ground.NO_ENTRY, Ground.NO_LIST):
         notes += list_notes(daemon, level, identity, logged.peer)
+    is_nameless = identity in (UNAUTHENTICATED, UNLISTED_CERTIFICATE)
     if allowed.value:
         notes.append(AccessNote(_STALE))
-    elif logged.cause in (LoggedCause.LISTS, LoggedCause.UNMAPPED) and identity.endswith(f"@{UNMAPPED}"):
+    elif logged.cause is LoggedCause.UNMAPPED or (logged.cause is LoggedCause.LISTS and is_nameless):
         notes += _why_unmapped(daemon, logged)
     return ExplainedRefusal(
         logged, allowed.value, decision, notes, daemon.config.doubts.general | allowed.certainty

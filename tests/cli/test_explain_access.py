@@ -226,6 +226,15 @@ def test_what_a_stranger_can_do(tmp_path, lines, levels, can_submit):
     assert (report["submit"] and report["submit"]["allowed"]) == can_submit
 
 
+@pytest.mark.parametrize(
+    ("entry", "version", "is_open"),
+    [("wn*", "25.14", True), ("*.example.org", "24.0.10", True), ("*.example.org", "25.14", False)],
+)
+def test_a_stranger_can_name_a_host_to_fit_an_open_wildcard(tmp_path, entry, version, is_open):
+    row = level_of(tmp_path, f"{TLS}ALLOW_WRITE = {entry}\n", version=version)
+    assert (row["allowed"], ".stranger.invalid" in notes_of(row)) == (is_open, is_open)
+
+
 def test_a_stranger_may_use_a_default_certificate(tmp_path):
     first, *rest = explain(tmp_path, "use SECURITY : recommended\n", "--format", "concise").out.splitlines()
     assert "whether the daemon has a host certificate" in first

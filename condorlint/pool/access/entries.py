@@ -85,7 +85,8 @@ class EntryMatcher:
         self._exact_matches_all = behaves(config.version, "exact-address-matches-all")
 
     def matches(self, entry: ListEntry, identity: str, peer: Peer) -> Belief:
-        return all_of((self.user_matches(entry, identity), self.host_matches(entry, peer)))
+        user = self.user_matches(entry, identity)
+        return NO if user.is_surely(False) else all_of((user, self.host_matches(entry, peer)))
 
     def user_matches(self, entry: ListEntry, identity: str) -> Belief:
         own = self._wildcard(entry.user, identity)
@@ -144,9 +145,10 @@ class EntryMatcher:
             network = network._replace(bits=0)
         if address is not None:
             return Belief(network.holds(address))
-        if peer.is_stranger:
-            return Belief(network.bits == 0)
-        return Belief.doubted(True if network.bits == 0 else None, _NO_ADDRESS)
+        is_all_ipv4 = network.bits == 0 and network.base.version == 4
+        if peer.is_stranger and (network.bits or is_all_ipv4):
+            return Belief(is_all_ipv4)
+        return Belief.doubted(True if is_all_ipv4 else None, _NO_ADDRESS)
 
     def _resolves_here(self, name: str, peer: Peer) -> bool:
         """Return whether the configuration itself shows that `name` has the client's address."""

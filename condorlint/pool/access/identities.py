@@ -24,6 +24,7 @@ from condorlint.source.holes import has_hole, hole
 
 UNMAPPED = "unmapped"
 UNAUTHENTICATED = f"unauthenticated@{UNMAPPED}"
+UNLISTED_CERTIFICATE = f"ssl@{UNMAPPED}"
 _ANONYMOUS = "CONDOR_ANONYMOUS_USER"
 _LONGEST_RESULT = 255
 

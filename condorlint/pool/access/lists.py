@@ -36,6 +36,7 @@ class AccessLists:
         self._config = config
         self.matcher = EntryMatcher(config)
         self._lists: dict[tuple[str, str], ListInForce] = {}
+        self._searches: dict[tuple[str, str, Peer], _Search] = {}
 
     def allow_list(self, level: str) -> ListInForce:
         return self._list("ALLOW_{}", level)
@@ -99,6 +100,13 @@ class AccessLists:
         )
 
     def _search(self, listed: ListInForce, identity: str, peer: Peer) -> _Search:
+        key = (listed.setting.knob, identity, peer)  # Several levels may share a list.
+        if key not in self._searches:
+            self._searches[key] = self._search_entries(listed, identity, peer)
+        found, entry = self._searches[key]
+        return _Search(found.resting_on(listed.setting.certainty), entry)
+
+    def _search_entries(self, listed: ListInForce, identity: str, peer: Peer) -> _Search:
         beliefs = [self.matcher.matches(entry, identity, peer) for entry in listed.entries]
         found = any_of(beliefs)
         fitting = (
@@ -107,7 +115,7 @@ class AccessLists:
             if belief.value is found.value and (not found.value or belief == found)
         )
         entry = None if found.value is False else next(fitting)
-        return _Search(found.resting_on(listed.setting.certainty), entry)
+        return _Search(found, entry)
 
 
 def _by_entry(ground: Ground, verb: str, level: str, setting: LevelSetting, entry: ListEntry) -> Decision:

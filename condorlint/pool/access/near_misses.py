@@ -13,7 +13,7 @@ from condorlint.pool.access.clients import Client, Peer
 from condorlint.pool.access.daemon import DaemonAccess
 from condorlint.pool.access.decisions import AccessNote
 from condorlint.pool.access.entries import HostForm, ListEntry, parse_entry
-from condorlint.pool.access.identities import UNAUTHENTICATED, UNMAPPED
+from condorlint.pool.access.identities import UNAUTHENTICATED, UNLISTED_CERTIFICATE
 from condorlint.pool.access.settings import level_chain
 from condorlint.pool.access.wildcards import Wildcard, folded
 from condorlint.source.characters import shorten
@@ -28,14 +28,14 @@ _SLIP = 2  # edits
 
 def list_notes(daemon: DaemonAccess, level: str, identity: str, peer: Peer) -> list[AccessNote]:
     """Explain why no allow entry of `level` matches."""
-    notes = list(islice(_replaced_lists(daemon, level, identity, peer), 1))
+    notes = []
     entries = daemon.lists.allow_list(level).entries[:_MAX_COMPARED]
     ranked = [(*_differences(daemon, entry, identity, peer), entry) for entry in entries]
     if ranked:
         _, how, entry = min(ranked, key=lambda each: each[0])
         if how:
             notes.append(AccessNote(f"nearest is `{shorten(entry.word.text)}`: {how}", entry.word.span()))
-    return notes
+    return [*notes, *islice(_replaced_lists(daemon, level, identity, peer), 1)]
 
 
 def _replaced_lists(daemon: DaemonAccess, level: str, identity: str, peer: Peer) -> Iterator[AccessNote]:
@@ -103,7 +103,9 @@ def _user_difference(pattern: str, identity: str) -> tuple[int, str]:
         )
     is_same_user, is_same_domain = Wildcard.of(name).matches(user), Wildcard.of(domain).matches(own_domain)
     if is_same_user is not False:
-        return 1, "the domains differ" + (", since no line maps the client" if own_domain == UNMAPPED else "")
+        return 1, "the domains differ" + (
+            ", since no line maps the client" if identity == UNLISTED_CERTIFICATE else ""
+        )
     return (2, "the users and the domains differ") if is_same_domain is False else (1, "the users differ")
 
 
@@ -153,6 +155,10 @@ def _near_lines(daemon: DaemonAccess, loaded: LoadedMap, method: str, principal:
         twin = issuer[:-1] if issuer.endswith("/") else issuer + "/"
         if line := loaded.table.find(method, f"{twin},{subject}").entry:
             yield AccessNote("this line differs only by a slash at the end of the issuer", line.span)
+    yield from _misspelt_lines(loaded, method, principal)
+
+
+def _misspelt_lines(loaded: LoadedMap, method: str, principal: str) -> Iterator[AccessNote]:
     lines = (each for part in loaded.parts for each in part.entries if each.method.text.upper() == method)
     for line in islice(lines, _MAX_COMPARED):
         text = line.principal.text.replace("\\", "").strip("^$")

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from functools import cached_property
+from itertools import islice, product
 from typing import NamedTuple
 
 from condorlint.catalog.security import COMMAND_LEVELS
+from condorlint.catalog.switches import behaves
 from condorlint.classad.map_files.parser import MapEntry
 from condorlint.config.configuration import Config
 from condorlint.pool.access.beliefs import YES
 from condorlint.pool.access.clients import NO_CERTIFICATE, NO_METHOD, Client, Peer
 from condorlint.pool.access.daemon import DaemonAccess, LevelAccess
+from condorlint.pool.access.entries import HostForm
 from condorlint.pool.access.scopes import SCOPE_PREFIX
+from condorlint.pool.access.wildcards import Wildcard
 from condorlint.source.holes import has_hole
 
 STRANGE_HOST = Peer((), None, is_stranger=True)
 _OWN_ISSUER = "https://stranger.invalid"
+_MAX_HOSTS = 10
 _MAX_DISGUISES = 50  # taken from the lists, and from the map
 
 
@@ -63,11 +68,32 @@ class Strangers:
     def best_attempt(
         self, kind: StrangerKind, level: str, changes_queue: bool = False
     ) -> tuple[Client, LevelAccess]:
-        attempts = [(client, self.daemon.access(client, level, changes_queue)) for client in kind.clients]
+        attempts = []
+        for peer, plain in product(self._peers, kind.clients):
+            client = plain._replace(peer=peer)
+            attempts.append((client, access := self.daemon.access(client, level, changes_queue)))
+            if access.allowed and access.certainty.is_certain:
+                break
         client, access = max(attempts, key=lambda each: each[1].promise)
         if client.method in ("SSL", "SCITOKENS") and access.allowed is not False:
             access = access._replace(certainty=access.certainty | self._certificate.certainty)
         return client, access
+
+    @cached_property
+    def _peers(self) -> list[Peer]:
+        """Whoever has a domain can name a host so that it matches a wildcard with an open end."""
+        if not self._peer.is_stranger:
+            return [self._peer]
+        anchors = behaves(self.daemon.config.version, "wildcard-tails-are-anchored")
+        entries = (entry for level in COMMAND_LEVELS for entry in self.daemon.lists.allow_list(level).entries)
+        wildcards = (
+            Wildcard.of(each.host, anchors) for each in entries if each.host_form is HostForm.WILDCARD_NAME
+        )
+        starts = dict.fromkeys(
+            f"{each.head}x{each.tail}".rstrip(".") for each in wildcards if each.is_open_ended
+        )
+        named = (self._peer._replace(names=(f"{start}.stranger.invalid",)) for start in starts)
+        return [self._peer, *islice(named, _MAX_HOSTS)]
 
     def _claims(self) -> list[str]:
         lists = map(self.daemon.lists.allow_list, COMMAND_LEVELS)
