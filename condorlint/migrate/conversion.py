@@ -39,14 +39,14 @@ class ConversionContext(NamedTuple):
 
 
 class AdConversion:
-    """`defaults` is None unless the ad is an entry."""
+    """`defaults` is None for a route with a knob of its own, whose attributes router transforms can read."""
 
     def __init__(
         self, context: ConversionContext, ad: Bracketed, defaults: Mapping[str, Field] | None = None
     ) -> None:
         self.context = context
         self.ad = ad
-        self.is_entry = defaults is not None
+        self._keeps_attributes = defaults is None
         self.fields = {**(defaults or {}), **ad.fields}
         self.words = Rewording(self.fields, context.config.version, context.to_version)
 
@@ -56,7 +56,7 @@ class AdConversion:
         read = self.read_attributes()
         others = [key for key in self.fields if not key.startswith(EDIT_PREFIXES)]
         for key in sorted(others, key=lambda key: (*_FIRST_SETTINGS, key).index(key)):
-            if key in _UNWRITTEN or (key in read and self.is_entry and not _is_setting(key)):
+            if key in _UNWRITTEN or (key in read and not (self._keeps_attributes or _is_setting(key))):
                 draft.heading += comments.of_field(self.fields[key]) if key in self.ad.fields else ()
             else:
                 draft.settings.append(self.setting(key))
@@ -116,8 +116,8 @@ class AdConversion:
             return self._requirements(field)
         if key == "targetuniverse":
             return self.universe(key)
-        if known is None and self.is_entry:
-            return self.inert(key, "it is no setting of a route, and nothing read it")
+        if known is None and not self._keeps_attributes:
+            return self.inert(key, "it is no setting, and nothing read it")
         value = self.words.flattened(field) if key in FLATTENED_SETTINGS else self.words.stored(field)
         text, string = self.text(value), tree.string_of(field.node)
         if key != "gridresource" and key not in FLATTENED_SETTINGS:

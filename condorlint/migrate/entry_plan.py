@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from condorlint.catalog.routing import ENTRY_SOURCES, ROUTE_NAMES, SOURCE_CONSTRAINT
+from condorlint.catalog.routing import ENTRY_SOURCES, OLD_ROUTE_KNOBS, ROUTE_NAMES, SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
 from condorlint.migrate.ce_conversion import CeEntryConversion
@@ -16,7 +16,7 @@ from condorlint.migrate.old_entries import DEFAULTS, OldEntries, OldEntry
 from condorlint.migrate.route_names import new_names, with_doubtful
 from condorlint.migrate.router_transforms import POST_LIST, PRE_LIST
 from condorlint.migrate.sharing import take_shared
-from condorlint.migrate.site_text import as_comment, own_definitions, replaced
+from condorlint.migrate.site_text import after_conditional, as_comment, own_definitions, replaced
 from condorlint.pool.router.entries import ENTRIES_SWITCH
 from condorlint.pool.router.loading import ROUTE_PREFIX, TRANSFORM_PREFIX, definitions_with
 from condorlint.pool.router.table import RouteOmission, RouteTable
@@ -100,27 +100,30 @@ class EntryPlan:
     def edits(self) -> list[Edit]:
         old, config = self._old, self._config
         blocks: dict[Definition, list[Sequence[str]]] = {each: [] for each in old.definitions}
-        taken = [each for each in config.definitions if each in blocks and each.taken] or old.definitions
-        last = [each for each in taken if each.branch is None][-1:] or taken[-1:]
+        sources = [each for each in old.definitions if each.knob in OLD_ROUTE_KNOBS]
+        of_defaults = [each for each in sources if each.knob == DEFAULTS]
         if old.defaults and not self._drafts:
-            self._keep_as_comments(
-                blocks, [each for each in taken if each.knob == DEFAULTS], "no entry used it"
-            )
-        of_defaults = [each for each in taken if each.knob == DEFAULTS and each.branch is None][-1:]
-        shared = list(self._shared_transforms())
+            self._keep_as_comments(blocks, of_defaults, "no entry used it")
+        closing: list[Sequence[str]] = list(self._shared_transforms())  # what follows the last route
+        if of_defaults and of_defaults[-1].branch is None:
+            blocks[of_defaults[-1]] += closing
+            closing = []
         for entry, draft in self._drafts:
             blocks[entry.home].append(draft.lines())
-        blocks[(of_defaults or last)[0]] += shared
         self._keep_what_was_not_read(blocks)
+        spent = own_definitions(config, _SPENT_KNOBS)
         if not config.value(ROUTE_NAMES) and (self._drafts or old.unreadable):
-            blocks[last[0]].append(self._list())
-        edits = [replaced(each, ()) for each in own_definitions(config, _SPENT_KNOBS)]
-        if not config.value(ROUTE_NAMES):
-            edits += [replaced(each, ()) for each in own_definitions(config, [ROUTE_NAMES]) if each.taken]
-        for definition, own in blocks.items():
-            paragraphs = filter(None, [self._context.comments.left_in(definition.span), *own])
-            edits.append(replaced(definition, [line for each in paragraphs for line in ("", *each)][1:]))
-        return edits
+            closing.append(self._list())
+            spent += [each for each in own_definitions(config, [ROUTE_NAMES]) if each.taken]
+        edits = [replaced(each, ()) for each in spent]
+        if sources[-1].branch is None:
+            blocks[sources[-1]] += closing
+        elif lines := _paragraphs(closing):
+            edits.append(after_conditional(sources[-1], config, lines))
+        left_in = self._context.comments.left_in
+        return edits + [
+            replaced(each, _paragraphs([left_in(each.span), *own])) for each, own in blocks.items()
+        ]
 
     def _keep_what_was_not_read(self, blocks: dict[Definition, list[Sequence[str]]]) -> None:
         old = self._old
@@ -146,7 +149,7 @@ class EntryPlan:
                     f"the routes from {each.name} are copied in; it is no longer read",
                     each.span,
                 )
-        self.notes += old.notes_on_passed_over()
+        self.notes += old.notes()
 
     def _is_part_of_the_value(self, definition: Definition) -> bool:
         found = self._config.definition(definition.knob)
@@ -168,7 +171,7 @@ class EntryPlan:
                 self._note(NoteKind.INERT, f"{each.name} is commented out: {reason}", each.span)
 
     def _list(self) -> list[str]:
-        written = [each.name for each in self.live]
+        written = list({each.name.lower(): each.name for each in self.live}.values())
         order = with_doubtful([each.name for each in self._table.order], written)
         line = " ".join([f"{ROUTE_NAMES} =", *(self.names[name.lower()] for name in order)])
         remark = (
@@ -217,3 +220,7 @@ class EntryPlan:
         draft.edits = lines
         items = f"{name} $({listing})" if is_first else f"$({listing}) {name}"
         return [*draft.lines(), f"{listing} = {items}"]
+
+
+def _paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:
+    return [line for block in blocks if block for line in ("", *block)][1:]

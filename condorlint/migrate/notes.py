@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from condorlint.source.files import Span
 
+GIVE_THE_OLD_VERSION = "give the version that last read it with --htcondor-version"
+
 
 class NoteKind(Enum):
     NOT_MIGRATED = "not migrated"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.knobs import PACKAGE_SPAN, Definition
 from condorlint.config.macros import Macro, scan
 from condorlint.migrate.comments import opening_of
-from condorlint.migrate.notes import MigrationNote, NoteKind, UnconvertibleError
+from condorlint.migrate.notes import GIVE_THE_OLD_VERSION, MigrationNote, NoteKind, UnconvertibleError
 from condorlint.migrate.site_text import own_definitions, require_editable
 from condorlint.pool.router.entries import Entries
 from condorlint.pool.router.routes import load_route
@@ -23,6 +24,7 @@ from condorlint.transform.problems import TransformFault, TransformProblem
 from condorlint.transform.statements import Transform
 
 ENTRIES, DEFAULTS = ENTRY_SOURCES[0], OLD_ROUTE_KNOBS[-1]
+_ASSIGNMENT = re.compile(rf"(?im)^[ \t]*({'|'.join(OLD_ROUTE_KNOBS)})[ \t]*@?=")
 
 
 class OldEntry(NamedTuple):
@@ -64,20 +66,29 @@ class OldEntries:
             require_editable(definition, config)
         self.entries = [*self._in_force(in_force), *self._elsewhere(read.ads[len(in_force) :])]
 
-    def notes_on_passed_over(self) -> list[MigrationNote]:
-        message = "{} is in a branch that is not taken; rewrite it by hand"
-        return [
-            MigrationNote(NoteKind.REVIEW, message.format(each.name), each.span) for each in self._passed_over
-        ]
+    def notes(self) -> Iterator[MigrationNote]:
+        """Yield what is not rewritten for other hosts, and what cannot stay as it was."""
+        spans = [each.name_span for each in self._passed_over]
+        seen = {(each.span.file, each.span.line) for each in self._config.definitions}
+        for file in (each.file for each in self._config.documents if each.is_template):
+            found = (Span(file, *each.span(1)) for each in _ASSIGNMENT.finditer(file.text))
+            spans += [each for each in found if (file, each.line) not in seen]
+        for span in spans:
+            message = f"{span.text} is in a branch that is not taken; rewrite it by hand"
+            yield MigrationNote(NoteKind.REVIEW, message, span)
+        found_defaults = self._config.definition(DEFAULTS)
+        if self._config.options.ce is not None and found_defaults and not self.has_generated_defaults:
+            message = f"{DEFAULTS} replaced the CE's own, but the CE's transforms run for every route"
+            yield MigrationNote(NoteKind.REVIEW, message, found_defaults.span)
 
     def _require_known(self, read: Entries, span: Span) -> None:
-        if read.ignored:
-            advice = "give the version that last read it with --htcondor-version"
-            raise UnconvertibleError(
-                f"{read.ignored[0].name} is ignored, as {read.ignored[0].reason}; {advice}", span
-            )
+        for knob in read.ignored:
+            message = f"{knob.name} is ignored, as {knob.reason}"
+            raise UnconvertibleError(f"{message}; {GIVE_THE_OLD_VERSION}", span)
         for doubt in read.doubts:
-            raise UnconvertibleError(f"the routes depend on {doubt.text}; {doubt.remedy}", doubt.span or span)
+            raise UnconvertibleError(
+                f"the entries are not known without {doubt.text}; {doubt.remedy}", doubt.span or span
+            )
         for problem in self._table.problems:
             if problem.cause is not TransformFault.NO_ROUTES:
                 raise UnconvertibleError(f"the old router does not run: {problem.message}", problem.span)

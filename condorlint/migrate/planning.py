@@ -15,7 +15,7 @@ from condorlint.migrate.comments import OldComments
 from condorlint.migrate.conversion import AdConversion, ConversionContext
 from condorlint.migrate.drafts import DraftLine
 from condorlint.migrate.entry_plan import EntryPlan
-from condorlint.migrate.notes import MigrationNote, NoteKind, UnconvertibleError
+from condorlint.migrate.notes import GIVE_THE_OLD_VERSION, MigrationNote, NoteKind, UnconvertibleError
 from condorlint.migrate.old_entries import OldEntries
 from condorlint.migrate.route_names import list_edits
 from condorlint.migrate.router_transforms import SiteTransforms
@@ -107,7 +107,7 @@ class _Planner:
             comments = OldComments(regions, (each.ad for each in old.entries), old.defaults.values())
             context = ConversionContext(config, self._to_version, comments, [])
             if not old.definitions:
-                self._notes += old.notes_on_passed_over()
+                self._notes += old.notes()
                 return None
             plan = EntryPlan(context, table, old)
         except UnconvertibleError as error:
@@ -159,7 +159,7 @@ class _Planner:
             if own and own.statement and own not in bracketed and is_sites_own(own.span, config):
                 self._edits += surrounded(own, transforms.before_named)
         converted = [each for each in bracketed if self._convert(each, config, first)]
-        if config.value(ROUTE_NAMES):
+        if config.value(ROUTE_NAMES) and (entries or converted):
             renamed = entries.names if entries else {}
             self._edits += list_edits(config, renamed, self._not_to_be_listed(table, entries))
         return [each.name[-len(each.knob) + len(ROUTE_PREFIX) :] for each in converted]
@@ -188,14 +188,17 @@ class _Planner:
         comments = OldComments([definition.span], [ad], ())
         try:
             require_editable(definition, config)
+            if load_transform(definition, config).has_removed_syntax:
+                message = f"HTCondor {config.version} does not read {definition.name}; {GIVE_THE_OLD_VERSION}"
+                raise UnconvertibleError(message, definition.span)
             if ad.is_unknown:
                 doubt = config.unknowns.within(ad.text.text).doubts[0]
                 raise UnconvertibleError(
                     f"{definition.name} depends on {doubt.text}; {doubt.remedy}", definition.span
                 )
-            draft = AdConversion(
-                ConversionContext(config, self._to_version, comments, self._notes), ad
-            ).draft(definition.name)
+            context = ConversionContext(config, self._to_version, comments, self._notes)
+            is_route = script_kind(definition.knob) is ScriptKind.ROUTE
+            draft = AdConversion(context, ad, None if is_route else {}).draft(definition.name)
         except UnconvertibleError as error:
             self._notes.append(error.note)
             return False

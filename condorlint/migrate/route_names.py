@@ -33,7 +33,7 @@ def _plain(name: str) -> str:
 
 def with_doubtful(order: Sequence[str], written: Sequence[str]) -> list[str]:
     """Return `order` with the other `written` routes, which only some hosts have, where those tried them."""
-    whole = hash_order(list({name.lower(): name for name in written}.values()))
+    whole = hash_order(written)
     known = [name.lower() for name in order]
     if [name.lower() for name in whole if name.lower() in known] == known:
         return whole

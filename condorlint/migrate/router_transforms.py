@@ -14,7 +14,14 @@ from condorlint.config.lines import body_lines
 from condorlint.migrate.conversion import ConversionContext
 from condorlint.migrate.drafts import INDENT, VARIABLE, DraftLine, explained
 from condorlint.migrate.notes import MigrationNote, NoteKind
-from condorlint.migrate.site_text import as_comment, is_sites_own, own_definitions, replaced, surrounded
+from condorlint.migrate.site_text import (
+    as_comment,
+    is_sites_own,
+    own_definitions,
+    replaced,
+    surrounded,
+    whole_lines,
+)
 from condorlint.pool.router.loading import TRANSFORM_PREFIX
 from condorlint.pool.router.table import RouteTable
 from condorlint.source.edits import Edit
@@ -61,9 +68,11 @@ class SiteTransforms:
     def _guard(self, post: list[tuple[Transform, Definition]]) -> None:
         self.edits += self._in_running_order(POST_LIST, post)
         for _, definition in post:
-            self.edits += surrounded(definition, [f"if ! defined {_MARK}"], ["endif"])
+            self.edits += surrounded(definition, [f"if ! $({_MARK})"], ["endif"])
             message = f"entries skipped {definition.name}, so it skips the routes that set {_MARK}"
             self._context.notes.append(MigrationNote(NoteKind.REVIEW, message, definition.span))
+        start = whole_lines(own_definitions(self._config, [POST_LIST, post[0][1].knob])[0])
+        self.edits.append(Edit(start._replace(end=start.start), f"{_MARK} = false\n"))
         remark = explained("as an entry, this route skipped the site's post-route transforms")
         self.in_entries.append(DraftLine(VARIABLE, _MARK, "true", tuple(remark)))
 

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import dropwhile
 
 from condorlint.catalog.ce import is_packaged_file
 from condorlint.config.configuration import Config
 from condorlint.config.documents import DocumentKind
 from condorlint.config.knobs import Definition, Provider
+from condorlint.config.statements import StatementKind
 from condorlint.migrate.drafts import INDENT, commented, explained
 from condorlint.migrate.notes import UnconvertibleError
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 
 _CONTROL_TAG = re.compile(r"\{%|<%(?![=#])")
+_LOOP, _END_OF_LOOP = (re.compile(rf"\{{%[-+]?\s*{word}\b") for word in ("for", "endfor"))
 _LEADS_IN = re.compile(r"(?i)$|#|(?:if|elif|else)\b|\{%|<%")
 _LEADS_OUT = re.compile(r"(?i)$|(?:endif|elif|else)\b|\{%|<%")
 
@@ -46,11 +49,31 @@ def require_editable(definition: Definition, config: Config) -> None:
     kind = next((each.kind for each in config.documents if each.file is span.file), None)
     if kind is DocumentKind.TEMPLATE and _CONTROL_TAG.search(span.text):
         cause = "has a template's loops or conditions in it"
+    elif kind is DocumentKind.TEMPLATE and _is_in_a_loop(span):
+        cause = "is inside a template's loop"
     elif kind not in (DocumentKind.CONFIGURATION, DocumentKind.TEMPLATE):
         cause = "is inside another kind of file"
     else:
         return
     raise UnconvertibleError(f"{definition.name} {cause}; migrate the file that a host gets from it", span)
+
+
+def _is_in_a_loop(span: Span) -> bool:
+    before = span.file.text[: span.start]
+    return len(_LOOP.findall(before)) > len(_END_OF_LOOP.findall(before))
+
+
+def after_conditional(definition: Definition, config: Config, lines: Sequence[str]) -> Edit:
+    """Return the edit that adds `lines` after the outermost conditional around a definition."""
+    assert definition.branch is not None
+    opening, depth = list(definition.branch.lineage())[-1].opening, 0
+    statements = next(each.statements for each in config.documents if each.file is definition.span.file)
+    for statement in dropwhile(lambda each: each.span.start < opening.span.start, statements):
+        depth += (statement.kind is StatementKind.IF) - (statement.kind is StatementKind.ENDIF)
+        if not depth:
+            break
+    end = statement.span.file.line_span(statement.span.end_line).end
+    return Edit(Span(statement.span.file, end, end), "".join(f"\n{line}" for line in ("", *lines)))
 
 
 def replaced(definition: Definition, lines: Sequence[str]) -> Edit:
@@ -70,7 +93,7 @@ def spaced(edits: Sequence[Edit]) -> list[Edit]:
     found = []
     for span, text in edits:
         file = span.file
-        if "@end" in text:
+        if text.rstrip().count("\n") and span.column == 1 and "@end" in text:
             before = file.line_span(span.line - 1).text.strip() if span.line > 1 else ""
             after = file.text[span.end :].partition("\n")[0].strip()
             if (file, span.start) not in ends and not _LEADS_IN.match(before):
@@ -100,7 +123,8 @@ def surrounded(definition: Definition, before: Sequence[str], after: Sequence[st
     statement, span = definition.statement, definition.span
     assert statement is not None
     if statement.closing is None:
-        body = [INDENT + line for line in (*before, statement.value.text, *after)]
+        own = INDENT * bool(after) + statement.value.text
+        body = [INDENT + line for line in (*before, own, *after)]
         return [replaced(definition, [f"{definition.name} @=end", *body, "@end"])]
     starts = (span.file.line_starts[span.line], span.file.line_starts[statement.closing.line - 1])
     return [

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from condorlint.catalog.routing import route_variables
 from condorlint.config.configuration import Config
 from condorlint.source.traced import Traced
-from condorlint.transform.statements import Transform
+from condorlint.transform.statements import Keyword, Transform
 from condorlint.transform.variables import Variables
 from condorlint.transform.walker import Walker
 
@@ -16,6 +17,11 @@ class TrialRun(Walker):
         super().__init__(config, Variables(config))
 
     def run(self, transform: Transform) -> None:
+        for command in transform.commands():
+            name = command.target.text.upper()
+            is_own = command.keyword is Keyword.EVALMACRO and name not in route_variables()
+            if is_own and not self.config.definitions_of(name):  # It is empty here, and no file is missing.
+                self.variables.values.setdefault(name, Traced())
         self._execute(transform.statements)
 
     def setting(self, name: str) -> Traced | None:

@@ -50,6 +50,7 @@ class Trial(NamedTuple):
     old_programs: Path
     programs: Path
     version: Version
+    counts: Counter[str]
 
     def migrated(self, case: OldSet, with_jobs: bool = False) -> Migration:
         with tempfile.TemporaryDirectory() as folder:
@@ -73,6 +74,7 @@ class Trial(NamedTuple):
         )
         if old is None or new is None:
             return [] if old is new else [f"only the {'old' if old is None else 'new'} router aborts"]
+        self.counts["jobs got a route from the old router"] += len(old.jobs)
         return list(self._differences(old, new, case.is_ce))
 
     def _differences(self, old: Routing, new: Routing, is_ce: bool) -> Iterator[str]:
@@ -144,10 +146,10 @@ def main() -> int:
     )
     parser.set_defaults(count=2000)
     options = parser.parse_args()
-    trial = Trial(
-        options.packages.resolve(), options.old_bin.resolve(), options.bin, options.htcondor_version
-    )
     counts: Counter[str] = Counter()
+    trial = Trial(
+        options.packages.resolve(), options.old_bin.resolve(), options.bin, options.htcondor_version, counts
+    )
     for seed in range(options.seed, options.seed + options.count):
         case = OldSetGenerator(seed, is_ce=bool(seed % 2)).generate()
         verdict, lines = outcome(trial, case)

@@ -41,6 +41,8 @@ def reversed_request(expression: SiteExpression, site: Site) -> Iterator[PartFin
         has_twin = any(other == resource and sign[0] == "<" for _, other, sign in tests)
         if operator[0] == "<" or has_twin:
             continue
+        if site.is_ce and (resource.lower(), operator) == ("gpus", ">="):
+            continue  # The package's own Requirements keep jobs off slots with GPUs to spare in this way.
         is_sure = operator == ">" or resource.lower() in _MEASURED or _replaces_requirements(expression)
         yield PartFinding(
             node,
