@@ -244,7 +244,7 @@ def job_attributes(version: Version) -> list[str]:
     settings = ce_settings(version).values()
     return [
         WHOLE_NODE_REQUEST,
-        *(name for each in (*settings, *entry_settings()) for name in each.attributes_read),
+        *(name for each in settings for name in each.attributes_read),
         *(name for each in stock_transforms(version).values() for name in (*each.replaces, *each.sets)),
         *(row.kept_as for row in kept_attributes(of_entries=True) if row.fate is AttributeFate.COPIED),
     ]

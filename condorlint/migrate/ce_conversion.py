@@ -151,7 +151,8 @@ class CeEntryConversion(AdConversion):
             return self._queue.get(name, written)
         if name == MEMORY.request.lower() and self._is_plain_amount(value):
             return ce.setting_of("Memory", self.context.to_version).requests[0]
-        if name in overwritten_after_the_route(self.context.to_version) or self._variables.is_too_late(key):
+        is_disregarded = self._variables.is_too_late(key) or self._variables.is_frozen(key)
+        if name in overwritten_after_the_route(self.context.to_version) or is_disregarded:
             self._aliases[name] = OVERRIDE_PREFIX + self._overrides.setdefault(name, written)
             return self._aliases[name]
         return written

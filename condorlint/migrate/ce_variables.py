@@ -75,6 +75,19 @@ class CeVariables:
         name = self._name(key)
         return key.startswith(EVAL_SET) and name in self._requests and name > self._requests[name].point
 
+    def is_frozen(self, key: str) -> bool:
+        """Return whether a `set_` request would come out otherwise if it were evaluated later."""
+        name = self._name(key)
+        if self._is_default(name) or self._sources.get(name) != key or not key.startswith(SET):
+            return False
+        point, own = self._requests[name].point, formulas(self._entry.context.to_version)
+        times = {
+            each: each for each in (*own, *(each[len(EVAL_SET) :] for each in self._entry.group(EVAL_SET)))
+        }
+        times.update((each.request.lower(), each.original.lower()) for each in NODE_RESOURCES)
+        read = (times[each] for each in self._entry.evaluated_names([key]) if each in times)
+        return any(time >= point or point in self.needed for time in read)
+
     def displaced(self, key: str, stored: Collection[str]) -> DraftLine | None:
         """Return what takes the place of an edit of a setting, unless the job must keep the attribute."""
         name, entry = self._name(key), self._entry
@@ -109,7 +122,11 @@ class CeVariables:
         """Yield the other fields that were first evaluated when a request was computed."""
         for name, key in self._sources.items():
             if self._requests[name] is request and not key.startswith(EVAL_SET):
-                is_pending = not self._is_constant(key) if self._is_default(name) else key == name
+                is_pending = (
+                    not self._is_constant(key)
+                    if self._is_default(name)
+                    else key == name or self.is_frozen(key)
+                )
                 if is_pending:
                     yield key, self._value(key)
 

@@ -28,6 +28,7 @@ COPY, DELETE, SET, EVAL_SET = EDIT_PREFIXES
 _FIRST_SETTINGS = ("targetuniverse", "gridresource", "requirements")
 _UNWRITTEN = ("name", "overrideroutingentry")
 _STRING_OR_SPACE = re.compile(rf"({STRING})|\s+")
+_BACKSLASH = re.compile(r'\\[^"]')
 _SIMPLE_STRING = re.compile(r'"(?!\s)([^"\\]*)(?<!\s)"')
 
 
@@ -138,6 +139,11 @@ class AdConversion:
     def _requirements(self, field: Field) -> DraftLine:
         value = self.words.flattened(field)
         line = self.line("requirements", "REQUIREMENTS", value=_on_one_line(without_macros(value)))
+        if _BACKSLASH.search(value.text):
+            message = (
+                "the router reads backslashes in Requirements in two ways; write `[0-9]`, `[.]` and so on"
+            )
+            self.note(NoteKind.REVIEW, "requirements", message)
         of_the_ad = {
             step for each in self.fields.values() for part in each.name.segments for step in part.via
         }
@@ -209,7 +215,7 @@ class AdConversion:
             self.note(
                 NoteKind.INERT, key, f"in `{name}`, TARGET is undefined, as it was; drop it to read the job"
             )
-        if re.search(r'\\[^"]', value.text):
+        if _BACKSLASH.search(value.text):
             self.note(NoteKind.INERT, key, f"in `{name}`, backslashes are lost, as they were; double them")
         return value
 

@@ -9,7 +9,7 @@ from condorlint.catalog import ce
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.parser import ParseError, expression_of, parse
+from condorlint.classad.parser import ParseError, expression_of, parse, plain_value
 from condorlint.classad.values import Unknown
 from condorlint.diff.jobs import AttributeChanges, JobVerdict
 from condorlint.migrate.ce_timeline import NODE_RESOURCES, OVERRIDE_PREFIX, overwritten_after_the_route
@@ -77,7 +77,9 @@ class Equivalence:
     ) -> Iterator[tuple[str, tuple[str | None, str | None]]]:
         queues = [ce.setting_of("Queue", each).result for each in (old_package, self._versions[1])]
         asked = {queues[1]: tuple(f'string({name} ?: "")' for name in queues)}
-        for name in changes:
+        # An expression that is left as it was can read an attribute that is not.
+        expressions = (name for name, text in old.items() if plain_value(text) is None)
+        for name in {name.lower(): name for name in (*expressions, *changes)}.values():
             key = name.lower()
             is_own = key in self._plan.overrides and OVERRIDE_PREFIX + key in new
             if key in _RESULTS or is_own or not _is_bookkeeping(key, self._versions[1]):
@@ -104,7 +106,7 @@ class Equivalence:
 def _is_same(name: str, before: str, after: str) -> bool:
     if name.lower() == "environment":
         return sorted(before.strip('"').split()) == sorted(after.strip('"').split())
-    return before == after
+    return before == after or (before, after) == ("error", '"error"')  # A variable holds only text.
 
 
 @cache

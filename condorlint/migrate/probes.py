@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from condorlint.catalog import ce
 from condorlint.catalog.routing import DELETED
+from condorlint.classad import tree
 from condorlint.classad.ad import Ad
-from condorlint.classad.expression import Expression
-from condorlint.classad.parser import ParseError, parse
+from condorlint.classad.parser import ParseError, parse, plain_value
 from condorlint.classad.references import references
 from condorlint.classad.solver.questions import Condition, Impossible, Witness
 from condorlint.classad.solver.solver import Solver
@@ -23,11 +23,12 @@ from condorlint.pool.router.reach import ExampleJob
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.witnesses import budget_for
 from condorlint.pool.sketches import complete_sketch
-from condorlint.project.site import Site
-from condorlint.transform.statements import EVALUATING, STORING, Keyword, Transform
+from condorlint.project.site import Site, per_site
+from condorlint.transform.statements import EVALUATING, STORING, Command, Transform
 
 _MAX_SINGLE_CHANGES = 16
 _FIXED = frozenset(name.lower() for name in (*DELETED, "JobStatus", "JobUniverse", "MY", "CurrentTime"))
+_MADE_BY_A_CE = ("orig_", "original", "default_", "remote_", "osg_", "jobcpus", "jobmemory", "cerequirements")
 _OF_A_PILOT = {"RequestCpus": "1", "RequestMemory": "1", "Requirements": "true"}
 # Each request that HTCondor-CE obeys, in jobs where no other hides it.
 _PILOT_REQUESTS = (
@@ -47,6 +48,11 @@ _PILOT_REQUESTS = (
     },
     {ce.WHOLE_NODE_REQUEST: "true", "RequestGpus": "1", "BatchQueue": '"new"', "OnExitHold": "true"},
 )
+
+
+class _Attribute(NamedTuple):
+    name: str
+    values: list[str]  # those worth trying
 
 
 class Probe(NamedTuple):
@@ -71,8 +77,8 @@ def route_probes(site: Site) -> Iterator[RouteProbes]:
             job, full = finder.find([route]), earlier
         if isinstance(job, ExampleJob):
             scripts = [route.transform, *table.pre, *table.post]
-            variants = _variants(scripts, site, list(route.expressions.values()))
-            yield RouteProbes(route, [_probe(job.ad, job.sketch, each) for each in variants], full)
+            variants = _variants(scripts, site, [each.node for each in route.expressions.values()])
+            yield RouteProbes(route, _probes(job.ad, job.sketch, variants), full)
         else:
             yield RouteProbes(route, [], [], isinstance(job, Impossible))
 
@@ -89,87 +95,100 @@ def transform_probes(transform: Transform, site: Site) -> list[Probe]:
     for sketch in sketches:
         ad = sketch.copy()
         complete_sketch(ad)
-        found += [_probe(ad, sketch, each) for each in _variants([transform], site, [])]
+        found += _probes(ad, sketch, _variants([transform], site))
     return found
 
 
-def _probe(ad: Ad, sketch: Ad, changes: dict[str, str]) -> Probe:
-    probe = Probe(ad.copy(), sketch.copy())
-    for name, text in changes.items():
-        if name not in sketch:  # The requirements rest on the others.
-            probe.ad.set(name, text)
-            probe.sketch.set(name, text)
-    return probe
+def _probes(ad: Ad, sketch: Ad, variants: Iterable[dict[str, str]]) -> list[Probe]:
+    """Return the job with each variant. What its sketch holds stays, since the requirements rest on that."""
+    distinct = {
+        tuple(each for each in variant.items() if each[0] not in sketch): None for variant in variants
+    }
+    return [
+        Probe(*(Ad.of({**dict(each.items()), **dict(added)}) for each in (ad, sketch))) for added in distinct
+    ]
 
 
 def _variants(
-    scripts: Sequence[Transform], site: Site, settings: list[Expression[Node]]
+    scripts: Sequence[Transform], site: Site, settings: Sequence[Node] = ()
 ) -> list[dict[str, str]]:
     """Return attributes to add: none, numbers for all that is read, strings for all, and one at a time."""
-    tried: dict[str, tuple[str, list[str]]] = {}
-    for name, values in _reads(scripts, site, [each.node for each in settings]):
-        if name.lower() not in _FIXED and not _is_the_ces(name, site):
-            tried.setdefault(name.lower(), (name, []))[1].extend(values)
-    names = [name for name, _ in tried.values() if name.lower() != "owner"]
-    # A CE's requests are numbers, and each has its own jobs.
-    others = [name for name in names if not site.is_ce or name.lower() not in _pilot_names()]
-    together = [
-        {name: str(7 + 4 * i) for i, name in enumerate(others)},
-        {name: f'"{name}"' for name in others},
-    ]
-    singles = (
-        [{name: value} for value in dict.fromkeys(values) if _suits(name, value, site)]
-        for name, values in tried.values()
-    )
-    in_turns = (each for turn in zip_longest(*singles) for each in turn if each)
-    found = [{}, *filter(None, together), *islice(in_turns, _MAX_SINGLE_CHANGES)]
-    if not site.is_ce:
-        return found
-    return [
-        {**_OF_A_PILOT, **each} for each in (*found, *({**together[0], **own} for own in _PILOT_REQUESTS))
-    ]
-
-
-def _pilot_names() -> dict[str, str]:
-    return {name.lower(): text for each in (_OF_A_PILOT, *_PILOT_REQUESTS) for name, text in each.items()}
-
-
-def _suits(name: str, value: str, site: Site) -> bool:
-    """Return whether a real job could have this value."""
-    usual = '""' if name.lower() == "owner" else _pilot_names().get(name.lower()) if site.is_ce else None
-    if usual is None:
-        return True
-    return (
-        value.isdigit() and value != "0" if usual.isdigit() else usual[0] == value[0] == '"' and value != '""'
-    )
-
-
-def _is_the_ces(name: str, site: Site) -> bool:
-    """Return whether a CE gives a job the attribute, so that no job brings it."""
-    starts = (
-        "orig_",
-        "original",
-        "default_",
-        "remote_",
-        "osg_",
-        "jobcpus",
-        "jobmemory",
-        "jobgpus",
-        "cerequirements",
-    )
-    return site.is_ce and name.lower().startswith(starts)
-
-
-def _reads(scripts: Sequence[Transform], site: Site, nodes: list[Node]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each attribute that the site's own statements read or remove, with values worth trying."""
-    config = router_config(site)
-    for command in (each for script in scripts for each in script.commands()):
-        if not is_sites_own(command.line.span(), config):
-            continue
+    nodes, tried = list(settings), {}
+    for command in _own_commands(scripts, site):
         if command.keyword in (*EVALUATING, *STORING):
             with suppress(ParseError):
                 nodes.append(parse(command.value.text, site.version))
-        elif command.keyword in (Keyword.COPY, Keyword.DELETE, Keyword.RENAME) and command.flags is None:
-            yield command.target.text, []
+        elif command.flags is None:
+            tried[command.target.text.lower()] = _Attribute(command.target.text, [])
     for node in nodes:
-        yield from ((use.name, values_to_try(node)) for use in references(node))
+        for use in references(node):
+            tried.setdefault(use.name.lower(), _Attribute(use.name, [])).values.extend(values_to_try(node))
+    attributes = [each for key, each in tried.items() if key not in _FIXED and not _is_the_ces(key, site)]
+    found = _combinations(attributes, {**_types_in(nodes), **_usual_types(site)}, site)
+    if not site.is_ce:
+        return found
+    return [{**_OF_A_PILOT, **each} for each in (*found, *({**found[1], **own} for own in _PILOT_REQUESTS))]
+
+
+def _combinations(
+    attributes: list[_Attribute], types: Mapping[str, type], site: Site
+) -> list[dict[str, str]]:
+    def suits(name: str, text: str) -> bool:
+        return types.get(name.lower(), type(plain_value(text))) is type(plain_value(text))
+
+    # A CE's requests hide each other, so they have jobs of their own.
+    reserved = {"owner", *(_pilot_values() if site.is_ce else ())}
+    names = [each.name for each in attributes if each.name.lower() not in reserved]
+    numbers = {name: str(7 + 4 * index) for index, name in enumerate(names)}
+    strings = {name: f'"{name}"' for name in names}
+    together = (
+        {name: one[name] if suits(name, one[name]) else other[name] for name in names}
+        for one, other in ((numbers, strings), (strings, numbers))
+    )
+    singles = (
+        [
+            {name: text}
+            for text in dict.fromkeys(values)
+            if suits(name, text) and (text != "0" or name in names)
+        ]
+        for name, values in attributes
+    )
+    in_turns = (each for turn in zip_longest(*singles) for each in turn if each)
+    return [{}, *together, *islice(in_turns, _MAX_SINGLE_CHANGES)]
+
+
+def _own_commands(scripts: Sequence[Transform], site: Site) -> Iterator[Command]:
+    commands = (each for script in scripts for each in script.commands())
+    return (each for each in commands if is_sites_own(each.line.span(), router_config(site)))
+
+
+def _pilot_values() -> dict[str, str]:
+    return {name.lower(): text for each in (_OF_A_PILOT, *_PILOT_REQUESTS) for name, text in each.items()}
+
+
+@per_site
+def _usual_types(site: Site) -> dict[str, type]:
+    """Return the types that real jobs have, as far as the routes' requirements and a CE tell."""
+    table = route_table(site)
+    found = _types_in(each.condition for each in (*table.routes, *table.unlisted_entries) if each.condition)
+    if site.is_ce:
+        found.update((name, type(plain_value(text))) for name, text in _pilot_values().items())
+    return {**found, "owner": str}
+
+
+def _types_in(nodes: Iterable[Node]) -> dict[str, type]:
+    """Return the type of each attribute that an operator puts beside a number or a string."""
+    found: dict[str, type] = {}
+    for node in (each for root in nodes for each in tree.walk(root)):
+        if isinstance(node, tree.Chain) and node.operators[0] not in ("&&", "||"):
+            operands = list(map(tree.without_parentheses, node.operands))
+            kinds = {type(each.value) for each in operands if isinstance(each, tree.Literal)}
+            if str in kinds or int in kinds or node.operators[0] not in tree.EQUALITIES:
+                names = (each.name.lower() for each in operands if isinstance(each, tree.Reference))
+                found.update(dict.fromkeys(names, str if str in kinds else int))
+    return found
+
+
+def _is_the_ces(key: str, site: Site) -> bool:
+    """Return whether a CE gives a job the attribute, so that no job brings it."""
+    return site.is_ce and key.startswith(_MADE_BY_A_CE)

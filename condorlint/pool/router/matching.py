@@ -71,8 +71,8 @@ class RouteMatcher:
         self.basics, self.constraint = conditions_of(table, evaluator.version)
         self.queried = [  # the routes in stage 1, each with its condition
             (route, route.candidate_condition or _ALWAYS)
-            for route in in_query_order(table.routes)
-            if self.room[route]
+            for route in in_query_order([*table.routes, *table.unlisted_entries])
+            if self.room.get(route, route.capacity)
         ]
         self._in_query = Evaluations(evaluator, verdict_of, QUERY_AD)
         self.in_query = self._in_query.of
@@ -88,7 +88,7 @@ class RouteMatcher:
         """A matcher that starts from the present state, and leaves this one as it is."""
         later = copy(self)
         later.room, later._unknowns = dict(self.room), []
-        later.queried = [(route, node) for route, node in self.queried if self.room[route]]
+        later.queried = [(route, node) for route, node in self.queried if self.room.get(route, 1)]
         return later
 
     def first_stage(self, route: Route, job: Ad) -> RequirementsVerdict:

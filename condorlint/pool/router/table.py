@@ -143,6 +143,12 @@ class RouteTable(NamedTuple):
         return [self.certainty, *(each.certainty for each in self.unsettled), self.of_transforms]
 
     @property
+    def unlisted_entries(self) -> list[Route]:
+        """These get no job, but are loaded, so their requirements are in the query for candidates."""
+        unlisted = (each.route for each in self.omitted if each.kind is RouteOmission.UNLISTED)
+        return [route for route in unlisted if route is not None and route.is_entry]
+
+    @property
     def enabled(self) -> bool:
         return not self.problems
 
