@@ -179,3 +179,11 @@ def test_htcondor_agrees(case):
     folder = Path(real_program("condor_job_router_info", case.version)).parent
     own = own_routing(parse_version(case.version), *inputs_of(case))
     assert differences(own, real_routing(folder, *inputs_of(case))) == []
+
+
+def test_an_unlisted_entry_lets_jobs_through_the_query():
+    listed = r'[ name = "A"; TargetUniverse = 5; Requirements = regexp("^u\\d", Owner) ]'
+    queue = 'ClusterId = 1\nProcId = 0\nJobUniverse = 5\nJobStatus = 1\nOwner = "u7"\n'
+    for unlisted, routed in (("", []), (f'[ name = "B"; {VANILLA} ]', ["1.0"])):
+        files = {"condor_config": f"JOB_ROUTER_ROUTE_NAMES = A\nJOB_ROUTER_ENTRIES = {listed} {unlisted}\n"}
+        assert list(own_routing(parse_version(OLD), files, queue).jobs) == routed
