@@ -16,7 +16,13 @@ from condorlint.migrate.old_entries import DEFAULTS, OldEntries, OldEntry
 from condorlint.migrate.route_names import new_names, with_doubtful
 from condorlint.migrate.router_transforms import POST_LIST, PRE_LIST
 from condorlint.migrate.sharing import take_shared
-from condorlint.migrate.site_text import after_conditional, as_comment, own_definitions, replaced
+from condorlint.migrate.site_text import (
+    after_conditional,
+    as_comment,
+    is_sites_own,
+    own_definitions,
+    replaced,
+)
 from condorlint.pool.router.entries import ENTRIES_SWITCH
 from condorlint.pool.router.loading import ROUTE_PREFIX, TRANSFORM_PREFIX, definitions_with
 from condorlint.pool.router.table import RouteOmission, RouteTable
@@ -79,6 +85,9 @@ class EntryPlan:
             draft.settings += self._generated_settings(entry, conversion)
         if entry.omission is not None:
             self._note(NoteKind.INERT, f"route `{entry.name}` stays unused: {entry.omission.reason}", span)
+        if not is_sites_own(span, self._config):
+            message = f"route `{entry.name}` came from {span.place}, so check what is written out"
+            self._note(NoteKind.REVIEW, message, entry.home.span)
         if entry.is_elsewhere:
             message = f"route `{entry.name}` is in a branch that is not taken, so it was not compared"
             self._note(NoteKind.REVIEW, f"{message}; check its place in {ROUTE_NAMES}", span)
@@ -143,6 +152,8 @@ class EntryPlan:
             if each.taken and not self._is_part_of_the_value(each):
                 if each.raw and not blocks[each]:
                     self._keep_as_comments(blocks, [each], "a later definition replaced it")
+            elif each.knob == DEFAULTS and not old.gives_a_default(each):
+                self._keep_as_comments(blocks, [each], "none of its fields was among the defaults in force")
             elif each.knob in ENTRY_SOURCES[1:] and each.raw:
                 self._note(
                     NoteKind.REVIEW,

@@ -9,6 +9,7 @@ from itertools import groupby
 from condorlint.catalog.routing import route_variables
 from condorlint.config.configuration import Config
 from condorlint.config.macros import Macro, scan
+from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Segment, Traced, Via
 
@@ -28,21 +29,41 @@ def without_macros(text: Traced) -> str:
 def _pieces(
     text: Traced, segments: Sequence[Segment], depth: int, start: int, end: int, config: Config | None
 ) -> Iterator[str]:
-    def reference_of(segment: Segment) -> Via | None:
-        return segment.via[depth] if depth < len(segment.via) else None
+    """Yield the text from `start` to `end` as written `depth` macros down. Macros need a `config`."""
 
-    for via, group in groupby(segments, reference_of):
-        run = list(group)
+    def source_of(segment: Segment) -> Via | Segment:
+        return segment.via[depth] if depth < len(segment.via) else segment
+
+    before: Span | None = None
+    for source, group in groupby(segments, source_of):
+        run, span = list(group), source.span.outermost
         first, last = run[0].start, run[-1].end
+        own = text.text[first:last]
         yield text.text[start:first]
-        if via is None:
-            yield from _as_written(text, run, keeps_empty_macros=config is not None)
-        elif config is not None and _stands_for(via, text.text[first:last], config):
-            yield via.span.text
+        if config is not None and before is not None and start == first:
+            yield _empty_macros(before, span)
+        if isinstance(source, Segment):
+            if not _is_a_tag(source, own) or (config is None and span.text.startswith("$")):
+                yield own
+            elif span != before:
+                yield span.text
+        elif config is not None and _stands_for(source, own, config):
+            yield source.span.text
         else:
             yield from _pieces(text, run, depth + 1, first, last, config)
-        start = last
+        start, before = last, span
     yield text.text[start:end]
+
+
+def _empty_macros(before: Span, after: Span) -> str:
+    """Return the references between two spans. They expanded to nothing, and so left no trace."""
+    gap = after.file.text[before.end : after.start] if before.file is after.file else ""
+    return gap if _ONLY_MACROS.fullmatch(gap) else ""
+
+
+def _is_a_tag(segment: Segment, text: str) -> bool:
+    span = segment.span
+    return span.file.tag is not None or (has_hole(text) and span.file.editable)
 
 
 def _stands_for(via: Via, value: str, config: Config) -> bool:
@@ -53,21 +74,3 @@ def _stands_for(via: Via, value: str, config: Config) -> bool:
     # In a route, a variable hides the knob of the same name.
     is_hidden = macro.name.upper() in route_variables()
     return not is_hidden and config.expander.expand(Traced(written)).value.text == value
-
-
-def _as_written(text: Traced, run: Sequence[Segment], keeps_empty_macros: bool) -> Iterator[str]:
-    before = None
-    for segment in run:
-        own, span = text.text[segment.start : segment.end], segment.span.outermost
-        if before is not None:
-            earlier = before.span.outermost
-            gap = span.file.text[earlier.end : span.start] if earlier.file is span.file else ""
-            is_adjacent = before.end == segment.start
-            yield gap if keeps_empty_macros and is_adjacent and _ONLY_MACROS.fullmatch(gap) else ""
-            yield text.text[before.end : segment.start]
-        is_tag = segment.span.file.tag is not None or (has_hole(own) and span.file.editable)
-        if not is_tag or (not keeps_empty_macros and span.text.startswith("$")):
-            yield own
-        elif before is None or before.span.outermost != span:
-            yield span.text
-        before = segment

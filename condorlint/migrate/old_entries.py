@@ -49,6 +49,8 @@ class OldEntries:
     def __init__(self, config: Config, table: RouteTable) -> None:
         self._config, self._table = config, table
         own = own_definitions(config, OLD_ROUTE_KNOBS)
+        for definition in own:
+            require_editable(definition, config)
         read = Entries(config)
         self._require_known(read, own[0].span)
         self.has_generated_defaults = any(map(_is_generated, read.defaults.values()))
@@ -111,6 +113,12 @@ class OldEntries:
             if names.isdisjoint(used):
                 return blocks
             names -= used
+
+    def gives_a_default(self, definition: Definition) -> bool:
+        """Return whether a definition of the defaults gives any that are in force, if it has fields."""
+        origins = filter(None, (each.name.origin() for each in self.defaults.values()))
+        spans = (span for each in origins for span in each.trail)
+        return "=" not in definition.written.text or any(map(definition.span.contains, spans))
 
     def home_of(self, text: Traced) -> Definition | None:
         """Return the statement that brings `text` in: the innermost one, but not outside a conditional."""

@@ -154,15 +154,20 @@ class _Planner:
         first = [DraftLine("", comments=tuple(transforms.before_named))]
         if self._site.is_ce and entries is None and not queue_names(config.version):
             first[:0] = queue_lines(self._to_version)
-        for route in table.routes if transforms.before_named else ():
-            own = None if route.is_entry else config.definition(ROUTE_PREFIX + route.name)
-            if own and own.statement and own not in bracketed and is_sites_own(own.span, config):
-                self._edits += surrounded(own, transforms.before_named)
+        if transforms.before_named:
+            self._start_with(transforms.before_named, table, bracketed)
         converted = [each for each in bracketed if self._convert(each, config, first)]
         if config.value(ROUTE_NAMES) and (entries or converted):
             renamed = entries.names if entries else {}
             self._edits += list_edits(config, renamed, self._not_to_be_listed(table, entries))
         return [each.name[-len(each.knob) + len(ROUTE_PREFIX) :] for each in converted]
+
+    def _start_with(self, lines: list[str], table: RouteTable, bracketed: list[Definition]) -> None:
+        """Add statements to each route that is in the new syntax already."""
+        for route in table.routes:
+            own = None if route.is_entry else self._config.definition(ROUTE_PREFIX + route.name)
+            if own and own.statement and own not in bracketed and is_sites_own(own.span, self._config):
+                self._edits += surrounded(own, lines)
 
     def _not_to_be_listed(self, table: RouteTable, entries: EntryPlan | None) -> set[str]:
         """Return the names that stood for no working route, and now would, or would stand for nothing."""

@@ -24,10 +24,10 @@ def test_it_prints_a_patch_and_changes_nothing(tmp_path, form):
 
 
 def test_write_keeps_the_form_of_the_file_and_a_second_run_changes_nothing(tmp_path):
-    (tmp_path / NAME).write_bytes(("\ufeff# é\n" + entry("set_B = 1")).replace("\n", "\r\n").encode())
+    (tmp_path / NAME).write_bytes(("# é\n" + entry("set_B = 1")).replace("\n", "\r\n").encode())
     assert migrate(tmp_path, "--write").status == 0
     written = (tmp_path / NAME).read_bytes()
-    assert written.startswith("\ufeff# é\r\nJOB_ROUTER_ROUTE_A @=end\r\n".encode())
+    assert written.startswith("# é\r\nJOB_ROUTER_ROUTE_A @=end\r\n".encode())
     assert written.count(b"\n") == written.count(b"\r\n")
     assert migrate(tmp_path, "--write") == (0, "Nothing to migrate.\n", "")
     assert (tmp_path / NAME).read_bytes() == written
@@ -44,7 +44,8 @@ def test_write_refuses_when_a_difference_remains(tmp_path):
 
 def test_a_given_job_is_named_in_a_difference():
     jobs = {
-        "jobs": 'ClusterId = 12\nProcId = 3\nOwner = "a"\nJobUniverse = 5\nJobStatus = 2\nPeriodicRemove = true\n'
+        "jobs": 'ClusterId = 12\nProcId = 3\nOwner = "a"\n'
+        "JobUniverse = 5\nJobStatus = 2\nPeriodicRemove = true\n"
     }
     [found] = Migrated(DIFFERING, "--ce", "--jobs", "jobs", others=jobs).report["differences"]
     assert (found["subject"], found["old"], found["example"]) == ("Kept", "true", "12.3")

@@ -76,3 +76,14 @@ def test_settings_of_a_ce_are_not_taken_for_plain_attributes():
 def test_check_finds_nothing_in_the_result():
     text = on_a_ce("set_default_xcount = 8; set_RequestCpus = 2; eval_set_Share = OriginalMemory / 2").text
     assert findings_in(text, "--ce", name="site.conf") == []
+
+
+def test_the_packaged_entry_gets_the_sites_defaults():
+    defaults = "JOB_ROUTER_DEFAULTS = $(JOB_ROUTER_DEFAULTS) [ set_default_xcount = 4 ]\n"
+    result = faithful(defaults + "JOB_ROUTER_ROUTE_NAMES = Local_Slurm\n", "--ce")
+    assert result.lines[:3] == [
+        "JOB_ROUTER_ROUTE_Local_Slurm @=end",
+        'GridResource = "batch slurm"',
+        "default_xcount = 4",
+    ]
+    assert "<HTCondor-CE>" in result.notes("review")[0]

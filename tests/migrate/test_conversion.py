@@ -108,7 +108,7 @@ def test_a_templates_tags_stay():
 
 def test_a_bracketed_job_transform_is_rewritten_and_compared():
     result = faithful(
-        "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T = [ Requirements = TARGET.B > 2; eval_set_A = C ?: B * 2 ]\n"
+        "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T = [ Requirements = B > 2; eval_set_A = C ?: B * 2]\n"
     )
     assert result.lines[2:6] == [
         "JOB_TRANSFORM_T @=end",

@@ -108,3 +108,11 @@ def test_what_cannot_be_migrated_is_left_alone(text, args, words):
     result = Migrated(text, *args, name="site.conf.j2")
     assert (result.status, result.report["rewritten"]) == (1, {})
     assert words in result.notes("not migrated")[0]
+
+
+def test_defaults_that_were_not_merged_are_listed():
+    more = "JOB_ROUTER_DEFAULTS = $(JOB_ROUTER_DEFAULTS) [ set_E = 2 ]\n"
+    result = faithful("JOB_ROUTER_DEFAULTS = [ set_D = 1 ]\n" + more + entry(""))
+    assert "SET D 1" in result.lines
+    assert f"# {more.strip()}" in result.lines
+    assert result.notes("never worked")
