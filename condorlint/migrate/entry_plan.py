@@ -136,6 +136,9 @@ class EntryPlan:
 
     def _keep_what_was_not_read(self, blocks: dict[Definition, list[Sequence[str]]]) -> None:
         old = self._old
+        if not self._table.routes and (old.unreadable or self._drafts):
+            message = "no route worked, so none will; if the host did route jobs, mend these files first"
+            self._note(NoteKind.REVIEW, message, old.definitions[0].span)
         for transform in old.unreadable:
             assert transform.problem is not None
             homes = [each for each in blocks if each.span.contains(transform.problem.span)]

@@ -117,7 +117,8 @@ class OldEntries:
     def gives_a_default(self, definition: Definition) -> bool:
         """Return whether a definition of the defaults gives any that are in force, if it has fields."""
         origins = filter(None, (each.name.origin() for each in self.defaults.values()))
-        spans = (span for each in origins for span in each.trail)
+        steps = (step for each in origins for step in (*each.via, ("", each.span)))
+        spans = (span for name, span in steps if name.upper() != DEFAULTS)
         return "=" not in definition.written.text or any(map(definition.span.contains, spans))
 
     def home_of(self, text: Traced) -> Definition | None:

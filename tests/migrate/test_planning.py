@@ -116,3 +116,7 @@ def test_defaults_that_were_not_merged_are_listed():
     assert "SET D 1" in result.lines
     assert f"# {more.strip()}" in result.lines
     assert result.notes("never worked")
+
+
+def test_it_is_pointed_out_when_no_route_worked():
+    assert "no route worked" in faithful(entry("set_A = 8 # cores")).notes("review")[0]
