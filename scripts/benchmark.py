@@ -97,6 +97,7 @@ def time_server(folder: Path, _options: argparse.Namespace) -> Iterator[Row]:
     home = folder / "edited"
     home.mkdir()
     make_workload(home, 1, EDITED_ROUTES)
+    (home / "jobs.ads").unlink()
     path = home / "condor_config"
     lines = path.read_text().splitlines(keepends=True)
     end = next(n for n in range(EDITED_LINES - 1, len(lines)) if lines[n].startswith("@"))
@@ -113,7 +114,7 @@ def _edit(path: Path, text: str, count: int) -> tuple[Cost, list[float]]:
     client, waits = LspClient(path.parent), []
     client.open(path)
     for number in range(count):
-        edited = re.sub(r"(?m)^@", f"  SET Probe = {number} +\n@", text, count=1)
+        edited = re.sub(r"(?m)^@", f"  SET Probe {number} +\n@", text, count=1)
         start = time.perf_counter()
         found = client.change(path, edited)
         waits.append(time.perf_counter() - start)

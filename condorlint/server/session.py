@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from condorlint.classad.solver.memory import remembering_answers
 from condorlint.project.request import Request
 from condorlint.release import VERSION
 from condorlint.server.actions import FIX_ALL, QUICK_FIX, all_safe_fixes, quick_fixes, shares_a_line
@@ -154,6 +155,6 @@ def serve(options: Request) -> bool:
     """Answer on standard input and output until the editor leaves. Return whether it said `shutdown`."""
     session = Session(options)
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")  # pygls closes it.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), remembering_answers():
         session.server.start_io(sys.stdin.buffer, output)
     return session.was_shut_down

@@ -15,6 +15,7 @@ from condorlint.classad.solver.atoms import ANY_OUTCOME, IS_TRUE, outcome_of
 from condorlint.classad.solver.budget import EVALUATION_STEPS, Budget, OutOfBudget
 from condorlint.classad.solver.encoding import AtomTester, Encoding, OpenTest
 from condorlint.classad.solver.formulas import Formula, all_of, negate
+from condorlint.classad.solver.memory import current_memory, question_key
 from condorlint.classad.solver.questions import Answer, Condition, Impossible, Undecided, Viewpoint, Witness
 from condorlint.classad.solver.search import search
 from condorlint.classad.solver.strings import StringFinder
@@ -52,13 +53,25 @@ class Solver:
         listed = list(conditions)
         try:
             self.budget.start_question()
-            return with_deep_stack(lambda: self._solve(listed))
+            return self._answer(listed)
         except OutOfBudget:
             return Undecided("the analysis ran out of its budget", out_of_budget=True)
         except CircularReference as circle:
             return Undecided(f"{circle} refers to itself")
         except InputError as error:
             return Undecided(error.cause)
+
+    def _answer(self, conditions: Sequence[Condition]) -> Answer:
+        memory = current_memory.get()
+        question = memory and question_key(self._evaluator, self._base, conditions)
+        if memory and question and (known := memory.recall(question)):
+            self.budget.spend(known.steps)
+            return known.answer
+        left = self.budget.left
+        answer = with_deep_stack(lambda: self._solve(conditions))
+        if memory and question:
+            memory.keep(question, answer, left - self.budget.left)
+        return answer
 
     def _solve(self, conditions: Sequence[Condition]) -> Answer:
         encoding = Encoding(all_of(*map(self._goal, conditions)), self._translator.atoms, self._tester)
