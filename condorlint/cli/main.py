@@ -26,6 +26,8 @@ _COMMANDS = {
     "routes": "routes",
     "explain-route": "explain_route",
     "autocluster": "autocluster",
+    "slots": "slots",
+    "groups": "groups",
     "explain-submit": "explain_submit",
     "explain-match": "explain_match",
     "explain-policy": "explain_policy",

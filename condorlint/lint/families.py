@@ -33,7 +33,7 @@ _HAS_A_SUBJECT: dict[str, Callable[[Site], bool]] = {
     "matchmaking": _affects_matching,
     "routes": _sets("JOB_ROUTER_"),
     "security": _sets("ALLOW_", "DENY_", "SEC_", "QUEUE_ALL_USERS_TRUSTED"),
-    "slots": _sets("SLOT_TYPE_", "NUM_SLOTS"),
+    "slots": _sets("SLOT_TYPE_", "NUM_SLOTS", "NUM_CPUS", "MEMORY", "DISK", "RESERVED_", "MACHINE_RESOURCE_"),
     "suppressions": lambda site: bool(suppressions(site)),
     "transforms": _sets("JOB_ROUTER_", "JOB_TRANSFORM_", "SUBMIT_REQUIREMENT_"),
 }

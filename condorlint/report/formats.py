@@ -27,12 +27,14 @@ FORMATS = {
     "explain_route": ("rich", "concise", "json"),
     "explain_submit": ("rich", "concise", "json"),
     "fixes": ("text", "json"),
+    "groups": ("rich", "concise", "json"),
     "init": ("text", "json"),
     "migrate": ("rich", "concise", "json"),
     "policy_tests": ("rich", "concise", "json", "junit"),
     "routes": ("rich", "concise", "json"),
     "rule": ("rich", "concise", "json"),
     "show": ("rich", "concise", "json"),
+    "slots": ("rich", "concise", "json"),
 }
 
 

@@ -31,3 +31,4 @@ MAX_SOLVER_STEPS_PER_QUESTION = 500_000
 MAX_SUBMITTED_JOBS = 1_000  # followed through the submit path; further ones are only counted
 MAX_SUBMITTED_CHARS = 8 * MIB  # in the ads of those jobs, with some overhead for each attribute
 MAX_SLOTS = 5_000  # of one machine
+MAX_GROUP_DEPTH = 100

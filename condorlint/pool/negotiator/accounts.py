@@ -5,19 +5,18 @@ from __future__ import annotations
 import math
 import struct
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.tree import Reference
 from condorlint.config.configuration import Config
+from condorlint.pool.groups.names import GroupNames, lineage
+from condorlint.pool.groups.weights import slot_weight
 from condorlint.pool.startd.slots import Slot, string_in
 from condorlint.source.holes import has_hole, hole
 
 _HOLDER = ("PreemptingAccountingGroup", "PreemptingUser", "AccountingGroup", "RemoteUser")
-_NO_GROUP = "<none>"
 _NEWCOMER = 0.5  # the real priority of a submitter who has used nothing
-_WEIGHT = Reference(0, 0, "SlotWeight")
 
 
 def single_precision(number: float) -> float:
@@ -41,18 +40,6 @@ def _bare(submitter: str) -> str:
     return submitter.partition("@")[0]
 
 
-def weight_of(slot: Ad, evaluator: Evaluator) -> float:
-    weight = evaluator.evaluate(_WEIGHT, slot)
-    return weight if isinstance(weight, (int, float)) else 1
-
-
-def _lineage(name: str) -> Iterator[str]:
-    """Yield a dotted name and those of its ancestors."""
-    while name:
-        yield name
-        name = name.rpartition(".")[0]
-
-
 class Accounts:
     def __init__(
         self, slots: Sequence[Slot], priorities: Mapping[str, float], config: Config, evaluator: Evaluator
@@ -61,16 +48,14 @@ class Accounts:
         self.default_priority = _NEWCOMER * config.real("DEFAULT_PRIO_FACTOR", 1000)
         self._priorities = priorities
         self._version = config.version
-        listed = {word.text.lower(): word for word in config.words("GROUP_NAMES")}
-        # By lower-case name. The negotiator drops a group whose parent is not listed.
-        self.groups = {key: word for key, word in listed.items() if listed.keys() >= set(_lineage(key))}
+        self._groups = GroupNames(config)
         domain = config.value("ACCOUNTING_DOMAIN").text
         self._domain = "" if has_hole(domain) else domain
         self._by_user: dict[str, float] = defaultdict(float)
         self._by_group: dict[str, float] = defaultdict(float)
         for slot in slots:
             if holder := holder_of(slot.ad):
-                amount = weight_of(slot.ad, evaluator)
+                amount = slot_weight(slot.ad, evaluator)
                 self._by_user[_bare(holder)] += amount
                 self._by_group[self.group_of(holder)] += amount
 
@@ -104,13 +89,11 @@ class Accounts:
         request.set("SubmitterAutoregroup", "false")
 
     def group_of(self, submitter: str) -> str:
-        """Return the nearest listed group that the submitter's name starts with."""
-        names = _lineage(_bare(submitter).lower())
-        return next((self.groups[name].text for name in names if name in self.groups), _NO_GROUP)
+        return self._groups.of_submitter(submitter)
 
     def used_under(self, group: str) -> float:
         """Return the weight of the slots that a group and its subgroups hold."""
-        return sum(used for name, used in self._by_group.items() if group.lower() in _lineage(name.lower()))
+        return sum(used for name, used in self._by_group.items() if group.lower() in lineage(name.lower()))
 
     def _describe(self, ad: Ad, prefix: str, submitter: str, priority: float) -> None:
         facts: dict[str, float | str] = {
@@ -118,7 +101,7 @@ class Accounts:
             "UserResourcesInUse": self._by_user[_bare(submitter)],
         }
         group = self.group_of(submitter)
-        if self.groups:
+        if self._groups.kept:
             facts |= {"Group": group, "GroupResourcesInUse": self._by_group[group]}
             ad.set(f"{prefix}GroupQuota", hole(f"the quota of {group}"))
         for name, value in facts.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,15 @@ class LaidSlot(NamedTuple):
         return _is_minimal(self.slot_type)
 
 
+class TypeDemand(NamedTuple):
+    """What all slots of a type ask for of one resource, whether or not they are made."""
+
+    slot_type: SlotType
+    resource: str
+    fraction: float  # of the total. Next to nothing for an amount of a total that is unknown.
+    share: ResourceShare | None
+
+
 def _is_minimal(slot_type: SlotType) -> bool:
     return any(share.is_minimal and share.name is None for share in slot_type.shares)
 
@@ -46,6 +56,7 @@ class Division:
     def __init__(self, totals: Mapping[str, ResourceTotal], types: Sequence[SlotType]) -> None:
         self.slots: list[LaidSlot] = []
         self.faults: list[LayoutFault] = []
+        self.demands: list[TypeDemand] = []
         self.certainty = CERTAIN
         self._totals = totals
         self._copies = [{key: Supply(total) for key, total in totals.items()} for _ in range(2)]
@@ -53,16 +64,19 @@ class Division:
         for slot_type in types:
             self._make(slot_type)
         self.slots = [self._with_devices(self._with_auto_shares(slot)) for slot in self.slots]
-        self.faults = [self._with_demand(fault) for fault in self.faults]
         self.unused = {key: supply.unused for key, supply in self._copies[False].items()}
         self.supplies = [supply for copy in self._copies for supply in copy.values()]
 
     def _make(self, slot_type: SlotType) -> None:
         supplies, count = self._copies[slot_type.is_backfill], self._count(slot_type)
-        if self._is_invalid(slot_type, count):
-            return
         shares = {key: self._share_of(slot_type, key) for key in supplies}
         needs = {key: self._need(slot_type, supplies[key], share) for key, share in shares.items()}
+        for key, supply in supplies.items():
+            if (need := (_counted(slot_type, key, needs[key]) or 0) * count) > 0:
+                part = need / supply.size if supply.size > 0 else math.inf
+                self.demands.append(TypeDemand(slot_type, key, part, shares[key]))
+        if self._is_invalid(slot_type, count):
+            return
         if slot_type.wanted.value is None:
             self._make_one_for_all(slot_type, shares, needs)
             return
@@ -100,7 +114,7 @@ class Division:
 
     def _flaw(self, share: ResourceShare) -> str | None:
         if share.name is None:
-            return "names no resource" if share.amount or (share.fraction or 0) > 1 else None
+            return "names no resource" if share.is_no_share else None
         if share.is_empty:
             return "has no amount"
         key = self._key_of(share)
@@ -177,12 +191,6 @@ class Division:
             gaps = " ".join(_gap(supplies[key], gap) for key, gap in short.items())
             reason = f"Not enough {'backfill ' if slot_type.is_backfill else ''}{gaps}"
             self._add(slot_type, shares, {**needs, **{key: supplies[key].left for key in short}}, reason)
-
-    def _with_demand(self, fault: LayoutFault) -> LayoutFault:
-        if fault.kind is not LayoutFaultKind.SHORTAGE or fault.slot_type is None or fault.resource is None:
-            return fault
-        supply = self._copies[fault.slot_type.is_backfill][fault.resource]
-        return fault._replace(demand=supply.asked / supply.size if supply.size > 0 else 0)
 
     def _with_auto_shares(self, slot: LaidSlot) -> LaidSlot:
         slot_type = slot.slot_type

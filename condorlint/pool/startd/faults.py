@@ -11,6 +11,7 @@ from condorlint.source.files import Span
 
 class LayoutFaultKind(Enum):
     REFUSED_VALUE = "refused-value"
+    RESERVED_NAME = "reserved-name"
     NO_MEMORY = "no-memory"
     TYPE_ZERO = "type-zero"
     INVALID_TYPE = "invalid-type"
@@ -25,7 +26,6 @@ class LayoutFault(NamedTuple):
     span: Span
     slot_type: SlotType | None = None
     resource: str | None = None  # in lower case
-    demand: float = 0  # for a shortage: what all slots ask for, as a fraction of the total
     lost: int = 0  # how many slots are not made at all
 
 

@@ -8,19 +8,24 @@ from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
-from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_boolean
 from condorlint.config.watching import watching
 from condorlint.pool.knob_numbers import KnobNumbers
-from condorlint.pool.startd.division import Division, LaidSlot
+from condorlint.pool.startd.division import Division, LaidSlot, TypeDemand
 from condorlint.pool.startd.faults import LayoutFault, LayoutFaultKind
 from condorlint.pool.startd.machine import Machine
 from condorlint.pool.startd.slot_types import KNOB_FAMILIES, SlotTypes, slot_types
 from condorlint.pool.startd.supply import Portion, Supply
-from condorlint.pool.startd.totals import ResourceTotal, about_the_machine, resource_totals
+from condorlint.pool.startd.totals import (
+    ResourceTotal,
+    about_the_machine,
+    misnamed_resources,
+    resource_totals,
+)
 from condorlint.source.certainty import CERTAIN, Certainty
 
-_ALWAYS_FATAL = (LayoutFaultKind.REFUSED_VALUE, LayoutFaultKind.NO_MEMORY)
+_TYPE_ZERO = ("SLOT_TYPE_0", "NUM_SLOTS_TYPE_0")
+_ALWAYS_FATAL = (LayoutFaultKind.RESERVED_NAME, LayoutFaultKind.REFUSED_VALUE, LayoutFaultKind.NO_MEMORY)
 _TOLERATED = (LayoutFaultKind.TYPE_ZERO, LayoutFaultKind.DIVISION_BY_ZERO)
 
 
@@ -46,6 +51,7 @@ class SlotLayout(NamedTuple):
     planned: list[LaidSlot]  # what it makes if it carries on past every fault
     unused: dict[str, Portion]  # what no slot gets; backfill slots aside
     faults: list[LayoutFault]
+    demands: list[TypeDemand]
     certainty: Certainty
 
     @property
@@ -55,6 +61,27 @@ class SlotLayout(NamedTuple):
             each.kind not in _TOLERATED for each in self.faults
         )
         return self.planned if self.state is StartdState.STARTS and not is_cleared else []
+
+    def effect_of(self, fault: LayoutFault) -> str:
+        """Return what the startd does about one fault."""
+        kind = fault.kind
+        if kind in _ALWAYS_FATAL or self.mode is FailureMode.ABORT:
+            return "the startd exits"
+        if kind in _TOLERATED:
+            return "the startd ignores it" if kind is LayoutFaultKind.TYPE_ZERO else "it counts as 0"
+        if self.mode is FailureMode.CLEAR:
+            return "the startd runs with no slots at all"
+        if _hangs_at(fault):
+            return "the startd hangs, taking memory without end, and advertises nothing"
+        if kind is LayoutFaultKind.INVALID_TYPE:
+            return "the startd makes no slot of this type"
+        lost = (
+            f"{fault.lost:,} {'slot is' if fault.lost == 1 else 'slots are'} not made" if fault.lost else ""
+        )
+        if kind is LayoutFaultKind.NOTHING_LEFT:
+            return "each such slot is broken, and runs no job"
+        is_broken = any(each.slot_type is fault.slot_type and each.broken for each in self.planned)
+        return "; ".join(filter(None, ("one slot is broken, and runs no job" if is_broken else "", lost)))
 
 
 def slot_layout(config: Config, machine: Machine) -> SlotLayout:
@@ -67,13 +94,14 @@ def slot_layout(config: Config, machine: Machine) -> SlotLayout:
         faults = [
             *(LayoutFault(LayoutFaultKind.REFUSED_VALUE, each.cause, each.span) for each in numbers.refusals),
             *_lack_of_memory(totals["memory"]),
-            *_type_zero(config),
+            *_forbidden_names(config),
         ]
-        division = Division(totals, [] if numbers.refusals else types.made)
+        division = Division(totals, types.made)
     is_stopped = any(each.kind in _ALWAYS_FATAL for each in faults)
     certainty = reads.certainty | Certainty.joined(map(config.doubts.of_family, KNOB_FAMILIES))
-    if not is_stopped:
+    if totals["memory"].amount != 0:
         faults += division.faults
+    if not is_stopped:
         certainty |= Certainty.joined(each.wanted.certainty | each.certainty for each in types.made)
         certainty |= division.certainty
         certainty |= Certainty.joined(_of_supply(each, totals) for each in division.supplies)
@@ -85,6 +113,7 @@ def slot_layout(config: Config, machine: Machine) -> SlotLayout:
         [] if is_stopped else division.slots,
         division.unused,
         faults,
+        division.demands,
         about_the_machine(certainty),
     )
 
@@ -104,10 +133,12 @@ def _failure_mode(config: Config) -> FailureMode:
 def _state(faults: list[LayoutFault], mode: FailureMode) -> StartdState:
     if faults and mode is FailureMode.ABORT:
         return StartdState.EXITS
-    lacks_a_core = any(
-        each.kind is LayoutFaultKind.NOTHING_LEFT and each.resource == "cpus" for each in faults
-    )
-    return StartdState.HANGS if lacks_a_core and mode is FailureMode.CONTINUE else StartdState.STARTS
+    hangs = mode is FailureMode.CONTINUE and any(map(_hangs_at, faults))
+    return StartdState.HANGS if hangs else StartdState.STARTS
+
+
+def _hangs_at(fault: LayoutFault) -> bool:
+    return fault.kind is LayoutFaultKind.NOTHING_LEFT and fault.resource == "cpus"
 
 
 def _lack_of_memory(memory: ResourceTotal) -> Iterator[LayoutFault]:
@@ -117,13 +148,11 @@ def _lack_of_memory(memory: ResourceTotal) -> Iterator[LayoutFault]:
         yield LayoutFault(LayoutFaultKind.NO_MEMORY, cause, last.written.span(), resource="memory")
 
 
-def type_zero_definitions(config: Config) -> list[Definition]:
-    knobs = ("SLOT_TYPE_0", "NUM_SLOTS_TYPE_0")
-    return list(filter(None, (config.definition(knob) for knob in knobs if config.is_set(knob))))
-
-
-def _type_zero(config: Config) -> Iterator[LayoutFault]:
-    for each in type_zero_definitions(config):
+def _forbidden_names(config: Config) -> Iterator[LayoutFault]:
+    for each in misnamed_resources(config):
+        cause = f"{each.name} takes the name of a built-in resource"
+        yield LayoutFault(LayoutFaultKind.RESERVED_NAME, cause, each.name_span)
+    for each in filter(None, (config.definition(knob) for knob in _TYPE_ZERO if config.is_set(knob))):
         cause = f"{each.name} is not allowed: slot types count from 1"
         yield LayoutFault(LayoutFaultKind.TYPE_ZERO, cause, each.name_span)
 

@@ -50,6 +50,11 @@ class ResourceShare(NamedTuple):
         return self.name is not None and not self.text.text.partition("=")[2].strip()
 
     @property
+    def is_no_share(self) -> bool:
+        """Whether it names no resource, and is not a part of everything either."""
+        return self.name is None and bool(self.amount or (self.fraction or 0) > 1)
+
+    @property
     def has_constraint(self) -> bool:
         """Whether it chooses among devices, as in `GPUs=1 : Capability > 7`."""
         return ":" in self.text.text.partition("=")[2]

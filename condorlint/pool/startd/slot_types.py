@@ -34,14 +34,14 @@ class SlotType(NamedTuple):
 class SlotTypes(NamedTuple):
     made: list[SlotType]  # in the order of their slots
     above_limit: list[SlotType]  # counted, but above MAX_SLOT_TYPES
-    uncounted: list[tuple[int, Definition]]  # described, but with no count at all
+    uncounted: dict[int, list[Definition]]  # those that are described, but have no count at all
 
 
 def slot_types(numbers: KnobNumbers) -> SlotTypes:
     config = numbers.config
     named = knobs_matching(config, r"(?i)(?:NUM_SLOTS|SLOT)_TYPE_([1-9][0-9]{0,5})(?:_PARTITIONABLE)?")
     limit = numbers.integer("MAX_SLOT_TYPES", 10).value
-    found = SlotTypes([], [], [])
+    found = SlotTypes([], [], {})
     for number in sorted(set(map(int, named))):
         is_read = limit is None or number <= limit
         reader = numbers if is_read else KnobNumbers(config)
@@ -50,8 +50,7 @@ def slot_types(numbers: KnobNumbers) -> SlotTypes:
             (found.made if is_read else found.above_limit).append(_typed(reader, number, wanted))
         elif wanted.definition is None:
             knobs = (f"SLOT_TYPE_{number}", f"SLOT_TYPE_{number}_PARTITIONABLE")
-            definitions = filter(None, map(config.definition, knobs))
-            found.uncounted.extend((number, each) for each in list(definitions)[:1])
+            found.uncounted[number] = list(filter(None, map(config.definition, knobs)))
     return found._replace(made=list(_within_their_sum(numbers, found.made)) or [_equal_slots(numbers)])
 
 

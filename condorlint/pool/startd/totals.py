@@ -76,15 +76,14 @@ def resource_totals(numbers: KnobNumbers, machine: Machine) -> dict[str, Resourc
         "swap": ResourceTotal("Swap", None, (), _swap_doubt(), is_fractional=is_fractional),
         "disk": _disk(numbers, machine)._replace(is_fractional=is_fractional),
     }
-    for name in custom_resources(config):
-        total = _custom(config, name, machine)
-        if name.lower() in _BUILT_IN_NAMES:
-            [definition] = total.definitions
-            cause = f"{definition.name} takes the name of a built-in resource"
-            numbers.refuse(definition.knob, cause, definition.name_span)
-        else:
-            totals[name.lower()] = total
-    return totals
+    custom = (name for name in custom_resources(config) if name.lower() not in _BUILT_IN_NAMES)
+    return totals | {name.lower(): _custom(config, name, machine) for name in custom}
+
+
+def misnamed_resources(config: Config) -> tuple[Definition, ...]:
+    """Return the knobs that give a custom resource the name of a built-in one."""
+    names = [name for name in custom_resources(config) if name.lower() in _BUILT_IN_NAMES]
+    return _own(config, *(f"MACHINE_RESOURCE_{how}{name}" for name in names for how in ("", "INVENTORY_")))
 
 
 def _own(config: Config, *knobs: str) -> tuple[Definition, ...]:

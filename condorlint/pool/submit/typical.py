@@ -20,8 +20,8 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.files import NOWHERE
 from condorlint.source.traced import Traced
 
-_HOST_FACTS = {"ARCH": "X86_64", "OPSYS": "LINUX", "FILESYSTEM_DOMAIN": "example.org"}
-_SUBMITTER = Submitter("user", 1_700_000_000, "/home/user", _HOST_FACTS)
+HOST_FACTS = {"ARCH": "X86_64", "OPSYS": "LINUX", "FILESYSTEM_DOMAIN": "example.org"}
+_SUBMITTER = Submitter("user", 1_700_000_000, "/home/user", HOST_FACTS)
 
 
 class TypicalJob(NamedTuple):

@@ -12,6 +12,8 @@ from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import defined_scripts
+from condorlint.pool.knob_numbers import KnobNumbers
+from condorlint.pool.startd.slot_types import slot_types
 from condorlint.project.site import Site
 from condorlint.transform.kinds import ScriptKind
 
@@ -84,10 +86,4 @@ def rank_on_partitionable_slot(expression: SiteExpression, site: Site) -> Iterat
 
 
 def _is_partitioned(site: Site) -> bool:
-    config = site.config_as("STARTD")
-    counts = {each.knob for each in config.definitions if each.knob.startswith("NUM_SLOTS")}
-    if not counts:
-        return behaves(site.version, "stock-slot-is-partitionable") and config.boolean(
-            "SLOT_TYPE_0_PARTITIONABLE", True
-        )
-    return all(config.boolean(f"SLOT_TYPE_{knob.rpartition('_')[2]}_PARTITIONABLE", False) for knob in counts)
+    return all(each.is_partitionable for each in slot_types(KnobNumbers(site.config_as("STARTD"))).made)

@@ -1,0 +1,1 @@
+"""How a machine is divided into slots."""

@@ -1,0 +1,1 @@
+"""Accounting groups: their tree, their quotas, and how surplus is shared."""
