@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.config.configuration import Config
-from condorlint.config.knobs import Definition
+from condorlint.config.knobs import Definition, Provider
 from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.model.slots import layout_of
 from condorlint.pool.startd.division import LaidSlot
@@ -36,8 +36,7 @@ class ListedSlot(NamedTuple):
 
 
 class ShapingLine(NamedTuple):
-    name: str
-    value: str
+    text: str
     span: Span
 
 
@@ -90,7 +89,7 @@ def list_slots(site: Site) -> SlotsResult:
         site.name,
         site.request.machine,
         layout,
-        [_line(config, each) for each in definitions],
+        _lines(config, definitions),
         list(_runs(config, listed)),
         list(_notes(config, layout)),
         layout.certainty | Certainty.joined(slot.certainty for slot in slots),
@@ -105,9 +104,17 @@ def _known(ad: Ad) -> dict[str, str]:
     return {name: text for name, text in ad.items() if not has_hole(text)}
 
 
+def _lines(config: Config, definitions: Iterable[Definition]) -> list[ShapingLine]:
+    return list(dict.fromkeys(_line(config, each) for each in definitions))
+
+
 def _line(config: Config, definition: Definition) -> ShapingLine:
+    """A line that a template gives is shown as its `use` line."""
+    span = definition.span.outermost
+    if definition.provider is Provider.TEMPLATE:
+        return ShapingLine(" ".join(span.file.line_span(span.line).text.split()), span)
     value = " ".join(config.expansion_of(definition).value.text.split())
-    return ShapingLine(definition.name, shorten(value, 200), definition.span.outermost)
+    return ShapingLine(f"{definition.name} = {shorten(value, 200)}", span)
 
 
 def _runs(config: Config, listed: list[ListedSlot]) -> Iterator[SlotRun]:
@@ -119,7 +126,7 @@ def _runs(config: Config, listed: list[ListedSlot]) -> Iterator[SlotRun]:
         flags = (f"SLOT_TYPE_{slot_type.number}_{flag}" for flag in ("PARTITIONABLE", "BACKFILL"))
         own = [slot_type.definition, slot_type.wanted.definition, *map(config.definition, flags)]
         yield from (SlotRun(run, []) for run in runs)
-        yield SlotRun(last, [_line(config, each) for each in own if each and config.is_set(each.knob)])
+        yield SlotRun(last, _lines(config, (each for each in own if each and config.is_set(each.knob))))
 
 
 def _notes(config: Config, layout: SlotLayout) -> Iterator[LayoutNote]:

@@ -23,7 +23,12 @@ from scripts.fuzz.group_generator import group_tree
 _FIGURES = re.compile(
     r"group quotas: group= (\S+)\s+quota= (\S+)\s+requested= \S+\s+allocated= (\S+)\s+unalloc"
 )
-_QUIET = "USE_SHARED_PORT = false\nSEC_USE_FAMILY_SESSION = false\nNEGOTIATOR_INTERVAL = 600\nMAX_NEGOTIATOR_LOG = 0\n"
+_QUIET = """\
+USE_SHARED_PORT = false
+SEC_USE_FAMILY_SESSION = false
+NEGOTIATOR_INTERVAL = 600
+MAX_NEGOTIATOR_LOG = 0
+"""
 _SCRIPT = """\
 for tree in *.tree; do
     rm -f /etc/condor/config.d/99-tree /var/log/condor/*Log /var/spool/condor/Account*

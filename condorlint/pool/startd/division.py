@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from condorlint.pool.startd.faults import LayoutFault, LayoutFaultKind, quantity
+from condorlint.pool.startd.faults import LayoutFault, LayoutFaultKind, figure, quantity
 from condorlint.pool.startd.shares import ResourceShare
 from condorlint.pool.startd.slot_types import SlotType
 from condorlint.pool.startd.supply import Portion, Supply
@@ -181,8 +181,9 @@ class Division:
         counted = {key: _counted(slot_type, key, need) for key, need in needs.items()}
         short = {key: gap for key, need in counted.items() if (gap := supplies[key].shortfall(need))}
         key = next(key for key in short if not supplies[key].fits(counted[key]))
-        which = f"slot {made + 1} of the {count:,} of" if count > 1 else "the slot of"
-        cause = f"{which} {slot_type.title} {_lack(supplies[key], needs[key] or 0, shares[key])}"
+        which = f" for slot {made + 1:,} of {count:,}" if count > 1 else ""
+        wanted, left = _lack(supplies[key], needs[key] or 0, shares[key])
+        cause = f"{slot_type.title} needs {wanted}{which}, {left}"
         span = place_of(slot_type, shares[key])
         self.faults.append(
             LayoutFault(LayoutFaultKind.SHORTAGE, cause, span, slot_type, key, lost=count - (made or 1))
@@ -244,17 +245,14 @@ def _counted(slot_type: SlotType, key: str, need: float | None) -> float | None:
     return 0 if key == "cpus" and need is not None and need < 0.5 and _is_minimal(slot_type) else need
 
 
-def _lack(supply: Supply, need: float, share: ResourceShare | None) -> str:
+def _lack(supply: Supply, need: float, share: ResourceShare | None) -> tuple[str, str]:
+    """Return words for what a slot needs, and for what is left."""
     name = supply.total.name
     if supply.total.amount is not None and not supply.total.is_fractional:
-        return f"needs {quantity(need, name)}, with {quantity(supply.left, name).split()[0]} left"
+        return quantity(need, name), f"with {figure(supply.left)} left"
     is_fixed = share is not None and share.amount is not None
-    wanted = (
-        quantity(need, name)
-        if is_fixed
-        else f"{need / supply.size:.4%}".replace(".0000", "") + f" of the {name}"
-    )
-    return f"needs {wanted}, and the slots before it leave less on any machine"
+    wanted = quantity(need, name) if is_fixed else f"{figure(100 * need / supply.size)}% of the {name}"
+    return wanted, "which is more than is left on any machine"
 
 
 def _gap(supply: Supply, gap: float) -> str:

@@ -68,6 +68,8 @@ def _table(division: PoolDivision, rows: Rows, console: Console) -> Iterator[Tex
             yield from rows.row(row.group.depth + 2, plain(donors, DIM))
     if has_demand and scale:
         yield plain(f"  {block} quota in use   {_UNUSED} quota unused   {_SURPLUS} surplus", DIM)
+    if has_demand and any(row.group.depth > 1 for row in division.rows):
+        yield from rows.row(1, plain("A parent's demand and allocation are those of its own jobs.", DIM))
 
 
 def _cells(row: GroupRow) -> list[Text]:

@@ -22,16 +22,17 @@ NOT_RUNNING = (
 )
 _REMARKS = {
     GroupRemarkKind.QUOTAS_EXCEED: "the static quotas under {name} add up to {amount}, but it has {limit}",
-    GroupRemarkKind.FRACTIONS_SCALED: "the dynamic quotas under {name} add up to {amount}, and are scaled down to 1",
+    GroupRemarkKind.FRACTIONS_SCALED: "the dynamic quotas under {name} add up to {amount}, and are scaled "
+    "down to 1",
     GroupRemarkKind.ALLOCATIONS_EXCEED: "the allocations add up to {amount}, but the pool has {limit}; the "
     "order of GROUP_SORT_EXPR decides who runs",
-    GroupRemarkKind.CAPPED: "{name} and its subgroups are allocated {amount}, but can run only {limit}, because "
-    "it takes no surplus; the first to negotiate can shut out the rest",
+    GroupRemarkKind.CAPPED: "{name} and its subgroups are allocated {amount}, but can run only {limit}, "
+    "because it takes no surplus; the first to negotiate can shut out the rest",
     GroupRemarkKind.BELOW_ONE: "{name} is allocated {amount}, which is too little for one job",
-    GroupRemarkKind.REGROUPS: "with autoregroup, {name} is given the whole pool, and regrouping jobs negotiate "
-    "again there, last",
-    GroupRemarkKind.TAKES_TURNS: "slots have no weights, so left-over fractions are dealt out in turns; this is "
-    "the first turn after a start",
+    GroupRemarkKind.REGROUPS: "with autoregroup, {name} is given the whole pool, and regrouping jobs "
+    "negotiate again there, last",
+    GroupRemarkKind.TAKES_TURNS: "slots have no weights, so left-over fractions are dealt out in turns; "
+    "this is the first turn after a start",
 }
 _COUNTS_TWICE = (
     "a parent's quota counts twice, for itself and in its subgroups, unless "

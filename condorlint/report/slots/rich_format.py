@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from condorlint.dry_runs.slot_listing import ShapingLine, SlotRun, SlotsResult
+from condorlint.dry_runs.slot_listing import SlotRun, SlotsResult
 from condorlint.pool.startd.layout import StartdState
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.columns_rich import aligned
@@ -34,9 +34,10 @@ def write(result: SlotsResult, display: Display) -> None:
         *headline_lines(result.certainty, rows.width),
         *hanging(Text(), plain(wording.verdict(result), GOOD if is_sound else BAD), rows.width),
         Text(),
-        *_table(result, rows),
+        *_table(result),
         *rows.section("What goes wrong", _notes(result, rows, faults=True)),
         *rows.section("Also", _notes(result, rows, faults=False)),
+        *rows.section("Shaped by", _shaping(result, rows)),
     ]
     if result.written is not None:
         lines += [
@@ -47,7 +48,7 @@ def write(result: SlotsResult, display: Display) -> None:
     print_lines(console, [*lines, Text(), plain(f"For {site}HTCondor {result.basis.version}.", DIM)])
 
 
-def _table(result: SlotsResult, rows: Rows) -> Iterator[Text]:
+def _table(result: SlotsResult) -> Iterator[Text]:
     totals = {key: result.layout.totals[key] for key in wording.shown_resources(result)}
     whole = (
         "?" if each.amount is None else wording.amount_text(key, each.amount) for key, each in totals.items()
@@ -70,10 +71,9 @@ def _table(result: SlotsResult, rows: Rows) -> Iterator[Text]:
         cells.append(
             [plain(text, CAUTION) for text in ("unused", "", *(unused.get(key, "") for key in totals))]
         )
-    beneath = [[], result.total_lines, *(run.lines for run in result.runs), []]
-    for line, shaping in zip(aligned(cells, text_columns=2), beneath):
+    for line in aligned(cells, text_columns=2):
+        line.rstrip()
         yield Text.assemble("  ", line)
-        yield from _shaping(shaping, rows)
 
 
 def _names(run: SlotRun) -> str:
@@ -83,9 +83,16 @@ def _names(run: SlotRun) -> str:
     return first if first == last else f"{first} to {last}, each"
 
 
-def _shaping(lines: list[ShapingLine], rows: Rows) -> Iterator[Text]:
-    for name, value, span in lines:
-        yield from rows.row(2, plain(f"{name} = {value}", DIM), span)
+def _shaping(result: SlotsResult, rows: Rows) -> Iterator[Text]:
+    """Draw the lines that gave the totals, and those of each slot type after the name of its first slot."""
+    firsts = {each.laid.slot_type.number: each.slot.name.partition("@")[0] for each in reversed(result.slots)}
+    owners = [("machine", result.total_lines)]
+    owners += [(firsts[run.slots[0].laid.slot_type.number], run.lines) for run in result.runs]
+    width = max(len(owner) for owner, _ in owners)
+    for owner, lines in owners:
+        for at, (text, span) in enumerate(lines):
+            label = plain(("" if at else owner).ljust(width + 2), "bold")
+            yield from rows.row(1, Text.assemble(label, plain(text)), span)
 
 
 def _notes(result: SlotsResult, rows: Rows, *, faults: bool) -> Iterator[Text]:
