@@ -19,6 +19,7 @@ from condorlint.diff.named_files import file_changes
 from condorlint.diff.restarts import Restart, restarts
 from condorlint.diff.routes import router_change
 from condorlint.diff.secrets import Secrets
+from condorlint.diff.shares import share_changes
 from condorlint.diff.significant import SignificanceChange, significance_change
 from condorlint.diff.values import KnobDifference, knob_difference
 from condorlint.diff.witnesses import RoutingWitnesses, route_witnesses
@@ -48,6 +49,7 @@ class SiteDifferences:
         self.defaults = _ranked_defaults(self.knobs, self.new_version)
         self.router = router_change(pair)
         self.files = file_changes(pair)
+        self.shares = share_changes(pair, is_alone)
         self.certainty = comparison_certainty(pair, changes, self.router)
         self.caveats: list[str] = []
         # Changes to the queue concern the whole pool, so only the sites that run a schedd report them.

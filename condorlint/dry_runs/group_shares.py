@@ -23,7 +23,9 @@ from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.suggestions import did_you_mean
 
-UNKNOWN_SIZE = Doubt(DoubtKind.UNKNOWN_VALUE, "the size of the pool", None, "give it with --cores or --slots")
+_UNKNOWN_SIZE = Doubt(
+    DoubtKind.UNKNOWN_VALUE, "the size of the pool", None, "give it with --cores or --slots"
+)
 
 
 class GroupOptions(NamedTuple):
@@ -86,7 +88,7 @@ def groups_of(
         and size is None
         and any(row.quota is None or not tree.oversubscribes for row in division.rows[1:])
     ):
-        certainty |= Certainty.of([UNKNOWN_SIZE])
+        certainty |= Certainty.of([_UNKNOWN_SIZE])
     known = [each.name for each in tree.groups]
     strays = [
         StrayDemand(name, tree.names.nearest(name), did_you_mean(name, known))

@@ -78,8 +78,8 @@ class SlotsResult(NamedTuple):
 
 
 def list_slots(site: Site) -> SlotsResult:
-    """Return the slots of `site`, or of the one site of its pool that runs a startd."""
-    site = _execute_site(site)
+    """Return the slots of `site`, or of a site of its pool if only that runs a startd."""
+    site = site.host_of("STARTD")
     config, layout = site.config_as("STARTD"), layout_of(site)
     slots = machine_slots(layout, config, site.name or "machine")
     listed = [ListedSlot(laid, slot, _known(slot.ad)) for laid, slot in zip(layout.slots, slots)]
@@ -94,10 +94,6 @@ def list_slots(site: Site) -> SlotsResult:
         list(_notes(config, layout)),
         layout.certainty | Certainty.joined(slot.certainty for slot in slots),
     )
-
-
-def _execute_site(site: Site) -> Site:
-    return site if site.request.site is not None else site.host_of("STARTD")
 
 
 def _known(ad: Ad) -> dict[str, str]:
@@ -152,7 +148,7 @@ def _notes(config: Config, layout: SlotLayout) -> Iterator[LayoutNote]:
 
 def write_slots(site: Site, result: SlotsResult, path: str) -> SlotsResult:
     """Write the ads for `--slots`. Raise `InputError` if there is none, or their sizes are not known."""
-    site, machine = _execute_site(site), result.machine
+    site, machine = site.host_of("STARTD"), result.machine
     config, host = site.config_as("STARTD"), site.name or "machine"
     slots = machine_slots(slot_layout(config, machine.over(Machine(disk=AMPLE_DISK))), config, host)
     if not slots:

@@ -14,7 +14,9 @@ from condorlint.classad.stand_ins import StandIns
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.policy_tests.access import CLIENT_KEYS, AccessCase, read_access
 from condorlint.policy_tests.expectations import KEYS, Expectations, read_expectations
-from condorlint.project.settings import path_in_tree, stand_ins_of
+from condorlint.pool.knob_numbers import LARGEST_INT
+from condorlint.pool.startd.machine import Machine
+from condorlint.project.settings import path_in_tree, read_machine, stand_ins_of
 from condorlint.project.toml_tables import Table
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
@@ -26,7 +28,7 @@ _SLOTS = ("slots-file", "slots", "slot-file")
 _SHARED = (
     *_CONFIGURATION, "define", "htcondor-version", "subsystem", "complete", "now", *_JOBS, "owner", "full",
     "ignore-prior-routing", *_SLOTS, "reconfigure-slots", "priorities", "functions", "hooks", "ce",
-    *CLIENT_KEYS,
+    *CLIENT_KEYS, "machine", "cores",
 )  # fmt: skip
 _LATEST_TIME = 2**40
 
@@ -51,6 +53,7 @@ class Setup(NamedTuple):
     now: int | None
     ce: bool | None = None
     stand_ins: StandIns = StandIns()
+    machine: Machine = Machine()
 
 
 class Case(NamedTuple):
@@ -65,6 +68,7 @@ class Case(NamedTuple):
     priorities: dict[str, float]
     own_stand_ins: StandIns  # those that no other test shares
     access: AccessCase | None
+    cores: int | None
 
 
 class CaseFile:
@@ -80,7 +84,7 @@ class CaseFile:
 
     def case(self, test: Table) -> Case:
         for key in KEYS:
-            if key in test.values:
+            if key in test.values and key not in _SHARED:
                 raise test.error(key, f"unknown key `{key}`; did you mean `expect.{key}`?")
         test.allow_only(("name", "expect", *_SHARED))
         test.get("name", str)
@@ -96,6 +100,7 @@ class CaseFile:
             {**_priorities(self._top), **_priorities(test)},
             stand_ins_of(test),
             read_access(test, lambda key: self._holder(test, key)),
+            _cores(self._holder(test, "cores")),
         )
         if case.expect.needs_job and case.jobs is None:
             raise test.error(
@@ -133,6 +138,7 @@ class CaseFile:
             _time(self._holder(test, "now")),
             self._holder(test, "ce").get("ce", bool),
             stand_ins_of(test).over(stand_ins_of(self._top)),
+            read_machine(test.table("machine")).over(read_machine(self._top.table("machine"))),
         )
 
     def _ads(self, test: Table, keys: Sequence[str]) -> AdSource | None:
@@ -176,6 +182,13 @@ def _priorities(holder: Table) -> dict[str, float]:
         if type(value) not in (int, float) or not 0 < value < math.inf:
             raise table.error(user, 'a priority is a number above 0, as in `"alice@example.org" = 500`')
     return table.values
+
+
+def _cores(holder: Table) -> int | None:
+    cores = holder.get("cores", int)
+    if cores is not None and not 0 <= cores <= LARGEST_INT:
+        raise holder.error("cores", "`cores` is the size of the pool, as in `cores = 2000`")
+    return cores
 
 
 def _time(table: Table) -> int | None:

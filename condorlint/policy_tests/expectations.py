@@ -7,12 +7,18 @@ from typing import NamedTuple, Union
 
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.policy_tests.actions import ExpectedActions, expected_actions
+from condorlint.policy_tests.capacity_expectations import (
+    ExpectedQuota,
+    SlotValues,
+    expected_layout,
+    expected_quotas,
+)
 from condorlint.project.toml_tables import Table
 
 ACCESS_KEYS = ("allowed", "identity")  # `access.py` reads these, with their client.
 KEYS = (
     "route", "delivered", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters",
-    "action", "within", *ACCESS_KEYS,
+    "action", "within", *ACCESS_KEYS, "slots", "quota",
 )  # fmt: skip
 
 Scalar = Union[str, int, float, bool]
@@ -39,6 +45,8 @@ class Expectations(NamedTuple):
     knobs: list[Expected]
     max_autoclusters: int | None
     actions: ExpectedActions | None
+    layout: list[SlotValues] | None  # `expect.slots`
+    quotas: list[ExpectedQuota]
 
     @property
     def is_about_submitting(self) -> bool:
@@ -64,8 +72,12 @@ def read_expectations(test: Table) -> Expectations:
         list(_knobs(table.table("knobs"))),
         table.get("max-autoclusters", int),
         expected_actions(table),
+        expected_layout(table),
+        list(expected_quotas(table.table("quota"))),
     )
-    if not found.needs_job and not found.knobs and not any(key in table.values for key in ACCESS_KEYS):
+    is_about_capacity = found.layout is not None or bool(found.quotas)
+    is_about_access = any(key in table.values for key in ACCESS_KEYS)
+    if not (found.needs_job or found.knobs or is_about_capacity or is_about_access):
         raise test.error(None, f"this test expects nothing; give it one of expect.{', .'.join(KEYS)}")
     if found.route == "" and found.attributes:
         raise table.error(

@@ -9,16 +9,20 @@ from typing import NamedTuple, Union
 
 from condorlint.dry_runs.access import ClientResult, StrangerResult
 from condorlint.dry_runs.autoclusters import AutoclusterResult
+from condorlint.dry_runs.group_shares import GroupsResult
 from condorlint.dry_runs.knob_history import ShowResult
 from condorlint.dry_runs.matches import MatchResult
 from condorlint.dry_runs.policies import PolicyResult
 from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.dry_runs.slot_listing import SlotsResult
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.pool.router.reach import RouteReach
 from condorlint.source.certainty import CERTAIN, Certainty
 
 # The result of the dry-run that explains a failure.
 Evidence = Union[
+    SlotsResult,
+    GroupsResult,
     RoutingResult,
     SubmitResult,
     MatchResult,

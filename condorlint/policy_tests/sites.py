@@ -77,6 +77,7 @@ class Sites:
             defines=tuple({**dict(setup.defines), **dict(flags.defines)}.items()),
             ce=setup.ce if flags.ce is None else flags.ce,
             stand_ins=flags.stand_ins.over(setup.stand_ins),
+            machine=setup.machine,
             complete=flags.complete or setup.complete,
             now=next(each for each in (flags.now, setup.now, DEFAULT_NOW) if each is not None),
         )

@@ -9,17 +9,20 @@ from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.basis import pool_basis
+from condorlint.dry_runs.group_shares import groups_of, size_of
 from condorlint.dry_runs.matches import MatchResult, SlotSource, negotiator_for
 from condorlint.dry_runs.policies import dated, policy_result
 from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.dry_runs.route_results import ExplainedJob
 from condorlint.dry_runs.route_runs import RouteRun
+from condorlint.dry_runs.slot_listing import list_slots
 from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
 from condorlint.model.job_policy import pool_policy, queue_configs
 from condorlint.model.scripts.router import route_table, router_config, routing_site
 from condorlint.model.significance import DAEMONS
 from condorlint.policy_tests.access import access_failures
 from condorlint.policy_tests.actions import ExpectedActions, action_failures
+from condorlint.policy_tests.capacity import layout_failures, quota_failures
 from condorlint.policy_tests.cases import AdSource, Case
 from condorlint.policy_tests.inputs import Inputs
 from condorlint.policy_tests.matching import NO_SLOT, ceiling_failures, slot_failures
@@ -61,10 +64,23 @@ class PolicyTestRunner:
             self._add(knob_failures(config, expect.knobs))
         if self._case.access is not None:
             self._add(access_failures(self._case.access, self._site, self._read))
+        self._check_capacity()
         if source is not None and expect.needs_job:
             self._follow(source)
         failures = self._with_details(sorted(self._failures.values(), key=lambda each: each.line))
         return failures if len(self._job_ids) > 1 else [each._replace(job=None) for each in failures]
+
+    def _check_capacity(self) -> None:
+        expect, site = self._expect, self._site
+        if expect.layout is not None:
+            config = site.config_of("STARTD")
+            self._read(config)
+            self._add(layout_failures(list_slots(site), expect.layout, expect.table.line_of("slots"), config))
+        if expect.quotas:
+            self._read(site.config_of("NEGOTIATOR"))
+            slots = self._slots if self._case.cores is None else None
+            size, certainty = (self._case.cores, CERTAIN) if slots is None else size_of(site, slots)
+            self._add(quota_failures(groups_of(site, size, None, certainty), expect.quotas, certainty))
 
     def _with_details(self, failures: list[Failure]) -> list[Failure]:
         """Add details to the submissions that failed. Failures that shared their evidence still share it."""

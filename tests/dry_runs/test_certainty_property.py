@@ -58,6 +58,12 @@ KNOBS = [
     ["SUBMIT_ATTRS = $(SUBMIT_ATTRS) Team", "APPEND_REQUIREMENTS = TARGET.Memory > Need$(QUEUE)", ""],
     ["SCHEDD_ROUND_ATTR_RequestMemory = $(ROUNDING)", "ADD_SIGNIFICANT_ATTRIBUTES = Project $(QUEUE)", ""],
     ["if defined FLAG\nSCHEDD_ROUND_ATTR_RequestMemory = 4\nJOB_ROUTER_MAX_JOBS = 1\nendif", ""],
+    ["SLOT_TYPE_1 = cpus=$(CAP:3), memory=$(LIMIT:500)\nNUM_SLOTS_TYPE_1 = 2", "NUM_SLOTS = 1 + $(CAP:3)"],
+    [
+        "GROUP_NAMES = art $(QUEUE)\nGROUP_QUOTA_art = 5 + $(CAP:3)\n"
+        "GROUP_QUOTA_short = 2\nGROUP_QUOTA_long = 3",
+        "GROUP_NAMES = art\nGROUP_QUOTA_DYNAMIC_art = 0.5\nGROUP_ACCEPT_SURPLUS = $(FLAG)",
+    ],
     ["JOB_ROUTER_SOURCE_JOB_CONSTRAINT = TARGET.RequestMemory < $(LIMIT:9000)", ""],
     ["JOB_ROUTER_ROUND_ROBIN_SELECTION = $(FLAG)", "JOB_ROUTER_DEFAULT_MAX_JOBS_PER_ROUTE = $(CAP)", ""],
 ]
@@ -161,6 +167,15 @@ def of_routing(report):
     return {job["id"]: (job["certain"], (polls(job), job["ending"])) for job in report["jobs"]}
 
 
+def of_slots(report):
+    return {"": (report["certain"], (report["starts"], [each["ad"] for each in report["slots"]]))}
+
+
+def of_groups(report):
+    figures = {name: picked(each, "quota", "allocated") for name, each in report["groups"].items()}
+    return {"": (report["certain"], figures)}
+
+
 SUBMITTED = by_job("accepted", "messages", "ad")
 CLUSTERED = whole("negotiator_attributes", "schedd_attributes", "count", "autoclusters")
 SLOTS = ("--slots", "slots.ads", "--reconfigure-slots")
@@ -175,6 +190,8 @@ DRY_RUNS = {
     ("explain-match", "jobs.ads", *SLOTS): by_job("slot", "tied", "kind"),
     ("explain-access", "IDTOKENS:short@x"): of_access,
     ("autocluster", "jobs.ads"): CLUSTERED,
+    ("slots", "--cpus", "16", "--memory", "64G"): of_slots,
+    ("groups", "--cores", "30", "--demand", "short=25", "--demand", "art=25"): of_groups,
     ("explain-policy", "jobs.ads", "--now", "9"): by_job("action", "after", "reason", "subcode", "loops"),
     ("explain-policy", "jobs.ads", "--now", "9", "--summary"): whole("actions", "untouched"),
     ("explain-policy", "running.ad", "--now", "9", *SLOTS[:2]): by_job("action", "after", "code"),

@@ -20,8 +20,13 @@ class GroupRow(NamedTuple):
     quota: float | None  # for its own jobs; None if that depends on the pool's size, which is not given
     subtree_quota: float | None
     demand: float | None = None  # None if no demand is given
-    allocated: float | None = None
+    allocated: float | None = None  # None if the pool's size is not given
     donors: Mapping[Group, float] = {}
+
+    @property
+    def whole_quota(self) -> float | None:
+        """The quota of a group with its subgroups. That of the root is what they leave."""
+        return self.quota if self.group.parent is None else self.subtree_quota
 
 
 class GroupRemarkKind(Enum):
@@ -54,7 +59,9 @@ def divide_pool(tree: GroupTree, size: float | None, demand: Mapping[str, float]
         rows = [_for_any_size(tree, each, shares) for each in tree.groups]
         return PoolDivision(None, rows, list(_about_quotas(rows)))
     quotas = group_quotas(tree, size)
-    rows = [GroupRow(each, shares[each], quotas[each].own, quotas[each].subtree) for each in tree.groups]
+    rows = [
+        GroupRow(each, shares[each], quotas[each].own, quotas[each].subtree, None, 0) for each in tree.groups
+    ]
     remarks = list(_about_quotas(rows))
     if demand is not None:
         wanted: dict[Group, float] = defaultdict(float)
@@ -64,7 +71,7 @@ def divide_pool(tree: GroupTree, size: float | None, demand: Mapping[str, float]
         rows = [row._replace(**given[row.group]._asdict()) for row in rows]
         remarks += _about_allocations(tree, quotas, given)
     if tree.root.regroups and tree.root.children:
-        rows[0] = rows[0]._replace(quota=size, allocated=None if demand is None else size, donors={})
+        rows[0] = rows[0]._replace(quota=size, allocated=size, donors={})
         remarks.append(GroupRemark(GroupRemarkKind.REGROUPS, tree.root))
     return PoolDivision(size, rows, remarks)
 

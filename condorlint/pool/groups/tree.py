@@ -99,9 +99,18 @@ class GroupTree:
         return self.shared_certainty | Certainty.joined(each.certainty for each in self.groups)
 
     def certainty_of(self, group: Group) -> Certainty:
-        """Return what a group's quota rests on: its own knobs, its siblings', and the same further up."""
-        relatives = (each for one in group.lineage() if one.parent for each in one.parent.children)
-        return self.shared_certainty | Certainty.joined(each.certainty for each in relatives)
+        return self.shared_certainty | Certainty.joined(each.certainty for each in self._bearing_on(group))
+
+    def has_known_quota(self, group: Group) -> bool:
+        return all(each.number is not None or each.definition is None for each in self._bearing_on(group))
+
+    def _bearing_on(self, group: Group) -> Iterator[Group]:
+        """Yield the groups whose knobs decide a group's quota. Siblings matter unless it is fixed."""
+        if group is self.root:
+            yield from group.children
+        for each in group.lineage():
+            stands_alone = each.static and self.oversubscribes
+            yield from [each] if stands_alone or each.parent is None else each.parent.children
 
     def _group(self, key: str, numbers: KnobNumbers) -> Group:
         config, word = self._config, self.names.listed[key]

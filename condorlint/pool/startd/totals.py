@@ -34,7 +34,7 @@ class ResourceTotal(NamedTuple):
 
 def machine_doubt(field: str) -> Certainty:
     what = {"cpus": "cores", "gpus": "GPUs"}.get(field, field)
-    remedy = "describe the machine with the options of `slots`, or with `machine` in the settings"
+    remedy = "describe the machine with `machine`, or with the options of `slots`"
     return Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, f"the machine's {what}", None, remedy)])
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from condorlint.diff.comparison import DiffResult, SiteDifferences
 from condorlint.diff.job_coverage import COMPARED_STEPS
 from condorlint.diff.jobs import JobChange, JobVerdict
+from condorlint.diff.shares import GroupStanding
 from condorlint.model.comparison.causes import ChangeCause
 from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
@@ -55,6 +56,7 @@ def _report(result: DiffResult) -> Entry:
         "files": gathered(lambda site: ({"name": each.name} for each in site.files)),
         "routes": gathered(_routes),
         "witnesses": gathered(_witnesses),
+        "shares": gathered(_shares),
         "significant_attributes": {
             "gained": gathered(lambda site: map(_source, site.significance.gained)),
             "lost": gathered(lambda site: map(_source, site.significance.lost)),
@@ -73,6 +75,16 @@ def _report(result: DiffResult) -> Entry:
         "jobs_compared_for": [] if result.ads is None else COMPARED_STEPS,
         "jobs_not_compared_for": gathered(lambda site: ({"name": each.name} for each in site.uncompared)),
     }
+
+
+def _shares(site: SiteDifferences) -> Iterator[Entry]:
+    def side(standing: GroupStanding | None) -> Entry | None:
+        if standing is None:
+            return None
+        share, accepts, regroups = standing
+        return {"share": share and share._asdict(), "accepts_surplus": accepts, "autoregroup": regroups}
+
+    return ({"name": name, "old": side(old), "new": side(new)} for name, old, new in site.shares.groups)
 
 
 def _site(site: SiteDifferences) -> Entry:

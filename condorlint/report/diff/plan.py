@@ -27,6 +27,7 @@ from condorlint.report.diff.lines import (
     text_lines,
     value_lines,
 )
+from condorlint.report.diff.shares import share_section
 from condorlint.report.diff.upgrade import default_sections, meaning_section
 from condorlint.report.router.wording import destination, limits, router_state
 from condorlint.report.safe_text import count, listed
@@ -83,6 +84,7 @@ def _counts(result: DiffResult) -> dict[str, int]:
         "file": sum(len(site.files) for site in sites),
         "route": sum(len(site.router.routes) for site in sites),
         "route order": sum(site.router.orders[0].is_reordered for site in sites),
+        "group share": sum(len(site.shares.groups) for site in sites),
         "significant attribute": sum(
             len(site.significance.gained + site.significance.lost) for site in sites
         ),
@@ -149,6 +151,7 @@ class Plan:
         if site.jobs is not None:
             title = f"Jobs: {site.jobs.changed:,} of {site.jobs.total:,} change"
             yield Section(title, job_lines(site.jobs, self._verbose))
+        yield share_section(site.shares, self._most)
         yield Section("Significant attributes", self._significance(site))
         needs = [[MarkedLine(WARNING, _NEEDS[each.need].format(each.name))] for each in site.restarts]
         yield Section("A reconfig is not enough", capped(needs, self._most, "change"))

@@ -76,7 +76,7 @@ def _cells(row: GroupRow) -> list[Text]:
     group = row.group
     name = group.name.rpartition(".")[2] if group.depth > 1 else group.name
     surplus = "regroups" if group.regroups and group.parent else "takes" if group.accepts_surplus else "no"
-    figures = (figure(each) for each in (row.demand, row.allocated) if each is not None)
+    figures = () if row.demand is None else (figure(row.demand), figure(row.allocated or 0))
     return [
         plain("  " * group.depth + ("." if group.depth > 1 else "") + name, "bold"),
         plain(surplus, DIM),
@@ -87,9 +87,9 @@ def _cells(row: GroupRow) -> list[Text]:
 
 def _lengths(row: GroupRow, division: PoolDivision) -> tuple[float, float]:
     """Return a row's quota and allocation. A pool of unknown size is drawn as twice its static quotas."""
-    if row.allocated is not None:
-        return row.quota or 0, row.allocated
-    quota = row.quota if row.group.parent is None else row.subtree_quota
+    if row.demand is not None:
+        return row.quota or 0, row.allocated or 0
+    quota = row.whole_quota
     if quota is None:
         quota = row.share.of(
             2 * sum(each.number or 0 for each in division.rows[0].group.children if each.static) or 100

@@ -66,9 +66,7 @@ def share_text(share: PoolShare) -> str:
 
 
 def quota_text(row: GroupRow) -> str:
-    """Return the quota of a group with its subgroups. That of the root is what they leave."""
-    quota = row.quota if row.group.parent is None else row.subtree_quota
-    return share_text(row.share) if quota is None else figure(quota)
+    return share_text(row.share) if row.whole_quota is None else figure(row.whole_quota)
 
 
 def setting_text(group: Group) -> str:

@@ -10,10 +10,12 @@ from rich.text import Text
 
 from condorlint.dry_runs.access import ClientResult, StrangerResult
 from condorlint.dry_runs.autoclusters import AutoclusterResult
+from condorlint.dry_runs.group_shares import GroupsResult
 from condorlint.dry_runs.knob_history import ShowResult
 from condorlint.dry_runs.matches import MatchResult
 from condorlint.dry_runs.policies import PolicyResult
 from condorlint.dry_runs.route_results import RoutingResult
+from condorlint.dry_runs.slot_listing import SlotsResult
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.policy_tests.results import Failure
 from condorlint.report.formats import Display, draw
@@ -22,11 +24,13 @@ _DOCUMENT_WIDTH = 100
 _REPORTS = {
     AutoclusterResult: "autocluster",
     ClientResult: "explain_access",
+    GroupsResult: "groups",
     MatchResult: "explain_match",
     PolicyResult: "explain_policy",
     RoutingResult: "explain_route",
     ShowResult: "show",
     StrangerResult: "explain_access",
+    SlotsResult: "slots",
     SubmitResult: "explain_submit",
 }
 
