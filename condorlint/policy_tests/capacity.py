@@ -58,7 +58,7 @@ def _attribute_failures(
 
 
 def _is_met(text: str | None, value: object, config: Config) -> bool:
-    """Text may be the string that the attribute holds, or its expression. `false` also accepts its absence."""
+    """Text may be the attribute's string, or its expression. `false` also accepts its absence."""
     if text is None:
         return value is False
     is_same_expression = isinstance(value, str) and canonical(value, config.version) == canonical(

@@ -47,7 +47,7 @@ def expected_layout(expect: Table) -> list[SlotValues] | None:
 
 
 def expected_quotas(table: Table, prefix: str = "") -> Iterator[ExpectedQuota]:
-    """Yield the entries of `expect.quota`. TOML reads `a.b = 1` as a table, so such names are joined again."""
+    """Yield the expected quotas. TOML reads `a.b = 1` as a table, so such names are joined again."""
     for key, value in table.values.items():
         if isinstance(value, dict):
             yield from expected_quotas(table.table(key), f"{prefix}{key}.")

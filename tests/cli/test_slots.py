@@ -61,7 +61,8 @@ def test_the_written_ads_serve_other_commands(tmp_path):
         {
             "condor_config": "SLOT_TYPE_1 = cpus=2\nNUM_SLOTS_TYPE_1 = 1\nSLOT_TYPE_2 = cpus=6\n"
             'NUM_SLOTS_TYPE_2 = 1\nSTART = TARGET.Project =!= "x"\n',
-            "jobs.ads": "ClusterId = 1\nProcId = 0\nRequestCpus = 4\nRequirements = TARGET.Cpus >= RequestCpus && "
+            "jobs.ads": "ClusterId = 1\nProcId = 0\nRequestCpus = 4\nRequestMemory = 1\nRequestDisk = 1\n"
+            "Requirements = TARGET.Cpus >= RequestCpus && "
             'TARGET.Arch == "X86_64" && TARGET.Disk > 1000 && TARGET.HasFileTransfer\n',
         },
     )

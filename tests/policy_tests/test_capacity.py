@@ -28,8 +28,8 @@ def test_the_example_passes():
     "test",
     [
         MACHINE + "expect.slots = 2",
-        MACHINE
-        + 'expect.slots = [{ count = 2, memory = 4096, Start = "KeyboardIdle>60", PartitionableSlot = false }]',
+        MACHINE + 'expect.slots = [{ count = 2, memory = 4096, Start = "KeyboardIdle>60" }]',
+        MACHINE + 'expect.slots = [{ count = 2, SlotType = "Static", PartitionableSlot = false }]',
         'expect.quota = { a = "33.33%", "<none>" = "41.67%" }',
         "cores = 100\nexpect.quota.A.x = 16.67",
         'slots = "Cpus = 40\\nSlotWeight = Cpus"\nexpect.quota.b = 10',

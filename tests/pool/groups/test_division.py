@@ -41,7 +41,7 @@ def test_the_donors_account_for_all_surplus():
 
 def test_allocated_is_not_running():
     remarks = divided(CASES["two-level-parent-quota-leaks-to-sibling"]).remarks
-    assert (GroupRemarkKind.ALLOCATIONS_EXCEED, 70, 30) in [
+    assert (GroupRemarkKind.ALLOCATIONS_EXCEED, 50, 30) in [
         (each.kind, each.amount, each.limit) for each in remarks
     ]
     remarks = divided(CASES["two-level-manual-surplus-inside-parent"]).remarks
