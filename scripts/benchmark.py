@@ -31,6 +31,7 @@ import condorlint
 from scripts.fuzz.real import without_network
 from scripts.lsp_client import LspClient
 from scripts.make_repository import make_repository
+from scripts.make_workload import EPOCH
 
 CONDORLINT = [sys.executable, "-m", "condorlint"]
 SITE = ["-c", "condor_config", "--htcondor-version", "25.7.2", "--format", "json"]
@@ -38,6 +39,15 @@ ROUTES = 20
 UNRELATED_FILES = 20_000
 SHORT_RUN_REPEATS = 9
 EDITED_LINES, EDITED_ROUTES, EDITS = 300, 20, 40
+DAY = 86_400
+POLICY = """\
+SYSTEM_PERIODIC_HOLD_NAMES = Memory Runtime Waiting
+SYSTEM_PERIODIC_HOLD_Memory = JobStatus == 2 && MemoryUsage > 2 * RequestMemory
+SYSTEM_PERIODIC_HOLD_Runtime = JobStatus == 2 && RemoteWallClockTime > 72 * 3600
+SYSTEM_PERIODIC_HOLD_Waiting = JobStatus == 1 && RequestCpus > 1 && time() - EnteredCurrentStatus > 3 * 86400
+SYSTEM_PERIODIC_RELEASE = HoldReasonCode == 13 && NumHolds < 3 && time() - EnteredCurrentStatus > 600
+SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && time() - EnteredCurrentStatus > 86400 || NumJobStarts > 10
+"""
 NOT_COMPARED = (b"managed", b"managedmanager")  # The tool puts these on a routed ad; the daemon does not.
 
 
@@ -151,6 +161,18 @@ def time_matching(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
     yield Row("autocluster --summary", ours, peers, "0.6x, 300 MB")
 
 
+def time_policy(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
+    """No tool of HTCondor's does this, so the peer is `explain-route`, which reads the same queue."""
+    (folder / "policy.conf").write_text(POLICY)
+    peers = measure([*CONDORLINT, "explain-route", "jobs.ads", "--summary", *SITE], folder, "peer")
+    command = [*CONDORLINT, "explain-policy", "jobs.ads", "--summary", "--now", str(EPOCH + DAY), *SITE]
+    ours = measure([*command, "-c", "policy.conf"], folder, "ours")
+    summary = json.loads((folder / "ours").read_text())
+    require(summary["jobs_read"] == options.jobs and summary["certain"], "every job got a certain answer")
+    require(len(summary["causes"]) > 2, "the jobs' own policy and the system's both act")
+    yield Row("explain-policy --summary", ours, peers, "2x explain-route, 150 MB")
+
+
 def time_routing(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
     tool = [*without_network(), str(options.bin / "condor_job_router_info"), "-jobads", "jobs.ads"]
     peers = measure([*tool, "-route-jobs", "peer.ads"], folder, "peer")
@@ -251,7 +273,13 @@ def show_search(other: str) -> None:
 
 
 def main() -> None:
-    parts = {"check": time_check, "server": time_server, "matching": time_matching, "routing": time_routing}
+    parts = {
+        "check": time_check,
+        "server": time_server,
+        "matching": time_matching,
+        "policy": time_policy,
+        "routing": time_routing,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--bin", type=lambda text: Path(text).resolve(), metavar="DIR")
     parser.add_argument("--peer-python", default=sys.executable, metavar="PYTHON")

@@ -32,9 +32,12 @@ _OWN_KEYS = (
     "allowedjobduration", "allowedexecuteduration", "periodicvacate", "timerremove", "periodichold",
     "periodicrelease", "periodicremove",
 )  # fmt: skip
-_SINCE_EXECUTING = (
-    "ifThenElse((TransferOutFinished > JobCurrentStartExecutingDate) =?= true, "
-    "time() - TransferOutFinished, time() - JobCurrentStartExecutingDate)"
+# The upload of a checkpoint starts the clock again.
+_EXECUTED_TOO_LONG = (
+    "JobCurrentStartExecutingDate >= ShadowBday && ifThenElse("
+    "(TransferOutFinished > JobCurrentStartExecutingDate) =?= true, "
+    "time() - TransferOutFinished > AllowedExecuteDuration, "
+    "time() - JobCurrentStartExecutingDate > AllowedExecuteDuration)"
 )
 _TIMER_IS_SET = "isInteger(TimerRemove) || isReal(TimerRemove) || isBoolean(TimerRemove)"
 
@@ -93,8 +96,7 @@ class PeriodicPolicy:
     def _of_the_job(self) -> Iterator[Trigger]:
         hold, remove = PolicyAction.HOLD, PolicyAction.REMOVE
         yield self._job_trigger("AllowedJobDuration", hold, "time() - ShadowBday >= AllowedJobDuration", 46)
-        overdue = f"JobCurrentStartExecutingDate >= ShadowBday && {_SINCE_EXECUTING} > AllowedExecuteDuration"
-        yield self._job_trigger("AllowedExecuteDuration", hold, overdue, 47)
+        yield self._job_trigger("AllowedExecuteDuration", hold, _EXECUTED_TOO_LONG, 47)
         if behaves(self._version, "periodic-vacate"):
             yield self._job_trigger("PeriodicVacate", PolicyAction.VACATE, "PeriodicVacate", _VACATED)
         yield self._job_trigger("TimerRemove", remove, "TimerRemove >= 0 && TimerRemove < time()")

@@ -30,8 +30,8 @@ def _job(answer: JobPolicyAnswer, horizon: int) -> str:
         return text
     knob = event.firing.knob
     cause = _by(event.firing.name, knob.span if knob else None)
-    text = ", ".join(filter(None, (f"{text} {cause}", sequel(timeline))))
-    return f"{text}: {event.message.reason}" if event.message.reason else text
+    reason = f": {event.message.reason}" if event.message.reason else ""
+    return "; ".join(filter(None, (f"{text} {cause}{reason}", sequel(timeline))))
 
 
 def _summary(tally: PolicyTally, horizon: int) -> None:

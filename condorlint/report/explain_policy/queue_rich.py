@@ -41,7 +41,7 @@ def queue_lines(tally: PolicyTally, horizon: int, rows: Rows) -> Iterator[Text]:
         yield from rows.marked(
             0, "!", CAUTION, f"for {count(tally.without_startd, 'running job')}, {NO_STARTD}"
         )
-    advice = "Each job counts once, by its first action if only the clock moves. --job ID explains one."
+    advice = "These are first actions, if only the clock moves. --job ID explains a job."
     yield from rows.row(0, Text(advice, DIM))
 
 

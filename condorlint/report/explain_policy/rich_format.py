@@ -109,5 +109,5 @@ class _JobDrawing:
             values = [
                 f"{name} = {shorten(text)}" for name, text in clause.values.items() if name != clause.text
             ]
-            if values:
+            if values and clause.text.replace(" == ", " = ") not in values:
                 yield from self._rows.row(3, plain(", ".join(values), DIM))

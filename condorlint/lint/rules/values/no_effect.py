@@ -13,6 +13,7 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.daemons import daemon_needed_by, lacks_daemon, reader_of
 from condorlint.model.knobs.misspellings import misspellings
+from condorlint.model.knobs.settled import is_settled
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_used, written_definitions
 from condorlint.project.site import Site
 
@@ -88,7 +89,7 @@ def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | N
         return _absent_daemon(site, value.definition, requirement[1:])
     config = value.config
     text = config.value(knob).text.strip()
-    if not _is_settled(site, config, knob):
+    if not is_settled(site, config, knob):
         return None
     if requirement == "unset":
         return f" on vanilla jobs, where {knob} replaces it" if text else None
@@ -108,16 +109,6 @@ def _absent_daemon(site: Site, definition: Definition, daemon: str) -> str | Non
     if reader == "SUBMIT":
         return f" unless jobs are submitted from here: DAEMON_LIST does not start {daemon}"
     return f": DAEMON_LIST does not start {daemon}"
-
-
-def _is_settled(site: Site, config: Config, knob: str) -> bool:
-    """Return whether the knob's value is known, and is the same for every daemon and host."""
-    found = config.definition(knob)
-    is_stated = found is not None and found.provider is Provider.FILE and site.is_ordered
-    varies = any(each.prefix or not each.surely_runs for each in config.definitions_of(knob))
-    return (config.is_complete or is_stated) and not (
-        varies or config.is_unknown(knob) or site.neighbours.defines(knob)
-    )
 
 
 def _is_off(text: str) -> bool:
