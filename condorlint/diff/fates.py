@@ -9,6 +9,7 @@ from condorlint.classad.references import function_calls
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.job_policy import pool_policy, queue_configs
 from condorlint.pool.policy.periodic import PeriodicPolicy
+from condorlint.pool.policy.sketch_dates import date_sketch
 from condorlint.pool.policy.timeline import JobCourse, PoolPolicy, Timeline
 from condorlint.pool.policy.triggers import JOB_ACTIONS, PolicyAction
 from condorlint.project.site import Site
@@ -93,6 +94,9 @@ class FateComparer:
 
     def compare(self, job: Ad) -> tuple[FateChange | None, Certainty]:
         timelines = []
+        if "QDate" not in job:  # It was typed, and gets its dates as in `explain-policy`.
+            job, policy = job.copy(), self._sides[-1][1]
+            date_sketch(job, policy.schedd.evaluator, policy.now)
         for side, policy in self._sides:
             with side.named_in_errors():
                 timelines.append(JobCourse(policy, job).timeline())

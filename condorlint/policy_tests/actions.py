@@ -62,7 +62,10 @@ def action_failures(
         return
     answer = explain_job(policy, job_id, job.copy())
     events = [each for each in answer.timeline.events if each.action in JOB_ACTIONS][:wanted]
-    steps = (f"{each.action.value} after {duration_text(each.after)}" for each in events)
+    steps = (
+        each.action.value + (f" after {duration_text(each.after)}" if each.after else " now")
+        for each in events
+    )
     actual = ", then ".join(steps) or f"no action within {duration_text(policy.horizon)}"
     advice = _IN_ORDER if len(expect.actions) == 1 and expect.actions[0] in taken[1:] else ""
     evidence = result._replace(answers=[answer])

@@ -52,6 +52,13 @@ def test_a_job_that_is_left_alone_is_told_why(explain):
     assert "SYSTEM_PERIODIC_RELEASE does not parse" in out
 
 
+@pytest.mark.parametrize("ad", [BIG, RUNNING])
+def test_no_daemon_sees_the_server_time_that_condor_q_adds(job, ad):
+    config = "SYSTEM_PERIODIC_HOLD = ServerTime > 0\nPREEMPT = TARGET.ServerTime > 0"
+    found = job(config, f"{ad}\nServerTime = {NOW}", slots=SLOT)
+    assert (found["action"], found["not_firing"][0]["value"]) == (None, "undefined")
+
+
 def test_a_loop_is_reported(job):
     found = job(f"{HOLD}SYSTEM_PERIODIC_RELEASE = {HELD_FOR} >= 600", BIG)
     assert (found["loops"], steps(found)) == (True, [("hold", 0), ("release", 600), ("hold", 660)])

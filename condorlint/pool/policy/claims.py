@@ -12,6 +12,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.policy.eviction import BUSY, PAUSED, RETIRING, EvictionPolicy
 from condorlint.pool.policy.job_states import RUNNING, SUSPENDED, Changes, ShadowAd, integer_in
+from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.trends import is_number
 from condorlint.pool.startd.slots import (
     STANDARD_RESOURCES,
@@ -110,7 +111,7 @@ class ClaimFinder:
         )
 
     def _as_the_startd_sees(self, job: Ad) -> Ad:
-        seen = ShadowAd(job).copy()
+        seen = ShadowAd(as_stored(job)).copy()
         seen.set("RemoteWallClockTime", job.text("RemoteWallClockTime") or "0.0")
         seen.set("JobStatus", str(RUNNING))
         return seen

@@ -16,6 +16,7 @@ from condorlint.classad.values import Unknown, Value, truth
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.policy.eviction import BUSY, EvictionPolicy
 from condorlint.pool.policy.job_states import HELD, REMOVED, integer_in
+from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.periodic import PolicyRemark, ignored_vacates
 from condorlint.pool.policy.timeline import Inquiry, JobCourse, PoolPolicy, Timeline
 from condorlint.pool.policy.triggers import Firing, PolicyAction, Trigger
@@ -86,6 +87,7 @@ def _written(inquiry: Inquiry) -> list[Trigger]:
 
 
 def _cause(firing: Firing) -> PolicyCause:
+    firing = firing._replace(my=as_stored(firing.my))
     trigger, time, my, target, knob = firing
     evaluator, node = trigger.evaluator.at(time), trigger.shown
     if knob and knob.node and knob is trigger.vanilla_knob:

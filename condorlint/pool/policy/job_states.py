@@ -47,6 +47,9 @@ class ShadowAd(Ad):
             return f"{text or 0.0} + ((time() - ShadowBday) ?: 0)"
         return self._queued.text(_RAW_KEYS[key]) or text if key in _RAW_KEYS else text
 
+    def __contains__(self, name: str) -> bool:
+        return self.text(name) is not None
+
     def texts(self, keys: tuple[str, ...]) -> Sequence[str | None]:
         return [self.text(key) for key in keys] if _differ(keys) else self._queued.texts(keys)
 

@@ -22,12 +22,17 @@ _MAX_SHORT_STEPS = 130
 _MAX_STEPS = 4_000
 
 
+def as_stored(job: Ad) -> Ad:
+    """Return the job without ServerTime, which condor_q adds and no daemon has."""
+    if "ServerTime" in job:
+        job = job.copy()
+        job.delete("ServerTime")
+    return job
+
+
 class Onset(NamedTuple):
     time: int | None  # None if it is not true up to the end of the search
     unknowns: tuple[tuple[int, str], ...] = ()  # each from the time at which it might make it true
-
-
-NEVER = Onset(None)
 
 
 class _Phase(NamedTuple):
@@ -59,19 +64,28 @@ class OnsetFinder:
         kind = self._kinds.get(tuple(my.texts(self._keys))) if target is None else None
         if kind is not None and kind.onsets and (start, end) in kind.onsets:
             return kind.onsets[start, end]
+        found, is_shared = self._search(kind, my, target, start, end)
+        if is_shared and kind is not None and len(kind.onsets) < _MAX_PHASES:
+            kind.onsets[start, end] = found
+        return found
+
+    def _search(
+        self, kind: _Kind | None, my: Ad, target: Ad | None, start: int, end: int
+    ) -> tuple[Onset, bool]:
+        """Also return whether the search was long, and would be the same for a job with other dates."""
         unknowns: dict[str, int] = {}
         when = false_until = start
+        ages: list[tuple[str, int, int]] = []
         steps = short_steps = 0
-        is_dated = False
         while when <= end:
             phase, until = (kind and _recalled(kind, my, when)) or self._learnt(my, target, when)
+            ages += phase.ages
             if phase.is_true:
                 break
             for label in phase.unknowns:
                 unknowns.setdefault(label, when)
             steps += 1
             short_steps += until - when < _SHORT
-            is_dated = is_dated or (kind is not None and any(each[0] for each in phase.ages))
             false_until = until
             if (short_steps > _MAX_SHORT_STEPS or steps > _MAX_STEPS) and until < end:
                 unknowns.setdefault(SAMPLED, when)
@@ -79,13 +93,11 @@ class OnsetFinder:
             when = until
         if false_until < when <= end:
             when = edge(lambda time: self._learnt(my, target, time)[0].is_true, when, false_until, when)
-        found = Onset(when if when <= end else None, tuple((time, each) for each, time in unknowns.items()))
-        if steps > _MAX_PHASES and kind is not None and not is_dated and len(kind.onsets) < _MAX_PHASES:
-            kind.onsets[start, end] = found
-        return found
+        found = Onset(when if when <= end else None, tuple(zip(unknowns.values(), unknowns)))
+        return found, steps > _MAX_PHASES and not unknowns and not any(each[0] for each in ages)
 
     def _learnt(self, my: Ad, target: Ad | None, when: int) -> tuple[_Phase, int]:
-        stretch = stretch_at(self._evaluator, self._node, my, target, when)
+        stretch = stretch_at(self._evaluator, self._node, as_stored(my), target, when)
         phase = _phase_of(stretch, my)
         if target is None and stretch.is_repeatable:
             if not stretch.reads.issubset(self._keys):

@@ -18,6 +18,7 @@ from condorlint.config.watching import watching
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.knob_expression import KnobExpression, knob_expression
 from condorlint.pool.policy.job_states import COMPLETED, HELD, RUNNING, SUSPENDED
+from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.trends import is_number
 from condorlint.pool.policy.triggers import Firing, PolicyAction, PolicyMessage, Trigger
 from condorlint.pool.startd.advertised import canonical
@@ -149,7 +150,7 @@ class PeriodicPolicy:
         return order, certainty
 
     def message(self, firing: Firing) -> tuple[PolicyMessage, Certainty]:
-        trigger, job = firing.trigger, firing.my
+        trigger, job = firing.trigger, as_stored(firing.my)
         evaluator = self.evaluator.at(firing.time)
         if trigger.code in _DURATIONS:
             limit = _short_time(_integer(evaluator.evaluate(self._node(trigger.name), job)))

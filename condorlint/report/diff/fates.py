@@ -27,7 +27,10 @@ def fate_lines(group: FateGroup) -> Iterator[MarkedLine]:
     old, new = group.soonest
     if event := next((each for each in new.events if each.action is group.action), None):
         at_once = f"; {group.at_once:,} at once" if group.at_once else ""
-        yield MarkedLine(REMARK, f"{PAST[event.action]} by {event.firing.name}{at_once}", 1)
+        place = event.firing.knob.span.place if event.firing.knob else ""
+        yield MarkedLine(REMARK, f"{PAST[event.action]} by {event.firing.name}{at_once}", 1, place)
+        if event.firing.trigger.daemon == "shadow":
+            yield MarkedLine(REMARK, "a job that is already running keeps the old policy for this run", 1)
     shows_codes = is_same and first_times(old) == first_times(new)
     stories = " -> ".join(_story(each, shows_codes) for each in (old, new))
     yield MarkedLine(REMARK, f"{group.soonest_id}: {stories}", 1)

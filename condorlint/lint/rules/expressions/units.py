@@ -76,14 +76,9 @@ def hold_code_confusion(expression: SiteExpression, site: Site) -> Iterator[Part
     names = {each.name.lower() for each in expression.references}
     if not any("holdreason" in each for each in names):
         return
-    for chain in expression.chains:
-        operands = [tree.without_parentheses(each) for each in chain.operands]
-        attribute = next((each for each in operands if isinstance(each, tree.Reference)), None)
-        number = next((str(each.value) for each in operands if isinstance(each, tree.Literal)), "")
-        if attribute is None or len(operands) != 2 or chain.operators[0] not in tree.EQUALITIES:
-            continue
-        last, _, part = attribute.name.lower().partition("holdreason")
-        stem = attribute.name[: len(last) + len("holdreason")]
+    for chain, name, number in _tests_of_numbers(expression):
+        last, _, part = name.lower().partition("holdreason")
+        stem = name[: len(last) + len("holdreason")]
         if part == "subcode" and number in _OF_POLICY and f"{stem}code".lower() not in names:
             wanted, kind = f"{stem}Code", f"the code {hold_code_names()[number]}"
             is_confused = number not in _subcodes(site)
@@ -95,11 +90,21 @@ def hold_code_confusion(expression: SiteExpression, site: Site) -> Iterator[Part
         if is_confused and last in ("", "last"):
             yield PartFinding(
                 chain,
-                f"{expression.name} compares {attribute.name} with {number}, which is {kind}",
+                f"{expression.name} compares {name} with {number}, which is {kind}",
                 label=f"{wanted} holds that",
                 effect="the test never picks out the holds that it was written for",
                 help=f"test {wanted}",
             )
+
+
+def _tests_of_numbers(expression: SiteExpression) -> Iterator[tuple[tree.Chain, str, str]]:
+    """Yield each equality of an attribute and a constant, with the name and the constant's text."""
+    for chain in expression.chains:
+        if len(chain.operands) == 2 and chain.operators[0] in tree.EQUALITIES:
+            one, other = map(tree.without_parentheses, chain.operands)
+            for attribute, constant in ((one, other), (other, one)):
+                if isinstance(attribute, tree.Reference) and isinstance(constant, tree.Literal):
+                    yield chain, attribute.name, str(constant.value)
 
 
 def _subcodes(site: Site) -> set[str]:
