@@ -158,10 +158,10 @@ def ignored_policy(policy: PeriodicPolicy, site: Site) -> Iterator[Finding]:
     Good:
         SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > RequestMemory
     """
-    for knob in ignored_vacates(policy.config):
+    for vacate in ignored_vacates(policy.config):
         yield Finding(
-            f"{knob.knob} does nothing: HTCondor loads it, and never evaluates it",
-            Label(knob.span),
+            f"{vacate.knob} does nothing: HTCondor loads it, and never evaluates it",
+            Label(vacate.span),
             effect="no job is vacated",
             help="set the jobs' own PeriodicVacate with a job transform",
         )
