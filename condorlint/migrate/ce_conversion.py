@@ -9,6 +9,7 @@ from condorlint.classad import tree
 from condorlint.migrate.ce_timeline import (
     NODE_RESOURCES,
     OVERRIDE_PREFIX,
+    RECOUNTS,
     ComputedRequest,
     computed_requests,
     formulas,
@@ -177,7 +178,10 @@ class CeEntryConversion(AdConversion):
                 continue
             if name in requests:
                 yield from self._computed(requests[name])
-            if name in self._needed and name in own:
+            if name in map(str.lower, RECOUNTS) and (cores := self._variables.recount(self._current_name)):
+                self._aliases[name] = OVERRIDE_PREFIX + self._overrides.setdefault(name, own[name][0])
+                yield DraftLine("EVALSET", self._aliases[name], cores)
+            elif name in self._needed and name in own:
                 yield self._variables.as_computed(*own[name])
             elif name == GPUS.original.lower() and self._aliases[GPUS.request.lower()] == GPUS.original:
                 del self._aliases[GPUS.request.lower()]

@@ -19,6 +19,7 @@ from condorlint.pool.router.ce.reading import SECONDS_PER_MINUTE
 # those, copies it into place.
 OVERRIDE_PREFIX = "route_"
 NODE_RESOURCES = (CPUS, GPUS, MEMORY)
+RECOUNTS = ("remote_NodeNumber", "remote_SMPGranularity")  # the cores, as other batch systems are told them
 
 
 class ComputedRequest(NamedTuple):
@@ -68,8 +69,7 @@ def formulas(version: Version) -> dict[str, tuple[str, str]]:
     megabytes = f"{memory.requests[0]} ?: ($({memory.name}))"
     found = {
         CPUS.original: f"{cores.requests[0]} ?: {own_cores}",
-        "remote_NodeNumber": f"{cores.requests[0]} ?: ({width})",
-        "remote_SMPGranularity": f"{cores.requests[0]} ?: ({width})",
+        **dict.fromkeys(RECOUNTS, f"{cores.requests[0]} ?: ({width})"),
         GPUS.original: GPUS.request,
         MEMORY.original: megabytes,
         f"remote_{MEMORY.original}": megabytes,

@@ -6,10 +6,17 @@ from collections.abc import Callable, Collection, Iterator
 
 from condorlint.catalog import ce
 from condorlint.classad import tree
-from condorlint.migrate.ce_timeline import NODE_RESOURCES, ComputedRequest, computed_requests, formulas
+from condorlint.migrate.ce_timeline import (
+    NODE_RESOURCES,
+    RECOUNTS,
+    ComputedRequest,
+    computed_requests,
+    formulas,
+)
 from condorlint.migrate.conversion import EVAL_SET, SET, AdConversion
 from condorlint.migrate.drafts import VARIABLE, DraftLine, explained
 from condorlint.migrate.expressions import is_constant, may_be_undefined
+from condorlint.pool.router.ce.expressions import CPUS
 from condorlint.source.traced import Traced
 
 _ALWAYS_COMPUTED = ("originalcpus", "originalmemory")
@@ -54,9 +61,10 @@ class CeVariables:
             for name in (each.request, f"Job{each.name}")
             if SET + name.lower() not in self._entry.fields and not each.may_be_absent
         }
+        again = ((key, RECOUNTS[0].lower()) for key in self._recounted().values())
         return {
             name
-            for key, time in self._times.items()
+            for key, time in (*self._times.items(), *again)
             for name in (stood_for.get(each, each) for each in self._entry.evaluated_names([key]))
             if name < time and name in formulas(self._entry.context.to_version)
         }
@@ -80,13 +88,38 @@ class CeVariables:
         name = self._name(key)
         if self._is_default(name) or self._sources.get(name) != key or not key.startswith(SET):
             return False
-        point, own = self._requests[name].point, formulas(self._entry.context.to_version)
-        times = {
-            each: each for each in (*own, *(each[len(EVAL_SET) :] for each in self._entry.group(EVAL_SET)))
-        }
+        point = self._requests[name].point
+        return any(time >= point or point in self.needed for time in self._changes_under(key))
+
+    def _changes_under(self, key: str) -> list[str]:
+        """Return the times at which the attributes that a field reads were computed."""
+        evaluations = (each[len(EVAL_SET) :] for each in self._entry.group(EVAL_SET))
+        times = {each: each for each in (*formulas(self._entry.context.to_version), *evaluations)}
         times.update((each.request.lower(), each.original.lower()) for each in NODE_RESOURCES)
-        read = (times[each] for each in self._entry.evaluated_names([key]) if each in times)
-        return any(time >= point or point in self.needed for time in read)
+        return [times[each] for each in self._entry.evaluated_names([key]) if each in times]
+
+    def _recounted(self) -> dict[str, str]:
+        """Return the sources of the cores that may have had another value when they were read again."""
+        point = CPUS.original.lower()
+        return {
+            name: key
+            for name, key in self._sources.items()
+            if self._requests[name].point == point
+            and not key.startswith(EVAL_SET)
+            and any(time >= point for time in self._changes_under(key))
+        }
+
+    def recount(self, new_name: Callable[[str], str]) -> str | None:
+        """Return the cores that other batch systems were told, unless the stock transform finds the same."""
+        if not (keys := self._recounted()):
+            return None
+        words, setting = self._entry.words, ce.setting_of("Cpus", ce.OLDEST_CE)
+        terms = {setting.requests[0].lower(): setting.requests[0]}
+        if setting.name.lower() in self._sources:
+            terms[setting.name.lower()] = f"($({setting.name}))"
+        for name, key in keys.items():
+            terms[name] = self._entry.text(words.enclosed(words.renamed(self._value(key), new_name)))
+        return " ?: ".join([*terms.values(), setting.fallback or "1"])
 
     def displaced(self, key: str, stored: Collection[str]) -> DraftLine | None:
         """Return what takes the place of an edit of a setting, unless the job must keep the attribute."""

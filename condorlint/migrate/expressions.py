@@ -80,7 +80,9 @@ class Rewording:
         return text
 
     def _meaning(self, text: Traced) -> object:
-        return meaning_of(flatten(self.node(text), {}, None, self._old))
+        """Return a key that is equal if two texts differ only in constants that can be worked out."""
+        node = self.node(text)
+        return meaning_of(flatten(node, {}, None, self._old)), {use.name.lower() for use in references(node)}
 
     def _inlined(self, field: Field, active: tuple[str, ...]) -> Traced:
         text = self._respelled(field.value)

@@ -181,12 +181,17 @@ def _types_in(nodes: Iterable[Node]) -> dict[str, type]:
     found: dict[str, type] = {}
     for node in (each for root in nodes for each in tree.walk(root)):
         if isinstance(node, tree.Chain) and node.operators[0] not in ("&&", "||"):
-            operands = list(map(tree.without_parentheses, node.operands))
+            operands = list(map(_without_fallback, node.operands))
             kinds = {type(each.value) for each in operands if isinstance(each, tree.Literal)}
             if str in kinds or int in kinds or node.operators[0] not in tree.EQUALITIES:
                 names = (each.name.lower() for each in operands if isinstance(each, tree.Reference))
                 found.update(dict.fromkeys(names, str if str in kinds else int))
     return found
+
+
+def _without_fallback(node: Node) -> Node:
+    node = tree.without_parentheses(node)
+    return tree.without_parentheses(node.preferred) if isinstance(node, tree.Elvis) else node
 
 
 def _is_the_ces(key: str, site: Site) -> bool:

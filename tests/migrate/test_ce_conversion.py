@@ -25,6 +25,10 @@ def on_a_ce(fields, more=""):
         ("eval_set_RequestCpus = Cores", "COPY route_RequestCpus RequestCpus"),
         ("eval_set_BatchRuntime = Seconds", "EVALSET route_BatchRuntime Seconds"),
         ('eval_set_remote_queue = "long"', 'SET BatchQueue "long"'),
+        (
+            "set_default_xcount = RequestCpus * 2",
+            "EVALSET route_remote_NodeNumber xcount ?: (OriginalCpus * 2) ?: 1",
+        ),
         ("set_xcount = Cores", "DELETE xcount"),
         ("set_maxWallTime = RequestMemory", "EVALSET maxWallTime OriginalMemory"),
         ("eval_set_Who = AuthTokenSubject", "EVALSET Who orig_AuthTokenSubject"),
