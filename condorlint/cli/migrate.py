@@ -41,7 +41,6 @@ def command(
     """Rewrite old routes and transforms in the new syntax.
 
     It prints a patch, and compares what the old and the new configuration do with jobs.
-    Here --htcondor-version is the version that ran the old syntax, and its default is 23.0.
     The status is 0 if no difference was found, and 1 if one remains or something could not be rewritten.
     """
     if "-" in request.paths:
@@ -56,3 +55,8 @@ def command(
             "no file was changed; to accept the result as it is, apply the patch of --format concise"
         )
     return closing_status(result.ads) or (FINE if result.is_faithful else FOUND)
+
+
+for _option in command.params:
+    if isinstance(_option, click.Option) and _option.name == "version":
+        _option.help = "The version that ran the old syntax.  [default: 23.0]"
