@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from enum import Enum
 from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
@@ -32,13 +31,6 @@ class PerJobAttribute(NamedTuple):
     """`job`, `submit` (the jobs of one submission share it) or `run` (set or changed once a job has run)."""
     meaning: str
     """A phrase that can follow "is": "the second at which the job was submitted"."""
-
-
-class SizeUnit(Enum):
-    """A unit of memory or disk, with its size in bytes."""
-
-    KiB = 1024
-    MiB = 1024**2
 
 
 def find_attribute(name: str) -> Attribute | None:
@@ -99,17 +91,6 @@ def seconds_kind(name: str) -> str | None:
 @cache
 def _seconds_kinds() -> Mapping[str, str]:
     return {name.lower(): kind for name, kind in read_table("attribute_seconds.tsv")}
-
-
-def attribute_unit(name: str) -> SizeUnit | None:
-    """Return the unit of an attribute that holds an amount of memory or disk."""
-    return _units().get(name.lower())
-
-
-@cache
-def _units() -> Mapping[str, SizeUnit]:
-    rows = read_table("attribute_units.tsv")
-    return {name.lower(): SizeUnit[unit] for unit, names in rows for name in names.split()}
 
 
 def attribute_values(name: str) -> Mapping[int | str, str]:

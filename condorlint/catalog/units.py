@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from functools import cache
 
 from condorlint.catalog.tables import read_table
 
-BYTES = "bytes"
-BYTES_IN = {BYTES: 1, "KiB": 1024, "MiB": 1024**2}
+
+class SizeUnit(Enum):
+    """A unit of memory or disk, named as it is written, with its size in bytes."""
+
+    bytes = 1
+    KiB = 1024
+    MiB = 1024**2
 
 
-def unit_of_knob(name: str) -> str | None:
+def knob_unit(name: str) -> SizeUnit | None:
     return _units().get(("knob", name.upper()))
 
 
-def unit_of_attribute(name: str) -> str | None:
+def attribute_unit(name: str) -> SizeUnit | None:
     return _units().get(("attribute", name.upper()))
 
 
 @cache
-def _units() -> dict[tuple[str, str], str]:
+def _units() -> dict[tuple[str, str], SizeUnit]:
     rows = read_table("units.tsv")
-    return {(kind, name.upper()): unit for kind, unit, names in rows for name in names.split()}
+    return {(kind, name.upper()): SizeUnit[unit] for kind, unit, names in rows for name in names.split()}

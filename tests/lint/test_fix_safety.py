@@ -77,7 +77,7 @@ OTHER_USES = [
 
 
 @pytest.mark.parametrize("args", [[], ["--site", "a"], ["--skip-unrecognised", "shared.conf"]])
-@pytest.mark.parametrize(("common", "other"), OTHER_USES)
+@pytest.mark.parametrize(("shared", "other"), OTHER_USES)
 def test_a_fix_that_changes_another_site_is_not_safe(tmp_path, shared, other, args):
     files = {"shared.conf": shared, "a.conf": "", "b.conf": other}
     write_files(tmp_path, {".condorlint.toml": TWO_SITES, **files})

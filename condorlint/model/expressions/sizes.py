@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.catalog.attributes import attribute_unit
+from condorlint.catalog.units import attribute_unit
 from condorlint.classad import tree
 from condorlint.classad.tree import Node
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.switches import behaves
-from condorlint.catalog.units import BYTES_IN, unit_of_attribute, unit_of_knob
+from condorlint.catalog.units import SizeUnit, attribute_unit, knob_unit
 from condorlint.catalog.version import OLDEST_VERSION
 from condorlint.classad import tree
 from condorlint.model.expressions.finding import all_expressions, number_expressions
@@ -50,22 +50,22 @@ class SuffixedNumber(NamedTuple):
         return knob is not None and knob.type in ("int", "long", "double")
 
     @property
-    def measure(self) -> tuple[str, str] | None:
+    def measure(self) -> tuple[str, SizeUnit] | None:
         """Return the size that the number is compared with or is given to, and its unit, if that is known."""
         expression = self.expression
         comparisons = filter(None, map(comparison_of, tree.walk(self.root)))
         for one, other in (pair for each in comparisons for pair in each.both_ways()):
             if self.literal in tree.walk(one):
                 names = (each.name for each in tree.walk(other) if isinstance(each, tree.Reference))
-                return next(((name, unit) for name in names if (unit := unit_of_attribute(name))), None)
+                return next(((name, unit) for name in names if (unit := attribute_unit(name))), None)
         name = expression.attribute or expression.definition.knob
-        unit = unit_of_attribute(name) if expression.attribute else unit_of_knob(name)
+        unit = attribute_unit(name) if expression.attribute else knob_unit(name)
         return (name, unit) if unit else None
 
-    def amount_in(self, unit: str) -> int:
+    def amount_in(self, unit: SizeUnit) -> int:
         """Return the size that the number seems to spell: `10G` is 10240 MiB."""
         amount: float = float(self.written[:-1]) * 1024 ** _POWERS[self.literal.unit]
-        return math.ceil(min(amount, sys.maxsize) / BYTES_IN[unit])
+        return math.ceil(min(amount, sys.maxsize) / unit.value)
 
     @property
     def repairs(self) -> list[Edit]:

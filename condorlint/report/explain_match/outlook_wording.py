@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.catalog.attributes import attribute_unit
+from condorlint.catalog.units import attribute_unit
 from condorlint.catalog.version import Version
 from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.misses import NearMiss, Shortage

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import counts_seconds
 from condorlint.catalog.switches import behaves
-from condorlint.catalog.units import BYTES
+from condorlint.catalog.units import SizeUnit
 from condorlint.catalog.version import DEFAULT_VERSION, OLDEST_VERSION
 from condorlint.classad import tree
 from condorlint.classad.tree import ORDERINGS
@@ -68,11 +68,12 @@ def _advice_on(number: SuffixedNumber, is_minutes: bool) -> tuple[str, str]:
     if is_minutes:
         seconds = f"{number.written[:-1]} * 60"
         return f"write `{seconds}`", seconds
-    name, unit = number.measure or ("", "")
-    if unit == BYTES:
+    name, unit = number.measure or ("", None)
+    if unit is SizeUnit.bytes:
         return f"write `{number.product}`", number.product
     if unit:
-        return f"{name} counts {unit}: if {number.written} is in bytes, write `{number.amount_in(unit)}`", ""
+        amount = number.amount_in(unit)
+        return f"{name} counts {unit.name}: if {number.written} is in bytes, write `{amount}`", ""
     if number.is_in_a_numeric_knob:
         return "write the number out, in the knob's own unit", ""
     return f"write `{number.product}`, after checking the unit of what it is used with", number.product
