@@ -25,6 +25,7 @@ class DocumentKind(Enum):
     CONFIGURATION = "configuration"
     TEMPLATE = "template"  # configuration with the tags of a language such as Jinja or ERB
     EMBEDDED = "embedded"  # a block inside YAML, a script, a Dockerfile or Terraform
+    MAP = "map"  # a certificate map, one of its includes, or a map for `userMap`
 
 
 class Document(NamedTuple):

@@ -32,6 +32,7 @@ class CheckResult(NamedTuple):
     sites: list[Site]
     in_baseline: int = 0
     fixed: int = 0
+    map_files: frozenset[SourceFile] = frozenset()  # those of `files` that are maps, and not configuration
 
     @property
     def failures(self) -> list[InputError]:
@@ -56,7 +57,7 @@ def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
     for target in targets:
         site = target.site
         shown = _shown_files(target)
-        hidden = set(site.files).difference(shown)
+        hidden = set(site.all_files).difference(shown)
         files.update({*shown, *(file.original for file in shown)})
         checked.update((file.original, None) for file in shown)
         editable.update(file for file in shown if target.is_editable and _can_be_rewritten(file))
@@ -64,9 +65,9 @@ def check_targets(targets: Sequence[Target], choice: RuleChoice) -> CheckResult:
         found += [each for each in check_site(site, choice) if not _is_hidden(each, hidden, site)]
     merged = _merged(found, files)
     named = [each._replace(fingerprint=name) for each, name in zip(merged, fingerprints(merged))]
-    return CheckResult(
-        named, list(checked), frozenset(editable), list(unread), [each.site for each in targets]
-    )
+    sites = [each.site for each in targets]
+    maps = frozenset(file for site in sites for file in site.map_files if file not in site.files)
+    return CheckResult(named, list(checked), frozenset(editable), list(unread), sites, map_files=maps)
 
 
 def _shown_files(target: Target) -> list[SourceFile]:
@@ -79,7 +80,7 @@ def _shown_files(target: Target) -> list[SourceFile]:
     named = () if site.request.skip_unrecognised else set(map(os.path.normpath, site.request.paths))
     return [
         file
-        for file in site.files
+        for file in site.all_files
         if (target.focus is None or file in target.focus)
         and file not in site.config.base_files
         and (file.real_path is None or file.path in named or not site.settings.excludes(file.path))

@@ -31,6 +31,7 @@ _HAS_A_SUBJECT: dict[str, Callable[[Site], bool]] = {
     "expressions": _has_expressions,
     "groups": _sets("GROUP_NAMES"),
     "job_policy": _sets("SYSTEM_PERIODIC_", "SYSTEM_ON_EXIT_", "WANT_HOLD", "WANT_SUSPEND"),
+    "maps": lambda site: bool(site.maps),
     "matchmaking": _affects_matching,
     "routes": _sets("JOB_ROUTER_"),
     "security": _sets("ALLOW_", "DENY_", "SEC_", "QUEUE_ALL_USERS_TRUSTED"),

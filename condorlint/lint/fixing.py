@@ -82,7 +82,11 @@ class _Draft:
 
 
 def _identity(site: Site) -> Hashable:
-    return site.name or tuple((entry.file.real_path, _number(entry.file)) for entry in site.entries)
+    return (
+        site.name
+        or site.loose_map
+        or tuple((entry.file.real_path, _number(entry.file)) for entry in site.entries)
+    )
 
 
 def _number(file: SourceFile) -> int:
@@ -199,7 +203,7 @@ class Fixer:
             outcome, sites = self._inspect(drafts)
         except InputError as error:
             raise _HarmError(f"its fix would leave an error: {error}") from None
-        if not changes.keys() <= {file.real_path for site in sites for file in site.files}:
+        if not changes.keys() <= {file.real_path for site in sites for file in site.all_files}:
             raise _HarmError("after its fix, a file would no longer be read")
         left = {_place(each, each.span.start) for each in outcome.diagnostics}
         if not left.isdisjoint(map(_place, chosen, moved([each.span for each in chosen], fixes))):

@@ -84,7 +84,7 @@ def _owns_site(disk: Disk, named: Sequence[str], site_paths: Sequence[str], chan
 
 def _untouched_files(sites: Sequence[Site], touched: set[str]) -> set[str | None]:
     """Return the real paths of the sites' files, except for those in `touched`."""
-    return {file.real_path for site in sites for file in (*site.files, *site.inputs)} - touched
+    return {file.real_path for site in sites for file in (*site.all_files, *site.inputs)} - touched
 
 
 def _newly_caused(
@@ -115,7 +115,7 @@ def narrowed(outcome: CheckResult, named: set[str], caused: Sequence[Diagnostic]
     filled = {
         each.file
         for site in outcome.sites
-        for each in site.documents
+        for each in site.all_documents
         if any(file.real_path in named for file in each.inputs)
     }
     with_findings = {each.span.outermost.file for each in diagnostics}

@@ -60,7 +60,7 @@ def with_fix(diagnostic: Diagnostic, fix: Fix | None) -> Diagnostic:
 def closed_files(diagnostics: Sequence[Diagnostic], sites: Sequence[Site]) -> dict[SourceFile, str]:
     """Return the files that have fixes but that no fix may touch, each with the reason."""
     wanted = files_of(fixes_of(diagnostics))
-    documents = ((site, each) for site in sites for each in site.documents if each.file in wanted)
+    documents = ((site, each) for site in sites for each in site.all_documents if each.file in wanted)
     return {each.file: reason for site, each in documents if (reason := _why_closed(site, each))}
 
 
@@ -128,4 +128,5 @@ def _suspects(fixes: Sequence[Fix], sites: Sequence[Site]) -> list[Span] | None:
 def loads_any(site: Site, files: Iterable[SourceFile]) -> bool:
     """Return whether a site's tools, or any of its daemons, load one of `files`."""
     loaded = {file.real_path or file for config in reader_configs(site) for file in config.files}
+    loaded.update(file.real_path or file for file in site.map_files)
     return any((file.real_path or file) in loaded for file in files)

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.embedding.blocks import EmbeddedFile
@@ -18,8 +18,13 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
 
+if TYPE_CHECKING:
+    from condorlint.classad.map_files.parser import ParsedMap
+
 _ADDRESSED = re.compile(r"#+\s*condorlint\s*:\s*(?=ignore|disable|noqa|skip)", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"ignore(-file)?\s*\[([^\]]*)\]")
+
+_MAP_LINE = re.compile(r"^[ \t]*[^#\s].*", re.MULTILINE)
 
 
 class Suppression(NamedTuple):
@@ -40,7 +45,11 @@ class Suppression(NamedTuple):
 @per_site
 def suppressions(site: Site) -> dict[SourceFile, list[Suppression]]:
     documents = (each for each in site.documents if each.inputs or "condorlint" in each.file.text.lower())
-    return {document.file: list(_in_document(site, document)) for document in documents}
+    found = {document.file: list(_in_document(site, document)) for document in documents}
+    for part in (part for each in site.maps for part in each.parts):
+        if part.file is not None and "condorlint" in part.text.text.lower():
+            found.setdefault(part.file, list(_in_map(part)))
+    return found
 
 
 def is_suppressed(site: Site, rule: Rule, span: Span) -> bool:
@@ -72,6 +81,26 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
         else:  # Above a block it covers the block; inside one, the next line.
             whole = statement_around(site, lines[following])
             yield Suppression(span, names, whole if whole.start >= span.end else lines[following])
+
+
+def _in_map(part: ParsedMap) -> Iterator[Suppression]:
+    """Yield a map file's comments. One covers the next line, or its own if it follows the fields."""
+    text = part.text
+    for line in re.finditer(r"(?im)^(?=.*condorlint).*", text.text):
+        addressed = _ADDRESSED.search(text.text, *line.span())
+        if addressed is None:
+            continue
+        before = text.text[line.start() : addressed.start()].strip()
+        if before.startswith("#"):
+            continue  # The line is commented out, along with its comment.
+        span = text.slice(addressed.start(), line.end()).strip().span()
+        directive = _DIRECTIVE.match(text.text, addressed.end(), line.end())
+        names = [] if directive is None else text.slice(*directive.span(2)).words()
+        covered = line if before else _MAP_LINE.search(text.text, line.end())
+        if directive is not None and directive[1]:
+            yield Suppression(span, names, Span(span.file, 0, len(span.file.text)))
+        else:
+            yield Suppression(span, names, covered and text.span(*covered.span()))
 
 
 def _around_block(file: EmbeddedFile) -> Iterator[Suppression]:

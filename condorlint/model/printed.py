@@ -49,7 +49,7 @@ def holds_a_default(site: Site, span: Span) -> bool:
 
 @per_site
 def _renderings(site: Site) -> dict[SourceFile, Rendering]:
-    return {each.file: each.rendering for each in site.documents if each.rendering is not None}
+    return {each.file: each.rendering for each in site.all_documents if each.rendering is not None}
 
 
 @per_site

@@ -10,6 +10,8 @@ from itertools import islice
 from condorlint.config.embedding.hosts import may_be_a_host
 from condorlint.project.discovery import Finder, git_work_tree
 from condorlint.project.grouping import ROOT_NAME, fragment_groups, root_groups
+from condorlint.project.map_recognition import recognise_map
+from condorlint.project.map_sites import loose_sites
 from condorlint.project.recognition import NameHint, hint_of, is_config_folder
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
@@ -21,7 +23,7 @@ _MAX_LOOSE_FOLDERS = 1_000  # searched for roots outside a repository, where the
 
 def loads(site: Site, path: str) -> bool:
     real_path = site.disk.real_path(path)
-    return any(file.real_path == real_path for file in site.files)
+    return any(file.real_path == real_path for file in site.all_files)
 
 
 def sites_beside(workspace: Workspace, sites: Sequence[Site], *, finds_roots: bool) -> list[Site]:
@@ -68,7 +70,55 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
         found.update(_fragments(workspace, loose))
         found.update(_blocks(workspace, [path for path in rest if path not in placed]))
         found.update(_filled_by_flag(workspace, paths, found))
+        is_named = not workspace.request.skip_unrecognised
+        for site, own in sites_of_maps(
+            workspace, [path for path in rest if path not in placed], list(found), is_named
+        ):
+            found[site] = [*found.get(site, ()), *own]
     return found
+
+
+def sites_of_maps(
+    workspace: Workspace, paths: Sequence[str], known: Sequence[Site], are_named: bool
+) -> Iterator[tuple[Site, list[str]]]:
+    """Yield each site that reads map files among `paths`, with those that it reads.
+
+    If none of the `known` sites reads a map, the configuration near it is tried. Failing that, the map is a
+    site by itself.
+    """
+    disk, finder = workspace.disk, workspace.finder
+    inside = (path for path in paths if _is_a_file_in(disk, path, workspace.tree(path)))
+    maps = [path for path in inside if recognise_map(finder, path, is_named=True)]
+    sites = list(known)
+
+    def unread() -> list[str]:
+        return [path for path in maps if not any(loads(site, path) for site in sites)]
+
+    if unread():
+        with suppress(InputError):  # A map can be checked without the configuration beside it.
+            sites += [site for site, _ in _rooted(workspace, unread())]
+            sites += _fragments_near(workspace, unread())
+    sites += loose_sites(workspace, unread(), [], are_named)
+    for site in sites:
+        if own := [path for path in maps if loads(site, path)]:
+            yield site, own
+
+
+def _fragments_near(workspace: Workspace, paths: Sequence[str]) -> list[Site]:
+    """Return the sites in the folders of `paths`, in those above, and in the `config.d` of either."""
+    near = {
+        os.path.normpath(os.path.join(os.path.dirname(path), up, down)): workspace.tree(path)
+        for path in paths
+        for up in (os.curdir, os.pardir)
+        for down in (os.curdir, "config.d")
+    }
+    files = [
+        os.path.normpath(each.file.path)
+        for folder, tree in near.items()
+        if workspace.disk.is_folder(folder) and workspace.disk.is_within(folder, tree)
+        for each in workspace.finder.in_folder(folder, tree)
+    ]
+    return [site for site, _ in _fragments(workspace, files)]
 
 
 def _filled_by_flag(
@@ -94,7 +144,7 @@ def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site
     for declared in settings.sites:
         if workspace.request.site in (None, declared.name):
             site = workspace.declared_sites[declared.name]
-            files = {file.real_path for file in (*site.files, *site.inputs, declared.table.file)}
+            files = {file.real_path for file in (*site.all_files, *site.inputs, declared.table.file)}
             yield site, [path for path in paths if real_paths[path] in files or _was_deleted_from(path, site)]
 
 

@@ -190,7 +190,7 @@ def may_be_rewritten(disk: Disk, document: Document, is_only_named: bool) -> boo
 
     `check` reads whatever it is given. `is_only_named` says that no root and no settings load the file.
     """
-    if document.kind is DocumentKind.EMBEDDED:
+    if document.kind in (DocumentKind.EMBEDDED, DocumentKind.MAP):
         return True  # It was taken on its own evidence.
     path = document.file.path
     if _is_another_language(_plain_name(path)) or document.file.text.startswith(("#!", "---")):

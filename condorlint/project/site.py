@@ -22,9 +22,12 @@ from condorlint.source.files import SourceFile
 
 if TYPE_CHECKING:
     from condorlint.config.templating.variables import TemplateVariables
+    from condorlint.project.map_recognition import LooseMap
+    from condorlint.project.maps import SiteMap
 
 _T = TypeVar("_T")
 _TOOL = "TOOL"
+_MAP_KNOBS = ("CERTIFICATE_MAPFILE", "CLASSAD_USER_MAPFILE_", "CLASSAD_USER_MAPDATA_")
 
 
 class Site:
@@ -50,6 +53,7 @@ class Site:
         self.pool: Sequence[Site] = (self,)  # the sites that work together, this one included
         self.routes_to: Site | None = None  # the site whose schedd receives its routed jobs, if declared
         self.surroundings = NameIndex(list)
+        self.loose_map: LooseMap | None = None  # set if the site is just a map that nothing in view names
         self.as_written = self  # see `edited`
         self.edits: tuple[Mapping[SourceFile, Sequence[Edit]], ...] = ()
         self.takes_defaults = False  # see `taking_defaults`
@@ -67,12 +71,42 @@ class Site:
 
     @property
     def documents(self) -> list[Document]:
-        """The site's files in the order in which they are read, each with its kind."""
+        """The site's configuration files in the order in which they are read, each with its kind."""
         return self.config.documents
 
     @property
     def files(self) -> list[SourceFile]:
         return [document.file for document in self.documents]
+
+    @cached_property
+    def maps(self) -> list[SiteMap]:
+        """Its certificate maps and user maps."""
+        if self.loose_map is None and not any(each.knob.startswith(_MAP_KNOBS) for each in self.config.definitions):
+            return []
+        from condorlint.project.maps import maps_of
+
+        return maps_of(self)
+
+    @cached_property
+    def map_documents(self) -> list[Document]:
+        if not self.maps:
+            return []
+        from condorlint.project.maps import documents_of
+
+        return documents_of(self)
+
+    @property
+    def map_files(self) -> list[SourceFile]:
+        return [document.file for document in self.map_documents]
+
+    @property
+    def all_documents(self) -> list[Document]:
+        """Its configuration files, and then its map files."""
+        return [*self.documents, *self.map_documents]
+
+    @property
+    def all_files(self) -> list[SourceFile]:
+        return [document.file for document in self.all_documents]
 
     @cached_property
     def variables(self) -> TemplateVariables | None:
@@ -87,7 +121,7 @@ class Site:
     def inputs(self) -> list[SourceFile]:
         """The files that its templates are filled from."""
         own = [] if self.variables is None else self.variables.files
-        return list(dict.fromkeys([*own, *(file for each in self.documents for file in each.inputs)]))
+        return list(dict.fromkeys([*own, *(file for each in self.all_documents for file in each.inputs)]))
 
     @cached_property
     def doubtful_files(self) -> frozenset[SourceFile]:
@@ -141,7 +175,7 @@ class Site:
         )
         twin.as_written, twin.edits = self.as_written, (*self.edits, by_file(edits))
         twin.pool = [twin if each is self else each for each in self.pool]
-        twin.surroundings = self.surroundings
+        twin.surroundings, twin.loose_map = self.surroundings, self.loose_map
         twin.variables, twin.takes_defaults = self.variables, self.takes_defaults
         return twin
 

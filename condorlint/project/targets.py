@@ -10,7 +10,10 @@ from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
+from condorlint.project.affected import sites_of_maps
 from condorlint.project.grouping import fragment_groups, is_root, root_groups
+from condorlint.project.map_recognition import recognise_map
+from condorlint.project.map_sites import loose_sites, maps_below
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace, usual_place
@@ -35,8 +38,11 @@ def targets_of(workspace: Workspace) -> list[Target]:
     if not paths:
         return _default_targets(workspace)
     if request.complete:
+        maps = [path for path in paths if _is_a_map(workspace, path)]
         paths = [path for path in paths if workspace.disk.is_folder(path) or _named_document(workspace, path)]
-        return [Target(workspace.site_of_paths(paths))] if paths else []
+        paths = [path for path in paths if path not in maps]
+        targets = [Target(workspace.site_of_paths(paths))] if paths else []
+        return targets + _map_targets(workspace, maps, targets)
     targets = _targets_of_paths(workspace, paths)
     if not targets and not request.skip_unrecognised:
         sought = "HTCondor configuration" if request.site is None else f"file of site `{request.site}`"
@@ -59,21 +65,45 @@ def _default_targets(workspace: Workspace) -> list[Target]:
 
 def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target]:
     targets = list(_declared_targets(workspace, paths))
-    covered = {file for target in targets for file in (*target.site.files, *target.site.inputs)}
+    covered = {file for target in targets for file in (*target.site.all_files, *target.site.inputs)}
     if workspace.request.site is not None:
         return targets
     covered.update(entry.file for entry in workspace.lister.base_entries(workspace.request.base))
     named: dict[str, list[Document]] = {}
+    maps: list[str] = []
     for path in paths:
         if workspace.disk.is_folder(path):
             targets += map(Target, _sites_below(workspace, path, covered))
+            maps += maps_below(workspace, path)
+        elif _is_a_map(workspace, path):
+            maps.append(path)
         elif (blocks := _named_blocks(workspace, path)) is not None:
             fresh = [each for each in blocks if each.file not in covered]
             targets += map(Target, workspace.sites_of_blocks(fresh, path))
             covered.update(each.file for each in fresh)
         elif (document := _named_document(workspace, path)) and document.file not in covered:
             named.setdefault(os.path.dirname(path) or ".", []).append(document)
-    return targets + list(_named_targets(workspace, named, covered))
+    targets += _named_targets(workspace, named, covered)
+    return targets + _map_targets(workspace, maps, targets)
+
+
+def _is_a_map(workspace: Workspace, path: str) -> bool:
+    return path != "-" and recognise_map(workspace.finder, path, is_named=True) is not None
+
+
+def _map_targets(workspace: Workspace, paths: Sequence[str], known: Sequence[Target]) -> list[Target]:
+    """Return targets for the map files among `paths` that the `known` ones do not read."""
+    if not paths:
+        return []
+    sites = [target.site for target in known]
+    asked = set() if workspace.request.skip_unrecognised else set(workspace.request.paths)
+    found = [
+        Target(site, frozenset(map(workspace.cache.file, own)))
+        for site, own in sites_of_maps(workspace, [path for path in paths if path in asked], sites, True)
+        if site not in sites
+    ]
+    sites += [target.site for target in found]
+    return found + [Target(site) for site in loose_sites(workspace, paths, sites)]
 
 
 def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Target]:
@@ -84,7 +114,7 @@ def _declared_targets(workspace: Workspace, paths: Sequence[str]) -> Iterator[Ta
     for site in workspace.declared_sites.values() if chosen is None else [workspace.named_site(chosen)]:
         focus = frozenset(
             document.file
-            for document in site.documents
+            for document in site.all_documents
             for file in (document.file, *document.inputs)
             if file.real_path in files
             or any(workspace.disk.is_within(file.path, folder) for folder in folders)

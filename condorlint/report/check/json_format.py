@@ -14,7 +14,8 @@ def write(result: CheckResult, display: Display) -> None:
         {
             "htcondor_versions": versions_of(result),
             "complete": all(site.config.is_complete for site in result.sites),
-            "files": [file.path for file in result.files],
+            "files": [file.path for file in result.files if file not in result.map_files],
+            "map_files": [file.path for file in result.files if file in result.map_files],
             "unread": unread_sources(result.unread),
             "fixed": result.fixed,
             "in_baseline": result.in_baseline,

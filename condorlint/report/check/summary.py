@@ -48,10 +48,15 @@ def remarks(outcome: CheckResult) -> Iterator[str]:
         yield f"`--fix` repairs {fixes[True]:,} without changing behaviour."
     if fixes[False]:
         yield f"`--diff --unsafe-fixes` shows {count(fixes[False], 'likely repair')}."
-    fragments = [site for site in outcome.sites if not site.config.is_complete]
+    fragments = [site for site in outcome.sites if not site.config.is_complete and site.loose_map is None]
     if fragments:
         subject = "Read as a fragment" if len(fragments) == len(outcome.sites) else "Partly read as fragments"
         yield f"{subject}: missing names count as unknown (see `--complete`)."
+    if any(len(each.readings) > 1 and each.parts for site in outcome.sites for each in site.maps):
+        yield (
+            "A map was checked only for what is wrong in both of its modes "
+            "(see `-D CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS=true`)."
+        )
 
 
 def explanation(diagnostic: Diagnostic) -> list[str]:
