@@ -1,0 +1,1 @@
+"""Certificate maps, their includes, and user maps."""

@@ -1,0 +1,1 @@
+"""What is wrong in a site's map files."""

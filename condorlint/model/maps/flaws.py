@@ -1,0 +1,50 @@
+"""One thing that is wrong in a map."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+from condorlint.source.characters import shorten
+from condorlint.source.edits import Edit
+from condorlint.source.files import Span
+
+
+class MapFlawKind(Enum):
+    DROPPED = auto()
+    INCLUDE = auto()
+    METHOD = auto()
+    MODE = auto()
+    SPLIT = auto()
+    RESULT = auto()
+    UNMATCHABLE = auto()
+    UNREACHABLE = auto()
+    LOOSE = auto()
+
+
+class Weight(IntEnum):
+    PROVED = auto()  # It follows from how HTCondor reads the line.
+    LIKELY = auto()  # It rests on a guess at what was meant.
+    SLIGHT = auto()  # It may be meant, or do no harm.
+
+
+class MapFlaw(NamedTuple):
+    kind: MapFlawKind
+    span: Span
+    message: str
+    effect: str
+    help: str
+    repairs: Sequence[Edit] = ()
+    weight: Weight = Weight.PROVED
+    related: Sequence[tuple[Span, str]] = ()
+    habit: str = ""  # the same for repeats of one slip
+
+
+def quoted(text: str) -> str:
+    return f"`{shorten(text, 100)}`"
+
+
+def rewrite(span: Span, old: str, new: str) -> tuple[Edit, ...]:
+    """Return the edit that replaces `old` at `span`, or none if a macro or a tag supplies that text."""
+    return (Edit(span, new),) if span.text == old else ()
