@@ -78,6 +78,14 @@ def user_map(config: Config, name: str) -> LoadedMap | None:
     return loader.of_file(path, find_map(config, path)) if path else loader.of_text(text, path)
 
 
+def map_at(config: Config, path: str, mode: KeyMode) -> LoadedMap:
+    """Return the map in a file of the tree, or in the files of a folder as an `@include` reads them."""
+    loader = _Loader(config, mode)
+    if config.sources.disk.is_folder(path):
+        return loader.of_folder(path)
+    return loader.of_file(Traced(path), MapPlace(Presence.FOUND, path))
+
+
 def parsed_map(config: Config, file: SourceFile, mode: KeyMode, is_included: bool = False) -> ParsedMap:
     """Parse one file, once for all daemons. A template is filled as the configuration's own are."""
     sources = config.sources
@@ -108,6 +116,12 @@ class _Loader:
 
     def of_text(self, text: Traced, name: Traced) -> LoadedMap:
         return self._whole(ParsedMap(text, self._config.version, self._mode), name)
+
+    def of_folder(self, path: str) -> LoadedMap:
+        files = (file for _, file in self._files_at(path) if file is not None)
+        parts = [parsed_map(self._config, file, self._mode, is_included=True) for file in files]
+        lines = (item for part in parts for item in part.items if not isinstance(item, MapInclude))
+        return LoadedMap(Traced(path), self._mode, Presence.FOUND, parts, [], MapTable(lines))
 
     def _whole(self, main: ParsedMap, name: Traced) -> LoadedMap:
         lines: list[MapEntry | MapGap] = []

@@ -1,11 +1,11 @@
-"""The site's security settings: who is allowed at each level, and how they must authenticate."""
+"""The site's access lists and `SEC_*` settings as subjects for rules. `pool.access` says what they do."""
 
 from __future__ import annotations
 
 import re
-from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from condorlint.catalog.daemons import DAEMONS
 from condorlint.catalog.security import access_levels
 from condorlint.config.configuration import Config
 from condorlint.model.knobs.names import items_in
@@ -13,30 +13,14 @@ from condorlint.model.knobs.values import KnobValue, knob_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.traced import Traced
 
+if TYPE_CHECKING:
+    from condorlint.pool.access.daemon import DaemonAccess
+    from condorlint.pool.access.entries import ListEntry
+
 _LEVEL = "|".join(access_levels())
 _ACCESS_LIST = rf"(ALLOW|DENY)_({_LEVEL})(?:_(\w+))?"
 _SETTING = rf"SEC_({_LEVEL})_(AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION|\w+_METHODS)"
-_EVERY_ADDRESS = ("0.0.0.0/0", "::/0", "*.*.*.*")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1", "[::1]", "lo")
-
-
-class AccessEntry(NamedTuple):
-    """`user/host` in an access list. Either may be left out."""
-
-    word: Traced
-    user: str
-    host: str
-
-    @property
-    def is_any_user(self) -> bool:
-        return self.user in ("*", "*@*")
-
-    @property
-    def is_everyone(self) -> bool:
-        return self.is_any_user and self.host == "*"
-
-    def admits(self, identity: str) -> bool:
-        return fnmatchcase(identity, self.user)
 
 
 class AccessList(NamedTuple):
@@ -44,7 +28,7 @@ class AccessList(NamedTuple):
     allows: bool
     level: str
     daemon: str  # from the name's suffix or prefix; empty for all
-    entries: list[AccessEntry]
+    entries: list[ListEntry]
 
 
 class SecuritySetting(NamedTuple):
@@ -66,7 +50,9 @@ def access_lists(site: Site) -> list[AccessList]:
         if definition.knob.startswith(("ALLOW_", "DENY_")) and (
             match := re.fullmatch(_ACCESS_LIST, definition.knob)
         ):
-            entries = [_entry(word) for word in items_in(value.text)]
+            from condorlint.pool.access.entries import parse_entry
+
+            entries = [parse_entry(word) for word in items_in(value.text)]
             found.append(
                 AccessList(value, match[1] == "ALLOW", match[2], match[3] or definition.prefix, entries)
             )
@@ -82,11 +68,35 @@ def security_settings(site: Site) -> list[SecuritySetting]:
     ]
 
 
-def setting_for(config: Config, pattern: str, level: str) -> Traced:
-    """Return the value that counts at `level` for a knob such as `SEC_{}_INTEGRITY`, or empty text."""
-    levels = (level, *access_levels()[level].falls_back_on)
-    values = (config.value(pattern.format(each)).strip() for each in levels)
-    return next((value for value in values if value), Traced())
+def daemon_access(site: Site, config: Config) -> DaemonAccess:
+    """Return the access model of one of the site's daemons. One that may have a host certificate has one."""
+    from condorlint.pool.access.strangers import Strangers
+
+    if (key := (daemon_access, config)) not in site.analyses:
+        site.analyses[key] = Strangers(config).daemon
+    daemon: DaemonAccess = site.analyses[key]
+    return daemon
+
+
+def readers_of(site: Site, access: AccessList) -> list[DaemonAccess]:
+    """Return the models of the daemons that may use a list, one for each that has settings of its own."""
+    if access.daemon:
+        config = site.config_as(access.daemon) if access.daemon in DAEMONS else access.value.config
+        return [daemon_access(site, config)]
+    own = (site.config_as(name) for name in sorted(_daemons_with_own_settings(site)))
+    return [daemon_access(site, config) for config in (access.value.config, *own)]
+
+
+@per_site
+def _daemons_with_own_settings(site: Site) -> set[str]:
+    names = {each.value.definition.prefix for each in security_settings(site)}
+    return (names | {each.daemon for each in access_lists(site) if not each.allows}) & DAEMONS
+
+
+def config_for(site: Site, program: str) -> Config:
+    """Return the configuration from which a daemon or tool takes its `SEC_*` settings."""
+    has_prefixes = any(each.prefix and each.knob.startswith("SEC_") for each in site.config.definitions)
+    return site.config_as(program) if has_prefixes else site.config
 
 
 def is_one_machine(site: Site) -> bool:
@@ -99,10 +109,3 @@ def is_loopback(address: str) -> bool:
     """Return whether a host, a host with its port, or an interface is the machine's own loopback."""
     address = address.strip().lower()
     return address in _LOOPBACK or address.rpartition(":")[0] in _LOOPBACK
-
-
-def _entry(word: Traced) -> AccessEntry:
-    user, slash, host = word.text.partition("/")
-    if "@" in user or (slash and user == "*"):
-        return AccessEntry(word, user, host or "*")
-    return AccessEntry(word, "*", "*" if word.text in _EVERY_ADDRESS else word.text)

@@ -81,7 +81,9 @@ class Site:
     @cached_property
     def maps(self) -> list[SiteMap]:
         """Its certificate maps and user maps."""
-        if self.loose_map is None and not any(each.knob.startswith(_MAP_KNOBS) for each in self.config.definitions):
+        if self.loose_map is None and not any(
+            each.knob.startswith(_MAP_KNOBS) for each in self.config.definitions
+        ):
             return []
         from condorlint.project.maps import maps_of
 

@@ -84,7 +84,7 @@ def _steps(lines: Iterable[MapEntry | MapGap]) -> list[_Step]:
     run: _LiteralRun | None = None
     for line in lines:
         if isinstance(line, MapGap) or line.is_pattern:
-            steps.append(line if isinstance(line, MapGap) else _PatternStep(line, _needles(line)))
+            steps.append(line if isinstance(line, MapGap) else _PatternStep(line, needles_of(line)))
             run = None
             continue
         by_prefix = line.mode is KeyMode.PREFIXES
@@ -96,7 +96,7 @@ def _steps(lines: Iterable[MapEntry | MapGap]) -> list[_Step]:
     return steps
 
 
-def _needles(entry: MapEntry) -> list[str]:
+def needles_of(entry: MapEntry) -> list[str]:
     """Return the stretches of plain characters that a pattern starts with."""
     pattern = entry.principal.text
     start = re.match(_PLAIN_START, pattern)

@@ -12,7 +12,7 @@ from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.config.maps import HASH_KEYS
 from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight, quoted, rewrite
 from condorlint.project.maps import SiteMap
-from condorlint.project.site import Site
+from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 
 _NEVER_MATCHES = "the line never matches"
@@ -31,7 +31,9 @@ def method_flaw(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | None:
         return None if word == "*" else _method_in_user_map(entry, of, site)
     methods, usual = authentication_methods(), security_words("AUTHENTICATION_METHODS").get(word.upper())
     mapped = [name for name, each in methods.items() if each.is_mapped]
-    if word.upper() in (*mapped, "NTSSPI") or (usual == "GSI" and behaves(site.version, "gsi-authentication")):
+    if word.upper() in (*mapped, "NTSSPI") or (
+        usual == "GSI" and behaves(site.version, "gsi-authentication")
+    ):
         return None
     meant, weight = None, Weight.PROVED
     if usual == "GSI":
@@ -55,11 +57,7 @@ def method_flaw(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | None:
 
 def _method_in_user_map(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | None:
     """`userMap("name.method", ...)` reads the lines of a method, and any expression in any job may call it."""
-    if of.is_loose:
-        return None
-    if (key := (_method_in_user_map, of.name)) not in site.analyses:
-        site.analyses[key] = any(f"{of.name.lower()}." in file.text.lower() and re.search(rf'(?i)"{of.name}\.', file.text) for file in site.files)
-    if site.analyses[key]:
+    if of.is_loose or of.name.upper() in _maps_read_by_method(site):
         return None
     return MapFlaw(
         MapFlawKind.METHOD,
@@ -70,6 +68,13 @@ def _method_in_user_map(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | N
         weight=Weight.LIKELY if of.config.is_complete else Weight.SLIGHT,
         habit="method",
     )
+
+
+@per_site
+def _maps_read_by_method(site: Site) -> set[str]:
+    return {
+        name.upper() for file in site.files for name in re.findall(r'(?i)userMap\s*\(\s*"(\w+)\.', file.text)
+    }
 
 
 def mode_flaw(entry: MapEntry, of: SiteMap) -> MapFlaw | None:
@@ -158,12 +163,14 @@ def split_flaw(entry: MapEntry) -> MapFlaw | None:
         repairs = rewrite(span, rest, meant) if len(meant.split()) == 1 else ()
         message = f"the result ends at the first space, so it is just {quoted(result.text)}"
         advice = f"write {quoted(meant)}" if repairs else "put it in double quotes, or `#` before a comment"
-        return MapFlaw(MapFlawKind.SPLIT, span, message, "the rest is ignored", advice, repairs, habit="result")
+        return MapFlaw(
+            MapFlawKind.SPLIT, span, message, "the rest is ignored", advice, repairs, habit="result"
+        )
     else:
         first = parts[1]
         bare = first.strip("'\u201c\u201d\u2018\u2019")
         meant = "" if '"' in first else f'"{bare}"'
-        message = "the principal ends at the first space" + (": only `\"` quotes" if bare != first else "")
+        message = "the principal ends at the first space" + (': only `"` quotes' if bare != first else "")
         advice = "put it in double quotes"
     span = source.span(key.start, key.start + len(first))
     repairs = rewrite(span, first, meant) if meant and parts else ()
@@ -174,7 +181,11 @@ def _ended_early(entry: MapEntry, written: str) -> tuple[str, str, str]:
     """Return the message, the advice and the repair for a principal that runs on past its closing sign."""
     key, result = entry.principal, entry.result
     if key.form is not FieldForm.SLASHED:
-        return "a quote inside the principal ends it", 'write `\\"` for a quote, and a space before the result', ""
+        return (
+            "a quote inside the principal ends it",
+            'write `\\"` for a quote, and a space before the result',
+            "",
+        )
     if re.fullmatch(r"[a-zA-Z]{1,4}", result.text) and _has_more_fields(entry):
         message = f"{quoted(result.text)} is no flag of a pattern, so it becomes the result"
         return message, "the only flags are `i` and `U`", key.written.text
@@ -209,10 +220,16 @@ def _slips_in_result(entry: MapEntry) -> Iterator[tuple[str, str, str]]:
     if "$(" in text:
         yield "a map file expands no macros", "write the value itself; without `@`, UID_DOMAIN is added", ""
     if (meant := re.sub(r"\$([0-9])|\$\{([0-9])\}|\\\\([0-9])", r"\\\1\2\3", text)) != text:
-        yield "a group is written `\\1` in a result, with one backslash and no `$`", f"write {quoted(meant)}", meant
+        yield (
+            "a group is written `\\1` in a result, with one backslash and no `$`",
+            f"write {quoted(meant)}",
+            meant,
+        )
     groups = _NO_GROUP.sub("", entry.principal.text).count("(") if entry.is_pattern else 0
     for number in re.findall(r"\\(?:([0-9])|.)", text):
         if number and int(number) > groups:
             has = f"the pattern has {'only ' + str(groups) if groups else 'no group'}"
-            message = f"the result uses group {number}, but {has if entry.is_pattern else 'a literal has none'}"
+            message = (
+                f"the result uses group {number}, but {has if entry.is_pattern else 'a literal has none'}"
+            )
             yield message, "put the part to keep in parentheses, or write `\\0` for the whole match", ""

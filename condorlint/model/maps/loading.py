@@ -20,7 +20,10 @@ _NOT_LOADED = "its mappings are missing"
 _ADVICE = {
     MapFault.TOO_FEW_FIELDS: (_SKIPPED, "write `METHOD principal result` on one line"),
     MapFault.UNCLOSED_FIELD: (_SKIPPED, "close it; a principal with spaces goes in double quotes"),
-    MapFault.INVALID_PATTERN: (_SKIPPED, "write `.*` for any text, and `\\` before a sign that is plain text"),
+    MapFault.INVALID_PATTERN: (
+        _SKIPPED,
+        "write `.*` for any text, and `\\` before a sign that is plain text",
+    ),
     MapFault.INCLUDE_WITHOUT_PATH: (_SKIPPED, "name a file or a folder"),
     MapFault.NESTED_INCLUDE: (_NOT_LOADED, "move the `@include` to the main map file"),
     MapFault.BYTE_ORDER_MARK: ("the first line maps nobody", "save it as UTF-8 without a byte order mark"),
@@ -78,7 +81,9 @@ def _of_include(followed: FollowedInclude) -> Iterator[MapFlaw]:
         )
     elif "$(" in name or name == ":":
         cause = "takes no `:`" if name == ":" else "expands no macros"
-        yield MapFlaw(MapFlawKind.INCLUDE, span, f"`@include` in a map {cause}", _NOT_LOADED, "write just the path")
+        yield MapFlaw(
+            MapFlawKind.INCLUDE, span, f"`@include` in a map {cause}", _NOT_LOADED, "write just the path"
+        )
     elif followed.presence is Presence.MISSING and not name.endswith("\r"):
         is_folder = name.endswith(("/", ".d"))  # git keeps no empty folder
         yield MapFlaw(

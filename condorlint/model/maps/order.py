@@ -42,14 +42,18 @@ class EarlierLines:
             self._literals.setdefault(line.only, (self._count, line))
             return
         needles = needles_of(line.entry) if line.needs_compiling else [line.example]
-        grams = (each[end - _GRAM : end] for each in reversed(needles) for end in range(len(each), _GRAM - 1, -1))
+        grams = (
+            each[end - _GRAM : end] for each in reversed(needles) for end in range(len(each), _GRAM - 1, -1)
+        )
         best: str | None = None
         for gram in grams:
             if best is None or len(self._by_gram.get(gram, ())) < len(self._by_gram[best]):
                 best = gram
                 if best not in self._by_gram:
                     break
-        (self._others if best is None else self._by_gram.setdefault(best, [])).append((self._count, line, needles))
+        (self._others if best is None else self._by_gram.setdefault(best, [])).append(
+            (self._count, line, needles)
+        )
 
     def matches(self, line: LineMatcher, principal: str) -> bool:
         self.charge_for(line)
@@ -74,7 +78,11 @@ class EarlierLines:
             candidates += [each for gram in grams & self._by_gram.keys() for each in self._by_gram[gram]]
         self._budget.spend(len(candidates))
         for position, line, needles in candidates:
-            if position < last and all(each in principal for each in needles) and self.matches(line, principal):
+            if (
+                position < last
+                and all(each in principal for each in needles)
+                and self.matches(line, principal)
+            ):
                 last, found = position, line
         return found
 
@@ -122,14 +130,17 @@ def unreachable(line: LineMatcher, hiders: list[LineMatcher], example: str) -> M
     place = first.entry.span
     where = f"line {place.line}" if place.file is entry.span.file else place.place
     who = f"{where} matches" if len(hiders) == 1 else f"{where} and {len(hiders) - 1} more match"
-    advice = f"move it above {where}" if place.file is entry.span.file else "move it to a file that is read first"
+    advice = (
+        f"move it above {where}" if place.file is entry.span.file else "move it to a file that is read first"
+    )
     if is_harmless or first.only is not None or _is_same_pattern(first, line):
         advice = "remove one of them"
     return MapFlaw(
         MapFlawKind.UNREACHABLE,
         entry.principal.span,
         f"this line is never reached: {who} all that it does, and the first match wins",
-        f"{quoted(example)} becomes {quoted(got)}" + (" either way" if is_harmless else f", not {quoted(wanted)}"),
+        f"{quoted(example)} becomes {quoted(got)}"
+        + (" either way" if is_harmless else f", not {quoted(wanted)}"),
         advice,
         weight=Weight.SLIGHT if is_harmless else Weight.PROVED,
         related=[(each.entry.principal.span, "matches first") for each in hiders[:_MAX_SHOWN]],

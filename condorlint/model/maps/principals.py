@@ -24,7 +24,11 @@ def client_of(line: LineMatcher, method: str) -> str | None:
     choices = [text or FILLER]
     if method == "SCITOKENS":
         issuer = "https://issuer.example.org"
-        choices = [text + FILLER] * text.endswith(",") + [text, f"{text},{FILLER}", f"{issuer},{text or FILLER}"]
+        choices = [text + FILLER] * text.endswith(",") + [
+            text,
+            f"{text},{FILLER}",
+            f"{issuer},{text or FILLER}",
+        ]
         choices = [each for each in choices if "://" in each] + choices
     elif method == "SSL":
         choices = [text, f"/{text}" if "=" in text else f"/CN={text or FILLER}"]
@@ -46,14 +50,20 @@ def principal_flaw(line: LineMatcher, method: str, budget: Budget) -> MapFlaw | 
         return flaw
     if method == "SSL" and not line.example.startswith("/") and _WITH_COMMAS.fullmatch(line.example):
         advice = "write it as `openssl x509 -noout -subject -nameopt compat` prints it"
-        return _flaw(line, "a subject is spelt `/DC=org/CN=Name`, not with commas", advice, weight=Weight.LIKELY)
+        return _flaw(
+            line, "a subject is spelt `/DC=org/CN=Name`, not with commas", advice, weight=Weight.LIKELY
+        )
     return _of_another_form(line, method, budget)
 
 
-def _flaw(line: LineMatcher, message: str, advice: str, meant: str = "", weight: Weight = Weight.PROVED) -> MapFlaw:
+def _flaw(
+    line: LineMatcher, message: str, advice: str, meant: str = "", weight: Weight = Weight.PROVED
+) -> MapFlaw:
     key = line.entry.principal
     repairs = rewrite(key.span, key.written.text, meant) if meant else ()
-    return MapFlaw(MapFlawKind.UNMATCHABLE, key.span, message, _NEVER_MATCHES, advice, repairs, weight, (), message)
+    return MapFlaw(
+        MapFlawKind.UNMATCHABLE, key.span, message, _NEVER_MATCHES, advice, repairs, weight, (), message
+    )
 
 
 def _glob(line: LineMatcher) -> MapFlaw | None:
@@ -92,7 +102,7 @@ def _of_another_form(line: LineMatcher, method: str, budget: Budget) -> MapFlaw 
 
 def _matches_none(line: LineMatcher, form: str, budget: Budget) -> bool:
     """Return whether it is proved that the line matches no text in which the pattern `form` is found."""
-    if (re.search(form, line.example) and not re.search(r"[^[|(\\]\^|\$[^|)]", line.entry.principal.text)):
+    if re.search(form, line.example) and not re.search(r"[^[|(\\]\^|\$[^|)]", line.entry.principal.text):
         return False
     if line.regular is None or budget.exhausted:
         return False

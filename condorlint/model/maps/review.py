@@ -22,6 +22,8 @@ from condorlint.source import limits
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 
+_OUT_OF_STEPS = "out of steps"
+
 
 def flaws_of(kind: MapFlawKind) -> Callable[[Site], list[MapFlaw]]:
     """Return the function that lists a site's flaws of one kind."""
@@ -59,9 +61,6 @@ def _line_of(flaw: MapFlaw) -> tuple[SourceFile, int]:
     return flaw.span.file, flaw.span.line
 
 
-_OUT_OF_STEPS = "out of steps"
-
-
 class _Review:
     """One map in one mode."""
 
@@ -81,7 +80,10 @@ class _Review:
         invalid = {each.span for each in loaded.problems if each.fault is MapFault.INVALID_PATTERN}
         seen = set()  # A file may be included twice.
         for entry in loaded.table.lines:
-            if isinstance(entry, MapEntry) and (place := (id(entry.method.source), entry.line_end)) not in seen:
+            if (
+                isinstance(entry, MapEntry)
+                and (place := (id(entry.method.source), entry.line_end)) not in seen
+            ):
                 seen.add(place)
                 if not (invalid and entry.principal.span in invalid) and (flaw := self._flaw_of(entry)):
                     yield flaw
@@ -103,7 +105,9 @@ class _Review:
             return flaw
         method, line = entry.method.text.upper(), LineMatcher(entry)
         if method not in self._earlier:
-            self._earlier[method] = EarlierLines(method if self._of.is_for_certificates else "*", self._budget)
+            self._earlier[method] = EarlierLines(
+                method if self._of.is_for_certificates else "*", self._budget
+            )
         earlier, kind = self._earlier[method], method if self._of.is_for_certificates else "*"
         flaw = _misread(entry, self._of) or principal_flaw(line, kind, self._budget) or result_flaw(entry)
         if flaw is None or flaw.weight is Weight.SLIGHT:

@@ -80,10 +80,14 @@ def _other_issuers(example: str, ends_open: bool) -> Iterator[_Intruder]:
         return
     scheme, host, path, subject = parts.groups()
     advice = "put a comma after the issuer"
-    yield _Intruder(f"{scheme}{host}.{_OTHER_DOMAIN}{path},{subject}", "the issuer is left open", advice, True)
+    yield _Intruder(
+        f"{scheme}{host}.{_OTHER_DOMAIN}{path},{subject}", "the issuer is left open", advice, True
+    )
     if path and not ends_open:
         yield _Intruder(f"{scheme}{host}{path}2,{subject}", "the issuer's path is left open", advice)
     name, dot, top = host.rpartition(".")
     if "." in name:
         other = "-".join(name.rsplit(".", 1)) + dot + top
-        yield _Intruder(f"{scheme}{other}{path},{subject}", "`.` matches any character", "write `\\.` for a dot")
+        yield _Intruder(
+            f"{scheme}{other}{path},{subject}", "`.` matches any character", "write `\\.` for a dot"
+        )

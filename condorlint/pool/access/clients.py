@@ -19,6 +19,20 @@ NO_CERTIFICATE = "unauthenticated"  # the principal of an SSL client without a c
 TOKEN_METHODS = ("IDTOKENS", "SCITOKENS")
 
 
+class PrincipalForm(NamedTuple):
+    pattern: str  # It is found in every principal of the method.
+    description: str
+
+
+PRINCIPAL_FORMS = {
+    "SSL": PrincipalForm(
+        f"^/|^{NO_CERTIFICATE}$", "the subject as `openssl x509 -noout -subject -nameopt compat` prints it"
+    ),
+    "SCITOKENS": PrincipalForm(",", "the token's issuer, a comma and its subject"),
+    "KERBEROS": PrincipalForm("@", "a name and a realm"),
+}
+
+
 class Peer(NamedTuple):
     """Where a client connects from. Its names and its address are taken to belong together."""
 
@@ -79,22 +93,11 @@ def client_from(
         raise InputError(f"{method} needs a principal, as in `{method}:{example}`{other}")
     if principal and not example:
         raise InputError(f"{method} has no principal; write just `{method}`")
-    if form := _broken_form(method, principal):
-        raise InputError(f"the principal of {method} is {form}, as in `{method}:{example}`")
+    if (form := PRINCIPAL_FORMS.get(method)) and principal and not re.search(form.pattern, principal):
+        raise InputError(f"the principal of {method} is {form.description}, as in `{method}:{example}`")
     if scopes and method not in TOKEN_METHODS:
         raise InputError(f"only a token has scopes, and not {method}")
     if issuer is not None and method != "IDTOKENS":
         raise InputError("only an IDTOKEN is given an issuer; that of a SciToken is part of its principal")
     words = tuple(word for scope in scopes for word in scope.replace(",", " ").split())
     return Client(method, principal, peer, words, issuer, authentication)
-
-
-def _broken_form(method: str, principal: str) -> str | None:
-    """Return the form that `principal` should have, if no real client could have it."""
-    if method == "SSL" and principal != NO_CERTIFICATE and not principal.startswith("/"):
-        return "the subject as `openssl x509 -noout -subject -nameopt compat` prints it"
-    if method == "SCITOKENS" and "," not in principal:
-        return "the token's issuer, a comma and its subject"
-    if method == "KERBEROS" and "@" not in principal:
-        return "a name and a realm"
-    return None

@@ -47,6 +47,12 @@ class ListEntry(NamedTuple):
     host_form: HostForm
     network: Network | None = None
 
+    @property
+    def matches_no_host(self) -> bool:
+        """A wildcard of digits and dots, such as `10.0.*.*`, is taken as a name, but is no real host's."""
+        is_numeric = re.fullmatch(r"[0-9][0-9.*]*|[*.]+[0-9.]+\.\*", self.host) is not None
+        return self.host_form is HostForm.NOTHING or (self.host_form is HostForm.WILDCARD_NAME and is_numeric)
+
 
 def parse_entry(word: Traced) -> ListEntry:
     text = word.text

@@ -89,7 +89,7 @@ class Identities:
         elif method == "SCITOKENS" and found.result.startswith("PLUGIN:"):
             outcome = self._by_plugin(found.entry.result.span)._replace(line=found.entry)
         elif found.result or found.entry.result.text.endswith("\\"):
-            outcome = Identification(self._canonical(found.result), line=found.entry)
+            outcome = Identification(self.identity_of_result(found.result), line=found.entry)
         else:  # The result is a group that matched nothing.
             outcome = Identification(self._own_identity(client, principal), line=found.entry)
         return outcome._replace(principal=principal, certainty=outcome.certainty | certainty)
@@ -209,7 +209,8 @@ class Identities:
             return f"{name}@{hole(label)}"
         return f"{name}@{folded(realm)}"
 
-    def _canonical(self, result: str) -> str:
+    def identity_of_result(self, result: str) -> str:
+        """Return the identity that a map's result gives."""
         result = result if has_hole(result) else result[:_LONGEST_RESULT]
         if "@" not in result:
             return f"{result}@{self._local_domain}"

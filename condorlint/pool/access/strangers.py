@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
 from condorlint.catalog.security import COMMAND_LEVELS
 from condorlint.catalog.switches import behaves
+from condorlint.classad.map_files.examples import example_of
 from condorlint.classad.map_files.parser import MapEntry
 from condorlint.config.configuration import Config
 from condorlint.pool.access.beliefs import YES
@@ -118,5 +118,4 @@ def _example(entry: MapEntry) -> str:
     """Return text that a simple pattern matches. Whether it does is left to the map."""
     if not entry.is_pattern:
         return entry.principal.text
-    filled = re.sub(r"(?<!\\)(?:\.|\[\^[^\]]*\])[*+]", "stranger", entry.principal.text)
-    return re.sub(r"\\(.)|[()^$]", lambda match: match[1] or "", filled)
+    return example_of(entry.principal.text)

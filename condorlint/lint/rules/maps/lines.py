@@ -11,7 +11,11 @@ from condorlint.model.maps.review import flaws_of
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 
-_CONFIDENCE = {Weight.PROVED: Confidence.HIGH, Weight.LIKELY: Confidence.MEDIUM, Weight.SLIGHT: Confidence.LOW}
+_CONFIDENCE = {
+    Weight.PROVED: Confidence.HIGH,
+    Weight.LIKELY: Confidence.MEDIUM,
+    Weight.SLIGHT: Confidence.LOW,
+}
 
 
 def _finding(flaw: MapFlaw) -> Finding:
@@ -21,7 +25,9 @@ def _finding(flaw: MapFlaw) -> Finding:
         fix = Fix(f"write `{shorten(text, 100)}`" if text else "remove the carriage returns", flaw.repairs)
     related = [Label(span, message) for span, message in flaw.related]
     confidence = _CONFIDENCE[flaw.weight]
-    return Finding(flaw.message, Label(flaw.span), related, "", flaw.effect, flaw.help, fix, None, confidence, flaw.habit)
+    return Finding(
+        flaw.message, Label(flaw.span), related, "", flaw.effect, flaw.help, fix, None, confidence, flaw.habit
+    )
 
 
 @rule("dropped-map-line", Severity.ERROR, over=flaws_of(MapFlawKind.DROPPED))

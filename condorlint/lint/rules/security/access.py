@@ -3,31 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from condorlint.catalog.daemons import DAEMONS
-from condorlint.catalog.security import access_levels, demand_of
+from condorlint.catalog.security import access_levels
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule, whole_site
-from condorlint.model.access import (
-    AccessEntry,
-    AccessList,
-    access_lists,
-    is_one_machine,
-    security_settings,
-    setting_for,
-)
+from condorlint.model.access import AccessList, access_lists, daemon_access, is_one_machine, security_settings
 from condorlint.model.daemons import lacks_daemon
-from condorlint.model.knobs.names import is_written
-from condorlint.project.site import Site, per_site
-from condorlint.source.files import Span
+from condorlint.model.openings import Opening, open_entries, openings_in
+from condorlint.pool.access.identities import UNAUTHENTICATED
+from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
-
-_FEATURES = ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY")
-_NAMELESS = ("unauthenticated@", "anonymous@", "CONDOR_ANONYMOUS_USER@")
-_STRANGERS = ("unauthenticated@unmapped", "anonymous@unmapped", "CONDOR_ANONYMOUS_USER@unmapped")
 
 
 @rule("open-access", Severity.WARNING, over=access_lists)
@@ -36,9 +23,10 @@ def open_access(access: AccessList, site: Site) -> Iterator[Finding]:
 
     `ALLOW_ADMINISTRATOR` and `ALLOW_CONFIG` should never admit every user. For `WRITE` and the daemons'
     levels, `*` is judged together with the `SEC_*` and `DENY_*` knobs and the security templates: it is
-    reported when strangers need not authenticate. With the method `CLAIMTOBE`, a client is whoever it
-    says it is, and with `QUEUE_ALL_USERS_TRUSTED` any user may act as another. Read access, and a pool
-    on one machine's loopback address, are not judged.
+    reported when a stranger gets that far, without authenticating, with `ANONYMOUS`, or with SSL and no
+    certificate, which satisfies `REQUIRED`. Since 23.10, requiring encryption does not keep strangers out.
+    With the method `CLAIMTOBE`, a client is whoever it says it is, and with `QUEUE_ALL_USERS_TRUSTED` any
+    user may act as another. Read access, and a pool on one machine's loopback address, are not judged.
 
     Bad:
         ALLOW_ADMINISTRATOR = *
@@ -46,7 +34,7 @@ def open_access(access: AccessList, site: Site) -> Iterator[Finding]:
     Good:
         ALLOW_ADMINISTRATOR = root@$(UID_DOMAIN), condor@$(UID_DOMAIN)
     """
-    return (_finding(access, span, width) for span, width in _wide_entries(access, site) if width.is_open)
+    return (_finding(access, each) for each in openings_in(site, access) if each.is_open)
 
 
 @rule("broad-access", Severity.INFO, over=access_lists, confidence=Confidence.LOW)
@@ -65,102 +53,23 @@ def broad_access(access: AccessList, site: Site) -> Iterator[Finding]:
         ALLOW_DAEMON = condor@$(UID_DOMAIN)
     """
     return (
-        _finding(access, span, width)
-        for span, width in _wide_entries(access, site)
-        if span not in _open_entries(site)
+        _finding(access, each) for each in openings_in(site, access) if each.span not in open_entries(site)
     )
 
 
-class _Width(NamedTuple):
-    who: str  # whom the entry lets in
-    is_open: bool  # that is surely too many
-    lacks_authentication: bool = False
-
-
-def _wide_entries(access: AccessList, site: Site) -> Iterator[tuple[Span, _Width]]:
-    daemon = "COLLECTOR" if access.level.startswith("ADVERTISE_") else access.daemon
-    is_unread = daemon in DAEMONS and lacks_daemon(site, daemon, access.value.definition)
-    if access.allows and access_levels()[access.level].power and not is_unread:
-        for entry in access.entries:
-            if is_written(entry.word) and (width := _judge(site, access, entry)) and not is_one_machine(site):
-                yield entry.word.span(), width
-
-
-@per_site
-def _open_entries(site: Site) -> set[Span]:
-    """Return the spans of entries that surely admit too many. A macro can bring one into several lists."""
-    return {
-        span for access in access_lists(site) for span, width in _wide_entries(access, site) if width.is_open
-    }
-
-
-def _finding(access: AccessList, span: Span, width: _Width) -> Finding:
+def _finding(access: AccessList, opening: Opening) -> Finding:
     advice = "name the identities that need it, such as `condor@$(UID_DOMAIN)`"
+    effect = f"they can {access_levels()[access.level].power}"
+    if access.level == "WRITE" and not opening.may_submit:
+        effect = (
+            "they can send commands that need WRITE, though the job queue itself asks for a mapped identity"
+        )
     return Finding(
-        f"{access.value.definition.name} admits {width.who}",
-        Label(span),
-        effect=f"they can {access_levels()[access.level].power}",
-        help=f"{advice}, and require authentication" if width.lacks_authentication else advice,
+        f"{access.value.definition.name} admits {opening.who}",
+        Label(opening.span),
+        effect=effect,
+        help=f"{advice}, {opening.remedy}" if opening.remedy else advice,
         habit=access.level,  # Each level gives another power away.
-    )
-
-
-def _judge(site: Site, access: AccessList, entry: AccessEntry) -> _Width | None:
-    config, level = access.value.config, access.level
-    is_for_administrators = access_levels()[level].is_for_administrators
-    if entry.user.startswith(_NAMELESS) and entry.host == "*":
-        return _Width("everyone who does not authenticate", True)
-    if entry.is_everyone:
-        if setting_for(config, "DENY_{}", level).text in ("*", "*/*"):
-            return None
-        if is_for_administrators:
-            return _Width("everyone", True)
-        if _admits_strangers(site, access):
-            return _Width("everyone, without authentication", True, lacks_authentication=True)
-        return None if level == "WRITE" else _Width("every identity", False)
-    if entry.is_any_user:
-        is_many = is_for_administrators and "*" in entry.host
-        return _Width(f"every user of the hosts {entry.host}", False) if is_many else None
-    if not entry.user.startswith("*@") or level == "WRITE":
-        return None
-    domain = entry.user[2:]
-    is_everyones = domain.lower() == config.value("UID_DOMAIN").text.strip().lower()
-    if is_everyones:
-        return _Width("every user in UID_DOMAIN", is_for_administrators and entry.host == "*")
-    return _Width("every user of a domain", False) if is_for_administrators else None
-
-
-def _admits_strangers(site: Site, access: AccessList) -> bool:
-    """Return whether it is known that a client which proves nothing gets past the level's other settings."""
-    config, level = access.value.config, access.level
-    demands = [setting_for(config, f"SEC_{{}}_{feature}", level).text.upper() for feature in _FEATURES]
-    methods = setting_for(config, "SEC_{}_AUTHENTICATION_METHODS", level).text.upper()
-    denied = [
-        entry
-        for each in access_lists(site)
-        if not each.allows and each.level in (level, "DEFAULT")
-        for entry in each.entries
-    ]
-    if any(
-        has_hole(entry.word.text) or (entry.user != "*" and any(map(entry.admits, _STRANGERS)))
-        for entry in denied
-    ):
-        return False
-    if "CLAIMTOBE" in methods or any(map(has_hole, demands)):  # The first has a finding of its own.
-        return False
-    if "REQUIRED" in map(demand_of, demands) or _some_daemon_requires(site, level):
-        return "ANONYMOUS" in methods
-    return config.is_complete or bool(demands[0])
-
-
-def _some_daemon_requires(site: Site, level: str) -> bool:
-    """Return whether the level's requirement is set under a daemon's prefix, or in a doubtful branch."""
-    return any(
-        each.feature in _FEATURES
-        and each.level in (level, "DEFAULT")
-        and demand_of(each.value.text.text) == "REQUIRED"
-        for each in security_settings(site)
-        if each.value.definition.prefix or not each.surely_runs
     )
 
 
@@ -231,19 +140,24 @@ def _cancelled(site: Site, access: AccessList) -> Iterator[Finding]:
     config, definition = access.value.config, access.value.definition
     if access.daemon or not definition.surely_runs:
         return
-    denied = config.value(f"DENY_{access.level}").strip()
+    daemon = daemon_access(site, config)
+    denials = daemon.lists.deny_list(access.level).setting
+    denied = denials.value
     if denied.text in ("*", "*/*"):
         yield Finding(
-            f"DENY_{access.level} refuses everyone, including those in {definition.name}",
+            f"{denials.knob} refuses everyone, including those in {definition.name}",
             Label(denied.span()),
             [Label(definition.name_span, "has no effect")],
             effect=f"nobody has {access.level} access, since a DENY entry beats any ALLOW entry",
             help="remove it: whoever is not allowed is refused anyway",
         )
-    demand = setting_for(config, "SEC_{}_AUTHENTICATION", access.level)
-    needs_names = not any(has_hole(each.word.text) or each.admits(_STRANGERS[0]) for each in access.entries)
+    word, (_, _, demand, _, _) = daemon.policy(access.level).authentication
+    needs_names = not any(
+        has_hole(each.word.text) or daemon.lists.matcher.user_matches(each, UNAUTHENTICATED).value
+        for each in access.entries
+    )
     # The schedd makes those who submit authenticate, whatever the setting.
-    if demand.text.upper() == "NEVER" and needs_names and config.is_complete and access.level != "WRITE":
+    if word == "NEVER" and needs_names and config.is_complete and access.level != "WRITE":
         yield Finding(
             f"{definition.name} admits only named users, but authentication is NEVER at that level",
             Label(demand.span()),

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from condorlint.catalog.security import DEMAND, METHOD_LISTS, demand_of, security_words, usual_words
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.access import AccessList, SecuritySetting, access_lists, security_settings, setting_for
+from condorlint.model.access import AccessList, SecuritySetting, access_lists, security_settings
 from condorlint.model.knobs.names import is_written
+from condorlint.pool.access.settings import level_demand
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
@@ -108,8 +109,8 @@ def _contradictions(site: Site, setting: SecuritySetting) -> Iterator[Finding]:
     if never.text.upper() != "NEVER" or not setting.surely_runs or not site.config.is_complete:
         return
     for feature in _DEPENDANTS.get(setting.feature, ()):
-        demand = setting_for(setting.value.config, f"SEC_{{}}_{feature}", setting.level)
-        if demand.text.upper() == "REQUIRED":
+        word, (_, _, demand, _, _) = level_demand(setting.value.config, feature, setting.level)
+        if word == "REQUIRED":
             yield Finding(
                 f"{definition.name} is NEVER, but {feature.lower()} is REQUIRED at that level, and needs it",
                 Label(never.span()),

@@ -8,7 +8,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule, whole_site
-from condorlint.model.access import AccessEntry, AccessList, access_lists, security_settings
+from condorlint.model.access import AccessList, access_lists, daemon_access, security_settings
 from condorlint.model.knobs.names import is_written
 from condorlint.model.knobs.retirements import is_under_version_test
 from condorlint.project.site import Site
@@ -102,11 +102,9 @@ def _uses_password(site: Site) -> bool:
 
 
 def _covers_new_identity(site: Site, access: AccessList) -> bool:
-    is_equivalent = site.config.boolean("USE_POOL_USERNAME_EQUIVALENT", True)
-
-    def covers(entry: AccessEntry) -> bool:
-        if entry.user == "*":  # One host does not stand in for the pool.
-            return entry.host == "*" or has_hole(entry.host)
-        return entry.admits(_NEW_IDENTITY) or (is_equivalent and entry.admits(f"{_OLD_USER}password"))
-
-    return any(map(covers, access.entries))
+    matcher = daemon_access(site, access.value.config).lists.matcher
+    # One host does not stand in for the pool.
+    entries = (each for each in access.entries if each.user != "*" or each.host == "*" or has_hole(each.host))
+    return any(
+        matcher.user_matches(each, _NEW_IDENTITY).value and not has_hole(each.user) for each in entries
+    )

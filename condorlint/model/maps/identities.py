@@ -1,0 +1,103 @@
+"""The identities of a certificate map that the access lists leave out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.catalog.security import COMMAND_LEVELS
+from condorlint.classad.map_files.examples import FILLER
+from condorlint.classad.map_files.parser import MapEntry, MapGap
+from condorlint.model.access import access_lists, daemon_access
+from condorlint.model.knobs.names import is_written
+from condorlint.model.maps.flaws import MapFlawKind
+from condorlint.model.maps.review import map_flaws
+from condorlint.pool.access.daemon import DaemonAccess
+from condorlint.pool.access.entries import ListEntry
+from condorlint.project.site import Site
+from condorlint.source.holes import has_hole
+from condorlint.source.suggestions import closest
+from condorlint.source.traced import Traced
+
+_MAX_PAIRS = 100_000  # of an identity and an entry of a list
+
+
+class NearEntry(NamedTuple):
+    level: str
+    knob: str
+    word: Traced
+
+
+class UnlistedIdentity(NamedTuple):
+    line: MapEntry  # the first that gives it
+    identity: str
+    nearest: NearEntry | None  # None if it is in no list at all
+
+
+def unlisted_identities(site: Site) -> Iterator[UnlistedIdentity]:
+    lists = [each for each in access_lists(site) if each.level not in ("READ", "CLIENT")]
+    entries = [(each, entry) for each in lists for entry in each.entries]
+    if not any(each.allows and is_written(entry.word) for each, entry in entries):
+        return
+    flawed = {
+        (each.span.file, each.span.line) for each in map_flaws(site) if each.kind is not MapFlawKind.LOOSE
+    }
+    for of in (each for each in site.maps if each.is_for_certificates and len(each.readings) == 1):
+        daemon = daemon_access(site, of.config)
+        for identity, line in _identities(
+            daemon, of.readings[0].table.lines, _MAX_PAIRS // len(entries)
+        ).items():
+            matcher = daemon.lists.matcher
+            naming = [
+                each for each, entry in entries if matcher.user_matches(entry, identity).value is not False
+            ]
+            is_denied = any(
+                not each.allows and e.user != "*" and matcher.user_matches(e, identity).value
+                for each, e in entries
+            )
+            if is_denied:
+                continue
+            levels = {each.level for each in naming if each.allows}
+            near = (
+                NearEntry(each.level, each.value.definition.name, entry.word)
+                for each, entry in entries
+                if each.allows
+                and each.level in COMMAND_LEVELS
+                and each.level not in levels
+                and _is_near(entry, identity, line)
+            )
+            nearest = next(near, None)
+            if (nearest or (not levels and of.config.is_complete)) and (
+                line.span.file,
+                line.span.line,
+            ) not in flawed:
+                yield UnlistedIdentity(line, identity, nearest)
+
+
+def _identities(daemon: DaemonAccess, lines: list[MapEntry | MapGap], most: int) -> dict[str, MapEntry]:
+    """Return each identity with the first line that gives it. One that a client names needs its own domain."""
+    found: dict[str, MapEntry] = {}
+    for line in (each for each in lines if isinstance(each, MapEntry)):
+        user, at, domain = line.result.text.rpartition("@")
+        if "\\" in domain or line.result.text.startswith("PLUGIN:"):
+            continue
+        identity = daemon.identities.identity_of_result(re.sub(r"\\[0-9]", FILLER, user) + at + domain)
+        if not has_hole(identity):
+            found.setdefault(identity, line)
+        if len(found) >= most:
+            break
+    return found
+
+
+def _is_near(entry: ListEntry, identity: str, line: MapEntry) -> bool:
+    """Return whether the entry has the same user in another domain, or differs from the identity by a slip."""
+    (user, at, domain), (name, _, own) = entry.user.lower().rpartition("@"), identity.lower().rpartition("@")
+    if not at or not is_written(entry.word) or has_hole(entry.user):
+        return False
+    if user == "*":
+        return closest(own, [domain]) is not None
+    if "\\" in line.result.text:
+        return False
+    is_misspelt = domain == own and name.rstrip("0123456789") != user.rstrip("0123456789")
+    return user == name or (is_misspelt and len(name) > 4 and closest(name, [user]) is not None)
