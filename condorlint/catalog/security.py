@@ -17,6 +17,10 @@ COMMAND_LEVELS = (
     "READ", "WRITE", "ADMINISTRATOR", "CONFIG", "DAEMON", "NEGOTIATOR",
     "ADVERTISE_STARTD", "ADVERTISE_SCHEDD", "ADVERTISE_MASTER",
 )  # fmt: skip
+_ACCESS_KNOBS = (
+    "ALLOW_", "DENY_", "SEC_", "AUTH_SSL_", "CERTIFICATE_MAPFILE", "KERBEROS_", "LEGACY_ALLOW_SEMANTICS",
+    "TRUST_DOMAIN", "UID_DOMAIN", "USE_POOL_USERNAME_EQUIVALENT",
+)  # fmt: skip
 DEFAULT_METHODS = ("FS", "IDTOKENS", "KERBEROS", "SCITOKENS", "SSL")  # also before 23.0, which has no default
 
 
@@ -105,3 +109,8 @@ def access_actions(version: Version) -> Mapping[str, AccessAction]:
         for name, ranges, daemon, level, queue, meaning, more in read_table("access_actions.tsv")
         if version.within(ranges)
     }
+
+
+def is_about_access(knob: str) -> bool:
+    """Return whether an upper-case knob, with any prefix, can change who a client is or what it may do."""
+    return knob.rpartition(".")[2].startswith(_ACCESS_KNOBS)

@@ -78,6 +78,11 @@ def user_map(config: Config, name: str) -> LoadedMap | None:
     return loader.of_file(path, find_map(config, path)) if path else loader.of_text(text, path)
 
 
+def map_named(config: Config, name: Traced, mode: KeyMode) -> LoadedMap:
+    """Return the map at a path as a knob gives it."""
+    return _Loader(config, mode).of_file(name, find_map(config, name))
+
+
 def map_at(config: Config, path: str, mode: KeyMode) -> LoadedMap:
     """Return the map in a file of the tree, or in the files of a folder as an `@include` reads them."""
     loader = _Loader(config, mode)

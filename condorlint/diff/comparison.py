@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from condorlint.catalog.security import is_about_access
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.config.problems import UnreadSource
@@ -30,9 +31,13 @@ from condorlint.model.comparison.knobs import KnobChange, KnobChangeKind, knob_c
 from condorlint.model.comparison.pairing import unmatched
 from condorlint.model.comparison.sides import Sides, SitePair
 from condorlint.model.comparison.upgrades import meaning_changes
+from condorlint.source import limits
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from condorlint.diff.access import AccessChange
 
 
 class SiteDifferences:
@@ -52,6 +57,7 @@ class SiteDifferences:
         self.shares = share_changes(pair, is_alone)
         self.certainty = comparison_certainty(pair, changes, self.router)
         self.caveats: list[str] = []
+        self.access = self._access(changes)
         # Changes to the queue concern the whole pool, so only the sites that run a schedd report them.
         self.has_queue = is_alone or any(
             pair.both(
@@ -70,6 +76,30 @@ class SiteDifferences:
         self.jobs: JobGroups | None = None
         self.uncompared: list[KnobChange] = []  # with jobs: the changes whose effect on them is not shown
 
+    def _access(self, changes: Sequence[KnobChange]) -> Sequence[AccessChange]:
+        pair = self.pair
+        by_settings = any(is_about_access(each.knob) for each in changes) or (
+            pair.is_upgrade and any(is_about_access(each.knob) for each in pair.new.config.definitions)
+        )
+        by_maps = any(each.is_for_certificates for each in self.files)
+        if not (by_settings or by_maps) or not (pair.old.entries and pair.new.entries):
+            return []
+        from condorlint.diff.access import access_changes
+
+        try:
+            found, is_cut_short = access_changes(pair, maps_only=not by_settings)
+        except InputError as error:
+            self.caveats.append(f"Access was not compared: {error}")
+            self.certainty |= Certainty.of(
+                [Doubt(DoubtKind.NOT_MODELLED, "who has access", None, f"mend {error}")]
+            )
+            return []
+        if is_cut_short:
+            self.caveats.append(
+                f"Access was compared for the first {limits.MAX_COMPARED_CLIENTS} example clients only"
+            )
+        return found
+
     def _significance(self) -> SignificanceChange:
         try:
             if self.has_queue:
@@ -86,6 +116,7 @@ class SiteDifferences:
             self.knobs
             or self.meanings
             or self.files
+            or self.access
             or self.router.differs
             or self.significance.gained
             or self.significance.lost

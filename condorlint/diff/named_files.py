@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from condorlint.classad.map_files.fields import FieldForm
+from condorlint.classad.map_files.parser import KeyMode, ParsedMap
 from condorlint.config.layout_keys import Form, key_of
 from condorlint.config.lines import body_lines
+from condorlint.config.map_paths import Presence
+from condorlint.config.maps import CERTIFICATE_MAP, LoadedMap, map_named
 from condorlint.model.comparison.bodies import ComparableLine, keys_of
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.knobs.values import knob_values
@@ -24,53 +30,117 @@ _READ_IT = "make it readable with `paths` or --root, or say --complete if it has
 
 
 class FileChange(NamedTuple):
-    name: str  # as the configuration has it
+    name: str  # as the configuration, or an `@include`, has it
     old: list[ComparableLine]
     new: list[ComparableLine]
+    is_for_certificates: bool = False
+
+
+class _Content(NamedTuple):
+    rows: list[ComparableLine]
+    is_for_certificates: bool = False
+    included_by: str | None = None  # the name of the map
 
 
 def file_changes(pair: SitePair) -> list[FileChange]:
-    """Return the changes in files that both sides name and can read.
+    """Return the changes in files that both sides name and can read, and in those that such a map includes.
 
     If the name itself changes, that is reported as a change to a knob.
     """
     old, new = pair.both(_contents)
-    return [
-        FileChange(name, old[name], rows)
-        for name, rows in new.items()
-        if name in old and keys_of(old[name]) != keys_of(rows)
-    ]
+    found = []
+    for name, content in {**old, **new}.items():
+        if all((content.included_by or name) in side for side in (old, new)):
+            before, after = (side[name].rows if name in side else [] for side in (old, new))
+            if keys_of(before) != keys_of(after):
+                found.append(FileChange(name, before, after, content.is_for_certificates))
+    return found
 
 
 def unread_files(site: Site) -> Certainty:
     """Return a doubt for each such file that the site itself names, and that cannot be read here."""
     read, base = _contents(site), site.config.base_files
+    names = [
+        name for name in (*(name for name, _, _ in _maps(site)), *_includes(site)) if name.text not in read
+    ]
+    includes = (each for _, loaded, _ in _maps(site) for each in loaded.includes)
+    unread = (
+        each.include.path for each in includes if each.presence not in (Presence.FOUND, Presence.MISSING)
+    )
+    places = [*((name.text, name.span()) for name in names), *((path.text, path.span) for path in unread)]
     return Certainty.of(
-        Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{shorten(name.text, 200)}`", name.span(), _READ_IT)
-        for name, _ in _names(site)
-        if name and name.text not in read and name.span().file.editable and name.span().file not in base
+        Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{shorten(name, 200)}`", span, _READ_IT)
+        for name, span in places
+        if name and span.file.editable and span.file not in base
     )
 
 
 @per_site
-def _contents(site: Site) -> dict[str, list[ComparableLine]]:
+def _contents(site: Site) -> dict[str, _Content]:
     found = {}
-    for written, form in _names(site):
-        name = written.text
+    for written, loaded, is_for_certificates in _maps(site):
+        name = written.text or "a map in a knob"
+        if loaded.parts:  # The text of a knob is compared as a knob.
+            found[name] = _Content(_map_rows(loaded.parts[0]) if written else [], is_for_certificates)
+        for include, _, parts in loaded.includes:
+            for part in parts:
+                found[_name_of(include.path.text, part)] = _Content(
+                    _map_rows(part), is_for_certificates, name
+                )
+    for name in (each.text for each in _includes(site)):
         path = site.sources.locate(name) if name and not has_hole(name) else None
         if path is not None:
             with suppress(InputError):  # `check` reports an unreadable file, where that matters.
-                lines = body_lines(Traced(site.sources.cache.file(path).text))
-                found[name] = [ComparableLine(line.text.text, key_of(line.text.text, form)) for line in lines]
+                lines = (line.text.text for line in body_lines(Traced(site.sources.cache.file(path).text)))
+                found[name] = _Content([ComparableLine(line, key_of(line, Form.TOKENS)) for line in lines])
     return found
 
 
-def _names(site: Site) -> Iterator[tuple[Traced, Form]]:
+def _name_of(included: str, part: ParsedMap) -> str:
+    own = os.path.basename(part.file.path) if part.file else ""
+    return (
+        included
+        if os.path.basename(included) in (own, os.path.splitext(own)[0])
+        else os.path.join(included, own)
+    )
+
+
+def _map_rows(part: ParsedMap) -> list[ComparableLine]:
+    """Return the lines that are no comments. Spacing counts only inside a field."""
+    entries = {entry.line_end: entry for entry in part.entries}
+    rows = []
+    for line in re.finditer(r"[^\n]*\n|[^\n]+", part.text.text):
+        text, entry = line[0].strip(), entries.get(line.end())
+        if entry is not None:
+            key, kind = entry.principal, "pattern" if entry.principal.form is FieldForm.SLASHED else ""
+            rows.append(
+                ComparableLine(
+                    text, (entry.method.text.upper(), kind, key.text, key.options, entry.result.text)
+                )
+            )
+        elif text and not text.startswith("#"):
+            rows.append(ComparableLine(text, tuple(text.split())))
+    return rows
+
+
+@per_site
+def _maps(site: Site) -> list[tuple[Traced, LoadedMap, bool]]:
+    """Return each map with its name, and whether it is for certificates. Other hosts' branches count too."""
+    found = [(each.readings[0].name, each.readings[0], each.is_for_certificates) for each in site.maps]
+    in_force = {name.text for name, _, _ in found}
     for value in knob_values(site):
         knob = value.definition.knob
-        if knob.startswith("CLASSAD_USER_MAPFILE_") or knob == "CERTIFICATE_MAPFILE":
-            yield value.text, Form.ARGUMENTS
+        if (
+            knob.startswith("CLASSAD_USER_MAPFILE_") or knob == CERTIFICATE_MAP
+        ) and value.text.text not in in_force:
+            found.append(
+                (value.text, map_named(value.config, value.text, KeyMode.HASH_KEYS), knob == CERTIFICATE_MAP)
+            )
+    return found
+
+
+def _includes(site: Site) -> Iterator[Traced]:
     for body in defined_scripts(site):
         for statement, _ in body.transform.walk():
             if isinstance(statement, Include) and "command" not in statement.parts.between.text.lower():
-                yield body.value.config.expander.expand(statement.parts.value).value, Form.TOKENS
+                yield body.value.config.expander.expand(statement.parts.value).value

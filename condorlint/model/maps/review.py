@@ -32,7 +32,7 @@ def flaws_of(kind: MapFlawKind) -> Callable[[Site], list[MapFlaw]]:
 
 @per_site
 def map_flaws(site: Site) -> list[MapFlaw]:
-    found = []
+    found: list[MapFlaw] = []
     for each in site.maps:
         first, *others = (list(_Review(site, each, loaded).flaws()) for loaded in each.readings)
         found += _in_both_modes(first, others[0]) if others else first

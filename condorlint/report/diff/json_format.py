@@ -17,6 +17,7 @@ from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
 from condorlint.report.certainty import certainty_json, top_certainty_json
 from condorlint.report.check.finding_json import finding_json
+from condorlint.report.diff.access import access_json
 from condorlint.report.diff.fates import fate_group_json, fate_json
 from condorlint.report.dry_run_json import ads_json
 from condorlint.report.formats import Display
@@ -54,6 +55,7 @@ def _report(result: DiffResult) -> Entry:
         "meanings": gathered(_meanings),
         "knobs": gathered(_knobs),
         "files": gathered(lambda site: ({"name": each.name} for each in site.files)),
+        "access": gathered(lambda site: map(access_json, site.access)),
         "routes": gathered(_routes),
         "witnesses": gathered(_witnesses),
         "shares": gathered(_shares),

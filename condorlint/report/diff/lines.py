@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -103,10 +104,7 @@ def row_lines(
 def _row_lines(
     old: Sequence[ComparableLine], new: Sequence[ComparableLine], verbose: bool
 ) -> Iterator[MarkedLine]:
-    steps = [("replace", 0, len(old), 0, len(new))]
-    if len(old) + len(new) <= _MAX_MATCHED_ROWS:
-        old_keys, new_keys = [row.key for row in old], [row.key for row in new]
-        steps = list(SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes())
+    steps = _steps([row.key for row in old], [row.key for row in new])
     for step, old_start, old_end, new_start, new_end in steps:
         before, after = (
             [reveal(row.text) for row in rows] for rows in (old[old_start:old_end], new[new_start:new_end])
@@ -120,6 +118,30 @@ def _row_lines(
         else:
             yield from (MarkedLine(REMOVED, _cut(text, verbose), 1) for text in before)
             yield from (MarkedLine(ADDED, _cut(text, verbose), 1) for text in after)
+
+
+def _steps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[str, int, int, int, int]]:
+    if len(old) + len(new) <= _MAX_MATCHED_ROWS:
+        return list(SequenceMatcher(None, old, new, autojunk=False).get_opcodes())
+    # One pass over a long map: a line that is out of step is shown as removed, or as added.
+    later, steps, one, other = Counter(new), [], 0, 0
+    while one < len(old) or other < len(new):
+        start = one, other
+        while one < len(old) and other < len(new) and old[one] == new[other]:
+            later[new[other]] -= 1
+            one, other = one + 1, other + 1
+        is_equal = (one, other) != start
+        if (
+            not is_equal
+            and one < len(old)
+            and (not later[old[one]] or old[one + 1 : one + 2] == new[other : other + 1])
+        ):
+            one += 1
+        elif not is_equal:
+            later[new[other]] -= 1
+            other += 1
+        steps.append(("equal" if is_equal else "replace", start[0], one, start[1], other))
+    return steps
 
 
 def _differing_parts(old: str, new: str) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from condorlint.diff.values import KnobDifference
 from condorlint.lint.findings import Diagnostic
 from condorlint.model.comparison.causes import ChangeCause, LineAction
 from condorlint.model.comparison.knobs import KnobChangeKind
+from condorlint.report.diff.access import access_lines
 from condorlint.report.diff.jobs import job_lines, witness_lines
 from condorlint.report.diff.lines import (
     ADDED,
@@ -82,6 +83,7 @@ def _counts(result: DiffResult) -> dict[str, int]:
         "knob": kinds.count(KnobChangeKind.SITE),
         "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
         "file": sum(len(site.files) for site in sites),
+        "client": sum(len(site.access) for site in sites),
         "route": sum(len(site.router.routes) for site in sites),
         "route order": sum(site.router.orders[0].is_reordered for site in sites),
         "group share": sum(len(site.shares.groups) for site in sites),
@@ -143,9 +145,11 @@ class Plan:
             is_folded=len(derived) > _MAX_OPEN_DERIVED,
         )
         files = [
-            [MarkedLine(CHANGED, name), *row_lines(old, new, self._verbose)] for name, old, new in site.files
+            [MarkedLine(CHANGED, name), *row_lines(old, new, self._verbose)]
+            for name, old, new, _ in site.files
         ]
         yield Section("Maps and included transforms", capped(files, self._most, "file"))
+        yield Section("Access", capped(list(map(access_lines, site.access)), self._most, "client"))
         yield Section("Routes", list(self._router(site.router)))
         yield Section("Jobs that would change route", witness_lines(site, self._most))
         if site.jobs is not None:

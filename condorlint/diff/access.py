@@ -1,0 +1,128 @@
+"""Who gains or loses which level of access, and whose identity changes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from condorlint.catalog.security import COMMAND_LEVELS, is_about_access
+from condorlint.diff.clients import example_clients
+from condorlint.model.access import daemon_access
+from condorlint.model.comparison.sides import SitePair
+from condorlint.pool.access.clients import Client
+from condorlint.pool.access.daemon import DaemonAccess, LevelAccess
+from condorlint.pool.access.decisions import Decision
+from condorlint.pool.access.identities import UNAUTHENTICATED
+from condorlint.source import limits
+from condorlint.source.certainty import Certainty
+from condorlint.source.holes import has_hole
+
+_DAEMONS = ("SCHEDD", "COLLECTOR", "NEGOTIATOR", "STARTD", "MASTER")
+
+
+class AccessChange(NamedTuple):
+    """What changes for one example client. It stands for all whom the same lines decide."""
+
+    client: Client
+    old_identity: str | None  # None if it connects at no level
+    new_identity: str | None
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
+    decision: Decision | None  # on the new side, at the first level that changes
+    certainty: Certainty
+    daemons: tuple[str, ...] = ()  # empty for all that the site runs
+
+
+class AccessChanges(NamedTuple):
+    found: Sequence[AccessChange] = ()
+    is_cut_short: bool = False  # There were more clients to try than the limit allows.
+
+
+def access_changes(pair: SitePair, maps_only: bool) -> AccessChanges:
+    """Put example clients to each daemon on both sides. `maps_only` says that no setting changed."""
+    running = [name for name in _DAEMONS if pair.old.runs(name) or pair.new.runs(name)]
+    daemons = _DAEMONS if running in ([], ["MASTER"]) else running
+    alike: dict[Hashable, tuple[Sequence[DaemonAccess], list[str]]] = {}
+    for name in daemons:
+        sides = _models(pair, name)
+        alike.setdefault(tuple(map(_settings_of, sides)), (sides, []))[1].append(name)
+    found: dict[Hashable, AccessChange] = {}
+    is_cut_short = False
+    for sides, names in alike.values():
+        tried: set[Client] = set()
+        for client in example_clients(sides, maps_only):
+            if len(tried) >= limits.MAX_COMPARED_CLIENTS:
+                is_cut_short = True
+                break
+            if client not in tried:
+                tried.add(client)
+                for key, change in _change_for(client, *sides):
+                    first = found.setdefault(key, change)
+                    found[key] = first._replace(daemons=tuple(dict.fromkeys((*first.daemons, *names))))
+    changes = (
+        each._replace(daemons=()) if len(each.daemons) == len(daemons) else each for each in found.values()
+    )
+    return AccessChanges(sorted(changes, key=lambda each: (not each.gained, not each.lost)), is_cut_short)
+
+
+def _models(pair: SitePair, daemon: str) -> Sequence[DaemonAccess]:
+    return pair.both(lambda site: daemon_access(site, site.config_as(daemon)))
+
+
+def _settings_of(daemon: DaemonAccess) -> Hashable:
+    """Return a key that is equal for daemons which treat every client alike."""
+    config = daemon.config
+    own = tuple(
+        key
+        for key in config.keys()
+        if key.startswith(f"{config.options.subsystem}.") and is_about_access(key)
+    )
+    lists = (
+        each(level) for level in COMMAND_LEVELS for each in (daemon.lists.allow_list, daemon.lists.deny_list)
+    )
+    policies = map(daemon.policy, COMMAND_LEVELS)
+    return (
+        own,
+        tuple(each.setting.value.text for each in lists),
+        tuple((each.authentication.word, each.protection.word, *each.methods.methods) for each in policies),
+    )
+
+
+def _change_for(
+    client: Client, old: DaemonAccess, new: DaemonAccess
+) -> Iterator[tuple[Hashable, AccessChange]]:
+    """Yield the change, if there is one, with a key that is equal for clients whom the same lines decide."""
+    levels = [(old.access(client, level), new.access(client, level)) for level in COMMAND_LEVELS]
+    flips = [(one, other) for one, other in levels if {one.allowed, other.allowed} == {True, False}]
+    before, after = old.identity_of(client), new.identity_of(client)
+    is_renamed = before != after and None not in (before, after) and not _is_open(before, after)
+    if not flips and not (is_renamed and any(each.allowed is not False for pair in levels for each in pair)):
+        return
+    gained, lost = (
+        tuple(other.level for _, other in flips if other.allowed is wanted) for wanted in (True, False)
+    )
+    sides = (each.identification(client) for each in (old, new))
+    certainty = Certainty.joined(each.certainty for pair in flips for each in pair)
+    lines = []
+    for each in sides:
+        lines.append(each.line and each.line.written.text)
+        certainty |= Certainty(each.certainty.doubts)
+    decision = max(flips, key=lambda pair: pair[1].level != "READ")[1].decision if flips else None
+    grounds = tuple(_ground(each) for pair in flips for each in pair)
+    key = (gained, lost, grounds, (before, after, *lines) if is_renamed or lines[0] != lines[1] else None)
+    yield key, AccessChange(client, before, after, gained, lost, decision, Certainty(certainty.doubts))
+
+
+def _is_open(before: str | None, after: str | None) -> bool:
+    """Return whether either identity is wholly unknown, so that the two may well be the same."""
+    return any(each is not None and has_hole(each) and "@" not in each for each in (before, after))
+
+
+def _ground(access: LevelAccess) -> Hashable:
+    decision = access.decision
+    return (
+        decision.ground,
+        decision.entry,
+        access.login.identity == UNAUTHENTICATED,
+        decision.entry or decision.text,
+    )
