@@ -12,6 +12,8 @@ from unittest import mock
 from condorlint.cli.main import main
 from tests.loading import REFERENCE, write_files
 
+MAP_MARK = "\n# condor_mapfile\n"
+
 
 class Run(NamedTuple):
     status: int
@@ -49,10 +51,19 @@ def run(*args, cwd=None, stdin="", columns=80):
     return Run(status, *(stream.buffer.getvalue().decode() for stream in streams[1:]))
 
 
+def files_in(text, name="condor_config"):
+    """What follows a line `# condor_mapfile` is that file, on the same lines. The rest is `name`."""
+    before, mark, after = f"\n{text}".partition(MAP_MARK)
+    if not mark:
+        return {name: text}
+    naming = "" if "condor_mapfile" in before else "\nCERTIFICATE_MAPFILE = condor_mapfile"
+    return {name: (before + naming)[1:], "condor_mapfile": "\n" * before.count("\n") + mark[1:] + after}
+
+
 def findings_in(text, *args, name="condor_config", version=REFERENCE):
     """The JSON findings of `check` on one file: a whole configuration, unless `name` makes it a fragment."""
     with tempfile.TemporaryDirectory() as folder:
-        write_files(folder, {name: text})
+        write_files(folder, files_in(text, name))
         if name.startswith("config.d/"):
             name = "condor_config"
             write_files(folder, {name: "LOCAL_CONFIG_DIR = config.d\n"})

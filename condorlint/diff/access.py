@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from condorlint.catalog.security import COMMAND_LEVELS, is_about_access
@@ -13,6 +14,7 @@ from condorlint.pool.access.clients import Client
 from condorlint.pool.access.daemon import DaemonAccess, LevelAccess
 from condorlint.pool.access.decisions import Decision
 from condorlint.pool.access.identities import UNAUTHENTICATED
+from condorlint.pool.access.strangers import STRANGE_HOST
 from condorlint.source import limits
 from condorlint.source.certainty import Certainty
 from condorlint.source.holes import has_hole
@@ -28,7 +30,7 @@ class AccessChange(NamedTuple):
     new_identity: str | None
     gained: tuple[str, ...]
     lost: tuple[str, ...]
-    decision: Decision | None  # on the new side, at the first level that changes
+    decision: Decision | None  # on the new side, at one of the levels that change
     certainty: Certainty
     daemons: tuple[str, ...] = ()  # empty for all that the site runs
 
@@ -49,20 +51,35 @@ def access_changes(pair: SitePair, maps_only: bool) -> AccessChanges:
     found: dict[Hashable, AccessChange] = {}
     is_cut_short = False
     for sides, names in alike.values():
-        tried: set[Client] = set()
-        for client in example_clients(sides, maps_only):
-            if len(tried) >= limits.MAX_COMPARED_CLIENTS:
-                is_cut_short = True
-                break
-            if client not in tried:
-                tried.add(client)
-                for key, change in _change_for(client, *sides):
-                    first = found.setdefault(key, change)
-                    found[key] = first._replace(daemons=tuple(dict.fromkeys((*first.daemons, *names))))
+        clients = list(islice(_distinct(example_clients(sides, maps_only)), limits.MAX_COMPARED_CLIENTS + 1))
+        is_cut_short |= len(clients) > limits.MAX_COMPARED_CLIENTS
+        for key, change in _changes(clients[: limits.MAX_COMPARED_CLIENTS], sides):
+            first = found.setdefault(key, change)
+            found[key] = first._replace(daemons=tuple(dict.fromkeys((*first.daemons, *names))))
     changes = (
         each._replace(daemons=()) if len(each.daemons) == len(daemons) else each for each in found.values()
     )
     return AccessChanges(sorted(changes, key=lambda each: (not each.gained, not each.lost)), is_cut_short)
+
+
+def _distinct(clients: Iterable[Client]) -> Iterator[Client]:
+    seen = set()
+    for client in clients:
+        if client not in seen:
+            seen.add(client)
+            yield client
+
+
+def _changes(clients: list[Client], sides: Sequence[DaemonAccess]) -> Iterator[tuple[Hashable, AccessChange]]:
+    """Leave out a client on a listed host if that adds nothing to what changes for it on any host."""
+    found = [each for client in clients for each in _change_for(client, *sides)]
+    anywhere = {change.client: change for _, change in found if change.client.peer == STRANGE_HOST}
+    for key, change in found:
+        wider = anywhere.get(change.client._replace(peer=STRANGE_HOST), change)
+        if wider is change or not (
+            set(change.gained) <= set(wider.gained) and set(change.lost) <= set(wider.lost)
+        ):
+            yield key, change
 
 
 def _models(pair: SitePair, daemon: str) -> Sequence[DaemonAccess]:
@@ -72,11 +89,8 @@ def _models(pair: SitePair, daemon: str) -> Sequence[DaemonAccess]:
 def _settings_of(daemon: DaemonAccess) -> Hashable:
     """Return a key that is equal for daemons which treat every client alike."""
     config = daemon.config
-    own = tuple(
-        key
-        for key in config.keys()
-        if key.startswith(f"{config.options.subsystem}.") and is_about_access(key)
-    )
+    prefixed = (each for each in config.definitions if each.prefix == config.options.subsystem)
+    own = tuple(each.key for each in prefixed if is_about_access(each.knob))
     lists = (
         each(level) for level in COMMAND_LEVELS for each in (daemon.lists.allow_list, daemon.lists.deny_list)
     )
@@ -107,7 +121,10 @@ def _change_for(
     for each in sides:
         lines.append(each.line and each.line.written.text)
         certainty |= Certainty(each.certainty.doubts)
-    decision = max(flips, key=lambda pair: pair[1].level != "READ")[1].decision if flips else None
+    telling = min(
+        flips, key=lambda pair: (bool(pair[1].decision.implied_by), pair[1].level == "READ"), default=None
+    )
+    decision = None if telling is None else telling[1].decision
     grounds = tuple(_ground(each) for pair in flips for each in pair)
     key = (gained, lost, grounds, (before, after, *lines) if is_renamed or lines[0] != lines[1] else None)
     yield key, AccessChange(client, before, after, gained, lost, decision, Certainty(certainty.doubts))

@@ -12,7 +12,7 @@ from condorlint.pool.access.beliefs import YES
 from condorlint.pool.access.clients import Client
 from condorlint.pool.access.handshake import Handshake, LevelPolicy
 from condorlint.pool.access.identities import Identification
-from condorlint.pool.access.settings import LevelSetting, level_demand, level_setting
+from condorlint.pool.access.settings import Demand, LevelSetting, level_demand, level_setting
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 
@@ -90,8 +90,7 @@ def _on_authentication(
     if "NEVER" in (demand, theirs.authentication.word):
         wanted = theirs.authentication if theirs.authentication.word == "REQUIRED" else theirs.protection
         other = wanted if demand == "NEVER" else theirs.authentication
-        cause = f"{_said(ours.authentication.setting, demand)} for the client, and {_said(other.setting, other.word)} for the daemon"
-        return cause, "write OPTIONAL in place of NEVER", ours.authentication.setting, other.setting
+        return _opposed(ours.authentication, other)
     offered, taken = (", ".join(each.methods.methods) for each in (ours, theirs))
     cause = f"the client offers {offered}, and the daemon takes {taken}"
     if "FS" in ours.methods.methods and "FS" in theirs.methods.methods:
@@ -106,8 +105,7 @@ def _on_protection(client: Config, server: Config, level: str) -> _Clash | None:
     for feature in ("ENCRYPTION", "INTEGRITY", "NEGOTIATION"):
         ours, theirs = level_demand(client, feature, "CLIENT"), level_demand(server, feature, level)
         if {ours.word, theirs.word} == {"NEVER", "REQUIRED"}:
-            cause = f"{_said(ours.setting, ours.word)} for the client, and {_said(theirs.setting, theirs.word)} for the daemon"
-            return cause, "write OPTIONAL in place of NEVER", ours.setting, theirs.setting
+            return _opposed(ours, theirs)
         is_required |= feature != "NEGOTIATION" and "REQUIRED" in (ours.word, theirs.word)
     lists = (
         level_setting(client, "SEC_{}_CRYPTO_METHODS", "CLIENT"),
@@ -124,5 +122,7 @@ def _on_protection(client: Config, server: Config, level: str) -> _Clash | None:
     return None
 
 
-def _said(setting: LevelSetting, word: str | None) -> str:
-    return f"{setting.knob} is {word}"
+def _opposed(ours: Demand, theirs: Demand) -> _Clash:
+    said = [f"{each.setting.knob} is {each.word}" for each in (ours, theirs)]
+    cause = f"{said[0]} for the client, and {said[1]} for the daemon"
+    return cause, "write OPTIONAL in place of NEVER", ours.setting, theirs.setting

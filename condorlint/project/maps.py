@@ -53,8 +53,11 @@ def documents_of(site: Site) -> list[Document]:
 
 
 def _loose(site: Site, loose: LooseMap) -> SiteMap:
-    has_hash_keys = loose.is_for_a_ce or not loose.is_for_certificates
-    modes = (KeyMode.HASH_KEYS,) if has_hash_keys else _possible_modes(site, site.config)
+    modes: tuple[KeyMode, ...] = (KeyMode.HASH_KEYS,)
+    if loose.is_for_certificates and site.config.is_set(HASH_KEYS):  # by `--define`, or in the base
+        modes = _possible_modes(site, site.config)
+    elif loose.is_for_certificates and not loose.is_for_a_ce:
+        modes = _BOTH_MODES
     readings = [map_at(site.config, loose.path, mode) for mode in modes]
     return SiteMap(site.config, readings, loose.is_for_certificates, is_loose=True)
 

@@ -8,7 +8,7 @@ import pytest
 from tests.lint.test_mistakes import CASES
 from tests.lint.test_rule_fixtures import RULE_FIXTURES, split_markers
 from tests.loading import REFERENCE, write_files
-from tests.running import run
+from tests.running import MAP_MARK, files_in, run
 
 UNSAFE = ["--fix", "--unsafe-fixes"]
 CONFLICT = "\n<<<<<<< HEAD\nOURS = 1\n=======\nOURS = 2\n>>>>>>> theirs\n"
@@ -40,10 +40,14 @@ def errors(result):
 @pytest.mark.parametrize(("text", "version", "rule"), SAMPLES)
 def test_fixes_leave_no_new_error_settle_at_once_and_spare_a_conflict(folder, text, version, rule):
     def check(content, *args):
-        write_files(folder, {"condor_config": content})
+        files = files_in(content)
+        write_files(folder, files)
         options = ["--complete", "--htcondor-version", version, "--format", "json"]
         result = run("check", "condor_config", *options, *args, cwd=folder)
-        return result, (folder / "condor_config").read_bytes().decode("utf-8", "surrogateescape")
+        saved = {name: (folder / name).read_bytes().decode("utf-8", "surrogateescape") for name in files}
+        if len(files) == 1:
+            return result, saved["condor_config"]
+        return result, content.partition(MAP_MARK[1:])[0] + saved["condor_mapfile"].lstrip("\n")
 
     after, once = check(text, *UNSAFE)
     # A fix may uncover an error and be taken back, but one that does not work at all is a fault in its rule.

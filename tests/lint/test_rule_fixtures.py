@@ -9,7 +9,8 @@ The carets cover the finding's span, or the part of it on its first line; `#^^^`
 The words after the colon must occur in the finding. Marker lines are removed before the check.
 A first line `# test: version=24.0 fragment` picks the version (`version=default` for none), and
 checks the file as part of a configuration; `config.d/NAME` there has a root load it under that name.
-`ce` there adds `--ce`. Files named `quiet*` hold only correct look-alikes.
+`ce` there adds `--ce`. What follows a line `# condor_mapfile` is the site's map file.
+Files named `quiet*` hold only correct look-alikes.
 """
 
 import re

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.catalog.security import authentication_methods, security_words
 from condorlint.catalog.switches import behaves
+from condorlint.classad.map_files.examples import LineMatcher
 from condorlint.classad.map_files.fields import FieldForm
 from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.config.maps import HASH_KEYS
@@ -22,6 +23,7 @@ _LIKE_A_SUBJECT = re.compile(r"/[A-Za-z][\w.]*\\?=")
 _LIKE_A_PATTERN = re.compile(r"^/?\^|\.[*+]|\\[./dw]|\][*+]|\[\w-\w|\(.*\|.*\)|^/.*=.*\$$")
 _REST = re.compile(r"(.*\S)[ \t]+(\S+)")
 _NO_GROUP = re.compile(r"\\.|\[\^?\]?(?:[^\]\\]|\\.)*\]|\(\?(?!P?<[A-Za-z_]|')")
+_ANY_TOKEN = "https://evil.example,alice"
 _ANYTHING = (".*", "(.*)", ".+", "(.+)")
 
 
@@ -56,13 +58,13 @@ def method_flaw(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | None:
 
 
 def _method_in_user_map(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | None:
-    """`userMap("name.method", ...)` reads the lines of a method, and any expression in any job may call it."""
+    """Only `userMap("name.method", ...)` reads the lines of a method."""
     if of.is_loose or of.name.upper() in _maps_read_by_method(site):
         return None
     return MapFlaw(
         MapFlawKind.METHOD,
         entry.method.span,
-        f'`userMap("{of.name}", ...)` reads only the lines that start with `*`, not {quoted(entry.method.text)}',
+        f'`userMap("{of.name}", ...)` reads only lines that start with `*`, not {quoted(entry.method.text)}',
         "it maps nobody",
         "write `* key result`",
         weight=Weight.LIKELY if of.config.is_complete else Weight.SLIGHT,
@@ -153,6 +155,8 @@ def split_flaw(entry: MapEntry) -> MapFlaw | None:
     parts = _REST.fullmatch(written)
     taken = f"the {'pattern' if entry.is_pattern else 'principal'} is {quoted(key.text)}"
     effect = f"{taken}, and the result is {quoted(result.text)}"
+    if entry.method.text.upper() == "SCITOKENS" and LineMatcher(entry).matches(_ANY_TOKEN):
+        effect += f", for any issuer's token, such as `{_ANY_TOKEN}`"
     if result.start == key.end:
         first = parts[1] if parts else written
         message, advice, meant = _ended_early(entry, first)

@@ -76,7 +76,7 @@ def unlisted_identities(site: Site) -> Iterator[UnlistedIdentity]:
 
 
 def _identities(daemon: DaemonAccess, lines: list[MapEntry | MapGap], most: int) -> dict[str, MapEntry]:
-    """Return each identity with the first line that gives it. One that a client names needs its own domain."""
+    """Return each identity with the first line that gives it. Its domain must be written out."""
     found: dict[str, MapEntry] = {}
     for line in (each for each in lines if isinstance(each, MapEntry)):
         user, at, domain = line.result.text.rpartition("@")
@@ -91,7 +91,7 @@ def _identities(daemon: DaemonAccess, lines: list[MapEntry | MapGap], most: int)
 
 
 def _is_near(entry: ListEntry, identity: str, line: MapEntry) -> bool:
-    """Return whether the entry has the same user in another domain, or differs from the identity by a slip."""
+    """Return whether the entry has the same user in another domain, or differs by a slip."""
     (user, at, domain), (name, _, own) = entry.user.lower().rpartition("@"), identity.lower().rpartition("@")
     if not at or not is_written(entry.word) or has_hole(entry.user):
         return False

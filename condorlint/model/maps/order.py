@@ -87,7 +87,7 @@ class EarlierLines:
         return found
 
     def hiders(self, line: LineMatcher, example: str) -> list[LineMatcher]:
-        """Return earlier lines that between them take all that `line` matches, or none if that is not proved."""
+        """Return earlier lines that are proved to take, between them, all that `line` matches."""
         first = self.taker(example)
         if first is None or line.only is not None or _is_same_pattern(first, line):
             return [] if first is None else [first]

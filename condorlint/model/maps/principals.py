@@ -23,13 +23,9 @@ def client_of(line: LineMatcher, method: str) -> str | None:
     form, text = PRINCIPAL_FORMS.get(method), line.example
     choices = [text or FILLER]
     if method == "SCITOKENS":
-        issuer = "https://issuer.example.org"
-        choices = [text + FILLER] * text.endswith(",") + [
-            text,
-            f"{text},{FILLER}",
-            f"{issuer},{text or FILLER}",
-        ]
-        choices = [each for each in choices if "://" in each] + choices
+        own = [text + FILLER] if text.endswith(",") else [text, f"{text},{FILLER}"]
+        others = [f"https://issuer.example.org,{each}" for each in (FILLER, text)]
+        choices = [*own, *others] if "://" in text else [*others, *own]
     elif method == "SSL":
         choices = [text, f"/{text}" if "=" in text else f"/CN={text or FILLER}"]
     elif method == "KERBEROS":
@@ -67,7 +63,7 @@ def _flaw(
 
 
 def _glob(line: LineMatcher) -> MapFlaw | None:
-    """Find a `*` that is meant as in a shell, with a principal that this would match and the line does not."""
+    """Find a `*` that is meant as in a shell, with a principal that only the shell would match."""
     key = line.entry.principal
 
     def as_meant(pattern: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from condorlint.classad.map_files.examples import LineMatcher
 from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapFault
 from condorlint.classad.solver.budget import Budget, OutOfBudget
-from condorlint.config.maps import HASH_KEYS, LoadedMap
+from condorlint.config.maps import LoadedMap
 from condorlint.model.lines.text import is_placeholder
 from condorlint.model.maps.fields import method_flaw, mode_flaw, result_flaw, split_flaw
 from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight
@@ -51,7 +51,7 @@ def _in_both_modes(with_keys: list[MapFlaw], without: list[MapFlaw]) -> Iterator
             repairs = flaw.repairs if flaw.repairs == other.repairs else ()
             yield flaw._replace(repairs=repairs, weight=max(flaw.weight, other.weight))
         elif _OUT_OF_STEPS not in (flaw.habit, other.habit):
-            effect = f"{flaw.effect}. That is if {HASH_KEYS} is true; if not, {other.message}"
+            effect = f"{flaw.effect} (with hash keys); {other.effect} (without them)"
             yield flaw._replace(effect=effect, repairs=(), weight=max(flaw.weight, other.weight))
     if all(each.habit != _OUT_OF_STEPS for each in with_keys):
         yield from (each for each in without if each.habit == _OUT_OF_STEPS)
@@ -87,13 +87,13 @@ class _Review:
                 seen.add(place)
                 if not (invalid and entry.principal.span in invalid) and (flaw := self._flaw_of(entry)):
                     yield flaw
-        if self._uncompared:
+        if count := len(self._uncompared):
             yield MapFlaw(
                 MapFlawKind.UNREACHABLE,
                 self._uncompared[0].principal.span,
-                f"the budget for comparing lines ran out: {len(self._uncompared):,} from here on were not compared",
-                "a line that an earlier pattern hides, or a pattern that admits too much, may have been missed",
-                "plain text, and patterns that start with `^` and plain text, cost next to nothing",
+                f"the budget for comparing lines ran out, so {count:,} from here on were not compared",
+                "a line that is never reached, or a pattern that admits too much, may have been missed",
+                "plain text, with `\\.` for a dot, takes next to nothing from the budget",
                 weight=Weight.SLIGHT,
                 habit=_OUT_OF_STEPS,
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.security import security_words
 from condorlint.config.knobs import Provider
 from condorlint.diff.comparison import DiffResult, SiteDifferences
 from condorlint.diff.restarts import RestartNeed
@@ -244,7 +245,8 @@ class Plan:
     def _finding(self, sign: str, diagnostic: Diagnostic) -> list[MarkedLine]:
         sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
         message = diagnostic.finding.message
-        if is_named_like_a_secret(diagnostic.subject):  # The message may quote any part of the value.
+        is_a_map_line = diagnostic.subject.upper() in security_words("AUTHENTICATION_METHODS")
+        if is_named_like_a_secret(diagnostic.subject) and not is_a_map_line:  # It may quote the value.
             message = f"in {diagnostic.subject}; `condorlint check` has the details"
         text = f"{diagnostic.severity.word}[{diagnostic.rule}]: {message}{sites}"
         return [MarkedLine(sign, text, 0, self._place(diagnostic.span, sign == REMOVED))]
