@@ -66,7 +66,8 @@ def _opening(site: Site, access: AccessList, entry: ListEntry) -> Opening | None
         return _of_some_hosts(site, access, entry)
     if lists.deny_list(level).setting.value.text in ("*", "*/*"):
         return None
-    if not is_any_user and lists.matcher.user_matches(entry, UNAUTHENTICATED).value:
+    is_for_the_nameless = "*" not in entry.user.partition("@")[0] and not has_hole(entry.user)
+    if is_for_the_nameless and _gets_in(readers[0], level, entry, UNAUTHENTICATED):
         return Opening(span, "everyone who does not authenticate", True)
     if is_any_user and entry.network is not None and entry.network.is_one_address:
         who = f"every IPv4 host, since HTCondor {site.version} takes an exact address to match them all"
@@ -97,8 +98,7 @@ def _of_some_hosts(site: Site, access: AccessList, entry: ListEntry) -> Opening 
 
 def _for_strangers(site: Site, daemon: DaemonAccess, level: str, entry: ListEntry) -> Opening | None:
     """Return the opening if it is known that a client which proves nothing gets in by `entry`."""
-    policy, matcher = daemon.policy(level), daemon.lists.matcher
-    if "CLAIMTOBE" in policy.methods.methods or _differs_by_host(site, daemon, level):
+    if "CLAIMTOBE" in daemon.policy(level).methods.methods or _differs_by_host(site, daemon, level):
         return None
     for client, (who, remedy) in _STRANGERS.items():
         if not _is_in_view(site, daemon, level, client.method):
@@ -110,11 +110,15 @@ def _for_strangers(site: Site, daemon: DaemonAccess, level: str, entry: ListEntr
         is_mapped = "@" in identity and not identity.endswith(f"@{UNMAPPED}")
         if client.method == "SSL" and (is_mapped or level == "WRITE"):
             continue  # The map's line is reported, and `use SECURITY : recommended` leaves WRITE so.
-        denials = daemon.lists.deny_list(level).entries
-        is_denied = any(matcher.matches(each, identity, STRANGE_HOST).value is not False for each in denials)
-        if matcher.user_matches(entry, identity).value and not is_denied:
+        if _gets_in(daemon, level, entry, identity):
             return Opening(entry.word.span(), who, True, remedy, is_mapped)
     return None
+
+
+def _gets_in(daemon: DaemonAccess, level: str, entry: ListEntry, identity: str) -> bool:
+    matcher, denials = daemon.lists.matcher, daemon.lists.deny_list(level).entries
+    may_be_denied = any(matcher.matches(each, identity, STRANGE_HOST).value is not False for each in denials)
+    return bool(matcher.user_matches(entry, identity).value) and not may_be_denied
 
 
 def _is_in_view(site: Site, daemon: DaemonAccess, level: str, method: str) -> bool:

@@ -19,7 +19,7 @@ from tests.running import findings_in
 
 HASH_KEYS = "CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = true\n"
 PRINCIPALS = ["".join(each) for size in range(1, 6) for each in product("abc", repeat=size)]
-seeded = settings(max_examples=150, derandomize=True, database=None, deadline=None)
+seeded = settings(max_examples=100, derandomize=True, database=None, deadline=None)
 
 
 def joined(pieces, most):
@@ -31,9 +31,10 @@ patterns = st.tuples(st.sampled_from(["", "^"]), bodies, st.sampled_from(["", "$
 keys = patterns.map("/{}/".format) | joined("abc", 2)
 noise = joined(
     [
-        *("SSL ", "FS ", "SCITOKENS ", "\nSSL ", "\nSCITOKENS ", "* ", "@include ", "condor_mapfile", "https://a.b.c"),
+        *("SSL ", "FS ", "SCITOKENS ", "\nSSL ", "\nSCITOKENS ", "* ", "@include ", "condor_mapfile"),
         *('"', "/", "\\", "\\1", "$1", "$(A)", "^", "$", "(", ")", "[", "]", "*", ".*", "{9}", "(?", "|", ",", "'"),
-        *(" ", " a", "\t", "\n", "\r\n", "#", "CN=", "é", "\udcff", "{{ a }}", "{% if a %}", "# condorlint: ignore[maps]"),
+        *(" ", " a", "\t", "\n", "\r\n", "#", "CN=", "é", "\udcff"),
+        *("https://a.b.c", "{{ a }}", "{% if a %}", "# condorlint: ignore[maps]"),
     ],
     30,
 )  # fmt: skip

@@ -88,7 +88,8 @@ def test_an_excluded_map_is_not_reported(tmp_path):
 
 
 def test_a_template_is_judged_where_its_text_is_known(tmp_path):
-    text = "{% if open %}\nSSL .* guest\n{% else %}\nSSL ^/CN=A$ a\n{% endif %}\nSSL {{ dn }} b\nFS ^c$ {{ c }}\n"
+    text = "{% if open %}\nSSL .* guest\n{% else %}\nSSL ^/CN=A$ a\n{% endif %}\n"
+    text += "SSL {{ dn }} b\nFS ^c$ {{ c }}\n"
     report = check(tmp_path, {"condor_config": NAMING, "people.j2": text + WRONG_IN_BOTH}, ".")
     assert [each for each in places(report) if each[0] != "loose-map-pattern"] == [
         ("unused-map-method", "people.j2", 8)
