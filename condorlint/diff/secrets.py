@@ -45,6 +45,12 @@ class Secrets:
                 pieces[index] = _without_ends(piece, secret, index > 0, index < len(pieces) - 1)
         return _CUT.join(pieces)
 
+    def masked_in_words(self, text: str) -> str:
+        """Also mask each word of a secret, for text in which an access list has taken it apart."""
+        words = {word for secret in self._texts for word in re.split(r"[\s,/@*]+", secret) if word}
+        choice = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+        return re.sub(rf"(?i)(?<!\w)(?:{choice})(?!\w)", MASK, self.masked(text)) if words else text
+
 
 def _values(site: Site) -> Iterator[str]:
     for config in reader_configs(site):

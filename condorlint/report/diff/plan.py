@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.catalog.security import security_words
+from condorlint.catalog.security import is_about_access, security_words
 from condorlint.config.knobs import Provider
 from condorlint.diff.comparison import DiffResult, SiteDifferences
 from condorlint.diff.restarts import RestartNeed
@@ -150,7 +150,7 @@ class Plan:
             for name, old, new, _ in site.files
         ]
         yield Section("Maps and included transforms", capped(files, self._most, "file"))
-        yield Section("Access", capped(list(map(access_lines, site.access)), self._most, "client"))
+        yield Section("Access", self._access(site))
         yield Section("Routes", list(self._router(site.router)))
         yield Section("Jobs that would change route", witness_lines(site, self._most))
         if site.jobs is not None:
@@ -161,6 +161,10 @@ class Plan:
         needs = [[MarkedLine(WARNING, _NEEDS[each.need].format(each.name))] for each in site.restarts]
         yield Section("A reconfig is not enough", capped(needs, self._most, "change"))
         yield Section("Not compared", capped([[line] for line in self._unseen(site)], self._most, "source"))
+
+    def _access(self, site: SiteDifferences) -> list[MarkedLine]:
+        lines = capped(list(map(access_lines, site.access)), self._most, "client")
+        return [line._replace(text=self._result.secrets.masked_in_words(line.text)) for line in lines]
 
     def _place(self, span: Span, is_old: bool) -> str:
         """A place on the old side is marked "(old)", unless its path already says which side it is on."""
@@ -248,5 +252,7 @@ class Plan:
         is_a_map_line = diagnostic.subject.upper() in security_words("AUTHENTICATION_METHODS")
         if is_named_like_a_secret(diagnostic.subject) and not is_a_map_line:  # It may quote the value.
             message = f"in {diagnostic.subject}; `condorlint check` has the details"
+        elif is_about_access(diagnostic.subject.upper()):
+            message = self._result.secrets.masked_in_words(message)
         text = f"{diagnostic.severity.word}[{diagnostic.rule}]: {message}{sites}"
         return [MarkedLine(sign, text, 0, self._place(diagnostic.span, sign == REMOVED))]
