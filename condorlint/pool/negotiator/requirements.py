@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
-from condorlint.classad.explain import is_condition
+from condorlint.classad.explain import AttributeValue, is_condition
+from condorlint.classad.unparser import unparse
 from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.tree import Node, Scope
 from condorlint.pool.negotiator.objections import my_reference, term_objections
-from condorlint.pool.negotiator.refusals import Explanations, SlotRefusal
+from condorlint.pool.negotiator.refusals import Explainer, Explanations, SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweep, Sweeper
 from condorlint.pool.negotiator.verdicts import Objection
-from condorlint.pool.startd.slots import Slot
+from condorlint.pool.startd.slots import Slot, number_in
 
 _ROOT = my_reference("Requirements")
 _REQUEST = "request"
@@ -86,9 +87,32 @@ class RequirementsJudge:
         short = failing & self._short_of(resource, job) & ~sweep.unknown if resource else 0
         for slots, lacking in ((short, resource), (failing & ~short, None)):
             if slots:
-                explain = partial(self._objections, term, side, job, lacking)
+                explain: Explainer = partial(self._objections, term, side, job, lacking)
+                if sweep.amount is not None and len(sweep.values) > 1:
+                    explain = self._by_amount(explain, sweep)
                 shared = self._explanations.shared(explain, (lacking, term.via), sweep)
                 yield SlotRefusal(slots, shared, sweep, side, lacking)
+
+    def _by_amount(self, explain: Explainer, sweep: Sweep) -> Explainer:
+        """Explain a comparison on one slot, and for the others only put in their own amount."""
+        assert sweep.amount is not None
+        amount, reading = sweep.amount.name, unparse(sweep.amount, self._version)
+        models: dict[int, tuple[Objection, ...]] = {}
+
+        def adapted(index: int) -> tuple[Objection, ...]:
+            slot = self._slots[index]
+            own = number_in(slot.ad, amount)
+            if own is None:
+                return explain(index)
+            if id(slot.settings) not in models:
+                models[id(slot.settings)] = explain(index)
+            [model] = models[id(slot.settings)]
+            readings = (
+                AttributeValue(reading, own) if each.name == reading else each for each in model.readings
+            )
+            return (model._replace(readings=tuple(readings)),)
+
+        return adapted
 
     def _objections(
         self, term: _Term, side: MatchSide, job: Ad, resource: str | None, index: int

@@ -63,7 +63,15 @@ NOTHING_READ = SweepReads(frozenset(), frozenset(), False, True)
 class Sweep:
     """The value of an expression on each slot of a group."""
 
-    def __init__(self, classes: SlotClasses, values: Sequence[Value], reads: SweepReads) -> None:
+    def __init__(
+        self,
+        classes: SlotClasses,
+        values: Sequence[Value],
+        reads: SweepReads,
+        amount: tree.Reference | None = None,
+    ) -> None:
+        """`amount` is the slot's attribute, if the expression only compares that with a fixed number."""
+        self.amount = amount
         self.classes = classes
         self.values = values  # one for each class
         self.reads = reads
@@ -156,20 +164,21 @@ class Sweeper:
         if sign == "||":
             is_boolean = all(type(each) is bool for each in right.values)
             return Sweep(right.classes, right.values, left.reads | right.reads) if is_boolean else None
-        return _compared(left, _ORDERINGS[sign], right)
+        return _compared(left, node, right)
 
 
-def _compared(left: Sweep, test: Callable[[Any, Any], bool], right: Sweep) -> Sweep | None:
+def _compared(left: Sweep, node: tree.Chain, right: Sweep) -> Sweep | None:
     """Compare numbers, if those on one side are the same for every slot."""
     if not (left.is_numeric and right.is_numeric):
         return None
-    reads = left.reads | right.reads
+    reads, test = left.reads | right.reads, _ORDERINGS[node.operators[0]]
+    amounts = [each if isinstance(each, tree.Reference) else None for each in node.operands]
     if len(left.values) == 1:
         fixed = left.values[0]
-        return Sweep(right.classes, [test(fixed, each) for each in right.values], reads)
+        return Sweep(right.classes, [test(fixed, each) for each in right.values], reads, amounts[1])
     if len(right.values) == 1:
         fixed = right.values[0]
-        return Sweep(left.classes, [test(each, fixed) for each in left.values], reads)
+        return Sweep(left.classes, [test(each, fixed) for each in left.values], reads, amounts[0])
     return None
 
 

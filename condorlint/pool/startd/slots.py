@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
@@ -13,6 +14,7 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.traced import Traced
 
 STANDARD_RESOURCES = ("Cpus", "Memory", "Disk")
+_plain_value = lru_cache(maxsize=1024)(plain_value)  # Thousands of slots have the same few states.
 
 
 class SlotSetting(NamedTuple):
@@ -45,7 +47,7 @@ class Slot(NamedTuple):
 def literal_in(ad: Ad, name: str) -> Scalar | None:
     """The value of an attribute that daemons write as a plain literal; None if it is absent or is not one."""
     text = ad.text(name)
-    return None if text is None else plain_value(text)
+    return None if text is None else _plain_value(text)
 
 
 def string_in(ad: Ad, name: str) -> str | None:
