@@ -3,7 +3,7 @@
     python -m scripts.benchmark --bin DIR [--jobs 100000] [--only check] [--scaling] [--search PROGRAM]
     python -m scripts.benchmark --only server
 
-DIR holds condor_job_router_info and condor_upgrade_check; the latter needs the `htcondor` package
+DIR holds condor_job_router_info, condor_q and condor_upgrade_check; the last needs the `htcondor` package
 in the Python given by --peer-python. Both sides run in turn on one generated workload, and their
 answers are compared. `--scaling` shows instead what ten times the input costs, and needs no peer.
 `--search` compares `check .` on a large repository with that of another condorlint program.
@@ -15,7 +15,6 @@ from __future__ import annotations
 import argparse
 import compileall
 import json
-import os
 import re
 import subprocess
 import sys
@@ -25,16 +24,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import condorlint
+from scripts.benchmark_pool import time_large_pool, time_pool
 from scripts.fuzz.real import without_network
 from scripts.lsp_client import LspClient
 from scripts.make_repository import make_repository
 from scripts.make_workload import EPOCH
+from scripts.measuring import CONDORLINT, SITE, Row, measure, require
 
-CONDORLINT = [sys.executable, "-m", "condorlint"]
-SITE = ["-c", "condor_config", "--htcondor-version", "25.7.2", "--format", "json"]
 ROUTES = 20
 UNRELATED_FILES = 20_000
 SHORT_RUN_REPEATS = 9
@@ -49,38 +47,6 @@ SYSTEM_PERIODIC_RELEASE = HoldReasonCode == 13 && NumHolds < 3 && time() - Enter
 SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && time() - EnteredCurrentStatus > 86400 || NumJobStarts > 10
 """
 NOT_COMPARED = (b"managed", b"managedmanager")  # The tool puts these on a routed ad; the daemon does not.
-
-
-class Cost(NamedTuple):
-    seconds: float  # of CPU, user and system
-    megabytes: float
-
-
-class Row(NamedTuple):
-    work: str
-    ours: Cost
-    peers: Cost
-    target: str
-
-
-def measure(command: list[str], folder: Path, output: str, allowed: tuple[int, ...] = (0,)) -> Cost:
-    """Standard output goes to the file `output` in `folder`, and standard error beside it."""
-    variables = {"CONDOR_CONFIG": "condor_config", "CONDOR_IDS": f"{os.getuid()}.{os.getgid()}"}
-    with open(folder / output, "wb") as out, open(folder / f"{output}.err", "wb") as err:
-        process = subprocess.Popen(
-            command, cwd=folder, stdout=out, stderr=err, env={**os.environ, **variables}
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in allowed:
-        complaint = (folder / f"{output}.err").read_text()[-500:]
-        sys.exit(f"{' '.join(command)} ended with {process.returncode}: {complaint}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def require(is_true: bool, claim: str) -> None:
-    if not is_true:
-        sys.exit(f"not true, so the figures mean nothing: {claim}")
 
 
 def make_workload(folder: Path, jobs: int, routes: int = ROUTES) -> None:
@@ -279,6 +245,8 @@ def main() -> None:
         "matching": time_matching,
         "policy": time_policy,
         "routing": time_routing,
+        "pool": time_pool,
+        "large-pool": time_large_pool,
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--bin", type=lambda text: Path(text).resolve(), metavar="DIR")
@@ -297,15 +265,18 @@ def main() -> None:
         parser.error("--bin is needed")
     print("| Work | condorlint | Peer | CPU ratio | Memory ratio | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        make_workload(Path(scratch), 1 if options.only in ("check", "server") else options.jobs)
+        make_workload(Path(scratch), 1 if options.only in ("check", "server", "pool", "large-pool") else options.jobs)
         for name, part in parts.items():
             for work, ours, peers, target in (
                 part(Path(scratch), options) if options.only in (None, name) else ()
             ):
                 costs = " | ".join(
-                    f"{each.seconds:.2f} s, {each.megabytes:,.0f} MB" for each in (ours, peers)
+                    f"{each.seconds:.2f} s, {each.megabytes:,.0f} MB" if each else ""
+                    for each in (ours, peers)
                 )
-                ratios = " | ".join(f"{mine / theirs:.2f}x" for mine, theirs in zip(ours, peers))
+                ratios = (
+                    " | ".join(f"{mine / theirs:.2f}x" for mine, theirs in zip(ours, peers or ())) or " | "
+                )
                 print(f"| `{work}` | {costs} | {ratios} | {target} |", flush=True)
     return None
 

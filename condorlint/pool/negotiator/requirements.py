@@ -11,9 +11,9 @@ from typing import NamedTuple
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.explain import AttributeValue, is_condition
-from condorlint.classad.unparser import unparse
 from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.tree import Node, Scope
+from condorlint.classad.unparser import unparse
 from condorlint.pool.negotiator.objections import my_reference, term_objections
 from condorlint.pool.negotiator.refusals import Explainer, Explanations, SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet
