@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from condorlint.config.configuration import Config
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.pool.startd.layout import slot_layout
 from condorlint.pool.startd.machine_ads import machine_slots
-from condorlint.pool.startd.slots import Slot
+from condorlint.pool.startd.slots import Slot, resources_of
+from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.project.site import Site
+from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.errors import InputError
-from condorlint.source.holes import has_hole
+from condorlint.source.holes import has_hole, hole
 
 _PLATFORM_CLAUSE = r'\(TARGET\.(Arch|OpSys) == "([^"]*)"\)'
 _EITHER_WAY = "(TARGET.FileSystemDomain == MY.FileSystemDomain) || (TARGET.HasFileTransfer)"
@@ -33,6 +36,8 @@ def described_slots(site: Site, listener: Listener) -> list[Slot]:
         own = machine_slots(slot_layout(config, worker.request.machine), config, worker.name or "machine")
         if not own:
             listener.notice(f"the machine of site {worker.name} has no slot; `condorlint slots` says why")
+        for slot in own:
+            _name_unknown_devices(slot, config)
         for text in {text for slot in own for _, text in slot.ad.items()}:
             for doubt in config.unknowns.within(text).doubts:
                 site.config_of("STARTD").unknowns.describe(doubt)
@@ -44,16 +49,28 @@ def described_slots(site: Site, listener: Listener) -> list[Slot]:
     return slots
 
 
-def from_the_pools_platform(jobs: Iterable[QueuedJob], slots: Sequence[Slot]) -> Iterator[QueuedJob]:
+def _name_unknown_devices(slot: Slot, config: Config) -> None:
+    for resource in resources_of(slot.ad):
+        if slot.ad.text(f"Available{resource}") == MACHINE_FACT:
+            label, remedy = f"the properties of the machine's {resource}", "give the real slots with --slots"
+            config.unknowns.describe(Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy))
+            slot.ad.set(f"Available{resource}", hole(label))
+
+
+def settle_submit_host(jobs: Iterable[QueuedJob], slots: Sequence[Slot]) -> list[str]:
     """Settle what condor_submit's clauses take from its own host, where the slots leave one likely answer.
 
     That host is taken to have the platform that all slots share. Its file system does not matter to a job
-    that can transfer its files.
+    that can transfer its files. Returns the assumptions that were made.
     """
     shared = {name for name in ("Arch", "OpSys") if len({slot.ad.text(name) for slot in slots}) == 1}
+    taken: dict[str, None] = {}
 
     def settled(clause: re.Match[str]) -> str:
-        return "true" if clause[1] in shared and has_hole(clause[2]) else clause[0]
+        if clause[1] not in shared or not has_hole(clause[2]):
+            return clause[0]
+        taken[clause[1]] = None
+        return "true"
 
     for job in jobs:
         text = re.sub(_PLATFORM_CLAUSE, settled, job.ad.text("Requirements") or "")
@@ -61,4 +78,4 @@ def from_the_pools_platform(jobs: Iterable[QueuedJob], slots: Sequence[Slot]) ->
             text = text.replace(_EITHER_WAY, " || ".join(reversed(_EITHER_WAY.split(" || "))))
         if text:
             job.ad.set("Requirements", text)
-        yield job
+    return [f"the submit host is taken to have the slots' {' and '.join(taken)}"] if taken else []

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from condorlint.dry_runs.basis import PoolBasis, pool_basis
 from condorlint.dry_runs.listener import Listener
-from condorlint.dry_runs.match_inputs import described_slots, from_the_pools_platform
+from condorlint.dry_runs.match_inputs import described_slots, settle_submit_host
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.dry_runs.route_inputs import QueuedJob, read_jobs
 from condorlint.model.significance import DAEMONS, significance_over
@@ -26,7 +26,6 @@ from condorlint.source.errors import InputError, LimitError
 
 _T = TypeVar("_T")
 _QUIET_PAIRS = 20_000  # So many pairs of a job and a slot are judged before a bar could be seen.
-_SAME_PLATFORM = "if all slots have one Arch and OpSys, the submit host is taken to have them too"
 
 
 class SlotSource(Enum):
@@ -78,9 +77,10 @@ def explain_matches(site: Site, options: MatchOptions, listener: Listener) -> It
         pool_basis(site, DAEMONS), ads.log, negotiator.ranker.knobs, source, len(negotiator.slots)
     )
     if submitted is not None:
-        jobs = from_the_pools_platform(jobs, negotiator.slots)
+        queued = list(jobs)
+        jobs, of_host = iter(queued), settle_submit_host(queued, negotiator.slots)
         refused = next((each for each in submitted.submissions if each.refusal), None)
-        result = result._replace(refused=refused, assumptions=[*submitted.assumptions, _SAME_PLATFORM])
+        result = result._replace(refused=refused, assumptions=[*submitted.assumptions, *of_host])
     head = list(islice(jobs, 2))
     if not head and result.refused is None:
         raise InputError("holds no job ad that can be read", ads.path)

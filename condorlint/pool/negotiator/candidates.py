@@ -86,14 +86,18 @@ class SlotExaminer:
         config: Config,
         sweeper: Sweeper,
         is_hopeful: bool,
-        indices: list[int] | None = None,
+        drained: list[int] | None = None,
     ) -> None:
-        """`is_hopeful` takes a requirement of unknown value as met. With `indices`, no other slot counts."""
+        """`is_hopeful` takes a requirement of unknown value as met.
+
+        `drained` are the slots that remain of a drained pool. Hidden ones among them are judged too, to tell
+        whether NEGOTIATOR_SLOT_CONSTRAINT is all that stands in the way.
+        """
         self.is_hopeful = is_hopeful
         self.slots = slots
         self._sweeper = sweeper
         ads = [slot.ad for slot in slots]
-        self.everyone = SlotGroup(ads, list(range(len(ads))) if indices is None else indices)
+        self.everyone = SlotGroup(ads, list(range(len(ads))) if drained is None else drained)
         with watching(config) as reads:
             self._preempts = config.boolean("NEGOTIATOR_CONSIDER_PREEMPTION", True)
             self._preempts_early = config.boolean("NEGOTIATOR_CONSIDER_EARLY_PREEMPTION", False)
@@ -101,8 +105,9 @@ class SlotExaminer:
         is_in_use = any(slot.holder or is_retiring(slot.ad) for slot in slots)
         self._certainty = reads.certainty if is_in_use else CERTAIN
         self._hidden = list(self._constrained(config))
-        self._withdrawn = list(self._unavailable(self.everyone.slots & ~refused_by(self._hidden)))
-        offered = indices_in(self.everyone.slots & ~refused_by((*self._hidden, *self._withdrawn)))
+        judged = self.everyone.slots & ~refused_by(self._hidden if drained is None else ())
+        self._withdrawn = list(self._unavailable(judged))
+        offered = indices_in(judged & ~refused_by(self._withdrawn))
         self.offered = SlotGroup(ads, offered)
         self.claimed = SlotGroup(ads, [index for index in offered if self._preempts and slots[index].holder])
         self._consuming = SlotGroup(ads, [index for index in offered if has_consumption_policy(ads[index])])

@@ -127,10 +127,11 @@ class RequirementsJudge:
         while pending:
             term = pending.pop()
             node, via, group = term
-            if (node, group) in seen:
+            can_follow = _can_follow(node, via)
+            if (node, group, can_follow) in seen:
                 continue
-            seen.add((node, group))
-            if not _is_own_attribute(node) or len(via) >= _MAX_DEPTH:
+            seen.add((node, group, can_follow))
+            if not can_follow:
                 yield term
                 continue
             assert isinstance(node, tree.Reference)
@@ -149,8 +150,11 @@ class RequirementsJudge:
         return None
 
 
-def _is_own_attribute(node: Node) -> bool:
-    return isinstance(node, tree.Reference) and node.scope in (Scope.BARE, Scope.MY)
+def _can_follow(node: Node, via: Sequence[str]) -> bool:
+    """Return whether a node names an attribute of its own ad, other than one that leads to it."""
+    if not isinstance(node, tree.Reference) or node.scope not in (Scope.BARE, Scope.MY):
+        return False
+    return len(via) < _MAX_DEPTH and node.name.lower() not in map(str.lower, via)
 
 
 def _resource_of(node: Node, sweep: Sweep, job: Ad) -> str | None:

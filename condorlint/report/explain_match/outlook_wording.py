@@ -53,7 +53,7 @@ def reason_of(outlook: Outlook, version: Version) -> str:
     if outlook.kind is OutlookKind.WHEN_FREE:
         if not outlook.misses:
             return f"{slots} would fit it, but {'is' if outlook.slots == 1 else 'are'} in use"
-        return f"{slots} would fit it once free; for now, {_for_now(outlook.misses[0], version)}"
+        return f"{slots} would fit it once free ({_for_now(outlook.misses[0], version)})"
     return miss_sentence(outlook.misses[0], version) if outlook.misses else "no slot is offered to any job"
 
 
@@ -91,7 +91,7 @@ def _for_now(miss: NearMiss, version: Version) -> str:
         return miss_sentence(miss, version)
     wanted = listed(_amount(each, each.wanted) for each in miss.shortages)
     free = listed(_number(each, each.had) for each in miss.shortages)
-    return f"it wants {wanted}, and the nearest has {free} free"
+    return f"wants {wanted}; the nearest has {free} free"
 
 
 def _number(shortage: Shortage, amount: float) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.text import Text
 
 from condorlint.catalog.version import Version
+from condorlint.classad.values import Unknown
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Score
@@ -84,6 +85,8 @@ def _cells(candidate: Candidate, best: Candidate, version: Version) -> Iterator[
 def _cell_text(level: str, score: Score, kind: MatchKind | None, version: Version) -> str:
     if score.value is None:
         return kind.value if kind and level == KIND else "-"
+    if isinstance(score.value, Unknown):
+        return "unknown"
     return shown_value(score.number if isinstance(score.value, (int, float)) else score.value, version)
 
 

@@ -35,12 +35,19 @@ def refusal_lines(verdicts: Sequence[SlotVerdict], version: Version, width: int)
         return
     refused = sum(each.kind is None for each in verdicts)
     yield from (Text(), Text(f"{refused:,} of {count(len(verdicts), 'slot')} cannot take it now", "bold"))
-    for members in sorted(groups.values(), key=len, reverse=True)[:_MAX_GROUPS]:
+    for members in sorted(groups.values(), key=_weight, reverse=True)[:_MAX_GROUPS]:
         yield from _group(members, version, width)
     if len(groups) > _MAX_GROUPS:
         yield Text(
             f"  and {count(len(groups) - _MAX_GROUPS, 'more clause')}; --format json lists them all", DIM
         )
+
+
+def _weight(members: Sequence[tuple[str, Objection]]) -> tuple[bool, int]:
+    """A limit or a quota comes first, since it is all that keeps the job from its slots."""
+    return members[0][1].obstacle in (MatchObstacle.CONCURRENCY_LIMIT, MatchObstacle.GROUP_QUOTA), len(
+        members
+    )
 
 
 def _each_shortage_once(objections: Sequence[Objection]) -> Iterable[Objection]:
