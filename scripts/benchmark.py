@@ -265,7 +265,9 @@ def main() -> None:
         parser.error("--bin is needed")
     print("| Work | condorlint | Peer | CPU ratio | Memory ratio | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        make_workload(Path(scratch), 1 if options.only in ("check", "server", "pool", "large-pool") else options.jobs)
+        make_workload(
+            Path(scratch), 1 if options.only in ("check", "server", "pool", "large-pool") else options.jobs
+        )
         for name, part in parts.items():
             for work, ours, peers, target in (
                 part(Path(scratch), options) if options.only in (None, name) else ()

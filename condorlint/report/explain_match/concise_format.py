@@ -38,4 +38,4 @@ def _answer(match: JobMatch, version: Version) -> str:
     outlook, answer = match.outlook, answer_of(match, version)
     if outlook.kind is not OutlookKind.NOW or outlook.cause is OutlookCause.NO_SLOT_NEEDED:
         answer = f"no slot ({outlook.kind.value}): {answer}"
-    return f"{answer}; but it is {outlook.state}, not idle" if outlook.state else answer
+    return f"{outlook.state}; if idle, {answer}" if outlook.state else answer

@@ -119,6 +119,7 @@ def _job(match: JobMatch, version: Version) -> dict[str, Any]:
         "id": match.id,
         **certainty_json(match.certainty),
         "submitter": match.submitter,
+        "state": match.outlook.state,
         **_outlook(match.outlook, version),
         "slot": match.slot,
         "kind": match.kind and match.kind.value,

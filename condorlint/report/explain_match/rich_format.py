@@ -124,14 +124,17 @@ def _remarks(
         if is_chosen and (flat.why is not FlatLevelCause.ALIKE or match.tied):
             yield from marked("!", CAUTION, flat_message(flat, version), width)
     for remark in match.remarks:
-        if remark == match.outlook.remark and remark.span is None:
+        if (remark == match.outlook.remark and remark.span is None) or (
+            remark.topic == "status" and match.outlook.state
+        ):
             continue
         place = f" ({remark.span.place})" if remark.span else ""
         yield from marked("!", BAD if remark.blocks else CAUTION, remark.message + place, width)
 
 
 def _headline(match: JobMatch, version: Version) -> Text:
-    job = plain(f"Job {match.id} of {match.submitter} ", "bold")
+    as_if = f"is {match.outlook.state}. If idle, it " if match.outlook.state else ""
+    job = plain(f"Job {match.id} of {match.submitter} {as_if}", "bold")
     outlook, is_certain = match.outlook, match.certainty.is_certain
     verdict = match.winner
     if verdict is None or outlook.kind is not OutlookKind.NOW:
