@@ -15,6 +15,7 @@ from __future__ import annotations
 import argparse
 import compileall
 import json
+import os
 import re
 import subprocess
 import sys
@@ -31,7 +32,7 @@ from scripts.fuzz.real import without_network
 from scripts.lsp_client import LspClient
 from scripts.make_repository import make_repository
 from scripts.make_workload import EPOCH
-from scripts.measuring import CONDORLINT, SITE, Row, measure, require
+from scripts.measuring import CONDORLINT, SITE, Cost, Row, measure, require
 
 ROUTES = 20
 UNRELATED_FILES = 20_000

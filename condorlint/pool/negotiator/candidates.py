@@ -17,7 +17,7 @@ from condorlint.pool.negotiator.preemption import Contest, PreemptionJudge, is_r
 from condorlint.pool.negotiator.refusals import Explanations, SlotRefusal, first_refusals, refused_by
 from condorlint.pool.negotiator.requirements import RequirementsJudge
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, indices_in, set_of
-from condorlint.pool.negotiator.sweeps import Sweeper
+from condorlint.pool.negotiator.sweeps import MatchSide, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
 from condorlint.pool.startd.slots import Slot, is_dynamic, is_partitionable, literal_in, string_in
 from condorlint.source.certainty import CERTAIN, Certainty
@@ -115,16 +115,7 @@ class SlotExaminer:
         self._preemption = PreemptionJudge(slots, self.claimed, config, sweeper)
 
     def examine(self, job: Ad, submitter: str) -> Examination:
-        mismatches = [*self._hidden, *self._mismatches(job)]
-        hoped = [
-            each._replace(slots=each.unknown)
-            for each in mismatches
-            if self.is_hopeful and each.side and each.unknown
-        ]
-        if hoped:
-            mismatches = [
-                each._replace(slots=each.slots & ~each.unknown) if each.side else each for each in mismatches
-            ]
+        mismatches, hoped = self._all_mismatches(job)
         fitting = self.offered.slots & ~refused_by(mismatches)
         claimed = fitting & self.claimed.slots
         contest = self._preemption.contest(claimed, job, submitter) if claimed else _NO_CONTEST
@@ -146,6 +137,19 @@ class SlotExaminer:
         return Examination(
             job, kinds, merged, mismatches, others, contested | contest.weighed, certainty, hoped
         )
+
+    def _all_mismatches(self, job: Ad) -> tuple[list[SlotRefusal], list[SlotRefusal]]:
+        """Return the conditions that fail, and those of unknown value that are taken as met."""
+        failing, hoped = list(self._hidden), []
+        hidden = refused_by(self._hidden)
+        for each in self._mismatches(job):
+            excused = each.unknown if self.is_hopeful and each.side else 0
+            if excused:
+                hoped.append(each._replace(slots=excused))
+            if hidden and each.sweep and each.side is MatchSide.SLOT:
+                excused |= hidden & each.sweep.undefined  # What only hidden slots read is not sent.
+            failing.append(each._replace(slots=each.slots & ~excused) if excused else each)
+        return failing, hoped
 
     def _mismatches(self, job: Ad) -> Iterator[SlotRefusal]:
         yield from self.requirements.refusals(job, self.offered.slots & ~self._consuming.slots)
