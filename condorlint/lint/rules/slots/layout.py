@@ -237,7 +237,7 @@ def _too_much(layout: SlotLayout, demands: list[TypeDemand]) -> Finding | None:
         each for each in faults if each.kind is LayoutFaultKind.SHORTAGE and each.resource == resource
     )
     fault = next(shortages, None) or (faults[0] if faults and needed > _ROUNDING else None)
-    written = [each for each in demands if each.share and (each.share.amount or each.share.fraction)]
+    written = [each for each in demands if _asks_plainly(each.share)]
     culprits = _counted(each.slot_type for each in written or demands)
     if fault is None or not culprits:
         return None
@@ -250,3 +250,7 @@ def _too_much(layout: SlotLayout, demands: list[TypeDemand]) -> Finding | None:
         effect=layout.effect_of(fault),
         help="lower the counts or the shares" + _RESTART,
     )
+
+
+def _asks_plainly(share: ResourceShare | None) -> bool:
+    return share is not None and share.is_clean and bool(share.amount or share.fraction)

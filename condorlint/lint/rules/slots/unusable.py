@@ -19,8 +19,8 @@ _UNITS = {
     "memory": "memory is counted in MiB, so 4 GiB is 4096",
     "disk": "give it a share such as `25%`; an amount of disk is counted in KiB",
 }
-_RESERVES = {"memory": "RESERVED_MEMORY", "disk": "RESERVED_DISK"}
-_IMPLAUSIBLE_RESERVE = 1_000_000  # in MiB: about 1 TB
+# Each with the number of MiB from which KiB were surely meant.
+_RESERVES = (("memory", "RESERVED_MEMORY", 500_000), ("disk", "RESERVED_DISK", 1_000_000))
 
 
 @rule("unusable-slot", Severity.ERROR, over=whole_site)
@@ -64,10 +64,10 @@ def _is_as_meant(config: Config, slot_type: SlotType) -> bool:
 
 
 def _huge_reserves(config: Config, layout: SlotLayout) -> Iterator[Finding]:
-    for key, knob in _RESERVES.items():
+    for key, knob, implausible in _RESERVES:
         total, size = layout.totals[key], config.integer(knob, 0)
         definition = next((each for each in total.definitions if each.knob == knob), None)
-        if definition and total.amount is None and size >= _IMPLAUSIBLE_RESERVE:
+        if definition and total.amount is None and size >= implausible:
             yield Finding(
                 f"{definition.name} is in MiB, so it holds back {size / 1024**2:,.1f} TiB",
                 Label(definition.written.span()),
