@@ -33,6 +33,7 @@ def test_options_override_the_machine():
     [
         ("NUM_SLOTS = 9", "The startd hangs"),
         ("MEMORY = 16GB", "MEMORY must be a whole number, not `16GB`; the startd exits"),
+        ("STARTD_ATTRS = Memory\nMEMORY = 4000 + 1", "4000 + 1"),
         ("NUM_SLOTS = 0", "advertises no slot"),
         ("SLOT_TYPE_1 = cpus=2", "slot type 1 has no count"),
         ("SLOT_TYPE_1 = cpus=8-2\nNUM_SLOTS_TYPE_1 = 1", "only the first number of `cpus=8-2`"),

@@ -141,6 +141,10 @@ def _custom(config: Config, name: str, machine: Machine) -> ResourceTotal:
     if ids:
         online = tuple(each for each in ids if each not in lost_ids)
         return ResourceTotal(name, len(online), definitions, ids=online)
+    if lost > max(amount, 0):  # The startd counts on with a negative total, and drops slots.
+        what, remedy = f"more {name} being offline than exist", f"lower OFFLINE_{knob}"
+        doubt = Doubt(DoubtKind.NOT_MODELLED, what, offline.span(), remedy)
+        return ResourceTotal(name, 0, definitions, Certainty.of([doubt]))
     return ResourceTotal(name, max(amount - lost, 0), definitions)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.dry_runs.slot_listing import ListedSlot, SlotsResult, WrittenSlots
@@ -10,7 +11,9 @@ from condorlint.pool.startd.layout import StartdState
 from condorlint.pool.startd.supply import Portion
 from condorlint.pool.startd.totals import STANDARD
 from condorlint.report.safe_text import count, listed
+from condorlint.source.characters import shorten
 
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,20}(\.[0-9]+)?")
 _STOPPED = {
     StartdState.EXITS: "The startd refuses to start.",
     StartdState.HANGS: "The startd hangs, and advertises nothing.",
@@ -59,9 +62,11 @@ def portion_text(key: str, portion: Portion) -> str:
 def advertised_text(listed_slot: ListedSlot, key: str, name: str) -> str:
     """Return what a slot's ad says of a resource, or else what is known of its share."""
     text = listed_slot.known.get(name)
-    return (
-        portion_text(key, listed_slot.laid.portions[key]) if text is None else amount_text(key, float(text))
-    )
+    if text is None:
+        portion = listed_slot.laid.portions.get(key)
+        return "?" if portion is None else portion_text(key, portion)
+    # STARTD_ATTRS can put any expression in a resource's place.
+    return amount_text(key, float(text)) if _PLAIN_NUMBER.fullmatch(text) else shorten(text)
 
 
 def kind_of(listed_slot: ListedSlot) -> str:

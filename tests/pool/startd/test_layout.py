@@ -90,3 +90,15 @@ def test_sizes(field, text, amount):
 def test_bad_sizes(field, text):
     with pytest.raises(ValueError, match="must be"):
         read_amount(field, text)
+
+
+def test_more_offline_than_exists_is_a_doubt():
+    layout, _ = laid_out(
+        "MACHINE_RESOURCE_Tapes = 0\nOFFLINE_MACHINE_RESOURCE_Tapes = 1", cpus=8, memory=8000
+    )
+    assert layout.certainty.depends_on == ["more Tapes being offline than exist"]
+
+
+def test_a_listed_knob_overrides_a_resource():
+    _, [ad] = laid_out("STARTD_ATTRS = Memory, Cpus\nMEMORY = 4000 + 1\nCpus = 99", cpus=8, memory=8000)
+    assert (ad.text("Memory"), ad.text("Cpus")) == ("4000 + 1", "99")

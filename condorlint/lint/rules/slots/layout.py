@@ -10,7 +10,7 @@ from itertools import islice
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
-from condorlint.lint.findings import Finding, Fix, Label, Severity
+from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.knobs.misspellings import is_misspelt
 from condorlint.model.knobs.named_lists import names_are_known
@@ -31,6 +31,7 @@ _TYPE_KNOB = re.compile(r"SLOT_TYPE_\d{1,6}")
 _MISSING_COMMA = re.compile(r"=\s*[^\s=:]+(\s+)\w+\s*=")
 _RESOURCES = ("cpus", "memory", "disk", "swap")
 _ROUNDING = 1.005  # Less than this would be printed as 100%.
+_IMPLAUSIBLE_MEMORY = 16_000_000  # in MiB
 _RESTART = "; a new layout needs a restart of the startd"
 
 
@@ -145,6 +146,7 @@ def _types_together(_config: Config, site: Site) -> Iterator[Finding]:
     yield from uncounted
     yield from _unmade(site, layout, is_explained=bool(uncounted))
     yield from _plain_count(config, layout)
+    yield from _memory_in_kib(layout)
     for is_backfill in (False, True):
         demands = [each for each in layout.demands if each.slot_type.is_backfill is is_backfill]
         resources = dict.fromkeys((*_RESOURCES, *(each.resource for each in demands)))
@@ -232,11 +234,7 @@ def _too_much(layout: SlotLayout, demands: list[TypeDemand]) -> Finding | None:
     if not demands:
         return None
     resource, needed = demands[0].resource, sum(each.fraction for each in demands)
-    faults = [each for each in layout.faults if any(each.slot_type is one.slot_type for one in demands)]
-    shortages = (
-        each for each in faults if each.kind is LayoutFaultKind.SHORTAGE and each.resource == resource
-    )
-    fault = next(shortages, None) or (faults[0] if faults and needed > _ROUNDING else None)
+    fault = _fault_of(layout, demands, is_excessive=needed > _ROUNDING)
     written = [each for each in demands if _asks_plainly(each.share)]
     culprits = _counted(each.slot_type for each in written or demands)
     if fault is None or not culprits:
@@ -250,6 +248,28 @@ def _too_much(layout: SlotLayout, demands: list[TypeDemand]) -> Finding | None:
         effect=layout.effect_of(fault),
         help="lower the counts or the shares" + _RESTART,
     )
+
+
+def _fault_of(layout: SlotLayout, demands: list[TypeDemand], *, is_excessive: bool) -> LayoutFault | None:
+    """Return the shortage of this resource. Another fault of the same types may come first, and hide it."""
+    numbers = {each.slot_type.number for each in demands}
+    faults = [each for each in layout.faults if each.slot_type and each.slot_type.number in numbers]
+    for fault in faults:
+        if fault.kind is LayoutFaultKind.SHORTAGE and fault.resource == demands[0].resource:
+            return fault
+    return faults[0] if faults and is_excessive else None
+
+
+def _memory_in_kib(layout: SlotLayout) -> Iterator[Finding]:
+    amount, definitions = layout.totals["memory"].amount or 0, layout.totals["memory"].definitions
+    if amount >= _IMPLAUSIBLE_MEMORY and definitions and definitions[0].knob == "MEMORY":
+        yield Finding(
+            f"{definitions[0].name} is in MiB, so the slots offer {amount / 1024**2:,.0f} TiB",
+            Label(definitions[0].written.span()),
+            effect="jobs are matched to memory that the machine probably lacks",
+            help="if these are KiB, divide by 1024",
+            confidence=Confidence.MEDIUM,
+        )
 
 
 def _asks_plainly(share: ResourceShare | None) -> bool:
