@@ -47,12 +47,15 @@ COMMANDS = [
     ("explain_submit", "explain-submit submit/job.sub -c submit/policy.conf --ad"),
     ("explain_submit", "explain-submit submit/large.ad -c submit/policy.conf"),
     ("fixes", "check demo --diff --unsafe-fixes"),
+    ("groups", "groups -c pool/manager"),
+    ("groups", "groups -c pool/manager --cores 90 --demand physics.hep=200"),
     ("init", "init"),
     ("policy_tests", "test policy-tests"),
     ("routes", "routes -c routing/site.conf -v"),
     ("rule", "rule per-job-requirement"),
     ("show", "show -c routing/site.conf"),
     ("show", "show START NO_SUCH_KNOB -c matchmaking/preempt.conf"),
+    ("slots", "slots -c pool/gpu --cpus 50 --memory 64G"),
 ]  # fmt: skip
 
 
