@@ -37,7 +37,7 @@ class FramedForm:
         self._framing = framing
         marks = f"({re.escape(framing.opener)})|({re.escape(framing.closer)})"
         self._next_mark = re.compile(f"(?:{framing.content}){{0,1000}}(?:{marks})?").match
-        self._filler = re.compile(rf"\s+|#.*|{framing.filler}", re.ASCII).match
+        self._filler = re.compile(rf"{framing.filler}|\s+|#.*", re.ASCII).match
 
     def __iter__(self) -> Iterator[AdRecord | BadAd]:
         cursor, framing = self._cursor, self._framing
@@ -70,6 +70,11 @@ class FramedForm:
     def _bad(self, cause: str, lines: int = 0) -> BadAd:
         return BadAd(InputError(cause, self._cursor.path, self._cursor.line + lines))
 
+    def _record(self, ad: Ad) -> AdRecord:
+        cursor = self._cursor
+        notice = self._texts.notice and f"{cursor.path}:{cursor.line}: {self._texts.notice}"
+        return AdRecord(ad, cursor.path, cursor.line, notice)
+
     def _read_ad(self) -> AdRecord | BadAd | None:
         """Read the ad at the cursor. Return None if the file ends inside it."""
         cursor = self._cursor
@@ -79,9 +84,7 @@ class FramedForm:
         cursor.check_ad_size(end - cursor.offset, cursor.line)
         record: AdRecord | BadAd
         try:
-            entries = self._framing.entries(cursor.text[cursor.offset : end], self._texts)
-            notice = self._texts.notice and f"{cursor.path}:{cursor.line}: {self._texts.notice}"
-            record = AdRecord(Ad(entries), cursor.path, cursor.line, notice)
+            record = self._record(Ad(self._framing.entries(cursor.text[cursor.offset : end], self._texts)))
         except MalformedAd as error:
             record = self._bad(error.cause, error.lines)
         except RecursionError:

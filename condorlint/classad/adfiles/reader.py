@@ -126,9 +126,9 @@ def _form(cursor: Cursor, texts: TextChecker) -> Iterable[AdRecord | BadAd]:
             raise InputError("declares XML entities, which are never expanded", cursor.path)
         return FramedForm(cursor, texts, XML_FORM)
     if re.match(r'\[\s*(?:\{|\]|\Z)|\{\s*["“\']', head):
-        from condorlint.classad.adfiles.json_form import JSON_FORM
+        from condorlint.classad.adfiles.json_form import JsonForm
 
-        return FramedForm(cursor, texts, JSON_FORM)
+        return JsonForm(cursor, texts)
     if head.startswith(("[", "{", "//", "/*")):
         return FramedForm(cursor, texts, NEW_FORM)
     if kind := why_not_ads(head):

@@ -92,3 +92,29 @@ def test_a_mark_without_escapes_gets_a_notice():
 
 def test_an_ad_that_jq_has_rewritten_keeps_its_expressions():
     assert read_text('{"Requirements":"/Expr(x)/","A":"/Expr(y)/"}') == [{"Requirements": "x", "A": "y"}]
+
+
+@pytest.mark.parametrize(
+    ("members", "texts"),
+    [
+        ('"ClusterId": 7, "A": null, "B": true', {"clusterid": "7", "a": "undefined", "b": "true"}),
+        ('"ClusterId": 7.0, "A": 1, "B": 1.0', {"clusterid": "7", "a": "1", "b": "1.0"}),
+        ('"A": 1, "B": "1", "a": 2', {"clusterid": None, "a": "2", "b": '"1"'}),
+        (r'"A": [1, "x"], "B": "\/Expr(A[0]+1)\/"', {"clusterid": None, "a": '{ 1,"x" }', "b": "A[0] + 1"}),
+    ],
+)
+def test_a_json_ad_is_the_same_however_it_is_read(members, texts):
+    [record] = ads_in_text(f"{{{members}}}", "ads", DEFAULT_VERSION)
+    ad = record.ad
+    for _ in ("as it was decoded", "with all entries built"):
+        assert list(ad.texts(tuple(texts))) == [ad.text(key.upper()) for key in texts] == list(texts.values())
+        assert [key in ad for key in texts] == [text is not None for text in texts.values()]
+        assert ad.copy().entries == ad.entries
+    ad.set("a", "3")
+    assert ad.text("A") == "3"
+
+
+@pytest.mark.parametrize("value", [r'"\/Expr(1 +)\/"', r'[{"x": "\/Expr(1 +)\/"}]'])
+def test_a_broken_json_expression_is_found_before_anyone_asks_for_it(value):
+    [record] = ads_in_text(f'{{"A": 1, "Unread": {value}}}', "ads", DEFAULT_VERSION)
+    assert "the value of Unread does not parse" in str(record.error)
