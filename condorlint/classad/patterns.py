@@ -33,7 +33,7 @@ _STEPS_PER_SECOND = MAX_EVALUATION_STEPS / MAX_REGEX_SECONDS / 2
 
 # Most patterns have only plain characters, simple classes and unnested groups, and need no translation.
 _PLAIN_ITEM = r"(?:[\w .@/:=,-]|\\[.dws]|\[(?:a-z|A-Z|0-9|\w)+\])[*+?]?|[\^$|]"
-_SURELY_VALID = re.compile(rf"(?a)(?:{_PLAIN_ITEM}|\((?:{_PLAIN_ITEM})*\)[*+?]?)*")
+_SURELY_VALID = rf"(?a)(?:{_PLAIN_ITEM}|\((?:{_PLAIN_ITEM})*\)[*+?]?)*"
 _PLAIN_CHARS = 200
 
 
@@ -81,7 +81,7 @@ def compile_pattern(text: str, options: str = "", spend: Spend | None = None) ->
 
 def why_invalid(text: str, options: str = "") -> str | None:
     """Why HTCondor refuses the pattern, if it is known to. This is cheaper than compiling it."""
-    if len(text) <= _PLAIN_CHARS and "x" not in options and _SURELY_VALID.fullmatch(text):
+    if len(text) <= _PLAIN_CHARS and "x" not in options and re.fullmatch(_SURELY_VALID, text):
         return None
     from condorlint.classad.pcre.translation import translate
 

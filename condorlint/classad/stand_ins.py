@@ -24,8 +24,8 @@ from condorlint.source.suggestions import closest
 
 FAIL, PASS = "fail", "pass"
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-_FUNCTION = re.compile(rf"\s*({_NAME})\s*\(([^()]*)\)\s*=(?![=?!])(.*)", re.DOTALL)
-_HOOK = re.compile(rf"\s*([\w.]+)\s*:\s*(?:({FAIL}|{PASS})\s*|({_NAME})\s*=(?![=?!])(.*))", re.DOTALL | re.I)
+_FUNCTION = rf"(?s)\s*({_NAME})\s*\(([^()]*)\)\s*=(?![=?!])(.*)"
+_HOOK = rf"(?si)\s*([\w.]+)\s*:\s*(?:({FAIL}|{PASS})\s*|({_NAME})\s*=(?![=?!])(.*))"
 _FUNCTION_FORM = "a function's stand-in is written as in `tier(memory) = memory > 8000 ? 2 : 1`"
 _HOOK_FORM = f"a hook's stand-in is `KEYWORD: Attribute = expression`, `KEYWORD: {FAIL}` or `KEYWORD: {PASS}`"
 
@@ -119,7 +119,7 @@ def fault_at(span: Span, cause: str) -> InputError:
 
 
 def _function(text: str, span: Span) -> FunctionStandIn:
-    match = _FUNCTION.fullmatch(text) or _malformed(text, span, _FUNCTION_FORM)
+    match = re.fullmatch(_FUNCTION, text) or _malformed(text, span, _FUNCTION_FORM)
     parameters = tuple(each.strip() for each in match[2].split(",")) if match[2].strip() else ()
     if not all(map(_is_name, parameters)) or len({each.lower() for each in parameters}) < len(parameters):
         raise fault_at(span, f"the parameters of {match[1]}() must be different names, as in `(files, site)`")
@@ -133,7 +133,7 @@ def _function(text: str, span: Span) -> FunctionStandIn:
 
 
 def _hook(text: str, span: Span) -> HookStandIn:
-    match = _HOOK.fullmatch(text) or _malformed(text, span, _HOOK_FORM)
+    match = re.fullmatch(_HOOK, text) or _malformed(text, span, _HOOK_FORM)
     if match[2]:
         return HookStandIn(match[1], None, match[2].lower(), span)
     return HookStandIn(match[1], match[3], _expression(match[4], f"the hook {match[1]}", span), span)

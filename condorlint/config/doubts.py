@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from condorlint.config.expansion import Expansion
     from condorlint.config.state import EarlyRead, LoadState
 
-_NAME = re.compile(r"(?!MY\.|TARGET\.)[A-Z_][A-Z0-9_.]*", re.IGNORECASE)
+_NAME = r"(?i)(?!MY\.|TARGET\.)[A-Z_][A-Z0-9_.]*"
 _MACRO = re.compile(r"\$\w*\([^()]*\)")
 _NO_LIST = re.compile(r'[&|?<>=!()"*+\n]')
 _DEFINE_IT = "add the file that defines it with -c, or say --complete if there is none"
@@ -99,7 +99,7 @@ class ConfigDoubts:
     def of_item(self, list_knob: str, item: Traced) -> Certainty:
         """Return the doubt about a name in a list such as JOB_TRANSFORM_NAMES, if nothing defines it."""
         kind = list_kind(list_knob.upper()) if self.may_lack_names else None
-        if kind is None or not (item.span().file.editable and _NAME.fullmatch(item.text)):
+        if kind is None or not (item.span().file.editable and re.fullmatch(_NAME, item.text)):
             return CERTAIN
         bodies = kind.bodies_of(item.text)
         if kind.lists_attributes:  # SLOT1_Name and the like give it a value too.
@@ -215,7 +215,7 @@ class ConfigDoubts:
 
         HTCondor's defaults and templates use many that are not set, and so do a base's transforms.
         """
-        if not _is_unset(found) or not _NAME.fullmatch(name):
+        if not _is_unset(found) or not re.fullmatch(_NAME, name):
             return CERTAIN
         key = name.upper()
         place = span if span and self._is_own(span) and key in _words(span.text) else mentions.get(key)
@@ -253,7 +253,7 @@ class ConfigDoubts:
 
 
 def _words(text: str) -> list[str]:
-    return _NAME.findall(reveal(text).upper())
+    return re.findall(_NAME, reveal(text).upper())
 
 
 def _is_unset(definition: Definition | None) -> bool:

@@ -27,11 +27,10 @@ _VERSION = re.compile(
 )
 _NEW_STATEMENT = r"[\w.]+ *(?:=(?![=?!])|@=)|(?:use|include|if|elif|else|endif)\b"
 # A knob, with the lines after it: those that its value spills into, and the remarks of -verbose.
-_ENTRY = re.compile(
-    rf"^(?P<name>[\w.]+) (?:@=(?P<tag>\w+)\n(?P<block>(?:(?![\w.]+ @=).*\n)*?)@(?P=tag)$|=(?P<line>.*))"
+_ENTRY = (
+    rf"(?m)^(?P<name>[\w.]+) (?:@=(?P<tag>\w+)\n(?P<block>(?:(?![\w.]+ @=).*\n)*?)@(?P=tag)$|=(?P<line>.*))"
     rf"(?P<spill>(?:\n(?!{_NEW_STATEMENT}| ?#).*)*)"
-    rf"(?P<remarks>(?:\n # at: .*(?:\n(?!{_NEW_STATEMENT}|#).*)*)?)",
-    re.M,
+    rf"(?P<remarks>(?:\n # at: .*(?:\n(?!{_NEW_STATEMENT}|#).*)*)?)"
 )
 _RAW = re.compile(r"\n # raw:(.*(?:\n #  .*)*)")
 _HAS_VARIABLES = re.compile(
@@ -62,7 +61,7 @@ class Dump:
 
     @cached_property
     def _entries(self) -> list[re.Match[str]]:
-        return list(_ENTRY.finditer(self.file.text))
+        return list(re.finditer(_ENTRY, self.file.text))
 
     @cached_property
     def _values(self) -> dict[str, str]:

@@ -27,7 +27,7 @@ from condorlint.source.limits import (
 )
 from condorlint.source.traced import Traced
 
-_COULD_BE_A_KNOB = re.compile(r"(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*", re.IGNORECASE)
+_COULD_BE_A_KNOB = r"(?i)(?!(?:true|false)\Z)[a-z_][a-z0-9_.]*"
 _RESCANNED_CHARS_PER_STEP = 200
 _SMALL_CHARS = 1_000  # shorter results of functions do not count towards MAX_FUNCTION_CHARS
 _MAX_CYCLES = 50  # described by one expander
@@ -288,7 +288,7 @@ class _Call:
         expander = self._expander
         raw = expander.lookup(name)
         if raw is None or raw is UNSET:
-            if _COULD_BE_A_KNOB.fullmatch(name):
+            if re.fullmatch(_COULD_BE_A_KNOB, name):
                 self._result.references.append(MacroLookup(name, self._host, self._macro, None))
                 if expander.open_world:
                     raise functions.UnknownResult

@@ -7,21 +7,20 @@ import re
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
-from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, Value
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import ASCII_SPACE
 
 _INTEGER = re.compile(r"\s*([-+]?)([0-9]+)\s*", re.ASCII)
-_REAL = re.compile(
-    r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)", re.IGNORECASE
-)
+_REAL = r"(?i)[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)"
 _HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}(?:\.[0-9a-f]{0,200})?(?:p[-+]?[0-9]{1,2})?", re.IGNORECASE)
 
 
 def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | None:
     """Evaluate `text` as an expression, with `ad` as MY. Return None if it does not parse."""
+    from condorlint.classad.evaluator import Evaluator  # Most numbers are only digits.
+
     try:
         node = parse(text, version)
     except ParseError:
@@ -43,7 +42,7 @@ def read_integer(text: str, version: Version) -> int | Unknown | None:
 
 def read_real(text: str, version: Version) -> float | Unknown | None:
     trimmed = text.strip(ASCII_SPACE)
-    if _REAL.fullmatch(trimmed):
+    if re.fullmatch(_REAL, trimmed):
         return float(trimmed)
     if _HEXADECIMAL.fullmatch(trimmed):
         return float.fromhex(trimmed)

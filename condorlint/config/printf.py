@@ -9,10 +9,9 @@ from typing import NamedTuple
 from condorlint.source.errors import LimitError
 
 _MAX_WIDTH_DIGITS = 4
-_FORMAT = re.compile(
-    r"(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>(?:[1-9][0-9]*)?)(?P<precision>(?:\.[0-9]*)?)"
-    r"(?P<length>[hlLqjzt]*)(?P<letter>[diouxXcfFeEgGs])(?P<after>.*)",
-    re.DOTALL,
+_FORMAT = (
+    r"(?s)(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>(?:[1-9][0-9]*)?)(?P<precision>(?:\.[0-9]*)?)"
+    r"(?P<length>[hlLqjzt]*)(?P<letter>[diouxXcfFeEgGs])(?P<after>.*)"
 )
 
 
@@ -66,7 +65,7 @@ class Format(NamedTuple):
 
 
 def parse_format(text: str) -> Format | None:
-    match = _FORMAT.fullmatch(text)
+    match = re.fullmatch(_FORMAT, text)
     if match is None:
         return None
     if any(len(match[part].lstrip(".0")) > _MAX_WIDTH_DIGITS for part in ("width", "precision")):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import reduce
-from itertools import chain
+from functools import cache, partial, reduce
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.config.documents import Document
@@ -32,14 +32,18 @@ class Suppression(NamedTuple):
     names: list[Traced]  # of rules or families; none if the comment is malformed
     scope: Span | None  # None if no statement follows
 
-    def covers(self, span: Span) -> bool:
-        scope = self.scope
-        return scope is not None and any(
-            scope.file is each.file and scope.start <= each.start <= scope.end for each in span.outwards
-        )
 
-    def names_rule(self, rule: Rule) -> bool:
-        return any(name.text in (rule.name, rule.family) for name in self.names)
+class _Scopes:
+    """Some stretches of one file, which may overlap."""
+
+    def __init__(self, spans: list[Span]) -> None:
+        ordered = sorted((span.start, span.end) for span in spans)
+        self._starts = [start for start, _ in ordered]
+        self._reaches = list(accumulate((end for _, end in ordered), max))
+
+    def __contains__(self, offset: int) -> bool:
+        count = bisect_right(self._starts, offset)
+        return count > 0 and offset <= self._reaches[count - 1]
 
 
 @per_site
@@ -53,8 +57,24 @@ def suppressions(site: Site) -> dict[SourceFile, list[Suppression]]:
 
 
 def is_suppressed(site: Site, rule: Rule, span: Span) -> bool:
-    own = suppressions(site).get(span.outermost.file, ())
-    return any(each.covers(span) and each.names_rule(rule) for each in own)
+    scopes, document = _scopes(site), span.outermost.file
+    return any(
+        each.start in scopes.get((document, each.file, name), ())
+        for name in (rule.name, rule.family)
+        for each in span.outwards
+    )
+
+
+@per_site
+def _scopes(site: Site) -> dict[tuple[SourceFile, SourceFile, str], _Scopes]:
+    """Return what is covered, by the comment's document, the scope's file, and the rule or family."""
+    found: dict[tuple[SourceFile, SourceFile, str], list[Span]] = {}
+    for document, own in suppressions(site).items():
+        for _, names, scope in own:
+            if scope is not None:
+                for name in names:
+                    found.setdefault((document, scope.file, name.text), []).append(scope)
+    return {key: _Scopes(spans) for key, spans in found.items()}
 
 
 def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
@@ -128,10 +148,27 @@ def written_suppressions(site: Site) -> list[Suppression]:
 
 def idle_suppressions(site: Site) -> Iterator[tuple[Suppression, Traced]]:
     """Yield each name in a suppression comment whose rules find nothing there."""
+    starts_of = cache(partial(_starts_of_findings, site.as_written))
     for suppression in written_suppressions(site):
         for name in suppression.names:
-            named = [each for each in all_rules().values() if name.text in (each.name, each.family)]
-            others = [each for each in named if each.checks[0].subjects is not idle_suppressions]
-            found = (judgement.finding for each in others for judgement in judge(each, site.as_written))
-            if others and not any(suppression.covers(finding.at.span) for finding in found):
+            starts = starts_of(name.text)
+            if starts is not None and not _holds_one(suppression.scope, starts):
                 yield suppression, name
+
+
+def _starts_of_findings(site: Site, name: str) -> dict[SourceFile, list[int]] | None:
+    """Return the sorted offsets at which a rule or family fires in each file; None if it cannot be asked."""
+    named = [each for each in all_rules().values() if name in (each.name, each.family)]
+    others = [each for each in named if each.checks[0].subjects is not idle_suppressions]
+    marked = (judgement.finding.at.span for each in others for judgement in judge(each, site))
+    found: dict[SourceFile, list[int]] = {}
+    for span in sorted((each for one in marked for each in one.outwards), key=lambda each: each.start):
+        found.setdefault(span.file, []).append(span.start)
+    return found if others else None
+
+
+def _holds_one(scope: Span | None, starts: dict[SourceFile, list[int]]) -> bool:
+    if scope is None:
+        return False
+    own = starts.get(scope.file, [])
+    return bisect_left(own, scope.start) < bisect_right(own, scope.end)

@@ -48,6 +48,7 @@ class Cause(IntEnum):
     MISSING_QUOTES = auto()
 
 
+_IN_ORDER = tuple(Cause)  # Every rule goes through them, and an enum is slow to iterate.
 ALL_CAUSES = frozenset(Cause)
 FIRST_IN_A_VALUE = Cause.FAILED_FUNCTION  # Those before it are in how lines are written.
 
@@ -83,7 +84,7 @@ def repaired(site: Site, causes: frozenset[Cause] = ALL_CAUSES, before: Cause | 
 
     Without any such flaw it is the same object, so a correct site is loaded once.
     """
-    for cause in Cause:
+    for cause in _IN_ORDER:
         if cause is before:
             break
         if cause in causes:

@@ -11,7 +11,7 @@ from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
-_ADDRESS = re.compile(r"([^:?\s,]+)(?::(\d{1,5}))?(?:\?sock=([\w.-]+))?")
+_ADDRESS = r"([^:?\s,]+)(?::(\d{1,5}))?(?:\?sock=([\w.-]+))?"
 _WELL_KNOWN_PORT = 9618
 _KNOBS = (
     "COLLECTOR_ARGS", "COLLECTOR_PORT", "COLLECTOR_USES_SHARED_PORT", "SHARED_PORT_ARGS",
@@ -44,7 +44,7 @@ def unreachable_collectors(site: Site) -> list[UnreachableCollector]:
         return []
     config = site.config_as("MASTER")
     address = config.value("COLLECTOR_HOST").strip()
-    parts = _ADDRESS.fullmatch(address.text)
+    parts = re.fullmatch(_ADDRESS, address.text)
     if parts is None or not _is_settled(config) or not _is_central_manager(site, config, parts[1]):
         return []
     if has_hole(parts[1]) and not (parts[2] or config.is_set("CONDOR_HOST") or parts[3]):

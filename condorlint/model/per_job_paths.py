@@ -16,9 +16,7 @@ from condorlint.model.expressions.additions import additions_to_jobs
 from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.scripts.routed_job import why_absent
-from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import scripts
-from condorlint.pool.router.table import GRID
 from condorlint.project.site import Site
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
@@ -27,6 +25,7 @@ from condorlint.transform.problems import TransformProblem
 from condorlint.transform.statements import STORING, Keyword
 
 if TYPE_CHECKING:
+    from condorlint.model.scripts.script import ExpandedCommand, Script
     from condorlint.pool.autocluster.sources import SignificanceSource
 
 
@@ -110,6 +109,8 @@ def _copies_its_inputs(reading: ExpandedCommand) -> bool:
 
 
 def _is_matched_with_slots(script: Script) -> bool:
+    from condorlint.pool.router.table import GRID
+
     route = script.loaded
     return route is None or (
         not isinstance(route, TransformProblem) and (route.universe.value != GRID or script.may_edit_in_place)

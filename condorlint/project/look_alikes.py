@@ -10,9 +10,7 @@ from condorlint.config.documents import Document
 from condorlint.config.statements import Statement, StatementKind
 
 _SHELL_ASSIGNMENT = re.compile(r"""(?:export\s+)?[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"'])*(?:\s+#.*)?""")
-_SHELL_COMMAND = re.compile(
-    r"(?:export|source|unset|ulimit|umask|test|set|\.|\[\[?|if \[\[?|: \"?\$\{\w+)[ :]|fi\Z"
-)
+_SHELL_COMMAND = r"(?:export|source|unset|ulimit|umask|test|set|\.|\[\[?|if \[\[?|: \"?\$\{\w+)[ :]|fi\Z"
 _SHELL_PATH = re.compile(r"/(?:default|sysconfig)/[^/]+\Z|[/._-](?:env|environment|sysconfig)(?:\.\w+)?\Z")
 
 
@@ -29,12 +27,12 @@ def is_in_shell_style(document: Document) -> bool:
     """Return whether a shell could read every statement, which has no spaces around its `=`."""
     lines = [statement.line.text.text for statement in document.statements]
     return bool(lines) and all(
-        _SHELL_ASSIGNMENT.fullmatch(line) or _SHELL_COMMAND.match(line) for line in lines
+        _SHELL_ASSIGNMENT.fullmatch(line) or re.match(_SHELL_COMMAND, line) for line in lines
     )
 
 
 def has_shell_commands(document: Document) -> bool:
-    return any(_SHELL_COMMAND.match(statement.line.text.text) for statement in document.statements)
+    return any(re.match(_SHELL_COMMAND, statement.line.text.text) for statement in document.statements)
 
 
 def is_named_for_a_shell(absolute_path: str) -> bool:

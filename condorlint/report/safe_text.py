@@ -10,15 +10,15 @@ from condorlint.report.ci_guard import defused
 from condorlint.source.holes import reveal
 
 # Controls, line and paragraph separators, direction overrides, and bytes that were not UTF-8.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+_SURROGATE = "[\ud800-\udfff]"
 _MAX_NAMES = 8
 _SHORT_FORMS = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
 def visible(text: str) -> str:
     """Return `text` on one line, with holes shown by their labels and unprintable characters escaped."""
-    return text if text.isascii() and text.isprintable() else _UNSAFE.sub(_escape, reveal(text))
+    return text if text.isascii() and text.isprintable() else re.sub(_UNSAFE, _escape, reveal(text))
 
 
 def inert(text: str) -> str:
@@ -35,7 +35,7 @@ def _escape(match: re.Match[str]) -> str:
 
 def unicode_text(text: str) -> str:
     """Return `text` as valid Unicode, for a format that does its own escaping."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", reveal(text))
+    return text if text.isascii() else re.sub(_SURROGATE, "\ufffd", reveal(text))
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -8,6 +8,7 @@ therefore contains no space, quote or `$`, and no input can be mistaken for one.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 HOLE_CHARS = "\ud800-\ud900"  # for use inside a regular expression's [...]
 _BASE = 0xD800
@@ -16,6 +17,7 @@ _ANY = re.compile(f"[{HOLE_CHARS}]")
 _HOLE = re.compile(f"[\ud800-\ud8ff]+{_END}?|{_END}")
 
 
+@lru_cache(maxsize=256)  # Every load of a configuration makes the holes for the facts of the host.
 def hole(label: str) -> str:
     """Return text that stands for something unknown. Reports show it as `label`."""
     spelling = reveal(label).encode("utf-8", "replace")

@@ -37,6 +37,7 @@ class AtomTester:
         self.evaluator = evaluator
         self.budget = budget
         self._known: dict[tuple[object, ...], int] = {}
+        self._texts: dict[tuple[Value, str], str] = {}
 
     def outcome(self, atom: Atom, *values: Value) -> int:
         """Return the outcome of `atom` when its attributes have `values`, at the evaluator's time."""
@@ -44,12 +45,16 @@ class AtomTester:
         self.budget.spend(1)
         if key not in self._known:
             self.budget.spend(EVALUATION_STEPS + len(atom.constants) // 16)
-            texts = {
-                name: text_of_value(each, self.evaluator.version)
-                for name, each in zip(atom.attributes, values)
-            }
+            texts = dict(zip(atom.attributes, map(self._text_of, values)))
             self._known[key] = outcome_of(self.evaluator.evaluate(atom.term, Ad.of(texts)))
         return self._known[key]
+
+    def _text_of(self, value: Value) -> str:
+        """Every domain has the same few samples of the rarer types, which are slow to spell."""
+        key = (value, repr(value))  # 1, 1.0 and true are equal in Python.
+        if key not in self._texts:
+            self._texts[key] = text_of_value(value, self.evaluator.version)
+        return self._texts[key]
 
     def clock_readings(self, atom: Atom) -> list[Scalar]:
         """Return a list of the current time if `atom` may read the clock, and else an empty one."""

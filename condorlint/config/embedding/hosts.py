@@ -30,7 +30,7 @@ _SHEBANG = re.compile(r"#! *\S*/(?:env +)?(?:ba|da|a|k|z)?sh\b")
 _YAML_START = re.compile(r"\n(?:#cloud-config|apiVersion: |write_files:|runcmd:)")
 _ASSIGNED = re.compile(r"([A-Z](?<!\w.)[A-Z0-9_]{2,80}) {0,40}@?=")
 _USE = re.compile(r"use +(?:role|feature|policy|security) *:")
-_DESTINATION = re.compile(
+_DESTINATION = (
     r"(?:condor[^/]*/(?:etc/|local[^/]*/)?config\.d|condor_config\.d|local_config_dir[)}`]?)/[^/]+\Z"
     r"|(?:\A|[/${])condor_config(?!_val)(?:[._-][^/]*|\})?\Z|local_config_file[)}`]?\Z"
 )
@@ -86,4 +86,4 @@ def _sets_a_knob(text: str) -> bool:
 
 def is_read_by_htcondor(destination: str) -> bool:
     """Return whether a path on a host is one that HTCondor reads its configuration from."""
-    return _DESTINATION.search(destination.lower()) is not None
+    return re.search(_DESTINATION, destination.lower()) is not None

@@ -24,7 +24,7 @@ from condorlint.transform.statements import EVALUATING, STORING, Command, Keywor
 if TYPE_CHECKING:
     from condorlint.model.scripts.script import Script
 
-_SIZE = re.compile(r"\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*", re.IGNORECASE)
+_SIZE = r"(?i)\s*[0-9]+(\.[0-9]*)?\s*([KMGT]i?B?|B)\s*"
 _MATCHED_WITH = {"slot": "job", "job": "slot"}
 
 
@@ -91,7 +91,7 @@ def _in_values(site: Site, values: list[KnobValue]) -> list[SiteExpression]:
         if knob is not None and knob.listed_in and not _may_be_listed(site, value, knob, lists):
             knob = None
         published = _publishing(site, value.definition.knob)
-        is_a_size = knob is not None and knob.accepts_units and _SIZE.fullmatch(value.text.text)
+        is_a_size = knob is not None and knob.accepts_units and re.fullmatch(_SIZE, value.text.text)
         if (knob or published) and value.text.text.strip() and not is_a_size:
             found.append(_of_knob(value, knob, published))
     return found

@@ -14,7 +14,9 @@ from condorlint.catalog.scopes import attribute_list, expression_knobs
 from condorlint.model.expressions.listings import listings
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.scripts import all_scripts, scripts
+from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site, per_site
+from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import Keyword
@@ -28,11 +30,10 @@ _CRON_LISTS = ("STARTD_CRON_JOBLIST", "BENCHMARKS_JOBLIST")
 _WORD = re.compile(r"\w+", re.ASCII)
 
 
-class SiteAttributes:
-    """Gathered from the whole pool and the files around it. Names ignore case."""
+class _AddedAttributes:
+    """The attributes that some settings add to each kind of ad. Names ignore case."""
 
-    def __init__(self, site: Site) -> None:
-        self._settings = site.settings
+    def __init__(self) -> None:
         self._ads: dict[str, set[str]] = {}
         self._spellings: dict[str, str] = {}
         self.unlisted_in: set[str] = set()  # the ads with a list that is partly unknown
@@ -47,6 +48,26 @@ class SiteAttributes:
         else:
             self._ads.setdefault(name.lower(), set()).add(ad)
             self._spellings.setdefault(name.lower(), name)
+
+    def update(self, other: _AddedAttributes) -> None:
+        for key, ads in other._ads.items():
+            self._ads.setdefault(key, set()).update(ads)
+            self._spellings.setdefault(key, other._spellings[key])
+        self.unlisted_in |= other.unlisted_in
+        self.from_running_job |= other.from_running_job
+        self.has_probes |= other.has_probes
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._ads or self.unlisted_in or self.has_probes)
+
+
+class SiteAttributes(_AddedAttributes):
+    """Gathered from the whole pool and the files around it."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__()
+        self._settings = site.settings
 
     def added_to(self, name: str) -> set[str]:
         """Return the ads to which the site adds `name`, with "any" among them if it could be in all."""
@@ -105,11 +126,18 @@ def site_attributes(site: Site) -> SiteAttributes:
             found.add(name, "job")
         if member.is_ce:
             _add_all(found, ce.job_attributes(member.version))
-    for knob in site.surroundings.values:
-        if _is_wanted(knob):
-            for text in site.neighbours.values(knob):
-                _read_neighbour(found, knob, text)
+    own = set(site.files)
+    for file, added in _added_in(site.surroundings):
+        if file not in own:
+            found.update(added)
     return found
+
+
+@lru_cache(maxsize=2)  # All the fragments in a folder have the same surroundings.
+def _added_in(index: NameIndex) -> list[tuple[SourceFile, _AddedAttributes]]:
+    values = ((knob, *each) for knob in filter(_is_wanted, index.values) for each in index.values[knob])
+    found = ((file, _added_by_neighbour(knob, text)) for knob, file, text in values)
+    return [(file, added) for file, added in found if not added.is_empty]
 
 
 def _is_wanted(knob: str) -> bool:
@@ -125,7 +153,7 @@ def _settings_of(site: Site) -> Iterator[tuple[str, str]]:
             yield value.definition.knob, value.text.text
 
 
-def _read_setting(found: SiteAttributes, knob: str, text: str) -> None:
+def _read_setting(found: _AddedAttributes, knob: str, text: str) -> None:
     if knob.endswith(_LIST_ENDINGS):
         _read_list(found, knob, text.replace(",", " ").split())
     elif resource := re.fullmatch(_RESOURCE, knob):
@@ -141,24 +169,26 @@ def _read_setting(found: SiteAttributes, knob: str, text: str) -> None:
         _add_all(found, re.findall(r"(?i)set_(\w+)", text))
 
 
-def _read_neighbour(found: SiteAttributes, knob: str, text: str) -> None:
-    """Add to `found` the attributes that a neighbour's knob may define.
+def _added_by_neighbour(knob: str, text: str) -> _AddedAttributes:
+    """Return the attributes that a neighbour's knob may define.
 
     Its text is not expanded or parsed, since it only ever silences findings.
     """
+    found = _AddedAttributes()
     _read_setting(found, knob, re.sub(rf"(?i)\$\({re.escape(knob)}:?\)", "", text))
     if knob.startswith(("JOB_ROUTER_", "JOB_TRANSFORM_")):
         _add_all(
             found, re.findall(r"(?i)\b(?:(?:eval_?)?set[ \t_]+|default[ \t]+|copy[ \t]+\S+[ \t]+)(\w+)", text)
         )
+    return found
 
 
-def _add_all(found: SiteAttributes, job_attributes: Iterable[str]) -> None:
+def _add_all(found: _AddedAttributes, job_attributes: Iterable[str]) -> None:
     for name in job_attributes:
         found.add(name, "job")
 
 
-def _read_list(found: SiteAttributes, knob: str, items: list[str]) -> None:
+def _read_list(found: _AddedAttributes, knob: str, items: list[str]) -> None:
     kind = attribute_list(knob)
     if kind is None:
         return

@@ -12,7 +12,7 @@ from condorlint.source.traced import Traced
 _STRAY_SEPARATOR = re.compile(r"(?<=[ ,])\\(?= )|(?<=\w);(?= [\w*])")
 _BAD_ADDRESS = re.compile(r"(?<![^\s,])(?:([a-z]+://)|[\w-]+\.[\w.-]+:\d+(:\d+)(?![^\s,?]))")
 _NO_HOST = re.compile(r"(?i)(?<![^\s,])\*[^\s,]*|^(?:true|yes)$")
-_NO_INTERFACE = re.compile(r"[\da-fA-F.:]+/[\d.]+|\d+(?:\.\d+){3}:\d+|[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}")
+_NO_INTERFACE = r"[\da-fA-F.:]+/[\d.]+|\d+(?:\.\d+){3}:\d+|[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}"
 _SPACED_VARIABLE = re.compile(r"(?<=\s)[A-Z_][A-Z0-9_]*=")
 _JOINED_VARIABLE = re.compile(r";[A-Z_][A-Z0-9_]*=")
 _STARTED_FOR_EACH_JOB = ("STARTER", "SHADOW")
@@ -40,7 +40,7 @@ def bad_address(value: Traced, form: ValueForm, version: Version) -> ValueFault 
 def bad_interface(value: Traced, form: ValueForm, version: Version) -> ValueFault | None:
     """Return a fault if no item can match, since each is compared with devices' names and addresses."""
     words = value.words()
-    if words and all(_NO_INTERFACE.fullmatch(word.text) for word in words):
+    if words and all(re.fullmatch(_NO_INTERFACE, word.text) for word in words):
         advice = "write an address, a device such as `eth0`, or a pattern such as `10.0.*`"
         return ValueFault("but it takes no subnet, port or host name", advice)
     return stray_punctuation(value, form, version) if len(words) == 1 else None

@@ -13,7 +13,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.edits import Edit
 
 _PLAIN = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\u2013": "-", "\u201c": '"', "\u201d": '"'}
-_PASTED = re.compile(f"[{''.join(_PLAIN)}]")
+_PASTED = f"[{''.join(_PLAIN)}]"
 
 
 class PastedCharacters(NamedTuple):
@@ -28,7 +28,7 @@ def pasted_characters(site: Site) -> list[PastedCharacters]:
     for statement, _, _ in checked_steps(site):
         value = statement.value
         if statement.kind is StatementKind.ASSIGNMENT and not value.text.isascii():
-            matches = _PASTED.finditer(outside_strings(value.text))
+            matches = re.finditer(_PASTED, outside_strings(value.text))
             edits = [Edit(value.span(*each.span()), _PLAIN[each[0]]) for each in matches]
             if edits and not any(unparsable_at(site, edit.span) for edit in edits):
                 found.append(PastedCharacters(statement, edits))

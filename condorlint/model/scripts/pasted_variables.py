@@ -32,12 +32,18 @@ def bad_pastes(site: Site) -> Iterator[BadPaste]:
     transforms = [each for each in all_scripts(site) if each.kind is ScriptKind.ROUTER_TRANSFORM]
     shared = {name for each in transforms for name in each.names_read}
     shared -= {name for each in transforms for name in each.variables}
+    harmless: set[object] = set()  # Routes tend to give a variable one of a few values.
     for route in routes(site):
         given = {key: each for key, each in _plain_variables(route).items() if key in shared}
         if given and not route.is_entry:
             for transform in filter(None, (script_of(site, each) for each in route_table(site).post)):
-                if not transform.names_read.isdisjoint(given):
-                    yield from _in_transform(route, given, transform)
+                read = [(key, each.value) for key, each in given.items() if key in transform.names_read]
+                case = (transform, *((key, bool(value), route.expanded(value).text) for key, value in read))
+                if read and case not in harmless:
+                    found = list(_in_transform(route, given, transform))
+                    if not found:
+                        harmless.add(case)
+                    yield from found
 
 
 def _plain_variables(route: Script) -> dict[str, Assignment]:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.routing import DELETED, STAMPS
-from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import all_scripts
 from condorlint.project.site import Site, per_site
 from condorlint.transform.kinds import ScriptKind
+
+if TYPE_CHECKING:
+    from condorlint.model.scripts.script import Script
 
 
 def may_have_translate_hook(site: Site) -> bool:

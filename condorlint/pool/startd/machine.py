@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_SIZE = re.compile(r"\s*([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*(?:([kmgtp])(?:i?b)?)?\s*", re.IGNORECASE)
+_SIZE = r"(?i)\s*([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*(?:([kmgtp])(?:i?b)?)?\s*"
 _UNITS = "kmgtp"
 _NATIVE_UNITS = {"memory": "m", "disk": "k"}
 _LIMITS = {"cpus": (1, 100_000), "memory": (1, 2**31 - 1), "disk": (1, 2**50), "gpus": (0, 1_000)}
@@ -37,7 +37,7 @@ class Machine(NamedTuple):
 
 def read_amount(field: str, text: str) -> int:
     """Return the value of one field of a `Machine`. Raises `ValueError`, which says what it must be."""
-    match, native = _SIZE.fullmatch(text), _NATIVE_UNITS.get(field)
+    match, native = re.fullmatch(_SIZE, text), _NATIVE_UNITS.get(field)
     if match is None or (native is None and not text.strip().isdigit()):
         raise ValueError(f"must be a whole number of {_EXAMPLES.get(field, field)}")
     steps = _UNITS.index(match[2].lower()) - _UNITS.index(native) if native and match[2] else 0

@@ -20,7 +20,7 @@ from condorlint.model.expressions.unknown_attributes import Intention, unknown_a
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 
-_WITH_ESCAPES = re.compile(r'(?![A-Za-z]:)([^"\\]+)\\|"([^"\\]+)"')
+_WITH_ESCAPES = r'(?![A-Za-z]:)([^"\\]+)\\|"([^"\\]+)"'
 
 
 @rule("single-quoted-string", Severity.WARNING, over=sound_expressions, confidence=Confidence.MEDIUM)
@@ -105,7 +105,7 @@ def escaped_quote(expression: SiteExpression, site: Site) -> Iterator[PartFindin
     is_a_label = expression.attribute is not None and own_attribute(expression.attribute) is None
     for node in expression.nodes:
         value = tree.string_of(node) if isinstance(node, tree.Literal) else None
-        match = _WITH_ESCAPES.fullmatch(value or "")
+        match = re.fullmatch(_WITH_ESCAPES, value or "")
         if match is None or (match[2] and not (node in compared or (node is expression.node and is_a_label))):
             continue
         meant = f'"{match[1] or match[2]}"'

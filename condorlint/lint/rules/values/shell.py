@@ -22,9 +22,7 @@ _EXTENDS_ITSELF = re.compile(r"\b(\w+)=[^\s;]{0,500}?(\$\{?\1\b)")
 _IN_PATHS = re.compile(rf"{_VARIABLE}|^~\w*(?=/)|`[^`]+`")
 _ARGUMENTS = re.compile(r"(\w+?)(?:_EXTRA)?_(?:ARGS|ARGUMENTS)")
 _ENVIRONMENT = re.compile(r"\w+_(?:ENV|ENVIRONMENT)")
-_INTERPRETER = re.compile(
-    r"(?<![\w.-])(?:(?:ba|da|k|z|t?c)?sh|su|ssh|perl|g?awk|sed|python[\d.]*|cmd|powershell)\b"
-)
+_INTERPRETER = r"(?<![\w.-])(?:(?:ba|da|k|z|t?c)?sh|su|ssh|perl|g?awk|sed|python[\d.]*|cmd|powershell)\b"
 _EXPANDED_BY_THE_LOADER = ("ORIGIN", "LIB", "PLATFORM")
 
 
@@ -49,7 +47,7 @@ def shell_syntax(value: KnobValue, site: Site) -> Iterator[Finding]:
     if arguments := _ARGUMENTS.fullmatch(knob):
         programs = (value.config.value(name).text for name in (arguments[1], f"{arguments[1]}_EXECUTABLE"))
         program = next(filter(None, programs), "")
-        may_interpret = has_hole(program) or _INTERPRETER.search(f"{program} {value.text.text}")
+        may_interpret = has_hole(program) or re.search(_INTERPRETER, f"{program} {value.text.text}")
         if not may_interpret and value.kind is not KnobKind.EXPRESSION:
             yield from _first(_IN_ARGUMENTS, value.text, value.definition.name, "the program gets")
     elif _ENVIRONMENT.fullmatch(knob) and value.kind.is_for_a_shell:

@@ -50,9 +50,9 @@ _SECONDS = {
     "d": 86400,
     "day": 86400,
 }
-_WITH_UNIT = re.compile(r"(\d{1,12})\s*([a-z]+)", re.IGNORECASE)
-_LOG_SIZE = re.compile(r"\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?", re.IGNORECASE)
-_PERIOD = re.compile(r"\+?\d+(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_WITH_UNIT = r"(?i)(\d{1,12})\s*([a-z]+)"
+_LOG_SIZE = r"(?i)\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?"
+_PERIOD = r"(?is)\+?\d+(?:[smh].*)?"
 _IDS = re.compile(r"[+-]?\d+\.\s*[+-]?\d")
 _NAME = ValueForm("name", "", "", is_refusal=False)
 _CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
@@ -193,7 +193,7 @@ def _as_a_number(text: str) -> tuple[str, str | None]:
     plain = text.strip('";').replace(",", "")
     if re.fullmatch(r"-?\d+(\.\d+)?", plain):
         return "", plain
-    if with_unit := _WITH_UNIT.fullmatch(text):
+    if with_unit := re.fullmatch(_WITH_UNIT, text):
         seconds = _SECONDS.get(with_unit[2].removesuffix("s") or "s")
         if seconds is not None and with_unit[2] != "m":
             return f"it takes no unit; in seconds, that is {int(with_unit[1]) * seconds}", None
@@ -214,7 +214,7 @@ def _word(value: Traced, form: ValueForm, _version: Version) -> ValueFault | Non
 
 
 def _log_size(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
-    if _LOG_SIZE.fullmatch(value.text):
+    if re.fullmatch(_LOG_SIZE, value.text):
         return None
     return ValueFault(
         "which is not a size or a time", "write a whole number with a unit, such as `100 MB` or `1 day`"
@@ -222,7 +222,7 @@ def _log_size(value: Traced, _form: ValueForm, _version: Version) -> ValueFault 
 
 
 def _period(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
-    if _PERIOD.fullmatch(value.text):
+    if re.fullmatch(_PERIOD, value.text):
         return None
     return ValueFault("which is not a period", "write a whole number, with `s`, `m` or `h` right after it")
 
