@@ -5,7 +5,8 @@
 
 DIR holds condor_job_router_info, condor_q and condor_upgrade_check; the last needs the `htcondor` package
 in the Python given by --peer-python. Both sides run in turn on one generated workload, and their
-answers are compared. `--scaling` shows instead what ten times the input costs, and needs no peer.
+answers are compared. The peer of the row for `-json` is condorlint itself, on the same jobs as `-long`.
+`--scaling` shows instead what ten times the input costs, and needs no peer.
 `--search` compares `check .` on a large repository with that of another condorlint program.
 The server's peer is a cold `check` of the same file.
 """
@@ -48,6 +49,17 @@ SYSTEM_PERIODIC_RELEASE = HoldReasonCode == 13 && NumHolds < 3 && time() - Enter
 SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && time() - EnteredCurrentStatus > 86400 || NumJobStarts > 10
 """
 NOT_COMPARED = (b"managed", b"managedmanager")  # The tool puts these on a routed ad; the daemon does not.
+WORKER = """\
+CONDOR_HOST = cm.example.org
+use ROLE : Execute
+use FEATURE : PartitionableSlot
+UID_DOMAIN = example.org
+RESERVED_MEMORY = 2048
+HasScratch = true
+STARTD_ATTRS = $(STARTD_ATTRS) HasScratch
+START = TARGET.RequestMemory <= 16384
+MAXJOBRETIREMENTTIME = 2 * $(HOUR)
+"""
 
 
 def make_workload(folder: Path, jobs: int, routes: int = ROUTES) -> None:
@@ -56,6 +68,15 @@ def make_workload(folder: Path, jobs: int, routes: int = ROUTES) -> None:
 
 
 def time_check(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
+    yield Row("check, a CE", *_check_costs(folder, options), "2x")
+    (folder / "worker").mkdir()
+    (folder / "worker/condor_config").write_text(WORKER)
+    costs = _check_costs(folder / "worker", options)
+    require("no findings" in (folder / "worker/ours").read_text(), "the worker's file is clean")
+    yield Row("check, a worker", *costs, "1.3x")
+
+
+def _check_costs(folder: Path, options: argparse.Namespace) -> tuple[Cost, Cost]:
     """These runs are short, so each side's median of several, taken in turn, counts."""
     ours = [*CONDORLINT, "check", "condor_config", "--color", "always", "--htcondor-version", "25.7.2"]
     peer = [*without_network(), options.peer_python, str(options.bin / "condor_upgrade_check"), "--all"]
@@ -65,8 +86,20 @@ def time_check(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
     ]
     require("Checked condor_config" in (folder / "ours").read_text(), "condorlint checked the file")
     require("Traceback" not in (folder / "peer.err").read_text(), "condor_upgrade_check ran its checks")
-    medians = (sorted(side)[SHORT_RUN_REPEATS // 2] for side in zip(*pairs))
-    yield Row("check", *medians, "2x")
+    mine, theirs = (sorted(side)[SHORT_RUN_REPEATS // 2] for side in zip(*pairs))
+    return mine, theirs
+
+
+def time_json(folder: Path, options: argparse.Namespace) -> Iterator[Row]:
+    tool = [*without_network(), str(options.bin / "condor_q"), "-jobads", "jobs.ads", "-allusers", "-json"]
+    measure(tool, folder, "jobs.json")
+    as_json, as_long = (
+        measure([*CONDORLINT, "explain-route", name, "--summary", *SITE], folder, f"{name}.summary")
+        for name in ("jobs.json", "jobs.ads")
+    )
+    summaries = {(folder / f"{name}.summary").read_text() for name in ("jobs.json", "jobs.ads")}
+    require(len(summaries) == 1, "both forms give the same summary")
+    yield Row("explain-route --summary, -json", as_json, as_long, "2x")
 
 
 def time_server(folder: Path, _options: argparse.Namespace) -> Iterator[Row]:
@@ -244,6 +277,7 @@ def main() -> None:
         "check": time_check,
         "server": time_server,
         "matching": time_matching,
+        "json": time_json,
         "policy": time_policy,
         "routing": time_routing,
         "pool": time_pool,

@@ -10,8 +10,8 @@ from condorlint.source.errors import LimitError
 
 _MAX_WIDTH_DIGITS = 4
 _FORMAT = (
-    r"(?s)(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>(?:[1-9][0-9]*)?)(?P<precision>(?:\.[0-9]*)?)"
-    r"(?P<length>[hlLqjzt]*)(?P<letter>[diouxXcfFeEgGs])(?P<after>.*)"
+    r"(?s)(?P<before>(?:[^%]|%%)*)%(?P<flags>[-+ #0']*)(?P<width>(?:[1-9][0-9]*)?)"
+    r"(?P<precision>(?:\.[0-9]*)?)(?P<length>[hlLqjzt]*)(?P<letter>[diouxXcfFeEgGs])(?P<after>.*)"
 )
 
 

@@ -85,3 +85,23 @@ def test_only_variables_import_jinja_and_yaml(tmp_path, flags, is_imported):
     command = [sys.executable, "-X", "importtime", "-m", "condorlint", "check", ".", *flags]
     imports = subprocess.run(command, cwd=tmp_path, check=True, **PIPES).stderr
     assert [name in imports for name in (b" jinja2.", b" yaml.")] == [is_imported] * 2
+
+
+def test_a_plain_check_does_not_import_what_its_site_has_no_use_for(tmp_path):
+    heavy = {
+        *("regex", "condorlint.classad.solver.solver", "condorlint.pool.router.table"),
+        *("condorlint.model.scripts.script", "condorlint.transform.parser"),
+        *("condorlint.lint.rules.routes", "condorlint.lint.rules.transforms"),
+    }
+    worker = "use ROLE : Execute\nCONDOR_HOST = cm.example.org\nSTART = TARGET.RequestMemory <= 16384\n"
+    router = "JOB_ROUTER_ROUTE_NAMES = a b\n" + "".join(
+        f'JOB_ROUTER_ROUTE_{name} @=end\n  REQUIREMENTS regexp("^{name}", Owner)\n  UNIVERSE vanilla\n@end\n'
+        for name in "ab"
+    )
+    program = "import sys, condorlint; condorlint.check('condor_config'); print(*sys.modules)"
+    imported = []
+    for text in (worker, router):
+        write_files(tmp_path, {"condor_config": text})
+        done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, **PIPES)
+        imported.append(heavy.intersection(done.stdout.decode().split()))
+    assert imported == [set(), heavy]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.ce import former_names
 from condorlint.classad.tree import Scope
@@ -28,11 +29,13 @@ from condorlint.model.expressions.unknown_attributes import (
     times_named,
     unknown_attributes,
 )
-from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 from condorlint.transform.statements import Keyword
+
+if TYPE_CHECKING:
+    from condorlint.model.scripts.script import Script
 
 _LIST_FOR = {"slot": "STARTD_ATTRS", "job": "SUBMIT_ATTRS", "schedd": "SCHEDD_ATTRS"}
 _OR_DECLARE = "if the name is right, add it to `known-attributes` in the settings"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from condorlint.classad.tree import string_of
 from condorlint.lint.findings import Finding, Label, Severity
@@ -13,11 +14,13 @@ from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import all_expressions
 from condorlint.model.expressions.parts import TextRange
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
+
+if TYPE_CHECKING:
+    from condorlint.model.scripts.script import Script
 
 
 @rule("ignored-text", Severity.WARNING, over=all_expressions)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.switches import behaves
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
@@ -10,12 +11,14 @@ from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import knob_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.knobs.retirements import is_under_version_test
-from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.pool.knob_numbers import KnobNumbers
 from condorlint.pool.startd.slot_types import slot_types
 from condorlint.project.site import Site
 from condorlint.transform.kinds import ScriptKind
+
+if TYPE_CHECKING:
+    from condorlint.model.scripts.script import Script
 
 _SWITCHES = {
     ScriptKind.ROUTE: ("bracketed-routes", "24.10"),

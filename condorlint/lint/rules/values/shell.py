@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from condorlint.catalog.knob_kinds import KnobKind, is_htcondors
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.knobs.values import KnobValue, knob_values
-from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
+
+if TYPE_CHECKING:
+    from condorlint.model.scripts.script import Script
 
 _VARIABLE = r"(?<![$\\])\$(?:\{(?P<braced>[A-Za-z_]\w*)\}|(?P<plain>[A-Z_][A-Z0-9_]+)(?![\w(]))"
 _IN_ARGUMENTS = re.compile(rf"{_VARIABLE}|(?<!\S)(?:[12&]?>>?|<(?=\s)|(?:\|\|?|&&)(?=\s))\S*|`[^`]+`")
