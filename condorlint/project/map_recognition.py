@@ -66,4 +66,4 @@ def _start_of(finder: Finder, path: str, has_hint: bool) -> str:
         text = finder.cache.file(path).text if has_hint else finder.peek(path)
     except InputError:
         return "?"  # The search for configuration reports it, if that matters.
-    return "?" if "\0" in text else text[: text.find("\n", _SAMPLE_CHARS) + 1 or None]
+    return "?" if text.count("\0") > 1 else text[: text.find("\n", _SAMPLE_CHARS) + 1 or None]

@@ -149,3 +149,18 @@ def test_the_hook_checks_a_lone_map_and_leaves_other_files(tmp_path):
     stage(new_repository(tmp_path, {}), files)
     report = check(tmp_path, {}, "--skip-unrecognised", *files)
     assert places(report) == [("unused-map-method", "mapfiles.d/10.conf", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("FS a\u00a0b\n", "a no-break space"),
+        ("FS\u00a0a b c\n", "a no-break space"),
+        ("FS a b\rFS c d\r", "a carriage return"),
+        ("FS a b\r\nFS c d\r\n", "a carriage return"),
+        ("FS a\0 b\n", "U+0000"),
+    ],
+)
+def test_a_character_that_an_editor_hides_is_named(tmp_path, text, words):
+    (finding,) = check(tmp_path, {"condor_mapfile": GOOD + GOOD.replace("A", "B") + text})["findings"]
+    assert words in finding["message"]

@@ -11,9 +11,10 @@ from condorlint.classad.map_files.examples import LineMatcher
 from condorlint.classad.map_files.fields import FieldForm
 from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.config.maps import HASH_KEYS
-from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight, quoted, rewrite
+from condorlint.model.maps.flaws import ODD_CHARACTER, MapFlaw, MapFlawKind, Weight, quoted, rewrite
 from condorlint.project.maps import SiteMap
 from condorlint.project.site import Site, per_site
+from condorlint.source.characters import name_character
 from condorlint.source.suggestions import closest
 
 _NEVER_MATCHES = "the line never matches"
@@ -25,6 +26,21 @@ _REST = re.compile(r"(.*\S)[ \t]+(\S+)")
 _NO_GROUP = re.compile(r"\\.|\[\^?\]?(?:[^\]\\]|\\.)*\]|\(\?(?!P?<[A-Za-z_]|')")
 _ANY_TOKEN = "https://evil.example,alice"
 _ANYTHING = (".*", "(.*)", ".+", "(.+)")
+
+
+def character_flaw(entry: MapEntry) -> MapFlaw | None:
+    source = entry.method.source
+    odd = ODD_CHARACTER.search(source.text, entry.method.start, entry.result.end)
+    if odd is None:
+        return None
+    return MapFlaw(
+        MapFlawKind.SPLIT,
+        source.span(*odd.span()),
+        f"{name_character(odd[0])} is part of a field here: it neither separates fields nor ends a line",
+        "the line does not map what it seems to",
+        "save the file with Unix line ends" if odd[0] == "\r" else "remove it, or write a plain space",
+        weight=Weight.LIKELY,
+    )
 
 
 def method_flaw(entry: MapEntry, of: SiteMap, site: Site) -> MapFlaw | None:

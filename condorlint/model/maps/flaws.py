@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from condorlint.source.characters import shorten
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
+
+ODD_CHARACTER = re.compile("[\0-\x08\x1b\u00a0\u202f\u200b\ufeff]|\r(?=[^\r\n])")  # one that an editor hides
 
 
 class MapFlawKind(Enum):

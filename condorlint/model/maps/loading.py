@@ -10,7 +10,8 @@ from condorlint.classad.map_files.parser import MapFault, MapProblem, ParsedMap
 from condorlint.config.map_paths import Presence
 from condorlint.config.maps import FollowedInclude, LoadedMap
 from condorlint.model.lines.text import is_placeholder
-from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight, quoted, rewrite
+from condorlint.model.maps.flaws import ODD_CHARACTER, MapFlaw, MapFlawKind, Weight, quoted, rewrite
+from condorlint.source.characters import name_character
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
@@ -55,6 +56,9 @@ def _dropped(problem: MapProblem) -> MapFlaw | None:
     if problem.fault is MapFault.TOO_FEW_FIELDS and is_placeholder(line):
         return None
     effect, advice = _ADVICE[problem.fault]
+    if problem.fault is MapFault.TOO_FEW_FIELDS and (odd := ODD_CHARACTER.search(line)):
+        message = f"{problem.message}, and {name_character(odd[0])} separates no fields"
+        return MapFlaw(MapFlawKind.DROPPED, span, message, effect, "write a plain space")
     if (problem.method or "").lower() in ("include", "@include"):
         message = f"`{problem.method}` is not how a map includes a file"
         return MapFlaw(MapFlawKind.INCLUDE, span, message, _NOT_LOADED, "write `@include PATH`")

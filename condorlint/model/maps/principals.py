@@ -49,7 +49,30 @@ def principal_flaw(line: LineMatcher, method: str, budget: Budget) -> MapFlaw | 
         return _flaw(
             line, "a subject is spelt `/DC=org/CN=Name`, not with commas", advice, weight=Weight.LIKELY
         )
-    return _of_another_form(line, method, budget)
+    return _of_another_form(line, method, budget) or _misspelt(line, method)
+
+
+def _misspelt(line: LineMatcher, method: str) -> MapFlaw | None:
+    """Find a principal of the right form that is very probably not that of the client who is meant."""
+    entry = line.entry
+    if method == "SCITOKENS" and re.match(r"https?://[^,]*, ", line.example):
+        return _flaw(
+            line, "the space after the comma is part of the subject", "remove it", weight=Weight.LIKELY
+        )
+    is_tied = not entry.is_pattern or re.match(r"\^[A-Za-z0-9][^|]*\Z", entry.principal.text)
+    if (
+        method == "SCITOKENS"
+        and is_tied
+        and "," in line.example
+        and not line.example.lower().startswith("http")
+    ):
+        message = "the principal of a SciToken starts with its issuer, which is a URL"
+        return _flaw(line, message, "start it with `https://`", weight=Weight.LIKELY)
+    bracketed = re.search(r" \([\w .-]+\)(?![?*+{])", entry.principal.text)
+    if method == "SSL" and entry.is_pattern and bracketed and "\\" not in entry.result.text:
+        message = "the parentheses make a group, and do not match those of a subject"
+        return _flaw(line, message, "write `\\(` and `\\)`", weight=Weight.LIKELY)
+    return None
 
 
 def _flaw(

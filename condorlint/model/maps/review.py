@@ -9,7 +9,7 @@ from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapFault
 from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.config.maps import LoadedMap
 from condorlint.model.lines.text import is_placeholder
-from condorlint.model.maps.fields import method_flaw, mode_flaw, result_flaw, split_flaw
+from condorlint.model.maps.fields import character_flaw, method_flaw, mode_flaw, result_flaw, split_flaw
 from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight
 from condorlint.model.maps.loading import line_end_flaw, loading_flaws
 from condorlint.model.maps.order import EarlierLines, unreachable
@@ -101,7 +101,7 @@ class _Review:
     def _flaw_of(self, entry: MapEntry) -> MapFlaw | None:
         if _is_unfinished(entry):
             return None
-        if flaw := method_flaw(entry, self._of, self._site):
+        if flaw := character_flaw(entry) or method_flaw(entry, self._of, self._site):
             return flaw
         method, line = entry.method.text.upper(), LineMatcher(entry)
         if method not in self._earlier:

@@ -143,7 +143,7 @@ def _cancelled(site: Site, access: AccessList) -> Iterator[Finding]:
     daemon = daemon_access(site, config)
     denials = daemon.lists.deny_list(access.level).setting
     denied = denials.value
-    if denied.text in ("*", "*/*"):
+    if denied.text in ("*", "*/*") and denials.level == access.level:
         yield Finding(
             f"{denials.knob} refuses everyone, including those in {definition.name}",
             Label(denied.span()),

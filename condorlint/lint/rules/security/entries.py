@@ -208,19 +208,15 @@ def _denied_entries(access: AccessList, site: Site) -> Iterator[Finding]:
     is_shared = all(
         each.lists.deny_list(access.level).setting.value.text == setting.value.text for each in readers
     )
-    is_inherited = setting.level != access.level
-    if not denials or not is_shared or (setting.value.text in ("*", "*/*") and not access.daemon):
+    is_inherited, is_total = setting.level != access.level, setting.value.text in ("*", "*/*")
+    if not denials or not is_shared or (is_total and not (access.daemon or is_inherited)):
         return  # A list of `*` is `missing-access`.
     if is_inherited and not site.config.is_complete and site.neighbours.defines(f"DENY_{access.level}"):
         return
     matcher = readers[0].lists.matcher
     for entry in islice(access.entries, _MAX_PAIRS // len(denials)):
         cover = next((each for each in denials if _covers(matcher, each, entry)), None)
-        if (
-            cover is None
-            or not is_written(entry.word)
-            or not access.value.definition.span.contains(entry.word.span())
-        ):
+        if cover is None or not _is_its_own(entry, access):
             continue
         is_a_ban = not is_inherited and cover.word.text == entry.word.text
         inherited = f", which {access.level} inherits" if is_inherited else ""
@@ -235,6 +231,15 @@ def _denied_entries(access: AccessList, site: Site) -> Iterator[Finding]:
             else "narrow the deny entry",
             confidence=Confidence.LOW if is_a_ban else None,
         )
+
+
+def _is_its_own(entry: ListEntry, access: AccessList) -> bool:
+    """An entry that a macro brings in may have its use in another list."""
+    origin = entry.word.origin()
+    own = (access.value.definition.key, access.value.definition.knob)
+    return (
+        origin is not None and is_written(entry.word) and all(each.name.upper() in own for each in origin.via)
+    )
 
 
 def _covers(matcher: EntryMatcher, wide: ListEntry, narrow: ListEntry) -> bool:
