@@ -115,19 +115,26 @@ def _change_for(
     gained, lost = (
         tuple(other.level for _, other in flips if other.allowed is wanted) for wanted in (True, False)
     )
-    sides = (each.identification(client) for each in (old, new))
-    certainty = Certainty.joined(each.certainty for pair in flips for each in pair)
-    lines = []
-    for each in sides:
-        lines.append(each.line and each.line.written.text)
-        certainty |= Certainty(each.certainty.doubts)
-    telling = min(
-        flips, key=lambda pair: (bool(pair[1].decision.implied_by), pair[1].level == "READ"), default=None
-    )
-    decision = None if telling is None else telling[1].decision
+    lines, certainty = _mapping(client, old, new)
+    certainty = Certainty.joined(each.certainty for pair in flips for each in pair) | certainty
     grounds = tuple(_ground(each) for pair in flips for each in pair)
     key = (gained, lost, grounds, (before, after, *lines) if is_renamed or lines[0] != lines[1] else None)
-    yield key, AccessChange(client, before, after, gained, lost, decision, Certainty(certainty.doubts))
+    yield key, AccessChange(client, before, after, gained, lost, _reason(flips), Certainty(certainty.doubts))
+
+
+def _mapping(client: Client, *sides: DaemonAccess) -> tuple[list[str | None], Certainty]:
+    """Return the line that maps the client on each side, and what that rests on."""
+    found = [each.identification(client) for each in sides]
+    lines = [None if each.line is None else each.line.written.text for each in found]
+    return lines, Certainty.joined(each.certainty for each in found)
+
+
+def _reason(flips: list[tuple[LevelAccess, LevelAccess]]) -> Decision | None:
+    """Prefer a level's own list to one that implies it, and any level to READ."""
+    after = sorted(
+        (each for _, each in flips), key=lambda each: (bool(each.decision.implied_by), each.level == "READ")
+    )
+    return after[0].decision if after else None
 
 
 def _is_open(before: str | None, after: str | None) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.catalog.security import access_actions, security_words
+from condorlint.catalog.security import AccessAction, access_actions, security_words
 from condorlint.config.configuration import Config
 from condorlint.model.access import config_for, daemon_access, security_settings
 from condorlint.pool.access.beliefs import YES
@@ -45,28 +45,29 @@ class Deadlock(NamedTuple):
 def deadlocks(site: Site) -> Iterator[Deadlock]:
     """Yield the connections from this site's programs that fail, to its own daemons or another site's."""
     for name, program in _CLIENTS.items():
-        action = access_actions(site.version)[name]
-        for server in (each for each in site.pool if (each is site) == (program == "TOOL")):
-            if not (_is_plain(site) and _is_plain(server)):
-                continue
-            configs = config_for(site, program), config_for(server, action.daemon)
-            ours = daemon_access(site, configs[0]).policy("CLIENT")
-            theirs = daemon_access(server, configs[1]).policy(action.level, action.changes_queue)
-            if ours.fault or theirs.fault:
-                continue  # `invalid-security-setting`
-            if action.changes_queue:
-                ours = daemon_access(site, configs[0]).policy("CLIENT", True)
-            clash = _on_authentication(configs[1], ours, theirs, server is site) or _on_protection(
-                *configs, action.level
-            )
-            is_in_view = all(each.is_complete for each in configs)
-            if clash is None or not (is_in_view or (clash[2].span and clash[3].span)):
-                continue
-            if server.runs(action.daemon) and (program == "TOOL" or site.runs(program)):
-                client = "this host's tools" if program == "TOOL" else f"the {program.lower()}"
-                place = "" if server is site else f" of site `{server.name}`"
-                parties = f"{client} and the {action.daemon.lower()}{place}"
-                yield Deadlock(parties, f"an attempt to {action.meaning}", *clash, is_in_view)
+        for server in site.pool:
+            if (server is site) == (program == "TOOL") and _is_plain(site) and _is_plain(server):
+                yield from _between(site, program, server, access_actions(site.version)[name])
+
+
+def _between(site: Site, program: str, server: Site, action: AccessAction) -> Iterator[Deadlock]:
+    configs = config_for(site, program), config_for(server, action.daemon)
+    client = daemon_access(site, configs[0])
+    theirs = daemon_access(server, configs[1]).policy(action.level, action.changes_queue)
+    if client.policy("CLIENT").fault or theirs.fault:
+        return  # `invalid-security-setting`
+    ours = client.policy("CLIENT", action.changes_queue)
+    clash = _on_authentication(configs[1], ours, theirs, server is site) or _on_protection(
+        *configs, action.level
+    )
+    is_in_view = all(each.is_complete for each in configs)
+    if clash is None or not (is_in_view or (clash[2].span and clash[3].span)):
+        return
+    if server.runs(action.daemon) and (program == "TOOL" or site.runs(program)):
+        who = "this host's tools" if program == "TOOL" else f"the {program.lower()}"
+        place = "" if server is site else f" of site `{server.name}`"
+        parties = f"{who} and the {action.daemon.lower()}{place}"
+        yield Deadlock(parties, f"an attempt to {action.meaning}", *clash, is_in_view)
 
 
 def _is_plain(site: Site) -> bool:

@@ -44,20 +44,28 @@ def recognise_map(finder: Finder, path: str, is_named: bool = False) -> LooseMap
         return None
     is_drop_in = os.path.basename(os.path.dirname(absolute)) == FOLDER_NAME
     text = _start_of(finder, path, has_hint)
-    lines = re.findall(_LINE, text)
-    methods = security_words("AUTHENTICATION_METHODS")
-    plain = [(word, rest) for word, rest in lines if rest and not rest.startswith(("=", ":", "@="))]
-    for_clients = sum(word.upper() in methods for word, _ in plain)
-    for_users = sum(word == "*" and re.fullmatch(_USER_LINE, rest) is not None for word, rest in plain)
-    includes = sum(word == "@include" and ":" not in rest for word, rest in plain)
+    lines, for_clients, for_users, includes = _tally(text)
     is_htcondors = is_named or is_drop_in or "condor" in f"{disk.relative(path)} {text}".lower()
     known = for_clients + (for_users + includes if for_clients or is_htcondors else 0)
-    if text.startswith("#!") or (known * 2 < len(lines) + (not is_drop_in)):
+    if text.startswith("#!") or (known * 2 < lines + (not is_drop_in)):
         return None
     is_for_certificates = bool(for_clients) or not for_users
     if is_drop_in:
         return LooseMap(os.path.dirname(path) or ".", is_for_certificates)
     return LooseMap(path, is_for_certificates, has_includes=bool(includes))
+
+
+def _tally(text: str) -> tuple[int, int, int, int]:
+    """Count all lines but comments, those of a certificate map, those of a user map, and the includes."""
+    lines = re.findall(_LINE, text)
+    methods = security_words("AUTHENTICATION_METHODS")
+    plain = [(word, rest) for word, rest in lines if rest and not rest.startswith(("=", ":", "@="))]
+    return (
+        len(lines),
+        sum(word.upper() in methods for word, _ in plain),
+        sum(word == "*" and re.fullmatch(_USER_LINE, rest) is not None for word, rest in plain),
+        sum(word == "@include" and ":" not in rest for word, rest in plain),
+    )
 
 
 def _start_of(finder: Finder, path: str, has_hint: bool) -> str:

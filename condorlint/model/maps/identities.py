@@ -9,7 +9,7 @@ from typing import NamedTuple
 from condorlint.catalog.security import COMMAND_LEVELS
 from condorlint.classad.map_files.examples import FILLER
 from condorlint.classad.map_files.parser import MapEntry, MapGap
-from condorlint.model.access import access_lists, daemon_access
+from condorlint.model.access import AccessList, access_lists, daemon_access
 from condorlint.model.knobs.names import is_written
 from condorlint.model.maps.flaws import MapFlawKind
 from condorlint.model.maps.review import map_flaws
@@ -40,39 +40,34 @@ def unlisted_identities(site: Site) -> Iterator[UnlistedIdentity]:
     entries = [(each, entry) for each in lists for entry in each.entries]
     if not any(each.allows and is_written(entry.word) for each, entry in entries):
         return
-    flawed = {
-        (each.span.file, each.span.line) for each in map_flaws(site) if each.kind is not MapFlawKind.LOOSE
-    }
+    flaws = (each for each in map_flaws(site) if each.kind is not MapFlawKind.LOOSE)
+    flawed = {(each.span.file, each.span.line) for each in flaws}
     for of in (each for each in site.maps if each.is_for_certificates and len(each.readings) == 1):
         daemon = daemon_access(site, of.config)
-        for identity, line in _identities(
-            daemon, of.readings[0].table.lines, _MAX_PAIRS // len(entries)
-        ).items():
-            matcher = daemon.lists.matcher
-            naming = [
-                each for each, entry in entries if matcher.user_matches(entry, identity).value is not False
-            ]
-            is_denied = any(
-                not each.allows and e.user != "*" and matcher.user_matches(e, identity).value
-                for each, e in entries
+        given = _identities(daemon, of.readings[0].table.lines, _MAX_PAIRS // len(entries))
+        for identity, line in given.items():
+            found = _unlisted(daemon, entries, identity, line)
+            if found is not None and (line.span.file, line.span.line) not in flawed:
+                yield found
+
+
+def _unlisted(
+    daemon: DaemonAccess, entries: list[tuple[AccessList, ListEntry]], identity: str, line: MapEntry
+) -> UnlistedIdentity | None:
+    levels = set()
+    for access, entry in entries:
+        matches = daemon.lists.matcher.user_matches(entry, identity).value
+        if matches and not access.allows and entry.user != "*":
+            return None  # It is meant to be shut out.
+        if access.allows and matches is not False:
+            levels.add(access.level)
+    for access, entry in entries:
+        is_refused = access.allows and access.level in COMMAND_LEVELS and access.level not in levels
+        if is_refused and _is_near(entry, identity, line):
+            return UnlistedIdentity(
+                line, identity, NearEntry(access.level, access.value.definition.name, entry.word)
             )
-            if is_denied:
-                continue
-            levels = {each.level for each in naming if each.allows}
-            near = (
-                NearEntry(each.level, each.value.definition.name, entry.word)
-                for each, entry in entries
-                if each.allows
-                and each.level in COMMAND_LEVELS
-                and each.level not in levels
-                and _is_near(entry, identity, line)
-            )
-            nearest = next(near, None)
-            if (nearest or (not levels and of.config.is_complete)) and (
-                line.span.file,
-                line.span.line,
-            ) not in flawed:
-                yield UnlistedIdentity(line, identity, nearest)
+    return None if levels or not daemon.config.is_complete else UnlistedIdentity(line, identity, None)
 
 
 def _identities(daemon: DaemonAccess, lines: list[MapEntry | MapGap], most: int) -> dict[str, MapEntry]:

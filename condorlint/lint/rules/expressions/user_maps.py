@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.daemons import SUBSYSTEMS
-from condorlint.classad.tree import string_of
+from condorlint.classad.tree import Call, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.part_findings import PartFinding
 from condorlint.lint.registry import rule
@@ -43,19 +43,15 @@ def unknown_user_map(expression: SiteExpression, site: Site) -> Iterator[PartFin
         CLASSAD_USER_MAPDATA_Groups = * alice physics
         SYSTEM_PERIODIC_HOLD = userMap("Groups", Owner) is undefined
     """
-    for call in (each for each in expression.calls if each.name.lower() == "usermap" and each.arguments):
+    for call in _lookups(expression):
         name, dot, method = (string_of(call.arguments[0]) or "").partition(".")
         daemon = _evaluator_of(expression)
-        lists = _listed_maps(site)
-        listed = lists.get(daemon, []) if daemon else [each for names in lists.values() for each in names]
+        listed = _maps_of(site, daemon)
         if not name or any(map(has_hole, (name, *listed))) or name.upper() in map(str.upper, listed):
             continue
         meant = closest(name, listed)
-        is_elsewhere = any(name.upper() in map(str.upper, names) for names in lists.values())
-        is_defined = any(
-            site.neighbours.defines(f"CLASSAD_USER_MAP{kind}_{name}") for kind in ("FILE", "DATA")
-        )
-        if not (names_are_known(site) or (meant and not is_elsewhere and not is_defined)):
+        is_elsewhere = _is_listed_anywhere(site, name)
+        if not (names_are_known(site) or (meant and not is_elsewhere and not _is_defined_nearby(site, name))):
             continue
         knob = f"{daemon or '<SUBSYS>'}{_LIST}"
         lack = f"{knob} does not list" if daemon else "no daemon lists"
@@ -67,6 +63,23 @@ def unknown_user_map(expression: SiteExpression, site: Site) -> Iterator[PartFin
             f"did you mean `{meant}`?" if meant else f"add `{shorten(name)}` to {knob}",
             f'"{meant}{dot}{method}"' if meant else None,
         )
+
+
+def _lookups(expression: SiteExpression) -> list[Call]:
+    return [each for each in expression.calls if each.name.lower() == "usermap" and each.arguments]
+
+
+def _maps_of(site: Site, daemon: str | None) -> list[str]:
+    """Return the names that `daemon` lists, or for None those that any daemon does."""
+    return [name for owner, names in _listed_maps(site).items() if daemon in (None, owner) for name in names]
+
+
+def _is_listed_anywhere(site: Site, name: str) -> bool:
+    return name.upper() in map(str.upper, _maps_of(site, None))
+
+
+def _is_defined_nearby(site: Site, name: str) -> bool:
+    return any(site.neighbours.defines(f"CLASSAD_USER_MAP{kind}_{name}") for kind in ("FILE", "DATA"))
 
 
 def _evaluator_of(expression: SiteExpression) -> str | None:
