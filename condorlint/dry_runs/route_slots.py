@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from condorlint.dry_runs.matches import negotiator_for
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.model.scripts.router import router_evaluator
 from condorlint.model.significance import DAEMONS
 from condorlint.pool.delivery import Delivery
 from condorlint.pool.knob_expression import KnobExpression
-from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.router.jobs import value_in
 from condorlint.pool.router.table import GRID
 from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty
+
+if TYPE_CHECKING:  # Most runs have no slots, and the negotiator is slow to import.
+    from condorlint.pool.negotiator.matching import JobMatch
 
 
 class SlotFate(Enum):
@@ -38,6 +39,8 @@ class SlotFinder:
     """The negotiator of the pool in which a router's jobs wait."""
 
     def __init__(self, router: Site, ads: PoolAds, path: str, reconfigures: bool) -> None:
+        from condorlint.dry_runs.matches import negotiator_for
+
         site = router.routes_to or router
         for daemon in DAEMONS:
             site.config_of(daemon).require_loadable()

@@ -46,7 +46,7 @@ class FramedForm:
             text, offset = cursor.text, cursor.offset
             if filler := self._filler(text, offset):
                 cursor.advance(filler.end())
-            elif (end := banner_end(text, offset)) is not None:
+            elif text[offset] != "{" and (end := banner_end(text, offset)) is not None:
                 cursor.advance(end)
             elif text.startswith(framing.opener, offset):
                 record = self._read_ad()

@@ -20,6 +20,7 @@ from condorlint.source.limits import MAX_JSON_NESTING
 _CONSTANTS = {None: "undefined", True: "true", False: "false"}
 _IDS = ("clusterid", "procid")
 _WHOLE_REAL = re.compile(r"(-?[0-9]+)\.0+")
+_BARE_MARK = re.compile(r'/(?:Expr\((?<="/Expr\()|"(?<=\)/"))')  # `"/Expr(` or `)/"`, in one quick search
 _NEVER_TEXT = re.compile(
     r'"(?:Requirements|Rank|Start|Request(?:Cpus|Memory|Disk))"\s*:\s*"/Expr\(', re.IGNORECASE
 )
@@ -29,6 +30,8 @@ _UNESCAPED = (
 )
 _TOO_DEEP = f"this ad has arrays and objects nested deeper than the limit of {MAX_JSON_NESTING}"
 _USUAL_AD_CHARS = 32 * 1024
+_SEPARATOR = "\n,\n"  # as HTCondor prints it
+_SAFE_DIGITS = 18  # A longer integer may overflow.
 _ABSENT = object()
 
 # A number is decoded as the bytes that spell it, so that `1.0` stays a real and no digit is lost.
@@ -50,6 +53,8 @@ class JsonForm(FramedForm):
         self._text_of = lru_cache(maxsize=2048)(self._converted)
 
     def _converted(self, value: object) -> str | None:
+        if type(value) is bytes and len(value) <= _SAFE_DIGITS and value.isdigit():
+            return value.decode()  # Ids and times differ in every job.
         return None if value is _ABSENT else self._texts.from_new_syntax("", _source(value))
 
     def _read_ad(self) -> AdRecord | BadAd | None:
@@ -63,6 +68,8 @@ class JsonForm(FramedForm):
         if ad is None:
             return super()._read_ad()
         record = self._record(ad)
+        if text.startswith(_SEPARATOR, size):
+            size += len(_SEPARATOR)
         cursor.advance(cursor.offset + size)
         return record
 
@@ -77,7 +84,7 @@ class JsonForm(FramedForm):
         for marked in [value for value in members.values() if type(value) is str and "/Expr(" in value]:
             self._text_of(marked)  # An expression must parse, whereas any number or string is sound.
         for key in _IDS:
-            if key in names and _WHOLE_REAL.fullmatch(_source(members[names[key]])):
+            if key in names and not (type(number := members[names[key]]) is bytes and number.isdigit()):
                 return None
         return DecodedAd(members, names, self._text_of)
 
@@ -147,7 +154,7 @@ def _entries(text: str, texts: TextChecker) -> dict[str, Entry]:
 
 def _has_marked_text(text: str) -> bool:
     """Return whether a string in the ad may look like an expression and yet be text."""
-    return ('"/Expr(' in text or ')/"' in text) and not _has_lost_its_escapes(text)
+    return _BARE_MARK.search(text) is not None and not _has_lost_its_escapes(text)
 
 
 def _has_lost_its_escapes(text: str) -> bool:

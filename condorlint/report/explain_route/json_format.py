@@ -10,6 +10,7 @@ from typing import Any
 from condorlint.catalog.version import Version
 from condorlint.classad.unparser import unparse_value
 from condorlint.dry_runs.route_results import ExplainedJob, ExplainedPoll, PrintedValues, RoutingResult
+from condorlint.dry_runs.route_slots import SlotOutcome
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.explanation import ConditionResult, TriedRoute
 from condorlint.pool.router.tally import JobCount, RouteTally
@@ -19,7 +20,6 @@ from condorlint.report.certainty import (
     top_certainty_json,
 )
 from condorlint.report.dry_run_json import ads_json
-from condorlint.report.explain_match.json_format import match_json
 from condorlint.report.explain_route.wording import output_notice
 from condorlint.report.formats import Display
 from condorlint.report.json_output import SCHEMA, optional_place, place, to_json, write_report
@@ -140,6 +140,12 @@ def _line(value: object) -> str:
     return to_json(value, indent=None) if "\\ud" in line else line
 
 
+def _match(slot: SlotOutcome, version: Version) -> dict[str, Any] | None:
+    from condorlint.report.explain_match.json_format import match_json
+
+    return slot.match and match_json(slot.match, version)
+
+
 def _job(job: ExplainedJob, version: Version) -> dict[str, Any]:
     later = [_poll(each, version) for each in job.later_polls]
     opening = {"id": job.id, **certainty_json(job.certainty)}
@@ -150,7 +156,7 @@ def _job(job: ExplainedJob, version: Version) -> dict[str, Any]:
         "ending": job.ending.value,
         "delivery": delivery_json(job.delivery),
         "resources": job.resources and resources_json(job.resources),
-        "match": job.slot and job.slot.match and match_json(job.slot.match, version),
+        "match": job.slot and _match(job.slot, version),
     }
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from condorlint.dry_runs.route_results import RoutingResult
 from condorlint.dry_runs.route_slots import SlotFate, SlotOutcome
-from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.pool.submit.submission import Submission
-from condorlint.report.explain_match.wording import NOT_SIMULATED
 from condorlint.report.notices import notice
 from condorlint.report.router.delivery import destination_note
 from condorlint.report.router.wording import route_names
@@ -20,6 +18,8 @@ SLOT_FATES = {
 
 
 def slot_phrase(slot: SlotOutcome) -> str:
+    from condorlint.pool.negotiator.verdicts import MatchKind
+
     match = slot.match
     if match is None:
         return f"it {SLOT_FATES[slot.fate]}"
@@ -42,6 +42,8 @@ def assumptions(result: RoutingResult) -> list[str]:
     if result.submitted is not None:
         sentences += [f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in result.submitted.assumptions]
     if result.rank_knobs is not None:
+        from condorlint.report.explain_match.wording import NOT_SIMULATED
+
         sentences.append(NOT_SIMULATED)
     if result.ads.filled:
         sentences.append(f"A job without ClusterId is a sketch: filled in {listed(result.ads.filled)}.")
