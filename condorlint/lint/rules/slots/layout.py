@@ -150,10 +150,9 @@ def _types_together(_config: Config, site: Site) -> Iterator[Finding]:
     for is_backfill in (False, True):
         demands = [each for each in layout.demands if each.slot_type.is_backfill is is_backfill]
         resources = dict.fromkeys((*_RESOURCES, *(each.resource for each in demands)))
-        findings = (
-            _too_much(layout, [each for each in demands if each.resource == key]) for key in resources
-        )
-        yield from islice(filter(None, findings), 1)
+        by_resource = [[each for each in demands if each.resource == key] for key in resources]
+        by_resource.sort(key=lambda some: not _is_plainly_too_much(some))
+        yield from islice(filter(None, (_too_much(layout, some) for some in by_resource)), 1)
 
 
 def _counted(types: Iterable[SlotType]) -> list[tuple[SlotType, Definition]]:
@@ -270,6 +269,11 @@ def _memory_in_kib(layout: SlotLayout) -> Iterator[Finding]:
             help="if these are KiB, divide by 1024",
             confidence=Confidence.MEDIUM,
         )
+
+
+def _is_plainly_too_much(demands: list[TypeDemand]) -> bool:
+    """Return whether the items add up to too much even without those that are misread."""
+    return sum(each.fraction for each in demands if _asks_plainly(each.share)) > _ROUNDING
 
 
 def _asks_plainly(share: ResourceShare | None) -> bool:
