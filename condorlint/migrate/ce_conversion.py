@@ -143,6 +143,7 @@ class CeEntryConversion(AdConversion):
             return self.inert(key, "the queue came from remote_queue")
         naming = self._current_name if name in self._evaluated else self._new_name
         value = self.words.renamed(self.words.stored(self.fields[key]), naming)
+        self._needed |= {each.original.lower() for each in NODE_RESOURCES if each.original in value.text}
         return self.store(key, value, self._target(key, name, value))
 
     def _target(self, key: str, name: str, value: Traced) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 
 from condorlint.catalog import ce
@@ -177,7 +178,9 @@ class CeVariables:
             target = (
                 former.result if former else setting.name if self._is_default(name) else entry.target(key)
             )
-            return entry.line(key, "SET" if is_fixed else "EVALSET", target, entry.text(value))
+            if is_fixed:
+                return entry.line(key, "SET", target, entry.text(value))
+            return entry.line(key, "EVALSET", target, self._to_evaluate(key, value))
         if setting.form is ce.SettingForm.WORD:
             if is_fixed and (word := entry.unquoted(value)) is not None:
                 return entry.line(key, VARIABLE, setting.name, word)
@@ -186,13 +189,18 @@ class CeVariables:
             is_product = isinstance(node, tree.Chain) and set(node.operators) == {"*"}
             if setting.form is ce.SettingForm.MINUTES and not is_product:
                 value = entry.words.enclosed(value)
-            return entry.line(key, VARIABLE, setting.name, entry.text(value))
-        text = entry.text(value)
+            return entry.line(key, VARIABLE, setting.name, self._to_evaluate(key, value))
+        text = self._to_evaluate(key, value)
         if self.may_be_undefined(key, value):
             fallback = setting.fallback or '""'
             fallback = f"($({fallback}))" if fallback.isidentifier() else fallback
-            text = f"{entry.text(entry.words.enclosed(value))} ?: {fallback}"
+            text = f"{self._to_evaluate(key, entry.words.enclosed(value))} ?: {fallback}"
         return entry.line(key, "EVALMACRO", setting.name, text)
+
+    def _to_evaluate(self, key: str, value: Traced) -> str:
+        """Return the text for a statement that takes backslashes as escapes, as `set_` did not."""
+        text = self._entry.text(value)
+        return re.sub(r'\\(?!")', r"\\\\", text) if key.startswith(SET) else text
 
     def as_computed(self, name: str, formula: str) -> DraftLine:
         """Return the statement for one of `formulas`, with the fallback of each variable that is not set."""

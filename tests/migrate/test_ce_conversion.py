@@ -29,6 +29,11 @@ def on_a_ce(fields, more=""):
             "set_default_xcount = RequestCpus * 2",
             "EVALSET route_remote_NodeNumber xcount ?: (OriginalCpus * 2) ?: 1",
         ),
+        (
+            r'set_default_queue = regexps("u\\w", Owner, "x")',
+            r'EVALMACRO default_queue regexps("u\\w", Owner, "x")',
+        ),
+        ("set_Disk = RequestCpus * 9; eval_set_Early = Disk", "SET Disk OriginalCpus * 9"),
         ("set_xcount = Cores", "DELETE xcount"),
         ("set_maxWallTime = RequestMemory", "EVALSET maxWallTime OriginalMemory"),
         ("eval_set_Who = AuthTokenSubject", "EVALSET Who orig_AuthTokenSubject"),
