@@ -117,7 +117,7 @@ def _change_for(
     )
     lines, certainty = _mapping(client, old, new)
     certainty = Certainty.joined(each.certainty for pair in flips for each in pair) | certainty
-    grounds = tuple(_ground(each) for pair in flips for each in pair)
+    grounds = tuple(_ground(*pair) for pair in flips)
     key = (gained, lost, grounds, (before, after, *lines) if is_renamed or lines[0] != lines[1] else None)
     yield key, AccessChange(client, before, after, gained, lost, _reason(flips), Certainty(certainty.doubts))
 
@@ -142,11 +142,7 @@ def _is_open(before: str | None, after: str | None) -> bool:
     return any(each is not None and has_hole(each) and "@" not in each for each in (before, after))
 
 
-def _ground(access: LevelAccess) -> Hashable:
-    decision = access.decision
-    return (
-        decision.ground,
-        decision.entry,
-        access.login.identity == UNAUTHENTICATED,
-        decision.entry or decision.text,
-    )
+def _ground(old: LevelAccess, new: LevelAccess) -> Hashable:
+    """A gain for a client without a name is shown apart, since that is anybody."""
+    reasons = ((each.decision.ground, each.decision.entry or each.decision.text) for each in (old, new))
+    return *reasons, new.allowed and new.login.identity == UNAUTHENTICATED
