@@ -5,6 +5,10 @@
     SLOW: fail
 
 They are the user's text and not HTCondor's, so they are parsed alike for every version.
+
+They travel in the `Request` and in each configuration's `Options`. `evaluator_for` gives the functions to
+every daemon's evaluator, `pool.router.hooks` applies the hooks, and `open_site` refuses those that nothing
+calls, so a new dry-run needs nothing more.
 """
 
 from __future__ import annotations

@@ -1,4 +1,9 @@
-"""How every report says that its answer is uncertain. A certain answer says nothing, except in JSON."""
+"""How every report says that its answer is uncertain. A certain answer says nothing, except in JSON.
+
+JSON has `top_certainty_json` first in the report, and `certainty_json` in each job. Plain text uses
+`write_headline` for one answer and `write_answers` for a stream. On a terminal those are `headline_lines`
+and `print_answers`, in `certainty_rich`.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,22 @@
 """What an answer rests on that its input does not show.
 
 Every result of a dry-run has a `Certainty`. A result that is made of others joins theirs with `|`.
+
+An answer gets a doubt only if it read the thing. An unknown that just lands in an attribute's value is a
+mark, which leaves the verdict certain. A dry-run gets its certainty from:
+
+- any knobs: `with watching(config) as reads:`, then `reads.certainty`;
+- one knob, or one name in a list: `config.doubts.of_knob(name)`, `config.doubts.of_item(list_knob, word)`;
+- an `Unknown` value, or text with holes: `config.unknowns.about(value.reasons)` or `.within(text)`, with
+  `.as_marks()` if it only becomes a value;
+- transforms: `run.certainty`, which `run.rest_on` adds to;
+- a hook, or something that is not modelled: `Certainty.of([Doubt(kind, text, span, remedy)])`.
+
+To doubt only the answers that read an attribute, give it the value `hole(doubt.text)` and call
+`config.unknowns.describe(doubt)`. The evaluator hands the label back, and `about` turns it into that doubt.
+
+Add each new dry-run to `tests/dry_runs/test_certainty_property.py`. It removes a site's definitions one at
+a time, and fails if an answer is then both certain and different.
 """
 
 from __future__ import annotations
