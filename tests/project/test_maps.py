@@ -47,6 +47,14 @@ def test_without_a_known_mode_only_what_is_wrong_in_both_is_reported(tmp_path, c
     assert places(report) == [("unused-map-method", "condor_mapfile", 3)]
 
 
+def test_a_line_with_another_fault_in_each_mode_says_which_is_which(tmp_path):
+    report = check(tmp_path, {"condor_mapfile": 'SSL "O=Example/CN=manager" condor\n'}, ".")
+    (finding,) = report["findings"]
+    assert finding["message"].startswith("with hash keys, no client has this principal")
+    assert "Without hash keys, this pattern also matches" in finding["effect"]
+    assert finding["help"].endswith("without hash keys, start it with `^`")
+
+
 def test_a_define_settles_the_mode_of_a_lone_map(tmp_path):
     report = check(tmp_path, {"condor_mapfile": WRONG_WITH_KEYS}, "-D", HASH_KEYS.strip().replace(" ", ""))
     assert places(report) == [("wrong-map-syntax", "condor_mapfile", 1)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
+_BRACKETED = r"<[A-Za-z][\w -]*>"
 
 
 def outside_strings(text: str) -> str:
@@ -14,7 +15,13 @@ def outside_strings(text: str) -> str:
 
 def is_placeholder(text: str) -> bool:
     """Return whether the text holds something for an installer to replace, such as `@VERSION@` or `<IP>`."""
-    return re.search(r"@\w+@|<[A-Za-z][\w -]*>|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{", text) is not None
+    return re.search(r"@\w+@|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{|" + _BRACKETED, text) is not None
+
+
+def placeholder_words(text: str) -> set[str]:
+    """Return the items of a list that are parts of one placeholder, such as `<IP of the manager>`."""
+    found = re.findall(rf"(?<![^\s,])[^\s,<]*{_BRACKETED}[^\s,]*", text)
+    return {word for each in found for word in each.split()}
 
 
 def has_placeholder(text: str) -> bool:

@@ -51,8 +51,15 @@ def _in_both_modes(with_keys: list[MapFlaw], without: list[MapFlaw]) -> Iterator
             repairs = flaw.repairs if flaw.repairs == other.repairs else ()
             yield flaw._replace(repairs=repairs, weight=max(flaw.weight, other.weight))
         elif _OUT_OF_STEPS not in (flaw.habit, other.habit):
-            effect = f"{flaw.effect} (with hash keys); {other.effect} (without them)"
-            yield flaw._replace(effect=effect, repairs=(), weight=max(flaw.weight, other.weight))
+            yield flaw._replace(
+                message=f"with hash keys, {flaw.message}",
+                effect=f"{flaw.effect}. Without hash keys, {other.message}; {other.effect}",
+                help=f"{flaw.help}; without hash keys, {other.help}"
+                if other.help != flaw.help
+                else flaw.help,
+                repairs=(),
+                weight=max(flaw.weight, other.weight),
+            )
     if all(each.habit != _OUT_OF_STEPS for each in with_keys):
         yield from (each for each in without if each.habit == _OUT_OF_STEPS)
 

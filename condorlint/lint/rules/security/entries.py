@@ -12,7 +12,7 @@ from condorlint.lint.findings import Confidence, Finding, Label, Severity, repla
 from condorlint.lint.registry import rule
 from condorlint.model.access import AccessList, access_lists, daemon_access, readers_of
 from condorlint.model.knobs.names import is_written
-from condorlint.model.lines.text import is_placeholder
+from condorlint.model.lines.text import is_placeholder, placeholder_words
 from condorlint.pool.access.clients import Client
 from condorlint.pool.access.entries import EntryMatcher, HostForm, ListEntry
 from condorlint.pool.access.networks import parse_network
@@ -40,9 +40,12 @@ def unmatchable_access_entry(access: AccessList, site: Site) -> Iterator[Finding
     Good:
         DENY_WRITE = 10.20.*
     """
+    unfinished = placeholder_words(access.value.text.text)
     for entry in access.entries:
         text = entry.word.text
-        if not is_written(entry.word) or is_placeholder(text) or re.search(r"[$%=]|^@|\{(?!:)", text):
+        if text in unfinished or is_placeholder(text):
+            continue
+        if not is_written(entry.word) or re.search(r"[$%=]|^@|\{(?!:)", text):
             continue
         if slip := _in_address(entry) or _in_host(entry) or _in_user(entry) or _doubtful(entry, access, site):
             cause, advice, meant, confidence = slip
