@@ -50,7 +50,7 @@ def _rules(texts: Sequence[str], version: Version) -> dict[str, RoundingRule]:
     metavar="ATTR=25%",
     help="Preview SCHEDD_ROUND_ATTR_<ATTR>. Repeatable.",
 )
-@click.option("--summary", is_flag=True, help="Do not list the jobs, so that memory does not grow with them.")
+@click.option("--summary", is_flag=True, help="Only count the jobs, so that memory does not grow with them.")
 @site_options(Purpose.DRY_RUN, now=True)
 @reporting("autocluster")
 def command(

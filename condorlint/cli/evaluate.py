@@ -21,8 +21,8 @@ from condorlint.report.listener import StandardErrorListener
     ),
 )
 @click.argument("expressions", nargs=-1, required=True, metavar="EXPR...")
-@click.option("--my", metavar="AD", help="A file with the ad that MY means.")
-@click.option("--target", metavar="AD", help="A file with the ad that TARGET means.")
+@click.option("--my", metavar="FILE", help="A file with the ad that MY means.")
+@click.option("--target", metavar="FILE", help="A file with the ad that TARGET means.")
 @site_options(Purpose.SHOW, now=True)
 @reporting("evaluate")
 def command(

@@ -40,7 +40,9 @@ _OF_CREDENTIAL = ("scopes", "issuer", "authentication")
 @click.argument("credential", required=False, metavar="[METHOD[:PRINCIPAL]]")
 @click.option("--from", "host", metavar="HOST", help="The client's host name; empty if it has none.")
 @click.option("--address", metavar="IP", help="The client's address.")
-@click.option("--scope", "scopes", multiple=True, metavar="S", help="A scope of the client's token.")
+@click.option(
+    "--scope", "scopes", multiple=True, metavar="SCOPE", help="A scope of the client's token. Repeatable."
+)
 @click.option("--issuer", metavar="NAME", help="The issuer of an IDTOKEN.  [default: TRUST_DOMAIN]")
 @click.option(
     "--client-authentication", "authentication", type=click.Choice(DEMANDS, case_sensitive=False),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from condorlint.cli.job_options import JOB_IDS, OWNER, refuse_summary_of_picked_jobs
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
@@ -46,13 +47,11 @@ def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequen
 @click.option(
     "--slots",
     metavar="FILE",
-    help="The pool's slot ads, from condor_status -long. Default: the sites' machines.",
+    help="The pool's slot ads, from condor_status -long.  [default: the sites' machines]",
 )
-@click.option(
-    "--job", "ids", multiple=True, metavar="ID", help="Explain this job or cluster of the queue. Repeatable."
-)
+@JOB_IDS
 @click.option("--summary", is_flag=True, help="Only count the waiting jobs, by outlook and cause.")
-@click.option("--owner", metavar="NAME", help="Who submits the jobs.")
+@OWNER
 @RECONFIGURE_SLOTS
 @click.option(
     "--priority", "priorities", multiple=True, metavar="USER=N", callback=_priorities,
@@ -77,8 +76,7 @@ def command(
     is free, or never, or it is blocked. Each is matched as if it were the only one waiting: fair share is
     not simulated.
     """
-    if summary and ids:
-        raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
+    refuse_summary_of_picked_jobs(summary, ids)
     listener = StandardErrorListener(display)
     site = open_pool(request, listener, jobs, slots)
     options = MatchOptions(

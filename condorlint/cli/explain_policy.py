@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.job_options import JOB_IDS, refuse_summary_of_picked_jobs
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import require_one_standard_input, site_options
@@ -38,9 +39,7 @@ def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> in
     "--horizon", default="30d", metavar="DURATION", callback=_seconds, show_default=True,
     help="How far to look ahead, such as 0, 90m, 1h or 7d.",
 )  # fmt: skip
-@click.option(
-    "--job", "ids", multiple=True, metavar="ID", help="Explain this job or cluster of the queue. Repeatable."
-)
+@JOB_IDS
 @click.option("--summary", is_flag=True, help="Only count the jobs, by their first action and its cause.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every step, and the policy that does not fire.")
 @site_options(Purpose.DRY_RUN, now=True)
@@ -54,7 +53,7 @@ def command(
     ids: tuple[str, ...],
     summary: bool,
 ) -> int:
-    """Show when a job is held, released, removed or evicted, and why.
+    """Show when a job is held, removed or evicted, and why.
 
     JOBS is a file of job ads; - is standard input. One job is explained, and several are counted by action.
     Nothing but the clock moves: no job starts, exits or grows.
@@ -62,8 +61,7 @@ def command(
     require_one_standard_input(
         request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
     )
-    if summary and ids:
-        raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
+    refuse_summary_of_picked_jobs(summary, ids)
     listener = StandardErrorListener(display)
     site = open_site(request, listener, *policy_daemons(slots is not None))
     form = display.format

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.job_options import JOB_IDS, OWNER, refuse_summary_of_picked_jobs, require_output_file
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status
 from condorlint.cli.site_options import require_one_standard_input, site_options
@@ -39,16 +40,14 @@ _NEEDS = {
     ),
 )
 @click.argument("path", metavar="JOBS")
-@click.option(
-    "--job", "ids", multiple=True, metavar="ID", help="Explain this job or cluster of the queue. Repeatable."
-)
+@JOB_IDS
 @click.option("--full", multiple=True, metavar="ROUTE", help="Take this route as full. Repeatable.")
 @click.option(
     "--ignore-prior-routing", is_flag=True, help="Take every job as idle, and as not yet routed or claimed."
 )
 @click.option("--summary", is_flag=True, help="Only count the jobs; run transforms only for --output.")
 @click.option("--output", "target", metavar="FILE", help="Write the routed ads here, in -long form.")
-@click.option("--owner", metavar="NAME", help="Who submits the jobs.")
+@OWNER
 @click.option("--slots", metavar="FILE", help="Follow each routed job on to one of these slots.")
 @RECONFIGURE_SLOTS
 @click.option("-v", "--verbose", is_flag=True, help="Show routine and packaged edits, and long values whole.")
@@ -78,10 +77,8 @@ def command(
     )
     if reconfigures and slots is None:
         raise click.UsageError("--reconfigure-slots needs --slots FILE")
-    if summary and ids:
-        raise click.UsageError("--job explains a job, and --summary counts them all; choose one")
-    if target in ("-", ""):
-        raise click.UsageError("--output needs a file, since the report goes to standard output")
+    refuse_summary_of_picked_jobs(summary, ids)
+    require_output_file(target)
     listener = StandardErrorListener(display)
     site = routing_site(open_site(request, listener, SUBSYSTEM, inputs=texts_of_files(request, path, slots)))
     options = RoutingOptions(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.job_options import OWNER
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import require_one_standard_input, site_options
 from condorlint.config.options import Purpose
@@ -22,15 +23,17 @@ from condorlint.report.listener import StandardErrorListener
         "condor_q -long 42.0 | condorlint explain-submit - -c config.d",
     ),
 )
-@click.argument("job")
-@click.option("--owner", metavar="NAME", help="Who submits the job.")
-@click.option("--ad", "verbose", is_flag=True, help="Also print the whole ad as it is queued.")
+@click.argument("job", metavar="JOBS")
+@OWNER
+@click.option(
+    "-v", "--verbose", "--ad", "verbose", is_flag=True, help="Also print the whole ad as it is queued."
+)
 @site_options(Purpose.DRY_RUN, now=True)
 @reporting("explain_submit")
 def command(request: Request, display: Display, job: str, owner: str | None) -> int:
     """Show what submit policy and job transforms do to a job.
 
-    JOB is a submit file, which takes the whole path, or job ads, which take the schedd's steps;
+    JOBS is a submit file, which takes the whole path, or job ads, which take the schedd's steps;
     - is standard input.
     """
     require_one_standard_input(request, job, holds="the job or the configuration, not both")

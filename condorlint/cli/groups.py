@@ -44,7 +44,14 @@ def _demand(
         "condor_q -global -all -long | condorlint groups --slots slots.ads --jobs -",
     ),
 )
-@click.option("--cores", type=click.IntRange(0, LARGEST_INT), metavar="N", help="The size of the pool.")
+@click.option(
+    "--cores",
+    "--cpus",
+    "cores",
+    type=click.IntRange(0, LARGEST_INT),
+    metavar="N",
+    help="The cores of the whole pool.",
+)
 @click.option("--slots", metavar="FILE", help="Take the size from these slot ads.")
 @click.option(
     "--demand", multiple=True, metavar="GROUP=CORES", callback=_demand,
@@ -61,7 +68,7 @@ def command(
     demand: dict[str, float] | None,
     jobs: str | None,
 ) -> int:
-    """Show each accounting group's quota, and its allocation for a demand.
+    """Show each accounting group's quota and allocation.
 
     User priorities and time are not simulated.
     """

@@ -16,28 +16,24 @@ import click
 from condorlint.cli.output import NO_ANSWER, examples
 from condorlint.release import VERSION
 from condorlint.report import notices
+from condorlint.source.suggestions import closest
 
-# Each command is the attribute `command` of a module, imported only when it is run.
-_COMMANDS = {
-    "check": "check",
-    "rule": "rule",
-    "show": "show",
-    "eval": "evaluate",
-    "routes": "routes",
-    "explain-route": "explain_route",
-    "autocluster": "autocluster",
-    "slots": "slots",
-    "groups": "groups",
-    "explain-submit": "explain_submit",
-    "explain-match": "explain_match",
-    "explain-policy": "explain_policy",
-    "explain-access": "explain_access",
-    "diff": "diff",
-    "test": "policy_tests",
-    "migrate": "migrate",
-    "init": "init",
-    "server": "server",
+_GROUPS = {
+    "Check": ("check", "rule"),
+    "Show": ("show", "eval", "routes", "autocluster", "slots", "groups"),
+    "Explain": ("explain-submit", "explain-route", "explain-match", "explain-policy", "explain-access"),
+    "Change": ("diff", "test", "migrate"),
+    "Set up": ("init", "server"),
 }
+_COMMANDS = [name for names in _GROUPS.values() for name in names]
+# Each command is the attribute `command` of a module, imported only when it is run. Most have its name.
+_MODULES = {"eval": "evaluate", "test": "policy_tests"}
+
+
+def _load(name: str) -> click.Command:
+    module = _MODULES.get(name, name.replace("-", "_"))
+    command: click.Command = importlib.import_module(f"condorlint.cli.{module}").command
+    return command
 
 
 class _LazyGroup(click.Group):
@@ -45,10 +41,25 @@ class _LazyGroup(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"condorlint.cli.{_COMMANDS[cmd_name]}").command
-        return command
+        return _load(cmd_name) if cmd_name in _COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if name not in _COMMANDS and not name.startswith("-") and not ctx.resilient_parsing:
+            meant = [each for each in _COMMANDS if name in each.split("-")] or [closest(name, _COMMANDS)]
+            if meant[0] is not None:
+                ctx.fail(f"there is no command {name!r}; did you mean {' or '.join(map(repr, meant))}?")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        column = max(map(len, _COMMANDS))
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(column), _load(name).get_short_help_str(formatter.width)) for name in names]
+                )
 
 
 @click.group(

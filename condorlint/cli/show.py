@@ -17,7 +17,9 @@ from condorlint.report.listener import StandardErrorListener
 @click.command(
     "show",
     epilog=examples(
-        "condorlint show START -c config.d", "condorlint show --subsystem SCHEDD MAX_JOBS_RUNNING"
+        "condorlint show START -c config.d",
+        "condorlint show 'GROUP_*'",
+        "condorlint show --subsystem SCHEDD MAX_JOBS_RUNNING",
     ),
 )
 @click.argument("knobs", nargs=-1, metavar="[KNOB]...")
@@ -26,7 +28,7 @@ from condorlint.report.listener import StandardErrorListener
 def command(request: Request, display: Display, knobs: tuple[str, ...]) -> int:
     """Show a knob's value and the lines that made it so.
 
-    With no KNOB, list all that the site sets.
+    A KNOB may be a pattern, such as 'GROUP_*'. With none, list all that the site sets.
     """
     result = show_knobs(open_site(request, StandardErrorListener(display)).config, knobs)
     draw("show", result, display)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.job_options import require_output_file
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
@@ -29,7 +30,9 @@ def _amount(_context: click.Context, option: click.Parameter, text: str | None) 
         "condorlint slots --site gpu --gpus 8 --output new.ads",
     ),
 )
-@click.option("--cpus", metavar="N", callback=_amount, help="The cores that HTCondor detects.")
+@click.option(
+    "--cpus", "--cores", "cpus", metavar="N", callback=_amount, help="The cores that HTCondor detects."
+)
 @click.option("--memory", metavar="MIB", callback=_amount, help="The machine's memory; also as 64G.")
 @click.option(
     "--disk", "disk_size", metavar="KIB", callback=_amount, help="The free space in EXECUTE; also as 2T."
@@ -51,8 +54,7 @@ def command(
 
     The options override the site's `machine` in the settings.
     """
-    if target in ("-", ""):
-        raise click.UsageError("--output needs a file, since the report goes to standard output")
+    require_output_file(target)
     request = request._replace(machine=Machine(cpus, memory, disk_size, gpus))
     site = open_site(request, StandardErrorListener(display), "STARTD")
     result = list_slots(site)

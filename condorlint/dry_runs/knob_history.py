@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
+from fnmatch import fnmatchcase
 from itertools import chain
 from typing import NamedTuple
 
@@ -66,23 +67,47 @@ class ShowResult(NamedTuple):
     histories: list[KnobHistory]
     are_named: bool  # The user named the knobs. Otherwise they are all those that the site sets.
     certainty: Certainty
-
-    @property
-    def lacks_a_named_knob(self) -> bool:
-        return self.are_named and any(history.value is None for history in self.histories)
+    lacks_a_named_knob: bool = False  # or a pattern matches none that has a value
 
 
 def show_knobs(config: Config, names: Sequence[str]) -> ShowResult:
-    """With no `names`, show every knob that the site sets, even one that cannot be expanded."""
+    """With no `names`, show every knob that the site sets, even one that cannot be expanded.
+
+    A name with `*` or `?` is a pattern.
+    """
+    found = [_histories_for(config, name) for name in names]
     if names:
-        histories = [_with_suggestion(config, history_of(config, name)) for name in names]
+        histories = list(chain(*found))
     else:
         histories = [_history(config, name) for name in _names_set_by_site(config)]
     reader = " ".join(filter(None, (config.options.subsystem, config.options.local_name)))
     certainty = Certainty.joined(each.certainty for each in histories)
-    if not names:  # An unread source may set further knobs.
+    if not names or any(map(_is_pattern, names)):  # An unread source may set further knobs.
         certainty |= config.doubts.general
-    return ShowResult(config_basis(config), reader, histories, bool(names), certainty)
+    lacks_one = any(all(each.value is None for each in own) for own in found)
+    return ShowResult(config_basis(config), reader, histories, bool(names), certainty, lacks_one)
+
+
+def _is_pattern(name: str) -> bool:
+    return "*" in name or "?" in name
+
+
+def _histories_for(config: Config, name: str) -> list[KnobHistory]:
+    """A pattern means the knobs that the site sets or, if it sets none of them, those that have a default."""
+    if not _is_pattern(name):
+        return [_with_suggestion(config, history_of(config, name))]
+    for candidates in (_names_set_by_site(config), sorted(knob_names(), key=str.lower)):
+        matches = (each for each in candidates if fnmatchcase(each.upper(), name.upper()))
+        histories = (_history(config, each) for each in matches)
+        if found := [each for each in histories if _is_worth_showing(each)]:
+            return found
+    return [_history(config, name)]
+
+
+def _is_worth_showing(history: KnobHistory) -> bool:
+    return history.value is not None or any(
+        each.definition.provider is not Provider.DEFAULT for each in history.records
+    )
 
 
 def history_of(config: Config, name: str) -> KnobHistory:

@@ -32,6 +32,7 @@ from condorlint.source.reading import decode
 _SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".tox", ".nox", ".terraform", "__pycache__", "node_modules"}
 )
+_TEST_DATA_FOLDERS = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test_data"})
 _LARGEST_UNNAMED = MIB  # a bigger file is opened only if its name suggests configuration
 
 
@@ -47,6 +48,8 @@ class Finder:
         self.version = version
         self.is_excluded = is_excluded
         self.notices: list[str] = []
+        self.skips_test_data = False  # for a search that the user did not point at any folder
+        self.skipped_test_data: set[str] = set()
         self._listings: dict[str, list[FolderEntry]] = {}
         self.variables: Sequence[str] = ()  # the `vars` of the site whose files are being looked for
         self.excluded_failures: dict[
@@ -199,6 +202,10 @@ class Finder:
             ]
 
     def _is_searched(self, entry: FolderEntry) -> bool:
+        if self.skips_test_data and entry.kind is PathKind.FOLDER and entry.name in _TEST_DATA_FOLDERS:
+            if not self.is_excluded(entry.path):
+                self.skipped_test_data.add(os.path.normpath(entry.path))
+            return False
         return (
             entry.kind is PathKind.FOLDER
             and entry.name not in _SKIPPED_FOLDERS

@@ -53,14 +53,29 @@ def targets_of(workspace: Workspace) -> list[Target]:
 def _default_targets(workspace: Workspace) -> list[Target]:
     if workspace.settings.sites:
         return [Target(site) for site in workspace.declared_sites.values()]
+    targets = _found_targets(workspace)
+    skipped = sorted(workspace.finder.skipped_test_data)
+    left_out = skipped and f"{', '.join(skipped)}, which looks like test data; name a folder to check it"
+    if targets:
+        if left_out:
+            workspace.notices.append(f"left out {left_out}")
+        return targets
+    if left_out:
+        raise InputError(f"no HTCondor configuration found below this folder, outside {left_out}")
+    if own := workspace.host_configuration():
+        return [Target(workspace.site_of_paths([own]), is_editable=False)]
+    raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
+
+
+def _found_targets(workspace: Workspace) -> list[Target]:
+    """Search the usual place, and then the whole folder but for its test data, which is wrong on purpose."""
     for path in filter(None, (usual_place(workspace.disk), ".")):
+        workspace.finder.skips_test_data = path == "."
         if workspace.request.complete:
             return [Target(workspace.site_of_paths([path]))]
         if targets := _targets_of_paths(workspace, [path]):
             return targets
-    if own := workspace.host_configuration():
-        return [Target(workspace.site_of_paths([own]), is_editable=False)]
-    raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
+    return []
 
 
 def _targets_of_paths(workspace: Workspace, paths: Sequence[str]) -> list[Target]:

@@ -191,7 +191,7 @@ def _not_closed(text: str, brackets: _Brackets) -> ReferenceSlip:
     name, cause = brackets.first_name, "it is not closed by `)`"
     end = brackets.start + len(brackets.opening) + len(name)
     end += text.startswith(("}", "]"), end)
-    if not name:
+    if not name or name.endswith(("_", ".")) or text.startswith("$", end):  # The name itself is cut off.
         return ReferenceSlip(brackets.start, end, cause, advice=f"write `{brackets.opening}NAME)`")
     return ReferenceSlip(brackets.start, end, cause, f"{brackets.opening}{name})")
 

@@ -47,7 +47,7 @@ def scope_remark(route: Route, scope: Scope) -> str | None:
 
 def resource_remark(route: Route) -> str | None:
     """Advice, if it is a grid route that names nowhere to go."""
-    if route.universe.value != GRID or route.grid_resource:
+    if route.universe.value != GRID or route.grid_resource or route.transform.is_partly_unknown:
         return None
     if route.universe.source is not None:
         return "this grid route sets no GridResource"

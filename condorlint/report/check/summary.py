@@ -4,12 +4,29 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.report.safe_text import count, listed
 
 _MAX_NAMED_FILES = 3
+_MANY_FINDINGS = 20
+
+
+class RuleCount(NamedTuple):
+    rule: str
+    severity: Severity
+    total: int
+
+
+def counts_by_rule(outcome: CheckResult) -> list[RuleCount]:
+    """Count the findings of each rule, most first. Return nothing if they are few enough to read through."""
+    if len(outcome.diagnostics) < _MANY_FINDINGS:
+        return []
+    totals = Counter((each.rule, each.severity) for each in outcome.diagnostics)
+    counts = [RuleCount(rule, severity, total) for (rule, severity), total in totals.items()]
+    return sorted(counts, key=lambda each: (-each.total, each.rule))
 
 
 def versions_of(outcome: CheckResult) -> list[str]:

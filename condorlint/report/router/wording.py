@@ -24,6 +24,8 @@ from condorlint.transform.verdicts import RequirementsVerdict, Truth
 _MAX_READINGS = 5
 _MAX_CLAUSE_CHARS = 300
 
+UNKNOWN_PART = "not known: some of the route's text is unknown"
+
 
 def route_names(routes: Iterable[Route]) -> str:
     return listed(route.name for route in routes)

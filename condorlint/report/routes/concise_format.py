@@ -18,7 +18,8 @@ def write(result: RoutesResult, display: Display) -> None:
         write_line(router_state(table))
     for reach, _, _ in result.routes:
         route, message = reach.route, reach_message(reach)
-        requirements = route.requirements.text if route.requirements else "true"
+        unwritten = "unknown" if route.transform.is_partly_unknown else "true"
+        requirements = route.requirements.text if route.requirements else unwritten
         write_line(f"{route.span.place}: {route.name}: {requirements}{message and f' ({message})'}")
     for omitted in table.omitted:
         write_line(f"{omitted.span.place}: {omitted.name}: {omitted.kind.value}: {omitted.reason}")

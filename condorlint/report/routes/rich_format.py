@@ -14,7 +14,7 @@ from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.delivery import destination_note
-from condorlint.report.router.wording import destination, limits, reach_message
+from condorlint.report.router.wording import UNKNOWN_PART, destination, limits, reach_message
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import (
@@ -98,6 +98,12 @@ def _route(number: int, listed: ListedRoute, rows: Rows, verbose: bool) -> Itera
         "sends to": prose(destination(route)),
         "limits": Text(limits(route)),
     }
+    if route.transform.is_partly_unknown:
+        if not written:
+            facts["matches"] = Text(UNKNOWN_PART, CAUTION)
+        if route.universe.source is None and not route.grid_resource:
+            facts["sends to"] = Text(UNKNOWN_PART, CAUTION)
+        facts["limits"].append(", unless the unknown text sets them")
     if route.is_entry:
         facts["old form"] = Text("an entry, so no pre- or post-route transform applies")
     for label, body in facts.items():
