@@ -45,6 +45,7 @@ def spelling_guesses(name: str, version: Version) -> list[SpellingGuess]:
     if name.count("_") >= _MAX_WORDS:
         return []
     found = [*_by_letters(name), *_by_words(name, {}), *_as_pattern(name), *_with_one_word_changed(name)]
+    found += _with_a_number(name)
     found = [each for each in dict.fromkeys(found) if each.name != name and _is_read(each.name, version)]
     return sorted(found, key=lambda each: _unlikeliness(name, each))
 
@@ -143,6 +144,17 @@ def _is_typo(word: str, other: str) -> bool:
     if len(word) < 5 and sorted(word) != sorted(other):
         return False  # RACK is not RANK.
     return not is_knob_word(word) and _stem(word) not in _variants() and are_alike(word, other)
+
+
+def _with_a_number(name: str) -> list[SpellingGuess]:
+    """Return the knob that numbers a daemon in `name`. The first is local, so sites set the second."""
+    words = name.split("_")
+    numbered = (
+        "_".join([*words[:place], f"{word}2", *words[place + 1 :]])
+        for place, word in enumerate(words)
+        if word in SUBSYSTEMS
+    )
+    return [SpellingGuess(each, SpellingSlip.LETTERS) for each in numbered if each in knob_names()]
 
 
 def _by_words(name: str, fillers: dict[str, str]) -> Iterator[SpellingGuess]:

@@ -72,7 +72,7 @@ class PoolAds:
             return self.slots_among(watched, name, reconfigure)
 
     def slots_among(self, records: Iterable[AdRecord], name: str, reconfigure: bool) -> list[Slot]:
-        of_slots = (each for each in records if _type_of(each.ad) in ("", *_SLOT_TYPES))
+        of_slots = (each for each in records if _may_be_a_slot(each.ad))
         slots = advertised_slots(of_slots, self._site.config_of("STARTD"), reconfigure=reconfigure)
         if not slots:
             raise InputError("holds no slot ad; `condor_status -long` prints them", name)
@@ -116,6 +116,12 @@ class PoolAds:
                 self.line = record.line
                 self.log.notice = self.log.notice or record.notice
                 yield record
+
+
+def _may_be_a_slot(ad: Ad) -> bool:
+    kind = _type_of(ad)
+    is_a_job = ad.text("ClusterId") is not None and ad.text("Cpus") is None
+    return kind in _SLOT_TYPES or not (kind or is_a_job)
 
 
 def _type_of(ad: Ad) -> str:

@@ -75,6 +75,11 @@ def migrate(request: Request, options: MigrationOptions, listener: Listener) -> 
         [], None, certainty,
     )  # fmt: skip
     if not changes:
+        if options.jobs is not None:  # A wrong file is an error whether or not its jobs are needed.
+            ads = PoolAds(site, listener.malformed)
+            next(ads.jobs(options.jobs), None)
+            ads.require_an_ad()
+            return result._replace(ads=ads.log)
         return result
     result = _compared(result, site, request, plan, options.jobs, listener)
     if options.writes and result.is_faithful and not (result.ads and result.ads.fault_count):

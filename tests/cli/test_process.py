@@ -105,3 +105,16 @@ def test_a_plain_check_does_not_import_what_its_site_has_no_use_for(tmp_path):
         done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, **PIPES)
         imported.append(heavy.intersection(done.stdout.decode().split()))
     assert imported == [set(), heavy]
+
+
+def test_the_help_groups_the_commands():
+    lines = run("--help").out.splitlines()
+    titles = [line for line in lines if line.endswith(":") and not line.startswith(" ")]
+    assert titles == ["Options:", "Check:", "Show:", "Explain:", "Change:", "Set up:"]
+    assert [line for line in lines[1:] if line.endswith("...")] == []
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("chek", "'check'?"), ("access", "'explain-access'?")])
+def test_a_mistyped_command_gets_a_suggestion(typed, meant):
+    result = run(typed)
+    assert (result.status, result.err.rstrip().endswith(f"did you mean {meant}")) == (2, True)

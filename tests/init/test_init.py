@@ -36,7 +36,7 @@ def sites_in(text):
 
 
 def test_it_finds_the_demos_sites(tmp_path):
-    demo = shutil.copytree(DEMO, tmp_path / "demo", ignore=shutil.ignore_patterns(SETTINGS))
+    demo = shutil.copytree(DEMO, tmp_path / "demo", ignore=shutil.ignore_patterns(SETTINGS, "old-ce"))
     assert "Sites: ce, manager, worker." in run("init", cwd=demo).out
     assert sites_in((demo / SETTINGS).read_text()) == sites_in((DEMO / SETTINGS).read_text())
     assert run("test", cwd=demo).status == 0
