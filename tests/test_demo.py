@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.cli.main import main
 from tests.loading import FIXTURES
 from tests.running import run
@@ -21,3 +22,11 @@ def test_it_shows_every_command():
 def test_a_line_gives_an_answer(line, status):
     result = run(*shlex.split(line), cwd=FIXTURES / "demo")
     assert (result.status, bool(result.out)) == (int(status or 0), True), result.err
+
+
+@pytest.mark.parametrize(
+    "line", ["routes", "slots", "groups", "explain-access", "explain-policy ads/running.ad"]
+)
+def test_dry_runs_end_alike(line):
+    words = run(*line.split(), cwd=FIXTURES / "demo").out.split()
+    assert words[-3:] == ["as", "HTCondor", f"{DEFAULT_VERSION}."]

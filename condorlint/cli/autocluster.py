@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import click
 
 from condorlint.catalog.version import Version
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
 from condorlint.cli.site_options import site_options
@@ -33,6 +34,7 @@ def _rules(texts: Sequence[str], version: Version) -> dict[str, RoundingRule]:
 
 @click.command(
     "autocluster",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint autocluster -c config.d",
         "condor_q -all -idle -long | condorlint autocluster - --summary --round RequestMemory=25%",

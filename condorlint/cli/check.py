@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
@@ -38,6 +39,7 @@ def _with_unsaved_text(request: Request, name: str, write_baseline: str | None) 
 
 @click.command(
     "check",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint check config",
         "condorlint check --htcondor-version 24.0 --format concise /etc/condor/condor_config",

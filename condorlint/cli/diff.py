@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 import click
 
 from condorlint.catalog.version import Version
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import require_one_standard_input, site_options, staged_paths, version_value
@@ -25,6 +26,7 @@ from condorlint.report.notices import notice
 
 @click.command(
     "diff",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint diff old/config.d new/config.d",
         "condorlint diff --since origin/main --jobs queue.ads --format markdown",

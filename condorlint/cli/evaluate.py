@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, examples, reporting
 from condorlint.cli.site_options import require_one_standard_input, site_options
 from condorlint.config.options import Purpose
@@ -15,6 +16,7 @@ from condorlint.report.listener import StandardErrorListener
 
 @click.command(
     "eval",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint eval '3 ?: 4 + 10'",
         "condorlint eval --my slot.ad --target job.ad -c config.d '$(START)'",

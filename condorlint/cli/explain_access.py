@@ -6,6 +6,7 @@ import click
 from click.core import ParameterSource
 
 from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import require_one_standard_input, site_options
 from condorlint.config.configuration import Config
@@ -31,6 +32,7 @@ _OF_CREDENTIAL = ("scopes", "issuer", "authentication")
 
 @click.command(
     "explain-access",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint explain-access --log SchedLog -c config.d",
         "condorlint explain-access 'SSL:/DC=org/CN=Alice' --from ap1.example.org --to submit",

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.job_options import JOB_IDS, OWNER, refuse_summary_of_picked_jobs
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status, open_pool
@@ -36,6 +37,7 @@ def _priorities(_context: click.Context, _option: click.Parameter, texts: Sequen
 
 @click.command(
     "explain-match",
+    cls=SectionedCommand,
     epilog=examples(
         "condor_status -long > slots.ads",
         "condor_q -long 42.0 | condorlint explain-match - --slots slots.ads -c config.d",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.job_options import JOB_IDS, refuse_summary_of_picked_jobs
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import closing_status
@@ -27,6 +28,7 @@ def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> in
 
 @click.command(
     "explain-policy",
+    cls=SectionedCommand,
     epilog=examples(
         "condor_q -long 42.0 | condorlint explain-policy - -c config.d",
         "condor_q -all -long | condorlint explain-policy - --summary --horizon 1d",

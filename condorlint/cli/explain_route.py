@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.job_options import JOB_IDS, OWNER, refuse_summary_of_picked_jobs, require_output_file
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import RECONFIGURE_SLOTS, closing_status
@@ -32,6 +33,7 @@ _NEEDS = {
 
 @click.command(
     "explain-route",
+    cls=SectionedCommand,
     epilog=examples(
         "echo 'RequestGpus = 1' | condorlint explain-route - -c config.d",
         "condor_q -all -long | condorlint explain-route - --summary --ignore-prior-routing",

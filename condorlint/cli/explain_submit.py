@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.job_options import OWNER
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import require_one_standard_input, site_options
@@ -18,6 +19,7 @@ from condorlint.report.listener import StandardErrorListener
 
 @click.command(
     "explain-submit",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint explain-submit job.sub --owner alice -c config.d",
         "condor_q -long 42.0 | condorlint explain-submit - -c config.d",

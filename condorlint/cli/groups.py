@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import require_one_standard_input, site_options
@@ -38,6 +39,7 @@ def _demand(
 
 @click.command(
     "groups",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint groups -c config.d --cores 2000",
         "condorlint groups --cores 2000 --demand physics=3000 --demand '<none>=100'",

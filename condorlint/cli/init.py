@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import current_disk, version_value
 from condorlint.init.first_settings import write_first_settings
@@ -17,7 +18,7 @@ def _checked_version(context: click.Context, option: click.Parameter, text: str 
     return text
 
 
-@click.command("init", epilog=examples("condorlint init --htcondor-version 24.0"))
+@click.command("init", cls=SectionedCommand, epilog=examples("condorlint init --htcondor-version 24.0"))
 @click.option(
     "--htcondor-version", "version", metavar="X.Y[.Z]", callback=_checked_version,
     help="The version that the pool runs.",

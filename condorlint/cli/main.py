@@ -48,8 +48,8 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
         if name not in _COMMANDS and not name.startswith("-") and not ctx.resilient_parsing:
-            meant = [each for each in _COMMANDS if name in each.split("-")] or [closest(name, _COMMANDS)]
-            if meant[0] is not None:
+            nearest = closest(name, _COMMANDS)
+            if meant := [each for each in _COMMANDS if each == nearest or name in each.split("-")]:
                 ctx.fail(f"there is no command {name!r}; did you mean {' or '.join(map(repr, meant))}?")
         return super().resolve_command(ctx, args)
 

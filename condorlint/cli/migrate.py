@@ -7,6 +7,7 @@ import time
 import click
 
 from condorlint.catalog.version import DEFAULT_VERSION, Version
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, examples, reporting
 from condorlint.cli.pool_inputs import closing_status
 from condorlint.cli.site_options import site_options, version_value
@@ -20,6 +21,7 @@ from condorlint.report.listener import StandardErrorListener
 
 @click.command(
     "migrate",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint migrate -c config.d --ce",
         "condorlint migrate --site ce --jobs queue.ads --write",

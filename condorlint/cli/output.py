@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from condorlint.cli.help_sections import OutputOption
 from condorlint.report.formats import FORMATS, Display, draw
 from condorlint.source.errors import InputError
 
@@ -34,10 +35,19 @@ def reporting(report: str) -> Callable[[Callback], Callback]:
 
     def decorate(callback: Callback) -> Callback:
         @click.option(
-            "--format", "format_", type=click.Choice(formats), default=formats[0], help="How to report."
+            "--format",
+            "format_",
+            cls=OutputOption,
+            type=click.Choice(formats),
+            default=formats[0],
+            help="How to report.",
         )
         @click.option(
-            "--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to colour."
+            "--color",
+            cls=OutputOption,
+            type=click.Choice(["auto", "always", "never"]),
+            default="auto",
+            help="When to colour.",
         )
         @wraps(callback)
         def answering(format_: str, color: str, verbose: bool = False, **options: Any) -> None:

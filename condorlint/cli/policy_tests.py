@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
@@ -17,6 +18,7 @@ from condorlint.report.formats import Display, draw
 
 @click.command(
     "test",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint test",
         "condorlint test tests/routes.condortest.toml --htcondor-version 25.7",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
@@ -18,6 +19,7 @@ from condorlint.report.listener import StandardErrorListener
 
 @click.command(
     "routes",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint routes -c config.d", "condorlint routes -c defaults.d -c site.conf --format json"
     ),

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
@@ -15,7 +16,11 @@ from condorlint.project.request import Request
 from condorlint.report import notices
 
 
-@click.command("server", epilog=examples("condorlint server", "condorlint server --htcondor-version 24.0"))
+@click.command(
+    "server",
+    cls=SectionedCommand,
+    epilog=examples("condorlint server", "condorlint server --htcondor-version 24.0"),
+)
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Some clients always pass it.
 @site_options(Purpose.CHECK, config=False)
 def command(request: Request) -> None:

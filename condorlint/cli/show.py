@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.output import FINE, FOUND, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
@@ -16,6 +17,7 @@ from condorlint.report.listener import StandardErrorListener
 
 @click.command(
     "show",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint show START -c config.d",
         "condorlint show 'GROUP_*'",

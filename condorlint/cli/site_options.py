@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
 from condorlint.catalog.version import Version, parse_version
 from condorlint.classad.stand_ins import StandIns, read_stand_ins
+from condorlint.cli.help_sections import SiteOption
 from condorlint.cli.output import Callback
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.options import Purpose
@@ -47,45 +48,48 @@ def _defines(
     return tuple((name.strip(), value.strip()) for name, _, value in pairs)
 
 
-_CONFIG = click.option(
+_option = partial(click.option, cls=SiteOption)
+_CONFIG = _option(
     "-c", "--config", "paths", multiple=True, metavar="PATH",
     help="A root file, folder or other file; - is standard input. Repeat it to load several in order.",
 )  # fmt: skip
-_NOW = click.option("--now", type=click.IntRange(0, 2**40), metavar="EPOCH", help="Fix the clock.")
+_NOW = _option(
+    "--now", type=click.IntRange(0, 2**40), metavar="EPOCH", help="Fix the clock, in seconds since 1970."
+)
 _SHARED = (
-    click.option("--site", metavar="NAME", help="A site from the settings."),
-    click.option(
+    _option("--site", metavar="NAME", help="A site from the settings."),
+    _option(
         "--htcondor-version", "version", metavar="X.Y[.Z]", callback=version_value,
         help="The version to behave as.  [default: 25.0]",
     ),
-    click.option("--subsystem", metavar="NAME", help="Read as this daemon, such as SCHEDD."),
-    click.option("--local-name", metavar="NAME", help="Read as the daemon with this local name."),
-    click.option(
+    _option("--subsystem", metavar="NAME", help="Read as this daemon, such as SCHEDD."),
+    _option("--local-name", metavar="NAME", help="Read as the daemon with this local name."),
+    _option(
         "-D", "--define", "defines", multiple=True, metavar="NAME=VALUE", callback=_defines,
         help="Set a knob, or a host fact such as FULL_HOSTNAME.",
     ),
-    click.option("--root", metavar="DIR", help="Find absolute paths in this staged tree; / is this host."),
-    click.option(
+    _option("--root", metavar="DIR", help="Find absolute paths in this staged tree; / is this host."),
+    _option(
         "--base", multiple=True, metavar="PATH", help="Load this first, and never report on it or fix it."
     ),
-    click.option(
+    _option(
         "--ce/--no-ce", default=None,
-        help="The files add to those of HTCondor-CE.  [default: if they are in a folder `condor-ce`]",
+        help="The files add to those of HTCondor-CE.  [default: by their folder's name]",
     ),
-    click.option(
-        "--vars", multiple=True, metavar="PATH", help="Variables for Jinja templates: YAML, JSON or TOML."
+    _option(
+        "--vars", multiple=True, metavar="FILE", help="Variables for Jinja templates: YAML, JSON or TOML."
     ),
-    click.option("--complete", is_flag=True, help="What is given is the whole configuration."),
-    click.option("--allow-commands", is_flag=True, help="Run programs that are named as sources."),
+    _option("--complete", is_flag=True, help="What is given is the whole configuration."),
+    _option("--allow-commands", is_flag=True, help="Run programs that are named as sources."),
 )  # fmt: skip
 
 
 _STAND_INS = (
-    click.option(
+    _option(
         "--function", "functions", multiple=True, metavar="'F(X) = EXPR'",
         help="Stand in for a library's ClassAd function.",
     ),
-    click.option(
+    _option(
         "--hook", "hooks", multiple=True, metavar="'KEYWORD: ATTR = EXPR'",
         help="Stand in for a translate hook; also 'KEYWORD: fail'.",
     ),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from condorlint.cli.help_sections import SectionedCommand
 from condorlint.cli.job_options import require_output_file
 from condorlint.cli.output import FINE, examples, reporting
 from condorlint.cli.site_options import site_options
@@ -25,6 +26,7 @@ def _amount(_context: click.Context, option: click.Parameter, text: str | None) 
 
 @click.command(
     "slots",
+    cls=SectionedCommand,
     epilog=examples(
         "condorlint slots -c config.d --cpus 64 --memory 256G",
         "condorlint slots --site gpu --gpus 8 --output new.ads",

@@ -118,3 +118,11 @@ def test_the_help_groups_the_commands():
 def test_a_mistyped_command_gets_a_suggestion(typed, meant):
     result = run(typed)
     assert (result.status, result.err.rstrip().endswith(f"did you mean {meant}")) == (2, True)
+
+
+@pytest.mark.parametrize("name", main.list_commands(None))
+def test_a_commands_own_options_come_before_the_shared_ones(name):
+    own = run(name, "--help").out.partition("\nOptions:\n")[2].partition("\n\n")[0]
+    assert "-h, --help" in own
+    assert "--allow-commands" not in own
+    assert "--color" not in own

@@ -12,6 +12,7 @@ from condorlint.pool.access.decisions import AccessNote, Decision
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_access import wording
 from condorlint.report.explain_access.wording import AnyAccessResult
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
 from condorlint.report.terminal import (
@@ -40,6 +41,7 @@ def write(result: AnyAccessResult, display: Display) -> None:
         print_lines(console, _log_lines(result, rows))
     else:
         print_lines(console, _stranger_lines(result, rows))
+    print_lines(console, footer_lines(result.basis, rows))
 
 
 def _title(text: str, rows: Rows) -> list[Text]:

@@ -16,7 +16,6 @@ from condorlint.pool.negotiator.outlooks import Outlook, OutlookKind
 from condorlint.pool.negotiator.ranking import JOB_RANK
 from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.report.certainty_rich import print_answers
-from condorlint.report.daemons_note import daemons_note
 from condorlint.report.explain_match.outlook_wording import miss_sentence, reason_of
 from condorlint.report.explain_match.queue_rich import OUTLOOK_STYLES, print_table, print_tally
 from condorlint.report.explain_match.ranking_rich import level_key, ranking_table
@@ -27,7 +26,9 @@ from condorlint.report.explain_match.wording import (
     level_name,
     refusal_line,
 )
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
+from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import (
     BAD,
@@ -76,9 +77,8 @@ def write(result: MatchResult, display: Display) -> None:
             console, ((each.certainty, match_lines(each, knobs, version, width)) for each in result.matches)
         )
     assumptions = (f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in result.assumptions)
-    sentences = (NOT_SIMULATED, _SLOT_SOURCES[result.slot_source], *assumptions, f"As HTCondor {version}.")
-    footer = " ".join((*sentences, daemons_note(result.basis))).strip()
-    print_lines(console, [Text(), *hanging(Text(), plain(footer, DIM), width)])
+    sentences = (NOT_SIMULATED, _SLOT_SOURCES[result.slot_source], *assumptions)
+    print_lines(console, footer_lines(result.basis, Rows(width), *sentences))
 
 
 def match_lines(

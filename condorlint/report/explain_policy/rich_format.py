@@ -13,10 +13,11 @@ from condorlint.pool.policy.timeline import PolicyEvent
 from condorlint.report.certainty_rich import print_answers
 from condorlint.report.explain_policy.queue_rich import STYLES, queue_lines
 from condorlint.report.explain_policy.wording import PAST, codes, first_action, loop_text, sequel, when
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
-from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, console_for, plain
+from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, console_for, plain, print_lines
 from condorlint.source.characters import shorten
 from condorlint.source.durations import duration_text
 from condorlint.source.files import NOWHERE
@@ -29,9 +30,10 @@ def write(result: PolicyResult, display: Display) -> None:
     rows = Rows(console.width)
     if result.tally is not None:
         print_answers(console, [(result.tally.certainty, queue_lines(result.tally, result.horizon, rows))])
-        return
-    drawing = _JobDrawing(rows, result.horizon, display.verbose)
-    print_answers(console, ((each.certainty, list(drawing.lines(each))) for each in result.answers))
+    else:
+        drawing = _JobDrawing(rows, result.horizon, display.verbose)
+        print_answers(console, ((each.certainty, list(drawing.lines(each))) for each in result.answers))
+    print_lines(console, footer_lines(result.basis, rows))
 
 
 class _JobDrawing:

@@ -22,6 +22,7 @@ from condorlint.report.explain_match.rich_format import match_lines
 from condorlint.report.explain_route.edits_rich import EditLines, clause_lines
 from condorlint.report.explain_route.opening_rich import opening_lines
 from condorlint.report.explain_route.wording import assumptions, refusal_line
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.delivery import schedd_phrase
 from condorlint.report.router.wording import (
@@ -56,7 +57,7 @@ def print_jobs(console: Console, result: RoutingResult, verbose: bool) -> None:
     lines = _JobLines(result, rows, verbose)
     if print_answers(console, ((job.certainty, lines.of(job)) for job in result.explained)):
         closing = shared.omitted_lines(result.table, rows)
-        print_lines(console, [*closing, *shared.footer_lines(result.basis, rows, *assumptions(result))])
+        print_lines(console, [*closing, *footer_lines(result.basis, rows, *assumptions(result))])
 
 
 def print_refusal(console: Console, result: RoutingResult, submission: Submission) -> None:
@@ -64,7 +65,7 @@ def print_refusal(console: Console, result: RoutingResult, submission: Submissio
     lines = [
         *rows.row(0, plain(f"The job is {refusal_line(submission)}", BAD)),
         *rows.row(1, prose("`condorlint explain-submit` shows each step", DIM)),
-        *shared.footer_lines(result.basis, rows, *assumptions(result)),
+        *footer_lines(result.basis, rows, *assumptions(result)),
     ]
     print_answers(console, [(submission.certainty, lines)])
 

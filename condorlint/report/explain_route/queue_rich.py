@@ -15,6 +15,7 @@ from condorlint.pool.router.table import Route
 from condorlint.pool.router.tally import JobCounts, LaterPolls, RouteTally
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_route.wording import SLOT_FATES, assumptions
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.wording import ENDLESS, fate_phrase
 from condorlint.report.rows_rich import Rows
@@ -57,7 +58,7 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         "" if tally.transforms else "No transform was run, so a matched job may still fail.",
         "Routes start empty and fill up in the order of the file; --job ID explains one job.",
     ]
-    print_lines(console, [*lines, *shared.footer_lines(result.basis, rows, *notes, *assumptions(result))])
+    print_lines(console, [*lines, *footer_lines(result.basis, rows, *notes, *assumptions(result))])
 
 
 def _on_slots(what: tuple[Route, SlotFate]) -> str:

@@ -12,6 +12,7 @@ from condorlint.pool.groups.division import GroupRow, PoolDivision
 from condorlint.pool.startd.faults import figure
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.columns_rich import aligned
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.groups import wording
 from condorlint.report.rows_rich import Rows
@@ -44,9 +45,8 @@ def write(result: GroupsResult, display: Display) -> None:
         for text, span in wording.notes(result)
         for line in rows.row(1, Text.assemble(("!", CAUTION if division else BAD), " ", prose(text)), span)
     ]
-    closing = f"{wording.closing(result)} For HTCondor {result.basis.version}.".lstrip()
     lines += [Text(), *notes] if notes else []
-    print_lines(console, [*lines, Text(), *hanging(Text(), plain(closing, DIM), rows.width)])
+    print_lines(console, [*lines, *footer_lines(result.basis, rows, wording.closing(result))])
 
 
 def _table(division: PoolDivision, rows: Rows, console: Console) -> Iterator[Text]:

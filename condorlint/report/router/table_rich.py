@@ -6,16 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from condorlint.dry_runs.basis import ConfigBasis
 from condorlint.pool.router.hooks import TRANSLATE, TRANSLATE_WARNING
 from condorlint.pool.router.table import Hook, OmittedRoute, RouteOmission, RouteTable
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count, listed
 from condorlint.report.snippets_rich import Mark, snippets
-from condorlint.report.terminal import BAD, CAUTION, DIM, hanging, plain, prose
+from condorlint.report.terminal import BAD, CAUTION, plain, prose
 from condorlint.transform.problems import TransformProblem
-
-_MAX_PATHS = 3
 
 
 def problem_lines(problem: TransformProblem, rows: Rows) -> Iterator[Text]:
@@ -67,10 +63,3 @@ def hook_lines(heading: str, hooks: Sequence[Hook], rows: Rows) -> list[Text]:
         if hook.event == TRANSLATE and not hook.stand_ins:
             lines += rows.marked(2, "!", CAUTION, TRANSLATE_WARNING)
     return rows.section(f"{heading} (condorlint never runs them)", lines)
-
-
-def footer_lines(basis: ConfigBasis, rows: Rows, *sentences: str) -> list[Text]:
-    paths = [file.path for file in basis.files]
-    read = listed(paths) if len(paths) <= _MAX_PATHS else count(len(paths), "file")
-    text = " ".join(filter(None, (*sentences, f"Read {read} as HTCondor {basis.version}.")))
-    return [Text(), *hanging(Text(), plain(text, DIM), rows.width)]

@@ -11,6 +11,7 @@ from condorlint.dry_runs.route_listing import ListedOverlap, ListedRoute, Routes
 from condorlint.pool.router.reach import Reachability
 from condorlint.pool.router.table import RouteTable
 from condorlint.report.certainty_rich import headline_lines
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.delivery import destination_note
@@ -61,7 +62,7 @@ def write(result: RoutesResult, display: Display) -> None:
         *rows.section("Jobs that match two routes", _overlaps(result.overlaps, table, rows, verbose)),
         *rows.section("Could not decide whether a job can match both", _doubts(result, rows, verbose)),
         *shared.hook_lines("Hooks", table.hooks, rows),
-        *shared.footer_lines(result.basis, rows, closing, destination_note(result.destination)),
+        *footer_lines(result.basis, rows, closing, destination_note(result.destination)),
     ]
     print_lines(console, lines)
 

@@ -10,6 +10,7 @@ from condorlint.dry_runs.slot_listing import SlotRun, SlotsResult
 from condorlint.pool.startd.layout import StartdState
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.columns_rich import aligned
+from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
 from condorlint.report.slots import wording
@@ -44,8 +45,8 @@ def write(result: SlotsResult, display: Display) -> None:
             Text(),
             *hanging(Text(), plain(" ".join(wording.written_sentences(result.written))), rows.width),
         ]
-    site = f"site {result.site}, " if result.site else ""
-    print_lines(console, [*lines, Text(), plain(f"For {site}HTCondor {result.basis.version}.", DIM)])
+    site = f"This is site {result.site}." if result.site else ""
+    print_lines(console, [*lines, *footer_lines(result.basis, rows, site)])
 
 
 def _table(result: SlotsResult) -> Iterator[Text]:
