@@ -48,6 +48,7 @@ COMMANDS = [
     ("explain_submit", "explain-submit submit/large.ad -c submit/policy.conf"),
     ("fixes", "check demo --diff --unsafe-fixes"),
     ("groups", "groups -c pool/manager"),
+    ("migrate", "migrate -c demo/old-ce --complete"),
     ("groups", "groups -c pool/manager --cores 90 --demand physics.hep=200"),
     ("init", "init"),
     ("policy_tests", "test policy-tests"),
@@ -107,7 +108,8 @@ def test_the_table_of_formats_lists_exactly_the_modules():
 
 def test_every_command_and_report_has_an_example_here():
     assert {report for report, _ in COMMANDS} == set(FORMATS)
-    assert {line.split()[0] for _, line in COMMANDS} == set(main.list_commands(None))
+    reporting = set(main.list_commands(None)) - {"server"}  # It speaks only to an editor.
+    assert {line.split()[0] for _, line in COMMANDS} == reporting
 
 
 @pytest.mark.parametrize(
