@@ -155,7 +155,7 @@ def credential(
     elif method == "CLAIMTOBE":
         knobs.update(zip(("SEC_CLAIMTOBE_USER", "UID_DOMAIN"), principal.split("@")))
     elif method == "NONE":
-        knobs.update(SEC_CLIENT_AUTHENTICATION="OPTIONAL", SEC_CLIENT_AUTHENTICATION_METHODS="IDTOKENS")
+        knobs.update(SEC_CLIENT_AUTHENTICATION_METHODS="IDTOKENS")
     run("chown", "-R", user, home)
     run("chmod", "-R", "go=", home)
     return user, knobs
@@ -165,10 +165,13 @@ def tool_for(client: Case) -> dict[str, Any]:
     """Return the options of `subprocess.run` for a tool that is this client."""
     scopes, issuer = tuple(client.get("scopes", ())), client.get("issuer", "example.org")
     user, own = credential(client["method"], client["principal"], scopes, issuer)
+    demand = client.get("authentication", "REQUIRED")
+    if client["method"] == "NONE" and demand != "NEVER":
+        demand = "OPTIONAL"
     knobs = {
         "NETWORK_INTERFACE": client["address"],
         "BIND_ALL_INTERFACES": False,
-        "SEC_CLIENT_AUTHENTICATION": client.get("authentication", "REQUIRED"),
+        "SEC_CLIENT_AUTHENTICATION": demand,
         "SEC_CLIENT_AUTHENTICATION_METHODS": client["method"],
         "AUTH_SSL_CLIENT_CAFILE": PKI / "ca.crt",
         "AUTH_SSL_CLIENT_USE_DEFAULT_CAS": False,

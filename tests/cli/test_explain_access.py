@@ -101,6 +101,19 @@ def test_a_fragment_without_a_list_is_no_sure_refusal(tmp_path):
     ]
 
 
+def test_preferred_drops_a_tool_without_a_common_method_but_keeps_no_stranger_out(tmp_path):
+    text = "ALLOW_WRITE = *\nSEC_DEFAULT_AUTHENTICATION = PREFERRED\n"
+    text += "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\n"
+    clients = [("NONE",), ("NONE", "--client-authentication", "NEVER"), ()]
+    assert [level_of(tmp_path, text, *each)["allowed"] for each in clients] == [False, True, True]
+
+
+def test_the_scopes_of_a_token_that_fails_do_not_bind(tmp_path):
+    options = ("--scope", "condor:/READ", "--client-authentication", "PREFERRED")
+    report = report_of(tmp_path, TLS + "ALLOW_WRITE = *\n", "SCITOKENS:https://t.org,a", *options)
+    assert (report["identity"], granted(report)) == ("unauthenticated@unmapped", ["READ", "WRITE"])
+
+
 def test_a_plugin_is_unknown(tmp_path):
     files = {"condor_config": MAPPED + "ALLOW_WRITE = *\n", "map": "SCITOKENS .* PLUGIN:A\n"}
     row = level_of(tmp_path, files, "SCITOKENS:https://t.org,a", "--scope", "condor:/WRITE")

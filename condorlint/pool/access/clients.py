@@ -49,6 +49,7 @@ class Client(NamedTuple):
     scopes: tuple[str, ...] = ()
     issuer: str | None = None  # of an IDTOKEN; None for the daemon's own trust domain
     authentication: str = "REQUIRED"  # its SEC_CLIENT_AUTHENTICATION
+    is_adaptable: bool = False  # Without credentials, it still chooses whichever settings get it in.
 
     @property
     def name(self) -> str:

@@ -150,7 +150,8 @@ class Handshake:
         return self._authenticate(identification, is_required="REQUIRED" in (ours, theirs))
 
     def _without_credentials(self) -> Login:
-        policy, has_none = self._policy, self._client.method == NO_METHOD
+        policy, client = self._policy, self._client
+        has_none = client.method == NO_METHOD and client.authentication != "NEVER"
         # A client that merely lacks credentials can still encrypt, but one that is set to NEVER cannot.
         for word, setting in (policy.authentication, *([] if has_none else [policy.protection])):
             if word == "REQUIRED":
@@ -160,7 +161,22 @@ class Handshake:
                 )
                 lack = "has no credentials" if has_none else "never authenticates"
                 return _dropped(_decided(Ground.DEMANDS, f"{cause}, and the client {lack}", setting))
+        if has_none and policy.authentication.word == "PREFERRED" and not client.is_adaptable:
+            return self._attempt_without_token()
         return Login(YES, UNAUTHENTICATED)
+
+    def _attempt_without_token(self) -> Login:
+        """A tool without credentials still offers IDTOKENS, and then fails at it."""
+        policy = self._policy
+        offered = self._offers("IDTOKENS")
+        has_any = any_of(map(self._offers, policy.methods.methods))
+        self._doubts |= offered.certainty | has_any.certainty
+        is_fatal = behaves(self._config.version, "failed-authentication-ends-connection")
+        if has_any.value is False or (offered.value is not False and not is_fatal):
+            return Login(YES, UNAUTHENTICATED)
+        setting = policy.authentication.setting
+        text = f"{setting.knob} is PREFERRED, and no method works; a client that is set to NEVER skips that"
+        return _dropped(_decided(Ground.NO_COMMON_METHOD, text, setting))
 
     def _authenticate(self, identification: Identification, is_required: bool) -> Login:
         config, method = self._config, self._client.method

@@ -48,7 +48,7 @@ class Strangers:
         peer, scopes = self._peer, tuple(SCOPE_PREFIX + level for level in COMMAND_LEVELS)
         tokens = [Client("SCITOKENS", f"{_OWN_ISSUER},{each}", peer, scopes) for each in self._subjects()]
         kinds = [
-            StrangerKind("without credentials", [Client(NO_METHOD, "", peer)]),
+            StrangerKind("without credentials", [Client(NO_METHOD, "", peer, is_adaptable=True)]),
             StrangerKind("with ANONYMOUS", [Client("ANONYMOUS", "", peer)]),
             StrangerKind(
                 "with CLAIMTOBE, as anyone", [Client("CLAIMTOBE", name, peer) for name in self._claims()]
