@@ -12,7 +12,7 @@ from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.lint.choice import FAIL_ON
 from condorlint.lint.rewriting import save
-from condorlint.lint.running import CheckOptions, accept_findings, run_check
+from condorlint.lint.running import CheckOptions, CheckRun, accept_findings, run_check
 from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.formats import Display, draw
@@ -105,16 +105,9 @@ def command(
         is_for_an_editor=stdin_filename is not None,
     )
     run = run_check(request, options)
-    changes, outcome, refused = run.repair
-    for message in run.notices:
-        notices.notice(message)
-    for diagnostic, reason in refused:
-        notices.notice(f"{diagnostic.span.place}: {diagnostic.rule} is not fixed: {reason}")
+    changes, outcome, _ = run.repair
+    _give_notices(run)
     failures = outcome.failures
-    failed = {each.path for each in failures}
-    notices.unread_notices([each for each in outcome.unread if each.name not in failed])
-    for failure in failures:
-        notices.error(str(failure))
     if diff:
         draw("fixes", run.repair, display)
         return NO_ANSWER if failures else FOUND if changes else FINE
@@ -124,3 +117,15 @@ def command(
         notices.notice(f"wrote {count(outcome.in_baseline, 'finding')} to {write_baseline}")
     draw("check", outcome, display)
     return NO_ANSWER if failures else FOUND if outcome.fails(run.fail_on) else FINE
+
+
+def _give_notices(run: CheckRun) -> None:
+    _, outcome, refused = run.repair
+    for message in run.notices:
+        notices.notice(message)
+    for diagnostic, reason in refused:
+        notices.notice(f"{diagnostic.span.place}: {diagnostic.rule} is not fixed: {reason}")
+    failed = {each.path for each in outcome.failures}
+    notices.unread_notices([each for each in outcome.unread if each.name not in failed])
+    for failure in outcome.failures:
+        notices.error(str(failure))

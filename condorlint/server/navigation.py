@@ -10,7 +10,7 @@ from lsprotocol import types
 from condorlint.dry_runs.knob_summaries import summary_of
 from condorlint.model.editing.completions import CompletionKind, completions, word_before
 from condorlint.model.editing.cursors import cursor_at
-from condorlint.model.editing.mentions import Mention, definitions_for, mention_at, mentions_like
+from condorlint.model.editing.mentions import NameMention, definitions_for, mention_at, mentions_like
 from condorlint.project.affected import affected_sites
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
@@ -42,7 +42,7 @@ class Caret:
         self._sites = list(affected_sites(Workspace(request), request.paths))
 
     @cached_property
-    def _mentions(self) -> list[tuple[Site, Mention]]:
+    def _mentions(self) -> list[tuple[Site, NameMention]]:
         found = ((site, mention_at(site, self._real_path, self._offset)) for site in self._sites)
         return [(site, mention) for site, mention in found if mention is not None]
 
@@ -79,7 +79,7 @@ class Caret:
         return types.CompletionList(is_incomplete=True, items=list(items.values()))
 
 
-def _described(site: Site, mention: Mention) -> str:
+def _described(site: Site, mention: NameMention) -> str:
     if mention.script is None:
         return knob_markdown(summary_of(site, mention.name))
     return variable_markdown(mention.name, mention.script.title, definitions_for(site, mention))

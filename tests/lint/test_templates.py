@@ -67,9 +67,8 @@ def test_a_cause_in_rendered_text_hides_its_symptoms(tmp_path, template, variabl
 
 
 def test_a_fix_edits_only_the_templates_own_text(tmp_path):
-    template = (
-        "SCHEDD_INTERVALL = {{ a }}\n{{ name }} = 5\nNEGOTIATOR_{{ rest }} = 5\nMEMORY = {{ a }} # {{ a }}\n"
-    )
+    template = "SCHEDD_INTERVALL = {{ a }}\n{{ name }} = 5\nNEGOTIATOR_{{ rest }} = 5\n"
+    template += "NUM_CPUS = {{ a }} # {{ a }}\n"
     files = repository_of(template, "a: 5\nname: MAX_JOBS_RUNING\nrest: INTERVALL\n")
     assert [bool(each["fix"]) for each in check(tmp_path, files)] == [True, False, False, False]
     run("check", "--fix", "--unsafe-fixes", cwd=tmp_path)

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from condorlint.classad.map_files.parser import MapEntry
 from condorlint.classad.map_files.table import substituted
-from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+from condorlint.classad.patterns import compile_pattern
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.solver.regular import ANY_BYTE, Alternatives, Anchor, Regular, Repeat, read_pattern
 from condorlint.classad.stack import with_deep_stack
 from condorlint.classad.strings import from_bytes, to_bytes

@@ -23,7 +23,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.functions.registry import find_function, function_names
 from condorlint.config.knobs import Provider
 from condorlint.config.macros import takes_a_name
-from condorlint.model.editing.cursors import Cursor
+from condorlint.model.editing.cursors import TypingPlace
 from condorlint.model.expressions.site_attributes import site_attributes
 from condorlint.model.scripts.scripts import defined_scripts
 from condorlint.project.site import Site
@@ -60,12 +60,12 @@ class Completion(NamedTuple):
     detail: str = ""
 
 
-def word_before(cursor: Cursor) -> str:
+def word_before(cursor: TypingPlace) -> str:
     """Return the part of a name that is already typed. A completion replaces it."""
     return cursor.typed[len(cursor.typed.rstrip(_WORD_CHARS)) :]
 
 
-def completions(site: Site, cursor: Cursor) -> list[Completion]:
+def completions(site: Site, cursor: TypingPlace) -> list[Completion]:
     """Return the names that fit there and that contain the word so far, each once."""
     word = word_before(cursor)
     found: dict[str, Completion] = {}

@@ -16,7 +16,7 @@ _CONTINUATION = re.compile(r"\\[ \t\r]*\n")
 _GOES_ON = re.compile(rf"(?:[ \t]|{_CONTINUATION.pattern})*")
 
 
-class Cursor(NamedTuple):
+class TypingPlace(NamedTuple):
     typed: str  # the statement up to the cursor, with its continued lines joined
     block: Statement | None  # the `NAME @=tag` line of the block that it is in
 
@@ -25,7 +25,7 @@ class Cursor(NamedTuple):
         return None if self.block is None else split_prefix(self.block.name.text.upper())[1]
 
 
-def cursor_at(site: Site, real_path: str, offset: int) -> Cursor | None:
+def cursor_at(site: Site, real_path: str, offset: int) -> TypingPlace | None:
     """Return None in a comment, and outside the site's configuration."""
     for document in site.documents:
         if document.file.real_path == real_path and _holds(document, offset):
@@ -47,7 +47,7 @@ def _reaches(span: Span, offset: int) -> bool:
     return offset <= span.end or _GOES_ON.fullmatch(span.file.text, span.end, offset) is not None
 
 
-def _cursor(document: Document, offset: int) -> Cursor:
+def _cursor(document: Document, offset: int) -> TypingPlace:
     block = None
     for statement in document.statements:
         span = statement.span.outermost
@@ -56,9 +56,9 @@ def _cursor(document: Document, offset: int) -> Cursor:
         if span.start > offset:
             break
         if _reaches(span, offset):
-            return Cursor(_CONTINUATION.sub(" ", span.file.text[span.start : offset]), block)
+            return TypingPlace(_CONTINUATION.sub(" ", span.file.text[span.start : offset]), block)
         if block is None and statement.kind is StatementKind.BLOCK:
             block = statement
         elif block is not None and statement.line.text.text == f"@{block.value.text}":
             block = None
-    return Cursor("", block)
+    return TypingPlace("", block)

@@ -27,7 +27,7 @@ _TESTED = re.compile(r"[!\s]*defined\s+([\w.]+)\s*$", re.ASCII | re.IGNORECASE)
 _ATTRIBUTE_SCOPES = ("MY.", "TARGET.")
 
 
-class Mention(NamedTuple):
+class NameMention(NamedTuple):
     """One place that names a knob, or a variable of a route or transform."""
 
     span: Span
@@ -42,7 +42,7 @@ class Mention(NamedTuple):
         return split_prefix(self.name.upper())[1], self.script
 
 
-def mention_at(site: Site, real_path: str, offset: int) -> Mention | None:
+def mention_at(site: Site, real_path: str, offset: int) -> NameMention | None:
     """Return the innermost mention at that place, or one that ends there."""
     found = (
         each
@@ -54,11 +54,11 @@ def mention_at(site: Site, real_path: str, offset: int) -> Mention | None:
     return min(found, key=lambda each: (each.span.end == offset, len(each.span.text)), default=None)
 
 
-def mentions_like(site: Site, mention: Mention) -> list[Mention]:
+def mentions_like(site: Site, mention: NameMention) -> list[NameMention]:
     return [each for each in mentions(site) if each.subject == mention.subject]
 
 
-def definitions_for(site: Site, mention: Mention) -> list[Span]:
+def definitions_for(site: Site, mention: NameMention) -> list[Span]:
     """Return the places that define what is mentioned, the one that is in force first."""
     found = [each.span for each in mentions_like(site, mention) if each.defines]
     winner = None if mention.script else site.config.definition(mention.name)
@@ -66,18 +66,20 @@ def definitions_for(site: Site, mention: Mention) -> list[Span]:
 
 
 @per_site
-def mentions(site: Site) -> list[Mention]:
+def mentions(site: Site) -> list[NameMention]:
     """Return the mentions in every branch. A `use` line counts as defining what its template sets."""
     scripts = defined_scripts(site)
     by_span = {script.definition.span: script for script in scripts}
     found = [*_definitions(site), *_list_items(site)]
     for script in scripts:
         names = variable_names(script.transform.statements)
-        found += [Mention(name.span(), name.text, True, script) for name in names if is_written(name)]
+        found += [NameMention(name.span(), name.text, True, script) for name in names if is_written(name)]
     for statement in (step.statement for step in site.config.steps):
         inside = by_span.get(statement.span)
         for name in filter(is_written, _names_used(statement)):
-            found.append(Mention(name.span(), name.text, script=inside and _setter(site, name.text, inside)))
+            found.append(
+                NameMention(name.span(), name.text, script=inside and _setter(site, name.text, inside))
+            )
     return [
         each
         for each in dict.fromkeys(found)
@@ -85,10 +87,12 @@ def mentions(site: Site) -> list[Mention]:
     ]
 
 
-def _definitions(site: Site) -> Iterator[Mention]:
+def _definitions(site: Site) -> Iterator[NameMention]:
     for each in site.config.definitions:
         if each.provider in (Provider.FILE, Provider.TEMPLATE) and _NAME.fullmatch(each.name):
-            yield Mention(each.name_span, each.name, True, is_by_template=each.provider is Provider.TEMPLATE)
+            yield NameMention(
+                each.name_span, each.name, True, is_by_template=each.provider is Provider.TEMPLATE
+            )
 
 
 def _names_used(statement: Statement) -> Iterator[Traced]:
@@ -109,7 +113,7 @@ def _setter(site: Site, name: str, inside: Script) -> Script | None:
     return next((each for each in others if name.upper() in each.variables), None)
 
 
-def _list_items(site: Site) -> Iterator[Mention]:
+def _list_items(site: Site) -> Iterator[NameMention]:
     """Yield the items of lists such as JOB_ROUTER_ROUTE_NAMES, including those that a macro brings in."""
     config = site.config
     for definition in config.definitions:
@@ -120,4 +124,4 @@ def _list_items(site: Site) -> Iterator[Mention]:
             name, span = ListItem(kind, word, definition).name, word.span()
             if _NAME.fullmatch(name) and span.text == word.text:
                 bodies = kind.bodies_of(name)
-                yield Mention(span, next(filter(config.definitions_of, bodies), bodies[0]))
+                yield NameMention(span, next(filter(config.definitions_of, bodies), bodies[0]))
