@@ -107,6 +107,13 @@ def test_an_unsupported_version_is_read_as_the_nearest(tmp_path, stated, used):
     assert f"is from HTCondor {stated}, which condorlint does not know" in result.err
 
 
+@pytest.mark.parametrize(("args", "severity"), [([], "info"), (["--htcondor-version", "25.0.1"], "warning")])
+def test_a_knob_that_an_old_dumps_own_version_reads_matters_only_for_an_upgrade(tmp_path, args, severity):
+    dump = SUMMARY.format("SCHEDD", "8.8.5") + "GLEXEC_RETRIES = 5\n"
+    (finding,) = check(tmp_path, dump, *args).json["findings"]
+    assert (finding["rule"], finding["severity"]) == ("removed-knob", severity)
+
+
 def test_a_fault_in_an_expanded_dump_is_still_found_on_its_line(tmp_path):
     (finding,) = check(tmp_path, MACHINE + EXPANDED.replace("== 1,", "== 1 2,")).json["findings"]
     assert (finding["rule"], finding["line"]) == ("expression-syntax", 15)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
-_BRACKETED = r"<[A-Za-z][\w -]*>"
+_BRACKETED = r"(?:<[A-Za-z][\w -]*>|\*\*[A-Za-z][\w -]*\*\*)"
+_PLACEHOLDER = re.compile(r"@\w+@|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{|" + _BRACKETED)
 
 
 def outside_strings(text: str) -> str:
@@ -15,7 +16,7 @@ def outside_strings(text: str) -> str:
 
 def is_placeholder(text: str) -> bool:
     """Return whether the text holds something for an installer to replace, such as `@VERSION@` or `<IP>`."""
-    return re.search(r"@\w+@|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{|" + _BRACKETED, text) is not None
+    return _PLACEHOLDER.search(text) is not None
 
 
 def placeholder_words(text: str) -> set[str]:

@@ -120,6 +120,8 @@ def _no_brackets(text: str, found: NearMacro, context: ReferenceContext) -> Refe
     name, start, end = found.word, found.start, found.end
     if not name or not (context.is_knob(name) or context.is_code(text, start)):
         return None
+    if name.upper() == "TARGET" and text.startswith(".", end):
+        return ReferenceSlip(start, end, "an attribute takes no `$`", name)
     if not context.is_expression and text.startswith(")", end):
         if text.endswith("(", 0, start):
             return ReferenceSlip(start - 1, end + 1, "the `$` goes in front of the `(`", f"$({name})")

@@ -70,6 +70,8 @@ def unread_attribute(given: GivenAttribute, site: Site) -> Iterator[Finding]:
     """
     if given.ad != "job":
         return
+    if given.command is None and not (site.config.is_set(given.name) or site.neighbours.defines(given.name)):
+        return  # condor_submit passes over a listed name that has no value.
     if own_attribute(given.name) is not None:
         finding = _without_companion(given, site)
     else:

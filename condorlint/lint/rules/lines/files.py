@@ -104,7 +104,7 @@ def missing_final_newline(step: LoadStep, site: Site) -> Iterator[Finding]:
     """The last line has no newline after it, so HTCondor keeps its trailing spaces or backslash.
 
     Every other line is trimmed. A path or a name with a space after it is another name. Without
-    anything to trim, a missing newline does no harm and is not reported.
+    anything to trim, or with only spaces after a list, a missing newline does no harm and is not reported.
 
     Bad:
         # The file ends right after the backslash.
@@ -116,6 +116,8 @@ def missing_final_newline(step: LoadStep, site: Site) -> Iterator[Finding]:
     statement, text = step.statement, step.statement.value.text
     is_untrimmed = statement.kind is StatementKind.ASSIGNMENT and statement.line.is_untrimmed
     if is_untrimmed and text.endswith(("\\", *ASCII_SPACE)):
+        if knob_kind(statement.name.text).is_list and not text.rstrip().endswith("\\"):
+            return
         file = statement.span.file
         kept = "`\\`" if text.endswith("\\") else "trailing white space"
         end = Span(file, len(file.text), len(file.text))
