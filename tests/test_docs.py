@@ -53,11 +53,18 @@ def test_the_rules_page_is_current():
     assert (TOP / "docs/rules.md").read_text("utf-8") == rules_page(), "run python -m scripts.generate_docs"
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", prose):
+        assert anchor in anchors_of(page.parent / (target or page.name)), f"{target}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
