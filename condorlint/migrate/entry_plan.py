@@ -120,6 +120,7 @@ class EntryPlan:
         for entry, draft in self._drafts:
             blocks[entry.home].append(draft.lines())
         self._keep_what_was_not_read(blocks)
+        self._keep_what_was_not_in_force(blocks)
         spent = own_definitions(config, _SPENT_KNOBS)
         if not config.value(ROUTE_NAMES) and (self._drafts or old.unreadable):
             closing.append(self._list())
@@ -151,6 +152,9 @@ class EntryPlan:
             self._keep_as_comments(
                 blocks, homes + later, "HTCondor could not read all of this", is_noted=False
             )
+
+    def _keep_what_was_not_in_force(self, blocks: dict[Definition, list[Sequence[str]]]) -> None:
+        old = self._old
         for each in old.definitions:
             if each.taken and not self._is_part_of_the_value(each):
                 if each.raw and not blocks[each]:
