@@ -11,6 +11,7 @@ from condorlint.catalog.version import Version, parse_version
 from condorlint.source.characters import name_character
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span
+from condorlint.source.forgetting import holds_files
 from condorlint.source.suggestions import did_you_mean
 
 _T = TypeVar("_T")
@@ -27,6 +28,7 @@ _QUOTED_OR_COMMENT = (
 )
 
 
+@holds_files
 @lru_cache(maxsize=4)
 def _keys_only(file: SourceFile) -> str:
     """Return the text with comments and quoted values blanked out, so that a search finds only keys."""

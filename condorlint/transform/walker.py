@@ -19,6 +19,7 @@ from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
+from condorlint.source.forgetting import holds_files
 from condorlint.source.holes import HOLE_CHARS, has_hole, hole, hole_labels
 from condorlint.source.limits import MAX_SOURCES
 from condorlint.source.traced import Traced
@@ -218,6 +219,7 @@ def is_plain(assignment: Assignment) -> bool:
     )
 
 
+@holds_files
 @lru_cache(maxsize=64)
 def _statements_of(file: SourceFile, version: Version, kind: ScriptKind) -> list[TransformStatement]:
     return parse_included(logical_lines(Traced.of_file(file)), version, kind)

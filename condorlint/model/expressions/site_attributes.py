@@ -17,6 +17,7 @@ from condorlint.model.scripts.scripts import all_scripts, scripts
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile
+from condorlint.source.forgetting import holds_files
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import Keyword
@@ -133,6 +134,7 @@ def site_attributes(site: Site) -> SiteAttributes:
     return found
 
 
+@holds_files
 @lru_cache(maxsize=2)  # All the fragments in a folder have the same surroundings.
 def _added_in(index: NameIndex) -> list[tuple[SourceFile, _AddedAttributes]]:
     values = ((knob, *each) for knob in filter(_is_wanted, index.values) for each in index.values[knob])
