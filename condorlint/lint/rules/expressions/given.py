@@ -93,7 +93,7 @@ def _submit_command(given: GivenAttribute, site: Site) -> Finding | None:
     return Finding(
         f"{given.giver} names `{given.name}`, which is a command of a submit file, not a job attribute",
         Label(given.span, "an attribute that nothing reads"),
-        effect=f"the job gets an attribute of that name, and {attribute or 'its behaviour'} stays as it is",
+        effect=f"it is not run as a command, so the job's {attribute or 'behaviour'} stays as it is",
         help=f"write `{meant}`" if meant else how_to_configure(command),
         fix=replacing(given.span, meant) if meant and given.span.text == given.name else None,
         confidence=None if "_" in command.name else Confidence.LOW,  # A lone word may be the site's own.
