@@ -88,9 +88,8 @@ def _shown_files(target: Target) -> list[SourceFile]:
 
 
 def _can_be_rewritten(file: SourceFile) -> bool:
-    return (
-        file.real_path is not None and file.original.encoding != "utf-16"
-    )  # whose bytes decoding does not keep
+    # Decoding does not keep the bytes of UTF-16.
+    return file.real_path is not None and file.original.encoding != "utf-16"
 
 
 def _is_hidden(diagnostic: Diagnostic, hidden: set[SourceFile], site: Site) -> bool:

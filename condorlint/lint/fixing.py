@@ -161,9 +161,8 @@ class Fixer:
             try:
                 best = self._tried(draft, chosen)
             except _HarmError as harm:
-                self._reasons[chosen[-1].span] = str(
-                    harm
-                )  # Halving ends with the fix to blame in last place.
+                # Halving ends with the fix to blame in last place.
+                self._reasons[chosen[-1].span] = str(harm)
                 return False
             return True
 

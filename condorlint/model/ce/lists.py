@@ -55,7 +55,7 @@ def replaced_lists(site: Site) -> Iterator[ReplacedList]:
             GENERATED_TEXT in text or ce.GENERATED_DEFAULTS in config.raw(DEFAULTS_KNOB).text.upper()
         )
         if not (is_generated or has_hole(text)):
-            yield ReplacedList(replacing, [], seems_meant="OriginalCpus".upper() in text.upper())
+            yield ReplacedList(replacing, [], seems_meant="ORIGINALCPUS" in text.upper())
     if replacing := _replacement(site, GENERATOR_KNOB):
         text = config.value(GENERATOR_KNOB).text
         if not (is_generator(text) or has_hole(text) or config.definitions_of(ce.GENERATED_DEFAULTS)):

@@ -180,16 +180,16 @@ def _knobs(old: Site, new: Site) -> Iterator[MeaningChange]:
     for definition in {each.key: each for each in named_definitions(new)}.values():
         if definition.key not in set_before or not definition.written.text:
             continue
-        readings = []
+        readings: list[str | None] = []  # None where it is read
         for site, removed in ((old, before), (new, after)):
             knob, fate = find_knob(definition.knob), removed.get(definition.key)
             if fate is not None:
                 readings.append(f"ignored; use {fate.successor}" if fate.successor else "ignored")
             else:
                 is_too_new = knob is not None and not knob.is_pattern and knob.added_after(site.version)
-                readings.append("ignored" if is_too_new else "read")
-        if readings.count("read") == 1:
-            one, other = readings
+                readings.append("ignored" if is_too_new else None)
+        if readings.count(None) == 1:
+            one, other = (each or "read" for each in readings)
             yield MeaningChange(
                 MeaningKind.KNOB, definition.name, definition.name, definition.name_span, one, other
             )

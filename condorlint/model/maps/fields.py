@@ -11,13 +11,20 @@ from condorlint.classad.map_files.examples import LineMatcher
 from condorlint.classad.map_files.fields import FieldForm
 from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.config.maps import HASH_KEYS
-from condorlint.model.maps.flaws import ODD_CHARACTER, MapFlaw, MapFlawKind, Weight, quoted, rewrite
+from condorlint.model.maps.flaws import (
+    NEVER_MATCHES,
+    ODD_CHARACTER,
+    MapFlaw,
+    MapFlawKind,
+    Weight,
+    quoted,
+    rewrite,
+)
 from condorlint.project.maps import SiteMap
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import name_character
 from condorlint.source.suggestions import closest
 
-_NEVER_MATCHES = "the line never matches"
 _BETWEEN_SLASHES = re.compile(r'("?)/((?:[^/\\\n]|\\.)+)/([iU]*)\1(?=[ \t]+[^\s#])')
 _LOOSELY_SLASHED = re.compile(r"/(.+)/([iU]*)")
 _LIKE_A_SUBJECT = re.compile(r"/[A-Za-z][\w.]*\\?=")
@@ -120,7 +127,7 @@ def _slashes_without_hash_keys(entry: MapEntry) -> MapFlaw | None:
         MapFlawKind.MODE,
         span,
         f"the slashes are part of this pattern, since {HASH_KEYS} is not true",
-        "it matches only a principal that has two slashes" if still_matches else _NEVER_MATCHES,
+        "it matches only a principal that has two slashes" if still_matches else NEVER_MATCHES,
         f"write {quoted(meant)}, or set the knob if the whole map is in this style",
         () if "U" in options else rewrite(span, source.text[key.start : end], meant),
         Weight.SLIGHT if still_matches and "\\" not in entry.result.text else Weight.PROVED,
@@ -143,7 +150,7 @@ def _pattern_as_literal(entry: MapEntry, of: SiteMap) -> MapFlaw | None:
         MapFlawKind.MODE,
         key.span,
         f"{quoted(key.text)} is compared letter for letter, {why}",
-        _NEVER_MATCHES,
+        NEVER_MATCHES,
         f"write {quoted(meant)} for a pattern",
         () if _has_more_fields(entry) else rewrite(key.span, key.written.text, meant),
         Weight.LIKELY,

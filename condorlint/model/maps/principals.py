@@ -9,10 +9,9 @@ from condorlint.classad.map_files.examples import FILLER, LineMatcher, example_o
 from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.classad.solver.regular import read_pattern
-from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight, quoted, rewrite
+from condorlint.model.maps.flaws import NEVER_MATCHES, MapFlaw, MapFlawKind, Weight, quoted, rewrite
 from condorlint.pool.access.clients import PRINCIPAL_FORMS
 
-_NEVER_MATCHES = "the line never matches"
 _TOKEN = re.compile(r"\\[^./@:=,-]|\[\^?\]?(?:[^\]\\]|\\.)*\]|https?\*|(?P<sign>\\?[A-Za-z@:=,/_-]|\\\.)\*")
 _WITH_COMMAS = re.compile(r"[^/]*\b(?:CN|OU|O|DC|C) ?= ?[^/]*, ?(?:CN|OU|O|DC|C|L|ST) ?=[^/]*")
 _ODD_QUOTES = "'\u201c\u201d\u2018\u2019"
@@ -81,7 +80,7 @@ def _flaw(
     key = line.entry.principal
     repairs = rewrite(key.span, key.written.text, meant) if meant else ()
     return MapFlaw(
-        MapFlawKind.UNMATCHABLE, key.span, message, _NEVER_MATCHES, advice, repairs, weight, (), message
+        MapFlawKind.UNMATCHABLE, key.span, message, NEVER_MATCHES, advice, repairs, weight, (), message
     )
 
 

@@ -24,10 +24,6 @@ class Wildcard(NamedTuple):
             return cls(head, None, False)
         return cls(head, tail.removesuffix("*"), not tail or tail.endswith("*") or not anchors_tail)
 
-    @property
-    def matches_everything(self) -> bool:
-        return not self.head and self.tail == ""
-
     def matches(self, text: str) -> bool | None:
         """Return None if that turns on the holes in either. Two holes with one label are the same text."""
         text = folded(text)

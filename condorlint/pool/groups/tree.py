@@ -126,9 +126,8 @@ class GroupTree:
             group.accepts_surplus = numbers.boolean(f"GROUP_ACCEPT_SURPLUS_{group.name}", self._accepts)
             group.regroups = numbers.boolean(f"GROUP_AUTOREGROUP_{group.name}", self._regroups)
         group.number, group.certainty = quota.value, reads.own | quota.certainty
-        if (
-            group.definition is None
-        ):  # A listed group usually has a quota, perhaps in a file that is not given.
+        if group.definition is None:
+            # A listed group usually has a quota, perhaps in a file that is not given.
             group.certainty |= config.doubts.undefined(STATIC + group.name, group.listed_at)
         return group
 

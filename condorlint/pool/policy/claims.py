@@ -10,6 +10,7 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.expression import try_to_parse
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
+from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
 from condorlint.pool.policy.eviction import BUSY, PAUSED, RETIRING, EvictionPolicy
 from condorlint.pool.policy.job_states import RUNNING, SUSPENDED, Changes, ShadowAd, integer_in
 from condorlint.pool.policy.onsets import as_stored
@@ -75,8 +76,7 @@ class ClaimFinder:
         self._by_job = {key: slot for slot in slots if (key := string_in(slot.ad, "GlobalJobId"))}
         self._policies: dict[tuple[SlotShape, bool], EvictionPolicy] = {}
         with watching(config):
-            lists = ("SYSTEM_STARTD_JOB_ATTRS", "STARTD_JOB_ATTRS", "STARTD_JOB_EXPRS")
-            self._copied = [word.text for knob in lists for word in config.words(knob)]
+            self._copied = copied_from_jobs(config)
 
     def claim_of(self, job: Ad) -> tuple[Claim | None, Certainty]:
         """Return the claim of a running job, and what that rests on."""
