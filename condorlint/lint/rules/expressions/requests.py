@@ -38,7 +38,7 @@ def reversed_request(expression: SiteExpression, site: Site) -> Iterator[PartFin
         return
     tests = [test for each in tree.flattened(expression.node, "&&") if (test := _test_of(each, expression))]
     for node, resource, operator in tests:
-        has_twin = any(other == resource and sign[0] == "<" for _, other, sign in tests)
+        has_twin = any(other.lower() == resource.lower() and sign[0] == "<" for _, other, sign in tests)
         if operator[0] == "<" or has_twin:
             continue
         if site.is_ce and (resource.lower(), operator) == ("gpus", ">="):
