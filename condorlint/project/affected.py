@@ -54,10 +54,13 @@ def _is_a_file_in(disk: Disk, path: str, tree: str) -> bool:
     return disk.is_file(path) and disk.is_within(path, tree)
 
 
-def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, list[str]]:
+def affected_sites(
+    workspace: Workspace, paths: Sequence[str], *, follows_vars: bool = True
+) -> dict[Site, list[str]]:
     """Return each site that `paths` affect, with those that affect it.
 
-    A path that does not exist counts as a deleted file.
+    A path that does not exist counts as a deleted file. With `follows_vars`, one that `--vars` covers
+    affects every site with a template.
     """
     found = {site: own for site, own in _declared(workspace, paths) if own}
     placed = {path for own in found.values() for path in own}
@@ -69,7 +72,8 @@ def affected_sites(workspace: Workspace, paths: Sequence[str]) -> dict[Site, lis
         loose = [path for path in rest if path not in placed and _may_be_a_fragment(workspace, path)]
         found.update(_fragments(workspace, loose))
         found.update(_blocks(workspace, [path for path in rest if path not in placed]))
-        found.update(_filled_by_flag(workspace, paths, found))
+        if follows_vars:
+            found.update(_filled_by_flag(workspace, paths, found))
         is_named = not workspace.request.skip_unrecognised
         for site, own in sites_of_maps(
             workspace, [path for path in rest if path not in placed], list(found), is_named
@@ -134,7 +138,7 @@ def _filled_by_flag(
     templates = [
         os.path.normpath(each.file.path) for each in documents if each.is_template and each.file not in loaded
     ]
-    return dict.fromkeys(affected_sites(workspace, templates), changed)
+    return dict.fromkeys(affected_sites(workspace, templates, follows_vars=False), changed)
 
 
 def _declared(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[Site, list[str]]]:

@@ -206,6 +206,13 @@ def test_the_hook_sees_a_change_of_the_variables_that_the_flag_names(tmp_path):
     assert marks(findings) == [("expression-syntax", "v.yml:1", "50-site.conf.j2:1")]
 
 
+def test_the_hook_takes_templates_that_lie_in_the_folder_of_variables(tmp_path):
+    files = {"v.yml": "hours: 72\n", "a/condor.conf.j2": REMOVE, "b/condor.conf.j2": REMOVE}
+    stage(new_repository(tmp_path, files), {"a/condor.conf.j2": REMOVE + "NUM_CPUS = many!\n"})
+    findings = check(tmp_path, {}, "--skip-unrecognised", "--vars", ".", "a/condor.conf.j2")
+    assert marks(findings) == [("invalid-value", "condor.conf.j2:2")]
+
+
 def test_a_marker_for_sed_is_unknown_and_the_rest_is_checked():
     text = "@MANAGER_LINE@\nuse ROLE : @ROLE@\nMEMORY = @SIZE@\nNUM_CPUS = many\n"
     assert [(each["rule"], each["line"]) for each in findings_in(text)] == [("invalid-value", 4)]
