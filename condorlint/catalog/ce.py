@@ -217,13 +217,9 @@ def setting_of(transform: str, version: Version) -> CeSetting:
 @cache
 def kept_attributes(of_entries: bool) -> list[KeptAttribute]:
     """Return what happens to a job before an old entry's edits, or else before a route's."""
-    rows = ((name, kept_as, old if of_entries else new) for name, kept_as, new, old in _kept_rows())
+    table = read_table("ce/kept_attributes.tsv")
+    rows = ((name, kept_as, old if of_entries else new) for name, kept_as, new, old in table)
     return [KeptAttribute(name, kept_as, AttributeFate(fate)) for name, kept_as, fate in rows if fate != "-"]
-
-
-@cache
-def _kept_rows() -> list[list[str]]:
-    return read_table("ce/kept_attributes.tsv")
 
 
 @cache

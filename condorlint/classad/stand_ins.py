@@ -22,7 +22,7 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Reference
 from condorlint.source.characters import name_character, shorten
-from condorlint.source.errors import InputError
+from condorlint.source.errors import fault_at
 from condorlint.source.files import Span
 from condorlint.source.suggestions import closest
 
@@ -116,10 +116,6 @@ def read_stand_ins(functions: Iterable[tuple[str, Span]], hooks: Iterable[tuple[
         if hook.attribute is None and len(found.of_hook(hook.keyword)) > 1:
             raise fault_at(hook.span, f"`{hook.keyword}: {hook.text}` must be that hook's only stand-in")
     return found
-
-
-def fault_at(span: Span, cause: str) -> InputError:
-    return InputError(cause, span.path, span.line if span.file.editable else None)
 
 
 def _function(text: str, span: Span) -> FunctionStandIn:

@@ -21,7 +21,7 @@ from condorlint.config.unknowns import UnknownValues
 from condorlint.config.watching import KnobReads
 from condorlint.source.certainty import Certainty
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError, LimitError
+from condorlint.source.errors import LimitError, fault_at
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_TOTAL_EXPANDED_CHARS, MIB
@@ -216,8 +216,7 @@ class Config:
         if result is None and self.options.purpose is not Purpose.CHECK:
             span = value.span()
             cause = f"{name} must be {wanted}, not `{shorten(value.text)}`; HTCondor exits when it reads it"
-            error = InputError(cause, span.path, span.line if span.file.editable else None)
-            raise self.doubts.qualified(error, self.doubts.of_knob(name))
+            raise self.doubts.qualified(fault_at(span, cause), self.doubts.of_knob(name))
         if isinstance(result, Unknown) and self.options.purpose is Purpose.TEST:
             self.unknowns.defaulted[name] = value.span()  # Tests that were written for 0.1.0 rely on this.
         elif isinstance(result, Unknown) and self.reads is not None:

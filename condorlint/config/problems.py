@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, fault_at
 from condorlint.source.files import Span
 
 
@@ -45,7 +45,7 @@ class ConfigProblem(NamedTuple):
         return self.is_fatal
 
     def as_error(self) -> InputError:
-        return InputError(self.message, self.span.path, self.span.line if self.span.file.editable else None)
+        return fault_at(self.span, self.message)
 
 
 class UnreadSource(NamedTuple):

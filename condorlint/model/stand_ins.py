@@ -14,12 +14,12 @@ from condorlint.classad.adfiles.reader import AdFile
 from condorlint.classad.expression import try_to_parse
 from condorlint.classad.functions.registry import find_function, function_names
 from condorlint.classad.references import function_calls
-from condorlint.classad.stand_ins import FunctionStandIn, HookStandIn, StandIns, fault_at
+from condorlint.classad.stand_ins import FunctionStandIn, HookStandIn, StandIns
 from condorlint.model.scripts.scripts import all_scripts
 from condorlint.pool.router.hooks import TRANSLATE_SUFFIX
 from condorlint.project.request import Request
 from condorlint.project.site import Site
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, fault_at
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced

@@ -13,7 +13,7 @@ from condorlint.classad.tree import Node
 from condorlint.classad.values import ERROR, Unknown, Value
 from condorlint.config.configuration import Config
 from condorlint.config.options import Purpose
-from condorlint.source.errors import InputError
+from condorlint.source.errors import fault_at
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
@@ -56,6 +56,6 @@ def knob_expression(config: Config, knob: str) -> KnobExpression | None:
         ):
             span = text.span(error.start, error.end)
             cause = f"{knob} does not parse ({error.message}), so {known.when_unparsable(config.version)}"
-            refusal = InputError(cause, span.path, span.line if span.file.editable else None)
+            refusal = fault_at(span, cause)
             raise config.doubts.qualified(refusal, config.doubts.of_knob(knob)) from None
         return KnobExpression(knob, text, None)

@@ -12,7 +12,7 @@ from condorlint.config.knobs import Definition
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, fault_at
 from condorlint.source.files import Span
 
 LARGEST_INT = 2**31 - 1
@@ -26,8 +26,7 @@ class KnobRefusal(NamedTuple):
     span: Span
 
     def as_error(self, config: Config) -> InputError:
-        line = self.span.line if self.span.file.editable else None
-        error = InputError(f"{self.cause}; HTCondor exits when it reads it", self.span.path, line)
+        error = fault_at(self.span, f"{self.cause}; HTCondor exits when it reads it")
         return config.doubts.qualified(error, config.doubts.of_knob(self.knob))
 
 

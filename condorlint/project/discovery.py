@@ -115,7 +115,11 @@ class Finder:
                 self.excluded_failures[path] = error
         elif is_needed:
             raise error
-        elif (notice := f"{path} is left out: it {error.cause}") not in self.notices:
+        else:
+            self.note(f"{path} is left out: it {error.cause}")
+
+    def note(self, notice: str) -> None:
+        if notice not in self.notices:
             self.notices.append(notice)
 
     def _looks_like_configuration(self, path: str) -> bool:

@@ -79,8 +79,7 @@ class BlockFinder:
     def _note_failures(self, host: SourceFile) -> None:
         for failure in self._failures[host]:
             notice = f"{host.path}:{failure.line}: a part is left out, because it {failure.cause}"
-            if notice not in self._finder.notices:
-                self._finder.notices.append(notice)
+            self._finder.note(notice)
 
     def _of(self, host: SourceFile) -> list[FileToLoad]:
         if host not in self._blocks:
@@ -121,8 +120,7 @@ class BlockFinder:
         if len(kept) > 1:
             hosts = ", ".join(dict.fromkeys(each.file.path for each in kept))
             notice = f"{hosts}: {len(kept)} blocks are read as one host's, in this order: {', '.join(names)}"
-            if notice not in self._finder.notices:
-                self._finder.notices.append(notice)
+            self._finder.note(notice)
         return kept
 
 

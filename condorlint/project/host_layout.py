@@ -9,6 +9,7 @@ from functools import partial
 
 from condorlint.config.host_paths import HostPaths, PathPairs
 from condorlint.config.loading import FileToLoad
+from condorlint.project.ce import CE_FOLDERS
 from condorlint.project.discovery import Finder
 from condorlint.project.recognition import is_config_folder
 from condorlint.source.disk import Disk, PathKind
@@ -16,7 +17,6 @@ from condorlint.source.errors import InputError
 
 _HOMES = ("/etc/condor", "/etc/condor-ce")
 _MIRROR = re.compile(r"(.*)/etc/condor(?:-ce)?(?:/|\Z)")
-_CE_FOLDER = re.compile(r"/(?:ht)?condor-ce(?:/|\Z)")
 
 
 def infer_host_paths(finder: Finder, entries: Sequence[FileToLoad], listed: Sequence[str]) -> HostPaths:
@@ -79,7 +79,7 @@ def _pairs(disk: Disk, folder: str, is_home: bool) -> Iterator[tuple[str, str]]:
     absolute = disk.absolute(folder)
     if mirror := _MIRROR.match(absolute):
         yield os.sep, disk.relative(mirror[1] or os.sep)
-    elif is_home and _CE_FOLDER.search(absolute):
+    elif is_home and any(name in CE_FOLDERS for name in absolute.split(os.sep)):
         yield _HOMES[1], folder
     elif is_home:
         for home in _HOMES[:1] if os.path.basename(absolute) in ("condor", "htcondor") else _HOMES:

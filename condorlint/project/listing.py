@@ -77,7 +77,7 @@ class PathLister:
         for folder, documents in self._folders_of_site(top, tree, is_declared):
             if any(self.disk.is_within(folder, each) for each in drop_ins):
                 name = os.path.normpath(folder)
-                self.finder.notices.append(f"{name} is left out: HTCondor reads no folder inside a config.d")
+                self.finder.note(f"{name} is left out: HTCondor reads no folder inside a config.d")
                 continue
             if is_config_folder(self.disk, folder):
                 drop_ins.append(folder)

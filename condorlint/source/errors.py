@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from condorlint.source.files import Span
+
 
 class InputError(Exception):
     """Input that condorlint cannot answer for. The text names the file, the line and the cause."""
@@ -20,3 +22,8 @@ class UnreadableError(InputError):
 
 class LimitError(InputError):
     """The input is past one of the limits in `condorlint.source.limits`."""
+
+
+def fault_at(span: Span, cause: str) -> InputError:
+    """Return an error at `span`. Text that nobody can edit has no line worth naming."""
+    return InputError(cause, span.path, span.line if span.file.editable else None)

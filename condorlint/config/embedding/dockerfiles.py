@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.config.embedding.escapes import without
+from condorlint.config.embedding.escapes import replaced, without
 from condorlint.config.embedding.shell import shell_writes
 from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, unknown
 from condorlint.source.traced import Traced
@@ -71,11 +71,9 @@ def _copied(
 
 def _with_variables_unknown(body: Traced) -> Traced:
     """Return the body as Docker expands it. Unlike a shell, it leaves `$(NAME)` alone."""
-    parts = []
-    settled = 0
-    for found in _VARIABLE.finditer(body.text):
+
+    def meant(found: re.Match[str]) -> Traced:
         start, end = found.span()
-        meant = body.slice(start + 1, end) if found[0] == "\\$" else unknown(body, start, end)
-        parts += [body.slice(settled, start), meant]
-        settled = end
-    return Traced.join([*parts, body.slice(settled)])
+        return body.slice(start + 1, end) if found[0] == "\\$" else unknown(body, start, end)
+
+    return replaced(body, _VARIABLE, meant)

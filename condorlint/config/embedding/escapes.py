@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from condorlint.config.embedding.writes import unknown
 from condorlint.source.traced import Traced
@@ -13,29 +14,32 @@ _LETTERS = {"n": "\n", "t": "\t", "r": "\r"}
 
 def unescaped(text: Traced, quotes: str = "") -> Traced:
     """Return `text` with its escapes resolved. A backslash before one of `quotes` is dropped too."""
-    parts = []
-    settled = 0
-    for found in _ESCAPE.finditer(text.text):
+
+    def meant(found: re.Match[str]) -> Traced | None:
         start, end = found.span()
         letter = found[0][1]
         if letter in _LETTERS:
-            meant = Traced.at(text.span(start, end), _LETTERS[letter])
-        elif letter in "\\" + quotes:
-            meant = text.slice(start + 1, end)
-        elif end - start > 2 or letter in "01234567abcefv":
-            meant = unknown(text, start, end)
-        else:
-            continue
-        parts += [text.slice(settled, start), meant]
-        settled = end
-    return Traced.join([*parts, text.slice(settled)])
+            return Traced.at(text.span(start, end), _LETTERS[letter])
+        if letter in "\\" + quotes:
+            return text.slice(start + 1, end)
+        return unknown(text, start, end) if end - start > 2 or letter in "01234567abcefv" else None
+
+    return replaced(text, _ESCAPE, meant)
 
 
 def without(text: Traced, pattern: str) -> Traced:
     """Return `text` with every match of `pattern` cut out."""
+    return replaced(text, pattern, lambda _found: Traced())
+
+
+def replaced(
+    text: Traced, pattern: str | re.Pattern[str], meant: Callable[[re.Match[str]], Traced | None]
+) -> Traced:
+    """Return `text` with what `meant` gives in place of each match. One that it gives None for stays."""
     parts = []
     settled = 0
     for found in re.finditer(pattern, text.text):
-        parts.append(text.slice(settled, found.start()))
-        settled = found.end()
+        if (new := meant(found)) is not None:
+            parts += [text.slice(settled, found.start()), new]
+            settled = found.end()
     return Traced.join([*parts, text.slice(settled)])

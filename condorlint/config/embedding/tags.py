@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
-from condorlint.config.embedding.escapes import without
+from condorlint.config.embedding.escapes import replaced, without
 from condorlint.config.embedding.writes import Guard
+from condorlint.config.templating.layout import OPENINGS
 from condorlint.config.templating.rendering import render_rest
 from condorlint.config.templating.tags import Tag, TagRole, tags_in
 from condorlint.source.files import SourceFile, Span
@@ -17,7 +18,6 @@ MASK, LINE_MASK = "\ue000", "\ue001"  # the second is for tags that print whole 
 _DROPPED = "\ue002"
 _LINE_OF_TAGS = re.compile(rf"(?m)^[ \t]*{MASK}[{MASK} \t]*$")
 _MASKED = re.compile(f"[{MASK}{LINE_MASK}]+")
-_OPENINGS = (TagRole.OPEN, TagRole.OPEN_OUTPUT, TagRole.OPEN_SILENT)
 _MAX_GUARDS = 20
 
 
@@ -78,7 +78,7 @@ def _guards_after(host: SourceFile, tags: list[Tag]) -> list[tuple[Guard, ...]]:
     for tag in tags:
         if guards and tag.role in (TagRole.ELIF, TagRole.ELSE, TagRole.END):
             guards.pop()
-        if tag.role in (*_OPENINGS, TagRole.ELIF, TagRole.ELSE):
+        if tag.role in (*OPENINGS, TagRole.ELIF, TagRole.ELSE):
             guards.append(Guard(Span(host, tag.start, tag.end), may_wrap_all=True))
         found.append(tuple(guards[-_MAX_GUARDS:]))
     return found
@@ -86,10 +86,8 @@ def _guards_after(host: SourceFile, tags: list[Tag]) -> list[tuple[Guard, ...]]:
 
 def unmasked(text: Traced) -> Traced:
     """Return `text` with its tags as they are written."""
-    parts = []
-    settled = 0
-    for found in _MASKED.finditer(text.text):
-        parts.append(text.slice(settled, found.start()))
-        parts += [Traced.at(segment.span) for segment in text.slice(*found.span()).segments]
-        settled = found.end()
-    return Traced.join([*parts, text.slice(settled)])
+
+    def written(found: re.Match[str]) -> Traced:
+        return Traced.join([Traced.at(segment.span) for segment in text.slice(*found.span()).segments])
+
+    return replaced(text, _MASKED, written)

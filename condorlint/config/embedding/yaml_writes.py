@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from condorlint.config.embedding.escapes import unescaped
+from condorlint.config.embedding.escapes import replaced, unescaped
 from condorlint.config.embedding.hosts import may_hold_configuration
 from condorlint.config.embedding.tags import LINE_MASK, MASK, unmasked
 from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, after, unknown
@@ -207,10 +207,9 @@ def with_placeholders_unknown(text: Traced) -> Traced:
     One that names a macro of the text itself, or an attribute, is a slip, and stays.
     """
     own = set(re.findall(r"(?m)^[ \t]*(\w+)[ \t]*=(?!.*\$\{)", text.text))
-    parts = []
-    settled = 0
-    for found in _PLACEHOLDER.finditer(text.text):
-        if found[1] not in own and not found[1].upper().startswith(("MY.", "TARGET.")):
-            parts += [text.slice(settled, found.start()), unknown(text, *found.span())]
-            settled = found.end()
-    return Traced.join([*parts, text.slice(settled)])
+
+    def meant(found: re.Match[str]) -> Traced | None:
+        is_a_slip = found[1] in own or found[1].upper().startswith(("MY.", "TARGET."))
+        return None if is_a_slip else unknown(text, *found.span())
+
+    return replaced(text, _PLACEHOLDER, meant)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from condorlint.config.templating.tags import Tag, TagRole
 
-_OPENINGS = (TagRole.OPEN, TagRole.OPEN_OUTPUT, TagRole.OPEN_SILENT)
+OPENINGS = (TagRole.OPEN, TagRole.OPEN_OUTPUT, TagRole.OPEN_SILENT)
 _STATEMENT = (
     r"(?i)#|@|\Z|[\w./\0]+\s*(?:[+]?=(?![=?!])|@=)"
     r"|(?:use|include|warning|error)\b.*:|(?:if|elif|else|endif)\b"
@@ -81,7 +81,7 @@ def _tags_around_statements(text: str, rows: list[TemplateLine]) -> set[Tag]:
     for row in rows:
         is_fit.update(_borders(text, row, is_continued, has_text))
         for tag in row.tags:
-            if tag.role in _OPENINGS:
+            if tag.role in OPENINGS:
                 pending.append([])
             if pending and tag.role not in _PRINTING:
                 pending[-1].append(tag)
@@ -106,7 +106,7 @@ def _borders(text: str, row: TemplateLine, is_continued: bool, has_text: bool) -
         has_statement |= bool(before)
         if tag.role is TagRole.END:
             fits = not has_statement or last_printed <= index
-        elif tag.role in _OPENINGS:
+        elif tag.role in OPENINGS:
             joins_above = tag.trims_before and has_text and not row.is_only_control
             fits = tag.role is TagRole.OPEN and not has_statement and not joins_above
         else:
@@ -184,7 +184,7 @@ class TemplateLayout:
         return not (ends_trimmed or row.tags[0].trims_before)
 
     def _match(self, tag: Tag, can_branch: bool) -> Construct | None:
-        if tag.role in _OPENINGS:
+        if tag.role in OPENINGS:
             self._open.append(Construct(tag, self._block))
         elif tag.role in _PRINTING or not self._open:
             return None
