@@ -61,7 +61,7 @@ def share_pool(site: Site, options: GroupOptions, listener: Listener) -> GroupsR
         ads.line = 0
         with closing(listener.progress(ads.jobs(options.jobs), ads)) as jobs:
             demand, of_jobs = _demand_of(site, (ad for _, ad in jobs))
-        ads.require_an_ad()
+        ads.require_a_sound_ad()
         certainty |= of_jobs
     return groups_of(site, size, demand, certainty)._replace(ads=ads.log)
 

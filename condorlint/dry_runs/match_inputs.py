@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.listener import Listener
-from condorlint.dry_runs.route_inputs import QueuedJob
 from condorlint.pool.startd.layout import slot_layout
 from condorlint.pool.startd.machine_ads import machine_slots
 from condorlint.pool.startd.slots import Slot, resources_of
@@ -57,7 +57,7 @@ def _name_unknown_devices(slot: Slot, config: Config) -> None:
             slot.ad.set(f"Available{resource}", hole(label))
 
 
-def settle_submit_host(jobs: Iterable[QueuedJob], slots: Sequence[Slot]) -> list[str]:
+def settle_submit_host(jobs: Iterable[Ad], slots: Sequence[Slot]) -> list[str]:
     """Settle what condor_submit's clauses take from its own host, where the slots leave one likely answer.
 
     That host is taken to have the platform that all slots share. Its file system does not matter to a job
@@ -73,9 +73,9 @@ def settle_submit_host(jobs: Iterable[QueuedJob], slots: Sequence[Slot]) -> list
         return "true"
 
     for job in jobs:
-        text = re.sub(_PLATFORM_CLAUSE, settled, job.ad.text("Requirements") or "")
-        if has_hole(job.ad.text("FileSystemDomain") or ""):
+        text = re.sub(_PLATFORM_CLAUSE, settled, job.text("Requirements") or "")
+        if has_hole(job.text("FileSystemDomain") or ""):
             text = text.replace(_EITHER_WAY, " || ".join(reversed(_EITHER_WAY.split(" || "))))
         if text:
-            job.ad.set("Requirements", text)
+            job.set("Requirements", text)
     return [f"the submit host is taken to have the slots' {' and '.join(taken)}"] if taken else []

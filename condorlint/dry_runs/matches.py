@@ -78,7 +78,7 @@ def explain_matches(site: Site, options: MatchOptions, listener: Listener) -> It
     )
     if submitted is not None:
         queued = list(jobs)
-        jobs, of_host = iter(queued), settle_submit_host(queued, negotiator.slots)
+        jobs, of_host = iter(queued), settle_submit_host((job.ad for job in queued), negotiator.slots)
         refused = next((each for each in submitted.submissions if each.refusal), None)
         result = result._replace(refused=refused, assumptions=[*submitted.assumptions, *of_host])
     head = list(islice(jobs, 2))

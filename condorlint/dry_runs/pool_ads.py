@@ -94,6 +94,12 @@ class PoolAds:
         if not self.line and not self.log.fault_count:
             raise InputError("holds no job ad", self.path)
 
+    def require_a_sound_ad(self) -> None:
+        """Raise if no ad that has been read so far is well formed."""
+        self.require_an_ad()
+        if not self.line:
+            raise InputError("holds no job ad that can be read", self.path)
+
     def of_site(self, site: Site) -> PoolAds:
         """Return a reader for another site's files, whose faults go into the same log."""
         other = PoolAds(site, self._tell, self.disk)

@@ -59,11 +59,11 @@ def explain_routing(site: Site, options: RoutingOptions, listener: Listener) -> 
     The output file is replaced only if every job has been routed by the time the context ends.
     """
     ads = PoolAds(site, listener.malformed)
-    finder = (
-        None if options.slots is None else SlotFinder(site, ads, options.slots, options.reconfigures_slots)
-    )
-    run = RouteRun(site, ads, options.full, options.ignore_prior_routing, options.output, finder)
     jobs, submitted = read_jobs(site, ads, options.jobs, options.owner)
+    finder = None
+    if options.slots is not None:
+        finder = SlotFinder(site, ads, options.slots, options.reconfigures_slots, submitted)
+    run = RouteRun(site, ads, options.full, options.ignore_prior_routing, options.output, finder)
     run.result = run.result._replace(submitted=submitted)
     if run.result.refused is not None:
         yield run.result

@@ -42,9 +42,8 @@ class ScriptDraft:
     def lines(self) -> list[str]:
         body = [INDENT + text for text in _body([*self.settings, *self.edits])]
         if all(text.lstrip().startswith("#") for text in body):
-            body.append(
-                f"{INDENT}NAME {self.knob}"
-            )  # It does nothing, but an empty block can crash HTCondor.
+            # This line does nothing, but an empty block can crash HTCondor.
+            body.append(f"{INDENT}NAME {self.knob}")
         block = [f"{self.knob} @=end", *body, "@end"]
         if self.why_inert:
             block = [*explained(self.why_inert), *commented(block)]

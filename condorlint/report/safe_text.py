@@ -38,6 +38,11 @@ def unicode_text(text: str) -> str:
     return text if text.isascii() else re.sub(_SURROGATE, "\ufffd", reveal(text))
 
 
+def fence_for(text: str, least: int) -> str:
+    """Return the backticks that keep `text` inside Markdown's code."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

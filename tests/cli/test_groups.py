@@ -104,3 +104,10 @@ def test_diff_does_not_guess_at_an_unknown_quota(tmp_path):
     assert "~ b: 50% - 5 cores -> not known" in compared(tmp_path, "GROUP_QUOTA_a = $ENV(A)\n").out
     assert "! the negotiator exits" in compared(tmp_path, "GROUP_QUOTA_a = -1\n").out
     assert compared(tmp_path, "START = false\n", "--format", "json").json["shares"] == []
+
+
+def test_a_wholly_malformed_queue_gives_no_table(tmp_path):
+    write_files(tmp_path, {"j.ads": "RequestCpus = = 1\n"})
+    result = groups(TREE, "--cores", 10, "--jobs", "j.ads", cwd=tmp_path)
+    assert (result.status, result.out) == (2, "")
+    assert "j.ads: holds no job ad that can be read" in result.err

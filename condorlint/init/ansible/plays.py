@@ -42,9 +42,7 @@ class Play:
         self.hosts = ":".join(map(str, as_list(content.get("hosts"))))
         self.tasks: list[FileTask] = []
         self.roles: list[str] = []  # their folders
-        self.absent_condor_roles: list[
-            str
-        ] = []  # by their names they are about HTCondor, but they are not here
+        self.absent_condor_roles: list[str] = []  # named after HTCondor, but not in the tree
         self.inline = dict.fromkeys(as_table(content.get("vars")), path)  # variables, each with its file
         names = (str(name) for each in as_list(content.get("vars_files")) for name in as_list(each))
         self.vars_files = files.existing(os.path.join(homes[0], name) for name in names)

@@ -6,7 +6,6 @@ There it is never markup, HTML, a link or a mention, and `inert` keeps it on its
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator
 
@@ -16,7 +15,7 @@ from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
 from condorlint.report.diff.plan import Plan, headline, summary
 from condorlint.report.formats import Display
 from condorlint.report.notices import sketch_notice
-from condorlint.report.safe_text import count, inert
+from condorlint.report.safe_text import count, fence_for, inert
 
 _MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
 
@@ -63,7 +62,7 @@ def _within(lines: list[str], room: int | None) -> list[str]:
 
 def _section(section: Section, lines: list[str]) -> Iterator[str]:
     body = "\n".join(lines)
-    fence = _fence(body, 3)
+    fence = fence_for(body, 3)
     block = f"{fence}diff\n{body}\n{fence}"
     site = "" if section.site is None else f"{_code(section.site)}: "
     yield f"### {site}{section.title}"
@@ -80,10 +79,6 @@ def _line(line: MarkedLine) -> str:
 
 def _code(text: str) -> str:
     shown = inert(text)
-    fence = _fence(shown, 1)
+    fence = fence_for(shown, 1)
     padding = " " if shown.strip("` ") != shown or not shown else ""
     return f"{fence}{padding}{shown}{padding}{fence}"
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

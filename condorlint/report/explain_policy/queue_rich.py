@@ -20,7 +20,7 @@ STYLES = {
     **dict.fromkeys((PolicyAction.RELEASE, PolicyAction.CONTINUE), GOOD),
 }
 _HEADINGS = ("Jobs", "Now", "To 1 h", "To 1 d", "Later")
-_ACTION_WIDTH = max(map(len, ("suspended", "First")))
+_ACTION_WIDTH = len("suspended")
 
 
 def queue_lines(tally: PolicyTally, horizon: int, rows: Rows) -> Iterator[Text]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.dry_runs.knob_history import DefinitionFate
 from condorlint.dry_runs.knob_summaries import KnobSummary
-from condorlint.report.safe_text import visible
+from condorlint.report.safe_text import fence_for, visible
 from condorlint.source.files import Span
 
 _MAX_VALUE_CHARS = 2_000
@@ -73,16 +72,12 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _MAX_VALUE_CHARS else f"{text[:_MAX_VALUE_CHARS]} ..."
 
 
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def _code(text: str) -> str:
     text = visible(_shortened(text))
-    fence, gap = _fence(text, 1), " " if "`" in text else ""
+    fence, gap = fence_for(text, 1), " " if "`" in text else ""
     return f"{fence}{gap}{text}{gap}{fence}"
 
 
 def _code_block(text: str) -> str:
     text = "\n".join(map(visible, _shortened(text).split("\n")))
-    return f"{_fence(text, 3)}\n{text}\n{_fence(text, 3)}"
+    return f"{fence_for(text, 3)}\n{text}\n{fence_for(text, 3)}"
