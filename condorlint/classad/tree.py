@@ -31,6 +31,7 @@ BUILT_IN_NAMES = frozenset(("my", "self", "parent", "root", "toplevel", "current
 MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))  # In a match, these name its two ads.
 EQUALITIES = ("==", "!=", "=?=", "=!=")
 ORDERINGS = ("<", "<=", ">", ">=")
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}  # for operands that change places
 COMPARISONS = EQUALITIES + ORDERINGS
 
 

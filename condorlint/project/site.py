@@ -178,6 +178,7 @@ class Site:
         twin.as_written, twin.edits = self.as_written, (*self.edits, by_file(edits))
         twin.pool = [twin if each is self else each for each in self.pool]
         twin.surroundings, twin.loose_map = self.surroundings, self.loose_map
+        twin.routes_to = twin if self.routes_to is self else self.routes_to
         twin.variables, twin.takes_defaults = self.variables, self.takes_defaults
         return twin
 

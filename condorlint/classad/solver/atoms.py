@@ -16,7 +16,7 @@ from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.regular import read_pattern
 from condorlint.classad.strings import from_bytes, to_bytes
-from condorlint.classad.tree import COMPARISONS, Node
+from condorlint.classad.tree import COMPARISONS, MIRRORED, Node
 from condorlint.classad.values import (
     ERROR,
     UNDEFINED,
@@ -49,7 +49,6 @@ TYPE_TESTS: dict[str, tuple[type, ...]] = {
     "isreltime": (),
 }
 LARGEST_NUMBER = 2**51  # up to here, integers and the halves between them are exact as reals
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _FOLDS = {"toLower": languages.TO_LOWER, "toUpper": languages.TO_UPPER}
 _LONGEST_BOUND = 200
 _PRINTED_TYPES: frozenset[type] = frozenset((int, float, ListValue, AdValue, AbsTime, RelTime))
@@ -104,10 +103,10 @@ class AtomReader:
     def _comparison(self, term: tree.Chain) -> Atom | None:
         (operator,), (subject, other) = term.operators, term.operands
         if isinstance(subject, tree.Literal):
-            operator, subject, other = _MIRRORED.get(operator, operator), other, subject
+            operator, subject, other = MIRRORED.get(operator, operator), other, subject
         if not isinstance(other, tree.Literal):
             return None
-        if operator not in _MIRRORED or not isinstance(other.value, str):
+        if operator not in MIRRORED or not isinstance(other.value, str):
             return _against_constants(term, subject, [other.value])
         if len(other.value) > _LONGEST_BOUND:
             return None

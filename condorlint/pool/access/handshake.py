@@ -91,9 +91,9 @@ def _contradiction(
         if basis.word == "NEVER" and wanted.word == "REQUIRED":
             text = f"nobody can connect: {wanted.setting.knob} is REQUIRED, but {basis.setting.knob} is NEVER"
             return _decided(Ground.UNUSABLE_LEVEL, text, basis.setting)
-    known = security_words("CRYPTO_METHODS")
+    known = security_words("CRYPTO_METHODS")  # HTCondor knows them in upper case only.
     words = [word.text for word in crypto.value.words()]
-    if words and not any(has_hole(word) or word.upper() in known for word in words):
+    if words and not any(has_hole(word) or word in known for word in words):
         text = f"nobody can connect: {crypto.knob} names no cipher that HTCondor has"
         return _decided(Ground.UNUSABLE_LEVEL, text, crypto)
     return None

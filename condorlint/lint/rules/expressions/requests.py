@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.classad import tree
-from condorlint.classad.tree import Node, Scope
+from condorlint.classad.tree import MIRRORED, Node, Scope
 from condorlint.lint.findings import Confidence, Severity
 from condorlint.lint.part_findings import PartFinding
 from condorlint.lint.registry import rule
@@ -15,7 +15,6 @@ from condorlint.model.expressions.types import comparison_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MEASURED = ("memory", "disk")  # No job asks for exactly what a slot has of these.
 
 
@@ -57,9 +56,9 @@ def reversed_request(expression: SiteExpression, site: Site) -> Iterator[PartFin
 def _test_of(node: Node, expression: SiteExpression) -> tuple[Node, str, str] | None:
     """Return a comparison of a request with its resource, the resource, and the operator from the request."""
     comparison = comparison_of(tree.without_parentheses(node))
-    if comparison is None or comparison.operator not in _MIRRORED:
+    if comparison is None or comparison.operator not in MIRRORED:
         return None
-    operators = (comparison.operator, _MIRRORED[comparison.operator])
+    operators = (comparison.operator, MIRRORED[comparison.operator])
     for (one, other), operator in zip(comparison.both_ways(), operators):
         request, resource = _name_in(one, "job", expression), _name_in(other, "slot", expression)
         if request and resource and request.lower() == f"request{resource.lower()}":

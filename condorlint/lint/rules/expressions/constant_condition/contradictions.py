@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
-from condorlint.classad.tree import Node, flattened, without_parentheses
+from condorlint.classad.tree import MIRRORED, Node, flattened, without_parentheses
 from condorlint.classad.values import Scalar
 from condorlint.lint.part_findings import PartFinding
 from condorlint.model.expressions.site_expression import SiteExpression
@@ -15,7 +15,6 @@ from condorlint.model.expressions.types import LOGIC, comparison_of, number_of
 from condorlint.project.site import Site
 
 _MOST_TESTS = 40  # of one attribute; each is tried on a value beside every constant
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class _Test(NamedTuple):
@@ -78,7 +77,7 @@ def _test_of(node: Node, expression: SiteExpression) -> _Test | None:
             operator = comparison.operator
             return _Test(
                 _key(one),
-                operator if one is comparison.left else _MIRRORED.get(operator, operator),
+                operator if one is comparison.left else MIRRORED.get(operator, operator),
                 constant,
                 is_negated,
             )
@@ -103,7 +102,7 @@ def _values_to_try(tests: list[_Test]) -> list[Scalar]:
     if all(isinstance(each, bool) for each in constants):
         return [True, False]
     strings = [each for each in constants if isinstance(each, str)]
-    if len(strings) == len(constants) and not any(test.operator in _MIRRORED for test in tests):
+    if len(strings) == len(constants) and not any(test.operator in MIRRORED for test in tests):
         return [*strings, *(each.swapcase() for each in strings), "".join(strings) + "."]
     numbers = sorted(
         each for each in constants if isinstance(each, (int, float)) and not isinstance(each, bool)
