@@ -209,7 +209,7 @@ def _changed_jobs(
             groups.add(change)
             if change is not None:
                 yield ChangedJob(site, change)
-    ads.require_an_ad()
+    ads.require_a_sound_ad()
     for site, comparer, groups in runs:
         groups.full_routes = comparer.full_routes
         if any(each.differs for each in sites):  # Otherwise what is unknown is the same on both sides.

@@ -2,6 +2,8 @@ from condorlint.diff.job_groups import JobGroups
 from condorlint.diff.jobs import JobChange, JobVerdict, SubmitFate
 from condorlint.source.certainty import CERTAIN
 from tests.comparing import diff_of, routes, run_diff
+from tests.loading import write_files
+from tests.running import run
 
 GPU = "RequestGpus > 0"
 LIMIT = (
@@ -165,3 +167,11 @@ def test_a_job_that_is_edited_in_place_is_followed_to_its_last_poll():
     assert "then Send -> Tag (edited in place), then edited again and again" in " ".join(
         stuck.split()
     ).replace(" 1.0", "")
+
+
+def test_a_queue_with_no_sound_ad_is_not_called_unchanged(tmp_path):
+    files = {"old.conf": "A = 1\n", "new.conf": "A = 1\n", "jobs.ads": "ClusterId = 1\nnot an attribute\n"}
+    write_files(tmp_path, files)
+    result = run("diff", "old.conf", "new.conf", "--jobs", "jobs.ads", cwd=tmp_path)
+    assert (result.status, "No differences" in result.out) == (2, False)
+    assert "holds no job ad that can be read" in result.err
