@@ -126,11 +126,11 @@ class Dump:
             return False
         if self.is_expanded and "$" in default:
             default = self._expander.expand(Traced.at(NOWHERE, default)).value.text
-        # A hole, as for a random number, stands for one word.
+        # A hole, as for a random number, stands for one word, perhaps with a minus sign.
         known = re.split(f"[{HOLE_CHARS}]+", " ".join(default.split()))
         value = " ".join(_value_of(entry).split())
         return known == [value] or (
-            len(known) > 1 and bool(re.fullmatch(r"\w*".join(map(re.escape, known)), value))
+            len(known) > 1 and bool(re.fullmatch(r"-?\w*".join(map(re.escape, known)), value))
         )
 
     @cached_property

@@ -6,6 +6,8 @@ import pytest
 
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import parse_version
+from condorlint.config.dumps import Dump
+from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from tests.loading import config_of, write_files
 from tests.real import real_program
@@ -191,3 +193,14 @@ def test_a_file_made_from_a_dump_keeps_its_lines_and_states_no_version(tmp_path)
     )
     assert check(tmp_path, text).json["htcondor_versions"] == ["25.0.14"]
     assert config_of(text, "25.0").value("MAX_SHADOW_EXCEPTIONS").text == "5"
+
+
+@pytest.mark.parametrize(("drawn", "is_default"), [("17", True), ("-17", True), ("17 + Slack", False)])
+def test_an_expanded_default_may_hold_any_random_number(drawn, is_default):
+    text = (
+        "# Configuration from machine: node\n"
+        "CONDOR_VERSION = 25.7.2\n"
+        "LOG = /var/log\nSPOOL = /var/spool\nEXECUTE = /var/execute\n"
+        f"PERIODIC_CHECKPOINT = ((time() - LastPeriodicCheckpoint)/60.0) > (180.0 + {drawn})\n"
+    )
+    assert ("PERIODIC_CHECKPOINT" in Dump(SourceFile("dump.txt", text)).built_in) is is_default

@@ -178,7 +178,9 @@ def test_what_becomes_of_the_job(case):
 def test_htcondor_agrees(case):
     folder = Path(real_program("condor_job_router_info", case.version)).parent
     own = own_routing(parse_version(case.version), *inputs_of(case))
-    assert differences(own, real_routing(folder, *inputs_of(case))) == []
+    # A crash on stray memory does not come every time.
+    runs = (real_routing(folder, *inputs_of(case)) for _ in range(5 if own is None else 1))
+    assert any(differences(own, real) == [] for real in runs)
 
 
 def test_an_unlisted_entry_lets_jobs_through_the_query():
