@@ -9,7 +9,7 @@ from typing import Any
 
 from condorlint.config.problems import UnreadSource
 from condorlint.report.safe_text import unicode_text
-from condorlint.source.files import Span
+from condorlint.source.files import NOWHERE, Span
 
 SCHEMA = 1
 
@@ -37,6 +37,11 @@ def place(span: Span) -> dict[str, Any]:
 
 def optional_place(span: Span | None) -> dict[str, Any]:
     return {"path": None, "line": None} if span is None else place(span)
+
+
+def outermost_place(span: Span) -> dict[str, Any]:
+    """Return the place in the site's own file: the tag, for printed text. Both are null for `NOWHERE`."""
+    return optional_place(None if span is NOWHERE else span.outermost)
 
 
 def unread_sources(unread: list[UnreadSource]) -> list[dict[str, Any]]:

@@ -10,8 +10,7 @@ from condorlint.report.certainty import top_certainty_json
 from condorlint.report.dry_run_json import ads_json, basis_json
 from condorlint.report.formats import Display
 from condorlint.report.groups import wording
-from condorlint.report.json_output import optional_place, write_report
-from condorlint.source.files import NOWHERE, Span
+from condorlint.report.json_output import outermost_place, write_report
 
 
 def write(result: GroupsResult, display: Display) -> None:
@@ -24,15 +23,11 @@ def write(result: GroupsResult, display: Display) -> None:
             "cores": division and division.size,
             "groups": {row.group.name: _group(row) for row in (division.rows if division else ())},
             "dropped": [each.name for each in result.tree.dropped],
-            "notes": [{"message": text, **_place(span)} for text, span in wording.notes(result)],
+            "notes": [{"message": text, **outermost_place(span)} for text, span in wording.notes(result)],
             "not_simulated": ["user priorities", "time"],
             **ads_json(result.ads),
         }
     )
-
-
-def _place(span: Span) -> dict[str, Any]:
-    return optional_place(None if span is NOWHERE else span.outermost)
 
 
 def _group(row: GroupRow) -> dict[str, Any]:
@@ -49,5 +44,5 @@ def _group(row: GroupRow) -> dict[str, Any]:
         "accepts_surplus": group.accepts_surplus,
         "autoregroup": group.regroups,
         "surplus_from": {donor.name: amount for donor, amount in row.donors.items()},
-        **_place(group.span),
+        **outermost_place(group.span),
     }

@@ -11,8 +11,7 @@ from condorlint.pool.startd.supply import Portion
 from condorlint.report.certainty import top_certainty_json
 from condorlint.report.dry_run_json import basis_json
 from condorlint.report.formats import Display
-from condorlint.report.json_output import optional_place, write_report
-from condorlint.source.files import NOWHERE, Span
+from condorlint.report.json_output import outermost_place, write_report
 
 
 def write(result: SlotsResult, display: Display) -> None:
@@ -34,7 +33,7 @@ def write(result: SlotsResult, display: Display) -> None:
                     "message": each.text,
                     "effect": each.effect or None,
                     "fault": each.is_fault,
-                    **_place(each.span),
+                    **outermost_place(each.span),
                 }
                 for each in result.notes
             ],
@@ -49,10 +48,6 @@ def write(result: SlotsResult, display: Display) -> None:
     )
 
 
-def _place(span: Span) -> dict[str, Any]:
-    return optional_place(None if span is NOWHERE else span.outermost)
-
-
 def _portion(portion: Portion) -> dict[str, Any]:
     return {"amount": portion.amount, "fraction": portion.fraction}
 
@@ -63,12 +58,12 @@ def _slot(listed: ListedSlot, names: dict[str, str]) -> dict[str, Any]:
         "name": listed.slot.name,
         "broken": laid.broken is not None,
         "type": laid.slot_type.number,
-        **_place(place_of(laid.slot_type)),
+        **outermost_place(place_of(laid.slot_type)),
         "shares": {
             names[key]: {
                 **_portion(each),
                 "auto": each.is_auto,
-                **_place(place_of(laid.slot_type, each.share)),
+                **outermost_place(place_of(laid.slot_type, each.share)),
             }
             for key, each in laid.portions.items()
             if key in names
