@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterator
 
 from condorlint.catalog import ce
+from condorlint.catalog.jobs import VANILLA
 from condorlint.catalog.routing import ROUTE_NAMES
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.templates import templates
@@ -87,7 +88,7 @@ def _definitions(part: str, version: Version) -> Iterator[tuple[str, str]]:
 
 def _route_for_every_job(back_end: ce.BackEnd, version: Version) -> Iterator[tuple[str, str]]:
     resource = back_end.grid_resource
-    destination = "TargetUniverse = 5" if resource is None else f'GridResource = "{resource}"'
+    destination = f"TargetUniverse = {VANILLA}" if resource is None else f'GridResource = "{resource}"'
     if behaves(version, "ce-route-is-an-entry"):
         yield "JOB_ROUTER_ENTRIES", f'[ Name = "{back_end.entry}"; {destination} ]'
     else:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from condorlint.catalog.jobs import GRID
 from condorlint.model.scripts.router import route_table, router_config, router_evaluator
 from condorlint.pool.delivery import Courier, Destination
 from condorlint.pool.evaluation import evaluator_for
-from condorlint.pool.router.table import GRID
 from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.project.site import Site, per_site
 from condorlint.source.errors import InputError

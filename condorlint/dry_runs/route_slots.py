@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
+from condorlint.catalog.jobs import GRID
 from condorlint.classad.ad import Ad
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.submissions import SubmitResult
@@ -14,7 +15,6 @@ from condorlint.model.significance import DAEMONS
 from condorlint.pool.delivery import Delivery
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.router.jobs import value_in
-from condorlint.pool.router.table import GRID
 from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty
 

@@ -7,10 +7,10 @@ import re
 from collections.abc import Sequence
 
 from condorlint.catalog import ce
+from condorlint.catalog.jobs import GRID
 from condorlint.config.documents import Document
 from condorlint.init.proposals import PartInRouting, ProposedSite
 from condorlint.model.scripts.router import route_table
-from condorlint.pool.router.table import GRID
 from condorlint.project.site import Site
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from condorlint.catalog import ce
+from condorlint.catalog.jobs import GRID
 from condorlint.classad import tree
 from condorlint.migrate.ce_timeline import (
     NODE_RESOURCES,
@@ -25,7 +26,6 @@ from condorlint.migrate.notes import NoteKind
 from condorlint.pool.router.ce import environment
 from condorlint.pool.router.ce.expressions import CPUS, GPUS, MEMORY, SLOT_HAS_NO_SPARE_GPU
 from condorlint.pool.router.ce.old_defaults import generated_fields
-from condorlint.pool.router.table import GRID
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Bracketed, Field
 

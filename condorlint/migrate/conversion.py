@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import UNIVERSES
 from condorlint.catalog.routing import route_setting
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
@@ -18,7 +19,6 @@ from condorlint.migrate.drafts import VARIABLE, DraftLine, ScriptDraft, explaine
 from condorlint.migrate.expressions import Rewording
 from condorlint.migrate.macros import with_macros, without_macros
 from condorlint.migrate.notes import MigrationNote, NoteKind, UnconvertibleError
-from condorlint.pool.router.routes import UNIVERSES
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import EDIT_PREFIXES, FLATTENED_SETTINGS, Bracketed, Field

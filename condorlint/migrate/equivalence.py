@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from condorlint.catalog import ce
+from condorlint.catalog.jobs import VANILLA
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
@@ -17,7 +18,6 @@ from condorlint.migrate.expressions import meaning_of
 from condorlint.migrate.planning import MigrationPlan
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.scripts.router import router_evaluator
-from condorlint.pool.router.ce.requests import VANILLA
 
 # What a job in the local pool would match. A request for a whole node has a value only beside a slot.
 _SLOT = Ad.of({"TotalCpus": "64", "TotalMemory": "256000", "TotalGPUs": "4", "Gpus": "1"})

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.attributes import PerJobAttribute, is_always_significant, per_job_attribute
+from condorlint.catalog.jobs import GRID
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
 from condorlint.classad.references import references
@@ -109,7 +110,6 @@ def _copies_its_inputs(reading: ExpandedCommand) -> bool:
 
 
 def _is_matched_with_slots(script: Script) -> bool:
-    from condorlint.pool.router.table import GRID
 
     route = script.loaded
     return route is None or (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import IDLE
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import parse
@@ -15,7 +16,7 @@ from condorlint.model.job_policy import DEFAULT_HORIZON
 from condorlint.model.knobs.settled import is_settled
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.policy.eviction import EvictionPolicy
-from condorlint.pool.policy.job_states import IDLE, after_action, changed
+from condorlint.pool.policy.job_states import after_action, changed
 from condorlint.pool.policy.periodic import PeriodicPolicy
 from condorlint.pool.policy.timeline import JobCourse, PoolPolicy, Timeline
 from condorlint.pool.policy.triggers import Firing, PolicyAction, Trigger

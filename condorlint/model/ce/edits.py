@@ -8,10 +8,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from condorlint.catalog import ce
+from condorlint.catalog.jobs import VANILLA
 from condorlint.model.ce.stages import RouterStage, ScriptPlace, entries_with_defaults, script_places
 from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import routes
-from condorlint.pool.router.ce.requests import VANILLA
 from condorlint.pool.router.table import Route
 from condorlint.project.site import Site, per_site
 from condorlint.source.traced import Traced

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from condorlint.catalog.attributes import attribute_values
+from condorlint.catalog.jobs import GRID
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.aborts import abort_cause
@@ -15,7 +16,7 @@ from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.reach import Reachability, RouteReach
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding
-from condorlint.pool.router.table import GRID, Route, RouteTable
+from condorlint.pool.router.table import Route, RouteTable
 from condorlint.report.safe_text import listed
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.jobs import GRID
 from condorlint.catalog.routing import grid_types
 from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
@@ -14,7 +15,7 @@ from condorlint.model.scripts.route_settings import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import all_scripts, routes
-from condorlint.pool.router.table import GRID, Route
+from condorlint.pool.router.table import Route
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.attributes import attribute_values, name_form
+from condorlint.catalog.jobs import HELD
 from condorlint.classad import tree
 from condorlint.classad.operators import BINARY
 from condorlint.classad.tree import EQUALITIES, Node, flattened, string_of
@@ -28,7 +29,6 @@ from condorlint.source.suggestions import closest
 
 _NEGATIVE = ("!=", "=!=")
 _IDENTITIES = ("=?=", "=!=")
-_HELD = 5
 
 
 def bad_comparisons(expression: SiteExpression, site: Site) -> Iterator[PartFinding]:
@@ -177,7 +177,7 @@ def wrong_status(expression: SiteExpression, site: Site) -> Iterator[PartFinding
     for test in filter(None, map(comparison_of, flattened(expression.node, "&&"))):
         is_status = isinstance(test.left, tree.Reference) and test.left.name.lower() == "jobstatus"
         status = number_of(test.right, expression) if is_status and test.operator in ("==", "=?=") else None
-        if status is not None and (status == _HELD) != is_release:
+        if status is not None and (status == HELD) != is_release:
             jobs = "held jobs" if is_release else "jobs that are not held"
             yield PartFinding(
                 test.node,

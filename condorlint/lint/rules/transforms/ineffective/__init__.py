@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from condorlint.catalog.jobs import GRID
 from condorlint.catalog.routing import RouteVariable as RouteVariable
 from condorlint.catalog.routing import route_setting as route_setting
 from condorlint.classad.parser import ParseError as ParseError
@@ -30,7 +31,7 @@ from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import all_scripts as all_scripts
 from condorlint.model.scripts.scripts import scripts
 from condorlint.model.scripts.unread_variables import UnreadVariable, unread_variables
-from condorlint.pool.router.table import GRID, Route
+from condorlint.pool.router.table import Route
 from condorlint.project.site import Site
 from condorlint.project.site import per_site as per_site
 from condorlint.source.characters import shorten
