@@ -10,8 +10,10 @@ import shlex
 import pytest
 
 from scripts.generate_docs import TOP, rules_page
+from tests.repositories import git
 from tests.running import run
 
+FIRST_RELEASE = "443ca35"
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
 BLOCKS = [
     pytest.param(block, id=f"{page.name}-{number}")
@@ -70,3 +72,16 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (TOP / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_ci_examples_pin_one_commit_that_has_the_hooks():
+    page = (TOP / "docs/ci.md").read_text("utf-8")
+    pins = re.findall(r"(?:rev: |CONDORLINT_GIT_URL@)(\S+)", page)
+    assert len(pins) == 3
+    (pin,) = set(pins)
+    assert re.fullmatch("[0-9a-f]{40}", pin)
+    if git(TOP, "cat-file", "-e", FIRST_RELEASE, check=False).returncode:
+        pytest.skip("this copy lacks the project's history")
+    assert git(TOP, "merge-base", "--is-ancestor", pin, "HEAD", check=False).returncode == 0
+    hooks = git(TOP, "show", f"{pin}:.pre-commit-hooks.yaml").stdout
+    assert re.findall(r"- id: (\S+)", page) == re.findall(r"- id: (\S+)", hooks)
