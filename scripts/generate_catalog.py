@@ -14,10 +14,11 @@ To add an HTCondor version:
 
 1. Install it beside the builds named at the top of `condorlint/catalog/data/defaults.tsv`, fetch the clone's
    tags, and run this script on all of them.
-2. Put its patch number in `_NEWEST_PATCH` in `condorlint/catalog/version.py`.
+2. Put its patch number in `_NEWEST_PATCH` in `condorlint/catalog/version.py`. The default version stays.
 3. Read its release notes, and edit the hand-kept tables in `condorlint/catalog/data`: new and removed names
    in `knobs.tsv`, `attributes.tsv` and `expression_knobs.tsv`, changed behaviour in `switches/`.
 4. Run `pytest tests/catalog` with `CONDORLINT_HTCONDOR` set. It fails for a default whose knob has no row.
+5. Run the fuzzers in `scripts/fuzz` against it.
 """
 
 from __future__ import annotations

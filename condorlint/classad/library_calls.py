@@ -1,4 +1,8 @@
-"""Calling a function that is not built in."""
+"""Calling a function that is not built in.
+
+A stand-in's arguments are evaluated first, and its other names are looked up where the call is. `check`
+takes such a function as known, and draws no conclusion from it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Finding the files and programs that a configuration names, and deciding which of them may be read."""
+"""Finding the files and programs that a configuration names, and deciding which of them may be read.
+
+Links and `..` are resolved before a path is held against the tree. A missing source is an error in a root;
+in a fragment it is also looked for beside the including file.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Who gains or loses which level of access, and whose identity changes."""
+"""Who gains or loses which level of access, and whose identity changes.
+
+One client stands for all whom the same lines decide, and a SciToken has every scope. Unknown verdicts are
+left out.
+"""
 
 from __future__ import annotations
 

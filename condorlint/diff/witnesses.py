@@ -1,4 +1,8 @@
-"""For each change of route, a job that shows it. Both routers confirm every one."""
+"""For each change of route, a job that shows it. Both routers confirm every one.
+
+The search takes the routes as empty, runs no job transforms, and says if its budget or its limit on jobs
+cut it short.
+"""
 
 from __future__ import annotations
 

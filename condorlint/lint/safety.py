@@ -2,6 +2,8 @@
 
 A rule only claims that its fix is safe. The fix is made in memory, and the claim stands if every site that
 loads the file then means the same.
+
+In a fragment, a fix that changes the site's own macro is never safe, since an unseen file may use it.
 """
 
 from __future__ import annotations

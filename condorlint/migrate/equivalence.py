@@ -1,4 +1,8 @@
-"""Which of the changes to a job matter. A migration renames routes, and a newer CE keeps other books."""
+"""Which of the changes to a job matter. A migration renames routes, and a newer CE keeps other books.
+
+RouteName does not count. On a CE, neither do hold reasons or the package's working attributes, such as
+`orig_*` and `default_*`.
+"""
 
 from __future__ import annotations
 

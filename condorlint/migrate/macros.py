@@ -1,4 +1,7 @@
-"""Turning expanded text back into what was written: its macros, and the tags of a template."""
+"""Turning expanded text back into what was written: its macros, and the tags of a template.
+
+Macros stay written out in REQUIREMENTS, which expands none.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,9 @@
 """A routed job's way into a schedd: what the router daemon adds to it, and whether the schedd takes it.
 
 A job that is refused stays in its own queue, and the router tries the same route at every poll.
+
+On the way the router sets LeaveJobInQueue, QDate and the ids, and withholds token and proxy attributes. Any
+schedd refuses another Owner or User, unless it has QUEUE_ALL_USERS_TRUSTED.
 """
 
 from __future__ import annotations

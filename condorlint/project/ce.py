@@ -1,4 +1,8 @@
-"""Whether a site is an HTCondor-CE, and which parts of the package its own files lack."""
+"""Whether a site is an HTCondor-CE, and which parts of the package its own files lack.
+
+A flag decides, then the setting `ce`, then the folders' names. No name counts for a root that never loads
+the package's folder.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Finding the blocks of configuration in YAML files, scripts, Dockerfiles and Terraform."""
+"""Finding the blocks of configuration in YAML files, scripts, Dockerfiles and Terraform.
+
+If the evidence is thin, or the write is conditional, a block's findings are at most warnings. `-c`, `diff`
+and a site load a file's blocks together, and a folder's only if it has no other configuration.
+"""
 
 from __future__ import annotations
 

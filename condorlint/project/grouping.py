@@ -1,4 +1,7 @@
-"""Deciding which files load together, where no settings say so."""
+"""Deciding which files load together, where no settings say so.
+
+Nothing is concluded from the order of files that are only guessed to load together.
+"""
 
 from __future__ import annotations
 

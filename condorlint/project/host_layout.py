@@ -1,4 +1,9 @@
-"""Inferring where a host's absolute paths lie, from where a site's files are in the repository."""
+"""Inferring where a host's absolute paths lie, from where a site's files are in the repository.
+
+Besides the folder that stands for /etc/condor, the one `config.d` beside a root stands for the last such
+folder in LOCAL_CONFIG_DIR, or the one under /etc. A `condor_config.local` beside a root stands for that
+file, wherever the root expects it. An inferred path never changes the order that `config` or `-c` gives.
+"""
 
 from __future__ import annotations
 

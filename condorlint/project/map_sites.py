@@ -1,4 +1,7 @@
-"""Sites for the map files that no configuration in view names."""
+"""Sites for the map files that no configuration in view names.
+
+The maps of one `mapfiles.d` are read together, and any other alone.
+"""
 
 from __future__ import annotations
 

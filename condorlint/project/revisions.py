@@ -1,4 +1,8 @@
-"""The files of a git revision, seen at the paths that they would have in the work tree."""
+"""The files of a git revision, seen at the paths that they would have in the work tree.
+
+A submodule is its recorded commit, and unread if the clone lacks that. Under `--allow-commands`, programs
+run in a temporary copy of the revision.
+"""
 
 from __future__ import annotations
 

@@ -1,8 +1,14 @@
-"""Bounds on input, far above real use, so that no input can hang condorlint or exhaust memory."""
+"""Bounds on input, far above real use, so that no input can hang condorlint or exhaust memory.
+
+A few more stand beside the code that they bound:
+- includes nest 19 deep and conditionals 63, as in HTCondor;
+- a shell script nests 40 deep, and host languages 4, past which text is not searched;
+- `unlisted-identity` and `overridden-access` stop after 100,000 pairs.
+"""
 
 MIB = 1024 * 1024
 
-MAX_FILE_BYTES = 16 * MIB  # a configuration, settings, submit or map file
+MAX_FILE_BYTES = 16 * MIB  # a configuration, settings, submit, map or log file
 MAX_LINE_CHARS = 4 * MIB
 MAX_SOURCES = 10_000  # files read for one configuration, repeats included
 MAX_MAP_LINES = 2_000_000  # in one map, with its includes in place
@@ -21,7 +27,7 @@ MAX_JSON_NESTING = 200  # arrays and objects in one attribute of an ad
 MAX_COMMAND_CHARS = MIB // 4  # what macros add to one command of a transform
 MAX_ATTRIBUTES = 20_000  # in an ad that a transform copies into by pattern
 MAX_GZIP_RATIO = 500
-MAX_EXPRESSION_NESTING = 1_000
+MAX_EXPRESSION_NESTING = 1_000  # a chain of one operator does not nest
 MAX_EVALUATION_STEPS = 2_000_000
 MAX_STRING_CHARS = 16 * MIB  # a string built by an expression
 MAX_REGEX_SECONDS = 2.0

@@ -3,6 +3,9 @@
 RUNNER is a command that is given a folder. It must run that folder's `run.sh` as root, with the folder at
 /case, on a system that has HTCondor, Python, OpenSSL and an account `user1`, and that has started no daemon.
 That system must be a sandbox with its own mounts, with nothing but loopback, and named node1.example.org.
+
+A collector and a schedd get one configuration for every eight clients, and `condor_ping` asks for each
+level. The verdict, the identity and whether the client connects are compared.
 """
 
 from __future__ import annotations

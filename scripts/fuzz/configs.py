@@ -1,6 +1,11 @@
 """Compare condorlint's reading of configuration with a released HTCondor, on generated files or given ones.
 
 python -m scripts.fuzz.configs --bin DIR --htcondor-version 25.7.2 --count 5000 --seed 1 [FILE...]
+
+condorlint differs on purpose in these cases:
+- `$CHOICE` past its list is an error, and `$F` with more `d`s than folders gives the folders that exist.
+  HTCondor may read stray memory.
+- `$REAL(X,%a)` is an error, where HTCondor prints hexadecimal.
 """
 
 from __future__ import annotations

@@ -1,6 +1,17 @@
 """Compare condorlint's ClassAd parser and evaluator with a released HTCondor, on generated expressions.
 
 python -m scripts.fuzz.expressions --bin DIR --htcondor-version 25.7.2 --count 20000 --seed 1
+
+condorlint differs on purpose in these cases:
+- It gives the value where HTCondor crashes, or reads a freed item as in `ad["list"][0].x`.
+- It goes on after a nested ad from EVALSET, on which 10.1.0 aborts.
+- `c ? a && : b` and an unclosed comment are errors, which HTCondor overlooks.
+- A nested ad's attributes have a fixed order, where HTCondor before 23.4 has hash order.
+- Endless backtracking ends at condorlint's time limit, and not at PCRE2's limit.
+- Near the depth of 400, HTCondor from 25.13 counts every operator. condorlint counts references,
+  conditionals in a row, and chains of over 16.
+
+HTCondor's own builds disagree on `splitTime(relTime(-1e308))`, which overflows.
 """
 
 from __future__ import annotations

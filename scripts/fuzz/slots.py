@@ -3,6 +3,10 @@
     python -m scripts.fuzz.slots --runner COMMAND --htcondor-version 25.14.1
 
 Some layouts make the startd take all memory, so COMMAND must confine it; see `scripts/fuzz/daemons.py`.
+
+For a failed `auto` share, condorlint names the resource and gives 0 on purpose. HTCondor has a table as
+SlotBrokenReason, and perhaps `Disk = -9999`. Slots from 24.2 to 25.13 follow HTCondor's source, and the
+hang was observed only on 25.14.1.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""Telling cheaply which files may hold configuration, and which destinations are HTCondor's."""
+"""Telling cheaply which files may hold configuration, and which destinations are HTCondor's.
+
+Where the name does not tell a file's language, a `#!`, `#cloud-config` or `apiVersion:` line does.
+"""
 
 from __future__ import annotations
 

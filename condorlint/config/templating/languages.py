@@ -1,4 +1,8 @@
-"""Telling which template language, if any, a file is written in."""
+"""Telling which template language, if any, a file is written in.
+
+`@NAME@` and `%%NAME%%` are placeholders if one of them stands for a line, a knob's name or what `use`
+names.
+"""
 
 from __future__ import annotations
 

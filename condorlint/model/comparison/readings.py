@@ -1,4 +1,9 @@
-"""A knob's expanded value in comparable form."""
+"""A knob's expanded value in comparable form.
+
+The layout of expressions, lists and transforms does not count, nor the case of knobs and keywords. White
+space in a path, name, pattern or message does. So does another `$ENV` name or other arguments to
+`$RANDOM_*`, but not the environment, a random draw or the clock.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Which earlier line of a map takes a principal, and which lines no principal gets as far as."""
+"""Which earlier line of a map takes a principal, and which lines no principal gets as far as.
+
+A pattern with look-around or back references is called unreachable only behind a catch-all or its own copy.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A client: its credential, and where it connects from."""
+"""A client: its credential, and where it connects from.
+
+A client without credentials has authentication OPTIONAL, unless it is set to NEVER. Any full name other
+than the client's is taken to be another host.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The clients that anybody can be, without a credential from the site."""
+"""The clients that anybody can be, without a credential from the site.
+
+A stranger may also claim any name under CLAIMTOBE, issue a SciToken to fit a pattern without `^`, and name
+a host to fit a wildcard such as `wn*`.
+"""
 
 from __future__ import annotations
 

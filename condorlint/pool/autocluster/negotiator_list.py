@@ -1,4 +1,7 @@
-"""The negotiator's list of significant attributes: what slots and its own expressions ask of a job."""
+"""The negotiator's list of significant attributes: what slots and its own expressions ask of a job.
+
+The negotiator reads its own expressions against a slot of its choosing. This takes the first.
+"""
 
 from __future__ import annotations
 

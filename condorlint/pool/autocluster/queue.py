@@ -1,4 +1,8 @@
-"""Sorting a stream of jobs into autoclusters. Memory grows with the autoclusters, not with the jobs."""
+"""Sorting a stream of jobs into autoclusters. Memory grows with the autoclusters, not with the jobs.
+
+Text is compared, so `1024` and `512 * 2` make two autoclusters. Rounding starts from `<Attr>_RAW` where a
+job has it.
+"""
 
 from __future__ import annotations
 

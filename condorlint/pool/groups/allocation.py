@@ -1,4 +1,7 @@
-"""What each group is allocated for a given demand: its quota first, and then other groups' surplus."""
+"""What each group is allocated for a given demand: its quota first, and then other groups' surplus.
+
+Surplus is pooled on its way up the tree, so the donors that are shown are proportions.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Whether a waiting job can start now, once a machine is free, or never; or is blocked."""
+"""Whether a waiting job can start now, once a machine is free, or never; or is blocked.
+
+`never` is uncertain if a failing clause reads the time, or a dynamic slot lacks its partitionable one.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Whether an accounting group's quota has room for one more job, if no other group wants any slot."""
+"""Whether an accounting group's quota has room for one more job, if no other group wants any slot.
+
+In a policy test, whose slots are only a sample, any share has room.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The startd's policy for a running job: suspension, retirement and eviction."""
+"""The startd's policy for a running job: suspension, retirement and eviction.
+
+Eviction starts when the job has run for its retirement time less its vacate time. WANT_HOLD then sees the
+slot as Retiring, with its activity timer at 0.
+"""
 
 from __future__ import annotations
 

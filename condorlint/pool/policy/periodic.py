@@ -1,4 +1,7 @@
-"""The periodic policy of a job, as the schedd or the shadow evaluates it."""
+"""The periodic policy of a job, as the schedd or the shadow evaluates it.
+
+The schedd loses a reason that holds a double quote.
+"""
 
 from __future__ import annotations
 

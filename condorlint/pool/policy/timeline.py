@@ -1,4 +1,7 @@
-"""Following a job from one action of policy to the next."""
+"""Following a job from one action of policy to the next.
+
+A loop is checked at growing distances, up to ten years. An interruption between two checks is missed.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What the choice of a job's route rests on. A route casts doubt only on the jobs that get as far as it."""
+"""What the choice of a job's route rests on. A route casts doubt only on the jobs that get as far as it.
+
+The exception is a later route that sorts first by name: an error there could hide the job from the router's
+query.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Which of a site's programs the job router would run for a job, and what stands in for a translate hook."""
+"""Which of a site's programs the job router would run for a job, and what stands in for a translate hook.
+
+The translate hook runs at each poll, after the route is chosen and before any edit. If it fails, the job is
+neither edited nor copied, and no other route is tried.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What a job asks of its batch system, as values: cores, memory, GPUs, wall time, queue and group."""
+"""What a job asks of its batch system, as values: cores, memory, GPUs, wall time, queue and group.
+
+Wall time is BatchRuntime, the queue is remote_queue or else BatchQueue, and the group is AccountingGroup.
+The batch system's cores are a grid job's remote_NodeNumber or NodeNumber.
+"""
 
 from __future__ import annotations
 

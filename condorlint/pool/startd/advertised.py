@@ -1,4 +1,7 @@
-"""Slots from a dump of ads, with their policy as advertised or as a configuration would have it."""
+"""Slots from a dump of ads, with their policy as advertised or as a configuration would have it.
+
+A reconfigured slot keeps its size, claim, CurrentRank and retirement time.
+"""
 
 from __future__ import annotations
 

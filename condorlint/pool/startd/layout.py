@@ -1,4 +1,8 @@
-"""The slots that a startd makes of a machine, and what goes wrong on the way."""
+"""The slots that a startd makes of a machine, and what goes wrong on the way.
+
+A total that is not known counts as so large that any amount fits, so a fault found then holds on every
+machine. What a fault does depends on SLOT_CONFIG_FAILURE_MODE; before 24.2 the startd exits.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The steps of condor_submit for one job, in their order."""
+"""The steps of condor_submit for one job, in their order.
+
+An item of SUBMIT_ATTRS that is unset or does not parse is left out silently. Relative file names start at
+the working directory.
+"""
 
 from __future__ import annotations
 

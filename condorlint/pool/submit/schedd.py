@@ -1,4 +1,8 @@
-"""The schedd's steps for a new job: its own attributes, rounding, transforms and submit requirements."""
+"""The schedd's steps for a new job: its own attributes, rounding, transforms and submit requirements.
+
+In a submit requirement, MY is the schedd and TARGET the job. The queue removes no attribute, so a
+transform's DELETE leaves `undefined`, and its RENAME the old attribute.
+"""
 
 from __future__ import annotations
 
