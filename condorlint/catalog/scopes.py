@@ -46,6 +46,11 @@ class ExpressionKnob(NamedTuple):
     item: str | None
 
     @property
+    def subsystem(self) -> str:
+        """Return the name under which the first evaluator reads the configuration, such as JOB_ROUTER."""
+        return self.evaluators[0].upper().replace(" ", "_")
+
+    @property
     def falls_back_to_text(self) -> bool:
         return self.form == "text"
 

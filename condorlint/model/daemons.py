@@ -24,7 +24,7 @@ _RUNS_BESIDE = {"STARTER": "STARTD", "SHADOW": "SCHEDD", "SUBMIT": "SCHEDD"}
 def reader_of(knob: str) -> str | None:
     """Return the one program that reads an upper-case knob, or None if several do or that is not known."""
     if (expression := expression_knob(knob)) is not None:
-        program = expression.evaluators[0].upper().replace(" ", "_")
+        program = expression.subsystem
         return program if program in DAEMONS or program in _RUNS_BESIDE else None
     known = find_knob(knob)
     return None if known is None else knob_readers().get(known.name)

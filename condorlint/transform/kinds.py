@@ -17,6 +17,11 @@ class ScriptKind(Enum):
         return self.name.lower().replace("_", " ")
 
     @property
+    def subsystem(self) -> str:
+        """Return the daemon that runs scripts of this kind."""
+        return "SCHEDD" if self is ScriptKind.JOB_TRANSFORM else "JOB_ROUTER"
+
+    @property
     def lists(self) -> tuple[str, ...]:
         """Return the knobs that list which scripts of this kind the daemon uses."""
         if self is ScriptKind.ROUTER_TRANSFORM:

@@ -83,7 +83,9 @@ def _may_be_an_attribute(name: str, expression: SiteExpression, site: Site, is_c
     if not re.search(_LIKE_AN_ATTRIBUTE, name) or (is_compared and name[-1].isdigit()):
         return False
     is_closed = site.config.is_complete and not site_attributes(site).has_probes
-    is_reason = expression.name.upper().endswith("_REASON") and not re.search("(?i)reason|message|msg", name)
+    is_reason = expression.definition.knob.endswith("_REASON") and not re.search(
+        "(?i)reason|message|msg", name
+    )
     is_constant = (
         (is_reason or expression.attribute is not None) and expression.script is None and not is_compared
     )

@@ -120,7 +120,7 @@ class SiteExpression(Expression[Optional[Node]]):
     @property
     def may_be_plain_text(self) -> bool:
         """Return whether the knob is documented to take plain text too, as MOUNT_UNDER_SCRATCH is."""
-        return self.falls_back_to_text and not self.name.upper().endswith("_EXPR")
+        return self.falls_back_to_text and not self.definition.knob.endswith("_EXPR")
 
     @property
     def is_negotiated(self) -> bool:

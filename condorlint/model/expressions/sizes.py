@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.catalog.units import attribute_unit
+from condorlint.catalog.units import SizeUnit, attribute_unit
 from condorlint.classad import tree
 from condorlint.classad.tree import Node
 
@@ -14,7 +14,7 @@ _MAX_DEPTH = 20
 
 class ScaledSize(NamedTuple):
     attribute: tree.Reference
-    unit: str  # of the attribute: KiB or MiB
+    unit: SizeUnit  # of the attribute
     factor: float
 
 
@@ -25,7 +25,7 @@ def scaled_size(node: Node, depth: int = 0) -> ScaledSize | None:
         return None
     if isinstance(node, tree.Reference):
         unit = attribute_unit(node.name)
-        return ScaledSize(node, unit.name, 1) if unit else None
+        return ScaledSize(node, unit, 1) if unit else None
     if isinstance(node, tree.Elvis):
         return scaled_size(node.preferred, depth + 1)
     if isinstance(node, tree.Call) and node.name.lower() in _KEEP_THE_UNIT and node.arguments:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
@@ -14,9 +15,16 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
 
 
+class PrefixFault(Enum):
+    TWO_PREFIXES = auto()
+    REVERSED = auto()  # `MAX_FILE_DESCRIPTORS.SCHEDD`
+    DOT_FOR_UNDERSCORE = auto()
+    UNKNOWN_DAEMON = auto()
+
+
 class IneffectivePrefix(NamedTuple):
     definition: Definition
-    cause: str
+    fault: PrefixFault
     meant: str | None  # the whole name
 
 
@@ -39,16 +47,16 @@ def _fault(site: Site, definition: Definition) -> IneffectivePrefix | None:
         return None
     if len(parts) == 2 and SUBSYSTEMS.intersection(parts):
         local = next((part for part in parts if part not in SUBSYSTEMS), parts[0])
-        return IneffectivePrefix(definition, "a name takes one prefix, not two", f"{local}.{spelt}")
+        return IneffectivePrefix(definition, PrefixFault.TWO_PREFIXES, f"{local}.{spelt}")
     if (
         knob in SUBSYSTEMS
         and prefix not in SUBSYSTEMS
         and _is_knob(prefix)
         and prefix not in site_daemons(site)
     ):
-        return IneffectivePrefix(definition, "the subsystem goes in front", f"{knob}.{prefix}")
+        return IneffectivePrefix(definition, PrefixFault.REVERSED, f"{knob}.{prefix}")
     if find_knob(knob) is None and _is_knob(f"{prefix}_{knob}") and not is_used(site, knob):
-        return IneffectivePrefix(definition, f"{knob} is not a knob", f"{prefix}_{spelt}")
+        return IneffectivePrefix(definition, PrefixFault.DOT_FOR_UNDERSCORE, f"{prefix}_{spelt}")
     if prefix in SUBSYSTEMS or prefix in site_daemons(site) or len(parts) > 1:
         return None
     return _unknown_daemon(site, definition, spelt)
@@ -56,12 +64,11 @@ def _fault(site: Site, definition: Definition) -> IneffectivePrefix | None:
 
 def _unknown_daemon(site: Site, definition: Definition, spelt: str) -> IneffectivePrefix | None:
     prefix = definition.prefix
-    cause = f"no daemon is called {prefix}"
     meant = _daemon_meant(site, prefix)
     if meant is not None and (prefix == "START" or not is_used(site, prefix)):
-        return IneffectivePrefix(definition, cause, f"{meant}.{spelt}")
+        return IneffectivePrefix(definition, PrefixFault.UNKNOWN_DAEMON, f"{meant}.{spelt}")
     is_unknown = names_are_known(site) and not is_used(site, prefix)
-    return IneffectivePrefix(definition, cause, None) if is_unknown else None
+    return IneffectivePrefix(definition, PrefixFault.UNKNOWN_DAEMON, None) if is_unknown else None
 
 
 def _is_knob(name: str) -> bool:

@@ -20,7 +20,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
-from condorlint.transform.kinds import ScriptKind, script_kind
+from condorlint.transform.kinds import script_kind
 
 _MAX_PREFIXES = 32  # each costs a load of the whole configuration
 _SITES_CHOICE = (Provider.FILE, Provider.TEMPLATE, Provider.PACKAGE, Provider.COMMAND_LINE)
@@ -162,9 +162,9 @@ def _reader_of(definition: Definition) -> str | None:
     if definition.prefix:
         return definition.prefix
     if kind := script_kind(definition.knob):
-        return "SCHEDD" if kind is ScriptKind.JOB_TRANSFORM else "JOB_ROUTER"
+        return kind.subsystem
     knob = expression_knob(definition.knob)
-    return None if knob is None else knob.evaluators[0].upper()
+    return None if knob is None else knob.subsystem
 
 
 @per_site

@@ -25,6 +25,7 @@ class MapFlawKind(Enum):
     UNMATCHABLE = auto()
     UNREACHABLE = auto()
     LOOSE = auto()
+    UNCOMPARED = auto()  # The budget ran out here.
 
 
 class Weight(IntEnum):

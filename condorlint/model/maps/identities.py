@@ -40,7 +40,7 @@ def unlisted_identities(site: Site) -> Iterator[UnlistedIdentity]:
     entries = [(each, entry) for each in lists for entry in each.entries]
     if not any(each.allows and is_written(entry.word) for each, entry in entries):
         return
-    flaws = (each for each in map_flaws(site) if each.kind is not MapFlawKind.LOOSE)
+    flaws = (each for each in map_flaws(site) if each.kind not in (MapFlawKind.LOOSE, MapFlawKind.UNCOMPARED))
     flawed = {(each.span.file, each.span.line) for each in flaws}
     for of in (each for each in site.maps if each.is_for_certificates and len(each.readings) == 1):
         daemon = daemon_access(site, of.config)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 
+from condorlint.catalog import ce
 from condorlint.catalog.security import COMMAND_LEVELS, access_levels
+from condorlint.catalog.version import NEWEST_VERSION
 from condorlint.model.access import daemon_access
 from condorlint.pool.access.clients import NO_CERTIFICATE, Client
-from condorlint.pool.access.entries import ListEntry
+from condorlint.pool.access.entries import ListEntry, parse_entry
 from condorlint.pool.access.strangers import STRANGE_HOST
 from condorlint.project.maps import SiteMap
 from condorlint.project.site import Site
+from condorlint.source.traced import Traced
 
 _POWERFUL = [level for level in COMMAND_LEVELS if access_levels()[level].power]
 _ABOVE_USERS = [level for level in _POWERFUL if level != "WRITE"]
@@ -21,6 +24,7 @@ class MapPowers:
     def __init__(self, site: Site, of: SiteMap) -> None:
         self._daemon = daemon_access(site, of.config)
         self._is_named = of.is_for_certificates and not of.is_loose
+        self._has_all_lists = self._is_named and of.config.is_complete
 
     @cached_property
     def takes_ssl_without_certificate(self) -> bool:
@@ -49,10 +53,10 @@ class MapPowers:
         return None
 
     def is_denied(self, result: str) -> bool:
-        """Return whether the line is there to shut clients out."""
+        """Return whether the line is there to shut clients out. A map without its lists may be a CE's."""
         lists, identity = self._daemon.lists, self._daemon.identities.identity_of_result(result)
-        denials = (entry for entry in lists.deny_list("WRITE").entries if entry.user != "*")
-        return "banned" in result or any(lists.matcher.user_matches(each, identity).value for each in denials)
+        denials = lists.deny_list("WRITE").entries + ([] if self._has_all_lists else _denied_on_a_ce())
+        return any(lists.matcher.user_matches(each, identity).value for each in denials if each.user != "*")
 
     @cached_property
     def _named_entries(self) -> list[tuple[str, ListEntry]]:
@@ -63,3 +67,9 @@ class MapPowers:
             for entry in lists.allow_list(level).entries
             if entry.user not in ("*", "*@*")
         ]
+
+
+@cache
+def _denied_on_a_ce() -> list[ListEntry]:
+    values = (each.value for each in ce.packaged_knobs(NEWEST_VERSION) if each.name == "DENY_WRITE")
+    return [parse_entry(word) for value in values for word in Traced(value or "").words()]

@@ -22,12 +22,10 @@ from condorlint.source import limits
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 
-_OUT_OF_STEPS = "out of steps"
 
-
-def flaws_of(kind: MapFlawKind) -> Callable[[Site], list[MapFlaw]]:
-    """Return the function that lists a site's flaws of one kind."""
-    return lambda site: [each for each in map_flaws(site) if each.kind is kind]
+def flaws_of(*kinds: MapFlawKind) -> Callable[[Site], list[MapFlaw]]:
+    """Return the function that lists a site's flaws of these kinds."""
+    return lambda site: [each for each in map_flaws(site) if each.kind in kinds]
 
 
 @per_site
@@ -41,16 +39,15 @@ def map_flaws(site: Site) -> list[MapFlaw]:
 
 def _in_both_modes(with_keys: list[MapFlaw], without: list[MapFlaw]) -> Iterator[MapFlaw]:
     """Keep the flaws of the lines that are wrong whatever the mode, though perhaps for different reasons."""
-    others = {_line_of(each): each for each in reversed(without)}
+    yield from [each for each in (*with_keys, *without) if each.kind is MapFlawKind.UNCOMPARED][:1]
+    others = {_line_of(each): each for each in reversed(without) if each.kind is not MapFlawKind.UNCOMPARED}
     for flaw in with_keys:
-        if (other := others.get(_line_of(flaw))) is None:
-            if flaw.habit == _OUT_OF_STEPS:
-                yield flaw
+        if flaw.kind is MapFlawKind.UNCOMPARED or (other := others.get(_line_of(flaw))) is None:
             continue
         if other.kind is flaw.kind and other.message == flaw.message:
             repairs = flaw.repairs if flaw.repairs == other.repairs else ()
             yield flaw._replace(repairs=repairs, weight=max(flaw.weight, other.weight))
-        elif _OUT_OF_STEPS not in (flaw.habit, other.habit):
+        else:
             yield flaw._replace(
                 message=f"with hash keys, {flaw.message}",
                 effect=f"{flaw.effect}. Without hash keys, {other.message}; {other.effect}",
@@ -60,8 +57,6 @@ def _in_both_modes(with_keys: list[MapFlaw], without: list[MapFlaw]) -> Iterator
                 repairs=(),
                 weight=max(flaw.weight, other.weight),
             )
-    if all(each.habit != _OUT_OF_STEPS for each in with_keys):
-        yield from (each for each in without if each.habit == _OUT_OF_STEPS)
 
 
 def _line_of(flaw: MapFlaw) -> tuple[SourceFile, int]:
@@ -96,13 +91,12 @@ class _Review:
                     yield flaw
         if count := len(self._uncompared):
             yield MapFlaw(
-                MapFlawKind.UNREACHABLE,
+                MapFlawKind.UNCOMPARED,
                 self._uncompared[0].principal.span,
                 f"the budget for comparing lines ran out, so {count:,} from here on were not compared",
                 "a line that is never reached, or a pattern that admits too much, may have been missed",
                 "plain text, with `\\.` for a dot, takes next to nothing from the budget",
                 weight=Weight.SLIGHT,
-                habit=_OUT_OF_STEPS,
             )
 
     def _flaw_of(self, entry: MapEntry) -> MapFlaw | None:
@@ -111,12 +105,11 @@ class _Review:
         if flaw := character_flaw(entry) or method_flaw(entry, self._of, self._site):
             return flaw
         method, line = entry.method.text.upper(), LineMatcher(entry)
+        kind = method if self._of.is_for_certificates else "*"
         if method not in self._earlier:
-            self._earlier[method] = EarlierLines(
-                method if self._of.is_for_certificates else "*", self._budget
-            )
-        earlier, kind = self._earlier[method], method if self._of.is_for_certificates else "*"
-        flaw = _misread(entry, self._of) or principal_flaw(line, kind, self._budget) or result_flaw(entry)
+            self._earlier[method] = EarlierLines(kind, self._budget)
+        earlier, misread = self._earlier[method], mode_flaw(entry, self._of) or split_flaw(entry)
+        flaw = misread or principal_flaw(line, kind, self._budget) or result_flaw(entry)
         if flaw is None or flaw.weight is Weight.SLIGHT:
             flaw = self._among_the_others(line, kind, earlier) or flaw
         # A line that is misread is reported itself, and not through each line that it then hides.
@@ -141,10 +134,6 @@ class _Review:
         except OutOfBudget:
             self._uncompared.append(line.entry)
             return None
-
-
-def _misread(entry: MapEntry, of: SiteMap) -> MapFlaw | None:
-    return mode_flaw(entry, of) or split_flaw(entry)
 
 
 def _is_unfinished(entry: MapEntry) -> bool:

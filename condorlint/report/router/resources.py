@@ -8,6 +8,7 @@ from typing import Any
 from condorlint.classad.values import UNDEFINED, Special, Unknown
 from condorlint.pool.router.resources import JobResource, JobResources, RequestedAmount
 from condorlint.source.characters import shorten
+from condorlint.source.durations import duration_text
 
 RESOURCE_NAMES = {
     JobResource.CORES: "cores",
@@ -36,14 +37,9 @@ def amount_text(resource: JobResource, amount: RequestedAmount) -> str:
     if not isinstance(value, (int, float)):
         return "not set" if value is UNDEFINED else "error"
     if resource is JobResource.WALL_TIME and 1 <= value < math.inf:
-        return _duration(int(value))
+        return duration_text(int(value), has_days=False)
     number = str(value) if isinstance(value, int) else f"{value:.10g}"
     return f"{number} MiB" if resource is JobResource.MEMORY else number
-
-
-def _duration(seconds: int) -> str:
-    parts = ((seconds // 3600, "h"), (seconds // 60 % 60, "min"), (seconds % 60, "s"))
-    return " ".join(f"{number} {unit}" for number, unit in parts if number)
 
 
 def amount_json(amount: RequestedAmount) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.classad import tree
 from condorlint.classad.patterns import why_invalid
 from condorlint.classad.tree import EQUALITIES, Node, Syntax, string_of
@@ -138,7 +139,7 @@ def _keeps_backslashes(expression: SiteExpression) -> bool:
     """
     if expression.script is None:
         knob = expression.knob
-        return knob is None or not (knob.has_escapes or knob.evaluators == ("job router",))
+        return knob is None or not (knob.has_escapes or knob.name == SOURCE_CONSTRAINT)
     is_routers = expression.keyword is Keyword.REQUIREMENTS and expression.script.kind is ScriptKind.ROUTE
     return expression.syntax is Syntax.OLD and not is_routers and not expression.script.transform.is_bracketed
 

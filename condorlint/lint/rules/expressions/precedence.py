@@ -33,14 +33,18 @@ class _Paste(NamedTuple):
     via: tuple[Via, ...]  # the last one is the reference
 
 
+def _policies_and_numbers(site: Site) -> list[SiteExpression]:
+    return [*sound_expressions(site), *number_expressions(site)]
+
+
 @rule(
     "precedence-after-expansion",
     Severity.WARNING,
-    over=sound_expressions,
+    over=_policies_and_numbers,
     confidence=Confidence.MEDIUM,
     supersedes=["constant-condition", "wrong-operator"],
 )
-def precedence_after_expansion(expression: SiteExpression, site: Site) -> Iterator[Finding | PartFinding]:
+def precedence_after_expansion(expression: SiteExpression, site: Site) -> Iterator[Finding]:
     """A macro's value has a looser operator than the one that it is pasted beside.
 
     Macros are pasted as text, without parentheses. `$(TRUSTED) && $(SMALL)`, where TRUSTED is `a || b`,
@@ -55,11 +59,6 @@ def precedence_after_expansion(expression: SiteExpression, site: Site) -> Iterat
         START = TARGET.Owner == "ana" || TARGET.Owner == "ben"
         START = ($(START)) && TARGET.RequestCpus <= 2
     """
-    yield from _regrouped_macros(expression, site)
-
-
-@precedence_after_expansion.also(over=number_expressions)
-def _regrouped_macros(expression: SiteExpression, site: Site) -> Iterator[Finding]:
     if expression.text.text != expression.written.text and len(expression.nodes) >= 3:
         regrouped = islice(_regrouped(expression), _MOST_PER_EXPRESSION)
         yield from filter(None, (_finding(expression, *each) for each in regrouped))
@@ -75,7 +74,7 @@ def _pasted_policies(expression: SiteExpression, site: Site) -> Iterator[PartFin
     if not policies:
         return
     for node in expression.nodes:
-        operator = (_operator_of(node) or "").removeprefix("unary ")
+        operator = _operator_of(node)
         if operator not in ("&&", "!"):
             continue
         for operand in tree.children(node):
@@ -136,10 +135,10 @@ def _regrouped(expression: SiteExpression) -> Iterator[tuple[_Paste, str, str]]:
         if any((end, chain) in runs_to for chain in runs_from.get(start, ())):
             continue
         inner = _loosest_operator(expression, paste)
-        outer = None if inner is None else _splitting_operator(expression, paste)
-        if inner is not None and outer is not None and not (outer == "unary -" and inner in "*/"):
+        outer = None if inner is None else _splitting_operator(expression, paste, inner)
+        if inner is not None and outer is not None:
             settled = end
-            yield paste, inner, outer.removeprefix("unary ")
+            yield paste, inner, outer
 
 
 def _loosest_operator(expression: SiteExpression, paste: _Paste) -> str | None:
@@ -155,11 +154,11 @@ def _operator_of(node: Node) -> str | None:
     if isinstance(node, tree.Chain):
         return node.operators[0]
     if isinstance(node, tree.Unary):
-        return f"unary {node.operator}"
+        return node.operator
     return "? :" if isinstance(node, tree.Conditional) else "?:" if isinstance(node, tree.Elvis) else None
 
 
-def _splitting_operator(expression: SiteExpression, paste: _Paste) -> str | None:
+def _splitting_operator(expression: SiteExpression, paste: _Paste, inner: str) -> str | None:
     """Return the operator beside the paste that takes a piece of it as its operand."""
     text = expression.text.text
     for node in reversed(expression.nodes):
@@ -169,7 +168,8 @@ def _splitting_operator(expression: SiteExpression, paste: _Paste) -> str | None
             edge = paste.start if takes_head else paste.end
             return next(op for op, right in zip(node.operators, node.operands[1:]) if right.end > edge)
         if takes_head or takes_tail:
-            return _operator_of(node)
+            negates_a_product = isinstance(node, tree.Unary) and node.operator == "-" and inner in ("*", "/")
+            return None if negates_a_product else _operator_of(node)
     before = text[: paste.start].rstrip()[-1:]
     return before if before in ("-", "/", "%") else None
 
@@ -181,10 +181,9 @@ def _finding(expression: SiteExpression, paste: _Paste, inner: str, outer: str) 
     if value is None or not (is_own_reference or value.span.file.editable):
         return None
     at = reference if is_own_reference else value.span
-    if name.upper() == expression.name.upper():
+    if name.upper() == expression.definition.key:
         name = "its earlier value"
     has_source = is_own_reference and value.span.file.editable and not reference.contains(value.span)
-    inner = inner.removeprefix("unary ")
     return Finding(
         f"in {expression.name}, `{outer}` applies to only part of {name}, whose `{inner}` binds later",
         Label(at, "pasted as text"),

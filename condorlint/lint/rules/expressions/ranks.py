@@ -92,7 +92,7 @@ def _fault(reference: tree.Reference, chooser: str, expression: SiteExpression, 
     if chooser == "slot":
         owner, candidate = "slot", "job"
         advice = "rank jobs by their own attributes; to prefer some slots, use NEGOTIATOR_PRE_JOB_RANK"
-    elif "PREEMPTION" in expression.name.upper():
+    elif expression.knob is not None and "PREEMPTION" in expression.knob.name:
         owner, candidate = "waiting job", "slot"
         advice = f"for the job that would be evicted, write `MY.{name}` and add {name} to STARTD_JOB_ATTRS"
         if own_attribute(remote := name.replace("Submitter", "Remote")) and remote != name:

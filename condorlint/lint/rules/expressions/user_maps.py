@@ -18,7 +18,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
-from condorlint.transform.kinds import ScriptKind, script_kind
+from condorlint.transform.kinds import script_kind
 from condorlint.transform.statements import STORING
 
 _LIST = "_CLASSAD_USER_MAP_NAMES"
@@ -88,7 +88,7 @@ def _evaluator_of(expression: SiteExpression) -> str | None:
     if (kind := script_kind(knob)) is not None:
         if expression.keyword in STORING:
             return None
-        return "SCHEDD" if kind is ScriptKind.JOB_TRANSFORM else "JOB_ROUTER"
+        return kind.subsystem
     return reader if (reader := reader_of(knob)) in _SOLE_EVALUATORS and not expression.listings else None
 
 

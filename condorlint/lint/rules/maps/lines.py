@@ -164,7 +164,9 @@ def unmatchable_principal(flaw: MapFlaw, site: Site) -> Iterator[Finding]:
     yield _finding(flaw)
 
 
-@rule("unreachable-map-line", Severity.WARNING, over=flaws_of(MapFlawKind.UNREACHABLE))
+@rule(
+    "unreachable-map-line", Severity.WARNING, over=flaws_of(MapFlawKind.UNREACHABLE, MapFlawKind.UNCOMPARED)
+)
 def unreachable_map_line(flaw: MapFlaw, site: Site) -> Iterator[Finding]:
     """Earlier lines of a map match every principal that this one does.
 

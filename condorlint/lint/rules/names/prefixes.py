@@ -6,8 +6,15 @@ from collections.abc import Iterator
 
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.knobs.prefixes import IneffectivePrefix, ineffective_prefixes
+from condorlint.model.knobs.prefixes import IneffectivePrefix, PrefixFault, ineffective_prefixes
 from condorlint.project.site import Site
+
+_CAUSES = {
+    PrefixFault.TWO_PREFIXES: "a name takes one prefix, not two",
+    PrefixFault.REVERSED: "the subsystem goes in front",
+    PrefixFault.DOT_FOR_UNDERSCORE: "{knob} is not a knob",
+    PrefixFault.UNKNOWN_DAEMON: "no daemon is called {prefix}",
+}
 
 
 @rule("ineffective-prefix", Severity.WARNING, over=ineffective_prefixes, confidence=Confidence.MEDIUM)
@@ -25,7 +32,8 @@ def ineffective_prefix(prefixed: IneffectivePrefix, site: Site) -> Iterator[Find
     Good:
         SCHEDD.MAX_FILE_DESCRIPTORS = 8192
     """
-    definition, cause, meant = prefixed
+    definition, fault, meant = prefixed
+    cause = _CAUSES[fault].format(knob=definition.knob, prefix=definition.prefix)
     span = definition.name_span
     yield Finding(
         f"{definition.name} overrides nothing: {cause}",
@@ -34,5 +42,5 @@ def ineffective_prefix(prefixed: IneffectivePrefix, site: Site) -> Iterator[Find
         help=f"did you mean `{meant}`?" if meant else "use a subsystem's name, or a daemon's -local-name",
         fix=replacing(span, meant) if meant and span.text == definition.name else None,
         confidence=None if meant else Confidence.LOW,
-        habit=f"{definition.prefix}: {cause.replace(definition.knob, '')}",
+        habit=f"{definition.prefix}: {fault.name}",
     )

@@ -81,8 +81,9 @@ def _badly_split(knob: str, share: ResourceShare, site: Site) -> Finding | None:
 
 
 def _bad_amount(knob: str, share: ResourceShare, site: Site) -> Finding | None:
-    at, written, version = Label(share.text.span()), shorten(share.text.text), site.version
-    if share.name is None and ":" in written and written[0].isalpha():
+    text, version = share.text.text, site.version
+    at, written = Label(share.text.span()), shorten(text)
+    if share.name is None and ":" in text and text[0].isalpha():
         message, effect = f"`{written}` in {knob} has `:` for `=`", "it counts as a share of 0 of everything"
         return Finding(message, at, effect=effect, help="write `name=amount`", severity=Severity.WARNING)
     if share.is_no_share:
@@ -90,7 +91,7 @@ def _bad_amount(knob: str, share: ResourceShare, site: Site) -> Finding | None:
         return Finding(f"`{written}` in {knob} names no resource", at, effect=_refused(site), help=advice)
     if share.name is not None and not share.is_clean:
         advice = "write a number, a percentage, a fraction or `auto`; compute sizes with `$INT()`"
-        advice = "separate the items with commas" if ";" in written else advice
+        advice = "separate the items with commas" if ";" in text else advice
         message = f"the startd reads only the first number of `{written}` in {knob}"
         return Finding(message, at, help=advice, severity=Severity.WARNING)
     if behaves(version, "slot-type-takes-sizes"):
@@ -98,7 +99,7 @@ def _bad_amount(knob: str, share: ResourceShare, site: Site) -> Finding | None:
     if share.resource in ("disk", "swap") and share.amount:
         message = f"{knob} gives {share.resource} as an amount, which HTCondor {version} does not take"
         return Finding(message, at, effect=_refused(site), help="write a percentage, a fraction or `auto`")
-    if share.has_unit and not written.lower().endswith(("m", "mb")):
+    if share.has_unit and not text.lower().endswith(("m", "mb")):
         message = f"HTCondor {version} ignores the unit in `{written}` of {knob}"
         return Finding(message, at, effect=f"the slot gets {share.amount:g} MB", help="write megabytes")
     return None

@@ -31,6 +31,7 @@ from condorlint.model.knobs.text_faults import (
 from condorlint.model.knobs.values import KnobValue, knob_values, overridden_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
+from condorlint.source.durations import seconds_in
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
@@ -38,19 +39,6 @@ _TRUTH_WORDS = {
     **dict.fromkeys(("yes", "y", "on", "t", "enabled", "enable", '"true"'), "true"),
     **dict.fromkeys(("no", "n", "off", "f", "disabled", "disable", "none", '"false"'), "false"),
 }
-_SECONDS = {
-    "s": 1,
-    "sec": 1,
-    "second": 1,
-    "m": 60,
-    "min": 60,
-    "minute": 60,
-    "h": 3600,
-    "hour": 3600,
-    "d": 86400,
-    "day": 86400,
-}
-_WITH_UNIT = r"(?i)(\d{1,12})\s*([a-z]+)"
 _LOG_SIZE = r"(?i)\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?"
 _PERIOD = r"(?is)\+?\d+(?:[smh].*)?"
 _IDS = re.compile(r"[+-]?\d+\.\s*[+-]?\d")
@@ -193,10 +181,10 @@ def _as_a_number(text: str) -> tuple[str, str | None]:
     plain = text.strip('";').replace(",", "")
     if re.fullmatch(r"-?\d+(\.\d+)?", plain):
         return "", plain
-    if with_unit := re.fullmatch(_WITH_UNIT, text):
-        seconds = _SECONDS.get(with_unit[2].removesuffix("s") or "s")
-        if seconds is not None and with_unit[2] != "m":
-            return f"it takes no unit; in seconds, that is {int(with_unit[1]) * seconds}", None
+    # A lone `m` may as well stand for megabytes.
+    if (seconds := seconds_in(text)) is not None and not re.fullmatch(r"(?i)[\d. ]+m", text):
+        return f"it takes no unit; in seconds, that is {seconds}", None
+    if re.fullmatch(r"(?i)\d+\s*[a-z]+", text):
         return "it takes no unit; write a plain number, or a product such as `4 * 1024`", None
     if re.fullmatch(r"\d+(\.\d+)?\s*%", text):
         return "it takes no percentage; write a plain number", None

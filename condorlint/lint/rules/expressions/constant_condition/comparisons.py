@@ -57,7 +57,7 @@ def _mismatch(comparison: Comparison, expression: SiteExpression, site: Site) ->
         if mine | theirs <= BOOLEAN | NUMBER and not is_identity and not is_no_truth:
             continue
         nouns = [noun_for(mine), noun_for(theirs)]
-        if nouns[0] == nouns[1]:
+        if mine | theirs <= NUMBER:
             nouns = ["an integer" if int in each else "a real" for each in (mine, theirs)]
         meant = _value_meant(one, other, mine == STRING, expression)
         return PartFinding(
