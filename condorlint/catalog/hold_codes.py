@@ -6,6 +6,14 @@ from functools import cache
 
 from condorlint.catalog.tables import read_table
 
+USER_HOLD, JOB_POLICY, UNDEFINED_POLICY, SUBMITTED_ON_HOLD = 1, 3, 5, 15
+SPOOLING, STARTD_HOLD, SYSTEM_POLICY = 16, 21, 26
+
+
+def hold_counter(code: str) -> str:
+    """Return the attribute of NumHoldsByReason that counts the holds with a code."""
+    return hold_code_names().get(code, "Unspecified")
+
 
 @cache
 def hold_code_names() -> dict[str, str]:

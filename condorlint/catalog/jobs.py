@@ -4,6 +4,7 @@ They are plain integers, because the evaluator takes no subclass of `int` for on
 """
 
 IDLE, RUNNING, REMOVED, COMPLETED, HELD, SENDING_OUTPUT, SUSPENDED = range(1, 8)
+ACTIVE = (RUNNING, SENDING_OUTPUT, SUSPENDED)
 
 # Each is numbered by its place, from 1. The retired ones keep theirs.
 UNIVERSES = (
@@ -11,3 +12,6 @@ UNIVERSES = (
     "local", "vm",
 )  # fmt: skip
 VANILLA, SCHEDULER, MPI, GRID, JAVA, PARALLEL, LOCAL, VM = 5, *range(7, 14)
+RETIRED_UNIVERSES = {1: "Standard", 2: "Pipe", 3: "Linda", 4: "PVM", 6: "PVMD"}  # as HTCondor spells them
+ON_THE_SCHEDD = (SCHEDULER, LOCAL)
+WITHOUT_SLOT = (*ON_THE_SCHEDD, GRID)  # Such a job has no shadow either.

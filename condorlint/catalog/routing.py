@@ -85,6 +85,14 @@ def _job_expressions() -> Mapping[str, JobExpression]:
     return {name.lower(): JobExpression(result, optional(target)) for name, result, target in rows}
 
 
+class GridUse(Enum):
+    """What condor_submit makes of a grid type. A route may name any of them."""
+
+    ACCEPTED = "accepted"
+    CLOUD = "cloud"
+    REFUSED = "refused"
+
+
 @cache
-def grid_types() -> list[str]:
-    return [name for (name,) in read_table("grid_types.tsv")]
+def grid_types() -> Mapping[str, GridUse]:
+    return {name: GridUse(use) for name, use in read_table("grid_types.tsv")}

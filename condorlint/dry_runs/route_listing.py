@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import IDLE
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
@@ -91,7 +92,7 @@ def example_text(example: ExampleJob, version: Version) -> str:
 
 def sketch_text(sketch: Ad, version: Version) -> str:
     """Return the job as a one-line ad that can be pasted into `explain-route`."""
-    entries = list(sketch.items()) or [("JobStatus", "1")]
+    entries = list(sketch.items()) or [("JobStatus", str(IDLE))]
     parts = (
         " = ".join(
             unparse(node, version, tree.Syntax.NEW)

@@ -12,6 +12,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.catalog.hold_codes import SPOOLING
+from condorlint.catalog.jobs import COMPLETED, HELD, IDLE
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -20,7 +22,7 @@ from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.submit.changes import Refusal, SubmitStage
 from condorlint.pool.submit.draft import Submitter
-from condorlint.pool.submit.job import HELD, IDLE, Job
+from condorlint.pool.submit.job import Job, is_first_status
 from condorlint.pool.submit.rounding import RAW
 from condorlint.pool.submit.schedd import FROM_THE_PROXY, SubmitPolicy, is_attribute_name
 from condorlint.pool.submit.submission import Submission
@@ -30,8 +32,12 @@ from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole, hole
 
 _OF_THE_TOKEN = ("AuthTokenSubject", "AuthTokenIssuer", "AuthTokenGroups", "AuthTokenScopes", "AuthTokenId")
-_WHILE_SPOOLING = {"JobStatus": HELD, "HoldReason": '"Spooling input data files"', "HoldReasonCode": "16"}
-_AFTER_SPOOLING = {"JobStatus": IDLE, "HoldReason": "undefined", "HoldReasonCode": "undefined"}
+_WHILE_SPOOLING = {
+    "JobStatus": str(HELD),
+    "HoldReason": '"Spooling input data files"',
+    "HoldReasonCode": str(SPOOLING),
+}
+_AFTER_SPOOLING = {"JobStatus": str(IDLE), "HoldReason": "undefined", "HoldReasonCode": "undefined"}
 
 
 class Destination(NamedTuple):
@@ -135,7 +141,7 @@ class Courier:
             ):
                 yield "User", reason
         status = routed.text("JobStatus")
-        if self._limits_status and status not in (IDLE, HELD, None) and not has_hole(status or ""):
+        if self._limits_status and status is not None and not is_first_status(status):
             yield "JobStatus", "a new job can only be idle or held"
         if not "".join(routed.entries).isidentifier():
             invalid = (name for name, _ in routed.items() if not is_attribute_name(name))
@@ -150,7 +156,7 @@ class Courier:
             "ProcId": "0",
             "QDate": str(self._now),
             "EnteredCurrentStatus": str(self._now),
-            "LeaveJobInQueue": "JobStatus == 4",
+            "LeaveJobInQueue": f"JobStatus == {COMPLETED}",
             **(_WHILE_SPOOLING if is_sandboxed else {}),
         }
         for name, text in texts.items():

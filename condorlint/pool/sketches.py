@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from condorlint.catalog.jobs import IDLE, VANILLA
 from condorlint.classad.ad import Ad
 
 SKETCH_OWNER = "user"
-_USUAL = {"ProcId": "0", "Owner": f'"{SKETCH_OWNER}"', "JobStatus": "1", "JobUniverse": "5"}
+_USUAL = {"ProcId": "0", "Owner": f'"{SKETCH_OWNER}"', "JobStatus": str(IDLE), "JobUniverse": str(VANILLA)}
 
 
 def complete_sketch(ad: Ad, index: int = 0) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.hold_codes import USER_HOLD
 from condorlint.classad.ad import Ad
 from condorlint.classad.solver.questions import Impossible, Witness
 from condorlint.config.knobs import Definition, Provider
@@ -20,7 +21,7 @@ from condorlint.model.policy_questions import (
 )
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.policy.eviction import RETIRING
-from condorlint.pool.policy.periodic import USER_HOLD, PeriodicPolicy, ignored_vacates
+from condorlint.pool.policy.periodic import PeriodicPolicy, ignored_vacates
 from condorlint.pool.policy.triggers import PolicyAction
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten

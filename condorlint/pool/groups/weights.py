@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from condorlint.catalog.jobs import IDLE, RUNNING, SENDING_OUTPUT, WITHOUT_SLOT
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.tree import Reference
@@ -15,8 +16,6 @@ from condorlint.pool.knob_numbers import KnobNumbers
 from condorlint.pool.startd.slots import STANDARD_RESOURCES, is_partitionable, number_in
 from condorlint.source.certainty import CERTAIN, Certainty
 
-_IDLE, _RUNNING, _TRANSFERRING = 1, 2, 6
-_NOT_NEGOTIATED = (7, 9, 12)  # the scheduler, grid and local universes
 _SLOT_WEIGHT = Reference(0, 0, "SlotWeight")
 _AS_REQUESTED = Ad.of({name: f"TARGET.Request{name}" for name in STANDARD_RESOURCES})
 
@@ -61,8 +60,8 @@ class JobWeigher:
 
     def weight(self, job: Ad) -> float | None:
         """Return None for a job that neither holds a slot nor waits for one."""
-        status, universe = number_in(job, "JobStatus") or _IDLE, number_in(job, "JobUniverse")
-        if status not in (_IDLE, _RUNNING, _TRANSFERRING) or universe in _NOT_NEGOTIATED:
+        status, universe = number_in(job, "JobStatus") or IDLE, number_in(job, "JobUniverse")
+        if status not in (IDLE, RUNNING, SENDING_OUTPUT) or universe in WITHOUT_SLOT:
             return None
         return max(number_in(job, "MaxHosts") or 1, 1) * (self._weighed(job) if self._is_weighted else 1)
 

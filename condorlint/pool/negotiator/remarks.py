@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.catalog.attributes import attribute_values
+from condorlint.catalog.jobs import GRID, HELD, IDLE, ON_THE_SCHEDD
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import ParseError, expression_of
@@ -28,9 +29,6 @@ from condorlint.pool.startd.slots import Slot, literal_in, string_in
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 
-_IDLE, _HELD = 1, 5
-_UNMATCHED_UNIVERSES = (7, 12)  # scheduler and local
-_GRID = 9
 _PRIORITIES = frozenset(("remoteuserprio", "submitteruserprio", "submittorprio"))
 _SCHEDD_START = "START_VANILLA_UNIVERSE"
 _MAX_NAMED = 5
@@ -97,14 +95,14 @@ class MatchRemarks:
 
     def _not_offered(self, job: Ad) -> Iterator[MatchRemark]:
         status, universe = literal_in(job, "JobStatus"), literal_in(job, "JobUniverse")
-        if isinstance(universe, int) and universe in _UNMATCHED_UNIVERSES:
+        if isinstance(universe, int) and universe in ON_THE_SCHEDD:
             name = attribute_values("JobUniverse")[universe]
             yield MatchRemark(
                 "universe",
                 f"a job in the {name} universe runs on the schedd's host and needs no slot",
                 blocks=True,
             )
-        if universe == _GRID and "$$(" not in (job.text("GridResource") or ""):
+        if universe == GRID and "$$(" not in (job.text("GridResource") or ""):
             yield MatchRemark(
                 "universe", "a grid job goes to its GridResource and needs no slot", blocks=True
             )
@@ -112,7 +110,7 @@ class MatchRemarks:
             yield MatchRemark(
                 "requirements", "the job has no Requirements, so it accepts no slot", blocks=True
             )
-        if isinstance(status, int) and status != _IDLE:
+        if isinstance(status, int) and status != IDLE:
             state = attribute_values("JobStatus").get(status, "not idle")
             yield MatchRemark(
                 "status", f"the job is {state.lower()}; this is what it would get if it were idle"
@@ -204,7 +202,7 @@ class MatchRemarks:
 
 
 def hold_of(job: Ad) -> MatchRemark | None:
-    if literal_in(job, "JobStatus") != _HELD:
+    if literal_in(job, "JobStatus") != HELD:
         return None
     text = job.text("HoldReason")
     reason = text and (string_in(job, "HoldReason") or text.strip('"').replace('\\"', '"'))
@@ -214,6 +212,6 @@ def hold_of(job: Ad) -> MatchRemark | None:
 def state_of(job: Ad) -> str | None:
     """Return a word such as `running` for a job that is neither idle nor held."""
     status = literal_in(job, "JobStatus")
-    if not isinstance(status, int) or status in (_IDLE, _HELD):
+    if not isinstance(status, int) or status in (IDLE, HELD):
         return None
     return attribute_values("JobStatus").get(status, "not idle").lower()

@@ -6,13 +6,14 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import RUNNING, SUSPENDED, VANILLA
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.expression import try_to_parse
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
 from condorlint.pool.policy.eviction import BUSY, PAUSED, RETIRING, EvictionPolicy
-from condorlint.pool.policy.job_states import RUNNING, SUSPENDED, Changes, ShadowAd, integer_in
+from condorlint.pool.policy.job_states import Changes, ShadowAd, integer_in
 from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.trends import is_number
 from condorlint.pool.startd.slots import (
@@ -25,7 +26,6 @@ from condorlint.pool.startd.slots import (
 )
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 
-VANILLA = 5
 _GROW = ("KeyboardIdle", "ConsoleIdle")
 _MINUTES_A_DAY = 1440
 _NO_SLOT = Doubt(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from condorlint.catalog.hold_codes import STARTD_HOLD
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import parse
@@ -26,7 +27,6 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.holes import hole, hole_labels
 
 BUSY, PAUSED, RETIRING = '"Busy"', '"Suspended"', '"Retiring"'
-STARTD_HOLD = 21
 _INTERRUPTED = "interrupted"  # A suspension during retirement makes the startd forget why it retires.
 _BY_UNIVERSE = ("WANT_SUSPEND", "SUSPEND", "CONTINUE", "PREEMPT", "WANT_VACATE")
 _OF_A_HOLD = ("WANT_HOLD", "WANT_HOLD_REASON", "WANT_HOLD_SUBCODE")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import HELD, IDLE, REMOVED
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -15,7 +16,7 @@ from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown, Value, truth
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.policy.eviction import BUSY, EvictionPolicy
-from condorlint.pool.policy.job_states import HELD, REMOVED, integer_in
+from condorlint.pool.policy.job_states import integer_in
 from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.periodic import PolicyRemark, ignored_vacates
 from condorlint.pool.policy.timeline import Inquiry, JobCourse, PoolPolicy, Timeline
@@ -59,7 +60,7 @@ class JobPolicyAnswer(NamedTuple):
 def explain_job(policy: PoolPolicy, job_id: str, job: Ad, gives_reasons: bool = True) -> JobPolicyAnswer:
     course = JobCourse(policy, job)
     timeline, slot = course.timeline(), course.claim and course.claim.name
-    answer = JobPolicyAnswer(job_id, integer_in(job, "JobStatus", 1), timeline, {}, [], {}, slot, [])
+    answer = JobPolicyAnswer(job_id, integer_in(job, "JobStatus", IDLE), timeline, {}, [], {}, slot, [])
     if not gives_reasons:
         return answer
     for event in timeline.events:

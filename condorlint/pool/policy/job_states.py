@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Union
 
-from condorlint.catalog.hold_codes import hold_code_names
+from condorlint.catalog.hold_codes import hold_counter
+from condorlint.catalog.jobs import ACTIVE, HELD, IDLE, REMOVED, RUNNING, SUSPENDED
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad, Entry, text_of_value
@@ -14,9 +15,6 @@ from condorlint.classad.expression import try_to_parse
 from condorlint.classad.unparser import unparse
 from condorlint.pool.policy.triggers import PolicyAction, PolicyMessage
 from condorlint.pool.startd.slots import number_in
-
-IDLE, RUNNING, REMOVED, COMPLETED, HELD, SENDING_OUTPUT, SUSPENDED = range(1, 8)
-ACTIVE = (RUNNING, SENDING_OUTPUT, SUSPENDED)
 
 # New values by attribute. Text is an expression, and None deletes. `A.B` is a counter in the nested ad A.
 Changes = Mapping[str, Union[int, float, str, None]]
@@ -102,7 +100,7 @@ def after_action(ad: Ad, action: PolicyAction, message: PolicyMessage, now: int,
         vacated = {"VacateReason": reason, "VacateReasonCode": message.code}
         moved = {**moved, **_run_ends(ad, now), **vacated, "VacateReasonSubCode": message.subcode}
     if action is PolicyAction.HOLD:
-        counter = hold_code_names().get(str(message.code), "Unspecified")
+        counter = hold_counter(str(message.code))
         so_far = _members(ad, "NumHoldsByReason", version).get(counter, "0")
         return {
             **moved,

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from condorlint.catalog.hold_codes import JOB_POLICY, SYSTEM_POLICY, UNDEFINED_POLICY, USER_HOLD
+from condorlint.catalog.jobs import COMPLETED, HELD, RUNNING, SUSPENDED
 from condorlint.catalog.switches import behaves
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
@@ -20,7 +22,6 @@ from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.knob_expression import KnobExpression, knob_expression
-from condorlint.pool.policy.job_states import COMPLETED, HELD, RUNNING, SUSPENDED
 from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.trends import is_number
 from condorlint.pool.policy.triggers import Firing, PolicyAction, PolicyMessage, Trigger
@@ -29,7 +30,6 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
 
-USER_HOLD, JOB_POLICY, UNDEFINED_POLICY, SPOOLING, SYSTEM_POLICY = 1, 3, 5, 16, 26
 _VACATED = 1000
 _DURATIONS = {46: "job", 47: "execute"}
 _OWN_KEYS = (

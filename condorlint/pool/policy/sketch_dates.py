@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from condorlint.catalog.attributes import seconds_kind
+from condorlint.catalog.jobs import ACTIVE, IDLE, SUSPENDED
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.expression import try_to_parse
-from condorlint.pool.policy.job_states import ACTIVE, SUSPENDED, integer_in
+from condorlint.pool.policy.job_states import integer_in
 
 _OF_A_RUN = ("JobCurrentStartDate", "ShadowBday", "JobCurrentStartExecutingDate")
 
@@ -22,7 +23,7 @@ def date_sketch(ad: Ad, evaluator: Evaluator, now: int) -> list[str]:
             ad.set(name, str(value))
     status = integer_in(ad, "JobStatus")
     together = ("EnteredCurrentStatus", *(_OF_A_RUN if status in ACTIVE else ()))
-    waiting_since = integer_in(ad, "QDate", now) if status == 1 else now
+    waiting_since = integer_in(ad, "QDate", now) if status == IDLE else now
     start = next((integer_in(ad, name, now) for name in together if name in ad), waiting_since)
     usual = {**dict.fromkeys(("QDate", *together), start), "NumJobStarts": int(status in ACTIVE)}
     if status == SUSPENDED:

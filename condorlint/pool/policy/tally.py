@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
+from condorlint.catalog.jobs import IDLE
 from condorlint.classad.ad import Ad
 from condorlint.pool.policy.timeline import JobCourse, PolicyEvent, PoolPolicy, Timeline
 from condorlint.pool.policy.triggers import JOB_ACTIONS, PolicyAction
@@ -43,7 +44,7 @@ class PolicyTally:
         if certainty is not CERTAIN:
             self.certainty |= certainty
             self.uncertain += not certainty.is_certain
-        if policy.claims is None and job.text("JobStatus") != "1":
+        if policy.claims is None and job.text("JobStatus") != str(IDLE):
             self.without_startd += policy.judge_of(job)[0] is policy.shadow
         if event is None:
             self.untouched += 1

@@ -8,26 +8,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.hold_codes import SPOOLING
+from condorlint.catalog.jobs import ACTIVE, COMPLETED, HELD, IDLE, VANILLA, WITHOUT_SLOT
 from condorlint.classad.ad import Ad
-from condorlint.pool.policy.claims import VANILLA, Claim, ClaimFinder
+from condorlint.pool.policy.claims import Claim, ClaimFinder
 from condorlint.pool.policy.eviction import after_slot_action
-from condorlint.pool.policy.job_states import (
-    ACTIVE,
-    COMPLETED,
-    HELD,
-    IDLE,
-    Changes,
-    ShadowAd,
-    after_action,
-    changed,
-    integer_in,
-)
-from condorlint.pool.policy.periodic import SPOOLING, PeriodicPolicy
+from condorlint.pool.policy.job_states import Changes, ShadowAd, after_action, changed, integer_in
+from condorlint.pool.policy.periodic import PeriodicPolicy
 from condorlint.pool.policy.trends import edge
 from condorlint.pool.policy.triggers import JOB_ACTIONS, Firing, PolicyAction, PolicyMessage, Race, Trigger
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 
-_WITHOUT_SHADOW = (7, 9, 12)  # the scheduler, grid and local universes
 _FACTS = ("jobstatus", "jobuniverse", "managed")
 _STATUSES = {str(status): status for status in (IDLE, COMPLETED, HELD, *ACTIVE)}
 _FOR_EVER = 10 * 365 * 86_400
@@ -117,12 +108,10 @@ class PoolPolicy:
     def judge_of(self, job: Ad) -> tuple[PeriodicPolicy | None, int, bool]:
         """Return who evaluates a job's periodic policy, its status, and whether another daemon manages it."""
         status_text, universe, managed = job.texts(_FACTS)
-        status = _STATUSES.get(status_text or "1")
+        status = _STATUSES.get(status_text) if status_text else IDLE
         if status is None or (status == HELD and job.text("HoldReasonCode") == str(SPOOLING)):
             return None, 0, False
-        if status in ACTIVE and (
-            not universe or integer_in(job, "JobUniverse", VANILLA) not in _WITHOUT_SHADOW
-        ):
+        if status in ACTIVE and (not universe or integer_in(job, "JobUniverse", VANILLA) not in WITHOUT_SLOT):
             return self.shadow, status, managed == '"External"'
         return self.schedd, status, managed == '"External"'
 

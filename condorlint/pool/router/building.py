@@ -6,6 +6,7 @@ from enum import Enum
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import GRID, IDLE
 from condorlint.catalog.routing import DELETED, STAMPS
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad, text_of_value
@@ -17,7 +18,7 @@ from condorlint.pool.router.credentials import Credentials
 from condorlint.pool.router.hooks import translate, translation_for
 from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
-from condorlint.pool.router.table import GRID, Route, RouteTable
+from condorlint.pool.router.table import Route, RouteTable
 from condorlint.source.certainty import Certainty
 from condorlint.source.forgetting import holds_files
 from condorlint.source.traced import Traced
@@ -36,7 +37,7 @@ _COUNTERS = (
     "CumulativeSuspensionTime", "CommittedSuspensionTime",
 )  # fmt: skip
 RESET = {
-    "JobStatus": "1", "ExitBySignal": "false", "RemoteUserCpu": "0.0", "RemoteSysCpu": "0.0",
+    "JobStatus": str(IDLE), "ExitBySignal": "false", "RemoteUserCpu": "0.0", "RemoteSysCpu": "0.0",
     **dict.fromkeys(_COUNTERS, "0"),
 }  # fmt: skip
 

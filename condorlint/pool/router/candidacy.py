@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import IDLE
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.parser import plain_value
@@ -81,5 +82,5 @@ def without_prior_routing(job: Ad) -> Ad:
     fresh = job.copy()
     for name in ("Managed", "RoutedBy", "StageInStart", "StageInFinish"):
         fresh.delete(name)
-    fresh.set("JobStatus", "1")
+    fresh.set("JobStatus", str(IDLE))
     return fresh

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from condorlint.catalog.ce import ce_settings
+from condorlint.catalog.jobs import GRID
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import text_of_value
 from condorlint.classad.parser import ParseError, plain_value
@@ -17,7 +18,7 @@ from condorlint.pool.router.building import PRE
 from condorlint.pool.router.ce.reading import misreading
 from condorlint.pool.router.ce.stock import modelled_stock
 from condorlint.pool.router.explanation import Poll
-from condorlint.pool.router.table import GRID, Route
+from condorlint.pool.router.table import Route
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
 from condorlint.transform.editing import AttributeEdit

@@ -10,13 +10,13 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import GRID
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import plain_value
 from condorlint.classad.tree import Reference
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Scalar, Unknown
 from condorlint.pool.router.jobs import value_in
-from condorlint.pool.router.table import GRID
 
 
 class JobResource(Enum):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
+from condorlint.catalog.jobs import GRID, UNIVERSES
 from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
@@ -15,7 +16,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_integer
 from condorlint.config.watching import watching
 from condorlint.pool.router.ce.stock import certainty_of_origin
-from condorlint.pool.router.table import GRID, Route, RouteSetting
+from condorlint.pool.router.table import Route, RouteSetting
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
@@ -27,10 +28,6 @@ from condorlint.transform.trial import TrialRun
 JOB_EXPRESSIONS = (
     "EditJobInPlace", "JobShouldBeSandboxed", "JobFailureTest", "SendIDTokens", "UseSharedX509UserProxy",
     "SharedX509UserProxy",
-)  # fmt: skip
-UNIVERSES = (
-    "standard", "pipe", "linda", "pvm", "vanilla", "pvmd", "scheduler", "mpi", "grid", "java", "parallel",
-    "local", "vm",
 )  # fmt: skip
 _INT_LIMIT = 2**31
 

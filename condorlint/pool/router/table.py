@@ -14,8 +14,6 @@ from condorlint.source.traced import Traced
 from condorlint.transform.problems import TransformProblem
 from condorlint.transform.statements import Transform
 
-GRID = 9
-
 
 class RouteSetting(NamedTuple):
     """A value, with the expanded text that gives it; that is None for a built-in default."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.jobs import GRID, JAVA, MPI, VANILLA, VM
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
@@ -15,14 +16,14 @@ from condorlint.pool.submit.description import CUSTOM_PREFIX
 from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.resources import SHORTEST_RESOURCE_NAME
 from condorlint.pool.submit.transfer import CATALOGS, file_names, url_scheme
-from condorlint.pool.submit.universes import DOCKER_IMAGE, JobKind, Universe, grid_type, image_kind
+from condorlint.pool.submit.universes import DOCKER_IMAGE, JobKind, grid_type, image_kind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
 _OPSYS_NAMES = frozenset(
     ("opsys", "opsysandver", "opsyslongname", "opsysshortname", "opsysname", "opsyslegacy")
 )
-_SITE_KNOBS = {Universe.VANILLA: ("APPEND_REQ_VANILLA",), Universe.VM: ("APPEND_REQ_VM",)}
+_SITE_KNOBS = {VANILLA: ("APPEND_REQ_VANILLA",), VM: ("APPEND_REQ_VM",)}
 _ENCRYPTION_LISTS = (
     "EncryptInputFiles",
     "EncryptOutputFiles",
@@ -34,7 +35,7 @@ _ENOUGH_DISK = "(TARGET.Disk >= RequestDisk)"
 
 
 def set_rank(draft: JobDraft, kind: JobKind) -> None:
-    suffixes = ("_VANILLA", "") if kind.universe is Universe.VANILLA else ("",)
+    suffixes = ("_VANILLA", "") if kind.universe == VANILLA else ("",)
     own = draft.command("rank") or draft.knob(*(f"DEFAULT_RANK{suffix}" for suffix in suffixes))
     parts = tuple(filter(None, (own, draft.knob(*(f"APPEND_RANK{suffix}" for suffix in suffixes)))))
     if not parts:
@@ -80,7 +81,7 @@ def _names_in(draft: JobDraft, text: str) -> set[str]:
 
 
 def _is_matched(draft: JobDraft, kind: JobKind) -> bool:
-    if kind.universe is not Universe.GRID:
+    if kind.universe != GRID:
         return True
     return (
         grid_type(draft) == "condor"
@@ -97,7 +98,7 @@ def _generated(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[
         yield "TARGET.HasTDP"
     if draft.value("EncryptExecuteDirectory") is True and "encryptexecutedirectory" not in mentioned:
         yield "TARGET.HasEncryptExecuteDirectory"
-    if kind.universe is Universe.MPI and "hasmpi" not in mentioned and draft.behaves("submit-mpi-clause"):
+    if kind.universe == MPI and "hasmpi" not in mentioned and draft.behaves("submit-mpi-clause"):
         yield "TARGET.HasMPI"
     if kind.transfers_files:
         yield from _file_transfer(draft, mentioned)
@@ -123,12 +124,12 @@ def _last_clauses(draft: JobDraft, mentioned: set[str]) -> Iterator[str]:
 
 
 def _platform(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
-    if kind.universe is Universe.JAVA:
+    if kind.universe == JAVA:
         yield "TARGET.HasJava"
         return
     if "arch" not in mentioned and (not kind.has_image or draft.behaves("container-checks-arch")):
         yield f'(TARGET.Arch == "{_host_fact(draft, "ARCH")}")'
-    if kind.universe is Universe.VM:
+    if kind.universe == VM:
         tests = {"HasVM": "=?= true", "VM_Type": "== MY.JobVMType", "VM_AvailNum": "> 0"}
         yield from (
             f"(TARGET.{name} {test})" for name, test in tests.items() if name.lower() not in mentioned
@@ -159,14 +160,14 @@ def _asks_for_more(draft: JobDraft, attribute: str, than: int) -> bool:
 
 
 def _standard_resources(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> Iterator[str]:
-    is_vm = kind.universe is Universe.VM
+    is_vm = kind.universe == VM
     if "disk" in mentioned:
         if "RequestDisk" in draft.ad and not is_vm:
             yield _ENOUGH_DISK
     elif "RequestDisk" not in draft.ad:
         yield f"(TARGET.{'TotalDisk' if is_vm else 'Disk'} >= DiskUsage)"
     elif _asks_for_more(draft, "RequestDisk", 0):
-        is_guarded = kind.universe is Universe.VANILLA and draft.behaves("submit-disk-clause-tests-version")
+        is_guarded = kind.universe == VANILLA and draft.behaves("submit-disk-clause-tests-version")
         guard = 'versionGE(split(TARGET.CondorVersion)[1], "25.12.0")'
         yield f"({guard} || {_ENOUGH_DISK})" if is_guarded else _ENOUGH_DISK
     if is_vm:
@@ -176,11 +177,7 @@ def _standard_resources(draft: JobDraft, kind: JobKind, mentioned: set[str]) -> 
             yield "(TARGET.VM_Memory >= MY.JobVMMemory)"
     elif _asks_for_more(draft, "RequestMemory", 1):
         yield "(TARGET.Memory >= RequestMemory)"
-    if (
-        _asks_for_more(draft, "RequestCpus", 1)
-        and "cpus" not in mentioned
-        and kind.universe is not Universe.GRID
-    ):
+    if _asks_for_more(draft, "RequestCpus", 1) and "cpus" not in mentioned and kind.universe != GRID:
         yield "(TARGET.Cpus >= RequestCpus)"
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from condorlint.catalog.hold_codes import SUBMITTED_ON_HOLD
+from condorlint.catalog.jobs import HELD, IDLE, UNIVERSES
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import AdNode, Literal, Node, Syntax
@@ -11,8 +13,6 @@ from condorlint.pool.submit.draft import JobDraft, unquoted
 from condorlint.pool.submit.universes import JobKind
 from condorlint.source.holes import has_hole
 
-_IDLE, _HELD = 1, 5
-_SUBMITTED_ON_HOLD = 15
 _NOTIFICATIONS = {"never": 0, "always": 1, "complete": 2, "error": 3}
 _NOTIFY_ON_START = {"start": 4}
 _SHORTEST_LEASE = 20
@@ -25,9 +25,9 @@ _SIGNALS = {str(number): f"SIG{name}" for number, name in enumerate(_SIGNAL_NAME
 
 def set_status(draft: JobDraft) -> None:
     is_held, setting = draft.flag("hold", False), draft.command("hold")
-    draft.set("JobStatus", _HELD if is_held else _IDLE, setting)
+    draft.set("JobStatus", HELD if is_held else IDLE, setting)
     if is_held:
-        draft.set("HoldReasonCode", _SUBMITTED_ON_HOLD, setting)
+        draft.set("HoldReasonCode", SUBMITTED_ON_HOLD, setting)
         draft.set("HoldReason", "submitted on hold at user's request", setting)
     draft.set("EnteredCurrentStatus", draft.submitter.now)
 
@@ -59,7 +59,7 @@ def set_signals(draft: JobDraft) -> None:
 
 def set_plain_commands(draft: JobDraft, kind: JobKind) -> None:
     for command in submit_commands(draft.version).values():
-        if command.reading == "special" or command.universe not in (None, kind.universe.name.lower()):
+        if command.reading == "special" or command.universe not in (None, UNIVERSES[kind.universe - 1]):
             continue
         setting = draft.command(command.name)
         if setting is None or command.reading == "ignored":

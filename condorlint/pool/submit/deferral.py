@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.jobs import LOCAL, SCHEDULER
 from condorlint.classad.parser import expression_of
 from condorlint.classad.tree import Literal, without_parentheses
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft
-from condorlint.pool.submit.universes import JobKind, Universe
+from condorlint.pool.submit.universes import JobKind
 from condorlint.source.holes import has_hole
 
 _TIMES = ("CronMinute", "CronHour", "CronDayOfMonth", "CronMonth", "CronDayOfWeek", "DeferralTime")
@@ -35,7 +36,7 @@ def set_deferral(draft: JobDraft, kind: JobKind) -> None:
             _set_seconds(draft, reported_as, attribute, setting)
         else:
             draft.set(attribute, default)
-    if kind.universe is Universe.SCHEDULER and "DeferralTime" in draft.ad:
+    if kind.universe == SCHEDULER and "DeferralTime" in draft.ad:
         advice = "Consider submitting this job using the local universe, instead"
         draft.refuse(f"{first} does not work for scheduler universe jobs.\n{advice}", start)
 
@@ -44,7 +45,7 @@ def deferral_clauses(draft: JobDraft, kind: JobKind) -> Iterator[str]:
     """Yield the clauses of Requirements that keep a deferred job from matching early."""
     if _first_time(draft) is None:
         return
-    if kind.universe is not Universe.LOCAL:
+    if kind.universe != LOCAL:
         yield "TARGET.HasJobDeferral"
     if "ScheddInterval" not in draft.ad and (interval := draft.knob("SCHEDD_INTERVAL")):
         draft.set_expression("ScheddInterval", interval)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from condorlint.catalog.jobs import IDLE
 from condorlint.catalog.switches import behaves
 from condorlint.pool.submit.changes import SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import JobDraft, Submitter, string_text
@@ -66,7 +67,7 @@ def materialize(
                 own.add(name.lower())
         job = Job(ad, refusal=draft.refusal)
         job.placing = Placing(JobRole.MATERIALIZED, frozenset(own))
-        job.ad.set("JobStatus", factory.ad.text("JobStatus") or "1")
+        job.ad.set("JobStatus", factory.ad.text("JobStatus") or str(IDLE))
         job.ad.set("JobMaterializeDate", str(submitter.now))
         job.ad.set("GlobalJobId", policy.global_id(job, submitter))
         job.changes += (each for each in draft.changes if each.attribute.lower() in varying)
@@ -77,7 +78,7 @@ def materialize(
             job.applications = factory.applications
             policy.check(job, job.ad)
         if behaves(policy.config.version, "schedd-keeps-initial-status"):
-            job.ad.set("JobStatus", "1")  # InitialJobStatus is not looked for in the cluster's ad.
+            job.ad.set("JobStatus", str(IDLE))  # InitialJobStatus is not looked for in the cluster's ad.
         job.ad.set("TotalSubmitProcs", size)
         job.ad.set("JobMaterializeNextProcId", str(at_first))
         jobs.append(job)

@@ -4,21 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from condorlint.catalog.hold_codes import hold_code_names
+from condorlint.catalog.hold_codes import SPOOLING, hold_counter
+from condorlint.catalog.jobs import HELD, IDLE
 from condorlint.classad.ad import Ad
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitSetting, SubmitStage
-from condorlint.pool.submit.job_transforms import (
-    Application,
-    JobRole,
-    Placing,
-)
-from condorlint.pool.submit.submit_requirements import (
-    RequirementCheck,
-)
+from condorlint.pool.submit.job_transforms import Application, JobRole, Placing
+from condorlint.pool.submit.submit_requirements import RequirementCheck
 from condorlint.source.certainty import CERTAIN
 from condorlint.source.holes import has_hole
-
-IDLE, HELD = "1", "5"
 
 
 class Job:
@@ -55,21 +48,29 @@ class Job:
         self.refusal = self.refusal or refusal
 
 
+def is_first_status(text: str) -> bool:
+    """Return whether a new job may have this JobStatus."""
+    return text in (str(IDLE), str(HELD)) or has_hole(text)
+
+
 def defer_status(job: Job, wanted: str | None) -> None:
     """Note a wish to start held, which nothing takes back, and give the job the status that follows."""
     if (
         wanted is not None
-        and (wanted == HELD or has_hole(wanted))
+        and (wanted == str(HELD) or has_hole(wanted))
         and job.placing.role is not JobRole.MATERIALIZED
     ):
         job.set(SubmitStage.BUILT_IN, "InitialJobStatus", wanted)
-    job.ad.set("JobStatus", job.ad.text("InitialJobStatus") or IDLE)
+    job.ad.set("JobStatus", job.ad.text("InitialJobStatus") or str(IDLE))
 
 
 def count_hold(job: Job) -> None:
     """Count the hold of a job that arrives with a HoldReasonCode."""
     code = job.ad.text("HoldReasonCode")
-    reason = hold_code_names().get(code or "", "Unspecified")
-    if code is not None and reason != "SpoolingInput":
+    if code is not None and code != str(SPOOLING):
         job.set(SubmitStage.BUILT_IN, "NumHolds", "1")
-        job.set(SubmitStage.BUILT_IN, "NumHoldsByReason", code if has_hole(code) else f"[ {reason} = 1 ]")
+        job.set(
+            SubmitStage.BUILT_IN,
+            "NumHoldsByReason",
+            code if has_hole(code) else f"[ {hold_counter(code)} = 1 ]",
+        )

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
+from condorlint.catalog.jobs import JAVA, VM
+from condorlint.catalog.routing import GridUse, grid_types
 from condorlint.classad.functions.command_lines import new_line, new_words
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft
-from condorlint.pool.submit.universes import CLOUDS, JobKind, Universe, grid_type
+from condorlint.pool.submit.universes import JobKind, grid_type
 
 _NO_FILE = "/dev/null"
 _STREAMS = (("input", "In"), ("output", "Out"), ("error", "Err"))
@@ -54,7 +56,7 @@ def _set_executable(draft: JobDraft, kind: JobKind) -> None:
         draft.refuse("No 'executable' parameter was provided")
     name = "" if setting is None else setting.text
     choice = draft.command("transfer_executable")
-    if not name or kind.universe is Universe.VM or grid_type(draft) in CLOUDS:
+    if not name or kind.universe == VM or grid_types().get(grid_type(draft)) is GridUse.CLOUD:
         is_transferred = False
     elif choice is not None:
         is_transferred = choice.text[0] not in "fF"
@@ -77,7 +79,7 @@ def _set_arguments(draft: JobDraft, kind: JobKind) -> None:
         draft.refuse("'arguments' and 'arguments2' together need allow_arguments_v1=true.", new)
     if setting := new or old:
         _set_argument_line(draft, setting, "Args", "Arguments")
-    elif kind.universe is Universe.JAVA:
+    elif kind.universe == JAVA:
         draft.refuse("In Java universe, you must specify the class name to run.")
     elif "Args" not in draft.ad:
         draft.set_default("Arguments", "")

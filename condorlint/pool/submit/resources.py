@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from condorlint.catalog.jobs import GRID
 from condorlint.classad.parser import expression_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Chain, Conditional, Scope
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import JobDraft
 from condorlint.pool.submit.sizes import KIB, MIB, set_size
-from condorlint.pool.submit.universes import JobKind, Universe, grid_type
+from condorlint.pool.submit.universes import JobKind, grid_type
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -26,7 +27,7 @@ _GPU_LIMITS = (
 
 
 def set_requests(draft: JobDraft, kind: JobKind) -> None:
-    takes_defaults = kind.universe is not Universe.GRID or grid_type(draft) != "batch"
+    takes_defaults = kind.universe != GRID or grid_type(draft) != "batch"
     for resource, unit in _STANDARD.items():
         attribute = _ATTRIBUTES[resource]
         setting = draft.command(f"request_{resource}")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from condorlint.catalog.jobs import IDLE
 from condorlint.catalog.switches import behaves
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -16,7 +17,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.submit.changes import JobEdit, Refusal, SubmitSetting, SubmitStage
 from condorlint.pool.submit.draft import Submitter, string_text
-from condorlint.pool.submit.job import HELD, IDLE, Job, count_hold, defer_status
+from condorlint.pool.submit.job import Job, count_hold, defer_status, is_first_status
 from condorlint.pool.submit.job_transforms import (
     Application,
     JobRole,
@@ -102,7 +103,7 @@ class SubmitPolicy:
         count_hold(job)
         if behaves(version, "schedd-keeps-initial-status"):
             if job.placing.role is not JobRole.PLAIN:
-                job.ad.set("JobStatus", IDLE)  # A factory loses `hold = true`.
+                job.ad.set("JobStatus", str(IDLE))  # A factory loses `hold = true`.
             defer_status(job, job.ad.text("JobStatus"))
 
     def global_id(self, job: Job, submitter: Submitter) -> str:
@@ -234,7 +235,7 @@ class SubmitPolicy:
 
     def _forbids(self, job: Job, name: str, text: str) -> bool:
         if name.lower() == "jobstatus" and behaves(self.config.version, "schedd-keeps-initial-status"):
-            return text not in (IDLE, HELD) and not has_hole(text)
+            return not is_first_status(text)
         is_fixed = name.lower() in ("owner", "user", "clusterid")
         return not is_attribute_name(name) or (is_fixed and _differs(job, name, text))
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 
+from condorlint.catalog.jobs import JAVA, VM
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.ad import Ad
 from condorlint.config.numbers import evaluate_text
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, string_text, unquoted
 from condorlint.pool.submit.sizes import KIB, read_size
-from condorlint.pool.submit.universes import JobKind, Universe
+from condorlint.pool.submit.universes import JobKind
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -33,7 +34,7 @@ def file_names(text: str) -> list[str]:
 
 def set_image_size(draft: JobDraft, kind: JobKind, measures: bool) -> None:
     """Set ExecutableSize and ImageSize. Only for a cluster's first job is `measures` true."""
-    if kind.universe is Universe.VM:
+    if kind.universe == VM:
         draft.set("ExecutableSize", int(draft.number("JobVMMemory") or 0) * KIB)
     elif measures:
         draft.set("ExecutableSize", _measure(draft, draft.string("Cmd"), draft.command("executable")))
@@ -55,10 +56,10 @@ def set_file_transfer(draft: JobDraft, kind: JobKind) -> None:
         listed = "transfer_input_files" if is_listed else "transfer_output_files"
         fault = f'you specified files you want Condor to transfer via "{listed}"'
         draft.refuse(f"{fault}, but you disabled should_transfer_files.", named or outputs)
-    if not is_on and kind.universe is not Universe.JAVA and draft.flag("transfer_executable", False):
+    if not is_on and kind.universe != JAVA and draft.flag("transfer_executable", False):
         fault = "You explicitly requested that the executable be transfered, but file transfer is off."
         draft.refuse(fault, draft.command("transfer_executable"))
-    if is_on and kind.universe is Universe.JAVA:
+    if is_on and kind.universe == JAVA:
         inputs += [draft.string("Cmd"), *file_names(draft.string("JarFiles"))]
         draft.set("Cmd", "java")
         draft.set("TransferExecutable", False)
@@ -82,7 +83,7 @@ def _listed(draft: JobDraft, setting: SubmitSetting | None) -> list[str]:
 def _set_mode(draft: JobDraft, kind: JobKind) -> str:
     """Set ShouldTransferFiles and the attributes that go with it, and return its value."""
     asked = draft.command("should_transfer_files") or _preset(draft, "ShouldTransferFiles")
-    if kind.universe is Universe.VM:
+    if kind.universe == VM:
         asked = SubmitSetting("", Traced("YES"))
     cause = asked or draft.knob("SUBMIT_DEFAULT_SHOULD_TRANSFER_FILES")
     mode = "IF_NEEDED" if cause is None else _MODES.get(cause.text.upper(), "IF_NEEDED")

@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 import re
-from enum import IntEnum
 from typing import NamedTuple
 
+from condorlint.catalog.jobs import (
+    GRID,
+    LOCAL,
+    MPI,
+    PARALLEL,
+    RETIRED_UNIVERSES,
+    UNIVERSES,
+    VANILLA,
+    VM,
+    WITHOUT_SLOT,
+)
+from condorlint.catalog.routing import GridUse, grid_types
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, unquoted
 from condorlint.source.certainty import DoubtKind
 from condorlint.source.holes import has_hole
 
 
-class Universe(IntEnum):
-    VANILLA = 5
-    SCHEDULER = 7
-    MPI = 8
-    GRID = 9
-    JAVA = 10
-    PARALLEL = 11
-    LOCAL = 12
-    VM = 13
-
-
 class JobKind(NamedTuple):
     """What the `universe` command chose. `+JobUniverse` changes the ad, but not this."""
 
-    universe: Universe = Universe.VANILLA
+    universe: int = VANILLA
     is_docker: bool = False
     is_container: bool = False
 
@@ -36,11 +36,11 @@ class JobKind(NamedTuple):
 
     @property
     def transfers_files(self) -> bool:
-        return self.universe not in (Universe.SCHEDULER, Universe.LOCAL, Universe.GRID)
+        return self.universe not in WITHOUT_SLOT
 
     @property
     def has_lease(self) -> bool:
-        return self.transfers_files and self.universe is not Universe.MPI
+        return self.transfers_files and self.universe != MPI
 
 
 class ImageKind(NamedTuple):
@@ -51,10 +51,7 @@ class ImageKind(NamedTuple):
 DOCKER_IMAGE = ImageKind("WantDockerImage", "HasDockerURL")
 _SIF_IMAGE = ImageKind("WantSIF", "HasSIF")
 _FOLDER_IMAGE = ImageKind("WantSandboxImage", "HasSandboxImage")
-_RETIRED = ("standard", "pipe", "linda", "pvm", "pvmd")
-CLOUDS = ("ec2", "gce", "azure")
-_GRID_TYPES = ("condor", "batch", "arc", "blah", "pbs", "sge", "lsf", "nqs", "naregi", *CLOUDS)
-_NODE_MARKS = {Universe.PARALLEL: "#pArAlLeLnOdE#", Universe.MPI: "#MpInOdE#"}
+_NODE_MARKS = {PARALLEL: "#pArAlLeLnOdE#", MPI: "#MpInOdE#"}
 _HIGHEST_PORT = 65535
 _REFUSED_SCHEMES = ("instance://", "library://", "shub://")
 
@@ -74,19 +71,19 @@ def choose_universe(draft: JobDraft) -> JobKind:
     kind = JobKind() if setting is None else _named_kind(draft, setting)
     if _takes_images(draft, kind.universe):
         kind = _with_image(draft, kind)
-    draft.set("JobUniverse", kind.universe.value, setting)
+    draft.set("JobUniverse", kind.universe, setting)
     if kind.has_image:
         draft.set("WantDocker" if kind.is_docker else "WantContainer", True, setting)
         _set_images(draft, kind)
         _set_services(draft)
     if remote := draft.command("remote_universe"):
-        draft.set("Remote_JobUniverse", _named_kind(draft, remote).universe.value, remote)
+        draft.set("Remote_JobUniverse", _named_kind(draft, remote).universe, remote)
     draft.description.mark_nodes(_NODE_MARKS.get(kind.universe, ""))
-    if kind.universe is not Universe.VANILLA:
+    if kind.universe != VANILLA:
         draft.set("KillSig", "SIGTERM")
-    if kind.universe is Universe.GRID:
+    if kind.universe == GRID:
         _set_grid_resource(draft)
-    if kind.universe is Universe.VM:
+    if kind.universe == VM:
         _set_machine(draft)
     return kind
 
@@ -103,7 +100,7 @@ def set_machine_count(draft: JobDraft, kind: JobKind) -> None:
     elif "MaxHosts" not in draft.ad:
         draft.refuse("No machine_count specified!")
     draft.set("RequestCpus", 1)
-    if kind.universe is Universe.PARALLEL:
+    if kind.universe == PARALLEL:
         draft.set("WantIOProxy", True)
         draft.set("JobRequiresSandbox", True)
 
@@ -117,22 +114,22 @@ def _named_kind(draft: JobDraft, setting: SubmitSetting) -> JobKind:
     name = setting.text.lower()
     if name in ("docker", "container"):
         return JobKind(is_docker=name == "docker", is_container=name == "container")
-    for universe in Universe:
-        if name in (universe.name.lower(), str(universe.value)):
-            return JobKind(universe)
+    universe = next((number for number, word in enumerate(UNIVERSES, 1) if name in (word, str(number))), None)
     if has_hole(name):
         draft.doubt("the universe, which is not known and taken as vanilla", setting)
-    elif name in _RETIRED:
-        draft.refuse(f"'{name.capitalize()}' is not a supported universe.", setting)
-    else:
+    elif universe is None:
         draft.refuse(f"I don't know about the '{setting.text}' universe.", setting)
+    elif universe in RETIRED_UNIVERSES:
+        draft.refuse(f"'{RETIRED_UNIVERSES[universe]}' is not a supported universe.", setting)
+    else:
+        return JobKind(universe)
     return JobKind()
 
 
-def _takes_images(draft: JobDraft, universe: Universe) -> bool:
-    if universe is Universe.LOCAL:
+def _takes_images(draft: JobDraft, universe: int) -> bool:
+    if universe == LOCAL:
         return draft.behaves("local-universe-takes-images")
-    return universe is Universe.VANILLA and draft.behaves("image-implies-container")
+    return universe == VANILLA and draft.behaves("image-implies-container")
 
 
 def _with_image(draft: JobDraft, kind: JobKind) -> JobKind:
@@ -183,13 +180,14 @@ def _set_grid_resource(draft: JobDraft) -> None:
     if setting := draft.command("grid_resource"):
         draft.set("GridResource", setting.text, setting)
         name = setting.text.partition(" ")[0]
-        if name.lower() in CLOUDS or has_hole(name):
+        use = grid_types().get(name.lower())
+        if use is GridUse.CLOUD or has_hole(name):
             draft.doubt(
                 f"what condor_submit asks of a job for the grid type `{name}`",
                 setting,
                 DoubtKind.NOT_MODELLED,
             )
-        elif name.lower() not in _GRID_TYPES:
+        elif use is not GridUse.ACCEPTED:
             choices = "Must be one of: condor, batch, arc, ec2, gce, or azure"
             draft.refuse(f"Invalid value '{name}' for grid type\n{choices}", setting)
     elif "GridResource" not in draft.ad:

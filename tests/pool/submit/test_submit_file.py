@@ -100,3 +100,14 @@ def test_a_file_with_no_queue_statement_is_an_error():
 def test_bare_carriage_returns_are_named():
     result = explain(submit_text().replace("\n", "\r"))
     assert (result.status, "bare carriage returns" in " ".join(result.err.split())) == (2, True)
+
+
+@pytest.mark.parametrize(("written", "named"), [("1", "Standard"), ("pvm", "PVM"), ("Linda", "Linda")])
+def test_a_retired_universe_is_refused_by_its_own_name(written, named):
+    job = first_job(submit_text(f"universe = {written}"))
+    assert job["messages"] == [f"'{named}' is not a supported universe."]
+
+
+@pytest.mark.parametrize(("kind", "is_accepted"), [("PBS", True), ("slurm", False), ("nordugrid", False)])
+def test_condor_submit_takes_fewer_grid_types_than_a_route(kind, is_accepted):
+    assert first_job(submit_text("universe = grid", f"grid_resource = {kind} a"))["accepted"] is is_accepted

@@ -6,13 +6,13 @@ The job's own request comes first, then the route's variable, then the package's
 from __future__ import annotations
 
 from condorlint.catalog.ce import WHOLE_NODE_REQUEST, WHOLE_NODE_VARIABLE, packaged_knobs, setting_of
+from condorlint.catalog.jobs import VANILLA
 from condorlint.catalog.switches import behaves
 from condorlint.pool.router.ce.expressions import CPUS, GPUS, HAS_STARTED, MEMORY, NodeResource, while_waiting
 from condorlint.pool.router.ce.job import StockJob
 from condorlint.pool.router.ce.reading import SECONDS_PER_MINUTE, tree_of
 from condorlint.source.traced import Traced
 
-VANILLA = 5
 _SLOT = "TARGET."
 
 
