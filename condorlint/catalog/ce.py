@@ -15,8 +15,7 @@ from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version, parse_version
 
-POSSESSIVE = "HTCondor-CE's "  # how the labels of its unknown values start
-SOME_ROUTE = "route for the batch system"
+POSSESSIVE = "HTCondor-CE's "
 DEFAULTS_FOLDER = "/usr/share/condor-ce/config.d"
 MAP_FILE = "/etc/condor-ce/condor_mapfile"  # As packaged, it only includes these folders.
 MAP_FOLDERS = ("/etc/condor-ce/mapfiles.d/", "/usr/share/condor-ce/mapfiles.d/")

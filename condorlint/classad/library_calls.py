@@ -12,11 +12,13 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluation import Evaluation
 from condorlint.classad.values import ERROR, AdValue, Unknown, Value
+from condorlint.source.holes import HoleKind, hole_label
 
 
 def call_of_library(call: tree.Call) -> Callable[[Evaluation], Value]:
     """Return the code of a call, which gives what the function's stand-in gives, if it has one."""
-    key, unknown = (call.name.lower(), len(call.arguments)), Unknown((f"{call.name}()",))
+    key = (call.name.lower(), len(call.arguments))
+    unknown = Unknown((hole_label(call.name, HoleKind.FUNCTION),))
 
     def code(run: Evaluation) -> Value:
         stand_in, scope = run.settings.stand_ins.get(key), run.scope

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from condorlint.classad.strings import lower
 from condorlint.classad.values import Unknown
-from condorlint.source.holes import hole_labels
+from condorlint.source.holes import HoleKind, hole_label, hole_labels
 
 if TYPE_CHECKING:
     from condorlint.classad.map_files.table import MapTable
@@ -38,4 +38,4 @@ class UserMaps:
 
 def map_label(name: str) -> str:
     """Return the label of what an unknown map gives."""
-    return f"user map {name}"
+    return hole_label(f"user map {name}", HoleKind.USER_MAP)

@@ -12,7 +12,7 @@ from condorlint.config.conditions import ConditionVerdict
 from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
 from condorlint.config.rope import Rope
 from condorlint.config.statements import Statement, StatementKind
-from condorlint.source.holes import hole
+from condorlint.source.holes import HoleKind, hole
 from condorlint.source.traced import Traced
 
 MAX_NESTING = 63
@@ -117,7 +117,8 @@ def _merged(candidates: list[Definition | None], opening: Statement) -> Definiti
         each and each.rope.size == last.rope.size and each.raw.text == last.raw.text for each in candidates
     ):
         return last
-    return Definition(last.name, Rope([Traced.at(opening.span, hole(f"$({last.name})"))]), Provider.UNDECIDED)
+    unknown = Traced.at(opening.span, hole(last.name, HoleKind.UNDECIDED_KNOB))
+    return Definition(last.name, Rope([unknown]), Provider.UNDECIDED)
 
 
 def _depends_on_knobs(statement: Statement) -> bool:

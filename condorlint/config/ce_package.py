@@ -18,16 +18,16 @@ from condorlint.catalog.version import Version
 from condorlint.config.knobs import PACKAGE_SPAN, Provider
 from condorlint.config.reader import apply_template
 from condorlint.config.state import LoadState
-from condorlint.source.holes import hole
+from condorlint.source.holes import HoleKind, hole
 from condorlint.source.traced import Traced, Via
 
 
 def package_hole(subject: str) -> str:
     """Return the text that stands for something that only the package knows."""
-    return hole(ce.POSSESSIVE + subject)
+    return hole(ce.POSSESSIVE + subject, HoleKind.PACKAGE)
 
 
-UNKNOWN_ROUTE = package_hole(ce.SOME_ROUTE)
+UNKNOWN_ROUTE = hole(f"{ce.POSSESSIVE}route for the batch system", HoleKind.BACK_END)
 GENERATED_TEXT = package_hole("generated defaults")
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from condorlint.catalog.defaults import detected_names
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
-from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.expander import Expander
+from condorlint.config.expansion import Expansion
 from condorlint.source.holes import HOLE_CHARS, has_hole
 from condorlint.source.traced import ASCII_SPACE, Traced
 

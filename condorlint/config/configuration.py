@@ -11,7 +11,8 @@ from condorlint.catalog.knobs import split_prefix
 from condorlint.classad.values import Unknown
 from condorlint.config.documents import Document
 from condorlint.config.doubts import ConfigDoubts
-from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.expander import Expander
+from condorlint.config.expansion import Expansion
 from condorlint.config.knobs import Branch, Definition, Provider
 from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.config.options import Purpose

@@ -10,13 +10,11 @@ from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.version import Version, nearest_known
-from condorlint.config.expansion import Expander
+from condorlint.config.expander import Expander
 from condorlint.source.edits import Edit
 from condorlint.source.files import NOWHERE, SourceFile, Span
-from condorlint.source.holes import HOLE_CHARS, hole
+from condorlint.source.holes import HOLE_CHARS, HoleKind, hole
 from condorlint.source.traced import Traced
-
-LOST_TO_EXPAND = "the variables that -expand took out of "  # starts the label of a hole
 
 _HEADING = re.compile(
     r"\A\s*# (?:Configuration from (?:machine:|(?P<daemon>\w+) on )|(?P<asked>\w+) \$CondorVersion: )"
@@ -149,7 +147,8 @@ class Dump:
         if raw is not None:
             return value if raw.split() == value.text.split() else Traced.at(value.span(), raw)
         if name in self.lost_scripts:
-            return Traced.at(value.span(), hole(LOST_TO_EXPAND + name))
+            lost = hole(f"the variables that -expand took out of {name}", HoleKind.LOST_TO_EXPAND)
+            return Traced.at(value.span(), lost)
         escaped = re.sub(r"(?<!\$)\$(?=\w*\()", "$(DOLLAR)", value.text)
         return value if escaped == value.text else Traced.at(value.span(), escaped)
 

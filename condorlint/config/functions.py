@@ -14,6 +14,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.tree import Syntax
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
+from condorlint.config.macro_problems import FunctionError, UnknownResult
 from condorlint.config.macros import Macro
 from condorlint.config.numbers import evaluate_text, read_integer, read_real
 from condorlint.config.paths import path_parts
@@ -24,18 +25,6 @@ from condorlint.source.traced import ASCII_SPACE
 
 _MAX_NUMBER_CHARS = 55  # HTCondor prints numbers into a small buffer
 _LEADING_INTEGER = re.compile(r"[-+]?[0-9]{1,19}")
-
-
-class FunctionError(Exception):
-    """HTCondor would exit here. The text says why."""
-
-    def __init__(self, cause: str, instead: str | None = "") -> None:
-        super().__init__(cause)
-        self.instead = instead  # what the macro gives where HTCondor goes on; None if that is not known
-
-
-class UnknownResult(Exception):
-    """The result depends on something that is not known."""
 
 
 class Caller(Protocol):

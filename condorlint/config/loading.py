@@ -22,7 +22,7 @@ from condorlint.config.sources import Sources
 from condorlint.config.state import LoadState
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.holes import hole
+from condorlint.source.holes import HoleKind, hole
 from condorlint.source.traced import Traced, Via
 
 _SET_AFTER_THE_ROOT = ("HOSTNAME", "FULL_HOSTNAME")
@@ -75,7 +75,7 @@ def load(entries: Sequence[FileToLoad], sources: Sources, options: Options) -> C
 
 
 def _host_facts(options: Options) -> dict[str, str]:
-    facts = {name: hole(f"$({name})") for name in sorted(detected_names(options.version))}
+    facts = {name: hole(name, HoleKind.HOST_FACT) for name in sorted(detected_names(options.version))}
     facts.update(SUBSYSTEM=options.subsystem, LOCALNAME=options.local_name or options.subsystem)
     facts.update((name.upper(), text) for name, text in options.defines if name.upper() in facts)
     return facts

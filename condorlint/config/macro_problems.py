@@ -1,4 +1,4 @@
-"""Saying why HTCondor cannot expand a macro."""
+"""Why a macro cannot be expanded."""
 
 from __future__ import annotations
 
@@ -39,3 +39,15 @@ def function_problem(text: Traced, macro: Macro, cause: str) -> ConfigProblem:
     return ConfigProblem(
         ConfigFault.FUNCTION, f"${macro.function}() {cause}", span, "HTCondor exits here", advice
     )
+
+
+class FunctionError(Exception):
+    """HTCondor would exit here. The text says why."""
+
+    def __init__(self, cause: str, instead: str | None = "") -> None:
+        super().__init__(cause)
+        self.instead = instead  # what the macro gives where HTCondor goes on; None if that is not known
+
+
+class UnknownResult(Exception):
+    """The result depends on something that is not known."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 
-from condorlint.config.expansion import Expander
+from condorlint.config.expander import Expander
 from condorlint.config.macros import Macro, NearMacro, is_path_function, scan
 from condorlint.config.rope import Paste, Rope
 from condorlint.source.traced import Traced

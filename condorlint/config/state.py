@@ -7,7 +7,8 @@ from typing import NamedTuple
 from condorlint.config.branches import Branches
 from condorlint.config.documents import Document, parse_document
 from condorlint.config.dumps import Dump
-from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.expander import Expander
+from condorlint.config.expansion import Expansion
 from condorlint.config.knobs import Branch, Definition, KnobTable, Provider
 from condorlint.config.options import Options, Purpose
 from condorlint.config.problems import ConfigFault, ConfigProblem, UnreadSource
@@ -17,7 +18,7 @@ from condorlint.config.sources import Sources
 from condorlint.config.statements import CONDITIONALS, Statement, appended_value
 from condorlint.source.errors import InputError, UnreadableError
 from condorlint.source.files import SourceFile, Span
-from condorlint.source.holes import hole
+from condorlint.source.holes import macro_hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
 
@@ -197,7 +198,7 @@ class LoadState:
                 ConfigFault.LIMIT, f"{definition.name} grows past the limit of {limit}", value.span()
             )
         )
-        return Rope([Traced.at(value.span(), hole(f"$({definition.name})"))])
+        return Rope([Traced.at(value.span(), macro_hole(definition.name))])
 
     def _spelt_as_default(self, definition: Definition, value: Traced) -> Rope | None:
         """Return the default's spelling for a boolean that only repeats it, which is what HTCondor keeps."""

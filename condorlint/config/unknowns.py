@@ -7,17 +7,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from condorlint.catalog import ce
-from condorlint.catalog.defaults import detected_names
-from condorlint.classad.functions.registry import find_function
-from condorlint.classad.user_maps import map_label
 from condorlint.config.documents import DocumentKind
-from condorlint.config.dumps import LOST_TO_EXPAND
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.templating.languages import JINJA, template_language
 from condorlint.config.watching import watching
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.files import Span
-from condorlint.source.holes import hole_labels, hole_ranges, reveal
+from condorlint.source.holes import HoleKind, HoleLabel, hole_label, hole_labels, hole_ranges, reveal
 
 if TYPE_CHECKING:
     from condorlint.config.configuration import Config
@@ -25,8 +21,18 @@ if TYPE_CHECKING:
 LIBRARY_KNOBS = ("CLASSAD_USER_LIBS", "CLASSAD_USER_PYTHON_MODULES")
 ASK_THE_POOL = "try it on the real pool, since no file holds it"
 LOAD_THE_LIBRARY = "give it a stand-in, with --function '{}(x) = expression' or `functions`"
-COPY_THE_PACKAGE = f"name a copy of {ce.DEFAULTS_FOLDER} with --base"
 NAME_THE_BACK_END = "add the host's own file for its batch system, such as 02-ce-slurm.conf"
+_REMEDIES = {
+    HoleKind.OTHER: ASK_THE_POOL,
+    HoleKind.MACRO: "set the knob that holds it with -D",
+    HoleKind.TAG: "give its variables with --vars",
+    HoleKind.HOST_FACT: "give it with -D {}=VALUE",
+    HoleKind.UNDECIDED_KNOB: "give what its condition tests, or -D {}=VALUE",
+    HoleKind.USER_MAP: "add the file that lists the map with -c, or say --complete if there is none",
+    HoleKind.LOST_TO_EXPAND: "make the dump without -expand",
+    HoleKind.PACKAGE: f"name a copy of {ce.DEFAULTS_FOLDER} with --base",
+    HoleKind.BACK_END: NAME_THE_BACK_END,
+}
 _MAX_REMEMBERED = 1_000
 
 
@@ -62,7 +68,7 @@ class UnknownValues:
             each for each in self._config.documents if each.kind is not DocumentKind.CONFIGURATION
         ):
             is_jinja = template_language(document.file) == JINJA
-            remedy = "give its variables with --vars" if is_jinja else "render the template first"
+            remedy = _REMEDIES[HoleKind.TAG] if is_jinja else "render the template first"
             if document.kind is DocumentKind.EMBEDDED:
                 remedy = "read the file that this one writes, once it is written"
             elif document.inputs:
@@ -89,40 +95,36 @@ class UnknownValues:
     def _doubt(self, label: str) -> Doubt:
         doubt = self._known.get(label) or self.tags.get(label)
         if doubt is None:
-            doubt = self._new_doubt(label)
+            doubt = self._new_doubt(hole_label(label))
             if len(self._known) < _MAX_REMEMBERED:
                 self._known[label] = doubt
         return doubt
 
-    def _new_doubt(self, label: str) -> Doubt:
-        config = self._config
-        if label.endswith("()") and find_function(label[:-2], config.version) is None:
-            remedy = LOAD_THE_LIBRARY.format(label[:-2])
-            if config.options.stand_ins.has_function(label[:-2]):
-                remedy = "give it a stand-in with as many parameters as that call has arguments"
-            elif not self.has_library:
-                remedy += ", or say --complete if no file names a library for it"
-            return Doubt(DoubtKind.FUNCTION, label, self._first_use(label[:-1]), remedy)
-        if label.startswith(map_label("")):
-            remedy = "add the file that lists the map with -c, or say --complete if there is none"
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)
-        if label.startswith(LOST_TO_EXPAND):
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, "make the dump without -expand")
-        if label.startswith(ce.POSSESSIVE):
-            remedy = NAME_THE_BACK_END if label == ce.POSSESSIVE + ce.SOME_ROUTE else COPY_THE_PACKAGE
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy)
-        if not label.startswith("$"):
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, ASK_THE_POOL)
-        name = label[2:-1]
-        if name in detected_names(config.version):
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, None, f"give it with -D {name}=VALUE")
-        found = config.definition(name) if label.startswith("$(") else None
-        if found is not None and found.provider is Provider.UNDECIDED:
-            remedy = f"give what its condition tests, or -D {name}=VALUE"
-            return Doubt(DoubtKind.UNKNOWN_VALUE, label, found.raw.span(), remedy)
-        return Doubt(
-            DoubtKind.UNKNOWN_VALUE, label, self._first_use(label), "set the knob that holds it with -D"
-        )
+    def _new_doubt(self, label: HoleLabel) -> Doubt:
+        kind, name = label.kind, label.subject
+        if kind is HoleKind.FUNCTION:
+            return Doubt(DoubtKind.FUNCTION, label, self._first_use(f"{name}("), self._function_remedy(name))
+        if kind is HoleKind.TAG:  # of a map, since `tags` has those of the configuration
+            return Doubt(DoubtKind.TEMPLATE_TAG, label, None, _REMEDIES[kind])
+        span = None
+        if kind is HoleKind.MACRO:
+            span = self._first_use(label)
+        elif kind is HoleKind.UNDECIDED_KNOB:
+            span = self._undecided_if(name)
+        return Doubt(DoubtKind.UNKNOWN_VALUE, label, span, _REMEDIES[kind].format(name))
+
+    def _function_remedy(self, name: str) -> str:
+        if self._config.options.stand_ins.has_function(name):
+            return "give it a stand-in with as many parameters as that call has arguments"
+        other = "" if self.has_library else ", or say --complete if no file names a library for it"
+        return LOAD_THE_LIBRARY.format(name) + other
+
+    def _undecided_if(self, knob: str) -> Span | None:
+        """Return the conditional that left a knob unknown. Later lines may have added to its value."""
+        found = self._config.definition(knob)
+        while found is not None and found.provider is not Provider.UNDECIDED:
+            found = found.previous
+        return None if found is None else found.raw.span()
 
     def _first_use(self, text: str) -> Span | None:
         for statement, _, _ in self._config.steps:

@@ -23,7 +23,7 @@ from condorlint.pool.router.remarks import resource_remark, scope_remark
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.project.site import Site
 from condorlint.source.certainty import Certainty
-from condorlint.source.holes import hole_labels
+from condorlint.source.holes import HoleKind, hole_label, hole_labels
 
 
 class ListedRoute(NamedTuple):
@@ -78,7 +78,7 @@ def _of_conditions(table: RouteTable, config: Config) -> Certainty:
         if isinstance(node, tree.Hole):
             labels += hole_labels(node.text)
         elif isinstance(node, tree.Call) and is_unknown_call(node, config):
-            labels.append(f"{node.name}()")
+            labels.append(hole_label(node.name, HoleKind.FUNCTION))
     return config.unknowns.about(labels)
 
 

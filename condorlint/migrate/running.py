@@ -27,7 +27,7 @@ from condorlint.project.workspace import Workspace
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError
-from condorlint.source.holes import hole
+from condorlint.source.holes import macro_hole
 from condorlint.source.overlay import Overlay
 from condorlint.transform.kinds import ScriptKind
 
@@ -124,7 +124,7 @@ def _planned(site: Site, request: Request, to_version: Version) -> tuple[Site, M
     lacking = _lacking_macros(site)
     if not lacking:
         return site, plan_migration(site, to_version), CERTAIN
-    doubting = _reopened(site, request, *((name, hole(f"$({name})")) for name in lacking))
+    doubting = _reopened(site, request, *((name, macro_hole(name)) for name in lacking))
     plan = plan_migration(doubting, to_version)
     # Where it cannot stay one, it is taken to be empty, unless that would break an ad.
     breaks = any(each.transform and each.transform.problem for each in route_table(site).omitted)

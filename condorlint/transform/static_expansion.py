@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.expander import Expander
+from condorlint.config.expansion import Expansion, hole_for
 from condorlint.config.macros import macros_in
-from condorlint.config.rope import standing_for
-from condorlint.source.characters import shorten
 from condorlint.source.files import NOWHERE
-from condorlint.source.holes import hole
+from condorlint.source.holes import macro_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.problems import TransformStopped
 from condorlint.transform.statements import (
@@ -69,7 +68,7 @@ class _StaticVariables(Variables):
 
 def _unknown(name: str) -> Traced:
     """Return a hole for `$(name)`, with an origin so that it traces to the reference that brings it in."""
-    return Traced.at(NOWHERE, hole(f"$({name})"))
+    return Traced.at(NOWHERE, macro_hole(name))
 
 
 def _without_eval(text: Traced) -> Traced:
@@ -79,8 +78,7 @@ def _without_eval(text: Traced) -> Traced:
     parts, settled = [], 0
     for macro in macros_in(text.text):
         if macro.function == "EVAL":
-            unknown = hole(shorten(text.text[macro.start : macro.end]))
-            parts += [text.slice(settled, macro.start), standing_for(text, macro.start, macro.end, unknown)]
+            parts += [text.slice(settled, macro.start), hole_for(text, macro)]
             settled = macro.end
     return Traced.join([*parts, text.slice(settled)]) if parts else text
 

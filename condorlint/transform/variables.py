@@ -13,14 +13,15 @@ from condorlint.classad.tree import string_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.conditions import ConditionVerdict, decide
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expander, Expansion
+from condorlint.config.expander import Expander
+from condorlint.config.expansion import Expansion
 from condorlint.config.options import Purpose
 from condorlint.config.problems import ConfigFault
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.errors import LimitError
-from condorlint.source.holes import hole
+from condorlint.source.holes import macro_hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
 from condorlint.transform.memo import Memo
@@ -110,7 +111,7 @@ class Variables:
             if len(flat.segments) <= MAX_EXPANSION_STEPS:
                 return flat
         if self._config.options.purpose is Purpose.CHECK:
-            return Traced(hole(f"$({key})"))
+            return Traced(macro_hole(key))
         span = value.span()
         limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} pieces"
         raise LimitError(f"this variable grows past the limit of {limit}", span.path, span.line)

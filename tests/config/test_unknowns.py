@@ -4,7 +4,8 @@ import pytest
 
 from condorlint.config.macros import names_mentioned
 from condorlint.config.options import Purpose
-from condorlint.source.holes import hole_labels
+from condorlint.config.unknowns import ASK_THE_POOL
+from condorlint.source.holes import hole, hole_labels
 from tests.loading import config_of
 
 
@@ -74,3 +75,23 @@ def test_a_bad_line_matters_to_the_hosts_that_reach_it(condition, fatal):
 def test_names_mentioned():
     text = "$(a) $(B:$(C:$(D))) $CHOICE(I, L) $ENV(E) $$(F) $(G-1) $(H_$(J)) $int(K)"
     assert names_mentioned(text) == set("ABCDILJ")
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy", "line"),
+    [
+        ("A = $(DETECTED_CPUS)\n", "give it with -D DETECTED_CPUS=VALUE", None),
+        ("B = 1\nA = $ENV(X)\n", "set the knob that holds it with -D", 2),
+        ("B = 1\nif $ENV(X)\nA = 1\nendif\n", "give what its condition tests, or -D A=VALUE", 2),
+        ("B = 1\nif $ENV(X)\nA = 1\nendif\nA = $(A) 2\n", "give what its condition tests, or -D A=VALUE", 2),
+    ],
+)
+def test_the_remedy_follows_from_why_a_value_is_unknown(text, remedy, line):
+    config = config_of(text)
+    (doubt,) = config.unknowns.within(config.value("A").text).doubts
+    assert (doubt.remedy, doubt.span and doubt.span.line) == (remedy, line)
+
+
+@pytest.mark.parametrize("label", ["user map x", "HTCondor-CE's own", "what is set by f()", "$(PID)"])
+def test_the_words_of_a_label_do_not_choose_its_remedy(label):
+    assert config_of("").unknowns.within(hole(label)).doubts[0].remedy == ASK_THE_POOL

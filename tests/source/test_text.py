@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import NOWHERE, SourceFile, Span
-from condorlint.source.holes import has_hole, hole, hole_labels, hole_ranges, reveal
+from condorlint.source.holes import HoleKind, has_hole, hole, hole_labels, hole_ranges, reveal
 from condorlint.source.reading import decode
 from condorlint.source.suggestions import closest, did_you_mean, edit_distance
 from condorlint.source.traced import Traced, Via
@@ -101,3 +101,10 @@ def test_suggestions_are_near_or_absent():
     ]
     assert closest("EXECUT", ["Submit", "Executes", "Execute"]) == "Execute"
     assert did_you_mean("worker", ["Submit"], "no idea") == "no idea"
+
+
+@pytest.mark.parametrize("kind", HoleKind)
+def test_a_label_gives_its_hole_back_with_its_kind(kind):
+    text = hole("É", kind)
+    (label,) = hole_labels(f"a{text}b")
+    assert (label.kind, label.subject, label, hole(label)) == (kind, "É", reveal(text), text)

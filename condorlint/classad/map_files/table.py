@@ -13,6 +13,7 @@ from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.strings import lower
 from condorlint.source.characters import shorten
 from condorlint.source.errors import LimitError
+from condorlint.source.holes import HoleKind, hole_label
 from condorlint.source.traced import Traced
 
 _PLAIN_START = r"(?a)\^?((?:(?:[\w @/:=,.-]|\\[ ./()@:=,+*?-])(?![*+?{]))*)"
@@ -60,7 +61,8 @@ class MapTable:
             if isinstance(found, MapGap):
                 gaps.append(found)
             elif found is not None and found.entry is not None and found.entry.condition is not None:
-                gaps.append(MapGap(shorten(found.entry.condition.text), found.entry.condition))
+                tag = found.entry.condition
+                gaps.append(MapGap(hole_label(shorten(tag.text), HoleKind.TAG), tag))
             elif found is not None:
                 return found._replace(gaps=tuple(gaps))
         return MapLookup(gaps=tuple(gaps))

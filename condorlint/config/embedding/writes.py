@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.holes import hole
+from condorlint.source.holes import HoleKind, hole
 from condorlint.source.traced import Traced
 
 _LONGEST_LABEL = 120
@@ -71,7 +71,7 @@ class HostNotes:
 def unknown(text: Traced, start: int = 0, end: int | None = None) -> Traced:
     """Return a hole that stands for a part of `text`."""
     span = text.span(start, end)
-    return Traced.at(span, hole(shorten(span.text, _LONGEST_LABEL)))
+    return Traced.at(span, hole(shorten(span.text, _LONGEST_LABEL), HoleKind.TAG))
 
 
 def after(text: Traced, added: str, anchor: Span) -> Traced:

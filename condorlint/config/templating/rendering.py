@@ -11,7 +11,7 @@ from condorlint.config.templating.layout import Construct, TemplateLayout, Templ
 from condorlint.config.templating.tags import Tag, TagRole, tags_in
 from condorlint.source.characters import shorten
 from condorlint.source.files import PrintedFile, SourceFile, Span
-from condorlint.source.holes import hole
+from condorlint.source.holes import HoleKind, hole
 from condorlint.source.traced import Traced
 
 
@@ -159,7 +159,7 @@ class _Renderer:
         self.is_mid_line = True
 
     def _hole(self, start: int, end: int) -> None:
-        self._add(start, end, hole(shorten(self.text[start:end])))
+        self._add(start, end, hole(shorten(self.text[start:end]), HoleKind.TAG))
 
     def _branch(self, tag: Tag) -> None:
         self._break_line(tag.start)

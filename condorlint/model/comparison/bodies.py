@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expander
+from condorlint.config.expander import Expander
 from condorlint.config.layout_keys import Key, key_of, spelt_out
 from condorlint.config.macros import names_mentioned
 from condorlint.source.files import SourceFile

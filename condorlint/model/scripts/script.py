@@ -12,7 +12,8 @@ from condorlint.catalog.routing import grid_types
 from condorlint.classad.tree import Node
 from condorlint.config.conditions import ConditionVerdict, decide
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expander, Expansion, MacroLookup
+from condorlint.config.expander import Expander
+from condorlint.config.expansion import Expansion, MacroLookup
 from condorlint.config.macros import names_mentioned
 from condorlint.model.knobs.values import KnobValue
 from condorlint.pool.router.ce.stock import modelled_stock, variables_of

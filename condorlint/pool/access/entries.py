@@ -7,7 +7,6 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from condorlint.catalog.defaults import detected_names
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.config.unknowns import ASK_THE_POOL
@@ -17,7 +16,7 @@ from condorlint.pool.access.clients import Peer
 from condorlint.pool.access.networks import Network, parse_network
 from condorlint.pool.access.wildcards import Wildcard, folded
 from condorlint.source.certainty import Doubt, DoubtKind
-from condorlint.source.holes import has_hole, hole_labels
+from condorlint.source.holes import HoleKind, has_hole, hole_label, hole_labels
 from condorlint.source.traced import Traced
 
 _LOCAL_IPS = "{:local_ips:}"
@@ -204,8 +203,7 @@ class EntryMatcher:
         config = self._config
         if any(Wildcard.of(entry.host).matches(name) for name in peer.names or ()):
             return YES
-        facts = detected_names(config.version)
-        is_own_host = all(label[2:-1] in facts for label in hole_labels(entry.host))
+        is_own_host = all(hole_label(each).kind is HoleKind.HOST_FACT for each in hole_labels(entry.host))
         if is_own_host and peer.is_stranger and not self._exact_matches_all:
             return NO
         return Belief(None, config.unknowns.within(entry.host))

@@ -20,7 +20,7 @@ from condorlint.pool.access.wildcards import folded
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.holes import has_hole, hole
+from condorlint.source.holes import HoleKind, has_hole, hole, hole_label
 
 UNMAPPED = "unmapped"
 UNAUTHENTICATED = f"unauthenticated@{UNMAPPED}"
@@ -152,7 +152,7 @@ class Identities:
     def _gap_doubt(self, label: str, span: Span) -> Doubt:
         unknowns = self._config.unknowns
         if not unknowns.knows(label):
-            is_tag = span.file.tag is not None or label.startswith(("{", "<%", "$", "%{"))
+            is_tag = span.file.tag is not None or hole_label(label).kind is HoleKind.TAG
             kind = DoubtKind.TEMPLATE_TAG if is_tag else DoubtKind.NOT_MODELLED
             unknowns.describe(
                 Doubt(kind, label, span, "give its variables with --vars" if is_tag else ASK_THE_POOL)

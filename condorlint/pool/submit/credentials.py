@@ -6,7 +6,7 @@ import re
 
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.submit.draft import JobDraft
-from condorlint.source.holes import has_hole, hole
+from condorlint.source.holes import HoleKind, has_hole, hole
 
 _OAUTH_OPTION = re.compile(r"(.+?)_oauth_(?:permissions|resource|options).?(.*)", re.IGNORECASE)
 
@@ -42,7 +42,7 @@ def _set_token_file(draft: JobDraft) -> None:
     elif is_wanted and named is not None:
         draft.set("ScitokensFile", draft.path(named.text), named)
     elif is_wanted and choice is not None:
-        draft.store("ScitokensFile", hole("$ENV(BEARER_TOKEN_FILE)"), (choice,))
+        draft.store("ScitokensFile", hole("$ENV(BEARER_TOKEN_FILE)", HoleKind.MACRO), (choice,))
         if not is_automatic:
             draft.assumptions.append("the user's BEARER_TOKEN_FILE is taken to be set")
 

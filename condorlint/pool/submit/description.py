@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expander
+from condorlint.config.expander import Expander
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
 from condorlint.config.sources import Sources

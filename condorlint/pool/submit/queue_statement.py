@@ -12,7 +12,7 @@ from condorlint.config.numbers import read_integer
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.files import Span
-from condorlint.source.holes import hole
+from condorlint.source.holes import macro_hole
 from condorlint.source.traced import Traced
 
 _MAX_COUNT = 2**31 - 1
@@ -54,7 +54,7 @@ class QueueStatement(NamedTuple):
     def _items(self, row: Traced | None) -> Items:
         """Split a row among the variables: each takes a word, and the last one takes the rest."""
         if row is None:
-            return {name: Traced.at(self.span, hole(f"$({name.capitalize()})")) for name in self.variables}
+            return {name: Traced.at(self.span, macro_hole(name.capitalize())) for name in self.variables}
         items, rest = dict.fromkeys(self.variables, Traced()), 0
         for name, field in zip(self.variables[:-1], re.finditer(r"([^,\s]*)\s*,?\s*", row.text)):
             items[name], rest = row.slice(*field.span(1)), field.end()
