@@ -10,7 +10,7 @@ from condorlint.config.configuration import Config
 from condorlint.dry_runs.listener import Listener
 from condorlint.pool.startd.layout import slot_layout
 from condorlint.pool.startd.machine_ads import machine_slots
-from condorlint.pool.startd.slots import Slot, resources_of
+from condorlint.pool.startd.slots import Slot, resource_names
 from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.project.site import Site
 from condorlint.source.certainty import Doubt, DoubtKind
@@ -50,7 +50,7 @@ def described_slots(site: Site, listener: Listener) -> list[Slot]:
 
 
 def _name_unknown_devices(slot: Slot, config: Config) -> None:
-    for resource in resources_of(slot.ad):
+    for resource in resource_names(slot.ad):
         if slot.ad.text(f"Available{resource}") == MACHINE_FACT:
             label, remedy = f"the properties of the machine's {resource}", "give the real slots with --slots"
             config.unknowns.describe(Doubt(DoubtKind.UNKNOWN_VALUE, label, None, remedy))

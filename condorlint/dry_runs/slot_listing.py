@@ -16,7 +16,7 @@ from condorlint.pool.startd.division import LaidSlot
 from condorlint.pool.startd.layout import SlotLayout, slot_layout
 from condorlint.pool.startd.machine import Machine
 from condorlint.pool.startd.machine_ads import machine_slots
-from condorlint.pool.startd.slots import Slot, resources_of
+from condorlint.pool.startd.slots import Slot, resource_names
 from condorlint.pool.startd.too_small import small_slots
 from condorlint.pool.submit.typical import HOST_FACTS
 from condorlint.project.site import Site
@@ -183,5 +183,5 @@ def write_slots(site: Site, result: SlotsResult, path: str) -> SlotsResult:
 def _matters(slot: Slot, name: str) -> bool:
     """Return whether an attribute is the configuration's own, or describes a resource."""
     return name.lower() in slot.settings or any(
-        name in (each, f"Available{each}") for each in resources_of(slot.ad)
+        name in (each, f"Available{each}") for each in resource_names(slot.ad)
     )

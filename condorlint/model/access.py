@@ -70,10 +70,10 @@ def security_settings(site: Site) -> list[SecuritySetting]:
 
 def daemon_access(site: Site, config: Config) -> DaemonAccess:
     """Return the access model of one of the site's daemons. One that may have a host certificate has one."""
-    from condorlint.pool.access.strangers import Strangers
+    from condorlint.pool.access.daemon import DaemonAccess
 
     if (key := (daemon_access, config)) not in site.analyses:
-        site.analyses[key] = Strangers(config).daemon
+        site.analyses[key] = DaemonAccess(config, supposes_certificate=True)
     daemon: DaemonAccess = site.analyses[key]
     return daemon
 

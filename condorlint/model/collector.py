@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
+from condorlint.model.access import is_loopback
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
@@ -45,7 +46,7 @@ def unreachable_collectors(site: Site) -> list[UnreachableCollector]:
     config = site.config_as("MASTER")
     address = config.value("COLLECTOR_HOST").strip()
     parts = re.fullmatch(_ADDRESS, address.text)
-    if parts is None or not _is_settled(config) or not _is_central_manager(site, config, parts[1]):
+    if parts is None or not _is_same_everywhere(config) or not _is_central_manager(site, config, parts[1]):
         return []
     if has_hole(parts[1]) and not (parts[2] or config.is_set("CONDOR_HOST") or parts[3]):
         return []  # The unknown text may end in a port.
@@ -95,7 +96,7 @@ def _option(config: Config, knob: str, option: str) -> Traced | None:
     return next((words[at + 1] for at in reversed(range(len(words) - 1)) if words[at].text == option), None)
 
 
-def _is_settled(config: Config) -> bool:
+def _is_same_everywhere(config: Config) -> bool:
     """Return whether every daemon of every host sees the same, known values of the knobs that matter."""
     every = (each for knob in (*_KNOBS, "COLLECTOR_HOST") for each in config.definitions_of(knob))
     return all(each.surely_runs and not each.prefix for each in every) and not any(
@@ -106,9 +107,5 @@ def _is_settled(config: Config) -> bool:
 def _is_central_manager(site: Site, config: Config, host: str) -> bool:
     """Return whether the address is that of this host's own collector, and not another pool's."""
     if site.runs("COLLECTOR"):
-        return site.runs("NEGOTIATOR") or host in (
-            "localhost",
-            "127.0.0.1",
-            config.value("FULL_HOSTNAME").text,
-        )
+        return site.runs("NEGOTIATOR") or is_loopback(host) or host == config.value("FULL_HOSTNAME").text
     return not config.is_complete and config.is_set("COLLECTOR_ARGS") and not config.is_set("DAEMON_LIST")

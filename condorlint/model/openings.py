@@ -64,7 +64,7 @@ def _opening(site: Site, access: AccessList, entry: ListEntry) -> Opening | None
     is_any_user = entry.user in ("*", "*@*")
     if not lists.matcher.host_matches(entry, STRANGE_HOST).is_surely(True):
         return _of_some_hosts(site, access, entry)
-    if lists.deny_list(level).setting.value.text in ("*", "*/*"):
+    if lists.deny_list(level).matches_everyone:
         return None
     is_for_the_nameless = "*" not in entry.user.partition("@")[0] and not has_hole(entry.user)
     if is_for_the_nameless and _gets_in(readers[0], level, entry, UNAUTHENTICATED):

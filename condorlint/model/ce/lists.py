@@ -9,7 +9,7 @@ from condorlint.catalog import ce
 from condorlint.catalog.routing import ROUTE_NAMES
 from condorlint.config.ce_package import GENERATED_TEXT, UNKNOWN_ROUTE, is_generator
 from condorlint.config.knobs import Definition, Provider
-from condorlint.model.ce.stages import is_packaged, is_settled
+from condorlint.model.ce.stages import is_final, is_packaged
 from condorlint.model.scripts.router import route_table, router_config
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import old_entries, routes, script_of, variables_set
@@ -70,7 +70,7 @@ def _replacement(site: Site, knob: str) -> Definition | None:
     if found is None or found.provider is not Provider.FILE or is_packaged(site, found):
         return None
     was_packaged = any(is_packaged(site, each) for each in site.config.definitions_of(knob))
-    return found if was_packaged and is_settled(site, knob) else None
+    return found if was_packaged and is_final(site, knob) else None
 
 
 def _lost_transforms(site: Site, knob: str) -> Iterator[ReplacedList]:
@@ -92,7 +92,7 @@ def _lost_transforms(site: Site, knob: str) -> Iterator[ReplacedList]:
 
 
 def routes_after_catch_all(site: Site) -> Iterator[RoutesAfterCatchAll]:
-    if not site.is_ce or not is_settled(site, ROUTE_NAMES) or route_table(site).is_round_robin:
+    if not site.is_ce or not is_final(site, ROUTE_NAMES) or route_table(site).is_round_robin:
         return
     config = router_config(site)
     words = config.words(ROUTE_NAMES)

@@ -49,7 +49,7 @@ def router_stages(site: Site) -> tuple[list[RouterStage], list[RouterStage]]:
     pre, post = (
         [
             RouterStage(script, _stock_of(site, script))
-            for transform in (transforms if is_settled(site, knob) else ())
+            for transform in (transforms if is_final(site, knob) else ())
             if (script := script_of(site, transform))
         ]
         for transforms, knob in zip((table.pre, table.post), ScriptKind.ROUTER_TRANSFORM.lists)
@@ -85,7 +85,7 @@ def entries_with_defaults(site: Site) -> list[Script]:
     return [each for each in scripts(site) if each.is_entry] if site.is_ce else []
 
 
-def is_settled(site: Site, knob: str) -> bool:
+def is_final(site: Site, knob: str) -> bool:
     """Return whether no file beside a fragment, and no other order of its files, could replace a knob."""
     config = site.config
     if not config.is_complete and any(knob not in text.upper() for text in site.neighbours.values(knob)):
@@ -106,7 +106,7 @@ def is_packaged(site: Site, definition: Definition) -> bool:
 
 def _stock_of(site: Site, script: Script) -> ce.StockTransform | None:
     stock = ce.stock_transforms(site.version).get(script.name.lower())
-    if stock is None or not is_settled(site, stock.knob.upper()):
+    if stock is None or not is_final(site, stock.knob.upper()):
         return None
     if script.stock is not None:
         return stock

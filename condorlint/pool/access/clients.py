@@ -21,6 +21,7 @@ Address = Union[IPv4Address, IPv6Address]
 NO_METHOD = "NONE"  # a client without credentials
 NO_CERTIFICATE = "unauthenticated"  # the principal of an SSL client without a certificate
 TOKEN_METHODS = ("IDTOKENS", "SCITOKENS")
+TLS_METHODS = ("SSL", "SCITOKENS")  # They need a host certificate, and only the map names their clients.
 
 
 class PrincipalForm(NamedTuple):

@@ -39,7 +39,9 @@ class LevelAccess(NamedTuple):
 class DaemonAccess:
     """Answers for the daemon that `config` was read for. It contacts nothing, and reads no key or token."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, supposes_certificate: bool = False) -> None:
+        """With `supposes_certificate`, a daemon that may have a host certificate is taken to have one."""
+        self._supposes_certificate = supposes_certificate
         self.config = config
         self.lists = AccessLists(config)
         self.identities = Identities(config)
@@ -47,9 +49,9 @@ class DaemonAccess:
         self._identifications: dict[Client, Identification] = {}
 
     @cached_property
-    def certificate(self) -> Belief:
-        """Whether the daemon has a host certificate. Assign to it to suppose either."""
-        return has_certificate(self.config)
+    def _certificate(self) -> Belief:
+        found = has_certificate(self.config)
+        return YES if self._supposes_certificate and not found.is_surely(False) else found
 
     def policy(self, level: str, forces_authentication: bool = False) -> LevelPolicy:
         key = (level, forces_authentication)
@@ -83,7 +85,7 @@ class DaemonAccess:
         return min(filter(None, found), key=lambda name: name == UNAUTHENTICATED, default=None)
 
     def _login(self, client: Client, level: str, changes_queue: bool = False) -> Login:
-        handshake = Handshake(self.config, self.policy(level, changes_queue), client, self.certificate)
+        handshake = Handshake(self.config, self.policy(level, changes_queue), client, self._certificate)
         return handshake.run(self.identification(client))
 
     def access(self, client: Client, level: str, changes_queue: bool = False) -> LevelAccess:

@@ -37,6 +37,9 @@ class HostForm(Enum):
     NOTHING = "nothing"  # It matches no address, and no name that a host is likely to have.
 
 
+_NAME_FORMS = (HostForm.NAME, HostForm.WILDCARD_NAME, HostForm.UNKNOWN)
+
+
 class ListEntry(NamedTuple):
     """`user/host`. A half that is left out is `*`."""
 
@@ -45,6 +48,10 @@ class ListEntry(NamedTuple):
     host: str
     host_form: HostForm
     network: Network | None = None
+
+    @property
+    def matches_everyone(self) -> bool:
+        return self.user == "*" and self.host_form is HostForm.ANY
 
     @property
     def matches_no_host(self) -> bool:
@@ -92,6 +99,16 @@ class EntryMatcher:
     def matches(self, entry: ListEntry, identity: str, peer: Peer) -> Belief:
         user = self.user_matches(entry, identity)
         return NO if user.is_surely(False) else all_of((user, self.host_matches(entry, peer)))
+
+    def covers(self, wide: ListEntry, narrow: ListEntry) -> bool:
+        """Return whether `wide` matches all that `narrow` does. Only a wildcard can match a `*` of that."""
+        if not self.user_matches(wide, narrow.user).value:
+            return False
+        if wide.network is not None and narrow.network is not None:
+            return wide.network.bits <= narrow.network.bits and wide.network.holds(narrow.network.base)
+        if wide.host_form in _NAME_FORMS and narrow.host_form in _NAME_FORMS:
+            return bool(Wildcard.of(wide.host).matches(narrow.host))
+        return wide.host_form is HostForm.ANY or wide.host_form is narrow.host_form is HostForm.LOCAL_IPS
 
     def user_matches(self, entry: ListEntry, identity: str) -> Belief:
         own = self._wildcard(entry.user, identity)

@@ -9,7 +9,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.access.beliefs import NO, YES, Belief, all_of, any_of
-from condorlint.pool.access.clients import NO_METHOD, Client
+from condorlint.pool.access.clients import NO_METHOD, TLS_METHODS, Client
 from condorlint.pool.access.decisions import Decision, Ground
 from condorlint.pool.access.identities import UNAUTHENTICATED, Identification
 from condorlint.pool.access.settings import (
@@ -26,7 +26,6 @@ from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole, hole
 
 _CERTIFICATE = "AUTH_SSL_SERVER_CERTFILE"
-_TLS_METHODS = ("SSL", "SCITOKENS")
 _PROTECTIONS = ("ENCRYPTION", "INTEGRITY")
 
 
@@ -187,12 +186,10 @@ class Handshake:
         if not offered.value:
             return self._without_common_method(is_required)
         failure = identification.failure
-        if method in _TLS_METHODS:
+        if method in TLS_METHODS:
             self._doubts |= self._certificate.certainty
             if not self._certificate.value:
-                failure = Decision(
-                    Ground.METHOD_FAILED, f"{method} needs a host certificate in {_CERTIFICATE}"
-                )
+                failure = _lacks_certificate(Ground.METHOD_FAILED, method)
         self._doubts |= identification.certainty
         is_fatal = is_required or behaves(config.version, "failed-authentication-ends-connection")
         if failure is not None:
@@ -214,9 +211,7 @@ class Handshake:
     def _without_common_method(self, is_required: bool) -> Login:
         method, (methods, setting) = self._client.method, self._policy.methods
         if method in methods:
-            decision = Decision(
-                Ground.NO_COMMON_METHOD, f"{method} needs a host certificate in {_CERTIFICATE}"
-            )
+            decision = _lacks_certificate(Ground.NO_COMMON_METHOD, method)
         else:
             knob = setting.knob if setting.span else "SEC_DEFAULT_AUTHENTICATION_METHODS, by default,"
             has = f"has only {', '.join(methods)}" if methods else "has no method that works"
@@ -226,6 +221,10 @@ class Handshake:
         has_any = any_of(map(self._offers, methods))  # A daemon with no method at all does not authenticate.
         self._doubts |= has_any.certainty
         return _dropped(decision) if has_any.value else _nameless(decision)
+
+
+def _lacks_certificate(ground: Ground, method: str) -> Decision:
+    return Decision(ground, f"{method} needs a host certificate in {_CERTIFICATE}")
 
 
 def _dropped(decision: Decision) -> Login:

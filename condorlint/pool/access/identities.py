@@ -14,7 +14,7 @@ from condorlint.config.map_paths import Presence
 from condorlint.config.maps import CERTIFICATE_MAP, HASH_KEYS, LoadedMap, certificate_map
 from condorlint.config.unknowns import ASK_THE_POOL
 from condorlint.config.watching import watching
-from condorlint.pool.access.clients import NO_CERTIFICATE, Client
+from condorlint.pool.access.clients import NO_CERTIFICATE, TLS_METHODS, Client
 from condorlint.pool.access.decisions import Decision, Ground
 from condorlint.pool.access.wildcards import folded
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
@@ -78,7 +78,7 @@ class Identities:
             return self._failure(f"the client has no certificate, and {knob} is true", knob)
         principal = self._principal(client)
         found, certainty = self._look_up(method, principal)
-        needs_map = method in ("SSL", "SCITOKENS") and not has_no_certificate
+        needs_map = method in TLS_METHODS and not has_no_certificate
         if needs_map and self.map is None:
             certainty |= config.doubts.undefined(CERTIFICATE_MAP, None)
         if found.gaps and needs_map and self.map is not None and self.map.presence is not Presence.NOT_HERE:
@@ -186,7 +186,7 @@ class Identities:
 
     def _own_identity(self, client: Client, principal: str) -> str:
         method = client.method
-        if method in ("SSL", "SCITOKENS"):
+        if method in TLS_METHODS:
             return UNAUTHENTICATED if principal == NO_CERTIFICATE else f"{method.lower()}@{UNMAPPED}"
         if method == "CLAIMTOBE":
             return _with_lower_domain(principal) if self._claims_have_domains else principal

@@ -18,6 +18,10 @@ class ListInForce(NamedTuple):
     setting: LevelSetting
     entries: list[ListEntry]
 
+    @property
+    def matches_everyone(self) -> bool:
+        return any(entry.matches_everyone for entry in self.entries)
+
 
 class Ruling(NamedTuple):
     allowed: Belief

@@ -28,20 +28,21 @@ def parse_network(text: str) -> Network | None:
     """Return the addresses that the host half of an entry stands for, or None if it is no such form."""
     base, slash, mask = text.partition("/")
     if slash:
-        address = _address(base)
+        address = address_in(base)
         bits = None if address is None else _mask_bits(mask, address)
         return None if address is None or bits is None else Network(address, min(bits, address.max_prefixlen))
     if ":" not in text:
         return _ipv4_prefix(text)
     if "*" not in text:
-        address = _address(text)
+        address = address_in(text)
         return None if address is None else Network(address, address.max_prefixlen)
     head, _, tail = text.partition("*")
-    address = _address(head + ":") if head.endswith(":") and ":" not in tail and "[" not in head else None
+    address = address_in(head + ":") if head.endswith(":") and ":" not in tail and "[" not in head else None
     return None if address is None else Network(address, min(16 * text.count(":"), address.max_prefixlen))
 
 
-def _address(text: str) -> Address | None:
+def address_in(text: str) -> Address | None:
+    """Return the one address that `text` spells out in full, in brackets or not."""
     if text.startswith("[") and "]" in text:
         text = text[1 : text.index("]")]
     try:
@@ -53,7 +54,7 @@ def _address(text: str) -> Address | None:
 def _mask_bits(mask: str, base: Address) -> int | None:
     if re.fullmatch(r"(?:\+?[0-9]{1,9})?", mask):
         return int(mask or 0)
-    dotted = _address(mask)
+    dotted = address_in(mask)
     if isinstance(base, IPv6Address) or not isinstance(dotted, IPv4Address):
         return None
     ones = f"{int(dotted):b}".rstrip("0")  # HTCondor counts the ones, wherever their one run starts.

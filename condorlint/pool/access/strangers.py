@@ -15,10 +15,10 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.map_files.examples import example_of
 from condorlint.classad.map_files.parser import MapEntry
 from condorlint.config.configuration import Config
-from condorlint.pool.access.beliefs import YES
-from condorlint.pool.access.clients import NO_CERTIFICATE, NO_METHOD, Client, Peer
+from condorlint.pool.access.clients import NO_CERTIFICATE, NO_METHOD, TLS_METHODS, Client, Peer
 from condorlint.pool.access.daemon import DaemonAccess, LevelAccess
 from condorlint.pool.access.entries import HostForm
+from condorlint.pool.access.handshake import has_certificate
 from condorlint.pool.access.scopes import SCOPE_PREFIX
 from condorlint.pool.access.wildcards import Wildcard
 from condorlint.source.holes import has_hole
@@ -38,11 +38,9 @@ class Strangers:
     """What strangers get at one daemon. A daemon that may have a host certificate is taken to have one."""
 
     def __init__(self, config: Config, peer: Peer = STRANGE_HOST) -> None:
-        self.daemon = DaemonAccess(config)
+        self.daemon = DaemonAccess(config, supposes_certificate=True)
         self._peer = peer
-        self._certificate = self.daemon.certificate
-        if not self._certificate.is_surely(False):
-            self.daemon.certificate = YES
+        self._certificate = has_certificate(config)
         lists = [self.daemon.policy(level).methods for level in COMMAND_LEVELS]
         self.methods = list(dict.fromkeys(method for each in lists for method in each.methods))
         self._may_be_more = any(each.is_open for each in lists)
@@ -79,7 +77,7 @@ class Strangers:
             if access.allowed and access.certainty.is_certain:
                 break
         client, access = max(attempts, key=lambda each: each[1].promise)
-        if client.method in ("SSL", "SCITOKENS") and access.allowed is not False:
+        if client.method in TLS_METHODS and access.allowed is not False:
             access = access._replace(certainty=access.certainty | self._certificate.certainty)
         return client, access
 

@@ -19,7 +19,7 @@ from condorlint.pool.autocluster.negotiator_list import with_running_job
 from condorlint.pool.autocluster.sources import ReferenceStep, job_step, knob_step, slot_step
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.knobs import MATCH_KNOBS
-from condorlint.pool.startd.slots import Slot, resources_of
+from condorlint.pool.startd.slots import Slot, resource_names
 from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.pool.submit.typical import TypicalJob
 
@@ -63,7 +63,7 @@ def _slot_needs(slots: Sequence[Slot], job: TypicalJob) -> Iterator[NeededAttrib
     seen = set()
     for slot in slots:
         step_in = partial(slot_step, slot)
-        for root in ("Requirements", *(f"Consumption{name}" for name in resources_of(slot.ad)), "Rank"):
+        for root in ("Requirements", *(f"Consumption{name}" for name in resource_names(slot.ad)), "Rank"):
             for read in _reads(
                 _attribute(slot.ad, root, step_in, job.version), slot.ad, step_in, job.version
             ):

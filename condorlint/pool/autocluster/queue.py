@@ -16,7 +16,7 @@ from condorlint.classad.tree import Literal
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import UNDEFINED
 from condorlint.pool.autocluster.expansion import AddedAttribute, expand_attribute_list
-from condorlint.pool.submit.rounding import RAW, RoundingRule, is_number, rounded_text
+from condorlint.pool.submit.rounding import RAW, RoundingRule, is_roundable, rounded_text
 
 Text = Optional[str]  # None for an attribute that the job lacks
 Signature = tuple[Text, ...]
@@ -164,7 +164,7 @@ class ClusteredQueue:
     def _rounded(self, layout: AttributeSet, texts: list[Text], ad: Ad) -> Iterator[Text]:
         for key, text in zip(layout.keys, texts):
             rule = self._rounding.get(key)
-            if rule is None or text is None or not is_number(text, self._version):
+            if rule is None or text is None or not is_roundable(text, self._version):
                 yield text
             else:
                 given = ad.text(key + RAW) or text

@@ -95,8 +95,9 @@ class _Sharing:
         self.held[group] += kept
         self._unmet[group] -= kept
         self._wants[group] = still_wanted
-        for donor, part in mix.items() if kept > _NOISE else ():
-            self._donors[group][donor] += part * kept
+        if kept > _NOISE:
+            for donor, part in mix.items():
+                self._donors[group][donor] += part * kept
         return left
 
     def donors_of(self, group: Group) -> dict[Group, float]:

@@ -13,11 +13,11 @@ from condorlint.pool.negotiator.refusals import SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, first_in, set_of
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
-from condorlint.pool.startd.slots import is_partitionable, resources_of
+from condorlint.pool.startd.slots import is_partitionable, resource_names
 
 
 def has_consumption_policy(slot: Ad) -> bool:
-    return is_partitionable(slot) and all(f"Consumption{name}" in slot for name in resources_of(slot))
+    return is_partitionable(slot) and all(f"Consumption{name}" in slot for name in resource_names(slot))
 
 
 def consuming_requests(
@@ -27,7 +27,7 @@ def consuming_requests(
     evaluator = sweeper.evaluator
     for part in group.alike_in(frozenset(["machineresources"])).subgroups:
         ads, left = part.ads, part.slots
-        resources = resources_of(ads[part.indices[0]])
+        resources = resource_names(ads[part.indices[0]])
         asking, explain = _asking(job, resources), partial(_objections, evaluator, ads, job)
         taken = [
             sweeper.sweep(my_reference(f"Consumption{name}"), MatchSide.SLOT, part, asking)
@@ -66,7 +66,7 @@ def _objections(evaluator: Evaluator, ads: Sequence[Ad], job: Ad, index: int) ->
 
 def _apply_policy(evaluator: Evaluator, slot: Ad, job: Ad) -> Ad | Objection:
     """The job with its requests replaced by what it would consume, or why the slot cannot give that."""
-    resources = resources_of(slot)
+    resources = resource_names(slot)
     asking = _asking(job, resources)
     request = job.copy()
     takes_something = False

@@ -13,7 +13,7 @@ from condorlint.pool.startd.slots import (
     literal_in,
     number_in,
     parent_name,
-    resources_of,
+    resource_names,
     string_in,
 )
 
@@ -75,14 +75,15 @@ def _unclaimed(slot: Slot, of_claims: frozenset[str]) -> Ad:
     is_closed = string_in(ad, "State") in _CLOSED_STATES or literal_in(ad, "Draining") is True
     if is_closed and literal_in(ad, "Requirements") is False and "Start" in ad:
         ad.set("Requirements", "START && WithinResourceLimits" if "WithinResourceLimits" in ad else "START")
-    for key in of_claims if slot.holder else ():
-        entries.pop(key, None)
+    if slot.holder:
+        for key in of_claims:
+            entries.pop(key, None)
     entries.update((key, entry) for key, entry in _RESTING.items() if key in entries)
     return ad
 
 
 def _restore_resources(ad: Ad, children: Sequence[Ad]) -> None:
-    for name in resources_of(ad):
+    for name in resource_names(ad):
         free, total = number_in(ad, name), number_in(ad, f"TotalSlot{name}")
         if free is None:
             continue

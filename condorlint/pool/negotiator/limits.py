@@ -13,9 +13,9 @@ from condorlint.config.configuration import Config
 from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.pool.startd.slots import Slot, string_in
-from condorlint.source.certainty import CERTAIN
+from condorlint.source.certainty import CERTAIN, Certainty
 
-_ATTRIBUTE = "ConcurrencyLimits"
+LIMITS_ATTRIBUTE = "ConcurrencyLimits"
 _DEFAULT = "CONCURRENCY_LIMIT_DEFAULT"
 _UNLIMITED = 2_308_032.0
 _ITEM = re.compile(r"([a-z_]\w*(?:\.[a-z_]\w*)?)(?::([0-9]+\.?[0-9]*|\.[0-9]+)?.*)?", re.ASCII)
@@ -29,37 +29,29 @@ def _amounts(text: str) -> Iterator[tuple[str, float]]:
 
 
 class ConcurrencyLimits:
-    """`certainty` gathers the doubts about the limits that were looked up, until the caller resets it."""
-
     def __init__(self, slots: Sequence[Slot], config: Config, evaluator: Evaluator) -> None:
         self._config = config
         self._evaluator = evaluator
-        self.certainty = CERTAIN
         self._in_use: dict[str, float] = defaultdict(float)
         for slot in slots:
-            for attribute in (_ATTRIBUTE, f"Preempting{_ATTRIBUTE}"):
+            for attribute in (LIMITS_ATTRIBUTE, f"Preempting{LIMITS_ATTRIBUTE}"):
                 for name, amount in _amounts(string_in(slot.ad, attribute) or ""):
                     self._in_use[name] += amount
 
-    def objections(self, job: Ad, slot: Slot) -> Iterator[Objection]:
-        """Yield each limit that the job would exceed. Its list may depend on the slot."""
-        if _ATTRIBUTE not in job:
-            return
-        listed = self._evaluator.evaluate(my_reference(_ATTRIBUTE), job, slot.ad)
-        if isinstance(listed, Unknown):
-            self.certainty |= self._config.unknowns.about(listed.reasons)
+    def objections(self, job: Ad, slot: Slot) -> tuple[tuple[Objection, ...], Certainty]:
+        """Return each limit that the job would exceed, and the doubts. Its list may depend on the slot."""
+        config, found = self._config, []
+        listed = self._evaluator.evaluate(my_reference(LIMITS_ATTRIBUTE), job, slot.ad)
+        certainty = config.unknowns.about(listed.reasons) if isinstance(listed, Unknown) else CERTAIN
         for name, amount in _amounts(listed if isinstance(listed, str) else ""):
-            knob, most = self._maximum(name)
-            used = self._in_use.get(name, 0)
+            own = f"{name.upper()}_LIMIT"
+            if not config.is_set(own):
+                certainty |= config.doubts.undefined(own, None)
+            of_set = [f"{_DEFAULT}_{name.upper().rpartition('.')[0]}"] if "." in name else []
+            knob = next((each for each in (own, *of_set) if config.value(each)), _DEFAULT)
+            used, most = self._in_use.get(name, 0), config.real(knob, _UNLIMITED)
             if used + amount > most:
                 clause = f"{name}: {used:g} in use and {amount:g} more pass the limit of {most:g}"
-                span = self._config.value(knob).span()
-                yield Objection(MatchObstacle.CONCURRENCY_LIMIT, clause, holder=knob, span=span)
-
-    def _maximum(self, name: str) -> tuple[str, float]:
-        config, own = self._config, f"{name.upper()}_LIMIT"
-        if not config.is_set(own):
-            self.certainty |= config.doubts.undefined(own, None)
-        of_set = [f"{_DEFAULT}_{name.upper().rpartition('.')[0]}"] if "." in name else []
-        knob = next((each for each in (own, *of_set) if config.value(each)), _DEFAULT)
-        return knob, config.real(knob, _UNLIMITED)
+                span = config.value(knob).span()
+                found.append(Objection(MatchObstacle.CONCURRENCY_LIMIT, clause, holder=knob, span=span))
+        return tuple(found), certainty

@@ -32,7 +32,7 @@ from condorlint.pool.negotiator.outlooks import (
 from condorlint.pool.negotiator.quotas import GroupQuotas
 from condorlint.pool.negotiator.ranking import Candidate, Ranker, SlotChoice
 from condorlint.pool.negotiator.refusals import open_questions
-from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks, hold_of, state_of
+from condorlint.pool.negotiator.remarks import MatchRemark, MatchRemarks, RemarkTopic, hold_of, state_of
 from condorlint.pool.negotiator.requests import RequestMaker, ResourceRequest
 from condorlint.pool.negotiator.shares import ShareKeeper
 from condorlint.pool.negotiator.slot_sets import SlotSet, set_of, size_of
@@ -151,7 +151,7 @@ class Negotiator:
     def _outlook(self, job: Ad, request: ResourceRequest, remarks: Sequence[MatchRemark]) -> Outlook:
         outlook = outlook_of_remarks(remarks) or self._on_slots(request)
         if outlook.kind is OutlookKind.NOW and outlook.slots:
-            is_withheld = any(each.topic == "withheld" for each in remarks)
+            is_withheld = any(each.topic is RemarkTopic.WITHHELD for each in remarks)
             if remark := self._remarks.hurdle_on_all(job, self._examined(request), is_withheld):
                 outlook = outlook._replace(
                     kind=OutlookKind.BLOCKED, cause=OutlookCause.NOT_STARTED, remark=remark
@@ -163,7 +163,7 @@ class Negotiator:
 
     def _of_job(self, remarks: Sequence[MatchRemark]) -> Certainty:
         """Whatever could add to the significant attributes counts only if one is missing from them."""
-        is_withheld = any(each.topic == "withheld" for each in remarks)
+        is_withheld = any(each.topic is RemarkTopic.WITHHELD for each in remarks)
         unknowns = [label for each in remarks for label in each.unknowns]
         return self._certainty | self._about(unknowns) | (self._of_significance if is_withheld else CERTAIN)
 

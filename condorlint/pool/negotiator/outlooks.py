@@ -12,7 +12,7 @@ from typing import NamedTuple
 from condorlint.pool.negotiator.candidates import Examination, SlotExaminer
 from condorlint.pool.negotiator.misses import NearMiss, nearest_misses
 from condorlint.pool.negotiator.refusals import open_questions, refused_by
-from condorlint.pool.negotiator.remarks import MatchRemark
+from condorlint.pool.negotiator.remarks import MatchRemark, RemarkTopic
 from condorlint.pool.negotiator.slot_sets import SlotSet, first_in, size_of
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
@@ -72,9 +72,9 @@ _OF_OBSTACLES = {
     MatchObstacle.SLOT_CONSTRAINT: OutlookCause.HIDDEN,
 }
 _OF_REMARKS = {
-    "universe": (OutlookKind.NOW, OutlookCause.NO_SLOT_NEEDED),
-    "requirements": (OutlookKind.NEVER, OutlookCause.REFUSED_BY_JOB),
-    "job-constraint": (OutlookKind.BLOCKED, OutlookCause.JOB_CONSTRAINT),
+    RemarkTopic.UNIVERSE: (OutlookKind.NOW, OutlookCause.NO_SLOT_NEEDED),
+    RemarkTopic.REQUIREMENTS: (OutlookKind.NEVER, OutlookCause.REFUSED_BY_JOB),
+    RemarkTopic.JOB_CONSTRAINT: (OutlookKind.BLOCKED, OutlookCause.JOB_CONSTRAINT),
 }
 _CLOCK_ATTRIBUTES = frozenset(("clockmin", "clockday", "mycurrenttime", "timetolive"))
 _THE_TIME = Doubt(DoubtKind.UNKNOWN_VALUE, "the time, which a failing clause reads", None, "ask again later")

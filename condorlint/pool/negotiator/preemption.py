@@ -19,7 +19,7 @@ from condorlint.pool.negotiator.refusals import Explanations, SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, set_of
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweep, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
-from condorlint.pool.startd.slots import Slot, is_dynamic, number_in, parent_name, resources_of, string_in
+from condorlint.pool.startd.slots import Slot, is_dynamic, number_in, parent_name, resource_names, string_in
 
 _HIGHER = "MY.Rank > MY.CurrentRank"
 _AS_HIGH = "MY.Rank >= MY.CurrentRank"
@@ -134,7 +134,7 @@ class PreemptionJudge:
                     continue
                 kind = MatchKind.PRIORITY
             evicted.append(child.name)
-            for name in resources_of(slot.ad):
+            for name in resource_names(slot.ad):
                 total = (number_in(merged.ad, name) or 0) + (number_in(child.ad, name) or 0)
                 merged.ad.set(name, text_of_value(total, self._evaluator.version))
             if self._accepts(merged.ad, job) and self._accepts(job, merged.ad):

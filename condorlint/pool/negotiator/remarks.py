@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from condorlint.catalog.attributes import attribute_values
@@ -34,8 +35,24 @@ _SCHEDD_START = "START_VANILLA_UNIVERSE"
 _MAX_NAMED = 5
 
 
+class RemarkTopic(Enum):
+    """The values are part of the JSON report."""
+
+    UNIVERSE = "universe"
+    REQUIREMENTS = "requirements"
+    STATUS = "status"
+    JOB_CONSTRAINT = "job-constraint"
+    WITHHELD = "withheld"
+    SHADOWED = "shadowed"
+    PRIORITIES = "priorities"
+    LIMITS = "limits"
+    STARTD = "startd"
+    SCHEDD = "schedd"
+    HOLD = "hold"
+
+
 class MatchRemark(NamedTuple):
-    topic: str
+    topic: RemarkTopic
     message: str
     span: Span | None = None
     blocks: bool = False  # The job gets no slot because of it.
@@ -78,7 +95,7 @@ class MatchRemarks:
                 message = (
                     f"the job fits its concurrency limits, {shorten(limits)}, counting only the slots given"
                 )
-                remarks.append(MatchRemark("limits", message))
+                remarks.append(MatchRemark(RemarkTopic.LIMITS, message))
         return remarks
 
     def hurdle_on_all(self, job: Ad, found: Examination, is_withheld: bool) -> MatchRemark | None:
@@ -98,22 +115,22 @@ class MatchRemarks:
         if isinstance(universe, int) and universe in ON_THE_SCHEDD:
             name = attribute_values("JobUniverse")[universe]
             yield MatchRemark(
-                "universe",
+                RemarkTopic.UNIVERSE,
                 f"a job in the {name} universe runs on the schedd's host and needs no slot",
                 blocks=True,
             )
         if universe == GRID and "$$(" not in (job.text("GridResource") or ""):
             yield MatchRemark(
-                "universe", "a grid job goes to its GridResource and needs no slot", blocks=True
+                RemarkTopic.UNIVERSE, "a grid job goes to its GridResource and needs no slot", blocks=True
             )
         if "Requirements" not in job:
             yield MatchRemark(
-                "requirements", "the job has no Requirements, so it accepts no slot", blocks=True
+                RemarkTopic.REQUIREMENTS, "the job has no Requirements, so it accepts no slot", blocks=True
             )
         if isinstance(status, int) and status != IDLE:
             state = attribute_values("JobStatus").get(status, "not idle")
             yield MatchRemark(
-                "status", f"the job is {state.lower()}; this is what it would get if it were idle"
+                RemarkTopic.STATUS, f"the job is {state.lower()}; this is what it would get if it were idle"
             )
         constraint = self._job_constraint
         if constraint is not None and constraint.node is not None:
@@ -122,7 +139,9 @@ class MatchRemarks:
                 shown = unparse_value(value, self._version)
                 message = f"{JOB_CONSTRAINT} is {shown} for this job, so the schedd does not offer it"
                 unknowns = value.reasons if isinstance(value, Unknown) else ()
-                yield MatchRemark("job-constraint", message, constraint.span, not unknowns, unknowns)
+                yield MatchRemark(
+                    RemarkTopic.JOB_CONSTRAINT, message, constraint.span, not unknowns, unknowns
+                )
 
     def _withheld(self, job: Ad, request: Ad) -> Iterator[MatchRemark]:
         schedd = self._significance.schedd
@@ -140,7 +159,9 @@ class MatchRemarks:
                     "a name inside eval() is not significant" if need.is_in_eval else "it is not significant"
                 )
             yield MatchRemark(
-                "withheld", f"the job has `{need.name}`, but the negotiator never sees it: {cause}", span
+                RemarkTopic.WITHHELD,
+                f"the job has `{need.name}`, but the negotiator never sees it: {cause}",
+                span,
             )
 
     def _shadowed(self, job: Ad) -> Iterator[MatchRemark]:
@@ -158,7 +179,7 @@ class MatchRemarks:
                     and name in busy.ad
                 ):
                     yield MatchRemark(
-                        "shadowed",
+                        RemarkTopic.SHADOWED,
                         f"on a busy slot, `{name}` in {root} is the running job's; "
                         f"write `TARGET.{name}` for the waiting job's",
                         slot_step(busy, root, use.node).span,
@@ -186,19 +207,20 @@ class MatchRemarks:
             named = ", ".join(assumed[:_MAX_NAMED]) + (" and others" if len(assumed) > _MAX_NAMED else "")
             assumption = f"a newcomer's priority, {self._accounts.default_priority:g},"
             message = f"{assumption} is assumed for {named}; give real ones with --priority"
-            yield MatchRemark("priorities", message)
+            yield MatchRemark(RemarkTopic.PRIORITIES, message)
 
     def _later_hurdles(self, job: Ad, request: Ad, slot: Slot) -> Iterator[MatchRemark]:
         whole = Ad({**request.entries, **job.entries})
         if self._evaluator.evaluate(my_reference("Start"), slot.ad, whole) is False:
             yield MatchRemark(
-                "startd", f"{slot.name} would refuse the claim: its Start is false for the whole job ad"
+                RemarkTopic.STARTD,
+                f"{slot.name} would refuse the claim: its Start is false for the whole job ad",
             )
         start = self._schedd_start
         scopes = {"JOB": job, "SLOT": slot.ad}
         if start and start.node and self._evaluator.evaluate(start.node, scopes=scopes) is False:
             message = f"the schedd would not start the job on {slot.name}: {_SCHEDD_START} is false"
-            yield MatchRemark("schedd", message, start.span)
+            yield MatchRemark(RemarkTopic.SCHEDD, message, start.span)
 
 
 def hold_of(job: Ad) -> MatchRemark | None:
@@ -206,7 +228,7 @@ def hold_of(job: Ad) -> MatchRemark | None:
         return None
     text = job.text("HoldReason")
     reason = text and (string_in(job, "HoldReason") or text.strip('"').replace('\\"', '"'))
-    return MatchRemark("hold", f"on hold: {reason}" if reason else "on hold")
+    return MatchRemark(RemarkTopic.HOLD, f"on hold: {reason}" if reason else "on hold")
 
 
 def state_of(job: Ad) -> str | None:

@@ -9,16 +9,14 @@ from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.negotiator.candidates import Examination, SlotExaminer
-from condorlint.pool.negotiator.limits import ConcurrencyLimits
+from condorlint.pool.negotiator.limits import LIMITS_ATTRIBUTE, ConcurrencyLimits
 from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.quotas import GroupQuotas
 from condorlint.pool.negotiator.refusals import SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotSet, first_in, set_of
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, Objection, SlotVerdict
-from condorlint.source.certainty import CERTAIN
-
-_LIMITS = "ConcurrencyLimits"
+from condorlint.source.certainty import CERTAIN, Certainty
 
 
 class ShareKeeper:
@@ -39,25 +37,26 @@ class ShareKeeper:
     def apply(self, found: Examination, submitter: str) -> Examination:
         if not found.candidates:
             return found
-        self._limits.certainty = CERTAIN
         with watching(self._config) as reads:
-            refusals = [
-                *self._by_limits(found.job, found.candidates),
-                *self._by_quota(found.kinds, submitter),
-            ]
+            refusals, of_limits = self._by_limits(found.job, found.candidates)
+            refusals += self._by_quota(found.kinds, submitter)
             of_quotas = self._quotas.certainty(submitter)
-        return found.without(refusals, reads.certainty | self._limits.certainty | of_quotas)
+        return found.without(refusals, reads.certainty | of_limits | of_quotas)
 
-    def _by_limits(self, job: Ad, candidates: SlotSet) -> Iterator[SlotRefusal]:
-        if _LIMITS not in job:
-            return
-        listed = self._sweeper.sweep(my_reference(_LIMITS), MatchSide.JOB, self._examiner.offered, job)
+    def _by_limits(self, job: Ad, candidates: SlotSet) -> tuple[list[SlotRefusal], Certainty]:
+        if LIMITS_ATTRIBUTE not in job:
+            return [], CERTAIN
+        refusals, certainty = [], CERTAIN
+        listed = self._sweeper.sweep(
+            my_reference(LIMITS_ATTRIBUTE), MatchSide.JOB, self._examiner.offered, job
+        )
         for group in listed.classes.subgroups:
-            slots = group.slots & candidates
-            if slots and (
-                found := tuple(self._limits.objections(job, self._examiner.slots[first_in(slots)]))
-            ):
-                yield SlotRefusal(slots, partial(_always, found))
+            if slots := group.slots & candidates:
+                found, doubts = self._limits.objections(job, self._examiner.slots[first_in(slots)])
+                certainty |= doubts
+                if found:
+                    refusals.append(SlotRefusal(slots, partial(_always, found)))
+        return refusals, certainty
 
     def _by_quota(self, kinds: Mapping[MatchKind, SlotSet], submitter: str) -> Iterator[SlotRefusal]:
         """A quota treats slots alike if they are of one kind, and have one holder."""

@@ -75,8 +75,15 @@ class EvictionPolicy:
         self._unmasked = self._trigger("PREEMPT", PolicyAction.RETIRE, f"!({wants})")
         self._suspend = self._trigger("SUSPEND", PolicyAction.SUSPEND, wants)
         self._continue = self._trigger("CONTINUE", PolicyAction.CONTINUE)
-        self.expiry = Trigger(self.preempt.name, PolicyAction.EVICT, "startd", _IS_DUE, self.evaluator)
-        self.expiry.knob, self.expiry.certainty = self.preempt.knob, self._rests_on(*_TIMES)
+        self.expiry = Trigger(
+            self.preempt.name,
+            PolicyAction.EVICT,
+            "startd",
+            _IS_DUE,
+            self.evaluator,
+            self.preempt.knob,
+            certainty=self._rests_on(*_TIMES),
+        )
 
     def test_of(self, name: str) -> str:
         """Return an expression that is true if the startd takes a knob as true, and otherwise false."""
@@ -92,12 +99,17 @@ class EvictionPolicy:
         knob = self.knobs.get(name)
         # The guard goes last, so that an unknown in it casts no doubt while the knob is false.
         test = " && ".join(filter(None, (self.test_of(name), guard)))
-        trigger = Trigger(knob.knob if knob else name, action, "startd", test, self.evaluator, knob)
-        trigger.certainty = self._rests_on(name, *(["WANT_SUSPEND"] if guard else []))
-        trigger.vanilla_knob = self.knobs.get(f"{name}_VANILLA")
-        if knob is not None and knob.node is not None:
-            trigger.shown = knob.node
-        return trigger
+        return Trigger(
+            knob.knob if knob else name,
+            action,
+            "startd",
+            test,
+            self.evaluator,
+            knob,
+            vanilla_knob=self.knobs.get(f"{name}_VANILLA"),
+            certainty=self._rests_on(name, *(["WANT_SUSPEND"] if guard else [])),
+            shown=knob.node if knob else None,
+        )
 
     def _triggers(self, activity: str, is_retiring: bool) -> list[Trigger]:
         """Return what the startd asks in an activity, in order."""

@@ -75,8 +75,15 @@ class PeriodicPolicy:
             for action in (PolicyAction.HOLD, PolicyAction.RELEASE, PolicyAction.REMOVE)
         }
         self._own = {each.name.lower(): each for each in self._of_the_job()}
-        self._unset_timer = self._job_trigger("TimerRemove", PolicyAction.HOLD, f"!({_TIMER_IS_SET})")
-        self._unset_timer.code, self._unset_timer.shown = UNDEFINED_POLICY, self._node("TimerRemove")
+        self._unset_timer = Trigger(
+            "TimerRemove",
+            PolicyAction.HOLD,
+            daemon,
+            f"!({_TIMER_IS_SET})",
+            self.evaluator,
+            code=UNDEFINED_POLICY,
+            shown=self._node("TimerRemove"),
+        )
         self._order = lru_cache(maxsize=None)(self._in_order)
 
     def _system(self, action: PolicyAction) -> Iterator[Trigger]:
@@ -89,9 +96,16 @@ class PeriodicPolicy:
             with watching(config) as reads:
                 knob = knob_expression(config, name)
             if knob is not None and knob.node is not None:
-                trigger = Trigger(name, action, self.daemon, knob.node, self.evaluator, knob)
-                trigger.certainty, trigger.code = reads.own, SYSTEM_POLICY
-                yield trigger
+                yield Trigger(
+                    name,
+                    action,
+                    self.daemon,
+                    knob.node,
+                    self.evaluator,
+                    knob,
+                    certainty=reads.own,
+                    code=SYSTEM_POLICY,
+                )
                 continue
             self._of_lists[action] |= reads.own | config.unknowns.within(knob.text.text if knob else "")
             if knob is not None and not knob.is_unknown:
@@ -109,9 +123,7 @@ class PeriodicPolicy:
             yield self._job_trigger(name, action, name)
 
     def _job_trigger(self, name: str, action: PolicyAction, test: str, code: int = JOB_POLICY) -> Trigger:
-        trigger = Trigger(name, action, self.daemon, test, self.evaluator)
-        trigger.code = code
-        return trigger
+        return Trigger(name, action, self.daemon, test, self.evaluator, code=code)
 
     def triggers(self, job: Ad, status: int) -> tuple[list[Trigger], Certainty]:
         """Return what is asked about a job, in order, and what that list rests on."""

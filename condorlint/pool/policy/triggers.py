@@ -47,6 +47,11 @@ class Trigger:
         condition: Node | str,
         evaluator: Evaluator,
         knob: KnobExpression | None = None,
+        *,
+        vanilla_knob: KnobExpression | None = None,
+        certainty: Certainty = CERTAIN,
+        code: int | None = None,
+        shown: Node | None = None,
     ) -> None:
         self.name = name  # a knob, or an attribute of the job
         self.action = action
@@ -54,10 +59,10 @@ class Trigger:
         self.condition = parse(condition, evaluator.version) if isinstance(condition, str) else condition
         self.evaluator = evaluator
         self.knob = knob  # None if the job brings the condition
-        self.vanilla_knob: KnobExpression | None = None  # It replaces `knob` where it is true or false.
-        self.certainty = CERTAIN  # of the knob's text
-        self.code: int | None = None
-        self.shown = self.condition  # the part that explains the action
+        self.vanilla_knob = vanilla_knob  # It replaces `knob` where it is true or false.
+        self.certainty = certainty  # of the knob's text
+        self.code = code
+        self.shown = shown or self.condition  # the part that explains the action
         self._finders: dict[int, OnsetFinder] = {}
 
     def finder(self, status: int) -> OnsetFinder:

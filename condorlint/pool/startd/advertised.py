@@ -21,7 +21,7 @@ from condorlint.pool.startd.slots import (
     SlotSetting,
     SlotShape,
     literal_in,
-    resources_of,
+    resource_names,
     shape_of,
     string_in,
 )
@@ -82,7 +82,7 @@ def _apply(settings: dict[str, SlotSetting], ad: Ad) -> None:
     is_closed = (
         literal_in(ad, "Requirements") is False
     )  # It is draining or shutting down, whatever START says.
-    for resource in resources_of(ad):
+    for resource in resource_names(ad):
         ad.delete(f"Consumption{resource}")
     for setting in settings.values():
         ad.set(setting.name, setting.text.text)

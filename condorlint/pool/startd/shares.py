@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from condorlint.pool.startd.machine import NATIVE_UNITS, unit_steps
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
@@ -22,8 +23,6 @@ _STANDARD = {
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _CLEAN = re.compile(rf"{_NUMBER}\s*(?:%|/\s*{_NUMBER}|[kmgtp]i?b?)?", re.IGNORECASE | re.ASCII)
 _LEADING = re.compile(rf"\s*({_NUMBER})?\s*([kmgtp])?", re.IGNORECASE | re.ASCII)
-_UNITS = "kmgtp"
-_NATIVE_UNITS = {"memory": "m", "disk": "k", "swap": "k"}
 _MINIMAL = 1 / 128
 _LARGEST = 1e18
 
@@ -95,9 +94,9 @@ def _with_number(share: ResourceShare, text: str, version: Version) -> ResourceS
         return share._replace(fraction=min(abs(number) / divisor, _LARGEST))
     if number < 0:
         return share._replace(fraction=-number)
-    native = _NATIVE_UNITS.get(share.resource or "")
+    native = NATIVE_UNITS.get(share.resource or "")
     if unit and native and behaves(version, "slot-type-takes-sizes"):
-        number = int(number) * 1024 ** max(_UNITS.index(unit) - _UNITS.index(native), 0)
+        number = int(number) * 1024 ** max(unit_steps(unit, native), 0)
     return share._replace(amount=number, has_unit=bool(unit) and share.is_clean)
 
 

@@ -73,7 +73,7 @@ def parent_name(slot: Slot) -> str:
     return re.sub("_[0-9]+@", "@", slot.name, count=1)
 
 
-def resources_of(ad: Ad) -> list[str]:
+def resource_names(ad: Ad) -> list[str]:
     """What the slot hands out to jobs, custom resources included."""
     listed = (string_in(ad, "MachineResources") or "").replace(",", " ").split()
     return [word for word in listed if word.lower() != "swap"] or list(STANDARD_RESOURCES)
@@ -84,5 +84,5 @@ def shape_of(ad: Ad) -> SlotShape:
         int(number_in(ad, "SlotID") or 1),
         abs(int(number_in(ad, "SlotTypeID") or 0)),  # A dynamic slot has its parent's, negated.
         "dynamic" if is_dynamic(ad) else "partitionable" if is_partitionable(ad) else "static",
-        tuple(name for name in resources_of(ad) if name.capitalize() not in STANDARD_RESOURCES),
+        tuple(name for name in resource_names(ad) if name.capitalize() not in STANDARD_RESOURCES),
     )

@@ -28,10 +28,11 @@ from condorlint.pool.submit.changes import (
 from condorlint.pool.submit.description import SubmitDescription
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.files import NOWHERE
-from condorlint.source.holes import has_hole, hole, hole_labels
+from condorlint.source.holes import HoleKind, has_hole, hole, hole_label, hole_labels
 from condorlint.source.traced import Traced
 
 _TRY_IT = "submit it on the real pool"
+_OF_THE_HOST = (HoleKind.HOST_FACT, HoleKind.UNDECIDED_KNOB)  # These have better remedies.
 
 
 class Submitter(NamedTuple):
@@ -135,7 +136,7 @@ class JobDraft:
         for change in self.changes:
             if change.stage in (SubmitStage.COMMANDS, SubmitStage.CUSTOM_ATTRS):
                 for label in hole_labels(change.new or ""):
-                    if not label.startswith("$("):  # A host fact has a better remedy.
+                    if hole_label(label).kind not in _OF_THE_HOST:
                         yield Doubt(DoubtKind.UNKNOWN_VALUE, label, change.span, WRITE_IT_OUT)
 
     def value(self, attribute: str) -> Value:

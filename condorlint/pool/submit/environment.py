@@ -6,7 +6,7 @@ from condorlint.classad.functions.command_lines import add_variables, environmen
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, unquoted
-from condorlint.pool.submit.program import QuotingError, quoted_words
+from condorlint.pool.submit.quoting import QuotingError, quoted_words
 from condorlint.source.holes import has_hole
 
 

@@ -6,9 +6,10 @@ import re
 
 from condorlint.catalog.jobs import JAVA, VM
 from condorlint.catalog.routing import GridUse, grid_types
-from condorlint.classad.functions.command_lines import new_line, new_words
+from condorlint.classad.functions.command_lines import new_line
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft
+from condorlint.pool.submit.quoting import QuotingError, quoted_words
 from condorlint.pool.submit.universes import JobKind, grid_type
 
 _NO_FILE = "/dev/null"
@@ -97,24 +98,3 @@ def _set_argument_line(draft: JobDraft, setting: SubmitSetting, old_name: str, n
             draft.set(old_name, " ".join(re.findall(r"\S+", text.replace('\\"', '"'), re.ASCII)), setting)
     except QuotingError as error:
         draft.refuse(f"{error}\nThe full arguments you specified were: {text}", setting)
-
-
-class QuotingError(Exception):
-    """A line of arguments or variables whose quotes do not pair up. The text is condor_submit's message."""
-
-
-def quoted_words(text: str) -> list[str]:
-    """Split a line in the new syntax, which is enclosed in double quotes. Raises `QuotingError`."""
-    inner = re.match(r'"((?:[^"]|"")*)', text)
-    if inner is None:
-        raise QuotingError("Expecting a double-quoted string.")
-    rest = text[inner.end() :].rstrip()
-    if rest != '"':
-        raise QuotingError(
-            f"Unexpected characters following double-quote: {rest}" if rest else "Unterminated double-quote."
-        )
-    line = inner[1].replace('""', '"')
-    words = new_words(line)
-    if words is None:
-        raise QuotingError("Unbalanced quote starting here: '" + line.rpartition("'")[2])
-    return words

@@ -85,7 +85,7 @@ def rounding_rules(config: Config) -> dict[str, RoundingRule]:
     return rules
 
 
-def is_number(text: str, version: Version) -> bool:
+def is_roundable(text: str, version: Version) -> bool:
     """Whether rounding applies to an attribute's text: it does to a numeric literal, and to nothing else."""
     return _number(text, version) is not None
 

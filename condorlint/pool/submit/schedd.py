@@ -26,7 +26,7 @@ from condorlint.pool.submit.job_transforms import (
     transform_job,
 )
 from condorlint.pool.submit.rounding import PREFIX as ROUNDING_PREFIX
-from condorlint.pool.submit.rounding import RAW, is_number, rounded_text, rounding_rules
+from condorlint.pool.submit.rounding import RAW, is_roundable, rounded_text, rounding_rules
 from condorlint.pool.submit.submit_requirements import (
     RequirementResult,
     check_job,
@@ -180,7 +180,7 @@ class SubmitPolicy:
 
     def _round(self, job: Job, key: str, stage: SubmitStage = SubmitStage.ROUNDING) -> None:
         rule, (name, stored), version = self.rounding[key], job.ad.entries[key], self.config.version
-        if not is_number(stored, version):
+        if not is_roundable(stored, version):
             return
         if rule.error:
             job.refuse(Refusal(stage, None, rule.span, f"the schedd exits: in {rule.knob}, {rule.error}"))

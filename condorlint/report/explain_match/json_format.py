@@ -137,7 +137,7 @@ def _job(match: JobMatch, version: Version) -> dict[str, Any]:
             for each in match.details.flat_levels
         ],
         "notes": [
-            {"topic": each.topic, "message": each.message, **optional_place(each.span)}
+            {"topic": each.topic.value, "message": each.message, **optional_place(each.span)}
             for each in match.remarks
         ],
     }

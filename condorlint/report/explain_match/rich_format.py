@@ -14,6 +14,7 @@ from condorlint.pool.negotiator.flat_levels import FlatLevelCause
 from condorlint.pool.negotiator.matching import JobMatch, SlotDetails
 from condorlint.pool.negotiator.outlooks import Outlook, OutlookKind
 from condorlint.pool.negotiator.ranking import JOB_RANK
+from condorlint.pool.negotiator.remarks import RemarkTopic
 from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.report.certainty_rich import print_answers
 from condorlint.report.explain_match.outlook_wording import miss_sentence, reason_of
@@ -125,7 +126,7 @@ def _remarks(
             yield from marked("!", CAUTION, flat_message(flat, version), width)
     for remark in match.remarks:
         if (remark == match.outlook.remark and remark.span is None) or (
-            remark.topic == "status" and match.outlook.state
+            remark.topic is RemarkTopic.STATUS and match.outlook.state
         ):
             continue
         place = f" ({remark.span.place})" if remark.span else ""

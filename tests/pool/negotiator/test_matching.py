@@ -18,7 +18,7 @@ def obstacles(result):
 
 
 def topics(result):
-    return [remark.topic for remark in result.remarks]
+    return [remark.topic.value for remark in result.remarks]
 
 
 @pytest.mark.parametrize(

@@ -141,9 +141,9 @@ def _cancelled(site: Site, access: AccessList) -> Iterator[Finding]:
     if access.daemon or not definition.surely_runs:
         return
     daemon = daemon_access(site, config)
-    denials = daemon.lists.deny_list(access.level).setting
-    denied = denials.value
-    if denied.text in ("*", "*/*") and denials.level == access.level:
+    deny_list = daemon.lists.deny_list(access.level)
+    denials, denied = deny_list.setting, deny_list.setting.value
+    if deny_list.matches_everyone and denials.level == access.level:
         yield Finding(
             f"{denials.knob} refuses everyone, including those in {definition.name}",
             Label(denied.span()),

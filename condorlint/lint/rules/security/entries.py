@@ -14,7 +14,7 @@ from condorlint.model.access import AccessList, access_lists, daemon_access, rea
 from condorlint.model.knobs.names import is_written
 from condorlint.model.lines.text import is_placeholder, placeholder_words
 from condorlint.pool.access.clients import Client
-from condorlint.pool.access.entries import EntryMatcher, HostForm, ListEntry
+from condorlint.pool.access.entries import ListEntry
 from condorlint.pool.access.networks import parse_network
 from condorlint.pool.access.wildcards import Wildcard
 from condorlint.project.site import Site
@@ -207,18 +207,18 @@ def _is_part_of(access: AccessList, words: list[Traced]) -> bool:
 
 def _denied_entries(access: AccessList, site: Site) -> Iterator[Finding]:
     readers = readers_of(site, access)
-    setting, denials = readers[0].lists.deny_list(access.level)
+    setting, denials = deny_list = readers[0].lists.deny_list(access.level)
     is_shared = all(
         each.lists.deny_list(access.level).setting.value.text == setting.value.text for each in readers
     )
-    is_inherited, is_total = setting.level != access.level, setting.value.text in ("*", "*/*")
+    is_inherited, is_total = setting.level != access.level, deny_list.matches_everyone
     if not denials or not is_shared or (is_total and not (access.daemon or is_inherited)):
-        return  # A list of `*` is `missing-access`.
+        return  # A list with `*` is `missing-access`.
     if is_inherited and not site.config.is_complete and site.neighbours.defines(f"DENY_{access.level}"):
         return
     matcher = readers[0].lists.matcher
     for entry in islice(access.entries, _MAX_PAIRS // len(denials)):
-        cover = next((each for each in denials if _covers(matcher, each, entry)), None)
+        cover = next((each for each in denials if matcher.covers(each, entry)), None)
         if cover is None or not _is_its_own(entry, access):
             continue
         is_a_ban = not is_inherited and cover.word.text == entry.word.text
@@ -243,14 +243,3 @@ def _is_its_own(entry: ListEntry, access: AccessList) -> bool:
     return (
         origin is not None and is_written(entry.word) and all(each.name.upper() in own for each in origin.via)
     )
-
-
-def _covers(matcher: EntryMatcher, wide: ListEntry, narrow: ListEntry) -> bool:
-    """Return whether `wide` matches all that `narrow` does. Only a wildcard can match the `*` of `narrow`."""
-    if not matcher.user_matches(wide, narrow.user).value:
-        return False
-    if wide.network is not None and narrow.network is not None:
-        return wide.network.bits <= narrow.network.bits and wide.network.holds(narrow.network.base)
-    names = (HostForm.NAME, HostForm.WILDCARD_NAME)
-    are_names = wide.host_form in names and narrow.host_form in names
-    return wide.host_form is HostForm.ANY or (are_names and bool(Wildcard.of(wide.host).matches(narrow.host)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from condorlint.config.configuration import Config
@@ -38,8 +37,6 @@ _WORDING = {
         "remove {knob}, or give SHARED_PORT_PORT another port",
     ),
 }
-_IPV4 = re.compile(r"\d+(\.\d+){3}")
-_IPV6 = re.compile(r"(?i)(?!fe80)[\da-f]*(:[\da-f]*){2,7}")
 _STATED = (AddressFault.OTHER_PORT, AddressFault.OTHER_SOCKET, AddressFault.NO_SHARED_PORT)
 
 
@@ -131,8 +128,9 @@ def conflicting_protocols(config: Config, site: Site) -> Iterator[Finding]:
             effect="every daemon and tool exits",
             help="set one of them to `auto`",
         )
-    address = config.value("NETWORK_INTERFACE").text.strip()
-    needed = six if _IPV4.fullmatch(address) else four if _IPV6.fullmatch(address) else None
+    if not (_says(four, "true") or _says(six, "true")):
+        return
+    needed = {4: six, 6: four}.get(_only_protocol(config.value("NETWORK_INTERFACE").text.strip()))
     if _says(needed, "true") and needed and interface and _go_together(needed, interface, site):
         yield Finding(
             f"{needed.name} is true, but {interface.name} is a single address of the other protocol",
@@ -141,6 +139,14 @@ def conflicting_protocols(config: Config, site: Site) -> Iterator[Finding]:
             effect="every daemon and tool exits",
             help=f"write `auto`, or name the device in {interface.name}",
         )
+
+
+def _only_protocol(interface: str) -> int:
+    """Return 4 or 6 if an interface is given as a single address, and otherwise 0."""
+    from condorlint.pool.access.networks import address_in
+
+    address = address_in(interface)
+    return 0 if address is None or (address.version == 6 and address.is_link_local) else address.version
 
 
 def _says(definition: Definition | None, word: str) -> bool:

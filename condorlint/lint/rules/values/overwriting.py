@@ -17,9 +17,11 @@ from condorlint.model.knobs.values import assignments
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
-from condorlint.source.holes import has_hole
+from condorlint.source.holes import has_hole, hole
+from condorlint.source.traced import Traced
 
 _ANYTHING = "*"  # what an included file may use
+_MACRO = r"\$\w*\([^()]*\)"
 _LOST_SELF_REFERENCE = re.compile(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
 
 
@@ -101,16 +103,21 @@ def _lost_items(site: Site, old: Definition, new: Definition) -> list[str]:
     if new.knob.endswith("DAEMON_LIST"):
         return [item for item in lost if not is_added_by_the_master(site, item.upper())]
     if new.knob.startswith(("ALLOW_", "DENY_")):
-        return [item for item in lost if not any(_covers(each, item.upper()) for each in kept)]
+        return _uncovered(site, lost, kept)
     return lost
 
 
-def _covers(entry: str, other: str) -> bool:
-    """Return whether one entry of an access list takes in all that another does, as `*` or a domain may."""
-    if entry in ("*", "*/*"):
-        return True
-    is_same_form = all((sign in entry) == (sign in other) for sign in "@/")
-    return is_same_form and entry.startswith("*") and other.endswith(entry[1:])
+def _uncovered(site: Site, lost: list[str], kept: set[str]) -> list[str]:
+    """Return the lost entries of an access list that no kept one takes in, as `*` or a domain may."""
+    from condorlint.pool.access.entries import EntryMatcher, ListEntry, parse_entry
+
+    def entry(word: str) -> ListEntry:  # A macro stands for the same text wherever it is used.
+        return parse_entry(Traced(re.sub(_MACRO, lambda macro: hole(macro[0]), word.upper())))
+
+    matcher = EntryMatcher(site.config)
+    wide = [entry(each) for each in kept if "*" in each or "/" in each]
+    narrow = {item: entry(item) for item in lost}
+    return [item for item in lost if not any(matcher.covers(each, narrow[item]) for each in wide)]
 
 
 @per_site
