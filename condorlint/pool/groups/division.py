@@ -8,10 +8,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.pool.groups.allocation import GroupAllocation, allocate
-from condorlint.pool.groups.quotas import GroupQuota, PoolShare, group_quotas, pool_shares, running_limit
+from condorlint.pool.groups.quotas import GroupQuota, PoolShare, group_quotas, pool_shares
+from condorlint.pool.groups.room import NOISE, strict_cap
 from condorlint.pool.groups.tree import Group, GroupTree
-
-_NOISE = 1e-6
 
 
 class GroupRow(NamedTuple):
@@ -88,9 +87,9 @@ def _about_quotas(rows: list[GroupRow]) -> Iterator[GroupRemark]:
     for group, _, _, whole, *_ in rows:
         fixed = sum(each.number or 0 for each in group.children if each.static)
         fractions = sum(each.number or 0 for each in group.children if not each.static)
-        if whole is not None and fixed > whole + _NOISE:
+        if whole is not None and fixed > whole + NOISE:
             yield GroupRemark(GroupRemarkKind.QUOTAS_EXCEED, group, fixed, whole)
-        if fractions > 1 + _NOISE:
+        if fractions > 1 + NOISE:
             yield GroupRemark(GroupRemarkKind.FRACTIONS_SCALED, group, fractions, 1)
 
 
@@ -100,13 +99,11 @@ def _about_allocations(
     for group in tree.groups:
         total = sum(given[each].allocated for each in group.subtree())
         if group is tree.root:
-            if total > quotas[group].subtree + _NOISE:
+            if total > quotas[group].subtree + NOISE:
                 yield GroupRemark(GroupRemarkKind.ALLOCATIONS_EXCEED, group, total, quotas[group].subtree)
-        elif tree.is_strict and not group.accepts_surplus:
-            limit = running_limit(group, quotas[group])
-            if total > limit + _NOISE:
-                yield GroupRemark(GroupRemarkKind.CAPPED, group, total, limit)
-        if _NOISE < given[group].allocated < 1 - _NOISE and quotas[group].own < 1 and not group.regroups:
+        elif (cap := strict_cap(tree, group, quotas[group])) is not None and total > cap + NOISE:
+            yield GroupRemark(GroupRemarkKind.CAPPED, group, total, cap)
+        if NOISE < given[group].allocated < 1 - NOISE and quotas[group].own < 1 and not group.regroups:
             yield GroupRemark(GroupRemarkKind.BELOW_ONE, group, given[group].allocated, 1)
     if not tree.is_weighted:
         yield GroupRemark(GroupRemarkKind.TAKES_TURNS, tree.root)

@@ -13,7 +13,7 @@ from condorlint.source.traced import Traced
 NO_GROUP = "<none>"
 
 
-def lineage(name: str) -> Iterator[str]:
+def _lineage(name: str) -> Iterator[str]:
     """Yield a dotted name and those of its ancestors."""
     while name:
         yield name
@@ -39,7 +39,7 @@ class GroupNames:
 
     def nearest(self, group: str) -> str:
         """Return the group that the jobs of `group` count for: itself, an ancestor, or `NO_GROUP`."""
-        return next((self.kept[key].text for key in lineage(group.lower()) if key in self.kept), NO_GROUP)
+        return next((self.kept[key].text for key in _lineage(group.lower()) if key in self.kept), NO_GROUP)
 
     def of_submitter(self, submitter: str) -> str:
         """The last part of a submitter's name is the user's, so a name without a dot is in no group."""

@@ -65,8 +65,3 @@ def pool_shares(tree: GroupTree) -> dict[Group, PoolShare]:
         )
         shares[group] = PoolShare(round((other - one) / VAST_POOL, 9), round(2 * one - other, 3) + 0.0)
     return shares
-
-
-def running_limit(group: Group, quota: GroupQuota) -> float:
-    """Return the most that a group which refuses surplus may run with its subgroups, under strict quotas."""
-    return (group.number or 0) if group.static else quota.subtree

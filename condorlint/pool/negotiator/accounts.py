@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
-from condorlint.pool.groups.names import GroupNames, lineage
+from condorlint.pool.groups.names import GroupNames
 from condorlint.pool.groups.weights import slot_weight
 from condorlint.pool.startd.slots import Slot, string_in
 from condorlint.source.holes import has_hole, hole
@@ -52,12 +52,12 @@ class Accounts:
         domain = config.value("ACCOUNTING_DOMAIN").text
         self._domain = "" if has_hole(domain) else domain
         self._by_user: dict[str, float] = defaultdict(float)
-        self._by_group: dict[str, float] = defaultdict(float)
+        self.used_by_group: dict[str, float] = defaultdict(float)  # without its subgroups
         for slot in slots:
             if holder := holder_of(slot.ad):
                 amount = slot_weight(slot.ad, evaluator)
                 self._by_user[_bare(holder)] += amount
-                self._by_group[self.group_of(holder)] += amount
+                self.used_by_group[self.group_of(holder)] += amount
 
     def submitter_of(self, job: Ad) -> str:
         user, _, domain = (string_in(job, "User") or "").partition("@")
@@ -91,10 +91,6 @@ class Accounts:
     def group_of(self, submitter: str) -> str:
         return self._groups.of_submitter(submitter)
 
-    def used_under(self, group: str) -> float:
-        """Return the weight of the slots that a group and its subgroups hold."""
-        return sum(used for name, used in self._by_group.items() if group.lower() in lineage(name.lower()))
-
     def _describe(self, ad: Ad, prefix: str, submitter: str, priority: float) -> None:
         facts: dict[str, float | str] = {
             "UserPrio": priority,
@@ -102,7 +98,7 @@ class Accounts:
         }
         group = self.group_of(submitter)
         if self._groups.kept:
-            facts |= {"Group": group, "GroupResourcesInUse": self._by_group[group]}
+            facts |= {"Group": group, "GroupResourcesInUse": self.used_by_group[group]}
             ad.set(f"{prefix}GroupQuota", hole(f"the quota of {group}"))
         for name, value in facts.items():
             ad.set(prefix + name, text_of_value(value, self._version))

@@ -5,21 +5,20 @@ In a policy test, whose slots are only a sample, any share has room.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
 from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
 from condorlint.pool.groups.names import NO_GROUP
 from condorlint.pool.groups.quotas import VAST_POOL, GroupQuota, group_quotas
+from condorlint.pool.groups.room import FullGroup, full_group
 from condorlint.pool.groups.tree import DYNAMIC, STATIC, Group, GroupTree
 from condorlint.pool.groups.weights import pool_size
 from condorlint.pool.negotiator.accounts import Accounts, holder_of
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
 from condorlint.pool.startd.slots import Slot
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
-
-_NOISE = 1e-6  # Shares such as 0.1 are not exact.
 
 
 class GroupQuotas:
@@ -33,18 +32,21 @@ class GroupQuotas:
         self._accounts = accounts
         self._config = config
         self._evaluator = evaluator
+        self._full = cache(self._full_group)
 
     def objections(self, submitter: str, verdicts: Sequence[SlotVerdict]) -> Iterator[Objection | None]:
         """Yield, for each slot, the quota that keeps the submitter from it, if any."""
         group = self._accounts.group_of(submitter)
-        full = None if group == NO_GROUP else self._without_room(group, self._quotas)
+        full = None if group == NO_GROUP else self._full(group)
         for verdict in verdicts:
             if full is None or verdict.kind is None:
                 yield None
                 continue
             holder = holder_of(verdict.slot.ad)
             stays_within = holder is not None and self._accounts.group_of(holder) == group
-            may_preempt = (stays_within or verdict.kind is MatchKind.RANK) and self._quotas[full].subtree > 0
+            may_preempt = (stays_within or verdict.kind is MatchKind.RANK) and self._quotas[
+                full.group
+            ].subtree > 0
             yield None if may_preempt else self._objection(full)
 
     def certainty(self, submitter: str) -> Certainty:
@@ -52,28 +54,27 @@ class GroupQuotas:
         name = self._accounts.group_of(submitter)
         if name == NO_GROUP:
             return CERTAIN
-        tree, full = self._tree, self._without_room(name, self._quotas)
+        tree, full = self._tree, self._full(name)
         limits = [each for each in tree[name].lineage() if not each.accepts_surplus]
+        if limits and not (
+            tree.is_strict and tree.oversubscribes
+        ):  # Then the subgroups' own quotas count too.
+            limits += limits[0].subtree()
         certainty = Certainty.joined((tree.shared_certainty, *map(tree.certainty_of, limits)))
-        if full is None or self._without_room(name, self._quotas_of_any_pool):
+        if full is None or self._full(name, in_any_pool=True):
             return certainty
         remedy = "check that --slots holds the whole pool"
         return certainty | Certainty.of(
-            [Doubt(DoubtKind.UNKNOWN_VALUE, "the size of the pool", full.span, remedy)]
+            [Doubt(DoubtKind.UNKNOWN_VALUE, "the size of the pool", full.group.span, remedy)]
         )
 
-    def _without_room(self, name: str, quotas: Mapping[Group, GroupQuota]) -> Group | None:
-        """Return the group, this one or one above it, that has no room left and takes no surplus."""
-        if self._tree[name].regroups:
-            return None
-        limits = [each for each in self._tree[name].lineage() if not each.accepts_surplus]
-        for group in limits if self._tree.is_strict else limits[:1]:
-            if quotas[group].subtree - self._accounts.used_under(group.name) < 1 - _NOISE:
-                return group
-        return None
+    def _full_group(self, name: str, in_any_pool: bool = False) -> FullGroup | None:
+        tree, quotas = self._tree, self._quotas_of_any_pool if in_any_pool else self._quotas
+        usage = {tree[each]: used for each, used in self._accounts.used_by_group.items()}
+        return full_group(tree, quotas, usage, tree[name])
 
-    def _objection(self, group: Group) -> Objection:
-        quota, used = self._quotas[group].subtree, self._accounts.used_under(group.name)
+    def _objection(self, full: FullGroup) -> Objection:
+        group, quota, used = full
         state = f"uses {used:g} of its quota of {quota:g}" if quota else "has no quota"
         clause = f"{group.name} {state}, and takes no surplus"
         knob = (STATIC if group.static else DYNAMIC) + group.name if group.definition else "GROUP_NAMES"

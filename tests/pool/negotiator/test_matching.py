@@ -254,6 +254,35 @@ def test_a_fragment_is_in_doubt_about_the_limits_that_the_job_names(text, job, d
     assert result.certainty.depends_on == doubts
 
 
+SCALED_DOWN = """NEGOTIATOR_ALLOW_QUOTA_OVERSUBSCRIPTION = false
+GROUP_NAMES = a a.x a.y b
+GROUP_QUOTA_a = 8
+GROUP_QUOTA_b = 8
+GROUP_QUOTA_a.x = 4
+GROUP_QUOTA_a.y = 4
+GROUP_ACCEPT_SURPLUS_a.y = true
+"""
+TWO_LEVELS = "GROUP_NAMES = a a.y\nGROUP_QUOTA_a = 2\nGROUP_QUOTA_a.y = 2\nGROUP_ACCEPT_SURPLUS_a.y = true\n"
+LENIENT = TWO_LEVELS + "NEGOTIATOR_STRICT_ENFORCE_QUOTA = false"
+
+
+@pytest.mark.parametrize(
+    ("text", "running", "group", "has_room"),
+    [
+        (SCALED_DOWN, 3, "a.y", True),
+        (SCALED_DOWN, 4, "a.y", False),
+        (SCALED_DOWN, 4, "a.x", True),
+        (TWO_LEVELS, 2, "a.y", False),
+        (LENIENT, 3, "a.y", True),
+        (LENIENT, 4, "a.y", False),
+    ],
+)
+def test_a_group_runs_its_allocation_within_the_quotas_as_written(text, running, group, has_room):
+    busy = held_by("ann", AccountingGroup='"a.y.ann@example.org"')
+    slots = [{}] * (8 - running) + [busy] * running
+    assert (match(text, *slots, job={"AccountingGroup": f'"{group}.bob"'}).slot is not None) is has_room
+
+
 def test_a_share_that_is_too_small_rests_on_the_size_of_the_pool():
     site = site_with("GROUP_NAMES = a\nGROUP_QUOTA_DYNAMIC_a = 0.1")
     slots, job = slots_with(site, [{}]), ad_with(JOB, {"AccountingGroup": '"a.bob"'})
