@@ -86,7 +86,7 @@ def parse_document(
 
 
 def _lines(file: SourceFile, rendering: Rendering | None, edits: Sequence[Sequence[Edit]]) -> Iterable[Line]:
-    source = file.block if isinstance(file, EmbeddedFile) else rendering
+    source = rendering or (file.block if isinstance(file, EmbeddedFile) else None)
     if source is None:
         return logical_lines(reduce(edited, edits, Traced.of_file(file)))
     lines = logical_lines(reduce(edited, edits, source.text))

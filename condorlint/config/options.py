@@ -43,6 +43,7 @@ class Options(NamedTuple):
     variables: TemplateVariables | None = None  # for Jinja templates
     takes_defaults: bool = False  # an unfilled tag prints its literal default, and not a hole
     stand_ins: StandIns = StandIns()
+    is_partial: bool = False  # The host is known to have more files, whatever these look like.
 
     def models(self, part: str) -> bool:
         """Return whether the catalog stands for a part of HTCondor-CE's package."""

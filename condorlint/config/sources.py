@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.host_paths import HostPaths, local_paths
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.source.disk import Disk
@@ -33,8 +34,8 @@ class FileCache:
         self._documents: dict[tuple[SourceFile, Version], Document] = {}
         self.filled_documents: dict[tuple[object, ...], Document] = {}  # see `Sources.document`
         self.maps: dict[tuple[object, ...], ParsedMap] = {}  # see `config.maps.parsed_map`
-        self.variables_files: dict[SourceFile, VariablesFile] = {}
-        self.variables: dict[tuple[SourceFile, ...], TemplateVariables] = {}
+        self.variables_files: dict[tuple[SourceFile, str], VariablesFile] = {}  # by file and part
+        self.variables: dict[tuple[object, ...], TemplateVariables] = {}
 
     def file(self, path: str) -> SourceFile:
         key = path if path == "-" else self.disk.real_path(path)
@@ -76,7 +77,8 @@ class Sources:
     def document(self, file: SourceFile, options: Options) -> Document:
         """Return a file's document. That of a template is shared only by sites that fill it alike."""
         document = self.cache.document(file, options.version)
-        if document.rendering is None or not (options.variables or options.takes_defaults):
+        has_tags = document.rendering is not None or (isinstance(file, EmbeddedFile) and file.block.tasks)
+        if not (has_tags and (options.variables or options.takes_defaults)):
             return document
         tree = self.disk.absolute(self.tree)
         key = (file, options.version, options.variables, options.takes_defaults, tree, self.root)

@@ -78,6 +78,8 @@ class LoadState:
 
     @property
     def is_complete(self) -> bool:
+        if self.options.is_partial:
+            return False
         if self.options.assume_complete:
             return not any(each.failure for each in self.unread)
         is_whole = self.has_root or any(dump.is_whole for dump in self.dumps.values())

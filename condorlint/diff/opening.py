@@ -19,6 +19,7 @@ from condorlint.project.request import Request
 from condorlint.project.revisions import RevisionDisk, open_revision
 from condorlint.project.settings import Settings, find_settings
 from condorlint.project.site import Site
+from condorlint.project.variables.sources import split_part
 from condorlint.project.workspace import Workspace, usual_place
 from condorlint.source.disk import Disk, lies_in
 from condorlint.source.errors import InputError
@@ -77,8 +78,7 @@ def since_revision(request: Request, revision: str, version: Version | None) -> 
         old = Side(label, old_disk, f"at {revision}")
         is_hosts_own = any(site.sources.root == os.sep for site in new.sites.values())
         asked = request._replace(root=os.sep) if is_hosts_own else request
-        base, variables = (tuple(filter(old_disk.exists, each)) for each in (request.base, request.vars))
-        asked = asked._replace(base=base, vars=variables)
+        asked = asked._replace(base=_present(old_disk, request.base), vars=_present(old_disk, request.vars))
         with old.named_in_errors():
             old_settings = _settings_of_revision(old_disk, settings)
             _fill(old, asked, old_settings, RevisionCache(old_disk, cache), _sites_in_history)
@@ -103,12 +103,16 @@ def _settings_of_revision(revision: RevisionDisk, present: Settings) -> Settings
             ce=are_ces.get(site.name) if site.ce is None else site.ce,
             paths=tuple(filter(revision.exists, site.paths)),
             base=tuple(filter(revision.exists, site.base)),
-            vars=tuple(filter(revision.exists, site.vars)),
+            vars=_present(revision, site.vars),
             host_paths=tuple(pair for pair in site.host_paths if revision.exists(pair[1])),
         )
         for site in settings.sites or present.sites
     )
     return settings._replace(sites=tuple(each for each in sites if each.paths))
+
+
+def _present(disk: Disk, paths: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(path for path in paths if disk.exists(split_part(disk, path)[0]))
 
 
 def _fill(

@@ -130,7 +130,8 @@ def _filled_by_flag(
 ) -> dict[Site, list[str]]:
     """Return the further sites with templates, if some of `paths` hold the variables that `--vars` names."""
     disk = workspace.disk
-    changed = [path for path in paths if any(disk.is_within(path, each) for each in workspace.request.vars)]
+    named = workspace.request.variable_sources.files(disk)
+    changed = [path for path in paths if any(disk.is_within(path, each) for each in named)]
     if not changed:
         return {}
     loaded = {file for site in known for file in site.files}
@@ -166,7 +167,7 @@ def _was_deleted_from(path: str, site: Site) -> bool:
     disk = site.disk
     if disk.has_entry(path):
         return False
-    if any(disk.is_within(path, each) for each in site.request.vars):
+    if any(disk.is_within(path, each) for each in site.request.variable_sources.files(disk)):
         return True
     return hint_of(disk, path) is not NameHint.AGAINST and disk.is_within(path, site.sources.tree)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 
 from condorlint.catalog.version import Version
@@ -23,6 +23,7 @@ from condorlint.project.recognition import (
     is_named_like_configuration,
     may_name_a_knob,
 )
+from condorlint.project.variables.sources import VariableSources
 from condorlint.source.disk import Disk, FolderEntry, PathKind, UnavailableError, read_failure
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -51,7 +52,7 @@ class Finder:
         self.skips_test_data = False  # for a search that the user did not point at any folder
         self.skipped_test_data: set[str] = set()
         self._listings: dict[str, list[FolderEntry]] = {}
-        self.variables: Sequence[str] = ()  # the `vars` of the site whose files are being looked for
+        self.variables = VariableSources()  # of the site whose files are being looked for
         self.excluded_failures: dict[
             str, InputError
         ] = {}  # by path: what would raise if it were not excluded
@@ -96,7 +97,7 @@ class Finder:
 
     def _recognise_when_filled(self, path: str, hint: NameHint) -> Document | None:
         """Return the document of a template if its variables make it configuration, as a loop over knobs."""
-        if not (self.variables and has_template_extension(path, JINJA)):
+        if not (self.variables.items and has_template_extension(path, JINJA)):
             return None
         from condorlint.project.variables.files import read_variables
 

@@ -98,8 +98,10 @@ class BlockFinder:
     def _judged(self, file: EmbeddedFile) -> FileToLoad | None:
         document, block = self._finder.cache.document(file, self._finder.version), file.block
         hint = hint_of(self._disk, file.judged_path)
-        if hint is NameHint.AGAINST or not _has_a_statement(document):
+        if hint is NameHint.AGAINST:
             return None
+        if not _has_a_statement(document):  # Variables may give it some.
+            return FileToLoad(file) if block.tasks and is_read_by_htcondor(block.destination) else None
         if is_read_by_htcondor(block.destination):
             return FileToLoad(file) if is_configuration(self._disk, document, NameHint.DROP_IN) else None
         if block.is_message and "conf" not in block.destination.lower():

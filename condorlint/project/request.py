@@ -8,6 +8,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.stand_ins import StandIns
 from condorlint.config.options import Purpose
 from condorlint.pool.startd.machine import Machine
+from condorlint.project.variables.sources import StatedVariables, VariableSources
 from condorlint.source.disk import Disk
 
 
@@ -30,3 +31,9 @@ class Request(NamedTuple):
     ce: bool | None = None  # whether the site is an HTCondor-CE; if None, the settings or its folder say
     machine: Machine = Machine()  # as far as the options or the settings describe it
     stand_ins: StandIns = StandIns()  # for functions and hooks
+    site_vars: tuple[str | StatedVariables, ...] = ()  # those of the settings, which come before `vars`
+    is_partial: bool = False  # The settings say that the site's hosts have more files and variables.
+
+    @property
+    def variable_sources(self) -> VariableSources:
+        return VariableSources((*self.site_vars, *self.vars), self.complete or not self.is_partial)

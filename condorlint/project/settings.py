@@ -16,6 +16,7 @@ from condorlint.pool.startd.machine import Machine, read_amount
 from condorlint.project.discovery import tree_of
 from condorlint.project.request import Request
 from condorlint.project.toml_tables import Table
+from condorlint.project.variables.sources import StatedVariables
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.suggestions import did_you_mean
@@ -35,6 +36,9 @@ _SITE_KEYS = (
     "paths",
     "ce",
     "vars",
+    "set-vars",
+    "unknown-vars",
+    "complete",
     "routes-to",
     "machine",
     "functions",
@@ -57,6 +61,8 @@ class SiteSettings(NamedTuple):
     routes_to: str | None = None
     machine: Machine = Machine()
     stand_ins: StandIns = StandIns()
+    stated_vars: tuple[StatedVariables, ...] = ()  # at most one
+    is_partial: bool = False
 
 
 class Settings(NamedTuple):
@@ -193,6 +199,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
     if not paths:
         raise table.error(None, f'site `{name}` needs its sources, as in `config = ["config.d"]`')
     root = table.get("root", str)
+    stated = StatedVariables(table.table("set-vars"), table.texts("unknown-vars"))
     return SiteSettings(
         name,
         paths,
@@ -208,6 +215,8 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         routes_to=table.get("routes-to", str),
         machine=read_machine(table.table("machine")),
         stand_ins=stand_ins_of(table),
+        stated_vars=(stated,) if stated.values.values or stated.unknown else (),
+        is_partial=table.get("complete", bool) is False,
     )
 
 

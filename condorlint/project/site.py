@@ -113,11 +113,11 @@ class Site:
     @cached_property
     def variables(self) -> TemplateVariables | None:
         """The variables for its templates. Raises `InputError` if one of their files is not valid."""
-        if not self.request.vars:
+        if not self.request.variable_sources.items:
             return None
         from condorlint.project.variables.files import read_variables
 
-        return read_variables(self.sources.cache, self.request.vars)
+        return read_variables(self.sources.cache, self.request.variable_sources)
 
     @property
     def inputs(self) -> list[SourceFile]:
@@ -147,6 +147,7 @@ class Site:
             local_name,
             tuple({**dict(request.machine.host_facts), **dict(request.defines)}.items()),
             assume_complete=request.complete or self.name is not None,
+            is_partial=request.is_partial and not request.complete,
             edits=self.edits,
             ignores_unread=request.complete,
             ce=ce,

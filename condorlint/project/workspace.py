@@ -24,6 +24,7 @@ from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings, SiteSettings, settings_for
 from condorlint.project.site import Site
+from condorlint.project.variables.sources import VariableSources
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
@@ -49,7 +50,7 @@ class Workspace:
         self.disk = request.disk
         self.cache = cache or FileCache(self.disk)
         self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
-        self.finder.variables = request.vars
+        self.finder.variables = request.variable_sources
         self.blocks = BlockFinder(self.finder)
         self.lister = PathLister(self.finder, self.blocks, self.settings)
         self.notices = self.finder.notices
@@ -122,7 +123,7 @@ class Workspace:
         named = {
             "config": declared.paths,
             "base": declared.base,
-            "vars": declared.vars,
+            "vars": VariableSources(declared.vars).files(self.disk),
             "paths": dict(declared.host_paths).values(),
         }
         for key, path in ((key, path) for key, paths in named.items() for path in paths):
@@ -137,12 +138,13 @@ class Workspace:
             base=self.request.base or declared.base,
             ce=declared.ce if self.request.ce is None else self.request.ce,
             machine=self.request.machine.over(declared.machine),
-            vars=(*declared.vars, *self.request.vars),
+            site_vars=(*declared.vars, *declared.stated_vars),
+            is_partial=declared.is_partial,
             stand_ins=self.request.stand_ins.over(self.settings.stand_ins_of(declared)),
         )
-        self.finder.variables = request.vars
+        self.finder.variables = request.variable_sources
         entries = [entry for path in declared.paths for entry in self.lister.entries(path, is_declared=True)]
-        self.finder.variables = self.request.vars
+        self.finder.variables = self.request.variable_sources
         if declared.host_paths:  # The root may have read a listed file already.
             entries = [entry._replace(is_optional=True) for entry in entries]
         base = next(

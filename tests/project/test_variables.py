@@ -1,7 +1,9 @@
 import pytest
 
 from condorlint.source.errors import InputError
-from tests.filling import filled, place_of
+from tests.filling import filled, place_of, repository_of
+from tests.loading import write_files
+from tests.running import run
 
 TEMPLATE = "A = {{ a.b[1] }}\nB = {{ text }}\nC = {{ a.c }}\n"
 YAML = '# text: no\na:\n  b: [1, 25]\n  c: true\ntext: "say \\"hi\\" now"\n'
@@ -80,3 +82,117 @@ def test_bad_files_name_the_line_and_the_cause(tmp_path, name, text, message):
     with pytest.raises(InputError) as raised:
         filled(tmp_path, "A = 1\n", text, names=(name,))
     assert str(raised.value).startswith(name + message)
+
+
+# The values are those that ansible-core 2.19 printed.
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        (r"""'{{ ["a", "b"] | join("\n") }}'""", r"a\nb"),
+        (r"""'{{ "abc" | regex_replace("(b)", "<\1>") }}'""", "a<b>c"),
+        (r"""'{{ "abc" | regex_replace("(b)", "<\\1>") }}'""", r"a<\1>c"),
+        (r"""'{% set q = "x\ty" %}{{ q }}'""", "x\ty"),
+    ],
+)
+def test_a_backslash_in_a_variables_output_tag_is_no_escape(tmp_path, written, value):
+    assert filled(tmp_path, "A = {{ a }}\n", f"a: {written}\n").value("A").text == value
+
+
+INI = """\
+[g]
+node:22 h1=4 h2=true h3=True h4="a b" h5='["x","y"]' h6=010 h7=1.50 # h1=5
+[g:vars]
+g1=4
+g2 = false
+g3="a b"
+g4=a b # c
+g5='{{ g1 }} x'
+"""
+PLAYBOOK = """\
+- hosts: [a, b]
+  vars: {x: 1}
+  roles:
+    - {role: roles/one, x: 2, vars: {x: 9}}
+    - {role: two, vars: {x: 3}}
+  tasks:
+    - block:
+        - ansible.builtin.include_role: {name: three}
+          vars: {x: 4}
+- {hosts: twice, vars: {x: 5, y: 6}}
+- {hosts: twice, vars: {x: 7, y: 6}}
+"""
+YAML_INVENTORY = "all:\n  children:\n    g:\n      vars: {x: 1}\n      hosts:\n        node: {x: 2}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "tags", "value", "line"),
+    [
+        (INI, "node", "{{ [h1, h2, h3, h4, h5, h6, h7] }}",
+         "[4, 'true', True, 'a b', ['x', 'y'], '010', 1.5]", 2),
+        (INI.replace("\n", "\r\n"), "g", "{{ [g1, g2, g3, g4, g5] }}",
+         "[4, 'false', 'a b', 'a b # c', '4 x']", 4),
+        ("node x=3\n", "node", "{{ x }}", "3", 1),
+        (YAML_INVENTORY, "g", "{{ x }}", "1", 4),
+        (YAML_INVENTORY, "node", "{{ x }}", "2", 6),
+        (PLAYBOOK, "a,b", "{{ x }}", "1", 2),
+        (PLAYBOOK, "a,b/one", "{{ x }}", "2", 4),
+        (PLAYBOOK, "a,b/two", "{{ x }}", "3", 5),
+        (PLAYBOOK, "a,b/three", "{{ x }}", "4", 9),
+        (PLAYBOOK, "twice", "{{ y }}{{ '' if x is defined else 0 }}", "6", 10),
+    ],
+)  # fmt: skip
+def test_a_part_of_an_inventory_or_a_playbook(tmp_path, text, part, tags, value, line):
+    config = filled(tmp_path, f"A = {tags}\n", "", {"file": text}, ("vars.yml", f"file#{part}"))
+    assert (config.value("A").text, place_of(config.value("A").span(0, 1))[:2]) == (value, ("file", line))
+
+
+def test_two_plays_that_disagree_leave_a_variable_unknown(tmp_path):
+    assert filled(tmp_path, "A = {{ x }}\n", "", {"p": PLAYBOOK}, ("vars.yml", "p#twice")).is_unknown("A")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("site.yml", "site.yml:1: is a playbook; name one of its plays, as in `site.yml#a,b`"),
+        ("site.yml#twise", "site.yml: has no play or role `twise`; did you mean"),
+        ("hosts#elsewhere", "hosts: has no group or host `elsewhere`; those with variables are g, node"),
+        ("tasks.yml", "tasks.yml:1: holds a list, not variables"),
+    ],
+)
+def test_a_part_that_is_not_there(tmp_path, name, message):
+    others = {"site.yml": PLAYBOOK, "hosts": INI, "tasks.yml": "- {name: a, ping: }\n"}
+    with pytest.raises(InputError) as raised:
+        filled(tmp_path, "A = 1\n", "", others, ("vars.yml", name))
+    assert str(raised.value).startswith(message)
+
+
+def test_a_list_of_tables_and_a_name_with_the_mark_are_files_of_variables(tmp_path):
+    config = filled(tmp_path, "A = {{ a }}{{ b }}\n", "- a: 1\n- b: 2\n", {"v": ""}, ("v#1",))
+    assert config.value("A").text == "12"
+
+
+@pytest.mark.parametrize(
+    ("keys", "options", "value", "rules"),
+    [
+        ("", (), "1 + 2", ["undefined-macro"]),
+        ("set-vars = { a = 5, b = 6 }", (), "5 + 6", ["undefined-macro"]),
+        ("set-vars = { a = 5, b = 6 }", ("--vars", "vars.yml"), "1 + 6", ["undefined-macro"]),
+        ('unknown-vars = ["a"]', (), "{{ a }} + 2", ["undefined-macro"]),
+        ("complete = false", (), "1 + {{ b | d(2) }}", []),
+        ("complete = false", ("--complete",), "1 + 2", ["undefined-macro"]),
+    ],
+)
+def test_what_a_site_says_about_its_variables(tmp_path, keys, options, value, rules):
+    files = repository_of("NUM_CPUS = {{ a }} + {{ b | d(2) }}\nCONDOR_ADMIN = $(OUR_MAIL)\n", "a: 1\n")
+    write_files(tmp_path, {**files, ".condorlint.toml": files[".condorlint.toml"] + keys})
+    shown = run("show", "NUM_CPUS", "--format", "json", *options, cwd=tmp_path).json
+    findings = run("check", "--site", "host", "--format", "json", *options, cwd=tmp_path).json["findings"]
+    assert (shown["knobs"]["NUM_CPUS"]["value"], [each["rule"] for each in findings]) == (value, rules)
+
+
+def test_a_finding_marks_a_variable_in_the_settings(tmp_path):
+    files = repository_of("PREEMPT = TotalJobRunTime > {{ vars }} {{ host }}\n")
+    settings = files[".condorlint.toml"] + '[site.host.set-vars]\nvars = 1\nhost = "days"\n'
+    write_files(tmp_path, {**files, ".condorlint.toml": settings})
+    (found,) = run("check", "--format", "json", cwd=tmp_path).json["findings"]
+    assert (found["path"], found["line"], found["column"]) == (".condorlint.toml", 6, 9)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from condorlint.config.embedding.tags import HostTemplate
 from condorlint.config.embedding.writes import Guard, Write, WriteMode, after, unknown
 from condorlint.source.files import Span
 from condorlint.source.holes import HOLE_CHARS
@@ -52,9 +51,9 @@ def _replace(earlier: WrittenFile, guards: tuple[Guard, ...]) -> None:
 class Assembler:
     """Joins writes. Those that may not run stand in a conditional whose truth is unknown."""
 
-    def __init__(self, template: HostTemplate) -> None:
+    def __init__(self, rendered: Callable[[Write], tuple[Traced, set[Span]]]) -> None:
         self.branch_tags: set[Span] = set()
-        self._template = template
+        self._rendered = rendered
         self._parts: list[Traced] = []
         self._guards: tuple[Guard, ...] = ()
         self._opening: Span | None = None
@@ -72,7 +71,7 @@ class Assembler:
         """Return the text, which is empty if what the writes leave unknown may be how a statement ends."""
         anchor = None
         for write in (each for each in writes if each.text):
-            text, tags = self._template.rendered(write.text)
+            text, tags = self._rendered(write)
             anchor = write.anchor
             if write.guards != self._guards and self._is_mid_statement:
                 self._add(_unknown_part(text, anchor))

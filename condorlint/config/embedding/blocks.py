@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from condorlint.config.embedding.writes import Quoting, Substitution
+from condorlint.config.embedding.writes import Quoting, Substitution, Write
 from condorlint.source.edits import Edit
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
@@ -33,6 +33,8 @@ class Block(NamedTuple):
     stray_tag_ends: Collection[int]  # of the lines that were meant to close a here-document, and do not
     is_message: bool  # all of it comes from `echo` or `printf`
     is_replaced: bool  # the host file later writes the destination anew
+    tasks: Sequence[Write]  # its writes, if some are Ansible's tasks with tags that variables can fill
+    set_names: Mapping[str, int]  # how often the host file sets each of Ansible's variables
 
 
 class EmbeddedFile(SourceFile):
@@ -46,9 +48,8 @@ class EmbeddedFile(SourceFile):
         self.line_starts = host.line_starts
         self.number = number  # among the host's blocks
         self._host = host
-        segments = tuple(each._replace(span=self.own(each.span)) for each in block.text.segments)
         self.block = block._replace(
-            text=Traced(block.text.text, segments), branch_tags=frozenset(map(self.own, block.branch_tags))
+            text=self.own_text(block.text), branch_tags=frozenset(map(self.own, block.branch_tags))
         )
 
     @property
@@ -65,6 +66,9 @@ class EmbeddedFile(SourceFile):
 
     def own(self, span: Span) -> Span:
         return span._replace(file=self)
+
+    def own_text(self, text: Traced) -> Traced:
+        return Traced(text.text, tuple(each._replace(span=self.own(each.span)) for each in text.segments))
 
     def escaping(self, substitution: Substitution) -> Edit | None:
         """Return the edit that keeps a macro from the shell, if one backslash for each `$` does that."""

@@ -17,7 +17,7 @@ from condorlint.config.embedding.hosts import (
     may_hold_configuration,
 )
 from condorlint.config.embedding.shell import shell_writes
-from condorlint.config.embedding.tags import HostTemplate
+from condorlint.config.embedding.tags import LINE_MASK, MASK, HostTemplate
 from condorlint.config.embedding.terraform import terraform_writes
 from condorlint.config.embedding.writes import HostNotes, Substitution, Write, WriteMode
 from condorlint.config.templating.languages import (
@@ -151,7 +151,7 @@ class _BlockBuilder:
         self._notes = notes
 
     def block(self, file: WrittenFile) -> Block:
-        assembler = Assembler(self._template)
+        assembler = Assembler(lambda write: self._template.rendered(write.text))
         text = assembler.joined(file.writes)
         spans = dict.fromkeys(segment.span for segment in text.segments)
         return Block(
@@ -165,6 +165,8 @@ class _BlockBuilder:
             self._notes.stray_tag_ends,
             all(each.is_message for each in file.writes),
             file.is_replaced,
+            file.writes if self._template.is_ansibles and any(map(_has_tags_to_fill, file.writes)) else (),
+            self._notes.set_names,
         )
 
 
@@ -185,6 +187,10 @@ def _host_comments(host: SourceFile, files: Sequence[WrittenFile]) -> Iterator[H
             below = Span(host, *item.span()) if item else Span(host, len(host.text), len(host.text))
             is_shared = len({id(file) for write, file in writes if below.contains(write.anchor)}) > 1
         yield HostComment(comment, below, is_shared)
+
+
+def _has_tags_to_fill(write: Write) -> bool:
+    return write.is_filled_by_ansible and (MASK in write.text.text or LINE_MASK in write.text.text)
 
 
 def _stretch(write: Write) -> Span:

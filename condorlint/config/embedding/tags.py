@@ -7,6 +7,7 @@ from bisect import bisect_right
 
 from condorlint.config.embedding.escapes import replaced, without
 from condorlint.config.embedding.writes import Guard
+from condorlint.config.templating.languages import JINJA
 from condorlint.config.templating.layout import OPENINGS
 from condorlint.config.templating.rendering import render_rest
 from condorlint.config.templating.tags import Tag, TagRole, tags_in
@@ -32,6 +33,11 @@ class HostTemplate:
         self._tags = tags
         self._starts = [tag.start for tag in tags]
         self._guards = [(), *_guards_after(host, tags)]
+
+    @property
+    def is_ansibles(self) -> bool:
+        """Whether each value may be filled by itself, and not the whole file before it is read."""
+        return self._language == JINJA and self._host.path.endswith((".yml", ".yaml"))
 
     def masked(self) -> Traced:
         """Return the host's text with each character of a tag masked, and with plain line ends."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import Enum
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Write(NamedTuple):
     mode: WriteMode = WriteMode.INSERT
     guards: tuple[Guard, ...] = ()
     is_message: bool = False  # `echo` or `printf` made it, and they mostly print messages
+    is_filled_by_ansible: bool = False  # It is a task's text, and its tags mean what they spell.
 
 
 class Quoting(NamedTuple):
@@ -61,6 +63,7 @@ class HostNotes:
         self.substitutions: list[Substitution] = []
         self.variables: dict[str, str] = {}  # as last assigned; they only help to name destinations
         self.stray_tag_ends: set[int] = set()
+        self.set_names: Counter[str] = Counter()  # Ansible's variables that the host file sets, how often
         self.failures: list[tuple[Span, str]] = []
 
     def quote(self, text: Traced, start: int, end: int, special: str) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from condorlint.config.embedding.escapes import replaced, unescaped
+from condorlint.config.embedding.escapes import replaced, unescaped, without
 from condorlint.config.embedding.hosts import may_hold_configuration
 from condorlint.config.embedding.tags import LINE_MASK, MASK, unmasked
 from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, after, unknown
@@ -22,6 +22,7 @@ _MAX_SKIPPED_LINES = 20
 _PATH_KEYS = ("dest", "path", "destfile", "name")
 _TEXT_KEYS = ("content", "contents", "block", "line", "text")
 _LOOP_KEYS = ("loop", "with_items", "with_list")
+_MODULES = ("lineinfile", "copy", "blockinfile")
 _CONDITION_KEYS = ("when", "onlyif", "unless")
 _PLACEMENT_KEYS = ("insertafter", "insertbefore", "backrefs")
 _ITEM = re.compile(r"\{\{ *item(?:\.(\w+))? *\}\}")
@@ -59,6 +60,7 @@ class _YamlReader:
                 yield from self._of_scalar(node, key, guards)
                 continue
             fields = _fields(node)
+            self.notes.set_names.update(_set_names(fields))
             guards += tuple(
                 Guard(self._anchor(fields[each][0]).span()) for each in _CONDITION_KEYS if each in fields
             )
@@ -113,8 +115,9 @@ class _YamlReader:
             return
         text, name = self._traced(node), self._plain(key) if key else ""
         anchor = self._anchor(key or node).span()
-        if name.endswith(("lineinfile", "copy", "blockinfile")):
-            yield from self._of_arguments(text, Write(text, anchor, guards=guards))
+        if name.endswith(_MODULES):
+            write = Write(text, anchor, guards=guards, is_filled_by_ansible=self._has_plain_tags(node))
+            yield from self._of_arguments(text, write)
         elif (
             "\n" in node.value
             or node.style in ("|", ">")
@@ -154,11 +157,24 @@ class _YamlReader:
             if not _writes_its_text(settings):
                 continue
             anchor = self._anchor(key).span()
-            texts = [self._traced(each) for each in self._items(node, task) or lines]
+            lines = self._items(node, task) or lines
+            texts = [self._traced(each) for each in lines]
             text = Traced.join(
                 [each if each.text.endswith("\n") else after(each, "\n", anchor) for each in texts]
             )
-            yield Write(text, anchor, "" if is_placed else path, guards=guards)
+            is_filled = any(name.endswith(_MODULES) for name in task) and all(
+                map(self._has_plain_tags, lines)
+            )
+            yield Write(
+                text, anchor, "" if is_placed else path, guards=guards, is_filled_by_ansible=is_filled
+            )
+
+    def _has_plain_tags(self, node: ScalarNode) -> bool:
+        """Return whether Jinja gets a scalar's tags as they are written, with no escape of YAML in them."""
+        text = self.text.slice(node.start_mark.index, node.end_mark.index)
+        tags = unmasked(without(text, f"[^{MASK}{LINE_MASK}]+")).text
+        escape = {'"': "\\", "'": "'"}.get(node.style or "")
+        return not node.tag.startswith("!") and not (escape and escape in tags)
 
     def _items(self, node: Node, task: _Fields) -> list[ScalarNode]:
         """Return the items of the task's loop, if `node` is only a tag that stands for each in turn."""
@@ -170,6 +186,15 @@ class _YamlReader:
         found = [each for each in values if isinstance(each, ScalarNode) and id(each) not in self.seen]
         self.seen.update(map(id, found))
         return found
+
+
+def _set_names(fields: _Fields) -> Iterator[str]:
+    """Yield the variables that a play or a task of Ansible sets."""
+    for name, (_, node) in fields.items():
+        if name in ("register", "loop_var", "index_var") and isinstance(node, ScalarNode):
+            yield node.value
+        elif name == "vars" or name.endswith("set_fact"):
+            yield from re.findall(r"(\w+)=", node.value) if isinstance(node, ScalarNode) else _fields(node)
 
 
 def _path_key(settings: dict[str, str]) -> str | None:

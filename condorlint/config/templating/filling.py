@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.options import Options
 from condorlint.config.problems import UnreadSource
 from condorlint.config.templating.languages import JINJA, has_template_extension, template_language
@@ -23,6 +24,10 @@ def fill(file: SourceFile, options: Options, sources: Sources) -> Rendering | No
 
     Raises `InputError` if Jinja refuses the template, or if it is past a limit.
     """
+    if isinstance(file, EmbeddedFile):
+        from condorlint.config.embedding.filling import fill_block
+
+        return None if options.variables is None else fill_block(file, options.variables)
     language = template_language(file)
     if language == JINJA and options.variables is not None:
         return _evaluated(file, options.variables, sources, options.takes_defaults)

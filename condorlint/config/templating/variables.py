@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from condorlint.source.files import SourceFile, Span
+from condorlint.source.files import NOWHERE, SourceFile, Span
 
 
 class WrittenForm(Enum):
@@ -15,13 +16,17 @@ class WrittenForm(Enum):
     SCALAR = auto()  # a number, a boolean, a date or None
     LIST = auto()  # a list of `WrittenValue`
     TABLE = auto()  # a list of pairs of `WrittenValue`
-    SECRET = auto()  # encrypted, so not known
+    SECRET = auto()  # set, but not known, as when it is encrypted
+    UNKNOWN = auto()  # may or may not be set
 
 
 class WrittenValue(NamedTuple):
     form: WrittenForm
     content: Any
     span: Span
+
+
+UNKNOWN_VALUE = WrittenValue(WrittenForm.UNKNOWN, None, NOWHERE)
 
 
 class VariablesFile(NamedTuple):
@@ -33,7 +38,12 @@ class VariablesFile(NamedTuple):
 class TemplateVariables:
     """The variables of several files. A later file replaces a whole variable of an earlier one."""
 
-    def __init__(self, files: Sequence[VariablesFile]) -> None:
-        self.files = [each.file for each in files]
+    def __init__(self, files: Sequence[VariablesFile], are_all: bool = True) -> None:
+        self.files = list(dict.fromkeys(each.file for each in files))
         self.values = {name: value for each in files for name, value in each.values.items()}
-        self.has_hidden_names = any(each.is_encrypted for each in files)
+        self.has_hidden_names = not are_all or any(each.is_encrypted for each in files)
+
+    def changed(self, values: Mapping[str, WrittenValue]) -> TemplateVariables:
+        twin = copy(self)
+        twin.values = {**self.values, **values}
+        return twin

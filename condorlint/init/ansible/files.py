@@ -9,6 +9,7 @@ from typing import Any
 
 from condorlint.config.templating.variables import TemplateVariables, WrittenForm, WrittenValue
 from condorlint.project.variables.files import EXTENSIONS, read_variables
+from condorlint.project.variables.sources import VariableSources
 from condorlint.project.variables.yaml_values import read_yaml
 from condorlint.project.workspace import Workspace
 from condorlint.source.errors import InputError
@@ -61,11 +62,11 @@ class AnsibleFiles:
         readable = []
         for path in paths:
             try:
-                read_variables(self.workspace.cache, [path])
+                read_variables(self.workspace.cache, VariableSources((path,)))
                 readable.append(path)
             except InputError as error:
                 self.errors[path] = error
-        return read_variables(self.workspace.cache, readable)
+        return read_variables(self.workspace.cache, VariableSources(tuple(readable)))
 
 
 def _plain(written: WrittenValue) -> Any:

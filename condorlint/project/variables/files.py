@@ -5,32 +5,50 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from condorlint.config.sources import FileCache
-from condorlint.config.templating.variables import TemplateVariables, VariablesFile, WrittenForm, WrittenValue
+from condorlint.config.templating.variables import (
+    UNKNOWN_VALUE,
+    TemplateVariables,
+    VariablesFile,
+    WrittenForm,
+    WrittenValue,
+)
 from condorlint.project.discovery import tree_of
 from condorlint.project.toml_tables import Table
-from condorlint.project.variables.places import locate_values
+from condorlint.project.variables.places import items_of, locate_values, named_values
+from condorlint.project.variables.playbooks import is_playbook, merged_tables, playbook_parts
+from condorlint.project.variables.sources import PART_MARK, StatedVariables, VariableSources, split_part
 from condorlint.source.characters import name_character
 from condorlint.source.disk import Disk, PathKind
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
-from condorlint.source.traced import Traced
+from condorlint.source.suggestions import did_you_mean
 
 EXTENSIONS = ("", ".yml", ".yaml", ".json")  # of the files that Ansible reads in a folder of variables
 _VAULT = "$ANSIBLE_VAULT;"
 
 
-def read_variables(cache: FileCache, paths: Sequence[str]) -> TemplateVariables:
-    """Return the variables in these files and folders. The same paths always give the same object."""
-    files = tuple(cache.file(each) for path in paths for each in variable_paths(cache.disk, path))
-    if files not in cache.variables:
-        for file in files:
-            if file not in cache.variables_files:
-                cache.variables_files[file] = read_variables_file(file)
-        cache.variables[files] = TemplateVariables([cache.variables_files[file] for file in files])
-    return cache.variables[files]
+def read_variables(cache: FileCache, sources: VariableSources) -> TemplateVariables:
+    """Return the variables in these sources. The same sources always give the same object."""
+    if sources not in cache.variables:
+        files = [file for item in sources.items for file in _files_of(cache, item)]
+        cache.variables[sources] = TemplateVariables(files, sources.are_all)
+    return cache.variables[sources]
+
+
+def _files_of(cache: FileCache, item: str | StatedVariables) -> Iterator[VariablesFile]:
+    if isinstance(item, StatedVariables):
+        table = item.values
+        values = named_values(locate_values(table.values, table.file, table.start))
+        yield VariablesFile(table.file, {**dict.fromkeys(item.unknown, UNKNOWN_VALUE), **values})
+        return
+    path, part = split_part(cache.disk, item)
+    for file in map(cache.file, variable_paths(cache.disk, path)):
+        if (file, part) not in cache.variables_files:
+            cache.variables_files[file, part] = read_variables_file(file, part)
+        yield cache.variables_files[file, part]
 
 
 def variable_paths(disk: Disk, path: str) -> Iterator[str]:
@@ -51,28 +69,59 @@ def variable_paths(disk: Disk, path: str) -> Iterator[str]:
             yield from variable_paths(disk, inner)
 
 
-def read_variables_file(file: SourceFile) -> VariablesFile:
+def read_variables_file(file: SourceFile, part: str = "") -> VariablesFile:
     """Raises `InputError`, with the line and the cause, for a file that holds no table of variables."""
     if file.text.startswith(_VAULT):
         return VariablesFile(file, {}, is_encrypted=True)
+    if odd := re.search("[\0\udc80-\udcff]", file.text):
+        raise InputError(f"holds {name_character(odd[0])}", file.path, file.position(odd.start())[0])
     try:
-        top = _top_value(file)
+        return VariablesFile(file, _of_part(file, part) if part else _of_whole(file))
     except RecursionError:
         raise InputError("nests too deeply, or holds itself", file.path) from None
+
+
+def _of_whole(file: SourceFile) -> dict[str, WrittenValue]:
+    top = _top_value(file)
     if top is None or (top.form is WrittenForm.SCALAR and top.content is None):
-        return VariablesFile(file, {})
-    if top.form is not WrittenForm.TABLE:
-        held = "a list" if top.form is WrittenForm.LIST else "one value"
+        return {}
+    if is_playbook(top):
+        example = f"{file.path}{PART_MARK}{next(iter(playbook_parts(top)))}"
+        raise InputError(f"is a playbook; name one of its plays, as in `{example}`", file.path, top.span.line)
+    # A play's `vars_files` may hold a list of tables. One whose tables have names is a list of tasks.
+    is_list = top.form is WrittenForm.LIST
+    items = items_of(top)
+    if any(
+        each.form is not WrittenForm.TABLE or (is_list and "name" in named_values(each)) for each in items
+    ):
+        held = "a list" if is_list else "one value"
         raise InputError(
             f"holds {held}, not variables; write each as `name: value`", file.path, top.span.line
         )
-    names = ((key.content, value) for key, value in top.content)
-    return VariablesFile(file, {name.text: value for name, value in names if isinstance(name, Traced)})
+    return merged_tables(top)
+
+
+def _of_part(file: SourceFile, part: str) -> dict[str, WrittenValue]:
+    """Return the variables of a play or one of its roles, or of an inventory's group or host."""
+    from condorlint.project.variables.inventories import read_inventory
+
+    top = _top_value(file) if re.search(r"""(?m)^ *(?:-(?: |\r?$)|\[\s*\{)""", file.text) else None
+    if top is not None and is_playbook(top):
+        parts, kind = playbook_parts(top), "play or role"
+    else:
+        parts, kind = {}, "group or host"
+        for entry in read_inventory(file):
+            parts.setdefault(entry.name, {}).update(entry.variables)
+    if part not in parts:
+        named = ", ".join(name for name, values in parts.items() if values)
+        advice = did_you_mean(
+            part, parts, f"those with variables are {named}" if named else "none has variables"
+        )
+        raise InputError(f"has no {kind} `{part}`; {advice}", file.path)
+    return parts[part]
 
 
 def _top_value(file: SourceFile) -> WrittenValue | None:
-    if odd := re.search("[\0\udc80-\udcff]", file.text):
-        raise InputError(f"holds {name_character(odd[0])}", file.path, file.position(odd.start())[0])
     extension = os.path.splitext(file.path)[1].lower()
     if extension == ".toml":
         return locate_values(Table.parse(file).values, file)

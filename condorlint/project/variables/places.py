@@ -30,6 +30,39 @@ def written_scalar(value: Any, span: Span, is_verbatim: bool = False) -> Written
     )
 
 
+def written_data(data: Any, span: Span) -> WrittenValue:
+    """Return plain data, all of which is written at `span`."""
+    if isinstance(data, dict):
+        pairs = [(written_scalar(key, span, True), written_data(each, span)) for key, each in data.items()]
+        return WrittenValue(WrittenForm.TABLE, pairs, around((), span))
+    if isinstance(data, list):
+        return WrittenValue(WrittenForm.LIST, [written_data(each, span) for each in data], around((), span))
+    return written_scalar(data, span)
+
+
+def plain_data(written: WrittenValue | None) -> Any:
+    """Return a value as lists, tables and scalars, without its places."""
+    if written is None:
+        return None
+    form, content, _ = written
+    if form is WrittenForm.LIST:
+        return list(map(plain_data, content))
+    if form is WrittenForm.TABLE:
+        return {str(plain_data(key)): plain_data(value) for key, value in content}
+    return content.text if isinstance(content, Traced) else content
+
+
+def named_values(table: WrittenValue | None) -> dict[str, WrittenValue]:
+    """Return a table's values by their keys. Any other value has none."""
+    pairs = table.content if table is not None and table.form is WrittenForm.TABLE else ()
+    return {str(plain_data(key)): value for key, value in pairs}
+
+
+def items_of(value: WrittenValue | None) -> list[WrittenValue]:
+    """Return a list's items. Any other value is its own one item."""
+    return [] if value is None else list(value.content) if value.form is WrittenForm.LIST else [value]
+
+
 def around(items: Sequence[WrittenValue], otherwise: Span) -> Span:
     """Return the span from the first of a list's or a table's items to the last."""
     start, end = (items[0].span.start, items[-1].span.end) if items else otherwise[1:]
@@ -55,22 +88,22 @@ def _aligned(text: str, span: Span) -> Traced:
     return Traced.join([*parts, Traced.at(Span(file, run, position))])
 
 
-def locate_values(data: Any, file: SourceFile) -> WrittenValue:
-    """Return the data of a JSON or TOML file with its places."""
-    return _Locator(file).written(data)
+def locate_values(data: Any, file: SourceFile, start: int = 0) -> WrittenValue:
+    """Return the data of a JSON or TOML file with its places. It is written from the offset `start` on."""
+    return _Locator(file, start).written(data)
 
 
 class _Locator:
     """Looks for each key after the one before it, and takes the words that follow it as its values."""
 
-    def __init__(self, file: SourceFile) -> None:
+    def __init__(self, file: SourceFile, start: int) -> None:
         self._file = file
         self._words = [found for found in _TOKEN.finditer(file.text) if found.lastgroup]
         self._keys: dict[str, list[int]] = {}
         for index, word in enumerate(self._words):
             if word["key"] or file.text.startswith("]", word.end()):
                 self._keys.setdefault(word[0].strip("\"'"), []).append(index)
-        self._next = 0
+        self._next = sum(word.start() < start for word in self._words)
 
     def written(self, data: Any) -> WrittenValue:
         start = self._next

@@ -3,6 +3,7 @@ import pytest
 from condorlint.config.sources import FileCache
 from condorlint.config.templating.jinja.evaluation import evaluate
 from condorlint.project.variables.files import read_variables
+from condorlint.project.variables.sources import VariableSources
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import hole_labels
@@ -28,7 +29,7 @@ looks_false: "{% if yes_ %}False{% endif %}"
 @pytest.mark.parametrize("case", read_cases("jinja/templates.jsonl"), ids=lambda case: case["template"][:40])
 def test_as_ansible_renders_it(case):
     cache = FileCache(LocalDisk(FIXTURES / "cases" / "jinja"))
-    variables = read_variables(cache, ["variables.yml"])
+    variables = read_variables(cache, VariableSources(("variables.yml",)))
     result = evaluate(SourceFile("case.j2", case["template"]), variables, cache.file)
     assert (result.text.text, result.tags) == (case["output"], [])
 
@@ -95,6 +96,26 @@ def test_partly_known_templates(tmp_path, template, expected):
 def test_a_hole_is_named_by_the_tag_that_is_not_known(tmp_path):
     config = filled(tmp_path, "A = {{ allow }} {{ secret }}\n", VARIABLES)
     assert hole_labels(config.raw("A").text) == ["{{ ansible_fqdn }}", "{{ secret }}"]
+
+
+@pytest.mark.parametrize(
+    ("test", "variables", "value"),
+    [
+        ("in groups.gpu", "group_names: [gpu]", "True"),
+        ("not in groups['gpu']", "group_names: [gpu]", "False"),
+        ("in groups.get('cm', [])", "group_names: [gpu]", "False"),
+        ("in groups[name] | default([])", "group_names: [gpu]\nname: gpu", "True"),
+        ("in groups.all", "group_names: []", "True"),
+        ("in groups.gpu", "inventory_hostname: a\ngroups: {gpu: [b]}", "False"),
+        ("in groups.gpu", "", "?"),
+        ("in groups[nope]", "group_names: [gpu]", "?"),
+        ("in groups.gpu[:1]", "group_names: [gpu]", "?"),
+    ],
+)
+def test_the_names_of_a_hosts_groups_say_which_it_is_in(tmp_path, test, variables, value):
+    assert written(filled(tmp_path, f"A = {{{{ inventory_hostname {test} }}}}\n", variables)) == [
+        f"A={value}"
+    ]
 
 
 def test_any_name_may_be_in_an_encrypted_file(tmp_path):

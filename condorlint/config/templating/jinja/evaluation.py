@@ -12,6 +12,7 @@ from jinja2.utils import missing
 from condorlint.config.templating.jinja.budget import RenderBudget
 from condorlint.config.templating.jinja.parsing import (
     ANSIBLE_SYNTAX,
+    VALUE_SYNTAX,
     Syntax,
     UnsupportedTemplateError,
     split_header,
@@ -31,7 +32,7 @@ from condorlint.config.templating.jinja.values import (
 from condorlint.config.templating.tags import Tag
 from condorlint.config.templating.variables import TemplateVariables, WrittenForm, WrittenValue
 from condorlint.source.errors import InputError
-from condorlint.source.files import SourceFile, Span
+from condorlint.source.files import NOWHERE, SourceFile, Span
 from condorlint.source.traced import Traced
 
 # What Ansible and Salt provide at run time. These are unknown, and never undefined.
@@ -63,7 +64,16 @@ def evaluate(
     `UnsupportedTemplateError` for one that cannot be evaluated here.
     """
     text, syntax = split_header(with_plain_breaks(Traced.of_file(file)), ANSIBLE_SYNTAX)
-    evaluation = TemplateEvaluation(Span(file, 0, 0), variables, syntax, open_template)
+    return _evaluated(text, syntax, TemplateEvaluation(Span(file, 0, 0), variables, syntax, open_template))
+
+
+def evaluate_value(text: Traced, variables: TemplateVariables) -> EvaluatedTemplate:
+    """Evaluate a text that is a value in YAML, such as an argument of a task. Raises as `evaluate` does."""
+    evaluation = TemplateEvaluation(text.span(0, 0), variables, ANSIBLE_SYNTAX, lambda _name: None)
+    return _evaluated(with_plain_breaks(text), VALUE_SYNTAX, evaluation)
+
+
+def _evaluated(text: Traced, syntax: Syntax, evaluation: TemplateEvaluation) -> EvaluatedTemplate:
     try:
         run = evaluation.prepared(text, syntax)
         output = _output_of(run)
@@ -167,7 +177,8 @@ class TemplateEvaluation:
 
     def span_of_variable(self, name: str, value: Any) -> Span | None:
         """Return where `name` is written, if `value` is that of the site's variable and not a local one's."""
-        return self._variables.values[name].span if self._values.get(name, missing) is value else None
+        span = self._variables.values[name].span if self._values.get(name, missing) is value else NOWHERE
+        return None if span == NOWHERE else span
 
     def _value_of(self, written: WrittenValue) -> Any:
         form, content, span = written
@@ -185,15 +196,15 @@ class TemplateEvaluation:
             return table
         if form is WrittenForm.TEXT and _HAS_TAGS.search(content.text):
             return self._rendered(content)
-        if form is WrittenForm.SECRET:
-            return UnknownValue(is_defined=True)
+        if form in (WrittenForm.SECRET, WrittenForm.UNKNOWN):
+            return UnknownValue(is_defined=form is WrittenForm.SECRET)
         return placed(content, span) if form is WrittenForm.SCALAR else text_of([Part(content)])
 
     def _rendered(self, text: Traced) -> Any:
         """Return the value of a variable that is itself a template."""
         depth = len(self.blocks)
         try:
-            run = self.prepared(with_plain_breaks(text), ANSIBLE_SYNTAX, gives_value=True)
+            run = self.prepared(with_plain_breaks(text), VALUE_SYNTAX, gives_value=True)
             value = _output_of(run)
         except UnsupportedTemplateError:
             del self.blocks[depth:]

@@ -25,6 +25,9 @@ from condorlint.source.traced import Traced
 # Settings of Jinja's environment, as sorted pairs.
 Syntax = tuple[tuple[str, Any], ...]
 ANSIBLE_SYNTAX: Syntax = (("trim_blocks", True),)
+# In a YAML value, Ansible takes a backslash in the strings of an output tag as it stands.
+_KEEPS_BACKSLASHES = ("keeps_backslashes", True)
+VALUE_SYNTAX: Syntax = (_KEEPS_BACKSLASHES, *ANSIBLE_SYNTAX)
 
 _HEADER = "#jinja2:"
 _FLAGS = ("trim_blocks", "lstrip_blocks", "keep_trailing_newline")
@@ -67,8 +70,8 @@ class ParsedTemplate:
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text = text
         self.tags: list[PlacedTag] = []
-        environment = _environment(syntax)
-        tokens = list(self._tokens(environment))
+        environment = _environment(tuple(each for each in syntax if each != _KEEPS_BACKSLASHES))
+        tokens = list(self._tokens(environment, _KEEPS_BACKSLASHES in syntax))
         self._starts = [tag.start for tag in self.tags]
         if other := next((tag for tag in self.tags if _OTHER_TAGS.fullmatch(tag.word)), None):
             raise UnsupportedTemplateError(f"the tag `{other.word}` is not supported", other.start)
@@ -81,7 +84,7 @@ class ParsedTemplate:
         """Return the index of the tag that holds an offset."""
         return bisect_right(self._starts, offset) - 1
 
-    def _tokens(self, environment: Environment) -> Iterator[tuple[int, str, str]]:
+    def _tokens(self, environment: Environment, keeps_backslashes: bool) -> Iterator[tuple[int, str, str]]:
         position = first = start = 0
         word: str | None = None
         try:
@@ -96,7 +99,8 @@ class ParsedTemplate:
                     self.tags.append(
                         PlacedTag(first, start, offset + len(value.rstrip()), position, word or "")
                     )
-                yield offset, kind, value
+                is_kept = keeps_backslashes and kind == "string" and word == ""
+                yield offset, kind, value.replace("\\", "\\\\") if is_kept else value
         except TemplateSyntaxError as error:
             raise TemplateSyntaxError(error.message or "", position) from None
 

@@ -8,6 +8,7 @@ truth runs all its arms.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import Any, cast
 
 from jinja2 import nodes
@@ -72,6 +73,18 @@ def _assigned(body: Iterable[nodes.Node]) -> set[str]:
         elif isinstance(node, nodes.If):
             names |= _assigned([*node.body, *node.elif_, *node.else_])
     return names
+
+
+def _group_of(node: nodes.Node) -> nodes.Expr | None:
+    """Return the name of the group whose hosts `node` lists, as `groups.a | default([])` does."""
+    if isinstance(node, nodes.Filter) and node.name in ("d", "default") and node.args == [nodes.List([])]:
+        return None if node.node is None else _group_of(node.node)
+    groups = nodes.Name("groups", "load")
+    if isinstance(node, nodes.Call) and node.node == nodes.Getattr(groups, "get", "load"):
+        return node.args[0] if node.args[1:] == [nodes.List([])] else None
+    if isinstance(node, nodes.Getattr) and node.node == groups:
+        return nodes.Const(node.attr, lineno=node.lineno)
+    return node.arg if isinstance(node, nodes.Getitem) and node.node == groups else None
 
 
 class TemplateRewriter(NodeTransformer):
@@ -199,6 +212,16 @@ class TemplateRewriter(NodeTransformer):
 
     def visit_Const(self, node: nodes.Const) -> nodes.Node:
         return _hook("constant", node, node.lineno) if type(node.value) in (str, int, float) else node
+
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        """`inventory_hostname in groups.a` needs no list of hosts if `group_names` is known."""
+        operand = node.ops[0]
+        is_of_host = node.expr == nodes.Name("inventory_hostname", "load") and len(node.ops) == 1
+        group = _group_of(operand.expr) if is_of_host and operand.op in ("in", "notin") else None
+        if group is None:
+            return self.generic_visit(node)
+        name = self.visit(deepcopy(group))
+        return _hook("is_in_group", name, operand.op == "in", nodes.MarkSafe(self.generic_visit(node)))
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         return _hook("concatenate", *map(self.visit, node.nodes))

@@ -135,6 +135,10 @@ class TemplateRun:
             return text_of([Part(written)])
         return placed(value, written.span() if is_verbatim else self.budget.place)
 
+    def is_in_group(self, group: Any, is_wanted: bool, as_written: Deferred) -> Any:
+        names = self.evaluation.variable("group_names")
+        return (group in ["all", *names]) == is_wanted if isinstance(names, list) else as_written()
+
     def concatenate(self, *values: Any) -> Any:
         return self.budget.checked(joined(values))
 

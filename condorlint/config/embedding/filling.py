@@ -1,0 +1,47 @@
+"""Filling the tags of a block that Ansible's tasks write, with a site's variables."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from condorlint.config.embedding.assembly import Assembler
+from condorlint.config.embedding.blocks import EmbeddedFile
+from condorlint.config.embedding.tags import unmasked
+from condorlint.config.embedding.writes import Write
+from condorlint.config.templating.jinja.evaluation import TemplateSyntaxProblem, evaluate_value
+from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
+from condorlint.config.templating.languages import JINJA
+from condorlint.config.templating.rendering import Rendering, render_rest
+from condorlint.config.templating.tags import tags_in
+from condorlint.config.templating.variables import UNKNOWN_VALUE, TemplateVariables
+from condorlint.source.files import Span
+from condorlint.source.traced import Traced
+
+
+def fill_block(file: EmbeddedFile, variables: TemplateVariables) -> Rendering:
+    """Raises `InputError` if a task's text is past a limit."""
+    hidden = (name for name in file.block.set_names if not _is_in_force(name, file, variables))
+    visible = variables.changed(dict.fromkeys(hidden, UNKNOWN_VALUE))
+    evaluated_tags: list[Span] = []
+
+    def rendered(write: Write) -> tuple[Traced, set[Span]]:
+        text = file.own_text(unmasked(write.text))
+        tags = list(tags_in(text.text, JINJA))
+        if write.is_filled_by_ansible:
+            with suppress(TemplateSyntaxProblem, UnsupportedTemplateError):
+                text, tags, spans = evaluate_value(text, visible)
+                evaluated_tags.extend(spans)
+        own = render_rest(text, tags, takes_defaults=False)
+        return own.text, own.branch_tags
+
+    assembler = Assembler(rendered)
+    text = assembler.joined(each._replace(anchor=file.own(each.anchor)) for each in file.block.tasks)
+    rendering = Rendering(text, assembler.branch_tags, [])
+    rendering.evaluated_tags, rendering.variables_files = evaluated_tags, variables.files
+    return rendering
+
+
+def _is_in_force(name: str, file: EmbeddedFile, variables: TemplateVariables) -> bool:
+    """Return whether the one value that the host file gives a variable is the one that the site has."""
+    value = variables.values.get(name)
+    return file.block.set_names[name] == 1 and value is not None and value.span.file.original is file.original
