@@ -70,7 +70,7 @@ def submitters_config(site: Site) -> Config:
 
 
 def explain_submit(site: Site, path: str, owner: str | None = None) -> SubmitResult:
-    return with_details(site, submit_path(site, path, owner))
+    return with_details(site, submit_path(site, path, owner, doubts_files=True))
 
 
 def with_details(site: Site, result: SubmitResult) -> SubmitResult:
@@ -91,13 +91,15 @@ def _detail(submission: Submission, policy: SubmitPolicy) -> SubmissionDetail:
     return SubmissionDetail(submission, job, transforms)
 
 
-def submit_path(site: Site, path: str, owner: str | None = None, folder: str = ".") -> SubmitResult:
+def submit_path(
+    site: Site, path: str, owner: str | None = None, folder: str = ".", doubts_files: bool = False
+) -> SubmitResult:
     """Submit what the file at `path` holds. Its content decides whether that is a submit file or job ads."""
     cursor = AdFile(site.disk, path, site.version).cursor()
     file = submit_file_at(cursor)
     if file is None:
         return submit_ads(site, cursor.path, records_in(cursor, site.version), owner)
-    return submit_text(site, file, owner, folder)
+    return submit_text(site, file, owner, folder, doubts_files)
 
 
 def submit_file_at(cursor: Cursor) -> SourceFile | None:
@@ -112,8 +114,14 @@ def submit_file_at(cursor: Cursor) -> SourceFile | None:
     return SourceFile(cursor.path, cursor.text)
 
 
-def submit_text(site: Site, file: SourceFile, owner: str | None = None, folder: str = ".") -> SubmitResult:
-    """Put a submit file through condor_submit, run in `folder`, and then through the schedd."""
+def submit_text(
+    site: Site, file: SourceFile, owner: str | None = None, folder: str = ".", doubts_files: bool = False
+) -> SubmitResult:
+    """Put a submit file through condor_submit, run in `folder`, and then through the schedd.
+
+    With `doubts_files`, a file for which condor_submit would refuse the job here makes the verdict uncertain.
+    Without, the question is what becomes of the job once it is queued, so such a file is only named.
+    """
     config, policy = submitters_config(site), submit_policy(site)
     config.require_loadable()
     own = site.sources
@@ -126,6 +134,13 @@ def submit_text(site: Site, file: SourceFile, owner: str | None = None, folder: 
     submission = submit_file(file, config, policy, submitter, sources)
     assumptions = [] if owner else [f"the job is submitted by `{SKETCH_OWNER}`; --owner names someone else"]
     assumptions += submission.assumptions
+    if doubts_files:
+        for job in submission.jobs:
+            job.certainty |= Certainty.of(submission.unusable)
+    else:
+        assumptions += (
+            f"{each.text}, is taken to be in order on the submit host" for each in submission.unusable
+        )
     if submission.size > len(submission.jobs):
         assumptions.append(
             f"only the first {len(submission.jobs):,} of {submission.size:,} jobs were followed"

@@ -6,6 +6,7 @@ import re
 
 from condorlint.config.numbers import read_boolean
 from condorlint.pool.submit.draft import JobDraft
+from condorlint.pool.submit.local_files import FileRole
 from condorlint.source.holes import HoleKind, has_hole, hole
 
 _OAUTH_OPTION = re.compile(r"(.+?)_oauth_(?:permissions|resource|options).?(.*)", re.IGNORECASE)
@@ -25,6 +26,7 @@ def set_credentials(draft: JobDraft) -> None:
 def _set_proxy(draft: JobDraft) -> None:
     if named := draft.command("x509userproxy"):
         draft.set("x509userproxy", draft.path(named.text), named)
+        draft.need(FileRole.PROXY, draft.path(named.text), named)
     elif draft.flag("use_x509userproxy", False):
         wish = draft.command("use_x509userproxy")
         draft.set("x509userproxy", draft.unknown("the path of the user's proxy", wish), wish)

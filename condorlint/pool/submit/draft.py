@@ -26,6 +26,7 @@ from condorlint.pool.submit.changes import (
     SubmitStage,
 )
 from condorlint.pool.submit.description import SubmitDescription
+from condorlint.pool.submit.local_files import FileRole, NeededFile
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.files import NOWHERE
 from condorlint.source.holes import HoleKind, has_hole, hole, hole_label, hole_labels
@@ -66,6 +67,7 @@ class JobDraft:
         self.certainty = CERTAIN
         self._left_unknown: list[Doubt] = []
         self.assumptions: list[str] = []  # about the user's own files and credentials
+        self.needed: list[NeededFile] = []
         self.unmeasured: list[SubmitNote] = []  # the files whose sizes are not known
 
     def behaves(self, switch: str) -> bool:
@@ -138,6 +140,11 @@ class JobDraft:
                 for label in hole_labels(change.new or ""):
                     if hole_label(label).kind not in _OF_THE_HOST:
                         yield Doubt(DoubtKind.UNKNOWN_VALUE, label, change.span, WRITE_IT_OUT)
+
+    def need(self, role: FileRole, path: str, cause: SubmitSetting) -> None:
+        """Note a file that condor_submit tests. It skips a name that is filled in at the match."""
+        if "$$" not in path:
+            self.needed.append(NeededFile(role, path, cause))
 
     def value(self, attribute: str) -> Value:
         """What an attribute evaluates to in the job alone."""

@@ -9,6 +9,7 @@ from condorlint.catalog.routing import GridUse, grid_types
 from condorlint.classad.functions.command_lines import new_line
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft
+from condorlint.pool.submit.local_files import FileRole
 from condorlint.pool.submit.quoting import QuotingError, quoted_words
 from condorlint.pool.submit.universes import JobKind, grid_type
 
@@ -20,6 +21,8 @@ def set_folder(draft: JobDraft) -> None:
     setting = draft.command("initialdir")
     here = draft.submitter.folder
     draft.set("Iwd", here if setting is None else draft.path(setting.text, here), setting)
+    if setting is not None:
+        draft.need(FileRole.FOLDER, draft.path(setting.text, here), setting)
     if draft.description.path and draft.behaves("submit-names-its-file"):
         draft.set("JobSubmitFile", draft.description.path)
 
@@ -65,7 +68,11 @@ def _set_executable(draft: JobDraft, kind: JobKind) -> None:
         is_transferred = not (kind.has_image and name.startswith("/") and _absolute_is_in_image(draft))
     if not is_transferred:
         draft.set("TransferExecutable", False, choice)
-    draft.set("Cmd", draft.path(name, draft.submitter.folder) if is_transferred else name, setting)
+    path = draft.path(name, draft.submitter.folder) if is_transferred else name
+    draft.set("Cmd", path, setting)
+    checks = draft.command("skip_filechecks")
+    if setting is not None and is_transferred and (checks is None or checks.text.lower() != "warn"):
+        draft.need(FileRole.EXECUTABLE, path, setting)
 
 
 def _absolute_is_in_image(draft: JobDraft) -> bool:

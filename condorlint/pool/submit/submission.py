@@ -17,6 +17,7 @@ from condorlint.pool.submit.draft import JobDraft, Submitter
 from condorlint.pool.submit.factory import admit_factory, factory_limit, materialize
 from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.job_transforms import Placing
+from condorlint.pool.submit.local_files import review_files
 from condorlint.pool.submit.queue_statement import QueueStatement
 from condorlint.pool.submit.schedd import JOB_LIMITS, SubmitPolicy
 from condorlint.pool.submit.submit_file import SubmitFileReader, TemplateRefusal
@@ -49,6 +50,7 @@ class Submission:
         self.unmodelled: list[SubmitNote] = []
         self.unmeasured: list[SubmitNote] = []  # files that count with an assumed size
         self.assumptions: list[str] = []
+        self.unusable: list[Doubt] = []  # files for which condor_submit would refuse it on this machine
         self.factory: Job | None = None  # the cluster's ad, if the jobs are materialized late
 
     @property
@@ -157,6 +159,10 @@ def _add_notes(
     submission.warnings = _distinct(reader.warnings, *(each.warnings for each in drafts), unused)
     submission.unmeasured = _distinct(*(each.unmeasured for each in drafts))
     submission.assumptions = list(dict.fromkeys(text for each in drafts for text in each.assumptions))
+    if submission.refusal is None:
+        review = review_files((file for each in drafts for file in each.needed), description.sources)
+        submission.unusable = review.doubts
+        submission.assumptions += review.assumptions
 
 
 def _send(

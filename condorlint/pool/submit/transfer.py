@@ -8,9 +8,10 @@ import re
 from condorlint.catalog.jobs import JAVA, VM
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.classad.ad import Ad
-from condorlint.config.numbers import evaluate_text
+from condorlint.config.numbers import evaluate_text, read_boolean
 from condorlint.pool.submit.changes import SubmitNote, SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, string_text, unquoted
+from condorlint.pool.submit.local_files import FileRole
 from condorlint.pool.submit.sizes import KIB, read_size
 from condorlint.pool.submit.universes import JobKind
 from condorlint.source.holes import has_hole
@@ -46,6 +47,7 @@ def set_file_transfer(draft: JobDraft, kind: JobKind) -> None:
     named = draft.command("transfer_input_files")
     inputs = _listed(draft, named)
     is_listed = bool(inputs)
+    _need_inputs(draft, named)
     if kind.is_container and (image := _image_to_transfer(draft)):
         is_listed = True
         inputs += [] if _send_as_common(draft, image) else [image.text]
@@ -78,6 +80,22 @@ def _listed(draft: JobDraft, setting: SubmitSetting | None) -> list[str]:
     if setting is None or setting.text == '""':
         return []
     return file_names(unquoted(setting.text) if draft.behaves("submit-unquotes-file-lists") else setting.text)
+
+
+def _need_inputs(draft: JobDraft, named: SubmitSetting | None) -> None:
+    """condor_submit tests input files only where the site asks for that."""
+    skips = draft.command("skip_filechecks")
+    if draft.config.boolean("SUBMIT_SKIP_FILECHECKS", True) or (
+        skips is not None and read_boolean(skips.text, draft.version) is not False
+    ):
+        return
+    draft.assumptions.append("the job's output files and its log are taken to be writable")
+    files = [(name, named) for name in _listed(draft, named)]
+    if draft.value("TransferIn") is not False:
+        files.append((draft.string("In"), draft.command("input")))
+    for name, setting in files:
+        if setting is not None and not url_scheme(name):
+            draft.need(FileRole.INPUT, draft.path(name), setting)
 
 
 def _set_mode(draft: JobDraft, kind: JobKind) -> str:
