@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import limit_at
 from condorlint.source.files import Span
 from condorlint.source.limits import MAX_LINE_CHARS, MIB
 from condorlint.source.traced import ASCII_SPACE, Traced
@@ -33,10 +33,7 @@ def logical_lines(source: Traced) -> Iterator[Line]:
     for first in physical:
         line = _join(source, first, physical, plain_joining)
         if len(line.text) > MAX_LINE_CHARS:
-            span = line.text.span()
-            raise LimitError(
-                f"line is longer than the limit of {MAX_LINE_CHARS // MIB} MiB", span.path, span.line
-            )
+            raise limit_at(line.text.span(), f"line is longer than the limit of {MAX_LINE_CHARS // MIB} MiB")
         if line.text.text.startswith("#"):
             option = line.text.text.lower()
             plain_joining = {"#opt:oldcomment": True, "#opt:newcomment": False}.get(option, plain_joining)

@@ -16,7 +16,7 @@ from condorlint.config.map_paths import MapPlace, Presence, find_included, find_
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS, template_language
 from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError, LimitError
+from condorlint.source.errors import InputError, LimitError, limit_at
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.limits import MAX_MAP_LINES
 from condorlint.source.traced import Traced
@@ -135,9 +135,8 @@ class _Loader:
             if isinstance(item, MapInclude):
                 includes.append(followed := self._follow(item, main.file, lines))
                 if len(lines) > MAX_MAP_LINES:
-                    span = followed.include.path.span
                     cause = f"the map has more lines than the limit of {MAX_MAP_LINES:,}"
-                    raise LimitError(cause, span.path, span.line)
+                    raise limit_at(followed.include.path.span, cause)
             else:
                 lines.append(item)
         parts = dict.fromkeys([main, *(part for each in includes for part in each.parts)])

@@ -26,7 +26,7 @@ from condorlint.config.statements import (
 )
 from condorlint.config.use import TemplateCall, calls_in, instantiate
 from condorlint.source.characters import shorten
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import LimitError, limit_at
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_SOURCES
@@ -137,7 +137,7 @@ class _Reader:
             if len(branches.open) - self.outer_conditionals == MAX_NESTING:
                 message = f"conditionals nest more than {MAX_NESTING} deep"
                 if statement.line.is_tag or self.is_balance_unknown:
-                    raise LimitError(message, statement.span.path, statement.span.line)
+                    raise limit_at(statement.span, message)
                 self._unbalanced(statement, message, "")
                 self.is_too_deep = True
                 return

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from condorlint.catalog.security import COMMAND_LEVELS, authentication_methods
-from condorlint.classad.map_files.examples import FILLER, LineMatcher
+from condorlint.classad.map_files.examples import FILLER
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.map_files.parser import MapEntry
 from condorlint.model.maps.principals import client_of
 from condorlint.pool.access.clients import NO_CERTIFICATE, NO_METHOD, Client, Peer

@@ -27,3 +27,8 @@ class LimitError(InputError):
 def fault_at(span: Span, cause: str) -> InputError:
     """Return an error at `span`. Text that nobody can edit has no line worth naming."""
     return InputError(cause, span.path, span.line if span.file.editable else None)
+
+
+def limit_at(span: Span, cause: str) -> LimitError:
+    """Like `fault_at`, for input that is past a limit."""
+    return LimitError(cause, span.path, span.line if span.file.editable else None)

@@ -13,7 +13,7 @@ from condorlint.classad.parser import plain_value
 from condorlint.classad.tree import Node
 from condorlint.classad.values import Unknown
 from condorlint.source.characters import shorten
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import limit_at
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_ATTRIBUTES, MAX_COMMAND_CHARS
 from condorlint.source.traced import Traced
@@ -90,7 +90,7 @@ class Planner:
             if step is None:
                 if len(value) > len(written) + MAX_COMMAND_CHARS:
                     cause = f"macros add more than the limit of {MAX_COMMAND_CHARS:,} characters"
-                    raise _too_much(command, cause)
+                    raise limit_at(line.span(), cause)
                 step = self._command(command, value)
                 if len(value) <= _LONGEST_REMEMBERED:
                     _make_room(steps)
@@ -164,7 +164,7 @@ class Planner:
                         moves[line, name, template] = step
                 step(run)
             if can_grow and len(run.editor.ad.entries) > MAX_ATTRIBUTES:
-                raise _too_much(command, f"the job grows past the limit of {MAX_ATTRIBUTES:,} attributes")
+                raise limit_at(line.span(), f"the job grows past the limit of {MAX_ATTRIBUTES:,} attributes")
 
         return move_matches
 
@@ -201,11 +201,6 @@ def _aborted(command: Command, version: Version) -> TransformProblem:
     subject = f"the value of {command.keyword.value} {shorten(command.target.text)}"
     message = f"{subject} runs into {abort_cause(version)}"
     return TransformProblem(TransformFault.CIRCULAR, Consequence.LINE_SKIPPED, message, command.value.span())
-
-
-def _too_much(command: Command, cause: str) -> LimitError:
-    span = command.line.span()
-    return LimitError(cause, span.path, span.line)
 
 
 def _make_room(remembered: dict[Any, Any]) -> None:

@@ -20,7 +20,7 @@ from condorlint.config.problems import ConfigFault
 from condorlint.config.rope import Rope
 from condorlint.config.self_references import resolve_self_references
 from condorlint.source.certainty import CERTAIN, Certainty
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import limit_at
 from condorlint.source.holes import macro_hole
 from condorlint.source.limits import MAX_EXPANDED_CHARS, MAX_EXPANSION_STEPS, MIB
 from condorlint.source.traced import Traced
@@ -112,9 +112,8 @@ class Variables:
                 return flat
         if self._config.options.purpose is Purpose.CHECK:
             return Traced(macro_hole(key))
-        span = value.span()
         limit = f"{MAX_EXPANDED_CHARS // MIB} MiB or {MAX_EXPANSION_STEPS:,} pieces"
-        raise LimitError(f"this variable grows past the limit of {limit}", span.path, span.line)
+        raise limit_at(value.span(), f"this variable grows past the limit of {limit}")
 
     def _checked(self, expansion: Expansion) -> Expansion:
         for each in expansion.problems:

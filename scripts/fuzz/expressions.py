@@ -30,7 +30,6 @@ from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.reader import one_ad_in_text
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.map_files.table import table_of
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.user_maps import UserMaps
@@ -38,6 +37,7 @@ from condorlint.source.holes import has_hole
 from scripts.fuzz.classad_library import CRASH, SYNTAX_ERROR, Case, real_answers
 from scripts.fuzz.expression_generator import Generator
 from scripts.fuzz.expression_parts import USER_MAPS
+from scripts.fuzz.map_text import table_of
 from scripts.fuzz.real import fuzzer_options
 
 _BATCH = 5000

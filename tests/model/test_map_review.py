@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.catalog.version import DEFAULT_VERSION
-from condorlint.classad.map_files.examples import LineMatcher
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.map_files.parser import KeyMode, ParsedMap
 from condorlint.classad.map_files.table import MapTable
 from condorlint.classad.solver.budget import Budget

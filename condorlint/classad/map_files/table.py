@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple, Union
 
-from condorlint.catalog.version import Version
-from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap, MapInclude, ParsedMap
-from condorlint.classad.patterns import Spend, compile_pattern
-from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
+from condorlint.classad.map_files.matching import LineMatcher, result_of
+from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap
+from condorlint.classad.patterns import Spend
+from condorlint.classad.pcre.scanner import UnsupportedPattern
 from condorlint.classad.strings import lower
 from condorlint.source.characters import shorten
-from condorlint.source.errors import LimitError
 from condorlint.source.holes import HoleKind, hole_label
-from condorlint.source.traced import Traced
-
-_PLAIN_START = r"(?a)\^?((?:(?:[\w @/:=,.-]|\\[ ./()@:=,+*?-])(?![*+?{]))*)"
 
 
 class MapLookup(NamedTuple):
     entry: MapEntry | None = None  # the first known line that matches
     result: str = ""  # with its groups filled in
     gaps: tuple[MapGap, ...] = ()  # the unknown stretches before it, any of which may match first
-
-
-class _PatternStep(NamedTuple):
-    entry: MapEntry
-    needles: list[str]  # texts that every match holds, so that few of a long map's patterns need compiling
 
 
 class _LiteralRun(NamedTuple):
@@ -37,7 +27,7 @@ class _LiteralRun(NamedTuple):
     by_prefix: bool
 
 
-_Step = Union[_PatternStep, _LiteralRun, MapGap]
+_Step = Union[LineMatcher, _LiteralRun, MapGap]
 
 
 class MapTable:
@@ -68,15 +58,6 @@ class MapTable:
         return MapLookup(gaps=tuple(gaps))
 
 
-def table_of(text: str, version: Version, mode: KeyMode = KeyMode.HASH_KEYS) -> MapTable:
-    """Return the map that `text` holds by itself. Each `@include` is a gap."""
-    items = ParsedMap(Traced(text), version, mode).items
-    return MapTable(
-        MapGap(f"@include {each.path.text}", each.path.span) if isinstance(each, MapInclude) else each
-        for each in items
-    )
-
-
 def _method_of(line: MapEntry | MapGap) -> str | None:
     return line.method if isinstance(line, MapGap) else line.method.text
 
@@ -86,7 +67,7 @@ def _steps(lines: Iterable[MapEntry | MapGap]) -> list[_Step]:
     run: _LiteralRun | None = None
     for line in lines:
         if isinstance(line, MapGap) or line.is_pattern:
-            steps.append(line if isinstance(line, MapGap) else _PatternStep(line, needles_of(line)))
+            steps.append(line if isinstance(line, MapGap) else LineMatcher(line))
             run = None
             continue
         by_prefix = line.mode is KeyMode.PREFIXES
@@ -98,17 +79,6 @@ def _steps(lines: Iterable[MapEntry | MapGap]) -> list[_Step]:
     return steps
 
 
-def needles_of(entry: MapEntry) -> list[str]:
-    """Return the stretches of plain characters that a pattern starts with."""
-    pattern = entry.principal.text
-    start = re.match(_PLAIN_START, pattern)
-    if start is None or "|" in pattern or "i" in entry.principal.options:
-        return []
-    if pattern.startswith(("\\Q", "\\E", "(?#"), start.end()):  # A repeat after these reaches back.
-        return []
-    return [piece.replace("\\", "") for piece in re.findall(r"(?:\\.|[^.])+", start[1])]
-
-
 def _try(step: _Step, principal: str, spend: Spend | None) -> MapLookup | MapGap | None:
     if isinstance(step, MapGap):
         return step
@@ -116,31 +86,9 @@ def _try(step: _Step, principal: str, spend: Spend | None) -> MapLookup | MapGap
         if step.by_prefix:
             principal = max(filter(principal.startswith, step.entries), default="")
         entry = step.entries.get(principal)
-        return None if entry is None else MapLookup(entry, substituted(entry.result.text, (principal,)))
-    if not all(needle in principal for needle in step.needles):
-        return None
-    key = step.entry.principal
+        return None if entry is None else MapLookup(entry, result_of(entry, (principal,)))
     try:
-        match = compile_pattern(key.text, key.options).search(principal, spend)
-    except PatternError:
-        return None
+        groups = step.groups(principal, spend)
     except UnsupportedPattern as problem:
-        return MapGap(f"a pattern with {problem}", key.span)
-    except LimitError as error:
-        if spend is not None:  # The evaluator names the expression.
-            raise
-        raise LimitError(error.cause, key.span.path, key.span.line) from None
-    if match is None:
-        return None
-    return MapLookup(step.entry, substituted(step.entry.result.text, match.groups))
-
-
-def substituted(result: str, groups: Sequence[str]) -> str:
-    r"""Replace `\0` to `\9`. A group that does not exist stays as written, and a last backslash is lost."""
-
-    def group(match: re.Match[str]) -> str:
-        if match[0] == "\\":
-            return ""
-        return groups[int(match[1])] if match[1] and int(match[1]) < len(groups) else match[0]
-
-    return re.sub(r"(?s)\\(?:([0-9])|.|\Z)", group, result)
+        return MapGap(f"a pattern with {problem}", step.entry.principal.span)
+    return None if groups is None else MapLookup(step.entry, result_of(step.entry, groups))

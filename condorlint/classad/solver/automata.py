@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import string
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -17,8 +16,6 @@ _ACCEPT = 0
 _MATCHED: Positions = frozenset({_ACCEPT})  # The pattern was found, whatever text follows.
 _FAILED: Positions = frozenset()
 _DOT = ord(".")
-_READABLE = f"{string.ascii_lowercase}1234567890,{string.ascii_uppercase}_-{string.punctuation} ".encode()
-_BYTES_BY_PREFERENCE = bytes(dict.fromkeys([*_READABLE, *range(256)]))
 
 
 class Automaton:
@@ -154,5 +151,4 @@ def _alphabet(automata: list[Automaton]) -> list[int]:
     classes = [ANY_BYTE]
     for members in {members for automaton in automata for members in automaton.byte_sets}:
         classes = [part for each in classes for part in (each & members, each & ~members) if part]
-    chosen = (next(byte for byte in _BYTES_BY_PREFERENCE if each >> byte & 1) for each in classes)
-    return sorted(chosen, key=_BYTES_BY_PREFERENCE.index)
+    return sorted(map(regular.most_readable, classes), key=regular.BYTES_BY_PREFERENCE.index)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from condorlint.catalog.security import authentication_methods, security_words
 from condorlint.catalog.switches import behaves
-from condorlint.classad.map_files.examples import LineMatcher
 from condorlint.classad.map_files.fields import FieldForm
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.config.maps import HASH_KEYS
 from condorlint.model.maps.flaws import (

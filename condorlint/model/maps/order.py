@@ -5,8 +5,7 @@ A pattern with look-around or back references is called unreachable only behind 
 
 from __future__ import annotations
 
-from condorlint.classad.map_files.examples import LineMatcher
-from condorlint.classad.map_files.table import needles_of
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget
 from condorlint.classad.solver.languages import equal_to
@@ -44,7 +43,7 @@ class EarlierLines:
         if line.only is not None:
             self._literals.setdefault(line.only, (self._count, line))
             return
-        needles = needles_of(line.entry) if line.needs_compiling else [line.example]
+        needles = line.needles
         grams = (
             each[end - _GRAM : end] for each in reversed(needles) for end in range(len(each), _GRAM - 1, -1)
         )

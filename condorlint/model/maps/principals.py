@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from condorlint.classad.map_files.examples import FILLER, LineMatcher, example_of
+from condorlint.classad.map_files.examples import FILLER, example_of
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.classad.solver.regular import read_pattern

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from condorlint.classad.map_files.examples import LineMatcher
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapFault
 from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.config.maps import LoadedMap

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.classad.map_files.examples import LineMatcher
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.model.maps.flaws import MapFlaw, MapFlawKind, Weight, quoted
 from condorlint.model.maps.order import EarlierLines
 from condorlint.model.maps.powers import MapPowers

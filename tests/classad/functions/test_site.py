@@ -2,10 +2,10 @@ import pytest
 
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.classad.evaluator import Evaluator
-from condorlint.classad.map_files.table import table_of
 from condorlint.classad.parser import parse
 from condorlint.classad.user_maps import UserMaps
 from condorlint.classad.values import ERROR, UNDEFINED, Unknown
+from scripts.fuzz.map_text import table_of
 
 MAPS = UserMaps({"Groups": table_of('* ann "chem, Bio"\n* bob ,\n', DEFAULT_VERSION), "unread": None})
 

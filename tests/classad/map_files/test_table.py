@@ -1,13 +1,14 @@
 import pytest
 
 from condorlint.catalog.version import DEFAULT_VERSION, parse_version
-from condorlint.classad.map_files import table
+from condorlint.classad.map_files import matching
+from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.map_files.parser import KeyMode
-from condorlint.classad.map_files.table import table_of
 from condorlint.classad.patterns import compile_pattern
 from condorlint.classad.user_maps import UserMaps
 from condorlint.classad.values import Unknown
 from condorlint.source.holes import hole
+from scripts.fuzz.map_text import table_of
 
 
 def mapped(text, key, mode=KeyMode.HASH_KEYS, version=DEFAULT_VERSION):
@@ -57,7 +58,7 @@ def test_without_hash_keys_every_principal_is_a_pattern(pattern, key):
 def test_of_a_long_map_only_the_patterns_that_may_match_are_compiled(monkeypatch):
     compiled = []
     monkeypatch.setattr(
-        table, "compile_pattern", lambda *args: compiled.append(args) or compile_pattern(*args)
+        matching, "compile_pattern", lambda *args: compiled.append(args) or compile_pattern(*args)
     )
     text = "".join(f'* "^/DC=org/CN=J. User {n}$" user{n}\n' for n in range(1000, 3000))
     assert mapped(text, "/DC=org/CN=J. User 2999", KeyMode.PATTERNS) == "user2999"
@@ -93,3 +94,14 @@ def test_a_dot_in_the_name_chooses_the_method():
 def test_a_missing_map_is_unknown_only_if_there_may_be_more():
     assert UserMaps({}).find("groups", "ann") is None
     assert isinstance(UserMaps({}, complete=False).find("groups", "ann"), Unknown)
+
+
+@pytest.mark.parametrize("pattern", ["ab", "^ab", "ab$", "^ab$", r"^a\.b$", "^a.b$", r"a\\b", "^$", "b?a"])
+@pytest.mark.parametrize("principal", ["ab", "abc", "cab", "a.b", "axb", "a\\b", "a", "ab\n", "\n"])
+def test_a_line_matches_as_its_compiled_pattern_does(pattern, principal):
+    table = table_of(f"* /{pattern}/ <\\0>", DEFAULT_VERSION)
+    (entry,) = table.lines
+    match = compile_pattern(entry.principal.text).search(principal)
+    wanted = match and f"<{match.groups[0]}>"
+    assert LineMatcher(entry).result_for(principal) == wanted
+    assert (table.find("*", principal).result or None) == wanted

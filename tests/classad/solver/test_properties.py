@@ -3,6 +3,7 @@
 from itertools import product
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -117,6 +118,15 @@ PATTERN_PIECES = [
     r"\W",
     r"\.",
     "[:upper:]",
+    "[[:xdigit:]]",
+    r"[\d-]",
+    r"[^\n]",
+    r"\x41",
+    r"\055",
+    r"\b",
+    r"\1",
+    r"\Q",
+    r"\p{Lu}",
 ]
 SUBJECTS = ["".join(each) for size in range(4) for each in product("aAb1-]", repeat=size)]
 
@@ -137,3 +147,9 @@ def check_pattern(random):
 @given(st.integers(0, 2**32))
 def test_automata_agree_with_the_pattern_matcher(seed):
     check_pattern(Random(seed))
+
+
+@pytest.mark.parametrize("text", [r"a\n", r"a\x0a", r"a[\n]"])
+def test_nothing_is_proved_of_a_pattern_that_needs_a_line_break(text):
+    condition = Condition(parse(f'regexp("{text}", x)', DEFAULT_VERSION))
+    assert not isinstance(Solver(EVALUATOR).solve([condition]), Impossible)
