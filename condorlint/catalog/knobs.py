@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -36,6 +37,15 @@ class Knob(NamedTuple):
         """Whether misspellings of other knobs fit this pattern too, so that a match proves little."""
         return is_broad(self.name)
 
+    @property
+    def is_number(self) -> bool:
+        return self.type in ("int", "long", "double")
+
+    @property
+    def is_read_as_classad(self) -> bool:
+        """Whether the ClassAd parser reads its value, and not a reader of the daemon's own."""
+        return self.check in ("strict", "ad")
+
     def part(self, placeholder: str) -> str | None:
         """Return the text that filled the first placeholder of this kind: `NAME`, `SUBSYS` or `N`."""
         return next((text for kind, text in self.parts if kind == placeholder), None)
@@ -59,6 +69,11 @@ def split_prefix(key: str) -> tuple[str, str]:
     group = ("." + key).find(".GROUP_")
     prefix, _, rest = key.rpartition(".") if group < 0 else (key[: max(group - 1, 0)], "", key[group:])
     return prefix, rest
+
+
+def without_slot(name: str) -> str:
+    """Return a name without the `SLOT1_` or `SLOT_TYPE_1_` by which some slots get a value of their own."""
+    return re.sub(r"(?i)^SLOT(?:_TYPE_)?[0-9]+_", "", name) if name[:4].upper() == "SLOT" else name
 
 
 def find_knob(name: str, daemons: Collection[str] = ()) -> Knob | None:

@@ -163,6 +163,11 @@ def attribute_list(name: str, daemons: Collection[str] = ()) -> AttributeList | 
     return (plain or lists[knob.name])._replace(name=knob.name)
 
 
+def listed_name(item: str) -> str:
+    """Return the attribute that an item of such a list names. `+Name` and `MY.Name` stand for `Name`."""
+    return item[3:] if item[:3].upper() == "MY." else item.removeprefix("+")
+
+
 @cache
 def _attribute_lists() -> Mapping[str, AttributeList]:
     return {row[0]: AttributeList(*row) for row in read_table("attribute_lists.tsv")}

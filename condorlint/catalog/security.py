@@ -9,6 +9,7 @@ from typing import NamedTuple
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
 
+PASSWORD_IDENTITY = "condor@password"  # where PASSWORD has its own domain
 METHOD_LISTS = ("AUTHENTICATION_METHODS", "CRYPTO_METHODS")
 DEMAND = "DEMAND"  # the kind of word that says how much a feature such as encryption is wanted
 

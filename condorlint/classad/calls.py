@@ -72,5 +72,12 @@ class Function(NamedTuple):
     pure: bool = True  # False: the same arguments can give another result (the clock, chance)
     switch: str | None = None  # the behaviour switch of the versions that have it; None: all do
 
+    @property
+    def arity(self) -> str:
+        """Return how many arguments it takes, as in "2", "1 to 3" or "at least 1"."""
+        if self.most is None:
+            return f"at least {self.least}"
+        return str(self.least) if self.least == self.most else f"{self.least} to {self.most}"
+
     def accepts(self, count: int) -> bool:
         return self.least <= count and (self.most is None or count <= self.most)

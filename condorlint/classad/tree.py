@@ -27,6 +27,7 @@ class Scope(Enum):
 
 
 _SCOPES = {"my": Scope.MY, "self": Scope.MY, "target": Scope.TARGET, "other": Scope.TARGET}
+STRING_LITERAL = r'"(?:\\.|[^"\\])*"'  # as a pattern, for text that need not parse
 BUILT_IN_NAMES = frozenset(("my", "self", "parent", "root", "toplevel", "currenttime"))  # No ad lacks these.
 MATCH_NAMES = frozenset(("target", "other", "ad", "left", "right"))  # In a match, these name its two ads.
 EQUALITIES = ("==", "!=", "=?=", "=!=")

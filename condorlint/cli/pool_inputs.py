@@ -9,7 +9,7 @@ from condorlint.cli.site_options import require_one_standard_input
 from condorlint.dry_runs.basis import open_site
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog
-from condorlint.model.significance import DAEMONS
+from condorlint.model.significance import MATCHING_DAEMONS
 from condorlint.model.stand_ins import texts_of_files
 from condorlint.project.request import Request
 from condorlint.project.site import Site
@@ -30,7 +30,9 @@ def open_pool(
     require_one_standard_input(
         request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
     )
-    return open_site(request, listener, *DAEMONS, main=main, inputs=texts_of_files(request, jobs, slots))
+    return open_site(
+        request, listener, *MATCHING_DAEMONS, main=main, inputs=texts_of_files(request, jobs, slots)
+    )
 
 
 def closing_status(ads: AdLog | None) -> int:

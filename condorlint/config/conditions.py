@@ -48,6 +48,17 @@ class ConditionVerdict(NamedTuple):
     is_negated: bool = False
 
 
+class DefinedTest(NamedTuple):
+    name: Traced
+    is_negated: bool
+
+
+def defined_test(condition: Traced | None) -> DefinedTest | None:
+    """Return what a condition tests, if it is `defined NAME` or `! defined NAME`."""
+    match = condition and re.fullmatch(r"\s*(!?)\s*defined\s+([\w./]+)\s*", condition.text, _FLAGS)
+    return DefinedTest(condition.slice(*match.span(2)), bool(match[1])) if condition and match else None
+
+
 class _Rejected(Exception):
     def __init__(self, cause: str, is_complex: bool = False) -> None:
         self.cause = cause

@@ -32,6 +32,7 @@ class StatementKind(Enum):
     NO_OPERATOR = "no operator"
 
 
+ASSIGNMENTS = (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
 CONDITIONALS = frozenset({StatementKind.IF, StatementKind.ELIF, StatementKind.ELSE, StatementKind.ENDIF})
 
 _CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)

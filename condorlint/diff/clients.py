@@ -140,7 +140,7 @@ def _of_entry(
     anybody: list[Client],
 ) -> Iterator[Client]:
     host = _host_of(entry)
-    clients = anybody if entry.user in ("*", "*@*") else list(_of_user(entry, methods, sides))
+    clients = anybody if entry.is_for_any_user else list(_of_user(entry, methods, sides))
     return (_from(client, each) for each in ([host] if host else hosts) for client in clients)
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from condorlint.catalog.knob_kinds import is_htcondors
-from condorlint.catalog.knobs import split_prefix
+from condorlint.catalog.knobs import split_prefix, without_slot
 from condorlint.model.knobs.values import reader_configs
 from condorlint.project.site import Site
 from condorlint.source.holes import hole_ranges, reveal
@@ -23,7 +23,7 @@ _SHORTEST_PART = 4  # of a secret, where a long text was cut
 
 def is_named_like_a_secret(name: str) -> bool:
     """HTCondor's own knobs are not: they name the file that holds a secret, or say how one is used."""
-    knob = re.sub(r"^SLOT(_TYPE_)?\d+_", "", split_prefix(name.upper())[1])
+    knob = without_slot(split_prefix(name.upper())[1])
     return bool(_SECRET_WORD.search(knob)) and not (_NAMES_A_PLACE.search(knob) or is_htcondors(knob))
 
 

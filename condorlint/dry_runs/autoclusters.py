@@ -12,7 +12,7 @@ from condorlint.classad.tree import Node
 from condorlint.dry_runs.basis import PoolBasis, pool_basis
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
-from condorlint.model.significance import DAEMONS, significance, significance_over
+from condorlint.model.significance import MATCHING_DAEMONS, significance, significance_over
 from condorlint.pool.autocluster.queue import ClusteredQueue
 from condorlint.pool.autocluster.significance import MissingAttribute, Removal, RemovalOutcome
 from condorlint.pool.autocluster.sources import (
@@ -104,7 +104,7 @@ class Autoclustering:
     def result(self, ads: AdLog) -> AutoclusterResult:
         found, sources = self.significance, self._sources()
         return AutoclusterResult(
-            basis=pool_basis(self._site, DAEMONS),
+            basis=pool_basis(self._site, MATCHING_DAEMONS),
             ads=ads,
             slot_count=None if self.slots is None else len(self.slots),
             certainty=found.certainty | found.of_job,

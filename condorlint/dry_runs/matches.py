@@ -13,7 +13,7 @@ from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.match_inputs import described_slots, settle_submit_host
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.dry_runs.route_inputs import QueuedJob, read_jobs
-from condorlint.model.significance import DAEMONS, significance_over
+from condorlint.model.significance import MATCHING_DAEMONS, significance_over
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.knobs import DaemonConfigs
@@ -74,7 +74,7 @@ def explain_matches(site: Site, options: MatchOptions, listener: Listener) -> It
     source = _source_of(options)
     negotiator = _negotiator(site, ads.of_site(site), options, submitted is not None, listener)
     result = MatchResult(
-        pool_basis(site, DAEMONS), ads.log, negotiator.ranker.knobs, source, len(negotiator.slots)
+        pool_basis(site, MATCHING_DAEMONS), ads.log, negotiator.ranker.knobs, source, len(negotiator.slots)
     )
     if submitted is not None:
         queued = list(jobs)
@@ -107,7 +107,7 @@ def negotiator_for(
     is_hopeful: bool = False,
 ) -> Negotiator:
     """`slots` are as `advertised_slots` returns them. `Negotiator` explains the other arguments."""
-    daemons = DaemonConfigs(*map(site.config_of, DAEMONS))
+    daemons = DaemonConfigs(*map(site.config_of, MATCHING_DAEMONS))
     evaluator = evaluator_for(daemons.negotiator, site.now)
     significance = significance_over(site, slots)
     return Negotiator(slots, significance, priorities or {}, daemons, evaluator, is_sample, is_hopeful)

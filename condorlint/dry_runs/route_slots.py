@@ -11,7 +11,7 @@ from condorlint.classad.ad import Ad
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.model.scripts.router import router_evaluator
-from condorlint.model.significance import DAEMONS
+from condorlint.model.significance import MATCHING_DAEMONS
 from condorlint.pool.delivery import Delivery
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.router.jobs import value_in
@@ -47,7 +47,7 @@ class SlotFinder:
         from condorlint.dry_runs.matches import negotiator_for
 
         site = router.routes_to or router
-        for daemon in DAEMONS:
+        for daemon in MATCHING_DAEMONS:
             site.config_of(daemon).require_loadable()
         self._evaluator = router_evaluator(router)
         self._submitted = submitted

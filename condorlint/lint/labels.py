@@ -9,6 +9,8 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.model.knobs.values import KnobValue
 from condorlint.source.files import Span
 
+NOTHING_STARTS = "no daemon or tool starts with this configuration"
+
 
 def outermost_first(trail: Sequence[Span], brings_in: str, what: str) -> tuple[Label, list[Label]]:
     """Return the main label and the related ones, with the outermost reference as the place to edit.

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from condorlint.classad.tree import STRING_LITERAL
 from condorlint.source.files import Span
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Bracketed, Field
 
-STRING = r'"(?:\\.|[^"\\])*"'
 COMMENT = r"//[^\n]*|/\*(?s:.*?)\*/"
-_IN_A_FILE = re.compile(rf"(?m)^[ \t]*(#[^\n]*)|{STRING}|({COMMENT})")
+_IN_A_FILE = re.compile(rf"(?m)^[ \t]*(#[^\n]*)|{STRING_LITERAL}|({COMMENT})")
 
 
 class _Anchor(NamedTuple):

@@ -12,9 +12,10 @@ from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.references import references
+from condorlint.classad.tree import STRING_LITERAL
 from condorlint.classad.values import Value
 from condorlint.config.configuration import Config
-from condorlint.migrate.comments import STRING, OldComments
+from condorlint.migrate.comments import OldComments
 from condorlint.migrate.drafts import VARIABLE, DraftLine, ScriptDraft, explained
 from condorlint.migrate.expressions import Rewording
 from condorlint.migrate.macros import with_macros, without_macros
@@ -27,7 +28,7 @@ from condorlint.transform.flattening import as_ad
 COPY, DELETE, SET, EVAL_SET = EDIT_PREFIXES
 _FIRST_SETTINGS = ("targetuniverse", "gridresource", "requirements")
 _UNWRITTEN = ("name", "overrideroutingentry")
-_STRING_OR_SPACE = re.compile(rf"({STRING})|\s+")
+_STRING_OR_SPACE = re.compile(rf"({STRING_LITERAL})|\s+")
 _BACKSLASH = re.compile(r'\\[^"]')
 _SIMPLE_STRING = re.compile(r'"(?!\s)([^"\\]*)(?<!\s)"')
 

@@ -7,14 +7,16 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from condorlint.migrate.comments import STRING
+from condorlint.classad.tree import STRING_LITERAL
 
 VARIABLE = "="
 INDENT = "  "
 _WIDTH = 100
 _SHORTEST_PART = 24
 _LOOSEST_FIRST = (", ", "|| ", "&& ")
-_BREAK_OR_SKIPPED = re.compile(rf"{STRING}|\{{\{{.*?\}}\}}|<%.*?%>|\$\w*\([^()]*\)|[(){{}}]|(?:&&|\|\||,) ")
+_BREAK_OR_SKIPPED = re.compile(
+    rf"{STRING_LITERAL}|\{{\{{.*?\}}\}}|<%.*?%>|\$\w*\([^()]*\)|[(){{}}]|(?:&&|\|\||,) "
+)
 
 
 class DraftLine(NamedTuple):

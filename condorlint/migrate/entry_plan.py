@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from condorlint.catalog.routing import ENTRY_SOURCES, OLD_ROUTE_KNOBS, ROUTE_NAMES, SOURCE_CONSTRAINT
+from condorlint.catalog.routing import (
+    ENTRIES_SWITCH,
+    ENTRY_SOURCES,
+    OLD_ROUTE_KNOBS,
+    ROUTE_NAMES,
+    SOURCE_CONSTRAINT,
+)
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
 from condorlint.migrate.ce_conversion import CeEntryConversion
@@ -23,7 +29,6 @@ from condorlint.migrate.site_text import (
     own_definitions,
     replaced,
 )
-from condorlint.pool.router.entries import ENTRIES_SWITCH
 from condorlint.pool.router.loading import ROUTE_PREFIX, TRANSFORM_PREFIX, definitions_with
 from condorlint.pool.router.table import RouteOmission, RouteTable
 from condorlint.source.edits import Edit

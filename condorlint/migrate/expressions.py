@@ -10,10 +10,10 @@ from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
-from condorlint.classad.tree import Node, Scope, Syntax
+from condorlint.classad.tree import STRING_LITERAL, Node, Scope, Syntax
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import UNDEFINED
-from condorlint.migrate.comments import COMMENT, STRING
+from condorlint.migrate.comments import COMMENT
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Field
 from condorlint.transform.expressions import parse_if_known
@@ -21,7 +21,7 @@ from condorlint.transform.flattening import flatten, own_references
 
 _Change = tuple[int, int, Traced]
 _OPERATIONS = (tree.Chain, tree.Unary, tree.Conditional, tree.Elvis)
-_SPELLED_OTHERWISE = re.compile(rf"({STRING})|({COMMENT})|(?<![\w.])0[0-9A-Fa-fXx]+(?![\w.])")
+_SPELLED_OTHERWISE = re.compile(rf"({STRING_LITERAL})|({COMMENT})|(?<![\w.])0[0-9A-Fa-fXx]+(?![\w.])")
 _ESCAPE = re.compile(r"\\(?:[0-3][0-7]{2}|[0-7]{1,2}|[^nr])")
 _ALWAYS_DEFINED = re.compile(r"is(?:undefined|error|string|integer|real|boolean|list|classad)|unparse")
 

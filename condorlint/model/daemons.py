@@ -104,8 +104,7 @@ def shared_state_files(site: Site) -> Iterator[SharedState]:
         arguments, environment = (site.config.value(f"{name}_{end}").text for end in ("ARGS", "ENVIRONMENT"))
         if has_hole(arguments + environment) or "CONDOR_" in environment.upper():
             continue  # Its environment can give it any other value.
-        given = re.search(r"-local-name\s+([\w.-]+)", arguments)
-        local_name = given[1] if given else None if name == kind else word.text
+        local_name = local_name_in(arguments) or (None if name == kind else word.text)
         first = owners.setdefault((kind, site.config_as(kind, local_name).value(knob).text), name)
         if first != name:
             yield SharedState(word, local_name or name, first, knob)
@@ -114,3 +113,9 @@ def shared_state_files(site: Site) -> Iterator[SharedState]:
 def _program_of(config: Config, daemon: str) -> str:
     """Return which of HTCondor's daemons a name in DAEMON_LIST starts. SCHEDD2 may be a schedd."""
     return daemon if daemon in DAEMONS else config.value(daemon).text.strip().rpartition("condor_")[2].upper()
+
+
+def local_name_in(arguments: str) -> str | None:
+    """Return the name that a daemon's arguments give it with `-local-name`."""
+    given = re.search(r"-local-name\s+([\w.-]+)", arguments)
+    return given[1] if given else None

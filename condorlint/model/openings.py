@@ -61,7 +61,6 @@ def _opening(site: Site, access: AccessList, entry: ListEntry) -> Opening | None
     level, span, readers = access.level, entry.word.span(), readers_of(site, access)
     lists = readers[0].lists
     is_for_administrators = access_levels()[level].is_for_administrators
-    is_any_user = entry.user in ("*", "*@*")
     if not lists.matcher.host_matches(entry, STRANGE_HOST).is_surely(True):
         return _of_some_hosts(site, access, entry)
     if lists.deny_list(level).matches_everyone:
@@ -69,16 +68,16 @@ def _opening(site: Site, access: AccessList, entry: ListEntry) -> Opening | None
     is_for_the_nameless = "*" not in entry.user.partition("@")[0] and not has_hole(entry.user)
     if is_for_the_nameless and _gets_in(readers[0], level, entry, UNAUTHENTICATED):
         return Opening(span, "everyone who does not authenticate", True)
-    if is_any_user and entry.network is not None and entry.network.is_one_address:
+    if entry.is_for_any_user and entry.network is not None and entry.network.is_one_address:
         who = f"every IPv4 host, since HTCondor {site.version} takes an exact address to match them all"
         return Opening(span, who, True, "or upgrade")
-    if is_any_user and is_for_administrators:
+    if entry.is_for_any_user and is_for_administrators:
         return Opening(span, "everyone", True)
     # With several daemons it is open only if none of them has settings that close it.
     found = [_for_strangers(site, each, level, entry) for each in readers]
     if all(found):
         return found[0]
-    if is_any_user:
+    if entry.is_for_any_user:
         return None if level == "WRITE" else Opening(span, "every identity", False)
     return _of_some_hosts(site, access, entry)
 
@@ -86,7 +85,7 @@ def _opening(site: Site, access: AccessList, entry: ListEntry) -> Opening | None
 def _of_some_hosts(site: Site, access: AccessList, entry: ListEntry) -> Opening | None:
     """Judge an entry that keeps strangers out, by its user or its host."""
     span, is_for_administrators = entry.word.span(), access_levels()[access.level].is_for_administrators
-    if entry.user in ("*", "*@*"):
+    if entry.is_for_any_user:
         is_many = is_for_administrators and "*" in entry.host and not entry.matches_no_host
         return Opening(span, f"every user of the hosts {entry.host}", False) if is_many else None
     if not entry.user.startswith("*@") or access.level == "WRITE":

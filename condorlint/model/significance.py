@@ -14,7 +14,7 @@ from condorlint.pool.submit.typical import typical_job
 from condorlint.project.site import Site, per_site
 from condorlint.source.certainty import Certainty
 
-DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
+MATCHING_DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
 
 
 @per_site

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Union
 
+from condorlint.catalog.routing import TRANSLATE_SUFFIX
 from condorlint.catalog.version import NEWEST_VERSION
 from condorlint.classad import tree
 from condorlint.classad.adfiles.reader import AdFile
@@ -16,7 +17,6 @@ from condorlint.classad.functions.registry import find_function, function_names
 from condorlint.classad.references import function_calls
 from condorlint.classad.stand_ins import FunctionStandIn, HookStandIn, StandIns
 from condorlint.model.scripts.scripts import all_scripts
-from condorlint.pool.router.hooks import TRANSLATE_SUFFIX
 from condorlint.project.request import Request
 from condorlint.project.site import Site
 from condorlint.source.errors import InputError, fault_at

@@ -19,7 +19,7 @@ from condorlint.dry_runs.slot_listing import list_slots
 from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
 from condorlint.model.job_policy import pool_policy, queue_configs
 from condorlint.model.scripts.router import route_table, router_config, routing_site
-from condorlint.model.significance import DAEMONS
+from condorlint.model.significance import MATCHING_DAEMONS
 from condorlint.policy_tests.access import access_failures
 from condorlint.policy_tests.actions import ExpectedActions, action_failures
 from condorlint.policy_tests.capacity import layout_failures, quota_failures
@@ -221,7 +221,7 @@ class PolicyTestRunner:
         negotiator = self._negotiator(site)
         match = negotiator.match(job_id, ad)
         match = match._replace(certainty=so_far | match.certainty)
-        basis, log = pool_basis(site, DAEMONS), self._inputs.ads.log
+        basis, log = pool_basis(site, MATCHING_DAEMONS), self._inputs.ads.log
         origin = SlotSource.RECONFIGURED_ADS if self._case.reconfigures_slots else SlotSource.ADS
         found = MatchResult(basis, log, negotiator.ranker.knobs, origin, len(negotiator.slots), [match])
         self._add(slot_failures(found, self._expect), job_id)
@@ -230,13 +230,13 @@ class PolicyTestRunner:
         case = self._case
         if site not in self._negotiators:
             assert case.slots is not None
-            self._read(*map(site.config_of, DAEMONS))
+            self._read(*map(site.config_of, MATCHING_DAEMONS))
             slots = Inputs(site, case.owner).slots(case.slots, case.reconfigures_slots)
             self._negotiators[site] = negotiator_for(site, slots, case.priorities, is_sample=True)
         return self._negotiators[site]
 
     def _cluster(self, jobs: Iterable[QueuedJob]) -> None:
-        self._read(*map(self._site.config_of, DAEMONS))
+        self._read(*map(self._site.config_of, MATCHING_DAEMONS))
         found = Autoclustering(self._site, self._slots, {}, is_summary=True)
         found.read_queue((job.id, job.ad) for job in jobs)
         self._add(ceiling_failures(found, self._inputs.ads.log, self._expect))

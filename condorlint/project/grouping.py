@@ -13,7 +13,7 @@ from typing import NamedTuple
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
 from condorlint.config.self_references import self_references
-from condorlint.config.statements import StatementKind
+from condorlint.config.statements import ASSIGNMENTS, StatementKind
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.recognition import is_beyond_doubt, is_config_folder, is_numbered
 from condorlint.source.disk import Disk
@@ -109,7 +109,7 @@ def _replaced(document: Document) -> dict[str, str]:
     return {
         key: "".join(statement.value.text.upper().split())
         for statement in document.statements
-        if statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
+        if statement.kind in ASSIGNMENTS
         and not self_references(statement.value.text, [key := statement.name.text.upper()])
     }
 

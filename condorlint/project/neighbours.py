@@ -8,7 +8,7 @@ from functools import cached_property
 
 from condorlint.catalog.knobs import split_prefix
 from condorlint.config.documents import Document
-from condorlint.config.statements import StatementKind
+from condorlint.config.statements import ASSIGNMENTS
 from condorlint.source.files import SourceFile
 
 _WORD = re.compile(r"\w+", re.ASCII)
@@ -30,7 +30,7 @@ class NameIndex:
         found: dict[str, list[tuple[SourceFile, str]]] = {}
         for document in self.documents:
             for statement in document.statements:
-                if statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK):
+                if statement.kind in ASSIGNMENTS:
                     knob = split_prefix(statement.name.text.upper())[1]
                     found.setdefault(knob, []).append((document.file, statement.value.text))
         return found

@@ -26,7 +26,7 @@ from condorlint.transform.expressions import (
 )
 from condorlint.transform.memo import Evaluations, Memo
 from condorlint.transform.problems import TransformProblem, TransformStopped
-from condorlint.transform.statements import Arm, Command, Keyword, Transform, TransformStatement
+from condorlint.transform.statements import NAMING, Arm, Command, Keyword, Transform, TransformStatement
 from condorlint.transform.steps import Planner, Step
 from condorlint.transform.variables import Variables
 from condorlint.transform.verdicts import RequirementsVerdict, Truth, verdict_of
@@ -145,7 +145,7 @@ class Run(Walker):
         keyword, name, ad = command.keyword, command.target.text, self.editor.ad
         if command.problem is not None or command.flags is not None:
             return
-        if keyword in (Keyword.COPY, Keyword.RENAME) and name in ad and command.value.text.isidentifier():
+        if keyword in NAMING and name in ad and command.value.text.isidentifier():
             self.set(command.value.text, unknown, command.line)
         changes = (Keyword.RENAME, Keyword.DELETE) if name in ad else (Keyword.DEFAULT,)
         if keyword in (Keyword.SET, Keyword.EVALSET, *changes):

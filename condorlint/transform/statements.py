@@ -30,6 +30,7 @@ class Keyword(Enum):
 
 EVALUATING = (Keyword.EVALSET, Keyword.EVALMACRO)
 STORING = (Keyword.SET, Keyword.DEFAULT)
+NAMING = (Keyword.COPY, Keyword.RENAME)  # Their value is a new name.
 
 
 class Command(NamedTuple):

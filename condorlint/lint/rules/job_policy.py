@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.hold_codes import USER_HOLD
 from condorlint.classad.ad import Ad
 from condorlint.classad.solver.questions import Impossible, Witness
-from condorlint.config.knobs import Definition, Provider
+from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.knobs.settled import is_settled
@@ -194,7 +194,7 @@ def ignored_policy(policy: PeriodicPolicy, site: Site) -> Iterator[Finding]:
 @ignored_policy.also(over=written_definitions)
 def _not_a_knob(definition: Definition, site: Site) -> Iterator[Finding]:
     attribute = _NOT_KNOBS.get(definition.knob)
-    if attribute and definition.provider is Provider.FILE and definition.knob not in macros_used(site):
+    if attribute and definition.knob not in macros_used(site):
         yield Finding(
             f"{definition.name} does nothing: HTCondor has no such knob",
             Label(definition.name_span),

@@ -11,13 +11,11 @@ from functools import partial
 
 from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.lint.findings import Finding, Severity, replacing
-from condorlint.lint.labels import finding_of
+from condorlint.lint.labels import NOTHING_STARTS, finding_of
 from condorlint.lint.registry import Judge, Rule, rule
 from condorlint.model.causes import FIRST_IN_A_VALUE
 from condorlint.model.knobs.values import load_problems_of
 from condorlint.project.site import Site
-
-_REFUSED = "no daemon or tool starts with this configuration"
 
 
 def _load_rule(
@@ -32,7 +30,7 @@ def _load_rule(
 
 
 def _refusal(problem: ConfigProblem) -> Finding:
-    return finding_of(problem)._replace(effect=_REFUSED if problem.is_fatal else "")
+    return finding_of(problem)._replace(effect=NOTHING_STARTS if problem.is_fatal else "")
 
 
 @_load_rule("invalid-line", ConfigFault.INVALID_LINE)

@@ -25,7 +25,7 @@ from condorlint.model.scripts.script import Script
 from condorlint.pool.router.ce.expressions import CPUS, GPUS, MEMORY
 from condorlint.project.site import Site, per_site
 from condorlint.source.traced import Traced
-from condorlint.transform.statements import STORING, Assignment, Command, Keyword
+from condorlint.transform.statements import NAMING, STORING, Assignment, Command
 
 _KEEPER = "OrigRequests"
 _AS_MACRO = re.compile(r"(?i)(?:\$\w*\(|\bdefined\s+)MY\.(\w+)")
@@ -148,7 +148,7 @@ def _in_body(script: Script) -> Iterator[AttributeRead]:
     for reading in script.commands:
         command = reading.command
         yield from _in_tree(reading.value, reading.node, is_stored=command.keyword in STORING)
-        if command.keyword in (Keyword.COPY, Keyword.RENAME) and command.flags is None:
+        if command.keyword in NAMING and command.flags is None:
             yield AttributeRead(command.target, command.line.text)
     for assignment in script.assignments:
         setting = ce.ce_settings(script.config.version).get(assignment.name.text.upper())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog import ce
-from condorlint.catalog.routing import ROUTE_NAMES
+from condorlint.catalog.routing import ENTRY_DEFAULTS, ROUTE_NAMES
 from condorlint.config.ce_package import GENERATED_TEXT, UNKNOWN_ROUTE, is_generator
 from condorlint.config.knobs import Definition, Provider
 from condorlint.model.ce.stages import is_final, is_packaged
@@ -18,7 +18,7 @@ from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.kinds import ScriptKind
 
-DEFAULTS_KNOB, GENERATOR_KNOB = "JOB_ROUTER_DEFAULTS", "LOCAL_CONFIG_FILE"
+_GENERATOR_KNOB = "LOCAL_CONFIG_FILE"
 
 
 class ReplacedList(NamedTuple):
@@ -49,15 +49,15 @@ def replaced_lists(site: Site) -> Iterator[ReplacedList]:
     if not own or not all(each.is_entry for each in own):
         for knob in ScriptKind.ROUTER_TRANSFORM.lists:
             yield from _lost_transforms(site, knob)
-    if (replacing := _replacement(site, DEFAULTS_KNOB)) and entries is not None and entries.are_used:
-        text = config.value(DEFAULTS_KNOB).text
+    if (replacing := _replacement(site, ENTRY_DEFAULTS)) and entries is not None and entries.are_used:
+        text = config.value(ENTRY_DEFAULTS).text
         is_generated = (
-            GENERATED_TEXT in text or ce.GENERATED_DEFAULTS in config.raw(DEFAULTS_KNOB).text.upper()
+            GENERATED_TEXT in text or ce.GENERATED_DEFAULTS in config.raw(ENTRY_DEFAULTS).text.upper()
         )
         if not (is_generated or has_hole(text)):
             yield ReplacedList(replacing, [], seems_meant="ORIGINALCPUS" in text.upper())
-    if replacing := _replacement(site, GENERATOR_KNOB):
-        text = config.value(GENERATOR_KNOB).text
+    if replacing := _replacement(site, _GENERATOR_KNOB):
+        text = config.value(_GENERATOR_KNOB).text
         if not (is_generator(text) or has_hole(text) or config.definitions_of(ce.GENERATED_DEFAULTS)):
             yield ReplacedList(replacing, [], seems_meant=config.is_set("JOB_ROUTER_TRANSFORM_Env"))
 

@@ -152,10 +152,8 @@ def _misread_in(site: Site, script: Script) -> Iterator[MisreadVariable]:
             continue
         subject = f"in {script.title}, {setting.name}"
         for assignment in (each for each in script.assignments if each.name.text.upper() == key):
-            text = script.expanded(assignment.value)
-            # A variable in it may get its value further down.
-            is_settled = all(used.value is not None for used in script.lookups_in(assignment.value))
-            if is_settled and (fault := misreading(setting, text.text, site.version)):
+            text = script.final_value(assignment)
+            if text is not None and (fault := misreading(setting, text.text, site.version)):
                 yield MisreadVariable(subject, setting, assignment.value, text, fault, assignment)
         for command, _, text, _, _ in script.commands:
             if setting.form is ce.SettingForm.STRING and _computes_bare_text(command, key):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from condorlint.catalog import ce
 from condorlint.config.knobs import Definition, Provider
+from condorlint.model.knobs.settled import is_order_known
 from condorlint.model.scripts.router import route_table, router_config
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import script_of, scripts
@@ -91,7 +92,7 @@ def is_final(site: Site, knob: str) -> bool:
     if not config.is_complete and any(knob not in text.upper() for text in site.neighbours.values(knob)):
         return False
     own = [each for each in config.definitions_of(knob) if each.provider is Provider.FILE]
-    is_in_order = site.is_ordered or len({each.span.file for each in own}) < 2
+    is_in_order = is_order_known(site, *(each.span for each in own))
     return all(each.taken is not None for each in own) and (is_in_order or all(each.extends for each in own))
 
 

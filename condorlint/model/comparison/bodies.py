@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.config.conditions import defined_test
 from condorlint.config.configuration import Config
 from condorlint.config.expander import Expander
 from condorlint.config.layout_keys import Key, key_of, spelt_out
@@ -74,10 +75,9 @@ class BodyReader:
         for index, arm in enumerate(conditional.arms):
             word = "else" if arm.condition is None else "elif" if index else "if"
             condition = "" if arm.condition is None else self._expanded(arm.condition.text)
-            words = condition.upper().replace("!", " ").split()
-            if words[:1] == ["DEFINED"]:
-                self._indirect.update(dict.fromkeys(words[1:]))
-            key = key_of(condition.upper() if words[:1] == ["DEFINED"] else condition)
+            if test := defined_test(Traced(condition)):
+                self._indirect[test.name.text.upper()] = None
+            key = key_of(condition.upper() if test else condition)
             yield ComparableLine(f"{indent}{word} {condition}".rstrip(), (word, *key))
             yield from self._rows(arm.body, indent + "  ")
         yield ComparableLine(f"{indent}endif", ("endif",))

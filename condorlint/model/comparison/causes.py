@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from condorlint.config.conditions import defined_test
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
@@ -149,6 +150,7 @@ def _names_in_conditions(config: Config, name: str) -> Iterator[str]:
         if definition.branch is None:
             continue
         for arm in definition.branch.lineage():
-            for condition in (arm.opening.value.text, arm.statement.value.text):
-                yield from sorted(names_mentioned(condition))
-                yield from condition.upper().partition("DEFINED ")[2].split()
+            for condition in (arm.opening.value, arm.statement.value):
+                yield from sorted(names_mentioned(condition.text))
+                if test := defined_test(condition):
+                    yield test.name.text.upper()

@@ -17,7 +17,7 @@ from condorlint.config.knobs import Provider
 from condorlint.config.layout_keys import Form, form_of
 from condorlint.config.macros import names_mentioned
 from condorlint.config.options import Purpose
-from condorlint.config.statements import StatementKind
+from condorlint.config.statements import ASSIGNMENTS
 from condorlint.model.comparison.causes import ChangeCause, ChangeCauses
 from condorlint.model.comparison.readings import ComparableValue, ComparableValues, differ
 from condorlint.model.comparison.sides import SitePair
@@ -181,7 +181,7 @@ def _readers_of(config: Config) -> Iterator[str]:
         if step.expansion:
             names.update(each.name.upper() for each in step.expansion.all_references())
         yield from (name[2:] for name in names if name.startswith("IS") and name[2:] in SUBSYSTEMS)
-        is_assignment = step.statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
+        is_assignment = step.statement.kind in ASSIGNMENTS
         steers_loading = not is_assignment or step.statement.name.text.upper().startswith("LOCAL_CONFIG_")
         if steers_loading and not names.isdisjoint(("SUBSYSTEM", "LOCALNAME")):
             yield from _ALL_READERS

@@ -15,12 +15,11 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.layout_keys import Form, Key, form_of, key_of, spelt_out
 from condorlint.config.lines import body_lines
 from condorlint.model.comparison.bodies import BodyReader, ComparableLine, keys_of
+from condorlint.model.knobs.values import is_submit_template
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.kinds import script_kind
 from condorlint.transform.loading import load_transform
-
-_SUBMIT_TEMPLATE = "SUBMIT_TEMPLATE_"
 
 
 class ComparableValue(NamedTuple):
@@ -71,7 +70,7 @@ class ComparableValues(dict[str, ComparableValue]):
             reader = BodyReader(config)
             rows = reader.rows(transform)
             return _of_rows(definition, rows, tuple(reader.used))
-        if knob.startswith(_SUBMIT_TEMPLATE) and not knob.endswith("_NAMES"):
+        if is_submit_template(knob):
             lines = (line.text.text for line in body_lines(raw))
             return _of_rows(definition, [ComparableLine(line, key_of(line)) for line in lines], ())
         if "$" not in raw.text:

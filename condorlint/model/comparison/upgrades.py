@@ -94,7 +94,7 @@ def _has_its_own_reader(expression: SiteExpression) -> bool:
     """Return whether it is a number that its daemon may read with a unit, as it does a log's size."""
     knob = find_knob(expression.definition.knob)
     is_number = expression.knob is None and not expression.listings and expression.script is None
-    return is_number and knob is not None and knob.check not in ("strict", "ad")
+    return is_number and knob is not None and not knob.is_read_as_classad
 
 
 def _parsed_by_one(old: SiteExpression, new: SiteExpression) -> MeaningChange:

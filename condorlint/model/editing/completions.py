@@ -21,6 +21,7 @@ from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
 from condorlint.classad.functions.registry import find_function, function_names
+from condorlint.classad.tree import STRING_LITERAL
 from condorlint.config.knobs import Provider
 from condorlint.config.macros import takes_a_name
 from condorlint.model.editing.cursors import TypingPlace
@@ -38,7 +39,6 @@ _TESTED = re.compile(r"(?:el)?if\s[!\s]*defined\s+", re.IGNORECASE)
 _ASSIGNED = re.compile(r"([\w.]+)\s*\+?=")
 _NAME_SO_FAR = re.compile(r"[\w.]*")
 _SCOPE = re.compile(r"\b(MY|TARGET)\.$", re.IGNORECASE)
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _WITH_ATTRIBUTE = re.compile(r"(?:SET|DEFAULT|EVALSET|COPY|RENAME|DELETE)\s+", re.IGNORECASE)
 _WITH_EXPRESSION = re.compile(r"(?:(?:SET|DEFAULT|EVALSET|EVALMACRO)\s+\S+|REQUIREMENTS)\s", re.IGNORECASE)
 _USUAL_ADS = ("job", "slot")
@@ -120,7 +120,7 @@ def _in_script(site: Site, kind: ScriptKind, before: str) -> Iterable[Completion
 
 
 def _in_expression(site: Site, before: str, my: str, target: str | None) -> Iterable[Completion]:
-    if '"' in _STRING.sub("", before):
+    if '"' in re.sub(STRING_LITERAL, "", before):
         return ()
     if scope := _SCOPE.search(before):
         return _attributes(site, [my if scope[1].upper() == "MY" else target])
@@ -198,6 +198,5 @@ def _functions(site: Site) -> Iterator[Completion]:
     for function in filter(
         None, (find_function(name, site.version) for name in function_names(site.version))
     ):
-        least, most = function.least, function.most
-        count = f"{least} or more" if most is None else str(least) if least == most else f"{least} to {most}"
-        yield Completion(function.name, CompletionKind.FUNCTION, f"{count} argument{'s' * (count != '1')}")
+        noun = "argument" if (function.most or function.least) == 1 else "arguments"
+        yield Completion(function.name, CompletionKind.FUNCTION, f"{function.arity} {noun}")

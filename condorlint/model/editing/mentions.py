@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.named_lists import list_kind
+from condorlint.config.conditions import defined_test
 from condorlint.config.knobs import Provider
 from condorlint.config.macros import name_ranges
 from condorlint.config.statements import Statement, StatementKind
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from condorlint.model.scripts.script import Script
 
 _NAME = re.compile(r"[\w./]+", re.ASCII)
-_TESTED = re.compile(r"[!\s]*defined\s+([\w.]+)\s*$", re.ASCII | re.IGNORECASE)
 _ATTRIBUTE_SCOPES = ("MY.", "TARGET.")
 
 
@@ -99,8 +99,8 @@ def _names_used(statement: Statement) -> Iterator[Traced]:
     for part in (statement.name, statement.between, statement.value):
         yield from (part.slice(*each) for each in name_ranges(part.text))
     is_condition = statement.kind in (StatementKind.IF, StatementKind.ELIF)
-    if is_condition and (tested := _TESTED.match(statement.value.text)):
-        yield statement.value.slice(*tested.span(1))
+    if is_condition and (tested := defined_test(statement.value)):
+        yield tested.name
 
 
 def _setter(site: Site, name: str, inside: Script) -> Script | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from condorlint.catalog.knob_kinds import KnobKind
-from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.knobs import find_knob, without_slot
 from condorlint.catalog.routing import SOURCE_CONSTRAINT, job_expression
 from condorlint.catalog.scopes import ExpressionKnob, expression_knob
 from condorlint.classad.tree import Syntax
@@ -64,7 +64,7 @@ def number_expressions(site: Site) -> list[SiteExpression]:
     for value in knob_values(site):
         definition = value.definition
         knob = None if expression_knob(definition.knob) else find_knob(definition.knob)
-        if knob is not None and knob.type in ("int", "long", "double") and not value.text.text.isdigit():
+        if knob is not None and knob.is_number and not value.text.text.isdigit():
             found.append(SiteExpression(definition.name, value, definition.written, value.text))
     return found
 
@@ -103,8 +103,8 @@ def _publishing(site: Site, knob: str) -> tuple[Listing, ...]:
     `SLOT1_Name` and `SLOT_TYPE_1_Name` give some slots their own value of a listed `Name`.
     """
     found = listings(site).get(knob, [])
-    if not found and knob.startswith("SLOT") and (own := re.fullmatch(r"SLOT(?:_TYPE_)?\d+_(\w+)", knob)):
-        found = [each for each in listings(site).get(own[1], ()) if each.kind.ad == "slot"]
+    if not found:
+        found = [each for each in listings(site).get(without_slot(knob), ()) if each.kind.ad == "slot"]
     return tuple(each for each in found if each.kind.source == "config")
 
 
@@ -121,51 +121,64 @@ def _may_be_listed(site: Site, value: KnobValue, knob: ExpressionKnob, lists: di
 
 
 def _of_knob(value: KnobValue, knob: ExpressionKnob | None, published: tuple[Listing, ...]) -> SiteExpression:
-    name, prefix = value.definition.name, knob is not None and knob.ignores_trailing_text
-    syntax = Syntax.NEW if knob is not None and knob.has_escapes else Syntax.OLD
-    found = SiteExpression(name, value, value.definition.written, value.text, syntax, prefix)
-    found.knob, found.listings, found.expansion = knob, published, value.expansion
+    name, written = value.definition.name, value.definition.written
     if knob is not None:
-        found.my, found.target, found.result = knob.my, knob.target, knob.result
-        found.when_unparsable = knob.when_unparsable(found.version)
-    else:
-        ads = {listing.kind.ad for listing in published}
-        found.attribute = re.sub(r"(?i)^SLOT(?:_TYPE_)?\d+_", "", name.rpartition(".")[2])
-        found.my = ads.pop() if len(ads) == 1 else "any"
-        found.target = _MATCHED_WITH.get(found.my, "any")
-        found.when_unparsable = f"the attribute is left out of the {published[0].kind.ad} ad"
-    return found
+        return SiteExpression(
+            name,
+            value,
+            written,
+            value.text,
+            Syntax.NEW if knob.has_escapes else Syntax.OLD,
+            knob.ignores_trailing_text,
+            knob=knob,
+            listings=published,
+            my=knob.my,
+            target=knob.target,
+            result=knob.result,
+            when_unparsable=knob.when_unparsable(value.config.version),
+        )
+    ads = {listing.kind.ad for listing in published}
+    my = ads.pop() if len(ads) == 1 else "any"
+    return SiteExpression(
+        name,
+        value,
+        written,
+        value.text,
+        listings=published,
+        attribute=without_slot(name.rpartition(".")[2]),
+        my=my,
+        target=_MATCHED_WITH.get(my, "any"),
+        when_unparsable=f"the attribute is left out of the {published[0].kind.ad} ad",
+    )
 
 
 def _in_script(script: Script) -> Iterator[SiteExpression]:
     text = script.transform.requirements
     if text is not None:
-        found = SiteExpression(f"REQUIREMENTS of {script.title}", script.value, text, text)
-        found.script, found.keyword, found.result = script, Keyword.REQUIREMENTS, "boolean"
-        found.surely_runs = script.surely_runs
-        yield found
+        name, keyword = f"REQUIREMENTS of {script.title}", Keyword.REQUIREMENTS
+        yield SiteExpression(name, script.value, text, text, script=script, keyword=keyword, result="boolean")
     for command, arms in script.lines:
         if isinstance(command, Command) and command.keyword in STORING + EVALUATING and not command.problem:
-            found = _of_command(script, command)
-            found.surely_runs = script.surely_runs and not script.is_dormant(arms)
-            yield found
+            yield _of_command(script, command, script.is_dormant(arms))
 
 
-def _of_command(script: Script, command: Command) -> SiteExpression:
-    name = f"{command.keyword.value} {shorten(command.target.text)} in {script.title}"
+def _of_command(script: Script, command: Command, is_dormant: bool) -> SiteExpression:
     is_stored = command.keyword in STORING
-    text, syntax = script.expanded(command.value), Syntax.OLD if is_stored else Syntax.NEW
-    found = SiteExpression(name, script.value, command.value, text, syntax, prefix=not is_stored)
-    found.script, found.keyword, found.expansion = (
-        script,
-        command.keyword,
-        script.expansions.get(command.value),
+    known = job_expression(command.target.text) if is_stored else None
+    is_matched = is_stored and not script.leaves_htcondor
+    result, target = known or ("any", "slot" if is_matched else None)
+    return SiteExpression(
+        f"{command.keyword.value} {shorten(command.target.text)} in {script.title}",
+        script.value,
+        command.value,
+        script.expanded(command.value),
+        Syntax.OLD if is_stored else Syntax.NEW,
+        prefix=not is_stored,
+        script=script,
+        keyword=command.keyword,
+        attribute=None if command.keyword is Keyword.EVALMACRO else command.target.text,
+        target=target,
+        result=result,
+        when_unparsable=Consequence.LINE_SKIPPED.value,
+        may_be_skipped=is_dormant,
     )
-    found.when_unparsable = Consequence.LINE_SKIPPED.value
-    found.attribute = None if command.keyword is Keyword.EVALMACRO else command.target.text
-    if is_stored:
-        known = job_expression(command.target.text)
-        found.result, found.target = (known.result, known.target) if known else ("any", "slot")
-        if known is None and script.leaves_htcondor:
-            found.target = None
-    return found

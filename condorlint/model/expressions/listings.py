@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.catalog.scopes import AttributeList, attribute_list
+from condorlint.catalog.scopes import AttributeList, attribute_list, listed_name
 from condorlint.config.knobs import Definition
 from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site, per_site
@@ -31,6 +31,6 @@ def listings(site: Site) -> dict[str, list[Listing]]:
         knob = value.definition.knob
         if knob.endswith(("ATTRS", "EXPRS")) and (kind := attribute_list(knob, daemons)):
             for item in value.text.words():
-                name = item.text.upper().removeprefix("+").removeprefix("MY.")
+                name = listed_name(item.text).upper()
                 found.setdefault(name, []).append(Listing(item, value.definition, kind))
     return found

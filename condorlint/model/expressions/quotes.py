@@ -6,17 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.classad.tree import STRING_LITERAL
 from condorlint.model.expressions.bare_text import is_bare_text, is_plain_text
 from condorlint.model.expressions.finding import all_expressions
 from condorlint.model.expressions.site_attributes import own_attribute, site_attributes
 from condorlint.model.expressions.site_expression import SiteExpression
-from condorlint.model.lines.text import is_placeholder
+from condorlint.model.lines.text import count_quotes, is_placeholder
 from condorlint.project.site import Site, per_site
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 from condorlint.source.holes import hole
-
-_STRING = r'"(?:[^"\\]|\\.)*"'
 
 
 class UnquotedValue(NamedTuple):
@@ -110,9 +109,9 @@ def _may_be_text(expression: SiteExpression) -> bool:
 def _quoted_in_quotes(expression: SiteExpression) -> Iterator[tuple[str, Span]]:
     """Yield each macro whose first character is a quote that closes a string opened outside it."""
     text = expression.text
-    if text.text.replace('\\"', "").count('"') % 2:
+    if count_quotes(text.text) % 2:
         return
-    for string in re.finditer(_STRING, text.text):
+    for string in re.finditer(STRING_LITERAL, text.text):
         first, inside, last = (
             text.origin(at, at + 1) for at in (string.start(), string.end() - 2, string.end() - 1)
         )

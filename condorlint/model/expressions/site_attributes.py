@@ -10,8 +10,10 @@ from typing import NamedTuple
 from condorlint.catalog import ce
 from condorlint.catalog.attribute_sources import attribute_name_lists
 from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
-from condorlint.catalog.scopes import attribute_list, expression_knobs
+from condorlint.catalog.routing import OLD_ROUTE_KNOBS
+from condorlint.catalog.scopes import attribute_list, expression_knobs, listed_name
 from condorlint.model.expressions.listings import listings
+from condorlint.model.knobs.names import WORD
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.scripts import all_scripts, scripts
 from condorlint.project.neighbours import NameIndex
@@ -26,9 +28,7 @@ _LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
 _DEFAULT_LISTS = ("SYSTEM_STARTD_ATTRS", "SYSTEM_STARTD_JOB_ATTRS", "SYSTEM_JOB_MACHINE_ATTRS")
 _RESOURCE = r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)"
 _RESOURCE_FORMS = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
-_OLD_ROUTER_KNOBS = ("JOB_ROUTER_DEFAULTS", "JOB_ROUTER_ENTRIES")
 _CRON_LISTS = ("STARTD_CRON_JOBLIST", "BENCHMARKS_JOBLIST")
-_WORD = re.compile(r"\w+", re.ASCII)
 
 
 class _AddedAttributes:
@@ -106,6 +106,12 @@ def own_attribute(name: str) -> Attribute | None:
     return find_attribute(name) if name.lower() in _own_names() else None
 
 
+def is_job_attribute(name: str) -> bool:
+    """Return whether HTCondor has an attribute of exactly that name in job ads."""
+    own = own_attribute(name)
+    return own is not None and "job" in own.ads
+
+
 @cache
 def _own_names() -> frozenset[str]:
     return frozenset(map(str.lower, attribute_names()))
@@ -159,15 +165,15 @@ def _read_setting(found: _AddedAttributes, knob: str, text: str) -> None:
     if knob.endswith(_LIST_ENDINGS):
         _read_list(found, knob, text.replace(",", " ").split())
     elif resource := re.fullmatch(_RESOURCE, knob):
-        for name in _WORD.findall(text) if resource[1] == "NAMES" else [resource[1]]:
+        for name in WORD.findall(text) if resource[1] == "NAMES" else [resource[1]]:
             found.add(f"Request{name}", "job")
             for form in _RESOURCE_FORMS:
                 found.add(form + name, "slot")
     elif knob in _CRON_LISTS:
-        found.has_probes |= bool(_WORD.search(text)) or has_hole(text)
+        found.has_probes |= bool(WORD.search(text)) or has_hole(text)
     elif knob == "EXTENDED_SUBMIT_COMMANDS":
         _add_all(found, re.findall(r"(\w+)\s*=", text))
-    elif knob.startswith(_OLD_ROUTER_KNOBS):
+    elif knob.startswith(OLD_ROUTE_KNOBS):
         _add_all(found, re.findall(r"(?i)set_(\w+)", text))
 
 
@@ -196,7 +202,7 @@ def _read_list(found: _AddedAttributes, knob: str, items: list[str]) -> None:
         return
     ad = "master" if knob.startswith("MASTER_") else kind.ad
     for item in items:
-        name = item[3:] if item[:3].upper() == "MY." else item.removeprefix("+")
+        name = listed_name(item)
         found.add(kind.published_as.replace("<NAME>", name).replace("<N>", "0"), ad)
         if kind.source == "job" and not knob.startswith("SYSTEM_"):
             found.from_running_job[name.lower()] = knob
@@ -204,11 +210,12 @@ def _read_list(found: _AddedAttributes, knob: str, items: list[str]) -> None:
 
 
 def _written_by_transforms(site: Site) -> Iterator[str]:
-    for reading in (reading for script in all_scripts(site) for reading in script.commands):
-        if reading.attribute:
-            yield reading.attribute
-        elif reading.command.keyword in (Keyword.COPY, Keyword.RENAME):
-            yield reading.value.text
+    return (
+        each.attribute_given
+        for script in all_scripts(site)
+        for each in script.commands
+        if each.attribute_given
+    )
 
 
 class NamedAttribute(NamedTuple):

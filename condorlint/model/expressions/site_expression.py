@@ -13,11 +13,10 @@ from condorlint.classad.parser import ParseError
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Syntax
 from condorlint.config.configuration import Config
-from condorlint.config.expansion import Expansion
 from condorlint.config.knobs import Definition
 from condorlint.model.expressions.listings import Listing
 from condorlint.model.knobs.values import KnobValue
-from condorlint.model.lines.text import has_placeholder
+from condorlint.model.lines.text import has_placeholder, ignored_after, loses_nothing
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 from condorlint.source.traced import Origin, Traced
@@ -33,17 +32,6 @@ class SiteExpression(Expression[Optional[Node]]):
     `my`, `target` and `result` take the values of the columns of `expression_knobs.tsv`.
     """
 
-    knob: ExpressionKnob | None = None
-    listings: tuple[Listing, ...] = ()  # the lists that publish it
-    script: Script | None = None
-    keyword: Keyword | None = None  # of the statement in `script`
-    attribute: str | None = None  # the one that a list publishes, or a statement sets
-    expansion: Expansion | None = None
-    my = "job"
-    target: str | None = None
-    result = "any"
-    when_unparsable = ""  # as a clause
-
     def __init__(
         self,
         name: str,
@@ -52,6 +40,17 @@ class SiteExpression(Expression[Optional[Node]]):
         text: Traced,
         syntax: Syntax = Syntax.OLD,
         prefix: bool = False,
+        *,
+        knob: ExpressionKnob | None = None,
+        listings: tuple[Listing, ...] = (),
+        script: Script | None = None,
+        keyword: Keyword | None = None,
+        attribute: str | None = None,
+        my: str = "job",
+        target: str | None = None,
+        result: str = "any",
+        when_unparsable: str = "",
+        may_be_skipped: bool = False,
     ) -> None:
         """Parse `text`. With `prefix`, HTCondor ignores what follows the first complete expression."""
         self.version = value.config.version
@@ -61,7 +60,15 @@ class SiteExpression(Expression[Optional[Node]]):
         self.definition = value.definition
         self.written = written
         self.syntax = syntax
-        self.surely_runs = value.surely_runs
+        self.knob = knob
+        self.listings = listings  # the lists that publish it
+        self.script = script
+        self.keyword = keyword  # of the statement in `script`
+        self.attribute = attribute  # the one that a list publishes, or a statement sets
+        self.my, self.target, self.result = my, target, result
+        self.when_unparsable = when_unparsable  # as a clause
+        self.surely_runs = (script or value).surely_runs and not may_be_skipped
+        self.expansion = value.expansion if script is None else script.expansions.get(written)
         self._prefix = prefix
 
     def parse_error_under(self, config: Config) -> ParseError | None:
@@ -105,13 +112,12 @@ class SiteExpression(Expression[Optional[Node]]):
     @cached_property
     def leftover(self) -> str:
         """Return the text after the expression that HTCondor ignores, unless it is a comment."""
-        rest = "" if self.node is None else self.text.text[self.node.end :].strip()
-        return "" if rest.startswith(("//", "/*", "#")) else rest
+        return "" if self.node is None else ignored_after(self.text.text, self.node)
 
     @property
     def is_read_whole(self) -> bool:
         """Return whether it parses, up to any stray closing marks, so that the tree is what was written."""
-        return self.node is not None and not self.leftover.strip(");} ")
+        return self.node is not None and loses_nothing(self.leftover)
 
     @property
     def falls_back_to_text(self) -> bool:

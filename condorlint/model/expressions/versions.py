@@ -47,7 +47,7 @@ class SuffixedNumber(NamedTuple):
     @property
     def is_in_a_numeric_knob(self) -> bool:
         knob = find_knob(self.expression.definition.knob)
-        return knob is not None and knob.type in ("int", "long", "double")
+        return knob is not None and knob.is_number
 
     @property
     def measure(self) -> tuple[str, SizeUnit] | None:
@@ -97,6 +97,4 @@ def unit_suffixes(site: Site) -> list[SuffixedNumber]:
 
 def _is_read_strictly(number: SiteExpression) -> bool:
     knob = find_knob(number.definition.knob)
-    return (
-        knob is not None and knob.check in ("strict", "ad") and not is_under_version_test(number.definition)
-    )
+    return knob is not None and knob.is_read_as_classad and not is_under_version_test(number.definition)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.config.conditions import defined_test
 from condorlint.config.macros import macros_in
 from condorlint.config.state import LoadStep
 from condorlint.config.statements import StatementKind
@@ -30,6 +31,5 @@ def early_reads(site: Site) -> list[tuple[LoadStep, list[str]]]:
 def _tested_names(step: LoadStep) -> Iterator[str]:
     assert step.expansion is not None
     yield from (each.name for each in step.expansion.all_references() if each.macro.function != "ENV")
-    words = step.expansion.value.text.lstrip("! ").split()
-    if len(words) == 2 and words[0].lower() == "defined":
-        yield words[1]
+    if test := defined_test(step.expansion.value):
+        yield test.name.text

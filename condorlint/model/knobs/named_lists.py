@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import DAEMONS
+from condorlint.catalog.knobs import without_slot
 from condorlint.catalog.named_lists import NamedList, list_kind, memberships
+from condorlint.catalog.scopes import listed_name
 from condorlint.config.knobs import Definition, Provider
+from condorlint.model.daemons import local_name_in
 from condorlint.model.knobs.misspellings import misspellings
 from condorlint.model.knobs.names import (
     is_declared,
@@ -20,13 +23,12 @@ from condorlint.model.knobs.names import (
     words_mentioned,
 )
 from condorlint.model.knobs.values import knob_values
+from condorlint.model.lines.text import may_be_unfilled
 from condorlint.project.site import Site, per_site
-from condorlint.source.holes import HOLE_CHARS, has_hole
+from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
-_NOT_A_NAME = re.compile(f"[{HOLE_CHARS}@<>$%{{}}\\\\]")  # unknown text, a placeholder or a broken macro
-_SLOT_PREFIX = re.compile(r"SLOT(_TYPE_)?[0-9]+_")
 _MAX_COMPARISONS = 20_000  # of missing names with unlisted ones
 
 
@@ -39,8 +41,7 @@ class ListItem(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Return the name as it is spelt. In SUBMIT_ATTRS, `+Name` and `MY.Name` stand for `Name`."""
-        return _bare(self.word.text)
+        return listed_name(self.word.text)
 
 
 class ListMember(NamedTuple):
@@ -97,14 +98,14 @@ def items(site: Site) -> list[ListItem]:
         if kind is None or "=" in value.text.text:  # Two settings have merged.
             continue
         for word in items_in(value.text):
-            if is_written(word) and not _NOT_A_NAME.search(word.text):
+            if is_written(word) and not _is_no_name(word.text):
                 item = ListItem(kind, word, value.definition)
                 found.setdefault((kind.thing, item.name.upper()), item)
     return [item for item in found.values() if item.name]
 
 
-def _bare(word: str) -> str:
-    return word[3:] if word.upper().startswith("MY.") else word.removeprefix("+")
+def _is_no_name(word: str) -> bool:
+    return may_be_unfilled(word) or "\\" in word
 
 
 def _is_defined(site: Site, item: ListItem) -> bool:
@@ -130,8 +131,7 @@ def _with_values(site: Site) -> set[str]:
 
 @per_site
 def _per_slot_names(site: Site) -> set[str]:
-    matches = (_SLOT_PREFIX.match(each.knob) for each in site.config.definitions)
-    return {match.string[match.end() :] for match in matches if match}
+    return {name for each in site.config.definitions if (name := without_slot(each.knob)) != each.knob}
 
 
 def _has_local_value(site: Site, item: ListItem) -> bool:
@@ -141,7 +141,7 @@ def _has_local_value(site: Site, item: ListItem) -> bool:
 @per_site
 def _local_names(site: Site) -> set[str]:
     arguments = (each.raw.text for each in site.config.definitions if each.knob.endswith("_ARGS"))
-    return {name for text in arguments for name in re.findall(r"-local-name\s+(\w+)", text)}
+    return set(filter(None, map(local_name_in, arguments)))
 
 
 @per_site
@@ -180,7 +180,7 @@ def _unlisted(site: Site) -> Iterator[ListMember]:
 @per_site
 def open_lists(site: Site) -> set[NamedList]:
     """Return the lists to which unknown text or a placeholder could add any name."""
-    return {kind for kind, names in _ever_listed(site).items() if any(map(_NOT_A_NAME.search, names))}
+    return {kind for kind, names in _ever_listed(site).items() if any(map(_is_no_name, names))}
 
 
 def list_is_set(site: Site, kind: NamedList) -> bool:

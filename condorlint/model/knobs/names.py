@@ -120,3 +120,11 @@ def built_in_macros(version: Version) -> frozenset[str]:
     bodies = (each.body for category in templates(version).values() for each in category.values())
     text = "\n".join((*bodies, *(value for value in defaults(version).values() if "$" in value)))
     return detected_names(version).union(names_mentioned(text))
+
+
+def is_own_text(text: Traced, definition: Definition) -> bool:
+    """Return whether text is in a knob's own value or an earlier one, and no other macro brings it in."""
+    origin = text.origin()
+    return origin is not None and all(
+        split_prefix(step.name.upper())[1] == definition.knob for step in origin.via
+    )

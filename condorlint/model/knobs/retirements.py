@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-from condorlint.catalog.knobs import find_knob
+from condorlint.catalog.knobs import find_knob, without_slot
 from condorlint.catalog.retirements import Retirement, retirement
-from condorlint.catalog.routing import OLD_ROUTE_KNOBS
+from condorlint.catalog.routing import ENTRIES_SWITCH, OLD_ROUTE_KNOBS
 from condorlint.catalog.switches import behaves
 from condorlint.config.knobs import Definition
 from condorlint.model.knobs.names import is_used, is_used_as_macro, named_definitions
@@ -15,7 +14,6 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile
 
 _OLD_SPELLINGS = ("STARTD_EXPRS", "STARTD_JOB_EXPRS", "STARTD_SLOT_EXPRS", "SUBMIT_EXPRS", "<SUBSYS>_EXPRS")
-_KEEPS_OLD_ROUTES = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
 
 
 class RetiredDefinition(NamedTuple):
@@ -36,7 +34,7 @@ def retired_definitions(site: Site) -> list[RetiredDefinition]:
 
 def _is_gone(site: Site, name: str, fate: Retirement) -> bool:
     if name in OLD_ROUTE_KNOBS and behaves(site.version, "bracketed-routes"):
-        is_kept = site.config.boolean(_KEEPS_OLD_ROUTES, False) or site.neighbours.defines(_KEEPS_OLD_ROUTES)
+        is_kept = site.config.boolean(ENTRIES_SWITCH, False) or site.neighbours.defines(ENTRIES_SWITCH)
         return site.version.within(fate.gone) and not is_kept
     return site.version.within(fate.gone)
 
@@ -83,7 +81,7 @@ def is_plain_alias(site: Site, old: str) -> bool:
     """Return whether the site could give the list `old` under its newer name to the same effect."""
     config, new = site.config, newer_spelling(old)
     has_slot_values = old == "STARTD_EXPRS" and any(
-        re.match(r"SLOT(_TYPE_)?[0-9]", each.knob) for each in config.definitions
+        without_slot(each.knob) != each.knob for each in config.definitions
     )
     if new is None or has_slot_values or not config.is_complete:
         return False

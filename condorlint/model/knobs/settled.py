@@ -1,10 +1,11 @@
-"""Whether the value that the files show for a knob is the one that every daemon and host has."""
+"""Whether what the files show, a value or an order of lines, holds for every daemon and host."""
 
 from __future__ import annotations
 
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
 from condorlint.project.site import Site
+from condorlint.source.files import Span
 
 
 def is_settled(site: Site, config: Config, knob: str) -> bool:
@@ -15,3 +16,8 @@ def is_settled(site: Site, config: Config, knob: str) -> bool:
     return (config.is_complete or is_stated) and not (
         varies or config.is_unknown(knob) or site.neighbours.defines(knob)
     )
+
+
+def is_order_known(site: Site, *spans: Span) -> bool:
+    """Return whether these places are known to be read together, and in the order that the site has."""
+    return site.is_ordered or len({span.outermost.file for span in spans}) < 2

@@ -15,6 +15,7 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.config.macros import names_mentioned
 from condorlint.config.problems import ConfigFault, ConfigProblem
+from condorlint.model.knobs.settled import is_order_known
 from condorlint.model.lines.text import is_placeholder
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import Span
@@ -55,12 +56,11 @@ class KnobValue(NamedTuple):
     @property
     def is_another_language(self) -> bool:
         """Return whether it is a transform or a submit template, whose macros are expanded later."""
-        return script_kind(self.definition.knob) is not None or self.is_submit_template
+        return script_kind(self.definition.knob) is not None or is_submit_template(self.definition.knob)
 
-    @property
-    def is_submit_template(self) -> bool:
-        knob = self.definition.knob
-        return knob.startswith("SUBMIT_TEMPLATE_") and knob != "SUBMIT_TEMPLATE_NAMES"
+
+def is_submit_template(knob: str) -> bool:
+    return knob.startswith("SUBMIT_TEMPLATE_") and knob != "SUBMIT_TEMPLATE_NAMES"
 
 
 @per_site
@@ -84,7 +84,7 @@ def knob_values(site: Site) -> list[KnobValue]:
     values = []
     for reader in [None, *readers]:
         config = site.config if reader is None else _config_for(site, reader)
-        for definition in _live(config, site.is_ordered):
+        for definition in _live(site, config):
             wanted = _reader_of(definition) if readers else None
             if (wanted if wanted in readers else None) == reader:
                 values.append(KnobValue(definition, config))
@@ -184,18 +184,14 @@ def _readers(site: Site) -> list[str]:
     return sorted(readers, key=lambda name: name not in SUBSYSTEMS)[:_MAX_PREFIXES]
 
 
-def _live(config: Config, is_ordered: bool) -> Iterator[Definition]:
+def _live(site: Site, config: Config) -> Iterator[Definition]:
     gone = _restated_defaults(config)
     for definition in config.definitions:
         if definition.provider is Provider.DETECTED and definition.key not in OVERWRITTEN:
             continue  # It stands in for a value that came out empty, which is worth checking.
         earlier = definition.previous
         is_certain = earlier is not None and (definition.taken or definition.branch is earlier.branch)
-        if (
-            earlier is not None
-            and is_certain
-            and (is_ordered or earlier.span.outermost.file is definition.span.outermost.file)
-        ):
+        if earlier is not None and is_certain and is_order_known(site, earlier.span, definition.span):
             gone.add(earlier)
     for definition in config.definitions:
         is_the_sites = definition.provider in _SITES_CHOICE

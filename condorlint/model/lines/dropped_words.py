@@ -10,7 +10,7 @@ from typing import NamedTuple
 from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.switches import behaves
 from condorlint.config.diagnosis import is_valid_name
-from condorlint.config.statements import Statement, StatementKind
+from condorlint.config.statements import ASSIGNMENTS, Statement
 from condorlint.model.lines.statements import checked_steps
 from condorlint.project.site import Site, per_site
 from condorlint.source.edits import Edit
@@ -82,9 +82,7 @@ def dropped_words_in_names(site: Site) -> list[DroppedWords]:
 def _assignments(site: Site) -> Iterator[Statement]:
     for step in checked_steps(site):
         statement = step.statement
-        if statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK) and is_valid_name(
-            statement.name.text
-        ):
+        if statement.kind in ASSIGNMENTS and is_valid_name(statement.name.text):
             yield statement
 
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.statements import Statement, StatementKind
+from condorlint.model.expressions.listings import listings
 from condorlint.model.knobs.values import macros_used
 from condorlint.model.lines.text import outside_strings
-from condorlint.project.site import Site, per_site
+from condorlint.project.site import Site
 from condorlint.source.edits import Edit
 from condorlint.source.files import Span
 
@@ -135,7 +136,7 @@ def _is_a_second_setting(site: Site, host: str, match: re.Match[str]) -> bool:
         return is_knob and not _text_before(match).rstrip().endswith(("&&", "||", "("))
     # The site's own macros may hold pairs, so the second must be laid out as a setting.
     is_laid_out = is_spaced and not _follows_an_operator(match)
-    return is_laid_out and (is_knob or {host.upper(), name.upper()} <= _advertised(site))
+    return is_laid_out and (is_knob or {host.upper(), name.upper()} <= listings(site).keys())
 
 
 def _open_block(statement: Statement) -> Merge | None:
@@ -169,9 +170,3 @@ def _text_before(match: re.Match[str]) -> str:
 
 def _is_a_setting(site: Site, name: str) -> bool:
     return is_htcondors(name) or name.upper() in macros_used(site)
-
-
-@per_site
-def _advertised(site: Site) -> set[str]:
-    lists = (each for each in site.config.definitions if each.knob.endswith("_ATTRS"))
-    return {word.text.upper() for each in lists for word in each.written.words()}

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 
-_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
+from condorlint.classad.tree import STRING_LITERAL, Node
+from condorlint.source.holes import has_hole
+
+_STRING = re.compile(STRING_LITERAL)
 _BRACKETED = r"(?:<[A-Za-z][\w -]*>|\*\*[A-Za-z][\w -]*\*\*)"
 _PLACEHOLDER = re.compile(r"@\w+@|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{|" + _BRACKETED)
 
@@ -28,3 +31,23 @@ def placeholder_words(text: str) -> set[str]:
 def has_placeholder(text: str) -> bool:
     """Return whether an installer is to fill in part of an expression. There, `${name}` is a slip."""
     return is_placeholder(_STRING.sub("", text).replace("${", ""))
+
+
+def count_quotes(text: str) -> int:
+    return text.count('"') - text.count('\\"')
+
+
+def may_be_unfilled(word: str) -> bool:
+    """Return whether a word has a hole, or a sign that placeholders and broken macros are written with."""
+    return has_hole(word) or any(sign in word for sign in "@<>$%{}")
+
+
+def ignored_after(text: str, node: Node) -> str:
+    """Return what follows the expression `node` in `text`, unless it is a comment."""
+    rest = text[node.end :].strip()
+    return "" if rest.startswith(("//", "/*", "#")) else rest
+
+
+def loses_nothing(ignored: str) -> bool:
+    """Return whether the text after an expression is no more than stray closing marks, and a remark."""
+    return re.fullmatch(r"[\s);,}]*(#.*)?", ignored) is not None

@@ -7,10 +7,10 @@ from enum import Enum, auto
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.routing import route_setting, route_variables
 from condorlint.config.expansion import MacroLookup
+from condorlint.model.expressions.site_attributes import is_job_attribute
 from condorlint.model.knobs.names import is_defined_elsewhere
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.macros.empty import expression_broken_by, given_a_value
@@ -21,7 +21,7 @@ from condorlint.source.edits import Edit
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
-from condorlint.transform.statements import Keyword
+from condorlint.transform.statements import NAMING
 
 if TYPE_CHECKING:
     from condorlint.model.scripts.script import Script
@@ -67,7 +67,7 @@ def _in_script(site: Site, script: Script) -> Iterator[EmptyMacro]:
     faulty = {each.command.value: each.command.keyword for each in script.commands if each.problem}
     for part, lookup in _unguarded_lookups(script):
         if found := _why_empty(site, script, lookup, is_switch=part in conditions):
-            takes_a_name = faulty.get(part) in (Keyword.COPY, Keyword.RENAME)
+            takes_a_name = faulty.get(part) in NAMING
             breaks = part in faulty and (takes_a_name or expression_broken_by(site, lookup) is not None)
             repairs = given_a_value(site, lookup) if lookup.value is None else []
             yield EmptyMacro(script, lookup, *found, part in conditions, breaks, repairs)
@@ -122,9 +122,8 @@ def _job_attribute(name: str) -> str | None:
     scope, _, bare = name.rpartition(".")
     if scope:
         return bare if scope.upper() in ("TARGET", "JOB") else None
-    known = find_attribute(name)
-    is_the_jobs = known is not None and not known.is_pattern and "job" in known.ads
-    return name if is_the_jobs and name.upper() not in route_variables() else _SUBMIT_MACROS.get(name.upper())
+    is_the_jobs = is_job_attribute(name) and name.upper() not in route_variables()
+    return name if is_the_jobs else _SUBMIT_MACROS.get(name.upper())
 
 
 def _is_nowhere(site: Site, script: Script, name: str) -> bool:

@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import kind_by_name
-from condorlint.catalog.knobs import split_prefix
 from condorlint.config.macros import NearMacro, scan
 from condorlint.config.use import PARAMETER
 from condorlint.model.expressions.finding import knob_expressions
-from condorlint.model.knobs.names import WORD
-from condorlint.model.knobs.values import KnobValue, knob_values, written_definitions
+from condorlint.model.knobs.names import WORD, is_own_text
+from condorlint.model.knobs.values import KnobValue, is_submit_template, knob_values, written_definitions
+from condorlint.model.lines.text import count_quotes
 from condorlint.model.macros.slips import (
     NO_DOLLAR,
     ReferenceContext,
     ReferenceSlip,
     bare_name,
-    count_quotes,
     slip_at,
     slips_without_dollar,
 )
@@ -71,7 +70,9 @@ def _in_value(site: Site, value: KnobValue) -> Iterator[tuple[Traced, ReferenceS
     text = definition.raw if value.is_another_language else value.expansion.rope.flat()
     context = ReferenceContext(site, definition.knob in _read_as_expressions(site), value.kind.is_for_a_shell)
     for slip in _slips(text.text, value, context):
-        if text.span(slip.start, slip.end).file.editable and _is_own(text, slip, value):
+        # Another macro's text is judged with that macro.
+        is_own = is_own_text(text.slice(slip.start, slip.start + 1), definition)
+        if is_own and text.span(slip.start, slip.end).file.editable:
             yield text, slip
 
 
@@ -96,18 +97,10 @@ def _is_suspect(raw: str) -> bool:
     return any(isinstance(found, NearMacro) for found in scan(raw)) or NO_DOLLAR.search(raw) is not None
 
 
-def _is_own(text: Traced, slip: ReferenceSlip, value: KnobValue) -> bool:
-    """Return whether the slip is in this knob's own text. Another macro's text is judged with that macro."""
-    origin = text.origin(slip.start, slip.start + 1)
-    return origin is not None and all(
-        split_prefix(step.name.upper())[1] == value.definition.knob for step in origin.via
-    )
-
-
 def _slips(text: str, value: KnobValue, context: ReferenceContext) -> Iterator[ReferenceSlip]:
     covered = 0
     for found in scan(text):
-        if value.is_submit_template and PARAMETER.match(text, found.start):
+        if is_submit_template(value.definition.knob) and PARAMETER.match(text, found.start):
             continue
         if isinstance(found, NearMacro) and not found.word.startswith("$") and found.start >= covered:
             slip = (_in_transform if value.is_another_language else slip_at)(text, found, context)

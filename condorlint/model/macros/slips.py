@@ -11,6 +11,7 @@ from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.knobs import find_knob
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.macros import FUNCTIONS, NearMacro
+from condorlint.model.lines.text import count_quotes
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character, shorten
 from condorlint.source.suggestions import closest
@@ -51,10 +52,6 @@ class ReferenceContext(NamedTuple):
             return name.isupper()
         knob = find_knob(name)
         return knob is not None and not knob.is_pattern and "_" in name
-
-
-def count_quotes(text: str) -> int:
-    return text.count('"') - text.count('\\"')
 
 
 def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:

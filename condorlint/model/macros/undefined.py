@@ -11,13 +11,14 @@ from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.catalog.spelling import are_alike
 from condorlint.catalog.value_forms import value_form
+from condorlint.config.conditions import defined_test
 from condorlint.config.expansion import MacroLookup
 from condorlint.config.knobs import Provider
 from condorlint.config.state import LoadStep
 from condorlint.config.statements import Statement
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.knobs.early_reads import early_reads
-from condorlint.model.knobs.names import is_defined_elsewhere, is_used
+from condorlint.model.knobs.names import is_defined_elsewhere, is_used, is_written
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_of_transforms
 from condorlint.model.macros.empty import (
     expression_broken_by,
@@ -65,7 +66,11 @@ def undefined_macros(site: Site) -> list[UndefinedMacro]:
             continue
         for lookup in value.expansion.references:
             is_new = _is_undefined(site, lookup) and lookup.span not in found
-            if is_new and _is_written(lookup) and not _is_guarded(value, lookup.name):
+            if (
+                is_new
+                and is_written(lookup.host.slice(lookup.macro.start, lookup.macro.end))
+                and not _is_guarded(value, lookup.name)
+            ):
                 found[lookup.span] = _described(site, value, lookup, len(found) < _MAX_SUGGESTIONS)
     return list(found.values())
 
@@ -92,12 +97,6 @@ def _described(site: Site, value: KnobValue, lookup: MacroLookup, may_suggest: b
     )
 
 
-def _is_written(reference: MacroLookup) -> bool:
-    """Return whether the reference is in the user's own text, and not in a template's."""
-    origin = reference.host.origin(reference.macro.start, reference.macro.end)
-    return origin is not None and origin.span.file.editable
-
-
 def _is_undefined(site: Site, reference: MacroLookup) -> bool:
     name = reference.name
     if not is_empty(reference) or has_hole(name):
@@ -115,15 +114,15 @@ def _is_undefined(site: Site, reference: MacroLookup) -> bool:
 
 def _is_guarded(value: KnobValue, name: str) -> bool:
     """Return whether the definition is inside `if defined NAME`, or in a later arm of `if ! defined NAME`."""
-    wanted = ["DEFINED", name.upper()]
 
-    def words(condition: Statement) -> list[str]:
-        return condition.value.text.upper().replace("!", "! ").split()
+    def tests(condition: Statement, *, is_negated: bool) -> bool:
+        test = defined_test(condition.value)
+        return test is not None and test.is_negated is is_negated and test.name.text.upper() == name.upper()
 
     branch = value.definition.branch
     return branch is not None and any(
-        words(arm.statement) == wanted
-        or (arm.statement is not arm.opening and words(arm.opening) == ["!", *wanted])
+        tests(arm.statement, is_negated=False)
+        or (arm.statement is not arm.opening and tests(arm.opening, is_negated=True))
         for arm in branch.lineage()
     )
 

@@ -65,7 +65,7 @@ class MapPowers:
             (level, entry)
             for level in (_ABOVE_USERS if self._is_named else ())
             for entry in lists.allow_list(level).entries
-            if entry.user not in ("*", "*@*")
+            if not entry.is_for_any_user
         ]
 
 

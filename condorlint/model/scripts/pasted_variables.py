@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.classad.tree import Node
+from condorlint.model.lines.text import ignored_after, loses_nothing
 from condorlint.model.scripts.router import route_table
 from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import all_scripts, routes, script_of
@@ -76,5 +77,4 @@ def _in_transform(route: Script, given: dict[str, Assignment], transform: Script
 
 
 def _is_cut_short(text: Traced, node: Node) -> bool:
-    rest = text.text[node.end :].strip()
-    return bool(rest.strip(");, ")) and not rest.startswith(("#", "//", "/*"))
+    return not loses_nothing(ignored_after(text.text, node))

@@ -90,10 +90,8 @@ def _meant(site: Site) -> set[tuple[Script, str]]:
 
 
 def _is_known(script: Script, assignment: Assignment) -> bool:
-    text = script.expanded(assignment.value).text
-    # A variable in it may get its value further down.
-    is_settled = all(used.value is not None for used in script.lookups_in(assignment.value))
-    return bool(text) and is_settled and not has_hole(text) and not has_placeholder(text)
+    text = (script.final_value(assignment) or Traced()).text
+    return bool(text) and not has_hole(text) and not has_placeholder(text)
 
 
 def _fits(setting: RouteVariable, value: Traced, script: Script) -> bool:

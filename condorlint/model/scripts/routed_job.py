@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from condorlint.catalog.routing import DELETED, STAMPS
-from condorlint.model.scripts.scripts import all_scripts
+from condorlint.catalog.routing import DELETED, HOOK_KEYWORD, STAMPS, TRANSLATE_SUFFIX
+from condorlint.model.scripts.scripts import all_scripts, attributes_set
 from condorlint.project.site import Site, per_site
 from condorlint.transform.kinds import ScriptKind
 
@@ -19,16 +19,15 @@ def may_have_translate_hook(site: Site) -> bool:
 
     A job may bring its own keyword for the hook.
     """
-    keyword = "JOB_ROUTER_HOOK_KEYWORD"
     is_elsewhere = not site.config.is_complete and (
-        site.config.is_set(keyword) or site.neighbours.defines(keyword)
+        site.config.is_set(HOOK_KEYWORD) or site.neighbours.defines(HOOK_KEYWORD)
     )
     return is_elsewhere or _defines_translate_hook(site)
 
 
 @per_site
 def _defines_translate_hook(site: Site) -> bool:
-    return any(each.knob.endswith("_HOOK_TRANSLATE_JOB") for each in site.config.definitions)
+    return any(each.knob.endswith(TRANSLATE_SUFFIX) for each in site.config.definitions)
 
 
 @per_site
@@ -50,9 +49,10 @@ def why_absent(site: Site, script: Script, attribute: str) -> str | None:
     if script.kind is ScriptKind.JOB_TRANSFORM:
         return None
     reason = _absent_while_routed().get(attribute.upper())
-    if reason is None or not sees_a_copy(site, script) or attribute.upper() in _set_in_the_router(site):
+    if reason is None or not sees_a_copy(site, script):
         return None
-    return reason
+    in_router = (ScriptKind.ROUTE, ScriptKind.ROUTER_TRANSFORM)
+    return None if any(attribute.upper() in attributes_set(site)[kind] for kind in in_router) else reason
 
 
 @cache
@@ -61,9 +61,3 @@ def _absent_while_routed() -> dict[str, str]:
         **dict.fromkeys(map(str.upper, DELETED), "the router removes it before any transform runs"),
         **dict.fromkeys(map(str.upper, STAMPS), "the router sets it after the last transform"),
     }
-
-
-@per_site
-def _set_in_the_router(site: Site) -> set[str]:
-    in_router = (each for each in all_scripts(site) if each.kind is not ScriptKind.JOB_TRANSFORM)
-    return {name for each in in_router for name in each.attributes_set}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.routing import grid_types
 from condorlint.classad.tree import Node
-from condorlint.config.conditions import ConditionVerdict, decide
+from condorlint.config.conditions import ConditionVerdict, decide, defined_test
 from condorlint.config.configuration import Config
 from condorlint.config.expander import Expander
 from condorlint.config.expansion import Expansion, MacroLookup
@@ -25,6 +25,7 @@ from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.problems import TransformProblem
 from condorlint.transform.statements import (
     EVALUATING,
+    NAMING,
     STORING,
     Arm,
     Assignment,
@@ -62,6 +63,11 @@ class ExpandedCommand(NamedTuple):
         """Return the attribute in which the command stores an expression or its value, or empty text."""
         stores = self.command.keyword in (*STORING, Keyword.EVALSET)
         return self.command.target.text if stores else ""
+
+    @property
+    def attribute_given(self) -> str:
+        """Return `attribute`, or the new name of a COPY or RENAME."""
+        return self.value.text if self.command.keyword in NAMING else self.attribute
 
 
 class Script:
@@ -125,6 +131,11 @@ class Script:
         expansion = self.expansions.get(part)
         return part if expansion is None else expansion.value
 
+    def final_value(self, assignment: Assignment) -> Traced | None:
+        """Return an assignment's expanded value, or None if a variable in it may get its own further down."""
+        is_final = all(used.value is not None for used in self.lookups_in(assignment.value))
+        return self.expanded(assignment.value) if is_final else None
+
     def _is_shared(self, variable: str) -> bool:
         """Return whether another script that runs on the same job sets the variable.
 
@@ -157,10 +168,7 @@ class Script:
     @cached_property
     def attributes_set(self) -> set[str]:
         """Return the upper-case attributes that the script sets, apart from those that a pattern names."""
-        moves = (Keyword.COPY, Keyword.RENAME)
-        names = (
-            each.value.text if each.command.keyword in moves else each.attribute for each in self.commands
-        )
+        names = (each.attribute_given for each in self.commands)
         of_stock = () if self.stock is None else (*self.stock.replaces, *self.stock.sets)
         return {name.upper() for name in (*names, *of_stock) if name}
 
@@ -171,7 +179,7 @@ class Script:
     @cached_property
     def tested_names(self) -> list[Traced]:
         """Return the name in each `if defined NAME`."""
-        return list(filter(None, map(_tested_name, self.arms)))
+        return [test.name for arm in self.arms if (test := defined_test(arm.condition))]
 
     @cached_property
     def loaded(self) -> Route | TransformProblem | None:
@@ -213,7 +221,7 @@ class Script:
                 yield from (arm.line.text for arm in statement.arms)
             elif isinstance(statement, (Command, Assignment, HeaderLine)):
                 yield from (statement.value.text, reveal(self.expanded(statement.value).text))
-            if isinstance(statement, Command) and statement.keyword in (Keyword.COPY, Keyword.RENAME):
+            if isinstance(statement, Command) and statement.keyword in NAMING:
                 yield statement.target.text
 
     def words_read(self, statements: Iterable[TransformStatement]) -> set[str]:
@@ -279,7 +287,7 @@ class Script:
         found: object = command.problem
         if found is None and command.keyword in STORING + EVALUATING:
             found = expression_in(command, value, self.config.version)
-        elif found is None and command.keyword in (Keyword.COPY, Keyword.RENAME) and command.flags is None:
+        elif found is None and command.keyword in NAMING and command.flags is None:
             found = new_name_problem(command, value.text)
         if isinstance(found, TransformProblem) and value is not command.value and self.is_dormant(arms):
             found = None  # Its macros have other values where the arm is taken.
@@ -287,8 +295,3 @@ class Script:
         return ExpandedCommand(
             command, arms, value, node, found if isinstance(found, TransformProblem) else None
         )
-
-
-def _tested_name(arm: Arm) -> Traced | None:
-    match = arm.condition and re.fullmatch(r"(?i)[!\s]*defined\s+([\w.]+)\s*", arm.condition.text)
-    return arm.condition.slice(*match.span(1)) if arm.condition and match else None

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from condorlint.catalog.routing import ENTRY_SOURCES
+from condorlint.catalog.routing import ENTRY_DEFAULTS, ENTRY_SOURCES
 from condorlint.config.knobs import Provider
 from condorlint.model.knobs.values import KnobValue, knob_values, macros_used
 from condorlint.project.site import Site, per_site
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from condorlint.pool.router.entries import Entries
     from condorlint.pool.router.table import Route
 
-_ENTRY_KNOBS = (*ENTRY_SOURCES[:2], "JOB_ROUTER_DEFAULTS")
+_ENTRY_KNOBS = (*ENTRY_SOURCES[:2], ENTRY_DEFAULTS)
 
 
 @per_site
@@ -71,6 +71,15 @@ def routes(site: Site) -> list[Script]:
 def variables_set(site: Site) -> set[str]:
     """Return the upper-case variables that any route or transform sets."""
     return {name for script in defined_scripts(site) for name in script.variables}
+
+
+@per_site
+def attributes_set(site: Site) -> dict[ScriptKind, set[str]]:
+    """Return the upper-case attributes that the scripts of each kind set."""
+    found: dict[ScriptKind, set[str]] = {kind: set() for kind in ScriptKind}
+    for script in all_scripts(site):
+        found[script.kind] |= script.attributes_set
+    return found
 
 
 def script_of(site: Site, loaded: Route | Transform) -> Script | None:

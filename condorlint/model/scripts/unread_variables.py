@@ -8,10 +8,9 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import route_setting, route_variables
 from condorlint.classad.references import references
-from condorlint.model.expressions.site_attributes import own_attribute
+from condorlint.model.expressions.site_attributes import is_job_attribute
 from condorlint.model.knobs.values import knob_values
 from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import all_scripts, scripts
@@ -119,8 +118,7 @@ def _meaning(
             if is_out_of_place
             else None
         )
-    known = find_attribute(name)
-    if known is not None and not known.is_pattern and "job" in known.ads:
+    if is_job_attribute(name):
         is_read_next_door = site.neighbours.mentions(name) and not site.config.is_complete
         return None if is_read_next_door else (VariableMeaning.COMMAND, name, "SET")
     return None if is_misused or site.neighbours.mentions(name) else _of_own_name(site, script, name)
@@ -144,8 +142,8 @@ def _without_prefix(site: Site, script: Script) -> Iterator[UnreadVariable]:
     if not site.config.is_complete:
         return
     for assignment in script.assignments:
-        key, own = assignment.name.text.upper(), own_attribute(assignment.name.text)
-        if own and "job" in own.ads and key not in route_variables() and key not in _read_in_brackets(site):
+        key = assignment.name.text.upper()
+        if is_job_attribute(key) and key not in route_variables() and key not in _read_in_brackets(site):
             yield UnreadVariable(script, assignment, VariableMeaning.LACKS_PREFIX)
 
 

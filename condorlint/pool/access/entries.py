@@ -54,6 +54,10 @@ class ListEntry(NamedTuple):
         return self.user == "*" and self.host_form is HostForm.ANY
 
     @property
+    def is_for_any_user(self) -> bool:
+        return self.user in ("*", "*@*")
+
+    @property
     def matches_no_host(self) -> bool:
         """A wildcard of digits and dots, such as `10.0.*.*`, is taken as a name, but is no real host's."""
         is_numeric = re.fullmatch(r"[0-9][0-9.*]*|[*.]+[0-9.]+\.\*", self.host) is not None

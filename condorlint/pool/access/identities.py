@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-from condorlint.catalog.security import authentication_methods
+from condorlint.catalog.security import PASSWORD_IDENTITY, authentication_methods
 from condorlint.catalog.switches import behaves
 from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.classad.map_files.table import MapLookup
@@ -108,7 +108,7 @@ class Identities:
 
     def _password_identity(self) -> str:
         if behaves(self._config.version, "password-has-own-domain"):
-            return "condor@password"
+            return PASSWORD_IDENTITY
         return f"condor_pool@{self._local_domain}"
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from condorlint.catalog.routing import ENTRIES_SWITCH
 from condorlint.catalog.switches import behaves
 from condorlint.classad.strings import to_bytes
 from condorlint.config.configuration import Config
@@ -24,7 +25,6 @@ from condorlint.transform.statements import HeaderLine, Keyword, Transform
 
 _COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
 _LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
-ENTRIES_SWITCH = "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES"
 _TWO_MORE = re.compile(r"\S.", re.ASCII | re.DOTALL)  # HTCondor ignores a single last character.
 
 

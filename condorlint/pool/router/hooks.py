@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from condorlint.catalog.routing import HOOK_KEYWORD, TRANSLATE_SUFFIX
 from condorlint.classad.stand_ins import HookStandIn
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
@@ -19,9 +20,7 @@ from condorlint.transform.problems import Consequence, TransformFault, Transform
 from condorlint.transform.running import Interpreter, Run
 
 TRANSLATE = "TRANSLATE_JOB"
-TRANSLATE_SUFFIX = f"_HOOK_{TRANSLATE}"
 EVENTS = (TRANSLATE, "UPDATE_JOB_INFO", "JOB_FINALIZE", "JOB_CLEANUP")
-KEYWORD = "JOB_ROUTER_HOOK_KEYWORD"
 HOOK = "translate hook"  # a kind of stage
 _STAND_IN = "give it a stand-in, with --hook '{}: Attribute = expression' or `hooks`"
 
@@ -54,7 +53,7 @@ def hooks_for(config: Config, keyword: str) -> list[Hook]:
 def translation_for(config: Config, jobs_keyword: str | None) -> Translation:
     """`jobs_keyword` is the job's HookKeyword, which comes before the site's."""
     with watching(config) as reads:
-        keyword = config.value(KEYWORD) if jobs_keyword is None else Traced(jobs_keyword)
+        keyword = config.value(HOOK_KEYWORD) if jobs_keyword is None else Traced(jobs_keyword)
         of_choice = reads.own
         knob = f"{keyword.text}{TRANSLATE_SUFFIX}"
         program = config.value(knob) if keyword else Traced()
@@ -67,7 +66,7 @@ def translation_for(config: Config, jobs_keyword: str | None) -> Translation:
     of_keyword = Certainty.of(
         each._replace(kind=DoubtKind.HOOK) for each in config.unknowns.within(keyword.text).doubts
     )
-    return Translation((), reads.own | of_keyword | config.doubts.of_item(KEYWORD, keyword))
+    return Translation((), reads.own | of_keyword | config.doubts.of_item(HOOK_KEYWORD, keyword))
 
 
 def translate(stand_ins: tuple[HookStandIn, ...], interpreter: Interpreter, run: Run) -> None:

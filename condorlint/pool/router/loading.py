@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.catalog.routing import ROUTE_NAMES, SOURCE_CONSTRAINT
+from condorlint.catalog.routing import HOOK_KEYWORD, ROUTE_NAMES, SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.classad.expression import Expression
 from condorlint.classad.tree import Node
@@ -13,7 +13,7 @@ from condorlint.config.unknowns import LOAD_THE_LIBRARY
 from condorlint.config.watching import watching
 from condorlint.pool.router.ce.stock import with_stock_condition
 from condorlint.pool.router.entries import Entries, hash_order
-from condorlint.pool.router.hooks import KEYWORD, hooks_for
+from condorlint.pool.router.hooks import hooks_for
 from condorlint.pool.router.routes import knob_setting, load_route, parse_pasted, try_route
 from condorlint.pool.router.table import OmittedRoute, Route, RouteOmission, RouteTable, UnsettledRoute
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
@@ -74,7 +74,7 @@ class _Loader:
         listed = {name.text.lower() for name in names.words() if not has_hole(name.text)}
         with watching(config):  # What the router does not run casts no doubt, and a hook casts its own.
             self._find_unlisted(listed)
-            hooks = hooks_for(config, config.value(KEYWORD).text)
+            hooks = hooks_for(config, config.value(HOOK_KEYWORD).text)
         (pre, of_pre), (post, of_post) = self._transforms("PRE"), self._transforms("POST")
         constraint, name = self._source_constraint(), self._name()
         return RouteTable(

@@ -12,6 +12,7 @@ from condorlint.config.inclusion import INCLUDE_OPTIONS
 from condorlint.config.lines import Line, body_lines, logical_lines
 from condorlint.config.reader import MAX_INCLUDE_DEPTH
 from condorlint.config.statements import (
+    ASSIGNMENTS,
     CONDITIONALS,
     Statement,
     StatementKind,
@@ -158,11 +159,7 @@ class SubmitFileReader:
         elif kind is StatementKind.ERROR:
             message = shorten(self._description.expand(statement.value).text, 200)
             raise _error(span, f"the submit file stops itself: {message}")
-        elif (
-            kind not in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
-            or statement.between
-            or statement.operator == ":"
-        ):
+        elif kind not in ASSIGNMENTS or statement.between or statement.operator == ":":
             raise _error(span, f"`{shorten(statement.line.text.text)}` is neither `name = value` nor `queue`")
         else:
             self._assign(_whole_block(statement, rest) if kind is StatementKind.BLOCK else statement)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.catalog.routing import ROUTE_NAMES
+from condorlint.catalog.routing import ENTRY_DEFAULTS, ROUTE_NAMES
 from condorlint.config.knobs import Definition
 from condorlint.config.self_references import self_references
 from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity
 from condorlint.lint.fixes import extending, rewriting
 from condorlint.lint.registry import rule
 from condorlint.model.ce.lists import (
-    DEFAULTS_KNOB,
     ReplacedList,
     RoutesAfterCatchAll,
     UnlistedOnCe,
@@ -53,7 +52,7 @@ def ce_replaced_list(replaced: ReplacedList, site: Site) -> Iterator[Finding]:
         effect = f"jobs go without what these give: {'; '.join(each.purpose for each in lost)}"
         if replaced.keeps_some:
             advice, fix = "list those too, in the package's order", None
-    elif definition.knob == DEFAULTS_KNOB:
+    elif definition.knob == ENTRY_DEFAULTS:
         what, effect = "generated defaults", "old entries give jobs no cores, memory, queue or wall time"
     else:
         what, effect = "generator", "jobs get no pilot environment, and old entries no defaults"

@@ -161,7 +161,8 @@ def _unfit(call: tree.Call, function: Function, expression: SiteExpression, site
             items = expression.text.text[call.arguments[0].start : call.arguments[-1].end]
             fault = _fault(call, expression, f" {given}, but it takes one list", "put the arguments in `{ }`")
             return fault._replace(part=call, replacement=f"{call.name}({{{items}}})")
-        return _fault(call, expression, f" {given}, but it takes {_counts(function)}", "correct the call")
+        wanted_count = "none" if function.most == 0 else function.arity
+        return _fault(call, expression, f" {given}, but it takes {wanted_count}", "correct the call")
     for index, argument in enumerate(() if function.lazy else call.arguments):
         types, wanted = types_of(argument, expression, site), signature.parameter(index)
         if types and not types & wanted:
@@ -175,14 +176,6 @@ def _unfit(call: tree.Call, function: Function, expression: SiteExpression, site
                 part=argument, label=noun_for(types) or ""
             )
     return None
-
-
-def _counts(function: Function) -> str:
-    if function.most is None:
-        return f"at least {function.least}"
-    if function.least == function.most:
-        return str(function.least or "none")
-    return f"{function.least} to {function.most}"
 
 
 @rule("function-in-matchmaking", Severity.WARNING, over=sound_expressions)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import all_expressions
 from condorlint.model.expressions.parts import TextRange
 from condorlint.model.expressions.site_expression import SiteExpression
+from condorlint.model.lines.text import loses_nothing
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
@@ -65,7 +65,7 @@ def _after_command(script: Script, site: Site) -> Iterator[Finding]:
         is_uncertain = has_hole(value.text[end - 1 : end] + tail.text[:1])
         if not tail or tail.text.startswith(("//", "/*")) or is_uncertain:
             continue
-        is_harmless = re.fullmatch(r"[\s);,]*(#.*)?", tail.text) is not None
+        is_harmless = loses_nothing(tail.text)
         is_bare = is_harmless and "#" not in tail.text
         yield Finding(
             f"in {script.title}, {reading.title} ignores `{shorten(tail.text, 40)}` after its expression",

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.config.diagnosis import STOPS
 from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity, replacing
+from condorlint.lint.labels import NOTHING_STARTS
 from condorlint.lint.registry import rule
 from condorlint.model.causes import Cause
 from condorlint.model.lines.breaks import BrokenLine, GluedWords, LostBackslash, MergedLines, broken_lines
@@ -112,9 +114,9 @@ def _lost_backslash(lost: LostBackslash) -> Finding:
     advice = "end the line above with `\\`"
     return Finding(
         f"this line is meant to continue {name}, but the line above does not end in `\\`",
-        Label(lost.rest.span, "HTCondor stops reading here" if is_refused else reading),
+        Label(lost.rest.span, STOPS if is_refused else reading),
         [Label(lost.end, "the value ends here")],
-        effect="no daemon or tool starts with this configuration" if is_refused else f"{name} is cut short",
+        effect=NOTHING_STARTS if is_refused else f"{name} is cut short",
         help="nothing may follow the `\\`; move the comment" if lost.comment else advice,
         fix=None if lost.comment else Fix(advice, lost.repairs),
     )

@@ -9,6 +9,7 @@ from condorlint.catalog.scopes import expression_knob
 from condorlint.catalog.value_forms import value_form
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.lint.findings import Finding, Fix, Label, Severity
+from condorlint.lint.labels import NOTHING_STARTS
 from condorlint.lint.registry import rule
 from condorlint.model.causes import Cause
 from condorlint.model.expressions.syntax_errors import unparsable_at
@@ -44,7 +45,7 @@ def trailing_comment(comment: TrailingComment, site: Site) -> Iterator[Finding]:
         message = f"the comment is read as part of this `{statement.kind.value}` line"
         effect, severity = "", Severity.WARNING
         if comment.stops_loading:
-            effect, severity = "no daemon or tool starts with this configuration", Severity.ERROR
+            effect, severity = NOTHING_STARTS, Severity.ERROR
     yield Finding(
         message,
         Label(comment.span, "not a comment"),

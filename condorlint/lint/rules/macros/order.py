@@ -10,6 +10,7 @@ from condorlint.config.state import LoadStep
 from condorlint.config.statements import StatementKind
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.model.expressions.listings import listings
 from condorlint.model.knobs.early_reads import early_reads
 from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site, per_site
@@ -130,7 +131,6 @@ def _load_order(site: Site) -> dict[int, int]:
 @per_site
 def _in_values(site: Site) -> set[str]:
     """Return the macros that values refer to, and the attributes that lists advertise."""
-    values = knob_values(site)
-    lists = (each.text for each in values if each.definition.knob.endswith("_ATTRS"))
-    names = {used.name.upper() for each in values for used in each.expansion.references}
-    return names.union(word.text.upper() for text in lists for word in text.words())
+    return {used.name.upper() for each in knob_values(site) for used in each.expansion.references}.union(
+        listings(site)
+    )

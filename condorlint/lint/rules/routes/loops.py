@@ -13,13 +13,13 @@ from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.scripts.route_settings import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook, router_may_edit_in_place
-from condorlint.model.scripts.router import route_table
+from condorlint.model.scripts.router import route_table, router_config
 from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import script_of
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 from condorlint.transform.kinds import ScriptKind
-from condorlint.transform.statements import Keyword
+from condorlint.transform.statements import NAMING, Keyword
 
 if TYPE_CHECKING:
     from condorlint.pool.router.table import Route, RouteTable
@@ -109,7 +109,7 @@ def _values_afterwards(editors: Iterable[Script], names: set[str]) -> Ad | None:
 
 
 def _sees_all_stages(site: Site, route: Route) -> bool:
-    config = site.config_as("JOB_ROUTER")
+    config = router_config(site)
     if route.is_entry:
         return site.config.is_complete
     is_in_view = all(
@@ -127,7 +127,7 @@ def _may_change(reading: ExpandedCommand, names: set[str]) -> bool:
     if command.flags is not None or has_hole(command.target.text):
         return True
     changed = [] if command.keyword in (Keyword.COPY, Keyword.EVALMACRO) else [command.target.text]
-    if command.keyword in (Keyword.COPY, Keyword.RENAME):
+    if command.keyword in NAMING:
         changed.append(reading.value.text)
     return any(name.upper() in names or has_hole(name) for name in changed)
 

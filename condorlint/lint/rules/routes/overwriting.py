@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from condorlint.catalog.routing import STAMPS
-from condorlint.classad.tree import Literal
+from condorlint.classad.tree import is_true_literal
 from condorlint.config.configuration import Config
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule, whole_site
-from condorlint.model.scripts.router import route_table
+from condorlint.model.knobs.settled import is_order_known
+from condorlint.model.scripts.router import route_table, router_config
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import all_scripts, script_of, scripts
 from condorlint.project.site import Site
@@ -112,9 +113,7 @@ def _lost_edits(
         if key in stamps:
             advice = "use another attribute; the name of the route is the one in JOB_ROUTER_ROUTE_NAMES"
             yield Finding(f"{subject} by the router", at, effect="the line does nothing", help=advice)
-        elif key in replaced and (
-            site.is_ordered or replaced[key][1].line.span().outermost.file is at.span.outermost.file
-        ):
+        elif key in replaced and is_order_known(site, replaced[key][1].line.span(), at.span):
             later, command = replaced[key]
             yield Finding(
                 f"{subject} by the post-route transform {later.name}",
@@ -129,7 +128,7 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
     """Return what post-route transforms replace in every job before reading it, and the words they read."""
     replaced: dict[str, tuple[Script, Command]] = {}
     read: set[str] = set()
-    if site.config_as("JOB_ROUTER").is_unknown("JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES"):
+    if router_config(site).is_unknown("JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES"):
         return replaced, read
     for transform in table.post:
         script = script_of(site, transform)
@@ -138,7 +137,7 @@ def _replaced_unread(site: Site, table: RouteTable) -> tuple[dict[str, tuple[Scr
         if script.stock is not None:
             read.update(map(str.upper, script.stock.reads))
         condition = transform.condition
-        applies_to_all = condition is None or (isinstance(condition, Literal) and condition.value is True)
+        applies_to_all = condition is None or is_true_literal(condition)
         faulty = {each.command.line for each in script.commands if each.problem}
         for statement in script.transform.statements:
             inside = [each for each, _ in walk([statement])]

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from condorlint.catalog.routing import ROUTE_NAMES
 from condorlint.classad.references import references
 from condorlint.classad.tree import Scope
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
+from condorlint.model.knobs.settled import is_order_known
 from condorlint.model.scripts.route_settings import fails_to_supply
-from condorlint.model.scripts.router import is_covered, shadowed_routes
+from condorlint.model.scripts.router import is_covered, router_config, shadowed_routes
 from condorlint.model.scripts.script import Script
 from condorlint.model.scripts.scripts import script_of
 from condorlint.project.site import Site, per_site
@@ -20,8 +22,6 @@ from condorlint.source.files import Span
 if TYPE_CHECKING:
     from condorlint.pool.router.reach import RouteReach
     from condorlint.pool.router.table import Route
-
-_LIST = "JOB_ROUTER_ROUTE_NAMES"
 
 
 @rule("shadowed-route", Severity.WARNING, over=shadowed_routes)
@@ -73,9 +73,9 @@ def shadowed_route(reach: RouteReach, site: Site) -> Iterator[Finding]:
     ):
         return
     at = _entries(site).get(route.name.lower(), script.heading)
-    files = {at.file, *(_entries(site).get(each.name.lower(), each.span).file for each in cover)}
+    earlier_entries = (_entries(site).get(each.name.lower(), each.span) for each in cover)
     confidence = _confidence(site, route, cover, hiders)
-    if confidence is None or (len(files) > 1 and not site.is_ordered):
+    if confidence is None or not is_order_known(site, at, *earlier_entries):
         return
     names = ", ".join(each.name for each in cover)
     takes, full = ("takes", "it is") if len(cover) == 1 else ("take", "they are")
@@ -89,7 +89,8 @@ def shadowed_route(reach: RouteReach, site: Site) -> Iterator[Finding]:
         Label(at, "tried too late"),
         [_how_it_takes_them(earlier, each) for earlier, each in zip(cover, hiders)][:5],
         effect=effect,
-        help=f"list {route.name} before {cover[0].name} in {_LIST}, or narrow the REQUIREMENTS of {names}",
+        help=f"list {route.name} before {cover[0].name} in {ROUTE_NAMES}, "
+        f"or narrow the REQUIREMENTS of {names}",
         confidence=confidence,
     )
 
@@ -107,7 +108,7 @@ def _takes_what_it_says(site: Site, script: Script) -> bool:
 @per_site
 def _entries(site: Site) -> dict[str, Span]:
     """Return where each route is first listed, by lower-case name."""
-    return {word.text.lower(): word.span() for word in reversed(site.config_as("JOB_ROUTER").words(_LIST))}
+    return {word.text.lower(): word.span() for word in reversed(router_config(site).words(ROUTE_NAMES))}
 
 
 def _confidence(

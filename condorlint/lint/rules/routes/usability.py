@@ -11,12 +11,13 @@ from condorlint.classad.tree import Scope
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import source_constraints
+from condorlint.model.lines.text import may_be_unfilled
 from condorlint.model.scripts.route_settings import fails_to_supply
 from condorlint.model.scripts.routed_job import may_have_translate_hook
 from condorlint.model.scripts.script import Script
-from condorlint.model.scripts.scripts import all_scripts, routes
+from condorlint.model.scripts.scripts import attributes_set, routes
 from condorlint.pool.router.table import Route
-from condorlint.project.site import Site, per_site
+from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import did_you_mean
@@ -111,7 +112,9 @@ def _no_candidates(site: Site, script: Script) -> Iterator[Finding]:
 def _destination(site: Site, script: Script, route: Route) -> Iterator[Finding]:
     if route.universe.value != GRID or script.hides_statements or script.may_edit_in_place:
         return
-    is_edited = script.attributes_set.union(_set_by_transforms(site)).intersection(_DESTINATIONS[:2])
+    is_edited = script.attributes_set.union(attributes_set(site)[ScriptKind.ROUTER_TRANSFORM]).intersection(
+        _DESTINATIONS[:2]
+    )
     if is_edited or may_have_translate_hook(site) or fails_to_supply(site, script, *_DESTINATIONS):
         return
     resource = route.grid_resource
@@ -142,7 +145,7 @@ def _no_resource(site: Site, script: Script, route: Route) -> Iterator[Finding]:
 
 def _grid_type(script: Script, resource: Traced) -> Iterator[Finding]:
     word = (resource.text.split() or [""])[0]
-    if word.lower() not in grid_types() and not has_hole(word) and word[:1] not in ("$", "@", "<"):
+    if word.lower() not in grid_types() and not may_be_unfilled(word):
         advice = did_you_mean(word, grid_types(), "start it with a type such as `batch`, `condor` or `arc`")
         if word.startswith('"'):
             advice = "remove what follows the closing quote, which makes the quotes part of the value"
@@ -161,9 +164,3 @@ def _grid_type(script: Script, resource: Traced) -> Iterator[Finding]:
             help="take the inner quotes out, also where a macro brings them in",
             severity=Severity.WARNING,
         )
-
-
-@per_site
-def _set_by_transforms(site: Site) -> set[str]:
-    transforms = (each for each in all_scripts(site) if each.kind is ScriptKind.ROUTER_TRANSFORM)
-    return {name for each in transforms for name in each.attributes_set}

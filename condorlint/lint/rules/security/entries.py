@@ -11,7 +11,7 @@ from condorlint.catalog.security import COMMAND_LEVELS
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.model.access import AccessList, access_lists, daemon_access, readers_of
-from condorlint.model.knobs.names import is_written
+from condorlint.model.knobs.names import is_own_text, is_written
 from condorlint.model.lines.text import is_placeholder, placeholder_words
 from condorlint.pool.access.clients import Client
 from condorlint.pool.access.entries import ListEntry
@@ -219,7 +219,8 @@ def _denied_entries(access: AccessList, site: Site) -> Iterator[Finding]:
     matcher = readers[0].lists.matcher
     for entry in islice(access.entries, _MAX_PAIRS // len(denials)):
         cover = next((each for each in denials if matcher.covers(each, entry)), None)
-        if cover is None or not _is_its_own(entry, access):
+        # An entry that a macro brings in may have its use in another list.
+        if cover is None or not (is_written(entry.word) and is_own_text(entry.word, access.value.definition)):
             continue
         is_a_ban = not is_inherited and cover.word.text == entry.word.text
         inherited = f", which {access.level} inherits" if is_inherited else ""
@@ -234,12 +235,3 @@ def _denied_entries(access: AccessList, site: Site) -> Iterator[Finding]:
             else "narrow the deny entry",
             confidence=Confidence.LOW if is_a_ban else None,
         )
-
-
-def _is_its_own(entry: ListEntry, access: AccessList) -> bool:
-    """An entry that a macro brings in may have its use in another list."""
-    origin = entry.word.origin()
-    own = (access.value.definition.key, access.value.definition.knob)
-    return (
-        origin is not None and is_written(entry.word) and all(each.name.upper() in own for each in origin.via)
-    )

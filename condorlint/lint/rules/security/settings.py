@@ -9,10 +9,10 @@ from condorlint.lint.findings import Confidence, Finding, Label, Severity, repla
 from condorlint.lint.registry import rule
 from condorlint.model.access import AccessList, SecuritySetting, access_lists, security_settings
 from condorlint.model.knobs.names import is_written
+from condorlint.model.lines.text import may_be_unfilled
 from condorlint.pool.access.settings import level_demand
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
-from condorlint.source.holes import has_hole
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
@@ -40,7 +40,7 @@ def invalid_security_setting(setting: SecuritySetting, site: Site) -> Iterator[F
         SEC_DEFAULT_AUTHENTICATION = REQUIRED
         SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD
     """
-    words = [word for word in setting.words if not _is_unknown(word)]
+    words = [word for word in setting.words if not may_be_unfilled(word.text)]
     text = setting.value.text.text.strip()
     if not words or "=" in text:  # Two settings may have merged.
         return
@@ -49,10 +49,6 @@ def invalid_security_setting(setting: SecuritySetting, site: Site) -> Iterator[F
     elif not setting.feature.endswith("_METHODS"):
         yield from _not_a_demand(site, setting, words)
         yield from _contradictions(site, setting)
-
-
-def _is_unknown(word: Traced) -> bool:
-    return has_hole(word.text) or any(mark in word.text for mark in "$@<{%")
 
 
 def _unknown_methods(setting: SecuritySetting, words: Sequence[Traced]) -> Iterator[Finding]:
@@ -86,7 +82,7 @@ def _not_a_demand(site: Site, setting: SecuritySetting, words: Sequence[Traced])
     if reading is not None:
         effect = f"HTCondor looks at the first letter only, and takes the value for {reading}"
         severity = Severity.INFO if meant == reading else Severity.WARNING
-    elif is_certain and not _is_unknown(setting.words[0]):
+    elif is_certain and not may_be_unfilled(setting.words[0].text):
         effect, severity = "a daemon or tool exits when it opens a connection", Severity.ERROR
     else:
         effect, severity = "the word is ignored, or stops the daemon if it comes first", Severity.WARNING

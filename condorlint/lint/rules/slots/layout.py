@@ -21,6 +21,7 @@ from condorlint.pool.startd.faults import LayoutFault, LayoutFaultKind
 from condorlint.pool.startd.layout import SlotLayout
 from condorlint.pool.startd.shares import ResourceShare, shares_of
 from condorlint.pool.startd.slot_types import SlotType
+from condorlint.pool.startd.totals import STANDARD
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.edits import Edit
@@ -29,7 +30,6 @@ from condorlint.source.suggestions import closest
 
 _TYPE_KNOB = re.compile(r"SLOT_TYPE_\d{1,6}")
 _MISSING_COMMA = re.compile(r"=\s*[^\s=:]+(\s+)\w+\s*=")
-_RESOURCES = ("cpus", "memory", "disk", "swap")
 _ROUNDING = 1.005  # Less than this would be printed as 100%.
 _IMPLAUSIBLE_MEMORY = 16_000_000  # in MiB
 _RESTART = "; a new layout needs a restart of the startd"
@@ -109,7 +109,7 @@ def _bad_resource(knob: str, share: ResourceShare, site: Site) -> Finding | None
     name = share.name
     if not name or share.resource or name.lower() == "gpus" or _is_declared(site, name):
         return None
-    guess = "cpus" if name.lower() in ("cores", "core") else closest(name, (*_RESOURCES, "GPUs"))
+    guess = "cpus" if name.lower() in ("cores", "core") else closest(name, (*STANDARD, "GPUs"))
     if guess is None and not (share.amount and names_are_known(site)):
         return None  # A share of what the host may not have is allowed, so that hosts can share a file.
     return Finding(
@@ -150,7 +150,7 @@ def _types_together(_config: Config, site: Site) -> Iterator[Finding]:
     yield from _memory_in_kib(layout)
     for is_backfill in (False, True):
         demands = [each for each in layout.demands if each.slot_type.is_backfill is is_backfill]
-        resources = dict.fromkeys((*_RESOURCES, *(each.resource for each in demands)))
+        resources = dict.fromkeys((*STANDARD, *(each.resource for each in demands)))
         by_resource = [[each for each in demands if each.resource == key] for key in resources]
         by_resource.sort(key=lambda some: not _is_plainly_too_much(some))
         yield from islice(filter(None, (_too_much(layout, some) for some in by_resource)), 1)

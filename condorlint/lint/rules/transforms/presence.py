@@ -8,6 +8,7 @@ from condorlint.catalog.attribute_sources import BuiltInAttribute, submitted_att
 from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.values import UNDEFINED
+from condorlint.config.conditions import defined_test
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.part_findings import PartFinding
 from condorlint.lint.registry import rule
@@ -17,7 +18,7 @@ from condorlint.model.expressions.listings import listings
 from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import ads_searched, comparison_of
 from condorlint.model.scripts.script import Script
-from condorlint.model.scripts.scripts import all_scripts, scripts
+from condorlint.model.scripts.scripts import attributes_set, scripts
 from condorlint.project.site import Site
 from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import Keyword
@@ -53,9 +54,9 @@ def default_never_applies(script: Script, site: Site) -> Iterator[Finding]:
                 help=_advice(found),
             )
     for arm in script.arms:
-        words = arm.condition.text.upper().replace("!", "! ").split() if arm.condition else []
-        is_negated = len(words) == 3 and words[:2] == ["!", "DEFINED"] and words[2].startswith("MY.")
-        found = always_submitted(site, words[2][3:]) if is_negated else None
+        test = defined_test(arm.condition)
+        name = test.name.text.upper() if test and test.is_negated else ""
+        found = always_submitted(site, name[3:]) if name.startswith("MY.") else None
         # Empty text counts as not defined.
         if found is not None and arm.condition is not None and found.name != "Environment":
             yield Finding(
@@ -166,5 +167,5 @@ def _may_be_absent(name: str, script: Script, site: Site) -> bool:
         return False
     if condition is not None and any(use.name.upper() == key for use in references(condition)):
         return False
-    is_given = any(key in each.attributes_set for each in all_scripts(site)) or key in listings(site)
+    is_given = any(key in each for each in attributes_set(site).values()) or key in listings(site)
     return not (is_given or script.hides_statements or site.neighbours.mentions(name))

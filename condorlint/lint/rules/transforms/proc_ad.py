@@ -9,7 +9,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.scripts.script import Script
-from condorlint.model.scripts.scripts import scripts
+from condorlint.model.scripts.scripts import attributes_set, scripts
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.transform.kinds import ScriptKind
@@ -50,7 +50,7 @@ def pattern_misses_cluster_ad(script: Script, site: Site) -> Iterator[Finding]:
         if not isinstance(pattern, NamePattern):
             continue
         missed = [name for name in attribute_names("job") if name.isidentifier() and pattern.groups_in(name)]
-        if not missed and any(map(pattern.groups_in, _set_by_transforms(site))):
+        if not missed and any(map(pattern.groups_in, attributes_set(site)[ScriptKind.JOB_TRANSFORM])):
             continue
         examples = f", such as {', '.join(missed[:_NAMED])}," if missed else ""
         yield Finding(
@@ -60,8 +60,3 @@ def pattern_misses_cluster_ad(script: Script, site: Site) -> Iterator[Finding]:
             effect=f"attributes from the submit file{examples} are not {_VERBS[command.keyword]}",
             help=f"write one {command.keyword.value} for each attribute, by its name",
         )
-
-
-def _set_by_transforms(site: Site) -> set[str]:
-    transforms = (each for each in scripts(site) if each.kind is ScriptKind.JOB_TRANSFORM)
-    return {name for each in transforms for name in each.attributes_set}

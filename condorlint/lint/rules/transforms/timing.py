@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad.references import AttributeUse, function_calls, references
 from condorlint.classad.tree import Node, Reference, Scope, flattened
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
+from condorlint.model.expressions.site_attributes import own_attribute
 from condorlint.model.scripts.routed_job import sees_a_copy, why_absent
 from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import scripts
@@ -157,8 +157,8 @@ def _why_late(use: AttributeUse, result: Timing | None, is_new: bool) -> str | N
 
     `is_new` says that the job cannot have run.
     """
-    timing, known = timing_of(use.name), find_attribute(use.name)
-    ads = () if known is None or known.is_pattern else known.ads
+    timing, own = timing_of(use.name), own_attribute(use.name)
+    ads = () if own is None else own.ads
     if use.scope is Scope.TARGET:
         # For a job's attribute the prefix is the mistake, unless the result is meant for matchmaking.
         return None if "job" in ads and "slot" not in ads and not result else _NO_SLOT

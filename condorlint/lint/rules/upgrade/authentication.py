@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.catalog.security import PASSWORD_IDENTITY
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
@@ -15,7 +16,6 @@ from condorlint.project.site import Site
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole
 
-_NEW_IDENTITY = "condor@password"
 _OLD_USER = "condor_pool@"
 _MAX_RELATED = 3
 
@@ -74,7 +74,7 @@ def changed_identity(config: Config, site: Site) -> Iterator[Finding]:
         SEC_DEFAULT_AUTHENTICATION_METHODS = FS, PASSWORD
         ALLOW_DAEMON = condor_pool@example.org, condor@password
     """
-    if not behaves(site.version, "password-identity") or not _uses_password(site):
+    if not behaves(site.version, "password-has-own-domain") or not _uses_password(site):
         return
     by_file: dict[SourceFile, dict[Span, str]] = {}
     for access in access_lists(site):
@@ -87,12 +87,12 @@ def changed_identity(config: Config, site: Site) -> Iterator[Finding]:
         first, *others = uses
         is_plain = not others and first.text.startswith(_OLD_USER) and "/" not in first.text
         yield Finding(
-            f"{uses[first]} names condor_pool, but PASSWORD authenticates as {_NEW_IDENTITY} since 23.9",
+            f"{uses[first]} names condor_pool, but PASSWORD authenticates as {PASSWORD_IDENTITY} since 23.9",
             Label(first),
             [Label(span, "and here") for span in others[:_MAX_RELATED]],
             effect="the entry no longer matches daemons that use the pool password",
-            help=f"add `{_NEW_IDENTITY}` to the list",
-            fix=replacing(first, f"{first.text}, {_NEW_IDENTITY}") if is_plain else None,
+            help=f"add `{PASSWORD_IDENTITY}` to the list",
+            fix=replacing(first, f"{first.text}, {PASSWORD_IDENTITY}") if is_plain else None,
             confidence=None if site.version_is_chosen else Confidence.LOW,
         )
 
@@ -106,5 +106,5 @@ def _covers_new_identity(site: Site, access: AccessList) -> bool:
     # One host does not stand in for the pool.
     entries = (each for each in access.entries if each.user != "*" or each.host == "*" or has_hole(each.host))
     return any(
-        matcher.user_matches(each, _NEW_IDENTITY).value and not has_hole(each.user) for each in entries
+        matcher.user_matches(each, PASSWORD_IDENTITY).value and not has_hole(each.user) for each in entries
     )

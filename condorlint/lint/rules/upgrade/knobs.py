@@ -20,6 +20,7 @@ from condorlint.model.knobs.retirements import (
     families_to_be_removed,
     is_plain_alias,
     is_under_version_test,
+    newer_spelling,
     old_spellings,
     removed_families,
 )
@@ -151,7 +152,8 @@ def deprecated_knob(family: list[RetiredDefinition], site: Site) -> Iterator[Fin
 @deprecated_knob.also(over=old_spellings)
 def _old_spelling(definitions: list[Definition], site: Site) -> Iterator[Finding]:
     old = definitions[0].knob
-    new = old.removesuffix("EXPRS") + "ATTRS"
+    new = newer_spelling(old)
+    assert new is not None
     would_overwrite = site.config.definitions_of(new) and not all(each.extends for each in definitions)
     is_whole = len(site.config.definitions_of(old)) == len(definitions)
     fix = renaming(definitions, new, is_safe=is_whole and is_plain_alias(site, old))

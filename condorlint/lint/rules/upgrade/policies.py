@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from condorlint.catalog.switches import behaves
+from condorlint.catalog.switches import behaves, switches
+from condorlint.catalog.version import NEWEST_VERSION
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.registry import rule
 from condorlint.model.expressions.finding import knob_expressions
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from condorlint.model.scripts.script import Script
 
 _SWITCHES = {
-    ScriptKind.ROUTE: ("bracketed-routes", "24.10"),
-    ScriptKind.JOB_TRANSFORM: ("bracketed-job-transforms", "25.8"),
+    ScriptKind.ROUTE: "bracketed-routes",
+    ScriptKind.JOB_TRANSFORM: "bracketed-job-transforms",
 }
 
 
@@ -47,8 +48,8 @@ def bracketed_syntax(script: Script, site: Site) -> Iterator[Finding]:
         or is_under_version_test(script.definition)
     ):
         return
-    switch, since = _SWITCHES[script.kind]
-    is_read = behaves(site.version, switch)
+    switch = _SWITCHES[script.kind]
+    is_read, since = behaves(site.version, switch), NEWEST_VERSION.last_end(switches()[switch].ranges)
     when = f"stops reading in {since}" if is_read else f"no longer reads, since {since}"
     yield Finding(
         f"{script.title} is in the bracketed syntax, which HTCondor {when}",

@@ -11,6 +11,7 @@ from condorlint.lint.registry import rule, whole_site
 from condorlint.model.access import is_loopback
 from condorlint.model.collector import AddressFault, UnreachableCollector, unreachable_collectors
 from condorlint.model.daemons import lacks_daemon
+from condorlint.model.knobs.settled import is_order_known
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.holes import has_hole
@@ -155,4 +156,4 @@ def _says(definition: Definition | None, word: str) -> bool:
 
 def _go_together(one: Definition, other: Definition, site: Site) -> bool:
     """Return whether some host is known to get both settings."""
-    return one.surely_runs and other.surely_runs and (site.is_ordered or one.span.file is other.span.file)
+    return one.surely_runs and other.surely_runs and is_order_known(site, one.span, other.span)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
-from condorlint.config.statements import Statement, StatementKind
+from condorlint.config.statements import ASSIGNMENTS, Statement, StatementKind
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import extending
 from condorlint.lint.registry import rule
@@ -137,7 +137,7 @@ def _early_uses(site: Site) -> dict[str, list[Span]]:
 def _read_at_once(statement: Statement) -> set[str]:
     if statement.kind is StatementKind.INCLUDE:
         return {_ANYTHING}
-    is_assignment = statement.kind in (StatementKind.ASSIGNMENT, StatementKind.BLOCK)
+    is_assignment = statement.kind in ASSIGNMENTS
     return names_mentioned(statement.name.text if is_assignment else statement.line.text.text)
 
 

@@ -2,46 +2,26 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import knob_kind
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.named_lists import list_kind
 from condorlint.catalog.scopes import expression_knob
-from condorlint.catalog.value_forms import ValueForm, debug_flags, value_form
-from condorlint.catalog.version import Version
-from condorlint.classad.values import Unknown
+from condorlint.catalog.value_forms import ValueForm, value_form
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Provider
-from condorlint.config.numbers import read_boolean, read_integer, read_real
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.labels import while_overridden
 from condorlint.lint.registry import rule, whole_site
-from condorlint.model.knobs.names import is_used
-from condorlint.model.knobs.text_faults import (
-    ValueFault,
-    bad_address,
-    bad_daemon,
-    bad_environment,
-    bad_interface,
-    bad_pattern,
-    stray_punctuation,
-)
+from condorlint.model.knobs.names import is_own_text, is_used
+from condorlint.model.knobs.settled import is_order_known
+from condorlint.model.knobs.value_faults import ValueFault, fault_in
 from condorlint.model.knobs.values import KnobValue, knob_values, overridden_values
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
-from condorlint.source.durations import seconds_in
-from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
-_TRUTH_WORDS = {
-    **dict.fromkeys(("yes", "y", "on", "t", "enabled", "enable", '"true"'), "true"),
-    **dict.fromkeys(("no", "n", "off", "f", "disabled", "disable", "none", '"false"'), "false"),
-}
-_LOG_SIZE = r"(?i)\+?\d+\s*(?:m(?:[bi][a-z]*)?|[a-ln-z][a-z]*)?"
-_PERIOD = r"(?is)\+?\d+(?:[smh].*)?"
-_IDS = re.compile(r"[+-]?\d+\.\s*[+-]?\d")
 _NAME = ValueForm("name", "", "", is_refusal=False)
 _CONCURRENCY_LIMIT = ValueForm("double", "", "the negotiator exits when a job asks for this limit", False)
 
@@ -75,15 +55,11 @@ def _in_overridden_value(value: KnobValue, site: Site) -> Iterator[Finding]:
 
 def _invalid(value: KnobValue, site: Site) -> Iterator[Finding]:
     form = _form_of(site, value.definition.knob)
-    if form is None or form.form not in _CHECKS:
+    if form is None:
         return
     text = value.text.strip()
     is_the_sites = text and (value.definition.provider is not Provider.TEMPLATE or text.span().file.editable)
-    if (
-        is_the_sites
-        and not _holds_a_pasted_value(value)
-        and (fault := _CHECKS[form.form](text, form, site.version))
-    ):
+    if is_the_sites and not _holds_a_pasted_value(value) and (fault := fault_in(text, form, site.version)):
         yield _finding(value, fault.part or text, fault, form)
 
 
@@ -107,9 +83,9 @@ def _holds_a_pasted_value(value: KnobValue) -> bool:
     In `STARTD_ATTRS = $(Site)` the mistake is the reference, and the quotes in Site are right.
     """
     kind = list_kind(value.definition.knob)
-    if kind is None or not kind.lists_attributes or (origin := value.text.strip().origin()) is None:
-        return False
-    return any(step.name.upper() not in (value.definition.key, value.definition.knob) for step in origin.via)
+    return (
+        kind is not None and kind.lists_attributes and not is_own_text(value.text.strip(), value.definition)
+    )
 
 
 def _finding(value: KnobValue, text: Traced, fault: ValueFault, form: ValueForm) -> Finding:
@@ -133,11 +109,7 @@ def _finding(value: KnobValue, text: Traced, fault: ValueFault, form: ValueForm)
 def _reversed_port_ranges(config: Config, site: Site) -> Iterator[Finding]:
     for direction in ("", "IN_", "OUT_"):
         low, high = (config.definition(f"{direction}{end}PORT") for end in ("LOW", "HIGH"))
-        if (
-            low is None
-            or high is None
-            or not (site.is_ordered or low.span.outermost.file is high.span.outermost.file)
-        ):
+        if low is None or high is None or not is_order_known(site, low.span, high.span):
             continue
         first, last = (config.integer(each.name, 0) for each in (low, high))
         if 0 < last < first:
@@ -149,119 +121,3 @@ def _reversed_port_ranges(config: Config, site: Site) -> Iterator[Finding]:
                 help="swap the two values",
                 severity=Severity.WARNING,
             )
-
-
-def _boolean(value: Traced, form: ValueForm, version: Version) -> ValueFault | None:
-    word = value.text.lower()
-    if word == form.detail or read_boolean(value.text, version, lenient=form.is_lenient) is not None:
-        return None
-    repair = _TRUTH_WORDS.get(word.rstrip(";")) or closest(word, ("true", "false"))
-    return ValueFault("which is not a boolean", "" if repair else "write `true` or `false`", repair)
-
-
-def _number(value: Traced, form: ValueForm, version: Version) -> ValueFault | None:
-    text = value.text
-    number = read_integer(text, version) if form.form == "int" else read_real(text, version)
-    if isinstance(number, Unknown):
-        return None
-    if number is None:
-        return ValueFault(
-            "which is not an integer" if form.form == "int" else "which is not a number", *_as_a_number(text)
-        )
-    least, greatest = form.bounds
-    if least is not None and number < least:
-        return ValueFault(f"below its minimum of {least}", f"write at least {least}")
-    if greatest is not None and number > greatest:
-        return ValueFault(f"above its maximum of {greatest}", f"write at most {greatest}")
-    return None
-
-
-def _as_a_number(text: str) -> tuple[str, str | None]:
-    """Return advice for text that should be a number, and the number that was probably meant."""
-    plain = text.strip('";').replace(",", "")
-    if re.fullmatch(r"-?\d+(\.\d+)?", plain):
-        return "", plain
-    # A lone `m` may as well stand for megabytes.
-    if (seconds := seconds_in(text)) is not None and not re.fullmatch(r"(?i)[\d. ]+m", text):
-        return f"it takes no unit; in seconds, that is {seconds}", None
-    if re.fullmatch(r"(?i)\d+\s*[a-z]+", text):
-        return "it takes no unit; write a plain number, or a product such as `4 * 1024`", None
-    if re.fullmatch(r"\d+(\.\d+)?\s*%", text):
-        return "it takes no percentage; write a plain number", None
-    if re.fullmatch(r"[A-Za-z_]\w*", text) and text.isupper():
-        return f"for the value of a knob, write `$({text})`", None
-    return "write a number, or a constant expression such as `5 * 60`", None
-
-
-def _word(value: Traced, form: ValueForm, _version: Version) -> ValueFault | None:
-    allowed = form.detail.split()
-    if value.text.lower() in map(str.lower, allowed):
-        return None
-    guess = closest(value.text.strip('";'), allowed)
-    return ValueFault(f"which is not one of {', '.join(allowed)}", repair=guess)
-
-
-def _log_size(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
-    if re.fullmatch(_LOG_SIZE, value.text):
-        return None
-    return ValueFault(
-        "which is not a size or a time", "write a whole number with a unit, such as `100 MB` or `1 day`"
-    )
-
-
-def _period(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
-    if re.fullmatch(_PERIOD, value.text):
-        return None
-    return ValueFault("which is not a period", "write a whole number, with `s`, `m` or `h` right after it")
-
-
-def _debug_flags(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
-    for word in re.finditer(r"(?<!\w)(?:D_)?([A-Z_]+)", value.text.upper()):
-        guess = None if word[1] in debug_flags() else _flag_meant(word[1])
-        if guess is not None:
-            return ValueFault(
-                f"in which {word[0]} is not a flag", repair=f"D_{guess}", part=value.slice(*word.span())
-            )
-    return None
-
-
-def _flag_meant(word: str) -> str | None:
-    flags = sorted(debug_flags())
-    spelt_out = (flag for flag in flags if len(word) > 3 and flag.startswith(word))
-    return closest(word, flags) or next(spelt_out, None)
-
-
-def _ids(value: Traced, _form: ValueForm, _version: Version) -> ValueFault | None:
-    if _IDS.match(value.text):
-        return None
-    advice = "write the two numbers with a dot between them, as in `991.991`; `id condor` shows them"
-    return ValueFault("which is not a numeric user ID and group ID", advice)
-
-
-def _rounding(value: Traced, _form: ValueForm, version: Version) -> ValueFault | None:
-    from condorlint.pool.submit.rounding import parse_rule
-
-    if not parse_rule("", value, version).error:
-        return None
-    return ValueFault(
-        "which is no way of rounding", "write a percentage such as `25%`, or a number of digits up to 9"
-    )
-
-
-_CHECKS: dict[str, Callable[[Traced, ValueForm, Version], ValueFault | None]] = {
-    "bool": _boolean,
-    "int": _number,
-    "double": _number,
-    "words": _word,
-    "log-size": _log_size,
-    "period": _period,
-    "debug": _debug_flags,
-    "rounding": _rounding,
-    "ids": _ids,
-    "addresses": bad_address,
-    "name": stray_punctuation,
-    "interface": bad_interface,
-    "environment": bad_environment,
-    "pattern": bad_pattern,
-    "daemons": bad_daemon,
-}
