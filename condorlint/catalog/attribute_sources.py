@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from condorlint.catalog.tables import optional, read_table
 
+SET_BY_THE_SCHEDD = ("ClusterId", "ProcId", "QDate", "User", "GlobalJobId")  # in every job that it queues
+
 
 class BuiltInAttribute(NamedTuple):
     name: str

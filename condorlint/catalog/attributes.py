@@ -10,6 +10,12 @@ from typing import NamedTuple
 from condorlint.catalog.patterns import Patterns, is_pattern
 from condorlint.catalog.tables import optional, read_table
 
+# The knobs that replace, extend and trim the list of significant attributes.
+SIGNIFICANT = "SIGNIFICANT_ATTRIBUTES"
+ADD_SIGNIFICANT = "ADD_SIGNIFICANT_ATTRIBUTES"
+REMOVE_SIGNIFICANT = "REMOVE_SIGNIFICANT_ATTRIBUTES"
+REMOVE_SIGNIFICANT_REGEX = "REMOVE_SIGNIFICANT_ATTRIBUTES_REGEX"
+
 
 class Attribute(NamedTuple):
     """A row of `attributes.tsv`, whose header explains the columns."""

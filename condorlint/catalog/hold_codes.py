@@ -8,6 +8,10 @@ from condorlint.catalog.tables import read_table
 
 USER_HOLD, JOB_POLICY, UNDEFINED_POLICY, SUBMITTED_ON_HOLD = 1, 3, 5, 15
 SPOOLING, STARTD_HOLD, SYSTEM_POLICY = 16, 21, 26
+OUT_OF_RESOURCES, JOB_TOO_LONG, EXECUTION_TOO_LONG = 34, 46, 47
+# The subcodes that the `HOLD_IF_*` templates give by default.
+TEMPLATE_SUBCODES = range(101, 105)
+MEMORY_EXCEEDED, DISK_EXCEEDED = 102, 104
 
 
 def hold_counter(code: str) -> str:

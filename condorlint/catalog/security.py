@@ -10,6 +10,11 @@ from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import Version
 
 PASSWORD_IDENTITY = "condor@password"  # where PASSWORD has its own domain
+# The features that cannot be REQUIRED where another one is NEVER.
+DEPENDENT_FEATURES = {
+    "AUTHENTICATION": ("ENCRYPTION", "INTEGRITY"),
+    "NEGOTIATION": ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY"),
+}
 METHOD_LISTS = ("AUTHENTICATION_METHODS", "CRYPTO_METHODS")
 DEMAND = "DEMAND"  # the kind of word that says how much a feature such as encryption is wanted
 

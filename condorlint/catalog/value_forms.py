@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
@@ -24,9 +25,21 @@ class ValueForm(NamedTuple):
     is_lenient: bool = False  # a boolean of which only the first letter counts
 
 
+class KnobCondition(Enum):
+    """What a prerequisite asks of the other knob, as `prerequisites.tsv` writes it."""
+
+    TRUE = "true"
+    NOT_FALSE = "not-false"
+    SET = "set"
+    UNSET = "unset"
+    EQUAL_TO = "="
+    LISTING = "+"
+
+
 class Prerequisite(NamedTuple):
     knobs: tuple[str, ...]  # any one will do
-    requirement: str
+    requirement: KnobCondition
+    word: str = ""  # that the knob must be, or list
     harm: str | None = None  # what goes wrong, if more than that the setting lies idle
 
 
@@ -71,10 +84,11 @@ def debug_flags() -> frozenset[str]:
 
 @cache
 def prerequisites() -> dict[str, Prerequisite]:
-    rows = read_table("prerequisites.tsv")
-    return {
-        name: Prerequisite(tuple(knobs.split()), need, optional(harm)) for name, knobs, need, harm in rows
-    }
+    found = {}
+    for name, knobs, need, harm in read_table("prerequisites.tsv"):
+        kind, word = (need[0], need[1:]) if need[0] in "=+" else (need, "")
+        found[name] = Prerequisite(tuple(knobs.split()), KnobCondition(kind), word, optional(harm))
+    return found
 
 
 @cache

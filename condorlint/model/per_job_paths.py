@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from condorlint.catalog.attributes import PerJobAttribute, is_always_significant, per_job_attribute
+from condorlint.catalog.attributes import (
+    ADD_SIGNIFICANT,
+    REMOVE_SIGNIFICANT,
+    PerJobAttribute,
+    is_always_significant,
+    per_job_attribute,
+)
 from condorlint.catalog.jobs import GRID
 from condorlint.catalog.routing import Timing, timing_of
 from condorlint.classad import tree
@@ -153,7 +159,7 @@ def _could_have_more(site: Site, explained: set[Span]) -> bool:
                 names.update(
                     name for name, trail in _names_in(site, script, reading) if trail[-1] not in explained
                 )
-    names.update(word.text for word in site.config.words("ADD_SIGNIFICANT_ATTRIBUTES"))
+    names.update(word.text for word in site.config.words(ADD_SIGNIFICANT))
     return any(map(per_job_attribute, names))
 
 
@@ -168,7 +174,7 @@ def _through_the_pool(site: Site) -> Iterator[PerJobPath]:
     from condorlint.model.significance import significance
 
     own_files = set(site.config.files)
-    removed_elsewhere = " ".join(site.neighbours.values("REMOVE_SIGNIFICANT_ATTRIBUTES")).lower()
+    removed_elsewhere = " ".join(site.neighbours.values(REMOVE_SIGNIFICANT)).lower()
     for key, sources in significance(site).sources.items():
         varying = per_job_attribute(key)
         if not varying or key in removed_elsewhere:

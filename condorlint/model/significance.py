@@ -12,7 +12,7 @@ from condorlint.pool.startd.slots import Slot
 from condorlint.pool.startd.stock import stock_slots
 from condorlint.pool.submit.typical import typical_job
 from condorlint.project.site import Site, per_site
-from condorlint.source.certainty import Certainty
+from condorlint.source.certainty import CERTAIN, Certainty
 
 MATCHING_DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
 
@@ -25,18 +25,15 @@ def significance(site: Site) -> Significance:
     """
     workers = (site.hosts_of("STARTD") if len(site.pool) > 1 else []) or [site]
     stocks = [stock_slots(worker.config_as("STARTD")) for worker in workers]
-    found = significance_over(site, [slot for stock in stocks for slot in stock.slots])
-    found.certainty |= Certainty.joined(stock.certainty for stock in stocks)
-    return found
+    certainty = Certainty.joined(stock.certainty for stock in stocks)
+    return significance_over(site, [slot for stock in stocks for slot in stock.slots], certainty)
 
 
-def significance_over(site: Site, slots: Sequence[Slot]) -> Significance:
+def significance_over(site: Site, slots: Sequence[Slot], of_slots: Certainty = CERTAIN) -> Significance:
     negotiator = site.config_of("NEGOTIATOR")
     submitter = site.host_of("SCHEDD")
     schedd = submitter.config_as("SCHEDD")
     job = typical_job(submitter.config_as("SUBMIT"), schedd)
     with watching(negotiator) as reads:
         visible = visible_slots(slots, negotiator, evaluator_for(negotiator, site.now))
-    found = Significance(visible, job, negotiator, schedd)
-    found.certainty |= reads.certainty
-    return found
+    return Significance(visible, job, negotiator, schedd, reads.certainty | of_slots)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.catalog.security import demand_of, security_words
+from condorlint.catalog.security import DEPENDENT_FEATURES, demand_of, security_words
 from condorlint.catalog.switches import behaves
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
@@ -54,16 +54,18 @@ class Login(NamedTuple):
 
 def level_policy(config: Config, level: str, forces_authentication: bool = False) -> LevelPolicy:
     features = ("AUTHENTICATION", *_PROTECTIONS, "NEGOTIATION")
-    demands = [level_demand(config, feature, level) for feature in features]
-    authentication, encryption, integrity, negotiation = demands
+    demands = {feature: level_demand(config, feature, level) for feature in features}
+    authentication, encryption, integrity, _ = demands.values()
     if forces_authentication and authentication.word is not None:
         authentication = authentication._replace(word="REQUIRED")
     protection = max(encryption, integrity, key=_strength)
     crypto = level_setting(config, "SEC_{}_CRYPTO_METHODS", level)
-    fault = _invalid(demands) or _contradiction(authentication, protection, negotiation, crypto)
+    fault = _invalid(list(demands.values())) or _contradiction(
+        {**demands, "AUTHENTICATION": authentication}, crypto
+    )
     if behaves(config.version, "encryption-forces-authentication") and authentication.word != "NEVER":
         authentication = max(authentication, protection, key=_strength)
-    certainty = Certainty.joined(each.setting.certainty for each in demands) | crypto.certainty
+    certainty = Certainty.joined(each.setting.certainty for each in demands.values()) | crypto.certainty
     return LevelPolicy(authentication, protection, level_methods(config, level), fault, certainty)
 
 
@@ -79,14 +81,11 @@ def _invalid(demands: list[Demand]) -> Decision | None:
     return None
 
 
-def _contradiction(
-    authentication: Demand, protection: Demand, negotiation: Demand, crypto: LevelSetting
-) -> Decision | None:
-    for basis, wanted in (
-        (authentication, protection),
-        (negotiation, authentication),
-        (negotiation, protection),
-    ):
+def _contradiction(demands: dict[str, Demand], crypto: LevelSetting) -> Decision | None:
+    pairs = (
+        (demands[basis], demands[each]) for basis, others in DEPENDENT_FEATURES.items() for each in others
+    )
+    for basis, wanted in pairs:
         if basis.word == "NEVER" and wanted.word == "REQUIRED":
             text = f"nobody can connect: {wanted.setting.knob} is REQUIRED, but {basis.setting.knob} is NEVER"
             return _decided(Ground.UNUSABLE_LEVEL, text, basis.setting)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from condorlint.catalog.attributes import REMOVE_SIGNIFICANT, REMOVE_SIGNIFICANT_REGEX
 from condorlint.catalog.switches import behaves
 from condorlint.classad import tree
 from condorlint.classad.ad import Ad
@@ -30,9 +31,6 @@ from condorlint.pool.startd.slots import Slot
 from condorlint.pool.startd.stock import MACHINE_FACT
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import Traced
-
-REMOVE = "REMOVE_SIGNIFICANT_ATTRIBUTES"
-REMOVE_REGEX = "REMOVE_SIGNIFICANT_ATTRIBUTES_REGEX"
 
 _COPIED_FROM_JOBS = ("STARTD_JOB_ATTRS", "STARTD_JOB_EXPRS", "SYSTEM_STARTD_JOB_ATTRS")
 # The names that are never significant, by the switch of the versions that drop them; None is all versions.
@@ -58,7 +56,10 @@ class RemovalSource(NamedTuple):
 
 def listed_removals(config: Config) -> dict[str, RemovalSource]:
     """Return the items of REMOVE_SIGNIFICANT_ATTRIBUTES, by lower-case name."""
-    return {word.text.lower(): RemovalSource(REMOVE, word) for word in config.words(REMOVE)}
+    return {
+        word.text.lower(): RemovalSource(REMOVE_SIGNIFICANT, word)
+        for word in config.words(REMOVE_SIGNIFICANT)
+    }
 
 
 def copied_from_jobs(config: Config) -> list[str]:
@@ -156,9 +157,11 @@ class NegotiatorList:
         return ((key, self.asked[key][0].name) for key in keys if key not in self.removed)
 
     def _matching_pattern(self, keys: Sequence[str]) -> dict[str, RemovalSource]:
-        text = self._config.value(REMOVE_REGEX)
+        text = self._config.value(REMOVE_SIGNIFICANT_REGEX)
         # The default pattern matches only names that start with `slot`. Without one, `regex` need not load.
-        may_match = self._config.is_set(REMOVE_REGEX) or any(key.startswith("slot") for key in keys)
+        may_match = self._config.is_set(REMOVE_SIGNIFICANT_REGEX) or any(
+            key.startswith("slot") for key in keys
+        )
         if not text.text or has_hole(text.text) or not may_match:
             return {}
         from condorlint.classad.patterns import compile_pattern
@@ -167,4 +170,4 @@ class NegotiatorList:
             pattern = compile_pattern(text.text, "i")
         except (PatternError, UnsupportedPattern):
             return {}
-        return {key: RemovalSource(REMOVE_REGEX, text) for key in keys if pattern.search(key)}
+        return {key: RemovalSource(REMOVE_SIGNIFICANT_REGEX, text) for key in keys if pattern.search(key)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from condorlint.catalog.attributes import always_listed_by_the_schedd
+from condorlint.catalog.attributes import ADD_SIGNIFICANT, SIGNIFICANT, always_listed_by_the_schedd
 from condorlint.classad.references import references
 from condorlint.config.configuration import Config
 from condorlint.pool.autocluster.negotiator_list import NegotiatorList, RemovalSource, listed_removals
@@ -16,9 +16,6 @@ from condorlint.pool.autocluster.sources import (
 )
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.source.holes import has_hole, hole_labels
-
-OVERRIDE = "SIGNIFICANT_ATTRIBUTES"
-ADD = "ADD_SIGNIFICANT_ATTRIBUTES"
 
 _START = "START_VANILLA_UNIVERSE"
 
@@ -32,20 +29,20 @@ class ScheddList:
 
     def __init__(self, negotiator: NegotiatorList, config: Config) -> None:
         self._config = config
-        self.override = config.value(OVERRIDE)  # If it has text, it is the whole list.
+        self.override = config.value(SIGNIFICANT)  # If it has text, it is the whole list.
         self.unknowns = hole_labels(self.override.text)  # of the unknown text that could add to the list
         self.sources: dict[str, list[SignificanceSource]] = {}
         self.removed: dict[str, RemovalSource] = {}  # the names that would be on the list but for a knob
         if self.override.text:
-            self._add(self._listed(OVERRIDE))
+            self._add(self._listed(SIGNIFICANT))
         else:
             self._add(source for key in negotiator.names for source in negotiator.asked[key])
             self._add(
                 SignificanceSource(name, SignificanceReason.ALWAYS) for name in always_listed_by_the_schedd()
             )
-            self._add((*self._start_references(), *self._listed(ADD)))
+            self._add((*self._start_references(), *self._listed(ADD_SIGNIFICANT)))
             self.unknowns = negotiator.unknowns + hole_labels(
-                config.value(ADD).text + config.value(_START).text
+                config.value(ADD_SIGNIFICANT).text + config.value(_START).text
             )
             own = {
                 key: remover

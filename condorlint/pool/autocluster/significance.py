@@ -7,12 +7,13 @@ from enum import Enum
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from condorlint.catalog.attributes import ADD_SIGNIFICANT, REMOVE_SIGNIFICANT, SIGNIFICANT
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
 from condorlint.pool.autocluster.expansion import expand_attribute_list
 from condorlint.pool.autocluster.needs import NeededAttribute, needed_attributes
-from condorlint.pool.autocluster.negotiator_list import REMOVE, NegotiatorList, listed_removals
-from condorlint.pool.autocluster.schedd_list import ADD, OVERRIDE, ScheddList
+from condorlint.pool.autocluster.negotiator_list import NegotiatorList, listed_removals
+from condorlint.pool.autocluster.schedd_list import ScheddList
 from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource, job_step, steps_to
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.typical import TypicalJob
@@ -59,8 +60,10 @@ class Significance:
     Each mapping is by lower-case name. Unknown text is skipped, and goes into `certainty`.
     """
 
-    def __init__(self, slots: Sequence[Slot], job: TypicalJob, negotiator: Config, schedd: Config) -> None:
-        """`slots` are those that the negotiator sees."""
+    def __init__(
+        self, slots: Sequence[Slot], job: TypicalJob, negotiator: Config, schedd: Config, of_slots: Certainty
+    ) -> None:
+        """`slots` are those that the negotiator sees, and `of_slots` is what that choice rests on."""
         self._slots, self._job, self._negotiator, self._schedd = slots, job, negotiator, schedd
         with watching(negotiator, schedd) as reads:
             self.negotiator = NegotiatorList(slots, negotiator)
@@ -72,6 +75,7 @@ class Significance:
             self.of_knobs
             | Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))
             | schedd.unknowns.about(self.schedd.unknowns + self._expansion.unknowns)
+            | of_slots
         )
 
     @property
@@ -100,7 +104,11 @@ class Significance:
         """The ADD_ and REMOVE_ lists that have no effect, because the site sets SIGNIFICANT_ATTRIBUTES."""
         if not self.schedd.override.text:
             return []
-        return [(knob, self._schedd.value(knob)) for knob in (ADD, REMOVE) if self._schedd.is_set(knob)]
+        return [
+            (knob, self._schedd.value(knob))
+            for knob in (ADD_SIGNIFICANT, REMOVE_SIGNIFICANT)
+            if self._schedd.is_set(knob)
+        ]
 
     @cached_property
     def removals(self) -> list[Removal]:
@@ -137,7 +145,7 @@ class Significance:
                 continue
             remover = self.schedd.removed.get(key)
             if self.schedd.override.text:
-                yield MissingAttribute(need, MissingReason.UNLISTED, OVERRIDE, self.schedd.override)
+                yield MissingAttribute(need, MissingReason.UNLISTED, SIGNIFICANT, self.schedd.override)
             elif remover is not None:
                 yield MissingAttribute(need, MissingReason.REMOVED, *remover)
             elif self.is_complete and need.is_certain:

@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
+from condorlint.catalog.attributes import REMOVE_SIGNIFICANT, REMOVE_SIGNIFICANT_REGEX, SIGNIFICANT
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.config.watching import watching
-from condorlint.pool.autocluster.negotiator_list import REMOVE, REMOVE_REGEX, copied_from_jobs
-from condorlint.pool.autocluster.schedd_list import OVERRIDE
+from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
 from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.negotiator.accounts import Accounts, holder_of
 from condorlint.pool.negotiator.candidates import Examination, SlotExaminer
@@ -106,7 +106,11 @@ class Negotiator:
             self._limits = ConcurrencyLimits(self.slots, config, evaluator)
             self._quotas = GroupQuotas(None if is_sample else self.slots, self.accounts, config, evaluator)
             self._remarks = MatchRemarks(self.slots, significance, self.accounts, daemons, evaluator)
-            for knob in (OVERRIDE, REMOVE, REMOVE_REGEX):  # These can keep any attribute from the negotiator.
+            for knob in (
+                SIGNIFICANT,
+                REMOVE_SIGNIFICANT,
+                REMOVE_SIGNIFICANT_REGEX,
+            ):  # These can keep any attribute from the negotiator.
                 config.value(knob)
                 daemons.schedd.value(knob)
         of_slots = Certainty.joined(dict.fromkeys(slot.certainty for slot in slots))

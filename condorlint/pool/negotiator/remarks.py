@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from condorlint.catalog.attributes import attribute_values
+from condorlint.catalog.attributes import SIGNIFICANT, attribute_values
 from condorlint.catalog.jobs import GRID, HELD, IDLE, ON_THE_SCHEDD
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
@@ -17,7 +17,6 @@ from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown, truth
 from condorlint.config.watching import watching
 from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
-from condorlint.pool.autocluster.schedd_list import OVERRIDE
 from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.autocluster.sources import slot_step
 from condorlint.pool.knob_expression import knob_expression
@@ -151,7 +150,7 @@ class MatchRemarks:
             remover = schedd.removed.get(key)
             span = need.step and need.step.span
             if schedd.override.text:
-                cause, span = f"{OVERRIDE} lacks it", schedd.override.span()
+                cause, span = f"{SIGNIFICANT} lacks it", schedd.override.span()
             elif remover is not None:
                 cause, span = f"{remover.knob} removes it", remover.text.span()
             else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from condorlint.catalog.hold_codes import DISK_EXCEEDED, MEMORY_EXCEEDED
 from condorlint.classad.ad import Ad
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.references import references
@@ -22,7 +23,7 @@ _UNIT_NAMES = {KIB: "kilobytes", MIB: "megabytes"}
 _SUFFIXES = {"RequestMemory": "K, M, G or T"}
 _OTHER_SUFFIXES = "K, M, or B"
 _EVICTED_FOR = "(VacateReasonCode==21 || VacateReasonCode == 34) && VacateReasonSubCode == {}"
-_SUBCODES = {"RequestMemory": 102, "RequestDisk": 104}
+_SUBCODES = {"RequestMemory": MEMORY_EXCEEDED, "RequestDisk": DISK_EXCEEDED}
 _LINE_END = "\x1e"  # in a transform that is stored in an attribute
 
 

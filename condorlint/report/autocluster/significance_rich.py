@@ -6,10 +6,8 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from condorlint.catalog.attributes import per_job_attribute
+from condorlint.catalog.attributes import REMOVE_SIGNIFICANT, SIGNIFICANT, per_job_attribute
 from condorlint.dry_runs.autoclusters import AutoclusterResult
-from condorlint.pool.autocluster.negotiator_list import REMOVE
-from condorlint.pool.autocluster.schedd_list import OVERRIDE
 from condorlint.pool.autocluster.significance import MissingAttribute, MissingReason, Removal, RemovalOutcome
 from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource
 from condorlint.report.safe_text import count
@@ -72,11 +70,11 @@ def _chain(names: Text, chain: str, width: int) -> list[Text]:
 def _list_effects(result: AutoclusterResult, width: int) -> Iterator[Text]:
     override = result.override
     if override.text:
-        message = f"{OVERRIDE} ({override.span().place}) replaces the automatic list"
+        message = f"{SIGNIFICANT} ({override.span().place}) replaces the automatic list"
         yield from marked("-", DIM, message, width)
     for knob, text in result.overridden:
         yield from marked(
-            "!", CAUTION, f"{knob} ({text.span().place}) is ignored, because {OVERRIDE} is set", width
+            "!", CAUTION, f"{knob} ({text.span().place}) is ignored, because {SIGNIFICANT} is set", width
         )
     needed = {each.need.name.lower() for each in result.missing}
     for removal in result.removals:
@@ -88,7 +86,7 @@ def _list_effects(result: AutoclusterResult, width: int) -> Iterator[Text]:
 
 
 def _removal(removal: Removal, sources: list[SignificanceSource], width: int) -> list[Text]:
-    name = f"`{removal.word.text}` in {REMOVE} ({removal.word.span().place})"
+    name = f"`{removal.word.text}` in {REMOVE_SIGNIFICANT} ({removal.word.span().place})"
     if sources:
         source = next((each for each in sources if each.reason is SignificanceReason.JOB), sources[0])
         why = (

@@ -5,7 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.catalog.hold_codes import hold_code_names
+from condorlint.catalog.hold_codes import (
+    EXECUTION_TOO_LONG,
+    JOB_TOO_LONG,
+    OUT_OF_RESOURCES,
+    STARTD_HOLD,
+    SYSTEM_POLICY,
+    TEMPLATE_SUBCODES,
+    hold_code_names,
+)
 from condorlint.classad import tree
 from condorlint.lint.findings import Confidence, Severity
 from condorlint.lint.part_findings import PartFinding
@@ -15,9 +23,8 @@ from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import comparisons
 from condorlint.project.site import Site
 
-_OF_POLICY = ("21", "26", "34", "46", "47")  # As subcodes, these are not the errno of a failed transfer.
-
-_OF_TEMPLATES = ("101", "102", "103", "104")
+# As subcodes, these are not the errno of a failed transfer.
+_OF_POLICY = tuple(map(str, (STARTD_HOLD, SYSTEM_POLICY, OUT_OF_RESOURCES, JOB_TOO_LONG, EXECUTION_TOO_LONG)))
 
 
 @rule("hold-code-confusion", Severity.WARNING, over=sound_expressions, confidence=Confidence.MEDIUM)
@@ -44,7 +51,7 @@ def hold_code_confusion(expression: SiteExpression, site: Site) -> Iterator[Part
             is_confused = number not in _subcodes(site)
         elif part == "code" and number not in hold_code_names():
             wanted, kind = f"{stem}SubCode", "a subcode"
-            is_confused = number in _OF_TEMPLATES or number in _subcodes(site)
+            is_confused = number in map(str, TEMPLATE_SUBCODES) or number in _subcodes(site)
         else:
             continue
         if is_confused and last in ("", "last"):

@@ -5,6 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from condorlint.catalog.attributes import (
+    ADD_SIGNIFICANT,
+    REMOVE_SIGNIFICANT,
+    REMOVE_SIGNIFICANT_REGEX,
+    SIGNIFICANT,
+)
 from condorlint.classad.references import function_calls
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition
@@ -19,8 +25,6 @@ from condorlint.source.holes import has_hole
 if TYPE_CHECKING:
     from condorlint.pool.autocluster.needs import NeededAttribute
     from condorlint.pool.autocluster.significance import Significance
-
-_OVERRIDE, _ADD, _REMOVE = (f"{start}SIGNIFICANT_ATTRIBUTES" for start in ("", "ADD_", "REMOVE_"))
 
 
 @rule(
@@ -46,14 +50,15 @@ def significant_attributes_override(config: Config, site: Site) -> Iterator[Find
     edits = [
         value
         for value in knob_values(site)
-        if value.definition.knob in (_OVERRIDE, _REMOVE, f"{_REMOVE}_REGEX") and value.text.text.strip()
+        if value.definition.knob in (SIGNIFICANT, REMOVE_SIGNIFICANT, REMOVE_SIGNIFICANT_REGEX)
+        and value.text.text.strip()
     ]
     if not edits:
         return
     from condorlint.model.significance import significance
 
     model = significance(site)
-    overrides = [value.definition for value in edits if value.definition.knob == _OVERRIDE]
+    overrides = [value.definition for value in edits if value.definition.knob == SIGNIFICANT]
     yield from (_override(model, definition) for definition in overrides)
     own_files = set(site.config.files)
     yield from (
@@ -65,7 +70,7 @@ def significant_attributes_override(config: Config, site: Site) -> Iterator[Find
 
 def _override(model: Significance, definition: Definition) -> Finding:
     effect = "jobs that differ in an attribute that it lacks are negotiated as if alike"
-    lacking = [each.need.name for each in model.missing if each.knob == _OVERRIDE and each.need.is_certain]
+    lacking = [each.need.name for each in model.missing if each.knob == SIGNIFICANT and each.need.is_certain]
     if lacking:
         more = f" and {len(lacking) - 6} more" if len(lacking) > 6 else ""
         effect += f"; the negotiator does not get {', '.join(lacking[:6])}{more}, so jobs can stay idle"
@@ -74,7 +79,8 @@ def _override(model: Significance, definition: Definition) -> Finding:
         Label(definition.name_span, "the whole list"),
         [Label(text.span(), f"so {knob} is ignored") for knob, text in model.overridden],
         effect=effect,
-        help=f"remove it, put extra names in {_ADD}, and restart the schedd: a reconfig keeps old names",
+        help=f"remove it, put extra names in {ADD_SIGNIFICANT}, "
+        "and restart the schedd: a reconfig keeps old names",
     )
 
 
@@ -89,7 +95,8 @@ def _returning(model: Significance) -> Iterator[Finding]:
             # A default request is not in the jobs that make their own.
             is_in_every_job = any(each.steps[0].attribute == "Requirements" for each in sources if each.steps)
             yield Finding(
-                f"{_REMOVE} cannot remove {word.text}: the job's {source.steps[-1].attribute} refers to it",
+                f"{REMOVE_SIGNIFICANT} cannot remove {word.text}: "
+                f"the job's {source.steps[-1].attribute} refers to it",
                 Label(word.span(), "added back for each job"),
                 [Label(written, "brings it back")] if written else [],
                 effect=f"{word.text} stays significant, and still splits autoclusters",
@@ -100,7 +107,7 @@ def _returning(model: Significance) -> Iterator[Finding]:
 
 def _still_needed(model: Significance) -> Iterator[Finding]:
     for need, _, knob, text in model.missing:
-        if knob in (_OVERRIDE, None) or text is None or not is_written(text) or has_hole(text.text):
+        if knob in (SIGNIFICANT, None) or text is None or not is_written(text) or has_hole(text.text):
             continue
         written = need.step and need.step.span
         yield Finding(
@@ -153,5 +160,6 @@ def hidden_job_attribute(config: Config, site: Site) -> Iterator[Finding]:
                 f"{_reader(need)} names the job's {need.name} only inside eval(), so it is not significant",
                 Label(written, "not searched for attributes"),
                 effect=_effect(need),
-                help=f"write the reference outside the string, or add {need.name} to {_ADD} on the schedds",
+                help=f"write the reference outside the string, "
+                f"or add {need.name} to {ADD_SIGNIFICANT} on the schedds",
             )

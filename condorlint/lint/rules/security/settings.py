@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from condorlint.catalog.security import DEMAND, METHOD_LISTS, demand_of, security_words, usual_words
+from condorlint.catalog.security import (
+    DEMAND,
+    DEPENDENT_FEATURES,
+    METHOD_LISTS,
+    demand_of,
+    security_words,
+    usual_words,
+)
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
 from condorlint.model.access import AccessList, SecuritySetting, access_lists, security_settings
@@ -16,10 +23,6 @@ from condorlint.source.characters import shorten
 from condorlint.source.suggestions import closest
 from condorlint.source.traced import Traced
 
-_DEPENDANTS = {
-    "NEGOTIATION": ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY"),
-    "AUTHENTICATION": ("ENCRYPTION", "INTEGRITY"),
-}
 _ACCOUNTS = ("root", "condor")
 
 
@@ -104,7 +107,7 @@ def _contradictions(site: Site, setting: SecuritySetting) -> Iterator[Finding]:
     definition, never = setting.value.definition, setting.words[0]
     if never.text.upper() != "NEVER" or not setting.surely_runs or not site.config.is_complete:
         return
-    for feature in _DEPENDANTS.get(setting.feature, ()):
+    for feature in DEPENDENT_FEATURES.get(setting.feature, ()):
         word, (_, _, demand, _, _) = level_demand(setting.value.config, feature, setting.level)
         if word == "REQUIRED":
             yield Finding(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.catalog.attribute_sources import BuiltInAttribute, submitted_attributes
+from condorlint.catalog.attribute_sources import SET_BY_THE_SCHEDD, BuiltInAttribute, submitted_attributes
 from condorlint.classad import tree
 from condorlint.classad.references import references
 from condorlint.classad.values import UNDEFINED
@@ -25,7 +25,6 @@ from condorlint.transform.statements import Keyword
 
 _NEED_A_NUMBER = ("INT", "REAL", "CHOICE")
 _GIVE_THE_NAME = ("BASENAME", "STRING", "F")
-_SET_BY_THE_SCHEDD = ("CLUSTERID", "PROCID", "QDATE", "USER", "GLOBALJOBID")
 
 
 @rule("default-never-applies", Severity.INFO, over=scripts, confidence=Confidence.LOW)
@@ -163,7 +162,11 @@ def unguarded_job_attribute(script: Script, site: Site) -> Iterator[Finding]:
 
 def _may_be_absent(name: str, script: Script, site: Site) -> bool:
     key, condition = name.upper(), script.transform.condition
-    if not name.isidentifier() or name.lower() in submitted_attributes() or key in _SET_BY_THE_SCHEDD:
+    if (
+        not name.isidentifier()
+        or name.lower() in submitted_attributes()
+        or key in map(str.upper, SET_BY_THE_SCHEDD)
+    ):
         return False
     if condition is not None and any(use.name.upper() == key for use in references(condition)):
         return False

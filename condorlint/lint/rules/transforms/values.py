@@ -7,12 +7,15 @@ from collections.abc import Iterator
 
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.routing import Timing, timing_of
+from condorlint.catalog.version import Version
 from condorlint.classad import tree
+from condorlint.classad.functions.registry import find_function, signature_of
 from condorlint.classad.references import references
 from condorlint.classad.tree import Node, Scope
 from condorlint.lint.findings import Finding, Label, Severity
 from condorlint.lint.fixes import rewriting
 from condorlint.lint.registry import rule
+from condorlint.model.expressions.types import STRING
 from condorlint.model.scripts.script import ExpandedCommand, Script
 from condorlint.model.scripts.scripts import scripts
 from condorlint.project.site import Site
@@ -20,7 +23,6 @@ from condorlint.source.traced import Traced
 from condorlint.transform.kinds import ScriptKind
 from condorlint.transform.statements import STORING, Keyword
 
-_STRING_FUNCTIONS = ("strcat", "join", "string", "unparse")
 _NUMBERS = ("requestmemory", "requestdisk")  # in the catalog they have no type, being often expressions
 _TYPES = {"bool": "a boolean", "int": "a number", "real": "a number", "number": "a number"}
 
@@ -87,14 +89,18 @@ def quoted_expression(script: Script, site: Site) -> Iterator[Finding]:
         @end
     """
     text, condition = script.transform.requirements, script.transform.condition
-    if text is not None and condition is not None and _is_string(condition):
+    if text is not None and condition is not None and _is_string(condition, site.version):
         effect = "they are true for no job"
         if script.is_route:
             effect += ", and their error can keep jobs from the routes whose names sort later"
         yield _string_finding(f"the REQUIREMENTS of {script.title} are a string", text, condition, effect)
     for reading in script.commands:
         # The schedd evaluates a string with `$$(...)` in it at the match.
-        if reading.node is not None and _is_string(reading.node) and "$$(" not in reading.value.text:
+        if (
+            reading.node is not None
+            and _is_string(reading.node, site.version)
+            and "$$(" not in reading.value.text
+        ):
             yield from _stored_string(script, reading, reading.node)
 
 
@@ -129,12 +135,13 @@ def _string_finding(message: str, text: Traced, node: Node, effect: str) -> Find
     )
 
 
-def _is_string(node: Node) -> bool:
+def _is_string(node: Node, version: Version) -> bool:
     node = tree.without_parentheses(node)
     if isinstance(node, tree.Hole):
         return re.fullmatch(r'"[^"]*"', node.text) is not None
     if isinstance(node, tree.Call):
-        return node.name.lower() in _STRING_FUNCTIONS
+        function = find_function(node.name, version)
+        return function is not None and signature_of(function).returns == STRING
     return isinstance(node, tree.Literal) and isinstance(node.value, str)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.scopes import expression_knob
-from condorlint.catalog.value_forms import Prerequisite, prerequisites
+from condorlint.catalog.value_forms import KnobCondition, Prerequisite, prerequisites
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
@@ -41,14 +41,14 @@ def setting_has_no_effect(config: Config, site: Site) -> Iterator[Finding]:
     for value, needed in _prerequisites(site):
         if needed in reported or not _is_active(site, value):
             continue
-        reasons = [_unmet(site, value, knob, needed.requirement) for knob in needed.knobs]
+        reasons = [_unmet(site, value, knob, needed) for knob in needed.knobs]
         if all(reasons):
             reported.add(needed)
             other = value.config.definition(needed.knobs[0])
-            verb = "set" if needed.requirement == "set" else "change"
+            verb = "set" if needed.requirement is KnobCondition.SET else "change"
             advice = f"{verb} {' or '.join(needed.knobs)}, or remove this setting"
-            if needed.requirement.startswith("+"):
-                advice = f"move it to the hosts that run {needed.requirement[1:]}, or change DAEMON_LIST"
+            if needed.requirement is KnobCondition.LISTING:
+                advice = f"move it to the hosts that run {needed.word}, or change DAEMON_LIST"
             yield Finding(
                 f"{value.definition.name} {'is not enough' if needed.harm else 'has no effect'}{reasons[0]}",
                 Label(value.definition.name_span),
@@ -67,7 +67,7 @@ def _prerequisites(site: Site) -> Iterator[tuple[KnobValue, Prerequisite]]:
         if needed := prerequisites().get(value.definition.knob):
             yield value, needed
         elif (daemon := daemon_needed_by(value.definition)) and value.definition not in misspelt:
-            yield value, Prerequisite(("DAEMON_LIST",), f"+{daemon}")
+            yield value, Prerequisite(("DAEMON_LIST",), KnobCondition.LISTING, daemon)
 
 
 def _is_policy_or_listed(knob: str) -> bool:
@@ -83,21 +83,22 @@ def _is_active(site: Site, value: KnobValue) -> bool:
     )
 
 
-def _unmet(site: Site, value: KnobValue, knob: str, requirement: str) -> str | None:
+def _unmet(site: Site, value: KnobValue, knob: str, needed: Prerequisite) -> str | None:
     """Return why the setting has no effect, as the end of a sentence, or None if it may have one."""
-    if requirement.startswith("+"):
-        return _absent_daemon(site, value.definition, requirement[1:])
+    _, requirement, word, _ = needed
+    if requirement is KnobCondition.LISTING:
+        return _absent_daemon(site, value.definition, word)
     config = value.config
     text = config.value(knob).text.strip()
     if not is_settled(site, config, knob):
         return None
-    if requirement == "unset":
+    if requirement is KnobCondition.UNSET:
         return f" on vanilla jobs, where {knob} replaces it" if text else None
-    if requirement.startswith("="):
-        return None if text.lower() == requirement[1:] else f" unless {knob} is `{requirement[1:]}`"
+    if requirement is KnobCondition.EQUAL_TO:
+        return None if text.lower() == word else f" unless {knob} is `{word}`"
     if not text:
         return f" while {knob} is not set"
-    return f" while {knob} is {text}" if requirement != "set" and _is_off(text) else None
+    return f" while {knob} is {text}" if requirement is not KnobCondition.SET and _is_off(text) else None
 
 
 def _absent_daemon(site: Site, definition: Definition, daemon: str) -> str | None:
