@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.tables import optional, read_table
+from condorlint.catalog.tables import optional, read_table, words_in
 from condorlint.catalog.version import Version, parse_version
 
 POSSESSIVE = "HTCondor-CE's "
@@ -171,7 +171,7 @@ def stock_transforms(version: Version) -> Mapping[str, StockTransform]:
     for name, versions, part, side, needs, *cells, purpose in read_table("ce/transforms.tsv"):
         if version.within(versions):
             listing = optional(side) and f"JOB_ROUTER_{side.upper()}_ROUTE_TRANSFORM_NAMES"
-            reads, variables, replaces, sets = map(_names, cells)
+            reads, variables, replaces, sets = map(words_in, cells)
             found[name.lower()] = StockTransform(
                 name, part, listing, optional(needs), reads, variables, replaces, sets, purpose
             )
@@ -183,7 +183,13 @@ def ce_settings(version: Version) -> Mapping[str, CeSetting]:
     """Return what a route can tell the stock transforms, by upper-case name."""
     return {
         name.upper(): CeSetting(
-            name, kind == "variable", SettingForm(form), reader, result, _names(requests), optional(fallback)
+            name,
+            kind == "variable",
+            SettingForm(form),
+            reader,
+            result,
+            words_in(requests),
+            optional(fallback),
         )
         for name, versions, kind, form, reader, result, requests, fallback in read_table(
             "ce/route_settings.tsv"
@@ -253,7 +259,3 @@ def is_tool_knob(name: str) -> bool:
 @cache
 def _tool_knobs() -> list[str]:
     return [pattern for (pattern,) in read_table("ce/tool_knobs.tsv")]
-
-
-def _names(cell: str) -> tuple[str, ...]:
-    return tuple((optional(cell) or "").split())

@@ -75,8 +75,12 @@ def knob_kind(name: str) -> KnobKind:
 def kind_by_name(name: str) -> KnobKind:
     """Return what the words of any upper-case name suggest that it holds."""
     words = name.split("_")
-    for kind, endings, some_words, patterns in _rows():
-        if name.endswith(endings) or not some_words.isdisjoint(words) or patterns.fullmatch(name):
+    for kind, endings, some_words, pattern in _rows():
+        if (
+            name.endswith(endings)
+            or not some_words.isdisjoint(words)
+            or (pattern and re.fullmatch(pattern, name))
+        ):
             return kind
     return KnobKind.OTHER
 
@@ -97,7 +101,7 @@ def is_distinctive_knob(name: str) -> bool:
 
 
 @cache
-def _rows() -> list[tuple[KnobKind, tuple[str, ...], set[str], re.Pattern[str]]]:
+def _rows() -> list[tuple[KnobKind, tuple[str, ...], set[str], str]]:
     """Each row as its endings, its words, and one pattern for the rest."""
     found = []
     for kind, cell in read_table("knob_kinds.tsv"):
@@ -105,5 +109,5 @@ def _rows() -> list[tuple[KnobKind, tuple[str, ...], set[str], re.Pattern[str]]]
         endings = tuple(each[1:] for each in forms if each[0] == "*")
         words = {each[1:-1] for each in forms if each[0] == "("}
         rest = "|".join(each.replace("*", ".*") for each in forms if each[0] not in "*(")
-        found.append((KnobKind(kind), endings, words, re.compile(rest or "(?!)")))
+        found.append((KnobKind(kind), endings, words, rest))
     return found

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
-from condorlint.catalog.tables import optional, read_table
+from condorlint.catalog.tables import optional, read_table, words_in
 
 _LIST_ENDINGS = ("NAMES", "LIST", "VOLUMES", "KEYWORD", "ATTRS", "EXPRS")
 
@@ -59,7 +59,13 @@ class Membership(NamedTuple):
 def named_lists() -> list[NamedList]:
     return [
         NamedList(
-            thing, _words(lists), _words(bodies), _words(extras), undefined, optional(unlisted), *wording
+            thing,
+            words_in(lists),
+            words_in(bodies),
+            words_in(extras),
+            undefined,
+            optional(unlisted),
+            *wording,
         )
         for thing, lists, bodies, extras, undefined, unlisted, *wording in read_table("named_lists.tsv")
     ]
@@ -81,10 +87,6 @@ def memberships(name: str) -> list[Membership]:
     if knob is not None and not knob.is_pattern:
         return []  # A knob in its own right, such as JOB_TRANSFORM_NAMES.
     return list(found.values())
-
-
-def _words(cell: str) -> tuple[str, ...]:
-    return tuple((optional(cell) or "").split())
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from condorlint.catalog.tables import optional, read_table
+from condorlint.catalog.tables import optional, read_table, words_in
 from condorlint.catalog.version import Version
 
 PASSWORD_IDENTITY = "condor@password"  # where PASSWORD has its own domain
@@ -45,7 +45,7 @@ def access_levels() -> Mapping[str, AccessLevel]:
     return {
         name: AccessLevel(
             name,
-            tuple((optional(others) or "").split()),
+            words_in(others),
             only_admins == "yes",
             optional(power),
             optional(implied),
@@ -58,7 +58,7 @@ def access_levels() -> Mapping[str, AccessLevel]:
 def security_words(kind: str) -> Mapping[str, str]:
     """Return each spelling of the words of one kind, with the usual spelling. The usual ones come first."""
     rows = [row[1:] for row in read_table("security_words.tsv") if row[0] == kind]
-    others = {other: word for word, cell in rows for other in (optional(cell) or "").split()}
+    others = {other: word for word, cell in rows for other in words_in(cell)}
     return {**{word: word for word, _ in rows}, **others}
 
 

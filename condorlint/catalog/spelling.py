@@ -22,7 +22,7 @@ from condorlint.source.suggestions import edit_distance
 _MAX_WORDS = 12
 _COMMON_IN = 30  # knobs
 _ANY_SUBSYSTEM = "<SUBSYS>"
-_NUMBER = re.compile(r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)")
+_NUMBER = r"(?:^|(?<=_)|(?<=SLOT))[0-9]+(?=_|$)"
 
 
 class SpellingSlip(Enum):
@@ -192,7 +192,7 @@ def _slip(written: Sequence[str], real: Sequence[str]) -> tuple[SpellingSlip, st
 
 def _as_pattern(name: str) -> Iterator[SpellingGuess]:
     """Yield the guesses found by reading a daemon's name or a number in `name` as a placeholder."""
-    if number := _NUMBER.search(name):
+    if number := re.search(_NUMBER, name):
         yield from _by_words(f"{name[: number.start()]}<N>{name[number.end() :]}", {"<N>": number[0]})
     padded = f"_{name}_"
     for subsystem in sorted(SUBSYSTEMS):

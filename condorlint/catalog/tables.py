@@ -18,6 +18,11 @@ def optional(cell: str) -> str | None:
     return None if cell == "-" else cell
 
 
+def words_in(cell: str) -> tuple[str, ...]:
+    """A cell that lists words, or holds `-` for none."""
+    return () if cell == "-" else tuple(cell.split())
+
+
 def escape(text: str) -> str:
     """Any text as one cell of a table."""
     return text.encode("unicode_escape").decode("ascii")

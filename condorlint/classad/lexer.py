@@ -17,7 +17,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.functions.c_numbers import leading_number
 from condorlint.classad.strings import from_bytes
-from condorlint.classad.tree import Literal, Syntax
+from condorlint.classad.tree import WORD_OPERATORS, Literal, Syntax
 from condorlint.classad.values import ERROR, MAX_INTEGER, MIN_INTEGER, UNDEFINED, Scalar
 from condorlint.source.holes import HOLE_CHARS, has_hole
 
@@ -41,7 +41,6 @@ _SYMBOL_KINDS = {**OPERATOR_KINDS, "!": "NOT", "~": "NOT", "..": "."}  # Any oth
 OPERAND_ENDS = frozenset(("LITERAL", "NAME", "HOLE", ")", "]", "}"))
 
 _CONSTANTS: dict[str, Scalar] = {"true": True, "false": False, "undefined": UNDEFINED, "error": ERROR}
-_WORD_OPERATORS = {"is": "=?=", "isnt": "=!="}
 _UNITS = {"B": 1.0, "K": 2.0**10, "M": 2.0**20, "G": 2.0**30, "T": 2.0**40}
 _ESCAPED = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 
@@ -114,8 +113,8 @@ class _Rules:
         word = t.value.lower()
         if word in _CONSTANTS:
             return _constant(t, _CONSTANTS[word])
-        if word in _WORD_OPERATORS:
-            return _emit(t, "EQUALITY", _WORD_OPERATORS[word])
+        if word in WORD_OPERATORS:
+            return _emit(t, "EQUALITY", WORD_OPERATORS[word])
         return _emit(t, "NAME", t.value)
 
     @_matching(r"\.\.\d+|-?(?:0[xX][0-9a-fA-F]+\.\d+|0[xX][0-9a-fA-F]*|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d*)?)")

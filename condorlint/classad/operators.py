@@ -6,6 +6,7 @@ import math
 import operator
 from typing import Any, Callable
 
+from condorlint.classad.functions.c_numbers import divide
 from condorlint.classad.strings import to_bytes
 from condorlint.classad.time_text import whole_seconds
 from condorlint.classad.values import (
@@ -95,17 +96,11 @@ def _arithmetic(
 
 
 def _integer_quotient(left: int, right: int) -> int | None:
-    if not right:
-        return None
-    size = abs(left) // abs(right)
-    return min(size, MAX_INTEGER) if (left < 0) == (right < 0) else -size
+    return min(divide(left, right)[0], MAX_INTEGER) if right else None
 
 
 def _remainder(left: int, right: int) -> int | None:
-    if not right:
-        return None
-    size = abs(left) % abs(right)
-    return -size if left < 0 else size
+    return divide(left, right)[1] if right else None
 
 
 def _real_quotient(left: float, right: float) -> float:

@@ -8,10 +8,9 @@ import unicodedata
 from condorlint.classad.lexer import OPERAND_ENDS, Token
 from condorlint.classad.parser import ParseError
 from condorlint.classad.token_stream import Opener, TokenStream
-from condorlint.source.holes import reveal
+from condorlint.source.characters import CURLY_QUOTES, shorten
 
-_LONGEST_QUOTATION = 40
-_CURLY_QUOTES = "“”„‟‘’‚‛«»"
+_LONGEST_QUOTATION = 43
 _DASHES = "‐‑‒–—−"
 _FOREIGN_OPERATORS = {"===": "=?=", "!==": "=!=", "=>": ">=", "=<": "<=", "<>": "!=", "=!": "!=", "=?": "=?="}
 _FOREIGN_WORDS = {"and": "&&", "or": "||", "not": "!"}
@@ -42,8 +41,7 @@ def _at(token: Token, message: str) -> ParseError:
 
 
 def _quoted(stream: TokenStream, token: Token) -> str:
-    text = reveal(stream.text[token.start : token.end])
-    return f"`{text}`" if len(text) <= _LONGEST_QUOTATION else f"`{text[:_LONGEST_QUOTATION]}...`"
+    return f"`{shorten(stream.text[token.start : token.end], _LONGEST_QUOTATION)}`"
 
 
 def _early_end(stream: TokenStream) -> ParseError:
@@ -114,7 +112,7 @@ def _is_in_branch(stream: TokenStream) -> bool:
 def _stray_character(char: str) -> str:
     if char in _STRAY_CHARACTERS:
         return _STRAY_CHARACTERS[char]
-    if char in _CURLY_QUOTES:
+    if char in CURLY_QUOTES:
         return f'found the curly quote `{char}`: expected a straight `"`'
     if char in _DASHES:
         return f"found the typographic dash `{char}`: expected a plain `-`"

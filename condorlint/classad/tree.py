@@ -34,6 +34,7 @@ EQUALITIES = ("==", "!=", "=?=", "=!=")
 ORDERINGS = ("<", "<=", ">", ">=")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}  # for operands that change places
 COMPARISONS = EQUALITIES + ORDERINGS
+WORD_OPERATORS = {"is": "=?=", "isnt": "=!="}
 
 
 class Node:
@@ -285,3 +286,8 @@ def is_true_literal(node: Node) -> bool:
     """Whether `node` is a constant that counts as true, such as `true`, `1` or `(true)`."""
     node = without_parentheses(node)
     return isinstance(node, Literal) and truth(node.value) is True
+
+
+def is_constant(node: Node) -> bool:
+    """Whether `node` is a literal, or a list of nothing but such constants."""
+    return all(map(is_constant, node.items)) if isinstance(node, ListNode) else isinstance(node, Literal)

@@ -17,7 +17,7 @@ from condorlint.classad.values import AbsTime, AdValue, ListValue, Scalar, Speci
 from condorlint.source.holes import hole
 
 _RESERVED_WORDS = frozenset(("error", "false", "is", "isnt", "parent", "true", "undefined"))
-_NEW_OPERATORS = {"=?=": "is", "=!=": "isnt"}
+_NEW_OPERATORS = {sign: word for word, sign in tree.WORD_OPERATORS.items()}
 _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v", "\\": "\\"}
 
 _Piece = Union[str, Node]

@@ -87,7 +87,7 @@ class VersionComparer:
         return None
 
 
-def bracketed(text: str, node: Node, other: Node) -> str:
+def with_grouping_shown(text: str, node: Node, other: Node) -> str:
     """Return the text of `node`, with brackets around each operation that the `other` reading lacks."""
     shared = {(each.start, each.end) for each in tree.walk(other)}
     own = [each for each in tree.walk(node) if isinstance(each, _OPERATIONS) and each is not node]
@@ -127,7 +127,7 @@ def _names(node: Node) -> list[str]:
 
 def _assignments(node: Node) -> Iterator[dict[str, str]]:
     """Yield values to try for the attributes: none, then one at a time, then several together."""
-    names, values = _names(node), values_to_try(node)
+    names, values = _names(node), values_near_constants(node)
     yield {}
     yield from [{name: value} for name in names for value in values][:_MAX_TRIALS]
     draws = Random(0)
@@ -135,7 +135,7 @@ def _assignments(node: Node) -> Iterator[dict[str, str]]:
         yield {name: draws.choice(values) for name in names if draws.random() < 0.8}
 
 
-def values_to_try(node: Node) -> list[str]:
+def values_near_constants(node: Node) -> list[str]:
     """Return values on both sides of each constant, with the telling ones first."""
     constants = [each.value for each in tree.walk(node) if isinstance(each, tree.Literal)]
     numbers = [each for each in constants if type(each) is int and each > 0]

@@ -36,6 +36,4 @@ def run_command(command: str, folder: str, staged: Callable[[str], str]) -> tupl
         data = output.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise LimitError(f"printed more than the limit of {MAX_FILE_BYTES // MIB} MiB")
-    file = decode(data, f"<{command} |>")
-    file.editable = False
-    return file, status
+    return decode(data, f"<{command} |>", editable=False), status

@@ -14,16 +14,14 @@ from condorlint.config.expansion import Expansion
 from condorlint.source.holes import HOLE_CHARS, has_hole
 from condorlint.source.traced import ASCII_SPACE, Traced
 
-_FLAGS = re.ASCII | re.IGNORECASE
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}
-_NUMBER = re.compile(r"-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*\.?", _FLAGS)
-_NAME = re.compile(r"(?=.*[a-z])(?!\D*\.\Z)[\w./]+", _FLAGS)
-_DEFINED = re.compile(r"defined(?:\s+([\w./:\s]*))?", _FLAGS)
+_NUMBER = r"(?ai)-?(\d+(?:\.\d*)?|\.\d+)(?:\.\d+|e[-+]?\d*)*\.?"
+_NAME = r"(?ai)(?=.*[a-z])(?!\D*\.\Z)[\w./]+"
+_DEFINED = r"(?ai)defined(?:\s+([\w./:\s]*))?"
 # What follows the first comparison is ignored.
-_VERSION = re.compile(
-    r"version(?=.*[<=>])\s*(!(?==))?([<=>]=?|)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?"
-    r"(?:[a-z\d\s<=>]|!=|\.(?=\d|\Z))*",
-    _FLAGS,
+_VERSION = (
+    r"(?ai)version(?=.*[<=>])\s*(!(?==))?([<=>]=?|)\s*v?(\d{1,9})\.\s*(\d{1,9})(?:\.(\d{1,9}))?"
+    r"(?:[a-z\d\s<=>]|!=|\.(?=\d|\Z))*"
 )
 _COMPARISONS = {
     "<": operator.lt,
@@ -34,7 +32,7 @@ _COMPARISONS = {
     ">": operator.gt,
 }
 # A condition with these characters is invalid, whatever a hole in it stands for.
-_NEVER_SIMPLE = re.compile(r"""[&|()"'#]|^(?!version).*[<=>]""", _FLAGS)
+_NEVER_SIMPLE = r"""(?ai)[&|()"'#]|^(?!version).*[<=>]"""
 _OLDEST_MAJOR_VERSION = 6
 
 
@@ -82,19 +80,19 @@ def decide(condition: Traced, expander: Expander) -> ConditionVerdict:
 
 def _truth(text: str, expander: Expander) -> bool | None:
     word = text.rstrip(ASCII_SPACE).lower()
-    if has_hole(word) and not _NEVER_SIMPLE.search(word):
+    if has_hole(word) and not re.search(_NEVER_SIMPLE, word):
         return None
     if not word:
         raise _Rejected("there is no condition")
     if word in _WORDS:
         return _WORDS[word]
-    if number := _NUMBER.fullmatch(word):
+    if number := re.fullmatch(_NUMBER, word):
         return float(number[1]) != 0
-    if defined := _DEFINED.fullmatch(text):
+    if defined := re.fullmatch(_DEFINED, text):
         return _is_defined(defined[1] or "", expander)
     if re.match(r"version\b", word):
         return _compare_versions(word, expander.version)
-    if _NAME.fullmatch(word):
+    if re.fullmatch(_NAME, word):
         raise _Rejected("a bare word is not a condition")
     raise _Rejected(
         "`if` takes only a boolean, a number, `defined NAME` or `version OP X.Y`", is_complex=True
@@ -105,9 +103,9 @@ def _is_defined(subject: str, expander: Expander) -> bool | None:
     word = subject.rstrip(ASCII_SPACE).lower()
     if not word:
         return False
-    if word in ("true", "false") or _NUMBER.fullmatch(word):
+    if word in ("true", "false") or re.fullmatch(_NUMBER, word):
         return True
-    if _NAME.fullmatch(word):
+    if re.fullmatch(_NAME, word):
         return _has_value(subject, expander)
     if not word.startswith("use "):
         raise _Rejected("`defined` takes one knob name")
@@ -131,7 +129,7 @@ def _has_value(name: str, expander: Expander) -> bool | None:
 
 
 def _compare_versions(text: str, running: Version) -> bool:
-    match = _VERSION.fullmatch(text)
+    match = re.fullmatch(_VERSION, text)
     if match is None or int(match[3]) < _OLDEST_MAJOR_VERSION:
         raise _Rejected("a version test is one comparison with X.Y or X.Y.Z, such as `version >= 24.0`")
     if not any(char in ASCII_SPACE for char in text):

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from condorlint.config.state import EarlyRead, LoadState
 
 _NAME = r"(?i)(?!MY\.|TARGET\.)[A-Z_][A-Z0-9_.]*"
-_MACRO = re.compile(r"\$\w*\([^()]*\)")
-_NO_LIST = re.compile(r'[&|?<>=!()"*+\n]')
+_MACRO = r"\$\w*\([^()]*\)"
+_NO_LIST = r'[&|?<>=!()"*+\n]'
 _DEFINE_IT = "add the file that defines it with -c, or say --complete if there is none"
 _READ_IT = "make it readable with --root or --allow-commands, or say --complete if it changes nothing"
 
@@ -274,5 +274,5 @@ def _extends_nothing(definition: Definition) -> bool:
         use.default_start for use in uses
     ):
         return False
-    rest = _MACRO.sub("", text).strip()
-    return not (kind.is_list or kind.is_for_a_shell or rest.startswith("[") or not _NO_LIST.search(rest))
+    rest = re.sub(_MACRO, "", text).strip()
+    return not (kind.is_list or kind.is_for_a_shell or rest.startswith("[") or not re.search(_NO_LIST, rest))

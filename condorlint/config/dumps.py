@@ -20,9 +20,7 @@ _HEADING = re.compile(
     r"\A\s*# (?:Configuration from (?:machine:|(?P<daemon>\w+) on )|(?P<asked>\w+) \$CondorVersion: )"
 )
 _TRAILER = "\n# Contributing configuration file(s):"
-_VERSION = re.compile(
-    r"(?:\A\s*# \w+ \$CondorVersion:|^CONDOR_VERSION =) (\d{1,4})\.(\d{1,4})\.(\d{1,4})\b", re.M
-)
+_VERSION = r"(?m)(?:\A\s*# \w+ \$CondorVersion:|^CONDOR_VERSION =) (\d{1,4})\.(\d{1,4})\.(\d{1,4})\b"
 _NEW_STATEMENT = r"[\w.]+ *(?:=(?![=?!])|@=)|(?:use|include|if|elif|else|endif)\b"
 # A knob, with the lines after it: those that its value spills into, and the remarks of -verbose.
 _ENTRY = (
@@ -30,11 +28,9 @@ _ENTRY = (
     rf"(?P<spill>(?:\n(?!{_NEW_STATEMENT}| ?#).*)*)"
     rf"(?P<remarks>(?:\n # at: .*(?:\n(?!{_NEW_STATEMENT}|#).*)*)?)"
 )
-_RAW = re.compile(r"\n # raw:(.*(?:\n #  .*)*)")
-_HAS_VARIABLES = re.compile(
-    r"(?:JOB_ROUTER_ROUTE|JOB_ROUTER_TRANSFORM|JOB_TRANSFORM|SUBMIT_TEMPLATE)_(?!NAMES$)"
-)
-_OF_THE_PROCESS = re.compile(r"P?PID|ANCESTOR_\d+")  # The master puts the last in the environment.
+_RAW = r"\n # raw:(.*(?:\n #  .*)*)"
+_HAS_VARIABLES = r"(?:JOB_ROUTER_ROUTE|JOB_ROUTER_TRANSFORM|JOB_TRANSFORM|SUBMIT_TEMPLATE)_(?!NAMES$)"
+_OF_THE_PROCESS = r"P?PID|ANCESTOR_\d+"  # The master puts the last in the environment.
 _LEAST_EVIDENCE = 3  # knobs whose defaults have macros
 _WHOLE = 0.9  # of the defaults; builds differ a little
 
@@ -46,7 +42,7 @@ class Dump:
         self.file = file
         heading = _HEADING.match(file.text)
         # Without its heading, the dump has been made into a file that any version may read.
-        numbers = heading and _VERSION.search(file.text)
+        numbers = heading and re.search(_VERSION, file.text)
         self.stated_version = Version(*map(int, numbers.groups())) if numbers else None
         asked = ((heading and (heading["daemon"] or heading["asked"])) or "").upper()
         self._is_summary = bool(heading and heading["asked"])
@@ -94,9 +90,11 @@ class Dump:
         """The routes, transforms and submit templates whose variables `-expand` has replaced by nothing."""
         if not self.is_expanded:
             return []
-        scripts = (each for each in self._entries if _value_of(each) and not _RAW.search(each["remarks"]))
+        scripts = (each for each in self._entries if _value_of(each) and not re.search(_RAW, each["remarks"]))
         return [
-            each["name"] for each in scripts if _HAS_VARIABLES.match(split_prefix(each["name"].upper())[1])
+            each["name"]
+            for each in scripts
+            if re.match(_HAS_VARIABLES, split_prefix(each["name"].upper())[1])
         ]
 
     def joins(self) -> list[Edit]:
@@ -115,7 +113,7 @@ class Dump:
         counts = Counter(each["name"].upper() for each in self._entries)
         of_reader = {f"IS{name}" for name in SUBSYSTEMS} & self._defaults.keys()
         is_default = (each["name"].upper() for each in self._entries if self._is_default(each))
-        of_process = filter(_OF_THE_PROCESS.fullmatch, counts)
+        of_process = (name for name in counts if re.fullmatch(_OF_THE_PROCESS, name))
         return frozenset({*(name for name in is_default if counts[name] == 1), *of_reader, *of_process})
 
     def _is_default(self, entry: re.Match[str]) -> bool:
@@ -155,7 +153,7 @@ class Dump:
     @cached_property
     def _raw(self) -> dict[str, str]:
         """The unexpanded values that `-verbose` adds."""
-        found = ((each["name"].upper(), _RAW.search(each["remarks"])) for each in self._entries)
+        found = ((each["name"].upper(), re.search(_RAW, each["remarks"])) for each in self._entries)
         return {name: re.sub(r"\n # *", "\n", raw[1]).strip() for name, raw in found if raw}
 
 

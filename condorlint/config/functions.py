@@ -11,6 +11,7 @@ from typing import Protocol
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
+from condorlint.classad.strings import from_bytes, to_bytes
 from condorlint.classad.tree import Syntax
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown
@@ -150,8 +151,8 @@ def _substring(body: str, caller: Caller) -> str:
     length = _integer_item(bounds[1], caller, " as its length") if len(bounds) > 1 else None
     if any(not -(2**31) <= number < 2**31 for number in (start, length or 0)):
         raise FunctionError("needs a start and a length that fit in 32 bits")
-    data = _known(caller.knob(name) or "").encode("utf-8", "surrogateescape")
-    return data[start:][:length].decode("utf-8", "surrogateescape")
+    data = to_bytes(_known(caller.knob(name) or ""))
+    return from_bytes(data[start:][:length])
 
 
 def _choice(body: str, caller: Caller) -> str:

@@ -27,12 +27,13 @@ class HostPaths(NamedTuple):
 
 def local_paths(pairs: Iterable[tuple[str, str]], name: str) -> Iterator[str]:
     """Yield the local paths that `pairs` give the absolute path `name`, the most specific first."""
-    parts = _parts(name)
-    for host, local in sorted(pairs, key=lambda pair: -len(_parts(pair[0]))):
-        prefix = _parts(host)
+    parts = components(name)
+    for host, local in sorted(pairs, key=lambda pair: -len(components(pair[0]))):
+        prefix = components(host)
         if parts[: len(prefix)] == prefix:
             yield os.path.normpath(os.path.join(local, *parts[len(prefix) :]))
 
 
-def _parts(name: str) -> list[str]:
+def components(name: str) -> list[str]:
+    """Return the names of the folders and the file in a path."""
     return [part for part in os.path.normpath(name).split(os.sep) if part]

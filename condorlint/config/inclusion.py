@@ -15,15 +15,20 @@ from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
-INCLUDE_OPTIONS = re.compile(
-    r"(?P<optional>ifexists?(?:\s+|\Z))?(?:(?P<command>command|output)(?:\s+into\s+(?P<cache>\S+).*|\s+(?!into\Z).*)?)?",
-    re.ASCII,
+_OPTIONS = (
+    r"(?a)(?P<optional>ifexists?(?:\s+|\Z))?"
+    r"(?:(?P<command>command|output)(?:\s+into\s+(?P<cache>\S+).*|\s+(?!into\Z).*)?)?"
 )
-_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\")
+_WINDOWS_PATH = r"[A-Za-z]:[\\/]|\\"
+
+
+def include_options(statement: Statement) -> re.Match[str] | None:
+    """Return the groups `optional`, `command` and `cache` of an `include`; None if an option is invalid."""
+    return re.fullmatch(_OPTIONS, statement.between.text)
 
 
 def included_file(state: LoadState, statement: Statement) -> SourceFile | None:
-    options = INCLUDE_OPTIONS.fullmatch(statement.between.text)
+    options = include_options(statement)
     if options is None:
         message = f"`{shorten(statement.between.text)}` is not an option of `include`"
         advice = "the options are `ifexist`, `command` and `command into FILE`, in lower case"
@@ -50,7 +55,7 @@ def locate(state: LoadState, name: Traced, span: Span) -> str | None:
 
 
 def exact_path(state: LoadState, name: str) -> str | None:
-    return None if has_hole(name) or _WINDOWS_PATH.match(name) else state.sources.locate_exactly(name)
+    return None if has_hole(name) or re.match(_WINDOWS_PATH, name) else state.sources.locate_exactly(name)
 
 
 def _guess(state: LoadState, name: str, span: Span) -> str | None:

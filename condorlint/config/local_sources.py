@@ -27,14 +27,14 @@ from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 
-_EXCLUDE = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
-_DROP_INS = re.compile(r"(?:\.d|/config)/*\Z")
+EXCLUDE_KNOB = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
+_DROP_INS = r"(?:\.d|/config)/*\Z"
 
 
 @cache
 def default_exclusion(version: Version) -> Callable[[str], object]:
     """Return a test for the names that HTCondor skips by default in a LOCAL_CONFIG_DIR."""
-    return re.compile(defaults(version)[_EXCLUDE]).search
+    return re.compile(defaults(version)[EXCLUDE_KNOB]).search
 
 
 def exclusion_by(pattern: Traced, version: Version) -> Callable[[str], object]:
@@ -44,7 +44,7 @@ def exclusion_by(pattern: Traced, version: Version) -> Callable[[str], object]:
     """
     if not pattern:
         return lambda _name: False
-    if pattern.text != defaults(version)[_EXCLUDE]:
+    if pattern.text != defaults(version)[EXCLUDE_KNOB]:
         with suppress(PatternError, UnsupportedPattern):
             return compile_pattern(pattern.text).search
     return default_exclusion(version)
@@ -107,7 +107,7 @@ class LocalSources:
         free = [each for each in sources.host.drop_ins if sources.disk.real_path(each) not in taken]
         # A host's own folder is under /etc, or else comes last. Those before it are a package's.
         wanted = [
-            name for name in names if not exact[name] and name not in guesses and _DROP_INS.search(name)
+            name for name in names if not exact[name] and name not in guesses and re.search(_DROP_INS, name)
         ]
         wanted.sort(key=lambda name: name.startswith("/etc/"))
         guesses.update(zip(reversed(wanted), reversed(list(filter(sources.may_read, free)))))
@@ -140,15 +140,19 @@ class LocalSources:
                 self._load(inclusion.read_located(state, path, name.span()))
 
     def _exclusion(self) -> Callable[[str], object]:
-        pattern = self.state.value(_EXCLUDE)
-        if pattern and pattern.text != defaults(self.state.version)[_EXCLUDE] and not has_hole(pattern.text):
+        pattern = self.state.value(EXCLUDE_KNOB)
+        if (
+            pattern
+            and pattern.text != defaults(self.state.version)[EXCLUDE_KNOB]
+            and not has_hole(pattern.text)
+        ):
             try:
                 compile_pattern(pattern.text)
             except PatternError as error:
-                message = f"{_EXCLUDE} is not a valid regular expression: {error}"
+                message = f"{EXCLUDE_KNOB} is not a valid regular expression: {error}"
                 self.state.report(ConfigProblem(ConfigFault.INVALID_VALUE, message, pattern.span(), STOPS))
             except UnsupportedPattern:
-                self.state.leave_unread(_EXCLUDE, "what it matches is not known", pattern.span())
+                self.state.leave_unread(EXCLUDE_KNOB, "what it matches is not known", pattern.span())
         return exclusion_by(pattern, self.state.version)
 
     def _files_are_required(self) -> bool:

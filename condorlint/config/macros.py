@@ -18,11 +18,11 @@ _OPENING = re.compile(r"\$(\$?[A-Za-z0-9_]*)(\()?")
 _PATH_FUNCTION = re.compile("F(?i:[abdfnpquwx]*)")
 _IN_DEFAULT = rf"[{NAME_CHARS}{HOLE_CHARS}$ ,\\:]*"
 _UP_TO_PARENTHESIS = re.compile(rf"[{NAME_CHARS}{HOLE_CHARS}]*(:{_IN_DEFAULT})?")
-_REST_OF_DEFAULT = re.compile(rf"(?:\([^)]*\){_IN_DEFAULT})*")  # `(` skips to the next `)`, without nesting
+_REST_OF_DEFAULT = rf"(?:\([^)]*\){_IN_DEFAULT})*"  # `(` skips to the next `)`, without nesting
 _MENTION = re.compile(rf"(?<!\$)\$(?:\(([{NAME_CHARS}]*)[:)]|([A-Za-z_]+)\(([^$()]*))")
-_ARGUMENT = re.compile(r"\s*([A-Za-z_][\w.]*)\s*(?:,|$)", re.ASCII)
+_ARGUMENT = r"(?a)\s*([A-Za-z_][\w.]*)\s*(?:,|$)"
 _TAKE_NO_NAME = ("ENV", "RANDOM_INTEGER")
-_BRACKETS_AND_GAPS = re.compile(r"\$\w*\(|[()\s,]")
+_BRACKETS_AND_GAPS = r"\$\w*\(|[()\s,]"
 _MIN_STRETCH = 200
 
 
@@ -84,7 +84,7 @@ def scan(text: str, start: int = 0) -> Iterator[Macro | NearMacro]:
             stop = body.end()
             if body[1] and text.startswith("(", stop):
                 if stop > failed_closing:
-                    rest = _REST_OF_DEFAULT.match(text, stop)
+                    rest = re.compile(_REST_OF_DEFAULT).match(text, stop)
                     assert rest is not None
                     failed_at, failed_closing = rest.end(), text.rfind(")", stop, rest.end())
                 stop = failed_at
@@ -108,7 +108,7 @@ def stretches(text: str) -> Iterator[tuple[int, int]]:
     """Cut `text` into ranges that split no macro, so that only a part of a long value is scanned again."""
     start = depth = 0
     if len(text) > _MIN_STRETCH and "$" in text:
-        for token in _BRACKETS_AND_GAPS.finditer(text):
+        for token in re.finditer(_BRACKETS_AND_GAPS, text):
             if token[0].endswith("("):
                 if depth > 0 or token[0] != "(":
                     depth += 1
@@ -126,10 +126,11 @@ def macros_in(text: str) -> list[Macro]:
 
 def name_ranges(text: str) -> Iterator[tuple[int, int]]:
     """Yield where `text` has a name that is looked up: in `$(NAME)`, or as a function's first argument."""
+    argument = re.compile(_ARGUMENT)
     for mention in _MENTION.finditer(text):
         if mention[1]:
             yield mention.span(1)
-        elif mention[2] and takes_a_name(mention[2]) and (name := _ARGUMENT.match(text, *mention.span(3))):
+        elif mention[2] and takes_a_name(mention[2]) and (name := argument.match(text, *mention.span(3))):
             yield name.span(1)
 
 

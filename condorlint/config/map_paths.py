@@ -8,6 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlint.config.configuration import Config
+from condorlint.config.host_paths import components
 from condorlint.config.sources import Sources
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
@@ -77,7 +78,7 @@ def _folders_of(files: Iterable[SourceFile]) -> list[str]:
 def _tails(name: str) -> Iterator[str]:
     """Yield `b/c` and `c` for `/a/b/c`, and so on, the longest first."""
     if not name.startswith(_PACKAGES):
-        parts = [part for part in os.path.normpath(name).split(os.sep) if part]
+        parts = components(name)
         for start in range(max(len(parts) - 4, 0), len(parts)):
             if not has_hole(tail := os.path.join(*parts[start:])) and parts[start] != os.pardir:
                 yield tail

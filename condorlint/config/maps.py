@@ -11,7 +11,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap, MapInclude, MapProblem, ParsedMap
 from condorlint.classad.map_files.table import MapTable
 from condorlint.config.configuration import Config
-from condorlint.config.local_sources import exclusion_by
+from condorlint.config.local_sources import EXCLUDE_KNOB, exclusion_by
 from condorlint.config.map_paths import MapPlace, Presence, find_included, find_map
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS, template_language
 from condorlint.source.certainty import Doubt, DoubtKind
@@ -175,9 +175,7 @@ class _Loader:
         except OSError:
             yield path, None
             return
-        is_excluded = exclusion_by(
-            self._config.value("LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"), self._config.version
-        )
+        is_excluded = exclusion_by(self._config.value(EXCLUDE_KNOB), self._config.version)
         for entry in entries:
             stem, extension = os.path.splitext(entry.name)
             deployed_as = stem if extension in TEMPLATE_EXTENSIONS else entry.name

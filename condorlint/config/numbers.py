@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import math
 import re
 
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import Ad
+from condorlint.classad.functions.c_numbers import leading_number, truncate
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, Value
 from condorlint.source.holes import has_hole, hole_labels
 from condorlint.source.traced import ASCII_SPACE
 
 _INTEGER = re.compile(r"\s*([-+]?)([0-9]+)\s*", re.ASCII)
-_REAL = r"(?i)[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)"
-_HEXADECIMAL = re.compile(r"[-+]?0x[0-9a-f]{1,200}(?:\.[0-9a-f]{0,200})?(?:p[-+]?[0-9]{1,2})?", re.IGNORECASE)
 
 
 def evaluate_text(text: str, version: Version, ad: Ad | None = None) -> Value | None:
@@ -34,18 +32,16 @@ def read_integer(text: str, version: Version) -> int | Unknown | None:
         return max(MIN_INTEGER, min(MAX_INTEGER, int(digits[1] + (digits[2].lstrip("0")[:20] or "0"))))
     value = evaluate_text(text, version)
     if isinstance(value, float):
-        return int(value) if math.isfinite(value) and MIN_INTEGER <= value <= MAX_INTEGER else MIN_INTEGER
+        return truncate(value)
     if isinstance(value, Unknown):
         return value
     return int(value) if isinstance(value, int) else None
 
 
 def read_real(text: str, version: Version) -> float | Unknown | None:
-    trimmed = text.strip(ASCII_SPACE)
-    if re.fullmatch(_REAL, trimmed):
-        return float(trimmed)
-    if _HEXADECIMAL.fullmatch(trimmed):
-        return float.fromhex(trimmed)
+    found = leading_number(text.rstrip(ASCII_SPACE))
+    if found is not None and not found[1]:
+        return found[0]
     value = evaluate_text(text, version)
     if isinstance(value, Unknown):
         return value

@@ -6,6 +6,7 @@ import math
 import re
 from typing import NamedTuple
 
+from condorlint.classad.strings import from_bytes, to_bytes
 from condorlint.source.errors import LimitError
 
 _MAX_WIDTH_DIGITS = 4
@@ -37,8 +38,8 @@ class Format(NamedTuple):
             form = (
                 f"%{flags if is_finite else flags.replace('0', '')}{self.width}{self.precision}{self.letter}"
             )
-            data = value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
-            text = (form.encode() % data).decode("utf-8", "surrogateescape")  # widths count bytes
+            data = to_bytes(value) if isinstance(value, str) else value
+            text = from_bytes(form.encode() % data)  # widths count bytes
         return self.before.replace("%%", "%") + text + self.after.replace("%%", "%")
 
     def _integer(self, value: int, flags: str) -> str:

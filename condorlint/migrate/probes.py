@@ -16,7 +16,7 @@ from condorlint.classad.references import references
 from condorlint.classad.solver.questions import Condition, Impossible, Witness
 from condorlint.classad.solver.solver import Solver
 from condorlint.classad.tree import Node
-from condorlint.classad.version_differences import values_to_try
+from condorlint.classad.version_differences import values_near_constants
 from condorlint.migrate.site_text import is_sites_own
 from condorlint.model.scripts.router import route_finder, route_table, router_config, router_evaluator
 from condorlint.pool.router.reach import ExampleJob
@@ -122,7 +122,9 @@ def _variants(
             tried[command.target.text.lower()] = _Attribute(command.target.text, [])
     for node in nodes:
         for use in references(node):
-            tried.setdefault(use.name.lower(), _Attribute(use.name, [])).values.extend(values_to_try(node))
+            tried.setdefault(use.name.lower(), _Attribute(use.name, [])).values.extend(
+                values_near_constants(node)
+            )
     attributes = [each for key, each in tried.items() if key not in _FIXED and not _is_the_ces(key, site)]
     found = _combinations(attributes, {**_types_in(nodes), **_usual_types(site)}, site)
     if not site.is_ce:

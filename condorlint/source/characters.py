@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from condorlint.source.holes import reveal
 
+CURLY_QUOTES = "\u2018\u2019\u201a\u201b\u201c\u201d\u201e\u201f\u00ab\u00bb"
 _NAMES = {
     " ": "a space",
     "\t": "a tab",
@@ -15,7 +16,7 @@ _NAMES = {
     "\ufeff": "a byte order mark",
     "\u2013": "an en dash",
     "\u2014": "an em dash",
-    **dict.fromkeys("\u2018\u2019\u201c\u201d\u201e", "a curly quote"),
+    **dict.fromkeys(CURLY_QUOTES, "a curly quote"),
 }
 
 

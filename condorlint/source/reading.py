@@ -14,8 +14,8 @@ def encoding_of(head: bytes) -> str:
     return "utf-8-sig" if head.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
-def decode(data: bytes, path: str, real_path: str | None = None) -> SourceFile:
+def decode(data: bytes, path: str, real_path: str | None = None, *, editable: bool = True) -> SourceFile:
     """Decode a file. HTCondor accepts any bytes, so those that are not UTF-8 become surrogate escapes."""
     encoding = encoding_of(data)
     text = data.decode(encoding, "replace" if encoding == "utf-16" else "surrogateescape")
-    return SourceFile(path, text, real_path=real_path, encoding=encoding)
+    return SourceFile(path, text, real_path=real_path, encoding=encoding, editable=editable)

@@ -83,7 +83,7 @@ class _Flattener:
         if isinstance(node, tree.Elvis) and not node.tight and (chosen := _loose_elvis(*parts)):
             return chosen
         rebuilt = _with_children(node, parts)
-        if not all(map(_is_constant, parts)):
+        if not all(map(tree.is_constant, parts)):
             return rebuilt
         if isinstance(node, tree.Call) and references(node):  # Some functions look at a name, not its value.
             return self._constant(node, as_ad(self._attributes, self._evaluator.version)) or rebuilt
@@ -106,12 +106,6 @@ class _Flattener:
         if isinstance(trace.value, (ListValue, AdValue, Unknown)) or not trace.repeatable:
             return None
         return Literal(0, 0, trace.value)
-
-
-def _is_constant(node: Node) -> bool:
-    return isinstance(node, Literal) or (
-        isinstance(node, tree.ListNode) and all(map(_is_constant, node.items))
-    )
 
 
 def _loose_elvis(preferred: Node, fallback: Node) -> Node | None:

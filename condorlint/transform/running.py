@@ -2,7 +2,8 @@
 
 run = Interpreter(config, evaluator).start(RecordingEditor(job.copy()))
 for transform in transforms:
-    if run.verdict(transform) in MATCHING and not run.apply(transform, Stage("transform", transform.name)):
+    stage = EditStage("transform", transform.name)
+    if run.verdict(transform) in MATCHING and not run.apply(transform, stage):
         break  # run.failure says why
 """
 

@@ -11,7 +11,7 @@ from condorlint.transform.walker import Walker
 
 
 class TrialRun(Walker):
-    """Assignments and conditionals are carried out; commands are not. Methods raise `Stop`."""
+    """Assignments and conditionals are carried out; commands are not. Methods raise `TransformStopped`."""
 
     def __init__(self, config: Config) -> None:
         super().__init__(config, Variables(config))

@@ -10,7 +10,7 @@ from condorlint.catalog.version import Version
 from condorlint.classad.stack import with_deep_stack
 from condorlint.config.conditions import ConditionVerdict
 from condorlint.config.configuration import Config
-from condorlint.config.inclusion import INCLUDE_OPTIONS
+from condorlint.config.inclusion import include_options
 from condorlint.config.lines import logical_lines
 from condorlint.config.macros import NAME_CHARS
 from condorlint.config.reader import MAX_INCLUDE_DEPTH
@@ -175,7 +175,7 @@ class Walker:
             self._depth -= 1
 
     def _included_file(self, include: Include) -> SourceFile | None:
-        options = INCLUDE_OPTIONS.fullmatch(include.parts.between.text)
+        options = include_options(include.parts)
         if options is None:
             message = f"`{shorten(include.parts.between.text)}` is not an option of `include`"
             raise _stop(include.line, TransformFault.INVALID_INCLUDE, message)

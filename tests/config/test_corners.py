@@ -122,3 +122,10 @@ def test_generated_configurations_agree_with_htcondor():
     version = parse_version(REFERENCE)
     generator = Generator(0, version)
     assert [found for _ in range(40) if (found := compare(generator.case(), folder, version)[1])] == []
+
+
+@pytest.mark.parametrize(
+    ("number", "wanted"), [("0x.8", "0.5"), ("0x1p100", "1.267650600228229E+30"), ("0x1p9999", "INF")]
+)
+def test_a_real_is_read_as_c_reads_it(number, wanted):
+    assert config_of(f"A = $REAL({number})\n").value("A").text == wanted

@@ -19,10 +19,10 @@ from condorlint.classad.functions.signatures import (
 )
 from condorlint.classad.operators import BINARY
 from condorlint.classad.strings import to_bytes
-from condorlint.classad.tree import Node
+from condorlint.classad.tree import WORD_OPERATORS, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Value
 
-_COMPARISONS = {"is": "=?=", "isnt": "=!=", **{sign: sign for sign in ("<", "<=", "==", "!=", ">", ">=")}}
+_COMPARISONS = {**WORD_OPERATORS, **{sign: sign for sign in ("<", "<=", "==", "!=", ">", ">=")}}
 
 
 def _size(context: CallContext, value: str | ListValue | AdValue) -> int:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Callable
 
 from condorlint.catalog.switches import behaves
+from condorlint.catalog.version import Version
 from condorlint.classad.calls import CallContext
 from condorlint.classad.functions.c_numbers import leading_number, truncate
 from condorlint.classad.functions.signatures import (
@@ -22,7 +23,6 @@ from condorlint.classad.strings import from_bytes, lower, to_bytes
 from condorlint.classad.values import ERROR, UNDEFINED, ListValue, Special, Value
 
 DELIMITERS = ", "
-_MEMBER_DELIMITERS = ", \t\r\n"
 # Min and Max start from the largest and the smallest positive 32-bit real.
 _LARGEST_FLOAT = 3.4028234663852886e38
 _SMALLEST_FLOAT = 1.1754943508222875e-38
@@ -35,12 +35,21 @@ def list_items(context: CallContext, text: str, delimiters: str) -> list[str]:
 
 
 def _fields(context: CallContext, text: str, delimiters: str) -> list[bytes]:
-    data, marks = to_bytes(text), to_bytes(delimiters)
+    fields = split_at(to_bytes(text), to_bytes(delimiters))
+    context.spend(len(fields) - 1)
+    return fields
+
+
+def split_at(data: bytes, marks: bytes) -> list[bytes]:
+    """Cut `data` at each byte that is one of `marks`. The fields are not trimmed."""
     if not marks:
         return [data]
-    data = data.translate(bytes.maketrans(marks, marks[:1] * len(marks)))
-    context.spend(data.count(marks[:1]))
-    return data.split(marks[:1])
+    return data.translate(bytes.maketrans(marks, marks[:1] * len(marks))).split(marks[:1])
+
+
+def member_delimiters(version: Version) -> str:
+    """Return the delimiters of `stringListMember` and its kin, for a call that gives none."""
+    return ", \t\r\n" if behaves(version, "string-lists-take-undefined") else DELIMITERS
 
 
 def _size(context: CallContext, text: str, delimiters: str = DELIMITERS) -> int:
@@ -89,7 +98,7 @@ def _search(
     if wanted is text is UNDEFINED:
         return UNDEFINED
     if not isinstance(delimiters, str):
-        delimiters = _MEMBER_DELIMITERS if lenient else DELIMITERS
+        delimiters = member_delimiters(context.version)
     if not isinstance(wanted, str) or not wanted:
         return subset
     members = set(map(fold, list_items(context, text, delimiters))) if isinstance(text, str) else set()

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad import tree
 from condorlint.classad.functions.registry import find_function, signature_of
+from condorlint.classad.functions.string_lists import member_delimiters, split_at
 from condorlint.classad.patterns import compile_pattern
 from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.classad.solver import languages
@@ -86,7 +86,7 @@ class AtomReader:
     """
 
     def __init__(self, version: Version, budget: Budget) -> None:
-        self._delimiters = b", \t\r\n" if behaves(version, "string-lists-take-undefined") else b", "
+        self._delimiters = to_bytes(member_delimiters(version))
         self._version = version
         self._budget = budget
 
@@ -143,8 +143,7 @@ class AtomReader:
     def _string_list_member(self, term: tree.Call, delimiters: bytes) -> Atom | None:
         item, items = _string(term.arguments[0]), _string(term.arguments[1])
         if items is not None:
-            fields = items.translate(bytes.maketrans(delimiters, delimiters[:1] * len(delimiters)))
-            members = filter(None, map(bytes.strip, fields.split(delimiters[:1])))
+            members = filter(None, map(bytes.strip, split_at(items, delimiters)))
             return _against_constants(term, term.arguments[0], map(from_bytes, members))
         if item is None or delimiters.lower() != delimiters.upper():
             return None

@@ -26,6 +26,7 @@ from condorlint.classad.stack import with_deep_stack
 from condorlint.classad.tree import Hole, Node, walk
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import Value
+from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
 from condorlint.source.holes import hole_labels
 
@@ -136,10 +137,6 @@ class Solver:
             return "no witness was found"
         for node in (node for atom in atoms for node in walk(atom.term)):
             if isinstance(node, Hole):
-                return f"it depends on {_quoted(hole_labels(node.text)[0])}"
+                return f"it depends on `{shorten(hole_labels(node.text)[0], _LONGEST_QUOTE)}`"
         hardest = max(atoms, key=lambda atom: atom.opaque)
-        return f"it depends on {_quoted(unparse(hardest.term, self._evaluator.version))}"
-
-
-def _quoted(text: str) -> str:
-    return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[: _LONGEST_QUOTE - 3]}...`"
+        return f"it depends on `{shorten(unparse(hardest.term, self._evaluator.version), _LONGEST_QUOTE)}`"

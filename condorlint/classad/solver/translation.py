@@ -245,7 +245,7 @@ class Translator:
 
     def _folded(self, term: Node) -> Node:
         """The value of `term`, if that is a constant."""
-        if isinstance(term, tree.ListNode) or not all(map(_is_constant, tree.children(term))):
+        if isinstance(term, tree.ListNode) or not all(map(tree.is_constant, tree.children(term))):
             return term
         self._budget.spend(EVALUATION_STEPS)
         trace = self._evaluator.trace(term)
@@ -290,9 +290,3 @@ def _under(condition: Formula, cases: Iterable[Case]) -> list[Case]:
 
 def _binary(operator: str) -> Callable[[Node, Node], Node]:
     return lambda left, right: tree.Chain(0, 0, (left, right), (operator,))
-
-
-def _is_constant(term: Node) -> bool:
-    if isinstance(term, tree.ListNode):
-        return all(map(_is_constant, term.items))
-    return isinstance(term, tree.Literal)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.version import Version
-from condorlint.classad.version_differences import ValueExample, VersionComparer, bracketed
+from condorlint.classad.version_differences import ValueExample, VersionComparer, with_grouping_shown
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.expressions.finding import all_expressions, number_expressions
 from condorlint.model.expressions.site_expression import SiteExpression
@@ -84,7 +84,10 @@ def _expressions(old: Site, new: Site) -> Iterator[MeaningChange]:
             text, name = other.text.text, other.definition.name
             for part in comparer.differing_parts(one.node, other.node):
                 kind = MeaningKind.GROUPING if part.is_regrouped else MeaningKind.VALUE
-                readings = bracketed(text, part.old, part.new), bracketed(text, part.new, part.old)
+                readings = (
+                    with_grouping_shown(text, part.old, part.new),
+                    with_grouping_shown(text, part.new, part.old),
+                )
                 yield MeaningChange(kind, name, other.name, other.span_of(part.new), *readings, part.example)
         elif (one.node is None) != (other.node is None) and not _has_its_own_reader(other):
             yield _parsed_by_one(one, other)

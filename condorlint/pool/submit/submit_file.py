@@ -8,7 +8,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.config.branches import MAX_NESTING
 from condorlint.config.conditions import decide
 from condorlint.config.diagnosis import is_valid_name
-from condorlint.config.inclusion import INCLUDE_OPTIONS
+from condorlint.config.inclusion import include_options
 from condorlint.config.lines import Line, body_lines, logical_lines
 from condorlint.config.reader import MAX_INCLUDE_DEPTH
 from condorlint.config.statements import (
@@ -206,7 +206,7 @@ class SubmitFileReader:
             raise LimitError(f"a submit file reads more than the limit of {MAX_SOURCES:,} files", span.path)
 
     def _include(self, statement: Statement, depth: int) -> None:
-        options = INCLUDE_OPTIONS.fullmatch(statement.between.text)
+        options = include_options(statement)
         if options is None:
             raise _error(statement.span, f"`{shorten(statement.between.text)}` is not an option of `include`")
         if depth >= MAX_INCLUDE_DEPTH:
