@@ -53,7 +53,7 @@ class DefinedTest(NamedTuple):
 
 def defined_test(condition: Traced | None) -> DefinedTest | None:
     """Return what a condition tests, if it is `defined NAME` or `! defined NAME`."""
-    match = condition and re.fullmatch(r"\s*(!?)\s*defined\s+([\w./]+)\s*", condition.text, _FLAGS)
+    match = condition and re.fullmatch(r"(?ai)\s*(!?)\s*defined\s+([\w./]+)\s*", condition.text)
     return DefinedTest(condition.slice(*match.span(2)), bool(match[1])) if condition and match else None
 
 

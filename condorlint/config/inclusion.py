@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from condorlint.catalog.file_names import ROOT_NAME
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.problems import ConfigFault, ConfigProblem
 from condorlint.config.state import LoadState
@@ -69,7 +70,7 @@ def _guess(state: LoadState, name: str, span: Span) -> str | None:
 
 
 def _is_a_root(name: str) -> bool:
-    return os.path.basename(name) == "condor_config"
+    return os.path.basename(name) == ROOT_NAME
 
 
 def follow_guess(state: LoadState, name: Traced, guess: str | None, span: Span) -> str | None:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from condorlint.catalog.file_names import ROOT_NAME
 from condorlint.catalog.version import Version
 from condorlint.classad.stand_ins import StandIns
 from condorlint.config.options import Purpose
@@ -14,7 +15,6 @@ from condorlint.diff.side_sources import OwnFolderSources, RevisionCache
 from condorlint.model.comparison.sides import Side, Sides
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.git import SHORT_COMMIT, Repository
-from condorlint.project.grouping import ROOT_NAME
 from condorlint.project.request import Request
 from condorlint.project.revisions import RevisionDisk, open_revision
 from condorlint.project.settings import Settings, find_settings

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER, ROOT_NAME
 from condorlint.config.embedding.hosts import may_be_a_host
 from condorlint.project.discovery import Finder, git_work_tree
-from condorlint.project.grouping import ROOT_NAME, fragment_groups, root_groups
+from condorlint.project.grouping import fragment_groups, root_groups
 from condorlint.project.map_recognition import recognise_map
 from condorlint.project.map_sites import loose_sites
 from condorlint.project.recognition import NameHint, hint_of, is_config_folder
@@ -114,7 +115,7 @@ def _fragments_near(workspace: Workspace, paths: Sequence[str]) -> list[Site]:
         os.path.normpath(os.path.join(os.path.dirname(path), up, down)): workspace.tree(path)
         for path in paths
         for up in (os.curdir, os.pardir)
-        for down in (os.curdir, "config.d")
+        for down in (os.curdir, DROP_IN_FOLDER)
     }
     files = [
         os.path.normpath(each.file.path)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
+from condorlint.catalog.file_names import load_position
 from condorlint.config.documents import Document
 from condorlint.config.embedding.blocks import Block, EmbeddedFile
 from condorlint.config.embedding.hosts import (
@@ -121,7 +122,7 @@ class BlockFinder:
     def on_one_host(self, blocks: Iterable[FileToLoad]) -> list[FileToLoad]:
         """Return the blocks that last, in the order in which HTCondor would read their destinations."""
         kept = [each for each in blocks if not _block(each).is_replaced]
-        kept.sort(key=lambda each: _place_in_order(_block(each)))
+        kept.sort(key=lambda each: load_position(_block(each).destination))
         names = list(dict.fromkeys(os.path.basename(_block(each).destination) or "a block" for each in kept))
         if len(kept) > 1:
             hosts = ", ".join(dict.fromkeys(each.file.path for each in kept))
@@ -133,11 +134,6 @@ class BlockFinder:
 def _block(entry: FileToLoad) -> Block:
     assert isinstance(entry.file, EmbeddedFile)
     return entry.file.block
-
-
-def _place_in_order(block: Block) -> tuple[bool, bool, bytes]:
-    name = os.path.basename(block.destination)
-    return name != "condor_config", name == "condor_config.local", name.encode("utf-8", "replace")
 
 
 def _has_a_statement(document: Document) -> bool:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import ROOT_NAME
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
 from condorlint.config.self_references import self_references
@@ -19,7 +20,6 @@ from condorlint.project.recognition import is_beyond_doubt, is_config_folder, is
 from condorlint.source.disk import Disk
 from condorlint.source.files import SourceFile
 
-ROOT_NAME = "condor_config"
 _STOCK_NAMES = frozenset({"files", "templates"})
 _MAX_HOSTS_WITH_SHARED_FILES = 8  # each costs a load of those files
 

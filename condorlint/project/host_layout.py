@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from condorlint.catalog.file_names import HOMES
 from condorlint.config.host_paths import HostPaths, PathPairs
 from condorlint.config.loading import FileToLoad
 from condorlint.project.ce import CE_FOLDERS
@@ -20,7 +21,6 @@ from condorlint.project.recognition import is_config_folder
 from condorlint.source.disk import Disk, PathKind
 from condorlint.source.errors import InputError
 
-_HOMES = ("/etc/condor", "/etc/condor-ce")
 _MIRROR = re.compile(r"(.*)/etc/condor(?:-ce)?(?:/|\Z)")
 
 
@@ -85,7 +85,7 @@ def _pairs(disk: Disk, folder: str, is_home: bool) -> Iterator[tuple[str, str]]:
     if mirror := _MIRROR.match(absolute):
         yield os.sep, disk.relative(mirror[1] or os.sep)
     elif is_home and any(name in CE_FOLDERS for name in absolute.split(os.sep)):
-        yield _HOMES[1], folder
+        yield HOMES[1], folder
     elif is_home:
-        for home in _HOMES[:1] if os.path.basename(absolute) in ("condor", "htcondor") else _HOMES:
+        for home in HOMES[:1] if os.path.basename(absolute) in ("condor", "htcondor") else HOMES:
             yield home, folder

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
+from condorlint.catalog.file_names import ROOT_NAME, LoadStage, load_stage
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
 from condorlint.project.discovery import Finder, tree_of
 from condorlint.project.embedded import BlockFinder
-from condorlint.project.grouping import ROOT_NAME, is_root
+from condorlint.project.grouping import is_root
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.settings import Settings
 from condorlint.source.errors import InputError
@@ -39,7 +40,7 @@ class PathLister:
         )
         found = list(self._documents_below(path, tree, is_declared))
         # The `.local` file goes last, because it overrides config.d.
-        found.sort(key=lambda each: os.path.basename(each.file.path) == f"{ROOT_NAME}.local")
+        found.sort(key=lambda each: load_stage(self.disk.absolute(each.file.path)) is LoadStage.LOCAL)
         entries += [FileToLoad(document.file, is_optional=True) for document in found]
         entries += unavailable
         entries += [

@@ -7,6 +7,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import ROOT_NAME
 from condorlint.catalog.knob_kinds import POLICY_WORDS, is_distinctive_knob
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import DEFAULT_VERSION
@@ -75,7 +76,7 @@ def hint_of(disk: Disk, path: str) -> NameHint:
     extension = name.rpartition(".")[2] if "." in name else ""
     if _is_another_language(name):
         return NameHint.AGAINST
-    if "condor_config" in name or is_config_folder_name(os.path.basename(folder)):
+    if ROOT_NAME in name or is_config_folder_name(os.path.basename(folder)):
         return NameHint.STRONG
     if folder.endswith(".d"):
         return NameHint.NONE  # another program's drop-in folder, or map files

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 
 from condorlint.catalog.daemons import SUBSYSTEMS
+from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
@@ -16,7 +17,7 @@ from condorlint.config.sources import FileCache, Sources
 from condorlint.project.discovery import Finder, tree_of
 from condorlint.project.dumps import for_dump
 from condorlint.project.embedded import BlockFinder
-from condorlint.project.grouping import ROOT_NAME, is_stock
+from condorlint.project.grouping import is_stock
 from condorlint.project.host_layout import infer_host_paths
 from condorlint.project.listing import PathLister
 from condorlint.project.neighbours import NameIndex
@@ -30,9 +31,8 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.suggestions import closest, did_you_mean
 
-_USUAL_PLACES = (ROOT_NAME, "config", "config.d")
-_HOST_ROOT = "/etc/condor/condor_config"
-_CE_ROOT = "/etc/condor-ce/condor_config"
+_USUAL_PLACES = (ROOT_NAME, "config", DROP_IN_FOLDER)
+_HOST_ROOT, _CE_ROOT = (f"{home}/{ROOT_NAME}" for home in HOMES)
 
 
 class Workspace:
@@ -201,7 +201,7 @@ class Workspace:
         folders = dict.fromkeys(os.path.dirname(file.path) or "." for file in files)
         for folder in list(folders):
             folders[
-                os.path.join(folder, os.pardir if is_config_folder(self.disk, folder) else "config.d")
+                os.path.join(folder, os.pardir if is_config_folder(self.disk, folder) else DROP_IN_FOLDER)
             ] = None
         for folder in folders:
             if self.disk.is_folder(folder) and sources.may_read(folder):

@@ -238,3 +238,9 @@ def test_a_program_and_its_files_are_looked_for_in_the_stage(tmp_path):
     args = ["--root", "stage", "-c", "/etc/condor/condor_config"]
     assert shown(tmp_path, *args, "--allow-commands") == (["a", "b"], [])
     assert shown(tmp_path, *args) == ([], ["/opt/make", "cat /opt/b"])
+
+
+def test_a_local_file_among_the_drop_ins_is_read_in_the_order_of_its_name(tmp_path):
+    files = {"config.d/condor_config.local": adds("local"), "config.d/zz.conf": adds("last")}
+    write_files(tmp_path, files)
+    assert shown(tmp_path, "-c", "config.d") == (["local", "last"], [])

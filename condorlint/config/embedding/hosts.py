@@ -9,6 +9,7 @@ import os
 import re
 from enum import Enum
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER, ROOT_NAME
 from condorlint.catalog.knob_kinds import is_distinctive_knob
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 
@@ -77,7 +78,7 @@ def may_hold_configuration(text: str) -> bool:
 
 def may_write_configuration(text: str) -> bool:
     """Return whether the text names one of HTCondor's files or sets one of its knobs."""
-    return any(name in text.lower() for name in ("config.d", "condor_config")) or _sets_a_knob(text)
+    return any(name in text.lower() for name in (DROP_IN_FOLDER, ROOT_NAME)) or _sets_a_knob(text)
 
 
 def _sets_a_knob(text: str) -> bool:

@@ -34,12 +34,6 @@ class InstalledFile(NamedTuple):
     def is_for_ce(self) -> bool:
         return "condor-ce" in self.destination
 
-    @property
-    def load_order(self) -> tuple[int, bytes]:
-        name = os.path.basename(self.destination)
-        stage = 1 if "/config.d/" in self.destination else 0 if name == "condor_config" else 2
-        return stage, os.fsencode(name)
-
 
 def installed_files(
     task: FileTask, variables: TemplateVariables, groups: Sequence[str], files: AnsibleFiles

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from condorlint.catalog.file_names import load_position
 from condorlint.init.ansible.deployment import InstalledFile, installed_files
 from condorlint.init.ansible.files import AnsibleFiles
 from condorlint.init.ansible.inventory import ALL, Inventory, is_selected, pattern_parts
@@ -75,7 +76,7 @@ class AnsibleHost:
     def installed(self) -> list[InstalledFile]:
         """Its configuration, in load order."""
         last = {each.destination: each for each in self.candidates if each.is_installed is not False}
-        return sorted(last.values(), key=lambda each: each.load_order)
+        return sorted(last.values(), key=lambda each: load_position(each.destination))
 
     @cached_property
     def expressions(self) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.init.ansible.deployment import InstalledFile
 from condorlint.init.ansible.files import AnsibleFiles
@@ -68,7 +69,7 @@ def _assumed_tasks(files: AnsibleFiles, play: Play) -> Iterator[FileTask]:
             for path in files.configuration_in(role):
                 name = os.path.basename(path)
                 name = os.path.splitext(name)[0] if name.endswith(TEMPLATE_EXTENSIONS) else name
-                folder = "/etc/condor" if name.startswith("condor_config") else "/etc/condor/config.d"
+                folder = HOMES[0] if name.startswith(ROOT_NAME) else f"{HOMES[0]}/{DROP_IN_FOLDER}"
                 yield FileTask(path, f"{folder}/{name}", None, (), [os.curdir], role)
 
 
