@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from scripts.fuzz.real import write_files
+
 CASES = Path(__file__).parent.parent / "fixtures" / "cases" / "submit_files.jsonl"
 VERSIONS = ("10.1.0", "23.0.3", "24.0.10", "24.12.4", "25.7.2")
 OWNER = "root"  # as the user namespace maps whoever runs this
@@ -43,9 +45,7 @@ def lay_out(case, folder):
         "condor_config": _HOST + case.get("config", "") + "\n",
         "job.sub": case["submit"] + "\n",
     }
-    for name, text in files.items():
-        Path(folder, name).parent.mkdir(exist_ok=True)
-        Path(folder, name).write_text(text)
+    write_files(folder, files)
 
 
 def comparable(ad, case, folder):

@@ -7,7 +7,7 @@ import re
 
 from condorlint.catalog.file_names import ROOT_NAME
 from condorlint.config.diagnosis import STOPS
-from condorlint.config.problems import ConfigFault, ConfigProblem
+from condorlint.config.problems import IS_A_PROGRAM, IS_OUTSIDE, ConfigFault, ConfigProblem
 from condorlint.config.state import LoadState
 from condorlint.config.statements import Statement
 from condorlint.source.characters import shorten
@@ -85,9 +85,8 @@ def follow_guess(state: LoadState, name: Traced, guess: str | None, span: Span) 
             return None
         if host.may_add_sources:
             return guess
-    reason = "it is outside the tree; --root or a site's `paths` says where a host's files are"
     state.leave_unread(
-        shorten(name.text, 200), "its name is not known" if has_hole(name.text) else reason, span
+        shorten(name.text, 200), "its name is not known" if has_hole(name.text) else IS_OUTSIDE, span
     )
     return None
 
@@ -148,7 +147,7 @@ def run_source(
     if "|" in name.text and not name.text.endswith("|") and not has_hole(name.text):
         failure = "has a `|` that is not at its end; HTCondor runs one program, with no shell"
     elif has_hole(command) or not state.sources.allow_commands:
-        reason = "its name is not known" if has_hole(command) else "it is a program; --allow-commands runs it"
+        reason = "its name is not known" if has_hole(command) else IS_A_PROGRAM
         state.leave_unread(shown, reason, span)
         return None
     else:

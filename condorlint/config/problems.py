@@ -59,3 +59,8 @@ class UnreadSource(NamedTuple):
     @property
     def message(self) -> str:
         return f"`{self.name}` was not read: {self.reason}"
+
+
+# Two reasons for an `UnreadSource`.
+IS_OUTSIDE = "it is outside the tree; --root or a site's `paths` says where a host's files are"
+IS_A_PROGRAM = "it is a program; --allow-commands runs it"

@@ -12,8 +12,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -22,24 +20,20 @@ from pathlib import Path
 
 from scripts.fuzz.access_cases import Case, answer, recorded
 from scripts.fuzz.access_generator import AccessGenerator
+from scripts.fuzz.daemons import ran, record
 
 _CLIENTS_PER_SITE = 8
 _WRONG = "different, and called certain"
 
 
-def record(cases: list[Case], runner: list[str]) -> list[Case]:
-    with tempfile.TemporaryDirectory(prefix="condorlint-fuzz-") as name:
-        folder = Path(name)
-        folder.chmod(0o755)
-        (folder / "logs").mkdir()
-        (folder / "logs").chmod(0o777)
-        (folder / "no-start").touch()
-        (folder / "cases.json").write_text(json.dumps(cases))
-        (folder / "run.sh").write_text("python3 -B access_daemons.py\n")
-        shutil.copy(Path(__file__).with_name("access_daemons.py"), folder)
-        subprocess.run([*runner, name], check=True)
-        found: list[Case] = json.loads((folder / "recorded.json").read_text())
-    return found
+def observed(runner: list[str], cases: list[Case]) -> list[Case]:
+    files = {
+        "cases.json": json.dumps(cases),
+        "access_daemons.py": Path(__file__).with_name("access_daemons.py").read_text(),
+        "run.sh": "mkdir -m 777 logs && python3 -B access_daemons.py\n",
+    }
+    with ran(runner, files) as folder:
+        return json.loads((folder / "recorded.json").read_text())
 
 
 def outcomes(case: Case) -> Iterator[str]:
@@ -76,9 +70,8 @@ def main() -> int:
     options = parser.parse_args()
     if options.runner:
         sites = -(-options.count // _CLIENTS_PER_SITE)
-        cases = record(list(AccessGenerator(options.seed).cases(sites, _CLIENTS_PER_SITE)), options.runner)
-        if options.recording:
-            options.recording.write_text("".join(json.dumps(case) + "\n" for case in cases))
+        cases = observed(options.runner, list(AccessGenerator(options.seed).cases(sites, _CLIENTS_PER_SITE)))
+        record(options.recording, cases)
     elif options.recording:
         cases = list(map(json.loads, options.recording.read_text().splitlines()))
     else:

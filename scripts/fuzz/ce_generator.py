@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from scripts.fuzz.real import block
 
 ROUTES_PER_SITE = 20
 JOBS_PER_ROUTE = 4
@@ -137,10 +138,10 @@ class CeCase(NamedTuple):
             ads = (f'[ Name = "{name}"; {"; ".join(fields)} ]' for name, fields in self.routes.items())
             lines += [
                 "JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES = true",
-                _block("JOB_ROUTER_ENTRIES", list(ads)),
+                block("JOB_ROUTER_ENTRIES", *ads),
             ]
         else:
-            lines += [_block(f"JOB_ROUTER_ROUTE_{name}", body) for name, body in self.routes.items()]
+            lines += [block(f"JOB_ROUTER_ROUTE_{name}", *body) for name, body in self.routes.items()]
         lines.append(f"JOB_ROUTER_ROUTE_NAMES = {' '.join(self.routes)} $(JOB_ROUTER_ROUTE_NAMES)")
         return "".join(f"{line}\n" for line in lines)
 
@@ -158,7 +159,7 @@ class CeGenerator:
     def case(self) -> CeCase:
         are_entries = self._random.random() < self._entries_chance
         knobs = [*_KNOBS, *(_KNOBS_FOR_ENTRIES if are_entries else _KNOBS_FOR_ROUTES)]
-        chosen = [_block("JOB_ROUTER_TRANSFORM_Site", self._statements()), *self._some(knobs, 0, 0, 1, 2, 3)]
+        chosen = [block("JOB_ROUTER_TRANSFORM_Site", *self._statements()), *self._some(knobs, 0, 0, 1, 2, 3)]
         route = self._entry if are_entries else self._route
         routes = {f"R{kind}": route(kind) for kind in range(ROUTES_PER_SITE)}
         # The jobs of one more kind are left to the package's own route.
@@ -201,7 +202,3 @@ class CeGenerator:
         own = {"ClusterId": number, "ProcId": 0, "Owner": '"pilot7"', "JobStatus": 1, "JobUniverse": universe}
         attributes = [*own.items(), ("Kind", kind), *self._pairs(_JOB, 0, 2, 4, 6, 10)]
         return "\n".join(f"{name} = {text}" for name, text in attributes)
-
-
-def _block(knob: str, lines: list[str]) -> str:
-    return "\n".join([f"{knob} @=end", *lines, "@end"])

@@ -22,13 +22,15 @@ from unittest.mock import patch
 
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
+from condorlint.config.configuration import Config
 from condorlint.config.functions import UnknownResult
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
-from condorlint.config.problems import ConfigFault
+from condorlint.config.problems import IS_A_PROGRAM, IS_OUTSIDE, ConfigFault, ConfigProblem
 from condorlint.config.sources import FileCache, Sources
 from condorlint.source.holes import HOLE_CHARS, reveal
 from condorlint.source.local_disk import LocalDisk
+from condorlint.source.traced import Traced
 from scripts.fuzz.config_generator import Case, Generator
 from scripts.fuzz.real import CONFIG_NAME, fuzzer_options, run, write_files
 
@@ -41,6 +43,9 @@ class Answer(NamedTuple):
     values: list[str]  # of the case's names, up to the one that failed
     failure: str = ""
     log: str = ""  # what the tool printed to standard error
+    fault: ConfigFault | None = None  # the kind of condorlint's failure
+    is_past_a_list: bool = False  # That failure is a $CHOICE whose index is out of range.
+    was_cut_short: bool = False  # The tool hung or crashed, and its output is lost.
 
 
 def own_answer(case: Case, version: Version) -> Answer | None:
@@ -56,16 +61,27 @@ def own_answer(case: Case, version: Version) -> Answer | None:
         sources = Sources(FileCache(LocalDisk(folder)), tree=folder, base=folder)
         root = FileToLoad(sources.cache.file(os.path.join(folder, CONFIG_NAME)), is_root=True)
         config = load([root], sources, Options(version, Purpose.SHOW, case.subsystem, case.local_name))
-        if any("program" in each.reason or "outside" in each.reason for each in config.unread):
+        if any(each.reason in (IS_A_PROGRAM, IS_OUTSIDE) for each in config.unread):
             return None
         values: list[str] = []
         problems = [problem for problem in config.problems if problem.is_fatal]
         for name in case.names:
             expansion = config.expander.expand(config.raw(name))
             if problems := problems or list(expansion.problems):
-                return Answer(values, f"{problems[0].trouble.value}: {problems[0].message}")
+                first = problems[0]
+                failure = f"{first.trouble.value}: {first.message}"
+                return Answer(
+                    values, failure, fault=first.trouble, is_past_a_list=_is_past_a_list(first, config)
+                )
             values.append(expansion.value.text)
     return Answer(values)
+
+
+def _is_past_a_list(problem: ConfigProblem, config: Config) -> bool:
+    """Return whether a $CHOICE fails although its index and its list are each sound."""
+    choice = re.fullmatch(r"(?s)\$CHOICE\(([^,]*),(.*)", problem.span.text)
+    probe = choice and f"$INT({choice[1]}) $CHOICE(0,{choice[2]}"
+    return probe is not None and not config.expander.expand(Traced(probe)).problems
 
 
 def real_answer(case: Case, folder: Path, may_hang: bool) -> Answer:
@@ -81,7 +97,11 @@ def real_answer(case: Case, folder: Path, may_hang: bool) -> Answer:
     if len(values) == len(case.names):
         return Answer(values, log=outcome.stderr)
     ending = "hang" if outcome.status is None else "crash" if outcome.status < 0 else "exit"
-    return Answer(values, f"{ending}: {outcome.stderr.strip()}")
+    return Answer(
+        values,
+        f"{ending}: {outcome.stderr.strip()}",
+        was_cut_short=outcome.status is None or outcome.status < 0,
+    )
 
 
 def differences(case: Case, own: Answer, real: Answer) -> Iterator[str]:
@@ -89,8 +109,9 @@ def differences(case: Case, own: Answer, real: Answer) -> Iterator[str]:
         known = re.split(f"[{HOLE_CHARS}]+", ours)  # a hole, such as a host fact, matches anything
         if not re.fullmatch(".*".join(map(re.escape, known)), theirs, re.DOTALL):
             yield f"{name}: HTCondor {theirs!a}, condorlint {reveal(ours)!a}"
-    lost_output = real.failure.startswith(("hang", "crash"))
-    if bool(own.failure) != bool(real.failure) or (len(own.values) != len(real.values) and not lost_output):
+    if bool(own.failure) != bool(real.failure) or (
+        len(own.values) != len(real.values) and not real.was_cut_short
+    ):
         yield f"HTCondor, after {len(real.values)} values: {real.failure[:300]!a}"
         yield f"condorlint, after {len(own.values)} values: {own.failure!a}"
 
@@ -103,9 +124,9 @@ def compare(case: Case, folder: Path, version: Version) -> tuple[str, list[str]]
         return "differ", [repr(error)]
     if own is None:
         return "name something outside their folder", []
-    real = real_answer(case, folder, may_hang=own.failure.startswith(ConfigFault.CYCLE.value))
+    real = real_answer(case, folder, may_hang=own.fault is ConfigFault.CYCLE)
     found = list(differences(case, own, real))
-    is_bad_value = own.failure.startswith((ConfigFault.FUNCTION.value, ConfigFault.INVALID_VALUE.value))
+    is_bad_value = own.fault in (ConfigFault.FUNCTION, ConfigFault.INVALID_VALUE)
     if (
         found
         and is_bad_value
@@ -115,7 +136,7 @@ def compare(case: Case, folder: Path, version: Version) -> tuple[str, list[str]]
         # The tool has logged what a daemon exits on. The values before that must still agree.
         found = list(differences(case, own, Answer(real.values[: len(own.values)], real.log)))
         return "differ" if found else "stop a daemon but not the tool", found
-    if found and "entries count from 0" in own.failure:
+    if found and own.is_past_a_list:
         return "make HTCondor read past the end of a $CHOICE list", []
     return "differ" if found else "fail in both" if own.failure else "agree", found
 

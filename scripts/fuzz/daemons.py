@@ -13,9 +13,11 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from random import Random
+from typing import Any, TypeVar
 
 from condorlint.catalog.version import parse_version
 from condorlint.config.configuration import Config
@@ -26,8 +28,10 @@ from condorlint.source.files import SourceFile
 from condorlint.source.local_disk import LocalDisk
 from scripts.fuzz.real import write_files
 
+_T = TypeVar("_T")
 
-def daemon_options(description: str | None, count: int) -> argparse.ArgumentParser:
+
+def _options(description: str | None, count: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--runner", type=shlex.split, required=True, help="the command that runs a folder")
     parser.add_argument("--htcondor-version", required=True, help="the version of its daemons")
@@ -55,10 +59,28 @@ def config_of(text: str, version: str, daemon: str, facts: tuple[tuple[str, str]
     return load([FileToLoad(SourceFile("condor_config", text), True)], sources, options)
 
 
-def batches(count: int, size: int) -> Iterator[range]:
-    return (range(start, min(start + size, count)) for start in range(0, count, size))
-
-
 def record(path: Path | None, cases: Sequence[Mapping[str, object]]) -> None:
     if path is not None:
         path.write_text("".join(json.dumps(case) + "\n" for case in cases))
+
+
+def fuzz(
+    description: str | None,
+    count: int,
+    generate: Callable[[Random], _T],
+    observed: Callable[[Sequence[str], Sequence[_T], str], Iterable[dict[str, Any]]],
+    differences: Callable[[dict[str, Any]], list[str]],
+) -> int:
+    """Put generated inputs to the daemons, print those that differ, and return the exit status."""
+    options = _options(description, count).parse_args()
+    inputs = [generate(Random(f"{options.seed}-{number}")) for number in range(options.count)]
+    batches = (inputs[start : start + options.batch] for start in range(0, len(inputs), options.batch))
+    cases = [case for each in batches for case in observed(options.runner, each, options.htcondor_version)]
+    record(options.record, cases)
+    wrong = [(case, found) for case in cases if (found := differences(case))]
+    for case, found in wrong:
+        print(
+            case["config"], *(case[key] for key in ("cores", "demand") if key in case), *found, "", sep="\n"
+        )
+    print(f"{len(cases) - len(wrong)} of {len(cases)} agree")
+    return 1 if wrong else 0

@@ -12,12 +12,11 @@ import math
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from random import Random
 from typing import Any
 
 from condorlint.pool.groups.division import divide_pool
 from condorlint.pool.groups.tree import GroupTree
-from scripts.fuzz.daemons import batches, config_of, daemon_options, ran, record
+from scripts.fuzz.daemons import config_of, fuzz, ran
 from scripts.fuzz.group_generator import group_tree
 
 _FIGURES = re.compile(
@@ -114,19 +113,5 @@ def differences(case: dict[str, Any]) -> list[str]:
     ]
 
 
-def main() -> int:
-    options = daemon_options(__doc__, 50).parse_args()
-    cases = []
-    for numbers in batches(options.count, options.batch):
-        trees = [group_tree(Random(f"{options.seed}-{number}")) for number in numbers]
-        cases += observed(options.runner, trees, options.htcondor_version)
-    record(options.record, cases)
-    wrong = [(case, found) for case in cases if (found := differences(case))]
-    for case, found in wrong:
-        print(case["config"], case["cores"], case["demand"], *found, "", sep="\n")
-    print(f"{len(cases) - len(wrong)} of {len(cases)} trees agree")
-    return 1 if wrong else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(fuzz(__doc__, 50, group_tree, observed, differences))

@@ -36,6 +36,8 @@ from scripts.fuzz.router_tool import Placed, Routing, real_routing
 
 _OLD = parse_version("23.0.3")
 _MAX_PRINTED = 5
+_FAITHFUL = "migrate with no difference"
+_CHANGED_AGAIN, _UNREPORTED = "FAULT: changed again by a second run", "FAULT: differ, unreported"
 _SLOT = Ad.of({"TotalCpus": "32", "TotalMemory": "64000", "TotalGPUs": "8", "Gpus": "2", "Arch": '"ARM"'})
 # What only passes values between the steps of one package or the other
 _BOOKKEEPING = re.compile(
@@ -125,13 +127,13 @@ def outcome(trial: Trial, case: OldSet) -> tuple[str, list[str]]:
         *(each.message for each in result.by_hand if not result.changes),
     ]
     if result.changes and trial.migrated(case._replace(site=text)).changes:
-        verdict = "FAULT: changed again by a second run"
+        verdict = _CHANGED_AGAIN
     elif not result.is_faithful:
         verdict = "differ, as reported" if real else "have a reported difference that these jobs do not show"
     elif not real:
-        verdict = "migrate with no difference"
+        verdict = _FAITHFUL
     elif trial.migrated(case, with_jobs=True).is_faithful:
-        verdict = "FAULT: differ, unreported"
+        verdict = _UNREPORTED
     else:
         verdict = "differ, as reported only with the jobs"
     return verdict, [case.site, text, *real[:3], *told]
@@ -150,15 +152,17 @@ def main() -> int:
     trial = Trial(
         options.packages.resolve(), options.old_bin.resolve(), options.bin, options.htcondor_version, counts
     )
+    status = 0
     for seed in range(options.seed, options.seed + options.count):
         case = OldSetGenerator(seed, is_ce=bool(seed % 2)).generate()
         verdict, lines = outcome(trial, case)
         counts[label := f"{'CE' if case.is_ce else 'plain'} sets {verdict}"] += 1
-        is_wanted = options.verbose or (verdict.startswith("FAULT") and counts[label] <= _MAX_PRINTED)
-        if is_wanted and not verdict.startswith("migrate"):
+        is_fault = verdict in (_CHANGED_AGAIN, _UNREPORTED)
+        status |= is_fault
+        if (options.verbose and verdict != _FAITHFUL) or (is_fault and counts[label] <= _MAX_PRINTED):
             print(f"--- seed {seed}: {label}", *lines, sep="\n", flush=True)
     print(*(f"{number} {label}" for label, number in sorted(counts.items())), sep="\n")
-    return 1 if any("FAULT" in label for label in counts) else 0
+    return status
 
 
 if __name__ == "__main__":

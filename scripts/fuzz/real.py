@@ -58,6 +58,10 @@ def write_files(folder: str, files: Mapping[str, str]) -> None:
         path.write_bytes(text.encode("utf-8", "surrogateescape"))
 
 
+def block(knob: str, *lines: str) -> str:
+    return "\n".join([f"{knob} @=end", *lines, "@end"])
+
+
 def fuzzer_options(description: str | None) -> argparse.ArgumentParser:
     """The options that every fuzzer takes."""
     parser = argparse.ArgumentParser(description=description)

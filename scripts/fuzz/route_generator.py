@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from scripts.fuzz import route_parts as parts
-from scripts.fuzz.real import CONFIG_NAME
+from scripts.fuzz.real import CONFIG_NAME, block
 
 
 class Case(NamedTuple):
@@ -45,7 +45,7 @@ class Generator:
         for name in names:
             if name not in entries or self._chance(0.05):
                 body = self._bracketed() if self._chance(self._bracketed_chance / 2) else self._route()
-                lines.append(_block(f"JOB_ROUTER_ROUTE_{name}", body))
+                lines.append(block(f"JOB_ROUTER_ROUTE_{name}", body))
         if not entries or self._chance(0.7):
             listed = names + [self._pick(parts.NAMES).upper() for _ in range(self._pick([0, 0, 0, 1]))]
             lines.append(f"JOB_ROUTER_ROUTE_NAMES = {self._pick([' ', ', ']).join(listed)}")
@@ -87,7 +87,7 @@ class Generator:
         lines = []
         for name in names:
             body = [f"REQUIREMENTS {self._test()}"] * self._chance(0.3) + self._statements(4)
-            lines += [_block(f"JOB_ROUTER_TRANSFORM_{name}", "\n".join(body))] * self._chance(0.99)
+            lines += [block(f"JOB_ROUTER_TRANSFORM_{name}", "\n".join(body))] * self._chance(0.99)
         names += [name.lower() for name in names[:1] if self._chance(0.1)]
         return [*lines, f"JOB_ROUTER_{side}_ROUTE_TRANSFORM_NAMES = {' '.join(names)}"]
 
@@ -145,14 +145,10 @@ class Generator:
 
     def _entries(self, names: list[str]) -> list[str]:
         ads = [self._bracketed(name) for name in names + names[:1] * self._chance(0.2)]
-        lines = [_block("JOB_ROUTER_ENTRIES", self._pick([" ", "\n", ""]).join(ads))]
+        lines = [block("JOB_ROUTER_ENTRIES", self._pick([" ", "\n", ""]).join(ads))]
         lines += [f"JOB_ROUTER_USE_DEPRECATED_ROUTER_ENTRIES = {self._chance(0.95)}"] * self._chance(0.95)
         if self._chance(0.5):
             shape = self._pick(["[ {} ]", "[ {} ]", "{}", "[ {} ] [ limit = 7 ]"])
             lines.append(f"JOB_ROUTER_DEFAULTS = {shape.format('; '.join(self._fields()))}")
             lines.append(f"MERGE_JOB_ROUTER_DEFAULT_ADS = {self._chance(0.5)}")
         return lines
-
-
-def _block(knob: str, body: str) -> str:
-    return f"{knob} @=end\n{body}\n@end"

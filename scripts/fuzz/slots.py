@@ -15,13 +15,12 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from condorlint.pool.startd.layout import slot_layout
 from condorlint.pool.startd.machine import Machine
 from condorlint.pool.startd.machine_ads import machine_slots
-from scripts.fuzz.daemons import batches, config_of, daemon_options, ran, record
+from scripts.fuzz.daemons import config_of, fuzz, ran
 from scripts.fuzz.slot_generator import layout
 
 _COMPARED = re.compile(
@@ -106,19 +105,5 @@ def _comparable(ad: dict[str, str]) -> dict[str, str]:
     return kept
 
 
-def main() -> int:
-    options = daemon_options(__doc__, 100).parse_args()
-    cases = []
-    for numbers in batches(options.count, options.batch):
-        layouts = [layout(Random(f"{options.seed}-{number}")) for number in numbers]
-        cases += observed(options.runner, layouts, options.htcondor_version)
-    record(options.record, cases)
-    wrong = [(case, found) for case in cases if (found := differences(case))]
-    for case, found in wrong:
-        print(case["config"], *found, "", sep="\n")
-    print(f"{len(cases) - len(wrong)} of {len(cases)} layouts agree")
-    return 1 if wrong else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(fuzz(__doc__, 100, layout, observed, differences))
