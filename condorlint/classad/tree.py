@@ -265,6 +265,20 @@ def shape(node: Node) -> tuple[object, ...]:
     return tuple((type(each), len(children(each)), label(each)) for each in walk(node))
 
 
+def loose_shape(node: Node, *, ignores_my: bool = False) -> tuple[object, ...]:
+    """Like `shape`, but ignore needless parentheses, the case of names and how a constant is spelt."""
+
+    def loose_label(each: Node) -> object:
+        if isinstance(each, Literal):
+            return repr(each.value)
+        if isinstance(each, Reference) and ignores_my and each.scope is Scope.MY:
+            return repr((None, each.name)).lower()
+        return each.text if isinstance(each, Hole) else repr(label(each)).lower()
+
+    parts = (each for each in walk(node) if not isinstance(each, Parentheses))
+    return tuple((type(each), len(children(each)), loose_label(each)) for each in parts)
+
+
 def label(node: Node) -> object:
     """What tells a node from others of its type, apart from its children."""
     if isinstance(node, Literal):

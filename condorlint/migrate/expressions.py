@@ -131,15 +131,8 @@ class Rewording:
 
 
 def meaning_of(node: Node) -> tuple[object, ...]:
-    """Return a key that is equal for the same expression, whatever its parentheses and the case of names."""
-
-    def label(each: Node) -> object:
-        if isinstance(each, tree.Reference):
-            return None if each.scope is Scope.MY else (each.prefix or "").lower() or None, each.name.lower()
-        return tree.label(each)
-
-    parts = (each for each in tree.walk(node) if not isinstance(each, tree.Parentheses))
-    return tuple((type(each), len(tree.children(each)), label(each)) for each in parts)
+    """Return a key for comparing the two sides. HTCondor drops `MY.` when it flattens an old ad."""
+    return tree.loose_shape(node, ignores_my=True)
 
 
 def is_constant(node: Node) -> bool:

@@ -10,8 +10,8 @@ from condorlint.dry_runs.group_shares import GroupsResult
 from condorlint.dry_runs.slot_listing import ListedSlot, SlotsResult
 from condorlint.policy_tests.capacity_expectations import ExpectedQuota, SlotValues
 from condorlint.policy_tests.results import Failure
+from condorlint.policy_tests.values import is_same_expression, spelt
 from condorlint.pool.groups.division import GroupRow
-from condorlint.pool.startd.advertised import canonical
 from condorlint.pool.startd.faults import figure
 from condorlint.pool.startd.layout import StartdState
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
@@ -51,7 +51,7 @@ def _attribute_failures(
         text = ad.text(name)
         doubts = config.unknowns.within(text or "")
         if not (doubts.is_certain and _is_met(text, value, config)):
-            expected = str(value).lower() if isinstance(value, bool) else str(value)
+            expected = spelt(value)
             advice = did_you_mean(name, listed.known) if text is None else ""
             actual = f"{'no such attribute' if text is None else text} in slot {listed.laid.slot_id}"
             yield Failure(f"slots.{name}", line, expected, actual, found, doubts, advice)
@@ -61,11 +61,10 @@ def _is_met(text: str | None, value: object, config: Config) -> bool:
     """Text may be the attribute's string, or its expression. `false` also accepts its absence."""
     if text is None:
         return value is False
-    is_same_expression = isinstance(value, str) and canonical(value, config.version) == canonical(
-        text, config.version
-    )
+    if isinstance(value, str) and is_same_expression(value, text, config.version):
+        return True
     held = plain_value(text)
-    return is_same_expression or (held == value and isinstance(held, bool) == isinstance(value, bool))
+    return held == value and isinstance(held, bool) == isinstance(value, bool)
 
 
 def quota_failures(

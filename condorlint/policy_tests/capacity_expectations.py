@@ -10,7 +10,8 @@ from typing import NamedTuple, Union
 from condorlint.project.toml_tables import Table
 from condorlint.source.limits import MAX_SLOTS
 
-SlotValues = dict[str, Union[str, int, float, bool]]
+Scalar = Union[str, int, float, bool]
+SlotValues = dict[str, Scalar]
 _SLOTS_FORM = "a number of slots, or a list such as `[{ Cpus = 48 }, { count = 3, Cpus = 4 }]`"
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.policy_tests.actions import ExpectedActions, expected_actions
 from condorlint.policy_tests.capacity_expectations import (
     ExpectedQuota,
+    Scalar,
     SlotValues,
     expected_layout,
     expected_quotas,
@@ -20,8 +21,6 @@ KEYS = (
     "route", "delivered", "attributes", "accepted", "message", "slot", "knobs", "max-autoclusters",
     "action", "within", *ACCESS_KEYS, "slots", "quota",
 )  # fmt: skip
-
-Scalar = Union[str, int, float, bool]
 
 
 class Expected(NamedTuple):

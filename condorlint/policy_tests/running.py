@@ -118,6 +118,7 @@ def _assumptions(trial: PolicyTestRunner) -> Iterator[str]:
             yield f"{each.span.place}: {each.message}"
         for name, span in config.unknowns.defaulted.items():
             yield f"{span.place}: {name} is not known here, so tests take its default; `define` sets it"
+    yield from trial.assumptions
     for doubt in trial.idle_hooks.doubts:
         yield f"a test depends on {doubt.text}, and takes it to change nothing; {doubt.remedy}"
 

@@ -10,6 +10,7 @@ from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
 from condorlint.dry_runs.basis import pool_basis
 from condorlint.dry_runs.group_shares import groups_of, size_of
+from condorlint.dry_runs.match_inputs import settle_submit_host
 from condorlint.dry_runs.matches import MatchResult, SlotSource, negotiator_for
 from condorlint.dry_runs.policies import dated, policy_result
 from condorlint.dry_runs.route_inputs import QueuedJob
@@ -52,6 +53,7 @@ class PolicyTestRunner:
         self._failures: dict[str, Failure] = {}
         self._job_ids: set[str] = set()  # two at most
         self._negotiators: dict[Site, Negotiator] = {}
+        self.assumptions: dict[str, None] = {}
         self.configs: list[Config] = []  # those that were read
         self.reached: set[Route] = set()
         self.idle_hooks = CERTAIN  # those that were taken to change nothing
@@ -96,7 +98,7 @@ class PolicyTestRunner:
         is_routed = self._is_about_routing()
         checks_submitted = bool(expect.attributes) and not is_routed
         queued = None
-        if expect.is_about_submitting or checks_submitted or self._inputs.is_submit_file(source):
+        if expect.is_about_submitting or checks_submitted or self._is_submit_file:
             queued = self._submit(source, checks_submitted)
 
         def jobs() -> Iterator[QueuedJob]:
@@ -212,6 +214,10 @@ class PolicyTestRunner:
             )
 
     @cached_property
+    def _is_submit_file(self) -> bool:
+        return self._case.jobs is not None and self._inputs.is_submit_file(self._case.jobs)
+
+    @cached_property
     def _slots(self) -> list[Slot] | None:
         source = self._case.slots
         return None if source is None else self._inputs.slots(source, self._case.reconfigures_slots)
@@ -219,6 +225,9 @@ class PolicyTestRunner:
     def _match(self, site: Site, job_id: str, ad: Ad, so_far: Certainty = CERTAIN) -> None:
         """`so_far` is what the ad itself rests on."""
         negotiator = self._negotiator(site)
+        if self._is_submit_file:
+            ad = ad.copy()
+            self.assumptions.update(dict.fromkeys(settle_submit_host([ad], negotiator.slots)))
         match = negotiator.match(job_id, ad)
         match = match._replace(certainty=so_far | match.certainty)
         basis, log = pool_basis(site, MATCHING_DAEMONS), self._inputs.ads.log
@@ -232,7 +241,9 @@ class PolicyTestRunner:
             assert case.slots is not None
             self._read(*map(site.config_of, MATCHING_DAEMONS))
             slots = Inputs(site, case.owner).slots(case.slots, case.reconfigures_slots)
-            self._negotiators[site] = negotiator_for(site, slots, case.priorities, is_sample=True)
+            self._negotiators[site] = negotiator_for(
+                site, slots, case.priorities, is_sample=True, is_hopeful=self._is_submit_file
+            )
         return self._negotiators[site]
 
     def _cluster(self, jobs: Iterable[QueuedJob]) -> None:

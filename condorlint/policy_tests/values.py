@@ -14,7 +14,8 @@ from condorlint.config.configuration import Config
 from condorlint.config.layout_keys import form_of, key_of
 from condorlint.config.numbers import read_boolean, read_real
 from condorlint.dry_runs.knob_history import history_of, show_knobs
-from condorlint.policy_tests.expectations import Expectations, Expected, Scalar
+from condorlint.policy_tests.capacity_expectations import Scalar
+from condorlint.policy_tests.expectations import Expectations, Expected
 from condorlint.policy_tests.results import Evidence, Failure
 from condorlint.source.certainty import Certainty
 from condorlint.source.errors import InputError
@@ -24,7 +25,7 @@ _ABSENT = "no such attribute"
 _UNDEFINED = "not defined"
 
 
-def _spelt(value: Scalar) -> str:
+def spelt(value: Scalar) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -36,9 +37,9 @@ class AttributeCheck:
 
     def _key_of(self, expected: Expected, path: str) -> object:
         if expected.value is False:
-            return _expression_key(tree.Literal(0, 0, UNDEFINED))  # which a schedd leaves for a removed one
+            return tree.loose_shape(tree.Literal(0, 0, UNDEFINED))  # which a schedd leaves for a removed one
         try:
-            return _expression_key(parse(_spelt(expected.value).strip(), self._version))
+            return tree.loose_shape(parse(spelt(expected.value).strip(), self._version))
         except ParseError as error:
             advice = f"a string needs its own quotes, as in {expected.name} = '\"text\"'"
             cause = f"the value of `{expected.name}` is not a ClassAd expression: {error.message}; {advice}"
@@ -49,17 +50,22 @@ class AttributeCheck:
         for (name, value, line), key in self._wanted:
             text = ad.text(name)
             doubts = of_ad | self._config.unknowns.within(text or "")
-            is_met = value is False if text is None else self._has_key(text, key)
+            is_met = value is False if text is None else _shape_of(text, self._version) == key
             if not (doubts.is_certain and is_met):
-                expected = _ABSENT if value is False else _spelt(value)
+                expected = _ABSENT if value is False else spelt(value)
                 advice = "" if is_met else _attribute_advice(name, value, ad)
                 yield Failure(f"attributes.{name}", line, expected, text or _ABSENT, evidence, doubts, advice)
 
-    def _has_key(self, text: str, key: object) -> bool:
-        try:
-            return _expression_key(expression_of(text, self._version)) == key
-        except ParseError:
-            return False
+
+def _shape_of(text: str, version: Version) -> object:
+    try:
+        return tree.loose_shape(expression_of(text, version))
+    except ParseError:
+        return text
+
+
+def is_same_expression(one: str, other: str, version: Version) -> bool:
+    return _shape_of(one, version) == _shape_of(other, version)
 
 
 def _attribute_advice(name: str, value: Scalar, ad: Ad) -> str:
@@ -71,22 +77,12 @@ def _attribute_advice(name: str, value: Scalar, ad: Ad) -> str:
     return f"a string needs its own quotes: '{text}'" if text == f'"{value}"' else ""
 
 
-def _expression_key(root: tree.Node) -> object:
-    """Return a key that ignores spacing, needless parentheses and the case of names."""
-    nodes = (node for node in tree.walk(root) if not isinstance(node, tree.Parentheses))
-    return [(type(node), len(tree.children(node)), _caseless_label(node)) for node in nodes]
-
-
-def _caseless_label(node: tree.Node) -> object:
-    return repr(node.value) if isinstance(node, tree.Literal) else repr(tree.label(node)).lower()
-
-
 def knob_failures(config: Config, knobs: Sequence[Expected]) -> Iterator[Failure]:
     for name, value, line in knobs:
         history = history_of(config, name)
         doubts = config.doubts.general | history.certainty
         if not doubts.is_certain or not _knob_is(name, history.value or "", value, config.version):
-            expected, actual = _spelt(value) or _UNDEFINED, history.value or _UNDEFINED
+            expected, actual = spelt(value) or _UNDEFINED, history.value or _UNDEFINED
             yield Failure(f"knobs.{name}", line, expected, actual, show_knobs(config, [name]), doubts)
 
 

@@ -23,3 +23,21 @@ def test_a_submit_file_gets_the_slot_that_explain_match_gives_it(tmp_path):
     ]
     assert routed["submission"]["assumptions"] == matched["assumptions"]
     assert any("submit host" in each for each in matched["assumptions"])
+
+
+def test_a_policy_test_expects_the_slot_that_explain_match_gives(tmp_path):
+    write_files(tmp_path, {"condor_config": ROUTE, "job.sub": JOB, "slots.ads": SLOTS.read_text()})
+    arguments = ("job.sub", "--slots", SLOTS, "-c", "condor_config", "--complete", "--format", "json")
+    [direct] = run("explain-match", *arguments, cwd=tmp_path).json["jobs"]
+    assert direct["certain"]
+    inputs = '[[test]]\nconfig = "condor_config"\njob-file = "job.sub"\nslots-file = "slots.ads"\n'
+    expectations = (
+        f'slot = "{direct["slot"]}"',
+        f'slot = "{direct["slot"]}"\nexpect.route = "A"',
+        "slot = false",
+    )
+    write_files(tmp_path, {"a.condortest.toml": "".join(f"{inputs}expect.{each}\n" for each in expectations)})
+    result = run("test", "--format", "json", cwd=tmp_path)
+    assert [each["status"] for each in result.json["tests"]] == ["passed", "passed", "failed"]
+    assert result.json["certain"]
+    assert "the submit host is taken to have" in result.err
