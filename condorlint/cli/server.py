@@ -42,11 +42,6 @@ def command(request: Request) -> None:
     # Nothing is being written, and an orderly exit would wait for the thread that reads standard input.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
-    absolute = request.disk.absolute  # Each file is checked from its own project's folder.
-    request = request._replace(
-        root=request.root and absolute(request.root),
-        base=tuple(map(absolute, request.base)),
-        vars=tuple(map(absolute, request.vars)),
-    )
-    was_shut_down = serve(request)
+    # Each file is checked from its own project's folder.
+    was_shut_down = serve(request.with_option_paths(request.disk.absolute))
     sys.exit(FINE if was_shut_down else FOUND)

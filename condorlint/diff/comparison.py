@@ -74,7 +74,36 @@ class SiteDifferences:
             self.restarts = list(restarts(changes, self.significance.lingering, pair.new.version))
         self.witnesses = RoutingWitnesses([], is_exhaustive=True)
         self.jobs: JobGroups | None = None
+        self._comparer: JobComparer | None = None
         self.uncompared: list[KnobChange] = []  # with jobs: the changes whose effect on them is not shown
+
+    def find_witnesses(self) -> None:
+        if self.differs and (self.router.old.routes or self.router.new.routes):
+            self.witnesses = route_witnesses(self.pair)
+
+    def start_jobs(self, options: JobOptions, is_alone: bool) -> None:
+        """Get ready for `compare_job`. Among several sites, one that does nothing to jobs keeps no `jobs`."""
+        self.uncompared = uncompared_changes(self.pair, [knob.change for knob in self.knobs])
+        self.certainty = coverage_certainty(self.uncompared) | self.certainty
+        comparer = JobComparer(self.pair, options, self.has_queue)
+        if is_alone or not comparer.is_idle:
+            self._comparer, self.jobs = comparer, JobGroups()
+
+    def compare_job(self, job_id: str, ad: Ad) -> JobChange | None:
+        if self._comparer is None or self.jobs is None:
+            return None
+        change = self._comparer.compare(job_id, ad)
+        self.jobs.add(change)
+        return change
+
+    def end_jobs(self, anything_differs: bool) -> None:
+        """If nothing differs, what is unknown about the jobs is the same on both sides."""
+        if self._comparer is not None and anything_differs:
+            self.certainty |= self._comparer.certainty
+
+    @property
+    def full_routes(self) -> list[str]:
+        return [] if self._comparer is None else self._comparer.full_routes
 
     def _access(self, changes: Sequence[KnobChange]) -> Sequence[AccessChange]:
         pair = self.pair
@@ -158,8 +187,7 @@ def compare_sides(sides: Sides) -> DiffResult:
     """Compare the sides without a queue. The solver looks for jobs that would change route."""
     result = _compare_configurations(sides)
     for site in result.sites:
-        if site.differs and (site.router.old.routes or site.router.new.routes):
-            site.witnesses = route_witnesses(site.pair)
+        site.find_witnesses()
     return result
 
 
@@ -191,29 +219,21 @@ def _changed_jobs(
     sites: Sequence[SiteDifferences], jobs: Iterable[tuple[str, Ad]], ads: PoolAds, options: JobOptions
 ) -> Iterator[ChangedJob]:
     """Make one pass over the queue for all sites, and count each job in its site's `jobs`."""
-    runs = []
     for site in sites:
-        site.uncompared = uncompared_changes(site.pair, [knob.change for knob in site.knobs])
-        site.certainty = coverage_certainty(site.uncompared) | site.certainty
-        comparer = JobComparer(site.pair, options, site.has_queue)
-        if len(sites) == 1 or not comparer.is_idle:
-            site.jobs = JobGroups()
-            runs.append((site, comparer, site.jobs))
+        site.start_jobs(options, is_alone=len(sites) == 1)
     for job_id, ad in jobs:
-        for site, comparer, groups in runs:
+        for site in sites:
             try:
-                change = comparer.compare(job_id, ad)
+                change = site.compare_job(job_id, ad)
             except LimitError as error:
                 ads.reject_job(job_id, error, ads.line)
                 continue
-            groups.add(change)
             if change is not None:
                 yield ChangedJob(site, change)
     ads.require_a_sound_ad()
-    for site, comparer, groups in runs:
-        groups.full_routes = comparer.full_routes
-        if any(each.differs for each in sites):  # Otherwise what is unknown is the same on both sides.
-            site.certainty |= comparer.certainty
+    anything_differs = any(each.differs for each in sites)
+    for site in sites:
+        site.end_jobs(anything_differs)
 
 
 def _ranked_defaults(

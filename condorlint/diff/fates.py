@@ -15,7 +15,7 @@ from condorlint.pool.policy.triggers import JOB_ACTIONS, PolicyAction
 from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty
 
-_MAX_EXAMPLES = 3
+MAX_EXAMPLES = 3
 
 
 class PolicyFate(NamedTuple):
@@ -57,7 +57,7 @@ class FateGroup:
 
     def add(self, job_id: str, change: FateChange) -> None:
         self.jobs += 1
-        if len(self.examples) < _MAX_EXAMPLES:
+        if len(self.examples) < MAX_EXAMPLES:
             self.examples.append(job_id)
         self.certainty |= change.old.certainty | change.new.certainty
         after = first_times(change.new).get(self.action)

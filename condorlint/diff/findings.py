@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Hashable
 from typing import NamedTuple
 
@@ -44,8 +43,8 @@ def _findings(side: Side, choice: RuleChoice) -> list[Diagnostic]:
 
 
 def _message(diagnostic: Diagnostic) -> str:
-    """Return the message without spacing, case or line numbers, for use as a key."""
-    return "".join(re.sub(r"\S+:\d+|\bline \d+", "", diagnostic.finding.message).upper().split())
+    """A message that names a line changes when that moves. Its finding is then known by the marked text."""
+    return "".join(diagnostic.finding.message.upper().split())
 
 
 def _marked_text(diagnostic: Diagnostic) -> str:

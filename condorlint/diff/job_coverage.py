@@ -26,6 +26,7 @@ _KNOBS_BY_STEP = {
         "JOB_ROUTER_ROUND_ROBIN_SELECTION", "JOB_ROUTER_SEND_ROUTE_IDTOKENS",
         "JOB_ROUTER_CLASSAD_USER_MAP_NAMES",
     ),
+    "delivery": (),  # The knobs of the receiving schedd are those above.
     "periodic policy": ("SYSTEM_PERIODIC_*", "SYSTEM_MAX_RELEASES", "PERIODIC_EXPR_INTERVAL"),
 }  # fmt: skip
 COMPARED_STEPS = tuple(_KNOBS_BY_STEP)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
-from condorlint.diff.fates import FateGroups
+from condorlint.diff.fates import MAX_EXAMPLES, FateGroups
 from condorlint.diff.jobs import JobChange, JobVerdict
 from condorlint.pool.router.resources import JobResource, RequestedAmount
 from condorlint.source.certainty import CERTAIN
 
-_MAX_EXAMPLES = 3
 _MAX_GROUPS_WITH_REASONS = 100  # A reason can quote the job.
 _MAX_ATTRIBUTES = 500
 _MAX_AMOUNTS = 100  # the different changes of one resource
@@ -40,7 +39,7 @@ class JobGroup:
 
     def add(self, change: JobChange) -> None:
         self.jobs += 1
-        if len(self.examples) < _MAX_EXAMPLES:
+        if len(self.examples) < MAX_EXAMPLES:
             self.examples.append(change.id)
         self.certainty |= change.certainty
         for resource, amounts in change.resources.items():
@@ -58,7 +57,6 @@ class JobGroups:
     def __init__(self) -> None:
         self.total = 0
         self.changed = 0
-        self.full_routes: list[str] = []
         self.fates = FateGroups()
         self._groups: dict[tuple[JobVerdict, JobVerdict], JobGroup] = {}
 

@@ -6,6 +6,7 @@ import random
 import sys
 from contextlib import suppress
 from enum import Enum
+from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.classad.parser import ParseError
 from condorlint.diff.fates import FateChange, FateComparer
+from condorlint.dry_runs.deliveries import courier_for
 from condorlint.dry_runs.submissions import submit_policy
 from condorlint.model.comparison.sides import Side, SitePair
 from condorlint.model.scripts.router import new_router, route_table
+from condorlint.pool.delivery import Courier
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.resources import JobResources, ResourceChanges, resource_changes, resources_of
 from condorlint.pool.router.routing import PollResult, Router
@@ -46,16 +49,21 @@ class JobOptions(NamedTuple):
 class JobVerdict(NamedTuple):
     outcome: SubmitFate | JobFate
     route: str | None = None
-    reason: str = ""  # why it is refused, unrouted or failed
+    reason: str = ""  # why it is refused, unrouted, failed or not delivered
     then: JobVerdict | None = None  # at the last poll, if the job is edited in place
+    is_undelivered: bool = False  # It is routed, but the receiving schedd refuses it.
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.outcome, (self.route or "").lower(), self.then and self.then.key
+        return self.outcome, (self.route or "").lower(), self.then and self.then.key, self.is_undelivered
 
     @property
     def last(self) -> JobVerdict:
         return self.then or self
+
+    def undelivered(self, reason: str) -> JobVerdict:
+        last = self.last._replace(is_undelivered=True, reason=reason)
+        return last if self.then is None else self._replace(then=last)
 
     def without_reason(self) -> JobVerdict:
         return self._replace(reason="", then=self.then and self.then.without_reason())
@@ -75,13 +83,14 @@ class JobPassage(NamedTuple):
     verdict: JobVerdict
     ad: Ad | None
     certainty: Certainty = CERTAIN
+    routed: tuple[Ad, PollResult] | None = None  # the job in the queue, and the poll that made a copy of it
 
 
 class _Path:
     """One side's schedd and router."""
 
     def __init__(self, side: Side, site: Site, options: JobOptions) -> None:
-        self._side = side
+        self._side, self._site = side, site
         with side.named_in_errors():
             site.config_of("SCHEDD").require_loadable()
             self.policy = submit_policy(site)
@@ -112,8 +121,33 @@ class _Path:
         if first.fate is JobFate.EDITED and ending is not PollEnding.UP_TO_A_HOOK:
             verdict = verdict._replace(then=_verdict(last))
         if last.fate is JobFate.ROUTED:
-            ad = last.ad
+            return JobPassage(verdict, last.ad, submitted.certainty | certainty, (submitted.ad, last))
         return JobPassage(verdict, ad, submitted.certainty | certainty)
+
+    @cached_property
+    def courier(self) -> Courier:
+        with self._side.named_in_errors():
+            return courier_for(self._site)
+
+    def deliver(self, passage: JobPassage, seed: int) -> JobPassage:
+        """Add the receiving schedd's refusal of a routed job, or the edits of its transforms."""
+        ad = passage.ad
+        if passage.routed is None or ad is None:
+            return passage
+        random.seed(seed)
+        delivery = self.courier.verdict(*passage.routed)
+        passage = passage._replace(certainty=passage.certainty | delivery.certainty)
+        if delivery.refusal is not None:
+            return passage._replace(verdict=passage.verdict.undelivered(delivery.why))
+        if delivery.job is None:
+            return passage
+        ad = ad.copy()
+        for edit in (edit for each in delivery.job.applications for edit in each.changes):
+            if edit.new is None:
+                ad.delete(edit.attribute)
+            else:
+                ad.set(edit.attribute, edit.new)
+        return passage._replace(ad=ad)
 
     def resources(self, ad: Ad) -> JobResources:
         return resources_of(ad, self.router.evaluator)
@@ -155,9 +189,18 @@ class JobComparer:
         rooms = (each for path in (self._new, self._old) for each in path.router.matcher.room.items())
         return list(dict.fromkeys(route.name for route, room in rooms if route.capacity and not room))
 
+    @cached_property
+    def _receivers_may_differ(self) -> bool:
+        old, new = (each.courier.destination.policy for each in (self._old, self._new))
+        return old is not new if old is None or new is None else _may_differ(old, new)
+
     def compare(self, job_id: str, ad: Ad) -> JobChange | None:
         old, new = self.passages(job_id, ad)
         change = self._change(job_id, old, new)
+        if (old.routed or new.routed) and (change or self._receivers_may_differ):
+            old, new = self._old.deliver(old, self._count), self._new.deliver(new, self._count)
+            self.certainty |= old.certainty | new.certainty
+            change = self._change(job_id, old, new)
         fate, certainty = (None, CERTAIN) if self._fates is None else self._fates.compare(ad)
         self.certainty |= certainty
         if fate is None:
@@ -166,7 +209,7 @@ class JobComparer:
         return change._replace(fate=fate, certainty=change.certainty | certainty)
 
     def passages(self, job_id: str, ad: Ad) -> tuple[JobPassage, JobPassage]:
-        """Return what the old and the new side make of the next job."""
+        """Return what the old and the new side make of the next job, up to its routing."""
         self._count += 1
         old = new = JobPassage(JobVerdict(SubmitFate.ACCEPTED), ad)
         if self._submits:

@@ -46,11 +46,7 @@ def _two_checkouts(requests: tuple[Request, Request], old: str, new: str) -> Sid
     disks = {folder: LocalDisk(requests[0].disk.absolute(folder)) for folder in (old, new)}
     sides = Sides(Side(old, disks[old], f"in {old}"), Side(new, disks[new], f"in {new}"))
     for side, request in zip(sides, requests):
-        request = request._replace(
-            root=request.root and request.disk.absolute(request.root),
-            base=tuple(map(request.disk.absolute, request.base)),
-            vars=tuple(map(request.disk.absolute, request.vars)),
-        )
+        request = request.with_option_paths(request.disk.absolute)
         with side.named_in_errors():
             _fill(side, request, find_settings(side.disk), FileCache(side.disk), _declared_sites)
     return sides
@@ -207,9 +203,7 @@ def _from_inside(tree: str, request: Request) -> Request:
             whole = disk.real_path(whole)
         return inside.relative(whole) if lies_in(whole, tree) else whole
 
-    paths, base = (tuple(map(moved, each)) for each in (request.paths, request.base))
-    request = request._replace(vars=tuple(map(moved, request.vars)))
-    return request._replace(disk=inside, paths=paths, base=base, root=request.root and moved(request.root))
+    return request.with_option_paths(moved)._replace(disk=inside, paths=tuple(map(moved, request.paths)))
 
 
 def _at_version(request: Request, version: Version | None) -> Request:

@@ -27,11 +27,12 @@ class MigrationDifference(NamedTuple):
     """One way in which jobs fare otherwise. `old` and `new` are from the first job that shows it."""
 
     route: str | None  # as it was called
-    subject: str  # an attribute, a setting, or "route"
+    subject: str  # an attribute or a setting; "route" with `is_of_fate`
     old: str | None  # None where it is absent
     new: str | None
     example: str | None = None  # a job's id, or a job that was made up as a one-line ad
     jobs: int = 0
+    is_of_fate: bool = False  # The job gets another route, or fares otherwise on it.
 
 
 class Coverage(NamedTuple):
@@ -155,7 +156,7 @@ class MigrationComparison:
         self._given += 1
 
     def _count(self, difference: MigrationDifference, job: str | Ad) -> None:
-        key = (difference.route, difference.subject.lower(), difference.subject == "route" and difference.new)
+        key = (difference.route, difference.subject.lower(), difference.is_of_fate and difference.new)
         if key in self._found:
             self._found[key] = self._found[key]._replace(jobs=self._found[key].jobs + 1)
         elif len(self._found) < _MAX_DIFFERENCES:
@@ -170,7 +171,7 @@ class MigrationComparison:
         route = old.verdict.last.route or old.verdict.route
         self._reached.update(each.route.lower() for each in (old.verdict, old.verdict.last) if each.route)
         if not self._equivalence.is_same_fate(old.verdict, new.verdict):
-            return [MigrationDifference(old.verdict.route, "route", _fate(old), _fate(new))]
+            return [MigrationDifference(old.verdict.route, "route", _fate(old), _fate(new), is_of_fate=True)]
         if old.ad is None or new.ad is None:
             return []
         changes = comparer.attribute_changes(old.ad, new.ad)

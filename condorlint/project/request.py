@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from condorlint.catalog.version import Version
@@ -37,3 +38,8 @@ class Request(NamedTuple):
     @property
     def variable_sources(self) -> VariableSources:
         return VariableSources((*self.site_vars, *self.vars), self.complete or not self.is_partial)
+
+    def with_option_paths(self, moved: Callable[[str], str]) -> Request:
+        """Return the request with `moved` applied to the paths of --root, --base and --vars."""
+        base, variables = tuple(map(moved, self.base)), tuple(map(moved, self.vars))
+        return self._replace(root=self.root and moved(self.root), base=base, vars=variables)

@@ -18,6 +18,7 @@ from condorlint.source.certainty import CERTAIN, Certainty, Doubt
 
 _T = TypeVar("_T")
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9]_(?=[A-Za-z0-9])|[A-Za-z0-9 ,;=-])*")
+UNCERTAIN = "Uncertain:"
 NAMED_DOUBTS = 3
 LOOK_AHEAD = 200  # the answers of a stream that are held back, so that its first line can speak for them
 
@@ -46,7 +47,7 @@ def headline(certainty: Certainty, subject: str = "this", quote: Callable[[str],
     names, remedies = _named(certainty, quote or str), _remedies(certainty)
     if quote is not None and not _PLAIN_WORDS.fullmatch(remedies):
         remedies = quote(remedies)
-    return f"Uncertain: {subject} depends on {names}. To settle it, {remedies}."
+    return f"{UNCERTAIN} {subject} depends on {names}. To settle it, {remedies}."
 
 
 def write_headline(certainty: Certainty) -> None:
@@ -116,3 +117,8 @@ def _named(certainty: Certainty, quote: Callable[[str], str] = str) -> str:
 
 def _remedies(certainty: Certainty) -> str:
     return "; ".join(dict.fromkeys(each.remedy for each in certainty.doubts[:NAMED_DOUBTS]))
+
+
+def uncertain_part(uncertain_jobs: int, total: int) -> str:
+    """Return the subject of a summary's headline."""
+    return f"the answer for {count(uncertain_jobs, 'job')}" if 0 < uncertain_jobs < total else "this"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from condorlint.report.certainty import NAMED_DOUBTS, announced, headline, placed
+from condorlint.report.certainty import NAMED_DOUBTS, UNCERTAIN, announced, headline, placed
 from condorlint.report.terminal import CAUTION, DIM, hanging, marked, print_lines, prose
 from condorlint.source.certainty import Certainty
 
@@ -19,7 +19,7 @@ def headline_lines(certainty: Certainty, width: int, subject: str = "this") -> l
     if certainty.is_certain:
         return []
     sentence = prose(headline(certainty, subject))
-    sentence.stylize(CAUTION, 0, sentence.plain.index(":") + 1)
+    sentence.stylize(CAUTION, 0, len(UNCERTAIN))
     lines = hanging(Text(), sentence, width, Text("  "))
     others = certainty.doubts[NAMED_DOUBTS:]
     told = {each.remedy for each in certainty.doubts[:NAMED_DOUBTS]}

@@ -20,11 +20,14 @@ def basis_json(basis: ConfigBasis) -> dict[str, Any]:
     }
 
 
+def pool_basis_json(basis: PoolBasis) -> dict[str, Any]:
+    return {"htcondor_version": str(basis.version), "unread": unread_sources(basis.unread)}
+
+
 def write_pool_report(
     basis: PoolBasis, ads: AdLog, certainty: Certainty, answer: Mapping[str, object]
 ) -> None:
-    opening = {"htcondor_version": str(basis.version), "unread": unread_sources(basis.unread)}
-    write_report({**top_certainty_json(certainty), **opening, **answer, **_faults(ads)})
+    write_report({**top_certainty_json(certainty), **pool_basis_json(basis), **answer, **_faults(ads)})
 
 
 def ads_json(ads: AdLog) -> dict[str, Any]:

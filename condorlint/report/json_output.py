@@ -15,7 +15,9 @@ SCHEMA = 1
 
 
 def to_json(value: object, indent: int | None = 2) -> str:
-    return json.dumps(_cleaned(value), indent=indent)
+    """Strings are cleaned only if one holds a surrogate, since that is slower than most dry-runs."""
+    text = json.dumps(value, indent=indent, default=dict)
+    return json.dumps(_cleaned(value), indent=indent) if "\\ud" in text else text
 
 
 def write_report(report: Mapping[str, object]) -> None:

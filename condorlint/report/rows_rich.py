@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from condorlint.report.terminal import DIM, hanging, plain, prose
+from condorlint.report.terminal import DIM, hanging, marked, plain
 from condorlint.source.files import NOWHERE, Span
 
 _WIDEST = 120  # On a wider terminal the places would be too far from their lines.
@@ -19,19 +19,18 @@ class Rows:
     def row(self, depth: int, body: Text, span: Span = NOWHERE, cause: str = "") -> list[Text]:
         margin = "  " * depth
         lines = hanging(Text(margin), body, self.width, Text(margin + "    "))
-        where = plain("  ".join(filter(None, (cause, "" if span is NOWHERE else span.place))), DIM)
-        if not where:
+        return self.placed(lines, "  ".join(filter(None, (cause, "" if span is NOWHERE else span.place))))
+
+    def placed(self, lines: list[Text], place: str) -> list[Text]:
+        """Return the lines with `place` at the right margin: on the last one, or below it."""
+        if not place:
             return lines
-        if lines[-1].cell_len + where.cell_len + 2 > self.width:
-            lines.append(Text())
-        lines[-1] = Text.assemble(
-            lines[-1], " " * max(self.width - lines[-1].cell_len - where.cell_len, 0), where
-        )
-        return lines
+        where = plain(place, DIM)
+        *above, last = lines if lines[-1].cell_len + where.cell_len + 2 <= self.width else (*lines, Text())
+        return [*above, Text.assemble(last, " " * max(self.width - last.cell_len - where.cell_len, 0), where)]
 
     def marked(self, depth: int, sign: str, style: str, message: str) -> list[Text]:
-        """Draw a sentence after a sign such as `!`, which gives emphasis where there is no colour."""
-        return hanging(Text.assemble("  " * depth, (sign, style), " "), prose(message), self.width)
+        return marked(sign, style, message, self.width, depth)
 
     def section(self, heading: str, lines: Iterable[Text]) -> list[Text]:
         """Return the lines under a heading, or nothing if there are no lines."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from condorlint.report.ci_guard import defused
 from condorlint.source.holes import reveal
@@ -43,6 +43,12 @@ def fence_for(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
+def markdown_code(line: str) -> str:
+    """Return a line that is already escaped as Markdown's inline code."""
+    fence, padding = fence_for(line, 1), " " if line.strip("` ") != line or not line else ""
+    return f"{fence}{padding}{line}{padding}{fence}"
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -58,3 +64,13 @@ def listed(names: Iterable[str]) -> str:
 def write_line(text: str) -> None:
     """Print `text` as exactly one line of standard output."""
     sys.stdout.write(visible(text) + "\n")
+
+
+def first_few(names: Sequence[str], most: int, separator: str = ", ", link: str = "and") -> str:
+    """Join at most `most` names, and count the rest."""
+    more = f" {link} {len(names) - most:,} more" if names[most:] else ""
+    return separator.join(names[:most]) + more
+
+
+def as_sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:].rstrip('.')}."

@@ -85,7 +85,7 @@ def hanging(lead: Text, body: Text, width: int, indent: Text | None = None) -> l
 
 def marked(sign: str, style: str, message: str, width: int, depth: int = 1) -> list[Text]:
     """Draw a sentence after a sign such as `!`, which gives emphasis where there is no colour."""
-    return hanging(Text(f"{'  ' * depth}{sign} ", style), prose(message), width)
+    return hanging(Text.assemble("  " * depth, (sign, style), " "), prose(message), width)
 
 
 def bar_block(console: Console) -> str:

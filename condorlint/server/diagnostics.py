@@ -12,6 +12,7 @@ from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
 from condorlint.lint.habits import unfolded
 from condorlint.lint.running import CheckOptions, run_check
+from condorlint.report.check.summary import sites_suffix
 from condorlint.report.safe_text import visible
 from condorlint.server.buffers import Buffer, Snapshot
 from condorlint.source.disk import Disk
@@ -78,7 +79,7 @@ def placed(
 
 def _diagnostic(snapshot: Snapshot, diagnostic: Diagnostic, span: Span) -> types.Diagnostic:
     finding = diagnostic.finding
-    sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
+    sites = sites_suffix(diagnostic)
     notes = {
         "expands to": finding.expands_to,
         "effect": finding.effect,

@@ -122,3 +122,15 @@ def test_without_slots_the_machines_of_the_sites_are_used(tmp_path):
 def test_neither_slots_nor_machines():
     result = run("explain-match", "jobs.ads", "-c", "condor_config", cwd=POOL)
     assert (result.status, "give --slots FILE" in result.err) == (2, True)
+
+
+def test_the_headline_gives_one_obstacle_and_the_others_follow():
+    job = submit_file("request_cpus = 9999", "requirements = TARGET.Rare && TARGET.Rarer")
+    headline, *rest = explain(jobs="-", stdin=job, columns=200).out.splitlines()
+    assert headline.endswith("(and 2 more obstacles)") and "9,999 cores" in headline
+    assert [line.split("`")[1] for line in rest if line.startswith("  also: ")] == [
+        "TARGET.Rare",
+        "TARGET.Rarer",
+    ]
+    [answer] = explain("--format", "json", jobs="-", stdin=job).json["jobs"]
+    assert "TARGET.Rarer" in answer["reason"]

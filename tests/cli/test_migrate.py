@@ -81,3 +81,8 @@ def test_it_does_not_migrate_backwards():
 )
 def test_check_points_to_it(text):
     assert any("condorlint migrate" in each["help"] for each in findings_in(text))
+
+
+def test_an_attribute_named_route_is_not_taken_for_the_route(tmp_path):
+    (tmp_path / NAME).write_text(DIFFERING.replace('"Kept"', '"route"'))
+    assert "route A, route: 7 -> undefined" in migrate(tmp_path, "--ce").out

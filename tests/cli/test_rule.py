@@ -13,3 +13,7 @@ def test_an_unknown_rule_gets_a_suggestion():
     result = run("rule", "circular-macros")
     assert result.status == 2
     assert "did you mean `circular-macro`?" in result.err
+
+
+def test_the_index_fits_a_narrow_terminal():
+    assert max(map(len, run("rule", columns=60).out.splitlines())) <= 60

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.comparing import diff_of, routes
+from tests.comparing import diff_of, routes, run_diff
 
 
 def names(entries):
@@ -54,3 +54,21 @@ def test_a_suppression_loses_a_finding_but_is_no_difference():
     (finding,) = diff_of("A = 1\n", broken)["findings"]["gained"]
     report = diff_of(broken, f"# condorlint: ignore[{finding['rule']}] known\n{broken}")
     assert (len(report["findings"]["lost"]), report["differs"]) == (1, False)
+
+
+def test_finding_that_names_a_line_stays_when_that_line_moves():
+    config = "CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/map\nCERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = true\n"
+    lines = 'SSL /^.CN=a/ ann\nSSL "/CN=ab" bob\n'
+    empty, old, new = ({"condor_config": config, "map": text} for text in ("", lines, "# moved\n" + lines))
+    assert any("line 1" in each["message"] for each in diff_of(empty, old)["findings"]["gained"])
+    assert diff_of(old, new)["findings"] == {"gained": [], "lost": []}
+
+
+@pytest.mark.parametrize(("form", "heading"), [("rich", "[a, b] Knobs"), ("markdown", "### `a`, `b`: Knobs")])
+def test_what_sites_share_is_shown_and_counted_once(form, heading):
+    settings = "".join(f'[site.{name}]\nconfig = ["common.conf", "{name}.conf"]\n' for name in "abc")
+    files = {".condorlint.toml": settings, "a.conf": "", "b.conf": "", "c.conf": "SIZE = $(SIZE)0\n"}
+    old, new = ({**files, "common.conf": f"SIZE = {size}\n"} for size in (1, 2))
+    text = run_diff(old, new, "--format", form).out
+    assert heading in text and text.count("SIZE = 1 -> 2") == 1 and "SIZE = 10 -> 20" in text
+    assert "Changes: 1 knob." in text

@@ -75,7 +75,10 @@ def test_jobs_name_the_changed_knobs_that_they_were_not_put_through():
     assert "routing" in report["jobs_compared_for"]
     text = run_diff(old, new, jobs=JOBS, columns=200).out
     assert text.startswith("Uncertain: this depends on the change to PREEMPT")
-    assert "compared: rounding, job transforms, submit requirements, routing and periodic policy" in text
+    assert (
+        "compared: rounding, job transforms, submit requirements, routing, delivery and periodic policy"
+        in text
+    )
     assert "! what the change to PREEMPT does to the jobs" in text
     assert diff_of(old, new)["certain"]
 

@@ -175,3 +175,39 @@ def test_a_queue_with_no_sound_ad_is_not_called_unchanged(tmp_path):
     result = run("diff", "old.conf", "new.conf", "--jobs", "jobs.ads", cwd=tmp_path)
     assert (result.status, "No differences" in result.out) == (2, False)
     assert "holds no job ad that can be read" in result.err
+
+
+def test_a_routed_job_that_its_schedd_now_refuses():
+    table = routes(R="true\nSET Size 7")
+    old, new, jobs = table + LIMIT.format(10), table + LIMIT.format(5), ["Size = 1"]
+    (job,) = diff_of(old, new, jobs=jobs)["jobs"]
+    assert (job["new_outcome"], job["new_reason"]) == ("routed", "big")
+    assert (job["old_undelivered"], job["new_undelivered"]) == (False, True)
+    assert "! 1 job: R -> R (not delivered)" in run_diff(old, new, jobs=jobs).out
+    assert diff_of(new, new + "X = 1\n", jobs=jobs)["jobs"] == []
+
+
+def test_a_route_that_breaks_a_standing_requirement_or_takes_the_job_from_its_owner():
+    old = routes(R="true\nSET Size 1") + LIMIT.format(5)
+    for edit in ("SET Size 7", 'SET Owner "other"'):
+        (job,) = diff_of(old, old.replace("SET Size 1", edit), jobs=["Size = 1"])["jobs"]
+        assert job["new_undelivered"] and not job["old_undelivered"]
+
+
+def test_a_job_transform_that_only_the_routed_job_meets():
+    table = routes(R="true\nSET Routed true")
+    old, new = (table + TRANSFORM.format(f"REQUIREMENTS Routed\nSET A {n}") for n in (1, 2))
+    (job,) = diff_of(old, new, jobs=["X = 1"])["jobs"]
+    assert job["attributes"] == {"A": {"old": "1", "new": "2"}}
+
+
+def test_delivery_to_another_sites_schedd(tmp_path):
+    settings = '[site.ce]\nconfig = ["ce.conf"]\nroutes-to = "batch"\n[site.batch]\nconfig = ["batch.conf"]\n'
+    files = {"jobs": "Size = 1\n"}
+    for side, limit in (("old", 10), ("new", 5)):
+        files[f"{side}/.condorlint.toml"] = settings
+        files[f"{side}/ce.conf"] = routes(R="true\nSET Size 7")
+        files[f"{side}/batch.conf"] = LIMIT.format(limit)
+    write_files(tmp_path, files)
+    (job,) = run("diff", "old", "new", "--jobs", "jobs", "--format", "json", cwd=tmp_path).json["jobs"]
+    assert (job["site"], job["new_undelivered"]) == ("ce", True)

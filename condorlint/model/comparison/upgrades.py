@@ -187,7 +187,8 @@ def _knobs(old: Site, new: Site) -> Iterator[MeaningChange]:
         for site, removed in ((old, before), (new, after)):
             knob, fate = find_knob(definition.knob), removed.get(definition.key)
             if fate is not None:
-                readings.append(f"ignored; use {fate.successor}" if fate.successor else "ignored")
+                successor = fate.successor if site is new else None
+                readings.append(f"ignored; use {successor}" if successor else "ignored")
             else:
                 is_too_new = knob is not None and not knob.is_pattern and knob.added_after(site.version)
                 readings.append("ignored" if is_too_new else None)

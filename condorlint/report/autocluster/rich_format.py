@@ -14,7 +14,7 @@ from condorlint.report.autocluster.significance_rich import significance_lines
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, first_few
 from condorlint.report.terminal import (
     CAUTION,
     CODE,
@@ -64,9 +64,8 @@ def _sizes(
         lead = Text.assemble(f"  {size} ", (bar.ljust(_BAR_CELLS), CODE), " ")
         yield Text.assemble(lead, plain(_distinctions(cluster, splitters, width - lead.cell_len)))
         if cluster.jobs is not None:
-            more = f" and {cluster.size - _MAX_IDS:,} more" if cluster.size > _MAX_IDS else ""
             yield from hanging(
-                Text(" " * lead.cell_len), plain(" ".join(cluster.jobs[:_MAX_IDS]) + more, DIM), width
+                Text(" " * lead.cell_len), plain(first_few(cluster.jobs, _MAX_IDS, " "), DIM), width
             )
     if rest := len(queue.clusters) - len(shown):
         jobs = queue.size - sum(each.size for each in shown)

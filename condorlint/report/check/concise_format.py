@@ -6,7 +6,7 @@ import sys
 
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic
-from condorlint.report.check.summary import counts_by_rule, what_was_found, what_was_read
+from condorlint.report.check.summary import counts_by_rule, sites_suffix, what_was_found, what_was_read
 from condorlint.report.formats import Display
 from condorlint.report.notices import notice
 from condorlint.report.safe_text import visible
@@ -14,7 +14,7 @@ from condorlint.report.safe_text import visible
 
 def _line(diagnostic: Diagnostic) -> str:
     span = diagnostic.span
-    sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
+    sites = sites_suffix(diagnostic)
     heading = f"{span.path}:{span.line}:{span.column}: {diagnostic.severity.word}[{diagnostic.rule}]"
     return visible(f"{heading}: {diagnostic.finding.message}{sites}")
 

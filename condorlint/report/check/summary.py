@@ -76,6 +76,10 @@ def remarks(outcome: CheckResult) -> Iterator[str]:
         )
 
 
+def sites_suffix(diagnostic: Diagnostic) -> str:
+    return f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
+
+
 def explanation(diagnostic: Diagnostic) -> list[str]:
     """Return a finding's message and notes as lines, for formats that show no source."""
     finding = diagnostic.finding

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from condorlint.pool.access.clients import NO_METHOD
 from condorlint.report.certainty import certainty_json
-from condorlint.report.diff.lines import ADDED, CHANGED, REMARK, REMOVED, MarkedLine
+from condorlint.report.diff.lines import ADDED, CHANGED, REMARK, REMOVED, MarkedLine, doubt_lines
 from condorlint.report.json_output import place
 from condorlint.report.safe_text import listed
 from condorlint.source.holes import reveal
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def access_lines(change: AccessChange) -> list[MarkedLine]:
     client, decision = change.client, change.decision
-    who = reveal(client.name) if client.method != "NONE" else "a client without credentials"
+    who = reveal(client.name) if client.method != NO_METHOD else "a client without credentials"
     origin = next(iter(client.peer.names or ()), None) or client.peer.address
     verbs = {"gains": change.gained, "loses": change.lost}
     what = "; ".join(f"{verb} {', '.join(levels)}" for verb, levels in verbs.items() if levels)
@@ -34,9 +35,7 @@ def access_lines(change: AccessChange) -> list[MarkedLine]:
                 REMARK, f"now: {reveal(decision.summary)}", 1, decision.span.place if decision.span else ""
             )
         )
-    if not change.certainty.is_certain:
-        lines.append(MarkedLine(REMARK, f"depends on {listed(change.certainty.depends_on)}", 1))
-    return lines
+    return [*lines, *doubt_lines(change.certainty)]
 
 
 def access_json(change: AccessChange) -> dict[str, Any]:

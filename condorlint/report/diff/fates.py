@@ -8,9 +8,8 @@ from typing import Any
 from condorlint.diff.fates import FateChange, FateGroup, PolicyFate, first_times
 from condorlint.model.job_policy import DEFAULT_HORIZON
 from condorlint.pool.policy.timeline import Timeline
-from condorlint.report.diff.lines import CHANGED, REMARK, WARNING, MarkedLine
+from condorlint.report.diff.lines import REMARK, MarkedLine, doubt_lines, group_line
 from condorlint.report.explain_policy.wording import PAST, codes, first_action, sequel
-from condorlint.report.safe_text import count, listed
 
 
 def fate_lines(group: FateGroup) -> Iterator[MarkedLine]:
@@ -21,9 +20,7 @@ def fate_lines(group: FateGroup) -> Iterator[MarkedLine]:
         move = shift if is_same else f"{move}; {shift}"
     elif is_same:
         move = f"{_name(group.new)}, with other codes or times"
-    examples = ", ".join(group.examples) + (", ..." if group.jobs > len(group.examples) else "")
-    sign = WARNING if group.is_destructive else CHANGED
-    yield MarkedLine(sign, f"{count(group.jobs, 'job')}: {move}", 0, examples)
+    yield group_line(group.is_destructive, group.jobs, move, group.examples)
     old, new = group.soonest
     if event := next((each for each in new.events if each.action is group.action), None):
         at_once = f"; {group.at_once:,} at once" if group.at_once else ""
@@ -34,8 +31,7 @@ def fate_lines(group: FateGroup) -> Iterator[MarkedLine]:
     shows_codes = is_same and first_times(old) == first_times(new)
     stories = " -> ".join(_story(each, shows_codes) for each in (old, new))
     yield MarkedLine(REMARK, f"{group.soonest_id}: {stories}", 1)
-    if not group.certainty.is_certain:
-        yield MarkedLine(REMARK, f"uncertain: this depends on {listed(group.certainty.depends_on)}", 1)
+    yield from doubt_lines(group.certainty)
 
 
 def _name(fate: PolicyFate) -> str:

@@ -12,7 +12,17 @@ from condorlint.diff.witnesses import RoutingWitness
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.resources import JobResource
 from condorlint.report.diff.fates import fate_lines
-from condorlint.report.diff.lines import CHANGED, CONTEXT, REMARK, WARNING, MarkedLine, capped, text_lines
+from condorlint.report.diff.lines import (
+    CHANGED,
+    CONTEXT,
+    REMARK,
+    WARNING,
+    MarkedLine,
+    capped,
+    doubt_lines,
+    group_line,
+    text_lines,
+)
 from condorlint.report.router.resources import RESOURCE_NAMES, amount_text
 from condorlint.report.safe_text import count, listed
 
@@ -47,13 +57,13 @@ def _witness(witness: RoutingWitness) -> Iterator[MarkedLine]:
         yield MarkedLine(REMARK, witness.new.reason.text, 1)
 
 
-def job_lines(groups: JobGroups, verbose: bool) -> list[MarkedLine]:
+def job_lines(groups: JobGroups, full_routes: list[str], verbose: bool) -> list[MarkedLine]:
     items = [list(fate_lines(group)) for group in groups.fates.worst_first()]
     items += [list(_group(group, verbose)) for group in groups.largest_first()]
     lines = capped(items, None if verbose else _MAX_GROUPS, "group")
-    if groups.full_routes:
+    if full_routes:
         advice = "so later jobs went elsewhere; --ignore-limits compares without limits"
-        lines.append(MarkedLine(REMARK, f"{listed(groups.full_routes)} filled up, {advice}"))
+        lines.append(MarkedLine(REMARK, f"{listed(full_routes)} filled up, {advice}"))
     lines = lines or [MarkedLine(REMARK, "every job gets the same route and attributes")]
     return [*lines, MarkedLine(REMARK, f"compared: {listed(COMPARED_STEPS)}")]
 
@@ -62,15 +72,13 @@ def _group(group: JobGroup, verbose: bool) -> Iterator[MarkedLine]:
     old, new = group.old, group.new
     is_same = old.key == new.key
     move = f"{_name(new)}, with other attributes" if is_same else f"{_name(old)} -> {_name(new)}"
-    is_setback = not is_same and (new.last.outcome in _SETBACKS or _is_endless(new))
-    examples = ", ".join(group.examples)
-    if group.jobs > len(group.examples):
-        examples += ", ..."
-    yield MarkedLine(WARNING if is_setback else CHANGED, f"{count(group.jobs, 'job')}: {move}", 0, examples)
+    is_setback = not is_same and (
+        new.last.outcome in _SETBACKS or new.last.is_undelivered or _is_endless(new)
+    )
+    yield group_line(is_setback, group.jobs, move, group.examples)
     if is_setback and new.last.reason:
         yield MarkedLine(REMARK, new.last.reason, 1)
-    if not group.certainty.is_certain:
-        yield MarkedLine(REMARK, f"uncertain: this depends on {listed(group.certainty.depends_on)}", 1)
+    yield from doubt_lines(group.certainty)
     for resource in JobResource:
         yield from _resource(resource, group, None if verbose else _MAX_AMOUNTS)
     tallies = [each for key, each in group.attributes.items() if is_same or key != "routename"]
@@ -103,7 +111,9 @@ def _attribute(tally: AttributeTally, group: JobGroup, verbose: bool) -> list[Ma
 
 
 def _name(verdict: JobVerdict) -> str:
-    name = _NAMES[verdict.outcome].format(verdict.route)
+    name = _NAMES[verdict.outcome].format(verdict.route) + (
+        " (not delivered)" if verdict.is_undelivered else ""
+    )
     if verdict.then is None:
         return name
     return f"{name}, then {'edited again and again' if _is_endless(verdict) else _name(verdict.then)}"

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
-import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -15,31 +12,21 @@ from condorlint.diff.shares import GroupStanding
 from condorlint.model.comparison.causes import ChangeCause
 from condorlint.pool.autocluster.sources import SignificanceSource
 from condorlint.pool.router.table import RouteTable
-from condorlint.report.certainty import certainty_json, top_certainty_json
+from condorlint.report.certainty import certainty_json
 from condorlint.report.check.finding_json import finding_json
 from condorlint.report.diff.access import access_json
 from condorlint.report.diff.fates import fate_group_json, fate_json
-from condorlint.report.dry_run_json import ads_json
 from condorlint.report.formats import Display
-from condorlint.report.json_output import SCHEMA, place, to_json, unread_sources
+from condorlint.report.job_stream_json import write_with_jobs
+from condorlint.report.json_output import place, to_json, unread_sources
 from condorlint.report.router.resources import amount_json
-from condorlint.source.limits import MIB
 
 Entry = dict[str, Any]
 
 
 def write(result: DiffResult, display: Display) -> None:
-    """Collect the jobs in a temporary file first, so that an error in the queue leaves no partial report."""
-    with tempfile.SpooledTemporaryFile(MIB, "w+", encoding="ascii") as spool:
-        for index, (site, change) in enumerate(result.changed_jobs):
-            spool.write(f"{',' if index else ''}\n    {to_json(_job(site, change), indent=None)}")
-        of_ads = {} if result.ads is None else ads_json(result.ads)
-        head = to_json({"schema": SCHEMA, **_report(result), **of_ads}).removesuffix("\n}")
-        sys.stdout.write(f'{head},\n  "jobs": [')
-        closing = "\n  ]" if spool.tell() else "]"
-        spool.seek(0)
-        shutil.copyfileobj(spool, sys.stdout)
-        sys.stdout.write(closing + "\n}\n")
+    jobs = ((change.certainty, to_json(_job(site, change), None)) for site, change in result.changed_jobs)
+    write_with_jobs(jobs, lambda: (result.certainty, _report(result)), result.ads)
 
 
 def _report(result: DiffResult) -> Entry:
@@ -47,7 +34,6 @@ def _report(result: DiffResult) -> Entry:
         return [{**entry, "site": site.name} for site in result.sites for entry in entries(site)]
 
     return {
-        **top_certainty_json(result.certainty),
         "old": result.old_label or None,
         "new": result.new_label or None,
         "differs": result.differs,
@@ -98,7 +84,7 @@ def _site(site: SiteDifferences) -> Entry:
         "router": {"old": _table(site.router.old), "new": _table(site.router.new)},
         "witnesses_exhaustive": site.witnesses.is_exhaustive if site.jobs is None else None,
         "jobs_read": site.jobs and site.jobs.total,
-        "full_routes": site.jobs.full_routes if site.jobs else [],
+        "full_routes": site.full_routes,
         "unread": unread_sources(site.unread),
         "newly_unread": unread_sources(site.newly_unread),
         "formerly_unread": unread_sources(site.formerly_unread),
@@ -173,6 +159,8 @@ def _verdicts(old: JobVerdict, new: JobVerdict) -> Entry:
         "new_outcome": new.outcome.value,
         "old_reason": old.reason or None,
         "new_reason": new.reason or None,
+        "old_undelivered": old.last.is_undelivered,
+        "new_undelivered": new.last.is_undelivered,
         "old_then": _last_poll(old.then),
         "new_then": _last_poll(new.then),
     }

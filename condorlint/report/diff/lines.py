@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.diff.values import ItemChanges, KnobDifference
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, listed
+from condorlint.source.certainty import Certainty
 from condorlint.source.holes import reveal
 
 if TYPE_CHECKING:
@@ -35,8 +36,11 @@ class Section(NamedTuple):
 
     title: str
     lines: list[MarkedLine]
-    site: str | None = None
+    sites: tuple[str, ...] = ()
     is_folded: bool = False  # of little interest, so a format may show only its title
+
+    def of(self, site: str | None) -> Section:
+        return self._replace(sites=() if site is None else (site,))
 
 
 def capped(
@@ -48,6 +52,17 @@ def capped(
             MarkedLine(REMARK, f"and {count(len(items) - most, f'more {noun}')}; -v shows all", depth)
         )
     return lines
+
+
+def group_line(is_harmful: bool, jobs: int, move: str, examples: Sequence[str]) -> MarkedLine:
+    some = ", ".join(examples) + (", ..." if jobs > len(examples) else "")
+    return MarkedLine(WARNING if is_harmful else CHANGED, f"{count(jobs, 'job')}: {move}", 0, some)
+
+
+def doubt_lines(certainty: Certainty) -> list[MarkedLine]:
+    if certainty.is_certain:
+        return []
+    return [MarkedLine(REMARK, f"uncertain: this depends on {listed(certainty.depends_on)}", 1)]
 
 
 def value_lines(knob: KnobDifference, place: str, verbose: bool) -> list[MarkedLine]:

@@ -15,7 +15,7 @@ from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
 from condorlint.report.diff.plan import Plan, headline, summary
 from condorlint.report.formats import Display
 from condorlint.report.notices import sketch_notice
-from condorlint.report.safe_text import count, fence_for, inert
+from condorlint.report.safe_text import count, fence_for, inert, markdown_code
 
 _MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
 
@@ -64,7 +64,7 @@ def _section(section: Section, lines: list[str]) -> Iterator[str]:
     body = "\n".join(lines)
     fence = fence_for(body, 3)
     block = f"{fence}diff\n{body}\n{fence}"
-    site = "" if section.site is None else f"{_code(section.site)}: "
+    site = f"{', '.join(map(_code, section.sites))}: " if section.sites else ""
     yield f"### {site}{section.title}"
     yield from (
         ("<details><summary>Show them</summary>", block, "</details>") if section.is_folded else (block,)
@@ -78,7 +78,4 @@ def _line(line: MarkedLine) -> str:
 
 
 def _code(text: str) -> str:
-    shown = inert(text)
-    fence = fence_for(shown, 1)
-    padding = " " if shown.strip("` ") != shown or not shown else ""
-    return f"{fence}{padding}{shown}{padding}{fence}"
+    return markdown_code(inert(text))

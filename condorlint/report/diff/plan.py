@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from condorlint.catalog.security import is_about_access, security_words
 from condorlint.config.knobs import Provider
@@ -14,6 +15,7 @@ from condorlint.diff.values import KnobDifference
 from condorlint.lint.findings import Diagnostic
 from condorlint.model.comparison.causes import ChangeCause, LineAction
 from condorlint.model.comparison.knobs import KnobChangeKind
+from condorlint.report.check.summary import sites_suffix
 from condorlint.report.diff.access import access_lines
 from condorlint.report.diff.jobs import job_lines, witness_lines
 from condorlint.report.diff.lines import (
@@ -76,24 +78,43 @@ def summary(result: DiffResult) -> str:
 
 
 def _counts(result: DiffResult) -> dict[str, int]:
-    """Return how many of each kind of thing have changed."""
-    sites = result.sites
-    kinds = [knob.change.kind for site in sites for knob in site.knobs]
+    """Return how many of each kind of thing have changed. What several sites share counts once."""
+
+    def total(keys: Callable[[SiteDifferences], Iterable[Hashable]]) -> int:
+        most: Counter[Hashable] = Counter()
+        for site in result.sites:
+            most |= Counter(keys(site))
+        return sum(most.values())
+
+    def knobs(site: SiteDifferences, are_own: bool) -> Iterator[str]:
+        changes = (each.change for each in site.knobs)
+        return (each.name.upper() for each in changes if (each.kind is KnobChangeKind.SITE) is are_own)
+
     return {
-        "changed meaning": sum(len(site.meanings) for site in sites),
-        "knob": kinds.count(KnobChangeKind.SITE),
-        "built-in default": len(kinds) - kinds.count(KnobChangeKind.SITE),
-        "file": sum(len(site.files) for site in sites),
-        "client": sum(len(site.access) for site in sites),
-        "route": sum(len(site.router.routes) for site in sites),
-        "route order": sum(site.router.orders[0].is_reordered for site in sites),
-        "group share": sum(len(site.shares.groups) for site in sites),
-        "significant attribute": sum(
-            len(site.significance.gained + site.significance.lost) for site in sites
+        "changed meaning": total(lambda site: ((each.span.place, each.kind) for each in site.meanings)),
+        "knob": total(lambda site: knobs(site, True)),
+        "built-in default": total(lambda site: knobs(site, False)),
+        "file": total(lambda site: (each.name for each in site.files)),
+        "client": total(lambda site: (each.client for each in site.access)),
+        "route": total(lambda site: (each.name for each in site.router.routes)),
+        "route order": sum(site.router.orders[0].is_reordered for site in result.sites),
+        "group share": total(lambda site: (each.name for each in site.shares.groups)),
+        "significant attribute": total(
+            lambda site: (each.name for each in site.significance.gained + site.significance.lost)
         ),
-        "unread source": sum(len(site.newly_unread + site.formerly_unread) for site in sites),
-        "job": sum(site.jobs.changed for site in sites if site.jobs),
+        "unread source": total(lambda site: (each.name for each in site.newly_unread + site.formerly_unread)),
+        "job": sum(site.jobs.changed for site in result.sites if site.jobs),
     }
+
+
+def _merged(sections: list[Section]) -> list[Section]:
+    """Show a section that is the same for several sites once, where it first comes."""
+    found: dict[Hashable, Section] = {}
+    for section in sections:
+        key = section.title, tuple(section.lines)
+        earlier = found[key].sites if key in found else ()
+        found[key] = section._replace(sites=(*earlier, *section.sites))
+    return list(found.values())
 
 
 class Plan:
@@ -103,9 +124,7 @@ class Plan:
         self._most = None if verbose else _MAX_ITEMS
 
     def sections(self) -> list[Section]:
-        found = [
-            section._replace(site=site.name) for site in self._result.sites for section in self._of_site(site)
-        ]
+        found = [section.of(site.name) for site in self._result.sites for section in self._of_site(site)]
         findings = self._result.findings
         items = [
             *(
@@ -116,11 +135,8 @@ class Plan:
         ]
         found.append(Section("Findings", capped(items, self._most, "finding")))
         for site in self._result.sites:
-            found += [
-                section._replace(site=site.name)
-                for section in default_sections(site, self._most, self._verbose)
-            ]
-        return [self._masked(section) for section in found if section.lines]
+            found += [section.of(site.name) for section in default_sections(site, self._most, self._verbose)]
+        return _merged([self._masked(section) for section in found if section.lines])
 
     def _masked(self, section: Section) -> Section:
         masked = self._result.secrets.masked
@@ -155,7 +171,7 @@ class Plan:
         yield Section("Jobs that would change route", witness_lines(site, self._most))
         if site.jobs is not None:
             title = f"Jobs: {site.jobs.changed:,} of {site.jobs.total:,} change"
-            yield Section(title, job_lines(site.jobs, self._verbose))
+            yield Section(title, job_lines(site.jobs, site.full_routes, self._verbose))
         yield share_section(site.shares, self._most)
         yield Section("Significant attributes", self._significance(site))
         needs = [[MarkedLine(WARNING, _NEEDS[each.need].format(each.name))] for each in site.restarts]
@@ -247,7 +263,7 @@ class Plan:
             )
 
     def _finding(self, sign: str, diagnostic: Diagnostic) -> list[MarkedLine]:
-        sites = f" [{', '.join(diagnostic.sites)}]" if diagnostic.sites else ""
+        sites = sites_suffix(diagnostic)
         message = diagnostic.finding.message
         is_a_map_line = diagnostic.subject.upper() in security_words("AUTHENTICATION_METHODS")
         if is_named_like_a_secret(diagnostic.subject) and not is_a_map_line:  # It may quote the value.

@@ -44,10 +44,10 @@ def write(result: DiffResult, display: Display) -> None:
 
 def _section(section: Section, rows: Rows, verbose: bool) -> Iterator[Text]:
     is_shut = section.is_folded and not verbose
-    site = plain("" if section.site is None else f"[{section.site}] ", "bold cyan")
+    site = plain(f"[{', '.join(section.sites)}] " if section.sites else "", "bold cyan")
     yield Text()
-    yield from hanging(
-        site, Text.assemble((section.title, "bold"), ("; -v lists them" if is_shut else "", DIM)), rows.width
+    yield from rows.row(
+        0, Text.assemble(site, (section.title, "bold"), ("; -v lists them" if is_shut else "", DIM))
     )
     if not is_shut:
         for line in section.lines:

@@ -28,7 +28,6 @@ _CLAIMS = {
     MeaningKind.GROUPING: "is grouped differently",
     MeaningKind.VALUE: "evaluates differently",
     MeaningKind.SLOT_TYPE: "describes another slot",
-    MeaningKind.KNOB: "is read by only one of the versions",
 }
 
 
@@ -40,9 +39,7 @@ def meaning_section(site: SiteDifferences, most: int | None) -> Section:
 def _meaning(change: MeaningChange) -> Iterator[MarkedLine]:
     place, example = change.span.place, change.example
     if change.kind is MeaningKind.KNOB:
-        yield MarkedLine(
-            WARNING, f"{change.subject} was {change.old.partition(';')[0]}, and is now {change.new}", 0, place
-        )
+        yield MarkedLine(WARNING, f"{change.subject} was {change.old}, and is now {change.new}", 0, place)
         return
     yield MarkedLine(WARNING, f"{change.subject} {_CLAIMS[change.kind]}", 0, place)
     if is_named_like_a_secret(change.name):

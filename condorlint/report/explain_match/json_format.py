@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
-from itertools import chain, islice
 from typing import Any
 
 from condorlint.catalog.version import Version
@@ -14,16 +12,17 @@ from condorlint.pool.negotiator.misses import NearMiss
 from condorlint.pool.negotiator.outlooks import Outlook
 from condorlint.pool.negotiator.ranking import LEVELS
 from condorlint.pool.negotiator.tally import OutlookTally
-from condorlint.report.certainty import LOOK_AHEAD, certainty_json, top_certainty_json
-from condorlint.report.dry_run_json import ads_json, write_pool_report
+from condorlint.report.certainty import LOOK_AHEAD, certainty_json
+from condorlint.report.dry_run_json import pool_basis_json, write_pool_report
 from condorlint.report.explain_match.outlook_wording import miss_sentence, reason_of, reason_title
 from condorlint.report.explain_match.slots_json import SlotLines, objection_json, scopes_json
 from condorlint.report.explain_match.wording import NOT_SIMULATED, flat_message, level_scopes
 from condorlint.report.formats import Display
-from condorlint.report.json_output import SCHEMA, optional_place, to_json, unread_sources
+from condorlint.report.job_stream_json import write_with_jobs
+from condorlint.report.json_output import optional_place, to_json
 from condorlint.source.certainty import CERTAIN, Certainty
 
-_HELD_PAIRS = 100_000  # of a job and a slot. So many are held back at most, to spare memory.
+_HELD_PAIRS = 100_000  # of a job and a slot. So many are held back at most.
 
 
 def write(result: MatchResult, display: Display) -> None:
@@ -36,32 +35,22 @@ def write(result: MatchResult, display: Display) -> None:
 
 
 def _write_jobs(result: MatchResult) -> None:
-    """Hold the first jobs back, so that an early error is the whole report.
-
-    The doubts of a longer queue are known only at its end, so they follow the jobs.
-    """
-    version, matches = result.basis.version, iter(result.matches)
-    ahead = max(1, min(LOOK_AHEAD, _HELD_PAIRS // result.slot_count))
-    held = list(islice(matches, ahead + 1))
-    certainty = Certainty.joined((_of_refusal(result), *(each.certainty for each in held)))
-    opening = top_certainty_json(certainty)
-    if len(held) > ahead:
-        opening = {} if certainty.is_certain else {"certain": False}
-    basis = {
-        "htcondor_version": str(version),
-        "unread": unread_sources(result.basis.unread),
-        **_basis(result),
-    }
-    head = to_json({"schema": SCHEMA, **opening, **basis, "levels": _levels(result)})
-    sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
+    version = result.basis.version
     lines = SlotLines(version)
-    for index, match in enumerate(chain(held, matches)):
+
+    def text(match: JobMatch) -> str:
         job = to_json(_job(match, version), None).removesuffix("}")
-        sys.stdout.write(f'{"," if index else ""}\n    {job}, "slots": [')
-        sys.stdout.write("\n      " + ",\n      ".join(lines.of(match.details)) + "\n    ]}")
-        certainty |= match.certainty
-    rest = {key: value for key, value in top_certainty_json(certainty).items() if key not in opening}
-    sys.stdout.write(f"\n  ],{to_json({**rest, **ads_json(result.ads)})[1:]}\n")
+        return f'{job}, "slots": [\n      ' + ",\n      ".join(lines.of(match.details)) + "\n    ]}"
+
+    write_with_jobs(
+        ((each.certainty, text(each)) for each in result.matches),
+        lambda: (
+            _of_refusal(result),
+            {**pool_basis_json(result.basis), **_basis(result), "levels": _levels(result)},
+        ),
+        result.ads,
+        max(1, min(LOOK_AHEAD, _HELD_PAIRS // result.slot_count)),
+    )
 
 
 def _of_refusal(result: MatchResult) -> Certainty:

@@ -10,11 +10,12 @@ from condorlint.pool.negotiator.outlooks import Outlook, OutlookCause, OutlookKi
 from condorlint.pool.negotiator.tally import OutlookReason, OutlookTally, ReasonCount
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.report.explain_match.wording import device_facts, objection_facts, resource_noun
-from condorlint.report.safe_text import count, listed
+from condorlint.report.safe_text import count, first_few, listed
 from condorlint.source.characters import shorten
 
 _MAX_CLAUSE_CHARS = 120
 _MAX_TIED = 5
+_MAX_OBJECTIONS = 3
 _CAUSES = {
     OutlookCause.FREE_SLOT: "a free slot fits",
     OutlookCause.PREEMPTION: "can preempt a running job",
@@ -32,13 +33,13 @@ _CAUSES = {
 }
 
 
-def reason_of(outlook: Outlook, version: Version) -> str:
-    """Return why a job has its outlook, as one line."""
+def reason_of(outlook: Outlook, version: Version, is_brief: bool = False) -> str:
+    """Return why a job has its outlook, as one line. A brief one names only the first obstacle."""
     later = outlook.once_released
     if outlook.remark is not None:
         is_futile = later is not None and later.kind is OutlookKind.NEVER
         after = (
-            f"; once released it would never start: {reason_of(later, version)}"
+            f"; once released it would never start: {reason_of(later, version, is_brief)}"
             if later and is_futile
             else ""
         )
@@ -53,23 +54,33 @@ def reason_of(outlook: Outlook, version: Version) -> str:
     if outlook.kind is OutlookKind.WHEN_FREE:
         if not outlook.misses:
             return f"{slots} would fit it, but {'is' if outlook.slots == 1 else 'are'} in use"
-        return f"{slots} would fit it once free ({_for_now(outlook.misses[0], version)})"
-    return miss_sentence(outlook.misses[0], version) if outlook.misses else "no slot is offered to any job"
+        return f"{slots} would fit it once free ({_for_now(outlook.misses[0], version, is_brief)})"
+    return (
+        miss_sentence(outlook.misses[0], version, is_brief)
+        if outlook.misses
+        else "no slot is offered to any job"
+    )
 
 
-def answer_of(match: JobMatch, version: Version) -> str:
+def answer_of(match: JobMatch, version: Version, is_brief: bool = False) -> str:
     """Return the slot that a job gets now, or else the reason."""
     outlook = match.outlook
     if outlook.kind is not OutlookKind.NOW or match.kind is None:
-        return reason_of(outlook, version)
-    more = f" or {len(match.best) - _MAX_TIED:,} more" if match.best[_MAX_TIED:] else ""
-    return f"{' or '.join(match.best[:_MAX_TIED])}{more} ({match.kind.value})"
+        return reason_of(outlook, version, is_brief)
+    return f"{first_few(match.best, _MAX_TIED, ' or ', 'or')} ({match.kind.value})"
 
 
-def miss_sentence(miss: NearMiss, version: Version) -> str:
-    parts = [_too_large(miss)] if miss.shortages else []
-    parts += [_objection(each, miss, version) for each in miss.objections[:3]]
-    return "; also, ".join(parts)
+def miss_sentence(miss: NearMiss, version: Version, is_brief: bool = False) -> str:
+    first, *others = [text for text, _ in obstacles_of(miss, version)] or [""]
+    if is_brief and others:
+        return f"{first} (and {count(len(others), 'more obstacle')})"
+    return "; also, ".join((first, *others))
+
+
+def obstacles_of(miss: NearMiss, version: Version) -> list[tuple[str, Objection | None]]:
+    """Return a clause for all the shortages, and one for each of the first objections."""
+    sizes = [(_too_large(miss), None)] if miss.shortages else []
+    return [*sizes, *((_objection(each, miss, version), each) for each in miss.objections[:_MAX_OBJECTIONS])]
 
 
 def _too_large(miss: NearMiss) -> str:
@@ -86,9 +97,9 @@ def _too_large(miss: NearMiss) -> str:
     return f"wants {wanted}; {which} has {_number(shortage, shortage.had)}"
 
 
-def _for_now(miss: NearMiss, version: Version) -> str:
+def _for_now(miss: NearMiss, version: Version, is_brief: bool) -> str:
     if not miss.shortages:
-        return miss_sentence(miss, version)
+        return miss_sentence(miss, version, is_brief)
     wanted = listed(_amount(each, each.wanted) for each in miss.shortages)
     free = listed(_number(each, each.had) for each in miss.shortages)
     return f"wants {wanted}; the nearest has {free} free"
@@ -101,10 +112,8 @@ def _number(shortage: Shortage, amount: float) -> str:
 
 
 def _amount(shortage: Shortage, amount: float) -> str:
-    noun, number = resource_noun(shortage.resource), _number(shortage, amount)
-    if attribute_unit(shortage.resource):
-        return f"{number} of {noun}"
-    return f"{number} {noun.removesuffix('s') if amount == 1 and noun in ('cores', 'GPUs') else noun}"
+    link = " of " if attribute_unit(shortage.resource) else " "
+    return _number(shortage, amount) + link + resource_noun(shortage.resource, amount)
 
 
 def _objection(objection: Objection, miss: NearMiss, version: Version) -> str:
@@ -139,7 +148,7 @@ def reason_title(reason: OutlookReason) -> str:
 
 def example_of(group: ReasonCount, version: Version) -> str:
     """Name a job of the group, with its own reason if that says more than the group's title."""
-    reason = reason_of(group.example, version)
+    reason = reason_of(group.example, version, is_brief=True)
     is_telling = group.reason.kind is not OutlookKind.NOW and reason != reason_title(group.reason)
     return f"{group.example_id}: {reason}" if is_telling else group.example_id
 

@@ -13,7 +13,7 @@ from condorlint.catalog.version import Version
 from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.outlooks import OutlookKind
 from condorlint.pool.negotiator.tally import OutlookTally, ReasonCount
-from condorlint.report.certainty import LOOK_AHEAD
+from condorlint.report.certainty import LOOK_AHEAD, uncertain_part
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_match.outlook_wording import (
     answer_of,
@@ -59,7 +59,7 @@ def print_table(console: Console, matches: Iterable[JobMatch], version: Version)
         word = outlook.state or outlook.kind.value + ("" if match.certainty.is_certain else "?")
         cell = Text(f"{word:{_OUTLOOK_CELLS}} ", DIM if outlook.state else OUTLOOK_STYLES[outlook.kind])
         row = Text.assemble(plain(lead(match.id, _submitter(match))), cell)
-        why = Text("not waiting", DIM) if outlook.state else prose(answer_of(match, version))
+        why = Text("not waiting", DIM) if outlook.state else prose(answer_of(match, version, is_brief=True))
         print_lines(console, hanging(row, why, width, Text(" " * min(row.cell_len, width // 2))))
     totals = ", ".join(f"{jobs:,} {word}" for word, jobs in counts.most_common())
     closing = Text.assemble(
@@ -75,10 +75,8 @@ def _submitter(match: JobMatch) -> str:
 
 def print_tally(console: Console, tally: OutlookTally, version: Version) -> None:
     width, reasons = console.width, tally.reasons
-    is_part = 0 < tally.uncertain_jobs < tally.total
-    subject = f"the answer for {count(tally.uncertain_jobs, 'job')}" if is_part else "this"
     lines = [
-        *headline_lines(tally.certainty, width, subject),
+        *headline_lines(tally.certainty, width, uncertain_part(tally.uncertain_jobs, tally.total)),
         *hanging(Text(), Text(tally_headline(tally), "bold"), width),
     ]
     size = len(f"{tally.total:,}")

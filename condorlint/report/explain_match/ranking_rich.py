@@ -12,6 +12,7 @@ from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.matching import JobMatch
 from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate, Score
 from condorlint.pool.negotiator.verdicts import MatchKind
+from condorlint.report.columns_rich import aligned
 from condorlint.report.explain_match.wording import level_name, level_scopes, shown_value
 from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, hanging, plain
@@ -27,8 +28,8 @@ _MIN_NAME_CHARS = 12
 def ranking_table(match: JobMatch, version: Version, width: int) -> Iterator[Text]:
     """Draw the best candidates. `*` marks the level that decided, and `<` where a slot falls behind."""
     shown = match.details.candidates[:_MAX_ROWS]
-    scores = _aligned([_headings(match), *(list(_cells(each, shown[0], version)) for each in shown)])
-    room = max(width - scores[0].cell_len - 3, _MIN_NAME_CHARS)
+    scores = aligned([_headings(match), *(list(_cells(each, shown[0], version)) for each in shown)], 0, " ")
+    room = max(width - scores[0].cell_len - 4, _MIN_NAME_CHARS)
     names = [Text("slot", DIM), *(plain(shorten(each.verdict.slot.name, room)) for each in shown)]
     name_size = max(name.cell_len for name in names)
     holders = _holders(shown, room - name_size - 1)
@@ -36,7 +37,7 @@ def ranking_table(match: JobMatch, version: Version, width: int) -> Iterator[Tex
     for index, (name, score, holder) in enumerate(zip(names, scores, holders)):
         sign = ("=" if winners > 1 else ">") if 0 < index <= winners else " "
         line = Text.assemble(
-            (f"{sign} ", GOOD), name, " " * (name_size - name.cell_len + 1), score, " ", holder
+            (f"{sign} ", GOOD), name, " " * (name_size - name.cell_len + 2), score, " ", holder
         )
         line.rstrip()
         yield line
@@ -47,15 +48,6 @@ def _headings(match: JobMatch) -> list[Text]:
     return [
         Text(f"{heading}*", GOOD) if level == match.deciding_level else Text(f"{heading} ", DIM)
         for level, heading in zip(LEVELS, _HEADINGS)
-    ]
-
-
-def _aligned(rows: Sequence[Sequence[Text]]) -> list[Text]:
-    """Join the cells of each row, right-aligned in columns and each after a space."""
-    sizes = [max(cell.cell_len for cell in column) for column in zip(*rows)]
-    return [
-        Text().join(Text.assemble(" " * (size - cell.cell_len + 1), cell) for cell, size in zip(row, sizes))
-        for row in rows
     ]
 
 

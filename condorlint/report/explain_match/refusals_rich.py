@@ -10,19 +10,14 @@ from condorlint.catalog.version import Version
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection, SlotVerdict
 from condorlint.report.explain_match.wording import OBSTACLES, objection_facts, resource_noun
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import count, first_few
 from condorlint.report.terminal import CODE, DIM, hanging, plain
 from condorlint.source.characters import shorten
 
-_MAX_NAMES = 3
+NAMED_SLOTS = 3
 _MAX_VARIANTS = 4
 _MAX_GROUPS = 12
 _MAX_CLAUSE_CHARS = 300
-
-
-def some_names(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
-    return ", ".join(names[:_MAX_NAMES]) + more
 
 
 def refusal_lines(verdicts: Sequence[SlotVerdict], version: Version, width: int) -> Iterator[Text]:
@@ -78,7 +73,7 @@ def _group(members: Sequence[tuple[str, Objection]], version: Version, width: in
     for name, objection in members:
         variants.setdefault(objection_facts(objection, version), []).append(name)
     for facts, names in sorted(variants.items(), key=lambda each: -len(each[1]))[:_MAX_VARIANTS]:
-        body = Text.assemble(plain(facts and f"{facts}  "), plain(f"on {some_names(names)}", DIM))
+        body = Text.assemble(plain(facts and f"{facts}  "), plain(f"on {first_few(names, NAMED_SLOTS)}", DIM))
         yield from hanging(Text("    "), body, width, Text("      "))
     if len(variants) > _MAX_VARIANTS:
         yield Text(f"    and {count(len(variants) - _MAX_VARIANTS, 'more set')} of values", DIM)

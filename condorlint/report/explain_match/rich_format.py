@@ -15,12 +15,12 @@ from condorlint.pool.negotiator.matching import JobMatch, SlotDetails
 from condorlint.pool.negotiator.outlooks import Outlook, OutlookKind
 from condorlint.pool.negotiator.ranking import JOB_RANK
 from condorlint.pool.negotiator.remarks import RemarkTopic
-from condorlint.pool.negotiator.verdicts import MatchKind
+from condorlint.pool.negotiator.verdicts import MatchKind, Objection
 from condorlint.report.certainty_rich import print_answers
-from condorlint.report.explain_match.outlook_wording import miss_sentence, reason_of
+from condorlint.report.explain_match.outlook_wording import obstacles_of, reason_of
 from condorlint.report.explain_match.queue_rich import OUTLOOK_STYLES, print_table, print_tally
 from condorlint.report.explain_match.ranking_rich import level_key, ranking_table
-from condorlint.report.explain_match.refusals_rich import refusal_lines, some_names
+from condorlint.report.explain_match.refusals_rich import NAMED_SLOTS, refusal_lines
 from condorlint.report.explain_match.wording import (
     NOT_SIMULATED,
     flat_message,
@@ -30,7 +30,7 @@ from condorlint.report.explain_match.wording import (
 from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
+from condorlint.report.safe_text import as_sentence, count, first_few
 from condorlint.report.terminal import (
     BAD,
     CAUTION,
@@ -77,8 +77,7 @@ def write(result: MatchResult, display: Display) -> None:
         print_answers(
             console, ((each.certainty, match_lines(each, knobs, version, width)) for each in result.matches)
         )
-    assumptions = (f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in result.assumptions)
-    sentences = (NOT_SIMULATED, _SLOT_SOURCES[result.slot_source], *assumptions)
+    sentences = (NOT_SIMULATED, _SLOT_SOURCES[result.slot_source], *map(as_sentence, result.assumptions))
     print_lines(console, footer_lines(result.basis, Rows(width), *sentences))
 
 
@@ -99,16 +98,23 @@ def match_lines(
 
 
 def _outlook_lines(outlook: Outlook, version: Version, width: int) -> Iterator[Text]:
-    """Draw where the cause is written, and the other slots that come as near."""
-    objection = outlook.objection or next(
-        (each for miss in outlook.misses[:1] for each in miss.objections), None
-    )
+    """Draw where the cause is written, the obstacles after the first, and the slots that come as near."""
     if outlook.misses and outlook.misses[0].shortages:
         yield from hanging(Text("  "), plain(f"the nearest is {outlook.misses[0].slot}", DIM), width)
-    if objection is not None and objection.span is not None:
-        yield from hanging(Text("  "), plain(f"in {objection.holder}, {objection.span.place}", DIM), width)
-    for miss in outlook.misses[1:]:
-        yield from hanging(Text("  or: ", DIM), prose(miss_sentence(miss, version)), width)
+    yield from _where(outlook.objection, 2, width)
+    for rank, miss in enumerate(outlook.misses):
+        for index, (text, objection) in enumerate(obstacles_of(miss, version)):
+            lead = ("    " if rank else "  ") + "also: " if index else "  or: " if rank else ""
+            if lead:
+                yield from hanging(Text(lead, DIM), prose(text), width)
+            if not rank and outlook.objection is None:
+                yield from _where(objection, len(lead) or 2, width)
+
+
+def _where(objection: Objection | None, margin: int, width: int) -> list[Text]:
+    if objection is None or objection.span is None:
+        return []
+    return hanging(Text(" " * margin), plain(f"in {objection.holder}, {objection.span.place}", DIM), width)
 
 
 def _remarks(
@@ -141,7 +147,7 @@ def _headline(match: JobMatch, version: Version) -> Text:
     if verdict is None or outlook.kind is not OutlookKind.NOW:
         words = _OUTLOOKS[outlook.kind][0 if is_certain else 1]
         style = OUTLOOK_STYLES[outlook.kind] if is_certain else CAUTION
-        return Text.assemble(job, (words, style), prose(f": {reason_of(outlook, version)}"))
+        return Text.assemble(job, (words, style), prose(f": {reason_of(outlook, version, is_brief=True)}"))
     gets = "gets" if is_certain else "may get"
     if match.tied:
         how = (
@@ -150,7 +156,7 @@ def _headline(match: JobMatch, version: Version) -> Text:
             else f"slots, preempting by {match.kind and match.kind.value}"
         )
         return Text.assemble(job, (f"{gets} any of {len(match.tied):,} {how}: a tie", CAUTION))
-    victim = some_names(verdict.evicts) if verdict.evicts else verdict.slot.holder
+    victim = first_few(verdict.evicts, NAMED_SLOTS) if verdict.evicts else verdict.slot.holder
     how = (
         "which is free"
         if match.kind is MatchKind.FREE

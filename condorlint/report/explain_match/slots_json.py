@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -44,7 +43,7 @@ class SlotLines:
         key = (slot.name, slot.holder)
         opening = self._openings.get(key)
         if opening is None:
-            opening = self._openings[key] = _line({"name": slot.name, "held_by": slot.holder})[:-1]
+            opening = self._openings[key] = to_json({"name": slot.name, "held_by": slot.holder}, None)[:-1]
         evicts = to_json(verdict.evicts, None) if verdict.evicts else "[]"
         return f'{opening}, "kind": {_KINDS[id(verdict.kind)]}, "evicts": {evicts}'
 
@@ -59,20 +58,14 @@ class SlotLines:
 
     def _score(self, level: str, score: Score) -> tuple[object, str]:
         assert score.value is not None
-        return self._keep(score, f'"{level}": {_line(unparse_value(score.value, self._version))}')
+        return self._keep(score, f'"{level}": {to_json(unparse_value(score.value, self._version), None)}')
 
     def _objection(self, objection: Objection) -> tuple[object, str]:
-        return self._keep(objection, _line(objection_json(objection, self._version)))
+        return self._keep(objection, to_json(objection_json(objection, self._version), None))
 
     def _keep(self, item: object, text: str) -> tuple[object, str]:
         piece = self._pieces[id(item)] = (item, text)
         return piece
-
-
-def _line(value: object) -> str:
-    """Text that is all ASCII needs none of `to_json`'s cleaning, which takes longer than the rest."""
-    text = json.dumps(value)
-    return to_json(value, None) if "\\u" in text else text
 
 
 def objection_json(objection: Objection, version: Version) -> dict[str, Any]:

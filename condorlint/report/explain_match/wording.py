@@ -17,6 +17,7 @@ NOT_SIMULATED = "Fair share is not simulated: each job is matched as if it were 
 _MAX_VALUE_CHARS = 60
 _MAX_DEVICES = 3
 _NOUNS = {"cpus": "cores", "memory": "memory", "disk": "disk", "gpus": "GPUs"}
+_SINGULARS = {"cpus": "core", "gpus": "GPU"}
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==", "=?=": "=!=", "=!=": "=?="}
 _SLOT_FIRST = ("slot", "waiting job")
 _JOB_FIRST = ("waiting job", "slot")
@@ -52,8 +53,9 @@ def refusal_line(submission: Submission) -> str:
     return f"refused at submit, so it never waits for a slot: {'; '.join(dict.fromkeys(submission.messages))}"
 
 
-def resource_noun(resource: str) -> str:
-    return _NOUNS.get(resource.lower(), resource)
+def resource_noun(resource: str, amount: float | None = None) -> str:
+    key = resource.lower()
+    return _SINGULARS[key] if amount == 1 and key in _SINGULARS else _NOUNS.get(key, resource)
 
 
 def objection_facts(objection: Objection, version: Version) -> str:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
-import sys
-import tempfile
 from typing import Any
 
 from condorlint.dry_runs.policies import PolicyResult
@@ -13,11 +10,11 @@ from condorlint.pool.policy.tally import CauseGroup, PolicyTally
 from condorlint.pool.policy.timeline import PolicyEvent
 from condorlint.pool.policy.triggers import JOB_ACTIONS
 from condorlint.report.certainty import certainty_json, top_certainty_json
-from condorlint.report.dry_run_json import ads_json
+from condorlint.report.dry_run_json import ads_json, pool_basis_json
 from condorlint.report.formats import Display
-from condorlint.report.json_output import SCHEMA, optional_place, to_json, unread_sources, write_report
-from condorlint.source.certainty import CERTAIN, Certainty
-from condorlint.source.limits import MIB
+from condorlint.report.job_stream_json import write_with_jobs
+from condorlint.report.json_output import optional_place, to_json, write_report
+from condorlint.source.certainty import CERTAIN
 
 Entry = dict[str, Any]
 _OF_AN_ACTION = ("action", "after", "reason", "code", "subcode")
@@ -25,31 +22,20 @@ _TIMES = ("now", "within_an_hour", "within_a_day", "later")
 
 
 def write(result: PolicyResult, display: Display) -> None:
-    if result.tally is not None:
-        write_report({**_head(result, result.tally.certainty), **_summary(result.tally)})
-        return
-    # The jobs wait in a temporary file, since the top of the report speaks for all of them.
-    with tempfile.SpooledTemporaryFile(MIB, "w+", encoding="ascii") as spool:
-        certainty = CERTAIN
-        for index, answer in enumerate(result.answers):
-            certainty |= answer.certainty
-            spool.write(f"{',' if index else ''}\n    {to_json(_job(answer), indent=None)}")
-        head = to_json({"schema": SCHEMA, **_head(result, certainty)}).removesuffix("\n}")
-        sys.stdout.write(f'{head},\n  "jobs": [')
-        spool.seek(0)
-        shutil.copyfileobj(spool, sys.stdout)
-        sys.stdout.write("\n  ]\n}\n")
+    if result.tally is None:
+        jobs = ((each.certainty, to_json(_job(each), None)) for each in result.answers)
+        write_with_jobs(jobs, lambda: (CERTAIN, _head(result)), result.ads)
+    else:
+        certainty = top_certainty_json(result.tally.certainty)
+        write_report({**certainty, **_head(result), **ads_json(result.ads), **_summary(result.tally)})
 
 
-def _head(result: PolicyResult, certainty: Certainty) -> Entry:
+def _head(result: PolicyResult) -> Entry:
     return {
-        **top_certainty_json(certainty),
-        "htcondor_version": str(result.basis.version),
-        "unread": unread_sources(result.basis.unread),
+        **pool_basis_json(result.basis),
         "now": result.now,
         "horizon": result.horizon,
         "startd_policy": result.has_slots,
-        **ads_json(result.ads),
     }
 
 

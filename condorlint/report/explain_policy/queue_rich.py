@@ -8,6 +8,7 @@ from rich.text import Text
 
 from condorlint.pool.policy.tally import CauseGroup, PolicyTally
 from condorlint.pool.policy.triggers import PolicyAction
+from condorlint.report.columns_rich import aligned
 from condorlint.report.explain_policy.wording import NO_STARTD, PAST, first_action, nothing, sequel
 from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count
@@ -19,8 +20,7 @@ STYLES = {
     **dict.fromkeys((PolicyAction.REMOVE, PolicyAction.EVICT, PolicyAction.VACATE), BAD),
     **dict.fromkeys((PolicyAction.RELEASE, PolicyAction.CONTINUE), GOOD),
 }
-_HEADINGS = ("Jobs", "Now", "To 1 h", "To 1 d", "Later")
-_ACTION_WIDTH = len("suspended")
+_HEADINGS = ("Action", "Jobs", "Now", "To 1 h", "To 1 d", "Later")
 
 
 def queue_lines(tally: PolicyTally, horizon: int, rows: Rows) -> Iterator[Text]:
@@ -28,12 +28,10 @@ def queue_lines(tally: PolicyTally, horizon: int, rows: Rows) -> Iterator[Text]:
     acted_on = f"{tally.total - tally.untouched:,} of {count(tally.total, 'job')}"
     yield from rows.row(0, Text(f"Policy acts on {acted_on} {span}", "bold"))
     if groups := tally.groups:
-        figures = [[f"{n:,}" if n else "-" for n in (each.jobs, *each.by_time)] for each in groups]
-        widths = [max(map(len, column)) for column in zip(_HEADINGS, *figures)]
-        yield Text()
-        yield Text(f"  {'Action':{_ACTION_WIDTH}}  {_cells(list(_HEADINGS), widths)}  Cause", "bold")
-        for group, cells in zip(groups, figures):
-            yield from _group(group, _cells(cells, widths), horizon, rows)
+        heading, *leads = aligned([list(map(Text, _HEADINGS)), *map(_cells, groups)])
+        yield from (Text(), Text(f"  {heading.plain}  Cause", "bold"))
+        for group, lead in zip(groups, leads):
+            yield from _group(group, Text.assemble("  ", lead, "  "), horizon, rows)
     yield Text()
     if tally.untouched:
         yield from rows.row(0, Text(f"{count(tally.untouched, 'job')} {nothing(horizon)}."))
@@ -45,16 +43,14 @@ def queue_lines(tally: PolicyTally, horizon: int, rows: Rows) -> Iterator[Text]:
     yield from rows.row(0, Text(advice, DIM))
 
 
-def _cells(texts: list[str], widths: list[int]) -> str:
-    return "  ".join(text.rjust(width) for text, width in zip(texts, widths))
+def _cells(group: CauseGroup) -> list[Text]:
+    figures = (Text(f"{jobs:,}" if jobs else "-") for jobs in (group.jobs, *group.by_time))
+    return [Text(PAST[group.action], STYLES[group.action]), *figures]
 
 
-def _group(group: CauseGroup, cells: str, horizon: int, rows: Rows) -> Iterator[Text]:
-    lead = Text.assemble(
-        "  ", (f"{PAST[group.action]:{_ACTION_WIDTH}}", STYLES[group.action]), f"  {cells}  "
-    )
+def _group(group: CauseGroup, lead: Text, horizon: int, rows: Rows) -> Iterator[Text]:
     place = plain(group.span.place if group.span else "(the job's own)", DIM)
-    yield from hanging(lead, Text.assemble(plain(group.name), " ", place), rows.width)
+    yield from hanging(lead, Text.assemble(plain(group.name), " ", place), rows.width, Text("      "))
     story = ", ".join(filter(None, (first_action(group.timeline, horizon), sequel(group.timeline))))
     example = plain(f"such as {group.examples[0]}: {story}", CAUTION if group.timeline.loop else DIM)
     yield from rows.row(2, example)

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import sys
-from itertools import chain, islice
 from typing import Any
 
 from condorlint.catalog.version import Version
@@ -22,12 +19,12 @@ from condorlint.report.certainty import (
 from condorlint.report.dry_run_json import ads_json
 from condorlint.report.explain_route.wording import output_notice
 from condorlint.report.formats import Display
-from condorlint.report.json_output import SCHEMA, optional_place, place, to_json, write_report
+from condorlint.report.job_stream_json import write_with_jobs
+from condorlint.report.json_output import optional_place, place, to_json, write_report
 from condorlint.report.router.delivery import delivery_json, destination_json
 from condorlint.report.router.resources import resources_json
 from condorlint.report.router.table_json import hook_json, problem_json, router_json
 from condorlint.report.router.wording import clause_text, verdict_word
-from condorlint.source.certainty import Certainty
 from condorlint.source.traced import Traced
 
 _MAX_CLAUSES = 20  # A job that is on no list of thousands fails each of its terms.
@@ -42,32 +39,17 @@ def write(result: RoutingResult, display: Display) -> None:
 
 
 def _write_jobs(result: RoutingResult) -> None:
-    """Hold the first jobs back, so that an early error is the whole report.
+    jobs = ((job.certainty, to_json(_job(job, result.basis.version), None)) for job in result.explained)
+    certainty = result.table.certainty if result.refused is None else result.refused.certainty
+    write_with_jobs(jobs, lambda: (certainty, _head(result)), result.ads, LOOK_AHEAD)
 
-    The certainty of a longer queue is known only at its end, so its keys follow the jobs.
-    """
-    jobs = ((job.certainty, _line(_job(job, result.basis.version))) for job in result.explained)
-    held = list(islice(jobs, LOOK_AHEAD + 1))
-    is_long = len(held) > LOOK_AHEAD
-    certainty = Certainty.joined((result.table.certainty, *(each for each, _ in held)))
-    if result.refused is not None:
-        certainty = result.refused.certainty
-    opening = {} if is_long else top_certainty_json(certainty)
-    head = to_json(
-        {
-            "schema": SCHEMA,
-            **opening,
-            **router_json(result.basis, result.table),
-            "destination": destination_json(result.destination),
-            "submission": _submission(result),
-        }
-    )
-    sys.stdout.write(head.removesuffix("\n}") + ',\n  "jobs": [')
-    for index, (own, line) in enumerate(chain(held, jobs)):
-        sys.stdout.write(f"{',' if index else ''}\n    {line}")
-        certainty |= own
-    closing = {**(top_certainty_json(certainty) if is_long else {}), **ads_json(result.ads)}
-    sys.stdout.write(f"\n  ],{to_json(closing)[1:]}\n")
+
+def _head(result: RoutingResult) -> dict[str, Any]:
+    return {
+        **router_json(result.basis, result.table),
+        "destination": destination_json(result.destination),
+        "submission": _submission(result),
+    }
 
 
 def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
@@ -77,9 +59,7 @@ def _write_tally(result: RoutingResult, tally: RouteTally) -> None:
     write_report(
         {
             **top_certainty_json(tally.certainty),
-            **router_json(result.basis, result.table),
-            "destination": destination_json(result.destination),
-            "submission": _submission(result),
+            **_head(result),
             "slots": [
                 {"route": each.what[0].name, "outcome": each.what[1].value, **_size(each)}
                 for each in (result.slot_counts.largest_first() if result.slot_counts else ())
@@ -132,12 +112,6 @@ def _submission(result: RoutingResult) -> dict[str, Any] | None:
 
 def _size(group: JobCount[Any]) -> dict[str, Any]:
     return {"jobs": group.jobs, "first_job": group.first_job}
-
-
-def _line(value: object) -> str:
-    """Return JSON on one line. Strings are cleaned only if needed, since that is slower than routing."""
-    line = json.dumps(value)
-    return to_json(value, indent=None) if "\\ud" in line else line
 
 
 def _match(slot: SlotOutcome, version: Version) -> dict[str, Any] | None:

@@ -13,7 +13,9 @@ from condorlint.dry_runs.route_slots import SlotFate
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.table import Route
 from condorlint.pool.router.tally import JobCounts, LaterPolls, RouteTally
+from condorlint.report.certainty import uncertain_part
 from condorlint.report.certainty_rich import headline_lines
+from condorlint.report.columns_rich import aligned
 from condorlint.report.explain_route.wording import SLOT_FATES, assumptions
 from condorlint.report.footer_rich import footer_lines
 from condorlint.report.router import table_rich as shared
@@ -39,7 +41,7 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
         return rows.section(heading, _groups(groups, describe, rows, verbose))
 
     lines = [
-        *headline_lines(tally.certainty, rows.width, _uncertain_part(tally)),
+        *headline_lines(tally.certainty, rows.width, uncertain_part(tally.uncertain_jobs, tally.total)),
         *rows.row(0, _headline(tally)),
         *shared.idle_lines(table, rows),
         *_table(tally, result.without_room, bar_block(console), rows),
@@ -63,11 +65,6 @@ def print_tally(console: Console, result: RoutingResult, tally: RouteTally, verb
 
 def _on_slots(what: tuple[Route, SlotFate]) -> str:
     return f"routed by {what[0].name}: each {SLOT_FATES[what[1]]}"
-
-
-def _uncertain_part(tally: RouteTally) -> str:
-    is_part = 0 < tally.uncertain_jobs < tally.total
-    return f"the answer for {count(tally.uncertain_jobs, 'job')}" if is_part else "this"
 
 
 def _headline(tally: RouteTally) -> Text:
@@ -113,20 +110,16 @@ def _table(tally: RouteTally, full: Collection[Route], block: str, rows: Rows) -
     routes = [route for route, jobs in tally.matched.items() if jobs]
     if not routes:
         return
-    columns = _columns(tally, routes)
-    names = [plain(route.name) for route in routes]
-    first = max(len("Route"), *(name.cell_len for name in names))
-    width = max(len("matched"), len(f"{tally.total:,}")) + 2
-    yield from (
-        Text(),
-        Text("Route".ljust(first + 2) + "".join(each.title.rjust(width) for each in columns), "bold"),
-    )
-    cells = max(1, min(_BAR_CELLS, rows.width - first - width * len(columns) - len("      full")))
+    columns = [[Text("Route"), *(plain(f"  {route.name}") for route in routes)]]
+    columns += [
+        [Text(title), *(Text(f"{each:,}", style if each else "") for each in jobs)]
+        for title, jobs, style in _columns(tally, routes)
+    ]
+    heading, *lines = aligned(list(zip(*columns)))
+    yield from (Text(), Text(heading.plain, "bold"))
+    cells = max(1, min(_BAR_CELLS, rows.width - heading.cell_len - len("    full")))
     most = max(tally.matched.values())
-    for index, (route, name) in enumerate(zip(routes, names)):
-        line = Text.assemble("  ", name, " " * (first - name.cell_len))
-        for _, jobs, style in columns:
-            line.append(f"{jobs[index]:{width},}", style if jobs[index] else "")
+    for route, line in zip(routes, lines):
         line.append("  " + block * max(1, round(cells * tally.matched[route] / most)), CODE)
         yield line.append("  full", CAUTION) if route in full else line
 

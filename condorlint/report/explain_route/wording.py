@@ -8,7 +8,7 @@ from condorlint.pool.submit.submission import Submission
 from condorlint.report.notices import notice
 from condorlint.report.router.delivery import destination_note
 from condorlint.report.router.wording import route_names
-from condorlint.report.safe_text import count, listed
+from condorlint.report.safe_text import as_sentence, count, listed
 
 SLOT_FATES = {
     SlotFate.MATCHED: "gets a slot",
@@ -40,7 +40,7 @@ def assumptions(result: RoutingResult) -> list[str]:
     if result.taken_as_full:
         sentences.append(f"Taken as full: {route_names(result.taken_as_full)}.")
     if result.submitted is not None:
-        sentences += [f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in result.submitted.assumptions]
+        sentences += map(as_sentence, result.submitted.assumptions)
     if result.rank_knobs is not None:
         from condorlint.report.explain_match.wording import NOT_SIMULATED
 

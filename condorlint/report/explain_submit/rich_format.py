@@ -178,4 +178,5 @@ def _footer(result: SubmitResult, steps: StepLines) -> Iterator[Text]:
         yield from hanging(Text("note: ", DIM), plain(note, DIM), steps.width)
     basis = result.basis
     readers = "condor_submit and the schedd" if result.is_submit_file else "the schedd"
-    yield plain(f"Read {count(len(basis.files), 'file')} as {readers} of HTCondor {basis.version}.", DIM)
+    read = f"Read {count(len(basis.files), 'file')} as {readers} of HTCondor {basis.version}."
+    yield from hanging(Text(), plain(read, DIM), steps.width)

@@ -98,7 +98,7 @@ class StepLines(Rows):
         if verdict is None:
             said = prose(f"ignored: {listed.ignored}", CAUTION)
         elif isinstance(verdict, Unknown):
-            said = plain(f"may apply: its REQUIREMENTS hang on {', '.join(verdict.reasons)}", CAUTION)
+            said = plain(f"may apply: its REQUIREMENTS depend on {', '.join(verdict.reasons)}", CAUTION)
         elif application.is_applied:
             said = Text("failed", BAD) if application.failure else Text("applied", GOOD)
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from condorlint.migrate.comparison import MigrationDifference
 from condorlint.migrate.running import Migration
 from condorlint.report.certainty import top_certainty_json
 from condorlint.report.dry_run_json import ads_json
@@ -22,7 +23,7 @@ def write(result: Migration, display: Display) -> None:
             "routes": result.routes,
             "job_transforms": result.job_transforms,
             "compared": result.coverage and result.coverage._asdict(),
-            "differences": [each._asdict() for each in result.differences],
+            "differences": list(map(_difference, result.differences)),
             "by_hand": [
                 {"kind": each.kind.value, "message": each.message, **place(each.span)}
                 for each in result.by_hand
@@ -30,3 +31,8 @@ def write(result: Migration, display: Display) -> None:
             **(ads_json(result.ads) if result.ads else {}),
         }
     )
+
+
+def _difference(difference: MigrationDifference) -> dict[str, object]:
+    route, subject, old, new, example, jobs, _ = difference
+    return {"route": route, "subject": subject, "old": old, "new": new, "example": example, "jobs": jobs}

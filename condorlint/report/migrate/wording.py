@@ -45,7 +45,7 @@ def compared(result: Migration, coverage: Coverage) -> Iterator[str]:
 
 def difference_text(difference: MigrationDifference) -> str:
     old, new = (shorten(each or "(unset)", _LONGEST_VALUE) for each in (difference.old, difference.new))
-    if difference.subject == "route":
+    if difference.is_of_fate:
         return f"{old} -> {new}"
     where = f"route {difference.route}, " if difference.route else ""
     return f"{where}{difference.subject}: {old} -> {new}"

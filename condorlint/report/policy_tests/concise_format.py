@@ -8,7 +8,7 @@ from condorlint.policy_tests.results import PolicyTestRun
 from condorlint.report.certainty import write_answers
 from condorlint.report.formats import Display
 from condorlint.report.notices import notice
-from condorlint.report.policy_tests.wording import failure_line, summary
+from condorlint.report.policy_tests.wording import failure_line, summary, unreached_lines
 
 
 def write(result: PolicyTestRun, display: Display) -> None:
@@ -18,6 +18,5 @@ def write(result: PolicyTestRun, display: Display) -> None:
         for each in test.failures
     )
     sys.stdout.flush()
-    for route in (each.reach.route for each in result.unreached):
-        notice(f"{route.span.place}: no test reaches route {route.name}")
-    notice(summary(result))
+    for line in (*unreached_lines(result), summary(result)):
+        notice(line)

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from condorlint.policy_tests.results import PolicyTestResult, PolicyTestRun, PolicyTestStatus, totals
 from condorlint.report.certainty import with_doubts
 from condorlint.report.formats import Display
-from condorlint.report.policy_tests.wording import facts_of, failure_line, subject_of
+from condorlint.report.policy_tests.wording import facts_of, failure_line, subject_of, unreached_lines
 from condorlint.report.safe_text import visible
 
 
@@ -25,9 +25,7 @@ def write(result: PolicyTestRun, display: Display) -> None:
             name = test.name if names[test.name] == 1 else f"{test.name} (line {test.line})"
             _describe(SubElement(suite, "testcase", name=_line(name), classname=_line(path)), test)
     if result.unreached:
-        routes = (each.reach.route for each in result.unreached)
-        lines = [f"{route.span.place}: no test reaches route {route.name}" for route in routes]
-        SubElement(root[-1], "system-out").text = _text(lines)
+        SubElement(root[-1], "system-out").text = _text(unreached_lines(result))
     indent(root)
     # ASCII with character references is the same document in any encoding of standard output.
     sys.stdout.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "us-ascii").decode()}\n')

@@ -81,11 +81,13 @@ def _in_margin(line: Text) -> Text:
 
 
 def _facts(failure: Failure, width: int) -> Iterator[Text]:
-    for fact, text in facts_of(failure).items():
+    facts = facts_of(failure)
+    margin = max(len(fact.value) for fact in facts) + len(": ")
+    for fact, text in facts.items():
         body = (
             prose(text) if fact is Fact.HELP else plain(shorten(text, _MAX_VALUE_CHARS), _FACT_STYLES[fact])
         )
-        yield from hanging(Text(f"{fact.value}:".ljust(len("expected: ")), "bold"), body, width)
+        yield from hanging(Text(f"{fact.value}:".ljust(margin), "bold"), body, width)
 
 
 def _unreached(unreached: UntestedRoute, rows: Rows) -> list[Text]:

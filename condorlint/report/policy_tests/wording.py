@@ -18,7 +18,7 @@ class Fact(Enum):
 
     EXPECTED = "expected"
     ACTUAL = "actual"
-    UNKNOWNS = "hangs on"
+    UNKNOWNS = "depends on"
     HELP = "help"
 
 
@@ -45,6 +45,11 @@ def facts_of(failure: Failure) -> dict[Fact, str]:
 
 def failure_line(failure: Failure) -> str:
     return f"{subject_of(failure)}: expected {failure.expected}, got {failure.actual}"
+
+
+def unreached_lines(outcome: PolicyTestRun) -> list[str]:
+    routes = (each.reach.route for each in outcome.unreached)
+    return [f"{route.span.place}: no test reaches route {route.name}" for route in routes]
 
 
 def unreached_remark(unreached: UntestedRoute) -> str:

@@ -15,6 +15,7 @@ from condorlint.report.severity_styles import SEVERITY_STYLES
 from condorlint.report.terminal import BAD, DIM, GOOD, console_for, hanging, plain, print_lines, prose
 
 _WIDEST_PROSE = 100
+_NARROWEST_SUMMARY = 34  # With less room beside the names, summaries go below them.
 
 
 def write(result: RuleListing, display: Display) -> None:
@@ -44,6 +45,10 @@ def _print_index(console: Console, pages: Sequence[RulePage]) -> None:
         print_lines(console, [Text(family, "bold underline")])
         for page in members:
             lead = Text.assemble(f"  {page.rule.name:<{longest}}  ", _severity(page, 9))
+            if console.width - lead.cell_len < _NARROWEST_SUMMARY:
+                lead.rstrip()
+                print_lines(console, [lead])
+                lead = Text("      ")
             print_lines(console, hanging(lead, prose(page.summary), console.width))
         print_lines(console, [Text()])
     print_lines(console, [prose("`condorlint rule NAME` explains one.", DIM)])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.dry_runs.knob_history import DefinitionFate
 from condorlint.dry_runs.knob_summaries import KnobSummary
-from condorlint.report.safe_text import fence_for, visible
+from condorlint.report.safe_text import fence_for, markdown_code, visible
 from condorlint.source.files import Span
 
 _MAX_VALUE_CHARS = 2_000
@@ -73,9 +73,7 @@ def _shortened(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    text = visible(_shortened(text))
-    fence, gap = fence_for(text, 1), " " if "`" in text else ""
-    return f"{fence}{gap}{text}{gap}{fence}"
+    return markdown_code(visible(_shortened(text)))
 
 
 def _code_block(text: str) -> str:

@@ -10,6 +10,7 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.dry_runs.knob_history import DefinitionFate, KnobHistory, ShowResult
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
+from condorlint.report.rows_rich import Rows
 from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import (
     BAD,
@@ -42,7 +43,7 @@ def write(result: ShowResult, display: Display) -> None:
     if not result.are_named:
         print_lines(console, [Text()])
     footer = f"Read {count(len(basis.files), 'file')} as {result.reader} of HTCondor {basis.version}."
-    print_lines(console, [plain(footer, DIM)])
+    print_lines(console, hanging(Text(), plain(footer, DIM), console.width))
 
 
 def _assignment(history: KnobHistory, width: int) -> list[Text]:
@@ -56,12 +57,8 @@ def _assignment(history: KnobHistory, width: int) -> list[Text]:
 
 
 def _brief(history: KnobHistory, width: int) -> list[Text]:
-    lines = _assignment(history, width)
-    where = plain("" if history.winner is None else _place(history.winner), DIM)
-    gap = width - lines[-1].cell_len - where.cell_len
-    if gap < 2:
-        return [*lines, Text.assemble(" " * max(width - where.cell_len, 0), where)]
-    return [*lines[:-1], Text.assemble(lines[-1], " " * gap, where)]
+    rows = Rows(width)
+    return rows.placed(_assignment(history, rows.width), _place(history.winner) if history.winner else "")
 
 
 def _details(history: KnobHistory, width: int) -> Iterator[Text]:
