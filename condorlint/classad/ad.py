@@ -61,7 +61,7 @@ class Ad:
 
 def text_of(node: Node, version: Version) -> str:
     """Text to store in an ad, from which `expression_of` gives the same expression back."""
-    text = unparse(node, version)
+    text = unparse(node)
     with suppress(ParseError):
         if shape(parse(text, version)) == shape(node):
             return text

@@ -242,10 +242,10 @@ def _plain_item(item: Node) -> Node | Value:
     return item.value if isinstance(item, tree.Literal) and item.shown is item.value else item
 
 
-def _ad(node: tree.AdNode, version: Version) -> Code:
+def _ad(node: tree.AdNode, _: Version) -> Code:
     ad = Ad()
-    for name, value, _ in node.attributes:
-        ad.set(name, ExactText(unparse(value, version), value))
+    for each in node.attributes:
+        ad.set(each.name, ExactText(unparse(each.value), each.value))
     return lambda run: AdValue(ad, run.scope)
 
 

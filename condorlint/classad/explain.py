@@ -162,7 +162,7 @@ class _Explainer:
         while pending:
             place = pending.popleft()
             for use in references(place.node):
-                name = unparse(use.node, self._evaluator.version)
+                name = unparse(use.node)
                 was_read = use.name.lower() in read or (use.node.prefix or "").lower() in read
                 if name.lower() in readings or not was_read:
                     continue

@@ -23,7 +23,7 @@ _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\
 _Piece = Union[str, Node]
 
 
-def unparse(node: Node, version: Version, syntax: Syntax = Syntax.OLD) -> str:
+def unparse(node: Node, syntax: Syntax = Syntax.OLD) -> str:
     """Return the text of an expression, with its holes kept as holes.
 
     Every version prints a tree alike, though before 23.4 the order of an ad's attributes is arbitrary.
@@ -42,7 +42,7 @@ def unparse(node: Node, version: Version, syntax: Syntax = Syntax.OLD) -> str:
 def unparse_value(value: Value, version: Version, syntax: Syntax = Syntax.OLD) -> str:
     """Return the text of a value. The items of a list or ad stay unevaluated, and an unknown is holes."""
     if isinstance(value, (ListValue, AdValue, Unknown)):
-        return unparse(node_of(value, version), version, syntax)
+        return unparse(node_of(value, version), syntax)
     return _scalar(value, syntax)
 
 

@@ -95,7 +95,7 @@ def sketch_text(sketch: Ad, version: Version) -> str:
     entries = list(sketch.items()) or [("JobStatus", str(IDLE))]
     parts = (
         " = ".join(
-            unparse(node, version, tree.Syntax.NEW)
+            unparse(node, tree.Syntax.NEW)
             for node in (tree.Reference(0, 0, name), expression_of(text, version))
         )
         for name, text in entries

@@ -54,7 +54,7 @@ class Rewording:
         """Return the value with the ad's own attributes written in, and TARGET's as bare names."""
         text = self._inlined(field, ())
         # HTCondor's own flattening has quirks. Where they change the meaning, its result is the one to keep.
-        wanted = Traced(unparse(flatten(field.node, self._nodes, None, self._old), self._old))
+        wanted = Traced(unparse(flatten(field.node, self._nodes, None, self._old)))
         if self._meaning(text) != self._meaning(wanted) and not own_references(
             self.node(wanted), self._nodes
         ):
@@ -111,7 +111,7 @@ class Rewording:
 
     def _printed(self, literal: str) -> str:
         try:
-            return unparse(parse(literal, self._old, syntax=Syntax.NEW), self._old)
+            return unparse(parse(literal, self._old, syntax=Syntax.NEW))
         except ParseError:
             return literal
 

@@ -134,7 +134,7 @@ class _Converter:
         return [line for line in lines if line is not None]
 
     def _flat(self, node: Node, target_becomes: str | None) -> str:
-        return unparse(flatten(node, self._nodes, target_becomes, self._version), self._version)
+        return unparse(flatten(node, self._nodes, target_becomes, self._version))
 
     def _setting(self, key: str) -> Traced | None:
         field = self._fields[key]
@@ -150,7 +150,7 @@ class _Converter:
         elif key != "gridresource" and (string := string_of(field.node)) is not None:
             text = string
         else:
-            text = unparse(field.node, self._version)
+            text = unparse(field.node)
         return _line(f"{field.name.text} = ", field, text) if text and key != "name" else None
 
     def _edit(self, prefix: str, key: str) -> Traced | None:
@@ -165,7 +165,7 @@ class _Converter:
         if prefix == "eval_set_" and own_references(node, self._nodes):
             node = flatten(node, self._nodes, "MY", self._version)
             self._lent.update(own_references(node, self._nodes))
-        return _line(head, field, unparse(node, self._version))
+        return _line(head, field, unparse(node))
 
 
 def _reference_to(name: str, field: Field) -> str:

@@ -69,8 +69,8 @@ class Interpreter:
     def _printed(self, node: Node) -> str:
         """Return the node as text, with an ad in the long form."""
         if not isinstance(node, AdNode):
-            return unparse(node, self.version)
-        lines = (f"{name} = {unparse(value, self.version)}" for name, value in stored_attributes(node))
+            return unparse(node)
+        lines = (f"{name} = {unparse(value)}" for name, value in stored_attributes(node))
         return "\n".join(lines) + "\n"
 
 

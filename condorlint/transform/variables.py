@@ -187,4 +187,4 @@ def _as_macro(text: str, version: Version) -> str:
     except ParseError:
         return text
     string = string_of(node)
-    return unparse(node, version) if string is None else string
+    return unparse(node) if string is None else string

@@ -36,7 +36,7 @@ def clauses(text):
     ],
 )
 def test_deciding_clauses(text, expected):
-    assert [unparse(clause.node, VERSION) for clause in clauses(text)] == expected
+    assert [unparse(clause.node) for clause in clauses(text)] == expected
 
 
 def test_a_clause_has_the_values_it_read():

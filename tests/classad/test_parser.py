@@ -25,7 +25,7 @@ def test_shipped_tables_are_current():
 
 def test_threads_can_parse_at_the_same_time():
     texts = [" && ".join(f"(a{number} > {bound})" for bound in range(300)) for number in range(8)]
-    assert in_four_threads(lambda text: unparse(parse(text, VERSION), VERSION), texts) == texts
+    assert in_four_threads(lambda text: unparse(parse(text, VERSION)), texts) == texts
 
 
 def test_ply_loads_late_needs_no_docstrings_and_writes_nothing(tmp_path):
@@ -142,7 +142,7 @@ def test_a_hole_takes_in_what_touches_it(text):
 def test_a_long_chain_is_flat():
     text = " || ".join(f"a == {n}" for n in range(5000))
     node = parse(text, VERSION)
-    assert (len(node.operands), unparse(node, VERSION)) == (5000, text)
+    assert (len(node.operands), unparse(node)) == (5000, text)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +150,6 @@ def test_a_long_chain_is_flat():
 )
 def test_nesting_limit(opening, closing):
     deepest = opening * (MAX_EXPRESSION_NESTING - 1) + "a" + closing * (MAX_EXPRESSION_NESTING - 1)
-    assert unparse(parse(deepest, VERSION), VERSION) == deepest
+    assert unparse(parse(deepest, VERSION)) == deepest
     with pytest.raises(ParseError, match="nested more than 1,000 levels"):
         parse(opening + deepest + closing, VERSION)

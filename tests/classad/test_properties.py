@@ -80,7 +80,7 @@ def test_any_text_parses_or_gets_an_error_inside_it(text, version, syntax, prefi
 @given(expressions(), versions, syntaxes)
 def test_parse_unparse_parse_is_stable(text, version, syntax):
     node = parse(text, version, syntax=syntax)
-    assert shape(parse(unparse(node, version, syntax), version, syntax=syntax)) == shape(node)
+    assert shape(parse(unparse(node, syntax), version, syntax=syntax)) == shape(node)
 
 
 @quick

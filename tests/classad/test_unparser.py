@@ -28,7 +28,7 @@ from condorlint.source.holes import reveal
 )
 def test_expressions(text, old, new):
     node = parse(text, VERSION)
-    assert (unparse(node, VERSION), unparse(node, VERSION, Syntax.NEW)) == (old, new or old)
+    assert (unparse(node), unparse(node, Syntax.NEW)) == (old, new or old)
 
 
 @pytest.mark.parametrize(

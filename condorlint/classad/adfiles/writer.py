@@ -143,5 +143,5 @@ class _Spellings(dict[str, str]):
         if self._chars > CACHE_CHARS:
             self.clear()
             self._chars = 0
-        spelt = self[text] = unparse(expression_of(text, self._version), self._version)
+        spelt = self[text] = unparse(expression_of(text, self._version))
         return spelt

@@ -50,8 +50,8 @@ def _eval(context: CallContext, value: Value) -> Value:
 def _unparse(context: CallContext, name: Node) -> Value:
     if not isinstance(name, (Reference, Selection)):
         return ERROR
-    node = context.expression(context.scope, unparse(name, context.version, Syntax.NEW))
-    text = "" if node is None else unparse(node, context.version, Syntax.NEW)
+    node = context.expression(context.scope, unparse(name, Syntax.NEW))
+    text = "" if node is None else unparse(node, Syntax.NEW)
     if has_hole(text):
         raise UnknownCallResult(*hole_labels(text))
     return indented(context, text)
@@ -109,7 +109,7 @@ def _collect_missing(
         base = base_of(node)
         owner = scope if base is None else context.evaluate(base, scope)
         if base is not None and owner is UNDEFINED:
-            name = f"{unparse(base, context.version, Syntax.NEW)}.{node.name}"
+            name = f"{unparse(base, Syntax.NEW)}.{node.name}"
             names.setdefault(lower(name), name)
             continue
         if not isinstance(owner, AdValue):

@@ -139,4 +139,4 @@ class Solver:
             if isinstance(node, Hole):
                 return f"it depends on `{shorten(hole_labels(node.text)[0], _LONGEST_QUOTE)}`"
         hardest = max(atoms, key=lambda atom: atom.opaque)
-        return f"it depends on `{shorten(unparse(hardest.term, self._evaluator.version), _LONGEST_QUOTE)}`"
+        return f"it depends on `{shorten(unparse(hardest.term), _LONGEST_QUOTE)}`"

@@ -271,7 +271,7 @@ class Translator:
         is_repeatable = all(map(self._is_repeatable, tree.walk(node)))
         key = (tree.shape(node), view) if is_repeatable else len(self._unseen)
         if key not in self._unseen:
-            text = hole(unparse(node, self._version)) + str(len(self._unseen))
+            text = hole(unparse(node)) + str(len(self._unseen))
             self._unseen[key] = tree.Hole(0, 0, text)
         return [(TRUE, self._unseen[key])]
 

@@ -89,7 +89,7 @@ class _Readings(dict[Text, Text]):
             return text
         if self._outlines:
             return _CONSTANT if isinstance(node, Literal) and node.value is not UNDEFINED else text
-        return unparse(node, self._version)
+        return unparse(node)
 
 
 class ClusteredQueue:

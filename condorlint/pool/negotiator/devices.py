@@ -44,11 +44,11 @@ def device_misses(
 class _Devices:
     def __init__(self, evaluator: Evaluator, devices: tree.Reference, my: Ad, target: Ad) -> None:
         self._evaluator = evaluator
-        self._list = unparse(devices, evaluator.version)
+        self._list = unparse(devices)
         self._ads = my, target
 
     def misses(self, clause: Node) -> Iterator[DeviceMiss]:
-        text = unparse(clause, self._evaluator.version)
+        text = unparse(clause)
         failing = [number for number, value in enumerate(self._on_each(clause)) if truth(value) is not True]
         if not failing:
             return
@@ -58,7 +58,7 @@ class _Devices:
             and clause.operators[0] in tree.COMPARISONS
         ):
             lefts, rights = map(self._on_each, clause.operands)
-            name = unparse(clause.operands[0], self._evaluator.version)
+            name = unparse(clause.operands[0])
             for number in failing:
                 yield DeviceMiss(
                     text, DeviceComparison(name, lefts[number], clause.operators[0], rights[number])
@@ -68,7 +68,7 @@ class _Devices:
 
     def _on_each(self, node: Node) -> list[Value]:
         evaluator = self._evaluator
-        call = f"evalInEachContext(({unparse(node, evaluator.version)}), {self._list})"
+        call = f"evalInEachContext(({unparse(node)}), {self._list})"
         found = evaluator.evaluate(parse(call, evaluator.version), *self._ads)
         items = found.items[:_MAX_DEVICES] if isinstance(found, ListValue) else ()
         return [evaluator.evaluate(each) if isinstance(each, Node) else each for each in items]

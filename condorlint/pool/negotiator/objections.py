@@ -56,9 +56,7 @@ def _with_devices(evaluator: Evaluator, objection: Objection, clause: Node, my: 
         for each in objection.readings
         if each.value is not UNDEFINED and not isinstance(each.value, (ListValue, AdValue))
     )
-    size = evaluator.evaluate(
-        parse(f"size({unparse(pair[1], evaluator.version)})", evaluator.version), my, target
-    )
+    size = evaluator.evaluate(parse(f"size({unparse(pair[1])})", evaluator.version), my, target)
     listed = AttributeValue(f"size({pair[1].name})", size if isinstance(size, int) else 0)
     return objection._replace(
         readings=(listed, *readings), devices=device_misses(evaluator, *pair, my, target)
@@ -115,5 +113,5 @@ def _step_in(slot: Slot, clause: Clause) -> ReferenceStep:
 def _objection(
     evaluator: Evaluator, obstacle: MatchObstacle, clause: Clause, step: ReferenceStep
 ) -> Objection:
-    text = unparse(clause.node, evaluator.version)
+    text = unparse(clause.node)
     return Objection(obstacle, text, clause.value, clause.readings, step.knob or step.attribute, step.span)

@@ -96,7 +96,7 @@ class RequirementsJudge:
     def _by_amount(self, explain: Explainer, sweep: Sweep) -> Explainer:
         """Explain a comparison on one slot, and for the others only put in their own amount."""
         assert sweep.amount is not None
-        amount, reading = sweep.amount.name, unparse(sweep.amount, self._version)
+        amount, reading = sweep.amount.name, unparse(sweep.amount)
         models: dict[int, tuple[Objection, ...]] = {}
 
         def adapted(index: int) -> tuple[Objection, ...]:

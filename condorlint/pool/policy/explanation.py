@@ -109,17 +109,17 @@ def _cause(firing: Firing) -> PolicyCause:
 def _clause(
     clause: Clause, evaluator: Evaluator, firing: Firing, knob: KnobExpression | None
 ) -> PolicyClause:
-    version, node = evaluator.version, clause.node
+    node = clause.node
     is_plain = firing.target is None or not clause.via  # Otherwise MY may be the other ad.
     is_comparison = isinstance(node, tree.Chain) and node.operators[0] in tree.COMPARISONS
     values = {
-        unparse(each, version): _text(evaluator.evaluate(each, firing.my, firing.target), evaluator)
+        unparse(each): _text(evaluator.evaluate(each, firing.my, firing.target), evaluator)
         for each in map(tree.without_parentheses, tree.children(node))
         if is_plain and is_comparison and _is_computed(each)
     }
     values.update({each.name: _text(each.value, evaluator) for each in clause.readings})
     span = knob.span_of(node) if knob and not clause.via else None
-    return PolicyClause(unparse(node, version), _text(clause.value, evaluator), values, span)
+    return PolicyClause(unparse(node), _text(clause.value, evaluator), values, span)
 
 
 def _is_computed(node: Node) -> bool:

@@ -82,7 +82,7 @@ def _members(ad: Ad, name: str, version: Version) -> dict[str, str]:
     node = try_to_parse(ad.text(name) or "[]", version)[0]
     if not isinstance(node, tree.AdNode):
         return {}
-    return {each.name: unparse(each.value, version) for each in node.attributes}
+    return {each.name: unparse(each.value) for each in node.attributes}
 
 
 def after_action(ad: Ad, action: PolicyAction, message: PolicyMessage, now: int, version: Version) -> Changes:

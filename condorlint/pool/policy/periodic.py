@@ -203,7 +203,7 @@ class PeriodicPolicy:
             )
         else:
             source = f"system macro SYSTEM_PERIODIC_{trigger.action.name}"
-            text = unparse(trigger.condition, self._version)
+            text = unparse(trigger.condition)
         value = "UNDEFINED" if trigger.code == UNDEFINED_POLICY else "TRUE"
         return f"The {source} expression '{text}' evaluated to {value}"
 

@@ -68,7 +68,7 @@ def advertised_slots(records: Iterable[AdRecord], config: Config, *, reconfigure
 def canonical(text: str, version: Version) -> str:
     """An expression as HTCondor prints it, so that spacing and the case of keywords make no difference."""
     try:
-        return unparse(expression_of(text, version), version)
+        return unparse(expression_of(text, version))
     except ParseError:
         return text
 

@@ -178,7 +178,7 @@ def _tried(version: Version, tried: TriedRoute) -> dict[str, Any]:
 def _finding(version: Version, finding: ConditionResult, condition: Traced | None) -> dict[str, Any]:
     clauses = [
         {
-            "clause": clause_text(clause, condition, version),
+            "clause": clause_text(clause, condition),
             "value": unparse_value(clause.value, version),
             "attributes": {name: unparse_value(value, version) for name, value in clause.readings},
         }

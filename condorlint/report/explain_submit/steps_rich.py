@@ -124,7 +124,7 @@ class StepLines(Rows):
 
     def _clauses(self, clauses: Sequence[Clause]) -> Iterator[Text]:
         for clause in clauses[:_MAX_CLAUSES]:
-            written = unparse(clause.node, self._version)
+            written = unparse(clause.node)
             value = (
                 abort_cause(self._version)
                 if clause.aborted

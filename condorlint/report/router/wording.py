@@ -102,16 +102,16 @@ def _value_text(value: Value, version: Version) -> str:
     return "unknown" if isinstance(value, Unknown) else shorten(unparse_value(value, version))
 
 
-def clause_text(clause: Clause, condition: Traced | None, version: Version) -> str:
+def clause_text(clause: Clause, condition: Traced | None) -> str:
     """Return the clause as the site wrote it in `condition`, or print it if it comes from elsewhere."""
     node = clause.node
     written = condition.text[node.start : node.end] if condition and not clause.via else ""
-    return written or unparse(node, version)
+    return written or unparse(node)
 
 
 def clause_message(clause: Clause, condition: Traced | None, version: Version) -> str:
     """Describe a clause and what it read, such as "`RequestGpus > 0`: RequestGpus is undefined"."""
-    written = clause_text(clause, condition, version)
+    written = clause_text(clause, condition)
     value = abort_cause(version) if clause.aborted else _value_text(clause.value, version)
     facts = [f"{name} is {_value_text(read, version)}" for name, read in clause.readings[:_MAX_READINGS]]
     is_evident = not clause.aborted and (clause.value is False or clause.value is UNDEFINED)

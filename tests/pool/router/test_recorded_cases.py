@@ -16,7 +16,7 @@ CASES = read_cases("routing.jsonl")
 
 def printed(ad, name, version):
     text = ad.text(name)
-    return text and unparse(expression_of(text, version), version)
+    return text and unparse(expression_of(text, version))
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
