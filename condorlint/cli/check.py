@@ -16,8 +16,8 @@ from condorlint.lint.running import CheckOptions, CheckRun, accept_findings, run
 from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.formats import Display, draw
-from condorlint.report.safe_text import count
 from condorlint.source.disk import read_standard_input
+from condorlint.source.wording import count
 
 
 def _names(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> list[str]:

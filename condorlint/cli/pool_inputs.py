@@ -14,7 +14,7 @@ from condorlint.model.stand_ins import texts_of_files
 from condorlint.project.request import Request
 from condorlint.project.site import Site
 from condorlint.report import notices
-from condorlint.report.safe_text import count
+from condorlint.source.wording import count
 
 RECONFIGURE_SLOTS = click.option(
     "--reconfigure-slots",

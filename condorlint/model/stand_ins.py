@@ -23,6 +23,7 @@ from condorlint.source.errors import InputError, fault_at
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.suggestions import did_you_mean
 from condorlint.source.traced import Traced
+from condorlint.source.wording import count
 
 AnyStandIn = Union[FunctionStandIn, HookStandIn]
 _CALL = re.compile(r"(?<![\w$.])([A-Za-z_]\w*)\s*\(")
@@ -105,16 +106,16 @@ def _uncalled(functions: Sequence[FunctionStandIn], texts: Iterable[Traced]) -> 
         for name in {each.name.lower() for each in waiting}:
             calls = (each for each in _CALL.finditer(bare) if each[1].lower() == name)
             for call in islice(calls, _MAX_CALLS_IN_A_TEXT):
-                count = _argument_count(bare[call.start() : call.start() + _LONGEST_CALL])
-                waiting = [each for each in waiting if not _fits(each, name, count)]
-                first_calls.setdefault(name, (count or 0, text.span(*call.span())))
+                number = _argument_count(bare[call.start() : call.start() + _LONGEST_CALL])
+                waiting = [each for each in waiting if not _fits(each, name, number)]
+                first_calls.setdefault(name, (number or 0, text.span(*call.span())))
         if not waiting:
             break
     return {each: _no_caller(each, first_calls.get(each.name.lower()), names) for each in waiting}
 
 
-def _fits(function: FunctionStandIn, name: str, count: int | None) -> bool:
-    return function.name.lower() == name and count in (None, len(function.parameters))
+def _fits(function: FunctionStandIn, name: str, number: int | None) -> bool:
+    return function.name.lower() == name and number in (None, len(function.parameters))
 
 
 def _argument_count(text: str) -> int | None:
@@ -128,10 +129,9 @@ def _argument_count(text: str) -> int | None:
 
 def _no_caller(function: FunctionStandIn, call: tuple[int, Span] | None, names: set[str]) -> InputError:
     if call is not None:
-        count, span = call
-        own = len(function.parameters)
-        takes = f"the stand-in for {function.title} takes {own} argument{'s' * (own != 1)}"
-        return fault_at(function.span, f"{takes}, but {span.place} calls it with {count}")
+        given, span = call
+        takes = f"the stand-in for {function.title} takes {count(len(function.parameters), 'argument')}"
+        return fault_at(function.span, f"{takes}, but {span.place} calls it with {given}")
     strange = sorted(each for each in names if find_function(each, NEWEST_VERSION) is None)
     otherwise = "if only jobs do, give them in a file, or list it under `known-functions` in the settings"
     advice = did_you_mean(function.name, strange, otherwise)
@@ -169,8 +169,8 @@ def _faulty_bodies(
         if isinstance(each, FunctionStandIn) and all(find_function(each.name, one) for one in versions):
             faults[each] = fault_at(each.span, f"{each.title} is built in, so it cannot have a stand-in")
         for call in function_calls(each.node):
-            built_in, count = find_function(call.name, max(versions)), len(call.arguments)
-            if built_in.accepts(count) if built_in else (call.name.lower(), count) in keys:
+            built_in, number = find_function(call.name, max(versions)), len(call.arguments)
+            if built_in.accepts(number) if built_in else (call.name.lower(), number) in keys:
                 continue
             if built_in or known.has_function(call.name):
                 cause = "with the wrong number of arguments"

@@ -16,6 +16,7 @@ from condorlint.pool.startd.faults import figure
 from condorlint.pool.startd.layout import StartdState
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.suggestions import did_you_mean
+from condorlint.source.wording import count
 
 _GIVE_IT = "give the test `cores` or `slots-file`"
 _NO_SIZE = Certainty.of([Doubt(DoubtKind.UNKNOWN_VALUE, "the size of the pool", None, _GIVE_IT)])
@@ -27,20 +28,20 @@ def layout_failures(
 ) -> Iterator[Failure]:
     """A layout with a fault fails whatever is expected, unless that is no slot at all."""
     slots, layout = found.slots, found.layout
-    actual = _slots(len(slots)) if layout.state is StartdState.STARTS else f"the startd {layout.state.value}"
+    actual = (
+        count(len(slots), "slot")
+        if layout.state is StartdState.STARTS
+        else f"the startd {layout.state.value}"
+    )
     if layout.faults and wanted:
         actual += f": {layout.faults[0].cause}"
     if len(slots) != len(wanted) or (layout.faults and wanted) or not found.certainty.is_certain:
-        yield Failure("slots", line, _slots(len(wanted)), actual, found, found.certainty)
+        yield Failure("slots", line, count(len(wanted), "slot"), actual, found, found.certainty)
         return
     for slot, values in zip(slots, wanted):
         if failures := list(_attribute_failures(slot, values, line, found, config)):
             yield from failures
             return
-
-
-def _slots(number: int) -> str:
-    return f"{number:,} slot{'' if number == 1 else 's'}"
 
 
 def _attribute_failures(

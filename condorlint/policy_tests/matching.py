@@ -11,6 +11,7 @@ from condorlint.dry_runs.pool_ads import AdLog
 from condorlint.policy_tests.expectations import Expectations
 from condorlint.policy_tests.results import Failure
 from condorlint.source.certainty import CERTAIN, Certainty, DoubtKind
+from condorlint.source.wording import first_few
 
 NO_SLOT = "no slot"
 _MAX_NAMES = 5
@@ -34,8 +35,7 @@ def slot_failures(found: MatchResult, expect: Expectations) -> Iterator[Failure]
 def _chosen(names: Sequence[str]) -> str:
     if len(names) < 2:
         return names[0] if names else NO_SLOT
-    more = f" and {len(names) - _MAX_NAMES:,} more" if names[_MAX_NAMES:] else ""
-    return f"a tie of {', '.join(names[:_MAX_NAMES])}{more}"
+    return f"a tie of {first_few(names, _MAX_NAMES)}"
 
 
 def ceiling_failures(found: Autoclustering, ads: AdLog, expect: Expectations) -> Iterator[Failure]:

@@ -13,8 +13,9 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from condorlint.report.json_output import optional_place
-from condorlint.report.safe_text import count, listed, write_line
+from condorlint.report.safe_text import write_line
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt
+from condorlint.source.wording import count, listed
 
 _T = TypeVar("_T")
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9]_(?=[A-Za-z0-9])|[A-Za-z0-9 ,;=-])*")

@@ -7,8 +7,8 @@ from rich.text import Text
 from condorlint.dry_runs.basis import ConfigBasis, PoolBasis
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import DIM, hanging, plain
+from condorlint.source.wording import count, listed
 
 _MAX_PATHS = 3
 

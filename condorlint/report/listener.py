@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from condorlint.report import notices
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count
+from condorlint.source.wording import count
 
 if TYPE_CHECKING:
     from rich.progress import Progress

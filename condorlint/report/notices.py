@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from condorlint.report.safe_text import count, inert
+from condorlint.report.safe_text import inert
+from condorlint.source.wording import count
 
 if TYPE_CHECKING:
     from condorlint.config.problems import UnreadSource

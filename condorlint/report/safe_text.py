@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
 
 from condorlint.report.ci_guard import defused
 from condorlint.source.holes import reveal
@@ -12,7 +11,6 @@ from condorlint.source.holes import reveal
 # Controls, line and paragraph separators, direction overrides, and bytes that were not UTF-8.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 _SURROGATE = "[\ud800-\udfff]"
-_MAX_NAMES = 8
 _SHORT_FORMS = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
@@ -49,27 +47,9 @@ def markdown_code(line: str) -> str:
     return f"{fence}{padding}{line}{padding}{fence}"
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(names: Iterable[str]) -> str:
-    """Join names as `A`, `A and B` or `A, B and C`. A long list is cut short."""
-    names = list(names)
-    if len(names) > _MAX_NAMES:
-        names[_MAX_NAMES - 1 :] = [f"{len(names) - _MAX_NAMES + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
 def write_line(text: str) -> None:
     """Print `text` as exactly one line of standard output."""
     sys.stdout.write(visible(text) + "\n")
-
-
-def first_few(names: Sequence[str], most: int, separator: str = ", ", link: str = "and") -> str:
-    """Join at most `most` names, and count the rest."""
-    more = f" {link} {len(names) - most:,} more" if names[most:] else ""
-    return separator.join(names[:most]) + more
 
 
 def as_sentence(clause: str) -> str:

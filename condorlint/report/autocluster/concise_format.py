@@ -7,7 +7,8 @@ import sys
 from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.report.certainty import write_headline
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count, visible
+from condorlint.report.safe_text import visible
+from condorlint.source.wording import count
 
 
 def write(result: AutoclusterResult, display: Display) -> None:

@@ -14,7 +14,6 @@ from condorlint.report.autocluster.significance_rich import significance_lines
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.daemons_note import daemons_note
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count, first_few
 from condorlint.report.terminal import (
     CAUTION,
     CODE,
@@ -27,6 +26,7 @@ from condorlint.report.terminal import (
     print_lines,
 )
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, first_few
 
 _BARS_IN_SUMMARY = 10
 _BARS = 40

@@ -10,8 +10,8 @@ from condorlint.catalog.attributes import REMOVE_SIGNIFICANT, SIGNIFICANT, per_j
 from condorlint.dry_runs.autoclusters import AutoclusterResult
 from condorlint.pool.autocluster.significance import MissingAttribute, MissingReason, Removal, RemovalOutcome
 from condorlint.pool.autocluster.sources import SignificanceReason, SignificanceSource
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, hanging, marked, plain
+from condorlint.source.wording import count
 
 _DIFFERS_IN = {"job": "every job", "submit": "every submit", "run": "every job that has run"}
 _INDENT = Text("      ")

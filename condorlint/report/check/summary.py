@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Severity
-from condorlint.report.safe_text import count, listed
+from condorlint.source.wording import count, listed
 
 _MAX_NAMED_FILES = 3
 _MANY_FINDINGS = 20

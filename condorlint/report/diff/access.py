@@ -8,8 +8,8 @@ from condorlint.pool.access.clients import NO_METHOD
 from condorlint.report.certainty import certainty_json
 from condorlint.report.diff.lines import ADDED, CHANGED, REMARK, REMOVED, MarkedLine, doubt_lines
 from condorlint.report.json_output import place
-from condorlint.report.safe_text import listed
 from condorlint.source.holes import reveal
+from condorlint.source.wording import listed
 
 if TYPE_CHECKING:
     from condorlint.diff.access import AccessChange

@@ -24,7 +24,7 @@ from condorlint.report.diff.lines import (
     text_lines,
 )
 from condorlint.report.router.resources import RESOURCE_NAMES, amount_text
-from condorlint.report.safe_text import count, listed
+from condorlint.source.wording import count, listed
 
 _MAX_GROUPS = 25
 _MAX_ATTRIBUTES = 8

@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.diff.values import ItemChanges, KnobDifference
-from condorlint.report.safe_text import count, listed
 from condorlint.source.certainty import Certainty
 from condorlint.source.holes import reveal
+from condorlint.source.wording import count, listed
 
 if TYPE_CHECKING:
     from condorlint.model.comparison.bodies import ComparableLine

@@ -15,7 +15,8 @@ from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
 from condorlint.report.diff.plan import Plan, headline, summary
 from condorlint.report.formats import Display
 from condorlint.report.notices import sketch_notice
-from condorlint.report.safe_text import count, fence_for, inert, markdown_code
+from condorlint.report.safe_text import fence_for, inert, markdown_code
+from condorlint.source.wording import count
 
 _MAX_CHARS = 60_000  # GitHub refuses a comment of more than 65,536.
 

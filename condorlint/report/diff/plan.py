@@ -34,8 +34,8 @@ from condorlint.report.diff.lines import (
 from condorlint.report.diff.shares import share_section
 from condorlint.report.diff.upgrade import default_sections, meaning_section
 from condorlint.report.router.wording import destination, limits, router_state
-from condorlint.report.safe_text import count, listed
 from condorlint.source.files import Span
+from condorlint.source.wording import count, listed
 
 _MAX_ITEMS = 60
 _MAX_CAUSES = 3

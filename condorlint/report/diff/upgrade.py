@@ -17,9 +17,9 @@ from condorlint.report.diff.lines import (
     capped,
     value_lines,
 )
-from condorlint.report.safe_text import count, listed
 from condorlint.source.characters import shorten
 from condorlint.source.holes import reveal
+from condorlint.source.wording import count, listed
 
 _MAX_CHARS = 400
 _CLAIMS = {

@@ -10,9 +10,9 @@ from condorlint.dry_runs.evaluation import EvalAnswer, EvalResult
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.evaluate.wording import answer_line
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import listed
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.terminal import BAD, CAUTION, DIM, console_for, hanging, plain, print_lines, prose
+from condorlint.source.wording import listed
 
 
 def write(result: EvalResult, display: Display) -> None:

@@ -9,10 +9,10 @@ from condorlint.dry_runs.access_logs import ExplainedRefusal, LogResult
 from condorlint.pool.access.clients import Peer
 from condorlint.pool.access.daemon import LevelAccess
 from condorlint.pool.access.decisions import AccessNote
-from condorlint.report.safe_text import count, listed
 from condorlint.source.certainty import Certainty
 from condorlint.source.files import Span
 from condorlint.source.holes import hole_ranges
+from condorlint.source.wording import count, listed
 
 AnyAccessResult = Union[ClientResult, StrangerResult, LogResult]
 

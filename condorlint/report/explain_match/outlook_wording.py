@@ -10,8 +10,8 @@ from condorlint.pool.negotiator.outlooks import Outlook, OutlookCause, OutlookKi
 from condorlint.pool.negotiator.tally import OutlookReason, OutlookTally, ReasonCount
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
 from condorlint.report.explain_match.wording import device_facts, objection_facts, resource_noun
-from condorlint.report.safe_text import count, first_few, listed
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, first_few, listed
 
 _MAX_CLAUSE_CHARS = 120
 _MAX_TIED = 5

@@ -21,10 +21,10 @@ from condorlint.report.explain_match.outlook_wording import (
     reason_title,
     tally_headline,
 )
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, bar_block, hanging, plain, print_lines, prose
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count
 
 OUTLOOK_STYLES = {
     OutlookKind.NOW: GOOD,

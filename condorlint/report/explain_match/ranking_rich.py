@@ -14,9 +14,9 @@ from condorlint.pool.negotiator.ranking import JOB_RANK, KIND, LEVELS, Candidate
 from condorlint.pool.negotiator.verdicts import MatchKind
 from condorlint.report.columns_rich import aligned
 from condorlint.report.explain_match.wording import level_name, level_scopes, shown_value
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, hanging, plain
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count
 
 _HEADINGS = ("1 pre", "2 job", "3 post", "4 kind", "5 preempt")
 _KEY_ROW = "  {:28}{:13}{:13}"

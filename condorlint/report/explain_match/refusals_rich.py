@@ -10,9 +10,9 @@ from condorlint.catalog.version import Version
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection, SlotVerdict
 from condorlint.report.explain_match.wording import OBSTACLES, objection_facts, resource_noun
-from condorlint.report.safe_text import count, first_few
 from condorlint.report.terminal import CODE, DIM, hanging, plain
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, first_few
 
 NAMED_SLOTS = 3
 _MAX_VARIANTS = 4

@@ -30,7 +30,7 @@ from condorlint.report.explain_match.wording import (
 from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import as_sentence, count, first_few
+from condorlint.report.safe_text import as_sentence
 from condorlint.report.terminal import (
     BAD,
     CAUTION,
@@ -43,6 +43,7 @@ from condorlint.report.terminal import (
     print_lines,
     prose,
 )
+from condorlint.source.wording import count, first_few
 
 _KINDS = {
     MatchKind.FREE: "free",

@@ -8,8 +8,9 @@ from condorlint.pool.policy.tally import PolicyTally
 from condorlint.report.certainty import write_answers, write_headline
 from condorlint.report.explain_policy.wording import NO_STARTD, PAST, first_action, nothing, sequel, when
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count, write_line
+from condorlint.report.safe_text import write_line
 from condorlint.source.files import Span
+from condorlint.source.wording import count
 
 
 def write(result: PolicyResult, display: Display) -> None:

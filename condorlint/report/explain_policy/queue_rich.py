@@ -11,9 +11,9 @@ from condorlint.pool.policy.triggers import PolicyAction
 from condorlint.report.columns_rich import aligned
 from condorlint.report.explain_policy.wording import NO_STARTD, PAST, first_action, nothing, sequel
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, hanging, plain
 from condorlint.source.durations import duration_text
+from condorlint.source.wording import count
 
 STYLES = {
     **dict.fromkeys(PolicyAction, CAUTION),

@@ -16,11 +16,11 @@ from condorlint.report.explain_policy.wording import PAST, codes, first_action, 
 from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, console_for, plain, print_lines
 from condorlint.source.characters import shorten
 from condorlint.source.durations import duration_text
 from condorlint.source.files import NOWHERE
+from condorlint.source.wording import count
 
 _FIRST_EVENTS, _LAST_EVENTS = 5, 2
 

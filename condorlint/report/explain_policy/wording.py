@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from condorlint.pool.policy.timeline import PolicyEvent, Timeline
 from condorlint.pool.policy.triggers import PolicyAction, PolicyMessage
-from condorlint.report.safe_text import listed
 from condorlint.source.durations import duration_text
+from condorlint.source.wording import listed
 
 PAST = {
     PolicyAction.REMOVE: "removed",

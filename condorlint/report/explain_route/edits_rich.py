@@ -18,11 +18,11 @@ from condorlint.pool.router.explanation import ConditionResult, TransformGate
 from condorlint.pool.router.hooks import HOOK
 from condorlint.report.router.wording import clause_message
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import CAUTION, CODE, DIM, plain, prose
 from condorlint.source.characters import shorten
 from condorlint.source.files import NOWHERE, Span
 from condorlint.source.traced import Traced
+from condorlint.source.wording import count
 from condorlint.transform.editing import AttributeEdit, EditStage
 
 _MAX_CLAUSES = 5

@@ -32,10 +32,10 @@ from condorlint.report.router.wording import (
     verdict_phrase,
 )
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import BAD, CAUTION, DIM, GOOD, plain, print_lines, prose
 from condorlint.source.certainty import Certainty
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, listed
 from condorlint.transform.problems import Consequence
 from condorlint.transform.verdicts import MATCHING, Truth
 

@@ -21,8 +21,8 @@ from condorlint.report.footer_rich import footer_lines
 from condorlint.report.router import table_rich as shared
 from condorlint.report.router.wording import ENDLESS, fate_phrase
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import BAD, CAUTION, CODE, DIM, bar_block, hanging, plain, print_lines, prose
+from condorlint.source.wording import count
 from condorlint.transform.problems import TransformProblem
 
 _T = TypeVar("_T", bound=Hashable)

@@ -8,7 +8,8 @@ from condorlint.pool.submit.submission import Submission
 from condorlint.report.notices import notice
 from condorlint.report.router.delivery import destination_note
 from condorlint.report.router.wording import route_names
-from condorlint.report.safe_text import as_sentence, count, listed
+from condorlint.report.safe_text import as_sentence
+from condorlint.source.wording import count, listed
 
 SLOT_FATES = {
     SlotFate.MATCHED: "gets a slot",

@@ -16,7 +16,6 @@ from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.explain_submit.steps_rich import StepLines
 from condorlint.report.explain_submit.wording import outcome_line, stall_sentence
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count
 from condorlint.report.snippets_rich import Mark, snippets
 from condorlint.report.terminal import (
     BAD,
@@ -31,6 +30,7 @@ from condorlint.report.terminal import (
 )
 from condorlint.source.characters import shorten
 from condorlint.source.holes import hole_labels
+from condorlint.source.wording import count
 
 _MAX_ROWS = 10
 _ALWAYS_DIFFERENT = ("clusterid", "procid", "globaljobid")

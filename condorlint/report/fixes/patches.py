@@ -12,8 +12,9 @@ from condorlint.lint.fixing import Repair
 from condorlint.lint.rewriting import FileRewrite
 from condorlint.report.ci_guard import defused
 from condorlint.report.notices import notice
-from condorlint.report.safe_text import count, visible
+from condorlint.report.safe_text import visible
 from condorlint.source.disk import Disk
+from condorlint.source.wording import count
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Everything else is kept byte for byte, so that `patch` can apply the diff.

@@ -10,8 +10,8 @@ from condorlint.pool.groups.division import GroupRemark, GroupRemarkKind, GroupR
 from condorlint.pool.groups.quotas import PoolShare
 from condorlint.pool.groups.tree import Group
 from condorlint.pool.startd.faults import figure
-from condorlint.report.safe_text import count, listed
 from condorlint.source.files import NOWHERE, Span
+from condorlint.source.wording import count, listed
 
 _NAMED_DONORS = 3
 _MAX_STRAYS = 10

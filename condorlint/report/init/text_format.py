@@ -6,7 +6,8 @@ import sys
 
 from condorlint.init.first_settings import WrittenSettings
 from condorlint.report.formats import Display
-from condorlint.report.safe_text import count, visible
+from condorlint.report.safe_text import visible
+from condorlint.source.wording import count
 
 
 def write(result: WrittenSettings, display: Display) -> None:

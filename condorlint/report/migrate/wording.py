@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from condorlint.migrate.comparison import Coverage, MigrationDifference
 from condorlint.migrate.running import Migration
-from condorlint.report.safe_text import count, listed
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, listed
 
 _LONGEST_VALUE = 200
 

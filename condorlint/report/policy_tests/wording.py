@@ -6,8 +6,8 @@ from enum import Enum
 
 from condorlint.policy_tests.results import Failure, PolicyTestRun, PolicyTestStatus, UntestedRoute, totals
 from condorlint.report.router.wording import reach_message
-from condorlint.report.safe_text import count
 from condorlint.source.certainty import DoubtKind
+from condorlint.source.wording import count
 
 _UNREAD_HELP = "`complete = true` says that unread sources change nothing"
 _UNKNOWN_HELP = "an unknown is never a pass; `define` can give a host's facts"

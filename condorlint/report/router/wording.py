@@ -17,9 +17,9 @@ from condorlint.pool.router.reach import Reachability, RouteReach
 from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding
 from condorlint.pool.router.table import Route, RouteTable
-from condorlint.report.safe_text import listed
 from condorlint.source.characters import shorten
 from condorlint.source.traced import Traced
+from condorlint.source.wording import listed
 from condorlint.transform.verdicts import RequirementsVerdict, Truth
 
 _MAX_READINGS = 5

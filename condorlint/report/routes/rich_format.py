@@ -17,7 +17,6 @@ from condorlint.report.router import table_rich as shared
 from condorlint.report.router.delivery import destination_note
 from condorlint.report.router.wording import UNKNOWN_PART, destination, limits, reach_message
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count
 from condorlint.report.terminal import (
     BAD,
     CAUTION,
@@ -30,6 +29,7 @@ from condorlint.report.terminal import (
     prose,
 )
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count
 from condorlint.transform.statements import Transform
 
 _MAX_PAIRS = 20

@@ -11,7 +11,6 @@ from condorlint.dry_runs.knob_history import DefinitionFate, KnobHistory, ShowRe
 from condorlint.report.certainty_rich import headline_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
-from condorlint.report.safe_text import count, listed
 from condorlint.report.terminal import (
     BAD,
     CAUTION,
@@ -25,6 +24,7 @@ from condorlint.report.terminal import (
     prose,
 )
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, listed
 
 _FATE_STYLES = {
     DefinitionFate.WINS: GOOD,

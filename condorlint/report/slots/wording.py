@@ -10,8 +10,8 @@ from condorlint.pool.startd.faults import figure
 from condorlint.pool.startd.layout import StartdState
 from condorlint.pool.startd.supply import Portion
 from condorlint.pool.startd.totals import STANDARD
-from condorlint.report.safe_text import count, listed
 from condorlint.source.characters import shorten
+from condorlint.source.wording import count, listed
 
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,20}(\.[0-9]+)?")
 _STOPPED = {

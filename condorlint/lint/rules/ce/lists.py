@@ -19,6 +19,7 @@ from condorlint.model.ce.lists import (
     unlisted_routes,
 )
 from condorlint.project.site import Site
+from condorlint.source.wording import first_few
 
 _MAX_NAMED = 5
 
@@ -99,7 +100,7 @@ def ce_packaged_route(after: RoutesAfterCatchAll, site: Site) -> Iterator[Findin
         @end
     """
     first, *others = after.names
-    names = _listed([each.text for each in after.names])
+    names = first_few([each.text for each in after.names], _MAX_NAMED)
     yield Finding(
         f"{_route(after.catch_all)} takes every job before {names}",
         Label(first.span(), "listed after it"),
@@ -117,7 +118,7 @@ def _unlisted(unlisted: UnlistedOnCe, site: Site) -> Iterator[Finding]:
     names = [each.name for each in unlisted.scripts]
     may_be_listed_elsewhere = not (site.config.is_complete or first.is_entry)
     yield Finding(
-        f"nothing here lists {_listed(names)}, so {_route(unlisted.catch_all)} takes every job",
+        f"nothing here lists {first_few(names, _MAX_NAMED)}, so {_route(unlisted.catch_all)} takes every job",
         Label(first.heading, f"not in {ROUTE_NAMES}"),
         [Label(each.heading, "nor is this") for each in others],
         effect="the site's own routes are never tried",
@@ -128,11 +129,6 @@ def _unlisted(unlisted: UnlistedOnCe, site: Site) -> Iterator[Finding]:
 
 def _route(name: str | None) -> str:
     return f"HTCondor-CE's route {name}" if name else "the route of HTCondor-CE's batch-system package"
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
-    return ", ".join(names[:_MAX_NAMED]) + more
 
 
 def _prepending(definition: Definition) -> Fix | None:

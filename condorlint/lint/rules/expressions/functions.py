@@ -26,6 +26,7 @@ from condorlint.model.expressions.site_expression import SiteExpression
 from condorlint.model.expressions.types import noun_for, types_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.suggestions import closest
+from condorlint.source.wording import count
 
 # Functions of other languages, and what ClassAds have instead.
 _ELSEWHERE = {
@@ -154,10 +155,10 @@ def _unavailable(call: tree.Call, function: Function, expression: SiteExpression
 
 
 def _unfit(call: tree.Call, function: Function, expression: SiteExpression, site: Site) -> PartFinding | None:
-    signature, count = signature_of(function), len(call.arguments)
-    if not function.accepts(count):
-        given = f"with {count} argument{'' if count == 1 else 's'}"
-        if count > 1 and function.most == 1 and signature.parameter(0) == LIST:
+    signature, number = signature_of(function), len(call.arguments)
+    if not function.accepts(number):
+        given = f"with {count(number, 'argument')}"
+        if number > 1 and function.most == 1 and signature.parameter(0) == LIST:
             items = expression.text.text[call.arguments[0].start : call.arguments[-1].end]
             fault = _fault(call, expression, f" {given}, but it takes one list", "put the arguments in `{ }`")
             return fault._replace(part=call, replacement=f"{call.name}({{{items}}})")

@@ -21,6 +21,7 @@ from condorlint.model.knobs.names import is_written
 from condorlint.model.knobs.values import knob_values
 from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
+from condorlint.source.wording import first_few
 
 if TYPE_CHECKING:
     from condorlint.pool.autocluster.needs import NeededAttribute
@@ -72,8 +73,7 @@ def _override(model: Significance, definition: Definition) -> Finding:
     effect = "jobs that differ in an attribute that it lacks are negotiated as if alike"
     lacking = [each.need.name for each in model.missing if each.knob == SIGNIFICANT and each.need.is_certain]
     if lacking:
-        more = f" and {len(lacking) - 6} more" if len(lacking) > 6 else ""
-        effect += f"; the negotiator does not get {', '.join(lacking[:6])}{more}, so jobs can stay idle"
+        effect += f"; the negotiator does not get {first_few(lacking, 6)}, so jobs can stay idle"
     return Finding(
         f"{definition.name} replaces the list of significant attributes that HTCondor works out",
         Label(definition.name_span, "the whole list"),

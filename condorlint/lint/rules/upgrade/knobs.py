@@ -26,6 +26,7 @@ from condorlint.model.knobs.retirements import (
 )
 from condorlint.model.macros.removed import RemovedMacros, removed_macros
 from condorlint.project.site import Site
+from condorlint.source.wording import count
 
 _MAX_RELATED = 3
 _POLICY_MACROS = "POLICY_EXPR_FRAGMENTS"
@@ -69,9 +70,9 @@ def removed_knob(family: list[RetiredDefinition], site: Site) -> Iterator[Findin
 
 
 def _subject(family: Sequence[RetiredDefinition]) -> str:
-    first, count = family[0], len({each.definition.knob for each in family}) - 1
+    first, others = family[0], len({each.definition.knob for each in family}) - 1
     kind = "other" if first.retirement.family == NO_FAMILY else "related"
-    more = f" and {count} {kind} knob{'s' if count > 1 else ''}" if count else ""
+    more = f" and {count(others, f'{kind} knob')}" if others else ""
     return first.definition.name + more
 
 
