@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.catalog.version import DEFAULT_VERSION, parse_version
+from condorlint.config.documents import Document
 from condorlint.config.options import Purpose
+from condorlint.config.templating.languages import JINJA, template_language
 from condorlint.init.layout import RepositoryLayout
-from condorlint.init.proposals import ProposedSite
+from condorlint.init.names import LONE_NAME
+from condorlint.init.proposals import ProposedSite, ProposedVariables
+from condorlint.init.tables import comment, quoted, site_table
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.request import Request
 from condorlint.project.settings import SETTINGS_NAME, Settings, find_settings
 from condorlint.project.workspace import Workspace
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
-from condorlint.source.holes import reveal
 
-_COMMENT_WIDTH = 98
-_MAX_FOLDERS = 3
+_MAX_NAMES = 3
 _KEPT = "init never replaces settings; edit these, or remove them first"
 _EXAMPLES = """\
 # exclude = ["attic/**"]
@@ -32,6 +32,14 @@ _EXAMPLES = """\
 _ABOUT_SITES = (
     "A site is one kind of host. Its sources, in this order, count as its whole configuration, "
     "so a name that they lack is a finding."
+)
+_ABOUT_DOUBTS = (
+    "To use a site below, remove the `#` from its lines. Then add the files that it lacks to `config`, and "
+    "those with its templates' variables to `vars`; or write `complete = false`."
+)
+_ABOUT_NO_SITE = (
+    "The layout shows no kind of host. For each kind, name its files in `config`, in load order, and those "
+    "with its templates' variables in `vars`. Write `complete = false` if the hosts have more. For example:"
 )
 
 
@@ -57,7 +65,7 @@ def write_first_settings(disk: Disk, version: str | None) -> WrittenSettings:
     sure = [host.name for host in layout.hosts if not host.doubt]
     doubtful = [host.name for host in layout.hosts if host.doubt]
     return WrittenSettings(
-        SETTINGS_NAME, len(layout.documents), sure, doubtful, len(layout.left_out), workspace.notices
+        SETTINGS_NAME, layout.file_count, sure, doubtful, len(layout.left_out), workspace.notices
     )
 
 
@@ -78,65 +86,34 @@ def _sections(layout: RepositoryLayout, version: str | None) -> Iterator[str]:
             f'# htcondor-version = "{DEFAULT_VERSION.major}.{DEFAULT_VERSION.minor}"\n'
         )
     else:
-        yield f"htcondor-version = {_quoted(version.strip())}\n"
+        yield f"htcondor-version = {quoted(version.strip())}\n"
     yield _EXAMPLES
     sure = [host for host in layout.hosts if not host.doubt]
-    yield _comment(_ABOUT_SITES) + ("" if layout.hosts else '# [site.worker]\n# config = ["config.d"]\n')
+    yield comment(_ABOUT_SITES)
     has_pools = len({host.pool for host in layout.hosts}) > 1
-    yield from (_site(host, has_pools) for host in sure)
-    for host in layout.hosts:
-        if host.doubt:
-            table = textwrap.indent(_site(host, has_pools), "# ")
-            yield _comment(f"Left off, since {host.doubt}.") + table
+    yield from (site_table(host, has_pools) for host in sure)
+    doubtful = [host for host in layout.hosts if host.doubt]
+    if doubtful:
+        yield comment(_ABOUT_DOUBTS)
+    for host in doubtful:
+        yield comment(f"Left off, since {host.doubt}.") + textwrap.indent(site_table(host, has_pools), "# ")
+    if not layout.hosts:
+        yield comment(_ABOUT_NO_SITE) + textwrap.indent(site_table(_example(layout.documents), False), "# ")
     if sure and layout.left_out:
-        folders = list(
-            dict.fromkeys(os.path.dirname(each.file.path) or os.curdir for each in layout.left_out)
-        )
-        names = ", ".join(folders[:_MAX_FOLDERS])
-        if len(folders) > _MAX_FOLDERS:
-            names += " and more"
-        yield _comment(f"No site loads the configuration in {names}. `condorlint check .` checks that too.")
+        yield comment(f"No site loads {_left_out(layout)}. `condorlint check .` checks that too.")
 
 
-def _site(host: ProposedSite, names_pool: bool) -> str:
-    key = host.name if re.fullmatch(r"[A-Za-z0-9_-]+", host.name) else _quoted(host.name)
-    lines = [f"[site.{key}]", _list("config", host.paths)]
-    if host.variables:
-        lines.append(_list("vars", host.variables))
-    if host.is_ce:
-        lines.append("ce = true")
-    if host.base:
-        lines.append(_list("base", host.base))
-    if host.routes_to is not None:
-        lines.append(f"routes-to = {_quoted(host.routes_to)}")
-    if names_pool:
-        lines.append(f"pool = {_quoted(host.pool)}")
-    return "".join(f"{line}\n" for line in lines)
+def _example(documents: Sequence[Document]) -> ProposedSite:
+    paths = [os.path.normpath(each.file.path) for each in documents[:_MAX_NAMES]]
+    has_jinja = any(template_language(each.file) == JINJA for each in documents[:_MAX_NAMES])
+    variables = ProposedVariables(("YOUR-VARIABLES.yml",) if has_jinja else ())
+    return ProposedSite("worker", paths or ["config.d"], LONE_NAME, variables=variables)
 
 
-def _list(key: str, texts: Sequence[str]) -> str:
-    items = list(map(_quoted, texts))
-    line = f"{key} = [{', '.join(items)}]"
-    return (
-        line
-        if len(line) <= _COMMENT_WIDTH
-        else f"{key} = [\n" + "".join(f"  {each},\n" for each in items) + "]"
-    )
-
-
-def _quoted(text: str) -> str:
-    """Return a TOML string that has only printable characters, so that it is also safe in a comment."""
-    return re.sub(r"[^ -~]", _escaped, json.dumps(text, ensure_ascii=False))
-
-
-def _escaped(match: re.Match[str]) -> str:
-    char = match[0]
-    if char.isprintable():
-        return char
-    return "\ufffd" if "\ud800" <= char <= "\udfff" else f"\\U{ord(char):08X}"
-
-
-def _comment(text: str) -> str:
-    printable = "".join(char if char.isprintable() else "\ufffd" for char in reveal(text))
-    lines = textwrap.wrap(printable, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return "".join(f"# {line}\n" for line in lines)
+def _left_out(layout: RepositoryLayout) -> str:
+    paths = [os.path.normpath(each.file.path) for each in layout.left_out]
+    if len(paths) <= _MAX_NAMES:
+        return ", ".join(paths)
+    folders = list(dict.fromkeys(os.path.dirname(each) or os.curdir for each in paths))
+    more = " and more" if len(folders) > _MAX_NAMES else ""
+    return f"{len(paths):,} of the files in {', '.join(folders[:_MAX_NAMES])}{more}"

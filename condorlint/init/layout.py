@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
 
-from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.catalog.switches import behaves
 from condorlint.config.documents import Document
 from condorlint.config.host_paths import HostPaths
@@ -23,22 +20,18 @@ from condorlint.init.ce_sites import (
     with_ce_names,
     with_destinations,
 )
-from condorlint.init.names import LONE_NAME, SHARED_NAMES, ansible_homes
+from condorlint.init.doubts import doubt_about_files, why_incomplete, why_unread
+from condorlint.init.names import LONE_NAME, SHARED_NAMES, YAML_EXTENSIONS, is_sample
 from condorlint.init.proposals import ProposedSite
-from condorlint.model.knobs.values import knob_values, macros_of_transforms
 from condorlint.project.ce import CE_FOLDERS
 from condorlint.project.grouping import companions, is_root
 from condorlint.project.recognition import is_config_folder, is_config_folder_name
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
-from condorlint.source.holes import has_hole
-from condorlint.source.suggestions import closest
 
 _PLUMBING_NAMES = frozenset(
     {"etc", "files", "conf", "config", "configs", "condor", "htcondor", "condorconfig", "image"}
 ) | set(CE_FOLDERS)
-_SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old"})
-_NOT_DEPLOYED = "by its folder's name it is not deployed"
 _STAGE_NAMES = frozenset({"prod", "production", "dev", "development", "staging", "testing", "itb"})
 
 
@@ -51,7 +44,7 @@ class RepositoryLayout:
         below = workspace.finder.below(os.curdir, workspace.tree(os.curdir))
         self._found = {os.path.normpath(folder): documents for folder, documents in below}
         self.documents = [each for documents in self._found.values() for each in documents]
-        deployed = self._of_ansible()
+        deployed = self._deployed()
         taken = {each.file for host in deployed for each in host.documents}
         roots = (each for each in self.documents if is_root(self._disk, each.file.path))
         rooted = [self._rooted(each) for each in roots if each.file not in taken]
@@ -64,36 +57,25 @@ class RepositoryLayout:
         self.hosts = with_destinations(_distinctly_named(with_ce_names(hosts)))
 
     @property
+    def file_count(self) -> int:
+        """How many files hold configuration, with those that only a site's tasks show to."""
+        deployed = (each for host in self.hosts for each in host.documents)
+        return len({os.path.normpath(each.file.path) for each in (*self.documents, *deployed)})
+
+    @property
     def left_out(self) -> list[Document]:
         """The files that are in no site, or only in doubtful ones."""
         loaded = {each.file for host in self.hosts if not host.doubt for each in host.documents}
         return [each for each in self.documents if each.file not in loaded]
 
-    def _of_ansible(self) -> list[ProposedSite]:
-        homes = ansible_homes(self._disk, self.documents)
-        if not homes:
-            return []
-        from condorlint.init.ansible.sites import ansible_sites
+    def _deployed(self) -> list[ProposedSite]:
+        finder = self._workspace.finder
+        names = (entry.name for folder in finder.folders(os.curdir) for entry in finder.entries(folder))
+        if not any(name.endswith(YAML_EXTENSIONS) or name in ("roles", "group_vars") for name in names):
+            return []  # A plain repository needs neither PyYAML nor Jinja2.
+        from condorlint.init.deployed import deployed_sites
 
-        cache, version, hosts = self._workspace.cache, self._workspace.finder.version, []
-        for site in ansible_sites(self._workspace, homes, [each.file.path for each in self.documents]):
-            documents = [cache.document(cache.file(path), version) for path in site.paths]
-            name = f"{site.inventory}-{site.name}" if site.inventory else site.name
-            folders = {name for path in site.paths for name in path.lower().split(os.sep)[:-1]}
-            doubt = _NOT_DEPLOYED if _SAMPLE_NAMES & folders else site.doubt
-            paths, pool = self._paths_in_order(documents), site.inventory or LONE_NAME
-            if documents:
-                hosts.append(ProposedSite(name, paths, pool, doubt, documents, site.variables, site.is_ce))
-        return hosts
-
-    def _paths_in_order(self, documents: Sequence[Document]) -> list[str]:
-        """Like `_paths`, but a folder is named only if its files load one after another, in its own order."""
-        paths = []
-        for folder, run in groupby(documents, lambda each: os.path.dirname(each.file.path)):
-            own = list(run)
-            is_whole = [each.file for each in own] == [each.file for each in self._found.get(folder, ())]
-            paths += self._paths(own) if is_whole else [each.file.path for each in own]
-        return paths
+        return list(deployed_sites(self._workspace, self.documents))
 
     def _rooted(self, root: Document) -> ProposedSite:
         path = root.file.path
@@ -103,14 +85,14 @@ class RepositoryLayout:
         loaded = alone.config.files
         extras = [each for each in companions(self._disk, path, self._found) if each.file not in loaded]
         site = self._site_of([root, *extras], folder)
-        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
+        doubt = _doubt_about(site, folder)
         return _host(folder, [os.path.normpath(path), *self._paths(extras)], doubt, site)
 
     def _of_role(self, folder: str) -> ProposedSite:
         shared = [each for each in self._free if _is_shared_with(each, folder)]
         common, own = [document for each in shared for document in self._found[each]], self._found[folder]
         site = self._site_of([*common, *own])
-        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
+        doubt = _doubt_about(site, folder)
         doubt = doubt or self._doubt_about_role(folder, shared) or _clash(common, own)
         return _host(folder, self._paths([*common, *own]), doubt, site)
 
@@ -138,7 +120,7 @@ class RepositoryLayout:
         documents = [*(document for each in shared for document in self._found[each]), *own]
         base = self._found[self._copies[0]] if len(self._copies) == 1 else []
         site = as_ce(self._site_of([*base, *documents]))
-        doubt = _doubt_about(site, folder, [each.name for each in site.config.unread])
+        doubt = _doubt_about(site, folder)
         role = _role_folder(folder)
         if twin := next((each for each in self._ces if each != folder and _role_folder(each) == role), None):
             doubt = doubt or f"it is not clear whether it goes with {twin}"
@@ -221,35 +203,16 @@ def _is_shared_with(folder: str, other: str) -> bool:
     return _is_shared(folder) and _leads_to(_role_folder(folder)[:-1], _role_folder(other))
 
 
-def _doubt_about(site: Site, folder: str, unread: Sequence[str]) -> str:
-    config = site.config
-    if unread:
-        return f"it names `{unread[0]}`, which is not read here"
-    if _SAMPLE_NAMES.intersection(folder.lower().split(os.sep)):
-        return _NOT_DEPLOYED
-    if any(re.search("[\udc80-\udcff]", file.path) for file in config.files):
-        return "one of its paths is not UTF-8, which TOML cannot spell"
-    if any(document.is_template for document in config.documents):
+def _doubt_about(site: Site, folder: str) -> str:
+    has_templates = any(document.is_template for document in site.documents)
+    if has_templates and not site.config.unread and not is_sample(folder):
         return "it holds templates, which may not all go to one host"
-    if fatal := next((problem for problem in config.problems if problem.is_fatal), None):
-        return f"HTCondor would not load it as it stands: see {fatal.span.place}"
-    missing = next(_missing_macros(site), None)
-    return "" if missing is None else f"it uses $({missing}), which none of its files defines"
+    return why_unread(site) or doubt_about_files(site, [folder]) or _why_refused(site) or why_incomplete(site)
 
 
-def _missing_macros(site: Site) -> Iterator[str]:
-    """Yield the macros that the site uses but does not define, except for likely misspellings."""
-    defined = {each.knob for each in site.config.definitions}
-    for value in knob_values(site):
-        if value.is_another_language or value.definition.key in macros_of_transforms(site):
-            continue
-        for reference in value.expansion.references:
-            knob, macro = split_prefix(reference.name.upper())[1], reference.macro
-            is_plain = not macro.function and macro.default_start is None and not has_hole(knob)
-            if is_plain and knob not in defined and site.config.definition(knob) is None:
-                known = find_knob(knob)
-                if (known is None or known.is_broad) and closest(knob, defined) is None:
-                    yield reference.name
+def _why_refused(site: Site) -> str:
+    fatal = next((problem for problem in site.config.problems if problem.is_fatal), None)
+    return "" if fatal is None else f"HTCondor would not load it as it stands: see {fatal.span.place}"
 
 
 def _clash(shared: Sequence[Document], own: Sequence[Document]) -> str:

@@ -14,17 +14,25 @@ class PartInRouting(Enum):
     RECEIVES = auto()  # any other host that is known to run a schedd
 
 
+class ProposedVariables(NamedTuple):
+    paths: tuple[str, ...] = ()
+    values: tuple[tuple[str, object], ...] = ()  # a text, a boolean, or a tuple of texts
+    unknown: tuple[str, ...] = ()
+
+
 class ProposedSite(NamedTuple):
     """A site that the layout suggests."""
 
     name: str
     paths: list[str]
     pool: str
-    doubt: str  # why it may not be a whole configuration; empty if there is no such reason
-    documents: list[Document]
-    variables: Sequence[str] = ()
+    doubt: str = ""  # why it is left off, if it is
+    documents: Sequence[Document] = ()
+    variables: ProposedVariables = ProposedVariables()
     is_ce: bool = False
     base: Sequence[str] = ()
     home: tuple[str, ...] | None = None  # the folders that lead to its host's files, without generic ones
     routing: PartInRouting | None = None
     routes_to: str | None = None
+    gap: str = ""  # why its hosts have more files or variables than these, if they do
+    remarks: Sequence[str] = ()  # whole sentences

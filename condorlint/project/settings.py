@@ -131,7 +131,7 @@ def find_settings(disk: Disk, start: str = ".") -> Settings:
         for name in (SETTINGS_NAME, "pyproject.toml"):
             path = os.path.normpath(os.path.join(folder, name))
             if disk.has_entry(path) and (table := _table_in(disk, path)) is not None:
-                return _read(disk, table)
+                return read_settings(disk, table)
         if disk.absolute(folder) == os.sep:
             return Settings()
         folder = os.path.join(folder, os.pardir)
@@ -163,7 +163,7 @@ def _folder_of(table: Table) -> str:
     return os.path.dirname(table.file.path) or "."
 
 
-def _read(disk: Disk, table: Table) -> Settings:
+def read_settings(disk: Disk, table: Table) -> Settings:
     table.allow_only(_KEYS)
     sites = table.table("site")
     for name in sites.values:

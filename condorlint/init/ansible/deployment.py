@@ -5,117 +5,119 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from condorlint.config.templating.jinja.evaluation import evaluate
+from condorlint.config.templating.jinja.evaluation import evaluate_value
 from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
 from condorlint.config.templating.variables import TemplateVariables
-from condorlint.init.ansible.files import AnsibleFiles, as_list
-from condorlint.init.ansible.plays import FileTask
+from condorlint.init.ansible.plays import FileTask, TaskKind
+from condorlint.init.destinations import is_configuration_path
+from condorlint.init.tree_files import TreeFiles, as_list
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
+from condorlint.source.traced import Traced
 
-_DESTINATION = re.compile(r"(?i)condor.*/config\.d(/[^/]*)?$|(^|/)condor_config(\.local)?$")
-_IN_GROUP = re.compile(
-    r"""inventory_hostname\s+((?:not\s+)?in)\s+groups(?:\[["']([\w.-]+)["']\]|\.(\w+)\b(?!\())"""
-)
 _ITEM_LOOPS = {"loop": "", "with_list": "", "with_items": " | flatten(1)", "with_dict": " | dict2items"}
 
 
 class InstalledFile(NamedTuple):
-    path: str  # empty if the text is not in a file that is known
+    path: str  # of the source; empty if there is none, or if it is not found
     destination: str
-    is_installed: bool | None  # whether the task's conditions hold; None if that is not known
     task: FileTask
+    is_skipped: bool  # One of the task's conditions is false.
+    undecided: frozenset[str]  # the conditions whose truth is not known
 
-    @property
-    def is_for_ce(self) -> bool:
-        return "condor-ce" in self.destination
+
+def may_install(task: FileTask) -> bool:
+    return re.search(r"(?i)condor|config\.d|\{\{|\A/(etc/?)?\Z", task.destination) is not None
 
 
 def installed_files(
-    task: FileTask, variables: TemplateVariables, groups: Sequence[str], files: AnsibleFiles
+    task: FileTask, variables: TemplateVariables, files: TreeFiles
 ) -> Iterator[InstalledFile]:
-    """Yield the configuration that `task` names, for a host that is in `groups`."""
-    if not re.search(r"(?i)condor|config\.d|\{\{", task.destination):
-        return
-    for source, destination in _pairs(task, "true", variables, files):
-        for path, target in _copies(source, destination, task, files):
-            if _DESTINATION.search(target) or (path in files.configuration and "condor" in target):
-                condition = _condition(task, groups)
-                may_run, may_not = (
-                    (source, destination) in _pairs(task, each, variables, files)
-                    for each in (condition, f"not ({condition})")
-                )
-                yield InstalledFile(path, target, None if may_run == may_not else may_run, task)
+    """Yield the configuration that `task` names, whether or not its conditions hold."""
+    for pair in _pairs(task, "true", variables, files):
+        copies = [each for each in _copies(*pair, task, files) if _is_configuration(*each, files)]
+        conditions = list(map(bare, task.scope.conditions)) if copies else []
+        may_hold = [each for each in conditions if pair in _pairs(task, each, variables, files)]
+        undecided = frozenset(
+            each for each in may_hold if pair in _pairs(task, f"not ({each})", variables, files)
+        )
+        yield from (InstalledFile(*each, task, may_hold != conditions, undecided) for each in copies)
 
 
-def _condition(task: FileTask, groups: Sequence[str]) -> str:
-    """Return the task's conditions as one expression, with the host's groups filled in."""
-    text = " and ".join(f"({_bare(each)})" for each in task.conditions) or "true"
-    text = _IN_GROUP.sub(lambda found: f"'{found[2] or found[3]}' {found[1]} group_names", text)
-    return re.sub(r"\bgroup_names\b", lambda _found: json.dumps(groups[1:]), text)
+def _is_configuration(path: str, destination: str, files: TreeFiles) -> bool:
+    """A file beside the root counts too if it looks like configuration, since something must include it."""
+    is_beside_root = re.search(r"condor[^/]*/[^/]+\Z", destination) is not None
+    return is_configuration_path(destination) or (is_beside_root and path in files.configuration)
 
 
-def _bare(expression: object) -> str:
-    """Return an expression without the braces that it may be written in."""
-    return re.sub(r"(?s)^\s*\{\{(.*)\}\}\s*$", r"\1", str(expression))
+def bare(expression: object) -> str:
+    """Return an expression on one line, without the braces that it may be written in."""
+    return re.sub(r"^\{\{(.*)\}\}$", r"\1", " ".join(str(expression).split())).strip()
 
 
 def _pairs(
-    task: FileTask, condition: str, variables: TemplateVariables, files: AnsibleFiles
+    task: FileTask, condition: str, variables: TemplateVariables, files: TreeFiles
 ) -> list[tuple[str, str]]:
     """Return the source and the destination for each item where `condition` may hold. Unknown tags stay."""
     line = f"{{% if {condition} %}}\n{task.source}\t{task.destination}\n{{% endif %}}\n"
-    template = f"{{% for item in {_items(task, files)} %}}\n{line}{{% endfor %}}\n"
+    name = task.scope.loop[2] if task.scope.loop else "item"
+    template = f"{{% for {name} in {_items(task, files)} %}}\n{line}{{% endfor %}}\n"
     try:
-        text = evaluate(SourceFile(task.path, template), variables, lambda _name: None).text.text
+        text = evaluate_value(Traced.of_file(SourceFile(task.path, template)), variables).text.text
     except (InputError, UnsupportedTemplateError):
-        return [(task.source, task.destination)]
-    return [(each.partition("\t")[0], each.partition("\t")[2]) for each in text.split("\n") if "\t" in each]
+        unchanged = [(task.source, task.destination)]
+        return unchanged if condition == "true" else _pairs(task, "true", variables, files)
+    pairs = ((each.partition("\t")[0], each.partition("\t")[2]) for each in text.split("\n") if "\t" in each)
+    return list(dict.fromkeys(pairs))
 
 
-def _items(task: FileTask, files: AnsibleFiles) -> str:
+def _items(task: FileTask, files: TreeFiles) -> str:
     """Return an expression for what the task loops over."""
-    kind, value = task.loop or ("loop", [""])
-    if kind == "with_fileglob":
-        patterns = (os.path.join(folder, str(each)) for folder in task.folders for each in as_list(value))
-        found = (
-            path
-            for pattern in map(os.path.normpath, patterns)
-            for path in files.children(os.path.dirname(pattern) or os.curdir)
-            if fnmatchcase(path, pattern)
+    kind, value, _ = task.scope.loop or ("loop", [""], "")
+    if kind == "with_fileglob" and "{{" not in str(value):
+        return json.dumps(
+            [files.disk.absolute(path) for each in value for path in _globbed(each, task, files)]
         )
-        return json.dumps([files.disk.absolute(path) for path in dict.fromkeys(found)])
-    if kind not in _ITEM_LOOPS:
-        return "lookup()"
+    return f"({_expression(value)}){_ITEM_LOOPS[kind]}" if kind in _ITEM_LOOPS else "lookup()"
+
+
+def _globbed(pattern: str, task: FileTask, files: TreeFiles) -> list[str]:
+    """Return the files that match in the first of the task's folders that has any."""
+    inner, name = os.path.split(pattern)
+    for folder in (*task.folders, os.path.join(task.scope.folder, "files")):
+        paths = filter(files.disk.is_file, files.children(os.path.normpath(os.path.join(folder, inner))))
+        if found := [path for path in paths if fnmatchcase(os.path.basename(path), name)]:
+            return found
+    return []
+
+
+def _expression(value: object) -> str:
+    """Return data as an expression of Jinja, in which the tags of its texts are evaluated."""
     if isinstance(value, list):
-        items = (
-            _bare(each)
-            if str(each).startswith("{{") and str(each).endswith("}}")
-            else json.dumps(each, default=str)
-            for each in value
-        )
-        return f"[{', '.join(items)}]{_ITEM_LOOPS[kind]}"
+        return f"[{', '.join(map(_expression, as_list(value)))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{json.dumps(key)}: {_expression(each)}' for key, each in value.items())} }}"
+    if not isinstance(value, str):
+        return "none" if value is None else json.dumps(value, default=str)
+    pieces = enumerate(re.split(r"(?s)\{\{(.*?)\}\}", value.strip()))
     return (
-        f"({_bare(value) if isinstance(value, str) else json.dumps(value, default=str)}){_ITEM_LOOPS[kind]}"
+        " ~ ".join(f"({each})" if index % 2 else json.dumps(each) for index, each in pieces if each) or '""'
     )
 
 
-def _copies(source: str, destination: str, task: FileTask, files: AnsibleFiles) -> Iterator[tuple[str, str]]:
+def _copies(source: str, destination: str, task: FileTask, files: TreeFiles) -> Iterator[tuple[str, str]]:
     """Yield each file that `source` stands for, with the path that it gets."""
     found = files.existing(os.path.join(folder, source) for folder in task.folders) if source else []
-    found = found or [path for path in files.configuration if source and path.endswith(os.sep + source)]
-    if not found:
+    if not found or task.kind is not TaskKind.COPY:
         yield "", destination
-        return
-    path = files.disk.relative(found[0])
-    is_into_folder = destination.endswith(("/", "/config.d"))
-    if files.disk.is_folder(path):
-        folder = destination if source.endswith("/") else os.path.join(destination, os.path.basename(path))
-        inner = filter(files.disk.is_file, files.children(path))
-        yield from ((each, os.path.join(folder, os.path.basename(each))) for each in inner)
+    elif files.disk.is_folder(found[0]):
+        own = "" if source.endswith("/") else os.path.basename(found[0])
+        yield from files.copies(found[0], os.path.join(destination, own))
+    elif destination.endswith(("/", "/config.d", "/etc/condor", "/etc/condor-ce")):
+        yield found[0], os.path.join(destination, os.path.basename(found[0]))
     else:
-        yield path, os.path.join(destination, os.path.basename(path)) if is_into_folder else destination
+        yield found[0], destination

@@ -3,126 +3,188 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from condorlint.catalog.file_names import load_position
-from condorlint.init.ansible.deployment import InstalledFile, installed_files
-from condorlint.init.ansible.files import AnsibleFiles
-from condorlint.init.ansible.inventory import ALL, Inventory, is_selected, pattern_parts
-from condorlint.init.ansible.plays import Play
+from condorlint.config.templating.variables import UNKNOWN_VALUE, TemplateVariables
+from condorlint.init.ansible.deployment import InstalledFile, installed_files, may_install
+from condorlint.init.ansible.inventory import Inventory
+from condorlint.init.ansible.plays import FileTask, Play, TaskKind
+from condorlint.init.tree_files import TreeFiles
+from condorlint.project.variables.places import plain_data, written_data
+from condorlint.source.files import NOWHERE
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _TAG = re.compile(r"(?s)\{[{%].{0,2000}?[%}]\}")
+_INCLUDED = re.compile(r"""\b(?:include|import|from|extends)\s+["']([^"']+)["']""")
+
+
+class HostFacts(NamedTuple):
+    """What tells one host from another."""
+
+    inventory: Inventory
+    name: str  # empty unless its own variables count
+    groups: tuple[str, ...]  # as their variables apply
+    plays: tuple[Play, ...]
+    gap: str = ""  # why it may have more variables than the files show
+    values: tuple[tuple[str, object], ...] = ()  # as if given on the command line
 
 
 class AnsibleHost:
-    """Stands for the hosts in `names`, which are in the same groups. One alone also has its `host_vars`."""
-
-    def __init__(
-        self,
-        files: AnsibleFiles,
-        inventory: Inventory,
-        names: list[str],
-        groups: list[str],
-        plays: list[Play],
-    ) -> None:
+    def __init__(self, files: TreeFiles, facts: HostFacts) -> None:
         self.files = files
-        self.inventory = inventory
-        self.names = names
-        self.groups = groups  # as their variables apply
-        self.plays = plays
-        self._folders = list(
-            dict.fromkeys([inventory.folder, *(home for play in plays for home in play.homes)])
-        )
+        self.facts = facts
+        homes = (home for play in facts.plays for home in play.homes)
+        self._folders = list(dict.fromkeys([facts.inventory.folder, *homes]))
+        self._run_time_names = {name for play in facts.plays for name in play.run_time_names}
 
     def group_paths(self, groups: Sequence[str]) -> list[str]:
         named = self.files.named
         return [path for top in self._folders for group in groups for path in named(top, "group_vars", group)]
 
-    @cached_property
-    def own_paths(self) -> list[str]:
-        alone = self.names if len(self.names) == 1 else []
-        return [
-            path
-            for top in self._folders
-            for name in alone
-            for path in self.files.named(top, "host_vars", name)
-        ]
+    def own_paths(self, name: str) -> list[str]:
+        paths = (path for top in self._folders for path in self.files.named(top, "host_vars", name))
+        return [*self.facts.inventory.parts.get(name, ()), *paths] if name else []
 
-    @cached_property
-    def variable_paths(self) -> list[str]:
-        """Its files of variables, from the lowest precedence to the highest."""
-        named, roles = self.files.named, [role for play in self.plays for role in play.roles]
+    def _paths(self, plays: Sequence[Play], tasks: Sequence[FileTask]) -> list[str]:
+        """Return the sources of the variables that tasks see, from the lowest precedence to the highest."""
+        named, (inventory, name, groups, *_) = self.files.named, self.facts
+        own = [task.scope.folder for task in tasks]
+        roles = sorted((role for play in plays for role in play.roles), key=own.__contains__)
         paths = [
             *(path for role in roles for path in named(role, "defaults", "main")),
-            *self.group_paths(self.groups[:1]),
-            *self.group_paths(self.groups[1:]),
-            *self.own_paths,
-            *(path for play in self.plays for path in play.vars_files),
+            *(part for group in groups for part in inventory.parts.get(group, ())),
+            *self.group_paths(groups[:1]),
+            *self.group_paths(groups[1:]),
+            *self.own_paths(name),
+            *(path for play in plays for path in play.own_vars),
             *(path for role in roles for path in named(role, "vars", "main")),
-            *(path for play in self.plays for path in play.included_vars),
+            *(path for play in plays for path in play.included_vars),
+            *(part for task in tasks for part in task.scope.parts),
         ]
-        return list(dict.fromkeys(paths))
+        return list(dict.fromkeys(reversed(paths)))[::-1]
+
+    def _seen_by(self, play: Play, task: FileTask) -> TemplateVariables:
+        are_all = not (self.facts.gap or play.absent_roles or play.absent_vars)
+        given = {"group_names": sorted(self.facts.groups[1:]), **dict(self.facts.values)}
+        return self.files.variables(self._paths([play], [task]), are_all).changed(
+            {
+                **dict.fromkeys(self._run_time_names, UNKNOWN_VALUE),
+                **{name: written_data(value, NOWHERE) for name, value in given.items()},
+            }
+        )
 
     @cached_property
+    def _by_play(self) -> list[tuple[Play, InstalledFile]]:
+        return [
+            (play, each)
+            for play in self.facts.plays
+            for task in filter(may_install, play.tasks)
+            for each in installed_files(task, self._seen_by(play, task), self.files)
+        ]
+
+    @property
     def candidates(self) -> list[InstalledFile]:
         """The configuration that its tasks name, whether or not their conditions hold."""
-        variables = self.files.variables(self.variable_paths)
-        tasks = (task for play in self.plays for task in play.tasks)
-        return [each for task in tasks for each in installed_files(task, variables, self.groups, self.files)]
+        return [each for _, each in self._by_play]
 
     @cached_property
     def installed(self) -> list[InstalledFile]:
-        """Its configuration, in load order."""
-        last = {each.destination: each for each in self.candidates if each.is_installed is not False}
-        return sorted(last.values(), key=lambda each: load_position(each.destination))
+        """What is, or may be, written, in the order of the tasks."""
+        return [each for each in self.candidates if not each.is_skipped]
 
     @cached_property
-    def expressions(self) -> str:
-        """The tags of its templates, the conditions of their tasks, and those of the variables in them."""
-        values = self.files.variables(self.variable_paths).values
-        found = [
-            tag for each in self.installed if each.path for tag in _TAG.findall(self.files.text(each.path))
-        ]
-        found += [str(condition) for each in self.candidates for condition in each.task.conditions]
-        seen: set[str] = set()
-        for text in found:  # It grows as variables lead to others.
-            fresh = set(_WORD.findall(text)) - seen
-            seen |= fresh
-            found += [tag for name in fresh if name in values for tag in _TAG.findall(values[name].span.text)]
-        return " ".join(found)
+    def plays(self) -> list[Play]:
+        """Those that configure HTCondor. A play's variables do not outlast it, so others do not count."""
+        writing = {play for play, each in self._by_play if not each.is_skipped}
+        return [play for play in self.facts.plays if play in writing]
+
+    @cached_property
+    def variable_paths(self) -> list[str]:
+        return self._paths(self.plays, [each.task for each in self.installed])
+
+    @property
+    def variable_paths_of_candidates(self) -> list[str]:
+        return self._paths(self.facts.plays, [each.task for each in self.candidates])
+
+    @cached_property
+    def variables(self) -> TemplateVariables:
+        return self.files.variables(self.variable_paths)
+
+    @property
+    def gap(self) -> str:
+        """Why it has more files or variables than are here, apart from what its tasks write."""
+        for play in self.facts.plays:
+            if play.absent_roles:
+                return f"the role {play.absent_roles[0]} is not here"
+        absent = [(play.path, name) for play in self.plays for name in play.absent_vars]
+        return (
+            "{} reads variables from {}, which is not found".format(*absent[0]) if absent else self.facts.gap
+        )
+
+    def _tags_of(self, installed: InstalledFile) -> list[str]:
+        """Return the tags that fill a file, with those of the templates that it includes."""
+        if installed.task.kind is not TaskKind.COPY:
+            return (
+                _TAG.findall(str(installed.task.content)) if installed.task.kind is not TaskKind.OTHER else []
+            )
+        paths, tags = [installed.path] if installed.path else [], []
+        for path in paths:  # It grows as templates include others.
+            own = _TAG.findall(self.files.text(path))
+            names = _INCLUDED.findall(" ".join(own))
+            found = self.files.existing(
+                f"{top}/{name}" for top in (f"{path}/..", *installed.task.folders) for name in names
+            )
+            paths += [each for each in found if each not in paths]
+            tags += own
+        return tags
+
+    def _words(self, texts: Sequence[str]) -> set[str]:
+        """Return the words of expressions, and of the variables that they lead to."""
+        values, found = self.variables.values, set[str]()
+        pending = list(texts)
+        while pending:
+            fresh = set(_WORD.findall(pending.pop())) - found
+            found |= fresh
+            pending += [
+                tag for name in fresh if name in values for tag in _TAG.findall(values[name].span.text)
+            ]
+        return found
+
+    @cached_property
+    def printed_names(self) -> set[str]:
+        """The words in the tags of its configuration, among which are its variables."""
+        return self._words([tag for each in self.installed for tag in self._tags_of(each)])
 
     @cached_property
     def used_names(self) -> set[str]:
-        return set(_WORD.findall(self.expressions))
-
-    def is_needed(self, path: str) -> bool:
-        """Return whether a file of variables sets one that the host's configuration uses, or may."""
-        variables = self.files.variables([path])
-        return (
-            not self.used_names.isdisjoint(variables.values)
-            or path in self.files.errors
-            or variables.has_hidden_names
+        """Those, and the words that decide which files it gets."""
+        tasks = [each.task for each in self.candidates]
+        texts = (
+            str((task.source, task.destination, task.scope.conditions, task.scope.loop)) for task in tasks
+        )
+        deciding = [tag for text in texts for tag in _TAG.findall(text)]
+        return self.printed_names | self._words(
+            [*deciding, *(str(each) for task in tasks for each in task.scope.conditions)]
         )
 
+    @cached_property
+    def unknown_names(self) -> set[str]:
+        """The variables that are set at run time, and those that differ from one of its tasks to another."""
+        found = self.printed_names & self._run_time_names
+        for play, each in self._by_play:
+            if not each.is_skipped:
+                own = self.files.variables(self._paths([play], [each.task])).values
+                found.update(
+                    name
+                    for name in self._words(self._tags_of(each)).intersection(self.variables.values)
+                    if name not in own or plain_data(own[name]) != plain_data(self.variables.values[name])
+                )
+        return found
 
-def hosts_of(files: AnsibleFiles, inventory: Inventory, plays: Sequence[Play]) -> Iterator[AnsibleHost]:
-    """Yield the inventory's hosts. A play's group whose hosts are not listed counts as one."""
-    members = {name: inventory.groups_of(name) for name in inventory.hosts}
-    known = {ALL, *members}.union(*inventory.parents.values())
-    for part in (part for play in plays for part in pattern_parts(play.hosts)):
-        if part not in known and re.fullmatch(r"[\w.-]+", part):
-            members[part] = {part, *inventory.groups_of(part)}
-    alike: dict[tuple[tuple[str, ...], tuple[Play, ...]], list[str]] = {}
-    for name, groups in (members or {ALL: {ALL}}).items():
-        selected = tuple(play for play in plays if is_selected(play.hosts, {name, *groups}))
-        alike.setdefault((tuple(inventory.in_order(groups)), selected), []).append(name)
-    for (ordered, selected), names in alike.items():
-        host = AnsibleHost(files, inventory, names, list(ordered), list(selected))
-        # A play's variables do not outlast it, so those of other plays do not count.
-        tasks = [each.task for each in host.candidates]
-        own = [
-            play for play in selected if play.absent_condor_roles or any(task in play.tasks for task in tasks)
-        ]
-        yield AnsibleHost(files, inventory, names, list(ordered), own)
+    def is_needed(self, path: str) -> bool:
+        """Return whether a source of variables sets one that the host's configuration uses, or may."""
+        variables = self.files.variables([path])
+        is_unseen = path in self.files.errors or variables.has_hidden_names
+        return not self.used_names.isdisjoint(variables.values) or (is_unseen and bool(self.printed_names))

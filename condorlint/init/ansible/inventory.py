@@ -1,18 +1,26 @@
-"""The hosts and groups of an inventory, in Ansible's INI or YAML form."""
+"""The inventories of a project, with their hosts and groups."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import Any
 
-from condorlint.init.ansible.files import AnsibleFiles, as_table
+from condorlint.config.templating.defaults import literal_default
+from condorlint.init.tree_files import TreeFiles
+from condorlint.project.variables.inventories import ALL, read_inventory
+from condorlint.project.variables.sources import PART_MARK
+from condorlint.source.errors import InputError
 
-ALL = "all"
-_NAMES = re.compile(r"(hosts|inventory|production|staging)(\.(ini|ya?ml))?")
-_FOLDERS = ("inventory", "inventories", "environments")
+_STAGES = r"prod|production|staging|dev|development|testing"
+_EXTENSION = r"(\.(ini|ya?ml|cfg))?"
+_NAMES = re.compile(
+    rf"(hosts|inventory)([._-][\w.-]+)?|({_STAGES}){_EXTENSION}|[\w-]*(hosts|inventory)\.(ini|ya?ml)"
+)
+_SAMPLE = re.compile(r"ex(a?m?ple|mpl)|sample|\.dist\b")
+_FOLDERS = ("inventory", "inventories", "environments", "hosts")
 
 
 class Inventory:
@@ -21,9 +29,9 @@ class Inventory:
     def __init__(self, folder: str, name: str = "") -> None:
         self.folder = folder
         self.name = name
-        self.hosts: list[str] = []
+        self.hosts: dict[str, None] = {}
         self.parents: dict[str, set[str]] = {}  # of hosts and of groups
-        self.inline: dict[str, dict[str, str]] = {}  # the variables of a host or a group, each with its file
+        self.parts: dict[str, dict[str, None]] = {}  # where it writes the variables of a host or a group
 
     def groups_of(self, member: str) -> set[str]:
         found, pending = {ALL}, [member]
@@ -41,73 +49,81 @@ class Inventory:
         parents = self.parents.get(group, set()).difference(seen, [ALL])
         return 1 + max((self._depth(parent, (*seen, group)) for parent in parents), default=0)
 
-    def add(self, member: str, group: str, is_host: bool) -> None:
-        if is_host and member not in self.parents:
-            self.hosts.append(member)
-        self.parents.setdefault(member, set()).add(group)
-
-    def read(self, path: str, files: AnsibleFiles) -> None:
-        if isinstance(groups := files.data(path), dict):
-            for group, content in groups.items():
-                self._read_group(group, as_table(content), path)
-        elif not files.text(path).startswith("#!"):  # A program lists the hosts.
-            self._read_ini(files.text(path), path)
-
-    def _read_group(self, group: str, content: dict[str, Any], path: str) -> None:
-        self.inline.setdefault(group, {}).update(dict.fromkeys(as_table(content.get("vars")), path))
-        for host, own in as_table(content.get("hosts")).items():
-            self.add(host, group, is_host=True)
-            self.inline.setdefault(host, {}).update(dict.fromkeys(as_table(own), path))
-        for child, own in as_table(content.get("children")).items():
-            self.add(child, group, is_host=False)
-            self._read_group(child, as_table(own), path)
-
-    def _read_ini(self, text: str, path: str) -> None:
-        group, kind = ALL, ""
-        for line in filter(None, (re.sub(r"(^|\s)[#;].*", "", each).strip() for each in text.splitlines())):
-            if heading := re.fullmatch(r"\[([^\]:]+)(?::(\w+))?\]", line):
-                group, kind = heading[1], heading[2]
-                continue
-            owner = group if kind == "vars" else line.split()[0]
-            self.inline.setdefault(owner, {}).update(dict.fromkeys(re.findall(r"(\w+)\s*=", line), path))
-            if kind != "vars":
-                self.add(owner, group, is_host=kind != "children")
+    def read(self, path: str, files: TreeFiles) -> None:
+        with suppress(InputError, RecursionError):
+            for entry in read_inventory(files.workspace.cache.file(path)):
+                if entry.is_host:
+                    self.hosts[entry.name] = None
+                if entry.group is not None:
+                    self.parents.setdefault(entry.name, set()).add(entry.group)
+                if entry.variables:
+                    self.parts.setdefault(entry.name, {})[f"{path}{PART_MARK}{entry.name}"] = None
 
 
-def find_inventories(files: AnsibleFiles, home: str) -> list[Inventory]:
-    """Return the inventories of the project in the folder `home`. Without any there is an empty one."""
+def holds_an_inventory(files: TreeFiles, home: str) -> bool:
+    return next(_candidates(files, home), None) is not None
+
+
+def find_inventories(files: TreeFiles, home: str, configured: Sequence[str]) -> list[Inventory]:
+    """Return the inventories of the project in `home`. `configured` are the paths in its `ansible.cfg`."""
+    candidates = list(_candidates(files, home))
+    known = {path for _, _, paths in candidates for path in paths}
+    for path in files.existing(configured):
+        is_folder = files.disk.is_folder(path)
+        paths = _sources_in(files, path) if is_folder else [path]
+        if known.isdisjoint(paths):
+            candidates.append((path if is_folder else os.path.dirname(path) or os.curdir, _stem(path), paths))
     found = []
-    for folder, name, paths in _candidates(files, home):
+    for folder, name, paths in candidates:
         inventory = Inventory(folder, name)
         for path in filter(files.disk.is_file, paths):
             inventory.read(path, files)
-        if inventory.hosts or (folder != home and files.named(folder, "group_vars")):
-            found.append(inventory)
-    return found or [Inventory(home)]
+        if inventory.hosts or inventory.parts or (folder != home and files.named(folder, "group_vars")):
+            found.append(
+                (inventory, any(_SAMPLE.search(os.path.basename(path)) for path in (folder, *paths)))
+            )
+    return [each for each, is_sample in found if not is_sample] or [each for each, _ in found]
 
 
-def _candidates(files: AnsibleFiles, home: str) -> Iterator[tuple[str, str, list[str]]]:
+def _stem(path: str) -> str:
+    return re.sub(rf"{_EXTENSION}\Z", "", os.path.basename(path))
+
+
+def _sources_in(files: TreeFiles, folder: str) -> list[str]:
+    return [each for each in files.children(folder) if not each.endswith(("_vars", ".md", ".txt", "~"))]
+
+
+def _candidates(files: TreeFiles, home: str) -> Iterator[tuple[str, str, list[str]]]:
+    """Yield the folder, the name and the files of what may be an inventory."""
     for path in files.children(home):
         name = os.path.basename(path)
         if files.disk.is_file(path) and _NAMES.fullmatch(name):
-            yield home, name.partition(".")[0], [path]
+            if not isinstance(files.data(path), list) and not name.endswith(
+                (".j2", ".md", ".py", ".sh", ".tpl")
+            ):
+                yield home, _stem(name), [path]
         elif name in _FOLDERS:
-            inner = [each for each in files.children(path) if not each.endswith(("_vars", ".md"))]
+            inner = _sources_in(files, path)
             stages = list(filter(files.disk.is_folder, inner))
-            yield from ((each, os.path.basename(each), files.children(each)) for each in stages)
-            if not stages:
+            yield from ((each, os.path.basename(each), _sources_in(files, each)) for each in stages)
+            # Ansible joins the files of a folder, unless they are meant to be named one at a time.
+            if name.endswith("s") or any(re.fullmatch(_STAGES, _stem(each)) for each in inner):
+                yield from ((path, _stem(each), [each]) for each in inner if each not in stages)
+            elif not stages:
                 yield path, name, inner
 
 
 def pattern_parts(pattern: str) -> list[str]:
-    return [part for part in re.split(r"[\s:,]+", pattern) if part]
+    """Split a play's `hosts`. A tag stands for its literal default, if it has one."""
+    default = literal_default(pattern)
+    return [part for part in re.split(r"[\s:,]+", pattern[slice(*default)] if default else pattern) if part]
 
 
 def is_selected(pattern: str, names: Collection[str]) -> bool:
     """Return whether a play's `hosts` takes in a host that has these names: its own and its groups'."""
 
     def matches(part: str) -> bool:
-        return any(fnmatchcase(name, part.lstrip("&!")) for name in names)
+        return any(fnmatchcase(name, re.sub(r"\[\d*\]\Z", "", part.lstrip("&!"))) for name in names)
 
     parts = pattern_parts(pattern)
     limits = [part for part in parts if part[0] in "&!"]

@@ -3,146 +3,215 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
-from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.init.ansible.deployment import InstalledFile
-from condorlint.init.ansible.files import AnsibleFiles
-from condorlint.init.ansible.hosts import AnsibleHost, hosts_of
-from condorlint.init.ansible.inventory import ALL, find_inventories, pattern_parts
-from condorlint.init.ansible.plays import FileTask, Play, find_plays
-from condorlint.init.names import LONE_NAME, SHARED_NAMES
-from condorlint.project.workspace import Workspace
+from condorlint.init.ansible.hosts import AnsibleHost
+from condorlint.init.ansible.inventory import Inventory, find_inventories, pattern_parts
+from condorlint.init.ansible.kinds import TypicalHost, typical_hosts, unlisted_groups
+from condorlint.init.ansible.plays import Play, TaskKind, find_plays
+from condorlint.init.ansible.projects import AnsibleProject, find_projects
+from condorlint.init.ansible.roles import (
+    assumed_tasks,
+    made_up_plays,
+    names_left_to_the_caller,
+    switched_hosts,
+)
+from condorlint.init.destinations import CE_INSTANCE, instance_of, load_order, site_name
+from condorlint.init.names import LONE_NAME
+from condorlint.init.proposals import ProposedSite, ProposedVariables
+from condorlint.init.tree_files import TreeFiles
+from condorlint.source.characters import shorten
 
-_NO_PLAYBOOK = "no playbook shows which hosts get its roles, and with which variables"
-_NOT_BY_DEFAULT = "with its default variables the role is not seen to install any of these files"
+_NO_PLAYBOOK = "no playbook shows which variables its hosts have"
+_NOT_USED = "no playbook uses its roles"
+_DEFAULTS_ONLY = (
+    "This is the role with its defaults, so lines that they switch off are not checked. For real hosts, add "
+    "their variables to `vars`, or to `set-vars`."
+)
+_MOST_VARIANTS = 4
 
 
-class AnsibleSite(NamedTuple):
-    name: str
-    paths: list[str]  # of the files, in load order
-    variables: list[str]
-    is_ce: bool
-    doubt: str
-    inventory: str = ""  # its name, if there are several
-
-
-def ansible_sites(
-    workspace: Workspace, homes: Iterable[str], configuration: Sequence[str]
-) -> Iterator[AnsibleSite]:
-    """Yield the sites of the projects in `homes`. `configuration` has the paths of all such files."""
-    files = AnsibleFiles(workspace, configuration)
-    for home in homes:
-        plays = find_plays(files, home)
-        sites = list(_sites_of(files, home, plays))
+def ansible_sites(files: TreeFiles) -> Iterator[ProposedSite]:
+    """Yield the sites of each project, with the paths of their files in load order."""
+    projects = find_projects(files)
+    plays = {project: find_plays(project) for project in projects}
+    used = {role for own in plays.values() for play in own for role in play.roles}
+    for project in projects:
+        sites = list(_sites_of(project, plays[project]))
         if sites:
             yield from sites
-            continue
-        sites = list(_sites_of(files, home, _plays_by_role(files, home)))
-        if not sites and files.named(home, "tasks", "main"):
-            paths, defaults = sorted(files.configuration_in(home)), files.named(home, "defaults", "main")
-            yield AnsibleSite(LONE_NAME, paths, defaults, False, _NOT_BY_DEFAULT)
-        for site in sites:
-            is_plain = not plays and any("group_vars" in path.split(os.sep) for path in site.variables)
-            yield site if is_plain else site._replace(doubt=_NO_PLAYBOOK)
+        elif unused := [play for play in made_up_plays(project) if used.isdisjoint(play.roles[-1:])]:
+            doubt = _NOT_USED if used else ""
+            yield from (site._replace(doubt=site.doubt or doubt) for site in _sites_of(project, unused))
 
 
-def _plays_by_role(files: AnsibleFiles, home: str) -> list[Play]:
-    """Make up the plays where there is no playbook: each role is for the group of its name, or for all."""
-    plays = []
-    for folder in files.children(os.path.join(home, "roles")) or [home]:
-        name = os.path.basename(folder)
-        is_shared = name.lower() in SHARED_NAMES or folder == home
-        content = {"hosts": ALL if is_shared else name, "roles": [files.disk.relative(folder, home)]}
-        if is_shared or files.configuration_in(folder):
-            plays.append(Play(files, content, "", [home]))
-    return sorted(plays, key=lambda play: play.hosts != ALL)
-
-
-def _assumed_tasks(files: AnsibleFiles, play: Play) -> Iterator[FileTask]:
-    """Yield tasks that install all the configuration of each role that has no task to write a file."""
-    for role in play.roles:
-        if not any(files.disk.is_within(task.path, role) for task in play.tasks):
-            for path in files.configuration_in(role):
-                name = os.path.basename(path)
-                name = os.path.splitext(name)[0] if name.endswith(TEMPLATE_EXTENSIONS) else name
-                folder = HOMES[0] if name.startswith(ROOT_NAME) else f"{HOMES[0]}/{DROP_IN_FOLDER}"
-                yield FileTask(path, f"{folder}/{name}", None, (), [os.curdir], role)
-
-
-def _sites_of(files: AnsibleFiles, home: str, plays: Sequence[Play]) -> Iterator[AnsibleSite]:
+def _sites_of(project: AnsibleProject, plays: Sequence[Play]) -> Iterator[ProposedSite]:
     """Yield a site for each set of hosts that get the same files, with the same variables in them."""
+    files, home = project.files, project.home
     for play in plays:
-        play.tasks += list(_assumed_tasks(files, play))
-    inventories = find_inventories(files, home)
-    for inventory in inventories:
-        kinds: dict[tuple[object, ...], list[AnsibleHost]] = {}
-        for host in hosts_of(files, inventory, plays):
-            variables = filter(host.is_needed, host.variable_paths)
-            kinds.setdefault((*(each[:3] for each in host.installed), *variables), []).append(host)
-        for hosts in kinds.values():
-            for is_ce in sorted({each.is_for_ce for each in hosts[0].installed}):
-                yield _site(hosts, is_ce)._replace(inventory=inventory.name if len(inventories) > 1 else "")
+        play.tasks += list(assumed_tasks(files, play))
+    configured = project.configured_paths("inventory")
+    inventories = find_inventories(files, home, configured)
+    gap = "the inventory that ansible.cfg names is not here" if configured and not inventories else ""
+    is_bare = not any(play.path for play in plays) and not inventories and not files.named(home, "group_vars")
+    unlisted = unlisted_groups(inventories, plays)
+    for inventory in inventories or [Inventory(home)]:
+        hosts = typical_hosts(files, inventory, plays, unlisted, _NO_PLAYBOOK if is_bare else gap)
+        sites = [site for each in hosts for site in _of_role(each.host)] if is_bare else _of_kinds(hosts)
+        stage = inventory.name if len(inventories) > 1 else ""
+        pool = "/".join(each for each in (home, stage) if each not in ("", os.curdir)) or LONE_NAME
+        yield from (
+            site._replace(
+                name=f"{stage}-{site.name}" if stage not in ("", site.name) else site.name, pool=pool
+            )
+            for site in sites
+        )
 
 
-def _site(hosts: list[AnsibleHost], is_ce: bool) -> AnsibleSite:
-    host = hosts[0]
-    installed = [each for each in host.installed if each.is_for_ce == is_ce]
-    groups = [group for group in host.groups if all(group in each.groups for each in hosts)]
-    # A group's file is named even if it sets nothing that is used yet, so that a later change counts.
-    variables = [
-        path for path in host.variable_paths if host.is_needed(path) or path in host.group_paths(groups)
-    ]
-    name = _name(hosts, groups[1:])
-    if is_ce and not re.search(r"(?i)(^|[_-])ce$", name):
-        name += "-ce"
-    paths = list(dict.fromkeys(each.path for each in installed if each.path))
-    return AnsibleSite(
-        name, paths, variables, is_ce, _doubt(host, installed, variables) or _overridden(hosts)
-    )
+def _of_role(usual: AnsibleHost) -> Iterator[ProposedSite]:
+    """Yield the sites of a role with its defaults, and with each switch that makes it install more."""
+    own = _name([usual])
+    for switch, host in (("", usual), *switched_hosts(usual)):
+        name = switch if switch and own == LONE_NAME else "-".join(filter(None, (own, switch)))
+        unknown = host.unknown_names | names_left_to_the_caller(host)
+        for site in _sites([host], name):
+            remarks = [_DEFAULTS_ONLY, *site.remarks] if host.printed_names else site.remarks
+            yield site._replace(
+                variables=site.variables._replace(unknown=tuple(sorted(unknown))), remarks=remarks
+            )
 
 
-def _name(hosts: list[AnsibleHost], groups: list[str]) -> str:
+def _of_kinds(hosts: Iterator[TypicalHost]) -> list[ProposedSite]:
+    kinds: dict[tuple[object, ...], list[TypicalHost]] = {}
+    for each in hosts:
+        host = each.host
+        installed = frozenset((_source(one), one.destination, one.undecided) for one in host.installed)
+        groups = (
+            [group for group in host.facts.groups if group in host.printed_names]
+            if _asks_groups(host)
+            else []
+        )
+        key = (installed, *filter(host.is_needed, host.variable_paths), *groups, *sorted(host.unknown_names))
+        kinds.setdefault(key, []).append(each)
+    sites = []
+    for alike in kinds.values():
+        own = [each.host for each in alike]
+        others = [name for each in alike for name in each.left_out]
+        remarks = (
+            [
+                f"Add a site like this for each further host with variables of its own: {shorten(', '.join(others), 200)}."
+            ]
+            if others
+            else []
+        )
+        sites += [site._replace(remarks=[*site.remarks, *remarks]) for site in _sites(own, _name(own))]
+    return sites
+
+
+def _asks_groups(host: AnsibleHost) -> bool:
+    return "group_names" in host.printed_names or {"inventory_hostname", "groups"} <= host.printed_names
+
+
+def _shared_groups(hosts: Sequence[AnsibleHost]) -> list[str]:
+    return [group for group in hosts[0].facts.groups if all(group in each.facts.groups for each in hosts)]
+
+
+def _name(hosts: Sequence[AnsibleHost]) -> str:
     """Name a site after the innermost group that decides its files or variables, or after its one host."""
-    host = hosts[0]
-    if any(map(host.is_needed, host.own_paths)):
-        return host.names[0].partition(".")[0]
-    selecting = {part for play in host.plays for part in pattern_parts(play.hosts)}
+    host, groups = hosts[0], _shared_groups(hosts)[1:]
+    if host.facts.name:
+        return host.facts.name if host.facts.name[0].isdigit() else host.facts.name.partition(".")[0]
+    named = host.used_names.union(*(pattern_parts(play.hosts) for play in host.plays))
+    parts = host.facts.inventory.parts
     deciding = [
-        group for group in groups if group in selecting or any(map(host.is_needed, host.group_paths([group])))
+        group
+        for group in groups
+        if group in named or any(map(host.is_needed, [*host.group_paths([group]), *parts.get(group, ())]))
     ]
     return (deciding or groups or [LONE_NAME])[-1]
 
 
-def _doubt(host: AnsibleHost, installed: list[InstalledFile], variables: list[str]) -> str:
-    for path in variables:
-        if path in host.files.errors:
-            return f"its variables cannot be read: {host.files.errors[path]}"
-    for each in installed:
-        if not each.path:
-            return f"{each.task.path} writes {each.destination}, and not from a file that is known"
-        if each.is_installed is None:
-            return f"it is not clear whether {each.task.path} installs {each.path} on these hosts"
-    absent = [role for play in host.plays for role in play.absent_condor_roles]
-    return f"the role {absent[0]} is not here, and may install more" if absent else ""
+def _variables(hosts: Sequence[AnsibleHost]) -> ProposedVariables:
+    host = hosts[0]
+    # A group's file is named even if it sets nothing that is used yet, so that a later change counts.
+    shared = [path for path in host.group_paths(_shared_groups(hosts)) if path not in host.files.errors]
+    paths = tuple(path for path in host.variable_paths if host.is_needed(path) or path in shared)
+    groups = (("group_names", tuple(sorted(host.facts.groups[1:]))),) if _asks_groups(host) else ()
+    return ProposedVariables(paths, (*groups, *host.facts.values), tuple(sorted(host.unknown_names)))
 
 
-def _overridden(hosts: list[AnsibleHost]) -> str:
-    """Name a variable that is set outside the files of variables, if the site would read it wrongly.
-
-    One that is only printed would just be unknown.
-    """
-    for host in hosts:
-        known = host.files.variables(host.variable_paths).values
-        tables = [host.inventory.inline.get(owner, {}) for owner in (*host.names, *host.groups)]
-        for table in (*tables, *(play.inline for play in host.plays)):
-            for name in sorted(host.used_names.intersection(table)):
-                has_fallback = re.search(
-                    rf"\b{name}\s*(\|\s*d(efault)?\b|is\s+(not\s+|un)?defined)", host.expressions
+def _sites(hosts: Sequence[AnsibleHost], name: str) -> Iterator[ProposedSite]:
+    """Yield a site for each HTCondor on the hosts, and for each set of conditions that cannot be decided."""
+    host, variables = hosts[0], _variables(hosts)
+    errors = [host.files.errors[path] for path in variables.paths if path in host.files.errors]
+    for instance in sorted({instance_of(each.destination) for each in host.installed}):
+        own = [each for each in host.installed if instance_of(each.destination) == instance]
+        sets = list(dict.fromkeys(each.undecided for each in own if _source(each)))
+        variants = [each for each in sets if not any(each < other for other in sets)]
+        seen: list[list[str]] = []
+        for held in variants[:_MOST_VARIANTS]:
+            paths, gap = _loaded(
+                host.files, [each for each in own if each.undecided <= held or not _source(each)]
+            )
+            if len(variants) > 1:
+                gap = gap or "its hosts may also get the files of other conditions"
+            if paths and paths not in seen:
+                seen.append(paths)
+                remarks = (
+                    [f"For the hosts on which this holds: {shorten(' and '.join(sorted(held)), 200)}"]
+                    if held
+                    else []
                 )
-                if name in known or has_fallback:
-                    return f"`{name}` is set in {table[name]}, which `vars` cannot name"
-    return ""
+                yield ProposedSite(
+                    site_name(name, instance),
+                    paths,
+                    LONE_NAME,
+                    f"its variables cannot be read: {errors[0]}" if errors else "",
+                    variables=variables,
+                    is_ce=instance == CE_INSTANCE,
+                    gap=host.gap or gap,
+                    remarks=remarks,
+                )
+
+
+def _source(installed: InstalledFile) -> str:
+    """Return the file that holds the text, if one is known."""
+    return installed.task.path if installed.task.kind in (TaskKind.TEXT, TaskKind.EDIT) else installed.path
+
+
+def _loaded(files: TreeFiles, installed: Sequence[InstalledFile]) -> tuple[list[str], str]:
+    """Return the files to load in their order, and why they are not all that is written, if they are not."""
+    lasting: list[InstalledFile] = []
+    gaps = []
+    for each in installed:
+        replaced = [one for one in lasting if one.destination == each.destination and each.path]
+        if each.task.kind is TaskKind.TEXT:
+            replaced = [one for one in lasting if one.destination == each.destination]
+        rivals = [one for one in replaced if one.task.scope.trail[0] != each.task.scope.trail[0]]
+        if rivals and _source(rivals[0]) != _source(each):
+            gaps.append(f"{rivals[0].task.scope.trail[0]} writes another {each.destination}")
+        lasting = [*(one for one in lasting if one not in replaced), each]
+    runs = [
+        (path, list(run))
+        for path, run in groupby(sorted(lasting, key=lambda each: load_order(each.destination)), _source)
+    ]
+    counts = Counter(path for path, _ in runs)
+    paths = []
+    for path, run in runs:
+        if run[0].path or (path and counts[path] == 1 and _are_its_blocks(files, path, run)):
+            paths.append(path)
+        else:
+            gaps.append(f"what {run[0].task.path} writes to {run[0].destination} is not read")
+    return list(dict.fromkeys(paths)), next(iter(gaps), "")
+
+
+def _are_its_blocks(files: TreeFiles, path: str, installed: Sequence[InstalledFile]) -> bool:
+    """Return whether loading a file of tasks gives what these tasks write, and nothing for other hosts."""
+    tasks = {id(each.task.content): each.task.destination for each in installed}
+    blocks = (each.file for each in files.workspace.blocks.found_in(path))
+    written = Counter(each.block.destination for each in blocks if isinstance(each, EmbeddedFile))
+    return written == Counter(tasks.values())

@@ -16,6 +16,10 @@ def write(result: WrittenSettings, display: Display) -> None:
         lines.append(f"Sites: {', '.join(result.sites)}.")
     if result.doubtful:
         lines.append(f"Commented out, each with the reason: {', '.join(result.doubtful)}.")
+    if not result.sites:
+        lines.append(
+            "No site is declared; the file says what to write. Until then, files are checked as found."
+        )
     if result.sites and result.left_out:
         lines.append(f"In no site: {count(result.left_out, 'file')}, which `condorlint check .` covers too.")
     lines.append("Look it over, then run `condorlint check`.")

@@ -1,21 +1,24 @@
-"""Reading Ansible's own files. What cannot be read counts as empty, since `init` only proposes."""
+"""Reading the files of Ansible and Salt. What cannot be read counts as empty, since `init` only proposes."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from condorlint.config.templating.variables import TemplateVariables, WrittenForm, WrittenValue
+from condorlint.config.templating.variables import TemplateVariables
+from condorlint.init.names import YAML_EXTENSIONS, is_sample
 from condorlint.project.variables.files import EXTENSIONS, read_variables
+from condorlint.project.variables.places import plain_data
 from condorlint.project.variables.sources import VariableSources
 from condorlint.project.variables.yaml_values import read_yaml
 from condorlint.project.workspace import Workspace
 from condorlint.source.errors import InputError
 
 
-class AnsibleFiles:
+class TreeFiles:
     """The files of the tree. `errors` has why a file of variables could not be read, by its path."""
 
     def __init__(self, workspace: Workspace, configuration: Sequence[str]) -> None:
@@ -23,13 +26,25 @@ class AnsibleFiles:
         self.disk = workspace.disk
         self.configuration = configuration  # the paths of the files that look like HTCondor's
         self.errors: dict[str, InputError] = {}
+        self._tree = workspace.tree(os.curdir)
         self._data: dict[str, Any] = {}
         self._named: dict[tuple[str, ...], list[str]] = {}
 
+    @cached_property
+    def yaml_paths(self) -> list[str]:
+        """The YAML files and Salt's states, except for those of tests and examples."""
+        finder = self.workspace.finder
+        paths = (
+            os.path.normpath(each.path) for top in finder.folders(os.curdir) for each in finder.entries(top)
+        )
+        return self.existing(
+            path for path in paths if path.endswith(YAML_EXTENSIONS) and not is_sample(os.path.dirname(path))
+        )
+
     def existing(self, paths: Iterable[str]) -> list[str]:
-        tree = self.workspace.tree(os.curdir)
-        found = (each for each in paths if self.disk.exists(each) and self.disk.is_within(each, tree))
-        return list(dict.fromkeys(map(os.path.normpath, found)))
+        named = (each for each in paths if "\0" not in each)
+        found = (each for each in named if self.disk.exists(each) and self.disk.is_within(each, self._tree))
+        return list(dict.fromkeys(map(self.disk.relative, found)))
 
     def named(self, *parts: str) -> list[str]:
         """Return the files and the folder that Ansible reads for a name without its extension."""
@@ -41,12 +56,19 @@ class AnsibleFiles:
         entries = self.workspace.finder.entries(folder) if self.disk.is_folder(folder) else []
         return self.existing(entry.path for entry in entries if not entry.name.startswith("."))
 
+    def copies(self, source: str, destination: str) -> Iterator[tuple[str, str]]:
+        """Yield each file in or below the folder `source`, with its path once that is at `destination`."""
+        for folder in self.workspace.finder.folders(source):
+            for path in filter(self.disk.is_file, self.children(folder)):
+                yield path, os.path.join(destination, self.disk.relative(path, source))
+
     def configuration_in(self, folder: str) -> list[str]:
         return [path for path in self.configuration if self.disk.is_within(path, folder)]
 
     def text(self, path: str) -> str:
+        """Return nothing for a file that is large or binary."""
         with suppress(InputError):
-            return self.workspace.cache.file(path).text
+            return self.workspace.finder.peek(path) if self.disk.is_file(path) else ""
         return ""
 
     def data(self, path: str) -> Any:
@@ -54,11 +76,10 @@ class AnsibleFiles:
         if path not in self._data:
             self._data[path] = None
             with suppress(InputError, RecursionError, UnicodeError):
-                top = read_yaml(self.workspace.cache.file(path))
-                self._data[path] = top and _plain(top)
+                self._data[path] = plain_data(read_yaml(self.workspace.cache.file(path)))
         return self._data[path]
 
-    def variables(self, paths: Iterable[str]) -> TemplateVariables:
+    def variables(self, paths: Iterable[str], are_all: bool = True) -> TemplateVariables:
         readable = []
         for path in paths:
             try:
@@ -66,16 +87,7 @@ class AnsibleFiles:
                 readable.append(path)
             except InputError as error:
                 self.errors[path] = error
-        return read_variables(self.workspace.cache, VariableSources(tuple(readable)))
-
-
-def _plain(written: WrittenValue) -> Any:
-    form, content, _ = written
-    if form is WrittenForm.LIST:
-        return list(map(_plain, content))
-    if form is WrittenForm.TABLE:
-        return {str(_plain(key)): _plain(value) for key, value in content}
-    return content.text if form in (WrittenForm.TEXT, WrittenForm.VERBATIM_TEXT) else content
+        return read_variables(self.workspace.cache, VariableSources(tuple(readable), are_all))
 
 
 def as_list(value: Any) -> list[Any]:

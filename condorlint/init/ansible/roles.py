@@ -1,0 +1,67 @@
+"""The kinds of host that roles show where no playbook uses them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.init.ansible.deployment import bare
+from condorlint.init.ansible.hosts import AnsibleHost
+from condorlint.init.ansible.plays import FileTask, Play, TaskKind, TaskScope
+from condorlint.init.ansible.projects import AnsibleProject
+from condorlint.init.names import SHARED_NAMES
+from condorlint.init.tree_files import TreeFiles
+from condorlint.project.variables.inventories import ALL
+from condorlint.project.variables.places import plain_data
+
+_CHOICE = re.compile(r"""\b([A-Za-z_]\w*) *== *["']([\w.-]+)["']""")
+
+
+def made_up_plays(project: AnsibleProject) -> list[Play]:
+    """Return a play for each role, which is for the group of its name, or for all."""
+    files, home, plays = project.files, project.home, []
+    for folder in files.children(os.path.join(home, "roles")) or [home]:
+        name = os.path.basename(folder)
+        is_shared = name.lower() in SHARED_NAMES or folder == home
+        if is_shared or files.configuration_in(folder):
+            content = {"hosts": ALL if is_shared else name, "roles": [files.disk.absolute(folder)]}
+            plays.append(Play(project, content, ""))
+    return sorted(plays, key=lambda play: play.hosts != ALL)
+
+
+def assumed_tasks(files: TreeFiles, play: Play) -> Iterator[FileTask]:
+    """Yield tasks that install all the configuration of each role that has no tasks at all."""
+    for role in play.roles:
+        for path in [] if files.named(role, "tasks") else files.configuration_in(role):
+            name = os.path.basename(path)
+            name = os.path.splitext(name)[0] if name.endswith(TEMPLATE_EXTENSIONS) else name
+            folder = "/etc/condor" if name.startswith("condor_config") else "/etc/condor/config.d"
+            yield FileTask(TaskKind.COPY, path, f"{folder}/{name}", [os.curdir], TaskScope(role, (role,)), {})
+
+
+def switched_hosts(host: AnsibleHost) -> Iterator[tuple[str, AnsibleHost]]:
+    """Yield a name and a host for each value of one variable with which the roles install other files."""
+    defaults = host.files.variables(host.variable_paths_of_candidates).values
+    conditions = " ".join(
+        bare(text) for each in host.candidates if each.is_skipped for text in each.task.scope.conditions
+    )
+    words = dict.fromkeys(re.findall(r"\w+", conditions))
+    choices: list[tuple[str, object]] = [
+        (name, True) for name in words if plain_data(defaults.get(name)) is False
+    ]
+    choices += [each for each in dict.fromkeys(_CHOICE.findall(conditions)) if each[0] in defaults]
+    usual = {each.path for each in host.installed}
+    for name, value in choices:
+        other = AnsibleHost(host.files, host.facts._replace(values=((name, value),)))
+        if {each.path for each in other.installed} - usual - {""}:
+            yield (value if isinstance(value, str) else name.rpartition("_")[2]), other
+
+
+def names_left_to_the_caller(host: AnsibleHost) -> set[str]:
+    """Return the variables whose default is empty, and that the configuration uses."""
+    values = host.variables.values
+    return {
+        name for name in host.printed_names.intersection(values) if plain_data(values[name]) in ("", None)
+    }
