@@ -18,6 +18,7 @@ class ProposedVariables(NamedTuple):
     paths: tuple[str, ...] = ()
     values: tuple[tuple[str, object], ...] = ()  # a text, a boolean, or a tuple of texts
     unknown: tuple[str, ...] = ()
+    are_all: bool = True
 
 
 class ProposedSite(NamedTuple):

@@ -25,6 +25,8 @@ def site_table(host: ProposedSite, names_pool: bool) -> str:
         lines.append(_list("unknown-vars", host.variables.unknown))
     if host.gap:
         lines.append(comment(f"Not complete, since {host.gap}.") + "complete = false")
+    if not host.variables.are_all:
+        lines.append("complete-vars = false")
     if host.is_ce:
         lines.append("ce = true")
     if host.base:

@@ -33,11 +33,12 @@ class Request(NamedTuple):
     machine: Machine = Machine()  # as far as the options or the settings describe it
     stand_ins: StandIns = StandIns()  # for functions and hooks
     site_vars: tuple[str | StatedVariables, ...] = ()  # those of the settings, which come before `vars`
-    is_partial: bool = False  # The settings say that the site's hosts have more files and variables.
+    is_partial: bool = False  # The settings say that the site's hosts have more files.
+    has_all_vars: bool = True
 
     @property
     def variable_sources(self) -> VariableSources:
-        return VariableSources((*self.site_vars, *self.vars), self.complete or not self.is_partial)
+        return VariableSources((*self.site_vars, *self.vars), self.has_all_vars)
 
     def with_option_paths(self, moved: Callable[[str], str]) -> Request:
         """Return the request with `moved` applied to the paths of --root, --base and --vars."""

@@ -39,6 +39,7 @@ _SITE_KEYS = (
     "set-vars",
     "unknown-vars",
     "complete",
+    "complete-vars",
     "routes-to",
     "machine",
     "functions",
@@ -63,6 +64,7 @@ class SiteSettings(NamedTuple):
     stand_ins: StandIns = StandIns()
     stated_vars: tuple[StatedVariables, ...] = ()  # at most one
     is_partial: bool = False
+    has_all_vars: bool = True
 
 
 class Settings(NamedTuple):
@@ -217,6 +219,7 @@ def _site(disk: Disk, name: str, table: Table) -> SiteSettings:
         stand_ins=stand_ins_of(table),
         stated_vars=(stated,) if stated.values.values or stated.unknown else (),
         is_partial=table.get("complete", bool) is False,
+        has_all_vars=table.get("complete-vars", bool) is not False,
     )
 
 

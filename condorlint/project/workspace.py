@@ -140,6 +140,7 @@ class Workspace:
             machine=self.request.machine.over(declared.machine),
             site_vars=(*declared.vars, *declared.stated_vars),
             is_partial=declared.is_partial,
+            has_all_vars=declared.has_all_vars,
             stand_ins=self.request.stand_ins.over(self.settings.stand_ins_of(declared)),
         )
         self.finder.variables = request.variable_sources

@@ -121,7 +121,12 @@ def test_odd_names_are_quoted(init, name):
 
 
 def test_files_in_no_site_are_pointed_out(init):
-    assert "No site loads the configuration in more." in init({"condor_config": POOL, "more/10-a.conf": POOL})
+    assert "No site loads more/10-a.conf." in init({"condor_config": POOL, "more/10-a.conf": POOL})
+
+
+def test_without_a_site_it_says_what_to_write(init):
+    text = init({"a/pool.conf.j2": "CONDOR_HOST = {{ host }}\n"})
+    assert '# config = ["a/pool.conf.j2"]\n# vars = ["YOUR-VARIABLES.yml"]' in text
 
 
 def test_the_version_is_never_guessed(init, tmp_path):

@@ -178,7 +178,8 @@ def test_a_list_of_tables_and_a_name_with_the_mark_are_files_of_variables(tmp_pa
         ("set-vars = { a = 5, b = 6 }", (), "5 + 6", ["undefined-macro"]),
         ("set-vars = { a = 5, b = 6 }", ("--vars", "vars.yml"), "1 + 6", ["undefined-macro"]),
         ('unknown-vars = ["a"]', (), "{{ a }} + 2", ["undefined-macro"]),
-        ("complete = false", (), "1 + {{ b | d(2) }}", []),
+        ("complete-vars = false", (), "1 + {{ b | d(2) }}", ["undefined-macro"]),
+        ("complete = false", (), "1 + 2", []),
         ("complete = false", ("--complete",), "1 + 2", ["undefined-macro"]),
     ],
 )

@@ -29,6 +29,11 @@ class InstalledFile(NamedTuple):
     is_skipped: bool  # One of the task's conditions is false.
     undecided: frozenset[str]  # the conditions whose truth is not known
 
+    @property
+    def text_path(self) -> str:
+        """The file that holds the text, if one is known."""
+        return self.task.path if self.task.kind in (TaskKind.TEXT, TaskKind.EDIT) else self.path
+
 
 def may_install(task: FileTask) -> bool:
     return re.search(r"(?i)condor|config\.d|\{\{|\A/(etc/?)?\Z", task.destination) is not None

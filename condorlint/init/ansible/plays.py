@@ -53,6 +53,10 @@ class FileTask(NamedTuple):
     def path(self) -> str:
         return self.scope.trail[-1]
 
+    @property
+    def playbook(self) -> str:
+        return self.scope.trail[0]
+
 
 class Play:
     """`path` is that of its playbook, and empty for a play that is made up."""
@@ -90,6 +94,7 @@ class Play:
 
     def _with_folders(self, text: str, scope_folder: str) -> str:
         """Return `text` with the two variables that name folders filled in."""
+        text = self._project.in_tree(text)
         folders = {"playbook_dir": self.folder, "role_path": scope_folder}
         return re.sub(
             r"\{\{ *(playbook_dir|role_path) *\}\}",

@@ -11,6 +11,7 @@ from condorlint.init.ansible.inventory import holds_an_inventory
 from condorlint.init.tree_files import TreeFiles, as_table
 
 _SETTINGS = "ansible.cfg"
+_USUAL_HOME = "/etc/ansible/"
 _PLAY = re.compile(r"""(?m)(?:^[ -]*|[{,] *)["']?(?:hosts|(?:\w+\.\w+\.)?import_playbook)["']? *:""")
 
 
@@ -27,7 +28,12 @@ class AnsibleProject:
         texts = map(self.files.text, self.files.existing([os.path.join(self.home, _SETTINGS)]))
         found = re.search(rf"(?m)^{key}[ \t]*[=:](.*?)(?:\s;.*)?$", "".join(texts))
         names = re.findall(r"[^\s,:]+", found[1]) if found else []
-        return [os.path.normpath(os.path.join(self.home, name)) for name in names]
+        return [os.path.normpath(os.path.join(self.home, self.in_tree(name))) for name in names]
+
+    def in_tree(self, path: str) -> str:
+        """Return a path below Ansible's own folder as one in the project, of which that is a checkout."""
+        inner = path.removeprefix(_USUAL_HOME)
+        return path if inner == path else self.files.disk.absolute(os.path.join(self.home, inner))
 
     def role_folder(self, name: str, near: str) -> str | None:
         """Return the folder of the role that a file in the folder `near` names."""

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from condorlint.config.embedding.blocks import EmbeddedFile
-from condorlint.init.ansible.deployment import InstalledFile
 from condorlint.init.ansible.hosts import AnsibleHost
 from condorlint.init.ansible.inventory import Inventory, find_inventories, pattern_parts
 from condorlint.init.ansible.kinds import TypicalHost, typical_hosts, unlisted_groups
-from condorlint.init.ansible.plays import Play, TaskKind, find_plays
+from condorlint.init.ansible.outcomes import outcomes
+from condorlint.init.ansible.plays import Play, find_plays
 from condorlint.init.ansible.projects import AnsibleProject, find_projects
 from condorlint.init.ansible.roles import (
     assumed_tasks,
@@ -20,7 +17,7 @@ from condorlint.init.ansible.roles import (
     names_left_to_the_caller,
     switched_hosts,
 )
-from condorlint.init.destinations import CE_INSTANCE, instance_of, load_order, site_name
+from condorlint.init.destinations import CE_INSTANCE, instance_of, site_name
 from condorlint.init.names import LONE_NAME
 from condorlint.init.proposals import ProposedSite, ProposedVariables
 from condorlint.init.tree_files import TreeFiles
@@ -32,7 +29,8 @@ _DEFAULTS_ONLY = (
     "This is the role with its defaults, so lines that they switch off are not checked. For real hosts, add "
     "their variables to `vars`, or to `set-vars`."
 )
-_MOST_VARIANTS = 4
+_MORE_HOSTS = "Add a site like this for each further host with variables of its own:"
+_LONGEST_LIST = 200
 
 
 def ansible_sites(files: TreeFiles) -> Iterator[ProposedSite]:
@@ -89,7 +87,7 @@ def _of_kinds(hosts: Iterator[TypicalHost]) -> list[ProposedSite]:
     kinds: dict[tuple[object, ...], list[TypicalHost]] = {}
     for each in hosts:
         host = each.host
-        installed = frozenset((_source(one), one.destination, one.undecided) for one in host.installed)
+        installed = frozenset((one.text_path, one.destination, one.undecided) for one in host.installed)
         groups = (
             [group for group in host.facts.groups if group in host.printed_names]
             if _asks_groups(host)
@@ -101,13 +99,7 @@ def _of_kinds(hosts: Iterator[TypicalHost]) -> list[ProposedSite]:
     for alike in kinds.values():
         own = [each.host for each in alike]
         others = [name for each in alike for name in each.left_out]
-        remarks = (
-            [
-                f"Add a site like this for each further host with variables of its own: {shorten(', '.join(others), 200)}."
-            ]
-            if others
-            else []
-        )
+        remarks = [f"{_MORE_HOSTS} {_listed(others, ', ')}."] if others else []
         sites += [site._replace(remarks=[*site.remarks, *remarks]) for site in _sites(own, _name(own))]
     return sites
 
@@ -132,7 +124,8 @@ def _name(hosts: Sequence[AnsibleHost]) -> str:
         for group in groups
         if group in named or any(map(host.is_needed, [*host.group_paths([group]), *parts.get(group, ())]))
     ]
-    return (deciding or groups or [LONE_NAME])[-1]
+    asked = [group for group in groups if group in host.printed_names] if _asks_groups(host) else []
+    return (asked or deciding or groups or [LONE_NAME])[-1]
 
 
 def _variables(hosts: Sequence[AnsibleHost]) -> ProposedVariables:
@@ -141,7 +134,9 @@ def _variables(hosts: Sequence[AnsibleHost]) -> ProposedVariables:
     shared = [path for path in host.group_paths(_shared_groups(hosts)) if path not in host.files.errors]
     paths = tuple(path for path in host.variable_paths if host.is_needed(path) or path in shared)
     groups = (("group_names", tuple(sorted(host.facts.groups[1:]))),) if _asks_groups(host) else ()
-    return ProposedVariables(paths, (*groups, *host.facts.values), tuple(sorted(host.unknown_names)))
+    return ProposedVariables(
+        paths, (*groups, *host.facts.values), tuple(sorted(host.unknown_names)), not host.gap
+    )
 
 
 def _sites(hosts: Sequence[AnsibleHost], name: str) -> Iterator[ProposedSite]:
@@ -150,68 +145,20 @@ def _sites(hosts: Sequence[AnsibleHost], name: str) -> Iterator[ProposedSite]:
     errors = [host.files.errors[path] for path in variables.paths if path in host.files.errors]
     for instance in sorted({instance_of(each.destination) for each in host.installed}):
         own = [each for each in host.installed if instance_of(each.destination) == instance]
-        sets = list(dict.fromkeys(each.undecided for each in own if _source(each)))
-        variants = [each for each in sets if not any(each < other for other in sets)]
-        seen: list[list[str]] = []
-        for held in variants[:_MOST_VARIANTS]:
-            paths, gap = _loaded(
-                host.files, [each for each in own if each.undecided <= held or not _source(each)]
+        for paths, held, gap in outcomes(host.files, own):
+            yield ProposedSite(
+                site_name(name, instance),
+                list(paths),
+                LONE_NAME,
+                f"its variables cannot be read: {errors[0]}" if errors else "",
+                variables=variables,
+                is_ce=instance == CE_INSTANCE,
+                gap=host.gap or gap,
+                remarks=[f"For the hosts on which this holds: {_listed(sorted(held), ' and ')}"]
+                if held
+                else [],
             )
-            if len(variants) > 1:
-                gap = gap or "its hosts may also get the files of other conditions"
-            if paths and paths not in seen:
-                seen.append(paths)
-                remarks = (
-                    [f"For the hosts on which this holds: {shorten(' and '.join(sorted(held)), 200)}"]
-                    if held
-                    else []
-                )
-                yield ProposedSite(
-                    site_name(name, instance),
-                    paths,
-                    LONE_NAME,
-                    f"its variables cannot be read: {errors[0]}" if errors else "",
-                    variables=variables,
-                    is_ce=instance == CE_INSTANCE,
-                    gap=host.gap or gap,
-                    remarks=remarks,
-                )
 
 
-def _source(installed: InstalledFile) -> str:
-    """Return the file that holds the text, if one is known."""
-    return installed.task.path if installed.task.kind in (TaskKind.TEXT, TaskKind.EDIT) else installed.path
-
-
-def _loaded(files: TreeFiles, installed: Sequence[InstalledFile]) -> tuple[list[str], str]:
-    """Return the files to load in their order, and why they are not all that is written, if they are not."""
-    lasting: list[InstalledFile] = []
-    gaps = []
-    for each in installed:
-        replaced = [one for one in lasting if one.destination == each.destination and each.path]
-        if each.task.kind is TaskKind.TEXT:
-            replaced = [one for one in lasting if one.destination == each.destination]
-        rivals = [one for one in replaced if one.task.scope.trail[0] != each.task.scope.trail[0]]
-        if rivals and _source(rivals[0]) != _source(each):
-            gaps.append(f"{rivals[0].task.scope.trail[0]} writes another {each.destination}")
-        lasting = [*(one for one in lasting if one not in replaced), each]
-    runs = [
-        (path, list(run))
-        for path, run in groupby(sorted(lasting, key=lambda each: load_order(each.destination)), _source)
-    ]
-    counts = Counter(path for path, _ in runs)
-    paths = []
-    for path, run in runs:
-        if run[0].path or (path and counts[path] == 1 and _are_its_blocks(files, path, run)):
-            paths.append(path)
-        else:
-            gaps.append(f"what {run[0].task.path} writes to {run[0].destination} is not read")
-    return list(dict.fromkeys(paths)), next(iter(gaps), "")
-
-
-def _are_its_blocks(files: TreeFiles, path: str, installed: Sequence[InstalledFile]) -> bool:
-    """Return whether loading a file of tasks gives what these tasks write, and nothing for other hosts."""
-    tasks = {id(each.task.content): each.task.destination for each in installed}
-    blocks = (each.file for each in files.workspace.blocks.found_in(path))
-    written = Counter(each.block.destination for each in blocks if isinstance(each, EmbeddedFile))
-    return written == Counter(tasks.values())
+def _listed(texts: Sequence[str], between: str) -> str:
+    return shorten(between.join(texts), _LONGEST_LIST)
