@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,6 +18,7 @@ from condorlint.source.files import NOWHERE
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _TAG = re.compile(r"(?s)\{[{%].{0,2000}?[%}]\}")
+_DAEMONS = re.compile(r"(?im)^[ \t]*(?:DAEMON_LIST[ \t]*=|use[ \t]+role\b).*")
 _INCLUDED = re.compile(r"""\b(?:include|import|from|extends)\s+["']([^"']+)["']""")
 
 
@@ -172,7 +174,7 @@ class AnsibleHost:
     @cached_property
     def unknown_names(self) -> set[str]:
         """The variables that are set at run time, and those that differ from one of its tasks to another."""
-        found = self.printed_names & self._run_time_names
+        found = (self.printed_names & self._run_time_names) | self._unsettled_daemons()
         for play, each in self._by_play:
             if not each.is_skipped:
                 own = self.files.variables(self._paths([play], [each.task])).values
@@ -182,6 +184,17 @@ class AnsibleHost:
                     if name not in own or plain_data(own[name]) != plain_data(self.variables.values[name])
                 )
         return found
+
+    def _unsettled_daemons(self) -> set[str]:
+        """Return the variables that choose its daemons, if they have only a default and some are not here."""
+        texts = [self.files.text(each.path) for each in self.installed if each.path] if self.gap else []
+        names = self._words(
+            [tag for text in texts for line in _DAEMONS.findall(text) for tag in _TAG.findall(line)]
+        )
+        values = self.variables.values
+        return {
+            name for name in names.intersection(values) if "defaults" in values[name].span.path.split(os.sep)
+        }
 
     def is_needed(self, path: str) -> bool:
         """Return whether a source of variables sets one that the host's configuration uses, or may."""
