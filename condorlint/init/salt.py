@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from condorlint.catalog.file_names import load_position
 from condorlint.init.destinations import (
     CE_INSTANCE,
     instance_of,
     is_configuration_path,
-    load_order,
     site_name,
 )
 from condorlint.init.names import LONE_NAME
@@ -51,7 +51,7 @@ class _States:
 
     def sites(self, name: str) -> Iterator[ProposedSite]:
         for instance in sorted(set(map(instance_of, self.sources))):
-            own = sorted((each for each in self.sources if instance_of(each) == instance), key=load_order)
+            own = sorted((each for each in self.sources if instance_of(each) == instance), key=load_position)
             paths = list(dict.fromkeys(self.sources[each] for each in own))
             site = ProposedSite(site_name(name, instance), paths, LONE_NAME, is_ce=instance == CE_INSTANCE)
             yield site._replace(gap=next(iter(self.gaps), ""))

@@ -131,6 +131,7 @@ YAML_INVENTORY = "all:\n  children:\n    g:\n      vars: {x: 1}\n      hosts:\n 
          "[4, 'true', True, 'a b', ['x', 'y'], '010', 1.5]", 2),
         (INI.replace("\n", "\r\n"), "g", "{{ [g1, g2, g3, g4, g5] }}",
          "[4, 'false', 'a b', 'a b # c', '4 x']", 4),
+        ("[g]\rnode x=3\r", "node", "{{ x }}", "3", 1),
         ("node x=3\n", "node", "{{ x }}", "3", 1),
         (YAML_INVENTORY, "g", "{{ x }}", "1", 4),
         (YAML_INVENTORY, "node", "{{ x }}", "2", 6),

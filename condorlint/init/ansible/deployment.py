@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES
 from condorlint.config.templating.jinja.evaluation import evaluate_value
 from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
 from condorlint.config.templating.variables import TemplateVariables
 from condorlint.init.ansible.plays import FileTask, TaskKind
 from condorlint.init.destinations import is_configuration_path
-from condorlint.init.tree_files import TreeFiles, as_list
+from condorlint.init.tree_files import TreeFiles
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.traced import Traced
@@ -103,7 +104,7 @@ def _globbed(pattern: str, task: FileTask, files: TreeFiles) -> list[str]:
 def _expression(value: object) -> str:
     """Return data as an expression of Jinja, in which the tags of its texts are evaluated."""
     if isinstance(value, list):
-        return f"[{', '.join(map(_expression, as_list(value)))}]"
+        return f"[{', '.join(map(_expression, value))}]"
     if isinstance(value, dict):
         return f"{{ {', '.join(f'{json.dumps(key)}: {_expression(each)}' for key, each in value.items())} }}"
     if not isinstance(value, str):
@@ -122,7 +123,7 @@ def _copies(source: str, destination: str, task: FileTask, files: TreeFiles) -> 
     elif files.disk.is_folder(found[0]):
         own = "" if source.endswith("/") else os.path.basename(found[0])
         yield from files.copies(found[0], os.path.join(destination, own))
-    elif destination.endswith(("/", "/config.d", "/etc/condor", "/etc/condor-ce")):
+    elif destination.endswith(("/", f"/{DROP_IN_FOLDER}", *HOMES)):
         yield found[0], os.path.join(destination, os.path.basename(found[0]))
     else:
         yield found[0], destination

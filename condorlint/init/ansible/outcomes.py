@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import load_position
 from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.init.ansible.deployment import InstalledFile
 from condorlint.init.ansible.plays import TaskKind
-from condorlint.init.destinations import load_order
 from condorlint.init.tree_files import TreeFiles
 
 _MOST_OUTCOMES = 4
@@ -55,7 +55,7 @@ def _loaded(files: TreeFiles, installed: Sequence[InstalledFile]) -> tuple[tuple
     """Return the files to load, and say which writes they leave out."""
     last = {each.destination: index for index, each in enumerate(installed) if _is_whole(each)}
     lasting = [each for index, each in enumerate(installed) if index >= last.get(each.destination, 0)]
-    lasting.sort(key=lambda each: load_order(each.destination))
+    lasting.sort(key=lambda each: load_position(each.destination))
     unknown = [each for each in lasting if not each.text_path]
     known = (each for each in lasting if each.text_path)
     runs = [(path, list(run)) for path, run in groupby(known, lambda each: each.text_path)]

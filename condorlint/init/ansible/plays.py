@@ -8,6 +8,7 @@ import re
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES
 from condorlint.init.ansible.projects import AnsibleProject
 from condorlint.init.tree_files import as_list, as_table
 from condorlint.project.variables.playbooks import BLOCK_KEYS, ROLE_KEYWORDS, ROLE_MODULES, part_name
@@ -185,7 +186,8 @@ class Play:
             )
         elif module in _SHELLS:
             text = str(options.get("cmd", value))
-            for path in [*_REDIRECTION.findall(text), *["/etc/condor/config.d"] * (_INSTALLER in text)]:
+            installed = [f"{HOMES[0]}/{DROP_IN_FOLDER}"] if _INSTALLER in text else []
+            for path in [*_REDIRECTION.findall(text), *installed]:
                 self.tasks.append(FileTask(TaskKind.OTHER, "", path.strip("\"'"), [], scope, task))
         elif module in (*_COPIERS, *_EDITORS, *_OTHER_WRITERS) or (module == "file" and "src" in options):
             self._writer(module, options, task, scope)

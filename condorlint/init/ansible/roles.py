@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
 from condorlint.init.ansible.deployment import bare
 from condorlint.init.ansible.hosts import AnsibleHost
@@ -37,7 +38,7 @@ def assumed_tasks(files: TreeFiles, play: Play) -> Iterator[FileTask]:
         for path in [] if files.named(role, "tasks") else files.configuration_in(role):
             name = os.path.basename(path)
             name = os.path.splitext(name)[0] if name.endswith(TEMPLATE_EXTENSIONS) else name
-            folder = "/etc/condor" if name.startswith("condor_config") else "/etc/condor/config.d"
+            folder = HOMES[0] if name.startswith(ROOT_NAME) else f"{HOMES[0]}/{DROP_IN_FOLDER}"
             yield FileTask(TaskKind.COPY, path, f"{folder}/{name}", [os.curdir], TaskScope(role, (role,)), {})
 
 

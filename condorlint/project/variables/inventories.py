@@ -34,7 +34,7 @@ def read_inventory(file: SourceFile) -> list[InventoryEntry]:
     """Raises `InputError` for a YAML inventory that is not valid. Like Ansible, this tries INI after YAML."""
     if file.text.startswith("#!"):  # A program lists the hosts.
         return []
-    if re.search(rf"(?m)^{_HEADING.pattern}$", file.text):
+    if re.search(rf"(?m)^{_HEADING.pattern}$", _lines_of(file)):
         return list(_ini_entries(file))
     try:
         groups = named_values(read_yaml(file))
@@ -44,6 +44,11 @@ def read_inventory(file: SourceFile) -> list[InventoryEntry]:
         groups = {}
     entries = [entry for name, content in groups.items() for entry in _yaml_entries(name, None, content)]
     return entries or list(_ini_entries(file))
+
+
+def _lines_of(file: SourceFile) -> str:
+    """Return the text with each character of a line break as a line feed, so that offsets stay."""
+    return file.text.replace("\r", "\n")
 
 
 def _yaml_entries(name: str, parent: str | None, content: WrittenValue) -> Iterator[InventoryEntry]:
@@ -57,7 +62,7 @@ def _yaml_entries(name: str, parent: str | None, content: WrittenValue) -> Itera
 
 def _ini_entries(file: SourceFile) -> Iterator[InventoryEntry]:
     group, kind = ALL, None
-    for line in re.finditer(r"(?m)^[ \t]*([^#;\s](?:.*\S)?)", file.text):
+    for line in re.finditer(r"(?m)^[ \t]*([^#;\s](?:.*\S)?)", _lines_of(file)):
         start, end = line.span(1)
         if heading := _HEADING.fullmatch(line[1]):
             group, kind = heading[1], heading[2]
