@@ -16,7 +16,6 @@ from condorlint.catalog.tables import optional, read_table, words_in
 from condorlint.catalog.version import Version, parse_version
 
 POSSESSIVE = "HTCondor-CE's "
-DEFAULTS_FOLDER = "/usr/share/condor-ce/config.d"
 MAP_FILE = "/etc/condor-ce/condor_mapfile"  # As packaged, it only includes these folders.
 MAP_FOLDERS = ("/etc/condor-ce/mapfiles.d/", "/usr/share/condor-ce/mapfiles.d/")
 GENERATOR_NAME = "condor_ce_router_defaults"  # the program that runs after the site's files

@@ -9,6 +9,7 @@ ROOT_NAME = "condor_config"
 LOCAL_NAME = "condor_config.local"
 DROP_IN_FOLDER = "config.d"
 HOMES = ("/etc/condor", "/etc/condor-ce")
+CE_DEFAULTS_FOLDER = "/usr/share/condor-ce/config.d"
 
 
 class LoadStage(IntEnum):

@@ -7,7 +7,6 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from condorlint.catalog.ce import ce_settings
 from condorlint.catalog.tables import optional, read_table
 from condorlint.catalog.version import NEWEST_VERSION
 
@@ -47,6 +46,8 @@ class Timing(Enum):
 @cache
 def route_variables() -> Mapping[str, RouteVariable]:
     """Return the variables of a route that the router or HTCondor-CE reads, by upper-case name."""
+    from condorlint.catalog.ce import ce_settings
+
     of_ce = (each for each in ce_settings(NEWEST_VERSION).values() if each.is_variable)
     found = [RouteVariable(name, kind) for name, kind in read_table("route_variables.tsv")]
     found += [RouteVariable(each.name, each.form.value, is_setting=False) for each in of_ce]

@@ -16,6 +16,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.templates import templates
 from condorlint.catalog.version import Version
 from condorlint.config.knobs import PACKAGE_SPAN, Provider
+from condorlint.config.options import CeInstall
 from condorlint.config.reader import apply_template
 from condorlint.config.state import LoadState
 from condorlint.source.holes import HoleKind, hole
@@ -41,11 +42,14 @@ def is_generator(command: str) -> bool:
     return command.endswith("|") and os.path.basename(command.rstrip("| ")) == ce.GENERATOR_NAME
 
 
-def provide_package(state: LoadState) -> None:
+def has_generated(state: LoadState) -> bool:
+    """Return whether the generator's output is modelled, or has been read from a file."""
+    return state.options.models(ce.GENERATOR_PART) or state.table.find(ce.GENERATED_DEFAULTS) is not None
+
+
+def provide_package(state: LoadState, install: CeInstall) -> None:
     """Define what a CE has read before it gets to the site's files."""
-    install, version = state.options.ce, state.version
-    if install is None:
-        return
+    version = state.version
     for part in install.modelled:
         if part in ce.packaged_templates(version):
             category, name = ce.packaged_templates(version)[part]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.templates import templates
-from condorlint.config.ce_package import provide_generated, provide_package
 from condorlint.config.conditions import decide
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import Definition, Provider
@@ -60,9 +59,14 @@ def load(entries: Sequence[FileToLoad], sources: Sources, options: Options) -> C
         if not self_references(text, [name.upper()]):
             state.provide(name, text, Provider.COMMAND_LINE)
 
-    provide_package(state)
-    _read_entries(state, entries, facts)
-    provide_generated(state)
+    if options.ce is None:
+        _read_entries(state, entries, facts)
+    else:
+        from condorlint.config.ce_package import provide_generated, provide_package
+
+        provide_package(state, options.ce)
+        _read_entries(state, entries, facts)
+        provide_generated(state)
 
     _read_environment(state)
     for name, text in overrides:

@@ -8,13 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
-from condorlint.catalog import ce
 from condorlint.catalog.defaults import defaults
+from condorlint.catalog.file_names import CE_DEFAULTS_FOLDER
 from condorlint.catalog.version import Version
-from condorlint.classad.patterns import compile_pattern
-from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.config import inclusion
-from condorlint.config.ce_package import is_generator
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.numbers import read_boolean
 from condorlint.config.problems import ConfigFault, ConfigProblem
@@ -45,6 +42,8 @@ def exclusion_by(pattern: Traced, version: Version) -> Callable[[str], object]:
     if not pattern:
         return lambda _name: False
     if pattern.text != defaults(version)[EXCLUDE_KNOB]:
+        from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+
         with suppress(PatternError, UnsupportedPattern):
             return compile_pattern(pattern.text).search
     return default_exclusion(version)
@@ -92,7 +91,7 @@ class LocalSources:
                 self._read_folder(name, folder, is_excluded, bool)
             elif not self.state.in_root and name.text in guesses:
                 continue  # A fragment names the folder that it was found in.
-            elif name.text == ce.DEFAULTS_FOLDER and self.state.options.ce and name.text not in guesses:
+            elif name.text == CE_DEFAULTS_FOLDER and self.state.options.ce and name.text not in guesses:
                 continue  # The catalog stands for it.
             elif folder := inclusion.follow_guess(self.state, name, guesses.get(name.text), name.span()):
                 self._read_folder(name, folder, is_excluded, self.state.sources.host.is_deployed)
@@ -146,6 +145,8 @@ class LocalSources:
             and pattern.text != defaults(self.state.version)[EXCLUDE_KNOB]
             and not has_hole(pattern.text)
         ):
+            from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+
             try:
                 compile_pattern(pattern.text)
             except PatternError as error:
@@ -163,10 +164,11 @@ class LocalSources:
             self.state.report(ConfigProblem(ConfigFault.INVALID_VALUE, message, value.span(), STOPS))
         return required is True
 
-    def _runs_generator(self) -> bool:
-        """Return whether HTCondor-CE's own generator is to be run, and not modelled or taken from a file."""
-        state = self.state
-        return not (state.options.models(ce.GENERATOR_PART) or state.table.find(ce.GENERATED_DEFAULTS))
+    def _is_stood_in_for(self, name: str) -> bool:
+        """Return whether `name` runs HTCondor-CE's generator, whose output is known without that."""
+        from condorlint.config.ce_package import has_generated, is_generator
+
+        return is_generator(name) and has_generated(self.state)
 
     def _read_files(self) -> None:
         state = self.state
@@ -177,7 +179,7 @@ class LocalSources:
         while pending:
             name = pending.pop()
             done.add(name.text)
-            if state.options.ce and is_generator(name.text) and not self._runs_generator():
+            if state.options.ce and self._is_stood_in_for(name.text):
                 continue
             if "|" in name.text:
                 self._load(inclusion.run_source(state, name, name.span(), required=True, must_succeed=True))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from condorlint.catalog import ce
+from condorlint.catalog.file_names import CE_DEFAULTS_FOLDER
 from condorlint.config.documents import DocumentKind
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.templating.languages import JINJA, template_language
@@ -30,7 +30,7 @@ _REMEDIES = {
     HoleKind.UNDECIDED_KNOB: "give what its condition tests, or -D {}=VALUE",
     HoleKind.USER_MAP: "add the file that lists the map with -c, or say --complete if there is none",
     HoleKind.LOST_TO_EXPAND: "make the dump without -expand",
-    HoleKind.PACKAGE: f"name a copy of {ce.DEFAULTS_FOLDER} with --base",
+    HoleKind.PACKAGE: f"name a copy of {CE_DEFAULTS_FOLDER} with --base",
     HoleKind.BACK_END: NAME_THE_BACK_END,
 }
 _MAX_REMEMBERED = 1_000

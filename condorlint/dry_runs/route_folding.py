@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-from condorlint.catalog.ce import DEFAULTS_FOLDER
+from condorlint.catalog.file_names import CE_DEFAULTS_FOLDER
 from condorlint.config.configuration import Config
 from condorlint.config.knobs import PACKAGE_SPAN
 from condorlint.pool.router.explanation import Poll
@@ -25,7 +25,7 @@ def packaged_work(poll: Poll, config: Config) -> PackagedWork:
 
     def is_packaged(span: Span) -> bool:
         file = span.outermost.file
-        is_installed = f"{DEFAULTS_FOLDER}/" in (file.real_path or "")
+        is_installed = f"{CE_DEFAULTS_FOLDER}/" in (file.real_path or "")
         return file.path == PACKAGE_SPAN.path or file in config.base_files or is_installed
 
     spans = {index: edit.span for index, edit in enumerate(poll.edits) if edit.span is not None}

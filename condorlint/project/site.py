@@ -12,7 +12,7 @@ from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import CeInstall, Options
 from condorlint.config.sources import Sources
-from condorlint.project.ce import in_load_order, install_of, is_ce
+from condorlint.project.ce import is_ce
 from condorlint.project.neighbours import NameIndex, Neighbours
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
@@ -155,7 +155,11 @@ class Site:
             takes_defaults=self.takes_defaults,
             stand_ins=request.stand_ins,
         )
-        return load(self.entries if ce is None else in_load_order(self.entries), self.sources, options)
+        if ce is None:
+            return load(self.entries, self.sources, options)
+        from condorlint.project.ce_install import in_load_order
+
+        return load(in_load_order(self.entries), self.sources, options)
 
     @cached_property
     def is_ce(self) -> bool:
@@ -164,7 +168,11 @@ class Site:
 
     @cached_property
     def _ce_install(self) -> CeInstall | None:
-        return install_of(self._load(_TOOL, None, None)) if self.is_ce else None
+        if not self.is_ce:
+            return None
+        from condorlint.project.ce_install import install_of
+
+        return install_of(self._load(_TOOL, None, None))
 
     def edited(self, edits: Iterable[Edit]) -> Site:
         """Return the site as it would be after these edits. Its spans still point into the real files."""

@@ -107,6 +107,15 @@ def test_a_plain_check_does_not_import_what_its_site_has_no_use_for(tmp_path):
     assert imported == [set(), heavy]
 
 
+def test_a_plain_worker_is_checked_without_the_code_for_other_hosts(tmp_path):
+    write_files(tmp_path, {"10-worker.conf": "use ROLE : Execute\nSTART = TARGET.RequestCpus <= 8\n"})
+    program = "import sys, condorlint; condorlint.check('10-worker.conf'); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, **PIPES)
+    imported = {name.removeprefix("condorlint.") for name in done.stdout.decode().split()}
+    assert "config.loading" in imported
+    assert not imported & {"catalog.ce", "classad.patterns", "config.functions"}
+
+
 def test_the_help_groups_the_commands():
     lines = run("--help").out.splitlines()
     titles = [line for line in lines if line.endswith(":") and not line.startswith(" ")]

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from condorlint.catalog import ce
 from condorlint.catalog.attribute_sources import attribute_name_lists
 from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
 from condorlint.catalog.routing import OLD_ROUTE_KNOBS
@@ -132,6 +131,8 @@ def site_attributes(site: Site) -> SiteAttributes:
         for name in _written_by_transforms(member):
             found.add(name, "job")
         if member.is_ce:
+            from condorlint.catalog import ce
+
             _add_all(found, ce.job_attributes(member.version))
     own = set(site.files)
     for file, added in _added_in(site.surroundings):

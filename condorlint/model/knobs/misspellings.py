@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from condorlint.catalog import ce
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.knobs import Knob, find_knob
@@ -69,6 +68,8 @@ def _misspelling(site: Site, definition: Definition) -> Misspelling | None:
 
 def _long_names_of_ce(site: Site) -> list[str]:
     """Return the knobs of HTCondor-CE that a site's own name would not resemble by chance."""
+    from condorlint.catalog import ce
+
     names = ce.own_knobs(site.version).values()
     return [name for name in names if "_" in name and not name[-1].isdigit()]
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from condorlint.catalog import ce
 from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.defaults import defaults, detected_names
 from condorlint.catalog.knobs import Knob, find_knob, split_prefix
@@ -87,7 +86,11 @@ def items_in(value: Traced) -> list[Traced]:
 
 def is_declared(site: Site, name: str) -> bool:
     """Return whether the settings declare a knob, or it belongs to the programs of the site's HTCondor-CE."""
-    return site.settings.knows_knob(name) or (site.is_ce and ce.is_tool_knob(name))
+    if site.is_ce:
+        from condorlint.catalog.ce import is_tool_knob
+
+        return site.settings.knows_knob(name) or is_tool_knob(name)
+    return site.settings.knows_knob(name)
 
 
 def is_defined_elsewhere(site: Site, name: str) -> bool:
@@ -97,8 +100,12 @@ def is_defined_elsewhere(site: Site, name: str) -> bool:
 
 def is_used_as_macro(site: Site, name: str) -> bool:
     """Return whether the site refers to `$(name)`, or says that something else reads it."""
-    is_read_by_ce = site.is_ce and name in ce.own_knobs(site.version)
-    return name in macros_used(site) or is_declared(site, name) or is_read_by_ce
+    if site.is_ce:
+        from condorlint.catalog.ce import own_knobs
+
+        if name in own_knobs(site.version):
+            return True
+    return name in macros_used(site) or is_declared(site, name)
 
 
 def is_used(site: Site, name: str) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from condorlint.catalog.ce import former_names
 from condorlint.classad.tree import Scope
 from condorlint.config.knobs import Provider
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
@@ -87,8 +86,11 @@ def _misspelt_name(named: NamedAttribute, site: Site) -> Iterator[Finding]:
     is_trusted = own_attribute(name) or times_named(site)[name.lower()] or site.neighbours.mentions(name)
     if is_trusted or site.settings.knows_attribute(name) or not name.isidentifier() or span.text != name:
         return
-    if site.is_ce and name.upper() in former_names(site.version):
-        return  # Jobs still bring the names that an older HTCondor-CE read.
+    if site.is_ce:
+        from condorlint.catalog.ce import former_names
+
+        if name.upper() in former_names(site.version):
+            return  # Jobs still bring the names that an older HTCondor-CE read.
     # A list or a command that only refers to an attribute can also misspell one of the site's own.
     is_only_named = not site_attributes(site).added_to(name)
     if ad == "slot" and not is_only_named:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.classad import tree
-from condorlint.classad.patterns import why_invalid
 from condorlint.classad.tree import EQUALITIES, Node, Syntax, string_of
 from condorlint.lint.findings import Confidence, Severity
 from condorlint.lint.part_findings import PartFinding, when_undefined
@@ -127,6 +126,8 @@ def _in_regexp(call: tree.Call, expression: SiteExpression) -> PartFinding | Non
 
 
 def _refusal(pattern: str, call: tree.Call) -> str | None:
+    from condorlint.classad.patterns import why_invalid
+
     at = _OPTIONS_AT[call.name.lower()]
     options = string_of(call.arguments[at]) if at < len(call.arguments) else ""
     return None if options is None else why_invalid(pattern, "x" if "x" in options else "")
