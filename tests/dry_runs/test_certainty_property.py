@@ -93,6 +93,7 @@ INPUTS = {
     "jobs.ads": "\n\n".join(f"{job}\n{COMMON}" for job in JOBS),
     "slots.ads": "\n\n".join(SLOT.format(*each) for each in ((1, 3000), (2, 9000))),
     "running.ad": 'JobStatus = 2\nRemoteHost = "slot1@h"',
+    "run.sh": "true\n",
     "job.sub": "executable = run.sh\nrequest_memory = 2500\n+Project = 2\nqueue\n",
 }
 
