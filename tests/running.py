@@ -38,8 +38,8 @@ def run(*args, cwd=None, stdin="", columns=80):
             mock.patch.dict(os.environ, {**kept, "COLUMNS": str(columns), "CONDORLINT_DEBUG": "1"}, True)
         )
         stack.enter_context(mock.patch.multiple(sys, stdin=streams[0], stdout=streams[1], stderr=streams[2]))
-        stack.enter_context(mock.patch("condorlint.project.workspace._HOST_ROOT", "/no-host/condor_config"))
-        stack.enter_context(mock.patch("condorlint.project.workspace._CE_ROOT", "/no-host/ce/condor_config"))
+        stack.enter_context(mock.patch("condorlint.project.installed._HOST_ROOT", "/no-host/condor_config"))
+        stack.enter_context(mock.patch("condorlint.project.installed._CE_ROOT", "/no-host/ce/condor_config"))
         stack.callback(os.chdir, os.getcwd())
         os.chdir(cwd or ".")
         try:

@@ -1,4 +1,4 @@
-"""The usual names of a host's configuration files, and the order in which HTCondor reads them."""
+"""The usual names of a host's configuration files, their order, and the knobs that name its maps."""
 
 from __future__ import annotations
 
@@ -32,3 +32,8 @@ def load_stage(path: str) -> LoadStage:
 def load_position(path: str) -> tuple[LoadStage, bytes]:
     """Return a key that sorts the files of one host into the order in which they are read."""
     return load_stage(path), os.path.basename(path).encode("utf-8", "replace")
+
+
+# The knobs that give maps. A user map's name follows the last two.
+CERTIFICATE_MAP = "CERTIFICATE_MAPFILE"
+USER_MAP_FILE, USER_MAP_DATA = "CLASSAD_USER_MAPFILE_", "CLASSAD_USER_MAPDATA_"

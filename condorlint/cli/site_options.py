@@ -15,8 +15,8 @@ from condorlint.cli.help_sections import SiteOption
 from condorlint.cli.output import Callback
 from condorlint.config.diagnosis import is_valid_name
 from condorlint.config.options import Purpose
+from condorlint.project.installed import in_stage
 from condorlint.project.request import Request
-from condorlint.project.workspace import in_stage
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile, Span

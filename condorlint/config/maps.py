@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog import ce
+from condorlint.catalog.file_names import CERTIFICATE_MAP, USER_MAP_DATA, USER_MAP_FILE
 from condorlint.catalog.switches import behaves
 from condorlint.classad.map_files.parser import KeyMode, MapEntry, MapGap, MapInclude, MapProblem, ParsedMap
 from condorlint.classad.map_files.table import MapTable
 from condorlint.config.configuration import Config
 from condorlint.config.local_sources import EXCLUDE_KNOB, exclusion_by
 from condorlint.config.map_paths import MapPlace, Presence, find_included, find_map
-from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS, template_language
+from condorlint.config.templating.languages import deployed_name, template_language
 from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError, LimitError, limit_at
@@ -21,7 +22,6 @@ from condorlint.source.files import SourceFile, Span
 from condorlint.source.limits import MAX_MAP_LINES
 from condorlint.source.traced import Traced
 
-CERTIFICATE_MAP = "CERTIFICATE_MAPFILE"
 HASH_KEYS = "CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS"
 READ_THE_MAP = "put it beside the configuration, or say where it is with `paths` or --root"
 
@@ -67,8 +67,8 @@ def certificate_map(config: Config, mode: KeyMode | None = None) -> LoadedMap | 
 
 def user_map(config: Config, name: str) -> LoadedMap | None:
     """Return the map that `userMap` knows as `name`, or None if no knob gives it."""
-    path = config.value(f"CLASSAD_USER_MAPFILE_{name}")
-    text = Traced() if path else config.value(f"CLASSAD_USER_MAPDATA_{name}")
+    path = config.value(USER_MAP_FILE + name)
+    text = Traced() if path else config.value(USER_MAP_DATA + name)
     if not path and not text:
         return None
     by_prefix = behaves(config.version, "user-maps-match-prefixes") and config.boolean(
@@ -177,9 +177,7 @@ class _Loader:
             return
         is_excluded = exclusion_by(self._config.value(EXCLUDE_KNOB), self._config.version)
         for entry in entries:
-            stem, extension = os.path.splitext(entry.name)
-            deployed_as = stem if extension in TEMPLATE_EXTENSIONS else entry.name
-            if not is_excluded(deployed_as) and not disk.is_folder(entry.path):
+            if not is_excluded(deployed_name(entry.name)) and not disk.is_folder(entry.path):
                 yield entry.path, self._read(entry.path)
 
     def _read(self, path: str) -> SourceFile | None:

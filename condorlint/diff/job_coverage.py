@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from condorlint.catalog.file_names import USER_MAP_DATA, USER_MAP_FILE
 from condorlint.catalog.knob_kinds import is_htcondors
 from condorlint.catalog.named_lists import memberships
 from condorlint.catalog.scopes import attribute_list
@@ -13,7 +14,7 @@ from condorlint.model.comparison.sides import SitePair
 from condorlint.project.site import Site
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 
-_MAPS = ("CLASSAD_USER_MAPFILE_*", "CLASSAD_USER_MAPDATA_*", "CLASSAD_USER_MAP_PREFIX_*")
+_MAPS = (f"{USER_MAP_FILE}*", f"{USER_MAP_DATA}*", "CLASSAD_USER_MAP_PREFIX_*")
 _KNOBS_BY_STEP = {
     "rounding": ("SCHEDD_ROUND_ATTR_*",),
     "job transforms": ("JOB_TRANSFORM_*", "SCHEDD_CLASSAD_USER_MAP_NAMES", *_MAPS),

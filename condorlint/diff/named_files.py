@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import CERTIFICATE_MAP, USER_MAP_FILE
 from condorlint.classad.map_files.fields import FieldForm
 from condorlint.classad.map_files.parser import KeyMode, ParsedMap
 from condorlint.config.layout_keys import Form, key_of
 from condorlint.config.lines import body_lines
 from condorlint.config.map_paths import Presence
-from condorlint.config.maps import CERTIFICATE_MAP, LoadedMap, map_named
+from condorlint.config.maps import LoadedMap, map_named
 from condorlint.model.comparison.bodies import ComparableLine, keys_of
 from condorlint.model.comparison.sides import SitePair
 from condorlint.model.knobs.values import knob_values
@@ -130,9 +131,7 @@ def _maps(site: Site) -> list[tuple[Traced, LoadedMap, bool]]:
     in_force = {name.text for name, _, _ in found}
     for value in knob_values(site):
         knob = value.definition.knob
-        if (
-            knob.startswith("CLASSAD_USER_MAPFILE_") or knob == CERTIFICATE_MAP
-        ) and value.text.text not in in_force:
+        if (knob.startswith(USER_MAP_FILE) or knob == CERTIFICATE_MAP) and value.text.text not in in_force:
             found.append(
                 (value.text, map_named(value.config, value.text, KeyMode.HASH_KEYS), knob == CERTIFICATE_MAP)
             )

@@ -12,7 +12,8 @@ from condorlint.lint.findings import Severity
 from condorlint.lint.fixing import Fixer, Inspection, Repair
 from condorlint.lint.habits import folded, unfolded
 from condorlint.lint.safety import closed_files, files_of, fixes_of, vetted
-from condorlint.project.affected import affected_sites, sites_beside
+from condorlint.project.affected import affected_sites
+from condorlint.project.nearby_sites import sites_beside
 from condorlint.project.request import Request
 from condorlint.project.settings import settings_for
 from condorlint.project.targets import Target, targets_of

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
+from condorlint.catalog.file_names import USER_MAP_DATA, USER_MAP_FILE
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.functions.registry import find_function
 from condorlint.classad.stand_ins import FunctionStandIn
@@ -65,7 +66,7 @@ def _user_maps(config: Config) -> UserMaps:
     names = [word.text for word in config.words(listing)]
     maps: dict[str, MapTable | None] = {}
     for name in names:
-        file, data = f"CLASSAD_USER_MAPFILE_{name}", f"CLASSAD_USER_MAPDATA_{name}"
+        file, data = USER_MAP_FILE + name, USER_MAP_DATA + name
         path = config.value(file)
         if path or config.value(data):
             maps[name] = _table_of(config, name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from copy import copy
 
 from condorlint.catalog.version import Version
 from condorlint.config.documents import Document, parse_document
@@ -49,13 +50,23 @@ class Finder:
         self.version = version
         self.is_excluded = is_excluded
         self.notices: list[str] = []
-        self.skips_test_data = False  # for a search that the user did not point at any folder
         self.skipped_test_data: set[str] = set()
+        self.excluded_failures: dict[str, InputError] = {}  # what each path would raise if not excluded
         self._listings: dict[str, list[FolderEntry]] = {}
-        self.variables = VariableSources()  # of the site whose files are being looked for
-        self.excluded_failures: dict[
-            str, InputError
-        ] = {}  # by path: what would raise if it were not excluded
+        self._variables = VariableSources()
+        self._skips_test_data = False
+
+    def with_variables(self, variables: VariableSources) -> Finder:
+        """Return a finder that fills templates with `variables`. It shares this one's notices."""
+        finder = copy(self)
+        finder._variables = variables
+        return finder
+
+    def without_test_data(self) -> Finder:
+        """Return a finder that enters no folder of test data. It shares this one's notices."""
+        finder = copy(self)
+        finder._skips_test_data = True
+        return finder
 
     def recognise(
         self, path: str, is_folder_read: bool = False, *, is_named: bool = False
@@ -97,12 +108,12 @@ class Finder:
 
     def _recognise_when_filled(self, path: str, hint: NameHint) -> Document | None:
         """Return the document of a template if its variables make it configuration, as a loop over knobs."""
-        if not (self.variables.items and has_template_extension(path, JINJA)):
+        if not (self._variables.items and has_template_extension(path, JINJA)):
             return None
         from condorlint.project.variables.files import read_variables
 
         with suppress(InputError):  # It may be another program's. If it is not, loading reports the error.
-            options = Options(self.version, variables=read_variables(self.cache, self.variables))
+            options = Options(self.version, variables=read_variables(self.cache, self._variables))
             sources = Sources(self.cache, tree_of(self.disk, path, None))
             document = sources.document(self.cache.file(path), options)
             if is_configuration(self.disk, document, hint):
@@ -207,7 +218,7 @@ class Finder:
             ]
 
     def _is_searched(self, entry: FolderEntry) -> bool:
-        if self.skips_test_data and entry.kind is PathKind.FOLDER and entry.name in _TEST_DATA_FOLDERS:
+        if self._skips_test_data and entry.kind is PathKind.FOLDER and entry.name in _TEST_DATA_FOLDERS:
             if not self.is_excluded(entry.path):
                 self.skipped_test_data.add(os.path.normpath(entry.path))
             return False

@@ -1,9 +1,10 @@
-"""Files of `NAME = value` lines that HTCondor's daemons never read: submit descriptions and shell files."""
+"""Files that look like configuration and are not: submit files, ads, maps, shell files."""
 
 from __future__ import annotations
 
 import re
 
+from condorlint.catalog.security import security_words
 from condorlint.catalog.submit_commands import submit_commands
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
@@ -12,6 +13,22 @@ from condorlint.config.statements import Statement, StatementKind
 _SHELL_ASSIGNMENT = re.compile(r"""(?:export\s+)?[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"'])*(?:\s+#.*)?""")
 _SHELL_COMMAND = r"(?:export|source|unset|ulimit|umask|test|set|\.|\[\[?|if \[\[?|: \"?\$\{\w+)[ :]|fi\Z"
 _SHELL_PATH = re.compile(r"/(?:default|sysconfig)/[^/]+\Z|[/._-](?:env|environment|sysconfig)(?:\.\w+)?\Z")
+# In any case, since no configuration has a use for them.
+_TELLING_COMMANDS = frozenset(
+    {"executable", "universe", "arguments", "request_memory", "transfer_input_files", "grid_resource"}
+)
+_AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
+_MAP_LINE = re.compile(r"(\S+)\s+[^=\s]")
+
+
+def is_foreign(statement: Statement) -> bool:
+    """Return whether a line gives its file away as a submit description, an ad or a map."""
+    word = statement.name.text.lower()
+    if statement.kind is StatementKind.ASSIGNMENT and not statement.between and statement.operator == "=":
+        return word in _TELLING_COMMANDS or word in _AD_ATTRIBUTES
+    first = _MAP_LINE.match(statement.line.text.text)
+    methods = ("*", *security_words("AUTHENTICATION_METHODS"))
+    return word == "queue" or (first is not None and first[1] in methods)
 
 
 def is_submit_command(statement: Statement) -> bool:

@@ -1,4 +1,4 @@
-"""Sites for the map files that no configuration in view names.
+"""The sites that read given map files. A map that no configuration in view names is a site by itself.
 
 The maps of one `mapfiles.d` are read together, and any other alone.
 """
@@ -6,12 +6,16 @@ The maps of one `mapfiles.d` are read together, and any other alone.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
+from condorlint.catalog.file_names import DROP_IN_FOLDER
 from condorlint.project.ce import is_in_ce_folder
 from condorlint.project.map_recognition import FOLDER_NAME, is_named_as_a_map, recognise_map
+from condorlint.project.nearby_sites import fragment_sites, is_a_file_in, loads, rooted_sites
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace
+from condorlint.source.errors import InputError
 
 
 def maps_below(workspace: Workspace, top: str) -> list[str]:
@@ -46,3 +50,46 @@ def loose_sites(
         taken.update((disk.real_path(path), *(file.real_path for file in site.all_files)))
         if site.map_files:
             yield site
+
+
+def sites_of_maps(
+    workspace: Workspace, paths: Sequence[str], known: Sequence[Site], are_named: bool
+) -> Iterator[tuple[Site, list[str]]]:
+    """Yield each site that reads map files among `paths`, with those that it reads.
+
+    If none of the `known` sites reads a map, the configuration near it is tried. Failing that, the map is a
+    site by itself.
+    """
+    disk, finder = workspace.disk, workspace.finder
+    inside = (path for path in paths if is_a_file_in(disk, path, workspace.tree(path)))
+    maps = [path for path in inside if recognise_map(finder, path, is_named=True)]
+    sites = list(known)
+
+    def unread() -> list[str]:
+        return [path for path in maps if not any(loads(site, path) for site in sites)]
+
+    if unread():
+        with suppress(InputError):  # A map can be checked without the configuration beside it.
+            sites += [site for site, _ in rooted_sites(workspace, unread())]
+            sites += _fragments_near(workspace, unread())
+    sites += loose_sites(workspace, unread(), [], are_named)
+    for site in sites:
+        if own := [path for path in maps if loads(site, path)]:
+            yield site, own
+
+
+def _fragments_near(workspace: Workspace, paths: Sequence[str]) -> list[Site]:
+    """Return the sites in the folders of `paths`, in those above, and in the `config.d` of either."""
+    near = {
+        os.path.normpath(os.path.join(os.path.dirname(path), up, down)): workspace.tree(path)
+        for path in paths
+        for up in (os.curdir, os.pardir)
+        for down in (os.curdir, DROP_IN_FOLDER)
+    }
+    files = [
+        os.path.normpath(each.file.path)
+        for folder, tree in near.items()
+        if workspace.disk.is_folder(folder) and workspace.disk.is_within(folder, tree)
+        for each in workspace.finder.in_folder(folder, tree)
+    ]
+    return [site for site, _ in fragment_sites(workspace, files)]

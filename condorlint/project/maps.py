@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
+from condorlint.catalog.file_names import CERTIFICATE_MAP, USER_MAP_DATA, USER_MAP_FILE
 from condorlint.classad.map_files.parser import KeyMode, ParsedMap
 from condorlint.config.configuration import Config
 from condorlint.config.documents import Document, DocumentKind
-from condorlint.config.maps import CERTIFICATE_MAP, HASH_KEYS, LoadedMap, certificate_map, map_at, user_map
+from condorlint.config.maps import HASH_KEYS, LoadedMap, certificate_map, map_at, user_map
 from condorlint.config.templating.languages import template_language
 from condorlint.project.map_recognition import LooseMap
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 # Hash keys come first: of a line that is wrong in both modes, that reading is the likelier one.
 _BOTH_MODES = (KeyMode.HASH_KEYS, KeyMode.PATTERNS)
-_USER_MAP = r"CLASSAD_USER_MAP(?:FILE|DATA)_(\w+)"
+_USER_MAP = rf"(?:{USER_MAP_FILE}|{USER_MAP_DATA})(\w+)"
 
 
 class SiteMap(NamedTuple):

@@ -16,9 +16,10 @@ from condorlint.config.documents import Document, DocumentKind
 from condorlint.config.embedding.hosts import language_by_content
 from condorlint.config.local_sources import default_exclusion
 from condorlint.config.statements import Statement, StatementKind, block_end
-from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.config.templating.languages import deployed_name
 from condorlint.project.look_alikes import (
     has_shell_commands,
+    is_foreign,
     is_in_shell_style,
     is_named_for_a_shell,
     is_submit_command,
@@ -33,13 +34,6 @@ _OTHER_LANGUAGES = re.compile(
 )
 _OTHER_NAMES = re.compile(r"(readme|license|notice|changelog|makefile|dockerfile|containerfile)\b")
 _CONFIG_FOLDER = re.compile(r".*config\.d|(ht)?condor.*\.d")
-_MAP_LINE = re.compile(
-    r"(\*|ANONYMOUS|CLAIMTOBE|FS|FS_REMOTE|GSI|IDTOKENS?|KERBEROS|PASSWORD|SCITOKENS|SSL|TOKEN)\s+[^=\s]"
-)
-_SUBMIT_COMMANDS = frozenset(
-    {"executable", "universe", "arguments", "request_memory", "transfer_input_files", "grid_resource"}
-)
-_AD_ATTRIBUTES = frozenset({"clusterid", "jobstatus", "jobuniverse"})
 _COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
 _AD_TYPE = re.compile(r'^MyType = "', re.MULTILINE)
 _FIRST_WORD = re.compile(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
@@ -72,7 +66,7 @@ def hint_of(disk: Disk, path: str) -> NameHint:
     folder, name = os.path.split(disk.absolute(path))
     if default_exclusion(DEFAULT_VERSION)(name):
         return NameHint.AGAINST
-    name = _plain_name(name)
+    name = deployed_name(name).lower()
     extension = name.rpartition(".")[2] if "." in name else ""
     if _is_another_language(name):
         return NameHint.AGAINST
@@ -85,12 +79,6 @@ def hint_of(disk: Disk, path: str) -> NameHint:
     ):
         return NameHint.WEAK
     return NameHint.NONE
-
-
-def _plain_name(path: str) -> str:
-    """Return a file's name in lower case, without the extension of a template."""
-    name = os.path.basename(path).lower()
-    return name.rpartition(".")[0] if name.endswith((*TEMPLATE_EXTENSIONS, ".in")) else name
 
 
 def _is_another_language(name: str) -> bool:
@@ -124,7 +112,7 @@ def is_named_as_drop_in(disk: Disk, path: str) -> bool:
 
 def is_named_like_configuration(path: str) -> bool:
     """Return whether the name is one that configuration files have, for HTCondor or any other program."""
-    return _plain_name(path).endswith((".conf", ".config", ".local"))
+    return deployed_name(path).lower().endswith((".conf", ".config", ".local"))
 
 
 def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
@@ -194,7 +182,7 @@ def may_be_rewritten(disk: Disk, document: Document, is_only_named: bool) -> boo
     if document.kind in (DocumentKind.EMBEDDED, DocumentKind.MAP):
         return True  # It was taken on its own evidence.
     path = document.file.path
-    if _is_another_language(_plain_name(path)) or document.file.text.startswith(("#!", "---")):
+    if _is_another_language(deployed_name(path).lower()) or document.file.text.startswith(("#!", "---")):
         return False
     hint = hint_of(disk, path)
     if not is_only_named or hint >= NameHint.STRONG or is_configuration(disk, document, NameHint.WEAK):
@@ -244,7 +232,7 @@ def _tally(document: Document) -> _Tally:
             statement.name.text + (statement.value.text if statement.kind is StatementKind.IF else "")
         ):
             continue
-        if _is_foreign(statement):
+        if is_foreign(statement):
             foreign += 1
         elif _is_readable(statement):
             readable += 1
@@ -257,13 +245,6 @@ def _tally(document: Document) -> _Tally:
             known += 1
             policy_words += statement.name.text in POLICY_WORDS
     return _Tally(readable, unreadable, known, macro_like, foreign, submit_like, policy_words)
-
-
-def _is_foreign(statement: Statement) -> bool:
-    word = statement.name.text.lower()
-    if statement.kind is StatementKind.ASSIGNMENT and not statement.between and statement.operator == "=":
-        return word in _SUBMIT_COMMANDS or word in _AD_ATTRIBUTES
-    return word == "queue" or _MAP_LINE.match(statement.line.text.text) is not None
 
 
 def _is_readable(statement: Statement) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from condorlint.catalog.file_names import CERTIFICATE_MAP, USER_MAP_DATA, USER_MAP_FILE
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.configuration import Config
 from condorlint.config.documents import Document
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 _TOOL = "TOOL"
-_MAP_KNOBS = ("CERTIFICATE_MAPFILE", "CLASSAD_USER_MAPFILE_", "CLASSAD_USER_MAPDATA_")
+_MAP_KNOBS = (CERTIFICATE_MAP, USER_MAP_FILE, USER_MAP_DATA)
 
 
 class Site:

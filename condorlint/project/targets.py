@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
-from condorlint.project.affected import sites_of_maps
 from condorlint.project.grouping import fragment_groups, is_root, root_groups
+from condorlint.project.installed import host_configuration
 from condorlint.project.map_recognition import recognise_map
-from condorlint.project.map_sites import loose_sites, maps_below
+from condorlint.project.map_sites import loose_sites, maps_below, sites_of_maps
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.site import Site
 from condorlint.project.workspace import Workspace, usual_place
@@ -62,7 +62,7 @@ def _default_targets(workspace: Workspace) -> list[Target]:
         return targets
     if left_out:
         raise InputError(f"no HTCondor configuration found below this folder, outside {left_out}")
-    if own := workspace.host_configuration():
+    if own := host_configuration(workspace.request, workspace.notices):
         return [Target(workspace.site_of_paths([own]), is_editable=False)]
     raise InputError("no HTCondor configuration found below this folder or on this host; name a PATH")
 
@@ -70,10 +70,10 @@ def _default_targets(workspace: Workspace) -> list[Target]:
 def _found_targets(workspace: Workspace) -> list[Target]:
     """Search the usual place, and then the whole folder but for its test data, which is wrong on purpose."""
     for path in filter(None, (usual_place(workspace.disk), ".")):
-        workspace.finder.skips_test_data = path == "."
+        searched = workspace.without_test_data() if path == "." else workspace
         if workspace.request.complete:
-            return [Target(workspace.site_of_paths([path]))]
-        if targets := _targets_of_paths(workspace, [path]):
+            return [Target(searched.site_of_paths([path]))]
+        if targets := _targets_of_paths(searched, [path]):
             return targets
     return []
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, partial
 
 from condorlint.catalog.daemons import SUBSYSTEMS
-from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
+from condorlint.catalog.file_names import DROP_IN_FOLDER, ROOT_NAME
 from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad
@@ -19,6 +20,7 @@ from condorlint.project.dumps import for_dump
 from condorlint.project.embedded import BlockFinder
 from condorlint.project.grouping import is_stock
 from condorlint.project.host_layout import infer_host_paths
+from condorlint.project.installed import host_ce_root, host_configuration, host_root
 from condorlint.project.listing import PathLister
 from condorlint.project.neighbours import NameIndex
 from condorlint.project.recognition import is_config_folder
@@ -32,7 +34,6 @@ from condorlint.source.files import SourceFile
 from condorlint.source.suggestions import closest, did_you_mean
 
 _USUAL_PLACES = (ROOT_NAME, "config", DROP_IN_FOLDER)
-_HOST_ROOT, _CE_ROOT = (f"{home}/{ROOT_NAME}" for home in HOMES)
 
 
 class Workspace:
@@ -49,10 +50,8 @@ class Workspace:
         self.request = request._replace(version=request.version or self.settings.version)
         self.disk = request.disk
         self.cache = cache or FileCache(self.disk)
-        self.finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
-        self.finder.variables = request.variable_sources
-        self.blocks = BlockFinder(self.finder)
-        self.lister = PathLister(self.finder, self.blocks, self.settings)
+        finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
+        self._search_with(finder.with_variables(request.variable_sources))
         self.notices = self.finder.notices
         if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
@@ -60,6 +59,17 @@ class Workspace:
         subsystem = (request.subsystem or "TOOL").upper()
         if subsystem not in SUBSYSTEMS and (meant := closest(subsystem, SUBSYSTEMS)):
             self.notices.append(f"HTCondor has no subsystem {subsystem}; did you mean {meant}?")
+
+    def _search_with(self, finder: Finder) -> None:
+        self.finder = finder
+        self.blocks = BlockFinder(finder)
+        self.lister = PathLister(finder, self.blocks, self.settings)
+
+    def without_test_data(self) -> Workspace:
+        """Return this workspace for a search that the user did not point at any folder."""
+        workspace = copy(self)
+        workspace._search_with(self.finder.without_test_data())
+        return workspace
 
     def tree(self, path: str) -> str:
         return tree_of(self.disk, "." if path == "-" else path, self.settings.folder)
@@ -75,28 +85,11 @@ class Workspace:
             raise InputError(f"the settings have several sites; choose one with --site: {names}")
         if self.settings.sites:
             return self.named_site(self.settings.sites[0].name)
-        path = usual_place(self.disk) or self.host_configuration()
+        path = usual_place(self.disk) or host_configuration(self.request, self.notices)
         if path is None:
             raise InputError("no configuration found here or on this host; name it with -c PATH")
         self.notices.append(f"reading {path}")
         return self.site_of_paths([path])
-
-    def host_configuration(self) -> str | None:
-        """Return the root file of the staged host or of this one; with `--ce`, that of its HTCondor-CE."""
-        disk, stage = self.disk, self.request.root
-        staged = staged_root(disk, stage, _HOST_ROOT)
-        of_ce = staged_root(disk, stage, _CE_ROOT) or (None if staged else host_ce_root(disk))
-        if self.request.ce:
-            if of_ce is None:
-                raise InputError(f"--ce finds no files here, and no {_CE_ROOT}; name them with -c PATH")
-            return of_ce
-        own = staged or (host_root(disk) if of_ce in (None, _CE_ROOT) else None)
-        if of_ce is not None and self.request.ce is None:
-            if own is None:
-                raise InputError(f"no configuration found, other than {of_ce}; --ce reads that")
-            if disk.real_path(own) != disk.real_path(of_ce):
-                self.notices.append("this host also has an HTCondor-CE; --ce reads its configuration instead")
-        return own
 
     def named_site(self, name: str) -> Site:
         if name not in self.declared_sites:
@@ -143,9 +136,8 @@ class Workspace:
             has_all_vars=declared.has_all_vars,
             stand_ins=self.request.stand_ins.over(self.settings.stand_ins_of(declared)),
         )
-        self.finder.variables = request.variable_sources
-        entries = [entry for path in declared.paths for entry in self.lister.entries(path, is_declared=True)]
-        self.finder.variables = self.request.variable_sources
+        lister = PathLister(self.finder.with_variables(request.variable_sources), self.blocks, self.settings)
+        entries = [entry for path in declared.paths for entry in lister.entries(path, is_declared=True)]
         if declared.host_paths:  # The root may have read a listed file already.
             entries = [entry._replace(is_optional=True) for entry in entries]
         base = next(
@@ -225,35 +217,3 @@ def usual_place(disk: Disk) -> str | None:
         if disk.exists(path) and disk.is_within(path, tree_of(disk, ".", None)):
             return path
     return None
-
-
-def staged_root(disk: Disk, root: str | None, name: str) -> str | None:
-    """Return the root file `name` of the host whose file system is staged in the folder `root`."""
-    if root is None or disk.real_path(root) == os.sep:
-        return None
-    path = os.path.join(root, name.lstrip(os.sep))
-    return path if disk.is_file(path) and disk.is_within(path, root) else None
-
-
-def in_stage(disk: Disk, root: str | None, path: str) -> str:
-    """Return the file or folder in the stage `root` that an absolute `path` names, else `path` itself."""
-    if root is None or not os.path.isabs(path) or disk.is_within(path, root):
-        return path
-    staged = os.path.normpath(os.path.join(root, os.path.normpath(path).lstrip(os.sep)))
-    # A path of HTCondor's own that the stage lacks must not fall back on this host's.
-    is_meant = disk.has_entry(staged) or os.path.normpath(path).startswith("/etc/condor")
-    if is_meant and not disk.is_within(staged, root):
-        raise InputError("links to a file outside the stage", staged)
-    return staged if is_meant else path
-
-
-def host_root(disk: Disk) -> str | None:
-    """Return the root file that HTCondor would read on this host."""
-    for path in (os.environ.get("CONDOR_CONFIG"), _HOST_ROOT):
-        if path and disk.is_file(path):
-            return path
-    return None
-
-
-def host_ce_root(disk: Disk) -> str | None:
-    return _CE_ROOT if disk.is_file(_CE_ROOT) else None

@@ -136,7 +136,7 @@ def test_nothing_to_check_is_no_success(tmp_path):
 def test_this_hosts_own_is_checked_last_and_never_fixed_unless_named(tmp_path, monkeypatch):
     write_files(tmp_path, {"etc/condor_config": "NUM_CPUS : 4\n", "empty/.keep": ""})
     own = tmp_path / "etc/condor_config"
-    monkeypatch.setattr("condorlint.project.workspace.host_root", lambda disk: str(own))
+    monkeypatch.setattr("condorlint.project.installed.host_root", lambda disk: str(own))
     assert run("check", "--fix", cwd=tmp_path / "empty").status == 1
     assert own.read_text() == "NUM_CPUS : 4\n"
     assert run("check", "--fix", own, cwd=tmp_path / "empty").status == 0

@@ -254,3 +254,9 @@ def test_a_placeholder_in_a_yaml_list_does_not_hide_a_block(folder):
 def test_invalid_yaml_that_only_mentions_condor_gets_no_notice(folder):
     write_files(folder, {**ANCHOR, "hosts.yaml": "[condor]\nnode1 rack=4\n[web]\nnode2\n"})
     assert "hosts.yaml" not in run("check", ".", cwd=folder).err
+
+
+def test_a_word_that_is_no_key_of_yaml_is_named_at_its_own_line(folder):
+    write_files(folder, {**ANCHOR, "a.yaml": MAP.replace("data:", "stray\n\ndata:", 1)})
+    line = MAP[: MAP.index("data:")].count("\n") + 1
+    assert f"a.yaml:{line}: is not valid YAML" in run("check", "a.yaml", cwd=folder).err

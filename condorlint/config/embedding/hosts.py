@@ -5,13 +5,12 @@ Where the name does not tell a file's language, a `#!`, `#cloud-config` or `apiV
 
 from __future__ import annotations
 
-import os
 import re
 from enum import Enum
 
 from condorlint.catalog.file_names import DROP_IN_FOLDER, ROOT_NAME
 from condorlint.catalog.knob_kinds import is_distinctive_knob
-from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.config.templating.languages import deployed_name
 
 
 class HostLanguage(Enum):
@@ -28,7 +27,6 @@ _BY_EXTENSION = {
     **dict.fromkeys((".tf", ".hcl"), HostLanguage.TERRAFORM),
 }
 _DOCKERFILES = ("dockerfile", "containerfile")
-_OF_TEMPLATES = (*TEMPLATE_EXTENSIONS, ".in")
 _SAYING_NOTHING = ("", ".cfg", ".txt", ".init", ".run", ".userdata")
 _SHEBANG = re.compile(r"#! *\S*/(?:env +)?(?:ba|da|a|k|z)?sh\b")
 _YAML_START = re.compile(r"\n(?:#cloud-config|apiVersion: |write_files:|runcmd:)")
@@ -41,9 +39,7 @@ _DESTINATION = (
 
 
 def _extension_and_name(path: str) -> tuple[str, str]:
-    name = path.rpartition(os.sep)[2].lower()
-    if name.endswith(_OF_TEMPLATES):
-        name = name.rpartition(".")[0]
+    name = deployed_name(path).lower()
     dot = name.rfind(".")
     return name[dot:] if dot > 0 else "", name
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from yaml.scanner import ScannerError
 
 from condorlint.config.embedding.escapes import replaced, unescaped, without
 from condorlint.config.embedding.hosts import may_hold_configuration
@@ -83,9 +84,7 @@ class _YamlReader:
                 first_failure = (0, "it nests too deeply")
                 break
             except yaml.MarkedYAMLError as error:
-                is_earlier = error.context_mark and error.context == "while scanning a simple key"
-                mark = error.context_mark if is_earlier else error.problem_mark
-                offset = mark.index if mark else 0
+                offset = self._offset_of(error)
                 first_failure = first_failure or (offset, str(error.problem))
             start, end = self.shape.rfind("\n", 0, offset) + 1, f"{self.shape}\n".find("\n", offset)
             if "=" in self.shape[start:end] and may_hold_configuration(self.shape[start:end]):
@@ -98,6 +97,12 @@ class _YamlReader:
         offset, cause = first_failure
         self.notes.failures.append((self.text.span(offset, offset + 1), f"is not valid YAML: {cause}"))
         return None
+
+    def _offset_of(self, error: yaml.MarkedYAMLError) -> int:
+        """Return where the fault is. Unless it is a tab, the scanner notices it only after the token."""
+        offset = error.problem_mark.index if error.problem_mark else 0
+        is_earlier = isinstance(error, ScannerError) and not self.shape.startswith("\t", offset)
+        return error.context_mark.index if is_earlier and error.context_mark else offset
 
     def _anchor(self, node: Node) -> Traced:
         return self.text.slice(node.start_mark.index, node.start_mark.index + 1)

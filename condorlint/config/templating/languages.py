@@ -68,6 +68,12 @@ def template_language(file: SourceFile) -> str | None:
     return PLACEHOLDERS if "$" in file.text and _has_placeholders(file) else None
 
 
+def deployed_name(path: str) -> str:
+    """Return the name of a file without the extension of a template."""
+    name = path.rpartition(os.sep)[2]
+    return name.rpartition(".")[0] if name.lower().endswith((*TEMPLATE_EXTENSIONS, ".in")) else name
+
+
 def has_template_extension(path: str, language: str) -> bool:
     return _BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == language
 

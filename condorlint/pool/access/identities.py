@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
+from condorlint.catalog.file_names import CERTIFICATE_MAP
 from condorlint.catalog.security import PASSWORD_IDENTITY, authentication_methods
 from condorlint.catalog.switches import behaves
 from condorlint.classad.map_files.parser import KeyMode, MapEntry
 from condorlint.classad.map_files.table import MapLookup
 from condorlint.config.configuration import Config
 from condorlint.config.map_paths import Presence
-from condorlint.config.maps import CERTIFICATE_MAP, HASH_KEYS, LoadedMap, certificate_map
+from condorlint.config.maps import HASH_KEYS, LoadedMap, certificate_map
 from condorlint.config.unknowns import ASK_THE_POOL
 from condorlint.config.watching import watching
 from condorlint.pool.access.clients import NO_CERTIFICATE, TLS_METHODS, Client
