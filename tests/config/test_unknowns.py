@@ -6,7 +6,8 @@ from condorlint.config.macros import names_mentioned
 from condorlint.config.options import Purpose
 from condorlint.config.unknowns import ASK_THE_POOL
 from condorlint.source.holes import hole, hole_labels
-from tests.loading import config_of
+from tests.loading import config_of, write_files
+from tests.running import run
 
 
 def checked(text, **options):
@@ -95,3 +96,10 @@ def test_the_remedy_follows_from_why_a_value_is_unknown(text, remedy, line):
 @pytest.mark.parametrize("label", ["user map x", "HTCondor-CE's own", "what is set by f()", "$(PID)"])
 def test_the_words_of_a_label_do_not_choose_its_remedy(label):
     assert config_of("").unknowns.within(hole(label)).doubts[0].remedy == ASK_THE_POOL
+
+
+def test_a_tag_in_a_user_map_asks_for_its_variables(tmp_path):
+    knobs = "TOOL_CLASSAD_USER_MAP_NAMES = g\nCLASSAD_USER_MAPFILE_g = /etc/condor/g.map\n"
+    write_files(tmp_path, {"10.conf": knobs, "g.map.j2": "* ann {{ group }}\n"})
+    result = run("eval", "-c", "10.conf", 'userMap("g", "ann")', cwd=tmp_path)
+    assert "--vars" in result.out + result.err
