@@ -66,6 +66,8 @@ def find_autoclusters(site: Site, options: AutoclusterOptions, listener: Listene
     if options.jobs is not None:
         with closing(listener.progress(ads.jobs(options.jobs), ads)) as jobs:
             run.read_queue(jobs)
+        if ads.log.fault_count:  # An empty queue is an answer here.
+            ads.require_a_sound_ad()
     return run.result(ads.log)
 
 

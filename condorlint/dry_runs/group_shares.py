@@ -58,7 +58,6 @@ def share_pool(site: Site, options: GroupOptions, listener: Listener) -> GroupsR
     if options.slots is not None:
         size, certainty = size_of(site, ads.slots(options.slots))
     if options.jobs is not None:
-        ads.line = 0
         with closing(listener.progress(ads.jobs(options.jobs), ads)) as jobs:
             demand, of_jobs = _demand_of(site, (ad for _, ad in jobs))
         ads.require_a_sound_ad()

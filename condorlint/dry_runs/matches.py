@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from condorlint.dry_runs.basis import PoolBasis, pool_basis
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.match_inputs import described_slots, settle_submit_host
+from condorlint.dry_runs.picking import JobPicker
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.dry_runs.route_inputs import QueuedJob, read_jobs
 from condorlint.model.significance import MATCHING_DAEMONS, significance_over
@@ -22,7 +23,7 @@ from condorlint.pool.negotiator.tally import OutlookTally
 from condorlint.pool.startd.slots import Slot
 from condorlint.pool.submit.submission import Submission
 from condorlint.project.site import Site
-from condorlint.source.errors import InputError, LimitError
+from condorlint.source.errors import LimitError
 
 _T = TypeVar("_T")
 _QUIET_PAIRS = 20_000  # So many pairs of a job and a slot are judged before a bar could be seen.
@@ -79,11 +80,10 @@ def explain_matches(site: Site, options: MatchOptions, listener: Listener) -> It
     if submitted is not None:
         queued = list(jobs)
         jobs, of_host = iter(queued), settle_submit_host((job.ad for job in queued), negotiator.slots)
-        refused = next((each for each in submitted.submissions if each.refusal), None)
-        result = result._replace(refused=refused, assumptions=[*submitted.assumptions, *of_host])
+        result = result._replace(refused=submitted.refused, assumptions=[*submitted.assumptions, *of_host])
     head = list(islice(jobs, 2))
     if not head and result.refused is None:
-        raise InputError("holds no job ad that can be read", ads.path)
+        ads.require_a_sound_ad()
     quiet = min(_QUIET_PAIRS // result.slot_count, 200)
     watched = listener.progress(chain(head, jobs), ads, is_streamed=not options.is_summary, quiet=quiet)
     with closing(watched):
@@ -131,13 +131,9 @@ def _negotiator(
 
 def _picked(jobs: Iterable[QueuedJob], ids: Sequence[str], ads: PoolAds) -> list[QueuedJob]:
     """Read the whole queue first, so that a wrong id is the only thing reported."""
-    wanted, found, picked = set(ids), set(), []
-    for job in jobs:
-        if names := wanted.intersection((job.id, job.id.partition(".")[0])):
-            found |= names
-            picked.append(job._replace(ad=job.ad.copy()))
-    if wanted - found:
-        raise InputError(f"holds no job {', '.join(sorted(wanted - found))}", ads.path)
+    picker = JobPicker(ids)
+    picked = [job._replace(ad=job.ad.copy()) for job in jobs if picker.picks(job.id)]
+    picker.require_all_found(ads.path)
     return picked
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.dry_runs.basis import PoolBasis, pool_basis
 from condorlint.dry_runs.listener import Listener
+from condorlint.dry_runs.picking import JobPicker
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.model.job_policy import pool_policy
 from condorlint.pool.policy.explanation import JobPolicyAnswer, explain_job
@@ -19,7 +20,7 @@ from condorlint.pool.policy.tally import PolicyTally
 from condorlint.pool.policy.timeline import PoolPolicy
 from condorlint.project.site import Site
 from condorlint.source.durations import duration_text
-from condorlint.source.errors import InputError, LimitError
+from condorlint.source.errors import LimitError
 
 _STALE = 3_600
 
@@ -75,7 +76,7 @@ def explain_policy(site: Site, options: PolicyOptions, listener: Listener) -> It
     jobs = ((job_id, dated(ad, policy, ads.log)) for job_id, ad in ads.jobs(options.jobs))
     head = list(islice(jobs, 2))
     if not head:
-        raise InputError("holds no job ad" + (" that can be read" if ads.log.fault_count else ""), ads.path)
+        ads.require_a_sound_ad()
     printed = integer_in(head[0][1], "ServerTime", policy.now)
     if site.now is None and policy.now - printed > _STALE:
         age = duration_text((policy.now - printed) // _STALE * _STALE)
@@ -101,14 +102,11 @@ def _tally(policy: PoolPolicy, jobs: Iterable[tuple[str, Ad]], ads: PoolAds) -> 
 def _answers(
     policy: PoolPolicy, jobs: Iterable[tuple[str, Ad]], ads: PoolAds, options: PolicyOptions
 ) -> Iterator[JobPolicyAnswer]:
-    ids, found = set(options.ids), set()
+    picker = JobPicker(options.ids)
     for job_id, ad in jobs:
-        names = ids.intersection((job_id, job_id.partition(".")[0]))
-        found |= names
-        if names or not ids:
+        if picker.picks(job_id):
             try:
                 yield explain_job(policy, job_id, ad, options.gives_reasons)
             except LimitError as error:
                 ads.reject_job(job_id, error, ads.line)
-    if ids - found:
-        raise InputError(f"holds no job {', '.join(sorted(ids - found))}", ads.path)
+    picker.require_all_found(ads.path)

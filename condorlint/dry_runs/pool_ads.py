@@ -18,6 +18,7 @@ from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError
 
 _SLOT_TYPES = ("machine", "slot")
+_ID = ("clusterid", "procid")
 _MAX_TOLD = 20
 _QUIET_SLOTS = 1_000
 
@@ -48,17 +49,18 @@ class PoolAds:
 
     def jobs(self, path: str) -> Iterator[tuple[str, Ad]]:
         """Yield each job with its id. An ad pins a block of the file in memory, so keep only copies."""
+        self.line = 0
         return self.jobs_among(self._records(path))
 
     def jobs_among(self, records: Iterable[AdRecord]) -> Iterator[tuple[str, Ad]]:
         for index, (ad, name, line, _) in enumerate(records):
             if index == 0 and _type_of(ad) in _SLOT_TYPES:
                 raise InputError("holds slot ads, not jobs; give those with --slots", name, line)
-            cluster = ad.text("ClusterId")
+            cluster, proc = ad.texts(_ID)
             if cluster is None:
                 self.log.filled.update(dict.fromkeys(complete_sketch(ad, index)))
-                cluster = ad.text("ClusterId")
-            yield f"{cluster}.{ad.text('ProcId') or '?'}", ad
+                cluster, proc = ad.texts(_ID)
+            yield f"{cluster}.{proc or '?'}", ad
 
     def slots(self, path: str, *, reconfigure: bool = False, listener: Listener | None = None) -> list[Slot]:
         """Return the file's slots. Other kinds of ad, such as `condor_status -any` prints, are left out.

@@ -93,5 +93,4 @@ class RoutingResult(NamedTuple):
     @property
     def refused(self) -> Submission | None:
         """The submission, if it does not get into the router's queue."""
-        submissions = self.submitted.submissions if self.submitted else ()
-        return next((each for each in submissions if each.refusal is not None), None)
+        return None if self.submitted is None else self.submitted.refused

@@ -11,6 +11,7 @@ from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.classad.tree import Scope
 from condorlint.dry_runs.basis import config_basis
 from condorlint.dry_runs.deliveries import courier_for
+from condorlint.dry_runs.picking import JobPicker
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.route_folding import PackagedWork, packaged_work
 from condorlint.dry_runs.route_inputs import QueuedJob
@@ -138,13 +139,11 @@ class RouteRun:
         wanted: Sequence[str],
         examine: Callable[[QueuedJob], tuple[PollResult, _T]],
     ) -> Generator[_T, None, None]:
-        ids, found = set(wanted), set()
+        picker = JobPicker(wanted)
         with self._opened() as sink:
             for job in jobs:
-                names = ids.intersection((job.id, job.id.partition(".")[0]))
-                found |= names
                 try:
-                    if names or not ids:
+                    if picker.picks(job.id):
                         result, answer = examine(job)
                         self._write(result, sink)
                         yield answer
@@ -154,8 +153,7 @@ class RouteRun:
                         self._write(self.router.route(job.ad), sink)
                 except LimitError as error:
                     self._ads.reject_job(job.id, error, job.line)
-            if ids - found:
-                raise InputError(f"holds no job {', '.join(sorted(ids - found))}", self._ads.path)
+            picker.require_all_found(self._ads.path)
 
     def _explained(self, poll: Poll, prints_ads: bool) -> ExplainedPoll:
         remarks = dict(edit_remarks(poll, self.config))

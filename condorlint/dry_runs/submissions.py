@@ -56,6 +56,10 @@ class SubmitResult(NamedTuple):
     def certainty(self) -> Certainty:
         return Certainty.joined(each.certainty for each in self.submissions)
 
+    @property
+    def refused(self) -> Submission | None:
+        return next((each for each in self.submissions if each.refusal is not None), None)
+
 
 @per_site
 def submit_policy(site: Site) -> SubmitPolicy:

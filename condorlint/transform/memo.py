@@ -59,13 +59,13 @@ class Memo(Generic[_T]):
 
         The attributes are read once for all of them. `otherwise` gives a result that this does not find.
         """
-        roots, texts = self._roots, dict(zip(self._usual_names, ad.texts(self._usual_names)))
+        roots, texts = self._roots, ad.texts(self._usual_names)
         for label, subject in subjects:
             try:
                 node = roots[subject]
                 while type(node) is list:
-                    node = node[1][texts[node[0]]]
-            except KeyError:
+                    node = node[1][texts[node[2]]]
+            except LookupError:
                 node = None
             if node is None:
                 node = otherwise(subject, ad)
@@ -83,10 +83,8 @@ class Memo(Generic[_T]):
         for name in names:
             fork = branches.get(key)
             if type(fork) is not list:
-                fork = branches[key] = [name, {}]
+                fork = branches[key] = [name, {}, self._position_of(name)]
                 size += _BYTES_PER_FORK
-                if len(self._usual_names) < _MAX_USUAL_NAMES and name not in self._usual_names:
-                    self._usual_names += (name,)
             text = read(name)
             branches, key = fork[1], text
             if text not in branches:
@@ -95,6 +93,12 @@ class Memo(Generic[_T]):
         size += _BYTES_PER_FORK // 2
         self._sizes[subject] = self._sizes.get(subject, 0) + size
         self._total += size
+
+    def _position_of(self, name: str) -> int:
+        """Return a name's index among the usual ones, which it joins if there is room; else one past them."""
+        if len(self._usual_names) < _MAX_USUAL_NAMES and name not in self._usual_names:
+            self._usual_names += (name,)
+        return self._usual_names.index(name) if name in self._usual_names else _MAX_USUAL_NAMES
 
     def _make_room(self) -> None:
         """Drop the largest trees until half of the budget is free.

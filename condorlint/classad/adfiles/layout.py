@@ -1,7 +1,7 @@
 """Reading a long dump quickly, by learning the attributes that its ads have.
 
 The ads of one queue share most names, and list them in one order, which is usually that of the alphabet.
-So one regular expression, with an optional line for each name, can check a whole ad and find all its
+So one regular expression, with an optional part for each name, can check a whole ad and find all its
 values. Nothing is built for an attribute that nobody asks for.
 """
 
@@ -9,63 +9,56 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from itertools import compress
 from operator import lt
+from typing import Any, NamedTuple
 
 from condorlint.classad.ad import Ad, Entry
-from condorlint.classad.adfiles.records import MalformedAd
-from condorlint.classad.adfiles.texts import LITERALS, STRING, TextChecker
+from condorlint.classad.adfiles.texts import LITERALS
 
-_EXPRESSION = r"\S.*(?<![\s;])"
-_STRING_LINE = r'"(?=[^"]*"\n).*"'  # `STRING` at the end of a line, in a form that matches faster
+_EXPRESSION = ""  # the kind of any value that is none of the literals
 _ABSENT = "(){0}"  # a last group that never takes part, to stand for any name that is not a column
 _MAX_COLUMNS = 2_000
-_FIRST_PATIENCE = 32  # ads read line by line before a pattern is worth compiling
+_FIRST_PATIENCE = 32  # ads read the slow way before a pattern is worth compiling
+
+
+class Notation(NamedTuple):
+    """How one form of file writes an ad's attributes, as regular expressions."""
+
+    attribute: Callable[[str, str], str]  # given its name, and the pattern of its value
+    literals: Mapping[str, str]  # those of `LITERALS` that the form writes in its own way
+    any_value: str  # What it matches must still be checked.
 
 
 class AdLayout:
-    """One regular expression that matches a whole ad, with an optional line for each column.
+    """One regular expression that matches all attributes of an ad, with an optional part for each column.
 
-    A column is an attribute's name, with the patterns of the values that were seen for it.
+    A column is an attribute's name, with the kinds of value that were seen for it.
     """
 
-    def __init__(self, columns: dict[str, tuple[str, set[str]]]) -> None:
+    def __init__(self, columns: dict[str, tuple[str, set[str]]], notation: Notation) -> None:
         self.keys = list(columns)
         self.names = [columns[key][0] for key in self.keys]
         self.groups = {key: group for group, key in enumerate(self.keys, 1)}
-        self._expressions = []
-        lines = []
+        self.unchecked: list[int] = []  # the groups that take any value
+        parts = []
         for key, group in self.groups.items():
             name, kinds = columns[key]
             if _EXPRESSION in kinds:
-                self._expressions.append(group)
-            value = (
-                _EXPRESSION if _EXPRESSION in kinds else "|".join(sorted(kinds)).replace(STRING, _STRING_LINE)
-            )
-            lines.append(f"(?:{re.escape(name)} = ({value})\n|)")
-        self._match = re.compile("".join(lines) + _ABSENT).match
-        self.groups_of = lru_cache(maxsize=64)(self._groups_of)
+                self.unchecked.append(group)
+                value = notation.any_value
+            else:
+                value = "|".join(notation.literals.get(kind, kind) for kind in sorted(kinds))
+            parts.append(f"(?:{notation.attribute(name, f'({value})')}|)")
+        self.match = re.compile("".join(parts) + _ABSENT).match
+        self.groups_of = lru_cache(maxsize=256)(self._groups_of)
 
     def _groups_of(self, keys: tuple[str, ...]) -> tuple[int, ...]:
         absent = len(self.groups) + 1
         return tuple(self.groups.get(key, absent) for key in keys)
-
-    def read(self, text: str, offset: int, texts: TextChecker) -> MatchedAd | None:
-        """The ad at `offset`, if it fits the layout, is well formed and ends in a blank line."""
-        match = self._match(text, offset)
-        if match is None or match.lastindex is None or not text.startswith("\n", match.end()):
-            return None
-        for group in self._expressions:
-            value = match[group]
-            if value is not None and value not in texts.valid:
-                try:
-                    texts.check(self.names[group - 1], value)
-                except MalformedAd:
-                    return None
-        return MatchedAd(self, match)
 
 
 class MatchedAd(Ad):
@@ -74,7 +67,6 @@ class MatchedAd(Ad):
     def __init__(self, layout: AdLayout, match: re.Match[str]) -> None:
         self._layout = layout
         self._match: re.Match[str] | None = match
-        self.end = match.end()  # of the ad's last line, in the text it was read from
 
     @cached_property
     def entries(self) -> dict[str, Entry]:  # type: ignore[override]
@@ -84,8 +76,11 @@ class MatchedAd(Ad):
     def copy(self) -> Ad:
         if self._match is None:
             return super().copy()
-        values = self._match.groups()
+        values = self._values(self._match)
         return Ad(dict(compress(zip(self._layout.keys, zip(self._layout.names, values)), values)))
+
+    def _values(self, match: re.Match[str]) -> Sequence[Any]:
+        return match.groups()
 
     def text(self, name: str) -> str | None:
         if self._match is None:
@@ -104,10 +99,11 @@ class MatchedAd(Ad):
 
 
 class LayoutLearner:
-    """Extends `layout` to fit the ads that had to be read line by line, at ever longer intervals."""
+    """Extends `layout` to fit the ads that had to be read the slow way, at ever longer intervals."""
 
-    def __init__(self) -> None:
-        self.layout = AdLayout({})
+    def __init__(self, notation: Notation) -> None:
+        self._notation = notation
+        self.layout = AdLayout({}, notation)
         self._columns: dict[str, tuple[str, set[str]]] = {}
         self._kind_of = re.compile("|".join(f"({each})" for each in LITERALS)).fullmatch
         self._followers: dict[str, set[str]] = {}  # the keys that were seen next after each
@@ -142,7 +138,7 @@ class LayoutLearner:
         if len(order) < len(self._columns):
             self._is_sorted_only, self._followers = True, {}
             order = sorted(self._columns)
-        self.layout = AdLayout({key: self._columns[key] for key in order})
+        self.layout = AdLayout({key: self._columns[key] for key in order}, self._notation)
         self._widened, self._misfits = False, 0
         self._patience *= 2
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from condorlint.classad.ad import Ad, Entry
 from condorlint.classad.adfiles.cursor import Cursor
-from condorlint.classad.adfiles.layout import LayoutLearner
+from condorlint.classad.adfiles.layout import AdLayout, LayoutLearner, MatchedAd, Notation
 from condorlint.classad.adfiles.records import TRUNCATED, AdRecord, BadAd, MalformedAd
 from condorlint.classad.adfiles.surroundings import banner_end, excerpt, stray_character
-from condorlint.classad.adfiles.texts import CACHE_CHARS, LITERALS, TextChecker
+from condorlint.classad.adfiles.texts import CACHE_CHARS, LITERALS, STRING, TextChecker
 from condorlint.source.errors import InputError
 
 _NAME = r"(?![Mm][Yy]\.)\w[\w.:-]*|'[^'\n]+'"
@@ -19,6 +19,12 @@ _LOOK_AHEAD = 16 * 1024
 _DUMP_ATTRIBUTES = 20  # an ad with fewer was typed by hand, or cut down by -attributes
 _IN_EVERY_DUMP = frozenset({"mytype", "procid", "requirements", "targettype", "user"})
 _ONCE_IN_AN_AD = frozenset({"clusterid", "mytype", "name"})
+
+_NOTATION = Notation(
+    attribute=lambda name, value: f"{re.escape(name)} = {value}\n",
+    literals={STRING: r'"(?=[^"]*"\n).*"'},  # At the end of a line, this form matches faster.
+    any_value=r"\S.*(?<![\s;])",
+)
 
 is_attribute_name = re.compile(_NAME, re.ASCII).fullmatch
 
@@ -46,7 +52,7 @@ class LongForm:
     def __init__(self, cursor: Cursor, texts: TextChecker) -> None:
         self._cursor = cursor
         self._texts = texts
-        self._learner = LayoutLearner()
+        self._learner = LayoutLearner(_NOTATION)
         self._earlier: list[str] = []  # the keys of an earlier ad
         self._known: dict[str, tuple[str, Entry]] = {}  # the key and entry of each line already seen
         self._known_chars = 0
@@ -56,12 +62,27 @@ class LongForm:
     def __iter__(self) -> Iterator[AdRecord | BadAd]:
         cursor, learner = self._cursor, self._learner
         while cursor.look_ahead(_LOOK_AHEAD):
-            ad = learner.layout.read(cursor.text, cursor.offset, self._texts)
-            if ad is None:
-                yield from self._read_by_line()
+            layout = learner.layout
+            match = layout.match(cursor.text, cursor.offset)
+            if match is not None and self._is_a_sound_ad(match, layout):
+                yield AdRecord(MatchedAd(layout, match), cursor.path, cursor.line)
+                cursor.advance(match.end() + 1)
             else:
-                yield AdRecord(ad, cursor.path, cursor.line)
-                cursor.advance(ad.end + 1)
+                yield from self._read_by_line()
+
+    def _is_a_sound_ad(self, match: re.Match[str], layout: AdLayout) -> bool:
+        """Return whether the matched lines end in a blank one, and all their values parse."""
+        if match.lastindex is None or not match.string.startswith("\n", match.end()):
+            return False
+        texts = self._texts
+        for group in layout.unchecked:
+            value = match[group]
+            if value is not None and value not in texts.valid:
+                try:
+                    texts.check(layout.names[group - 1], value)
+                except MalformedAd:
+                    return False
+        return True
 
     def _read_by_line(self) -> Iterator[AdRecord | BadAd]:
         """Yield the ads that the learnt layout does not match, up to the next break between ads."""

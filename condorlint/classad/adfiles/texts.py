@@ -13,6 +13,7 @@ from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Node, Syntax
 
 STRING = r'"[^"\n]*"'
+REAL = r"-?[0-9]+\.[0-9]+"
 # Patterns for the constants that make up most of a dump. All parse in old syntax.
 LITERALS = (
     STRING,
@@ -21,7 +22,7 @@ LITERALS = (
     "false",
     "true",
     "-[1-9][0-9]*",
-    r"-?[0-9]+\.[0-9]+",
+    REAL,
     "undefined",
 )
 # The constants that read and print the same in either syntax.

@@ -108,6 +108,7 @@ class ClusteredQueue:
             str, tuple[str, AddedAttribute]
         ] = {}  # each name beyond `base`, and a job that adds it
         self._base = dict(base)
+        self._base_keys = tuple(base)
         self._version = version
         self._rounding = rounding or {}
         self._keep_jobs = keep_jobs
@@ -136,19 +137,19 @@ class ClusteredQueue:
 
     def _read(self, job_id: str, ad: Ad) -> tuple[AttributeSet, list[Text]]:
         """The job's layout, and its text for each name in that."""
-        texts = list(map(ad.text, self._base))
+        texts = ad.texts(self._base_keys)
         if len(self._plans) > _MAX_PLANS:
             self._plans.clear()
         plans = self._plans.setdefault(tuple(map(self._outline, texts)), [])
         for plan in plans:
-            further = list(map(ad.text, plan.further))
+            further = ad.texts(plan.further)
             if tuple(map(self._outline, further)) == plan.outline:
                 break
         else:
             plan = self._plan(job_id, ad)
             plans[:] = [plan, *plans[: _PLANS_PER_OUTLINE - 1]]
-            further = list(map(ad.text, plan.further))
-        return plan.layout, (texts + further)[: len(plan.layout.keys)]
+            further = ad.texts(plan.further)
+        return plan.layout, [*texts, *further][: len(plan.layout.keys)]
 
     def _plan(self, job_id: str, ad: Ad) -> _Plan:
         expansion = expand_attribute_list(self._base, ad, self._version)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.jobs import IDLE
@@ -65,8 +66,13 @@ def is_obvious_candidate(job: Ad) -> bool:
         and (started is None or (finished or "").isdigit())
         and managed is None
         and router is None
-        and type(plain_value(owner or "")) is str
+        and _is_a_string(owner)
     )
+
+
+@lru_cache(maxsize=1024)
+def _is_a_string(text: str | None) -> bool:
+    return type(plain_value(text or "")) is str
 
 
 def in_query_order(routes: Iterable[Route]) -> list[Route]:

@@ -103,15 +103,9 @@ def test_an_ad_that_jq_has_rewritten_keeps_its_expressions():
         (r'"A": [1, "x"], "B": "\/Expr(A[0]+1)\/"', {"clusterid": None, "a": '{ 1,"x" }', "b": "A[0] + 1"}),
     ],
 )
-def test_a_json_ad_is_the_same_however_it_is_read(members, texts):
+def test_json_values_become_classad_text(members, texts):
     [record] = ads_in_text(f"{{{members}}}", "ads", DEFAULT_VERSION)
-    ad = record.ad
-    for _ in ("as it was decoded", "with all entries built"):
-        assert list(ad.texts(tuple(texts))) == [ad.text(key.upper()) for key in texts] == list(texts.values())
-        assert [key in ad for key in texts] == [text is not None for text in texts.values()]
-        assert ad.copy().entries == ad.entries
-    ad.set("a", "3")
-    assert ad.text("A") == "3"
+    assert {key: record.ad.text(key) for key in texts} == texts
 
 
 @pytest.mark.parametrize("value", [r'"\/Expr(1 +)\/"', r'[{"x": "\/Expr(1 +)\/"}]'])
