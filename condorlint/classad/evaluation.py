@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +13,7 @@ from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.time_text import as_computed_item
 from condorlint.classad.tree import BUILT_IN_NAMES, MATCH_NAMES, Node
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Unknown, Value
+from condorlint.source.clock import moment
 from condorlint.source.errors import LimitError
 from condorlint.source.limits import MAX_EVALUATION_STEPS
 
@@ -201,7 +201,7 @@ class Evaluation:
 
     def now(self) -> int:
         self.used_clock = True
-        return int(time.time()) if self.settings.now is None else self.settings.now
+        return moment(self.settings.now)
 
     def random(self) -> float:
         from random import random

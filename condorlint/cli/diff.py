@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 import click
@@ -22,6 +21,7 @@ from condorlint.project.request import Request
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
 from condorlint.report.notices import notice
+from condorlint.source.clock import moment
 
 
 @click.command(
@@ -62,11 +62,10 @@ def command(
     configuration is chosen as for the other commands, except that the default is every site.
     The status is 0 for no difference, 1 for differences, and 2 if a side cannot be loaded.
     """
-    require_one_standard_input(request, *named, jobs, holds="only one of the two sides and the jobs")
+    require_one_standard_input(request, {**dict(zip(("OLD", "NEW"), named)), "the jobs": jobs})
     if jobs is None and (ignore_limits or ignore_prior_routing):
         raise click.UsageError("--ignore-limits and --ignore-prior-routing need --jobs FILE")
-    if request.now is None:  # Both sides must see the same time.
-        request = request._replace(now=int(time.time()))
+    request = request._replace(now=moment(request.now))  # Both sides must see the same time.
     with ExitStack() as stack:
         sides = stack.enter_context(_sides(request, staged_paths(request, named), since, to_version))
         sites = [site for side in sides for site in side.sites.values()]

@@ -34,7 +34,7 @@ def command(
 
     Macros are expanded only when --config or --site is given. Put -- before an EXPR that starts with a dash.
     """
-    require_one_standard_input(request, my, target, holds="only one of the two ads and the configuration")
+    require_one_standard_input(request, {"the ad of --my": my, "the ad of --target": target})
     result = evaluate_expressions(request, expressions, my, target, StandardErrorListener(display))
     draw("evaluate", result, display)
     return FOUND if result.has_errors else FINE

@@ -106,7 +106,7 @@ def _config(request: Request, display: Display, daemon: str) -> Config:
 
 
 def _of_log(request: Request, display: Display, path: str) -> LogResult:
-    require_one_standard_input(request, path, holds="the log or the configuration, not both")
+    require_one_standard_input(request, {"the log": path})
     file = request.disk.read(path)
     log = read_log(file)
     if log.daemon is None and request.subsystem is None and log.refusals:

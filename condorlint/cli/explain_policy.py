@@ -60,9 +60,7 @@ def command(
     JOBS is a file of job ads; - is standard input. One job is explained, and several are counted by action.
     Nothing but the clock moves: no job starts, exits or grows.
     """
-    require_one_standard_input(
-        request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
-    )
+    require_one_standard_input(request, {"the jobs": jobs, "the slots": slots})
     refuse_summary_of_picked_jobs(summary, ids)
     listener = StandardErrorListener(display)
     site = open_site(request, listener, *policy_daemons(slots is not None))

@@ -73,10 +73,7 @@ def command(
     JOBS is a file of job ads, or a submit file; - is standard input. One job is explained, and several are
     counted by route.
     """
-    require_one_standard_input(request, path, holds="the jobs or the configuration, not both")
-    require_one_standard_input(
-        request, path, slots, holds="only one of the jobs, the slots and the configuration"
-    )
+    require_one_standard_input(request, {"the jobs": path, "the slots": slots})
     if reconfigures and slots is None:
         raise click.UsageError("--reconfigure-slots needs --slots FILE")
     refuse_summary_of_picked_jobs(summary, ids)

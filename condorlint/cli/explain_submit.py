@@ -38,7 +38,7 @@ def command(request: Request, display: Display, job: str, owner: str | None) -> 
     JOBS is a submit file, which takes the whole path, or job ads, which take the schedd's steps;
     - is standard input.
     """
-    require_one_standard_input(request, job, holds="the job or the configuration, not both")
+    require_one_standard_input(request, {"the job": job})
     site = open_site(request, StandardErrorListener(display), "SCHEDD", inputs=texts_of_files(request, job))
     draw("explain_submit", explain_submit(site, job, owner), display)
     return FINE

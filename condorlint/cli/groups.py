@@ -74,9 +74,7 @@ def command(
 
     User priorities and time are not simulated.
     """
-    require_one_standard_input(
-        request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
-    )
+    require_one_standard_input(request, {"the jobs": jobs, "the slots": slots})
     if cores is not None and slots is not None:
         raise click.UsageError("--cores and --slots both give the size of the pool; give one of them")
     if demand is not None and jobs is not None:

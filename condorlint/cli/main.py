@@ -78,9 +78,13 @@ def _end_quietly(number: int, _frame: object) -> NoReturn:
     raise SystemExit(128 + number)
 
 
-def run() -> None:
-    # Little of what is made is cyclic garbage, and searching for it at the usual rate costs a third of a run.
+def collect_garbage_seldom() -> None:
+    """Little of what is made is cyclic garbage, and searching at the usual rate costs a third of a run."""
     gc.set_threshold(200_000, 20, 100)
+
+
+def run() -> None:
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, _end_quietly)
     signal.signal(signal.SIGTERM, _end_quietly)
     for name in ("stdout", "stderr"):

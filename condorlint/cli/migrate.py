@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 import click
 
 from condorlint.catalog.version import DEFAULT_VERSION, Version
@@ -17,6 +15,7 @@ from condorlint.project.request import Request
 from condorlint.report import notices
 from condorlint.report.formats import Display, draw
 from condorlint.report.listener import StandardErrorListener
+from condorlint.source.clock import moment
 
 
 @click.command(
@@ -35,7 +34,7 @@ from condorlint.report.listener import StandardErrorListener
 )
 @click.option("--jobs", metavar="FILE", help="Also compare on these job ads; - is standard input.")
 @click.option("--write", is_flag=True, help="Edit the files, unless a difference remains.")
-@site_options(Purpose.DRY_RUN, now=True)
+@site_options(Purpose.DRY_RUN, now=True, version_help="The version that ran the old syntax.  [default: 23.0]")
 @reporting("migrate")
 def command(
     request: Request, display: Display, to_version: Version | None, jobs: str | None, write: bool
@@ -47,8 +46,7 @@ def command(
     """
     if "-" in request.paths:
         raise click.UsageError("migrate needs files, not standard input")
-    if request.now is None:  # Both sides must see the same time.
-        request = request._replace(now=int(time.time()))
+    request = request._replace(now=moment(request.now))  # Both sides must see the same time.
     options = MigrationOptions(to_version or DEFAULT_VERSION, jobs, write)
     result = migrate(request, options, StandardErrorListener(display))
     draw("migrate", result, display)
@@ -57,8 +55,3 @@ def command(
             "no file was changed; to accept the result as it is, apply the patch of --format concise"
         )
     return closing_status(result.ads) or (FINE if result.is_faithful else FOUND)
-
-
-for _option in command.params:
-    if isinstance(_option, click.Option) and _option.name == "version":
-        _option.help = "The version that ran the old syntax.  [default: 23.0]"

@@ -27,9 +27,7 @@ RECONFIGURE_SLOTS = click.option(
 def open_pool(
     request: Request, listener: Listener, jobs: str | None, slots: str | None, main: str = "NEGOTIATOR"
 ) -> Site:
-    require_one_standard_input(
-        request, jobs, slots, holds="only one of the jobs, the slots and the configuration"
-    )
+    require_one_standard_input(request, {"the jobs": jobs, "the slots": slots})
     return open_site(
         request, listener, *MATCHING_DAEMONS, main=main, inputs=texts_of_files(request, jobs, slots)
     )

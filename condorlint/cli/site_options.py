@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial, wraps
 from typing import Any
 
@@ -56,12 +56,8 @@ _CONFIG = _option(
 _NOW = _option(
     "--now", type=click.IntRange(0, 2**40), metavar="EPOCH", help="Fix the clock, in seconds since 1970."
 )
+_SITE = _option("--site", metavar="NAME", help="A site from the settings.")
 _SHARED = (
-    _option("--site", metavar="NAME", help="A site from the settings."),
-    _option(
-        "--htcondor-version", "version", metavar="X.Y[.Z]", callback=version_value,
-        help="The version to behave as.  [default: 25.0]",
-    ),
     _option("--subsystem", metavar="NAME", help="Read as this daemon, such as SCHEDD."),
     _option("--local-name", metavar="NAME", help="Read as the daemon with this local name."),
     _option(
@@ -108,13 +104,21 @@ def _flagged(flag: str, texts: Sequence[str]) -> list[tuple[str, Span]]:
 
 
 def site_options(
-    purpose: Purpose, *, config: bool = True, now: bool = False, stand_ins: bool = True
+    purpose: Purpose,
+    *,
+    config: bool = True,
+    now: bool = False,
+    stand_ins: bool = True,
+    version_help: str = "The version to behave as.  [default: 25.0]",
 ) -> Callable[[Callback], Callback]:
     """Give a command the options that choose a site, and pass them to it as the parameter `request`.
 
     Any option of the command's own that has the name of a field of `Request` goes into `request` too.
     """
-    wanted = list(_SHARED)
+    version = _option(
+        "--htcondor-version", "version", metavar="X.Y[.Z]", callback=version_value, help=version_help
+    )
+    wanted = [_SITE, version, *_SHARED]
     if config:
         wanted.insert(0, _CONFIG)
     if stand_ins:
@@ -146,10 +150,10 @@ def staged_paths(request: Request, paths: Sequence[str]) -> tuple[str, ...]:
     return tuple(in_stage(request.disk, request.root, path) for path in paths)
 
 
-def require_one_standard_input(request: Request, *paths: str | None, holds: str) -> None:
-    """Refuse `-` for more than one of `paths` and the configuration.
-
-    `holds` ends the message "standard input can hold ...".
-    """
-    if paths.count("-") + ("-" in request.paths) > 1:
-        raise click.UsageError(f"standard input can hold {holds}")
+def require_one_standard_input(request: Request, paths: Mapping[str, str | None]) -> None:
+    """Refuse `-` for more than one of the configuration and `paths`, which are by what they hold."""
+    piped = [what for what, path in paths.items() if path == "-"]
+    if "-" in request.paths:
+        piped.append("the configuration")
+    if len(piped) > 1:
+        raise click.UsageError(f"standard input can hold {piped[0]} or {piped[1]}, not both")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.templates import Template
-from condorlint.source.files import SourceFile, Span
+from condorlint.source.files import SourceFile
 from condorlint.source.traced import ASCII_SPACE, Traced, Via
 
 _NAME = re.compile(r"[\s,]*([^\s,(]+)\s*", re.ASCII)
@@ -51,7 +51,7 @@ def instantiate(
     template: Template, arguments: Traced, via: tuple[Via, ...], *, counts_blanks: bool = False
 ) -> Traced:
     file = SourceFile(f"<use {template.category}:{template.name}>", template.body, editable=False)
-    body = Traced.at(Span(file, 0, len(file.text)), via=via)
+    body = Traced.at(file.whole, via=via)
     return with_arguments(body, arguments, counts_blanks=counts_blanks)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from condorlint.pool.submit.submission import Submission, submit_ad, submit_file
 from condorlint.project.discovery import tree_of
 from condorlint.project.site import Site, per_site
 from condorlint.source.certainty import Certainty
+from condorlint.source.clock import moment
 from condorlint.source.errors import InputError, LimitError
 from condorlint.source.files import SourceFile
 from condorlint.source.limits import MAX_FILE_BYTES, MAX_SUBMITTED_JOBS, MIB
@@ -132,9 +132,7 @@ def submit_text(
     sources = Sources(
         own.cache, tree_of(site.disk, file.path, site.settings.folder), folder, own.root, own.allow_commands
     )
-    submitter = Submitter(
-        owner or SKETCH_OWNER, int(time.time()) if site.now is None else site.now, site.disk.absolute(folder)
-    )
+    submitter = Submitter(owner or SKETCH_OWNER, moment(site.now), site.disk.absolute(folder))
     submission = submit_file(file, config, policy, submitter, sources)
     assumptions = [] if owner else [f"the job is submitted by `{SKETCH_OWNER}`; --owner names someone else"]
     assumptions += submission.assumptions

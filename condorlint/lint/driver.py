@@ -50,7 +50,7 @@ def _in_both_readings(rule: Rule, site: Site, causes: frozenset[Cause]) -> Itera
     for each in _judgements(rule, repaired(site, causes, rule.before)):
         marked.add(each.finding.at.span.original)
         yield each._replace(finding=with_template_labels(each.finding, site))
-    twin = None if rule.family == "suppressions" else with_defaults(site)
+    twin = with_defaults(site)
     if twin is not None:
         for finding, severity, confidence in _judgements(rule, repaired(twin, causes, rule.before)):
             if finding.at.span.original not in marked and holds_a_default(twin, finding.at.span):

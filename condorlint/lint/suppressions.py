@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache, partial, reduce
+from functools import reduce
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from condorlint.config.documents import Document
 from condorlint.config.embedding.blocks import EmbeddedFile
-from condorlint.lint.driver import judge
-from condorlint.lint.registry import Rule, all_rules
+from condorlint.lint.registry import Rule
 from condorlint.model.lines.index import statement_around
 from condorlint.project.site import Site, per_site
 from condorlint.source.files import SourceFile, Span
@@ -77,6 +76,12 @@ def _scopes(site: Site) -> dict[tuple[SourceFile, SourceFile, str], _Scopes]:
     return {key: _Scopes(spans) for key, spans in found.items()}
 
 
+def _directive(comment: Traced, start: int = 0) -> tuple[list[Traced], bool]:
+    """Return the names in the brackets of the `ignore` at `start`, and whether it is `ignore-file`."""
+    found = _DIRECTIVE.match(comment.text, start)
+    return ([], False) if found is None else (comment.slice(*found.span(2)).words(), bool(found[1]))
+
+
 def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
     if isinstance(document.file, EmbeddedFile):
         yield from _around_block(document.file)
@@ -91,11 +96,10 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
         if addressed is None:
             continue
         span = comment.text.span()
-        directive = _DIRECTIVE.match(comment.text.text, addressed.end())
-        names = [] if directive is None else comment.text.slice(*directive.span(2)).words()
+        names, is_for_the_file = _directive(comment.text, addressed.end())
         lines, following = by_file.get(span.file, []), bisect_left(starts.get(span.file, []), span.end)
-        if directive is not None and directive[1]:
-            yield Suppression(span, names, Span(span.file, 0, len(span.file.text)))
+        if is_for_the_file:
+            yield Suppression(span, names, span.file.whole)
         elif following == len(lines):
             yield Suppression(span, names, None)
         else:  # Above a block it covers the block; inside one, the next line.
@@ -114,11 +118,10 @@ def _in_map(part: ParsedMap) -> Iterator[Suppression]:
         if before.startswith("#"):
             continue  # The line is commented out, along with its comment.
         span = text.slice(addressed.start(), line.end()).strip().span()
-        directive = _DIRECTIVE.match(text.text, addressed.end(), line.end())
-        names = [] if directive is None else text.slice(*directive.span(2)).words()
+        names, is_for_the_file = _directive(text.slice(addressed.end(), line.end()))
         covered = line if before else _MAP_LINE.search(text.text, line.end())
-        if directive is not None and directive[1]:
-            yield Suppression(span, names, Span(span.file, 0, len(span.file.text)))
+        if is_for_the_file:
+            yield Suppression(span, names, span.file.whole)
         else:
             yield Suppression(span, names, covered and text.span(*covered.span()))
 
@@ -129,13 +132,13 @@ def _around_block(file: EmbeddedFile) -> Iterator[Suppression]:
         addressed = _ADDRESSED.match(comment.text)
         if addressed is None:
             continue
-        directive = _DIRECTIVE.match(comment.text, addressed.end())
+        names, is_for_the_file = _directive(Traced.at(comment), addressed.end())
         # A comment for several blocks stays the host's, so it is unused only if it is so in each of them.
-        if not (is_shared or (directive is not None and directive[1])):
+        if not (is_shared or is_for_the_file):
             comment = file.own(comment)
-        names = [] if directive is None else Traced.at(comment).slice(*directive.span(2)).words()
-        if directive is not None and directive[1]:
-            yield Suppression(comment, names, Span(file, 0, len(file.text)))
+            names = _directive(Traced.at(comment), addressed.end())[0]
+        if is_for_the_file:
+            yield Suppression(comment, names, file.whole)
         elif covered := [
             each for each in file.block.stretches if following.start <= each.start <= following.end
         ]:
@@ -144,31 +147,3 @@ def _around_block(file: EmbeddedFile) -> Iterator[Suppression]:
 
 def written_suppressions(site: Site) -> list[Suppression]:
     return list(chain.from_iterable(suppressions(site.as_written).values()))
-
-
-def idle_suppressions(site: Site) -> Iterator[tuple[Suppression, Traced]]:
-    """Yield each name in a suppression comment whose rules find nothing there."""
-    starts_of = cache(partial(_starts_of_findings, site.as_written))
-    for suppression in written_suppressions(site):
-        for name in suppression.names:
-            starts = starts_of(name.text)
-            if starts is not None and not _holds_one(suppression.scope, starts):
-                yield suppression, name
-
-
-def _starts_of_findings(site: Site, name: str) -> dict[SourceFile, list[int]] | None:
-    """Return the sorted offsets at which a rule or family fires in each file; None if it cannot be asked."""
-    named = [each for each in all_rules().values() if name in (each.name, each.family)]
-    others = [each for each in named if each.checks[0].subjects is not idle_suppressions]
-    marked = (judgement.finding.at.span for each in others for judgement in judge(each, site))
-    found: dict[SourceFile, list[int]] = {}
-    for span in sorted((each for one in marked for each in one.outwards), key=lambda each: each.start):
-        found.setdefault(span.file, []).append(span.start)
-    return found if others else None
-
-
-def _holds_one(scope: Span | None, starts: dict[SourceFile, list[int]]) -> bool:
-    if scope is None:
-        return False
-    own = starts.get(scope.file, [])
-    return bisect_left(own, scope.start) < bisect_right(own, scope.end)

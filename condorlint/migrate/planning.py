@@ -33,7 +33,6 @@ from condorlint.pool.router.table import RouteOmission, RouteTable
 from condorlint.project.site import Site
 from condorlint.source.edits import Edit
 from condorlint.source.errors import InputError
-from condorlint.source.files import Span
 from condorlint.transform.bracketed import read_bracketed
 from condorlint.transform.kinds import ScriptKind, script_kind
 from condorlint.transform.loading import load_transform
@@ -103,7 +102,7 @@ class _Planner:
             self._require_choice_about_ce(old)
             regions = [each.span for each in old.definitions]
             files = {each.transform.span.outermost.file for each in old.entries} - {*config.files}
-            regions += [Span(file, 0, len(file.text)) for file in files]  # JOB_ROUTER_ENTRIES_FILE
+            regions += [file.whole for file in files]  # JOB_ROUTER_ENTRIES_FILE
             comments = OldComments(regions, (each.ad for each in old.entries), old.defaults.values())
             context = ConversionContext(config, self._to_version, comments, [])
             if not old.definitions:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 
 from condorlint.config.configuration import Config
@@ -11,6 +10,7 @@ from condorlint.pool.policy.periodic import PeriodicPolicy
 from condorlint.pool.policy.timeline import PoolPolicy
 from condorlint.pool.startd.slots import Slot
 from condorlint.project.site import Site
+from condorlint.source.clock import moment
 
 DEFAULT_HORIZON = 30 * 86_400
 
@@ -25,7 +25,7 @@ def pool_policy(
     site: Site, horizon: int = DEFAULT_HORIZON, slots: Sequence[Slot] | None = None
 ) -> PoolPolicy:
     """Without `slots`, the startd's policy is left out."""
-    now = int(time.time()) if site.now is None else site.now
+    now = moment(site.now)
     schedd, shadow = queue_configs(site)
     claims = None if slots is None else ClaimFinder(slots, site.config_of("STARTD"), now)
     return PoolPolicy(

@@ -38,7 +38,9 @@ def touches_a_tag(site: Site, span: Span) -> bool:
 @per_site
 def with_defaults(site: Site) -> Site | None:
     """Return the site as it is if each unfilled tag prints its literal default, or None if none has one."""
-    return site.taking_defaults() if any(each.default_tags for each in _renderings(site).values()) else None
+    if site.takes_defaults or not any(each.default_tags for each in _renderings(site).values()):
+        return None
+    return site.taking_defaults()
 
 
 def holds_a_default(site: Site, span: Span) -> bool:

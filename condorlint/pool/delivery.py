@@ -8,7 +8,6 @@ schedd refuses another Owner or User, unless it has QUEUE_ALL_USERS_TRUSTED.
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,6 +28,7 @@ from condorlint.pool.submit.submission import Submission
 from condorlint.pool.submit.submit_requirements import RequirementResult
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
+from condorlint.source.clock import moment
 from condorlint.source.holes import has_hole, hole
 
 _OF_THE_TOKEN = ("AuthTokenSubject", "AuthTokenIssuer", "AuthTokenGroups", "AuthTokenScopes", "AuthTokenId")
@@ -86,7 +86,7 @@ class Courier:
     def __init__(self, destination: Destination, evaluator: Evaluator, now: int | None) -> None:
         self.destination = destination
         self._evaluator = evaluator
-        self._now = int(time.time()) if now is None else now
+        self._now = moment(now)
         self._nothing = Delivery(destination)
         self._accepted = Delivery(destination, True) if destination.policy else self._nothing
         self._can_refuse = destination.can_refuse

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import TYPE_CHECKING
 
 from condorlint.catalog.file_names import USER_MAP_DATA, USER_MAP_FILE
@@ -15,6 +14,7 @@ from condorlint.config.configuration import Config
 from condorlint.config.options import Purpose
 from condorlint.config.watching import watching
 from condorlint.source.certainty import Doubt, DoubtKind
+from condorlint.source.clock import moment
 from condorlint.source.holes import has_hole
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def evaluator_for(config: Config, now: int | None = None) -> Evaluator:
         user_maps = _user_maps(config)
     return Evaluator(
         config.version,
-        now=int(time.time()) if now is None else now,
+        now=moment(now),
         user_maps=user_maps,
         unknown_functions=_has_unknown_functions(config),
         stand_ins=_stand_ins(config),

@@ -14,7 +14,6 @@ from condorlint.lint.suppressing import suppressing
 from condorlint.report.safe_text import unicode_text, visible
 from condorlint.server.buffers import Buffer, Snapshot
 from condorlint.server.diagnostics import placed
-from condorlint.source.files import Span
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.condorlint"
@@ -61,9 +60,7 @@ def all_safe_fixes(snapshot: Snapshot, buffer: Buffer) -> list[types.CodeAction]
         snapshot.request(buffer), CheckOptions(fixes=True, is_for_an_editor=True)
     ).repair.changes
     edits = {
-        snapshot.uri(file.real_path or ""): [
-            types.TextEdit(snapshot.range(Span(file, 0, len(file.text))), text)
-        ]
+        snapshot.uri(file.real_path or ""): [types.TextEdit(snapshot.range(file.whole), text)]
         for file, text in changes
     }
     if not changes or any(unicode_text(text) != text for _, text in changes):

@@ -55,6 +55,10 @@ class SourceFile:
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
 
+    @property
+    def whole(self) -> Span:
+        return Span(self, 0, len(self.text))
+
     def line_span(self, line: int) -> Span:
         """Return the span of one line, without its line break."""
         start = self.line_starts[line - 1]

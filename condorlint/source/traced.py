@@ -75,7 +75,7 @@ class Traced:
 
     @classmethod
     def of_file(cls, file: SourceFile) -> Traced:
-        return cls.at(Span(file, 0, len(file.text)))
+        return cls.at(file.whole)
 
     @classmethod
     def join(cls, parts: Iterable[Traced]) -> Traced:

@@ -23,8 +23,8 @@ from unittest.mock import patch
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.config.configuration import Config
-from condorlint.config.functions import UnknownResult
 from condorlint.config.loading import FileToLoad, load
+from condorlint.config.macro_problems import UnknownResult
 from condorlint.config.options import Options, Purpose
 from condorlint.config.problems import IS_A_PROGRAM, IS_OUTSIDE, ConfigFault, ConfigProblem
 from condorlint.config.sources import FileCache, Sources

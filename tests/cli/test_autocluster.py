@@ -120,3 +120,10 @@ def test_each_daemon_reads_its_own_site(tmp_path):
 def test_the_report_fits_the_terminal(columns):
     out = autocluster("queue.ads", cwd=SAMPLES, config="grace.conf", columns=columns).out
     assert max(map(len, out.splitlines())) <= columns
+
+
+def test_a_queue_with_no_ad_that_can_be_read_gets_no_count(tmp_path):
+    (tmp_path / "condor_config").write_text("")
+    result = run("autocluster", "-", "-c", "condor_config", cwd=tmp_path, stdin="A = (\n")
+    assert (result.status, result.out) == (2, "")
+    assert "holds no job ad that can be read" in result.err

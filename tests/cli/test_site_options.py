@@ -29,3 +29,8 @@ def test_standard_input_holds_only_one_input(line):
 def test_the_configuration_is_one_input_however_often_it_is_named(tmp_path, line):
     write_files(tmp_path, {"job.ad": "RequestCpus = 1\n"})
     assert run(*line.split(), "-c", "-", "-c", "-", cwd=tmp_path, stdin="A = 1\n").status == 0
+
+
+def test_the_two_inputs_that_want_standard_input_are_named():
+    result = run("explain-route", "job.ad", "--slots", "-", "-c", "-", stdin="A = 1\n")
+    assert "standard input can hold the slots or the configuration, not both" in result.err

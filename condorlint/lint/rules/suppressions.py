@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.lint.findings import Finding, Label, Severity, replacing
+from condorlint.lint.idle_suppressions import idle_suppressions
 from condorlint.lint.registry import all_rules, families, rule
-from condorlint.lint.suppressions import Suppression, idle_suppressions, written_suppressions
+from condorlint.lint.suppressions import Suppression, written_suppressions
 from condorlint.project.site import Site
 from condorlint.source.characters import shorten
 from condorlint.source.suggestions import closest

@@ -29,6 +29,7 @@ from condorlint.transform.statements import Transform
 SUBSYSTEM = "JOB_ROUTER"
 ROUTE_PREFIX = ScriptKind.ROUTE.value
 TRANSFORM_PREFIX = ScriptKind.ROUTER_TRANSFORM.value
+_TRANSFORM_LISTS = ScriptKind.ROUTER_TRANSFORM.lists
 _DEFINE_THE_TRANSFORM = "add the file that defines it with -c; if there is none, no job is routed at all"
 
 
@@ -75,7 +76,7 @@ class _Loader:
         with watching(config):  # What the router does not run casts no doubt, and a hook casts its own.
             self._find_unlisted(listed)
             hooks = hooks_for(config, config.value(HOOK_KEYWORD).text)
-        (pre, of_pre), (post, of_post) = self._transforms("PRE"), self._transforms("POST")
+        (pre, of_pre), (post, of_post) = map(self._transforms, _TRANSFORM_LISTS)
         constraint, name = self._source_constraint(), self._name()
         return RouteTable(
             pre=pre,
@@ -190,8 +191,7 @@ class _Loader:
                 else:
                     self._omitted.append(unlisted._replace(problem=loaded))
 
-    def _transforms(self, side: str) -> tuple[list[Transform], Certainty]:
-        knob = f"JOB_ROUTER_{side}_ROUTE_TRANSFORM_NAMES"
+    def _transforms(self, knob: str) -> tuple[list[Transform], Certainty]:
         names: dict[str, Traced] = {}
         with watching(self._config) as reads:
             for name in self._config.value(knob).words():
@@ -236,7 +236,7 @@ class _Loader:
     def _has_it_by_another_name(self, name: str) -> bool:
         """Return whether the files seem to hold a missing transform, misspelt or under the wrong prefix."""
         config = self._config
-        lists = (ROUTE_NAMES, *(f"JOB_ROUTER_{side}_ROUTE_TRANSFORM_NAMES" for side in ("PRE", "POST")))
+        lists = (ROUTE_NAMES, *_TRANSFORM_LISTS)
         with watching(config):
             listed = {word.text.lower() for knob in lists for word in config.value(knob).words()}
             unused = [
