@@ -118,10 +118,7 @@ class SiteDifferences:
         try:
             found, is_cut_short = access_changes(pair, maps_only=not by_settings)
         except InputError as error:
-            self.caveats.append(f"Access was not compared: {error}")
-            self.certainty |= Certainty.of(
-                [Doubt(DoubtKind.NOT_MODELLED, "who has access", None, f"mend {error}")]
-            )
+            self._leave_out("Access was not compared", "who has access", error)
             return []
         if is_cut_short:
             self.caveats.append(
@@ -134,10 +131,12 @@ class SiteDifferences:
             if self.has_queue:
                 return significance_change(self.pair)
         except InputError as error:
-            self.caveats.append(f"Significant attributes were not compared: {error}")
-            doubt = Doubt(DoubtKind.NOT_MODELLED, "the significant attributes", None, f"mend {error}")
-            self.certainty |= Certainty.of([doubt])
+            self._leave_out("Significant attributes were not compared", "the significant attributes", error)
         return SignificanceChange([], [], [])
+
+    def _leave_out(self, caveat: str, subject: str, error: InputError) -> None:
+        self.caveats.append(f"{caveat}: {error}")
+        self.certainty |= Certainty.of([Doubt(DoubtKind.NOT_MODELLED, subject, None, f"mend {error}")])
 
     @property
     def differs(self) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import sys
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property
@@ -21,9 +20,8 @@ from condorlint.model.scripts.router import new_router, route_table
 from condorlint.pool.delivery import Courier
 from condorlint.pool.router.building import JobFate
 from condorlint.pool.router.resources import JobResources, ResourceChanges, resource_changes, resources_of
-from condorlint.pool.router.routing import PollResult, Router
+from condorlint.pool.router.routing import PollResult
 from condorlint.pool.router.settling import PollEnding, PollFollower
-from condorlint.pool.router.table import RouteSetting
 from condorlint.pool.submit.job import Job
 from condorlint.pool.submit.schedd import SubmitPolicy
 from condorlint.project.site import Site
@@ -97,7 +95,7 @@ class _Path:
             full = [each for each in route_table(site).routes if each.name.lower() in options.full]
             self.router = new_router(site, full, options.ignore_prior_routing)
         if options.ignore_limits:
-            _lift_limits(self.router)
+            self.router.matcher.lift_limits()
         self._follower = PollFollower(self.router)
         self._writer = AdWriter(site.version)
 
@@ -198,8 +196,7 @@ class JobComparer:
         old, new = self.passages(job_id, ad)
         change = self._change(job_id, old, new)
         if (old.routed or new.routed) and (change or self._receivers_may_differ):
-            old, new = self._old.deliver(old, self._count), self._new.deliver(new, self._count)
-            self.certainty |= old.certainty | new.certainty
+            old, new = self._delivered(old, new)
             change = self._change(job_id, old, new)
         fate, certainty = (None, CERTAIN) if self._fates is None else self._fates.compare(ad)
         self.certainty |= certainty
@@ -222,6 +219,14 @@ class JobComparer:
             old, new = self._old.route(old, self._count), self._new.route(new, self._count)
         self.certainty |= old.certainty | new.certainty
         return old, new
+
+    def _delivered(self, old: JobPassage, new: JobPassage) -> tuple[JobPassage, JobPassage]:
+        """A schedd's edits count only if both take the job, since one that refuses may not get to them."""
+        before, after = self._old.deliver(old, self._count), self._new.deliver(new, self._count)
+        self.certainty |= before.certainty | after.certainty
+        if before.verdict.last.is_undelivered or after.verdict.last.is_undelivered:
+            return before._replace(ad=old.ad), after._replace(ad=new.ad)
+        return before, after
 
     def _change(self, job_id: str, old: JobPassage, new: JobPassage) -> JobChange | None:
         attributes = {} if old.ad is None or new.ad is None else self.attribute_changes(old.ad, new.ad)
@@ -255,11 +260,3 @@ def _verdict(result: PollResult) -> JobVerdict:
 def _may_differ(old: SubmitPolicy, new: SubmitPolicy) -> bool:
     roundings = [{key: rule.text.text for key, rule in each.rounding.items()} for each in (old, new)]
     return roundings[0] != roundings[1] or any(each.transforms or each.requirements for each in (old, new))
-
-
-def _lift_limits(router: Router) -> None:
-    """Give every route unlimited room, except those whose limit is zero."""
-    matcher = router.matcher
-    matcher.room = {route: room and sys.maxsize for route, room in matcher.room.items()}
-    if matcher.table.max_jobs.value:
-        matcher.table = matcher.table._replace(max_jobs=RouteSetting(-1))

@@ -213,3 +213,9 @@ def test_a_policy_test_asserts_an_action_and_a_time(tmp_path, expect, problem):
     assert (result.status == 0) == (problem is None)
     assert (problem or "1 passed") in result.out + result.err
     assert run("test", cwd=tmp_path).status == result.status
+
+
+def test_the_table_of_a_queue_fits_a_narrow_terminal(explain):
+    out = explain(HOLD, f"{BIG}\n\n{SMALL}", columns=60).out
+    assert "by SYSTEM_PERIODIC_HOLD condor_config:1" in out
+    assert max(map(len, out.splitlines())) <= 60

@@ -37,7 +37,7 @@ def test_it_opens_with_the_outcome_as_values(explain, columns):
     opening = out.partition("\n\n")[0]
     assert words(opening) == (
         "Job 1.0 is routed by R goes to the vanilla universe, through the router's own schedd "
-        "asks for cores: 8 memory: 4000 MiB GPUs: not set wall time: 1 h queue: q group: cms "
+        "asks for cores: 8 memory: 4,000 MiB GPUs: not set wall time: 1 h queue: q group: cms "
         "came with memory: 100 MiB"
     )
     assert max(map(len, opening.splitlines())) <= columns

@@ -188,10 +188,11 @@ def test_a_routed_job_that_its_schedd_now_refuses():
 
 
 def test_a_route_that_breaks_a_standing_requirement_or_takes_the_job_from_its_owner():
-    old = routes(R="true\nSET Size 1") + LIMIT.format(5)
+    old = routes(R="true\nSET Size 1") + LIMIT.format(5) + TRANSFORM.format("SET Seen true")
     for edit in ("SET Size 7", 'SET Owner "other"'):
         (job,) = diff_of(old, old.replace("SET Size 1", edit), jobs=["Size = 1"])["jobs"]
         assert job["new_undelivered"] and not job["old_undelivered"]
+        assert list(job["attributes"]) == [edit.split()[1]]
 
 
 def test_a_job_transform_that_only_the_routed_job_meets():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection
 from copy import copy
 from enum import Enum
@@ -12,6 +13,7 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.tree import Literal
 from condorlint.classad.values import Unknown
 from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, is_obvious_candidate
+from condorlint.pool.router.routes import RouteSetting
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.transform.memo import Evaluations
@@ -83,6 +85,12 @@ class RouteMatcher:
 
     def _find_open_routes(self) -> None:
         self._open = [(route, route.condition or _ALWAYS) for route in self.table.order if self.room[route]]
+
+    def lift_limits(self) -> None:
+        """Give every route unlimited room, except those whose limit is zero."""
+        self.room = {route: room and sys.maxsize for route, room in self.room.items()}
+        if self.table.max_jobs.value:
+            self.table = self.table._replace(max_jobs=RouteSetting(-1))
 
     def next_poll(self) -> RouteMatcher:
         """A matcher that starts from the present state, and leaves this one as it is."""

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from condorlint.diff.comparison import DiffResult
 from condorlint.report import certainty
 from condorlint.report.diff.lines import CHANGED, CONTEXT, MarkedLine, Section
-from condorlint.report.diff.plan import Plan, headline, summary
+from condorlint.report.diff.plan import Plan
+from condorlint.report.diff.summary import headline, summary
 from condorlint.report.formats import Display
 from condorlint.report.notices import sketch_notice
 from condorlint.report.safe_text import fence_for, inert, markdown_code

@@ -18,7 +18,8 @@ from condorlint.report.diff.lines import (
     MarkedLine,
     Section,
 )
-from condorlint.report.diff.plan import Plan, headline, summary
+from condorlint.report.diff.plan import Plan
+from condorlint.report.diff.summary import headline, summary
 from condorlint.report.formats import Display
 from condorlint.report.notices import sketch_notice
 from condorlint.report.rows_rich import Rows

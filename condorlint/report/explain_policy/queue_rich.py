@@ -40,7 +40,7 @@ def queue_lines(tally: PolicyTally, horizon: int, rows: Rows) -> Iterator[Text]:
             0, "!", CAUTION, f"for {count(tally.without_startd, 'running job')}, {NO_STARTD}"
         )
     advice = "These are first actions, if only the clock moves. --job ID explains a job."
-    yield from rows.row(0, Text(advice, DIM))
+    yield from hanging(Text(), Text(advice, DIM), rows.width)
 
 
 def _cells(group: CauseGroup) -> list[Text]:
@@ -50,7 +50,12 @@ def _cells(group: CauseGroup) -> list[Text]:
 
 def _group(group: CauseGroup, lead: Text, horizon: int, rows: Rows) -> Iterator[Text]:
     place = plain(group.span.place if group.span else "(the job's own)", DIM)
-    yield from hanging(lead, Text.assemble(plain(group.name), " ", place), rows.width, Text("      "))
+    cause = Text.assemble(plain(group.name), " ", place)
+    if lead.cell_len + len(group.name) > rows.width:
+        lead.rstrip()
+        yield from (lead, *rows.row(2, Text.assemble("by ", cause)))
+    else:
+        yield from hanging(lead, cause, rows.width, Text("    "))
     story = ", ".join(filter(None, (first_action(group.timeline, horizon), sequel(group.timeline))))
     example = plain(f"such as {group.examples[0]}: {story}", CAUTION if group.timeline.loop else DIM)
     yield from rows.row(2, example)

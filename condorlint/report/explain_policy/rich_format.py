@@ -16,7 +16,7 @@ from condorlint.report.explain_policy.wording import PAST, codes, first_action, 
 from condorlint.report.footer_rich import footer_lines
 from condorlint.report.formats import Display
 from condorlint.report.rows_rich import Rows
-from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, console_for, plain, print_lines
+from condorlint.report.terminal import CAUTION, CODE, DIM, GOOD, console_for, hanging, plain, print_lines
 from condorlint.source.characters import shorten
 from condorlint.source.durations import duration_text
 from condorlint.source.files import NOWHERE
@@ -58,7 +58,7 @@ class _JobDrawing:
             daemons = dict.fromkeys(each.firing.trigger.daemon for each in timeline.events)
             looks = (f"the {each} looks every {duration_text(answer.intervals[each])}" for each in daemons)
             note = f"Only the clock moves. Each step can come a little later: {', '.join(looks)}."
-            yield from (Text(), *rows.row(0, plain(note, DIM)))
+            yield from (Text(), *hanging(Text(), plain(note, DIM), rows.width))
 
     def _timeline(self, answer: JobPolicyAnswer) -> Iterator[Text]:
         events, causes = answer.timeline.events, dict(answer.causes)

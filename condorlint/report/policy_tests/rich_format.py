@@ -47,7 +47,8 @@ def write(result: PolicyTestRun, display: Display) -> None:
     rows = Rows(console.width)
     print_lines(console, headline_lines(result.certainty, console.width, "a failed test"))
     for path, results in result.by_file.items():
-        marked = (Text.assemble("  ", _MARKS[each.status], " ", plain(each.name)) for each in results)
+        leads = ((Text.assemble("  ", _MARKS[each.status], " "), each.name) for each in results)
+        marked = (line for lead, name in leads for line in hanging(lead, plain(name), console.width))
         print_lines(console, [plain(path, "bold"), *marked, Text()])
     for test in result.results:
         if test.failures:
@@ -56,14 +57,16 @@ def write(result: PolicyTestRun, display: Display) -> None:
         routes = (line for each in result.unreached for line in _unreached(each, rows))
         print_lines(console, [Text("Routes that no test reaches", "bold"), *routes, Text()])
     all_pass = all(test.status is PolicyTestStatus.PASSED for test in result.results)
-    print_lines(console, [Text(summary(result) + ".", GOOD if all_pass else BAD)])
+    print_lines(
+        console, hanging(Text(), Text(summary(result) + ".", GOOD if all_pass else BAD), console.width)
+    )
 
 
 def _failed(console: Console, test: PolicyTestResult, verbose: bool) -> Iterator[Text]:
     from condorlint.report.policy_tests.explanations import explanation_lines  # These are slow to import.
 
-    yield Text.assemble(("failed", BAD), plain(f": {test.name}", "bold"))
     width = console.width
+    yield from hanging(Text.assemble(("failed", BAD), (": ", "bold")), plain(test.name, "bold"), width)
     console.width = room = width - len(_MARGIN) - 1
     try:
         explanation = explanation_lines(test.failures, console, verbose)

@@ -23,7 +23,7 @@ _NAMED = (JobResource.QUEUE, JobResource.GROUP)
 
 
 def amount_text(resource: JobResource, amount: RequestedAmount) -> str:
-    """Return an amount with its unit, such as `8000 MiB` or `1 h 30 min`."""
+    """Return an amount with its unit, such as `8,000 MiB` or `1 h 30 min`."""
     value = amount.value
     if amount.is_up_to_slot:
         without = amount_text(resource, RequestedAmount(value))
@@ -38,7 +38,7 @@ def amount_text(resource: JobResource, amount: RequestedAmount) -> str:
         return "not set" if value is UNDEFINED else "error"
     if resource is JobResource.WALL_TIME and 1 <= value < math.inf:
         return duration_text(int(value), has_days=False)
-    number = str(value) if isinstance(value, int) else f"{value:.10g}"
+    number = f"{value:,}" if isinstance(value, int) else f"{value:,.10g}"
     return f"{number} MiB" if resource is JobResource.MEMORY else number
 
 
