@@ -134,11 +134,11 @@ class _Path:
             return passage
         random.seed(seed)
         delivery = self.courier.verdict(*passage.routed)
-        passage = passage._replace(certainty=passage.certainty | delivery.certainty)
-        if delivery.refusal is not None:
-            return passage._replace(verdict=passage.verdict.undelivered(delivery.why))
-        if delivery.job is None:
+        if delivery.job is None and delivery.refusal is None:
             return passage
+        passage = passage._replace(certainty=passage.certainty | delivery.certainty)
+        if delivery.job is None or delivery.refusal is not None:
+            return passage._replace(verdict=passage.verdict.undelivered(delivery.why))
         ad = ad.copy()
         for edit in (edit for each in delivery.job.applications for edit in each.changes):
             if edit.new is None:
@@ -196,8 +196,9 @@ class JobComparer:
         old, new = self.passages(job_id, ad)
         change = self._change(job_id, old, new)
         if (old.routed or new.routed) and (change or self._receivers_may_differ):
-            old, new = self._delivered(old, new)
-            change = self._change(job_id, old, new)
+            before, after = self._delivered(old, new)
+            if before is not old or after is not new:
+                change = self._change(job_id, before, after)
         fate, certainty = (None, CERTAIN) if self._fates is None else self._fates.compare(ad)
         self.certainty |= certainty
         if fate is None:
