@@ -13,8 +13,7 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.tree import Literal
 from condorlint.classad.values import Unknown
 from condorlint.pool.router.candidacy import QUERY_AD, conditions_of, in_query_order, is_obvious_candidate
-from condorlint.pool.router.routes import RouteSetting
-from condorlint.pool.router.table import Route, RouteTable
+from condorlint.pool.router.table import Route, RouteSetting, RouteTable
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.transform.memo import Evaluations
 from condorlint.transform.verdicts import MATCHING, RequirementsVerdict, Truth, verdict_of
