@@ -141,6 +141,7 @@ BOTH = ["roles/condor/templates"]
         ({TASKS: INSTALL + B_FIRST}, [*SECOND, TEMPLATE]),
         ({TASKS: INSTALL + B_WHEN + "cpus > 1\n"}, [TEMPLATE]),
         ({TASKS: INSTALL + B_WHEN + "[cpus == 1, \"inventory_hostname in groups['nodes']\"]\n"}, BOTH),
+        ({TASKS: INSTALL + B_WHEN + "\"'{{ cpus }}' == '1'\"\n"}, BOTH),
         ({TASKS: LOOP + "with_items: [10-a.conf, 20-b.conf]\n"}, BOTH),
         ({TASKS: LOOP + "loop: '{{ names }}'\n", DEFAULTS: "names: [20-b.conf]\n"}, [*SECOND]),
         ({TASKS: "- template: {src: '{{ item }}', dest: /etc/condor/config.d/}\n  with_fileglob: ['*.j2']\n"},
@@ -265,6 +266,9 @@ def test_each_play_gives_the_role_its_own_value_and_diff_follows_the_playbook(tm
     assert [value_of(folder, "NUM_CPUS", "--site", site) for site in "ab"] == ["2", "3"]
     stage(folder, {"site.yml": plays.replace("3", "4")})
     assert changes(folder) == [("b", "NUM_CPUS", "4", ("site.yml", "changed"))]
+    stage(folder, {"site.yml": plays.replace("3", "3 4")})
+    hook = run("check", "--skip-unrecognised", "--format", "json", "site.yml", cwd=folder).json
+    assert [(each["path"], each["sites"]) for each in hook["findings"]] == [("site.yml", ["b"])]
 
 
 def test_a_template_that_asks_for_the_hosts_groups_gives_a_site_for_each(tmp_path):
@@ -295,6 +299,14 @@ def test_files_under_conditions_that_cannot_be_decided_never_load_together(tmp_p
         "# For the hosts on which this holds: ansible_os_family == 'Debian'\n"
         in (tmp_path / SETTINGS).read_text()
     )
+
+
+def test_hosts_get_the_texts_of_the_tasks_whose_conditions_hold(tmp_path):
+    task = "- copy: {{content: NUM_CPUS = {0}, dest: /etc/condor/config.d/2{0}}}\n  when: {1}\n"
+    tasks = task.format(7, "inventory_hostname in groups.big") + task.format(8, "cpus > 1")
+    files = {TASKS: INSTALL + tasks, "hosts": "[nodes]\na\nb\n[big]\nb\n"}
+    assert sites_of(tmp_path, files, "config") == {"nodes": BOTH, "big": [*BOTH, TASKS]}
+    assert [value_of(tmp_path, "NUM_CPUS", "--site", site) for site in ("nodes", "big")] == ["1", "7"]
 
 
 def test_only_some_of_many_hosts_with_their_own_variables_get_a_site(tmp_path):

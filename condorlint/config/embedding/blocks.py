@@ -33,7 +33,9 @@ class Block(NamedTuple):
     stray_tag_ends: Collection[int]  # of the lines that were meant to close a here-document, and do not
     is_message: bool  # all of it comes from `echo` or `printf`
     is_replaced: bool  # the host file later writes the destination anew
-    tasks: Sequence[Write]  # its writes, if some are Ansible's tasks with tags that variables can fill
+    tasks: Sequence[
+        Write
+    ]  # its writes, if some are Ansible's tasks whose tags or conditions variables can settle
     set_names: Mapping[str, int]  # how often the host file sets each of Ansible's variables
 
 

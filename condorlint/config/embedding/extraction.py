@@ -190,7 +190,8 @@ def _host_comments(host: SourceFile, files: Sequence[WrittenFile]) -> Iterator[H
 
 
 def _has_tags_to_fill(write: Write) -> bool:
-    return write.is_filled_by_ansible and (MASK in write.text.text or LINE_MASK in write.text.text)
+    has_tags = MASK in write.text.text or LINE_MASK in write.text.text
+    return write.is_filled_by_ansible and (has_tags or any(each.condition for each in write.guards))
 
 
 def _stretch(write: Write) -> Span:

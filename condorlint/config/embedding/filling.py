@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from condorlint.config.embedding.assembly import Assembler
 from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.embedding.tags import unmasked
-from condorlint.config.embedding.writes import Write
+from condorlint.config.embedding.writes import Guard, Write
 from condorlint.config.templating.jinja.evaluation import TemplateSyntaxProblem, evaluate_value
 from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
 from condorlint.config.templating.languages import JINJA
 from condorlint.config.templating.rendering import Rendering, render_rest
 from condorlint.config.templating.tags import tags_in
 from condorlint.config.templating.variables import UNKNOWN_VALUE, TemplateVariables
-from condorlint.source.files import Span
+from condorlint.source.errors import InputError
+from condorlint.source.files import SourceFile, Span
 from condorlint.source.traced import Traced
 
 
@@ -35,10 +37,28 @@ def fill_block(file: EmbeddedFile, variables: TemplateVariables) -> Rendering:
         return own.text, own.branch_tags
 
     assembler = Assembler(rendered)
-    text = assembler.joined(each._replace(anchor=file.own(each.anchor)) for each in file.block.tasks)
+    text = assembler.joined(_writes_that_may_run(file, visible))
     rendering = Rendering(text, assembler.branch_tags, [])
     rendering.evaluated_tags, rendering.variables_files = evaluated_tags, variables.files
     return rendering
+
+
+def _writes_that_may_run(file: EmbeddedFile, variables: TemplateVariables) -> Iterator[Write]:
+    """Yield the block's writes without the conditions that are known to hold."""
+    for write in file.block.tasks:
+        truths = {each: _truth(each, variables) for each in write.guards}
+        if False not in truths.values():
+            guards = tuple(each for each in write.guards if truths[each] is None)
+            yield write._replace(anchor=file.own(write.anchor), guards=guards)
+
+
+def _truth(guard: Guard, variables: TemplateVariables) -> bool | None:
+    """Versions of Ansible differ on a condition that is no boolean, so that is unknown."""
+    if guard.condition:
+        tag = Traced.of_file(SourceFile(guard.span.path, f"{{{{ {guard.condition} }}}}"))
+        with suppress(InputError, UnsupportedTemplateError):
+            return {"True": True, "False": False}.get(evaluate_value(tag, variables).text.text)
+    return None
 
 
 def _is_in_force(name: str, file: EmbeddedFile, variables: TemplateVariables) -> bool:

@@ -37,7 +37,7 @@ class HostTemplate:
     @property
     def is_ansibles(self) -> bool:
         """Whether each value may be filled by itself, and not the whole file before it is read."""
-        return self._language == JINJA and self._host.path.endswith((".yml", ".yaml"))
+        return self._language in (JINJA, None) and self._host.path.endswith((".yml", ".yaml"))
 
     def masked(self) -> Traced:
         """Return the host's text with each character of a tag masked, and with plain line ends."""

@@ -26,6 +26,7 @@ class Guard(NamedTuple):
 
     span: Span
     may_wrap_all: bool = False  # a function or a template's condition, which says nothing if all is in it
+    condition: str = ""  # Ansible's `when`, as one expression
 
 
 class Write(NamedTuple):

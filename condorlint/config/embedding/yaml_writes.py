@@ -62,9 +62,7 @@ class _YamlReader:
                 continue
             fields = _fields(node)
             self.notes.set_names.update(_set_names(fields))
-            guards += tuple(
-                Guard(self._anchor(fields[each][0]).span()) for each in _CONDITION_KEYS if each in fields
-            )
+            guards += tuple(self._guard(*fields[each]) for each in _CONDITION_KEYS if each in fields)
             yield from self._of_fields(fields, task, path, guards)
             children = node.value if isinstance(node, MappingNode) else [(None, each) for each in node.value]
             for name, child in reversed(children):
@@ -106,6 +104,13 @@ class _YamlReader:
 
     def _anchor(self, node: Node) -> Traced:
         return self.text.slice(node.start_mark.index, node.start_mark.index + 1)
+
+    def _guard(self, key: ScalarNode, value: Node) -> Guard:
+        tests = _lines(value) if key.value == "when" else []
+        condition = " and ".join(f"({each.value})" for each in tests)
+        return Guard(
+            self._anchor(key).span(), condition="" if MASK in condition or "{{" in condition else condition
+        )
 
     def _traced(self, node: ScalarNode) -> Traced:
         return traced_scalar(node, self.text, self.shape, self.notes)

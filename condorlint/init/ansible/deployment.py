@@ -13,6 +13,7 @@ from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES
 from condorlint.config.templating.jinja.evaluation import evaluate_value
 from condorlint.config.templating.jinja.parsing import UnsupportedTemplateError
 from condorlint.config.templating.variables import TemplateVariables
+from condorlint.init.ansible.expressions import bare, expression_of
 from condorlint.init.ansible.plays import FileTask, TaskKind
 from condorlint.init.destinations import is_configuration_path
 from condorlint.init.tree_files import TreeFiles
@@ -20,6 +21,7 @@ from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.traced import Traced
 
+_UNKNOWN = "lookup()"
 _ITEM_LOOPS = {"loop": "", "with_list": "", "with_items": " | flatten(1)", "with_dict": " | dict2items"}
 
 
@@ -60,16 +62,12 @@ def _is_configuration(path: str, destination: str, files: TreeFiles) -> bool:
     return is_configuration_path(destination) or (is_beside_root and path in files.configuration)
 
 
-def bare(expression: object) -> str:
-    """Return an expression on one line, without the braces that it may be written in."""
-    return re.sub(r"^\{\{(.*)\}\}$", r"\1", " ".join(str(expression).split())).strip()
-
-
 def _pairs(
     task: FileTask, condition: str, variables: TemplateVariables, files: TreeFiles
 ) -> list[tuple[str, str]]:
     """Return the source and the destination for each item where `condition` may hold. Unknown tags stay."""
-    line = f"{{% if {condition} %}}\n{task.source}\t{task.destination}\n{{% endif %}}\n"
+    test = _UNKNOWN if "{{" in condition else condition  # Ansible fills such tags in first.
+    line = f"{{% if {test} %}}\n{task.source}\t{task.destination}\n{{% endif %}}\n"
     name = task.scope.loop[2] if task.scope.loop else "item"
     template = f"{{% for {name} in {_items(task, files)} %}}\n{line}{{% endfor %}}\n"
     try:
@@ -88,7 +86,7 @@ def _items(task: FileTask, files: TreeFiles) -> str:
         return json.dumps(
             [files.disk.absolute(path) for each in value for path in _globbed(each, task, files)]
         )
-    return f"({_expression(value)}){_ITEM_LOOPS[kind]}" if kind in _ITEM_LOOPS else "lookup()"
+    return f"({expression_of(value)}){_ITEM_LOOPS[kind]}" if kind in _ITEM_LOOPS else _UNKNOWN
 
 
 def _globbed(pattern: str, task: FileTask, files: TreeFiles) -> list[str]:
@@ -99,20 +97,6 @@ def _globbed(pattern: str, task: FileTask, files: TreeFiles) -> list[str]:
         if found := [path for path in paths if fnmatchcase(os.path.basename(path), name)]:
             return found
     return []
-
-
-def _expression(value: object) -> str:
-    """Return data as an expression of Jinja, in which the tags of its texts are evaluated."""
-    if isinstance(value, list):
-        return f"[{', '.join(map(_expression, value))}]"
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{json.dumps(key)}: {_expression(each)}' for key, each in value.items())} }}"
-    if not isinstance(value, str):
-        return "none" if value is None else json.dumps(value, default=str)
-    pieces = enumerate(re.split(r"(?s)\{\{(.*?)\}\}", value.strip()))
-    return (
-        " ~ ".join(f"({each})" if index % 2 else json.dumps(each) for index, each in pieces if each) or '""'
-    )
 
 
 def _copies(source: str, destination: str, task: FileTask, files: TreeFiles) -> Iterator[tuple[str, str]]:

@@ -127,16 +127,15 @@ class AnsibleHost:
 
     def _tags_of(self, installed: InstalledFile) -> list[str]:
         """Return the tags that fill a file, with those of the templates that it includes."""
-        if installed.task.kind is not TaskKind.COPY:
-            return (
-                _TAG.findall(str(installed.task.content)) if installed.task.kind is not TaskKind.OTHER else []
-            )
+        task = installed.task
+        if task.kind in (TaskKind.TEXT, TaskKind.EDIT):  # Its conditions are read with its text.
+            return [*_TAG.findall(str(task.content)), *map(str, task.scope.conditions)]
         paths, tags = [installed.path] if installed.path else [], []
         for path in paths:  # It grows as templates include others.
             own = _TAG.findall(self.files.text(path))
             names = _INCLUDED.findall(" ".join(own))
             found = self.files.existing(
-                f"{top}/{name}" for top in (f"{path}/..", *installed.task.folders) for name in names
+                f"{top}/{name}" for top in (f"{path}/..", *task.folders) for name in names
             )
             paths += [each for each in found if each not in paths]
             tags += own
@@ -157,7 +156,8 @@ class AnsibleHost:
     @cached_property
     def printed_names(self) -> set[str]:
         """The words in the tags of its configuration, among which are its variables."""
-        return self._words([tag for each in self.installed for tag in self._tags_of(each)])
+        read = (each for each in self.candidates if not (each.is_skipped and each.path))
+        return self._words([tag for each in read for tag in self._tags_of(each)])
 
     @cached_property
     def used_names(self) -> set[str]:

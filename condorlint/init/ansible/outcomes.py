@@ -22,14 +22,16 @@ class Outcome(NamedTuple):
     gap: str  # why these files are not all that is written, if they are not
 
 
-def outcomes(files: TreeFiles, installed: Sequence[InstalledFile]) -> list[Outcome]:
+def outcomes(files: TreeFiles, candidates: Sequence[InstalledFile]) -> list[Outcome]:
     """Files under different undecided conditions may exclude each other, so they never load together."""
+    installed = [each for each in candidates if not each.is_skipped]
+    skipped = [each for each in candidates if each.is_skipped and not each.path]
     sets = dict.fromkeys(each.undecided for each in installed if each.text_path)
     widest = [each for each in sets if not any(each < other for other in sets)]
     found: dict[tuple[str, ...], Outcome] = {}
     for held in widest[:_MOST_OUTCOMES]:
         own = [each for each in installed if each.undecided <= held or not each.text_path]
-        paths, gaps = _loaded(files, own)
+        paths, gaps = _loaded(files, own, skipped)
         gaps += _rivalries(own)
         if len(widest) > 1:
             gaps.append("its hosts may also get the files of other conditions")
@@ -51,7 +53,9 @@ def _rivalries(installed: Sequence[InstalledFile]) -> Iterator[str]:
             yield f"{other.task.playbook} writes another {each.destination}"
 
 
-def _loaded(files: TreeFiles, installed: Sequence[InstalledFile]) -> tuple[tuple[str, ...], list[str]]:
+def _loaded(
+    files: TreeFiles, installed: Sequence[InstalledFile], skipped: Sequence[InstalledFile]
+) -> tuple[tuple[str, ...], list[str]]:
     """Return the files to load, and say which writes they leave out."""
     last = {each.destination: index for index, each in enumerate(installed) if _is_whole(each)}
     lasting = [each for index, each in enumerate(installed) if index >= last.get(each.destination, 0)]
@@ -63,7 +67,8 @@ def _loaded(files: TreeFiles, installed: Sequence[InstalledFile]) -> tuple[tuple
     for path, run in runs:
         # The blocks of one file load together, so no other file may come between them.
         is_together = sum(other == path for other, _ in runs) == 1
-        if run[0].path or (is_together and _are_its_blocks(files, path, run)):
+        tasks = [*run, *(each for each in skipped if each.text_path == path)]  # `vars` skip these again.
+        if run[0].path or (is_together and _are_its_blocks(files, path, tasks)):
             paths.append(path)
         else:
             unknown.append(run[0])

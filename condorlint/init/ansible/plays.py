@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES
+from condorlint.init.ansible.expressions import expression_of
 from condorlint.init.ansible.projects import AnsibleProject
 from condorlint.init.tree_files import as_list, as_table
 from condorlint.project.variables.playbooks import BLOCK_KEYS, ROLE_KEYWORDS, ROLE_MODULES, part_name
@@ -219,13 +219,9 @@ class Play:
             )
         else:
             inner, own = os.path.split(name) if "{{" not in os.path.dirname(name) else ("", name)
-            pieces = re.split(r"\{\{(.*?)\}\}", own)
-            pattern = ".*".join(map(re.escape, pieces[::2]))
-            spelt = " ~ ".join(
-                f"({each})" if index % 2 else json.dumps(each) for index, each in enumerate(pieces) if each
-            )
+            pattern = ".*".join(map(re.escape, re.split(r"\{\{.*?\}\}", own)))
             found = {
-                path: f"{spelt} == {json.dumps(os.path.basename(path))}"
+                path: f"{expression_of(own)} == {expression_of(os.path.basename(path))}"
                 for path in self._files.children(os.path.join(folders[0], inner))
                 if re.fullmatch(pattern, os.path.basename(path))
             }

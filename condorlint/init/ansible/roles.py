@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
 from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
-from condorlint.init.ansible.deployment import bare
+from condorlint.init.ansible.expressions import bare
 from condorlint.init.ansible.hosts import AnsibleHost
 from condorlint.init.ansible.plays import FileTask, Play, TaskKind, TaskScope
 from condorlint.init.ansible.projects import AnsibleProject

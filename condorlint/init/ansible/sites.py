@@ -144,7 +144,7 @@ def _sites(hosts: Sequence[AnsibleHost], name: str) -> Iterator[ProposedSite]:
     host, variables = hosts[0], _variables(hosts)
     errors = [host.files.errors[path] for path in variables.paths if path in host.files.errors]
     for instance in sorted({instance_of(each.destination) for each in host.installed}):
-        own = [each for each in host.installed if instance_of(each.destination) == instance]
+        own = [each for each in host.candidates if instance_of(each.destination) == instance]
         for paths, held, gap in outcomes(host.files, own):
             yield ProposedSite(
                 site_name(name, instance),

@@ -37,6 +37,8 @@ def cpus(folder, *options):
         ("- blockinfile:\n    path: /etc/condor/config.d/a\n    block: |\n      NUM_CPUS = {{ hours }}\n",
          "72"),
         ("- lineinfile: dest=/etc/condor/config.d/a line='NUM_CPUS = {{ hours }}'\n", "72"),
+        (LINE + "NUM_CPUS = 1\n" + LINE + "NUM_CPUS = 2\n  when: is_big\n", "1"),
+        (LINE + "NUM_CPUS = 1\n" + LINE + "NUM_CPUS = 2\n  when: [not is_big, hours > 1]\n", "2"),
         # The file gives the name another value, or something else fills the tag.
         (LINE + "NUM_CPUS = {{ hours }}\n  vars: {hours: 1}\n", "{{ hours }}"),
         ("- set_fact: hours=1\n" + LINE + "NUM_CPUS = {{ hours }}\n", "{{ hours }}"),
@@ -50,6 +52,14 @@ def cpus(folder, *options):
 def test_a_tasks_text_is_filled(tmp_path, tasks, value):
     write_files(tmp_path, files(tasks))
     assert cpus(tmp_path) == value
+
+
+@pytest.mark.parametrize(
+    "condition", ["ansible_os_family == 'Debian'", "hours", "1 +", "hours == '{{ hours }}'"]
+)
+def test_a_condition_that_variables_do_not_decide_stays_unknown(tmp_path, condition):
+    write_files(tmp_path, files(f"{LINE}NUM_CPUS = 2\n  when: {condition}\n"))
+    assert run("show", "NUM_CPUS", "--format", "json", cwd=tmp_path).json["certain"] is False
 
 
 def test_a_plays_own_variable_counts_if_it_is_named(tmp_path):
