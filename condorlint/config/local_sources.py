@@ -11,6 +11,7 @@ from functools import cache
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.file_names import CE_DEFAULTS_FOLDER
 from condorlint.catalog.version import Version
+from condorlint.classad.pcre.scanner import PatternError, UnsupportedPattern
 from condorlint.config import inclusion
 from condorlint.config.diagnosis import STOPS
 from condorlint.config.numbers import read_boolean
@@ -42,7 +43,7 @@ def exclusion_by(pattern: Traced, version: Version) -> Callable[[str], object]:
     if not pattern:
         return lambda _name: False
     if pattern.text != defaults(version)[EXCLUDE_KNOB]:
-        from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+        from condorlint.classad.patterns import compile_pattern
 
         with suppress(PatternError, UnsupportedPattern):
             return compile_pattern(pattern.text).search
@@ -145,7 +146,7 @@ class LocalSources:
             and pattern.text != defaults(self.state.version)[EXCLUDE_KNOB]
             and not has_hole(pattern.text)
         ):
-            from condorlint.classad.patterns import PatternError, UnsupportedPattern, compile_pattern
+            from condorlint.classad.patterns import compile_pattern
 
             try:
                 compile_pattern(pattern.text)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from enum import Enum
 from functools import cache, partial
 from typing import NamedTuple
 
-from condorlint.catalog.daemons import DAEMONS, SUBSYSTEMS
+from condorlint.catalog.daemons import SUBSYSTEMS
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.knobs import split_prefix
 from condorlint.catalog.version import Version
@@ -17,14 +16,13 @@ from condorlint.config.knobs import Provider
 from condorlint.config.layout_keys import Form, form_of
 from condorlint.config.macros import names_mentioned
 from condorlint.config.options import Purpose
-from condorlint.config.statements import ASSIGNMENTS
 from condorlint.model.comparison.causes import ChangeCause, ChangeCauses
 from condorlint.model.comparison.readings import ComparableValue, ComparableValues, differ
 from condorlint.model.comparison.sides import SitePair
+from condorlint.model.knobs.readers import daemons_told_apart, prefixes_in
 from condorlint.project.site import Site
 
 _MAX_READERS = 40  # each costs a load of both sides
-_ALL_READERS = sorted({*DAEMONS, "GRIDMANAGER", "SHADOW", "STARTER", "SUBMIT"})
 _TOOL = "TOOL"
 _ANY_DAEMON = "DAEMON"  # reads the plain knobs, where tools have some of their own
 _COMPUTED = "$"  # stands for the name in a macro that holds another
@@ -60,7 +58,7 @@ class _View:
 
     def __init__(self, pair: SitePair, read_as: str, is_general: bool = False) -> None:
         self.reader = None if is_general else read_as
-        self.old, self.new = map(ComparableValues, pair.both(partial(_config_for, read_as)))
+        self.old, self.new = map(ComparableValues, pair.both(partial(_loadable_config, read_as)))
         self._causes = ChangeCauses(self.old, self.new)
 
     def names(self) -> set[str]:
@@ -159,9 +157,8 @@ def _defaults_by_macro(version: Version) -> dict[str, set[str]]:
     return users
 
 
-def _config_for(reader: str, site: Site) -> Config:
-    is_subsystem = reader in SUBSYSTEMS or reader == _ANY_DAEMON
-    config = site.config_as(reader) if is_subsystem else site.config_as(_TOOL, reader)
+def _loadable_config(reader: str, site: Site) -> Config:
+    config = site.config_as(reader) if reader == _ANY_DAEMON else config_read_by(site, reader)
     if site.request.purpose is not Purpose.CHECK:  # A fix is also judged in a site that does not load yet.
         config.require_loadable()
     config.require_total_within_limit()
@@ -169,19 +166,6 @@ def _config_for(reader: str, site: Site) -> Config:
 
 
 def _readers(view: _View) -> list[str]:
-    found = {reader for side in (view.old, view.new) for reader in _readers_of(side.config)}
+    configs = (view.old.config, view.new.config)
+    found = {reader for each in configs for reader in (*prefixes_in(each), *daemons_told_apart(each))}
     return sorted(found, key=lambda name: (name not in SUBSYSTEMS, name))[:_MAX_READERS]
-
-
-def _readers_of(config: Config) -> Iterator[str]:
-    """Yield the daemons that have a prefix in `config`, or that its conditions or includes tell apart."""
-    yield from (each.prefix for each in config.definitions if each.prefix and "." not in each.prefix)
-    for step in config.steps:
-        names = names_mentioned(step.statement.value.text)
-        if step.expansion:
-            names.update(each.name.upper() for each in step.expansion.all_references())
-        yield from (name[2:] for name in names if name.startswith("IS") and name[2:] in SUBSYSTEMS)
-        is_assignment = step.statement.kind in ASSIGNMENTS
-        steers_loading = not is_assignment or step.statement.name.text.upper().startswith("LOCAL_CONFIG_")
-        if steers_loading and not names.isdisjoint(("SUBSYSTEM", "LOCALNAME")):
-            yield from _ALL_READERS

@@ -15,6 +15,7 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.config.macros import names_mentioned
 from condorlint.config.problems import ConfigFault, ConfigProblem
+from condorlint.model.knobs.readers import daemons_told_apart, prefixes_in
 from condorlint.model.knobs.settled import is_order_known
 from condorlint.model.lines.text import is_placeholder
 from condorlint.project.site import Site, per_site
@@ -25,7 +26,6 @@ from condorlint.transform.kinds import script_kind
 
 _MAX_PREFIXES = 32  # each costs a load of the whole configuration
 _SITES_CHOICE = (Provider.FILE, Provider.TEMPLATE, Provider.PACKAGE, Provider.COMMAND_LINE)
-_NAMES_THE_READER = ("SUBSYSTEM", "LOCALNAME", *(f"IS{name}" for name in SUBSYSTEMS))
 
 
 class KnobValue(NamedTuple):
@@ -83,7 +83,7 @@ def knob_values(site: Site) -> list[KnobValue]:
     readers = _readers(site)
     values = []
     for reader in [None, *readers]:
-        config = site.config if reader is None else _config_for(site, reader)
+        config = site.config if reader is None else config_read_by(site, reader)
         for definition in _live(site, config):
             wanted = _reader_of(definition) if readers else None
             if (wanted if wanted in readers else None) == reader:
@@ -110,7 +110,7 @@ def overridden_values(site: Site) -> list[KnobValue]:
 @per_site
 def reader_configs(site: Site) -> list[Config]:
     """Return the configuration as tools read it, and as each daemon does that reads something else."""
-    return [site.config, *(_config_for(site, reader) for reader in _readers(site))]
+    return [site.config, *(config_read_by(site, reader) for reader in _readers(site))]
 
 
 @per_site
@@ -154,10 +154,6 @@ def macros_used(site: Site) -> set[str]:
     return {split_prefix(name)[1] for name in used}
 
 
-def _config_for(site: Site, prefix: str) -> Config:
-    return site.config_as(prefix) if prefix in SUBSYSTEMS else site.config_as("TOOL", prefix)
-
-
 def _reader_of(definition: Definition) -> str | None:
     if definition.prefix:
         return definition.prefix
@@ -173,11 +169,8 @@ def _readers(site: Site) -> list[str]:
     config = site.config
     if site.request.subsystem or site.request.local_name:
         return []
-    readers = dict.fromkeys(
-        each.prefix for each in config.definitions if each.prefix and "." not in each.prefix
-    )
-    conditions = (step.expansion for step in config.steps if step.expansion is not None)
-    if any(used.name.upper() in _NAMES_THE_READER for each in conditions for used in each.all_references()):
+    readers = dict.fromkeys(prefixes_in(config))
+    if any(daemons_told_apart(config)):
         readers.update(
             (name, None) for name in map(_reader_of, config.definitions) if name and name in SUBSYSTEMS
         )

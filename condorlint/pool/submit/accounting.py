@@ -8,7 +8,6 @@ from condorlint.pool.submit.changes import SubmitNote
 from condorlint.pool.submit.draft import JobDraft
 from condorlint.source.holes import has_hole
 
-_LIMIT = r"[a-z_]\w*(\.[a-z_]\w*)?(:.*)?"
 
 
 def set_concurrency_limits(draft: JobDraft) -> None:
