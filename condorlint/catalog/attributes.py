@@ -16,6 +16,9 @@ ADD_SIGNIFICANT = "ADD_SIGNIFICANT_ATTRIBUTES"
 REMOVE_SIGNIFICANT = "REMOVE_SIGNIFICANT_ATTRIBUTES"
 REMOVE_SIGNIFICANT_REGEX = "REMOVE_SIGNIFICANT_ATTRIBUTES_REGEX"
 
+# A slot has an attribute with each of these before the name of a custom resource.
+RESOURCE_PREFIXES = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
+
 
 class Attribute(NamedTuple):
     """A row of `attributes.tsv`, whose header explains the columns."""

@@ -23,6 +23,7 @@ from condorlint.project.site import Site, per_site
 from condorlint.source.certainty import Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError
+from condorlint.source.files import LINE_PATTERN
 from condorlint.source.holes import has_hole
 from condorlint.source.traced import Traced
 from condorlint.transform.statements import Include
@@ -110,7 +111,7 @@ def _map_rows(part: ParsedMap) -> list[ComparableLine]:
     """Return the lines that are no comments. Spacing counts only inside a field."""
     entries = {entry.line_end: entry for entry in part.entries}
     rows = []
-    for line in re.finditer(r"[^\n]*\n|[^\n]+", part.text.text):
+    for line in re.finditer(LINE_PATTERN, part.text.text):
         text, entry = line[0].strip(), entries.get(line.end())
         if entry is not None:
             key, kind = entry.principal, "pattern" if entry.principal.form is FieldForm.SLASHED else ""

@@ -13,12 +13,13 @@ from condorlint.dry_runs.basis import ConfigBasis, config_basis
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.model.groups import group_tree
+from condorlint.pool.ad_values import string_in
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.groups.division import PoolDivision, divide_pool
 from condorlint.pool.groups.names import NO_GROUP
 from condorlint.pool.groups.tree import GroupTree
 from condorlint.pool.groups.weights import JobWeigher, pool_size
-from condorlint.pool.startd.slots import Slot, string_in
+from condorlint.pool.startd.slots import Slot
 from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.suggestions import did_you_mean

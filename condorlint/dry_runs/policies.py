@@ -13,8 +13,8 @@ from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.picking import JobPicker
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.model.job_policy import pool_policy
+from condorlint.pool.ad_values import integer_in
 from condorlint.pool.policy.explanation import JobPolicyAnswer, explain_job
-from condorlint.pool.policy.job_states import integer_in
 from condorlint.pool.policy.sketch_dates import date_sketch
 from condorlint.pool.policy.tally import PolicyTally
 from condorlint.pool.policy.timeline import PoolPolicy

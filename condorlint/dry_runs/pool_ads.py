@@ -10,9 +10,10 @@ from condorlint.classad.adfiles.cursor import Cursor
 from condorlint.classad.adfiles.reader import AdFile, records_in
 from condorlint.classad.adfiles.records import AdRecord, BadAd
 from condorlint.dry_runs.listener import Listener
+from condorlint.pool.ad_values import string_in
 from condorlint.pool.sketches import complete_sketch
 from condorlint.pool.startd.advertised import advertised_slots
-from condorlint.pool.startd.slots import Slot, string_in
+from condorlint.pool.startd.slots import Slot
 from condorlint.project.site import Site
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError, LimitError

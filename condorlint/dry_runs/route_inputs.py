@@ -9,7 +9,7 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.reader import records_in
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.submissions import SubmitResult, submit_file_at, submit_text
-from condorlint.pool.startd.slots import string_in
+from condorlint.pool.ad_values import string_in
 from condorlint.pool.submit.draft import string_text
 from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind

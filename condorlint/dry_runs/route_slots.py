@@ -12,9 +12,9 @@ from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.model.scripts.router import router_evaluator
 from condorlint.model.significance import MATCHING_DAEMONS
+from condorlint.pool.ad_values import value_in
 from condorlint.pool.delivery import Delivery
 from condorlint.pool.knob_expression import KnobExpression
-from condorlint.pool.router.jobs import value_in
 from condorlint.project.site import Site
 from condorlint.source.certainty import CERTAIN, Certainty
 

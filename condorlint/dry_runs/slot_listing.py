@@ -16,7 +16,7 @@ from condorlint.pool.startd.division import LaidSlot
 from condorlint.pool.startd.layout import SlotLayout, slot_layout
 from condorlint.pool.startd.machine import Machine
 from condorlint.pool.startd.machine_ads import machine_slots
-from condorlint.pool.startd.slots import Slot, resource_names
+from condorlint.pool.startd.slots import STANDARD_RESOURCES, Slot, resource_names
 from condorlint.pool.startd.too_small import small_slots
 from condorlint.pool.submit.typical import HOST_FACTS
 from condorlint.project.site import Site
@@ -155,7 +155,7 @@ def write_slots(site: Site, result: SlotsResult, path: str) -> SlotsResult:
         raise InputError(
             f"{path} is not written, because the startd advertises no slot; see why without --output"
         )
-    for name in ("Cpus", "Memory", "Disk"):
+    for name in STANDARD_RESOURCES:
         if labels := hole_labels("".join(slot.ad.text(name) or "" for slot in slots)):
             cause = f"{path} is not written, because {name} depends on {labels[0]}"
             raise InputError(f"{cause}; {config.unknowns.about(labels).doubts[0].remedy}")

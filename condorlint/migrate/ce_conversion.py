@@ -21,7 +21,7 @@ from condorlint.migrate.ce_timeline import (
 from condorlint.migrate.ce_variables import CeVariables
 from condorlint.migrate.conversion import COPY, DELETE, EVAL_SET, SET, AdConversion, ConversionContext
 from condorlint.migrate.drafts import VARIABLE, DraftLine, explained
-from condorlint.migrate.expressions import is_constant
+from condorlint.migrate.expressions import is_arithmetic
 from condorlint.migrate.notes import NoteKind
 from condorlint.pool.router.ce import environment
 from condorlint.pool.router.ce.expressions import CPUS, GPUS, MEMORY, SLOT_HAS_NO_SPARE_GPU
@@ -166,7 +166,7 @@ class CeEntryConversion(AdConversion):
         is_alone = (
             named.isdisjoint(("maxmemory", "originalmemory")) and "requestmemory" not in self._evaluated
         )
-        return is_grid and is_alone and is_constant(self.words.node(value))
+        return is_grid and is_alone and is_arithmetic(self.words.node(value))
 
     def _timeline(self) -> Iterator[DraftLine]:
         """Yield the evaluations in their old order, with those of the defaults that a later one reads."""

@@ -16,7 +16,7 @@ from condorlint.migrate.ce_timeline import (
 )
 from condorlint.migrate.conversion import EVAL_SET, SET, AdConversion
 from condorlint.migrate.drafts import VARIABLE, DraftLine, explained
-from condorlint.migrate.expressions import is_constant, may_be_undefined
+from condorlint.migrate.expressions import is_arithmetic, may_be_undefined
 from condorlint.pool.router.ce.expressions import CPUS
 from condorlint.source.traced import Traced
 
@@ -145,7 +145,7 @@ class CeVariables:
 
     def _is_constant(self, key: str) -> bool:
         node = self._entry.words.node(self._value(key))
-        return is_constant(node) and not may_be_undefined(node, ())
+        return is_arithmetic(node) and not may_be_undefined(node, ())
 
     def constants(self) -> Iterator[DraftLine]:
         """Yield the settings that are the same for every job."""
@@ -172,7 +172,7 @@ class CeVariables:
         """Return the statement that gives the stock transforms the value of a field."""
         entry, name = self._entry, self._name(key)
         setting, node = self._requests[name].setting, entry.words.node(value)
-        is_fixed = is_constant(node) and not self.may_be_undefined(key, value)
+        is_fixed = is_arithmetic(node) and not self.may_be_undefined(key, value)
         if not (self._is_default(name) and setting.is_variable):
             former = ce.former_names(entry.context.to_version).get(name.upper())
             target = (

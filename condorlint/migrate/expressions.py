@@ -135,7 +135,7 @@ def meaning_of(node: Node) -> tuple[object, ...]:
     return tree.loose_shape(node, ignores_my=True)
 
 
-def is_constant(node: Node) -> bool:
+def is_arithmetic(node: Node) -> bool:
     """Return whether the expression is arithmetic on literals or on unknown text."""
     return not any(isinstance(each, (tree.Reference, tree.Call)) for each in tree.walk(node))
 

@@ -32,7 +32,7 @@ from condorlint.pool.router.loading import ROUTE_PREFIX
 from condorlint.pool.router.table import RouteOmission, RouteTable
 from condorlint.project.site import Site
 from condorlint.source.edits import Edit
-from condorlint.source.errors import InputError
+from condorlint.source.errors import fault_at
 from condorlint.transform.bracketed import read_bracketed
 from condorlint.transform.kinds import ScriptKind, script_kind
 from condorlint.transform.loading import load_transform
@@ -137,7 +137,7 @@ class _Planner:
                 if key.endswith(names):
                     span = field.name.span()
                     cause = f"{field.name.text} is a setting of HTCondor-CE; give --ce, or else --no-ce"
-                    raise InputError(cause, span.path, span.line)
+                    raise fault_at(span, cause)
 
     def _routes(self, table: RouteTable, entries: EntryPlan | None, bracketed: list[Definition]) -> list[str]:
         """Plan the edits to the router's knobs, and return the names of the bracketed routes."""

@@ -93,7 +93,7 @@ def _daemons_with_own_settings(site: Site) -> set[str]:
     return (names | {each.daemon for each in access_lists(site) if not each.allows}) & DAEMONS
 
 
-def config_for(site: Site, program: str) -> Config:
+def security_config(site: Site, program: str) -> Config:
     """Return the configuration from which a daemon or tool takes its `SEC_*` settings."""
     has_prefixes = any(each.prefix and each.knob.startswith("SEC_") for each in site.config.definitions)
     return site.config_as(program) if has_prefixes else site.config

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.catalog.security import AccessAction, access_actions, security_words
 from condorlint.config.configuration import Config
-from condorlint.model.access import config_for, daemon_access, security_settings
+from condorlint.model.access import daemon_access, security_config, security_settings
 from condorlint.pool.access.beliefs import YES
 from condorlint.pool.access.clients import Client
 from condorlint.pool.access.handshake import Handshake, LevelPolicy
@@ -51,7 +51,7 @@ def deadlocks(site: Site) -> Iterator[Deadlock]:
 
 
 def _between(site: Site, program: str, server: Site, action: AccessAction) -> Iterator[Deadlock]:
-    configs = config_for(site, program), config_for(server, action.daemon)
+    configs = security_config(site, program), security_config(server, action.daemon)
     client = daemon_access(site, configs[0])
     theirs = daemon_access(server, configs[1]).policy(action.level, action.changes_queue)
     if client.policy("CLIENT").fault or theirs.fault:

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+LINE_PATTERN = r"[^\n]*\n|[^\n]+"  # with its break; `str.splitlines` knows breaks that HTCondor does not
+
 
 class SourceFile:
     """A file's text and the path that reports show for it. Two are equal only if they are one object."""

@@ -15,9 +15,9 @@ from condorlint.classad.adfiles.writer import AdWriter
 from condorlint.config.loading import FileToLoad, load
 from condorlint.config.options import Options, Purpose
 from condorlint.config.sources import FileCache, Sources
+from condorlint.pool.ad_values import job_id
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.router.building import JobFate
-from condorlint.pool.router.jobs import job_id
 from condorlint.pool.router.loading import SUBSYSTEM, load_table
 from condorlint.pool.router.routing import Router
 from condorlint.source.local_disk import LocalDisk

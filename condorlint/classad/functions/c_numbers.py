@@ -25,6 +25,12 @@ def leading_number(text: str) -> tuple[float, str] | None:
     return number, text[match.end() :]
 
 
+def leading_integer(text: str) -> int | None:
+    """The integer that `text` starts with, to at most nine digits."""
+    match = re.match(r"[-+]?[0-9]{1,9}", text)
+    return None if match is None else int(match[0])
+
+
 def truncate(number: float) -> int:
     """The whole part of a real; the smallest integer if it does not fit."""
     return int(number) if MIN_INTEGER <= number <= MAX_INTEGER else MIN_INTEGER

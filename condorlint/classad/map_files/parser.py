@@ -12,7 +12,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.map_files.fields import FieldForm, FieldReader, MapField
 from condorlint.classad.patterns import why_invalid
-from condorlint.source.files import SourceFile, Span
+from condorlint.source.files import LINE_PATTERN, SourceFile, Span
 from condorlint.source.holes import has_hole, hole_labels, reveal
 from condorlint.source.traced import Traced
 
@@ -118,7 +118,7 @@ class ParsedMap:
             message = "the file is saved as UTF-16, so HTCondor can use none of its lines"
             self._dropped.append(MapProblem(MapFault.UTF_16, message, file.line_span(1)))
             return
-        for line in re.finditer(r"[^\n]*\n|[^\n]+", text.text):
+        for line in re.finditer(LINE_PATTERN, text.text):
             if not (branch_tags and self._follows_branch(line, branch_tags)):
                 self._read(*line.span())
 

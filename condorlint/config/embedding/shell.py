@@ -10,7 +10,7 @@ from condorlint.config.embedding.printing import echoed, formatted
 from condorlint.config.embedding.shell_tokens import MAX_NESTING, ShellScanner, ShellToken
 from condorlint.config.embedding.tags import unmasked
 from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, after, unknown
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import limit_at
 from condorlint.source.files import Span
 from condorlint.source.holes import reveal
 from condorlint.source.traced import Traced
@@ -103,7 +103,7 @@ class _ShellReader:
     def _begin(self, token: ShellToken) -> None:
         span, word = token.raw.span(), token.raw.text
         if len(self.open) > MAX_NESTING:
-            raise LimitError(f"nests shell commands more than {MAX_NESTING} deep", span.path, span.line)
+            raise limit_at(span, f"nests shell commands more than {MAX_NESTING} deep")
         own = [] if word in "{(" else [Guard(span)]
         if self.function is not None:
             own.insert(0, Guard(self.function, may_wrap_all=True))

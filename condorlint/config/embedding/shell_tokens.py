@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.config.embedding.escapes import unescaped, without
 from condorlint.config.embedding.writes import HostNotes, Substitution, unknown
 from condorlint.config.macros import macros_in
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import limit_at
 from condorlint.source.traced import Traced
 
 MAX_NESTING = 40
@@ -125,7 +125,7 @@ class ShellScanner:
         self._depth += 1
         if self._depth > MAX_NESTING:
             span = self._script.span(start, start + 1)
-            raise LimitError(f"nests shell expansions more than {MAX_NESTING} deep", span.path, span.line)
+            raise limit_at(span, f"nests shell expansions more than {MAX_NESTING} deep")
         if text.startswith("$((", start):
             self._skip_pair("(", ")")
         elif text.startswith("${", start):

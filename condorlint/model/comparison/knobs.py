@@ -19,7 +19,7 @@ from condorlint.config.options import Purpose
 from condorlint.model.comparison.causes import ChangeCause, ChangeCauses
 from condorlint.model.comparison.readings import ComparableValue, ComparableValues, differ
 from condorlint.model.comparison.sides import SitePair
-from condorlint.model.knobs.readers import daemons_told_apart, prefixes_in
+from condorlint.model.knobs.readers import config_read_by, daemons_told_apart, prefixes_in
 from condorlint.project.site import Site
 
 _MAX_READERS = 40  # each costs a load of both sides

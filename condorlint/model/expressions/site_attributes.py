@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.attribute_sources import attribute_name_lists
-from condorlint.catalog.attributes import Attribute, attribute_names, find_attribute
+from condorlint.catalog.attributes import RESOURCE_PREFIXES, Attribute, attribute_names, find_attribute
 from condorlint.catalog.routing import OLD_ROUTE_KNOBS
 from condorlint.catalog.scopes import attribute_list, expression_knobs, listed_name
 from condorlint.model.expressions.listings import listings
@@ -26,7 +26,6 @@ from condorlint.transform.statements import Keyword
 _LIST_ENDINGS = ("ATTRS", "EXPRS", "_CLAUSES")
 _DEFAULT_LISTS = ("SYSTEM_STARTD_ATTRS", "SYSTEM_STARTD_JOB_ATTRS", "SYSTEM_JOB_MACHINE_ATTRS")
 _RESOURCE = r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)"
-_RESOURCE_FORMS = ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
 _CRON_LISTS = ("STARTD_CRON_JOBLIST", "BENCHMARKS_JOBLIST")
 
 
@@ -168,7 +167,7 @@ def _read_setting(found: _AddedAttributes, knob: str, text: str) -> None:
     elif resource := re.fullmatch(_RESOURCE, knob):
         for name in WORD.findall(text) if resource[1] == "NAMES" else [resource[1]]:
             found.add(f"Request{name}", "job")
-            for form in _RESOURCE_FORMS:
+            for form in RESOURCE_PREFIXES:
                 found.add(form + name, "slot")
     elif knob in _CRON_LISTS:
         found.has_probes |= bool(WORD.search(text)) or has_hole(text)

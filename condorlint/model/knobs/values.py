@@ -15,7 +15,7 @@ from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import OVERWRITTEN
 from condorlint.config.macros import names_mentioned
 from condorlint.config.problems import ConfigFault, ConfigProblem
-from condorlint.model.knobs.readers import daemons_told_apart, prefixes_in
+from condorlint.model.knobs.readers import config_read_by, daemons_told_apart, prefixes_in
 from condorlint.model.knobs.settled import is_order_known
 from condorlint.model.lines.text import is_placeholder
 from condorlint.project.site import Site, per_site

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.config.configuration import Config
-from condorlint.source.errors import LimitError
+from condorlint.source.errors import limit_at
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_GROUP_DEPTH
 from condorlint.source.traced import Traced
@@ -35,7 +35,7 @@ class GroupNames:
                 self.kept[key] = self.listed[key]
                 if key.count(".") >= MAX_GROUP_DEPTH:
                     span = self.listed[key].span()
-                    raise LimitError(f"groups nest more than {MAX_GROUP_DEPTH} deep", span.path, span.line)
+                    raise limit_at(span, f"groups nest more than {MAX_GROUP_DEPTH} deep")
 
     def nearest(self, group: str) -> str:
         """Return the group that the jobs of `group` count for: itself, an ancestor, or `NO_GROUP`."""

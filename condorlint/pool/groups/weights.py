@@ -11,9 +11,10 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.tree import Reference
 from condorlint.classad.values import Unknown, truth
 from condorlint.config.configuration import Config
+from condorlint.pool.ad_values import number_in
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.knob_numbers import KnobNumbers
-from condorlint.pool.startd.slots import STANDARD_RESOURCES, is_partitionable, number_in
+from condorlint.pool.startd.slots import STANDARD_RESOURCES, is_partitionable
 from condorlint.source.certainty import CERTAIN, Certainty
 
 _SLOT_WEIGHT = Reference(0, 0, "SlotWeight")

@@ -10,9 +10,10 @@ from collections.abc import Mapping, Sequence
 from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.config.configuration import Config
+from condorlint.pool.ad_values import string_in
 from condorlint.pool.groups.names import GroupNames
 from condorlint.pool.groups.weights import slot_weight
-from condorlint.pool.startd.slots import Slot, string_in
+from condorlint.pool.startd.slots import Slot
 from condorlint.source.holes import has_hole, hole
 
 _HOLDER = ("PreemptingAccountingGroup", "PreemptingUser", "AccountingGroup", "RemoteUser")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
+from condorlint.pool.ad_values import literal_in, string_in
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.consumption import consuming_requests, has_consumption_policy
 from condorlint.pool.negotiator.knobs import SLOT_CONSTRAINT, knob_sweep
@@ -19,7 +20,7 @@ from condorlint.pool.negotiator.requirements import RequirementsJudge
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, indices_in, set_of
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
-from condorlint.pool.startd.slots import Slot, is_dynamic, is_partitionable, literal_in, string_in
+from condorlint.pool.startd.slots import Slot, is_dynamic, is_partitionable
 from condorlint.source.certainty import CERTAIN, Certainty
 
 _NO_CONTEST = Contest(0, 0, [], 0, 0)

@@ -6,16 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
-from condorlint.pool.startd.slots import (
-    Slot,
-    is_dynamic,
-    is_partitionable,
-    literal_in,
-    number_in,
-    parent_name,
-    resource_names,
-    string_in,
-)
+from condorlint.pool.ad_values import literal_in, number_in, string_in
+from condorlint.pool.startd.slots import Slot, is_dynamic, is_partitionable, parent_name, resource_names
 
 _A_MONTH = str(30 * 24 * 3600)
 _AT_REST = {

@@ -6,19 +6,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from condorlint.catalog.jobs import LIMIT_NAME
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
+from condorlint.pool.ad_values import string_in
 from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.verdicts import MatchObstacle, Objection
-from condorlint.pool.startd.slots import Slot, string_in
+from condorlint.pool.startd.slots import Slot
 from condorlint.source.certainty import CERTAIN, Certainty
 
 LIMITS_ATTRIBUTE = "ConcurrencyLimits"
 _DEFAULT = "CONCURRENCY_LIMIT_DEFAULT"
 _UNLIMITED = 2_308_032.0
-_ITEM = re.compile(r"([a-z_]\w*(?:\.[a-z_]\w*)?)(?::([0-9]+\.?[0-9]*|\.[0-9]+)?.*)?", re.ASCII)
+_ITEM = re.compile(rf"({LIMIT_NAME})(?::([0-9]+\.?[0-9]*|\.[0-9]+)?.*)?", re.ASCII)
 
 
 def _amounts(text: str) -> Iterator[tuple[str, float]]:

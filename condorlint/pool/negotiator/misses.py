@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.values import Value
+from condorlint.pool.ad_values import number_in
 from condorlint.pool.negotiator.candidates import Examination, SlotExaminer
 from condorlint.pool.negotiator.refusals import SlotRefusal, refused_by
 from condorlint.pool.negotiator.slot_sets import SlotSet, first_in, indices_in, size_of
 from condorlint.pool.negotiator.sweeps import Sweep
 from condorlint.pool.negotiator.verdicts import Objection
-from condorlint.pool.startd.slots import Slot, is_partitionable, number_in
+from condorlint.pool.startd.slots import Slot, is_partitionable
 
 _MAX_MISSES = 3
 _MAX_FAULTS = 4

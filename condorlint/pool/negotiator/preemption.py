@@ -11,6 +11,7 @@ from condorlint.classad.parser import parse
 from condorlint.classad.values import truth
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
+from condorlint.pool.ad_values import number_in, string_in
 from condorlint.pool.knob_expression import knob_expression
 from condorlint.pool.negotiator.accounts import is_same_submitter
 from condorlint.pool.negotiator.knobs import PREEMPTION_REQUIREMENTS, knob_sweep
@@ -19,7 +20,7 @@ from condorlint.pool.negotiator.refusals import Explanations, SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet, set_of
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweep, Sweeper
 from condorlint.pool.negotiator.verdicts import MatchKind, MatchObstacle, Objection, SlotVerdict
-from condorlint.pool.startd.slots import Slot, is_dynamic, number_in, parent_name, resource_names, string_in
+from condorlint.pool.startd.slots import Slot, is_dynamic, parent_name, resource_names
 
 _HIGHER = "MY.Rank > MY.CurrentRank"
 _AS_HIGH = "MY.Rank >= MY.CurrentRank"

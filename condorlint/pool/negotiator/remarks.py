@@ -16,6 +16,7 @@ from condorlint.classad.tree import Scope
 from condorlint.classad.unparser import unparse_value
 from condorlint.classad.values import Unknown, truth
 from condorlint.config.watching import watching
+from condorlint.pool.ad_values import literal_in, string_in
 from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
 from condorlint.pool.autocluster.significance import Significance
 from condorlint.pool.autocluster.sources import slot_step
@@ -25,7 +26,7 @@ from condorlint.pool.negotiator.candidates import Examination
 from condorlint.pool.negotiator.knobs import JOB_CONSTRAINT, MATCH_KNOBS, DaemonConfigs
 from condorlint.pool.negotiator.objections import my_reference
 from condorlint.pool.negotiator.slot_sets import SlotSet, indices_in
-from condorlint.pool.startd.slots import Slot, literal_in, string_in
+from condorlint.pool.startd.slots import Slot
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 

@@ -14,12 +14,13 @@ from condorlint.classad.explain import AttributeValue, is_condition
 from condorlint.classad.parser import ParseError, expression_of, parse
 from condorlint.classad.tree import Node, Scope
 from condorlint.classad.unparser import unparse
+from condorlint.pool.ad_values import number_in
 from condorlint.pool.negotiator.objections import my_reference, term_objections
 from condorlint.pool.negotiator.refusals import Explainer, Explanations, SlotRefusal
 from condorlint.pool.negotiator.slot_sets import SlotGroup, SlotSet
 from condorlint.pool.negotiator.sweeps import MatchSide, Sweep, Sweeper
 from condorlint.pool.negotiator.verdicts import Objection
-from condorlint.pool.startd.slots import Slot, number_in
+from condorlint.pool.startd.slots import Slot
 
 _ROOT = my_reference("Requirements")
 _REQUEST = "request"

@@ -11,19 +11,13 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.expression import try_to_parse
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
+from condorlint.pool.ad_values import integer_in, string_in
 from condorlint.pool.autocluster.negotiator_list import copied_from_jobs
 from condorlint.pool.policy.eviction import BUSY, PAUSED, RETIRING, EvictionPolicy
-from condorlint.pool.policy.job_states import Changes, ShadowAd, integer_in
+from condorlint.pool.policy.job_states import Changes, ShadowAd
 from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.trends import is_number
-from condorlint.pool.startd.slots import (
-    STANDARD_RESOURCES,
-    Slot,
-    SlotShape,
-    is_partitionable,
-    shape_of,
-    string_in,
-)
+from condorlint.pool.startd.slots import STANDARD_RESOURCES, Slot, SlotShape, is_partitionable, shape_of
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 
 _GROW = ("KeyboardIdle", "ConsoleIdle")

@@ -15,6 +15,7 @@ from condorlint.classad.parser import parse
 from condorlint.classad.values import Unknown, Value
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
+from condorlint.pool.ad_values import string_in
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.knob_expression import KnobExpression, knob_expression
 from condorlint.pool.policy.job_states import Changes
@@ -22,7 +23,7 @@ from condorlint.pool.policy.trends import is_number
 from condorlint.pool.policy.triggers import Firing, PolicyAction, PolicyMessage, Trigger
 from condorlint.pool.startd.advertised import canonical
 from condorlint.pool.startd.policy import SlotPolicy
-from condorlint.pool.startd.slots import SlotShape, string_in
+from condorlint.pool.startd.slots import SlotShape
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.holes import hole, hole_labels
 

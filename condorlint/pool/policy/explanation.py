@@ -14,9 +14,9 @@ from condorlint.classad.parser import parse
 from condorlint.classad.tree import Node
 from condorlint.classad.unparser import unparse, unparse_value
 from condorlint.classad.values import Unknown, Value, truth
+from condorlint.pool.ad_values import integer_in
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.policy.eviction import BUSY, EvictionPolicy
-from condorlint.pool.policy.job_states import integer_in
 from condorlint.pool.policy.onsets import as_stored
 from condorlint.pool.policy.periodic import PolicyRemark, ignored_vacates
 from condorlint.pool.policy.timeline import Inquiry, JobCourse, PoolPolicy, Timeline

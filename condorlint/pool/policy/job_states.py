@@ -13,8 +13,8 @@ from condorlint.classad import tree
 from condorlint.classad.ad import Ad, Entry, text_of_value
 from condorlint.classad.expression import try_to_parse
 from condorlint.classad.unparser import unparse
+from condorlint.pool.ad_values import integer_in
 from condorlint.pool.policy.triggers import PolicyAction, PolicyMessage
-from condorlint.pool.startd.slots import number_in
 
 # New values by attribute. Text is an expression, and None deletes. `A.B` is a counter in the nested ad A.
 Changes = Mapping[str, Union[int, float, str, None]]
@@ -55,11 +55,6 @@ class ShadowAd(Ad):
 @lru_cache(maxsize=256)
 def _differ(keys: tuple[str, ...]) -> bool:
     return any(key in _RAW_KEYS or key == _WALL_CLOCK for key in keys)
-
-
-def integer_in(ad: Ad, name: str, default: int = 0) -> int:
-    number = number_in(ad, name)
-    return int(number) if number is not None and abs(number) < 2**63 else default
 
 
 def changed(ad: Ad, changes: Changes, version: Version) -> Ad:

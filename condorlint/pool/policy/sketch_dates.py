@@ -7,7 +7,7 @@ from condorlint.catalog.jobs import ACTIVE, IDLE, SUSPENDED
 from condorlint.classad.ad import Ad
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.expression import try_to_parse
-from condorlint.pool.policy.job_states import integer_in
+from condorlint.pool.ad_values import integer_in
 
 _OF_A_RUN = ("JobCurrentStartDate", "ShadowBday", "JobCurrentStartExecutingDate")
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from condorlint.catalog.hold_codes import SPOOLING
 from condorlint.catalog.jobs import ACTIVE, COMPLETED, HELD, IDLE, VANILLA, WITHOUT_SLOT
 from condorlint.classad.ad import Ad
+from condorlint.pool.ad_values import integer_in
 from condorlint.pool.policy.claims import Claim, ClaimFinder
 from condorlint.pool.policy.eviction import after_slot_action
-from condorlint.pool.policy.job_states import Changes, ShadowAd, after_action, changed, integer_in
+from condorlint.pool.policy.job_states import Changes, ShadowAd, after_action, changed
 from condorlint.pool.policy.periodic import PeriodicPolicy
 from condorlint.pool.policy.trends import edge
 from condorlint.pool.policy.triggers import JOB_ACTIONS, Firing, PolicyAction, PolicyMessage, Race, Trigger

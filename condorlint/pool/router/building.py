@@ -13,10 +13,10 @@ from condorlint.classad.ad import Ad, text_of_value
 from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.values import Unknown
 from condorlint.config.configuration import Config
+from condorlint.pool.ad_values import job_id, value_in
 from condorlint.pool.router.ce.transforms import stock_steps
 from condorlint.pool.router.credentials import Credentials
 from condorlint.pool.router.hooks import translate, translation_for
-from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.remaps import parse_remaps, remapped
 from condorlint.pool.router.table import Route, RouteTable
 from condorlint.source.certainty import Certainty

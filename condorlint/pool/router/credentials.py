@@ -12,7 +12,7 @@ from condorlint.classad.tree import Literal, Node
 from condorlint.classad.values import UNDEFINED, Unknown, Value, merge_unknowns, truth
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
-from condorlint.pool.router.jobs import job_id, value_in
+from condorlint.pool.ad_values import job_id, value_in
 from condorlint.pool.router.table import Route
 from condorlint.source.characters import shorten
 from condorlint.source.errors import InputError

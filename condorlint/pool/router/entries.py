@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from condorlint.catalog.routing import ENTRIES_SWITCH
+from condorlint.catalog.routing import ENTRIES_SWITCH, ENTRY_SOURCES
 from condorlint.catalog.switches import behaves
 from condorlint.classad.strings import to_bytes
 from condorlint.config.configuration import Config
@@ -23,7 +23,7 @@ from condorlint.transform.parser import parse_transform
 from condorlint.transform.problems import Consequence, TransformFault, TransformProblem
 from condorlint.transform.statements import HeaderLine, Keyword, Transform
 
-_COMMAND, _FILE, _KNOB = "JOB_ROUTER_ENTRIES_CMD", "JOB_ROUTER_ENTRIES_FILE", "JOB_ROUTER_ENTRIES"
+_KNOB, _FILE, _COMMAND = ENTRY_SOURCES
 _LABELS = {_COMMAND: "cmd", _FILE: "file", _KNOB: "entries"}  # in the order they are read
 _TWO_MORE = re.compile(r"\S.", re.ASCII | re.DOTALL)  # HTCondor ignores a single last character.
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from condorlint.classad.ad import Ad
 from condorlint.classad.explain import Clause
 from condorlint.classad.tree import Node
+from condorlint.pool.ad_values import job_id, value_in
 from condorlint.pool.router.building import ConsultedTransform, JobFate
 from condorlint.pool.router.candidacy import QUERY_AD, CandidateCondition
 from condorlint.pool.router.hooks import TRANSLATE, hooks_for
-from condorlint.pool.router.jobs import job_id, value_in
 from condorlint.pool.router.matching import RouteMatcher
 from condorlint.pool.router.routing import PollResult, Router, result_of, unrouted
 from condorlint.pool.router.settling import PollEnding, follow_edits

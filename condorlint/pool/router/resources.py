@@ -16,7 +16,7 @@ from condorlint.classad.evaluator import Evaluator
 from condorlint.classad.parser import plain_value
 from condorlint.classad.tree import Reference
 from condorlint.classad.values import ERROR, UNDEFINED, AdValue, ListValue, Scalar, Unknown
-from condorlint.pool.router.jobs import value_in
+from condorlint.pool.ad_values import value_in
 
 
 class JobResource(Enum):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 
 from condorlint.catalog.jobs import GRID, UNIVERSES
@@ -10,6 +9,7 @@ from condorlint.catalog.routing import SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.expression import Expression
+from condorlint.classad.functions.c_numbers import leading_integer
 from condorlint.classad.parser import ParseError
 from condorlint.classad.tree import Literal, Node, Syntax
 from condorlint.config.configuration import Config
@@ -58,9 +58,8 @@ def try_route(
 
 def universe_number(text: str) -> int:
     """What a UNIVERSE statement means; 0 if HTCondor ignores it."""
-    digits = re.match(r"[-+]?[0-9]{1,9}", text)
-    if digits:
-        return int(digits[0])
+    if (number := leading_integer(text)) is not None:
+        return number
     return UNIVERSES.index(text.lower()) + 1 if text.lower() in UNIVERSES else 0
 
 

@@ -15,16 +15,9 @@ from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.unparser import unparse
 from condorlint.config.configuration import Config
 from condorlint.config.watching import watching
+from condorlint.pool.ad_values import literal_in, string_in
 from condorlint.pool.startd.policy import SlotPolicy
-from condorlint.pool.startd.slots import (
-    Slot,
-    SlotSetting,
-    SlotShape,
-    literal_in,
-    resource_names,
-    shape_of,
-    string_in,
-)
+from condorlint.pool.startd.slots import Slot, SlotSetting, SlotShape, resource_names, shape_of
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.holes import hole
 

@@ -38,8 +38,7 @@ class SlotPolicy:
 
     def knob(self, name: str) -> str:
         """The knob that a slot of this type reads for `name`."""
-        own = f"SLOT_TYPE_{self._shape.type_id}_{name}"
-        return own if self._config.definition(own) else name
+        return self._shape.knob(self._config, name)
 
     def _setting(self, name: str, knob: str, listed_in: str | None = None) -> SlotSetting | None:
         """Return the attribute that a knob gives; None if it is empty, or is left out for not parsing."""
@@ -73,11 +72,8 @@ class SlotPolicy:
     def _resources(self) -> tuple[str, ...]:
         return (*STANDARD_RESOURCES, *self._shape.custom_resources)
 
-    def _has_consumption_policy(self) -> bool:
-        return self._shape.kind != "static" and self._config.boolean(self.knob("CONSUMPTION_POLICY"), False)
-
     def _consumption(self) -> Iterator[SlotSetting]:
-        if not self._has_consumption_policy():
+        if not self._shape.has_consumption_policy(self._config):
             return
         for resource in self._resources():
             name = f"Consumption{resource}"
@@ -101,7 +97,7 @@ class SlotPolicy:
 
     def _limits(self) -> Traced:
         """The test that a job's requests fit in the slot."""
-        if self._has_consumption_policy():
+        if self._shape.has_consumption_policy(self._config):
             return Traced(" && ".join(map(_consumption_fits, self._resources())))
         *tests, disk = (f"MY.{name} > 0 && TARGET.Request{name} <= MY.{name}" for name in STANDARD_RESOURCES)
         tests += [

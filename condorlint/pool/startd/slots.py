@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.classad.ad import Ad
-from condorlint.classad.parser import plain_value
-from condorlint.classad.values import Scalar
+from condorlint.config.configuration import Config
+from condorlint.pool.ad_values import literal_in, number_in, string_in
 from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.traced import Traced
 
 STANDARD_RESOURCES = ("Cpus", "Memory", "Disk")
-_plain_value = lru_cache(maxsize=1024)(plain_value)  # Thousands of slots have the same few states.
 
 
 class SlotSetting(NamedTuple):
@@ -34,6 +32,14 @@ class SlotShape(NamedTuple):
     kind: str  # static, partitionable or dynamic
     custom_resources: tuple[str, ...]
 
+    def knob(self, config: Config, name: str) -> str:
+        """Return the knob that a slot of this type reads for `name`."""
+        own = f"SLOT_TYPE_{self.type_id}_{name}"
+        return own if config.definition(own) else name
+
+    def has_consumption_policy(self, config: Config) -> bool:
+        return self.kind != "static" and config.boolean(self.knob(config, "CONSUMPTION_POLICY"), False)
+
 
 class Slot(NamedTuple):
     name: str
@@ -42,22 +48,6 @@ class Slot(NamedTuple):
     place: str | None = None  # `path:line` of an ad that was read from a file
     holder: str | None = None  # the submitter who has claimed it; only the negotiator fills this in
     certainty: Certainty = CERTAIN  # of the policy that the configuration gave it
-
-
-def literal_in(ad: Ad, name: str) -> Scalar | None:
-    """The value of an attribute that daemons write as a plain literal; None if it is absent or is not one."""
-    text = ad.text(name)
-    return None if text is None else _plain_value(text)
-
-
-def string_in(ad: Ad, name: str) -> str | None:
-    value = literal_in(ad, name)
-    return value if isinstance(value, str) else None
-
-
-def number_in(ad: Ad, name: str) -> float | None:
-    value = literal_in(ad, name)
-    return value if isinstance(value, (int, float)) else None
 
 
 def is_partitionable(ad: Ad) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from condorlint.catalog.attributes import RESOURCE_PREFIXES
 from condorlint.catalog.tables import read_table
 from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
@@ -61,9 +62,7 @@ def bare_ad(config: Config, shape: SlotShape) -> Ad:
     if config.boolean(f"SLOT_TYPE_{shape.type_id}_BACKFILL", False):
         names.append("BackfillSlot")
     for resource in shape.custom_resources:
-        names += [
-            prefix + resource for prefix in ("", "Total", "TotalSlot", "Detected", "Assigned", "Available")
-        ]
+        names += [prefix + resource for prefix in RESOURCE_PREFIXES]
         if shape.kind == "partitionable":
             names.append(f"Child{resource}")
     if read_boolean(config.value("RUNBENCHMARKS").text or "false", config.version) is not False:
@@ -72,9 +71,7 @@ def bare_ad(config: Config, shape: SlotShape) -> Ad:
     ad.set("SlotID", str(shape.slot_id))
     ad.set("SlotTypeID", str(shape.type_id))
     if shape.kind == "partitionable":
-        if config.boolean(
-            f"SLOT_TYPE_{shape.type_id}_CONSUMPTION_POLICY", config.boolean("CONSUMPTION_POLICY", False)
-        ):
+        if shape.has_consumption_policy(config):
             ad.set("NumClaims", MACHINE_FACT)
         ad.set("PartitionableSlot", "true")
         ad.set("NumDynamicSlots", "0")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from condorlint.catalog.jobs import LIMIT_NAME
 from condorlint.pool.submit.changes import SubmitNote
 from condorlint.pool.submit.draft import JobDraft
 from condorlint.source.holes import has_hole
-
 
 
 def set_concurrency_limits(draft: JobDraft) -> None:
@@ -19,7 +19,7 @@ def set_concurrency_limits(draft: JobDraft) -> None:
     elif listed is not None:
         limits = [word.text.lower() for word in listed.value.words()]
         for limit in limits:
-            if not (re.fullmatch(_LIMIT, limit, re.ASCII) or has_hole(limit)):
+            if not (re.fullmatch(f"{LIMIT_NAME}(:.*)?", limit, re.ASCII) or has_hole(limit)):
                 draft.refuse(f"Invalid concurrency limit '{limit}'", listed)
         if limits:
             draft.set("ConcurrencyLimits", ",".join(sorted(limits)), listed)

@@ -10,7 +10,7 @@ from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.config.numbers import read_integer
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError
+from condorlint.source.errors import fault_at
 from condorlint.source.files import Span
 from condorlint.source.holes import macro_hole
 from condorlint.source.traced import Traced
@@ -115,7 +115,7 @@ def _counted(text: str, span: Span, version: Version) -> QueueStatement:
     count = read_integer(text, version) if text.strip() else 1
     if count is None or (isinstance(count, int) and not 0 <= count <= _MAX_COUNT):
         cause = f"`{shorten(text.strip())}` is not a number of jobs from 0 to {_MAX_COUNT:,}"
-        raise InputError(cause, span.path, span.line)
+        raise fault_at(span, cause)
     if count == 0 and behaves(version, "queue-zero-submits-one"):
         count = 1
     return (
@@ -136,4 +136,4 @@ def _enclosed(first: Traced, span: Span, following: Iterator[Traced]) -> Iterato
         if line.text.startswith(")"):
             return
         yield line
-    raise InputError("the list of this `queue` statement has no closing `)`", span.path, span.line)
+    raise fault_at(span, "the list of this `queue` statement has no closing `)`")

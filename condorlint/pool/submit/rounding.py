@@ -10,9 +10,10 @@ from typing import NamedTuple
 from condorlint.catalog.defaults import defaults
 from condorlint.catalog.version import Version
 from condorlint.classad.ad import text_of_value
+from condorlint.classad.functions.c_numbers import truncate
 from condorlint.classad.parser import ParseError, expression_of
 from condorlint.classad.tree import Literal
-from condorlint.classad.values import MAX_INTEGER, MIN_INTEGER, Unknown, wrap_integer
+from condorlint.classad.values import Unknown, wrap_integer
 from condorlint.config.configuration import Config
 from condorlint.config.numbers import read_integer
 from condorlint.source.characters import shorten
@@ -114,21 +115,17 @@ def _rounded(text: str, digits: int | None, percent: float | None, version: Vers
     if value is None or not math.isfinite(value):
         return None
     if digits is not None:
-        whole = _up_to_multiple(_truncated(value), 10**digits)
+        whole = _up_to_multiple(truncate(value), 10**digits)
         return text_of_value(whole if isinstance(value, int) else float(whole), version)
     if percent is None or percent < _NEGLIGIBLE or abs(value) < _NEGLIGIBLE:
         return text
     magnitude = int(math.log(abs(value / 5)) / math.log(10) + 1)
     step = 10.0**magnitude * percent / 100
     result = math.ceil(value / step) * step if math.isfinite(step) else value
-    return text_of_value(_truncated(result) if isinstance(value, int) else float(f"{result:f}"), version)
+    return text_of_value(truncate(result) if isinstance(value, int) else float(f"{result:f}"), version)
 
 
 def _up_to_multiple(value: int, base: int) -> int:
     """Round `value` up to a multiple of `base`, with C's division, which goes toward zero."""
     total = wrap_integer(value + base - 1)
     return abs(total) // base * base * (1 if total >= 0 else -1)
-
-
-def _truncated(value: float) -> int:
-    return int(value) if MIN_INTEGER <= value <= MAX_INTEGER else MIN_INTEGER

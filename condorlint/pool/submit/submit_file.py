@@ -28,7 +28,7 @@ from condorlint.pool.submit.queue_statement import QueueStatement, parse_queue
 from condorlint.pool.submit.templates import PREFIX, template_text
 from condorlint.source.certainty import CERTAIN, Certainty, Doubt, DoubtKind
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError, LimitError
+from condorlint.source.errors import LimitError, fault_at
 from condorlint.source.files import SourceFile, Span
 from condorlint.source.holes import has_hole
 from condorlint.source.limits import MAX_SOURCES
@@ -84,13 +84,13 @@ class SubmitFileReader:
             elif is_template:
                 continue  # `queue` does nothing there.
             elif depth:
-                raise _error(statement.span, "`queue` is not allowed in an included file")
+                raise fault_at(statement.span, "`queue` is not allowed in an included file")
             else:
                 yield self._queue(statement, statements)
                 self._refuse_more(statements)
                 conditionals.clear()  # condor_submit starts afresh after each `queue`.
         if conditionals:
-            raise _error(conditionals[-1].opening.span, "`if` has no `endif` in this file")
+            raise fault_at(conditionals[-1].opening.span, "`if` has no `endif` in this file")
 
     def _queue(self, statement: Statement, rest: Iterator[Statement]) -> QueueStatement:
         arguments = self._description.expand(statement.line.text.slice(len(statement.name))).strip()
@@ -114,7 +114,7 @@ class SubmitFileReader:
         if can_end and self._description.config.boolean("SUBMIT_PREVENT_MULTI_QUEUE", False):
             statement = next(rest, None)
             if statement is not None:
-                raise _error(
+                raise fault_at(
                     statement.span, "nothing may follow `queue` while SUBMIT_PREVENT_MULTI_QUEUE is true"
                 )
 
@@ -122,16 +122,16 @@ class SubmitFileReader:
         keyword = statement.kind.value
         if statement.kind is StatementKind.IF:
             if len(conditionals) == MAX_NESTING:
-                raise _error(statement.span, f"conditionals nest more than {MAX_NESTING} deep")
+                raise fault_at(statement.span, f"conditionals nest more than {MAX_NESTING} deep")
             conditionals.append(_Conditional(statement, not conditionals or conditionals[-1].is_taken))
         elif not conditionals:
-            raise _error(statement.span, f"`{keyword}` has no `if` before it since the last `queue`")
+            raise fault_at(statement.span, f"`{keyword}` has no `if` before it since the last `queue`")
         elif statement.kind is StatementKind.ENDIF:
             conditionals.pop()
             return
         current = conditionals[-1]
         if current.has_else:
-            raise _error(statement.span, f"`{keyword}` comes after this conditional's `else`")
+            raise fault_at(statement.span, f"`{keyword}` comes after this conditional's `else`")
         current.has_else = statement.kind is StatementKind.ELSE
         current.is_taken = not current.is_settled and (current.has_else or self._holds(statement))
         current.is_settled |= current.is_taken
@@ -141,7 +141,7 @@ class SubmitFileReader:
         if verdict.expansion.problems:
             raise next(iter(verdict.expansion.problems)).as_error()
         if verdict.error:
-            raise _error(
+            raise fault_at(
                 statement.span, f"`{shorten(verdict.text)}` is not a valid condition: {verdict.error}"
             )
         if verdict.truth is None:
@@ -158,9 +158,11 @@ class SubmitFileReader:
             self.warnings.append(SubmitNote(self._description.expand(statement.value).text, span))
         elif kind is StatementKind.ERROR:
             message = shorten(self._description.expand(statement.value).text, 200)
-            raise _error(span, f"the submit file stops itself: {message}")
+            raise fault_at(span, f"the submit file stops itself: {message}")
         elif kind not in ASSIGNMENTS or statement.between or statement.operator == ":":
-            raise _error(span, f"`{shorten(statement.line.text.text)}` is neither `name = value` nor `queue`")
+            raise fault_at(
+                span, f"`{shorten(statement.line.text.text)}` is neither `name = value` nor `queue`"
+            )
         else:
             self._assign(_whole_block(statement, rest) if kind is StatementKind.BLOCK else statement)
 
@@ -172,7 +174,7 @@ class SubmitFileReader:
             self._doubt("a line whose name is not known here", statement.span)
             return
         elif not is_valid_name(name) or name.lower() == "queue":
-            raise _error(statement.span, f"`{shorten(name)}` cannot be the name of a command or macro")
+            raise fault_at(statement.span, f"`{shorten(name)}` cannot be the name of a command or macro")
         if statement.operator.startswith("+") and self._description.expander.lookup(name):
             value = appended_value(statement, name)
         self._description.assign(name, value, statement.span)
@@ -182,11 +184,11 @@ class SubmitFileReader:
         if category.lower() == "strict":
             return  # It only sets how `queue ... matching` complains.
         if category.lower() != "template":
-            raise _error(
+            raise fault_at(
                 statement.span, f"a submit file has no templates of the category `{shorten(category)}`"
             )
         if depth >= MAX_INCLUDE_DEPTH:
-            raise _error(statement.span, f"templates nest more than {MAX_INCLUDE_DEPTH} deep")
+            raise fault_at(statement.span, f"templates nest more than {MAX_INCLUDE_DEPTH} deep")
         for call in calls_in(statement.value):
             self._count_source(statement.span)
             text = template_text(config, call)
@@ -208,9 +210,11 @@ class SubmitFileReader:
     def _include(self, statement: Statement, depth: int) -> None:
         options = include_options(statement)
         if options is None:
-            raise _error(statement.span, f"`{shorten(statement.between.text)}` is not an option of `include`")
+            raise fault_at(
+                statement.span, f"`{shorten(statement.between.text)}` is not an option of `include`"
+            )
         if depth >= MAX_INCLUDE_DEPTH:
-            raise _error(statement.span, f"includes nest more than {MAX_INCLUDE_DEPTH} deep")
+            raise fault_at(statement.span, f"includes nest more than {MAX_INCLUDE_DEPTH} deep")
         name = self._description.expand(statement.value)
         file = self._open(name, statement.span, bool(options["command"]), not options["optional"])
         if file is not None:
@@ -231,7 +235,7 @@ class SubmitFileReader:
         elif self._sources.disk.exists(path):
             return self._sources.cache.file(path)
         elif is_required:
-            raise _error(span, f"`{shorten(name.text, 200)}` does not exist in the working directory")
+            raise fault_at(span, f"`{shorten(name.text, 200)}` does not exist in the working directory")
         else:
             return None
         note = SubmitNote(f"`{shorten(name.text, 200)}` was not read: {reason}", span)
@@ -258,8 +262,4 @@ def _whole_block(opener: Statement, rest: Iterator[Statement]) -> Statement:
         body.append(statement)
         if statement.line.text.text == "@" + opener.value.text:
             return closed_block(opener, body)
-    raise _error(opener.span, f"the block has no closing `@{shorten(opener.value.text)}`")
-
-
-def _error(span: Span, cause: str) -> InputError:
-    return InputError(cause, span.path, span.line)
+    raise fault_at(opener.span, f"the block has no closing `@{shorten(opener.value.text)}`")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from condorlint.catalog.jobs import (
@@ -17,6 +16,7 @@ from condorlint.catalog.jobs import (
     WITHOUT_SLOT,
 )
 from condorlint.catalog.routing import GridUse, grid_types
+from condorlint.classad.functions.c_numbers import leading_integer
 from condorlint.pool.submit.changes import SubmitSetting
 from condorlint.pool.submit.draft import JobDraft, unquoted
 from condorlint.source.certainty import DoubtKind
@@ -95,19 +95,14 @@ def set_machine_count(draft: JobDraft, kind: JobKind) -> None:
         return
     setting = draft.command("machine_count")
     if setting is not None:
-        draft.set("MinHosts", _leading_integer(setting.text), setting)
-        draft.set("MaxHosts", _leading_integer(setting.text), setting)
+        draft.set("MinHosts", leading_integer(setting.text) or 0, setting)
+        draft.set("MaxHosts", leading_integer(setting.text) or 0, setting)
     elif "MaxHosts" not in draft.ad:
         draft.refuse("No machine_count specified!")
     draft.set("RequestCpus", 1)
     if kind.universe == PARALLEL:
         draft.set("WantIOProxy", True)
         draft.set("JobRequiresSandbox", True)
-
-
-def _leading_integer(text: str) -> int:
-    match = re.match(r"[-+]?[0-9]{1,9}", text)
-    return int(match[0]) if match else 0
 
 
 def _named_kind(draft: JobDraft, setting: SubmitSetting) -> JobKind:
@@ -201,7 +196,7 @@ def _set_machine(draft: JobDraft) -> None:
         return
     draft.set("JobVMType", hypervisor.text.lower(), hypervisor)
     draft.doubt("what condor_submit asks of a job in the vm universe", hypervisor, DoubtKind.NOT_MODELLED)
-    draft.set("JobVMMemory", _leading_integer(memory.text), memory)
+    draft.set("JobVMMemory", leading_integer(memory.text) or 0, memory)
     draft.set("JobVM_VCPUS", 1)
     for attribute in ("JobVMCheckpoint", "JobVMNetworking", "JobVMVNCConsole"):
         draft.set(attribute, False)

@@ -14,9 +14,10 @@ from condorlint.report.ci_guard import defused
 from condorlint.report.notices import notice
 from condorlint.report.safe_text import visible
 from condorlint.source.disk import Disk
+from condorlint.source.files import LINE_PATTERN
 from condorlint.source.wording import count
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_LINE = re.compile(LINE_PATTERN)
 # Everything else is kept byte for byte, so that `patch` can apply the diff.
 _STEERS_A_TERMINAL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 _CONTEXT_LINES = 3

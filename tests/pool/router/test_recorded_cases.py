@@ -5,8 +5,8 @@ import pytest
 from condorlint.classad.adfiles.reader import ads_in_text
 from condorlint.classad.parser import expression_of
 from condorlint.classad.unparser import unparse
+from condorlint.pool.ad_values import job_id
 from condorlint.pool.router.explanation import explain
-from condorlint.pool.router.jobs import job_id
 from condorlint.pool.router.loading import SUBSYSTEM
 from tests.loading import config_in, read_cases, write_files
 from tests.pool.router.routers import router_for
