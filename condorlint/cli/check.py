@@ -11,7 +11,6 @@ from condorlint.cli.output import FINE, FOUND, NO_ANSWER, examples, reporting
 from condorlint.cli.site_options import site_options
 from condorlint.config.options import Purpose
 from condorlint.lint.choice import FAIL_ON
-from condorlint.lint.rewriting import save
 from condorlint.lint.running import CheckOptions, CheckRun, accept_findings, run_check
 from condorlint.project.request import Request
 from condorlint.report import notices
@@ -111,7 +110,10 @@ def command(
     if diff:
         draw("fixes", run.repair, display)
         return NO_ANSWER if failures else FOUND if changes else FINE
-    save(request.disk, changes)
+    if changes:
+        from condorlint.lint.rewriting import save
+
+        save(request.disk, changes)
     if write_baseline:
         outcome = accept_findings(request.disk, outcome, write_baseline)
         notices.notice(f"wrote {count(outcome.in_baseline, 'finding')} to {write_baseline}")

@@ -36,10 +36,12 @@ _MACRO = r"\$\w*\([^()]*\)"
 _NO_LIST = r'[&|?<>=!()"*+\n]'
 _DEFINE_IT = "add the file that defines it with -c, or say --complete if there is none"
 _READ_IT = "make it readable with --root or --allow-commands, or say --complete if it changes nothing"
+_PRINT_IT = "give its variables with --vars, or give the file as it is deployed"
 
 
 def unread_doubt(source: UnreadSource) -> Doubt:
-    return Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{source.name}`", source.span, _READ_IT)
+    remedy = _PRINT_IT if source.is_printed else _READ_IT
+    return Doubt(DoubtKind.UNREAD_SOURCE, f"the unread `{source.name}`", source.span, remedy)
 
 
 class ConfigDoubts:

@@ -55,6 +55,7 @@ class UnreadSource(NamedTuple):
     reason: str
     span: Span
     failure: str = ""  # the cause, if `name` is a path that is in view but could not be opened
+    is_printed: bool = False  # A template or a script writes it, so there is no file to read.
 
     @property
     def message(self) -> str:

@@ -208,7 +208,9 @@ class _Reader:
             self.is_balance_unknown = True
             is_embedded = isinstance(statement.span.file, EmbeddedFile)
             reason = "what it prints is not known" if is_embedded else "a template fills it in"
-            self.state.leave_unread(shorten(statement.line.text.text), reason, statement.span)
+            self.state.leave_unread(
+                shorten(statement.line.text.text), reason, statement.span, is_printed=True
+            )
         elif not (self.before is self.last_unreadable and diagnosis.goes_on_from(self.before, statement)):
             self.state.report(problem)
         self.last_unreadable = statement

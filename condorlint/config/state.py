@@ -142,8 +142,8 @@ class LoadState:
             self.template_has_failed = True
         self.problems[problem] = None
 
-    def leave_unread(self, name: str, reason: str, span: Span) -> None:
-        self.unread[UnreadSource(name, reason, span)] = len(self.definitions)
+    def leave_unread(self, name: str, reason: str, span: Span, is_printed: bool = False) -> None:
+        self.unread[UnreadSource(name, reason, span, is_printed=is_printed)] = len(self.definitions)
 
     def leave_unopened(self, error: InputError, span: Span) -> None:
         """Record a file or folder that could not be read. The host that it is for may well read it."""

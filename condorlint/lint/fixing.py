@@ -7,12 +7,12 @@ site that loads the files. A round that fails is halved until the fixes to blame
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
 
 from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.lint.choice import RuleChoice
-from condorlint.lint.engine import CheckResult, check_site
+from condorlint.lint.engine import check_site
 from condorlint.lint.findings import Diagnostic, Severity
+from condorlint.lint.repairs import Inspection, RefusedFix, Repair
 from condorlint.lint.rewriting import FileRewrite, compatible, moved, rewritten
 from condorlint.lint.safety import (
     can_be_made,
@@ -32,28 +32,8 @@ from condorlint.source.overlay import Overlay
 _MAX_ROUNDS = 50  # one fix can uncover another
 
 
-class Inspection(NamedTuple):
-    """What a check of one state of the files gives."""
-
-    outcome: CheckResult
-    sites: list[Site]  # every site that may load the files, also those that were not asked about
-
-
-class RefusedFix(NamedTuple):
-    """A finding whose fix was tried and taken back."""
-
-    diagnostic: Diagnostic
-    reason: str
-
-
 class _HarmError(Exception):
     """Some fixes must not be kept. The text says why."""
-
-
-class Repair(NamedTuple):
-    changes: list[FileRewrite]
-    outcome: CheckResult  # of checking the files with the changes applied
-    refused: Sequence[RefusedFix] = ()
 
 
 class _Draft:

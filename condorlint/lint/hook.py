@@ -15,6 +15,7 @@ from typing import NamedTuple
 from condorlint.lint.choice import RuleChoice
 from condorlint.lint.engine import CheckResult, check_targets
 from condorlint.lint.findings import Diagnostic
+from condorlint.lint.within_sites import narrowed
 from condorlint.project.affected import affected_sites
 from condorlint.project.discovery import git_work_tree
 from condorlint.project.site import Site
@@ -22,7 +23,6 @@ from condorlint.project.targets import Target
 from condorlint.project.workspace import Workspace
 from condorlint.source.disk import Disk
 from condorlint.source.errors import InputError
-from condorlint.source.files import Span
 
 
 class _Commit(NamedTuple):
@@ -104,29 +104,3 @@ def _newly_caused(
         outcome = check_targets([Target(site) for site in affected_sites(old, paths)], choice)
         before = {each.fingerprint for each in outcome.diagnostics}
     return [each for each in found if each.fingerprint not in before]
-
-
-def narrowed(outcome: CheckResult, named: set[str], caused: Sequence[Diagnostic]) -> CheckResult:
-    """Keep only what concerns the files whose real paths are in `named`, and the `caused` findings."""
-    kept = {each.fingerprint for each in caused}
-    diagnostics = [
-        each for each in outcome.diagnostics if _lies_in(each.span, named) or each.fingerprint in kept
-    ]
-    filled = {
-        each.file
-        for site in outcome.sites
-        for each in site.all_documents
-        if any(file.real_path in named for file in each.inputs)
-    }
-    with_findings = {each.span.outermost.file for each in diagnostics}
-    return outcome._replace(
-        diagnostics=diagnostics,
-        files=[file for file in outcome.files if file.real_path in named or file in with_findings | filled],
-        editable=frozenset(file for file in outcome.editable if file.real_path in named),
-        unread=[each for each in outcome.unread if _lies_in(each.span, named)],
-    )
-
-
-def _lies_in(span: Span, files: set[str]) -> bool:
-    """Return whether `span`, or a tag that printed it, is in one of the files with these real paths."""
-    return any(each.file.real_path in files for each in span.outwards)

@@ -9,14 +9,11 @@ from condorlint.lint.baseline import read_baseline, without_baseline, write_base
 from condorlint.lint.choice import RuleChoice, choose
 from condorlint.lint.engine import CheckResult, check_targets
 from condorlint.lint.findings import Severity
-from condorlint.lint.fixing import Fixer, Inspection, Repair
 from condorlint.lint.habits import folded, unfolded
-from condorlint.lint.safety import closed_files, files_of, fixes_of, vetted
-from condorlint.project.affected import affected_sites
-from condorlint.project.nearby_sites import sites_beside
+from condorlint.lint.repairs import Inspection, Repair
 from condorlint.project.request import Request
 from condorlint.project.settings import settings_for
-from condorlint.project.targets import Target, targets_of
+from condorlint.project.targets import targets_of
 from condorlint.project.workspace import Workspace
 from condorlint.source.disk import Disk
 
@@ -50,8 +47,7 @@ def run_check(request: Request, options: CheckOptions) -> CheckRun:
 
     def inspect(disk: Disk) -> Inspection:
         workspace = Workspace(request._replace(disk=disk), settings)
-        check = _check_within_sites if options.is_for_an_editor else _check_workspace
-        outcome = without_baseline(check(workspace, choice), accepted)
+        outcome = without_baseline(_check_workspace(workspace, choice, options), accepted)
         notices.update(dict.fromkeys(workspace.notices))
         sites = outcome.sites
         is_a_draft = disk is not request.disk
@@ -59,30 +55,25 @@ def run_check(request: Request, options: CheckOptions) -> CheckRun:
             from condorlint.model.stand_ins import require_callers
 
             require_callers(sites)
-        if is_a_draft or ((options.fixes or options.shows_fixes) and fixes_of(outcome.diagnostics)):
+        has_fixes = any(each.finding.fix for each in outcome.diagnostics)
+        if is_a_draft or ((options.fixes or options.shows_fixes) and has_fixes):
+            from condorlint.lint.safety import vetted, without_closed_files
+            from condorlint.project.nearby_sites import sites_beside
+
             sites = sites + sites_beside(workspace, sites, finds_roots=options.fixes)
             if options.fixes:
-                outcome = _without_closed_files(outcome, options.saves, notices)
+                outcome = without_closed_files(outcome, options.saves, notices)
             outcome = outcome._replace(diagnostics=vetted(outcome.diagnostics, sites))
         return Inspection(outcome, sites)
 
     if options.fixes:
+        from condorlint.lint.fixing import Fixer
+
         result = Fixer(request.disk, inspect, choice, options.unsafe_fixes).repair()
     else:
         result = Repair([], inspect(request.disk).outcome)
     result = result._replace(outcome=result.outcome._replace(diagnostics=folded(result.outcome.diagnostics)))
     return CheckRun(result, list(notices), choice.fail_on)
-
-
-def _without_closed_files(outcome: CheckResult, saves: bool, notices: dict[str, None]) -> CheckResult:
-    """Take the files that must stay as they are out of the editable ones, with a notice for each."""
-    closed = closed_files(outcome.diagnostics, outcome.sites)
-    wanted = files_of(fixes_of(outcome.diagnostics)) & outcome.editable
-    for file in sorted(wanted, key=lambda each: each.path):
-        if saves and outcome.sites[0].disk.is_read_only(file.path):
-            closed.setdefault(file, "it is read-only")
-    notices.update(dict.fromkeys(f"{file.path} is not fixed: {why}" for file, why in closed.items()))
-    return outcome._replace(editable=outcome.editable.difference(closed))
 
 
 def accept_findings(disk: Disk, outcome: CheckResult, baseline: str) -> CheckResult:
@@ -92,7 +83,11 @@ def accept_findings(disk: Disk, outcome: CheckResult, baseline: str) -> CheckRes
     return without_baseline(outcome, frozenset(each.fingerprint for each in outcome.diagnostics))
 
 
-def _check_workspace(workspace: Workspace, choice: RuleChoice) -> CheckResult:
+def _check_workspace(workspace: Workspace, choice: RuleChoice, options: CheckOptions) -> CheckResult:
+    if options.is_for_an_editor:
+        from condorlint.lint.within_sites import check_within_sites
+
+        return check_within_sites(workspace, choice)
     request = workspace.request
     is_a_file_list = not request.complete and not any(
         path == "-" or request.disk.is_folder(path) for path in request.paths
@@ -102,17 +97,3 @@ def _check_workspace(workspace: Workspace, choice: RuleChoice) -> CheckResult:
 
         return check_changed_files(workspace, choice)
     return check_targets(targets_of(workspace), choice)
-
-
-def _check_within_sites(workspace: Workspace, choice: RuleChoice) -> CheckResult:
-    from condorlint.lint.hook import narrowed
-
-    request = workspace.request
-    if request.site is not None:
-        workspace.named_site(request.site)
-    targets = [Target(site) for site in affected_sites(workspace, request.paths)]
-    if not targets and not request.skip_unrecognised:
-        targets = targets_of(workspace)
-    outcome = check_targets(targets, choice)
-    named = set(map(request.disk.real_path, request.paths))
-    return narrowed(outcome, named, ())._replace(editable=outcome.editable)  # A fix may reach other files.

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from condorlint.config.documents import Document
+from condorlint.lint.engine import CheckResult
 from condorlint.lint.findings import Diagnostic, Fix
 from condorlint.model.knobs.values import reader_configs
 from condorlint.project.recognition import may_be_rewritten
@@ -132,3 +133,14 @@ def loads_any(site: Site, files: Iterable[SourceFile]) -> bool:
     loaded = {file.real_path or file for config in reader_configs(site) for file in config.files}
     loaded.update(file.real_path or file for file in site.map_files)
     return any((file.real_path or file) in loaded for file in files)
+
+
+def without_closed_files(outcome: CheckResult, saves: bool, notices: dict[str, None]) -> CheckResult:
+    """Take the files that must stay as they are out of the editable ones, with a notice for each."""
+    closed = closed_files(outcome.diagnostics, outcome.sites)
+    wanted = files_of(fixes_of(outcome.diagnostics)) & outcome.editable
+    for file in sorted(wanted, key=lambda each: each.path):
+        if saves and outcome.sites[0].disk.is_read_only(file.path):
+            closed.setdefault(file, "it is read-only")
+    notices.update(dict.fromkeys(f"{file.path} is not fixed: {why}" for file, why in closed.items()))
+    return outcome._replace(editable=outcome.editable.difference(closed))

@@ -69,7 +69,7 @@ def _evaluated(
 def _without_variables(file: SourceFile, line: int, cause: str, takes_defaults: bool) -> Rendering:
     rendering, span = render(file, JINJA, takes_defaults), file.line_span(line)
     reason = f"{cause}, so this template is read without its variables"
-    rendering.unread = UnreadSource(shorten(span.text.strip()), reason, span)
+    rendering.unread = UnreadSource(shorten(span.text.strip()), reason, span, is_printed=True)
     return rendering
 
 

@@ -125,7 +125,10 @@ class MatchRemarks:
             )
         if "Requirements" not in job:
             yield MatchRemark(
-                RemarkTopic.REQUIREMENTS, "the job has no Requirements, so it accepts no slot", blocks=True
+                RemarkTopic.REQUIREMENTS,
+                "the job has no Requirements, so it accepts no slot "
+                "(in an ad that you typed, add `Requirements = true`)",
+                blocks=True,
             )
         if isinstance(status, int) and status != IDLE:
             state = attribute_values("JobStatus").get(status, "not idle")

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
-from condorlint.lint.fixing import Repair
+from condorlint.lint.repairs import Repair
 from condorlint.lint.rewriting import FileRewrite
 from condorlint.report.ci_guard import defused
 from condorlint.report.notices import notice

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from condorlint.lint.fixing import Repair
+from condorlint.lint.repairs import Repair
 from condorlint.report.fixes.patches import summary, write_patches
 from condorlint.report.formats import Display
 from condorlint.report.notices import notice
