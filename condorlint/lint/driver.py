@@ -1,9 +1,10 @@
 """Running one rule over its subjects.
 
 The driver does what would otherwise be in every rule. It skips subjects whose text is unknown, drops
-findings in text that the user cannot edit, reports shared text once, and limits the severity of a guess,
-of a line that may not run, and of a file that may not be configuration. It reads two properties that a
-subject may have: `has_unknown_text` and `surely_runs`.
+findings in text that the user cannot edit, and reports shared text once. It limits the severity of a guess,
+of a line that may not run, of a file that may not be configuration, of a slip in a value that nothing reads,
+and of what rests on a placeholder. It reads two properties that a subject may have: `has_unknown_text` and
+`surely_runs`.
 """
 
 from __future__ import annotations
@@ -15,10 +16,13 @@ from condorlint.lint.findings import Confidence, Finding, Severity
 from condorlint.lint.part_findings import PartFinding
 from condorlint.lint.registry import Rule
 from condorlint.lint.template_labels import with_template_labels
-from condorlint.model.causes import ALL_CAUSES, Cause, is_repaired, repaired
-from condorlint.model.lines.index import surely_runs_at
+from condorlint.model.causes import ALL_CAUSES, HARMLESS_IF_UNREAD, Cause, is_repaired, repaired
+from condorlint.model.knobs.consequences import is_in_unread_value
+from condorlint.model.lines.index import line_or_statement, surely_runs_at
+from condorlint.model.placeholders import nearest_placeholder, without_placeholders
 from condorlint.model.printed import holds_a_default, with_defaults
 from condorlint.project.site import Site
+from condorlint.source.characters import shorten
 from condorlint.source.files import Span
 
 
@@ -47,7 +51,7 @@ def judge(rule: Rule, site: Site, causes: frozenset[Cause] = ALL_CAUSES) -> list
 def _in_both_readings(rule: Rule, site: Site, causes: frozenset[Cause]) -> Iterator[Judgement]:
     """Judge the site, and then what its unfilled tags print if their variables are not set."""
     marked = set()
-    for each in _judgements(rule, repaired(site, causes, rule.before)):
+    for each in _unless_placeholders(rule, site, causes):
         marked.add(each.finding.at.span.original)
         yield each._replace(finding=with_template_labels(each.finding, site))
     twin = with_defaults(site)
@@ -58,6 +62,26 @@ def _in_both_readings(rule: Rule, site: Site, causes: frozenset[Cause]) -> Itera
                 yield Judgement(
                     with_template_labels(finding, twin), min(severity, Severity.WARNING), confidence
                 )
+
+
+def _unless_placeholders(rule: Rule, site: Site, causes: frozenset[Cause]) -> Iterator[Judgement]:
+    """Judge the site. What would not be found once its placeholders are filled in is only information."""
+    found = list(_judgements(rule, repaired(site, causes, rule.before)))
+    is_loud = rule.family != "suppressions" and any(each.severity > Severity.INFO for each in found)
+    twin = without_placeholders(site) if is_loud else None
+    if twin is None:
+        yield from found
+        return
+    again = _judgements(rule, repaired(twin, causes, rule.before))
+    kept = {line_or_statement(site, each.finding.at.span) for each in again}
+    for each in found:
+        finding = each.finding
+        if each.severity is Severity.INFO or line_or_statement(site, finding.at.span) in kept:
+            yield each
+        else:
+            text = shorten(nearest_placeholder(site, finding.at.span).text)
+            message = f"{finding.message} (unless `{text}` is filled in elsewhere)"
+            yield Judgement(finding._replace(message=message, fix=None), Severity.INFO, Confidence.LOW)
 
 
 def _judgements(rule: Rule, site: Site) -> Iterator[Judgement]:
@@ -80,12 +104,22 @@ def _is_about_a_repair(finding: Finding, site: Site) -> bool:
 
 
 def _weighed(rule: Rule, finding: Finding, subject: object, site: Site) -> Judgement:
-    confidence = finding.confidence or rule.confidence
-    if finding.at.span.outermost.file in site.doubtful_files:
-        confidence = min(confidence, Confidence.MEDIUM)
+    confidence = _confidence(rule, finding, site)
     severity = min(finding.severity or rule.severity, confidence.highest_severity)
     if severity is Severity.ERROR:
         surely_runs = getattr(subject, "surely_runs", None)
         if not (surely_runs_at(site, finding.at.span) if surely_runs is None else surely_runs):
             severity = Severity.WARNING
     return Judgement(finding, severity, confidence)
+
+
+def _confidence(rule: Rule, finding: Finding, site: Site) -> Confidence:
+    confidence, span = finding.confidence or rule.confidence, finding.at.span
+    if confidence is Confidence.LOW:
+        return confidence
+    # Who is let in hardly differs by version. Anything else may be that version's default, or right for it.
+    if span.outermost.file in site.dumps_of_other_versions and rule.name != "open-access":
+        return Confidence.LOW
+    if rule.owns in HARMLESS_IF_UNREAD and is_in_unread_value(site, span):
+        return Confidence.LOW
+    return Confidence(confidence - 1) if span.outermost.file in site.doubtful_files else confidence

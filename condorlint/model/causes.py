@@ -51,6 +51,10 @@ class Cause(IntEnum):
 _IN_ORDER = tuple(Cause)  # Every rule goes through them, and an enum is slow to iterate.
 ALL_CAUSES = frozenset(Cause)
 FIRST_IN_A_VALUE = Cause.FAILED_FUNCTION  # Those before it are in how lines are written.
+# These spoil one value, and no other line.
+HARMLESS_IF_UNREAD = frozenset(
+    {Cause.TRAILING_COMMENT, Cause.PASTED_CHARACTER, *(each for each in Cause if each >= FIRST_IN_A_VALUE)}
+)
 
 
 class Flaw(Protocol):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import DAEMONS
-from condorlint.catalog.security import access_levels
+from condorlint.catalog.security import REMOTE_CHANGE_KNOBS, access_levels
 from condorlint.model.access import AccessList, access_lists, is_one_machine, readers_of, security_settings
 from condorlint.model.daemons import lacks_daemon
-from condorlint.model.knobs.names import is_written
+from condorlint.model.knobs.names import is_written, knob_of
 from condorlint.pool.access.clients import NO_CERTIFICATE, NO_METHOD, Client
 from condorlint.pool.access.daemon import DaemonAccess
 from condorlint.pool.access.entries import ListEntry
@@ -43,12 +43,22 @@ class Opening(NamedTuple):
 def openings_in(site: Site, access: AccessList) -> list[Opening]:
     daemon = "COLLECTOR" if access.level.startswith("ADVERTISE_") else access.daemon
     is_unread = daemon in DAEMONS and lacks_daemon(site, daemon, access.value.definition)
+    is_unread = is_unread or knob_of(site, access.value.definition.knob) is None
     if not access.allows or not access_levels()[access.level].power or is_unread:
         return []
     found = [
         each for entry in access.entries if is_written(entry.word) and (each := _opening(site, access, entry))
     ]
+    if found and access.level == "CONFIG" and not _takes_remote_changes(site):
+        found = [each._replace(is_open=False) for each in found]
     return [] if found and is_one_machine(site) else found
+
+
+def _takes_remote_changes(site: Site) -> bool:
+    """Return whether anything in view lets `condor_config_val -set` work, which is all that CONFIG allows."""
+    own = (each.raw.text for knob in REMOTE_CHANGE_KNOBS for each in site.config.definitions_of(knob))
+    around = (text for knob in REMOTE_CHANGE_KNOBS for text in site.neighbours.values(knob))
+    return any(text.strip().lower() not in ("false", "0", "") for text in (*own, *around))
 
 
 @per_site
@@ -72,7 +82,8 @@ def _opening(site: Site, access: AccessList, entry: ListEntry) -> Opening | None
         who = f"every IPv4 host, since HTCondor {site.version} takes an exact address to match them all"
         return Opening(span, who, True, "or upgrade")
     if entry.is_for_any_user and is_for_administrators:
-        return Opening(span, "everyone", True)
+        must_log_in = all(each.policy(level).authentication[0] == "REQUIRED" for each in readers)
+        return Opening(span, "everyone who can authenticate" if must_log_in else "everyone", True)
     # With several daemons it is open only if none of them has settings that close it.
     found = [_for_strangers(site, each, level, entry) for each in readers]
     if all(found):

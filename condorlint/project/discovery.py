@@ -213,11 +213,11 @@ class Finder:
             pending += [
                 entry.path
                 for entry in reversed(self.entries(folder))
-                if self._is_searched(entry)
+                if self.is_searched(entry)
                 and (enters_excluded or is_config_folder_name(entry.name) or not self.is_excluded(entry.path))
             ]
 
-    def _is_searched(self, entry: FolderEntry) -> bool:
+    def is_searched(self, entry: FolderEntry) -> bool:
         if self._skips_test_data and entry.kind is PathKind.FOLDER and entry.name in _TEST_DATA_FOLDERS:
             if not self.is_excluded(entry.path):
                 self.skipped_test_data.add(os.path.normpath(entry.path))

@@ -37,6 +37,7 @@ _CONFIG_FOLDER = re.compile(r".*config\.d|(ht)?condor.*\.d")
 _COMMENTED_OUT = re.compile(r"^#\s*[A-Z]+_\w+ = ", re.MULTILINE)
 _AD_TYPE = re.compile(r'^MyType = "', re.MULTILINE)
 _FIRST_WORD = re.compile(r"[\n}>][ \t]*([@\w.]+)")  # of a line, or after a template's tag
+_KNOBS_FOR_EACH_BAD_LINE = 5
 
 
 class NameHint(IntEnum):
@@ -128,6 +129,8 @@ def is_configuration(disk: Disk, document: Document, hint: NameHint) -> bool:
     if hint is NameHint.DROP_IN:
         return True
     path = disk.absolute(document.file.judged_path)
+    if _is_mostly_other_text(tally, disk, path):
+        return False
     if hint is NameHint.STRONG:
         return _confirms_strong_hint(tally, path)
     if tally.submit_like > tally.known or _is_for_a_shell(document, tally, hint, path):
@@ -192,6 +195,21 @@ def may_be_rewritten(disk: Disk, document: Document, is_only_named: bool) -> boo
         return True
     tally = _tally(document)
     return tally.known > tally.foreign
+
+
+def _is_mostly_other_text(tally: _Tally, disk: Disk, path: str) -> bool:
+    """Return whether a file is rather notes, or a program, with some configuration in it.
+
+    A mistake spoils a line or two. With more, only its name or its folder can vouch for a file.
+    """
+    if tally.unreadable < 2 or tally.unreadable * _KNOBS_FOR_EACH_BAD_LINE <= tally.known:
+        return False
+    name = deployed_name(path).lower()
+    is_named_so = is_named_like_configuration(name) or is_numbered(name) or name.startswith(ROOT_NAME)
+    # A template is made to be deployed, unless another extension says as what.
+    is_named_so = is_named_so or ("." not in name and "." in os.path.basename(path))
+    is_for_people = name.endswith((".txt", ".readme", ".notes"))
+    return not is_config_folder(disk, os.path.dirname(path)) and (is_for_people or not is_named_so)
 
 
 def _confirms_strong_hint(tally: _Tally, absolute_path: str) -> bool:

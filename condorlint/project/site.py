@@ -7,7 +7,7 @@ from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from condorlint.catalog.file_names import CERTIFICATE_MAP, USER_MAP_DATA, USER_MAP_FILE
-from condorlint.catalog.version import DEFAULT_VERSION
+from condorlint.catalog.version import DEFAULT_VERSION, nearest_known
 from condorlint.config.configuration import Config
 from condorlint.config.documents import Document
 from condorlint.config.loading import FileToLoad, load
@@ -15,6 +15,7 @@ from condorlint.config.options import CeInstall, Options
 from condorlint.config.sources import Sources
 from condorlint.project.ce import is_ce
 from condorlint.project.neighbours import NameIndex, Neighbours
+from condorlint.project.other_files import NearbyScript, ScriptIndex
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings
 from condorlint.source.disk import Disk
@@ -41,6 +42,7 @@ class Site:
         *,
         name: str | None = None,
         is_ordered: bool = True,
+        scripts: ScriptIndex | None = None,
     ) -> None:
         self.entries = entries
         self.sources = sources
@@ -48,6 +50,7 @@ class Site:
         self.settings = settings
         self.name = name  # from the settings
         self.is_ordered = is_ordered  # the files are known to load together, in this order
+        self.scripts = scripts  # None if its files are known to be deployed as they stand
         self.version = request.version or DEFAULT_VERSION
         self.version_is_chosen = request.version is not None
         self.now = request.now
@@ -131,6 +134,14 @@ class Site:
         """The files that may be something other than HTCondor configuration."""
         return frozenset(entry.file for entry in self.entries if entry.is_doubtful)
 
+    @cached_property
+    def dumps_of_other_versions(self) -> frozenset[SourceFile]:
+        """The dumps from a version that condorlint does not know, and reads as the nearest that it does."""
+        stated = ((each.file, each.dump.stated_version) for each in self.documents if each.dump)
+        return frozenset(
+            file for file, own in stated if own and own != self.version and nearest_known(own) == self.version
+        )
+
     def config_as(self, subsystem: str, local_name: str | None = None) -> Config:
         """Return the configuration as one daemon reads it. `--subsystem` overrides the daemon."""
         request = self.request
@@ -184,6 +195,7 @@ class Site:
             self.settings,
             name=self.name,
             is_ordered=self.is_ordered,
+            scripts=self.scripts,
         )
         twin.as_written, twin.edits = self.as_written, (*self.edits, by_file(edits))
         twin.pool = [twin if each is self else each for each in self.pool]
@@ -197,6 +209,12 @@ class Site:
         twin = self.edited(())
         twin.as_written, twin.edits, twin.takes_defaults = twin, (), True
         return twin
+
+    def scripts_near(self, file: SourceFile) -> list[NearbyScript]:
+        """Return the scripts that may rewrite `file` before it is deployed, or read its names."""
+        if self.scripts is None or file.real_path is None:
+            return []
+        return self.scripts.near(file.path, self.sources.tree)
 
     def knows_function(self, name: str) -> bool:
         """Return whether the user has said that a function exists, in the settings or by a stand-in."""

@@ -23,6 +23,7 @@ from condorlint.project.host_layout import infer_host_paths
 from condorlint.project.installed import host_ce_root, host_configuration, host_root
 from condorlint.project.listing import PathLister
 from condorlint.project.neighbours import NameIndex
+from condorlint.project.other_files import ScriptIndex
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.request import Request
 from condorlint.project.settings import Settings, SiteSettings, settings_for
@@ -53,6 +54,7 @@ class Workspace:
         finder = Finder(self.cache, self.request.version or DEFAULT_VERSION, self.settings.excludes)
         self._search_with(finder.with_variables(request.variable_sources))
         self.notices = self.finder.notices
+        self._scripts = ScriptIndex(self.cache)
         if request.root is not None and not self.disk.is_folder(request.root):
             raise InputError("--root needs a folder", request.root)
         # A site may run daemons of its own, so an unknown name is no error.
@@ -180,7 +182,8 @@ class Workspace:
         if not listed and len(entries) > 1 and any(is_stock(self.disk, each) for each in host.drop_ins):
             is_ordered = False
         request = for_dump(self.request, entries, self.notices)
-        site = Site(entries, sources, request, self.settings, is_ordered=is_ordered)
+        scripts = None if root or request.complete else self._scripts
+        site = Site(entries, sources, request, self.settings, is_ordered=is_ordered, scripts=scripts)
         if path != "-" and not self.request.complete:
             site.surroundings = NameIndex(partial(self._around, [entry.file for entry in entries], sources))
         return site

@@ -48,7 +48,7 @@ def test_a_habit_is_one_finding_that_lists_each_line(text, rule):
         (lines_of("SCHEDD.BULK.{} = 9", KNOBS[:2]), [1, 2]),
         (PREFIXED + "SCHED.MAX_JOBS_SUBMITTED = 9\n", [1, 5]),
         ("MAX_RUNNING_JOBS = 1\nNEGOTIATOR_INTERVALL = 1\nSCHEDD_INTERVALL = 1\n", [1, 2, 3]),
-        (lines_of("ALLOW_{} = *", ("ADMINISTRATOR", "CONFIG", "DAEMON")), [1, 2, 3]),
+        (lines_of("ALLOW_{} = *", ("ADMINISTRATOR", "NEGOTIATOR", "DAEMON")), [1, 2, 3]),
     ],
 )
 def test_two_lines_and_different_slips_stay_apart(text, lines):

@@ -27,7 +27,7 @@ _ANY_LANGUAGE = (".tmpl", ".templ", ".tpl", ".template")
 TEMPLATE_EXTENSIONS = (*_BY_EXTENSION, *_ANY_LANGUAGE)
 # A name before a `(` is one of HTCondor's macro functions.
 BARE_PLACEHOLDER = r"(?<![$\\])\$[A-Za-z_]\w*\b(?!\()"
-_PLACEHOLDER = rf"{BARE_PLACEHOLDER}|(?<![$\\])\$\{{[A-Za-z_]\w*(?::?[-=?][^{{}}\n]*)?\}}"
+PLACEHOLDER = rf"{BARE_PLACEHOLDER}|(?<![$\\])\$\{{[A-Za-z_]\w*(?::?[-=?][^{{}}\n]*)?\}}"
 MARKER = r"@@?[A-Z][A-Z0-9_]+@@?|%%[A-Z][A-Z0-9_]+%%"
 # Where HTCondor could not read it: as a line, as a knob's name, or as what `use` names.
 _MARKED_STATEMENT = rf"(?m)^[ \t]*(?:(?i:use)[ \t]+\w+[ \t]*:[ \t]*)?({MARKER})[ \t\r]*(?:$|=)"
@@ -91,10 +91,7 @@ def _has_placeholders(file: SourceFile) -> bool:
     The file's name must say so, or else it has several, one of them as a whole line.
     """
     if re.search(_NAMED_AS_TEMPLATE, os.path.basename(file.path)):
-        return re.search(_PLACEHOLDER, file.text) is not None
-    if (
-        not re.search(rf"(?m)(?<!\\\n)(?<!\\\r\n)^(?:{_PLACEHOLDER})[ \t\r]*$", file.text)
-        or "@=" in file.text
-    ):
+        return re.search(PLACEHOLDER, file.text) is not None
+    if not re.search(rf"(?m)(?<!\\\n)(?<!\\\r\n)^(?:{PLACEHOLDER})[ \t\r]*$", file.text) or "@=" in file.text:
         return False
-    return len(set(re.findall(_PLACEHOLDER, re.sub(r"(?m)^[ \t]*#.*", "", file.text)))) > 1
+    return len(set(re.findall(PLACEHOLDER, re.sub(r"(?m)^[ \t]*#.*", "", file.text)))) > 1

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES, ROOT_NAME
-from condorlint.config.templating.languages import TEMPLATE_EXTENSIONS
+from condorlint.config.templating.languages import deployed_name
 from condorlint.init.ansible.expressions import bare
 from condorlint.init.ansible.hosts import AnsibleHost
 from condorlint.init.ansible.plays import FileTask, Play, TaskKind, TaskScope
@@ -36,8 +36,7 @@ def assumed_tasks(files: TreeFiles, play: Play) -> Iterator[FileTask]:
     """Yield tasks that install all the configuration of each role that has no tasks at all."""
     for role in play.roles:
         for path in [] if files.named(role, "tasks") else files.configuration_in(role):
-            name = os.path.basename(path)
-            name = os.path.splitext(name)[0] if name.endswith(TEMPLATE_EXTENSIONS) else name
+            name = deployed_name(path)
             folder = HOMES[0] if name.startswith(ROOT_NAME) else f"{HOMES[0]}/{DROP_IN_FOLDER}"
             yield FileTask(TaskKind.COPY, path, f"{folder}/{name}", [os.curdir], TaskScope(role, (role,)), {})
 

@@ -9,7 +9,8 @@ from condorlint.source.holes import has_hole
 
 _STRING = re.compile(STRING_LITERAL)
 _BRACKETED = r"(?:<[A-Za-z][\w -]*>|\*\*[A-Za-z][\w -]*\*\*)"
-_PLACEHOLDER = re.compile(r"@\w+@|%%?[A-Z_]+%|__\w+__|\$\{\w|\{\{|" + _BRACKETED)
+INSTALLERS_MARK = r"@@?\w+@@?|%%?[A-Z_]+%%?|__\w+__|" + _BRACKETED
+_PLACEHOLDER = re.compile(INSTALLERS_MARK + r"|\$\{\w|\{\{")
 
 
 def outside_strings(text: str) -> str:

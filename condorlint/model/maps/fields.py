@@ -183,6 +183,12 @@ def split_flaw(entry: MapEntry) -> MapFlaw | None:
     if result.start == key.end:
         first = parts[1] if parts else written
         message, advice, meant = _ended_early(entry, first)
+    elif result.text == "=":
+        span = source.span(result.start, result.end)
+        advice = "a line here is `METHOD principal result`; `REALM = domain` belongs in KERBEROS_MAP_FILE"
+        return MapFlaw(
+            MapFlawKind.SPLIT, span, "a map has no `=`, so it is taken as the result", effect, advice
+        )
     elif result.text.endswith(",") or key.form is not FieldForm.WORD or parts is None:
         rest = source.text[result.start : key.start + len(written)]
         span = source.span(result.start, key.start + len(written))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.named_lists import NamedList
 from condorlint.catalog.routing import ENTRY_SOURCES
+from condorlint.catalog.security import REMOTE_CHANGE_KNOBS
 from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity, replacing
 from condorlint.lint.fixes import renaming
@@ -37,7 +38,6 @@ _SEVERITIES = {
     "if-misspelt": Severity.WARNING,
     "info": Severity.INFO,
 }
-_SET_WHILE_RUNNING = ("ENABLE_RUNTIME_CONFIG", "ENABLE_PERSISTENT_CONFIG")
 _MODES_WITH_PERIOD = ("PERIODIC", "WAITFOREXIT")
 
 
@@ -103,7 +103,7 @@ def _may_be_in_the_ad(site: Site, item: ListItem) -> bool:
     return (
         find_attribute(item.name) is not None
         or config.is_set(f"{item.holder.knob.rpartition('_')[0]}_CRON_JOBLIST")
-        or any(config.boolean(knob, False) for knob in _SET_WHILE_RUNNING)
+        or any(config.boolean(knob, False) for knob in REMOTE_CHANGE_KNOBS)
     )
 
 

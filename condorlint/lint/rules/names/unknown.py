@@ -11,12 +11,13 @@ from condorlint.catalog.spelling import SpellingSlip, is_common_word, is_knob_wo
 from condorlint.catalog.submit_commands import SubmitCommand, submit_commands
 from condorlint.catalog.templates import templates, versions_with
 from condorlint.config.configuration import Config
-from condorlint.config.knobs import Definition
+from condorlint.config.knobs import Definition, Provider
 from condorlint.config.loading import AUTO_USE
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import renaming
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.expressions.given_attributes import how_to_configure
+from condorlint.model.knobs.consequences import is_in_force_anyway, is_read_by_a_script
 from condorlint.model.knobs.misspellings import Misspelling, misspellings
 from condorlint.model.knobs.named_lists import disagreements, names_are_known
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions
@@ -39,7 +40,7 @@ def unknown_knob(misspelling: Misspelling, site: Site) -> Iterator[Finding]:
     old value. Close means a wrong letter, a plural, or a word that is swapped, dropped or added, also
     in a family such as `MAX_NUM_<SUBSYS>_LOG`. The rule also knows names that the manual gives but no
     daemon reads, commands of a submit file, and `AUTO_USE_` names that match no template. A less certain
-    guess is only `info`.
+    guess is only `info`, and so is a slip if the real knob has that value anyway.
 
     A name that a value, a list or a neighbouring file mentions is the site's own. Name those that
     only an outside script reads in condorlint's settings.
@@ -51,7 +52,10 @@ def unknown_knob(misspelling: Misspelling, site: Site) -> Iterator[Finding]:
         MAX_JOBS_RUNNING = 5000
     """
     if misspelling.definition.knob not in _explained_elsewhere(site):
-        yield _near_miss(misspelling)
+        finding = _near_miss(misspelling)
+        if finding.confidence is None and _may_be_harmless(site, misspelling):
+            finding = finding._replace(confidence=Confidence.LOW)
+        yield finding
 
 
 @unknown_knob.also(over=named_definitions)
@@ -115,6 +119,19 @@ def _near_miss(misspelling: Misspelling) -> Finding:
         fix=renaming([definition], meant) if misspelling.is_likely and "<" not in meant else None,
         confidence=None if misspelling.is_likely else Confidence.LOW,
     )
+
+
+def _may_be_harmless(site: Site, misspelling: Misspelling) -> bool:
+    """Return whether the real knob has that value anyway, or the name seems to have a use of its own."""
+    definition, meant = misspelling.definition, misspelling.meant
+    if is_in_force_anyway(site, definition, f"{definition.prefix}.{meant}".lstrip(".")):
+        return True
+    is_another_name = misspelling.slip not in (SpellingSlip.LETTERS, SpellingSlip.ORDER)
+    written = (
+        each.provider is Provider.FILE and each.prefix == definition.prefix
+        for each in site.config.definitions_of(meant)
+    )
+    return (is_another_name and any(written)) or is_read_by_a_script(site, definition)
 
 
 def _spelt_like(written: str, meant: str) -> str:

@@ -40,6 +40,7 @@ def unmatchable_access_entry(access: AccessList, site: Site) -> Iterator[Finding
     Good:
         DENY_WRITE = 10.20.*
     """
+    has_everyone = any(each.word.text == "*" for each in access.entries)
     unfinished = placeholder_words(access.value.text.text)
     for entry in access.entries:
         text = entry.word.text
@@ -57,6 +58,7 @@ def unmatchable_access_entry(access: AccessList, site: Site) -> Iterator[Finding
                 + (" that it may be meant for" if confidence is Confidence.LOW else ""),
                 help=advice,
                 fix=replacing(span, meant) if meant and span.text == text else None,
+                severity=Severity.INFO if has_everyone else None,
                 confidence=confidence,
                 habit=cause,
             )

@@ -8,7 +8,7 @@ from condorlint.catalog.defaults import defaults
 from condorlint.catalog.knobs import find_knob
 from condorlint.catalog.retirements import NO_FAMILY
 from condorlint.catalog.templates import templates
-from condorlint.catalog.version import OLDEST_VERSION, nearest_known
+from condorlint.catalog.version import OLDEST_VERSION
 from condorlint.config.knobs import Definition
 from condorlint.lint.findings import Confidence, Finding, Fix, Label, Severity
 from condorlint.lint.fixes import renaming
@@ -88,25 +88,13 @@ def _weight(site: Site, retired: RetiredDefinition) -> tuple[Severity, Confidenc
     fate = retired.retirement
     harm = Severity[fate.harm.upper()]
     if fate.successor and (site.config.is_set(fate.successor) or site.neighbours.defines(fate.successor)):
-        is_repeated = _words(site, retired.definition.knob) <= _words(site, fate.successor)
+        now = _words(site, fate.successor)
+        is_repeated = _words(site, retired.definition.knob) <= now or "*" in now
         harm = Severity.INFO if is_repeated else min(harm, Severity.WARNING)
-    if _is_read_by_the_dumped_version(site, retired):
-        return harm, Confidence.LOW
     if site.version_is_chosen:
         return harm, Confidence.HIGH
     is_long_gone = harm is Severity.ERROR and OLDEST_VERSION.within(fate.gone)
     return harm, Confidence.MEDIUM if is_long_gone else Confidence.LOW
-
-
-def _is_read_by_the_dumped_version(site: Site, retired: RetiredDefinition) -> bool:
-    """Return whether only the version that stands in for an old dump's own has dropped the knob."""
-    file = retired.definition.span.file
-    stated = next(
-        (each.dump.stated_version for each in site.documents if each.dump and each.file is file), None
-    )
-    if stated is None or site.version != nearest_known(stated):
-        return False
-    return not stated.within(retired.retirement.gone)
 
 
 def _words(site: Site, knob: str) -> set[str]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.knobs import Definition, Provider
 from condorlint.config.macros import names_mentioned
 from condorlint.config.statements import ASSIGNMENTS, Statement, StatementKind
@@ -13,6 +14,7 @@ from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import extending
 from condorlint.lint.registry import rule
 from condorlint.model.daemons import is_added_by_the_master
+from condorlint.model.knobs.consequences import give_the_same, is_unread
 from condorlint.model.knobs.values import assignments
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
@@ -20,6 +22,7 @@ from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
 
+_SECTION_LINES = 10  # Closer than this, one of the two may have meant another knob.
 _ANYTHING = "*"  # what an included file may use
 _MACRO = r"\$\w*\([^()]*\)"
 _LOST_SELF_REFERENCE = re.compile(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
@@ -39,7 +42,7 @@ def overwritten_setting(new: Definition, site: Site) -> Iterator[Finding]:
     that one file builds up and a later one replaces, a policy that replaces what a `use` line has
     just added to it, and a value that starts where its `$(NAME)` should be, as when a shell or a
     template has eaten it. A later file that overrides a plain value is what `config.d` is for, and
-    is not reported.
+    is not reported. It is `info` if nothing is lost, or only a default from another part of the file.
 
     Bad:
         ALLOW_READ = cm.example.org
@@ -171,8 +174,24 @@ def _overwritten(site: Site, old: Definition, new: Definition) -> Finding:
         [Label(old.name_span, "set here" if is_same else "this is lost")],
         help=advice,
         fix=extending(new) if knob_kind(new.knob).is_extensible else None,
-        severity=Severity.INFO if is_same else None,
+        severity=Severity.INFO if is_same or _loses_nothing(site, old, new) else None,
     )
+
+
+def _loses_nothing(site: Site, old: Definition, new: Definition) -> bool:
+    """Return whether the value stays, nothing reads it, or it is evidently overridden on purpose."""
+    if give_the_same(site, old, new) or is_unread(site, new):
+        return True
+    if knob_kind(new.knob).is_extensible:
+        kept = {word.text.upper() for word in site.config.expansion_of(new).value.words()}
+        return kept.issuperset(word.text.upper() for word in site.config.expansion_of(old).value.words())
+    file = new.span.file
+    if isinstance(file, EmbeddedFile) and old.span.file is file:
+        writes = (each for each in file.block.stretches if each.start <= old.span.start < each.end)
+        if not any(each.start <= new.span.start < each.end for each in writes):
+            return True  # A later command overrides it, as a later file would.
+    is_far = old.span.file is new.span.file and new.span.line - old.span.line > _SECTION_LINES
+    return is_far and give_the_same(site, old, site.config.default(old.knob))
 
 
 def _wording(site: Site, old: Definition, new: Definition, is_same: bool) -> tuple[str, str]:

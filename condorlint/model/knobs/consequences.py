@@ -1,0 +1,53 @@
+"""Whether putting a slip right would change any value that is used."""
+
+from __future__ import annotations
+
+from condorlint.config.knobs import Definition
+from condorlint.model.knobs.misspellings import misspellings
+from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions
+from condorlint.model.lines.index import statement_around
+from condorlint.project.site import Site, per_site
+from condorlint.source.files import Span
+from condorlint.source.holes import has_hole
+
+
+def is_unread(site: Site, definition: Definition) -> bool:
+    """Return whether the name is no knob, is not meant to be one, and is mentioned by nothing in view."""
+    name = definition.knob
+    if knob_of(site, name) or is_used(site, name) or is_used(site, definition.key) or daemons_in(site, name):
+        return False
+    return not any(each.is_likely and each.definition.knob == name for each in misspellings(site))
+
+
+def is_in_unread_value(site: Site, span: Span) -> bool:
+    definition = _by_statement(site).get(statement_around(site, span))
+    if definition is None or span.start < definition.name_span.end:
+        return False
+    return is_unread(site, definition) and not is_read_by_a_script(site, definition)
+
+
+@per_site
+def _by_statement(site: Site) -> dict[Span, Definition]:
+    return {each.span: each for each in named_definitions(site)}
+
+
+def is_read_by_a_script(site: Site, definition: Definition) -> bool:
+    """Return whether a script near the definition asks HTCondor for it, as with `condor_config_val`."""
+    scripts = site.scripts_near(definition.span.outermost.file)
+    return any(definition.knob in each.read_names for each in scripts)
+
+
+def give_the_same(site: Site, one: Definition, other: Definition | None) -> bool:
+    """Return whether two definitions are known to expand to the same value, but for case and spacing."""
+    if other is None:
+        return False
+    first, second = (site.config.expansion_of(each).value.text for each in (one, other))
+    return bool(first) and not has_hole(first) and first.lower().split() == second.lower().split()
+
+
+def is_in_force_anyway(site: Site, definition: Definition, meant: str) -> bool:
+    """Return whether the knob `meant`, which may have a prefix, has the value that `definition` gives."""
+    config = site.config
+    return give_the_same(
+        site, definition, config.definition(meant) or config.definition(meant.split(".")[-1])
+    )

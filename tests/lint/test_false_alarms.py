@@ -1,0 +1,201 @@
+"""A warning needs a consequence, in text that is deployed as it stands."""
+
+import pytest
+
+from tests.loading import write_files
+from tests.running import findings_in, run
+
+LOCAL = "condor_config.local"
+HOST = "CONDOR_HOST = cm.example.org\n"
+
+
+def checked(folder, files, *args):
+    write_files(folder, files)
+    return run("check", ".", "--format", "json", *args, cwd=folder).json["findings"]
+
+
+def loud(findings):
+    return [(each["rule"], each["line"]) for each in findings if each["severity"] != "info"]
+
+
+def severities(text, rule, **options):
+    return [each["severity"] for each in findings_in(text, **options) if each["rule"] == rule]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "CONDOR_IDS = SET ME!",
+        "CONDOR_IDS = UID.GID",
+        "NUM_CPUS = changeme",
+        "NUM_CPUS = {cpus}",
+        "NUM_CPUS = %(cpus)s",
+        "NUM_CPUS = ##CPUS##",
+        "NUM_CPUS = [number of cores]",
+        "NUM_CPUS = CORES_OF_HOST",
+        "NUM_CPUS = $NUM_CPUS",
+        "NUM_CPUS = $CORES\nMEMORY = $RAM",
+        "USER_JOB_WRAPPER = xxxx/wrap.sh",
+        "ALLOW_WRITE = a.b.c.d/24",
+        "...",
+    ],
+)
+def test_what_rests_on_a_placeholder_is_information_unless_the_files_are_final(tmp_path, line):
+    found = checked(tmp_path, {LOCAL: f"{HOST}{line}\n"})
+    assert loud(found) == []
+    assert any(each["message"].endswith("is filled in elsewhere)") for each in found)
+    assert loud(checked(tmp_path, {".condorlint.toml": f'[site.a]\nconfig = ["{LOCAL}"]\n'}))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "NUM_CPUS = many",
+        "MAX_JOBS_RUNNING = UNLIMITED",
+        "MEMORY = DETECTED_MEMORY",
+        "NUM_CPUS = ${DETECTED_CPUS}\nMEMORY = ${DETECTED_MEMORY}",
+        "NUM_CPUS = 4 # TODO",
+        "DAMEON_LIST = changeme",
+        "START = (Memory >\nCONDOR_IDS = SET ME!",
+    ],
+)
+def test_a_mistake_is_not_taken_for_a_placeholder(tmp_path, line):
+    assert loud(checked(tmp_path, {LOCAL: f"{HOST}{line}\n"}))[0][1] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "line"),
+    [
+        ("run.sh", f'sed -i "s/cores/$1/" {LOCAL}', "NUM_CPUS = cores"),
+        ("bin/run", f"sed -e 's|^CONDOR_IDS *=.*|CONDOR_IDS = 1.1|' {LOCAL}", "CONDOR_IDS = none"),
+        ("run.sh", 'sed -i "s/POOL_RULE/$1/" "$2"', "START = True POOL_RULE"),
+        ("run.sh", f"envsubst < {LOCAL} > out", "NUM_CPUS = 2 * ${NUM_CPUS}"),
+        ("a/b/fill.py", f'open("{LOCAL}").read().replace("cores", "4")', "NUM_CPUS = cores"),
+        ("tasks/main.yml", f"- replace:\n    path: {LOCAL}\n    regexp: 'cores'", "NUM_CPUS = cores"),
+    ],
+)
+def test_text_that_a_script_rewrites_is_a_placeholder(tmp_path, name, script, line):
+    assert loud(checked(tmp_path, {f"etc/{LOCAL}": f"{HOST}{line}\n"}))
+    assert loud(checked(tmp_path, {name: f"{script}\n"})) == []
+
+
+def test_a_script_that_rewrites_another_file_hides_nothing(tmp_path):
+    files = {LOCAL: f"{HOST}NUM_CPUS = cores\n", "run.sh": "sed -i s/cores/4/ slurm.conf\n"}
+    assert loud(checked(tmp_path, files)) == [("invalid-value", 2)]
+
+
+def test_a_script_outside_the_tree_is_not_read(tmp_path):
+    write_files(tmp_path, {"run.sh": f"sed -i s/cores/4/ {LOCAL}\n", f"tree/{LOCAL}": "NUM_CPUS = cores\n"})
+    assert loud(checked(tmp_path / "tree", {})) == [("invalid-value", 1)]
+
+
+def test_a_name_keeps_its_finding_when_a_script_rewrites_the_whole_line(tmp_path):
+    script = f"sed -i 's/DAMEON_LIST.*/DAMEON_LIST = MASTER/' {LOCAL}\n"
+    found = checked(tmp_path, {LOCAL: f"{HOST}DAMEON_LIST = none\n", "run.sh": script})
+    assert loud(found) == [("unknown-knob", 2)]
+
+
+@pytest.mark.parametrize(
+    ("line", "script"),
+    [
+        ("LOCAL_DIR = $(SCRATCH_TOP)/local", "export _CONDOR_SCRATCH_TOP=/tmp"),
+        ("STARTD_NOCLAIM_SHUTDOWN = $(IDLE) * 60", 'echo "IDLE = $1" >> $CONDOR_CONFIG'),
+        ("include : made.conf", "describe_host > $PWD/made.conf"),
+    ],
+)
+def test_a_root_may_get_macros_and_files_from_a_script(tmp_path, line, script):
+    assert loud(checked(tmp_path, {"condor_config": f"{HOST}{line}\n"}))
+    assert loud(checked(tmp_path, {"start.sh": f"{script}\ncondor_master\n"})) == []
+
+
+def test_a_slip_in_a_value_matters_only_if_something_reads_it(tmp_path):
+    text = f"{HOST}SITE_CORES = 16 # for each node\n"
+    assert severities(text, "trailing-comment") == ["info"]
+    assert severities(f"{text}COLLECTOR_NAME = $(SITE_CORES)\n", "trailing-comment") == ["warning"]
+    files = {LOCAL: text, "probe.sh": "condor_config_val SITE_CORES\n"}
+    assert loud(checked(tmp_path, files)) == [("trailing-comment", 2)]
+
+
+@pytest.mark.parametrize(
+    ("rule", "harmless", "harmful"),
+    [
+        ("unknown-knob", "MAX_TRANSFERER_LIFETIME = 300", "MAX_TRANSFERER_LIFETIME = 30"),
+        ("unknown-knob", "SCHEDD_NUM_LOGS = 5\nMAX_NUM_SCHEDD_LOG = 9", "SCHEDD_NUM_LOGS = 5"),
+        ("ineffective-prefix", "SCHED.UPDATE_INTERVAL = 300", "SCHED.UPDATE_INTERVAL = 30"),
+        (
+            "overwritten-setting",
+            "N = 4\nNUM_CPUS = 4\nNUM_CPUS = $(N)",
+            "N = 5\nNUM_CPUS = 4\nNUM_CPUS = $(N)",
+        ),
+        ("overwritten-setting", "START = True" + "\n" * 20 + "START = False", "START = True\nSTART = False"),
+        ("unmatchable-access-entry", "ALLOW_READ = *, 10.1.*.*", "ALLOW_READ = 10.1.*.*"),
+    ],
+)
+def test_a_slip_that_changes_no_value_is_information(rule, harmless, harmful):
+    assert severities(f"{harmless}\n", rule) == ["info"]
+    assert severities(f"{harmful}\n", rule) == ["warning"]
+
+
+def test_a_name_that_a_script_asks_for_is_no_misspelling(tmp_path):
+    assert loud(checked(tmp_path, {LOCAL: f"{HOST}MAX_RUNNING_JOBS = 5\n"})) == [("unknown-knob", 2)]
+    assert loud(checked(tmp_path, {"a.py": 'htcondor.param["MAX_RUNNING_JOBS"]\n'})) == []
+
+
+def test_a_later_command_may_override_an_earlier_one(tmp_path):
+    one = f"cat >> /etc/condor/{LOCAL} <<E\nNUM_CPUS = 1\nNUM_CPUS = 2\nE\n"
+    assert loud(checked(tmp_path, {"a.sh": one})) == [("overwritten-setting", 3)]
+    two = one.replace("NUM_CPUS = 2\nE\n", f"E\necho NUM_CPUS = 2 >> /etc/condor/{LOCAL}\n")
+    assert loud(checked(tmp_path, {"a.sh": two})) == []
+
+
+def test_access_to_the_configuration_is_open_only_if_it_can_be_changed():
+    assert severities("ALLOW_CONFIG = *\n", "open-access") == []
+    assert severities("ALLOW_CONFIG = *\n", "broad-access") == ["info"]
+    assert severities("ALLOW_CONFIG = *\nENABLE_PERSISTENT_CONFIG = true\n", "open-access") == ["warning"]
+
+
+def test_a_list_for_no_daemon_admits_nobody():
+    assert severities("ALLOW_ADMINISTRATOR_READ = *\n", "open-access") == []
+    assert severities("ALLOW_ADMINISTRATOR_MASTER = *\n", "open-access") == ["warning"]
+
+
+def test_everyone_is_not_said_of_a_level_that_requires_authentication():
+    found = findings_in("SEC_DEFAULT_AUTHENTICATION = REQUIRED\nALLOW_ADMINISTRATOR = *\n")
+    assert [each["message"] for each in found if each["rule"] == "open-access"] == [
+        "ALLOW_ADMINISTRATOR admits everyone who can authenticate"
+    ]
+
+
+def test_a_dump_from_an_unknown_version_is_judged_only_for_an_upgrade(tmp_path):
+    dump = "# Configuration from machine: a\nCONDOR_VERSION = 8.4.0\nSTART = (\nALLOW_ADMINISTRATOR = *\n"
+    assert loud(checked(tmp_path, {LOCAL: dump})) == [("open-access", 4)]
+    assert ("expression-syntax", 3) in loud(checked(tmp_path, {}, "--htcondor-version", "25.0"))
+
+
+def test_a_guess_in_a_file_that_may_not_be_configuration_is_information(tmp_path):
+    assert loud(checked(tmp_path, {"a.ini2": "NUM_CPUS = 4\nMAX_RUNNING_JOBS = 5\n"})) == []
+    found = run("check", "a.ini2", "--format", "json", cwd=tmp_path).json["findings"]
+    assert loud(found) == [("unknown-knob", 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_checked"),
+    [
+        ("INSTALL", False),
+        ("condor_config.README", False),
+        ("condor_config.worker", True),
+        ("a.conf", True),
+        ("worker.erb", True),
+    ],
+)
+def test_notes_with_some_configuration_in_them_need_a_name_that_vouches(tmp_path, name, is_checked):
+    knobs = "DAEMON_LIST = MASTER\nUID_DOMAIN = a.org\nNUM_CPUS = 1\n"
+    write_files(tmp_path, {name: f"Write this\n{HOST}{knobs}and restart\n", f"b/{LOCAL}": HOST})
+    assert (name in run("check", ".", "--format", "json", cwd=tmp_path).json["files"]) is is_checked
+
+
+def test_a_line_of_a_kerberos_map_gets_no_fix():
+    text = "# condor_mapfile\nKERBEROS EXAMPLE.ORG = example.org\n"
+    (found,) = (each for each in findings_in(text) if each["rule"] == "split-map-field")
+    assert "KERBEROS_MAP_FILE" in found["help"]
+    assert not found["fix"]
