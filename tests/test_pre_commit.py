@@ -62,31 +62,49 @@ def commit(folder, files):
     return done
 
 
-@pytest.mark.parametrize(
-    ("files", "status"),
-    [
-        ({"config.d/50-site.conf": "APPEND_REQUIREMENTS = QDate > 0\n"}, 1),
-        ({"config.d/50-site.conf": "APPEND_REQUIREMENTS = TARGET.Cpus > 1\n"}, 0),
-        ({"nginx.conf": "server { listen 80; }\n", "logo.png": b"\x89PNG\0\0"}, 0),
-    ],
-    ids=["bad", "clean", "no-configuration"],
-)
-def test_try_repo(hooks, tmp_path, files, status):
+def test_try_repo(hooks, tmp_path):
     repository = new_repository(tmp_path / "site", {})
-    stage(repository, files)
+    stage(repository, {"config.d/50-site.conf": "APPEND_REQUIREMENTS = QDate > 0\n"})
     done = pre_commit(repository, "try-repo", hooks, "condorlint")
-    assert done.returncode == status, done.stdout
-    assert ("per-job-requirement" if status else "Passed") in done.stdout
+    assert done.returncode == 1, done.stdout
+    assert "per-job-requirement" in done.stdout
 
 
-def test_gating_changes_to_two_sites(hooks, tmp_path):
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    """The folder beside which pre-commit keeps its installations, so that it installs the hooks once."""
+    return tmp_path_factory.mktemp("installed")
+
+
+def using(hooks, *ids):
     revision = git(hooks, "rev-parse", "HEAD").stdout.strip()
-    using = f"repos:\n- repo: {hooks}\n  rev: '{revision}'\n  hooks:\n"
-    using += "  - id: condorlint\n  - id: condorlint-test\n"
+    return f"repos:\n- repo: {hooks}\n  rev: '{revision}'\n  hooks:\n" + "".join(
+        f"  - id: {each}\n" for each in ids
+    )
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"config.d/50-site.conf": "APPEND_REQUIREMENTS = TARGET.Cpus > 1\n"},
+        {"nginx.conf": "server { listen 80; }\n", "logo.png": b"\x89PNG\0\0"},
+    ],
+    ids=["clean", "no-configuration"],
+)
+def test_a_commit_without_a_mistake_passes(hooks, store, tmp_path, files):
     repository = new_repository(
-        tmp_path / "site",
+        store / tmp_path.name, {".pre-commit-config.yaml": using(hooks, "condorlint")}
+    )
+    stage(repository, files)
+    done = pre_commit(repository, "run")
+    assert (done.returncode, "Passed" in done.stdout) == (0, True), done.stdout
+
+
+def test_gating_changes_to_two_sites(hooks, store):
+    repository = new_repository(
+        store / "site",
         {
-            ".pre-commit-config.yaml": using,
+            ".pre-commit-config.yaml": using(hooks, "condorlint", "condorlint-test"),
             ".condorlint.toml": SITES,
             "common/00-pool.conf": "CONDOR_HOST = cm.example.org\n",
             "ce/10-role.conf": "use ROLE : Submit\nDAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER\n",

@@ -113,7 +113,7 @@ def test_a_plain_worker_is_checked_without_the_code_for_other_hosts(tmp_path):
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, **PIPES)
     imported = {name.removeprefix("condorlint.") for name in done.stdout.decode().split()}
     assert "config.loading" in imported
-    assert not imported & {"catalog.ce", "classad.patterns", "config.functions"}
+    assert not imported & {"catalog.ce", "classad.patterns", "config.functions", "lint.fixing"}
 
 
 def test_the_help_groups_the_commands():

@@ -185,6 +185,12 @@ def test_show_does_not_doubt_a_knob_that_is_set_after_an_unread_source(ask):
     assert [knob["certain"] for knob in knobs.values()] == [False, True, False]
 
 
+def test_a_line_that_a_template_prints_is_settled_by_its_variables(ask):
+    headline = ask("A = 1\n{{ extra }}\n", "show", "A", format="rich").splitlines()[0]
+    assert "the unread `{{ extra }}`" in headline
+    assert "--vars" in headline and "--root" not in headline
+
+
 def test_eval_doubts_only_what_the_expression_uses(ask):
     assert ask("A = 1\nB = $(GONE)\n", "eval", "$(A) + 1")["certain"]
     report = ask("A = $(GONE:1)\n", "eval", "$(A) + 1")
