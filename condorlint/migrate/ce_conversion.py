@@ -117,9 +117,10 @@ class CeEntryConversion(AdConversion):
         lost = {"requestcpus": name, "requestgpus": name, _ENVIRONMENT: f"orig_{name}"}
         lost["batchruntime"] = lost[_ENVIRONMENT]
         if name.lower() in lost and self.value_of(key) != f"orig_{name}":
-            remark = f"`copy_{name}` took the place of the CE's own copy, so the job's {name} was lost"
-            self.note(NoteKind.REVIEW, key, f"{remark}; it still is, unless you remove the DELETE after it")
-            comments = tuple(explained(remark.replace("`", "").replace("copy_", "the old copy_")))
+            harm = f"took the place of the CE's own copy, so the job's {name} was lost"
+            still = "it still is, unless you remove the DELETE after it"
+            self.note(NoteKind.REVIEW, key, f"`copy_{name}` {harm}; {still}")
+            comments = tuple(explained(f"the old copy_{name} {harm}"))
             yield DraftLine("DELETE", lost[name.lower()], "", comments, key not in self.ad.fields)
 
     def _delete(self, key: str) -> DraftLine:

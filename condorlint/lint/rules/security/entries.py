@@ -16,6 +16,7 @@ from condorlint.model.lines.text import is_placeholder, placeholder_words
 from condorlint.pool.access.clients import Client
 from condorlint.pool.access.entries import ListEntry
 from condorlint.pool.access.networks import parse_network
+from condorlint.pool.access.settings import LevelSetting
 from condorlint.pool.access.wildcards import Wildcard
 from condorlint.project.site import Site
 from condorlint.source.characters import name_character, shorten
@@ -224,16 +225,19 @@ def _denied_entries(access: AccessList, site: Site) -> Iterator[Finding]:
         # An entry that a macro brings in may have its use in another list.
         if cover is None or not (is_written(entry.word) and is_own_text(entry.word, access.value.definition)):
             continue
-        is_a_ban = not is_inherited and cover.word.text == entry.word.text
-        inherited = f", which {access.level} inherits" if is_inherited else ""
-        yield Finding(
-            f"`{shorten(entry.word.text)}` in {access.value.definition.name} is denied by "
-            f"`{shorten(cover.word.text)}` in {setting.knob}{inherited}",
-            Label(entry.word.span()),
-            [Label(cover.word.span(), "denied here")] if is_written(cover.word) else [],
-            effect="the entry admits nobody, since a deny entry beats any allow entry",
-            help=f"give the level a DENY_{access.level} of its own"
-            if is_inherited
-            else "narrow the deny entry",
-            confidence=Confidence.LOW if is_a_ban else None,
-        )
+        yield _denied(entry, cover, access, setting)
+
+
+def _denied(entry: ListEntry, cover: ListEntry, access: AccessList, setting: LevelSetting) -> Finding:
+    is_inherited = setting.level != access.level
+    is_a_ban = not is_inherited and cover.word.text == entry.word.text
+    inherited = f", which {access.level} inherits" if is_inherited else ""
+    return Finding(
+        f"`{shorten(entry.word.text)}` in {access.value.definition.name} is denied by "
+        f"`{shorten(cover.word.text)}` in {setting.knob}{inherited}",
+        Label(entry.word.span()),
+        [Label(cover.word.span(), "denied here")] if is_written(cover.word) else [],
+        effect="the entry admits nobody, since a deny entry beats any allow entry",
+        help=f"give the level a DENY_{access.level} of its own" if is_inherited else "narrow the deny entry",
+        confidence=Confidence.LOW if is_a_ban else None,
+    )
