@@ -17,6 +17,7 @@ from condorlint.source.disk import PathKind
 from condorlint.source.errors import InputError
 
 _MAX_FOLDERS, _MAX_FILES = 300, 400  # near one folder; the tree may be a whole disk
+_MAX_CHARS = 100_000  # of one script
 _PROGRAMS = (".py", ".pl", ".pm", ".rb", ".pp", ".ps1", ".go", ".mk", ".spec")
 _SIGNS = ("sed ", "perl ", "eplace", "sub(", "sub!(", "regexp")
 _PATTERNS = (
@@ -89,7 +90,7 @@ class ScriptIndex:
     def _script(self, path: str) -> NearbyScript | None:
         if path not in self._scripts:
             try:
-                self._scripts[path] = _read(path, self._finder.peek(path))
+                self._scripts[path] = _read(path, self._finder.peek(path)[:_MAX_CHARS])
             except InputError:
                 self._scripts[path] = None
         return self._scripts[path]
@@ -109,7 +110,8 @@ def _read(path: str, text: str) -> NearbyScript | None:
 
 
 def _rewrites(text: str) -> Iterator[Rewrite]:
-    for pattern in (found["pattern"] for each in _PATTERNS for found in re.finditer(each, text)):
+    patterns = (found["pattern"] for each in _PATTERNS for found in re.finditer(each, text))
+    for pattern in dict.fromkeys(patterns):
         start = re.match(_LITERAL_START, pattern)
         assert start is not None
         literal = re.sub(r"\\(.)", r"\1", start[1].removesuffix("$")).strip()
