@@ -67,7 +67,7 @@ def _in_both_readings(rule: Rule, site: Site, causes: frozenset[Cause]) -> Itera
 def _unless_placeholders(rule: Rule, site: Site, causes: frozenset[Cause]) -> Iterator[Judgement]:
     """Judge the site. What would not be found once its placeholders are filled in is only information."""
     found = list(_judgements(rule, repaired(site, causes, rule.before)))
-    is_loud = rule.family != "suppressions" and any(each.severity > Severity.INFO for each in found)
+    is_loud = any(each.severity > Severity.INFO for each in found)
     twin = without_placeholders(site) if is_loud else None
     if twin is None:
         yield from found
@@ -117,9 +117,8 @@ def _confidence(rule: Rule, finding: Finding, site: Site) -> Confidence:
     confidence, span = finding.confidence or rule.confidence, finding.at.span
     if confidence is Confidence.LOW:
         return confidence
-    # Who is let in hardly differs by version. Anything else may be that version's default, or right for it.
-    if span.outermost.file in site.dumps_of_other_versions and rule.name != "open-access":
-        return Confidence.LOW
+    if span.outermost.file in site.dumps_of_other_versions and not rule.in_any_version:
+        return Confidence.LOW  # It may be that version's default, or right for it.
     if rule.owns in HARMLESS_IF_UNREAD and is_in_unread_value(site, span):
         return Confidence.LOW
     return Confidence(confidence - 1) if span.outermost.file in site.doubtful_files else confidence

@@ -37,6 +37,7 @@ class Rule(NamedTuple):
     before: Cause | None
     supersedes: Sequence[str]
     needs_every_site: bool
+    in_any_version: bool
 
     @property
     def family(self) -> str:
@@ -73,6 +74,7 @@ def rule(
     before: Cause | None = None,
     supersedes: Sequence[str] = (),
     needs_every_site: bool = False,
+    in_any_version: bool = False,
 ) -> Callable[[Judge[_Subject]], Rule]:
     """Register a function as a rule. Its name is permanent.
 
@@ -83,13 +85,22 @@ def rule(
     before: it sees the site with only the causes before this one repaired.
     supersedes: rules whose findings are dropped in a statement that this rule marks.
     needs_every_site: a finding in a file that sites share stands only if all of them have it.
+    in_any_version: its findings hold even in a version of HTCondor that the catalog lacks.
     """
 
     def register(judge: Judge[_Subject]) -> Rule:
         assert name not in _rules, f"two rules are called {name}"
         checks = [Check(judge, over, despite_holes)]
         _rules[name] = Rule(
-            name, severity, confidence, checks, owns, owns or before, supersedes, needs_every_site
+            name,
+            severity,
+            confidence,
+            checks,
+            owns,
+            owns or before,
+            supersedes,
+            needs_every_site,
+            in_any_version,
         )
         return _rules[name]
 

@@ -119,9 +119,13 @@ def test_a_slip_in_a_value_matters_only_if_something_reads_it(tmp_path):
 @pytest.mark.parametrize(
     ("rule", "harmless", "harmful"),
     [
-        ("unknown-knob", "MAX_TRANSFERER_LIFETIME = 300", "MAX_TRANSFERER_LIFETIME = 30"),
+        ("unknown-knob", "MAX_JOB_RUNNING = 9\nMAX_JOBS_RUNNING = 9", "MAX_JOB_RUNNING = 10000"),
         ("unknown-knob", "SCHEDD_NUM_LOGS = 5\nMAX_NUM_SCHEDD_LOG = 9", "SCHEDD_NUM_LOGS = 5"),
-        ("ineffective-prefix", "SCHED.UPDATE_INTERVAL = 300", "SCHED.UPDATE_INTERVAL = 30"),
+        (
+            "ineffective-prefix",
+            "SCHED.UPDATE_INTERVAL = 9\nUPDATE_INTERVAL = 9",
+            "SCHED.UPDATE_INTERVAL = 300",
+        ),
         (
             "overwritten-setting",
             "N = 4\nNUM_CPUS = 4\nNUM_CPUS = $(N)",

@@ -45,9 +45,11 @@ def give_the_same(site: Site, one: Definition, other: Definition | None) -> bool
     return bool(first) and not has_hole(first) and first.lower().split() == second.lower().split()
 
 
-def is_in_force_anyway(site: Site, definition: Definition, meant: str) -> bool:
-    """Return whether the knob `meant`, which may have a prefix, has the value that `definition` gives."""
+def is_set_anyway(site: Site, definition: Definition, meant: str) -> bool:
+    """Return whether the site itself gives the knob `meant`, which may have a prefix, the same value.
+
+    A default with that value is not enough: the next edit of the line would silently do nothing.
+    """
     config = site.config
-    return give_the_same(
-        site, definition, config.definition(meant) or config.definition(meant.split(".")[-1])
-    )
+    name = meant if config.definition(meant) else meant.split(".")[-1]
+    return config.is_set(name) and give_the_same(site, definition, config.definition(name))

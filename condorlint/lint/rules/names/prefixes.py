@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.lint.findings import Confidence, Finding, Label, Severity, replacing
 from condorlint.lint.registry import rule
-from condorlint.model.knobs.consequences import is_in_force_anyway
+from condorlint.model.knobs.consequences import is_set_anyway
 from condorlint.model.knobs.prefixes import IneffectivePrefix, PrefixFault, ineffective_prefixes
 from condorlint.project.site import Site
 
@@ -42,6 +42,6 @@ def ineffective_prefix(prefixed: IneffectivePrefix, site: Site) -> Iterator[Find
         effect="no daemon looks this name up",
         help=f"did you mean `{meant}`?" if meant else "use a subsystem's name, or a daemon's -local-name",
         fix=replacing(span, meant) if meant and span.text == definition.name else None,
-        confidence=None if meant and not is_in_force_anyway(site, definition, meant) else Confidence.LOW,
+        confidence=None if meant and not is_set_anyway(site, definition, meant) else Confidence.LOW,
         habit=fault.name,
     )

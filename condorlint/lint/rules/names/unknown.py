@@ -17,7 +17,7 @@ from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import renaming
 from condorlint.lint.registry import rule, whole_site
 from condorlint.model.expressions.given_attributes import how_to_configure
-from condorlint.model.knobs.consequences import is_in_force_anyway, is_read_by_a_script
+from condorlint.model.knobs.consequences import is_read_by_a_script, is_set_anyway
 from condorlint.model.knobs.misspellings import Misspelling, misspellings
 from condorlint.model.knobs.named_lists import disagreements, names_are_known
 from condorlint.model.knobs.names import daemons_in, is_used, knob_of, named_definitions
@@ -40,7 +40,7 @@ def unknown_knob(misspelling: Misspelling, site: Site) -> Iterator[Finding]:
     old value. Close means a wrong letter, a plural, or a word that is swapped, dropped or added, also
     in a family such as `MAX_NUM_<SUBSYS>_LOG`. The rule also knows names that the manual gives but no
     daemon reads, commands of a submit file, and `AUTO_USE_` names that match no template. A less certain
-    guess is only `info`, and so is a slip if the real knob has that value anyway.
+    guess is only `info`, and so is a slip if the site also gives the real knob that value.
 
     A name that a value, a list or a neighbouring file mentions is the site's own. Name those that
     only an outside script reads in condorlint's settings.
@@ -122,9 +122,9 @@ def _near_miss(misspelling: Misspelling) -> Finding:
 
 
 def _may_be_harmless(site: Site, misspelling: Misspelling) -> bool:
-    """Return whether the real knob has that value anyway, or the name seems to have a use of its own."""
+    """Return whether the real knob is set to that value too, or the name seems to have a use of its own."""
     definition, meant = misspelling.definition, misspelling.meant
-    if is_in_force_anyway(site, definition, f"{definition.prefix}.{meant}".lstrip(".")):
+    if is_set_anyway(site, definition, f"{definition.prefix}.{meant}".lstrip(".")):
         return True
     is_another_name = misspelling.slip not in (SpellingSlip.LETTERS, SpellingSlip.ORDER)
     written = (

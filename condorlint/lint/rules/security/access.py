@@ -17,7 +17,7 @@ from condorlint.project.site import Site
 from condorlint.source.holes import has_hole
 
 
-@rule("open-access", Severity.WARNING, over=access_lists)
+@rule("open-access", Severity.WARNING, over=access_lists, in_any_version=True)
 def open_access(access: AccessList, site: Site) -> Iterator[Finding]:
     """A powerful access level is open to everyone, or authentication proves nothing.
 
