@@ -10,9 +10,9 @@ from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.documents import Document
 from condorlint.config.statements import Statement, StatementKind
 
-_SHELL_ASSIGNMENT = re.compile(r"""(?:export\s+)?[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"'])*(?:\s+#.*)?""")
+_SHELL_ASSIGNMENT = r"""(?:export\s+)?[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"'])*(?:\s+#.*)?"""
 _SHELL_COMMAND = r"(?:export|source|unset|ulimit|umask|test|set|\.|\[\[?|if \[\[?|: \"?\$\{\w+)[ :]|fi\Z"
-_SHELL_PATH = re.compile(r"/(?:default|sysconfig)/[^/]+\Z|[/._-](?:env|environment|sysconfig)(?:\.\w+)?\Z")
+_SHELL_PATH = r"/(?:default|sysconfig)/[^/]+\Z|[/._-](?:env|environment|sysconfig)(?:\.\w+)?\Z"
 # In any case, since no configuration has a use for them.
 _TELLING_COMMANDS = frozenset(
     {"executable", "universe", "arguments", "request_memory", "transfer_input_files", "grid_resource"}
@@ -44,7 +44,7 @@ def is_in_shell_style(document: Document) -> bool:
     """Return whether a shell could read every statement, which has no spaces around its `=`."""
     lines = [statement.line.text.text for statement in document.statements]
     return bool(lines) and all(
-        _SHELL_ASSIGNMENT.fullmatch(line) or re.match(_SHELL_COMMAND, line) for line in lines
+        re.fullmatch(_SHELL_ASSIGNMENT, line) or re.match(_SHELL_COMMAND, line) for line in lines
     )
 
 
@@ -54,4 +54,4 @@ def has_shell_commands(document: Document) -> bool:
 
 def is_named_for_a_shell(absolute_path: str) -> bool:
     """Return whether the path is like `/etc/default/NAME`, `/etc/sysconfig/NAME` or `NAME.env`."""
-    return _SHELL_PATH.search(absolute_path) is not None
+    return re.search(_SHELL_PATH, absolute_path) is not None

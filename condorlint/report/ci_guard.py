@@ -14,9 +14,7 @@ from typing import Any, NamedTuple, TextIO, cast
 
 _COLOURS = r"(?:\x1b\[[0-9;]*m)*"
 _ANYWHERE = re.compile(r"##(vso|teamcity)?\[")
-_AT_LINE_START = re.compile(
-    rf"^({_COLOURS}(?:[^\S\n]{_COLOURS})*)::(?=[A-Za-z][\w-]*(?:::|[^\S\n].*::))", re.MULTILINE
-)
+_AT_LINE_START = rf"(?m)^({_COLOURS}(?:[^\S\n]{_COLOURS})*)::(?=[A-Za-z][\w-]*(?:::|[^\S\n].*::))"
 
 
 class _Escapes(NamedTuple):
@@ -42,7 +40,7 @@ def defused(text: str, format_: str = "text") -> str:
     escapes = _ESCAPES.get(format_, _TEXT)
     if "##" in text:
         text = _ANYWHERE.sub(escapes.anywhere, text)
-    return _AT_LINE_START.sub(escapes.at_line_start, text) if "::" in text else text
+    return re.sub(_AT_LINE_START, escapes.at_line_start, text) if "::" in text else text
 
 
 class _GuardedStream:

@@ -30,8 +30,8 @@ _DOCKERFILES = ("dockerfile", "containerfile")
 _SAYING_NOTHING = ("", ".cfg", ".txt", ".init", ".run", ".userdata")
 _SHEBANG = re.compile(r"#! *\S*/(?:env +)?(?:ba|da|a|k|z)?sh\b")
 _YAML_START = re.compile(r"\n(?:#cloud-config|apiVersion: |write_files:|runcmd:)")
-_ASSIGNED = re.compile(r"([A-Z](?<!\w.)[A-Z0-9_]{2,80}) {0,40}@?=")
-_USE = re.compile(r"use +(?:role|feature|policy|security) *:")
+_ASSIGNED = r"([A-Z](?<!\w.)[A-Z0-9_]{2,80}) {0,40}@?="
+_USE = r"use +(?:role|feature|policy|security) *:"
 _DESTINATION = (
     r"(?:condor[^/]*/(?:etc/|local[^/]*/)?config\.d|condor_config\.d|local_config_dir[)}`]?)/[^/]+\Z"
     r"|(?:\A|[/${])condor_config(?!_val)(?:[._-][^/]*|\})?\Z|local_config_file[)}`]?\Z"
@@ -79,9 +79,9 @@ def may_write_configuration(text: str) -> bool:
 
 def _sets_a_knob(text: str) -> bool:
     lowered = text.lower()
-    if "use " in lowered and _USE.search(lowered):
+    if "use " in lowered and re.search(_USE, lowered):
         return True
-    return "=" in text and any(map(is_distinctive_knob, set(_ASSIGNED.findall(text.replace("\\n", " ")))))
+    return "=" in text and any(map(is_distinctive_knob, set(re.findall(_ASSIGNED, text.replace("\\n", " ")))))
 
 
 def is_read_by_htcondor(destination: str) -> bool:
