@@ -20,7 +20,7 @@ from condorlint.source.files import SourceFile
 if TYPE_CHECKING:
     from condorlint.classad.map_files.parser import ParsedMap
     from condorlint.config.options import Options
-    from condorlint.config.templating.variables import TemplateVariables, VariablesFile
+    from condorlint.config.templating.variables import TemplateVariables, VariablesFile, WrittenValue
 
 _NO_HOST_PATHS = HostPaths()
 
@@ -35,6 +35,7 @@ class FileCache:
         self.filled_documents: dict[tuple[object, ...], Document] = {}  # see `Sources.document`
         self.maps: dict[tuple[object, ...], ParsedMap] = {}  # see `config.maps.parsed_map`
         self.variables_files: dict[tuple[SourceFile, str], VariablesFile] = {}  # by file and part
+        self.variables_parts: dict[SourceFile, tuple[dict[str, dict[str, WrittenValue]], str]] = {}
         self.variables: dict[tuple[object, ...], TemplateVariables] = {}
 
     def file(self, path: str) -> SourceFile:

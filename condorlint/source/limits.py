@@ -8,7 +8,7 @@ A few more stand beside the code that they bound:
 
 MIB = 1024 * 1024
 
-MAX_FILE_BYTES = 16 * MIB  # a configuration, settings, submit, map or log file
+MAX_FILE_BYTES = 16 * MIB  # any file but one of ads, which is streamed
 MAX_LINE_CHARS = 4 * MIB
 MAX_SOURCES = 10_000  # files read for one configuration, repeats included
 MAX_MAP_LINES = 2_000_000  # in one map, with its includes in place
@@ -21,6 +21,8 @@ MAX_FUNCTION_CHARS = 64 * MIB  # the long results of macro functions, together
 MAX_RENDERED_CHARS = 4 * MIB  # what one template prints, and one value that it builds
 MAX_RENDER_SECONDS = 10  # of processor time, for one template
 MAX_VARIABLE_VALUES = 1_000_000  # in one file of variables, with its aliases written out
+MAX_PLAY_STEPS = 20_000  # tasks and roles that `init` follows in one play, repeats included
+MAX_REREAD_CHARS = 16 * MIB  # of old routes, in the search for the ends of those that are not closed
 MAX_AD_BYTES = 16 * MIB
 MAX_NESTED_PARTS = 100_000  # ads and subscripts inside one ad
 MAX_JSON_NESTING = 200  # arrays and objects in one attribute of an ad

@@ -14,6 +14,7 @@ from condorlint.classad.tree import AdNode, Literal, Node, Syntax, string_of
 from condorlint.classad.unparser import unparse
 from condorlint.classad.values import Value
 from condorlint.config.rope import standing_for
+from condorlint.source.errors import LimitError, limit_at
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole
 from condorlint.source.traced import Traced
@@ -94,8 +95,11 @@ def convert(name: str, ad: Bracketed, defaults: Mapping[str, Field], version: Ve
         unknown: list[TransformStatement] = [UnknownLine(ad.text)] if ad.is_unknown else []
         return Transform(name, span, unknown, None, None, None, Traced(), ad.problem, True)
     converter = _Converter({**defaults, **ad.fields}, version)
-    own_name = converter.value_of("name")
-    body = Traced.join([part for line in converter.lines() for part in (line, Traced("\n"))])
+    try:
+        own_name, lines = converter.value_of("name"), converter.lines()
+    except LimitError as error:
+        raise limit_at(span, error.cause) from None
+    body = Traced.join([part for line in lines for part in (line, Traced("\n"))])
     transform = parse_transform(own_name if isinstance(own_name, str) else name, body, version, span)
     return transform._replace(is_bracketed=True)
 

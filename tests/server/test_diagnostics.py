@@ -186,3 +186,25 @@ def test_flags_the_editors_own_units_and_leaving(start_server, tmp_path):
     assert "= 23.0" in client.ask("hover", path, 0, 0)["contents"]["value"]
     client.leave()
     assert (client.process.wait(), client.log.read_text()) == (0, "")
+
+
+def test_it_follows_variables_on_disk(editor, tmp_path):
+    settings = SITE[".condorlint.toml"] + 'vars = ["all.yml"]\n'
+    files = {"all.yml": "start: Memory > 1\n", "config.d/10-a.conf.j2": "START = {{ start }}\n"}
+    write_files(tmp_path, {".condorlint.toml": settings, **files})
+    variables, template = (tmp_path / name for name in files)
+    assert editor.open(template) == []
+    variables.write_text("start: Memroy > 1\n")
+    changed_on_disk(editor, variables)
+    assert codes(editor.diagnostics(template)) == ["misspelt-attribute"]
+
+
+def test_a_map_is_checked_as_it_is_typed_and_follows_what_it_includes(editor, tmp_path):
+    files = {"condor_mapfile": '@include more\nFS "^ann$" ann\n', "more": 'FS "^bob$" bob\n'}
+    write_files(tmp_path, {"condor_config": "CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/condor_mapfile\n", **files})
+    path, text = tmp_path / "condor_mapfile", files["condor_mapfile"]
+    assert editor.open(path, text) == []
+    assert codes(editor.change(path, text + 'FS "(" cy\n')) == ["dropped-map-line"]
+    (tmp_path / "more").write_text('FS "^ann$" bob\n')
+    changed_on_disk(editor, tmp_path / "more")
+    assert codes(editor.diagnostics(path)) == ["unreachable-map-line", "dropped-map-line"]

@@ -131,3 +131,46 @@ def test_a_completion_replaces_the_word_so_far(editor, tmp_path):
     items = {each["label"]: each for each in editor.ask("completion", path, 0, 42)["items"]}
     start, end = map(items["RequestMemory"]["textEdit"]["range"].get, ("start", "end"))
     assert (start["character"], end["character"]) == (32, 42)
+
+
+@pytest.mark.parametrize("kind", ["JOB_ROUTER_ROUTE", "JOB_TRANSFORM"])
+def test_a_listed_name_leads_to_its_route_or_transform_and_back(editor, tmp_path, kind):
+    path = tmp_path / "condor_config"
+    editor.open(path, f"{kind}_NAMES = Big\n{kind}_Big @=end\n  SET A 1\n@end\n")
+    column = len(f"{kind}_NAMES = ")
+    assert places(editor.ask("definition", path, 0, column)) == [("condor_config", 1, 0)]
+    uses = editor.ask("references", path, 1, 3, context={"includeDeclaration": False})
+    assert places(uses) == [("condor_config", 0, column)]
+
+
+@pytest.mark.parametrize(
+    ("version", "typed", "name", "is_offered"),
+    [
+        ("25.0", "SYSTEM_MAX_REL", "SYSTEM_MAX_RELEASES", True),
+        ("23.0", "SYSTEM_MAX_REL", "SYSTEM_MAX_RELEASES", False),
+        ("25.0", "use ROLE : Sub", "Submit", True),
+        ("25.0", "RANK = stringListM", "stringListMember", True),
+    ],
+)
+def test_completions_are_for_the_sites_version(editor, tmp_path, version, typed, name, is_offered):
+    write_files(tmp_path, {".condorlint.toml": f'htcondor-version = "{version}"\n'})
+    path = tmp_path / "condor_config"
+    editor.open(path, typed)
+    labels = [each["label"] for each in editor.ask("completion", path, 0, len(typed))["items"]]
+    assert (name in labels) == is_offered
+
+
+def test_a_block_in_yaml_gets_every_answer_and_may_be_half_typed(editor, tmp_path):
+    path = tmp_path / "tasks.yml"
+    text = "- copy:\n    dest: /etc/condor/config.d/é\n    content: |\n      N = 3\n"
+    text += '      START = Owner == "😀" && Memroy > $(N)\n'
+    editor.open(path, text)
+    assert "N = 3" in editor.ask("hover", path, 4, 42)["contents"]["value"]
+    assert places(editor.ask("definition", path, 4, 42)) == [("tasks.yml", 3, 6)]
+    fix, comment = actions(editor, path, 4)
+    assert applied(fix, path, text) == text.replace("Memroy", "Memory")
+    assert editor.change(path, applied(comment, path, text)) == []
+    for size in range(0, len(text), 9):
+        editor.change(path, text[:size] + '"')
+        editor.ask("completion", path, 9, 0)
+    assert [each["code"] for each in editor.change(path, text)] == ["misspelt-attribute"]

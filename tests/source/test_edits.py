@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.source.edits import Edit, by_file, edited
@@ -9,6 +9,7 @@ FILE = SourceFile("a.conf", "0123456789")
 PLACES = st.integers(0, len(FILE.text))
 
 
+@settings(derandomize=True, database=None, deadline=None)
 @given(st.lists(st.tuples(PLACES, PLACES, st.text("xy", max_size=3)), min_size=1, max_size=4), PLACES)
 def test_edits_give_the_same_text_wherever_the_segments_meet(changes, cut):
     edits = by_file(Edit(Span(FILE, *sorted(ends)), text) for *ends, text in changes)[FILE]

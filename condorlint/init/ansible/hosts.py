@@ -15,6 +15,7 @@ from condorlint.init.ansible.plays import FileTask, Play, TaskKind
 from condorlint.init.tree_files import TreeFiles
 from condorlint.project.variables.places import plain_data, written_data
 from condorlint.source.files import NOWHERE
+from condorlint.source.limits import MAX_PLAY_STEPS
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _TAG = re.compile(r"(?s)\{[{%].{0,2000}?[%}]\}")
@@ -68,7 +69,7 @@ class AnsibleHost:
         return list(dict.fromkeys(reversed(paths)))[::-1]
 
     def _seen_by(self, play: Play, task: FileTask) -> TemplateVariables:
-        are_all = not (self.facts.gap or play.absent_roles or play.absent_vars)
+        are_all = not (self.facts.gap or play.absent_roles or play.absent_vars or play.is_cut_short)
         given = {"group_names": sorted(self.facts.groups[1:]), **dict(self.facts.values)}
         return self.files.variables(self._paths([play], [task]), are_all).changed(
             {
@@ -120,6 +121,8 @@ class AnsibleHost:
         for play in self.facts.plays:
             if play.absent_roles:
                 return f"the role {play.absent_roles[0]} is not here"
+            if play.is_cut_short:
+                return f"a play has more than the limit of {MAX_PLAY_STEPS:,} tasks and roles"
         absent = [(play.path, name) for play in self.plays for name in play.absent_vars]
         return (
             "{} reads variables from {}, which is not found".format(*absent[0]) if absent else self.facts.gap

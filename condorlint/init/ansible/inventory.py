@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from graphlib import CycleError, TopologicalSorter
 
 from condorlint.config.templating.defaults import literal_default
 from condorlint.init.tree_files import TreeFiles
@@ -42,12 +43,16 @@ class Inventory:
         return found
 
     def in_order(self, groups: Collection[str]) -> list[str]:
-        """Return groups as their variables apply: parents first, and otherwise by name."""
-        return sorted(groups, key=lambda group: (group != ALL, self._depth(group, ()), group))
-
-    def _depth(self, group: str, seen: tuple[str, ...]) -> int:
-        parents = self.parents.get(group, set()).difference(seen, [ALL])
-        return 1 + max((self._depth(parent, (*seen, group)) for parent in parents), default=0)
+        """Return a host's groups as their variables apply: parents first, and otherwise by name."""
+        sorter = TopologicalSorter({group: self.parents.get(group, set()) - {ALL} for group in groups})
+        with suppress(CycleError):  # Groups that hold one another never become ready, and so come last.
+            sorter.prepare()
+        ordered: list[str] = []
+        while ready := sorter.get_ready():
+            ordered += sorted(ready)
+            sorter.done(*ready)
+        ordered += sorted(set(groups).difference(ordered))
+        return sorted(ordered, key=lambda group: group != ALL)
 
     def read(self, path: str, files: TreeFiles) -> None:
         with suppress(InputError, RecursionError):

@@ -13,6 +13,7 @@ from condorlint.init.ansible.projects import AnsibleProject
 from condorlint.init.tree_files import as_list, as_table
 from condorlint.project.variables.playbooks import BLOCK_KEYS, ROLE_KEYWORDS, ROLE_MODULES, part_name
 from condorlint.project.variables.sources import PART_MARK
+from condorlint.source.limits import MAX_PLAY_STEPS
 
 _COPIERS = ("template", "copy", "synchronize")
 _EDITORS = ("lineinfile", "blockinfile")
@@ -22,7 +23,6 @@ _TASK_FILES = ("include", "include_tasks", "import_tasks")
 _OPTION = re.compile(r"""(\w+)=((?:\{\{.*?\}\}|"[^"]*"|'[^']*'|\S)+)""")  # as in `template: src=a dest=b`
 _REDIRECTION = re.compile(r"(?:>|\btee(?: -a)?|\bsed -i.*)\s*(\S*condor\S*)")
 _INSTALLER = "get.htcondor.org"  # Its script writes the host's role into `config.d`.
-_MAX_STEPS = 100_000  # Files that include one another many times could take for ever.
 
 
 class TaskKind(Enum):
@@ -90,6 +90,11 @@ class Play:
             self._role(role if isinstance(role, dict) else {"role": role}, scope)
         self._walk([*as_list(content.get("tasks")), *as_list(content.get("post_tasks"))], scope)
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it has too many steps to follow, as when its files include one another many times."""
+        return self._steps > MAX_PLAY_STEPS
+
     def _part(self, role: str = "") -> str:
         return f"{self.path}{PART_MARK}{part_name(self._pattern, role)}"
 
@@ -115,6 +120,9 @@ class Play:
             self.absent_vars += names[:1]
 
     def _role(self, options: dict[str, Any], outer: TaskScope) -> None:
+        self._steps += 1
+        if self.is_cut_short:
+            return
         name = str(options.get("role") or options.get("name"))
         folder = self._project.role_folder(self._with_folders(name, outer.folder), self.folder)
         if folder is None:
@@ -142,7 +150,7 @@ class Play:
     def _walk(self, tasks: Any, outer: TaskScope) -> None:
         for task in map(as_table, as_list(tasks)):
             self._steps += 1
-            if self._steps > _MAX_STEPS:
+            if self.is_cut_short:
                 return
             conditions = (*outer.conditions, *as_list(task.get("when")))
             scope = outer._replace(conditions=conditions, loop=self._loop(task, outer) or outer.loop)

@@ -33,6 +33,7 @@ _NEXT_RECORD = r"\n(?=[ \t>]*(?:\d\d/\d\d|\d{4}-\d\d|\d{10}|\r?\n))"
 _NAMES = r"identifiers used for this host: (\S*?),? hostname size|policy denies hostname (\S+)"
 _PACKED = ("\x1f\udc8b", "BZh", "\udcfd7zXZ", "(\udcb5/\udcfd", "PK\x03\x04")  # gzip, bzip2, xz, zstd, zip
 _LONGEST_RECORD = 2_000
+_MAX_COMMANDS = 200  # named for one refusal
 _LOG_NAMES = {
     "SchedLog": "SCHEDD",
     "CollectorLog": "COLLECTOR",
@@ -148,7 +149,7 @@ def _names_in(reason: str) -> tuple[str, ...] | None:
 
 def _merged(first: LoggedRefusal, later: LoggedRefusal) -> LoggedRefusal:
     fuller = later if first.peer.names is None and later.peer.names is not None else first
-    commands = tuple(dict.fromkeys(first.commands + later.commands))
+    commands = tuple(dict.fromkeys(first.commands + later.commands))[:_MAX_COMMANDS]
     return fuller._replace(span=first.span, commands=commands, times=first.times + 1)
 
 

@@ -14,9 +14,10 @@ from condorlint.pool.router.routes import load_route
 from condorlint.pool.router.table import OmittedRoute, RouteOmission
 from condorlint.source.certainty import Doubt, DoubtKind
 from condorlint.source.characters import shorten
-from condorlint.source.errors import InputError
+from condorlint.source.errors import InputError, limit_at
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole_ranges, reveal
+from condorlint.source.limits import MAX_REREAD_CHARS, MIB
 from condorlint.source.traced import Traced
 from condorlint.transform.bracketed import Bracketed, Field, convert, read_bracketed
 from condorlint.transform.parser import parse_transform
@@ -40,6 +41,7 @@ class Entries:
         self.defaults: dict[str, Field] = {}
         self.ads: list[tuple[Transform, Bracketed]] = []  # the entries that are written as ads
         self._config = config
+        self._reread = 0
         if reason := _why_ignored(config):
             with watching(config):  # What the router does not read casts no doubt.
                 found = {knob: config.definition(knob) for knob in _LABELS if config.value(knob)}
@@ -139,6 +141,10 @@ class Entries:
         """The entry, and where the next one is looked for."""
         ad = read_bracketed(text, start, self._config.version)
         transform, end = convert(name, ad, self.defaults, self._config.version), max(ad.end, start + 1)
+        self._reread += start + len(ad.text) - end
+        if self._reread > MAX_REREAD_CHARS:
+            cause = f"the search for the `]` of each route passes the limit of {MAX_REREAD_CHARS // MIB} MiB"
+            raise limit_at(text.span(start, start + 1), cause)
         self.ads.append((transform, ad))
         if ad.is_unknown:
             self._note(f"the unknown text in route {name}", ad.text, transform.span)

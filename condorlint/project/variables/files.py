@@ -47,7 +47,7 @@ def _files_of(cache: FileCache, item: str | StatedVariables) -> Iterator[Variabl
     path, part = split_part(cache.disk, item)
     for file in map(cache.file, variable_paths(cache.disk, path)):
         if (file, part) not in cache.variables_files:
-            cache.variables_files[file, part] = read_variables_file(file, part)
+            cache.variables_files[file, part] = _read_file(cache, file, part)
         yield cache.variables_files[file, part]
 
 
@@ -69,14 +69,14 @@ def variable_paths(disk: Disk, path: str) -> Iterator[str]:
             yield from variable_paths(disk, inner)
 
 
-def read_variables_file(file: SourceFile, part: str = "") -> VariablesFile:
+def _read_file(cache: FileCache, file: SourceFile, part: str) -> VariablesFile:
     """Raises `InputError`, with the line and the cause, for a file that holds no table of variables."""
     if file.text.startswith(_VAULT):
         return VariablesFile(file, {}, is_encrypted=True)
     if odd := re.search("[\0\udc80-\udcff]", file.text):
         raise InputError(f"holds {name_character(odd[0])}", file.path, file.position(odd.start())[0])
     try:
-        return VariablesFile(file, _of_part(file, part) if part else _of_whole(file))
+        return VariablesFile(file, _of_part(cache, file, part) if part else _of_whole(file))
     except RecursionError:
         raise InputError("nests too deeply, or holds itself", file.path) from None
 
@@ -101,17 +101,24 @@ def _of_whole(file: SourceFile) -> dict[str, WrittenValue]:
     return merged_tables(top)
 
 
-def _of_part(file: SourceFile, part: str) -> dict[str, WrittenValue]:
-    """Return the variables of a play or one of its roles, or of an inventory's group or host."""
+def _parts_of(file: SourceFile) -> tuple[dict[str, dict[str, WrittenValue]], str]:
+    """Return the variables of each part of a playbook or an inventory, and what such a part is called."""
     from condorlint.project.variables.inventories import read_inventory
 
     top = _top_value(file) if re.search(r"""(?m)^ *(?:-(?: |\r?$)|\[\s*\{)""", file.text) else None
     if top is not None and is_playbook(top):
-        parts, kind = playbook_parts(top), "play or role"
-    else:
-        parts, kind = {}, "group or host"
-        for entry in read_inventory(file):
-            parts.setdefault(entry.name, {}).update(entry.variables)
+        return playbook_parts(top), "play or role"
+    parts: dict[str, dict[str, WrittenValue]] = {}
+    for entry in read_inventory(file):
+        parts.setdefault(entry.name, {}).update(entry.variables)
+    return parts, "group or host"
+
+
+def _of_part(cache: FileCache, file: SourceFile, part: str) -> dict[str, WrittenValue]:
+    """Return the variables of a play or one of its roles, or of an inventory's group or host."""
+    if file not in cache.variables_parts:  # `init` asks for each host of an inventory.
+        cache.variables_parts[file] = _parts_of(file)
+    parts, kind = cache.variables_parts[file]
     if part not in parts:
         named = ", ".join(name for name, values in parts.items() if values)
         advice = did_you_mean(

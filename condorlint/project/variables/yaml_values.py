@@ -43,11 +43,14 @@ def read_yaml(file: SourceFile) -> WrittenValue | None:
 
 
 def _explained(error: yaml.MarkedYAMLError, file: SourceFile) -> InputError:
-    mark, opening = error.problem_mark, error.context_mark
-    line = file.position(min(mark.index, len(file.text) - 1))[0] if mark else 1
+    def line_of(place: yaml.Mark) -> int:
+        return file.position(min(place.index, len(file.text) - 1))[0]
+
+    mark, opening = error.problem_mark or error.context_mark, error.context_mark
+    line = line_of(mark) if mark else 1
     cause = error.problem or ""
     if error.context and opening:
-        cause = f"{error.context} at line {file.position(opening.index)[0]}, {cause}"
+        cause = f"{error.context} at line {line_of(opening)}, {cause}"
     text = file.line_span(line).text
     # After `key:`, such a character makes one value of the whole line, and the error shows on a later one.
     glued = re.search(":[\u00a0\u202f\u200b]", file.text[: file.line_span(line).start])

@@ -45,8 +45,7 @@ def write(result: SlotsResult, display: Display) -> None:
             Text(),
             *hanging(Text(), plain(" ".join(wording.written_sentences(result.written))), rows.width),
         ]
-    site = f"This is site {result.site}." if result.site else ""
-    print_lines(console, [*lines, *footer_lines(result.basis, rows, site)])
+    print_lines(console, [*lines, *footer_lines(result.basis, rows)])
 
 
 def _table(result: SlotsResult) -> Iterator[Text]:

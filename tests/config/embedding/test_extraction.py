@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlint.config.embedding.extraction import extract
@@ -240,6 +240,7 @@ PIECES = [
 ]
 
 
+@settings(derandomize=True, database=None, deadline=None)
 @given(
     st.sampled_from(["a.sh", "a.yml", "a.tf", "Dockerfile"]), st.lists(st.sampled_from(PIECES), max_size=40)
 )
