@@ -20,9 +20,10 @@ from condorlint.source.traced import Traced
 if TYPE_CHECKING:
     from condorlint.classad.map_files.parser import ParsedMap
 
-_ADDRESSED = re.compile(r"#+\s*condorlint\s*:\s*(?=ignore|disable|noqa|skip)", re.IGNORECASE)
+_ADDRESSED = re.compile(r"#+-?\s*condorlint\s*:\s*(?=ignore|disable|noqa|skip)", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"ignore(-file)?\s*\[([^\]]*)\]")
-
+_IN_A_TAG = re.compile(r"(?i)(?:\{|<%)(#-? *condorlint *:[^\n]{0,500}?) *-?(?:#\}|%>)")  # Jinja's, or ERB's
+_REMARKS = re.compile(r"\s*(?:(?:\{|<%)?#.*\s*){0,20}")
 _MAP_LINE = re.compile(r"^[ \t]*[^#\s].*", re.MULTILINE)
 
 
@@ -91,12 +92,12 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
     ):
         by_file.setdefault(span.file, []).append(span)
     starts = {file: [line.start for line in lines] for file, lines in by_file.items()}
-    for comment in document.comments:
-        addressed = _ADDRESSED.match(comment.text.text)
+    for comment in [*(each.text for each in document.comments), *_in_tags(document, starts)]:
+        addressed = _ADDRESSED.match(comment.text)
         if addressed is None:
             continue
-        span = comment.text.span()
-        names, is_for_the_file = _directive(comment.text, addressed.end())
+        span = comment.span()
+        names, is_for_the_file = _directive(comment, addressed.end())
         lines, following = by_file.get(span.file, []), bisect_left(starts.get(span.file, []), span.end)
         if is_for_the_file:
             yield Suppression(span, names, span.file.whole)
@@ -105,6 +106,19 @@ def _in_document(site: Site, document: Document) -> Iterator[Suppression]:
         else:  # Above a block it covers the block; inside one, the next line.
             whole = statement_around(site, lines[following])
             yield Suppression(span, names, whole if whole.start >= span.end else lines[following])
+
+
+def _in_tags(document: Document, starts: dict[SourceFile, list[int]]) -> Iterator[Traced]:
+    """Yield a template's own comments to condorlint, except those above lines that it leaves out."""
+    file = document.file
+    if not document.is_template:
+        return
+    printed = {Span(file, each, each).line for each in starts.get(file, ())}
+    for found in _IN_A_TAG.finditer(file.text):
+        remarks = _REMARKS.match(file.text, found.end())
+        below = remarks.end() if remarks else found.end()
+        if "ignore-file" in found[1] or Span(file, below, below).line in printed:
+            yield Traced.at(Span(file, *found.span(1)))
 
 
 def _in_map(part: ParsedMap) -> Iterator[Suppression]:

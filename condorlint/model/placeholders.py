@@ -11,6 +11,7 @@ from itertools import chain, islice
 from condorlint.catalog.attributes import find_attribute
 from condorlint.catalog.knobs import find_knob, split_prefix
 from condorlint.config.documents import Document
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.statements import Statement, StatementKind
 from condorlint.config.templating.languages import PLACEHOLDER, deployed_name
 from condorlint.model.lines.text import INSTALLERS_MARK
@@ -154,7 +155,7 @@ def _rewritten(site: Site, file: SourceFile) -> Iterator[str]:
 
 def _mentions(script: NearbyScript, file: SourceFile, site: Site) -> bool:
     if site.disk.is_same(script.path, file.path):
-        return True
+        return not (isinstance(file, EmbeddedFile) and file.block.replaces_a_line)
     folder = os.path.basename(os.path.dirname(site.disk.absolute(file.path)))
     return deployed_name(file.path) in script.text or (
         is_config_folder_name(folder) and re.search(rf"{re.escape(folder)}(?!/\w)", script.text) is not None

@@ -21,11 +21,20 @@ from condorlint.config.embedding.hosts import (
 )
 from condorlint.config.loading import FileToLoad
 from condorlint.project.discovery import Finder
-from condorlint.project.recognition import NameHint, hint_of, is_beyond_doubt, is_configuration, sets_a_knob
+from condorlint.project.recognition import (
+    NameHint,
+    hint_of,
+    is_beyond_doubt,
+    is_configuration,
+    sets_a_knob,
+    starts_with_prose,
+)
 from condorlint.source.disk import PathKind
 from condorlint.source.errors import InputError
 from condorlint.source.files import SourceFile
 from condorlint.source.holes import has_hole
+
+_STANDARD_ERROR = ("2", "/dev/stderr")
 
 
 class BlockFinder:
@@ -107,6 +116,8 @@ class BlockFinder:
             return FileToLoad(file) if is_configuration(self._disk, document, NameHint.DROP_IN) else None
         if block.is_message and "conf" not in block.destination.lower():
             return None  # It is a log, or the environment of a later step.
+        if block.destination in _STANDARD_ERROR or (hint is NameHint.NONE and starts_with_prose(document)):
+            return None  # It tells people what to set, as a script's help or a variable's description does.
         is_vouched_for = hint >= NameHint.WEAK and "condor" in f"{file.path} {file.text}".lower()
         if not is_configuration(self._disk, document, NameHint.WEAK if is_vouched_for else NameHint.NONE):
             return None

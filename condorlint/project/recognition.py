@@ -155,6 +155,13 @@ def sets_a_knob(document: Document) -> bool:
     return _tally(document).known > 0
 
 
+def starts_with_prose(document: Document) -> bool:
+    """Return whether the first line is no statement, nor an attempt at one."""
+    first = document.statements[0]
+    is_an_attempt = has_hole(first.name.text) or may_name_a_knob(first.name.text) or first.operator == "="
+    return not (is_an_attempt or _is_readable(first))
+
+
 def has_only_statements(document: Document) -> bool:
     return not _tally(document).unreadable
 

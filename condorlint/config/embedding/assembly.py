@@ -12,6 +12,7 @@ from condorlint.source.traced import Traced
 
 _BLOCK_OPENING = re.compile(r"[^#=]*@=\s*(\S*)")
 _CONDITIONAL = re.compile(r"(?i)(if|endif)\b(?! *=)")
+_REST_OF_LINE = re.compile(r'[ \t]*[-+*/|&?:,)"\]}]')
 _ONLY_UNKNOWN = re.compile(rf"[{HOLE_CHARS}\s]*")
 
 
@@ -70,6 +71,7 @@ class Assembler:
     def joined(self, writes: Iterable[Write]) -> Traced:
         """Return the text, which is empty if what the writes leave unknown may be how a statement ends."""
         anchor = None
+        may_go_on = False  # Something unknown was added to a line, and may not have ended it.
         for write in (each for each in writes if each.text):
             text, tags = self._rendered(write)
             anchor = write.anchor
@@ -79,7 +81,12 @@ class Assembler:
                 continue
             if write.guards != self._guards:
                 self._switch(write.guards, anchor)
-            self._has_gap |= self._is_mid_statement and _ONLY_UNKNOWN.fullmatch(text.text) is not None
+                may_go_on = False
+            if may_go_on and _REST_OF_LINE.match(text.text):
+                self._parts[-1] = self._parts[-1].strip()
+            is_gap = self._is_mid_statement and _ONLY_UNKNOWN.fullmatch(text.text) is not None
+            may_go_on = is_gap and bool(self._rest_of_line)
+            self._has_gap |= is_gap
             self.branch_tags |= tags
             self._add(text)
         if anchor is None or (self._has_gap and self._is_mid_statement):

@@ -16,7 +16,7 @@ class HostComment(NamedTuple):
     """A comment to condorlint that is in the host file, but in none of its blocks."""
 
     span: Span
-    below: Span  # the command or the YAML item that it stands above
+    below: Span  # the command or the YAML item that it stands above, or the line that it ends
     is_shared: bool  # that holds several blocks
 
 
@@ -30,8 +30,10 @@ class Block(NamedTuple):
     host_comments: Sequence[HostComment]
     quotings: Sequence[Quoting]
     substitutions: Sequence[Substitution]
+    shell_variables: Collection[str]  # that the host file sets
     stray_tag_ends: Collection[int]  # of the lines that were meant to close a here-document, and do not
     is_message: bool  # all of it comes from `echo` or `printf`
+    replaces_a_line: bool  # as `lineinfile` does
     is_replaced: bool  # the host file later writes the destination anew
     tasks: Sequence[
         Write

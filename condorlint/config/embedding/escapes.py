@@ -32,6 +32,11 @@ def without(text: Traced, pattern: str) -> Traced:
     return replaced(text, pattern, lambda _found: Traced())
 
 
+def unknown_at(text: Traced, pattern: str) -> Traced:
+    """Return `text` with a hole for every match of `pattern`."""
+    return replaced(text, pattern, lambda found: unknown(text, *found.span()))
+
+
 def replaced(
     text: Traced, pattern: str | re.Pattern[str], meant: Callable[[re.Match[str]], Traced | None]
 ) -> Traced:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from condorlint.config.embedding.assembly import Assembler, WrittenFile, written_files
 from condorlint.config.embedding.blocks import Block, EmbeddedFile, HostComment
 from condorlint.config.embedding.dockerfiles import dockerfile_writes
+from condorlint.config.embedding.escapes import unknown_at
 from condorlint.config.embedding.hosts import (
     HostLanguage,
     is_read_by_htcondor,
@@ -21,9 +22,11 @@ from condorlint.config.embedding.tags import LINE_MASK, MASK, HostTemplate
 from condorlint.config.embedding.terraform import terraform_writes
 from condorlint.config.embedding.writes import HostNotes, Substitution, Write, WriteMode
 from condorlint.config.templating.languages import (
+    PLACEHOLDER,
     PLACEHOLDERS,
     TEMPLATE_EXTENSIONS,
     TERRAFORM,
+    is_named_as_template,
     template_language,
 )
 from condorlint.source.errors import InputError
@@ -32,7 +35,7 @@ from condorlint.source.traced import Traced
 
 _MAX_DEPTH = 4  # as in Terraform, whose cloud-init runs `sh -c` with an `echo`
 _PRINTS = re.compile(r"\b(?:echo|printf|cat|tee)\b")
-_HOST_COMMENT = re.compile(r"(?mi)^[ \t]*(#+[ \t]*condorlint[ \t]*:[^\r\n]*)")
+_HOST_COMMENT = re.compile(r"(?i)(?<!\S)(#+[ \t]*condorlint[ \t]*:[^\r\n]*)")
 # The next line that is no comment, with its continuations and all that is indented deeper.
 _ITEM = re.compile(r"(?m)^([ \t]*)(?=[^#\s])(?:.*\\\r?\n)*.*(?:\n(?:\1[ \t].*|\r?$))*")
 _BASH = re.compile(r"#!.*\bbash\b")
@@ -86,6 +89,8 @@ def _writes(text: Traced, language: HostLanguage, notes: HostNotes, depth: int) 
         nested = [] if inner is None else list(_writes(write.text, inner, notes, depth + 1))
         if any(_may_be_configuration(each.destination, [each]) for each in nested):
             yield from (each._replace(guards=write.guards + each.guards) for each in nested)
+        elif write.mode is not WriteMode.RUN and is_named_as_template(write.destination):
+            yield write._replace(text=unknown_at(write.text, PLACEHOLDER))
         elif write.mode is not WriteMode.RUN and language is HostLanguage.YAML:
             from condorlint.config.embedding.yaml_writes import with_placeholders_unknown
 
@@ -162,8 +167,10 @@ class _BlockBuilder:
             self._comments,
             self._notes.quotings,
             [self._substitutions[span] for span in spans if span in self._substitutions],
+            self._notes.variables.keys(),
             self._notes.stray_tag_ends,
             all(each.is_message for each in file.writes),
+            all(each.replaces_a_line for each in file.writes),
             file.is_replaced,
             file.writes if self._template.is_ansibles and any(map(_has_tags_to_fill, file.writes)) else (),
             self._notes.set_names,
@@ -171,7 +178,7 @@ class _BlockBuilder:
 
 
 def _host_comments(host: SourceFile, files: Sequence[WrittenFile]) -> Iterator[HostComment]:
-    """Yield each comment to condorlint that is in no block, with the command or the YAML item below it."""
+    """Yield each comment to condorlint that is in no block, with the command or the YAML item it is for."""
     comments = [Span(host, *found.span(1)) for found in _HOST_COMMENT.finditer(host.text)]
     if not comments:
         return
@@ -182,11 +189,28 @@ def _host_comments(host: SourceFile, files: Sequence[WrittenFile]) -> Iterator[H
         index = bisect_left(taken, (comment.start + 1, 0))
         if index and comment.start < taken[index - 1][1]:
             continue
+        if on_its_line := host.text[host.line_span(comment.line).start : comment.start].strip():
+            if not on_its_line.startswith("#"):
+                before = _continued_up_to(comment)
+                yield HostComment(comment, before, len(_files_in(before, writes)) > 1)
+            continue
         if below.start <= comment.start:
             item = _ITEM.search(host.text, comment.end)
             below = Span(host, *item.span()) if item else Span(host, len(host.text), len(host.text))
-            is_shared = len({id(file) for write, file in writes if below.contains(write.anchor)}) > 1
+            is_shared = len(_files_in(below, writes)) > 1
         yield HostComment(comment, below, is_shared)
+
+
+def _continued_up_to(comment: Span) -> Span:
+    """Return what stands before a comment, on its line and on those that it continues."""
+    host, number = comment.file, comment.line
+    while number > 1 and host.line_span(number - 1).text.rstrip().endswith("\\"):
+        number -= 1
+    return host.line_span(number)._replace(end=comment.start)
+
+
+def _files_in(span: Span, writes: Sequence[tuple[Write, WrittenFile]]) -> set[WrittenFile]:
+    return {file for write, file in writes if span.contains(write.anchor)}
 
 
 def _has_tags_to_fill(write: Write) -> bool:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from condorlint.config.embedding.hosts import is_read_by_htcondor
 from condorlint.config.embedding.printing import echoed, formatted
 from condorlint.config.embedding.shell_tokens import MAX_NESTING, ShellScanner, ShellToken
 from condorlint.config.embedding.tags import unmasked
@@ -25,6 +26,12 @@ _TESTS = frozenset({"[", "[[", "test", "grep", "which", "type"})
 _SILENT = frozenset({"", ":", "true", "false", "set", "shift", "cd", "return", "continue", "break", *_TESTS})
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+_RUNNERS = frozenset({"sh", "bash", "dash", "su", "runuser", "ssh", "docker", "podman", "kubectl", "oc"})
+# How the arguments of such a program end, if the command that it runs copies its input to a file.
+_COPYING = re.compile(
+    r"""[^|<]*(?<!\S)(?:cat (?:- )?>(?P<twice>>)? ?|cat>|tee (?P<option>-a |--append )?)"""
+    r"""["']?(?P<path>[^\s"'>;&]+)["']?(?: ?> ?/dev/null)?"""
+)
 _LONGEST_PATH = 500
 
 
@@ -131,14 +138,13 @@ class _ShellReader:
         command, self.command = self.command, _Command()
         name, arguments = self._name_and_arguments(command.words)
         printed = self._printed(command, name, arguments)
-        self.piped = []
-        if name not in ("echo", "printf"):
-            texts = (each.value for each in command.words if each.value and " " in each.value.text)
-            anchor = command.words[0].raw.span() if command.words else None
-            yield from (Write(text, anchor, "", WriteMode.RUN, self.guards) for text in texts if anchor)
-        if name not in ("cat", "tee"):
-            yield from (each._replace(mode=WriteMode.RUN) for each in self._input(command) or ())
-        target = self._target(command, name, arguments)
+        passed_on, self.piped = self._input(command) or self.piped, []
+        copy = self._copy_target(name, arguments) if passed_on else None
+        if copy is None:
+            yield from self._scripts(command, name, passed_on)
+        else:
+            printed = passed_on
+        target = copy or self._target(command, name, arguments)
         if target is not None:
             yield from self._written(printed, *target)
         elif separator.startswith("|") and separator != "||":
@@ -151,6 +157,23 @@ class _ShellReader:
             self.chain = (Guard(command.words[0].raw.span()),)
         elif separator not in ("&&", "||"):
             self.chain = ()
+
+    def _scripts(self, command: _Command, name: str, passed_on: list[Write]) -> Iterator[Write]:
+        """Yield the arguments and the input that the command may run as a script."""
+        if name not in ("echo", "printf"):
+            texts = (each.value for each in command.words if each.value and " " in each.value.text)
+            anchor = command.words[0].raw.span() if command.words else None
+            yield from (Write(text, anchor, "", WriteMode.RUN, self.guards) for text in texts if anchor)
+        if name in _RUNNERS or (self._input(command) and name not in ("cat", "tee")):
+            yield from (each._replace(mode=WriteMode.RUN) for each in passed_on)
+
+    def _copy_target(self, name: str, arguments: list[Traced]) -> tuple[str, bool] | None:
+        """Return the file that `install`, or a command such as `sh -c 'cat > FILE'`, copies its input to."""
+        words = list(map(self._path, arguments))
+        if name in ("install", "cp") and words[-2:-1] == ["/dev/stdin"]:
+            return words[-1], False
+        found = _COPYING.fullmatch(" ".join(words)) if name in _RUNNERS else None
+        return (found["path"], bool(found["twice"] or found["option"])) if found else None
 
     def _name_and_arguments(self, words: list[ShellToken]) -> tuple[str, list[Traced]]:
         """Return the program and what follows it, and note the assignments before it."""
@@ -197,7 +220,9 @@ class _ShellReader:
     def _target(self, command: _Command, name: str, arguments: list[Traced]) -> tuple[str, bool] | None:
         """Return the file that the command's output goes to, and whether it is appended."""
         if name == "tee" and (files := [each for each in arguments if not each.text.startswith("-")]):
-            return self._path(files[0]), any(each.text in ("-a", "--append") for each in arguments)
+            paths = list(map(self._path, files))
+            path = next(filter(is_read_by_htcondor, paths), paths[0])
+            return path, any(each.text in ("-a", "--append") for each in arguments)
         for operator, token in reversed(command.redirections):
             if operator.lstrip("1&") in (">", ">>", ">|", ">&"):
                 return self._path(token.value or Traced()), operator.endswith(">>")

@@ -130,6 +130,8 @@ class ShellScanner:
             self._skip_pair("(", ")")
         elif text.startswith("${", start):
             self._skip_pair("{", "}")
+        elif text.startswith("$[", start):
+            self._skip_pair("[", "]")
         elif text.startswith("$(", start):
             self._skip_command()
         else:
@@ -154,7 +156,7 @@ class ShellScanner:
 
     def _skip_pair(self, opening: str, closing: str) -> None:
         depth = 0
-        for found in re.compile(rf"\\.|[{opening}{closing}]").finditer(self._text, self._at):
+        for found in re.compile(rf"\\.|[{re.escape(opening + closing)}]").finditer(self._text, self._at):
             depth += {opening: 1, closing: -1}.get(found[0], 0)
             if depth == 0:
                 self._at = found.end()

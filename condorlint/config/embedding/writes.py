@@ -37,6 +37,7 @@ class Write(NamedTuple):
     guards: tuple[Guard, ...] = ()
     is_message: bool = False  # `echo` or `printf` made it, and they mostly print messages
     is_filled_by_ansible: bool = False  # It is a task's text, and its tags mean what they spell.
+    replaces_a_line: bool = False  # as `lineinfile` does, whose pattern is for the old line
 
 
 class Quoting(NamedTuple):

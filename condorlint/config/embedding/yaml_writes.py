@@ -9,12 +9,18 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.scanner import ScannerError
 
-from condorlint.config.embedding.escapes import replaced, unescaped, without
+from condorlint.config.embedding.escapes import replaced, unescaped, unknown_at, without
 from condorlint.config.embedding.hosts import may_hold_configuration
 from condorlint.config.embedding.tags import LINE_MASK, MASK, unmasked
 from condorlint.config.embedding.writes import Guard, HostNotes, Write, WriteMode, after, unknown
 from condorlint.config.embedding.yaml_scalars import traced_scalar
+from condorlint.config.embedding.yaml_variables import (
+    script_of_command,
+    variable_patterns,
+    with_variables_unknown,
+)
 from condorlint.config.yaml_loader import SafeYamlLoader
+from condorlint.source.holes import reveal
 from condorlint.source.traced import Traced
 
 _UNPRINTABLE = re.compile("[^\t\n\x20-\x7e\xa1-\u167f\u3001-\ud7ff\ue000-\ufefe\uff00-\ufffd]")
@@ -29,6 +35,7 @@ _PLACEMENT_KEYS = ("insertafter", "insertbefore", "backrefs")
 _ITEM = re.compile(r"\{\{ *item(?:\.(\w+))? *\}\}")
 _ARGUMENT = re.compile(r"""(?<!\S)(\w+)=(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(\S*))""")
 _PLACEHOLDER = re.compile(r"\$\{(\w[^{}\n]*)\}")
+_HIERA_LOOKUP = r"%\{[\w:][^{}\n]*\}"
 _Fields = dict[str, tuple[ScalarNode, Node]]
 
 
@@ -48,10 +55,15 @@ class _YamlReader:
         self.shape = shape
         self.notes = notes
         self.seen: set[int] = set()  # An alias leads to a node again.
+        self.is_template = MASK in text.text or LINE_MASK in text.text
+        self.variables: dict[int, str] = {}
 
     def run(self) -> Iterator[Write]:
+        root = self._composed()
+        if root is not None and ("$" in self.shape or "params" in self.shape):
+            self.variables = variable_patterns(root, self.is_template)
         pending: list[tuple[Node | None, ScalarNode | None, tuple[Guard, ...], _Fields, str]]
-        pending = [(self._composed(), None, (), {}, "")]
+        pending = [(root, None, (), {}, "")]
         while pending:
             node, key, guards, task, path = pending.pop()
             if node is None or id(node) in self.seen:
@@ -64,6 +76,8 @@ class _YamlReader:
             self.notes.set_names.update(_set_names(fields))
             guards += tuple(self._guard(*fields[each]) for each in _CONDITION_KEYS if each in fields)
             yield from self._of_fields(fields, task, path, guards)
+            if "literals" in fields:
+                yield from self._of_literals(_lines(fields["literals"][1]), guards)
             children = node.value if isinstance(node, MappingNode) else [(None, each) for each in node.value]
             for name, child in reversed(children):
                 label = name if isinstance(name, ScalarNode) else None
@@ -72,9 +86,8 @@ class _YamlReader:
 
     def _composed(self) -> Node | None:
         """Return the document's tree. In a template, lines that parse only when filled are skipped."""
-        is_template = MASK in self.text.text or LINE_MASK in self.text.text
         first_failure = None
-        for _ in range(_MAX_SKIPPED_LINES if is_template else 1):
+        for _ in range(_MAX_SKIPPED_LINES if self.is_template else 1):
             try:
                 root: Node | None = SafeYamlLoader(self.shape).get_single_node()
                 return root
@@ -87,6 +100,8 @@ class _YamlReader:
             start, end = self.shape.rfind("\n", 0, offset) + 1, f"{self.shape}\n".find("\n", offset)
             if "=" in self.shape[start:end] and may_hold_configuration(self.shape[start:end]):
                 break  # It would lose what it is looking for.
+            if self.shape.startswith("\t", offset) and re.match(r"\s+[\w-]", self.text.text[start:end]):
+                break  # No tag is to blame for a tab before a key.
             self.shape = self.shape[:start] + "\n" * (end - start) + self.shape[end:]
             self.text = Traced(
                 self.text.text[:start] + self.shape[start:end] + self.text.text[end:], self.text.segments
@@ -113,10 +128,11 @@ class _YamlReader:
         )
 
     def _traced(self, node: ScalarNode) -> Traced:
-        return traced_scalar(node, self.text, self.shape, self.notes)
+        text, pattern = traced_scalar(node, self.text, self.shape, self.notes), self.variables.get(id(node))
+        return with_variables_unknown(text, pattern, self.notes) if pattern else text
 
     def _plain(self, node: Node) -> str:
-        return unmasked(self._traced(node)).text if isinstance(node, ScalarNode) else ""
+        return reveal(unmasked(self._traced(node)).text) if isinstance(node, ScalarNode) else ""
 
     def _of_scalar(
         self, node: ScalarNode, key: ScalarNode | None, guards: tuple[Guard, ...]
@@ -125,6 +141,8 @@ class _YamlReader:
             return
         text, name = self._traced(node), self._plain(key) if key else ""
         anchor = self._anchor(key or node).span()
+        if name in ("command", "entrypoint"):
+            text = script_of_command(text, self.variables.get(id(node)), self.notes)
         if name.endswith(_MODULES):
             write = Write(text, anchor, guards=guards, is_filled_by_ansible=self._has_plain_tags(node))
             yield from self._of_arguments(text, write)
@@ -138,6 +156,14 @@ class _YamlReader:
         else:
             yield Write(text, anchor, name, WriteMode.RUN, guards)
 
+    def _of_literals(self, nodes: list[ScalarNode], guards: tuple[Guard, ...]) -> Iterator[Write]:
+        """Yield the files of a ConfigMap that Kustomize makes from `name=text` items."""
+        for node in nodes:
+            self.seen.add(id(node))
+            text = self._traced(node)
+            name = text.text.partition("=")[0]
+            yield Write(text.slice(len(name) + 1), self._anchor(node).span(), name, guards=guards)
+
     def _of_arguments(self, text: Traced, write: Write) -> Iterator[Write]:
         """Yield what a task writes whose arguments are one string of `name=value`."""
         found = {
@@ -148,7 +174,8 @@ class _YamlReader:
         for key in _TEXT_KEYS:
             if key in found and paths and is_plain:
                 self.notes.quote(found[key], 0, len(found[key]), "'\"\\ ")
-                yield write._replace(text=unescaped(found[key], '"'), destination=paths[0])
+                text = unescaped(found[key], '"')
+                yield write._replace(text=text, destination=paths[0], replaces_a_line=key == "line")
 
     def _of_fields(
         self, fields: _Fields, task: _Fields, path: str, guards: tuple[Guard, ...]
@@ -175,9 +202,8 @@ class _YamlReader:
             is_filled = any(name.endswith(_MODULES) for name in task) and all(
                 map(self._has_plain_tags, lines)
             )
-            yield Write(
-                text, anchor, "" if is_placed else path, guards=guards, is_filled_by_ansible=is_filled
-            )
+            write = Write(text, anchor, "" if is_placed else path, guards=guards)
+            yield write._replace(is_filled_by_ansible=is_filled, replaces_a_line=key.value == "line")
 
     def _has_plain_tags(self, node: ScalarNode) -> bool:
         """Return whether Jinja gets a scalar's tags as they are written, with no escape of YAML in them."""
@@ -237,10 +263,11 @@ def _fields(node: Node) -> _Fields:
 
 
 def with_placeholders_unknown(text: Traced) -> Traced:
-    """Return `text` with a hole for each `${NAME}`, which envsubst, Compose or a cloud's templates fill in.
+    """Return `text` with a hole for each `${NAME}` of envsubst or a cloud's templates, and Hiera's `%{name}`.
 
     One that names a macro of the text itself, or an attribute, is a slip, and stays.
     """
+    text = unknown_at(text, _HIERA_LOOKUP)
     own = set(re.findall(r"(?m)^[ \t]*(\w+)[ \t]*=(?!.*\$\{)", text.text))
 
     def meant(found: re.Match[str]) -> Traced | None:

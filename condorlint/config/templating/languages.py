@@ -74,6 +74,10 @@ def deployed_name(path: str) -> str:
     return name.rpartition(".")[0] if name.lower().endswith((*TEMPLATE_EXTENSIONS, ".in")) else name
 
 
+def is_named_as_template(path: str) -> bool:
+    return re.search(_NAMED_AS_TEMPLATE, os.path.basename(path)) is not None
+
+
 def has_template_extension(path: str, language: str) -> bool:
     return _BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == language
 
@@ -90,7 +94,7 @@ def _has_placeholders(file: SourceFile) -> bool:
 
     The file's name must say so, or else it has several, one of them as a whole line.
     """
-    if re.search(_NAMED_AS_TEMPLATE, os.path.basename(file.path)):
+    if is_named_as_template(file.path):
         return re.search(PLACEHOLDER, file.text) is not None
     if not re.search(rf"(?m)(?<!\\\n)(?<!\\\r\n)^(?:{PLACEHOLDER})[ \t\r]*$", file.text) or "@=" in file.text:
         return False

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.knob_kinds import kind_by_name
+from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.macros import NearMacro, scan
 from condorlint.config.use import PARAMETER
 from condorlint.model.expressions.finding import knob_expressions
@@ -69,6 +70,8 @@ def _in_value(site: Site, value: KnobValue) -> Iterator[tuple[Traced, ReferenceS
         return
     text = definition.raw if value.is_another_language else value.expansion.rope.flat()
     context = ReferenceContext(site, definition.knob in _read_as_expressions(site), value.kind.is_for_a_shell)
+    if isinstance(file := definition.written.span().file, EmbeddedFile):
+        context = context._replace(shell_variables=file.block.shell_variables)
     for slip in _slips(text.text, value, context):
         # Another macro's text is judged with that macro.
         is_own = is_own_text(text.slice(slip.start, slip.start + 1), definition)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from condorlint.catalog.defaults import defaults, detected_names
@@ -21,6 +21,7 @@ _OTHER_BRACKETS = re.compile(r"(?a)\$(?:\{\s*([\w.]+)\s*[})]|\[\s*([\w.]+)\s*\]|
 _LEADING_NAME = re.compile(r"[A-Z]+_[A-Z_]+(?![^\s,/:])")
 _BRACED_ARGUMENT = re.compile(r"\{([^{}()\n]+)\}")
 _SHELL_COMMAND = re.compile(r"\(|/?[a-z][a-z0-9_/.-]*(?: +[-+/\w$'\"]|-\w+\))")
+_SHELL_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _NAME = re.compile(r"(?a)[\w.]*")
 _OPERATOR = re.compile(r"[=<>!&|+*]|\s-|-\s")
 _ROUND_BRACKETS = "only round brackets, right after the `$`, make one"
@@ -39,6 +40,7 @@ class ReferenceContext(NamedTuple):
     site: Site
     is_expression: bool
     is_for_a_shell: bool  # `$NAME` and `$(command)` may be meant for a shell that runs later
+    shell_variables: Collection[str] = ()  # of the script that writes the text
 
     def is_code(self, text: str, position: int) -> bool:
         """Return whether `position` is in an expression and outside its strings, where no `$` is right."""
@@ -64,6 +66,8 @@ def slip_at(text: str, found: NearMacro, context: ReferenceContext) -> Reference
         return _unknown_function(text, found, context)
     if text[found.start - 1 : found.start] == "\\":
         return None
+    if of_the_script := _quoted_variable(text, found, context):
+        return of_the_script
     if found.word in FUNCTIONS and (braced := _BRACED_ARGUMENT.match(text, found.end)):
         return ReferenceSlip(found.start, braced.end(), _ROUND_BRACKETS, f"${found.word}({braced[1]})")
     return _other_brackets(text, found, context) or _no_brackets(text, found, context)
@@ -102,6 +106,15 @@ def bare_name(text: str, knob: str, context: ReferenceContext) -> ReferenceSlip 
 def _is_a_path(name: str) -> bool:
     knob = find_knob(name)
     return knob is not None and knob.type == "path" and not knob.is_pattern
+
+
+def _quoted_variable(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
+    variable = _SHELL_VARIABLE.match(text, found.start)
+    if variable is None or (variable[1] or variable[2]) not in context.shell_variables:
+        return None
+    advice = "let the shell replace it: use double quotes, or a here-document whose tag has no quotes"
+    cause = "it is a variable of the script, and the quoting keeps the shell from replacing it"
+    return ReferenceSlip(*variable.span(), cause, advice=advice)
 
 
 def _other_brackets(text: str, found: NearMacro, context: ReferenceContext) -> ReferenceSlip | None:
