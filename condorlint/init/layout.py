@@ -9,6 +9,7 @@ from functools import cached_property
 
 from condorlint.catalog.switches import behaves
 from condorlint.config.documents import Document
+from condorlint.config.embedding.hosts import YAML_EXTENSIONS
 from condorlint.config.host_paths import HostPaths
 from condorlint.config.loading import FileToLoad
 from condorlint.config.statements import StatementKind
@@ -21,7 +22,7 @@ from condorlint.init.ce_sites import (
     with_destinations,
 )
 from condorlint.init.doubts import doubt_about_files, why_incomplete, why_unread
-from condorlint.init.names import LONE_NAME, SHARED_NAMES, YAML_EXTENSIONS, is_sample
+from condorlint.init.names import LONE_NAME, SHARED_NAMES, is_sample
 from condorlint.init.proposals import ProposedSite
 from condorlint.project.ce import CE_FOLDERS
 from condorlint.project.grouping import companions, is_root

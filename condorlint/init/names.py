@@ -6,7 +6,6 @@ import os
 
 SHARED_NAMES = frozenset({"common", "shared", "base", "all", "global"})
 LONE_NAME = "main"
-YAML_EXTENSIONS = (".yml", ".yaml", ".sls")
 _SAMPLE_NAMES = frozenset({"example", "examples", "test", "tests", "fixtures", "attic", "old", "molecule"})
 
 

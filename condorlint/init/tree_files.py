@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from condorlint.config.embedding.hosts import YAML_EXTENSIONS
 from condorlint.config.templating.variables import TemplateVariables
-from condorlint.init.names import YAML_EXTENSIONS, is_sample
+from condorlint.init.names import is_sample
 from condorlint.project.variables.files import EXTENSIONS, read_variables
 from condorlint.project.variables.places import plain_data
 from condorlint.project.variables.sources import VariableSources

@@ -54,3 +54,10 @@ def test_a_play_that_multiplies_leaves_its_site_incomplete(tmp_path, monkeypatch
     monkeypatch.setattr("condorlint.init.ansible.plays.MAX_PLAY_STEPS", 100)
     text = settings_of(tmp_path, files)
     assert "complete = false" in text and "more than the limit of 20,000 tasks and roles" in text
+
+
+def test_the_limit_is_named_even_if_it_leaves_no_site(tmp_path, monkeypatch):
+    monkeypatch.setattr("condorlint.init.ansible.plays.MAX_PLAY_STEPS", 10)
+    many = {"site.yml": "- hosts: all\n  roles: [r0, condor]\n", "roles/r0/tasks/main.yml": "- ping:\n" * 20}
+    write_files(tmp_path, {**PROJECT, **many})
+    assert "site.yml: a play has more than the limit" in run("init", cwd=tmp_path).err

@@ -20,8 +20,9 @@ class HostLanguage(Enum):
     TERRAFORM = "Terraform"
 
 
+YAML_EXTENSIONS = (".yml", ".yaml", ".sls")
 _BY_EXTENSION = {
-    **dict.fromkeys((".yml", ".yaml", ".sls"), HostLanguage.YAML),
+    **dict.fromkeys(YAML_EXTENSIONS, HostLanguage.YAML),
     **dict.fromkeys((".sh", ".bash", ".ksh", ".zsh", ".sbatch", ".slurm", ".def", ".ks"), HostLanguage.SHELL),
     **dict.fromkeys((".dockerfile", ".containerfile"), HostLanguage.DOCKERFILE),
     **dict.fromkeys((".tf", ".hcl"), HostLanguage.TERRAFORM),

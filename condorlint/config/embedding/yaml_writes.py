@@ -26,7 +26,7 @@ from condorlint.source.traced import Traced
 _UNPRINTABLE = re.compile("[^\t\n\x20-\x7e\xa1-\u167f\u3001-\ud7ff\ue000-\ufefe\uff00-\ufffd]")
 _DOCUMENT_START = re.compile(r"(?m)^(?=---(?:\s|\Z))")
 _MAX_SKIPPED_LINES = 20
-_PATH_KEYS = ("dest", "path", "destfile", "name")
+PATH_KEYS = ("dest", "path", "destfile", "name")
 _TEXT_KEYS = ("content", "contents", "block", "line", "text")
 _LOOP_KEYS = ("loop", "with_items", "with_list")
 _MODULES = ("lineinfile", "copy", "blockinfile")
@@ -169,7 +169,7 @@ class _YamlReader:
         found = {
             each[1]: text.slice(*each.span(each.lastindex or 0)) for each in _ARGUMENT.finditer(text.text)
         }
-        paths = [unmasked(found[key]).text for key in _PATH_KEYS if key in found]
+        paths = [unmasked(found[key]).text for key in PATH_KEYS if key in found]
         is_plain = found.get("state", Traced()).text != "absent" and found.keys().isdisjoint(_PLACEMENT_KEYS)
         for key in _TEXT_KEYS:
             if key in found and paths and is_plain:
@@ -234,7 +234,7 @@ def _set_names(fields: _Fields) -> Iterator[str]:
 
 
 def _path_key(settings: dict[str, str]) -> str | None:
-    keys = (key for key in _PATH_KEYS if key in settings)
+    keys = (key for key in PATH_KEYS if key in settings)
     return next(
         (key for key in keys if key != "name" or "/" in settings[key]), None
     )  # Most names are titles.

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from condorlint.config.templating.variables import UNKNOWN_VALUE, TemplateVariables
 from condorlint.init.ansible.deployment import InstalledFile, installed_files, may_install
 from condorlint.init.ansible.inventory import Inventory
-from condorlint.init.ansible.plays import FileTask, Play, TaskKind
+from condorlint.init.ansible.plays import TOO_MANY_STEPS, FileTask, Play, TaskKind
 from condorlint.init.tree_files import TreeFiles
 from condorlint.project.variables.places import plain_data, written_data
 from condorlint.source.files import NOWHERE
-from condorlint.source.limits import MAX_PLAY_STEPS
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _TAG = re.compile(r"(?s)\{[{%].{0,2000}?[%}]\}")
@@ -122,7 +121,7 @@ class AnsibleHost:
             if play.absent_roles:
                 return f"the role {play.absent_roles[0]} is not here"
             if play.is_cut_short:
-                return f"a play has more than the limit of {MAX_PLAY_STEPS:,} tasks and roles"
+                return TOO_MANY_STEPS
         absent = [(play.path, name) for play in self.plays for name in play.absent_vars]
         return (
             "{} reads variables from {}, which is not found".format(*absent[0]) if absent else self.facts.gap

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from condorlint.catalog.file_names import DROP_IN_FOLDER, HOMES
+from condorlint.config.embedding.yaml_writes import PATH_KEYS
 from condorlint.init.ansible.expressions import expression_of
 from condorlint.init.ansible.projects import AnsibleProject
 from condorlint.init.tree_files import as_list, as_table
@@ -15,6 +16,7 @@ from condorlint.project.variables.playbooks import BLOCK_KEYS, ROLE_KEYWORDS, RO
 from condorlint.project.variables.sources import PART_MARK
 from condorlint.source.limits import MAX_PLAY_STEPS
 
+TOO_MANY_STEPS = f"a play has more than the limit of {MAX_PLAY_STEPS:,} tasks and roles"
 _COPIERS = ("template", "copy", "synchronize")
 _EDITORS = ("lineinfile", "blockinfile")
 _OTHER_WRITERS = ("assemble", "get_url", "ini_file", "replace", "unarchive")
@@ -208,9 +210,7 @@ class Play:
         tops = (scope.folder, os.path.dirname(scope.trail[-1]), *reversed(self.homes))
         folders = [os.path.join(top, each) for top in tops for each in (inner, "")]
         source = self._with_folders(str(options["src"]), scope.folder) if kind is TaskKind.COPY else ""
-        destination = next(
-            (str(options[key]) for key in ("dest", "path", "destfile", "name") if key in options), ""
-        )
+        destination = next((str(options[key]) for key in PATH_KEYS if key in options), "")
         self.tasks.append(FileTask(kind, source, destination, folders, scope, task))
 
     def _include(self, name: str, scope: TaskScope) -> None:
@@ -268,4 +268,6 @@ def find_plays(project: AnsibleProject) -> list[Play]:
     given = {name for _, entry in entries if "hosts" not in entry for name in as_table(entry.get("vars"))}
     for play in plays:  # An import may give a playbook variables.
         play.run_time_names |= given
+        if play.is_cut_short:
+            project.files.workspace.notices.append(f"{play.path}: {TOO_MANY_STEPS}, so the rest is left out")
     return plays
