@@ -132,6 +132,7 @@ def test_a_slip_in_a_value_matters_only_if_something_reads_it(tmp_path):
             "N = 5\nNUM_CPUS = 4\nNUM_CPUS = $(N)",
         ),
         ("overwritten-setting", "START = True" + "\n" * 20 + "START = False", "START = True\nSTART = False"),
+        ("overwritten-setting", "ALLOW_READ = *\nALLOW_READ = 10.*", "ALLOW_READ = 9.*\nALLOW_READ = 10.*"),
         ("unmatchable-access-entry", "ALLOW_READ = *, 10.1.*.*", "ALLOW_READ = 10.1.*.*"),
     ],
 )
@@ -203,3 +204,28 @@ def test_a_line_of_a_kerberos_map_gets_no_fix():
     (found,) = (each for each in findings_in(text) if each["rule"] == "split-map-field")
     assert "KERBEROS_MAP_FILE" in found["help"]
     assert not found["fix"]
+
+
+def test_a_knob_that_is_set_twice_does_no_harm_if_a_later_file_replaces_it(tmp_path):
+    files = {
+        "condor_config": f"{HOST}LOCAL_CONFIG_DIR = config.d\n",
+        "config.d/10.conf": "NUM_CPUS = 1\nNUM_CPUS = 2\n",
+    }
+    assert loud(checked(tmp_path, files)) == [("overwritten-setting", 2)]
+    assert loud(checked(tmp_path, {"config.d/20.conf": "NUM_CPUS = 2 * $(NUM_CPUS)\n"})) != []
+    assert loud(checked(tmp_path, {"config.d/20.conf": "NUM_CPUS = 3\n"})) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "options", "is_loud"),
+    [
+        ("HOSTALLOW_WRITE = *", (), False),
+        ("HOSTALLOW_WRITE = *", ("--complete",), True),
+        ("HOSTALLOW_WRITE = *", ("--htcondor-version", "25.0"), True),
+        ("HOSTALLOW_WRITE = *.example.org", (), True),
+        ("HOSTALLOW_DAEMON = *", (), True),
+    ],
+)
+def test_a_dead_list_may_say_what_the_packaged_security_says_anyway(tmp_path, line, options, is_loud):
+    found = checked(tmp_path, {LOCAL: f"{HOST}{line}\n"}, *options)
+    assert loud(found) == ([("removed-knob", 2)] if is_loud else [])

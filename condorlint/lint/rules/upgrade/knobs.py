@@ -94,7 +94,18 @@ def _weight(site: Site, retired: RetiredDefinition) -> tuple[Severity, Confidenc
     if site.version_is_chosen:
         return harm, Confidence.HIGH
     is_long_gone = harm is Severity.ERROR and OLDEST_VERSION.within(fate.gone)
-    return harm, Confidence.MEDIUM if is_long_gone else Confidence.LOW
+    return harm, Confidence.MEDIUM if is_long_gone and not _package_may_do_it(
+        site, retired
+    ) else Confidence.LOW
+
+
+def _package_may_do_it(site: Site, retired: RetiredDefinition) -> bool:
+    """Return whether the packages' security file, if it is out of view, gives the successor that value."""
+    successor = retired.retirement.successor
+    if not successor or site.config.is_complete or site.config.is_set(successor):
+        return False
+    packaged = templates(site.version)["security"]["recommended_v9_0"].body.split("\n")
+    return f"{successor} = {retired.definition.raw.text}" in packaged
 
 
 def _words(site: Site, knob: str) -> set[str]:

@@ -15,7 +15,7 @@ from condorlint.lint.fixes import extending
 from condorlint.lint.registry import rule
 from condorlint.model.daemons import is_added_by_the_master
 from condorlint.model.knobs.consequences import give_the_same, is_unread
-from condorlint.model.knobs.values import assignments
+from condorlint.model.knobs.values import assignments, overridden_values
 from condorlint.project.site import Site, per_site
 from condorlint.source.characters import shorten
 from condorlint.source.files import Span
@@ -42,7 +42,8 @@ def overwritten_setting(new: Definition, site: Site) -> Iterator[Finding]:
     that one file builds up and a later one replaces, a policy that replaces what a `use` line has
     just added to it, and a value that starts where its `$(NAME)` should be, as when a shell or a
     template has eaten it. A later file that overrides a plain value is what `config.d` is for, and
-    is not reported. It is `info` if nothing is lost, or only a default from another part of the file.
+    is not reported. It is `info` if nothing is lost, if only `*` or a default from another part of the
+    file is, or if a later file replaces both values.
 
     Bad:
         ALLOW_READ = cm.example.org
@@ -180,8 +181,10 @@ def _overwritten(site: Site, old: Definition, new: Definition) -> Finding:
 
 def _loses_nothing(site: Site, old: Definition, new: Definition) -> bool:
     """Return whether the value stays, nothing reads it, or it is evidently overridden on purpose."""
-    if give_the_same(site, old, new) or is_unread(site, new):
+    if give_the_same(site, old, new) or is_unread(site, new) or _is_replaced_by_a_later_file(site, new):
         return True
+    if new.knob.startswith("ALLOW_") and old.raw.text.strip() == "*":
+        return True  # Adding to `*` would change nothing, so the list is being narrowed.
     if knob_kind(new.knob).is_extensible:
         kept = {word.text.upper() for word in site.config.expansion_of(new).value.words()}
         return kept.issuperset(word.text.upper() for word in site.config.expansion_of(old).value.words())
@@ -192,6 +195,10 @@ def _loses_nothing(site: Site, old: Definition, new: Definition) -> bool:
             return True  # A later command overrides it, as a later file would.
     is_far = old.span.file is new.span.file and new.span.line - old.span.line > _SECTION_LINES
     return is_far and give_the_same(site, old, site.config.default(old.knob))
+
+
+def _is_replaced_by_a_later_file(site: Site, new: Definition) -> bool:
+    return site.is_ordered and any(value.definition is new for value in overridden_values(site))
 
 
 def _wording(site: Site, old: Definition, new: Definition, is_same: bool) -> tuple[str, str]:
