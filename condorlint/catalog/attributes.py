@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ class PerJobAttribute(NamedTuple):
     """A phrase that can follow "is": "the second at which the job was submitted"."""
 
 
+@lru_cache(maxsize=4096)
 def find_attribute(name: str) -> Attribute | None:
     """The attribute of that name in any letter case, or else the most specific pattern that it fits."""
     if name.lower() in _rows():

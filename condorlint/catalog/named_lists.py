@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
@@ -77,6 +77,7 @@ def list_kind(name: str) -> NamedList | None:
     return None if knob is None else _by_list().get(knob.name)
 
 
+@lru_cache(maxsize=4096)
 def memberships(name: str) -> list[Membership]:
     """For each kind of list, the item that the upper-case knob `name` belongs to."""
     found: dict[NamedList, Membership] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import Knob, find_knob
@@ -26,6 +26,7 @@ class Retirement(NamedTuple):
         return self.gone.partition("..")[0]
 
 
+@lru_cache(maxsize=4096)
 def retirement(name: str) -> Retirement | None:
     """Return when the upper-case knob was dropped and what replaces it; None if no version drops it."""
     knob = find_knob(name)

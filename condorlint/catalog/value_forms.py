@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.knobs import find_knob
@@ -43,6 +43,7 @@ class Prerequisite(NamedTuple):
     harm: str | None = None  # what goes wrong, if more than that the setting lies idle
 
 
+@lru_cache(maxsize=4096)
 def value_form(name: str, version: Version) -> ValueForm | None:
     """Return the form that a knob's value must have; None if any text will do, or nothing is known.
 

@@ -25,6 +25,8 @@ class Scope(Enum):
     TARGET = "target"
     OTHER = "other"  # JOB.x, SomeAd.x, .x
 
+    __hash__ = object.__hash__  # Enum's own is slow, and every reference is looked up by its scope.
+
 
 _SCOPES = {"my": Scope.MY, "self": Scope.MY, "target": Scope.TARGET, "other": Scope.TARGET}
 STRING_LITERAL = r'"(?:\\.|[^"\\])*"'  # as a pattern, for text that need not parse

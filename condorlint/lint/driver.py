@@ -87,7 +87,7 @@ def _unless_placeholders(rule: Rule, site: Site, causes: frozenset[Cause]) -> It
 def _judgements(rule: Rule, site: Site) -> Iterator[Judgement]:
     for check in rule.checks:
         for subject in check.subjects(site):
-            if getattr(subject, "has_unknown_text", False) and not check.despite_holes:
+            if not check.despite_holes and getattr(subject, "has_unknown_text", False):
                 continue
             for found in check.judge(subject, site):
                 finding = found.placed_in(subject) if isinstance(found, PartFinding) else found

@@ -6,6 +6,7 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from condorlint.catalog.attributes import find_attribute
@@ -80,11 +81,18 @@ def _by_pattern(site: Site, document: Document) -> Iterator[Span]:
     anything = re.compile("|".join(dict.fromkeys(patterns)))
     for statement in document.statements:
         line = statement.line.text
-        # A remark after a value is a mistake of its own, whatever it says.
-        remark = re.search(r"(?<=[^\s=])\s+#(?![#{])", line.text)
-        for found in anything.finditer(line.text, 0, remark.start() if remark else len(line)):
-            if not statement.line.is_tag and not (found.start() == 0 and line.text.startswith("@")):
-                yield _within_value(line.span(*found.span()), statement)
+        if not statement.line.is_tag:
+            yield from (
+                _within_value(line.span(*each), statement) for each in _ranges_in(line.text, anything)
+            )
+
+
+@lru_cache(maxsize=4096)  # Lines recur, and an editor has the same ones checked again and again.
+def _ranges_in(line: str, anything: re.Pattern[str]) -> list[tuple[int, int]]:
+    # A remark after a value is a mistake of its own, whatever it says.
+    remark = re.search(r"(?<=[^\s=])\s+#(?![#{])", line)
+    found = anything.finditer(line, 0, remark.start() if remark else len(line))
+    return [each.span() for each in found if each.start() or not line.startswith("@")]
 
 
 def _unknown_names(site: Site, document: Document) -> Iterator[Span]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from condorlint.catalog.file_names import CERTIFICATE_MAP, USER_MAP_DATA, USER_MAP_FILE
 from condorlint.catalog.version import DEFAULT_VERSION, nearest_known
@@ -249,6 +249,7 @@ def per_site(analysis: Callable[[Site], _T]) -> Callable[[Site], _T]:
     def remembered(site: Site) -> _T:
         if analysis not in site.analyses:
             site.analyses[analysis] = analysis(site)
-        return cast(_T, site.analyses[analysis])
+        found: _T = site.analyses[analysis]
+        return found
 
     return remembered

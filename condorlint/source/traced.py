@@ -101,8 +101,7 @@ class Traced:
             end = size
         if start == 0 and end == size:
             return self
-        if len(self.segments) == 1 and self.segments[0].start <= start < end <= self.segments[0].end:
-            only = self.segments[0]  # as in nearly every line of a file
+        if (only := self._only_segment(start, end)) is not None:
             return Traced(self.text[start:end], (Segment(0, end - start, only.cut(start, end), only.via),))
         segments = tuple(
             Segment(
@@ -130,6 +129,8 @@ class Traced:
         end = len(self.text) if end is None else min(end, len(self.text))
         if start >= end:
             return self._point(end)
+        if (only := self._only_segment(start, end)) is not None:
+            return Origin(only.cut(start, end), only.via)
         touched = list(self._overlapping(start, end))
         if len(touched) <= 1:
             return Origin(touched[0].cut(start, end), touched[0].via) if touched else None
@@ -146,7 +147,18 @@ class Traced:
     def span(self, start: int = 0, end: int | None = None) -> Span:
         """Return the innermost place that a user can edit to change that text, else where it is written."""
         origin = self.origin(start, end)
-        return NOWHERE if origin is None else (origin.trail or [origin.span])[-1]
+        if origin is None:
+            return NOWHERE
+        return origin.span if origin.span.file.editable else (origin.trail or [origin.span])[-1]
+
+    def _only_segment(self, start: int, end: int) -> Segment | None:
+        """Return the segment of a text that has just one, as nearly every line has, if it holds the range."""
+        segments = self.segments
+        return (
+            segments[0]
+            if len(segments) == 1 and segments[0].start <= start < end <= segments[0].end
+            else None
+        )
 
     def _point(self, offset: int) -> Origin | None:
         near = self.origin(max(offset - 1, 0), max(offset, 1)) if self.text else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from functools import lru_cache
 
 
 class ScriptKind(Enum):
@@ -32,6 +33,7 @@ class ScriptKind(Enum):
 _PREFIXES = tuple(kind.value for kind in ScriptKind)
 
 
+@lru_cache(maxsize=4096)
 def script_kind(knob: str) -> ScriptKind | None:
     """Return the kind of route or transform that the upper-case `knob` defines, if it defines one."""
     if not knob.startswith(_PREFIXES):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from condorlint.catalog.attributes import attribute_names, attribute_values
@@ -40,14 +40,27 @@ class Speller:
 
     def _index(self, ad: str, only_htcondors: bool) -> dict[str, list[str]]:
         if (ad, only_htcondors) not in self._indexes:
-            index = self._indexes[ad, only_htcondors] = {}
-            own = (
-                each for kind in _CATALOGS.get(ad, (ad, f"negotiator-{ad}")) for each in attribute_names(kind)
-            )
-            for name in (*own, *(() if only_htcondors else site_attributes(self._site).names_in(ad))):
-                for end in _ends(name):
-                    index.setdefault(end, []).append(name)
+            index = self._indexes[ad, only_htcondors] = dict(_htcondors_index(ad))
+            for end, names in _indexed(
+                () if only_htcondors else site_attributes(self._site).names_in(ad)
+            ).items():
+                index[end] = index.get(end, []) + names
         return self._indexes[ad, only_htcondors]
+
+
+def _indexed(names: Iterable[str]) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for name in names:
+        for end in _ends(name):
+            index.setdefault(end, []).append(name)
+    return index
+
+
+@cache
+def _htcondors_index(ad: str) -> dict[str, list[str]]:
+    return _indexed(
+        each for kind in _CATALOGS.get(ad, (ad, f"negotiator-{ad}")) for each in attribute_names(kind)
+    )
 
 
 @per_site

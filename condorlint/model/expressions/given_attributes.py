@@ -29,7 +29,12 @@ class GivenAttribute(NamedTuple):
     command: ExpandedCommand | None  # None for the item of a list
 
 
-def given_attributes(site: Site) -> Iterator[GivenAttribute]:
+@per_site
+def given_attributes(site: Site) -> list[GivenAttribute]:
+    return list(_given(site))
+
+
+def _given(site: Site) -> Iterator[GivenAttribute]:
     for name, found in listings(site).items():
         for item, holder, kind in found:
             if kind.source == "config" and kind.published_as == "<NAME>":

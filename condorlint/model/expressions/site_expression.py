@@ -83,7 +83,7 @@ class SiteExpression(Expression[Optional[Node]]):
         """Return the tree that another version of HTCondor makes of the text, if it parses there."""
         return try_to_parse(self.text.text, version, self.syntax, self._prefix)[0]
 
-    @property
+    @cached_property
     def has_unknown_text(self) -> bool:
         """Return whether it may fail to parse only because of a hole, or of an installer's placeholder."""
         return self.error is not None and (self.error.beside_hole or has_placeholder(self.text.text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from condorlint.classad import tree
@@ -73,12 +74,13 @@ def number_of(node: Node, expression: SiteExpression) -> int | float | None:
 
 def ads_searched(reference: tree.Reference, expression: SiteExpression) -> list[str]:
     """Return the kinds of ad in which the name is looked up, in order."""
-    sides = {
-        Scope.BARE: (expression.my, expression.target),
-        Scope.MY: (expression.my,),
-        Scope.TARGET: (expression.target,),
-    }
-    return [ad for ad in sides.get(reference.scope, ()) if ad is not None and ad != "empty"]
+    return _ads_searched(reference.scope, expression.my, expression.target)
+
+
+@cache
+def _ads_searched(scope: Scope, my: str, target: str | None) -> list[str]:
+    sides = {Scope.BARE: (my, target), Scope.MY: (my,), Scope.TARGET: (target,)}
+    return [ad for ad in sides.get(scope, ()) if ad is not None and ad != "empty"]
 
 
 def types_of(node: Node, expression: SiteExpression, site: Site) -> Types:

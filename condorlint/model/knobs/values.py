@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.catalog.daemons import SUBSYSTEMS
@@ -51,12 +52,17 @@ class KnobValue(NamedTuple):
     @property
     def has_unknown_text(self) -> bool:
         """Return whether part of the value is a hole, or is left for an installer to fill in."""
-        return has_hole(self.text.text) or is_placeholder(self.text.text)
+        return _has_unknown_text(self.text.text)
 
     @property
     def is_another_language(self) -> bool:
         """Return whether it is a transform or a submit template, whose macros are expanded later."""
         return script_kind(self.definition.knob) is not None or is_submit_template(self.definition.knob)
+
+
+@lru_cache(maxsize=256)  # Each rule asks of each value.
+def _has_unknown_text(text: str) -> bool:
+    return has_hole(text) or is_placeholder(text)
 
 
 def is_submit_template(knob: str) -> bool:

@@ -27,6 +27,7 @@ from condorlint.transform.statements import STORING, Keyword
 
 _CATALOGUED_ADS = ("job", "slot", "schedd")
 _PREFIXES = {"job": "job", "slot": "slot", "machine": "slot", "startd": "slot", "schedd": "schedd"}
+_EXPLAINED = tuple(each for each in Intention if each is not Intention.FOREIGN)  # by other rules
 
 
 @rule("wrong-scope", Severity.WARNING, over=sound_expressions)
@@ -49,9 +50,7 @@ def wrong_scope(expression: SiteExpression, site: Site) -> Iterator[PartFinding]
     Good:
         SYSTEM_PERIODIC_HOLD = NumJobStarts > 10
     """
-    explained = {
-        each.reference for each in unknown_attributes(expression, site, *set(Intention) - {Intention.FOREIGN})
-    }
+    explained = {each.reference for each in unknown_attributes(expression, site, *_EXPLAINED)}
     scopes: dict[str, set[Scope]] = {}
     for reference in expression.references:
         scopes.setdefault(reference.name.lower(), set()).add(reference.scope)
