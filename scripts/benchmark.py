@@ -113,11 +113,17 @@ def time_server(folder: Path, _options: argparse.Namespace) -> Iterator[Row]:
     end = next(n for n in range(EDITED_LINES - 1, len(lines)) if lines[n].startswith("@"))
     text = "".join(lines[: end + 1])
     path.write_text(text)
-    cold = [measure([*CONDORLINT, "check", path.name], home, "../cold", (0, 1)) for _ in range(5)]
+    rounds = [_edits_and_cold_checks(path, text) for _ in range(SHORT_RUN_REPEATS)]
+    each, cold, wait = (sorted(side)[SHORT_RUN_REPEATS // 2] for side in zip(*rounds))
+    yield Row(f"server, from an edit to its diagnostics, {end + 1} lines", each, cold, "0.2x")
+    print(f"median wait for an edit's diagnostics: {wait:.3f} s", file=sys.stderr)
+
+
+def _edits_and_cold_checks(path: Path, text: str) -> tuple[Cost, Cost, float]:
+    """Measure both sides close together, since the machine's speed drifts."""
+    cold = measure([*CONDORLINT, "check", path.name], path.parent, "../cold", (0, 1))
     (idle, _), (busy, waits) = (_edit(path, text, count) for count in (1, 1 + EDITS))
-    each = Cost((busy.seconds - idle.seconds) / EDITS, busy.megabytes)
-    yield Row(f"server, from an edit to its diagnostics, {end + 1} lines", each, sorted(cold)[2], "0.2x")
-    print(f"median wait for an edit's diagnostics: {sorted(waits)[EDITS // 2]:.3f} s", file=sys.stderr)
+    return Cost((busy.seconds - idle.seconds) / EDITS, busy.megabytes), cold, sorted(waits)[EDITS // 2]
 
 
 def _edit(path: Path, text: str, count: int) -> tuple[Cost, list[float]]:
