@@ -30,6 +30,7 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.characters import shorten
 from condorlint.source.clock import moment
 from condorlint.source.holes import has_hole, hole
+from condorlint.source.limits import MAX_ATTRIBUTES
 
 _OF_THE_TOKEN = ("AuthTokenSubject", "AuthTokenIssuer", "AuthTokenGroups", "AuthTokenScopes", "AuthTokenId")
 _WHILE_SPOOLING = {
@@ -90,6 +91,7 @@ class Courier:
         self._nothing = Delivery(destination)
         self._accepted = Delivery(destination, True) if destination.policy else self._nothing
         self._can_refuse = destination.can_refuse
+        self._valid_keys: set[str] = set()  # The jobs of a queue share most names.
         config = None if destination.policy is None else destination.policy.config
         self._trusts_all = config is not None and config.boolean("QUEUE_ALL_USERS_TRUSTED", False)
         self._limits_status = config is not None and behaves(config.version, "schedd-keeps-initial-status")
@@ -143,9 +145,11 @@ class Courier:
         status = routed.text("JobStatus")
         if self._limits_status and status is not None and not is_first_status(status):
             yield "JobStatus", "a new job can only be idle or held"
-        if not "".join(routed.entries).isidentifier():
-            invalid = (name for name, _ in routed.items() if not is_attribute_name(name))
+        if not self._valid_keys.issuperset(routed.entries):
+            invalid = [name for name, _ in routed.items() if not is_attribute_name(name)]
             yield from ((name, "that is not an attribute's name") for name in invalid)
+            if not invalid and len(self._valid_keys) < MAX_ATTRIBUTES:
+                self._valid_keys.update(routed.entries)
 
     def _as_sent(self, routed: Ad, is_sandboxed: bool) -> Ad:
         ad = routed.copy()

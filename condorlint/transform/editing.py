@@ -60,8 +60,8 @@ class AdEditor:
     def tidy(self, deleted: Ad, reset: Ad) -> None:
         """Do routine bookkeeping in bulk: delete the names of one ad, and set the attributes of the other."""
         entries = self.ad.entries
-        for key in deleted.entries:
-            entries.pop(key, None)
+        for key in entries.keys() & deleted.entries.keys():
+            del entries[key]
         for key, entry in reset.entries.items():
             old = entries.setdefault(key, entry)
             if old[1] != entry[1]:

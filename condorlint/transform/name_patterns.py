@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import filterfalse
 
 from condorlint.classad.ad import Ad
 from condorlint.classad.patterns import Pattern, compile_pattern, why_invalid
@@ -26,24 +25,35 @@ class NamePattern:
         self._pattern = pattern
         self._is_anchored = "g" in (command.flags or "")  # HTCondor's bit for `g` is PCRE's for that.
         self._ignores_case = not re.search(r"\(\?[\w^]*[-^]|\\[pP]", command.target.text)
-        self._misses: set[str] = set()  # in lower case
-        self._hits: dict[str, Groups] = {}
+        self._seen: set[str] = set()  # in lower case, as are the next
+        self._possible: list[str] = []  # those of them that match in some spelling, or may
+        self._groups: dict[str, Groups | None] = {}
 
     def matches_in(self, ad: Ad) -> list[tuple[str, Groups]]:
         """Return each matching name with its groups, in the order that HTCondor works through them."""
-        if len(self._misses) + len(self._hits) > _MAX_NAMES:
-            self._misses.clear()
-            self._hits.clear()
+        entries, known = ad.entries, self._groups
+        if not self._seen.issuperset(entries):
+            self._meet(ad)
         found = []
-        for key in filterfalse(self._misses.__contains__, ad.entries):
-            name = ad.entries[key][0]
-            groups = self._hits.get(name) or self.groups_in(name)
-            if groups:
-                self._hits[name] = groups
+        for key in filter(entries.__contains__, self._possible):
+            name = entries[key][0]
+            if name not in known:
+                known[name] = self.groups_in(name)
+            if groups := known[name]:
                 found.append((name, groups))
-            elif self._ignores_case:
-                self._misses.add(key)
         return sorted(found)
+
+    def _meet(self, ad: Ad) -> None:
+        if len(self._seen) + len(self._groups) > _MAX_NAMES:
+            self._seen.clear()
+            self._possible.clear()
+            self._groups.clear()
+        for key in ad.entries.keys() - self._seen:
+            name = ad.entries[key][0]
+            self._groups[name] = self.groups_in(name)
+            if self._groups[name] or not self._ignores_case:
+                self._possible.append(key)
+            self._seen.add(key)
 
     def groups_in(self, name: str) -> Groups | None:
         match = self._pattern.search(name)

@@ -99,12 +99,17 @@ class Run(Walker):
 
     def apply(self, transform: Transform, stage: EditStage) -> bool:
         """Run the statements, whatever the REQUIREMENTS, and return False if the job fails."""
-        self.editor.stage = stage
         try:
-            self._execute(transform.statements)
+            self.carry_out(transform, stage)
         except TransformStopped as stop:
             self.failure = stop.problem
         return self.failure is None
+
+    def carry_out(self, transform: Transform, stage: EditStage) -> None:
+        """Like `apply`, but raise `TransformStopped` if the job fails."""
+        self.editor.stage = stage
+        for step in self._steps_for(transform.statements):
+            step(self)
 
     def apply_in_doubt(self, transform: Transform, stage: EditStage) -> None:
         """Make unknown all that the transform changes, for when its verdict is unknown."""

@@ -120,6 +120,8 @@ class Planner:
         if command.keyword in EVALUATING:
             return self._evaluating(command, node)
         text = value.text if isinstance(plain_value(value.text), str) else text_of(node, version)
+        if name and (name + text).isascii():  # It has no hole to note.
+            return lambda run: run.editor.set(name, text, line)
         return lambda run: run.set(name, text, line)
 
     def _evaluating(self, command: Command, node: Node) -> Step:

@@ -135,7 +135,7 @@ class Variables:
         return self._job.text(key[3:]) if key[:3] == "MY." and self._job is not None else None
 
     def _recall(self, subject: Hashable) -> Any:
-        known = self._memo.find(subject, self._read) if self._memo else None
+        known = None if self._memo is None else self._memo.find(subject, self._read)
         if known is None:
             return None
         if known[1] is not CERTAIN:

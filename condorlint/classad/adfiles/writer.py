@@ -78,19 +78,17 @@ class AdWriter:
 
     def write(self, ad: Ad, stream: BinaryIO) -> list[str]:
         """Write an ad so that it can be read back. Return the attributes that are left out for that."""
-        lines = self._lines(ad)
-        left_out = []
+        lines, left_out = self._lines(ad), []
         if (
             not lines.isascii()
             or "\\" in lines
-            or lines.count("\n") > len(ad.entries) + 1
+            or self._spellings.has_line_breaks
             or self._forms.has_odd_names
         ):
             left_out = [name for name, text in ad.items() if not self._reads_back(name, text)]
         if left_out:
-            lines = self._lines(
-                Ad({key: entry for key, entry in ad.entries.items() if entry[0] not in left_out})
-            )
+            rest = Ad({key: entry for key, entry in ad.entries.items() if entry[0] not in left_out})
+            lines = self._lines(rest)
         stream.write(reveal(lines).encode("utf-8", "surrogateescape"))
         return left_out
 
@@ -134,6 +132,8 @@ class _Forms(dict[tuple[str, ...], _Form]):
 class _Spellings(dict[str, str]):
     """The standard spelling of each expression, with a bounded memory of those already printed."""
 
+    has_line_breaks = False  # Some value had one, which the -long form cannot hold.
+
     def __init__(self, version: Version) -> None:
         self._version = version
         self._chars = 0
@@ -144,4 +144,5 @@ class _Spellings(dict[str, str]):
             self.clear()
             self._chars = 0
         spelt = self[text] = unparse(expression_of(text, self._version))
+        self.has_line_breaks = self.has_line_breaks or "\n" in spelt
         return spelt

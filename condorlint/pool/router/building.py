@@ -161,7 +161,7 @@ class JobBuilder:
     def _transform(self, route: Route, run: Run, consulted: list[ConsultedTransform] | None) -> None:
         if not route.is_entry:
             self._consult(self._pre, run, consulted)
-        _apply(run, route.transform, EditStage(ROUTE, route.name))
+        run.carry_out(route.transform, EditStage(ROUTE, route.name))
         if not route.is_entry:
             self._consult(self._post, run, consulted)
 
@@ -174,7 +174,7 @@ class JobBuilder:
                 seen = None if verdict in MATCHING else run.editor.ad.copy()
                 consulted.append(ConsultedTransform(stage, transform, verdict, seen))
             if verdict in MATCHING:
-                _apply(run, transform, stage)
+                run.carry_out(transform, stage)
             elif isinstance(verdict, Unknown):
                 run.apply_in_doubt(transform, stage)
 
@@ -193,12 +193,6 @@ class JobBuilder:
             raise TransformStopped(
                 TransformProblem(TransformFault.INCOMPLETE_JOB, Consequence.JOB_FAILS, message, route.span)
             )
-
-
-def _apply(run: Run, transform: Transform, stage: EditStage) -> None:
-    if not run.apply(transform, stage):
-        assert run.failure is not None
-        raise TransformStopped(run.failure)
 
 
 @holds_files

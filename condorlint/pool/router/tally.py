@@ -109,8 +109,9 @@ class RouteTally:
         # A message can quote the job, so problems are told apart by their place.
         if result.failure is not None:
             self.failures.add(result.failure, job_id, (result.failure.cause, result.failure.span))
-        for key, problem in {(each.cause, each.span): each for each in result.skipped}.items():
-            self.skipped.add(problem, job_id, key)
+        if result.skipped:
+            for key, problem in {(each.cause, each.span): each for each in result.skipped}.items():
+                self.skipped.add(problem, job_id, key)
         return result
 
     def _count_choice(self, job_id: str, choice: RouteChoice | PollResult, certainty: Certainty) -> None:

@@ -13,6 +13,8 @@ from condorlint.pool.submit.submit_requirements import RequirementCheck
 from condorlint.source.certainty import CERTAIN
 from condorlint.source.holes import has_hole
 
+_FIRST_STATUSES = (str(IDLE), str(HELD))
+
 
 class Job:
     """A job on the submit path, with what has been done to it. The first refusal stops it."""
@@ -50,7 +52,7 @@ class Job:
 
 def is_first_status(text: str) -> bool:
     """Return whether a new job may have this JobStatus."""
-    return text in (str(IDLE), str(HELD)) or has_hole(text)
+    return text in _FIRST_STATUSES or has_hole(text)
 
 
 def defer_status(job: Job, wanted: str | None) -> None:
