@@ -53,6 +53,7 @@ SUBSYSTEMS = DAEMONS | {
     "TRANSFERER",
     "VM_GAHP",
 }
+MATCHING_DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say in matchmaking
 
 
 def only_daemon_with(function: str) -> str | None:

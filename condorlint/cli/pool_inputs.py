@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
+from condorlint.catalog.daemons import MATCHING_DAEMONS
 from condorlint.cli.output import FINE, NO_ANSWER
 from condorlint.cli.site_options import require_one_standard_input
 from condorlint.dry_runs.basis import open_site
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog
-from condorlint.model.significance import MATCHING_DAEMONS
 from condorlint.model.stand_ins import texts_of_files
 from condorlint.project.request import Request
 from condorlint.project.site import Site

@@ -7,12 +7,13 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from condorlint.catalog.daemons import MATCHING_DAEMONS
 from condorlint.classad.ad import Ad
 from condorlint.classad.tree import Node
 from condorlint.dry_runs.basis import PoolBasis, pool_basis
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
-from condorlint.model.significance import MATCHING_DAEMONS, significance, significance_over
+from condorlint.model.significance import significance, significance_over
 from condorlint.pool.autocluster.queue import ClusteredQueue
 from condorlint.pool.autocluster.significance import MissingAttribute, Removal, RemovalOutcome
 from condorlint.pool.autocluster.sources import (

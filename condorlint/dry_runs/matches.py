@@ -8,13 +8,14 @@ from enum import Enum, auto
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+from condorlint.catalog.daemons import MATCHING_DAEMONS
 from condorlint.dry_runs.basis import PoolBasis, pool_basis
 from condorlint.dry_runs.listener import Listener
 from condorlint.dry_runs.match_inputs import described_slots, settle_submit_host
 from condorlint.dry_runs.picking import JobPicker
 from condorlint.dry_runs.pool_ads import AdLog, PoolAds
 from condorlint.dry_runs.route_inputs import QueuedJob, read_jobs
-from condorlint.model.significance import MATCHING_DAEMONS, significance_over
+from condorlint.model.significance import significance_over
 from condorlint.pool.evaluation import evaluator_for
 from condorlint.pool.knob_expression import KnobExpression
 from condorlint.pool.negotiator.knobs import DaemonConfigs

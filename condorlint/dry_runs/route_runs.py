@@ -181,7 +181,8 @@ class RouteRun:
     def _write(self, result: PollResult | None, sink: BinaryIO | None) -> None:
         if sink is not None and result is not None and result.fate is JobFate.ROUTED:
             assert result.ad is not None and self._output is not None
-            self._output.left_out.update(dict.fromkeys(self._writer.write(result.ad, sink)))
+            if left_out := self._writer.write(result.ad, sink):
+                self._output.left_out.update(dict.fromkeys(left_out))
             self._output.ad_count += 1
 
 

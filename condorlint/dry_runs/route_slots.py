@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
+from condorlint.catalog.daemons import MATCHING_DAEMONS
 from condorlint.catalog.jobs import GRID
 from condorlint.classad.ad import Ad
 from condorlint.dry_runs.pool_ads import PoolAds
 from condorlint.dry_runs.submissions import SubmitResult
 from condorlint.model.scripts.router import router_evaluator
-from condorlint.model.significance import MATCHING_DAEMONS
 from condorlint.pool.ad_values import value_in
 from condorlint.pool.delivery import Delivery
 from condorlint.pool.knob_expression import KnobExpression

@@ -14,8 +14,6 @@ from condorlint.pool.submit.typical import typical_job
 from condorlint.project.site import Site, per_site
 from condorlint.source.certainty import CERTAIN, Certainty
 
-MATCHING_DAEMONS = ("STARTD", "NEGOTIATOR", "SCHEDD")  # those whose knobs have a say
-
 
 @per_site
 def significance(site: Site) -> Significance:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from condorlint.catalog.daemons import MATCHING_DAEMONS
 from condorlint.classad.ad import Ad
 from condorlint.config.configuration import Config
 from condorlint.dry_runs.autoclusters import Autoclustering
@@ -20,7 +21,6 @@ from condorlint.dry_runs.slot_listing import list_slots
 from condorlint.dry_runs.submissions import SubmitResult, submitters_config, with_details
 from condorlint.model.job_policy import pool_policy, queue_configs
 from condorlint.model.scripts.router import route_table, router_config, routing_site
-from condorlint.model.significance import MATCHING_DAEMONS
 from condorlint.policy_tests.access import access_failures
 from condorlint.policy_tests.actions import ExpectedActions, action_failures
 from condorlint.policy_tests.capacity import layout_failures, quota_failures

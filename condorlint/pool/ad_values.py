@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from condorlint.classad.ad import Ad
@@ -11,6 +12,9 @@ from condorlint.classad.tree import Reference
 from condorlint.classad.values import UNDEFINED, Scalar, Value
 
 _plain_value = lru_cache(maxsize=1024)(plain_value)  # Thousands of slots have the same few states.
+
+
+_PLAIN_ID = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
 
 
 def literal_in(ad: Ad, name: str) -> Scalar | None:
@@ -44,5 +48,8 @@ def value_in(job: Ad, name: str, evaluator: Evaluator) -> Value:
 
 def job_id(job: Ad, evaluator: Evaluator) -> str:
     """`ClusterId.ProcId`, with `?` for one that is not a number."""
+    written = f"{job.text('ClusterId')}.{job.text('ProcId')}"
+    if _PLAIN_ID.fullmatch(written):  # as nearly every job has
+        return written
     cluster, proc = value_in(job, "ClusterId", evaluator), value_in(job, "ProcId", evaluator)
     return f"{cluster if type(cluster) is int else '?'}.{proc if type(proc) is int else '?'}"

@@ -13,7 +13,6 @@ from condorlint.classad.ad import Ad
 from condorlint.classad.adfiles.blocks import BLOCK_BYTES, text_blocks
 from condorlint.classad.adfiles.cursor import Cursor
 from condorlint.classad.adfiles.framing import FramedForm
-from condorlint.classad.adfiles.json_layout import JsonForm
 from condorlint.classad.adfiles.long_form import LongForm
 from condorlint.classad.adfiles.new_form import NEW_FORM
 from condorlint.classad.adfiles.records import AdRecord, BadAd
@@ -127,6 +126,8 @@ def _form(cursor: Cursor, texts: TextChecker) -> Iterable[AdRecord | BadAd]:
             raise InputError("declares XML entities, which are never expanded", cursor.path)
         return FramedForm(cursor, texts, XML_FORM)
     if re.match(r'\[\s*(?:\{|\]|\Z)|\{\s*["“\']', head):
+        from condorlint.classad.adfiles.json_layout import JsonForm
+
         return JsonForm(cursor, texts, head)
     if head.startswith(("[", "{", "//", "/*")):
         return FramedForm(cursor, texts, NEW_FORM)
