@@ -12,8 +12,6 @@ from condorlint.classad.tree import Reference
 from condorlint.classad.values import UNDEFINED, Scalar, Value
 
 _plain_value = lru_cache(maxsize=1024)(plain_value)  # Thousands of slots have the same few states.
-
-
 _PLAIN_ID = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
 
 
