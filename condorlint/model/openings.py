@@ -38,6 +38,7 @@ class Opening(NamedTuple):
     is_open: bool  # That is surely too many.
     remedy: str = ""  # beside naming the identities
     may_submit: bool = False  # They have an identity that the job queue takes.
+    is_dormant: bool = False  # The level lets them do nothing until another knob is set.
 
 
 def openings_in(site: Site, access: AccessList) -> list[Opening]:
@@ -50,7 +51,7 @@ def openings_in(site: Site, access: AccessList) -> list[Opening]:
         each for entry in access.entries if is_written(entry.word) and (each := _opening(site, access, entry))
     ]
     if found and access.level == "CONFIG" and not _takes_remote_changes(site):
-        found = [each._replace(is_open=False) for each in found]
+        found = [each._replace(is_dormant=True) for each in found]
     return [] if found and is_one_machine(site) else found
 
 

@@ -154,8 +154,8 @@ def test_a_later_command_may_override_an_earlier_one(tmp_path):
 
 
 def test_access_to_the_configuration_is_open_only_if_it_can_be_changed():
-    assert severities("ALLOW_CONFIG = *\n", "open-access") == []
-    assert severities("ALLOW_CONFIG = *\n", "broad-access") == ["info"]
+    assert severities("ALLOW_CONFIG = *\n", "open-access") == ["info"]  # as baselines of 0.1.0 name it
+    assert severities("ALLOW_CONFIG = *\n", "broad-access") == []
     assert severities("ALLOW_CONFIG = *\nENABLE_PERSISTENT_CONFIG = true\n", "open-access") == ["warning"]
 
 

@@ -27,7 +27,7 @@ def open_access(access: AccessList, site: Site) -> Iterator[Finding]:
     certificate, which satisfies `REQUIRED`. Since 23.10, requiring encryption does not keep strangers out.
     With the method `CLAIMTOBE`, a client is whoever it says it is, and with `QUEUE_ALL_USERS_TRUSTED` any
     user may act as another. Read access, and a pool on one machine's loopback address, are not judged.
-    `ALLOW_CONFIG` is left to `broad-access` unless remote changes are enabled.
+    `ALLOW_CONFIG` is only `info` unless remote changes are enabled.
 
     Bad:
         ALLOW_ADMINISTRATOR = *
@@ -70,6 +70,7 @@ def _finding(access: AccessList, opening: Opening) -> Finding:
         Label(opening.span),
         effect=effect,
         help=f"{advice}, {opening.remedy}" if opening.remedy else advice,
+        severity=Severity.INFO if opening.is_dormant else None,
         habit=access.level,  # Each level gives another power away.
     )
 
