@@ -258,3 +258,8 @@ def tree_of(disk: Disk, path: str, settings_folder: str | None) -> str:
     if work_tree := git_work_tree(disk, folder):
         return work_tree
     return next(each for each in (settings_folder, ".", folder) if each and disk.is_within(folder, each))
+
+
+def quiet_finder(cache: FileCache, version: Version) -> Finder:
+    """Return a finder to which everything is excluded, so that it says nothing of what it cannot read."""
+    return Finder(cache, version, lambda _path: True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from condorlint.catalog.file_names import ROOT_NAME
-from condorlint.project.discovery import Finder, git_work_tree
+from condorlint.project.discovery import git_work_tree, quiet_finder
 from condorlint.project.grouping import fragment_groups, root_groups
 from condorlint.project.recognition import is_config_folder
 from condorlint.project.site import Site
@@ -39,8 +39,7 @@ def sites_beside(workspace: Workspace, sites: Sequence[Site], *, finds_roots: bo
     known = {entry.file.real_path for site in (*sites, *found) for entry in site.entries}
     if not finds_roots:
         return found
-    # To this finder everything is excluded, so that it says nothing of folders that it cannot list.
-    finder = Finder(workspace.cache, workspace.finder.version, lambda _path: True)
+    finder = quiet_finder(workspace.cache, workspace.finder.version)
     for tree in dict.fromkeys(site.sources.tree for site in sites):
         is_a_repository = git_work_tree(workspace.disk, tree) is not None
         folders = finder.folders(tree, enters_excluded=True)

@@ -12,7 +12,7 @@ from condorlint.catalog.version import DEFAULT_VERSION
 from condorlint.config.embedding.hosts import may_be_a_host
 from condorlint.config.sources import FileCache
 from condorlint.config.templating.languages import deployed_name
-from condorlint.project.discovery import Finder
+from condorlint.project.discovery import quiet_finder
 from condorlint.source.disk import PathKind
 from condorlint.source.errors import InputError
 
@@ -53,8 +53,7 @@ class ScriptIndex:
     """The scripts and programs around a folder. Each is read on first use, and nothing of it is run."""
 
     def __init__(self, cache: FileCache) -> None:
-        # To this finder everything is excluded, so that it says nothing of what it cannot read.
-        self._finder = Finder(cache, DEFAULT_VERSION, lambda _path: True)
+        self._finder = quiet_finder(cache, DEFAULT_VERSION)
         self._scripts: dict[str, NearbyScript | None] = {}
         self._near: dict[tuple[str, str], list[NearbyScript]] = {}
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from condorlint.catalog.version import Version
+from condorlint.classad.expression import try_to_parse
 from condorlint.classad.parser import ParseError, parse
 from condorlint.classad.tree import Hole, Node, Syntax
 from condorlint.source.characters import shorten
@@ -20,6 +23,12 @@ def parse_if_known(text: str, version: Version, syntax: Syntax = Syntax.OLD, pre
         if has_hole(text):
             return Hole(0, len(text), text)
         raise
+
+
+@lru_cache(maxsize=256)  # The router asks again for each job.
+def may_parse(text: str, version: Version) -> bool:
+    """Return whether `text` parses, or has a hole and so may."""
+    return try_to_parse(text, version)[1] is None or has_hole(text)
 
 
 def parse_evaluated(text: str, version: Version) -> Node:

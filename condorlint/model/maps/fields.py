@@ -14,6 +14,7 @@ from condorlint.config.maps import HASH_KEYS
 from condorlint.model.maps.flaws import (
     NEVER_MATCHES,
     ODD_CHARACTER,
+    ODD_QUOTES,
     MapFlaw,
     MapFlawKind,
     Weight,
@@ -201,7 +202,7 @@ def split_flaw(entry: MapEntry) -> MapFlaw | None:
         )
     else:
         first = parts[1]
-        bare = first.strip("'\u201c\u201d\u2018\u2019")
+        bare = first.strip(ODD_QUOTES)
         meant = "" if '"' in first else f'"{bare}"'
         message = "the principal ends at the first space" + (': only `"` quotes' if bare != first else "")
         advice = "put it in double quotes"

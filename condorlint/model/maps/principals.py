@@ -10,12 +10,19 @@ from condorlint.classad.map_files.matching import LineMatcher
 from condorlint.classad.solver.automata import Automaton, find_string
 from condorlint.classad.solver.budget import Budget, OutOfBudget
 from condorlint.classad.solver.regular import read_pattern
-from condorlint.model.maps.flaws import NEVER_MATCHES, MapFlaw, MapFlawKind, Weight, quoted, rewrite
+from condorlint.model.maps.flaws import (
+    NEVER_MATCHES,
+    ODD_QUOTES,
+    MapFlaw,
+    MapFlawKind,
+    Weight,
+    quoted,
+    rewrite,
+)
 from condorlint.pool.access.clients import PRINCIPAL_FORMS
 
 _TOKEN = re.compile(r"\\[^./@:=,-]|\[\^?\]?(?:[^\]\\]|\\.)*\]|https?\*|(?P<sign>\\?[A-Za-z@:=,/_-]|\\\.)\*")
 _WITH_COMMAS = re.compile(r"[^/]*\b(?:CN|OU|O|DC|C) ?= ?[^/]*, ?(?:CN|OU|O|DC|C|L|ST) ?=[^/]*")
-_ODD_QUOTES = "'\u201c\u201d\u2018\u2019"
 
 
 def client_of(line: LineMatcher, method: str) -> str | None:
@@ -39,7 +46,7 @@ def principal_flaw(line: LineMatcher, method: str, budget: Budget) -> MapFlaw | 
     key = line.entry.principal
     if "$(" in key.text and not re.search(r"\$\(\?", key.text):
         return _flaw(line, "a map file expands no macros", "write the value itself")
-    if len(key.text) > 2 and key.text[0] in _ODD_QUOTES and key.text[-1] in _ODD_QUOTES:
+    if len(key.text) > 2 and key.text[0] in ODD_QUOTES and key.text[-1] in ODD_QUOTES:
         message = 'only `"` quotes in a map, so these quotes are part of the principal'
         return _flaw(line, message, "use double quotes", f'"{key.text[1:-1]}"')
     if line.plain is None and (flaw := _glob(line)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from condorlint.catalog.routing import ENTRIES_SWITCH, ENTRY_SOURCES
+from condorlint.catalog.routing import ENTRIES_SWITCH, ENTRY_DEFAULTS, ENTRY_SOURCES
 from condorlint.catalog.switches import behaves
 from condorlint.classad.strings import to_bytes
 from condorlint.config.configuration import Config
@@ -92,7 +92,7 @@ class Entries:
         self.doubts.append(first._replace(text=description, span=span))
 
     def _defaults(self) -> dict[str, Field]:
-        text = self._config.value("JOB_ROUTER_DEFAULTS").strip()
+        text = self._config.value(ENTRY_DEFAULTS).strip()
         if self._config.options.ce is not None:
             from condorlint.pool.router.ce.old_defaults import with_generated_defaults
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from condorlint.catalog.jobs import GRID, UNIVERSES
-from condorlint.catalog.routing import SOURCE_CONSTRAINT
+from condorlint.catalog.routing import ENTRY_DEFAULTS, SOURCE_CONSTRAINT
 from condorlint.catalog.switches import behaves
 from condorlint.catalog.version import Version
 from condorlint.classad.expression import Expression
@@ -168,7 +168,7 @@ class _Loader:
         is_certain = not (self._trial.certainty.unknowns or could_have_defaults)
         if is_certain and behaves(self._config.version, "grid-route-needs-resource"):
             if self._is_entry:
-                self._lacks("JOB_ROUTER_DEFAULTS")
+                self._lacks(ENTRY_DEFAULTS)
             reason = "it is a grid route" if universe.source else "with no universe it is a grid route"
             advice = "set GridResource, or add a line such as `UNIVERSE vanilla`"
             raise self._dropping(

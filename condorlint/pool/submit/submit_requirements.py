@@ -22,7 +22,7 @@ from condorlint.source.certainty import CERTAIN, Certainty
 from condorlint.source.files import Span
 from condorlint.source.holes import has_hole, hole, hole_labels, reveal
 from condorlint.source.traced import Traced
-from condorlint.transform.expressions import parse_evaluated, parse_if_known
+from condorlint.transform.expressions import may_parse, parse_evaluated
 
 PREFIX = "SUBMIT_REQUIREMENT_"
 
@@ -110,7 +110,7 @@ def schedd_ad(config: Config) -> Ad:
             if not missing.is_certain:  # Only a requirement that reads it is in doubt.
                 config.unknowns.describe(missing.doubts[0])
                 ad.set(name.text, hole(missing.doubts[0].text))
-            elif _parses(text, config):
+            elif may_parse(text, config.version):
                 ad.set(name.text, text)
     return ad
 
@@ -133,14 +133,6 @@ def check_job(
         )
         is_refused |= check.result is RequirementResult.REFUSED
         yield check
-
-
-def _parses(text: str, config: Config) -> bool:
-    try:
-        parse_if_known(text, config.version)
-    except ParseError:
-        return False
-    return True
 
 
 def _expression(config: Config, entry: Traced, suffix: str) -> RequirementExpression:

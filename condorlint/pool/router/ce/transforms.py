@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 
 from condorlint.catalog import ce
-from condorlint.catalog.version import Version
-from condorlint.classad.parser import ParseError, parse
 from condorlint.config.ce_package import transform_text
 from condorlint.pool.router.ce import expressions, requests
 from condorlint.pool.router.ce.environment import merge_environment
 from condorlint.pool.router.ce.expressions import MARK
 from condorlint.pool.router.ce.job import StockJob
-from condorlint.source.holes import has_hole
+from condorlint.transform.expressions import may_parse
 from condorlint.transform.running import Interpreter, Run
 from condorlint.transform.steps import Step
 
@@ -63,19 +61,10 @@ def _list_batch_requirements(job: StockJob) -> None:
     job.set(MARK, "1")
     own = f"{job.text(f'MY.{setting.name}').text}," if job.has(setting.name) else ""
     names = f'"{own}{MARK}"'
-    if _parses(names, job.version):
+    if may_parse(names, job.version):
         job.set(setting.result, names)
     else:
         job.skip(setting.result, names, job.line)
-
-
-@lru_cache(maxsize=256)
-def _parses(text: str, version: Version) -> bool:
-    try:
-        parse(text, version)
-    except ParseError:
-        return has_hole(text)
-    return True
 
 
 def _hold_short_jobs(job: StockJob) -> None:
