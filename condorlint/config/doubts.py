@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from condorlint.catalog.knob_kinds import is_htcondors, knob_kind
 from condorlint.catalog.named_lists import list_kind
 from condorlint.config.knobs import Definition, KnobTable, Provider
-from condorlint.config.macros import names_mentioned
+from condorlint.config.macros import INNERMOST_MACRO, names_mentioned
 from condorlint.config.options import Purpose
 from condorlint.config.problems import UnreadSource
 from condorlint.config.rope import Paste
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from condorlint.config.state import EarlyRead, LoadState
 
 _NAME = r"(?i)(?!MY\.|TARGET\.)[A-Z_][A-Z0-9_.]*"
-_MACRO = r"\$\w*\([^()]*\)"
 _NO_LIST = r'[&|?<>=!()"*+\n]'
 _DEFINE_IT = "add the file that defines it with -c, or say --complete if there is none"
 _READ_IT = "make it readable with --root or --allow-commands, or say --complete if it changes nothing"
@@ -276,5 +275,5 @@ def _extends_nothing(definition: Definition) -> bool:
         use.default_start for use in uses
     ):
         return False
-    rest = re.sub(_MACRO, "", text).strip()
+    rest = re.sub(INNERMOST_MACRO, "", text).strip()
     return not (kind.is_list or kind.is_for_a_shell or rest.startswith("[") or not re.search(_NO_LIST, rest))

@@ -20,6 +20,7 @@ _IN_DEFAULT = rf"[{NAME_CHARS}{HOLE_CHARS}$ ,\\:]*"
 _UP_TO_PARENTHESIS = re.compile(rf"[{NAME_CHARS}{HOLE_CHARS}]*(:{_IN_DEFAULT})?")
 _REST_OF_DEFAULT = rf"(?:\([^)]*\){_IN_DEFAULT})*"  # `(` skips to the next `)`, without nesting
 _MENTION = re.compile(rf"(?<!\$)\$(?:\(([{NAME_CHARS}]*)[:)]|([A-Za-z_]+)\(([^$()]*))")
+INNERMOST_MACRO = r"\$\w*\([^()]*\)"  # a pattern for one with no parentheses inside
 _ARGUMENT = r"(?a)\s*([A-Za-z_][\w.]*)\s*(?:,|$)"
 _TAKE_NO_NAME = ("ENV", "RANDOM_INTEGER")
 _BRACKETS_AND_GAPS = r"\$\w*\(|[()\s,]"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.classad.tree import STRING_LITERAL
+from condorlint.config.macros import INNERMOST_MACRO
 
 VARIABLE = "="
 INDENT = "  "
@@ -15,7 +16,7 @@ _WIDTH = 100
 _SHORTEST_PART = 24
 _LOOSEST_FIRST = (", ", "|| ", "&& ")
 _BREAK_OR_SKIPPED = re.compile(
-    rf"{STRING_LITERAL}|\{{\{{.*?\}}\}}|<%.*?%>|\$\w*\([^()]*\)|[(){{}}]|(?:&&|\|\||,) "
+    rf"{STRING_LITERAL}|\{{\{{.*?\}}\}}|<%.*?%>|{INNERMOST_MACRO}|[(){{}}]|(?:&&|\|\||,) "
 )
 
 

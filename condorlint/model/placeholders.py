@@ -117,7 +117,7 @@ def _unknown_names(site: Site, document: Document) -> Iterator[Span]:
 
 def _is_for_a_number(site: Site, name: str, word: str) -> bool:
     knob = find_knob(name)
-    if knob is None or knob.type not in ("int", "long", "double") or re.fullmatch(_AMOUNTS, word):
+    if knob is None or not knob.is_number or re.fullmatch(_AMOUNTS, word):
         return False
     attribute = find_attribute(word)
     return site.config.definition(word) is None and (attribute is None or attribute.is_pattern)

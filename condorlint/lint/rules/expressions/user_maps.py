@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.catalog.daemons import SUBSYSTEMS
+from condorlint.catalog.file_names import USER_MAP_DATA, USER_MAP_FILE
 from condorlint.classad.tree import Call, string_of
 from condorlint.lint.findings import Severity
 from condorlint.lint.part_findings import PartFinding
@@ -79,7 +80,7 @@ def _is_listed_anywhere(site: Site, name: str) -> bool:
 
 
 def _is_defined_nearby(site: Site, name: str) -> bool:
-    return any(site.neighbours.defines(f"CLASSAD_USER_MAP{kind}_{name}") for kind in ("FILE", "DATA"))
+    return any(site.neighbours.defines(prefix + name) for prefix in (USER_MAP_FILE, USER_MAP_DATA))
 
 
 def _evaluator_of(expression: SiteExpression) -> str | None:

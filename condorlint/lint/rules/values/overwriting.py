@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.catalog.knob_kinds import KnobKind, is_htcondors, knob_kind
 from condorlint.config.embedding.blocks import EmbeddedFile
 from condorlint.config.knobs import Definition, Provider
-from condorlint.config.macros import names_mentioned
+from condorlint.config.macros import INNERMOST_MACRO, names_mentioned
 from condorlint.config.statements import ASSIGNMENTS, Statement, StatementKind
 from condorlint.lint.findings import Confidence, Finding, Label, Severity
 from condorlint.lint.fixes import extending
@@ -24,7 +24,6 @@ from condorlint.source.traced import Traced
 
 _SECTION_LINES = 10  # Closer than this, one of the two may have meant another knob.
 _ANYTHING = "*"  # what an included file may use
-_MACRO = r"\$\w*\([^()]*\)"
 _LOST_SELF_REFERENCE = re.compile(r",|&&|\|\||\(\s*\)\s*(&&|\|\|)")
 
 
@@ -116,7 +115,7 @@ def _uncovered(site: Site, lost: list[str], kept: set[str]) -> list[str]:
     from condorlint.pool.access.entries import EntryMatcher, ListEntry, parse_entry
 
     def entry(word: str) -> ListEntry:  # A macro stands for the same text wherever it is used.
-        return parse_entry(Traced(re.sub(_MACRO, lambda macro: hole(macro[0]), word.upper())))
+        return parse_entry(Traced(re.sub(INNERMOST_MACRO, lambda macro: hole(macro[0]), word.upper())))
 
     matcher = EntryMatcher(site.config)
     wide = [entry(each) for each in kept if "*" in each or "/" in each]
